@@ -1,0 +1,223 @@
+//! Columns: how they are declared, and how a block of samples holds them.
+
+use std::sync::Arc;
+
+use crate::bounds::Bounds;
+use crate::error::Result;
+use crate::names::Names;
+use crate::source::Text;
+
+/// Samples in a block. Dense draws are keyed by block, so changing this changes every sample.
+pub const BLOCK: usize = 1024;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Type {
+    Flag,
+    Whole,
+    Real,
+    /// One of these names, held as its index.
+    Category(Arc<Names>),
+    /// Any of these names, held as one bit each.
+    Set(Arc<Names>),
+}
+
+impl Type {
+    pub fn is_number(&self) -> bool {
+        matches!(self, Self::Whole | Self::Real)
+    }
+
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Flag => "condition",
+            Self::Whole => "whole number",
+            Self::Real => "number",
+            Self::Category(_) => "category",
+            Self::Set(_) => "set",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Column {
+    pub name: String,
+    /// What it holds, in words that can stand as an axis label.
+    pub label: String,
+    pub ty: Type,
+    pub bounds: Bounds,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ColumnId(pub usize);
+
+/// The columns that expressions can name: a model's, then the scenario's own.
+#[derive(Clone, Debug, Default)]
+pub struct Columns {
+    list: Vec<Column>,
+    names: Names,
+    /// Labels for columns that share a prefix, such as `skill`.
+    families: Vec<(String, String)>,
+}
+
+impl Columns {
+    pub fn add(&mut self, name: &str, label: &str, ty: Type, bounds: Bounds) -> ColumnId {
+        self.list.push(Column { name: name.to_owned(), label: label.to_owned(), ty, bounds });
+        ColumnId(self.names.push(name))
+    }
+
+    pub fn flag(&mut self, name: &str, label: &str) -> ColumnId {
+        self.add(name, label, Type::Flag, Bounds::UNIT)
+    }
+
+    pub fn whole(&mut self, name: &str, label: &str, bounds: Bounds) -> ColumnId {
+        self.add(name, label, Type::Whole, bounds)
+    }
+
+    pub fn real(&mut self, name: &str, label: &str, bounds: Bounds) -> ColumnId {
+        self.add(name, label, Type::Real, bounds)
+    }
+
+    pub fn category(&mut self, name: &str, label: &str, names: Names) -> ColumnId {
+        let bounds = Bounds::new(0, names.len() as f64 - 1.0);
+        self.add(name, label, Type::Category(Arc::new(names)), bounds)
+    }
+
+    pub fn set(&mut self, name: &str, label: &str, names: Names) -> ColumnId {
+        let bounds = Bounds::new(0, names.len().max(1) as f64 - 1.0);
+        self.add(name, label, Type::Set(Arc::new(names)), bounds)
+    }
+
+    pub fn label_family(&mut self, prefix: &str, label: &str) {
+        self.families.push((prefix.to_owned(), label.to_owned()));
+    }
+
+    pub fn family_label(&self, prefix: &str) -> Option<&str> {
+        self.families.iter().find(|(known, _)| known == prefix).map(|(_, label)| label.as_str())
+    }
+
+    pub fn find(&self, name: &Text) -> Result<ColumnId> {
+        self.names.find("column", name).map(ColumnId)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (ColumnId, &Column)> {
+        self.list.iter().enumerate().map(|(index, column)| (ColumnId(index), column))
+    }
+
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+}
+
+impl std::ops::Index<ColumnId> for Columns {
+    type Output = Column;
+
+    fn index(&self, id: ColumnId) -> &Column {
+        &self.list[id.0]
+    }
+}
+
+/// One column's values for a block.
+#[derive(Clone, Debug, Default)]
+pub enum Values {
+    /// Nothing reads this column, so a model may skip the work behind it.
+    #[default]
+    Unwanted,
+    /// Whole numbers, flags and categories.
+    Whole(Vec<i32>),
+    Real(Vec<f64>),
+    /// `words` words of bits for each row in turn.
+    Set {
+        words: usize,
+        bits: Vec<u64>,
+    },
+}
+
+impl Values {
+    pub fn zeroed(ty: &Type) -> Self {
+        match ty {
+            Type::Flag | Type::Whole | Type::Category(_) => Self::Whole(vec![0; BLOCK]),
+            Type::Real => Self::Real(vec![0.0; BLOCK]),
+            Type::Set(names) => {
+                let words = words_for(names.len());
+                Self::Set { words, bits: vec![0; words * BLOCK] }
+            }
+        }
+    }
+}
+
+/// How many words a set of this many possible members takes.
+pub fn words_for(members: usize) -> usize {
+    members.div_ceil(64).max(1)
+}
+
+pub fn insert_member(set: &mut [u64], member: usize) {
+    set[member / 64] |= 1 << (member % 64);
+}
+
+pub fn has_member(set: &[u64], member: usize) -> bool {
+    set[member / 64] >> (member % 64) & 1 == 1
+}
+
+pub fn for_each_member(set: &[u64], mut visit: impl FnMut(usize)) {
+    for (index, &word) in set.iter().enumerate() {
+        let mut rest = word;
+        while rest != 0 {
+            visit(index * 64 + rest.trailing_zeros() as usize);
+            rest &= rest - 1;
+        }
+    }
+}
+
+/// [`BLOCK`] samples, column by column.
+#[derive(Clone, Debug, Default)]
+pub struct Block {
+    pub columns: Vec<Values>,
+    /// Rows for which the game would produce nothing. Their values mean nothing.
+    pub failed: Vec<usize>,
+    /// Rows that were stopped at a limit. Their values are those at the limit.
+    pub capped: Vec<usize>,
+}
+
+impl Block {
+    pub fn wants(&self, column: ColumnId) -> bool {
+        !matches!(self.columns[column.0], Values::Unwanted)
+    }
+
+    /// The column to fill, if anything reads it.
+    pub fn whole(&mut self, column: ColumnId) -> Option<&mut [i32]> {
+        match &mut self.columns[column.0] {
+            Values::Whole(values) => Some(values),
+            _ => None,
+        }
+    }
+
+    pub fn real(&mut self, column: ColumnId) -> Option<&mut [f64]> {
+        match &mut self.columns[column.0] {
+            Values::Real(values) => Some(values),
+            _ => None,
+        }
+    }
+
+    /// Each row's bits, all cleared.
+    pub fn empty_sets(&mut self, column: ColumnId) -> Option<impl Iterator<Item = &mut [u64]>> {
+        match &mut self.columns[column.0] {
+            Values::Set { words, bits } => {
+                bits.fill(0);
+                Some(bits.chunks_exact_mut(*words))
+            }
+            _ => None,
+        }
+    }
+
+    /// Fills a column from `values`, which are not computed if nothing reads it.
+    pub fn put_whole(&mut self, column: ColumnId, values: impl Iterator<Item = i32>) {
+        if let Some(out) = self.whole(column) {
+            out.iter_mut().zip(values).for_each(|(out, value)| *out = value);
+        }
+    }
+
+    pub fn put_real(&mut self, column: ColumnId, values: impl Iterator<Item = f64>) {
+        if let Some(out) = self.real(column) {
+            out.iter_mut().zip(values).for_each(|(out, value)| *out = value);
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Piecewise-linear curves.
+
+use serde::{Deserialize, Serialize};
+
+use crate::bounds::Bounds;
+use crate::simd::update_with;
+
+/// Straight lines between points, flat beyond the first and the last.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Vec<(f64, f64)>")]
+pub struct Curve(Vec<(f64, f64)>);
+
+impl TryFrom<Vec<(f64, f64)>> for Curve {
+    type Error = &'static str;
+
+    fn try_from(points: Vec<(f64, f64)>) -> Result<Self, Self::Error> {
+        if points.is_empty() {
+            Err("a curve needs at least one point")
+        } else if !points.iter().all(|(x, y)| x.abs() < 1e100 && y.abs() < 1e100) {
+            Err("a curve's points must be ordinary numbers")
+        } else if !points.is_sorted_by(|a, b| a.0 <= b.0) {
+            Err("a curve's points must go from left to right")
+        } else {
+            Ok(Self(points))
+        }
+    }
+}
+
+impl Curve {
+    /// For curves written in this program, whose points are known to be in order.
+    pub fn fixed(points: &[(f64, f64)]) -> Self {
+        Self::try_from(points.to_vec()).expect("the points are in order")
+    }
+
+    /// Each point with the one after it.
+    pub fn segments(&self) -> impl Iterator<Item = ((f64, f64), (f64, f64))> {
+        self.0.iter().copied().zip(self.0.iter().copied().skip(1))
+    }
+
+    pub fn at(&self, x: f64) -> f64 {
+        let mut y = [0.0];
+        self.apply(&[x], &mut y);
+        y[0]
+    }
+
+    /// The height at each of `xs`. One pass a segment, with no search, so that it vectorises.
+    pub fn apply(&self, xs: &[f64], out: &mut [f64]) {
+        let (first, last) = (self.0[0], self.0[self.0.len() - 1]);
+        update_with(out, xs, |_, x| if x.is_nan() { x } else { first.1 });
+        for ((x0, y0), (x1, y1)) in self.segments().filter(|(from, to)| from.0 < to.0) {
+            let (slope, heights) = ((y1 - y0) / (x1 - x0), Bounds::around([y0, y1]));
+            update_with(
+                out,
+                xs,
+                |y, x| if x >= x0 { heights.clamp(y0 + slope * (x - x0)) } else { y },
+            );
+        }
+        update_with(out, xs, |y, x| if x >= last.0 { last.1 } else { y });
+    }
+
+    /// The least and greatest height over a range of `x`.
+    pub fn over(&self, x: Bounds) -> Bounds {
+        let inside = self.0.iter().filter(|point| x.contains(point.0)).map(|point| point.1);
+        Bounds::around(inside.chain([self.at(x.low), self.at(x.high)]))
+    }
+}

@@ -1,0 +1,238 @@
+//! Computing an expression for a block of rows, one operator at a time.
+
+use std::fmt::Display;
+use std::ops::Range;
+
+use super::operator::Operand;
+use super::tree::{Draw, Expr, Node};
+use crate::block::{BLOCK, Values};
+use crate::error::{Error, Result};
+use crate::random::{BlockId, binomial_chances, standard_normal, unit, whole_between};
+use crate::simd::{nearest_i32, update, update_with, vectorized};
+use crate::source::Place;
+
+/// A `binomial` whose arguments vary builds its table for every row, so it must stay small.
+pub(super) const MOST_TRIALS: f64 = 1e6;
+
+/// The rows that an expression is computed for.
+#[derive(Clone, Copy, Default)]
+pub struct Rows<'a> {
+    pub block: BlockId,
+    pub columns: &'a [Values],
+    /// The simulated day, from 1, or 0 outside a day-by-day run.
+    pub day: u32,
+}
+
+impl Rows<'_> {
+    /// The error for a row that came out as NaN or infinite.
+    pub(super) fn not_a_number(&self, what: &dyn Display, place: &Place, row: usize) -> Error {
+        place.error(format!("{what} is not a number {}", self.describe(row)))
+            .help("look for a division by zero, or a draw with impossible arguments such as `chance(2)`")
+            .help("`if(x != 0, 1 / x, 0)` ignores the branch that it does not take")
+    }
+
+    pub(super) fn describe(&self, row: usize) -> String {
+        let day = if self.day > 0 { format!(", on day {}", self.day) } else { String::new() };
+        format!("in sample {}{day}", self.block.sample(row))
+    }
+
+    /// Fails on the first of `rows` whose value is not a finite number.
+    pub fn require_numbers(
+        &self,
+        what: &dyn Display,
+        place: &Place,
+        values: &[f64],
+        rows: &Range<usize>,
+    ) -> Result<()> {
+        let values = &values[rows.clone()];
+        if vectorized!(values.iter().fold(true, |all, value| all & value.is_finite())) {
+            return Ok(());
+        }
+        let good = values.iter().take_while(|value| value.is_finite()).count();
+        Err(self.not_a_number(what, place, rows.start + good))
+    }
+}
+
+/// Working memory for evaluating expressions, kept from block to block.
+#[derive(Default)]
+pub struct Evaluator {
+    spare: Vec<Vec<f64>>,
+    words: Vec<u64>,
+}
+
+impl Evaluator {
+    /// Computes the first `out.len()` rows. A row that cannot be computed becomes NaN.
+    pub fn evaluate(&mut self, expr: &Expr, rows: &Rows, out: &mut [f64]) {
+        match &expr.node {
+            Node::Constant(value) => update(out, |_| *value),
+            Node::Day => update(out, |_| rows.day.into()),
+            Node::Column(column) => match &rows.columns[column.0] {
+                Values::Whole(values) => update_with(out, values, |_, value| value.into()),
+                Values::Real(values) => update_with(out, values, |_, value| value),
+                _ => unreachable!("the columns that are read are filled, and a set is no value"),
+            },
+            Node::Has(column, members) => {
+                let Values::Set { words, bits } = &rows.columns[column.0] else {
+                    unreachable!("`has` was checked to read a set");
+                };
+                for (out, set) in out.iter_mut().zip(bits.chunks_exact(*words)) {
+                    let common = set.iter().zip(members).fold(0, |any, (a, b)| any | a & b);
+                    *out = f64::from(common != 0);
+                }
+            }
+            Node::Unary(operator, x) => {
+                self.evaluate(x, rows, out);
+                operator.apply(out);
+            }
+            Node::Chain(first, rest) => {
+                self.evaluate(first, rows, out);
+                for (operator, right) in rest {
+                    self.with_operand(right, rows, out.len(), |right| operator.apply(out, right));
+                }
+            }
+            Node::Select(index, options) => self.select(index, options, rows, out),
+            Node::OneOf(x, listed) => {
+                let x = self.scratch(x, rows, out.len());
+                update_with(out, &x, |_, x| if x.is_nan() { x } else { 0.0 });
+                for &value in listed {
+                    update_with(out, &x, |so_far, x| if x == value { 1.0 } else { so_far });
+                }
+                self.spare.push(x);
+            }
+            Node::Interpolate(x, curve) => {
+                let x = self.scratch(x, rows, out.len());
+                curve.apply(&x, out);
+                self.spare.push(x);
+            }
+            Node::Draw(site, draw, arguments) => {
+                let length = out.len();
+                let arguments: Vec<_> =
+                    arguments.iter().map(|x| self.scratch(x, rows, length)).collect();
+                self.words.resize(BLOCK, 0);
+                rows.block
+                    .key(site.decision, if site.daily { rows.day } else { 0 })
+                    .fill(&mut self.words);
+                roll(draw, &arguments, &self.words, out);
+                self.spare.extend(arguments);
+            }
+        }
+    }
+
+    fn select(&mut self, index: &Expr, options: &[Expr], rows: &Rows, out: &mut [f64]) {
+        /// Beyond this many, one look-up a row beats one vector pass an option.
+        const FEW: usize = 8;
+        let index = self.scratch(index, rows, out.len());
+        if options.len() > FEW && options.iter().all(|option| option.as_constant().is_some()) {
+            for (out, &index) in out.iter_mut().zip(&index) {
+                let option = options.get(nearest_i32(index) as usize).filter(|_| !index.is_nan());
+                *out = option.and_then(Expr::as_constant).unwrap_or(f64::NAN);
+            }
+        } else {
+            update(out, |_| f64::NAN);
+            for (at, option) in (0..).map(f64::from).zip(options) {
+                self.with_operand(option, rows, out.len(), |option| match option {
+                    Operand::Constant(value) => {
+                        update_with(
+                            out,
+                            &index,
+                            |so_far, index| if index == at { value } else { so_far },
+                        );
+                    }
+                    Operand::Rows(values) => vectorized!({
+                        for ((out, &index), &value) in out.iter_mut().zip(&index).zip(values) {
+                            *out = if index == at { value } else { *out };
+                        }
+                    }),
+                });
+            }
+        }
+        self.spare.push(index);
+    }
+
+    fn with_operand(
+        &mut self,
+        expr: &Expr,
+        rows: &Rows,
+        length: usize,
+        apply: impl FnOnce(Operand),
+    ) {
+        if let Some(value) = expr.as_constant() {
+            return apply(Operand::Constant(value));
+        }
+        let values = self.scratch(expr, rows, length);
+        apply(Operand::Rows(&values));
+        self.spare.push(values);
+    }
+
+    /// Computes into a spare buffer, which the caller hands back.
+    fn scratch(&mut self, expr: &Expr, rows: &Rows, length: usize) -> Vec<f64> {
+        let mut values = self.spare.pop().unwrap_or_default();
+        values.resize(length, 0.0);
+        self.evaluate(expr, rows, &mut values);
+        values
+    }
+}
+
+/// Turns each row's word into a draw, or into NaN where its arguments are impossible.
+fn roll(draw: &Draw, arguments: &[Vec<f64>], words: &[u64], out: &mut [f64]) {
+    #[inline(always)]
+    fn each(
+        arguments: &[Vec<f64>],
+        words: &[u64],
+        out: &mut [f64],
+        f: impl Fn(f64, f64, u64) -> f64,
+    ) {
+        let (first, last) = (&arguments[0], &arguments[arguments.len() - 1]);
+        vectorized!(
+            for (((out, &a), &b), &word) in out.iter_mut().zip(first).zip(last).zip(words) {
+                *out = f(a, b, word);
+            }
+        );
+    }
+    let only_if = |possible: bool, value: f64| if possible { value } else { f64::NAN };
+
+    match draw {
+        Draw::Chance => each(arguments, words, out, |p, _, word| {
+            only_if((0.0..=1.0).contains(&p), f64::from(unit(word) < p))
+        }),
+        Draw::Int => {
+            each(arguments, words, out, |a, b, word| only_if(a <= b, whole_between(a, b, word)))
+        }
+        Draw::Uniform => {
+            each(arguments, words, out, |a, b, word| {
+                only_if(a <= b, (a + unit(word) * (b - a)).min(b))
+            });
+        }
+        Draw::Normal => each(arguments, words, out, |mean, sd, word| {
+            only_if(sd >= 0.0, mean + sd * standard_normal(word))
+        }),
+        Draw::Binomial => each(arguments, words, out, |trials, p, word| {
+            if !(0.0..=MOST_TRIALS).contains(&trials) || !(0.0..=1.0).contains(&p) {
+                return f64::NAN;
+            }
+            let chances = binomial_chances(trials as u32, p);
+            f64::from(chances[0].0)
+                + weighted_index(chances.iter().map(|(_, chance)| *chance), word)
+        }),
+        Draw::Weighted => {
+            for (row, (out, &word)) in out.iter_mut().zip(words).enumerate() {
+                *out = weighted_index(arguments.iter().map(|weights| weights[row]), word);
+            }
+        }
+        Draw::Table(table) => update_with(out, words, |_, word| table.pick(word).into()),
+        Draw::Density(density) => update_with(out, words, |_, word| density.draw(word)),
+    }
+}
+
+/// One pick from weights that are used only once, and so are not worth a table.
+fn weighted_index(weights: impl Iterator<Item = f64> + Clone, word: u64) -> f64 {
+    let total: f64 =
+        weights.clone().map(|weight| if weight < 0.0 { f64::NAN } else { weight }).sum();
+    let target = unit(word) * total;
+    let mut so_far = 0.0;
+    let reached = |weight: f64| {
+        so_far += weight;
+        target < so_far
+    };
+    weights.into_iter().position(reached).map_or(f64::NAN, |index| index as f64)
+}

@@ -1,0 +1,287 @@
+//! Checking calls to the language's functions and draws.
+
+use super::check::{Checker, chain, unary};
+use super::eval::MOST_TRIALS;
+use super::measure::STATISTICS;
+use super::operator::{Binary, Unary};
+use super::parse::{Call, Form, Syntax};
+use super::tree::{Draw, Expr, Node, Site};
+use crate::block::{Type, insert_member, words_for};
+use crate::curve::Curve;
+use crate::error::Result;
+use crate::names::choose;
+use crate::random::{Density, Discrete, Piece, binomial_chances};
+
+#[derive(Clone, Copy)]
+enum Function {
+    Unary(Unary),
+    Binary(Binary),
+    Extreme(Binary),
+    If,
+    Clamp,
+    Interpolate,
+    Has,
+    Count,
+    Once,
+    Chance,
+    Int,
+    Uniform,
+    Normal,
+    Binomial,
+    Pick,
+    Weighted,
+    Curve,
+}
+
+/// Each function under an example of its use, which starts with its name.
+const FUNCTIONS: [(&str, Function); 22] = [
+    ("if(condition, a, b)", Function::If),
+    ("min(a, b, ...)", Function::Extreme(Binary::Min)),
+    ("max(a, b, ...)", Function::Extreme(Binary::Max)),
+    ("abs(x)", Function::Unary(Unary::Abs)),
+    ("floor(x)", Function::Unary(Unary::Floor)),
+    ("ceil(x)", Function::Unary(Unary::Ceil)),
+    ("round(x)", Function::Unary(Unary::Round)),
+    ("clamp(x, low, high)", Function::Clamp),
+    ("mod(a, b)", Function::Binary(Binary::Mod)),
+    ("pow(a, b)", Function::Binary(Binary::Pow)),
+    ("interpolate(x, [(0, 0), (10, 1)])", Function::Interpolate),
+    ("has(set, 'name')", Function::Has),
+    ("count(condition, condition, ...)", Function::Count),
+    ("once(draw)", Function::Once),
+    ("chance(p)", Function::Chance),
+    ("int(low, high)", Function::Int),
+    ("uniform(low, high)", Function::Uniform),
+    ("normal(mean, sd)", Function::Normal),
+    ("binomial(trials, p)", Function::Binomial),
+    ("pick(a, b, ...)", Function::Pick),
+    ("weighted(value: weight, ...)", Function::Weighted),
+    ("curve([(0, 0), (5, 1), (10, 0)])", Function::Curve),
+];
+
+fn name_in(usage: &str) -> &str {
+    usage.split_once('(').map_or(usage, |(name, _)| name)
+}
+
+impl Checker<'_> {
+    pub(super) fn call(&mut self, call: &Call, whole: &Syntax) -> Result<Expr> {
+        let name = self.text.part(call.name.clone());
+        let known = FUNCTIONS.map(|entry| (name_in(entry.0), entry));
+        let (usage, function) =
+            choose("function", &name, &known).map_err(|unknown| {
+                match choose("measure", &name, &STATISTICS) {
+                    Ok(_) => name.error(format!(
+                        "`{}` is a measure, and cannot stand inside an expression",
+                        *name
+                    )),
+                    Err(_) => unknown,
+                }
+            })?;
+        if let Some(given) = &call.given {
+            let error = self.error(given, "only a measure takes a condition after a bar");
+            return Err(error.help("to allow either of two conditions, write `or`"));
+        }
+
+        match (function, call.arguments.as_slice()) {
+            (Function::Unary(operator), [x]) => Ok(unary(operator, self.number(x)?)),
+            (Function::Binary(operator), [a, b]) => {
+                Ok(chain(self.number(a)?, vec![(operator, self.number(b)?)]))
+            }
+            (Function::Extreme(operator), [first, rest @ ..]) if !rest.is_empty() => {
+                let first = self.number(first)?;
+                Ok(chain(first, self.each(rest, |checker, x| Ok((operator, checker.number(x)?)))?))
+            }
+            (Function::Count, conditions @ [_, ..]) => {
+                let terms =
+                    self.each(conditions, |checker, c| Ok((Binary::Add, checker.condition(c)?)))?;
+                Ok(chain(Expr::number(0.0), terms))
+            }
+            (Function::Clamp, [x, low, high]) => {
+                let (x, [low, high]) =
+                    (self.number(x)?, self.ends(low, high, whole, Self::number)?);
+                Ok(chain(x, vec![(Binary::Max, low), (Binary::Min, high)]))
+            }
+            (Function::If, [condition, then, otherwise]) => {
+                let condition = self.condition(condition)?;
+                let (ty, mut branches) = self.options([then, otherwise])?;
+                branches.reverse();
+                Ok(Expr::new(Node::Select(condition.into(), branches), ty))
+            }
+            (Function::Interpolate, [x, points @ ..]) if !points.is_empty() => {
+                let (x, curve) = (self.number(x)?, self.curve(points, whole)?);
+                Ok(Expr::new(Node::Interpolate(x.into(), curve), Type::Real))
+            }
+            (Function::Has, [set, member]) => self.has(set, member),
+            (Function::Once, [x]) => {
+                let was_inside = std::mem::replace(&mut self.inside_once, true);
+                let x = self.check(x);
+                self.inside_once = was_inside;
+                x
+            }
+            (Function::Chance, [p]) => {
+                let p = self.probability(p)?;
+                self.draw(whole, Draw::Chance, vec![p], Type::Flag)
+            }
+            (Function::Int, [low, high]) => {
+                let ends = self.ends(low, high, whole, Self::whole)?;
+                self.draw(whole, Draw::Int, ends.into(), Type::Whole)
+            }
+            (Function::Uniform, [low, high]) => {
+                let ends = self.ends(low, high, whole, Self::number)?;
+                self.draw(whole, Draw::Uniform, ends.into(), Type::Real)
+            }
+            (Function::Normal, [mean, spread]) => {
+                let (mean, sd) = (self.number(mean)?, self.number(spread)?);
+                if sd.bounds.high < 0.0 {
+                    return Err(self.error(spread, "a standard deviation cannot be negative"));
+                }
+                self.draw(whole, Draw::Normal, vec![mean, sd], Type::Real)
+            }
+            (Function::Binomial, [trials, p]) => self.binomial(trials, p, whole),
+            (Function::Pick, options @ [_, ..]) => {
+                let (ty, options) = self.options(options)?;
+                let ends = vec![Expr::number(0.0), Expr::number(options.len() as f64 - 1.0)];
+                let index = self.draw(whole, Draw::Int, ends, Type::Whole)?;
+                Ok(Expr::new(Node::Select(index.into(), options), ty))
+            }
+            (Function::Weighted, entries @ [_, ..]) => self.weighted(entries, whole),
+            (Function::Curve, points @ [_, ..]) => {
+                let density =
+                    Density::new(Piece::under(&self.curve(points, whole)?)).map_err(|cause| {
+                        self.error(whole, format!("cannot draw from this curve: {cause}"))
+                    })?;
+                self.draw(whole, Draw::Density(density), Vec::new(), Type::Real)
+            }
+            _ => {
+                let error = self.error(whole, format!("wrong number of arguments for `{}`", *name));
+                Err(error.help(format!("write `{usage}`")))
+            }
+        }
+    }
+
+    fn draw(&mut self, whole: &Syntax, draw: Draw, arguments: Vec<Expr>, ty: Type) -> Result<Expr> {
+        let Some(owner) = self.scope.draws else {
+            let error = self.error(whole, "a draw cannot stand in a measure, a filter or a chart");
+            return Err(error.help("give it a name under [columns], and use that name here"));
+        };
+        self.draws += 1;
+        let daily = self.scope.last_day.is_some() && !self.inside_once;
+        Ok(Expr::new(
+            Node::Draw(Site { decision: owner.nth(self.draws), daily }, draw, arguments),
+            ty,
+        ))
+    }
+
+    fn binomial(&mut self, trials: &Syntax, p: &Syntax, whole: &Syntax) -> Result<Expr> {
+        let (n, p) = (self.whole(trials)?, self.probability(p)?);
+        if n.bounds.high < 0.0 || n.bounds.low > MOST_TRIALS {
+            return Err(
+                self.error(trials, "the trials must number from 0 to the limit of 1,000,000")
+            );
+        }
+        match (n.as_constant(), p.as_constant()) {
+            (Some(n), Some(p)) if n.is_finite() && p.is_finite() => {
+                let table = Discrete::of_chances(binomial_chances(n as u32, p));
+                self.draw(whole, Draw::Table(table), Vec::new(), Type::Whole)
+            }
+            _ => self.draw(whole, Draw::Binomial, vec![n, p], Type::Whole),
+        }
+    }
+
+    fn weighted(&mut self, entries: &[Syntax], whole: &Syntax) -> Result<Expr> {
+        let pairs = self.each(entries, |checker, entry| checker.pair(entry, "`value: weight`"))?;
+        let (ty, options) = self.options(pairs.iter().map(|(value, _)| *value))?;
+        let weights = self.each(pairs, |checker, (_, weight)| checker.number(weight))?;
+        let index = match weights.iter().map(Expr::as_constant).collect::<Option<Vec<_>>>() {
+            Some(fixed) => {
+                let table =
+                    Discrete::new((0..).zip(fixed)).map_err(|cause| self.error(whole, cause))?;
+                self.draw(whole, Draw::Table(table), Vec::new(), Type::Whole)?
+            }
+            None => self.draw(whole, Draw::Weighted, weights, Type::Whole)?,
+        };
+        Ok(Expr::new(Node::Select(index.into(), options), ty))
+    }
+
+    fn has(&mut self, set: &Syntax, member: &Syntax) -> Result<Expr> {
+        let checked = self.check(set)?;
+        let (Type::Set(names), Some(column)) = (&checked.ty, checked.as_column()) else {
+            return Err(self.mismatch(set, &checked, "a set"));
+        };
+        let mut members = vec![0; words_for(names.len())];
+        for index in names.find_all(&self.value_of(set), &self.name(member)?)? {
+            insert_member(&mut members, index);
+        }
+        Ok(Expr::new(Node::Has(column, members), Type::Flag))
+    }
+
+    fn options<'s>(
+        &mut self,
+        options: impl IntoIterator<Item = &'s Syntax>,
+    ) -> Result<(Type, Vec<Expr>)> {
+        let checked = self.each(options, |checker, option| Ok((option, checker.check(option)?)))?;
+        self.unify(checked)
+    }
+
+    /// Points are pairs, given as arguments or in one list.
+    fn curve(&mut self, arguments: &[Syntax], whole: &Syntax) -> Result<Curve> {
+        let is_list = |syntax: &Syntax| matches!(syntax.form, Form::List(_));
+        let points = match arguments {
+            [Syntax { form: Form::List(items), .. }] if items.iter().all(is_list) => items,
+            _ => arguments,
+        };
+        let points = self.each(points, |checker, point| {
+            let (x, y) = checker.pair(point, "a point such as `(10, 0.5)`")?;
+            Ok((checker.constant(x)?, checker.constant(y)?))
+        })?;
+        Curve::try_from(points).map_err(|cause| self.error(whole, cause))
+    }
+
+    fn pair<'s>(&self, syntax: &'s Syntax, wanted: &str) -> Result<(&'s Syntax, &'s Syntax)> {
+        match &syntax.form {
+            Form::List(items) if items.len() == 2 => Ok((&items[0], &items[1])),
+            _ => Err(self.error(syntax, format!("expected {wanted}"))),
+        }
+    }
+
+    fn ends(
+        &mut self,
+        low: &Syntax,
+        high: &Syntax,
+        whole: &Syntax,
+        check: fn(&mut Self, &Syntax) -> Result<Expr>,
+    ) -> Result<[Expr; 2]> {
+        let (low, high) = (check(self, low)?, check(self, high)?);
+        if low.bounds.low > high.bounds.high {
+            return Err(self.error(whole, "the low end is above the high end"));
+        }
+        Ok([low, high])
+    }
+
+    fn whole(&mut self, syntax: &Syntax) -> Result<Expr> {
+        match self.number(syntax)? {
+            expr if expr.ty == Type::Whole => Ok(expr),
+            _ => {
+                Err(self.error(syntax, "this must be a whole number").help("`round(x)` makes one"))
+            }
+        }
+    }
+
+    fn probability(&mut self, syntax: &Syntax) -> Result<Expr> {
+        let p = self.number(syntax)?;
+        if p.bounds.high < 0.0 || p.bounds.low > 1.0 {
+            return Err(self
+                .error(syntax, "a chance lies between 0 and 1")
+                .help("write `25%` or `0.25`"));
+        }
+        Ok(p)
+    }
+
+    fn each<T, U>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        check: impl Fn(&mut Self, T) -> Result<U>,
+    ) -> Result<Vec<U>> {
+        items.into_iter().map(|item| check(self, item)).collect()
+    }
+}

@@ -1,0 +1,86 @@
+//! A number in a request, which may be drawn anew for each sample or each day.
+
+use super::eval::{Evaluator, Rows};
+use super::tree::Expr;
+use crate::block::Type;
+use crate::bounds::Bounds;
+use crate::error::Result;
+use crate::number::plain;
+use crate::random::BlockId;
+use crate::simd::vectorized;
+use crate::source::Located;
+
+#[derive(Clone, Debug)]
+pub struct Input {
+    key: &'static str,
+    expr: Located<Expr>,
+    allowed: Bounds,
+}
+
+impl Input {
+    /// Refuses at once what can never be allowed. What only might not be is checked as it is drawn.
+    pub fn new(key: &'static str, expr: Located<Expr>, ty: &Type, allowed: Bounds) -> Result<Self> {
+        let input = Self { key, expr, allowed };
+        let Expr { ty: found, bounds, .. } = &input.expr.value;
+        let fits = matches!(found, Type::Whole | Type::Flag) || found == ty;
+        if !fits || bounds.high < allowed.low || bounds.low > allowed.high {
+            return Err(input.expr.error(format!(
+                "`{key}` must be a {} {}",
+                ty.name(),
+                input.range()
+            )));
+        }
+        if input.expr.as_constant().is_some_and(f64::is_nan) {
+            return Err(input.expr.error(format!("`{key}` is not a number")));
+        }
+        Ok(input)
+    }
+
+    fn range(&self) -> String {
+        format!("from {} to {}", plain(self.allowed.low), plain(self.allowed.high))
+    }
+
+    pub fn expr(&self) -> &Located<Expr> {
+        &self.expr
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        self.expr.bounds.map(|end| self.allowed.clamp(end))
+    }
+
+    pub fn bounds_on(&self, day: u32) -> Bounds {
+        self.expr.bounds_on(day).map(|end| self.allowed.clamp(end))
+    }
+
+    /// One value for each row of a block. `day` is 0 outside a day-by-day run.
+    pub fn fill(
+        &self,
+        evaluator: &mut Evaluator,
+        block: BlockId,
+        day: u32,
+        out: &mut [f64],
+    ) -> Result<()> {
+        let rows = Rows { block, columns: &[], day };
+        evaluator.evaluate(&self.expr, &rows, out);
+        let Bounds { low, high } = self.allowed;
+        let is_allowed = |value: &f64| (low <= *value) & (*value <= high);
+        if vectorized!(out.iter().fold(true, |all, value| all & is_allowed(value))) {
+            return Ok(());
+        }
+        let row = out.iter().take_while(|value| is_allowed(value)).count();
+        let what = format!("`{}`", self.key);
+        if out[row].is_nan() {
+            return Err(rows.not_a_number(&what, &self.expr.place, row));
+        }
+        let message = format!(
+            "{what} must be {}, but is {} {}",
+            self.range(),
+            plain(out[row]),
+            rows.describe(row)
+        );
+        Err(self
+            .expr
+            .error(message)
+            .help(format!("`clamp(x, {low}, {high})` keeps a draw in range")))
+    }
+}

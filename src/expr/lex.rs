@@ -1,0 +1,110 @@
+//! Splitting an expression into tokens.
+
+use std::ops::Range;
+
+use crate::error::Result;
+use crate::source::Text;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Token<'a> {
+    Number(f64),
+    /// A name in quotes, without them.
+    Name(&'a str),
+    Word(&'a str),
+    Symbol(&'static str),
+    End,
+}
+
+/// Longer symbols come before those that they start with.
+const SYMBOLS: [&str; 18] =
+    ["==", "!=", "<=", ">=", "//", "<", ">", "+", "-", "*", "/", "(", ")", "[", "]", ",", ":", "|"];
+
+/// Habits from other languages and from word processors.
+const SLIPS: [(&[&str], &str); 8] = [
+    (&["&&", "&"], "write `and`"),
+    (&["||"], "write `or`"),
+    (&["=>", "≥"], "write `>=`"),
+    (&["=<", "≤"], "write `<=`"),
+    (&["<>", "≠"], "write `!=`"),
+    (&["**", "^"], "write `pow(a, b)`"),
+    (
+        &["%"],
+        "a percent sign follows its number directly, as in `25%`; for a remainder write `mod(a, b)`",
+    ),
+    (&["‘", "’", "“", "”", "`"], "put names in straight quotes, as in 'low_gold'"),
+];
+
+const KEYWORDS: [&str; 6] = ["and", "or", "not", "in", "true", "false"];
+
+fn is_word_start(c: char) -> bool {
+    c.is_alphabetic() || c == '_'
+}
+
+fn is_word_part(c: char) -> bool {
+    c.is_alphanumeric() || matches!(c, '_' | '.')
+}
+
+/// Whether an expression could refer to a column of this name.
+pub fn is_identifier(name: &str) -> bool {
+    name.starts_with(is_word_start) && name.chars().all(is_word_part) && !KEYWORDS.contains(&name)
+}
+
+/// The tokens with their spans. The last is [`Token::End`].
+pub fn tokens(text: &Text) -> Result<Vec<(Token<'_>, Range<usize>)>> {
+    let mut tokens = Vec::new();
+    let mut rest = text.trim_start();
+    while !rest.is_empty() {
+        let start = text.len() - rest.len();
+        let (token, length) = first_token(rest)
+            .map_err(|(length, message)| text.part(start..start + length).error(message))?;
+        tokens.push((token, start..start + length));
+        rest = rest[length..].trim_start();
+    }
+    tokens.push((Token::End, text.len()..text.len()));
+    Ok(tokens)
+}
+
+/// A token and its length, or the length of the offending text and what is wrong with it.
+type Lexed<'a> = Result<(Token<'a>, usize), (usize, String)>;
+
+fn first_token(rest: &str) -> Lexed<'_> {
+    for (slips, advice) in SLIPS {
+        if let Some(slip) = slips.iter().find(|slip| rest.starts_with(**slip)) {
+            return Err((slip.len(), format!("{slip} is not part of the language: {advice}")));
+        }
+    }
+    if let Some(symbol) = SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)) {
+        return Ok((Token::Symbol(symbol), symbol.len()));
+    }
+    match rest.chars().next().unwrap_or_default() {
+        '0'..='9' | '.' => number(rest),
+        quote @ ('\'' | '"') => match rest[1..].find(quote) {
+            Some(length) => Ok((Token::Name(&rest[1..=length]), length + 2)),
+            None => Err((rest.len(), format!("this name has no closing {quote}"))),
+        },
+        first if is_word_start(first) => {
+            let length = rest.find(|c| !is_word_part(c)).unwrap_or(rest.len());
+            Ok((Token::Word(&rest[..length]), length))
+        }
+        '=' => Err((1, "a single = does not compare: write `==`".to_owned())),
+        '!' => Err((1, "! is not part of the language: write `not`".to_owned())),
+        other => Err((other.len_utf8(), format!("unexpected `{other}`"))),
+    }
+}
+
+fn number(rest: &str) -> Lexed<'_> {
+    let is_exponent_sign =
+        |at: usize, c| matches!(c, '+' | '-') && rest[..at].ends_with(['e', 'E']);
+    let end = rest.char_indices().find(|&(at, c)| !is_word_part(c) && !is_exponent_sign(at, c));
+    let length = end.map_or(rest.len(), |(at, _)| at);
+    let is_percent = rest[length..].starts_with('%');
+    let digits = rest[..length].replace('_', "");
+    // Moving the point in the text gives the float nearest to 1.1%, which dividing may not.
+    let parsed = if is_percent { format!("{digits}e-2").parse::<f64>() } else { digits.parse() };
+    match parsed {
+        Ok(value) if value.is_finite() => {
+            Ok((Token::Number(value), length + usize::from(is_percent)))
+        }
+        _ => Err((length, format!("`{}` is not a number", &rest[..length]))),
+    }
+}

@@ -1,0 +1,84 @@
+//! Measures: one statistic of an expression, over the samples that meet a condition.
+
+use super::check::{Checker, Scope};
+use super::parse::{Form, parse};
+use super::tree::Expr;
+use crate::block::Columns;
+use crate::error::Result;
+use crate::names::choose;
+use crate::source::{Located, Text};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Statistic {
+    Chance,
+    Mean,
+    Sd,
+    Quantile(f64),
+    Min,
+    Max,
+    Range,
+}
+
+/// `None` stands for `quantile`, whose level is an argument.
+pub(super) const STATISTICS: [(&str, Option<Statistic>); 8] = [
+    ("P", Some(Statistic::Chance)),
+    ("mean", Some(Statistic::Mean)),
+    ("sd", Some(Statistic::Sd)),
+    ("median", Some(Statistic::Quantile(0.5))),
+    ("quantile", None),
+    ("min", Some(Statistic::Min)),
+    ("max", Some(Statistic::Max)),
+    ("range", Some(Statistic::Range)),
+];
+
+#[derive(Clone, Debug)]
+pub struct Measure {
+    pub statistic: Statistic,
+    pub of: Located<Expr>,
+    pub given: Option<Located<Expr>>,
+}
+
+impl Measure {
+    pub fn compile(text: &Text, columns: &Columns) -> Result<Self> {
+        let syntax = parse(text)?;
+        let Form::Call(call) = &syntax.form else {
+            return Err(text
+                .error(format!("`{}` is not a measure", text.value))
+                .help("a measure is one of `P(condition)`, `mean(x)`, `sd(x)`, `median(x)`, `quantile(x, 90%)`, `min(x)`, `max(x)` and `range(x)`"));
+        };
+        let name = text.part(call.name.clone());
+        let mut checker = Checker::new(Scope::reading(columns), text);
+        let (statistic, of) =
+            match (choose("measure", &name, &STATISTICS)?, call.arguments.as_slice()) {
+                (Some(statistic), [of]) => (statistic, of),
+                (None, [of, level]) => match checker.constant(level)? {
+                    share if 0.0 < share && share < 1.0 => (Statistic::Quantile(share), of),
+                    _ => {
+                        let error = checker.error(level, "a quantile's level lies between 0 and 1");
+                        return Err(
+                            error.help("write `90%` or `0.9`; for the ends use `min` and `max`")
+                        );
+                    }
+                },
+                (None, _) => {
+                    return Err(
+                        text.error("`quantile` takes a value and a level: `quantile(x, 90%)`")
+                    );
+                }
+                (Some(_), _) => {
+                    let error = text.error(format!("`{}` takes one value", name.value));
+                    return Err(error.help("a condition goes after a bar, as in `mean(x | x > 0)`"));
+                }
+            };
+        let value = if statistic == Statistic::Chance {
+            checker.condition(of)?
+        } else {
+            checker.number(of)?
+        };
+        let given = match &call.given {
+            Some(given) => Some(checker.part(given).with(checker.condition(given)?)),
+            None => None,
+        };
+        Ok(Self { statistic, of: checker.part(of).with(value), given })
+    }
+}

@@ -1,0 +1,228 @@
+//! Parsing tokens into a syntax tree.
+
+use std::ops::Range;
+
+use super::lex::{Token, tokens};
+use super::operator::Binary;
+use crate::error::{Error, Result};
+use crate::source::Text;
+
+const MOST_DEPTH: usize = 128;
+const MOST_NODES: usize = 10_000;
+
+#[derive(Debug)]
+pub struct Syntax {
+    pub form: Form,
+    pub span: Range<usize>,
+}
+
+#[derive(Debug)]
+pub enum Form {
+    Number(f64),
+    Name(String),
+    Word(String),
+    Negate(Box<Syntax>),
+    Not(Box<Syntax>),
+    /// Operators of one precedence, applied from the left. Flat, so that long sums are not deep.
+    Chain(Box<Syntax>, Vec<(Binary, Syntax)>),
+    In(Box<Syntax>, Box<Syntax>),
+    /// `[a, b]`, `(a, b)` or `a: b`.
+    List(Vec<Syntax>),
+    Call(Call),
+}
+
+#[derive(Debug)]
+pub struct Call {
+    pub name: Range<usize>,
+    pub arguments: Vec<Syntax>,
+    /// What follows a bar, as in `P(a | b)`.
+    pub given: Option<Box<Syntax>>,
+}
+
+pub fn parse(text: &Text) -> Result<Syntax> {
+    let mut parser = Parser { text, tokens: tokens(text)?, next: 0, depth: 0, nodes: 0 };
+    let syntax = parser.expression()?;
+    match parser.peek() {
+        Token::End => Ok(syntax),
+        _ => Err(parser.expected("an operator or the end")),
+    }
+}
+
+struct Parser<'a> {
+    text: &'a Text,
+    tokens: Vec<(Token<'a>, Range<usize>)>,
+    next: usize,
+    depth: usize,
+    nodes: usize,
+}
+
+type Rule<'a> = fn(&mut Parser<'a>) -> Result<Syntax>;
+
+impl<'a> Parser<'a> {
+    fn expression(&mut self) -> Result<Syntax> {
+        self.chain(&[Binary::Or], |parser| parser.chain(&[Binary::And], Self::negation))
+    }
+
+    fn negation(&mut self) -> Result<Syntax> {
+        let start = self.start();
+        if !self.eat("not") {
+            return self.comparison();
+        }
+        let inner = self.nested(Self::negation)?;
+        self.node(start, Form::Not(inner.into()))
+    }
+
+    fn comparison(&mut self) -> Result<Syntax> {
+        let start = self.start();
+        let left = self.sum()?;
+        let form = if let Some(operator) = self.operator(&Binary::COMPARISONS) {
+            Form::Chain(left.into(), vec![(operator, self.sum()?)])
+        } else if self.eat("in") {
+            Form::In(left.into(), self.sum()?.into())
+        } else if self.eat("not") {
+            self.expect("in")?;
+            let list = self.sum()?;
+            Form::Not(self.node(start, Form::In(left.into(), list.into()))?.into())
+        } else {
+            return Ok(left);
+        };
+        if self.operator(&Binary::COMPARISONS).is_some() {
+            let error = self.text.part(start..self.end()).error("comparisons cannot be chained");
+            return Err(error.help("join two with `and`, as in `20 <= x and x <= 60`"));
+        }
+        self.node(start, form)
+    }
+
+    fn sum(&mut self) -> Result<Syntax> {
+        self.chain(&[Binary::Add, Binary::Subtract], |parser| {
+            parser.chain(&[Binary::Multiply, Binary::Divide, Binary::FloorDivide], Self::signed)
+        })
+    }
+
+    fn signed(&mut self) -> Result<Syntax> {
+        let start = self.start();
+        if !self.eat("-") {
+            return self.atom();
+        }
+        let inner = self.nested(Self::signed)?;
+        self.node(start, Form::Negate(inner.into()))
+    }
+
+    fn atom(&mut self) -> Result<Syntax> {
+        let (token, span) = self.tokens[self.next].clone();
+        if matches!(token, Token::End | Token::Word("and" | "or" | "not" | "in"))
+            || matches!(token, Token::Symbol(symbol) if symbol != "(" && symbol != "[")
+        {
+            return Err(self.expected("a value"));
+        }
+        self.next += 1;
+        let form = match token {
+            Token::Number(value) => Form::Number(value),
+            Token::Name(name) => Form::Name(name.to_owned()),
+            Token::Word(_) if self.eat("(") => Form::Call(self.call(span.clone())?),
+            Token::Word(word) => Form::Word(word.to_owned()),
+            Token::Symbol("(") => match <[Syntax; 1]>::try_from(self.items_until(")")?) {
+                Ok([only]) => only.form,
+                Err(items) => Form::List(items),
+            },
+            _ => Form::List(self.items_until("]")?),
+        };
+        self.node(span.start, form)
+    }
+
+    fn call(&mut self, name: Range<usize>) -> Result<Call> {
+        let arguments = self.items(")")?;
+        let given = if self.eat("|") { Some(self.nested(Self::expression)?.into()) } else { None };
+        self.expect(")")?;
+        Ok(Call { name, arguments, given })
+    }
+
+    fn items_until(&mut self, close: &'static str) -> Result<Vec<Syntax>> {
+        let items = self.items(close)?;
+        self.expect(close)?;
+        Ok(items)
+    }
+
+    fn items(&mut self, close: &'static str) -> Result<Vec<Syntax>> {
+        let mut items = Vec::new();
+        while self.peek() != Token::Symbol(close) {
+            let start = self.start();
+            let mut item = self.nested(Self::expression)?;
+            if self.eat(":") {
+                let second = self.nested(Self::expression)?;
+                item = self.node(start, Form::List(vec![item, second]))?;
+            }
+            items.push(item);
+            if !self.eat(",") {
+                break;
+            }
+        }
+        Ok(items)
+    }
+
+    fn chain(&mut self, operators: &[Binary], operand: Rule<'a>) -> Result<Syntax> {
+        let start = self.start();
+        let first = operand(self)?;
+        let mut rest = Vec::new();
+        while let Some(operator) = self.operator(operators) {
+            rest.push((operator, operand(self)?));
+        }
+        if rest.is_empty() { Ok(first) } else { self.node(start, Form::Chain(first.into(), rest)) }
+    }
+
+    fn nested(&mut self, rule: Rule<'a>) -> Result<Syntax> {
+        if self.depth == MOST_DEPTH {
+            return Err(self
+                .text
+                .error(format!("this is nested past the limit of {MOST_DEPTH} levels")));
+        }
+        self.depth += 1;
+        let syntax = rule(self);
+        self.depth -= 1;
+        syntax
+    }
+
+    fn node(&mut self, start: usize, form: Form) -> Result<Syntax> {
+        self.nodes += 1;
+        if self.nodes > MOST_NODES {
+            return Err(self.text.error("this is longer than the limit of 10,000 terms"));
+        }
+        Ok(Syntax { form, span: start..self.end() })
+    }
+
+    fn operator(&mut self, among: &[Binary]) -> Option<Binary> {
+        among.iter().copied().find(|operator| self.eat(operator.symbol()))
+    }
+
+    fn eat(&mut self, wanted: &str) -> bool {
+        let found =
+            matches!(self.peek(), Token::Symbol(text) | Token::Word(text) if text == wanted);
+        self.next += usize::from(found);
+        found
+    }
+
+    fn expect(&mut self, wanted: &str) -> Result<()> {
+        if self.eat(wanted) { Ok(()) } else { Err(self.expected(&format!("`{wanted}`"))) }
+    }
+
+    fn expected(&self, what: &str) -> Error {
+        let found = self.text.part(self.tokens[self.next].1.clone());
+        match self.peek() {
+            Token::End => found.error(format!("expected {what}, but the expression ends here")),
+            _ => found.error(format!("expected {what}, but found `{}`", found.value)),
+        }
+    }
+
+    fn peek(&self) -> Token<'a> {
+        self.tokens[self.next].0
+    }
+
+    fn start(&self) -> usize {
+        self.tokens[self.next].1.start
+    }
+
+    /// Where the last token taken ends.
+    fn end(&self) -> usize {
+        self.tokens[self.next - 1].1.end
+    }
+}

@@ -1,0 +1,160 @@
+//! The typed tree of a checked expression.
+
+use super::operator::{Binary, Unary};
+use crate::block::{ColumnId, Type};
+use crate::bounds::Bounds;
+use crate::curve::Curve;
+use crate::random::{Decision, Density, Discrete};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expr {
+    pub(super) node: Node,
+    pub ty: Type,
+    pub bounds: Bounds,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Node {
+    Constant(f64),
+    Column(ColumnId),
+    Day,
+    Unary(Unary, Box<Expr>),
+    Chain(Box<Expr>, Vec<(Binary, Expr)>),
+    /// The option at an index: `if`, `pick`, `weighted`, and renumbering a category.
+    Select(Box<Expr>, Vec<Expr>),
+    OneOf(Box<Expr>, Vec<f64>),
+    /// Whether a set column has any of the members whose bits are given.
+    Has(ColumnId, Vec<u64>),
+    Interpolate(Box<Expr>, Curve),
+    Draw(Site, Draw, Vec<Expr>),
+}
+
+/// Where a draw gets its random words.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Site {
+    pub decision: Decision,
+    /// Whether each simulated day rolls it anew.
+    pub daily: bool,
+}
+
+/// A distribution. Its parameters are the node's arguments.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Draw {
+    Chance,
+    Int,
+    Uniform,
+    Normal,
+    Binomial,
+    /// The index of one of the arguments, which are weights.
+    Weighted,
+    /// Any of the above with constant arguments that was worth tabulating.
+    Table(Discrete),
+    Density(Density),
+}
+
+impl Expr {
+    pub(super) fn constant(value: f64, ty: Type) -> Self {
+        let bounds =
+            if ty == Type::Flag && value.is_nan() { Bounds::UNIT } else { Bounds::exactly(value) };
+        Self { node: Node::Constant(value), ty, bounds }
+    }
+
+    pub fn number(value: f64) -> Self {
+        Self::constant(value, if value.fract() == 0.0 { Type::Whole } else { Type::Real })
+    }
+
+    /// A node with its bounds worked out from those of its parts.
+    pub(super) fn new(node: Node, ty: Type) -> Self {
+        let mut expr = Self { node, ty, bounds: Bounds::ANY };
+        expr.bounds = expr.bounds_from(&|part| part.bounds);
+        expr
+    }
+
+    pub fn as_constant(&self) -> Option<f64> {
+        match self.node {
+            Node::Constant(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub fn as_column(&self) -> Option<ColumnId> {
+        match self.node {
+            Node::Column(column) => Some(column),
+            _ => None,
+        }
+    }
+
+    pub(super) fn parts(&self) -> Vec<&Self> {
+        match &self.node {
+            Node::Constant(_) | Node::Column(_) | Node::Day | Node::Has(..) => Vec::new(),
+            Node::Unary(_, x) | Node::OneOf(x, _) | Node::Interpolate(x, _) => vec![x],
+            Node::Chain(first, rest) => {
+                [&**first].into_iter().chain(rest.iter().map(|(_, x)| x)).collect()
+            }
+            Node::Select(index, options) => [&**index].into_iter().chain(options).collect(),
+            Node::Draw(_, _, arguments) => arguments.iter().collect(),
+        }
+    }
+
+    fn any(&self, test: &impl Fn(&Node) -> bool) -> bool {
+        test(&self.node) || self.parts().iter().any(|part| part.any(test))
+    }
+
+    pub fn is_random(&self) -> bool {
+        self.any(&|node| matches!(node, Node::Draw(..)))
+    }
+
+    pub fn varies_by_day(&self) -> bool {
+        self.any(&|node| matches!(node, Node::Day | Node::Draw(Site { daily: true, .. }, ..)))
+    }
+
+    /// Sets the flag of each column that this reads.
+    pub fn mark_columns(&self, wanted: &mut [bool]) {
+        if let Node::Column(column) | Node::Has(column, _) = self.node {
+            wanted[column.0] = true;
+        }
+        self.parts().iter().for_each(|part| part.mark_columns(wanted));
+    }
+
+    /// The bounds on one simulated day, which may be far narrower than those over all days.
+    pub fn bounds_on(&self, day: u32) -> Bounds {
+        match self.node {
+            Node::Day => Bounds::exactly(day.into()),
+            _ => self.bounds_from(&|part| part.bounds_on(day)),
+        }
+    }
+
+    fn bounds_from(&self, of: &dyn Fn(&Self) -> Bounds) -> Bounds {
+        match &self.node {
+            Node::Constant(_) | Node::Column(_) | Node::Day => self.bounds,
+            Node::Has(..) => Bounds::UNIT,
+            Node::OneOf(x, values) => match of(x) {
+                x if !values.iter().any(|&value| x.contains(value)) => Bounds::exactly(0.0),
+                x if x.only_value().is_some() => Bounds::exactly(1.0),
+                _ => Bounds::UNIT,
+            },
+            Node::Unary(operator, x) => operator.bounds(of(x)),
+            Node::Chain(first, rest) => rest
+                .iter()
+                .fold(of(first), |left, (operator, right)| operator.bounds(left, of(right))),
+            Node::Select(index, options) => {
+                let index = of(index);
+                let reachable = (0..).zip(options).filter(|(at, _)| index.contains(f64::from(*at)));
+                reachable.map(|(_, option)| of(option)).reduce(Bounds::union).unwrap_or(Bounds::ANY)
+            }
+            Node::Interpolate(x, curve) => curve.over(of(x)),
+            Node::Draw(_, draw, arguments) => match draw {
+                Draw::Chance => {
+                    let chance = of(&arguments[0]);
+                    Bounds::new(chance.low >= 1.0, chance.high > 0.0)
+                }
+                Draw::Int | Draw::Uniform => of(&arguments[0]).union(of(&arguments[1])),
+                Draw::Normal => Bounds::ANY,
+                Draw::Binomial => Bounds::new(0, of(&arguments[0]).high.max(0.0)),
+                Draw::Weighted => Bounds::new(0, arguments.len() as f64 - 1.0),
+                Draw::Table(table) => table.bounds(),
+                Draw::Density(density) => density.bounds(),
+            },
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! The figures that Civ4's XML holds, under the names that it gives them.
+
+use indexmap::IndexMap;
+use serde::de::{MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::error::{Error, Result};
+use crate::games::figure::{amount, span};
+use crate::games::overrides::Figures;
+use crate::names::Names;
+use crate::source::Text;
+
+/// Each map keeps the order of its file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Civ4 {
+    #[serde(rename = "Define")]
+    pub defines: IndexMap<String, i32>,
+    #[serde(rename = "GoodyInfo")]
+    pub goodies: IndexMap<String, Goody>,
+    #[serde(rename = "HandicapInfo")]
+    pub handicaps: IndexMap<String, Handicap>,
+    #[serde(rename = "GameSpeedInfo")]
+    pub speeds: IndexMap<String, Speed>,
+    #[serde(rename = "TechInfo")]
+    pub techs: IndexMap<String, Tech>,
+    #[serde(rename = "UnitClassInfo")]
+    pub unit_classes: IndexMap<String, UnitClass>,
+    #[serde(rename = "UnitInfo")]
+    pub units: IndexMap<String, Unit>,
+}
+
+pub const ATTEMPTS: &str = "NUM_DO_GOODY_ATTEMPTS";
+pub const HIT_POINTS: &str = "MAX_HIT_POINTS";
+pub const VERSION: &str = "CIV4_VERSION";
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Goody {
+    #[serde(rename = "iGold", deserialize_with = "amount")]
+    pub gold: i32,
+    #[serde(rename = "iGoldRand1", deserialize_with = "amount")]
+    pub gold_roll_1: i32,
+    #[serde(rename = "iGoldRand2", deserialize_with = "amount")]
+    pub gold_roll_2: i32,
+    #[serde(rename = "iMapOffset", deserialize_with = "span")]
+    pub map_offset: i32,
+    #[serde(rename = "iMapRange", deserialize_with = "span")]
+    pub map_range: i32,
+    #[serde(rename = "iMapProb", deserialize_with = "amount")]
+    pub map_percent: i32,
+    #[serde(rename = "iExperience", deserialize_with = "amount")]
+    pub experience: i32,
+    #[serde(rename = "iHealing", deserialize_with = "amount")]
+    pub healing: i32,
+    #[serde(rename = "iDamagePrereq", deserialize_with = "amount")]
+    pub damage_needed: i32,
+    #[serde(rename = "bTech")]
+    pub gives_tech: bool,
+    #[serde(rename = "bBad")]
+    pub is_bad: bool,
+    #[serde(rename = "UnitClass")]
+    pub unit_class: Reference,
+    #[serde(rename = "BarbarianClass")]
+    pub barbarian_class: Reference,
+    #[serde(rename = "iBarbarianUnitProb", deserialize_with = "amount")]
+    pub barbarian_percent: i32,
+    #[serde(rename = "iMinBarbarians", deserialize_with = "amount")]
+    pub least_barbarians: i32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Handicap {
+    /// How many times the list names each goody.
+    #[serde(rename = "Goodies", deserialize_with = "counts")]
+    pub goodies: IndexMap<String, u16>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Speed {
+    #[serde(rename = "iGrowthPercent", deserialize_with = "span")]
+    pub growth_percent: i32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Tech {
+    #[serde(rename = "bGoodyTech")]
+    pub is_in_huts: bool,
+    #[serde(rename = "bDisable")]
+    pub is_disabled: bool,
+    #[serde(rename = "OrPreReqs")]
+    pub needs_one_of: Vec<Reference>,
+    #[serde(rename = "AndPreReqs")]
+    pub needs_all_of: Vec<Reference>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct UnitClass {
+    #[serde(rename = "DefaultUnit")]
+    pub default_unit: Reference,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Unit {
+    #[serde(rename = "Combat")]
+    pub combat_class: Reference,
+    #[serde(rename = "iCombat")]
+    pub strength: i32,
+    #[serde(rename = "bOnlyDefensive")]
+    pub only_defends: bool,
+    #[serde(rename = "bNoBadGoodies")]
+    pub avoids_bad_goodies: bool,
+    #[serde(rename = "bFound")]
+    pub founds_cities: bool,
+}
+
+/// The `Type` of another record. `NONE` and nothing at all both mean none.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "String")]
+pub struct Reference(String);
+
+impl From<String> for Reference {
+    fn from(name: String) -> Self {
+        Self(if name.eq_ignore_ascii_case("none") { String::new() } else { name })
+    }
+}
+
+impl Reference {
+    pub fn is_some(&self) -> bool {
+        !self.0.is_empty()
+    }
+
+    /// The position of the record that it names. `owner` is who names it, for the error.
+    pub fn find<T>(&self, records: &IndexMap<String, T>, owner: &str) -> Result<Option<usize>> {
+        if let Some(index) = records.get_index_of(&self.0) {
+            return Ok(Some(index));
+        }
+        let found =
+            self.is_some().then(|| names(records).find("type", &Text::standalone(owner, &self.0)));
+        found
+            .transpose()
+            .map_err(|error| error.help(format!("{owner} names it, but no file defines it")))
+    }
+}
+
+impl Civ4 {
+    pub fn define(&self, name: &str, least: i32, most: i32) -> Result<i32> {
+        match self.defines.get(name) {
+            Some(&value) if (least..=most).contains(&value) => Ok(value),
+            Some(value) => {
+                Err(Error::new(format!("{name} is {value}, but must be from {least} to {most}")))
+            }
+            None => Err(Error::new(format!("GlobalDefines.xml does not define {name}"))),
+        }
+    }
+}
+
+impl Figures for Civ4 {
+    const PATHS_NAME_SECTIONS: bool = false;
+
+    fn spell_out(&mut self) {
+        for handicap in self.handicaps.values_mut() {
+            for goody in self.goodies.keys() {
+                handicap.goodies.entry(goody.clone()).or_default();
+            }
+        }
+    }
+
+    fn alias(name: &str) -> Option<&str> {
+        name.split_once('_')
+            .map(|(_, short)| short)
+            .filter(|_| name.starts_with(char::is_uppercase))
+    }
+}
+
+/// Records' names as people write them: `GOODY_LOW_GOLD` is shown as `low_gold`.
+pub fn names<T>(records: &IndexMap<String, T>) -> Names {
+    let mut names = Names::default();
+    for name in records.keys() {
+        let index = names.push(Civ4::alias(name).unwrap_or(name).to_lowercase());
+        names.alias(index, name);
+    }
+    names
+}
+
+/// Reads counts as they are, or counts the entries of a list.
+fn counts<'de, D: Deserializer<'de>>(source: D) -> Result<IndexMap<String, u16>, D::Error> {
+    struct Counts;
+
+    impl<'de> Visitor<'de> for Counts {
+        type Value = IndexMap<String, u16>;
+
+        fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+            f.write_str("a list of goodies")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+            let mut counts = Self::Value::new();
+            while let Some(name) = list.next_element()? {
+                let count = counts.entry(name).or_default();
+                *count = count
+                    .checked_add(1)
+                    .ok_or_else(|| serde::de::Error::custom("the list is too long"))?;
+            }
+            Ok(counts)
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, counts: A) -> Result<Self::Value, A::Error> {
+            Deserialize::deserialize(serde::de::value::MapAccessDeserializer::new(counts))
+        }
+    }
+    source.deserialize_any(Counts)
+}

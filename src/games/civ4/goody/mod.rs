@@ -1,0 +1,240 @@
+//! `civ4.goody`: what a tribal village gives.
+
+mod effects;
+mod odds;
+mod rules;
+mod visit;
+
+use super::figures::{ATTEMPTS, Civ4, HIT_POINTS, names};
+use super::install;
+use crate::block::{BLOCK, Block, ColumnId, Columns};
+use crate::bounds::Bounds;
+use crate::error::Result;
+use crate::expr::Evaluator;
+use crate::games::overrides::flatten;
+use crate::games::request::key;
+use crate::games::{Built, Definition, Generator, Inputs, Model, builtin, chart};
+use crate::random::{BlockId, Decision, Discrete};
+use crate::simd::{update, update_with};
+use odds::Odds;
+use rules::Rules;
+use visit::{Axis, Visit};
+
+pub const DEFINITION: Definition = Definition {
+    name: "civ4.goody",
+    about: "What a tribal village (goody hut) gives in Civilization IV: Beyond the Sword",
+    samples_are: "huts",
+    budget: 1_000_000_000,
+    request: &[
+        key("difficulty", r#""noble""#, "The finder's own difficulty, from settler to deity"),
+        key("speed", r#""normal""#, "Game speed, which scales gold"),
+        key("turn", "30", "Turns played; the opening turn is 0"),
+        key("unit", r#""warrior""#, "The unit that enters the hut, or \"none\" for a border pop"),
+        key("hp", "", "The unit's hit points. By default it is unhurt: 100"),
+        key("fully_promoted", "false", "The unit has no promotion left to gain"),
+        key("cities", "2", "The player's cities; 0 also for a hut popped by founding the capital"),
+        key(
+            "distance",
+            "",
+            "Tiles to the team's nearest city on this landmass, or \"none\". Needed when one city makes it matter",
+        ),
+        key("techs", r#""none""#, "A list of the techs already known, starting techs included"),
+        key("free_tiles", "8", "Neighbouring tiles that are land, passable and empty"),
+        key("multiplayer", "false", "A network, hotseat or e-mail game"),
+        key("no_barbarians", "false", "The No Barbarians option"),
+        key("one_city_challenge", "false", "A human player in a One City Challenge"),
+        key("list_shares", "false", "Refuse no goody, as the tables on wikis do"),
+    ],
+    example: r#"[measures]
+"Gold per hut" = "mean(gold)"
+
+[[claim]]
+says = "Low gold pays from 20 to 60"
+measure = "range(gold | outcome == 'low_gold')"
+is = "20 to 60"
+"#,
+    rules: |set| flatten(Rules::preset(set)),
+    records,
+    build,
+};
+
+fn records() -> Vec<(String, Vec<String>)> {
+    let prefixes = ["GOODY", "HANDICAP", "GAMESPEED", "TECH", "UNITCLASS", "UNIT"];
+    let record = |(prefix, blank)| {
+        (format!("{prefix}_*"), builtin::fields(blank).into_iter().map(|(name, _)| name).collect())
+    };
+    let records = prefixes
+        .into_iter()
+        .zip(builtin::blank_records(&Civ4::default()).into_values())
+        .map(record);
+    records.chain([ATTEMPTS, HIT_POINTS].map(|define| (define.to_owned(), Vec::new()))).collect()
+}
+
+fn build(inputs: &mut Inputs) -> Result<Built> {
+    let game = inputs.setup.game.as_deref();
+    let loaded = inputs.library.get(game, || install::load(game))?;
+    (inputs.data, inputs.warnings) = (loaded.data.clone(), loaded.warnings.clone());
+    let (figures, rules) =
+        inputs.overrides.apply(&loaded.figures, Rules::preset(inputs.setup.rules()))?;
+
+    let request = &mut inputs.request;
+    let difficulty = request.get("difficulty").name("difficulty", &names(&figures.handicaps))?;
+    let speed = request.get("speed").name("speed", &names(&figures.speeds))?;
+    let visit = Visit::read(request, &figures, &rules)?;
+    let (difficulty, handicap) =
+        figures.handicaps.get_index(difficulty).expect("it was found by name");
+    let odds = Odds::new(
+        &figures,
+        &rules,
+        &visit,
+        (difficulty, handicap),
+        figures.speeds[speed].growth_percent,
+    )?;
+
+    inputs.assumptions.extend([
+        "Rolls are ideal. The game's own 16-bit generator shifts an outcome's chance by up to about 0.003 percentage points.".to_owned(),
+        "Tiles revealed are counted away from the map's edges, and include tiles that were known already.".to_owned(),
+    ]);
+    if visit.list_shares {
+        inputs.assumptions.push(
+            "No goody is refused, so these are shares of the list and not the odds in play."
+                .to_owned(),
+        );
+    }
+    if game.is_some() {
+        inputs.assumptions.push("Unverified: that the game falls back on Warlords' files before the base game's. CustomAssets is not read.".to_owned());
+    }
+
+    let with_last = |mut names: crate::names::Names, last: &str| {
+        names.push(last);
+        names
+    };
+    let mut columns = Columns::default();
+    let outcome =
+        columns.category("outcome", "Outcome", with_last(names(&figures.goodies), "nothing"));
+    let mut effects = Vec::new();
+    for (name, label, tables) in [
+        ("gold", "Gold", odds.gold),
+        ("barbarians", "Barbarians", odds.barbarians),
+        ("tech", "Tech", odds.tech),
+        ("xp", "Experience gained", odds.xp),
+        ("tiles_revealed", "Tiles revealed", odds.tiles_revealed),
+        ("attempts", "Draws from the goody list", odds.attempts),
+    ] {
+        let column = match name {
+            "tech" => columns.category(name, label, with_last(names(&figures.techs), "none")),
+            _ => columns.whole(
+                name,
+                label,
+                tables.iter().map(Discrete::bounds).reduce(Bounds::union).unwrap_or(Bounds::ANY),
+            ),
+        };
+        effects.push(Effect { column, decision: Decision::named(name), tables });
+    }
+
+    let axes = visit.axes.into_iter().filter(|axis| axis.input.expr().is_random()).collect();
+    Ok(Built {
+        model: Box::new(Huts {
+            axes,
+            outcome,
+            outcome_tables: odds.outcome,
+            outcomes: odds.outcomes,
+            effects,
+        }),
+        columns,
+        charts: vec![
+            chart("outcome", None, None),
+            chart("gold", Some("gold > 0"), Some("outcome")),
+            chart("barbarians", Some("barbarians > 0"), Some("outcome")),
+        ],
+        mishap: String::new(),
+    })
+}
+
+struct Huts {
+    /// The request's numbers that are drawn. Together they pick a hut's situation.
+    axes: Vec<Axis>,
+    outcome: ColumnId,
+    outcome_tables: Vec<Discrete>,
+    outcomes: usize,
+    effects: Vec<Effect>,
+}
+
+/// A column that is rolled once the outcome is known.
+struct Effect {
+    column: ColumnId,
+    decision: Decision,
+    /// One for each outcome, or for each situation and outcome.
+    tables: Vec<Discrete>,
+}
+
+impl Model for Huts {
+    fn generator(&self) -> Box<dyn Generator + '_> {
+        Box::new(HutGenerator {
+            huts: self,
+            evaluator: Evaluator::default(),
+            numbers: vec![0.0; BLOCK],
+            words: vec![0; BLOCK],
+            situations: vec![0; BLOCK],
+            outcomes: vec![0; BLOCK],
+            cases: vec![0; BLOCK],
+        })
+    }
+}
+
+struct HutGenerator<'a> {
+    huts: &'a Huts,
+    evaluator: Evaluator,
+    numbers: Vec<f64>,
+    words: Vec<u64>,
+    situations: Vec<i32>,
+    outcomes: Vec<i32>,
+    /// Situation and outcome in one number.
+    cases: Vec<i32>,
+}
+
+impl Generator for HutGenerator<'_> {
+    fn fill(&mut self, id: BlockId, block: &mut Block) -> Result<()> {
+        const OUTCOME: Decision = Decision::named("outcome");
+        let huts = self.huts;
+
+        update(&mut self.situations, |_| 0);
+        for Axis { input, steps, .. } in &huts.axes {
+            input.fill(&mut self.evaluator, id, 0, &mut self.numbers)?;
+            update(&mut self.situations, |situation| situation * steps.len() as i32);
+            for &step in &steps[1..] {
+                update_with(&mut self.situations, &self.numbers, |situation, x| {
+                    situation + i32::from(x >= step.into())
+                });
+            }
+        }
+
+        id.key(OUTCOME, 0).fill(&mut self.words);
+        pick_each(&huts.outcome_tables, &self.situations, &self.words, &mut self.outcomes);
+        block.put_whole(huts.outcome, self.outcomes.iter().copied());
+        self.cases.copy_from_slice(&self.outcomes);
+        update_with(&mut self.cases, &self.situations, |outcome, situation| {
+            situation * huts.outcomes as i32 + outcome
+        });
+
+        for Effect { column, decision, tables } in &huts.effects {
+            if let Some(out) = block.whole(*column) {
+                id.key(*decision, 0).fill(&mut self.words);
+                pick_each(
+                    tables,
+                    if tables.len() == huts.outcomes { &self.outcomes } else { &self.cases },
+                    &self.words,
+                    out,
+                );
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Picks for each row from the table that `which` names.
+fn pick_each(tables: &[Discrete], which: &[i32], words: &[u64], out: &mut [i32]) {
+    for ((out, &which), &word) in out.iter_mut().zip(which).zip(words) {
+        *out = tables[which as usize].pick(word);
+    }
+}

@@ -1,0 +1,116 @@
+//! Every table that a request for huts needs.
+
+use super::effects;
+use super::rules::Rules;
+use super::visit::{Moment, Visit};
+use crate::error::Result;
+use crate::games::civ4::figures::{ATTEMPTS, Civ4, Goody, Handicap, Reference};
+use crate::random::Discrete;
+
+/// Tables for each situation, and for each outcome: the goodies in file order, then nothing.
+pub struct Odds {
+    pub outcomes: usize,
+    /// By situation.
+    pub outcome: Vec<Discrete>,
+    /// By situation, then outcome.
+    pub attempts: Vec<Discrete>,
+    pub barbarians: Vec<Discrete>,
+    /// By outcome.
+    pub gold: Vec<Discrete>,
+    /// A tech's position in its file, or one past the last for none.
+    pub tech: Vec<Discrete>,
+    pub xp: Vec<Discrete>,
+    pub tiles_revealed: Vec<Discrete>,
+}
+
+impl Odds {
+    pub fn new(
+        figures: &Civ4,
+        rules: &Rules,
+        visit: &Visit,
+        difficulty: (&str, &Handicap),
+        growth_percent: i32,
+    ) -> Result<Self> {
+        let attempts = figures.define(ATTEMPTS, 0, 10_000)?;
+        let mut entries = vec![0.0; figures.goodies.len()];
+        for (name, &count) in &difficulty.1.goodies {
+            if let Some(index) =
+                Reference::from(name.clone()).find(&figures.goodies, difficulty.0)?
+            {
+                entries[index] += f64::from(count);
+            }
+        }
+
+        // A goody that is not in the list never comes up, and must not widen a column's bounds.
+        let nothing = Goody::default();
+        let listed = figures.goodies.iter().zip(&entries).map(|((name, goody), &count)| {
+            (name.as_str(), if count > 0.0 { goody } else { &nothing })
+        });
+        let goodies: Vec<(&str, &Goody)> = listed.chain([("nothing", &nothing)]).collect();
+        let each = |table: &dyn Fn(&Goody) -> Discrete| {
+            goodies.iter().map(|(_, goody)| table(goody)).collect()
+        };
+
+        let no_tech = Discrete::certain(figures.techs.len() as i32);
+        let candidates: Vec<i32> = visit.techs.iter().map(|&tech| tech as i32).collect();
+        let any_tech = if candidates.is_empty() {
+            no_tech.clone()
+        } else {
+            effects::tech(&candidates, &rules.tech)
+        };
+        let gold =
+            goodies.iter().map(|(_, goody)| effects::gold(goody, growth_percent, &rules.gold));
+        let mut odds = Self {
+            outcomes: goodies.len(),
+            outcome: Vec::new(),
+            attempts: Vec::new(),
+            barbarians: Vec::new(),
+            gold: gold.collect::<Result<_>>()?,
+            tech: each(&|goody| if goody.gives_tech { any_tech.clone() } else { no_tech.clone() }),
+            xp: each(&|goody| {
+                Discrete::certain(if visit.unit.is_some() { goody.experience } else { 0 })
+            }),
+            tiles_revealed: each(&effects::tiles_revealed),
+        };
+        for moment in visit.moments() {
+            odds.add_situation(&goodies, &entries, attempts, visit, moment, rules)?;
+        }
+        Ok(odds)
+    }
+
+    /// The game draws from the whole list until a goody is allowed or the attempts run out.
+    /// So the allowed goodies share, by their entries, all but the chance of running out.
+    fn add_situation(
+        &mut self,
+        goodies: &[(&str, &Goody)],
+        entries: &[f64],
+        attempts: i32,
+        visit: &Visit,
+        moment: Moment,
+        rules: &Rules,
+    ) -> Result<()> {
+        let mut allowed = Vec::new();
+        for (&(name, goody), &count) in goodies.iter().zip(entries) {
+            allowed.push(if visit.allows(name, goody, moment)? { count } else { 0.0 });
+        }
+        let (listed, usable): (f64, f64) = (entries.iter().sum(), allowed.iter().sum());
+        let attempts = if listed > 0.0 { attempts } else { 0 };
+        let refused_share = if listed > 0.0 { (listed - usable) / listed } else { 1.0 };
+        let runs_out = libm::pow(refused_share, attempts.into());
+
+        let chances = allowed.iter().map(|count| count / usable.max(1.0) * (1.0 - runs_out));
+        self.outcome.push(Discrete::of_chances((0..).zip(chances.chain([runs_out]))));
+
+        let success = effects::successful_attempt(refused_share, attempts.max(1));
+        self.attempts.extend(entries.iter().map(|_| success.clone()));
+        self.attempts.push(Discrete::certain(attempts));
+
+        for &(name, goody) in goodies {
+            self.barbarians.push(match visit.unit_of(&goody.barbarian_class, name)? {
+                Some(_) => effects::barbarians(goody, moment.free_tiles, &rules.barbarians),
+                None => Discrete::certain(0),
+            });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,102 @@
+//! What the game's code fixes about huts, and where the forum write-up differs from it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::games::figure::{span, tries};
+use crate::scenario::RuleSet;
+
+#[derive(Serialize, Deserialize)]
+pub struct Rules {
+    pub gold: Gold,
+    pub healing: Healing,
+    pub experience: FirstTurn,
+    /// A free unit that can attack.
+    pub attacker: FirstTurn,
+    pub tech: Tech,
+    pub barbarians: Barbarians,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Gold {
+    pub roll_includes_bound: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Healing {
+    pub prerequisite: Prerequisite,
+}
+
+/// What `iDamagePrereq` is a percentage of.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Prerequisite {
+    LeastDamage,
+    MostHealth,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct FirstTurn {
+    #[serde(deserialize_with = "span")]
+    pub first_turn: i32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Tech {
+    pub needs_city: bool,
+    #[serde(deserialize_with = "scores")]
+    pub roll_sides: i32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Barbarians {
+    /// How far a player's only city keeps them away.
+    #[serde(deserialize_with = "span")]
+    pub safe_distance: i32,
+    pub count: Count,
+    #[serde(deserialize_with = "tries")]
+    pub roll_sides: i32,
+    pub always_one: bool,
+}
+
+/// How `iMinBarbarians` and the roll for each free tile make a number of barbarians.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Count {
+    /// Every tile rolls once, and a total that falls short is raised to the minimum.
+    RaisedToMinimum,
+    /// The minimum comes first, and every tile that is left rolls once.
+    AddedToMinimum,
+    /// Every tile rolls twice.
+    TwoPasses,
+}
+
+fn scores<'de, D: serde::Deserializer<'de>>(source: D) -> Result<i32, D::Error> {
+    span(source).and_then(|sides| {
+        if sides > 0 { Ok(sides) } else { Err(serde::de::Error::custom("a roll needs a side")) }
+    })
+}
+
+impl Rules {
+    pub fn preset(set: RuleSet) -> Self {
+        let is_game = set == RuleSet::Game;
+        Self {
+            gold: Gold { roll_includes_bound: !is_game },
+            healing: Healing {
+                prerequisite: if is_game {
+                    Prerequisite::LeastDamage
+                } else {
+                    Prerequisite::MostHealth
+                },
+            },
+            experience: FirstTurn { first_turn: 10 },
+            attacker: FirstTurn { first_turn: 20 },
+            tech: Tech { needs_city: is_game, roll_sides: 10_000 },
+            barbarians: Barbarians {
+                safe_distance: 7,
+                count: if is_game { Count::RaisedToMinimum } else { Count::AddedToMinimum },
+                roll_sides: if is_game { 100 } else { 101 },
+                always_one: !is_game,
+            },
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! Who finds the hut and when, and which goodies that rules out.
+
+use super::rules::{Prerequisite, Rules};
+use crate::block::Type;
+use crate::bounds::Bounds;
+use crate::error::{Error, Result};
+use crate::expr::Input;
+use crate::games::civ4::figures::{Civ4, Goody, HIT_POINTS, Reference, Unit, names};
+use crate::games::request::Request;
+
+const MOST_TURNS: i32 = 100_000;
+const MOST_CITIES: i32 = 10_000;
+/// Stands for a player whose only city is on another landmass.
+const FAR_AWAY: i32 = 100_000;
+
+/// The numbers of a request, which may be drawn anew for each hut.
+#[derive(Clone, Copy, Default)]
+pub struct Moment {
+    pub turn: i32,
+    pub hp: i32,
+    pub cities: i32,
+    /// `None` if the request does not say.
+    pub distance: Option<i32>,
+    pub free_tiles: i32,
+}
+
+/// One of those numbers.
+pub struct Axis {
+    pub input: Input,
+    /// Its least value, then each value from which huts behave differently.
+    pub steps: Vec<i32>,
+    pub set: fn(&mut Moment, i32),
+}
+
+/// The rest of the request.
+pub struct Visit<'a> {
+    figures: &'a Civ4,
+    rules: &'a Rules,
+    full_hp: i32,
+    /// `None` is a border pop.
+    pub unit: Option<&'a Unit>,
+    fully_promoted: bool,
+    /// The techs that a hut can give, as positions in their file.
+    pub techs: Vec<usize>,
+    multiplayer: bool,
+    no_barbarians: bool,
+    one_city_challenge: bool,
+    pub list_shares: bool,
+    /// Holds the distance when no axis does.
+    pub base: Moment,
+    pub axes: Vec<Axis>,
+}
+
+impl<'a> Visit<'a> {
+    pub fn read(request: &mut Request, figures: &'a Civ4, rules: &'a Rules) -> Result<Self> {
+        let unit = request.optional("unit", |unit| unit.name("unit", &names(&figures.units)))?;
+        let known = request.get("techs").names("tech", &names(&figures.techs))?;
+        let mut visit = Self {
+            figures,
+            rules,
+            full_hp: figures.define(HIT_POINTS, 1, 1_000_000)?,
+            unit: unit.map(|index| &figures.units[index]),
+            fully_promoted: request.get("fully_promoted").flag()?,
+            techs: candidate_techs(figures, &known)?,
+            multiplayer: request.get("multiplayer").flag()?,
+            no_barbarians: request.get("no_barbarians").flag()?,
+            one_city_challenge: request.get("one_city_challenge").flag()?,
+            list_shares: request.get("list_shares").flag()?,
+            base: Moment::default(),
+            axes: Vec::new(),
+        };
+
+        request.default_to("hp", visit.full_hp);
+        let mut whole =
+            |key, low: i32, high: i32| request.get(key).input(Type::Whole, Bounds::new(low, high));
+        let turns = [rules.experience.first_turn, rules.attacker.first_turn];
+        visit.add_axis(whole("turn", 0, MOST_TURNS)?, turns, |moment, turn| moment.turn = turn);
+        let too_healthy: Vec<i32> =
+            figures.goodies.values().map(|goody| visit.most_hp_for(goody) + 1).collect();
+        visit.add_axis(whole("hp", 1, visit.full_hp)?, too_healthy, |moment, hp| moment.hp = hp);
+        visit.add_axis(whole("cities", 0, MOST_CITIES)?, [1, 2], |moment, cities| {
+            moment.cities = cities
+        });
+        visit
+            .add_axis(whole("free_tiles", 0, 8)?, 1..=8, |moment, tiles| moment.free_tiles = tiles);
+        match request.optional("distance", |distance| {
+            distance.input(Type::Whole, Bounds::new(1, FAR_AWAY))
+        })? {
+            Some(distance) => {
+                let unsafe_from = [rules.barbarians.safe_distance + 1];
+                visit.add_axis(distance, unsafe_from, |moment, distance| {
+                    moment.distance = Some(distance)
+                });
+            }
+            None => visit.base.distance = request.given("distance").map(|_| FAR_AWAY),
+        }
+        Ok(visit)
+    }
+
+    fn add_axis(
+        &mut self,
+        input: Input,
+        changes: impl IntoIterator<Item = i32>,
+        set: fn(&mut Moment, i32),
+    ) {
+        let bounds = input.bounds();
+        let mut steps = vec![bounds.low as i32];
+        steps.extend(changes.into_iter().filter(|&value| bounds.contains(value.into())));
+        steps.sort_unstable();
+        steps.dedup();
+        self.axes.push(Axis { input, steps, set });
+    }
+
+    /// One moment for each combination of the axes' steps. The last axis changes fastest.
+    pub fn moments(&self) -> Vec<Moment> {
+        self.axes.iter().fold(vec![self.base], |moments, axis| {
+            let with_step = |mut moment: Moment, step: i32| {
+                (axis.set)(&mut moment, step);
+                moment
+            };
+            moments
+                .iter()
+                .flat_map(|&moment| axis.steps.iter().map(move |&step| with_step(moment, step)))
+                .collect()
+        })
+    }
+
+    /// Whether a goody can be received. The game looks at its fields, never at its name.
+    pub fn allows(&self, name: &str, goody: &Goody, now: Moment) -> Result<bool> {
+        let rules = self.rules;
+        let can_be_promoted =
+            self.unit.is_some_and(|unit| unit.combat_class.is_some()) && !self.fully_promoted;
+        let can_research = !self.techs.is_empty() && (now.cities > 0 || !rules.tech.needs_city);
+        let is_refused = (goody.experience > 0
+            && !(can_be_promoted && now.turn >= rules.experience.first_turn))
+            || (goody.damage_needed > 0
+                && !(self.unit.is_some() && now.hp <= self.most_hp_for(goody)))
+            || (goody.gives_tech && !can_research)
+            || (goody.is_bad && self.unit.is_none_or(|unit| unit.avoids_bad_goodies));
+        Ok(self.list_shares
+            || (!is_refused
+                && self.allows_unit(name, &goody.unit_class, now)?
+                && self.allows_barbarians(goody, now)?))
+    }
+
+    fn most_hp_for(&self, goody: &Goody) -> i32 {
+        let share =
+            (i64::from(self.full_hp) * i64::from(goody.damage_needed.clamp(0, 200)) / 100) as i32;
+        match self.rules.healing.prerequisite {
+            Prerequisite::LeastDamage => self.full_hp - share,
+            Prerequisite::MostHealth => share,
+        }
+    }
+
+    fn allows_unit(&self, goody: &str, class: &Reference, now: Moment) -> Result<bool> {
+        let Some(unit) = self.unit_of(class, goody)? else {
+            return Ok(!class.is_some());
+        };
+        let attacks = unit.strength > 0 && !unit.only_defends;
+        let is_too_early =
+            attacks && (self.multiplayer || now.turn < self.rules.attacker.first_turn);
+        Ok(!(is_too_early || (unit.founds_cities && self.one_city_challenge)))
+    }
+
+    fn allows_barbarians(&self, goody: &Goody, now: Moment) -> Result<bool> {
+        match (now.cities, now.distance) {
+            _ if !goody.barbarian_class.is_some() => Ok(true),
+            _ if self.no_barbarians => Ok(false),
+            (1, Some(distance)) => Ok(distance > self.rules.barbarians.safe_distance),
+            (1, None) => Err(Error::new("with one city, barbarians depend on the hut's `distance` from it")
+                .help("add `distance` to the request: a number of tiles, or \"none\" if the city is on another landmass")),
+            (cities, _) => Ok(cities > 1),
+        }
+    }
+
+    /// The unit that a class stands for, if any. Civilizations' own versions are not read.
+    pub fn unit_of(&self, class: &Reference, owner: &str) -> Result<Option<&'a Unit>> {
+        let Civ4 { unit_classes, units, .. } = self.figures;
+        let Some((name, class)) =
+            class.find(unit_classes, owner)?.and_then(|index| unit_classes.get_index(index))
+        else {
+            return Ok(None);
+        };
+        Ok(class.default_unit.find(units, name)?.map(|index| &units[index]))
+    }
+}
+
+fn candidate_techs(figures: &Civ4, known: &[usize]) -> Result<Vec<usize>> {
+    let mut candidates = Vec::new();
+    for (index, (name, tech)) in figures.techs.iter().enumerate() {
+        if !tech.is_in_huts || tech.is_disabled || known.contains(&index) {
+            continue;
+        }
+        let knows = |needed: &[Reference]| -> Result<Vec<bool>> {
+            let found =
+                needed.iter().filter_map(|tech| tech.find(&figures.techs, name).transpose());
+            found.map(|index| Ok(known.contains(&index?))).collect()
+        };
+        let (all_of, one_of) = (knows(&tech.needs_all_of)?, knows(&tech.needs_one_of)?);
+        if !all_of.contains(&false) && (one_of.is_empty() || one_of.contains(&true)) {
+            candidates.push(index);
+        }
+    }
+    Ok(candidates)
+}

@@ -1,0 +1,8 @@
+//! Civilization IV: Beyond the Sword.
+
+mod figures;
+mod goody;
+mod install;
+
+pub use goody::DEFINITION as GOODY;
+pub use install::export;

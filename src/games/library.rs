@@ -1,0 +1,40 @@
+//! Game data that has been read once, and serves every run that needs it.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::fmt::Debug;
+use std::rc::Rc;
+
+use super::Data;
+use crate::error::Result;
+
+/// A game's figures, with where they came from and what was amiss.
+pub(super) struct Loaded<T> {
+    pub figures: T,
+    pub data: Data,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Library {
+    shelves: RefCell<HashMap<String, Rc<dyn Any>>>,
+}
+
+impl Library {
+    pub(super) fn get<T: 'static>(
+        &self,
+        key: impl Debug,
+        load: impl FnOnce() -> Result<T>,
+    ) -> Result<Rc<T>> {
+        let key = format!("{} {key:?}", std::any::type_name::<T>());
+        if let Some(known) =
+            self.shelves.borrow().get(&key).and_then(|any| Rc::clone(any).downcast().ok())
+        {
+            return Ok(known);
+        }
+        let loaded = Rc::new(load()?);
+        self.shelves.borrow_mut().insert(key, loaded.clone());
+        Ok(loaded)
+    }
+}

@@ -1,0 +1,263 @@
+//! Reading a model's request, and recording the whole of it for captions.
+
+use indexmap::IndexMap;
+use serde_json::Value;
+
+use crate::block::Type;
+use crate::bounds::Bounds;
+use crate::error::{Error, Result};
+use crate::expr::{Expr, Input, Scope};
+use crate::names::{Names, loose};
+use crate::number::plain;
+use crate::scenario::Setting;
+use crate::source::{Located, Text};
+
+/// One key of a model's request.
+pub struct Key {
+    pub name: &'static str,
+    /// As TOML. Empty when it depends on the rest of the request, as `about` then says.
+    pub default: &'static str,
+    pub about: &'static str,
+}
+
+pub(super) const fn key(name: &'static str, default: &'static str, about: &'static str) -> Key {
+    Key { name, default, about }
+}
+
+struct Entry {
+    /// What was given, or else the default.
+    value: Option<Located<Value>>,
+    is_given: bool,
+    /// The value in the form that the model understood it, once it has been read.
+    resolved: Option<Value>,
+    is_random: bool,
+}
+
+pub(super) struct Request {
+    entries: IndexMap<&'static str, Entry>,
+}
+
+/// One key's value, waiting to be read as some type.
+pub(super) struct Reader<'a> {
+    key: &'static str,
+    pub value: Located<Value>,
+    entry: &'a mut Entry,
+}
+
+impl Request {
+    pub fn new(keys: &[Key], settings: &[Setting]) -> Result<Self> {
+        let entry = |key: &Key| {
+            let default = Setting::parse(&Text::standalone(
+                "the default",
+                &format!("{} = {}", key.name, key.default),
+            ))?;
+            let value = (!key.default.is_empty()).then_some(default.value);
+            Ok((key.name, Entry { value, is_given: false, resolved: None, is_random: false }))
+        };
+        let mut entries: IndexMap<_, _> = keys.iter().map(entry).collect::<Result<_>>()?;
+        let names: Names = keys.iter().map(|key| key.name).collect();
+        for setting in settings {
+            let entry = &mut entries[names.find("request key", &setting.key)?];
+            (entry.value, entry.is_given) = (Some(setting.value.clone()), true);
+        }
+        Ok(Self { entries })
+    }
+
+    /// The value as the user gave it, if they did.
+    pub fn given(&self, key: &str) -> Option<&Located<Value>> {
+        self.entries[key].value.as_ref().filter(|_| self.entries[key].is_given)
+    }
+
+    /// An error that points at a key's value, if the user gave one.
+    pub fn error(&self, key: &str, message: impl Into<String>) -> Error {
+        match self.given(key) {
+            Some(value) => value.error(message),
+            None => Error::new(message),
+        }
+    }
+
+    /// Sets a default that depends on the rest of the request.
+    pub fn default_to(&mut self, key: &str, value: impl Into<Value>) {
+        let value = value.into();
+        let text = Text::standalone("the default", &format!("{key} = {value}"));
+        self.entries[key].value.get_or_insert(text.with(value));
+    }
+
+    /// A key that has a default.
+    pub fn get(&mut self, key: &'static str) -> Reader<'_> {
+        let entry = &mut self.entries[key];
+        Reader { key, value: entry.value.clone().expect("this key has a default"), entry }
+    }
+
+    /// Reads a key, unless it is absent or `none`.
+    pub fn optional<T>(
+        &mut self,
+        key: &'static str,
+        read: impl FnOnce(Reader) -> Result<T>,
+    ) -> Result<Option<T>> {
+        self.unless("none", key, read)
+    }
+
+    /// Reads a key, unless it is absent or `word`.
+    pub fn unless<T>(
+        &mut self,
+        word: &str,
+        key: &'static str,
+        read: impl FnOnce(Reader) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let entry = &mut self.entries[key];
+        match &entry.value {
+            None => Ok(None),
+            Some(value) if is_word(value, word) => {
+                entry.resolved = Some(word.into());
+                Ok(None)
+            }
+            Some(_) => read(self.get(key)).map(Some),
+        }
+    }
+
+    /// Says which of the spread is the scenario's and not the game's.
+    pub fn assumptions(&self) -> Option<String> {
+        let drawn = self.entries.iter().filter(|(_, entry)| entry.is_random);
+        let drawn: Vec<String> = drawn
+            .filter_map(|(key, entry)| {
+                Some(format!("{key} = {}", entry.resolved.as_ref()?.as_str()?))
+            })
+            .collect();
+        (!drawn.is_empty()).then(|| {
+            format!(
+                "The spread from {} is this scenario's assumption, not a roll of the game.",
+                drawn.join(" and ")
+            )
+        })
+    }
+
+    /// Every key that the model read. One that was given and not read would mislead, and is an error.
+    pub fn resolved(self) -> Result<IndexMap<String, Value>> {
+        if let Some((key, _)) =
+            self.entries.iter().find(|(_, entry)| entry.is_given && entry.resolved.is_none())
+        {
+            return Err(
+                self.error(key, format!("`{key}` does not apply to the rest of this request"))
+            );
+        }
+        Ok(self
+            .entries
+            .into_iter()
+            .filter_map(|(key, entry)| Some((key.to_owned(), entry.resolved?)))
+            .collect())
+    }
+}
+
+fn is_word(value: &Value, word: &str) -> bool {
+    value.as_str().is_some_and(|text| loose(text) == word)
+}
+
+impl Reader<'_> {
+    pub fn resolve<T>(self, shown: impl Into<Value>, result: T) -> Result<T> {
+        self.entry.resolved = Some(shown.into());
+        Ok(result)
+    }
+
+    pub fn must_be(&self, wanted: &str) -> Error {
+        self.value.error(format!("`{}` must be {wanted}", self.key))
+    }
+
+    pub fn is(&self, word: &str) -> bool {
+        is_word(&self.value, word)
+    }
+
+    pub fn flag(self) -> Result<bool> {
+        let spelt = [("true", true), ("false", false)].into_iter().find(|(word, _)| self.is(word));
+        let flag = self
+            .value
+            .as_bool()
+            .or(spelt.map(|(_, flag)| flag))
+            .ok_or_else(|| self.must_be("true or false"))?;
+        self.resolve(flag, flag)
+    }
+
+    pub fn text(&self) -> Result<Text> {
+        let text = self.value.as_str().ok_or_else(|| self.must_be("a name"))?;
+        Ok(self.value.with(text.to_owned()))
+    }
+
+    /// The index of one of `names`.
+    pub fn name(self, what: &str, names: &Names) -> Result<usize> {
+        let index = names.find(what, &self.text()?)?;
+        self.resolve(names.shown()[index].as_str(), index)
+    }
+
+    pub fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Result<T> {
+        let what = self.key;
+        Ok(choices[self.name(what, &choices.iter().map(|(word, _)| *word).collect())?].1)
+    }
+
+    /// Indices into `names`, in the order given, from a list, names with commas between, `all` or `none`.
+    pub fn names(self, what: &str, names: &Names) -> Result<Vec<usize>> {
+        let typed: Option<Vec<&str>> = match &self.value.value {
+            _ if self.is("all") => return self.resolve("all", (0..names.len()).collect()),
+            _ if self.is("none") => Some(Vec::new()),
+            // Shells strip the quotes inside a list, so `[a, b]` arrives as a bare string.
+            Value::String(text) => {
+                Some(text.trim_matches(['[', ']']).split(',').map(str::trim).collect())
+            }
+            Value::Array(items) => items.iter().map(Value::as_str).collect(),
+            _ => None,
+        };
+        let mut found = Vec::new();
+        for name in typed.ok_or_else(|| self.must_be("a list of names"))? {
+            let indices = names.find_all(what, &self.value.with(name.to_owned()))?;
+            found.extend(
+                indices.into_iter().filter(|index| !found.contains(index)).collect::<Vec<_>>(),
+            );
+        }
+        let shown: Vec<&str> = found.iter().map(|&index| names.shown()[index].as_str()).collect();
+        self.resolve(if shown.is_empty() { Value::from("none") } else { shown.into() }, found)
+    }
+
+    /// A number that is the same for every sample.
+    pub fn fixed(self, ty: Type, allowed: Bounds) -> Result<f64> {
+        let error = self.must_be("one fixed number");
+        self.input(ty, allowed)?.expr().as_constant().ok_or(error)
+    }
+
+    /// Two numbers, the lower first.
+    pub fn range(self, allowed: Bounds) -> Result<Bounds> {
+        match serde_json::from_value::<[f64; 2]>(self.value.value.clone()) {
+            Ok([low, high]) if low <= high && Bounds::new(low, high).is_within(allowed) => {
+                let shown = self.value.value.clone();
+                self.resolve(shown, Bounds::new(low, high))
+            }
+            _ => Err(self.must_be(&format!(
+                "two numbers from {} to {}, the lower first, such as [20, 40]",
+                plain(allowed.low),
+                plain(allowed.high)
+            ))),
+        }
+    }
+
+    /// A number, or an expression that is drawn for each sample.
+    pub fn input(self, ty: Type, allowed: Bounds) -> Result<Input> {
+        self.compile(ty, allowed, None)
+    }
+
+    /// A number, or an expression of `day` and draws that is worked out for each day.
+    pub fn daily(self, ty: Type, allowed: Bounds, last_day: u32) -> Result<Input> {
+        self.compile(ty, allowed, Some(last_day))
+    }
+
+    fn compile(self, ty: Type, allowed: Bounds, last_day: Option<u32>) -> Result<Input> {
+        let expr = match &self.value.value {
+            Value::Number(number) => Expr::number(number.as_f64().unwrap_or(f64::NAN)),
+            Value::String(text) => {
+                Scope::request(self.key, last_day).compile(&self.value.with(text.clone()))?
+            }
+            _ => return Err(self.must_be(&format!("a {}", ty.name()))),
+        };
+        self.entry.is_random = expr.is_random();
+        let input = Input::new(self.key, self.value.with(expr), &ty, allowed)?;
+        let shown = self.value.value.clone();
+        self.resolve(shown, input)
+    }
+}

@@ -1,0 +1,166 @@
+//! The small forms that RimWorld's defs are written in.
+
+use std::marker::PhantomData;
+use std::ops::{BitOr, BitOrAssign, Deref};
+
+use serde::de::{Error as _, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::bounds::Bounds;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct WorkTags(pub u32);
+
+impl WorkTags {
+    #[rustfmt::skip]
+    pub const NAMES: [&str; 20] = [
+        "ManualDumb", "ManualSkilled", "Violent", "Caring", "Social", "Commoner", "Intellectual",
+        "Animals", "Artistic", "Crafting", "Cooking", "Firefighting", "Cleaning", "Hauling",
+        "PlantWork", "Mining", "Hunting", "Constructing", "Shooting", "AllWork",
+    ];
+    pub const VIOLENT: Self = Self(1 << 2);
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::NAMES
+            .iter()
+            .position(|known| known.eq_ignore_ascii_case(name))
+            .map(|bit| Self(1 << bit))
+    }
+
+    pub fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+impl BitOr for WorkTags {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for WorkTags {
+    fn bitor_assign(&mut self, other: Self) {
+        *self = *self | other;
+    }
+}
+
+impl Serialize for WorkTags {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let set = Self::NAMES.iter().enumerate().filter(|(bit, _)| self.0 >> bit & 1 == 1);
+        out.collect_seq(set.map(|(_, name)| name))
+    }
+}
+
+impl<'de> Deserialize<'de> for WorkTags {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        let entries = Vec::<String>::deserialize(source)?;
+        let names = entries.iter().flat_map(|entry| entry.split(',')).map(str::trim);
+        names.filter(|name| !name.is_empty() && *name != "None").try_fold(Self(0), |tags, name| {
+            Ok(tags
+                | Self::named(name)
+                    .ok_or_else(|| D::Error::custom(format!("unknown work tag `{name}`")))?)
+        })
+    }
+}
+
+/// Names of other defs. On these, `MayRequire` only excuses a name that matches nothing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct DefNames(Vec<String>);
+
+const _: () = assert!(matches!(crate::games::xml::DEF_NAMES.as_bytes(), b"DefNames"));
+
+impl Deref for DefNames {
+    type Target = [String];
+
+    fn deref(&self) -> &[String] {
+        &self.0
+    }
+}
+
+/// Values under def names, as in `<Melee>4</Melee>`. It is a list, so a name may come twice.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Keyed<T>(pub Vec<(String, T)>);
+
+impl<T> Default for Keyed<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T: Copy> Keyed<T> {
+    pub fn iter(&self) -> impl Iterator<Item = (&str, T)> {
+        self.0.iter().map(|(name, value)| (name.as_str(), *value))
+    }
+
+    pub fn all_for(&self, wanted: &str) -> impl Iterator<Item = T> {
+        self.iter().filter(move |(name, _)| *name == wanted).map(|(_, value)| value)
+    }
+}
+
+/// As a map where it can be, so that `[set]` can name one entry.
+impl<T: Serialize + Copy> Serialize for Keyed<T> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let has_repeats = self.iter().any(|(name, _)| self.all_for(name).count() > 1);
+        if has_repeats { out.collect_seq(&self.0) } else { out.collect_map(self.iter()) }
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Keyed<T> {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        struct Entries<T>(PhantomData<T>);
+
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for Entries<T> {
+            type Value = Keyed<T>;
+
+            fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+                f.write_str("a list of [name, value] pairs")
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Keyed<T>, A::Error> {
+                std::iter::from_fn(|| list.next_element().transpose())
+                    .collect::<Result<_, _>>()
+                    .map(Keyed)
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Keyed<T>, A::Error> {
+                std::iter::from_fn(|| map.next_entry().transpose())
+                    .collect::<Result<_, _>>()
+                    .map(Keyed)
+            }
+        }
+        source.deserialize_any(Entries(PhantomData))
+    }
+}
+
+/// A skill gain or an aptitude.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Levels(#[serde(deserialize_with = "crate::games::figure::amount")] pub i32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Weight(#[serde(deserialize_with = "crate::games::figure::weight")] pub f64);
+
+/// Traits by def name, each with a degree or without.
+pub type TraitList = Keyed<Option<i32>>;
+
+/// `4~14`. A blank end is unbounded.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "(Option<f64>, Option<f64>)")]
+pub struct Range(Option<f64>, Option<f64>);
+
+impl From<(Option<f64>, Option<f64>)> for Range {
+    fn from((low, high): (Option<f64>, Option<f64>)) -> Self {
+        Self(low, high)
+    }
+}
+
+impl Range {
+    /// The ends as written, so the first may be the greater. A blank one is taken from `widest`.
+    pub fn ends(self, widest: Bounds) -> (f64, f64) {
+        (
+            self.0.map_or(widest.low, |low| widest.clamp(low)),
+            self.1.map_or(widest.high, |high| widest.clamp(high)),
+        )
+    }
+}

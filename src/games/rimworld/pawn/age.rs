@@ -1,0 +1,181 @@
+//! Gender and biological age.
+
+use super::person::Person;
+use super::subject::Subject;
+use crate::block::{Block, ColumnId, Columns, Type};
+use crate::bounds::Bounds;
+use crate::error::{Error, Result};
+use crate::expr::Input;
+use crate::games::Inputs;
+use crate::games::request::Request;
+use crate::games::rimworld::defs::{Gender, Stage};
+use crate::number::fixed;
+use crate::random::{Density, Discrete, Piece};
+
+pub const AGES: Bounds = Bounds { low: 0.0, high: 10_000.0 };
+
+pub struct Ages {
+    pub gender: Discrete<usize>,
+    pub source: Source,
+    pub bounds: Bounds,
+    columns: [ColumnId; 3],
+}
+
+pub enum Source {
+    Newborn,
+    Fixed(Input),
+    Drawn(Density),
+}
+
+impl Ages {
+    pub fn new(subject: &Subject, inputs: &mut Inputs, columns: &mut Columns) -> Result<Self> {
+        let gender = gender(subject, &mut inputs.request)?;
+        let source = match inputs.request.unless("any", "age", |age| age.input(Type::Real, AGES))? {
+            Some(age) if subject.is_newborn() => {
+                return Err(age.expr().error("a newborn's age is always 0"));
+            }
+            Some(age) => Source::Fixed(age),
+            None if subject.is_newborn() => Source::Newborn,
+            None => Source::Drawn(density(subject, inputs)?),
+        };
+        let bounds = match &source {
+            Source::Newborn => Bounds::exactly(0.0),
+            Source::Fixed(age) => age.bounds(),
+            Source::Drawn(density) => density.bounds(),
+        };
+        if !bounds.is_within(AGES) {
+            return Err(Error::new(
+                "this race's ages must lie from 0 to the limit of 10,000 years",
+            ));
+        }
+        let genders = ["male", "female", "none"].into_iter().take(if subject.race.has_genders {
+            2
+        } else {
+            3
+        });
+        let genders = genders
+            .chain((subject.race.has_genders && gender.values().any(|g| g == 2)).then_some("none"));
+        let columns = [
+            columns.category("gender", "Gender", genders.collect()),
+            columns.whole("age", "Biological age in years", bounds.map(f64::floor)),
+            columns.real("exact_age", "Exact biological age in years", bounds),
+        ];
+        Ok(Self { gender, source, bounds, columns })
+    }
+
+    /// Every whole age up to the greatest, for tables that are looked up by age.
+    pub fn years(&self) -> std::ops::RangeInclusive<usize> {
+        0..=self.bounds.high as usize
+    }
+
+    pub fn write(&self, people: &[Person], block: &mut Block) {
+        let [gender, age, exact_age] = self.columns;
+        block.put_whole(gender, people.iter().map(|person| person.gender as i32));
+        block.put_whole(age, people.iter().map(|person| person.age as i32));
+        block.put_real(exact_age, people.iter().map(|person| person.exact_age));
+    }
+}
+
+fn gender(subject: &Subject, request: &mut Request) -> Result<Discrete<usize>> {
+    let asked = request.unless("any", "gender", |gender| {
+        gender.choice(&[("male", Gender::Male), ("female", Gender::Female)])
+    })?;
+    let races = if subject.race.has_genders {
+        subject.race.force_gender.filter(|&g| g != Gender::None)
+    } else {
+        Some(Gender::None)
+    };
+    let female = subject.rules.generation.female_chance;
+    Ok(match asked.or(subject.kind.fixed_gender).or(races) {
+        Some(fixed) => Discrete::certain(fixed as usize),
+        None => Discrete::of_chances([
+            (Gender::Male as usize, 1.0 - female),
+            (Gender::Female as usize, female),
+        ]),
+    })
+}
+
+/// The developmental stage at an age, and whether it is the race's last life stage.
+pub fn stage_at(subject: &Subject, age: f64) -> (Stage, bool) {
+    let stages = &subject.race.life_stage_ages;
+    let index = stages.iter().rposition(|stage| stage.min_age <= age).unwrap_or(0);
+    let def = stages.get(index).and_then(|stage| subject.defs.life_stages.get(&stage.def));
+    (def.map_or(Stage::Adult, |def| def.developmental_stage), index + 1 >= stages.len())
+}
+
+/// The game redraws an age that is not allowed, and after its last try takes one more untested.
+/// That is the race's curve, weighted by whether each stretch of it is allowed.
+fn density(subject: &Subject, inputs: &mut Inputs) -> Result<Density> {
+    let Subject { kind, race, rules, .. } = subject;
+    let request = &mut inputs.request;
+    let mut limit = |key| request.optional(key, |age| age.fixed(Type::Real, AGES));
+    let least = limit("min_age")?.unwrap_or(0.0).max(kind.min_generation_age);
+    let most = limit("max_age")?.unwrap_or(f64::INFINITY).min(kind.max_generation_age);
+    if subject.is_starting() && subject.has_biotech && subject.stages != [Stage::Adult] {
+        request.default_to("excluded_ages", vec![12.1, 13.0]);
+    }
+    let excluded = request.optional("excluded_ages", |ages| ages.range(AGES))?;
+
+    let is_allowed = |age: f64| {
+        let (stage, is_last) = stage_at(subject, age);
+        let is_grown = stage != Stage::Adult || is_last || !rules.age.adult_is_last_life_stage;
+        (least..=most).contains(&age)
+            && subject.stages.contains(&stage)
+            && is_grown
+            && !excluded.is_some_and(|excluded| excluded.contains(age))
+    };
+    let mut cuts = vec![least, most];
+    cuts.extend(race.life_stage_ages.iter().map(|stage| stage.min_age));
+    cuts.extend(excluded.iter().flat_map(|excluded| [excluded.low, excluded.high]));
+    cuts.sort_by(f64::total_cmp);
+    let pieces = curve(subject).into_iter().flat_map(|piece| piece.split(&cuts));
+    let pieces: Vec<(Piece, bool)> =
+        pieces.map(|piece| (piece, is_allowed(piece.x0.midpoint(piece.x1)))).collect();
+
+    let total: f64 = pieces.iter().map(|(piece, _)| piece.area()).sum();
+    let allowed = pieces
+        .iter()
+        .filter(|(_, is_allowed)| *is_allowed)
+        .map(|(piece, _)| piece.area())
+        .sum::<f64>()
+        / total;
+    if allowed <= 0.0 {
+        return Err(Error::new("this request is impossible: the race's age curve has no age that it allows")
+            .help("look at `stage`, `min_age`, `max_age`, `excluded_ages` and the kind's own limits; children need Biotech"));
+    }
+    // A share below what a random word resolves is never drawn, and should not widen the bounds.
+    let untested = Some(libm::pow((1.0 - allowed).max(0.0), rules.age.tries.into()))
+        .filter(|&share| share > 1e-20)
+        .unwrap_or(0.0);
+    if untested > 1e-9 {
+        inputs.warnings.push(format!(
+            "The allowed ages are so rare that the game gives up on {}% of pawns, and takes an age that it has not tested.",
+            fixed(100.0 * untested, crate::number::decimals_for(100.0 * untested, 2))
+        ));
+    }
+    let weighted = |(piece, is_allowed): (Piece, bool)| {
+        piece.scaled(untested + if is_allowed { (1.0 - untested) / allowed } else { 0.0 })
+    };
+    Density::new(pieces.into_iter().map(weighted))
+        .map_err(|cause| Error::new(format!("cannot draw from the race's age curve: {cause}")))
+}
+
+fn curve(subject: &Subject) -> Vec<Piece> {
+    let Subject { race, rules, .. } = subject;
+    let flat = |oldest| vec![Piece { x0: 0.0, y0: 1.0, x1: oldest, y1: 1.0 }];
+    let mut starts = race.life_stage_ages.iter().map(|stage| stage.min_age);
+    match (&race.age_generation_curve, starts.find(|&age| stage_at(subject, age).0 != Stage::Baby))
+    {
+        (_, Some(childhood)) if subject.stages == [Stage::Baby] && childhood > 0.0 => {
+            flat(childhood)
+        }
+        (Some(curve), _) => Piece::under(curve).collect(),
+        (None, _) if subject.is_mechanoid() => flat(rules.age.oldest_mechanoid),
+        (None, _) => {
+            let life = race.life_expectancy;
+            Piece::under(&rules.age.default_curve)
+                .map(|piece| Piece { x0: piece.x0 * life, x1: piece.x1 * life, ..piece })
+                .collect()
+        }
+    }
+}

@@ -1,0 +1,246 @@
+//! What only a humanlike pawn has: genes, backstories, traits, skills and passions.
+
+use super::age::{AGES, Ages};
+use super::backstory::Backstories;
+use super::genes::Genomes;
+use super::passions::Passions;
+use super::person::Person;
+use super::skills::{Levels, MOST_LEVEL, Skills};
+use super::subject::{Context, Subject};
+use super::traits::Traits;
+use crate::block::{Block, ColumnId, Columns, insert_member};
+use crate::bounds::Bounds;
+use crate::error::{Error, Result};
+use crate::games::Inputs;
+use crate::games::rimworld::forms::WorkTags;
+use crate::games::rimworld::work::SkillSet;
+use crate::names::Names;
+use crate::random::{BlockId, Decision, Key};
+
+pub struct Character {
+    pub genomes: Genomes,
+    backstories: Option<Backstories>,
+    pub traits: Traits,
+    pub skills: Skills,
+    passions: Passions,
+    pub tests: Tests,
+    xenotype: ColumnId,
+    stories: [ColumnId; 2],
+    fixed_bio: ColumnId,
+    trait_set: ColumnId,
+    trait_count: ColumnId,
+    incapable: ColumnId,
+}
+
+/// What a pawn must pass to be kept.
+pub struct Tests {
+    required_tags: WorkTags,
+    required_skills: SkillSet,
+    least_best: i32,
+    least_total: i32,
+    /// A scenario's filter, and the attempts on which it is applied.
+    scenario_ages: Option<(Bounds, u32)>,
+    /// The work types that a solo starting pawn must be able to do.
+    team_work: u128,
+}
+
+impl Tests {
+    pub fn read_skills(&self) -> bool {
+        self.least_best > 0 || self.least_total > 0
+    }
+
+    pub fn read_character(&self) -> bool {
+        self.required_tags != WorkTags::default()
+            || self.required_skills != 0
+            || self.team_work != 0
+            || self.read_skills()
+    }
+
+    /// `attempt` counts from 1. `levels` is read only if [`read_skills`](Self::read_skills).
+    #[inline]
+    pub fn accept(&self, person: &Person, attempt: u32, levels: &Levels, row: usize) -> bool {
+        let shown = || levels.shown.iter().map(|shown| shown[row]);
+        !person.incapable.tags.meets(self.required_tags)
+            && person.disabled & self.required_skills == 0
+            && (!self.read_skills()
+                || (shown().any(|level| level >= self.least_best)
+                    && shown().sum::<i32>() >= self.least_total))
+            && self.scenario_ages.is_none_or(|(ages, attempts)| {
+                attempt > attempts || ages.contains(person.age as f64)
+            })
+    }
+
+    pub fn suits_team(&self, person: &Person) -> bool {
+        person.incapable.work_types & self.team_work == 0
+    }
+}
+
+/// The streams of one attempt.
+pub struct Keys([Key; 4]);
+
+impl Keys {
+    pub fn new(id: BlockId, attempt: u32) -> Self {
+        const DECISIONS: [Decision; 4] = [
+            Decision::named("xenotype"),
+            Decision::named("backstories"),
+            Decision::named("traits"),
+            Decision::named("sexuality"),
+        ];
+        Self(DECISIONS.map(|decision| id.key(decision, attempt)))
+    }
+}
+
+impl Character {
+    pub fn new(
+        subject: &Subject,
+        ages: &Ages,
+        inputs: &mut Inputs,
+        columns: &mut Columns,
+    ) -> Result<Self> {
+        let Subject { defs, kind, .. } = subject;
+        if defs.skills.is_empty() || defs.traits.is_empty() || defs.work_types.is_empty() {
+            return Err(Error::new(
+                "the game folder has no SkillDef, TraitDef or WorkTypeDef: files are missing from Data/Core/Defs",
+            ));
+        }
+        let must_be_violent = inputs.request.get("must_be_violent").flag()?;
+        let backstories = Backstories::new(subject, ages, inputs)?;
+        let traits = Traits::new(subject, ages, inputs)?;
+        let genomes = Genomes::new(subject, ages, &traits.table, must_be_violent, inputs)?;
+
+        let story_names: Names =
+            ["none"].into_iter().chain(defs.backstories.keys().map(String::as_str)).collect();
+        let from_genes =
+            genomes.all.iter().map(|genome| genome.forced_traits.len()).max().unwrap_or(0);
+        let most_traits = traits.most_held() + from_genes + traits.late.len();
+        let xenotype = columns.category("xenotype", "Xenotype", genomes.names.clone());
+        let stories = [("childhood", "Childhood"), ("adulthood", "Adulthood")]
+            .map(|(name, label)| columns.category(name, label, story_names.clone()));
+        let fixed_bio = columns.flag("fixed_bio", "One of the game's fixed characters");
+        let trait_set = columns.set("traits", "Trait", traits.table.names.clone());
+        let trait_count =
+            columns.whole("trait_count", "Number of traits", Bounds::new(0, most_traits as f64));
+        let incapable =
+            columns.set("incapable", "Disabled work", WorkTags::NAMES.into_iter().collect());
+        let skills = Skills::new(subject, ages, &genomes, columns)?;
+        let passions = Passions::new(subject, columns)?;
+
+        if kind.min_best_skill_level > MOST_LEVEL
+            || kind.min_total_skill_levels > MOST_LEVEL * skills.len() as i32
+        {
+            return Err(Error::new(
+                "this request is impossible: the kind asks for higher skills than there are",
+            ));
+        }
+        let scenario_ages = if subject.is_starting() {
+            inputs.request.optional("scenario_ages", |ages| ages.range(AGES))?
+        } else {
+            None
+        };
+        let tests = Tests {
+            required_tags: kind.required_work_tags
+                | if must_be_violent { WorkTags::VIOLENT } else { WorkTags::default() },
+            required_skills: skills.ranged,
+            least_best: kind.min_best_skill_level,
+            least_total: kind.min_total_skill_levels,
+            scenario_ages: scenario_ages
+                .map(|ages| (ages, subject.rules.generation.scenario_attempts)),
+            team_work: if subject.context == Context::SoloStart {
+                subject.work.needed_by_colony()
+            } else {
+                0
+            },
+        };
+        Ok(Self {
+            genomes,
+            backstories,
+            traits,
+            skills,
+            passions,
+            tests,
+            xenotype,
+            stories,
+            fixed_bio,
+            trait_set,
+            trait_count,
+            incapable,
+        })
+    }
+
+    /// The skills that must be rolled for the columns that are wanted.
+    pub fn wanted_skills(&self, block: &Block) -> SkillSet {
+        if self.passions.are_wanted(block) { SkillSet::MAX } else { self.skills.wanted(block) }
+    }
+
+    pub fn is_wanted(&self, block: &Block) -> bool {
+        let own = [
+            self.xenotype,
+            self.stories[0],
+            self.stories[1],
+            self.fixed_bio,
+            self.trait_set,
+            self.trait_count,
+            self.incapable,
+        ];
+        own.into_iter().any(|column| block.wants(column)) || self.wanted_skills(block) != 0
+    }
+
+    /// Everything up to the skills, for these rows. Taking all of them through one step at a time
+    /// lets the processor work on several pawns at once.
+    pub fn roll(
+        &self,
+        Keys([xenotype, backstories, traits, sexuality]): &Keys,
+        rows: &[usize],
+        people: &mut [Person],
+    ) {
+        if self.genomes.all.len() > 1 {
+            rows.iter().for_each(|&row| {
+                people[row].genome = self.genomes.pick(xenotype.stream(row).word(), people[row].age)
+            });
+        }
+        if let Some(tables) = &self.backstories {
+            rows.iter().for_each(|&row| tables.roll(backstories.stream(row), &mut people[row]));
+        }
+        let mut barred = vec![0; self.traits.table.words];
+        rows.iter().for_each(|&row| {
+            self.traits.roll(
+                traits.stream(row),
+                sexuality.stream(row).word(),
+                &mut people[row],
+                &mut barred,
+            )
+        });
+        rows.iter().for_each(|&row| {
+            self.traits.apply_genes(&self.genomes.all[people[row].genome], &mut people[row])
+        });
+    }
+
+    pub fn write(&self, id: BlockId, people: &[Person], levels: &Levels, block: &mut Block) {
+        block.put_whole(
+            self.xenotype,
+            people.iter().map(|person| self.genomes.all[person.genome].xenotype as i32),
+        );
+        for (slot, column) in self.stories.into_iter().enumerate() {
+            block.put_whole(column, people.iter().map(|person| person.stories[slot] as i32));
+        }
+        block.put_whole(self.fixed_bio, people.iter().map(|person| person.has_fixed_pair.into()));
+        block.put_whole(
+            self.trait_count,
+            people
+                .iter()
+                .map(|person| person.traits.iter().filter(|held| held.is_active()).count() as i32),
+        );
+        for (set, person) in block.empty_sets(self.trait_set).into_iter().flatten().zip(people) {
+            person
+                .traits
+                .iter()
+                .filter(|held| held.is_active())
+                .for_each(|held| insert_member(set, held.id));
+        }
+        for (set, person) in block.empty_sets(self.incapable).into_iter().flatten().zip(people) {
+            set[0] = person.incapable.tags.0.into();
+        }
+        self.skills.write(levels, block);
+        self.passions.write(id, people, &levels.stored, &self.traits, &self.genomes, block);
+    }
+}

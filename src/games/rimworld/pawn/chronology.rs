@@ -1,0 +1,139 @@
+//! Chronological age.
+
+use super::age::Ages;
+use super::person::Person;
+use super::subject::Subject;
+use crate::block::{BLOCK, Block, ColumnId, Columns, Type};
+use crate::bounds::Bounds;
+use crate::error::{Error, Result};
+use crate::expr::{Evaluator, Input};
+use crate::games::request::Request;
+use crate::random::{BlockId, Decision, Discrete, unit, whole_between};
+
+const YEARS: Bounds = Bounds { low: 0.0, high: 1e6 };
+/// No sleeper was born before this year.
+const EARLIEST_BIRTH: f64 = 2027.0;
+/// The years slept: not at all, then the three bands. The last ends where the birth year does.
+const BANDS: [(f64, f64); 4] = [(0.0, 0.0), (0.0, 99.0), (100.0, 999.0), (1000.0, f64::INFINITY)];
+
+pub struct Chronology {
+    source: Source,
+    columns: [ColumnId; 3],
+}
+
+enum Source {
+    Fixed(Input),
+    Range(f64, f64),
+    Cryptosleep { band: Discrete<usize>, year: f64, replaces_age: bool },
+}
+
+impl Chronology {
+    pub fn new(
+        subject: &Subject,
+        ages: &Ages,
+        request: &mut Request,
+        columns: &mut Columns,
+    ) -> Result<Self> {
+        let source = if subject.is_newborn() {
+            Source::Range(0.0, 0.0)
+        } else if let Some(fixed) =
+            request.optional("chronological_age", |age| age.input(Type::Real, YEARS))?
+        {
+            Source::Fixed(fixed)
+        } else if let Some((low, high)) =
+            subject.kind.chronological_age_range.map(|range| range.ends(YEARS))
+        {
+            Source::Range(low, high.max(low))
+        } else {
+            let is_certain =
+                request.optional("certainly_slept", |slept| slept.flag())? == Some(true);
+            let chance = if is_certain {
+                1.0
+            } else {
+                subject.kind.backstory_cryptosleep_commonality.min(1.0)
+            };
+            let rules = &subject.rules.cryptosleep;
+            let total: f64 = rules.band_weights.iter().map(|weight| weight.0).sum();
+            let bands = (1..).zip(rules.band_weights.map(|weight| chance * weight.0 / total));
+            Source::Cryptosleep {
+                band: Discrete::new([(0, 1.0 - chance)].into_iter().chain(bands))
+                    .map_err(|_| Error::new("all of `cryptosleep.band_weights` are zero"))?,
+                year: request
+                    .get("year")
+                    .fixed(Type::Whole, Bounds::new(EARLIEST_BIRTH, YEARS.high))?,
+                replaces_age: rules.replaces_age,
+            }
+        };
+
+        let (most_slept, most) = match &source {
+            Source::Fixed(age) => (0.0, age.bounds().high),
+            Source::Range(_, high) => (0.0, *high),
+            Source::Cryptosleep { band, year, .. } => {
+                let most = band
+                    .values()
+                    .map(|band| band_ends(band, *year, ages.bounds.low.floor()).1)
+                    .fold(0.0, f64::max);
+                (most, most + ages.bounds.high)
+            }
+        };
+        let bounds = Bounds::new(ages.bounds.low, most.max(ages.bounds.high));
+        let columns = [
+            columns.whole(
+                "chronological_age",
+                "Chronological age in years",
+                bounds.map(f64::floor),
+            ),
+            columns.real("exact_chronological_age", "Exact chronological age in years", bounds),
+            columns.whole(
+                "cryptosleep_years",
+                "Years rolled for cryptosleep",
+                Bounds::new(0, most_slept),
+            ),
+        ];
+        Ok(Self { source, columns })
+    }
+
+    pub fn write(
+        &self,
+        id: BlockId,
+        people: &[Person],
+        evaluator: &mut Evaluator,
+        block: &mut Block,
+    ) -> Result<()> {
+        const BAND: Decision = Decision::named("cryptosleep band");
+        const YEARS: Decision = Decision::named("chronological age");
+        if !self.columns.iter().any(|&column| block.wants(column)) {
+            return Ok(());
+        }
+        let (mut words, mut ages, mut slept) = ([0; BLOCK], [0.0; BLOCK], [0.0; BLOCK]);
+        id.key(YEARS, 0).fill(&mut words);
+        match &self.source {
+            Source::Fixed(age) => age.fill(evaluator, id, 0, &mut ages)?,
+            Source::Range(low, high) => {
+                ages = words.map(|word| (low + unit(word) * (high - low)).min(*high))
+            }
+            Source::Cryptosleep { band, year, replaces_age } => {
+                let mut band_words = [0; BLOCK];
+                id.key(BAND, 0).fill(&mut band_words);
+                for (row, person) in people.iter().enumerate() {
+                    let (low, high) =
+                        band_ends(band.pick(band_words[row]), *year, person.age as f64);
+                    slept[row] = whole_between(low, high, words[row]);
+                    ages[row] = slept[row] + if *replaces_age { 0.0 } else { person.exact_age };
+                }
+            }
+        }
+        let ages = ages.iter().zip(people).map(|(age, person)| age.max(person.exact_age));
+        let [whole, exact, years] = self.columns;
+        block.put_whole(whole, ages.clone().map(|age| age as i32));
+        block.put_real(exact, ages);
+        block.put_whole(years, slept.iter().map(|&years| years as i32));
+        Ok(())
+    }
+}
+
+fn band_ends(band: usize, year: f64, whole_age: f64) -> (f64, f64) {
+    let (low, high) = BANDS[band];
+    let longest = (year - EARLIEST_BIRTH - whole_age).max(low);
+    (low, if high.is_finite() { high } else { longest })
+}

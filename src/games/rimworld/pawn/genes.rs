@@ -1,0 +1,203 @@
+//! What each xenotype's genes do to a pawn.
+
+use indexmap::IndexMap;
+
+use super::age::Ages;
+use super::subject::Subject;
+use super::trait_table::TraitTable;
+use super::xenotype::{self, BASELINER, CUSTOM, Chances};
+use crate::error::Result;
+use crate::games::Inputs;
+use crate::games::rimworld::defs::{Defs, Gene, PassionChange, PassionMod};
+use crate::games::rimworld::forms::{Keyed, Levels};
+use crate::games::rimworld::work::{Incapable, SkillSet};
+use crate::names::Names;
+use crate::random::Discrete;
+
+/// The effects of one set of genes, over a span of ages in which none of them wakes.
+#[derive(Default)]
+pub struct Genome {
+    /// The value in the `xenotype` column.
+    pub xenotype: usize,
+    /// From this whole age on, the next genome in the table holds instead.
+    until_age: usize,
+    pub incapable: Incapable,
+    /// For each skill.
+    pub aptitudes: Vec<i32>,
+    pub raised_passions: SkillSet,
+    pub dropped_passions: SkillSet,
+    pub forced_traits: Vec<usize>,
+    pub suppressed_traits: Vec<usize>,
+}
+
+pub struct Genomes {
+    pub all: Vec<Genome>,
+    pub names: Names,
+    at_birth: Discrete<usize>,
+}
+
+impl Genomes {
+    pub fn new(
+        subject: &Subject,
+        ages: &Ages,
+        traits: &TraitTable,
+        must_be_violent: bool,
+        inputs: &mut Inputs,
+    ) -> Result<Self> {
+        let defs = subject.defs;
+        let genes = with_template_genes(defs);
+        let (mut chances, mut custom) = (Chances::from([(BASELINER, 1.0)]), None);
+        if subject.has_biotech {
+            custom = inputs
+                .request
+                .optional("custom_genes", |list| list.names("gene", &genes.keys().collect()))?;
+            chances =
+                xenotype::chances(subject, &mut inputs.request, custom.is_some(), must_be_violent)?;
+        } else if inputs.request.given("xenotype").is_some() {
+            let only = [(BASELINER, ()), ("any", ())];
+            inputs
+                .request
+                .get("xenotype")
+                .choice(&only)
+                .map_err(|error| error.help("other xenotypes need Biotech"))?;
+        }
+
+        let mut names: Names = defs.xenotypes.keys().collect();
+        if !defs.xenotypes.contains_key(BASELINER) {
+            names.push(BASELINER);
+        }
+        if custom.is_some() || chances.contains_key(CUSTOM) {
+            names.push(CUSTOM);
+        }
+        let genes_of = |name: &str| {
+            defs.xenotypes
+                .get(name)
+                .into_iter()
+                .flat_map(|def| def.genes.iter().filter_map(|gene| genes.get(gene)))
+        };
+
+        let (mut all, mut at_birth) = (Vec::new(), Vec::new());
+        for (&name, &chance) in &chances {
+            let shown = if custom.is_some() && name == BASELINER { CUSTOM } else { name };
+            for (germline, share) in germlines(defs, name) {
+                // Xenogenes come first, so that they override the germline.
+                let customs = custom.iter().flatten().map(|&index| &genes[index]);
+                let working =
+                    without_overridden(customs.chain(genes_of(name)).chain(genes_of(germline)));
+                let mut wakings: Vec<usize> =
+                    working.iter().map(|gene| gene.min_age_active.ceil() as usize).collect();
+                wakings.retain(|&age| age > 0 && ages.years().contains(&age));
+                wakings.sort_unstable();
+                wakings.dedup();
+
+                at_birth.push((all.len(), chance * share));
+                let mut age = 0;
+                for until_age in wakings.into_iter().chain([usize::MAX]) {
+                    let xenotype = names.position(shown).expect("every xenotype has a name");
+                    all.push(Genome {
+                        xenotype,
+                        until_age,
+                        ..effects(subject, traits, &working, age)
+                    });
+                    age = until_age;
+                }
+            }
+        }
+        if chances.len() > 1 {
+            inputs.assumptions.push("No ideoligion's memes add xenotypes. Of two genes that exclude each other, the one listed first wins.".to_owned());
+        }
+        if chances.contains_key(CUSTOM) {
+            inputs
+                .assumptions
+                .push("A custom xenotype from the factionless roll is given no genes.".to_owned());
+        }
+        Ok(Self { all, names, at_birth: Discrete::of_chances(at_birth) })
+    }
+
+    #[inline]
+    pub fn pick(&self, word: u64, age: usize) -> usize {
+        let mut genome = self.at_birth.pick(word);
+        while age >= self.all[genome].until_age {
+            genome += 1;
+        }
+        genome
+    }
+}
+
+/// The xenotype that may lie under this one, with its chance. An empty name is none.
+fn germlines<'a>(defs: &'a Defs, name: &str) -> Vec<(&'a str, f64)> {
+    let listed =
+        defs.xenotypes.get(name).into_iter().flat_map(|def| def.double_xenotype_chances.iter());
+    let doubles: Vec<(&str, f64)> = listed
+        .filter(|(name, _)| defs.xenotypes.contains_key(*name))
+        .map(|(name, chance)| (name, chance.0))
+        .collect();
+    let total: f64 = doubles.iter().map(|(_, chance)| chance).sum();
+    let scaled = doubles.into_iter().map(|(name, chance)| (name, chance / total.max(1.0)));
+    [("", (1.0 - total).max(0.0))].into_iter().chain(scaled).collect()
+}
+
+/// The game makes a gene from each skill template for each skill. No file holds these.
+fn with_template_genes(defs: &Defs) -> IndexMap<String, Gene> {
+    let mut genes = defs.genes.clone();
+    for (name, template) in
+        defs.gene_templates.iter().filter(|(_, template)| template.gene_template_type == "Skill")
+    {
+        for skill in defs.skills.keys() {
+            let gene = Gene {
+                aptitudes: Keyed(vec![(skill.clone(), Levels(template.aptitude_offset))]),
+                passion_mod: Some(PassionMod {
+                    skill: skill.clone(),
+                    mod_type: template.passion_mod_type,
+                }),
+                exclusion_tags: vec![format!("{}_{skill}", template.exclusion_tag_prefix)],
+                min_age_active: template.min_age_active,
+                ..Gene::default()
+            };
+            genes.insert(format!("{name}_{skill}"), gene);
+        }
+    }
+    genes
+}
+
+fn without_overridden<'a>(genes: impl Iterator<Item = &'a Gene>) -> Vec<&'a Gene> {
+    let mut working: Vec<&Gene> = Vec::new();
+    for gene in genes {
+        let overrides = |other: &&Gene| {
+            std::ptr::eq(*other, gene)
+                || other.exclusion_tags.iter().any(|tag| gene.exclusion_tags.contains(tag))
+        };
+        if !working.iter().any(overrides) {
+            working.push(gene);
+        }
+    }
+    working
+}
+
+fn effects(subject: &Subject, traits: &TraitTable, genes: &[&Gene], age: usize) -> Genome {
+    let Subject { defs, work, .. } = subject;
+    let mut genome = Genome { aptitudes: vec![0; defs.skills.len()], ..Genome::default() };
+    for gene in genes {
+        let passions = |change| match &gene.passion_mod {
+            Some(PassionMod { skill, mod_type }) if *mod_type == change => {
+                work.skills(std::slice::from_ref(skill))
+            }
+            _ => 0,
+        };
+        // These two happen as the gene is added, whether or not it is active yet.
+        genome.forced_traits.extend(traits.ids(&gene.forced_traits));
+        genome.raised_passions |= passions(PassionChange::AddOneLevel);
+        if gene.min_age_active <= age as f64 {
+            genome.dropped_passions |= passions(PassionChange::DropAll);
+            genome.suppressed_traits.extend(traits.ids(&gene.suppressed_traits));
+            genome.incapable |= work.disabled_by(gene.disabled_work_tags);
+            for (aptitude, skill) in genome.aptitudes.iter_mut().zip(defs.skills.keys()) {
+                *aptitude = gene
+                    .aptitudes
+                    .all_for(skill)
+                    .fold(*aptitude, |sum, levels| sum.saturating_add(levels.0));
+            }
+        }
+    }
+    genome
+}

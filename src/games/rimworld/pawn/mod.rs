@@ -1,0 +1,161 @@
+//! `rimworld.pawn`: a pawn as the game generates it.
+//!
+//! Each step has a file, in which it reads its part of the request and builds its tables.
+//! `generate` runs them in the game's order.
+
+mod age;
+mod backstory;
+mod character;
+mod chronology;
+mod filter;
+mod generate;
+mod genes;
+mod needs;
+mod passions;
+mod person;
+mod rules;
+mod skills;
+mod subject;
+mod trait_table;
+mod traits;
+mod xenotype;
+
+use super::defs::Defs;
+use super::load;
+use crate::block::Columns;
+use crate::error::Result;
+use crate::games::overrides::flatten;
+use crate::games::request::key;
+use crate::games::{Built, Definition, Inputs, builtin, chart};
+use generate::Pawns;
+use rules::Rules;
+use subject::Subject;
+
+pub const DEFINITION: Definition = Definition {
+    name: "rimworld.pawn",
+    about: "A pawn as RimWorld generates it: age, xenotype, backstories, traits, skills and passions",
+    samples_are: "pawns",
+    budget: 100_000_000,
+    request: &[
+        key("kind", "", "The pawn kind. By default the faction's basic member, or else Colonist"),
+        key("faction", "", "By default the kind's own. \"none\" is a pawn with no faction"),
+        key(
+            "context",
+            "",
+            "\"starting\" (the default for a player faction), \"solo_start\", which adds the team test, or \"world\"",
+        ),
+        key("expansions", r#""all""#, "\"all\", \"none\", or a list such as [\"Biotech\"]"),
+        key("must_be_violent", "false", "The pawn must be capable of violence"),
+        key("gender", r#""any""#, "\"male\" or \"female\""),
+        key("age", r#""any""#, "A fixed biological age, which no limit is checked against"),
+        key("min_age", "", "The least age, on top of the kind's own limit"),
+        key("max_age", "", "The greatest age. It is not rounded, so 40 refuses 40.3"),
+        key(
+            "excluded_ages",
+            "",
+            "Ages that are drawn again. With Biotech the start screen excludes [12.1, 13]",
+        ),
+        key(
+            "stage",
+            "",
+            "\"adult\" (13 and up), \"child\", \"baby\", a list of these, or \"newborn\". By default the kind's, or else adult",
+        ),
+        key("chronological_age", "", "A fixed chronological age"),
+        key("certainly_slept", "", "The pawn has been in cryptosleep, whatever its kind's chance"),
+        key("year", "5500", "The current year, which limits the longest cryptosleep"),
+        key(
+            "xenotype",
+            "",
+            "A forced xenotype, or \"any\". With Biotech the start screen forces Baseliner",
+        ),
+        key("custom_genes", "", "The genes of a forced custom xenotype"),
+        key("allowed_xenotypes", "", "A list to pick from with equal chances"),
+        key("baseliner_chance", "", "The chance of a Baseliner before any other xenotype roll"),
+        key(
+            "custom_xenotypes",
+            "",
+            "How many custom xenotypes the game knows, for a pawn with no faction",
+        ),
+        key("backstories", "", "false gives a pawn with no backstory"),
+        key("forced_traits", "", "Traits that the pawn has before any is rolled"),
+        key(
+            "prohibited_traits",
+            "",
+            "Traits that are neither rolled nor forced by a backstory, at any degree",
+        ),
+        key("allow_gay", "", "false leaves Gay out of the rolls"),
+        key(
+            "hostile",
+            "",
+            "The faction is hostile to the player. By default, if it is a permanent or natural enemy",
+        ),
+        key(
+            "scenario_ages",
+            "",
+            "A scenario's age filter for starting pawns, in whole years, such as [20, 40]",
+        ),
+        key("scenario_traits", "", "Traits that a scenario forces on the finished pawn"),
+        key("scenario_trait_chance", "", "The chance of each of those. By default 1"),
+    ],
+    example: r#"[measures]
+"Tough pawns" = "P(has(traits, 'tough'))"
+
+[[claim]]
+says = "Starting colonists are at least 18"
+measure = "min(age)"
+is = ">= 18"
+expect = "refuted"
+"#,
+    rules: |set| flatten(Rules::preset(set)),
+    records,
+    build,
+};
+
+fn records() -> Vec<(String, Vec<String>)> {
+    let record = |(section, blank)| (format!("{section}.*"), flatten(blank).into_keys().collect());
+    builtin::blank_records(&Defs::default()).into_iter().map(record).collect()
+}
+
+fn build(inputs: &mut Inputs) -> Result<Built> {
+    let game = inputs.setup.game.as_deref();
+    let expansions = read_expansions(inputs)?;
+    let loaded = inputs.library.get((game, &expansions), || load::load(game, &expansions))?;
+    (inputs.data, inputs.warnings) = (loaded.data.clone(), loaded.warnings.clone());
+    let (defs, rules) =
+        inputs.overrides.apply(&loaded.figures, Rules::preset(inputs.setup.rules()))?;
+
+    let subject = Subject::read(&mut inputs.request, &defs, &rules, &expansions)?;
+    let mut columns = Columns::default();
+    let pawns = Pawns::new(&subject, inputs, &mut columns)?;
+
+    let mut charts = vec![chart("age", None, None)];
+    if subject.is_humanlike() {
+        charts.extend(["traits", "skill.*", "passion.*"].map(|of| chart(of, None, None)));
+    }
+    Ok(Built {
+        model: Box::new(pawns),
+        columns,
+        charts,
+        mishap: format!(
+            "failed all {} attempts, so that the game would produce no pawn",
+            rules.generation.attempts
+        ),
+    })
+}
+
+/// In the order that they load.
+fn read_expansions(inputs: &mut Inputs) -> Result<Vec<&'static str>> {
+    let installed = load::installed(inputs.setup.game.as_deref())?;
+    let wants_all = inputs.request.get("expansions").is("all");
+    let chosen = inputs
+        .request
+        .get("expansions")
+        .names("expansion", &load::EXPANSIONS.into_iter().collect())?;
+    let chosen: Vec<&str> = chosen.into_iter().map(|index| load::EXPANSIONS[index]).collect();
+    match chosen.iter().find(|name| !wants_all && !installed.contains(name)) {
+        Some(absent) => {
+            Err(inputs.request.error("expansions", format!("{absent} is not in the game folder")))
+        }
+        None => Ok(installed.into_iter().filter(|name| chosen.contains(name)).collect()),
+    }
+}

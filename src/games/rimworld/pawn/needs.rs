@@ -1,0 +1,69 @@
+//! The levels that needs start at.
+
+use super::rules::Share;
+use super::subject::Subject;
+use crate::block::{BLOCK, Block, ColumnId, Columns};
+use crate::bounds::Bounds;
+use crate::random::{BlockId, Decision, unit};
+use crate::simd::update_with;
+
+pub struct Needs(Vec<(ColumnId, Decision, Bounds)>);
+
+impl Needs {
+    pub fn new(subject: &Subject, columns: &mut Columns) -> Self {
+        let rules = &subject.rules.needs;
+        let mut levels = vec![
+            ("food", if subject.is_humanlike() { rules.food } else { rules.animal_food }),
+            ("rest", rules.rest),
+        ];
+        if subject.is_newborn() {
+            let food = Share((rules.newborn_food.0 * appetite(subject)).min(1.0));
+            levels = vec![("food", [food; 2]), ("rest", [rules.newborn_rest; 2])];
+        }
+        if subject.is_humanlike() {
+            levels.extend([("recreation", rules.recreation), ("outdoors", rules.outdoors)]);
+            levels.extend(["mood", "beauty", "comfort"].map(|need| (need, rules.others)));
+        } else if subject.is_mechanoid() {
+            levels.clear();
+        }
+
+        columns.label_family("need", "Starting level of the need, where 1 is full");
+        let declare = |(need, [low, high]): (&str, [Share; 2])| {
+            // The game's reversed range gives its first end.
+            let level = Bounds::new(low.0, high.0.max(low.0));
+            let column = columns.real(
+                &format!("need.{need}"),
+                &format!("Starting {need}, where 1 is full"),
+                level,
+            );
+            (column, Decision::named("need").of(need), level)
+        };
+        Self(levels.into_iter().map(declare).collect())
+    }
+
+    pub fn write(&self, id: BlockId, block: &mut Block) {
+        for &(column, decision, level) in &self.0 {
+            if let Some(out) = block.real(column) {
+                let mut words = [0; BLOCK];
+                id.key(decision, 0).fill(&mut words);
+                update_with(out, &words, |_, word| {
+                    level.clamp(level.low + unit(word) * level.width())
+                });
+            }
+        }
+    }
+}
+
+/// The food level at which a race wants to eat, over that of an omnivore.
+fn appetite(subject: &Subject) -> f64 {
+    let eats = |diet: &str| subject.race.food_type.iter().any(|food| food.contains(diet));
+    if eats("Omnivore") || eats("Carnivore") {
+        1.0
+    } else if eats("Vegetarian") || eats("Dendrovore") {
+        0.45 / 0.3
+    } else if eats("Ovivore") {
+        0.4 / 0.3
+    } else {
+        1.0
+    }
+}

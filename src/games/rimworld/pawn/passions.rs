@@ -1,0 +1,256 @@
+//! Passions: a budget buys tokens, and the tokens go to the best skills.
+
+use super::genes::{Genome, Genomes};
+use super::person::{Origin, Person};
+use super::rules::{self, reached};
+use super::skills::BySkill;
+use super::subject::Subject;
+use super::traits::Traits;
+use crate::block::{BLOCK, Block, ColumnId, Columns};
+use crate::bounds::Bounds;
+use crate::error::{Error, Result};
+use crate::games::rimworld::work::{Incapable, SkillSet};
+use crate::random::{BlockId, Decision, Stream, standard_normal, unit};
+use crate::simd::{update_with, vectorized};
+
+const MINOR: i32 = 1;
+const MAJOR: i32 = 2;
+
+pub struct Passions {
+    rules: rules::Passion,
+    /// The most tokens that a budget can buy. Each takes one bit of a word for its coin.
+    most_tokens: u32,
+    each: Vec<ColumnId>,
+    points: ColumnId,
+    counts: [(ColumnId, i32); 2],
+}
+
+/// What a block's pawns have to give out, and have been given before the skills are ranked.
+struct Hand {
+    majors: [i32; BLOCK],
+    minors: [i32; BLOCK],
+    eligible: [SkillSet; BLOCK],
+    at_least_minor: [SkillSet; BLOCK],
+    major: [SkillSet; BLOCK],
+}
+
+impl Passions {
+    pub fn new(subject: &Subject, columns: &mut Columns) -> Result<Self> {
+        let rules = subject.rules.passion.clone();
+        let points = Bounds::new(
+            rules.mean_points - rules.most_deviation,
+            rules.mean_points + rules.most_deviation,
+        );
+        let most_tokens = (points.high / rules.major_cost.min(rules.minor_cost)).ceil();
+        if most_tokens > 64.0 {
+            return Err(Error::new(
+                "with these `passion` figures a pawn could buy more than the limit of 64 passions",
+            ));
+        }
+        columns.label_family("passion", "Passion");
+        let declare = |name: &String| {
+            let names = ["none", "minor", "major"].into_iter().collect();
+            columns.category(
+                &format!("passion.{}", name.to_lowercase()),
+                &format!("Passion for {name}"),
+                names,
+            )
+        };
+        let each: Vec<ColumnId> = subject.defs.skills.keys().map(declare).collect();
+        let count = Bounds::new(0, each.len() as f64);
+        Ok(Self {
+            counts: [
+                (columns.whole("major_passions", "Major passions", count), MAJOR),
+                (columns.whole("minor_passions", "Minor passions", count), MINOR),
+            ],
+            points: columns.real("passion_points", "Points to spend on passions", points),
+            rules,
+            most_tokens: most_tokens as u32,
+            each,
+        })
+    }
+
+    pub fn are_wanted(&self, block: &Block) -> bool {
+        self.each
+            .iter()
+            .chain(self.counts.iter().map(|(column, _)| column))
+            .any(|&column| block.wants(column))
+    }
+
+    /// `stored` needs every skill if [`are_wanted`](Self::are_wanted), and is not read otherwise.
+    pub fn write(
+        &self,
+        id: BlockId,
+        people: &[Person],
+        stored: &BySkill<i32>,
+        traits: &Traits,
+        genomes: &Genomes,
+        block: &mut Block,
+    ) {
+        const POINTS: Decision = Decision::named("passion points");
+        const COINS: Decision = Decision::named("passion coins");
+        const UPGRADES: Decision = Decision::named("passion upgrades");
+        if !self.are_wanted(block) && !block.wants(self.points) {
+            return;
+        }
+        let rules = &self.rules;
+        let mut words = [0; BLOCK];
+        id.key(POINTS, 0).fill(&mut words);
+        let deviation = Bounds::new(-rules.most_deviation, rules.most_deviation);
+        let points = words.map(|word| rules.mean_points + deviation.clamp(standard_normal(word)));
+        block.put_real(self.points, points.iter().copied());
+        if !self.are_wanted(block) {
+            return;
+        }
+
+        id.key(COINS, 0).fill(&mut words);
+        let mut hand = self.buy_tokens(points, &words);
+        let upgrades = id.key(UPGRADES, 0);
+        for (row, person) in people.iter().enumerate() {
+            let genome = &genomes.all[person.genome];
+            hand.at_least_minor[row] = genome.raised_passions;
+            hand.eligible[row] = !(person.disabled_at_first | genome.dropped_passions);
+            if person.has_skill_traits {
+                self.force(person, traits, row, &mut hand);
+            }
+            if (person.age as i32) < rules.ranked_from_age {
+                self.upgrade(upgrades.stream(row), person, genome, traits, row, &mut hand);
+            }
+        }
+        self.serve_by_rank(stored, &hand, block);
+    }
+
+    fn buy_tokens(&self, mut points: [f64; BLOCK], coins: &[u64; BLOCK]) -> Hand {
+        let rules::Passion { major_cost, minor_cost, overspends, .. } = self.rules;
+        let (major_needs, minor_needs) = if overspends {
+            (f64::MIN_POSITIVE, f64::MIN_POSITIVE)
+        } else {
+            (major_cost, minor_cost)
+        };
+        let (mut majors, mut minors) = ([0; BLOCK], [0; BLOCK]);
+        for token in 0..self.most_tokens {
+            vectorized!(for row in 0..BLOCK {
+                let (affords_major, affords_minor) =
+                    (points[row] >= major_needs, points[row] >= minor_needs);
+                let buys_major = affords_major & ((coins[row] >> token & 1 == 1) | !affords_minor);
+                let buys_minor = affords_minor & !buys_major;
+                points[row] -= if buys_major { major_cost } else { 0.0 }
+                    + if buys_minor { minor_cost } else { 0.0 };
+                majors[row] += i32::from(buys_major);
+                minors[row] += i32::from(buys_minor);
+            });
+        }
+        Hand { majors, minors, eligible: [0; BLOCK], at_least_minor: [0; BLOCK], major: [0; BLOCK] }
+    }
+
+    /// Traits that force or bar a passion. Here a suppressed trait still counts.
+    fn force(&self, person: &Person, traits: &Traits, row: usize, hand: &mut Hand) {
+        let entries = person
+            .traits
+            .iter()
+            .filter(|held| held.origin != Origin::Scenario)
+            .map(|&held| traits.entry(held));
+        let (forced, barred) = entries.clone().fold((0, 0), |(forced, barred), entry| {
+            (forced | entry.forced_passions, barred | entry.barred_passions)
+        });
+        hand.eligible[row] &= !(barred | if self.rules.forced_are_kept { forced } else { 0 });
+        for skill in members(forced & !person.disabled_at_first) {
+            for _ in entries.clone().filter(|entry| entry.forced_passions & skill != 0) {
+                // A grant sets the passion, so a second one can lower it. With no token it is minor.
+                hand.at_least_minor[row] |= skill;
+                if hand.majors[row] > 0 {
+                    hand.majors[row] -= 1;
+                    hand.major[row] |= skill;
+                } else {
+                    hand.minors[row] = (hand.minors[row] - 1).max(0);
+                    hand.major[row] &= !skill;
+                }
+            }
+        }
+    }
+
+    /// A child's passions come from its growth moments instead of its tokens.
+    fn upgrade(
+        &self,
+        mut stream: Stream,
+        person: &Person,
+        genome: &Genome,
+        traits: &Traits,
+        row: usize,
+        hand: &mut Hand,
+    ) {
+        if !self.rules.children_are_ranked {
+            hand.eligible[row] = 0;
+        }
+        let for_good = traits
+            .skill_needs
+            .disabled(person.lasting | Incapable { tags: genome.incapable.tags, work_types: 0 });
+        let possible =
+            !(for_good | genome.dropped_passions) & ((1_u64 << self.each.len()) - 1) as SkillSet;
+        let mut below = |count: u32| (unit(stream.word()) * f64::from(count)) as usize;
+        for _ in 0..reached(&self.rules.upgrade_birthdays, person.age) {
+            for _ in 0..below(self.rules.most_upgrades as u32 + 1) {
+                let open = possible & !hand.major[row];
+                if let Some(skill) = members(open).nth(below(open.count_ones())) {
+                    hand.major[row] |= skill & hand.at_least_minor[row];
+                    hand.at_least_minor[row] |= skill;
+                }
+            }
+        }
+    }
+
+    /// A skill's rank is the number that beat it, so nothing has to be sorted.
+    fn serve_by_rank(&self, stored: &BySkill<i32>, hand: &Hand, block: &mut Block) {
+        let key = |(skill, levels): (usize, &[i32; BLOCK])| {
+            // A tie goes to the earlier skill. One that is passed over beats none.
+            let mut keys = [0_i16; BLOCK];
+            vectorized!(for row in 0..BLOCK {
+                keys[row] = if hand.eligible[row] >> skill & 1 == 1 {
+                    (levels[row] * 32 + 32 - skill as i32) as i16
+                } else {
+                    0
+                };
+            });
+            keys
+        };
+        let keys: BySkill<i16> = stored.iter().enumerate().map(key).collect();
+        for (column, _) in self.counts {
+            block.put_whole(column, std::iter::repeat(0));
+        }
+
+        let counts_are_wanted = self.counts.iter().any(|(column, _)| block.wants(*column));
+        let mut passions = [0; BLOCK];
+        for (skill, (&column, own)) in self.each.iter().zip(&keys).enumerate() {
+            if !counts_are_wanted && !block.wants(column) {
+                continue;
+            }
+            let mut ranks = [0_i16; BLOCK];
+            vectorized!({
+                for other in &keys {
+                    (0..BLOCK).for_each(|row| ranks[row] += i16::from(other[row] > own[row]));
+                }
+                for row in 0..BLOCK {
+                    let rank = i32::from(ranks[row]);
+                    let is_served = (own[row] > 0) & (rank < hand.majors[row] + hand.minors[row]);
+                    let granted = if rank < hand.majors[row] { MAJOR } else { MINOR };
+                    let before =
+                        (hand.at_least_minor[row] >> skill & 1) + (hand.major[row] >> skill & 1);
+                    passions[row] = if is_served { granted } else { before as i32 };
+                }
+            });
+            block.put_whole(column, passions.iter().copied());
+            for (column, counted) in self.counts {
+                if let Some(count) = block.whole(column) {
+                    update_with(count, &passions, |count, passion| {
+                        count + i32::from(passion == counted)
+                    });
+                }
+            }
+        }
+    }
+}
+
+/// Each skill of a set, as a set of one.
+fn members(set: SkillSet) -> impl Iterator<Item = SkillSet> {
+    (0..SkillSet::BITS).map(|skill| 1 << skill).filter(move |skill| set & skill != 0)
+}

@@ -1,0 +1,56 @@
+//! One pawn, as far as it is rolled row by row.
+
+use crate::games::rimworld::work::{Incapable, SkillSet};
+
+#[derive(Clone, Default)]
+pub struct Person {
+    /// A `Gender`, as a number.
+    pub gender: usize,
+    pub exact_age: f64,
+    pub age: usize,
+    /// An index into the table of genomes.
+    pub genome: usize,
+    /// Childhood and adulthood: one past the position of the def, or zero for none.
+    pub stories: [usize; 2],
+    pub has_fixed_pair: bool,
+    pub traits: Vec<Held>,
+    /// Whether any of them bears on skills or passions. Few do.
+    pub has_skill_traits: bool,
+    /// From kind, backstories and traits.
+    pub lasting: Incapable,
+    /// With genes and age as well.
+    pub incapable: Incapable,
+    /// As it stood when the passions were given out, before a scenario changed the traits.
+    pub disabled_at_first: SkillSet,
+    pub disabled: SkillSet,
+    pub attempts: u32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Held {
+    /// An index into the table of traits, which has an entry for each degree.
+    pub id: usize,
+    pub origin: Origin,
+    pub is_suppressed: bool,
+    /// By a scenario, to make room for its own.
+    pub is_removed: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    /// Forced by the kind, the request or a backstory.
+    Forced,
+    Rolled,
+    Gene,
+    Scenario,
+}
+
+impl Held {
+    pub fn new(id: usize, origin: Origin) -> Self {
+        Self { id, origin, is_suppressed: false, is_removed: false }
+    }
+
+    pub fn is_active(self) -> bool {
+        !self.is_suppressed && !self.is_removed
+    }
+}

@@ -1,0 +1,180 @@
+//! Every degree of every trait, numbered, with its names turned into bits.
+
+use std::collections::HashMap;
+
+use super::subject::Subject;
+use crate::block::{has_member, insert_member, words_for};
+use crate::games::rimworld::defs::{Degree, Trait};
+use crate::games::rimworld::forms::{Keyed, Levels, TraitList};
+use crate::games::rimworld::work::{Incapable, SkillSet};
+use crate::names::Names;
+
+pub const GAY: &str = "Gay";
+pub const SEXUALITIES: [&str; 3] = [GAY, "Bisexual", "Asexual"];
+
+pub struct Entry {
+    /// The position of its `TraitDef`.
+    pub def: usize,
+    pub degree: i32,
+    /// The def's commonality, by `Gender`.
+    pub commonality: [f64; 3],
+    /// This degree's share of it.
+    pub share: f64,
+    pub is_sexuality: bool,
+    pub can_be_suppressed: bool,
+    pub disables: Incapable,
+    pub needs: Incapable,
+    pub break_offset: f64,
+    pub break_factor: f64,
+    pub forced_passions: SkillSet,
+    pub barred_passions: SkillSet,
+    /// Skills, each with its levels.
+    pub gains: Vec<(usize, i32)>,
+    pub aptitudes: Vec<(usize, i32)>,
+    pub bears_on_skills: bool,
+}
+
+pub struct TraitTable {
+    pub entries: Vec<Entry>,
+    pub names: Names,
+    /// The words in a set of traits.
+    pub words: usize,
+    /// For each entry, the set that cannot be held with it, which has its own def's degrees.
+    rivals: Vec<u64>,
+    by_def: HashMap<String, Vec<usize>>,
+}
+
+impl TraitTable {
+    pub fn new(subject: &Subject) -> Self {
+        let defs = &subject.defs.traits;
+        let mut table = Self {
+            entries: Vec::new(),
+            names: names(subject),
+            words: 0,
+            rivals: Vec::new(),
+            by_def: HashMap::new(),
+        };
+        for (def, (name, owner)) in defs.iter().enumerate() {
+            let first = table.entries.len();
+            table
+                .entries
+                .extend(owner.degree_datas.iter().map(|degree| entry(subject, def, degree)));
+            table.by_def.insert(name.clone(), (first..table.entries.len()).collect());
+        }
+
+        table.words = words_for(table.entries.len());
+        table.rivals = vec![0; table.words * table.entries.len()];
+        let lists = |a: &Trait, name: &String| a.conflicting_traits.contains(name);
+        for (a_name, a) in defs {
+            for (b_name, b) in defs {
+                if a_name == b_name
+                    || lists(a, b_name)
+                    || lists(b, a_name)
+                    || a.exclusion_tags.iter().any(|tag| b.exclusion_tags.contains(tag))
+                {
+                    for &id in &table.by_def[a_name] {
+                        table.by_def[b_name].iter().for_each(|&rival| {
+                            insert_member(&mut table.rivals[id * table.words..], rival)
+                        });
+                    }
+                }
+            }
+        }
+        table
+    }
+
+    pub fn rivals(&self, id: usize) -> &[u64] {
+        &self.rivals[id * self.words..][..self.words]
+    }
+
+    pub fn are_rivals(&self, a: usize, b: usize) -> bool {
+        has_member(self.rivals(a), b)
+    }
+
+    pub fn degrees_of(&self, def: &str) -> &[usize] {
+        self.by_def.get(def).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn id(&self, def: &str, degree: i32) -> Option<usize> {
+        self.degrees_of(def).iter().copied().find(|&id| self.entries[id].degree == degree)
+    }
+
+    /// The entries that a list names. No degree means 0, and what does not exist is left out.
+    pub fn ids(&self, list: &TraitList) -> impl Iterator<Item = usize> {
+        list.iter().filter_map(|(def, degree)| self.id(def, degree.unwrap_or(0)))
+    }
+}
+
+fn entry(subject: &Subject, def: usize, degree: &Degree) -> Entry {
+    let Subject { defs, work, .. } = subject;
+    let (name, owner) = defs.traits.get_index(def).expect("the def is in its table");
+    let by_skill = |levels: &Keyed<Levels>, most_each: usize| -> Vec<(usize, i32)> {
+        let of_skill = |(index, skill): (usize, &String)| {
+            levels
+                .all_for(skill)
+                .take(most_each)
+                .map(move |levels| (index, levels.0))
+                .collect::<Vec<_>>()
+        };
+        defs.skills.keys().enumerate().flat_map(of_skill).collect()
+    };
+    let female =
+        if owner.commonality_female >= 0.0 { owner.commonality_female } else { owner.commonality };
+    let all_degrees: f64 = owner.degree_datas.iter().map(|degree| degree.commonality).sum();
+    // Only a trait's first gain for a skill counts.
+    let gains = by_skill(&degree.skill_gains, 1);
+    let aptitudes = by_skill(&degree.aptitudes, if subject.has_anomaly { usize::MAX } else { 0 });
+    let (forced_passions, barred_passions) =
+        (work.skills(&owner.forced_passions), work.skills(&owner.conflicting_passions));
+    Entry {
+        def,
+        degree: degree.degree,
+        commonality: [owner.commonality, female, owner.commonality],
+        share: if all_degrees > 0.0 { degree.commonality / all_degrees } else { 0.0 },
+        is_sexuality: SEXUALITIES.contains(&name.as_str()),
+        can_be_suppressed: owner.can_be_suppressed,
+        disables: work.disabled_by(owner.disabled_work_tags)
+            | Incapable {
+                work_types: work.types(&owner.disabled_work_types),
+                ..Incapable::default()
+            },
+        needs: Incapable {
+            tags: owner.required_work_tags,
+            work_types: work.types(&owner.required_work_types),
+        },
+        break_offset: degree.stat_offsets.mental_break_threshold.unwrap_or(0.0),
+        break_factor: degree.stat_factors.mental_break_threshold.unwrap_or(1.0),
+        bears_on_skills: !gains.is_empty()
+            || !aptitudes.is_empty()
+            || forced_passions | barred_passions != 0,
+        forced_passions,
+        barred_passions,
+        gains,
+        aptitudes,
+    }
+}
+
+/// A trait goes by its label, by `Def:degree`, by `Def:*`, or by its def alone.
+fn names(subject: &Subject) -> Names {
+    let defs = &subject.defs.traits;
+    let mut uses: HashMap<&str, usize> = HashMap::new();
+    for degree in defs.values().flat_map(|def| &def.degree_datas) {
+        *uses.entry(&degree.label).or_default() += 1;
+    }
+    let mut names = Names::default();
+    for (name, def) in defs {
+        let add = |Degree { label, degree, .. }: &Degree| {
+            let exact = format!("{name}:{degree}");
+            let id = names.push(match uses[label.as_str()] {
+                _ if label.is_empty() => exact.clone(),
+                1 => label.clone(),
+                _ => format!("{label} ({exact})"),
+            });
+            [&exact, label, name].into_iter().for_each(|alias| names.alias(id, alias));
+            id
+        };
+        let degrees = def.degree_datas.iter().map(add).collect();
+        names.wildcard(format!("{name}:*"), degrees);
+    }
+    names
+}

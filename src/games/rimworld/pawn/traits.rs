@@ -1,0 +1,404 @@
+//! Traits: forced, rolled, then changed by genes and by the scenario.
+
+use super::age::Ages;
+use super::genes::Genome;
+use super::person::{Held, Origin, Person};
+use super::rules::reached;
+use super::subject::Subject;
+use super::trait_table::{Entry, GAY, SEXUALITIES, TraitTable};
+use crate::block::{Type, has_member, insert_member};
+use crate::bounds::Bounds;
+use crate::error::{Error, Result};
+use crate::games::Inputs;
+use crate::games::rimworld::work::{Incapable, SkillNeeds};
+use crate::random::{Discrete, Stream, unit};
+
+const LEAST_BREAK_THRESHOLD: f64 = 0.01;
+
+pub struct Traits {
+    pub table: TraitTable,
+    pub skill_needs: SkillNeeds,
+    is_newborn: bool,
+    kinds_incapable: Incapable,
+    /// By the kind and the request.
+    forced: Vec<usize>,
+    /// Numbered as in [`Person::stories`].
+    stories: Vec<Story>,
+    by_age: Vec<Year>,
+    target: Discrete<usize>,
+    /// By gender. `None` if no trait has any weight.
+    candidates: [Option<Discrete<u32>>; 3],
+    tries: u32,
+    base_threshold: f64,
+    most_threshold: f64,
+    threshold_is_cached: bool,
+    sexualities: Vec<usize>,
+    /// By gender, the commonality of all the other traits.
+    other_commonality: [f64; 3],
+    /// A scenario's traits, and the chance of each.
+    pub late: Vec<usize>,
+    late_chance: f64,
+}
+
+struct Story {
+    incapable: Incapable,
+    forced: Vec<usize>,
+    /// What it disallows, and what the request rules out for every pawn.
+    barred: Vec<u64>,
+}
+
+struct Year {
+    most_rolls: usize,
+    rolls_sexuality: bool,
+    too_young: Incapable,
+}
+
+impl Traits {
+    pub fn new(subject: &Subject, ages: &Ages, inputs: &mut Inputs) -> Result<Self> {
+        let Subject { defs, kind, work, .. } = subject;
+        let (rules, request) = (&subject.rules.traits, &mut inputs.request);
+        let table = TraitTable::new(subject);
+        let mut list = |key| {
+            request
+                .optional(key, |list| list.names("trait", &table.names))
+                .map(Option::unwrap_or_default)
+        };
+        let (requested, prohibited) = if subject.is_newborn() {
+            Default::default()
+        } else {
+            (list("forced_traits")?, list("prohibited_traits")?)
+        };
+        let late = list("scenario_traits")?;
+        let def_of = |id: usize| table.entries[id].def;
+        if let Some(&both) = requested
+            .iter()
+            .find(|&&id| prohibited.iter().any(|&other| def_of(other) == def_of(id)))
+        {
+            return Err(request.error(
+                "prohibited_traits",
+                format!(
+                    "this request is impossible: it both forces and prohibits `{}`",
+                    table.names.shown()[both]
+                ),
+            ));
+        }
+        if prohibited.iter().any(|&id| table.entries[id].is_sexuality) {
+            inputs.warnings.push("The game's extra roll for sexuality ignores `prohibited_traits`. Only `allow_gay = false` changes it.".to_owned());
+        }
+        let allows_gay = request.optional("allow_gay", |allowed| allowed.flag())?.unwrap_or(true);
+        if subject
+            .faction
+            .is_some_and(|(_, faction)| faction.permanent_enemy || faction.natural_enemy)
+        {
+            request.default_to("hostile", true);
+        }
+        let is_hostile = request.optional("hostile", |hostile| hostile.flag())?.unwrap_or(false);
+
+        let is_banned_whole = |def: usize, name: &String| {
+            prohibited.iter().any(|&id| def_of(id) == def)
+                || kind.disallowed_traits.contains(name)
+                || kind.disallowed_traits_with_degree.all_for(name).any(|degree| degree.is_none())
+        };
+        let (mut never_rolled, mut never_forced) = (vec![0; table.words], vec![0; table.words]);
+        for (id, entry) in table.entries.iter().enumerate() {
+            let (name, def) = defs.traits.get_index(entry.def).expect("the def is in its table");
+            if is_banned_whole(entry.def, name) {
+                insert_member(&mut never_forced, id);
+            }
+            if is_banned_whole(entry.def, name)
+                || kind
+                    .disallowed_traits_with_degree
+                    .all_for(name)
+                    .any(|degree| degree == Some(entry.degree))
+                || (entry.is_sexuality && subject.has_biotech)
+                || (name == GAY && !allows_gay)
+                || def.disabled_work_tags.meets(kind.required_work_tags)
+                || (is_hostile && !def.allow_on_hostile_spawn)
+            {
+                insert_member(&mut never_rolled, id);
+            }
+        }
+
+        let mut stories = vec![Story {
+            incapable: Incapable::default(),
+            forced: Vec::new(),
+            barred: never_rolled.clone(),
+        }];
+        for story in defs.backstories.values() {
+            let mut barred = never_rolled.clone();
+            table.ids(&story.disallowed_traits).for_each(|id| insert_member(&mut barred, id));
+            let forced = table
+                .ids(&story.forced_traits)
+                .filter(|&id| !has_member(&never_forced, id))
+                .collect();
+            stories.push(Story {
+                incapable: work.disabled_by(story.work_disables),
+                forced,
+                barred,
+            });
+        }
+        let year = |age: usize| Year {
+            most_rolls: reached(&rules.birthdays, age),
+            rolls_sexuality: !subject.has_biotech || age as i32 >= rules.sexuality_from_age,
+            too_young: Incapable {
+                work_types: if subject.has_biotech {
+                    work.too_young_for(subject.race, age)
+                } else {
+                    0
+                },
+                ..Incapable::default()
+            },
+        };
+        let weights = |gender: usize| {
+            table.entries.iter().map(move |entry| (entry, entry.commonality[gender] * entry.share))
+        };
+        if rules.most < rules.least {
+            return Err(Error::new("`traits.most` is below `traits.least`"));
+        }
+        if rules.break_threshold_is_cached && !subject.is_newborn() {
+            inputs.assumptions.push("Unverified in play: rolled traits never block each other through the mental break threshold.".to_owned());
+        }
+        let late_chance = if late.is_empty() {
+            None
+        } else {
+            request.optional("scenario_trait_chance", |chance| {
+                chance.fixed(Type::Real, Bounds::UNIT)
+            })?
+        };
+        Ok(Self {
+            skill_needs: work.skill_needs(),
+            is_newborn: subject.is_newborn(),
+            kinds_incapable: Incapable { tags: kind.disabled_work_tags, work_types: 0 },
+            forced: table.ids(&kind.forced_traits).chain(requested).collect(),
+            stories,
+            by_age: ages.years().map(year).collect(),
+            target: Discrete::of_chances(
+                (rules.least..=rules.most).map(|count| (count as usize, 1.0)),
+            ),
+            candidates: [0, 1, 2].map(|gender| {
+                Discrete::new((0..).zip(weights(gender).map(|(_, weight)| weight))).ok()
+            }),
+            tries: rules.tries,
+            base_threshold: rules.base_break_threshold,
+            most_threshold: rules.most_break_threshold,
+            threshold_is_cached: rules.break_threshold_is_cached,
+            sexualities: SEXUALITIES
+                .iter()
+                .filter(|&&name| allows_gay || name != GAY)
+                .filter_map(|name| table.degrees_of(name).first().copied())
+                .collect(),
+            other_commonality: [0, 1, 2].map(|gender| {
+                weights(gender)
+                    .filter(|(entry, _)| !entry.is_sexuality)
+                    .map(|(_, weight)| weight)
+                    .sum()
+            }),
+            late,
+            late_chance: late_chance.unwrap_or(1.0),
+            table,
+        })
+    }
+
+    /// The most traits that a pawn can hold before genes and the scenario add theirs.
+    pub fn most_held(&self) -> usize {
+        let forced = self.forced.len()
+            + 2 * self.stories.iter().map(|story| story.forced.len()).max().unwrap_or(0);
+        forced.max(self.target.values().max().unwrap_or(0)) + 1
+    }
+
+    /// Gives a pawn that has its backstories its traits. `barred` is working memory.
+    #[inline]
+    pub fn roll(
+        &self,
+        mut stream: Stream,
+        sexuality_word: u64,
+        person: &mut Person,
+        barred: &mut [u64],
+    ) {
+        let [childhood, adulthood] = person.stories.map(|story| &self.stories[story]);
+        let year = &self.by_age[person.age];
+        person.traits.clear();
+        person.has_skill_traits = false;
+        person.lasting = self.kinds_incapable | childhood.incapable | adulthood.incapable;
+        if self.is_newborn {
+            return;
+        }
+        for (barred, (a, b)) in
+            barred.iter_mut().zip(childhood.barred.iter().zip(&adulthood.barred))
+        {
+            *barred = a | b;
+        }
+
+        let mut threshold = self.base_threshold;
+        if self.forced.len() + childhood.forced.len() + adulthood.forced.len() > 0 {
+            for &id in self.forced.iter().chain(&childhood.forced).chain(&adulthood.forced) {
+                if !person
+                    .traits
+                    .iter()
+                    .any(|held| self.entry(*held).def == self.table.entries[id].def)
+                {
+                    self.add(id, Origin::Forced, person, barred);
+                }
+            }
+            threshold = self.break_threshold(person);
+        }
+
+        let rolls = self
+            .target
+            .pick(stream.word())
+            .saturating_sub(person.traits.len())
+            .min(year.most_rolls);
+        if let Some(candidates) = &self.candidates[person.gender] {
+            for _ in 0..rolls {
+                if !self.threshold_is_cached {
+                    threshold = self.break_threshold(person);
+                }
+                let mut drawn = (0..self.tries).map(|_| candidates.pick(stream.word()) as usize);
+                if let Some(id) = drawn
+                    .find(|&id| !has_member(barred, id) && self.suits(id, person, year, threshold))
+                {
+                    self.add(id, Origin::Rolled, person, barred);
+                }
+            }
+        }
+        if year.rolls_sexuality {
+            self.roll_sexuality(sexuality_word, person, barred);
+        }
+    }
+
+    #[inline]
+    fn suits(&self, id: usize, person: &Person, year: &Year, threshold: f64) -> bool {
+        let entry = &self.table.entries[id];
+        // Volatile alone reaches the limit exactly, and is allowed.
+        let breaks_too_easily =
+            (threshold + entry.break_offset) * entry.break_factor > self.most_threshold + 1e-6;
+        !(breaks_too_easily | entry.needs.meets(person.lasting | year.too_young))
+            && (entry.forced_passions == 0
+                || entry.forced_passions & self.skill_needs.disabled(person.lasting) == 0)
+    }
+
+    fn break_threshold(&self, person: &Person) -> f64 {
+        let held = person.traits.iter().map(|&held| self.entry(held));
+        let (offset, factor) = held.fold((0.0, 1.0), |(offset, factor), entry| {
+            (offset + entry.break_offset, factor * entry.break_factor)
+        });
+        ((self.base_threshold + offset) * factor)
+            .min(self.most_threshold)
+            .max(LEAST_BREAK_THRESHOLD)
+    }
+
+    /// "None of the three" weighs as much as all the other traits that the pawn does not hold.
+    #[inline]
+    fn roll_sexuality(&self, word: u64, person: &mut Person, barred: &mut [u64]) {
+        let weight = |id: usize| self.table.entries[id].commonality[person.gender];
+        let any: f64 = self.sexualities.iter().map(|&id| weight(id)).sum();
+        let (mut none, mut has_one) = (self.other_commonality[person.gender], false);
+        for held in &person.traits {
+            none -= weight(held.id);
+            has_one |= self.entry(*held).is_sexuality;
+        }
+        let mut left = unit(word) * (any + none.max(0.0));
+        if left < any && !has_one {
+            let reached = |&&id: &&usize| {
+                left -= weight(id);
+                left < 0.0
+            };
+            if let Some(&id) = self.sexualities.iter().find(reached) {
+                self.add(id, Origin::Rolled, person, barred);
+            }
+        }
+    }
+
+    #[inline]
+    fn add(&self, id: usize, origin: Origin, person: &mut Person, barred: &mut [u64]) {
+        let entry = &self.table.entries[id];
+        person.traits.push(Held::new(id, origin));
+        person.lasting |= entry.disables;
+        person.has_skill_traits |= entry.bears_on_skills;
+        barred.iter_mut().zip(self.table.rivals(id)).for_each(|(barred, rivals)| *barred |= rivals);
+    }
+
+    /// Genes add their traits on top, and silence those that are in the way.
+    #[inline]
+    pub fn apply_genes(&self, genome: &Genome, person: &mut Person) {
+        if !genome.forced_traits.is_empty() || !genome.suppressed_traits.is_empty() {
+            for &id in &genome.forced_traits {
+                if person.traits.iter().all(|held| held.id != id) {
+                    let is_rival = |held: &Held| self.table.are_rivals(id, held.id);
+                    let gives_way = person
+                        .traits
+                        .iter()
+                        .any(|held| is_rival(held) && !self.entry(*held).can_be_suppressed);
+                    person
+                        .traits
+                        .iter_mut()
+                        .for_each(|held| held.is_suppressed |= !gives_way && is_rival(held));
+                    person
+                        .traits
+                        .push(Held { is_suppressed: gives_way, ..Held::new(id, Origin::Gene) });
+                    person.has_skill_traits |= self.table.entries[id].bears_on_skills;
+                }
+            }
+            person
+                .traits
+                .iter_mut()
+                .for_each(|held| held.is_suppressed |= genome.suppressed_traits.contains(&held.id));
+            person.lasting = self.lasting(person);
+        }
+        self.settle(person.lasting, genome, person);
+        person.disabled_at_first = person.disabled;
+    }
+
+    /// A scenario's trait pushes out another degree of itself, or else a rival, or else any trait.
+    pub fn apply_scenario(&self, mut stream: Stream, genome: &Genome, person: &mut Person) {
+        for &id in &self.late {
+            let [happens, victim] = [stream.word(), stream.word()].map(unit);
+            let present = || (0..person.traits.len()).filter(|&at| !person.traits[at].is_removed);
+            if happens >= self.late_chance || present().any(|at| person.traits[at].id == id) {
+                continue;
+            }
+            let by_story =
+                |id| person.stories.iter().any(|&story| self.stories[story].forced.contains(&id));
+            let removable: Vec<usize> = present()
+                .filter(|&at| {
+                    person.traits[at].origin != Origin::Scenario && !by_story(person.traits[at].id)
+                })
+                .collect();
+            let removed = present()
+                .find(|&at| self.entry(person.traits[at]).def == self.table.entries[id].def)
+                .or_else(|| {
+                    removable
+                        .iter()
+                        .copied()
+                        .find(|&at| self.table.are_rivals(id, person.traits[at].id))
+                })
+                .or_else(|| removable.get((victim * removable.len() as f64) as usize).copied());
+            if let Some(at) = removed {
+                person.traits[at].is_removed = true;
+            }
+            person.traits.push(Held::new(id, Origin::Scenario));
+            person.has_skill_traits |= self.table.entries[id].bears_on_skills;
+        }
+        self.settle(self.lasting(person), genome, person);
+    }
+
+    fn lasting(&self, person: &Person) -> Incapable {
+        let stories = person.stories.iter().map(|&story| self.stories[story].incapable);
+        let traits = person
+            .traits
+            .iter()
+            .filter(|held| held.is_active())
+            .map(|&held| self.entry(held).disables);
+        stories.chain(traits).fold(self.kinds_incapable, |all, each| all | each)
+    }
+
+    #[inline]
+    fn settle(&self, lasting: Incapable, genome: &Genome, person: &mut Person) {
+        person.incapable = lasting | genome.incapable | self.by_age[person.age].too_young;
+        person.disabled = self.skill_needs.disabled(person.incapable);
+    }
+
+    pub fn entry(&self, held: Held) -> &Entry {
+        &self.table.entries[held.id]
+    }
+}

@@ -1,0 +1,115 @@
+//! Which xenotype a pawn gets. Both of the game's rolls are folded into one table of chances.
+
+use indexmap::IndexMap;
+
+use super::subject::Subject;
+use crate::block::Type;
+use crate::bounds::Bounds;
+use crate::error::{Error, Result};
+use crate::games::request::Request;
+use crate::names::Names;
+
+pub const BASELINER: &str = "Baseliner";
+/// What a pawn with a player's own xenotype is shown as.
+pub const CUSTOM: &str = "Custom";
+
+pub type Chances<'a> = IndexMap<&'a str, f64>;
+
+/// The chance of each xenotype. `is_custom` says that the request forces custom genes.
+pub fn chances<'a>(
+    subject: &Subject<'a>,
+    request: &mut Request,
+    is_custom: bool,
+    must_be_violent: bool,
+) -> Result<Chances<'a>> {
+    let Subject { defs, rules, .. } = subject;
+    let names: Names = defs.xenotypes.keys().collect();
+    let name =
+        |index: usize| defs.xenotypes.get_index(index).map_or(BASELINER, |(name, _)| name.as_str());
+
+    // Choosing something else on the start screen takes the place of its forced Baseliner.
+    let chooses_otherwise = is_custom
+        || ["allowed_xenotypes", "baseliner_chance"].iter().any(|key| request.given(key).is_some());
+    request.default_to(
+        "xenotype",
+        if subject.is_starting() && !chooses_otherwise { BASELINER } else { "any" },
+    );
+    let forced = request.unless("any", "xenotype", |xenotype| xenotype.name("xenotype", &names))?;
+
+    let rolls_baseliner = is_custom == rules.xenotype.baseliner_chance_needs_custom;
+    let mut chances = match forced {
+        Some(index) => Chances::from([(name(index), 1.0)]),
+        None if is_custom && !rolls_baseliner => Chances::from([(BASELINER, 1.0)]),
+        None => {
+            let baseliner = request
+                .optional("baseliner_chance", |chance| chance.fixed(Type::Real, Bounds::UNIT))?;
+            let baseliner = baseliner.filter(|_| rolls_baseliner).unwrap_or(0.0);
+            let allowed = request
+                .optional("allowed_xenotypes", |list| list.names("xenotype", &names))?
+                .unwrap_or_default();
+            let weights = if allowed.is_empty() {
+                table(subject, must_be_violent)
+            } else {
+                allowed.into_iter().map(|index| (name(index), 1.0)).collect()
+            };
+            let mut chances = Chances::from([(BASELINER, baseliner)]);
+            share_out(1.0 - baseliner, &weights, &mut chances);
+            chances
+        }
+    };
+
+    let keeps_first_roll =
+        is_custom || (forced.is_some() && rules.xenotype.forced_skips_second_roll);
+    if subject.faction.is_none() && !keeps_first_roll {
+        let customs = request
+            .optional("custom_xenotypes", |count| count.fixed(Type::Whole, Bounds::new(0, 1000)))?;
+        let mut weights: Chances = defs
+            .xenotypes
+            .iter()
+            .map(|(name, def)| (name.as_str(), def.factionless_generation_weight))
+            .collect();
+        weights.insert(CUSTOM, customs.unwrap_or(0.0) * rules.xenotype.custom_weight);
+        let baseliners = chances.insert(BASELINER, 0.0).unwrap_or(0.0);
+        share_out(baseliners, &weights, &mut chances);
+    }
+
+    chances.retain(|_, chance| *chance > 0.0);
+    if defs.xenotypes.contains_key(BASELINER) {
+        Ok(chances)
+    } else {
+        Err(Error::new("no XenotypeDef is named Baseliner"))
+    }
+}
+
+/// The faction's and the kind's chances add up, and Baseliner takes what is left of 1.
+fn table<'a>(subject: &Subject<'a>, must_be_violent: bool) -> Chances<'a> {
+    let Subject { defs, kind, faction, .. } = *subject;
+    let factions =
+        faction.filter(|_| kind.use_faction_xenotypes).map(|(_, faction)| &faction.xenotype_set);
+    let mut weights = Chances::new();
+    for (name, chance) in
+        factions.into_iter().chain([&kind.xenotype_set]).flat_map(|set| set.xenotype_chances.iter())
+    {
+        if name != BASELINER && defs.xenotypes.contains_key(name) {
+            *weights.entry(name).or_default() += chance.0;
+        }
+    }
+    weights.insert(BASELINER, (1.0 - weights.values().sum::<f64>()).max(0.0));
+    weights.retain(|name, _| {
+        !must_be_violent
+            || defs.xenotypes.get(*name).is_none_or(|def| def.can_generate_as_combatant)
+    });
+    weights
+}
+
+/// Adds `share` to `chances` in proportion to `weights`, or all of it to Baseliner if there are none.
+fn share_out<'a>(share: f64, weights: &Chances<'a>, chances: &mut Chances<'a>) {
+    let total: f64 = weights.values().sum();
+    if total <= 0.0 {
+        *chances.entry(BASELINER).or_default() += share;
+        return;
+    }
+    for (name, weight) in weights {
+        *chances.entry(name).or_default() += share * weight / total;
+    }
+}

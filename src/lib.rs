@@ -1,0 +1,57 @@
+//! Monte Carlo statistics for game mechanics.
+//!
+//! oddsmith takes a sentence from a game wiki, samples the mechanic behind it millions of times,
+//! and says whether the sentence holds. Most people use the program; this library runs the same
+//! scenarios and gives the same JSON.
+//!
+//! ```
+//! let scenario = oddsmith::Scenario::from_toml(
+//!     r#"
+//!     model = "civ4.goody"
+//!
+//!     [[claim]]
+//!     says = "A hut gives low gold one time in five"
+//!     measure = "P(outcome == 'low_gold')"
+//!     is = "20%"
+//!     expect = "refuted"
+//!     "#,
+//! )?;
+//! let report = scenario.run()?;
+//! assert!(report.is_as_expected());
+//! assert!(report.to_json().contains(r#""verdict": "refuted""#));
+//! # Ok::<(), oddsmith::Error>(())
+//! ```
+
+// Data flows down this list.
+mod cli;
+
+mod scenario;
+
+mod games;
+
+mod sampler;
+
+mod tables;
+
+mod stats;
+
+mod report;
+
+// `study` takes a scenario through those steps, and the rest serve several of them.
+mod block;
+mod bounds;
+mod curve;
+mod error;
+mod expr;
+mod folder;
+mod names;
+mod number;
+mod random;
+mod simd;
+mod source;
+mod study;
+
+pub use cli::main;
+pub use error::Error;
+pub use report::Report;
+pub use scenario::Scenario;

@@ -1,0 +1,152 @@
+//! Weighted picks by inverse CDF.
+//!
+//! Unlike an alias table, this maps nearby weights to nearly the same picks, which keeps runs on
+//! the same seed comparable.
+
+use crate::bounds::Bounds;
+
+/// A table that turns one random word into one of several values.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Discrete<T = i32> {
+    /// Each value with the last word that gives it.
+    outcomes: Vec<(u64, T)>,
+    /// For a word's top bits, the first outcome that it can give (Chen and Asau, 1974).
+    guide: Vec<u32>,
+    shift: u32,
+}
+
+impl<T: Copy> Discrete<T> {
+    /// Fails unless the weights are finite, none is negative and one is positive.
+    pub fn new(weighted: impl IntoIterator<Item = (T, f64)>) -> Result<Self, &'static str> {
+        let mut weighted: Vec<(T, f64)> = weighted.into_iter().collect();
+        let total: f64 = weighted.iter().map(|(_, weight)| weight).sum();
+        if weighted.iter().any(|(_, weight)| *weight < 0.0) {
+            return Err("a weight is negative");
+        } else if !total.is_finite() {
+            return Err("a weight is not a finite number");
+        } else if total == 0.0 {
+            return Err("all the weights are zero");
+        }
+        weighted.retain(|(_, weight)| *weight > 0.0);
+
+        let mut so_far = 0.0;
+        let last_word = |(value, weight): (T, f64)| {
+            so_far += weight;
+            // The cast saturates, so the last outcome ends at `u64::MAX`.
+            ((so_far / total * 2_f64.powi(64)) as u64, value)
+        };
+        let outcomes: Vec<(u64, T)> = weighted.into_iter().map(last_word).collect();
+
+        // With many cells to an outcome, the search after the guide seldom takes a step.
+        let bits = if outcomes.len() == 1 { 1 } else { (outcomes.len().ilog2() + 6).min(12) };
+        let shift = 64 - bits;
+        let first_outcome = |cell: u64| outcomes.partition_point(|o| o.0 < cell << shift) as u32;
+        let guide = (0..1 << bits).map(first_outcome).collect();
+        Ok(Self { outcomes, guide, shift })
+    }
+
+    /// For chances that this program computed from figures it has already checked.
+    pub fn of_chances(chances: impl IntoIterator<Item = (T, f64)>) -> Self {
+        Self::new(chances).expect("chances add up to one")
+    }
+
+    pub fn certain(value: T) -> Self {
+        Self::of_chances([(value, 1.0)])
+    }
+
+    #[inline(always)]
+    fn index(&self, word: u64) -> usize {
+        let mut index = self.guide[(word >> self.shift) as usize] as usize;
+        while word > self.outcomes[index].0 {
+            index += 1;
+        }
+        index
+    }
+
+    #[inline(always)]
+    pub fn pick(&self, word: u64) -> T {
+        self.outcomes[self.index(word)].1
+    }
+
+    /// The values that can be picked.
+    pub fn values(&self) -> impl Iterator<Item = T> {
+        self.outcomes.iter().map(|outcome| outcome.1)
+    }
+
+    /// The values with the share of all words that gives each.
+    #[cfg(test)]
+    pub fn chances(&self) -> impl Iterator<Item = (T, f64)> {
+        let mut before = 0;
+        self.outcomes.iter().map(move |&(last, value)| {
+            (value, (last - std::mem::replace(&mut before, last)) as f64 / 2_f64.powi(64))
+        })
+    }
+}
+
+impl Discrete<i32> {
+    pub fn bounds(&self) -> Bounds {
+        Bounds::around(self.values().map(f64::from))
+    }
+}
+
+/// The chance of each number of successes, without tails that no random word could reach.
+pub fn binomial_chances(trials: u32, chance: f64) -> Vec<(i32, f64)> {
+    const NEGLIGIBLE: f64 = 1e-24;
+    let n = f64::from(trials);
+    let odds = chance / (1.0 - chance);
+    let mode = ((n + 1.0) * chance).floor().min(n) as u32;
+
+    // Walking outward from the mode by ratios never underflows, however many the trials.
+    let walk = |ratio: &dyn Fn(f64) -> f64, counts: &mut dyn Iterator<Item = u32>| -> Vec<_> {
+        let mut weight = 1.0;
+        let weigh = |count: u32| {
+            weight *= ratio(f64::from(count));
+            (count as i32, weight)
+        };
+        counts.map(weigh).take_while(|(_, weight)| *weight > NEGLIGIBLE).collect()
+    };
+    let mut chances = walk(&|k| (k + 1.0) / ((n - k) * odds), &mut (0..mode).rev());
+    chances.reverse();
+    chances.push((mode as i32, 1.0));
+    chances.extend(walk(&|k| (n - k + 1.0) * odds / k, &mut (mode + 1..=trials)));
+
+    let total: f64 = chances.iter().map(|(_, weight)| weight).sum();
+    chances.into_iter().map(|(count, weight)| (count, weight / total)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use statrs::distribution::{Binomial, Discrete as _};
+
+    use super::*;
+
+    #[test]
+    fn words_map_to_values_in_order_and_in_proportion() {
+        let table =
+            Discrete::new([('x', 0.0), ('a', 1.0), ('y', 0.0), ('b', 3.0), ('z', 0.0)]).unwrap();
+        let quarter = 1 << 62;
+        let picks = [0, quarter - 1, quarter + 1, u64::MAX].map(|word| table.pick(word));
+        assert_eq!(picks, ['a', 'a', 'b', 'b']);
+    }
+
+    #[test]
+    fn bad_weights_are_refused() {
+        for weights in [[1.0, -1.0], [0.0, 0.0], [1.0, f64::NAN], [f64::MAX, f64::MAX]] {
+            assert!(Discrete::new(weights.map(|weight| (0, weight))).is_err());
+        }
+    }
+
+    #[test]
+    fn binomial_chances_match_statrs() {
+        for (trials, chance) in [(0, 0.5), (8, 0.0), (8, 1.0), (8, 0.2), (61, 0.8), (100_000, 0.3)]
+        {
+            let exact = Binomial::new(chance, trials.into()).unwrap();
+            for (count, ours) in binomial_chances(trials, chance) {
+                assert!(
+                    (ours / exact.pmf(count as u64) - 1.0).abs() < 1e-8,
+                    "{trials} {chance} {count}"
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! Random words, and the few transforms that turn them into draws.
+//!
+//! The transforms are our own and use `libm`, so that a sample is the same on every platform and
+//! with every release of a dependency.
+
+mod density;
+mod discrete;
+mod normal;
+mod stream;
+
+pub use density::{Density, Piece};
+pub use discrete::{Discrete, binomial_chances};
+pub use normal::standard_normal;
+pub use stream::{BlockId, Decision, Key, Stream};
+
+/// A uniform number between 0 and 1, both excluded.
+#[inline(always)]
+pub fn unit(word: u64) -> f64 {
+    // Filling the mantissa of 1.0 vectorises on every processor; converting from `u64` does not.
+    f64::from_bits(1_f64.to_bits() | word >> 12) - (1.0 - f64::EPSILON / 2.0)
+}
+
+/// A uniform whole number from `low` to `high`, both included.
+#[inline(always)]
+pub fn whole_between(low: f64, high: f64, word: u64) -> f64 {
+    low + (unit(word) * (high - low + 1.0)).floor()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_extreme_words_stay_inside_the_range() {
+        assert!(unit(0) > 0.0 && unit(u64::MAX) < 1.0);
+        for high in [1.0, 3.0, 6.0, 1e9] {
+            assert_eq!(whole_between(1.0, high, 0), 1.0);
+            assert_eq!(whole_between(1.0, high, u64::MAX), high);
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! xoshiro256++ streams, keyed by the decision that they serve.
+//!
+//! No two decisions share a stream, so skipping or changing one leaves the others' rolls alone.
+
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+use crate::block::BLOCK;
+use crate::simd::vectorized;
+
+/// Generators that run side by side in a dense draw. The same on every processor.
+const LANES: usize = 8;
+
+/// SplitMix64's increment, and below its output function (Steele, Lea and Flood, 2014).
+const GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
+
+#[inline(always)]
+const fn mix(mut z: u64) -> u64 {
+    z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    z ^ z >> 31
+}
+
+/// One kind of roll, known by a name that never changes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Decision(Key);
+
+impl Decision {
+    pub const fn named(name: &str) -> Self {
+        Self(Key(0)).of(name)
+    }
+
+    /// The same kind of roll, made separately for something such as one skill.
+    pub const fn of(self, name: &str) -> Self {
+        let mut key = self.0.with(name.len() as u64);
+        let mut index = 0;
+        while index < name.len() {
+            key = key.with(name.as_bytes()[index] as u64);
+            index += 1;
+        }
+        Self(key)
+    }
+
+    pub const fn nth(self, index: usize) -> Self {
+        Self(self.0.with(index as u64))
+    }
+}
+
+/// Which samples a block holds.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BlockId {
+    pub seed: u64,
+    pub index: u64,
+}
+
+impl BlockId {
+    pub fn sample(self, row: usize) -> u64 {
+        self.index * BLOCK as u64 + row as u64
+    }
+
+    /// The key of a decision in this block. `round` is the day or the attempt, or else zero.
+    pub fn key(self, decision: Decision, round: u32) -> Key {
+        Key(mix(self.seed)).with(decision.0.0).with(round.into()).with(self.index)
+    }
+}
+
+/// The seed of one decision's streams in one block.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Key(u64);
+
+impl Key {
+    #[inline(always)]
+    const fn with(self, part: u64) -> Self {
+        // Not a multiple of GAMMA, or a key's children would be its own generator's state.
+        Self(mix(self.0.wrapping_add(part.wrapping_add(1).wrapping_mul(0xd134_2543_de82_ef95))))
+    }
+
+    /// Word `index` of the state that `Xoshiro256PlusPlus::seed_from_u64` gives this key.
+    #[inline(always)]
+    fn state(self, index: usize) -> u64 {
+        mix(self.0.wrapping_add(GAMMA.wrapping_mul(index as u64 + 1)))
+    }
+
+    /// A stream for one row, for decisions that take an irregular number of words.
+    #[inline(always)]
+    pub fn stream(self, row: usize) -> Stream {
+        // `seed_from_u64` spelt out, because that is not inlined and costs twice as much.
+        let key = self.with(row as u64);
+        let mut seed = [0; 32];
+        for (index, bytes) in seed.chunks_exact_mut(8).enumerate() {
+            bytes.copy_from_slice(&key.state(index).to_le_bytes());
+        }
+        Stream(Xoshiro256PlusPlus::from_seed(seed))
+    }
+
+    /// One word for each row. Row `r` gets word `r / LANES` of `self.stream(r % LANES)`.
+    pub fn fill(self, words: &mut [u64]) {
+        vectorized!(self.fill_lanes(words));
+    }
+
+    #[inline(always)]
+    fn fill_lanes(self, words: &mut [u64]) {
+        let mut state = [[0; LANES]; 4];
+        for (index, part) in state.iter_mut().enumerate() {
+            for (lane, word) in part.iter_mut().enumerate() {
+                *word = self.with(lane as u64).state(index);
+            }
+        }
+        let [mut s0, mut s1, mut s2, mut s3] = state;
+        for out in words.as_chunks_mut::<LANES>().0 {
+            for lane in 0..LANES {
+                out[lane] = s0[lane].wrapping_add(s3[lane]).rotate_left(23).wrapping_add(s0[lane]);
+                let shifted = s1[lane] << 17;
+                s2[lane] ^= s0[lane];
+                s3[lane] ^= s1[lane];
+                s1[lane] ^= s2[lane];
+                s0[lane] ^= s3[lane];
+                s2[lane] ^= shifted;
+                s3[lane] = s3[lane].rotate_left(45);
+            }
+        }
+    }
+}
+
+pub struct Stream(Xoshiro256PlusPlus);
+
+impl Stream {
+    #[inline(always)]
+    pub fn word(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    const KEY: Key = Key(20_261_225);
+
+    fn reference(lane: usize) -> Xoshiro256PlusPlus {
+        Xoshiro256PlusPlus::seed_from_u64(KEY.with(lane as u64).0)
+    }
+
+    #[test]
+    fn vector_and_portable_lanes_equal_rand_xoshiro_word_for_word() {
+        let mut lanes: Vec<_> = (0..LANES).map(reference).collect();
+        let expected: Vec<u64> = (0..BLOCK).map(|row| lanes[row % LANES].next_u64()).collect();
+        let (mut vector, mut portable) = (vec![0; BLOCK], vec![0; BLOCK]);
+        KEY.fill(&mut vector);
+        KEY.fill_lanes(&mut portable);
+        assert_eq!(vector, expected);
+        assert_eq!(portable, expected);
+    }
+
+    #[test]
+    fn a_rows_stream_equals_rand_xoshiro() {
+        let (mut ours, mut theirs) = (KEY.stream(700), reference(700));
+        assert!((0..100).all(|_| ours.word() == theirs.next_u64()));
+    }
+
+    #[test]
+    fn neighbouring_seeds_blocks_rounds_and_names_share_no_key() {
+        let mut seen = HashSet::new();
+        for n in 0..20 * 20 * 20 {
+            let block = BlockId { seed: n % 20, index: n / 20 % 20 };
+            for name in ["", "a", "b", "ab", "ba"] {
+                assert!(seen.insert(block.key(Decision::named(name), n as u32 / 400).0));
+            }
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Scales, with ticks at round values.
+
+use super::scene::{Anchor, Area, GRID, QUIET, Scene, TextStyle};
+use crate::bounds::Bounds;
+use crate::number::{decimals_for, power_of_ten, round_step};
+use crate::report::digits::Unit;
+
+#[derive(Clone)]
+pub struct Axis {
+    ends: Bounds,
+    is_log: bool,
+    ticks: Vec<(f64, String)>,
+}
+
+impl Axis {
+    /// About as many ticks as their labels leave room for in `length`, none closer than `least_step`.
+    pub fn linear(ends: Bounds, unit: Unit, length: f64, least_step: f64) -> Self {
+        let with = |most_ticks: f64| {
+            let step = round_step((ends.width() / most_ticks).max(least_step));
+            let first = (ends.low / step - 1e-9).ceil();
+            let values = (0..50)
+                .map(|index| (first + f64::from(index)) * step)
+                .take_while(|value| *value <= ends.high + step * 1e-9);
+            values
+                .map(|value| (value, unit.write(value, decimals_for(step, 1).max(0))))
+                .collect::<Vec<_>>()
+        };
+        let fits = |ticks: &Vec<(f64, String)>| {
+            ticks.iter().all(|(_, label)| {
+                (TextStyle::TICK.width(label) + 14.0) * ticks.len() as f64 <= length
+            })
+        };
+        let most = if least_step > 0.0 && ends.width() <= 22.0 * least_step { 22 } else { 13 };
+        let ticks = (2..=most).rev().map(|most| with(f64::from(most))).find(fits);
+        Self { ends, is_log: false, ticks: ticks.unwrap_or_else(|| with(2.0)) }
+    }
+
+    /// An axis in percent that holds all of `shares`, with at most `most_steps` between its ticks.
+    pub fn of_shares(shares: impl Iterator<Item = f64>, is_log: bool, most_steps: f64) -> Self {
+        let Bounds { low, high } = Bounds::around(shares.filter(|share| *share > 0.0))
+            .map(|share| share.clamp(1e-15, 1.0));
+        let values: Vec<f64> = if is_log {
+            // The least share still gets a bar that can be seen.
+            let (first, last) =
+                (libm::log10(low / 1.5).floor() as i32, (libm::log10(high) - 1e-9).ceil() as i32);
+            let stride = (f64::from(last - first) / most_steps).ceil() as i32;
+            (0..=(last - first + stride - 1) / stride)
+                .rev()
+                .map(|step| power_of_ten(last - step * stride))
+                .collect()
+        } else {
+            let step = round_step(high / most_steps);
+            (0..=(high / step - 1e-9).ceil() as i32).map(|index| f64::from(index) * step).collect()
+        };
+        let ticks = values.iter().map(|&value| (value, Unit::Share.exact(value))).collect();
+        Self { ends: Bounds::around(values), is_log, ticks }
+    }
+
+    pub fn ends(&self) -> Bounds {
+        self.ends
+    }
+
+    /// How far along a value lies, from 0 to 1.
+    fn fraction(&self, value: f64) -> f64 {
+        let place = |value: f64| if self.is_log { libm::log(value) } else { value };
+        (place(self.ends.clamp(value)) - place(self.ends.low))
+            / (place(self.ends.high) - place(self.ends.low))
+    }
+
+    pub fn x(&self, value: f64, plot: Area) -> f64 {
+        plot.left + self.fraction(value) * (plot.right - plot.left)
+    }
+
+    pub fn y(&self, value: f64, plot: Area) -> f64 {
+        plot.bottom - self.fraction(value) * (plot.bottom - plot.top)
+    }
+
+    /// The room that its labels need to the left of a plot.
+    pub fn label_width(&self) -> f64 {
+        self.ticks.iter().map(|(_, label)| TextStyle::TICK.width(label)).fold(0.0, f64::max) + 8.0
+    }
+
+    pub fn draw_upright(&self, scene: &mut Scene, plot: Area, with_labels: bool) {
+        for (value, label) in &self.ticks {
+            let y = self.y(*value, plot);
+            scene.line((plot.left, y), (plot.right, y), 1.0, GRID);
+            if with_labels {
+                scene.text((plot.left - 8.0, y + 1.0), Anchor::End, TextStyle::TICK, label);
+            }
+        }
+    }
+
+    pub fn draw_level(&self, scene: &mut Scene, plot: Area, with_grid: bool) {
+        for (value, label) in &self.ticks {
+            let x = self.x(*value, plot);
+            if with_grid {
+                scene.line((x, plot.top), (x, plot.bottom), 1.0, GRID);
+            }
+            scene.line((x, plot.bottom), (x, plot.bottom + 4.0), 1.0, QUIET);
+            scene.text((x, plot.bottom + 16.0), Anchor::Middle, TextStyle::TICK, label);
+        }
+        scene.line((plot.left, plot.bottom), (plot.right, plot.bottom), 1.0, QUIET);
+    }
+}
+
+/// Writes an axis's name under the plots, centred between `left` and `right`.
+pub fn name_below(scene: &mut Scene, (left, right): (f64, f64), name: &str) {
+    scene.text(
+        (left.midpoint(right), scene.bottom + 12.0),
+        Anchor::Middle,
+        TextStyle::LABEL,
+        &TextStyle::LABEL.fitted(name, right - left),
+    );
+    scene.bottom += 24.0;
+}

@@ -1,0 +1,137 @@
+//! A claim's band against the interval that was measured.
+
+use plotters::style::RGBColor;
+
+use super::axis::{Axis, name_below};
+use super::scene::{Anchor, Area, INK, MARGIN, PALETTE, QUIET, Scene, Shape, TextStyle, WIDTH};
+use crate::bounds::Bounds;
+use crate::expr::Statistic;
+use crate::names::as_label;
+use crate::report::digits::Unit;
+use crate::report::{Finding, Findings, Judgement};
+use crate::scenario::{Stated, Verdict};
+use crate::stats::NEGLIGIBLE;
+
+pub fn of_claim(findings: &Findings, finding: &Finding, claim: &Judgement) -> Scene {
+    let mut scene = Scene::new(&format!("“{}”", claim.says), &findings.title);
+    // Darker than the palette's own, to be read as text.
+    let colour = match claim.verdict {
+        Verdict::Supported => RGBColor(0x00, 0x7a, 0x59),
+        Verdict::Refuted => RGBColor(0xb8, 0x4f, 0x00),
+        Verdict::Inconclusive => QUIET,
+    };
+    scene.paragraph(
+        TextStyle { size: 19.0, is_bold: true, colour },
+        &as_label(claim.verdict.word()),
+        1,
+    );
+    scene.paragraph(TextStyle::LABEL, &format!("Claimed: {}", claim.claimed()), 2);
+    scene.paragraph(TextStyle::LABEL, &format!("Measured: {}", finding.reading_in_a_line()), 2);
+    scene.paragraph(TextStyle::LABEL, &claim.advice(finding).unwrap_or_default(), 2);
+
+    let band = match claim.stated {
+        Stated::Never => Bounds::new(0, NEGLIGIBLE),
+        Stated::Always => Bounds::new(1.0 - NEGLIGIBLE, 1),
+        other => other.span(),
+    };
+    let (dots, interval) = marks(finding);
+    let top = scene.bottom + 14.0;
+    let plot = Area { left: MARGIN + 84.0, top, right: WIDTH - MARGIN - 24.0, bottom: top + 96.0 };
+    let axis = axis(
+        finding,
+        [band.low, band.high]
+            .into_iter()
+            .chain(interval.iter().flat_map(|ends| [ends.low, ends.high])),
+        plot,
+    );
+    let (claimed_y, measured_y) = (top + 26.0, top + 68.0);
+    scene.text((plot.left - 12.0, claimed_y), Anchor::End, TextStyle::LABEL, "Claimed");
+    scene.text((plot.left - 12.0, measured_y), Anchor::End, TextStyle::LABEL, "Measured");
+    axis.draw_level(&mut scene, plot, true);
+
+    let x = |value: f64| axis.x(value, plot);
+    let shaded = Area { left: x(band.low), right: x(band.high), ..plot };
+    scene.rectangle(shaded, PALETTE[0], 0.12);
+    scene.line(
+        (shaded.left + 1.5, claimed_y - 9.0),
+        ((shaded.right - 1.5).max(shaded.left + 1.5), claimed_y + 9.0),
+        3.0,
+        PALETTE[0],
+    );
+    if let Some(Bounds { low, high }) = interval {
+        scene.line((x(low), measured_y), (x(high), measured_y), 2.5, INK);
+        for end in [low, high].into_iter().filter(|end| axis.ends().contains(*end)) {
+            scene.line((x(end), measured_y - 9.0), (x(end), measured_y + 9.0), 2.0, INK);
+        }
+    }
+    scene.shapes.extend(dots.into_iter().map(|value| Shape::Dot {
+        at: (x(value), measured_y),
+        radius: 5.5,
+        colour,
+    }));
+
+    scene.bottom = plot.bottom + 26.0;
+    name_below(&mut scene, (plot.left, plot.right), &axis_name(finding));
+    let notes = vec![format!("Measure: {}.", finding.measure), findings.confidence_note()];
+    scene.caption(
+        findings,
+        finding.adjusted.as_ref().unwrap_or(&findings.provenance),
+        finding.drawn,
+        notes,
+    );
+    scene
+}
+
+/// The dots to draw, and the line through them.
+fn marks(finding: &Finding) -> (Vec<f64>, Option<Bounds>) {
+    match (finding.estimate.value, finding.estimate.extremes) {
+        (None, _) => (Vec::new(), None),
+        (_, Some(extremes)) if finding.statistic == Statistic::Range => {
+            (vec![extremes.seen.low, extremes.seen.high], Some(extremes.seen))
+        }
+        (Some(value), Some(_)) => (vec![value], Some(Bounds::exactly(value))),
+        (Some(value), None) => (vec![value], Some(finding.estimate.interval)),
+    }
+}
+
+fn axis(finding: &Finding, values: impl Iterator<Item = f64>, plot: Area) -> Axis {
+    let core = Bounds::around(values.filter(|value| value.abs() < 1e300));
+    let room = if core.width() > core.low.abs() * 1e-9 {
+        core.width() * 0.3
+    } else {
+        (core.low.abs() * 0.2).max(1e-6)
+    };
+    let mut ends = Bounds::new(core.low - room, core.high + room);
+    if finding.unit() == Unit::Share {
+        ends = ends.map(|end| Bounds::UNIT.clamp(end));
+    }
+    let is_whole = finding.estimate.extremes.is_some_and(|extremes| {
+        extremes.seen.low.fract() == 0.0 && extremes.seen.high.fract() == 0.0
+    });
+    if is_whole && ends.width() < 4.0 {
+        ends = Bounds::new(core.low - 2.0, core.high + 2.0);
+    }
+    Axis::linear(
+        ends,
+        finding.unit(),
+        (plot.right - plot.left) * 0.8,
+        if is_whole { 1.0 } else { 0.0 },
+    )
+}
+
+fn axis_name(finding: &Finding) -> String {
+    let statistic = match finding.statistic {
+        Statistic::Chance => return "Chance".to_owned(),
+        Statistic::Mean => "mean".to_owned(),
+        Statistic::Sd => "standard deviation".to_owned(),
+        Statistic::Quantile(0.5) => "median".to_owned(),
+        Statistic::Quantile(level) => format!("{} quantile", Unit::Share.exact(level)),
+        Statistic::Min => "least".to_owned(),
+        Statistic::Max => "greatest".to_owned(),
+        Statistic::Range => "least to greatest".to_owned(),
+    };
+    finding
+        .label
+        .as_ref()
+        .map_or_else(|| finding.measure.clone(), |label| format!("{label} ({statistic})"))
+}

@@ -1,0 +1,72 @@
+//! Charts. Each is laid out once as a scene of shapes, which plotters then draws as PNG and as SVG.
+
+mod axis;
+mod bars;
+mod claim;
+mod font;
+mod histogram;
+mod paint;
+mod scene;
+
+pub use claim::of_claim;
+pub use paint::Picture;
+
+use super::{Distribution, Findings, Series};
+use crate::number::count;
+use crate::scenario::{Layout, Style};
+use scene::{Anchor, MARGIN, PALETTE, Scene, TextStyle};
+
+const MOST_PANELS: usize = 24;
+
+pub fn of_distribution(findings: &Findings, shown: &Distribution) -> Scene {
+    let mut scene = Scene::new(&shown.title, &findings.title);
+    let style = shown.chart.unwrap_or_default();
+    let mut notes = Vec::new();
+    if shown.groups.iter().all(|group| group.rows.is_empty()) {
+        let population = shown.population(findings.samples_are);
+        scene.text(
+            (MARGIN, scene.bottom + 40.0),
+            Anchor::Start,
+            TextStyle::LABEL,
+            &format!("There is nothing to show among {population}."),
+        );
+        scene.bottom += 80.0;
+    } else if shown.ty.is_number() {
+        histogram::draw(&mut scene, shown, style, findings.samples_are, &mut notes);
+    } else {
+        bars::draw(&mut scene, shown, style, findings.samples_are, &mut notes);
+    }
+    let outside: u64 = shown.groups.iter().map(|group| group.outside_range).sum();
+    notes.extend(
+        (outside > 0).then(|| format!("{} values lie outside the range shown.", count(outside))),
+    );
+    scene.caption(findings, &findings.provenance, findings.samples, notes);
+    scene
+}
+
+/// Whether this many series share one plot. Past the palette they cannot.
+fn overlays(series: usize, style: Style) -> bool {
+    match style.layout {
+        Some(Layout::Overlay) => series <= PALETTE.len(),
+        Some(Layout::Panels) => series == 1,
+        None => series <= if style.cumulative { PALETTE.len() } else { 3 },
+    }
+}
+
+/// The groups that get a panel: if there are too many, the largest, in their own order.
+fn panels<'a>(shown: &'a Distribution, notes: &mut Vec<String>) -> Vec<&'a Series> {
+    let mut kept: Vec<(usize, &Series)> = shown.groups.iter().enumerate().collect();
+    kept.sort_by_key(|(_, group)| std::cmp::Reverse(group.samples));
+    kept.truncate(MOST_PANELS);
+    kept.sort_by_key(|(index, _)| *index);
+    if kept.len() < shown.groups.len() {
+        notes
+            .push(format!("The {MOST_PANELS} largest of {} groups are shown.", shown.groups.len()));
+    }
+    kept.into_iter().map(|(_, group)| group).collect()
+}
+
+/// A game's identifier as a reader would like it: `low_gold` as "Low gold".
+fn pretty(name: &str) -> String {
+    if name.contains(['(', ':']) { name.to_owned() } else { crate::names::as_label(name) }
+}

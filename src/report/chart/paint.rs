@@ -1,0 +1,115 @@
+//! Drawing a scene with plotters.
+
+use plotters::coord::Shift;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use super::font;
+use super::scene::{self, Anchor, Area, Scene, Shape, WIDTH};
+
+/// Pixels to a unit of the layout, so that a chart stays sharp on a dense screen.
+const SCALE: f64 = 2.0;
+const IN_MEMORY: &str = "drawing into memory cannot fail";
+
+pub struct Picture {
+    pub png: Vec<u8>,
+    pub svg: String,
+}
+
+fn pixel((x, y): (f64, f64)) -> (i32, i32) {
+    ((x * SCALE).round() as i32, (y * SCALE).round() as i32)
+}
+
+impl Scene {
+    pub fn paint(&self) -> Picture {
+        let (width, height) = pixel((WIDTH, self.bottom.ceil()));
+        let size = (width as u32, height as u32);
+        Picture { png: self.png(size), svg: self.svg(size) }
+    }
+
+    fn png(&self, (width, height): (u32, u32)) -> Vec<u8> {
+        let mut pixels = vec![0; width as usize * height as usize * 3];
+        let page = BitMapBackend::with_buffer(&mut pixels, (width, height)).into_drawing_area();
+        // The bitmap backend fills up to and with a rectangle's far corner.
+        self.draw(&page, 1, |(x, y), anchor, style, text| {
+            let before = match anchor {
+                Anchor::Start => 0.0,
+                Anchor::Middle => style.width(text) / 2.0,
+                Anchor::End => style.width(text),
+            };
+            let (x, y) = pixel((x - before, y + 0.273 * style.size));
+            font::rasterize(text, style.size * SCALE, style.is_bold, |dx, dy, ink| {
+                page.draw_pixel((x + dx, y + dy), &style.colour.mix(ink)).expect(IN_MEMORY);
+            });
+        });
+        drop(page);
+
+        let mut png = Vec::new();
+        let mut encoder = png::Encoder::new(&mut png, width, height);
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.set_filter(png::Filter::Up);
+        encoder
+            .write_header()
+            .and_then(|mut writer| writer.write_image_data(&pixels))
+            .expect(IN_MEMORY);
+        png
+    }
+
+    fn svg(&self, (width, height): (u32, u32)) -> String {
+        /// plotters divides the size of SVG text by this.
+        const SHRINK: f64 = 1.24;
+        let mut svg = String::new();
+        let page = SVGBackend::with_string(&mut svg, (width, height)).into_drawing_area();
+        self.draw(&page, 0, |at, anchor, style, text| {
+            let across = match anchor {
+                Anchor::Start => HPos::Left,
+                Anchor::Middle => HPos::Center,
+                Anchor::End => HPos::Right,
+            };
+            let weight = if style.is_bold { FontStyle::Bold } else { FontStyle::Normal };
+            let font =
+                FontDesc::new(FontFamily::Name(font::FAMILY), style.size * SCALE * SHRINK, weight);
+            let style = font.color(&style.colour).pos(Pos::new(across, VPos::Center));
+            page.draw(&Text::new(text, pixel(at), style)).expect(IN_MEMORY);
+        });
+        drop(page);
+
+        // The picture keeps its fine coordinates, but takes up the size of the layout.
+        let title = quick_xml::escape::escape(&self.title);
+        let body = svg.split_once('>').map_or("", |(_, body)| body);
+        let (shown_width, shown_height) = (f64::from(width) / SCALE, f64::from(height) / SCALE);
+        format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{shown_width}" height="{shown_height}" viewBox="0 0 {width} {height}" role="img"><title>{title}</title>{body}"#
+        )
+    }
+
+    fn draw<B: DrawingBackend>(
+        &self,
+        page: &DrawingArea<B, Shift>,
+        overshoot: i32,
+        write: impl Fn((f64, f64), Anchor, scene::TextStyle, &str),
+    ) {
+        page.fill(&WHITE).expect(IN_MEMORY);
+        for shape in &self.shapes {
+            match shape {
+                Shape::Rectangle { area: Area { left, top, right, bottom }, colour, opacity } => {
+                    // Something that happened, however seldom, gets a pixel.
+                    let ((left, top), (right, bottom)) =
+                        (pixel((*left, *top)), pixel((*right, *bottom)));
+                    let corners = [
+                        (left, top.min(bottom - 1)),
+                        (right.max(left + 1) - overshoot, bottom - overshoot),
+                    ];
+                    page.draw(&Rectangle::new(corners, colour.mix(*opacity).filled()))
+                        .expect(IN_MEMORY);
+                }
+                Shape::Dot { at, radius, colour } => {
+                    page.draw(&Circle::new(pixel(*at), (radius * SCALE) as i32, colour.filled()))
+                        .expect(IN_MEMORY);
+                }
+                Shape::Text { at, anchor, style, text } => write(*at, *anchor, *style, text),
+            }
+        }
+        page.present().expect(IN_MEMORY);
+    }
+}

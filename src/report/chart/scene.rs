@@ -1,0 +1,212 @@
+//! A chart as shapes, with the title, legend and caption that every chart has.
+
+use plotters::style::RGBColor;
+use textwrap::core::Fragment;
+use textwrap::wrap_algorithms::wrap_first_fit;
+
+use super::font;
+use crate::games::Provenance;
+use crate::report::Findings;
+use crate::report::words::printable;
+
+pub const WIDTH: f64 = 900.0;
+pub const MARGIN: f64 = 28.0;
+
+/// Okabe and Ito's colours, which stay distinct with colour blindness, strongest on white first.
+pub const PALETTE: [RGBColor; 6] = [
+    RGBColor(0x00, 0x72, 0xb2),
+    RGBColor(0xd5, 0x5e, 0x00),
+    RGBColor(0x00, 0x9e, 0x73),
+    RGBColor(0xcc, 0x79, 0xa7),
+    RGBColor(0x56, 0xb4, 0xe9),
+    RGBColor(0xe6, 0x9f, 0x00),
+];
+pub const INK: RGBColor = RGBColor(0x1c, 0x21, 0x28);
+pub const QUIET: RGBColor = RGBColor(0x57, 0x60, 0x6a);
+pub const GRID: RGBColor = RGBColor(0xe1, 0xe5, 0xea);
+
+#[derive(Clone, Copy)]
+pub struct TextStyle {
+    pub size: f64,
+    pub is_bold: bool,
+    pub colour: RGBColor,
+}
+
+impl TextStyle {
+    const TITLE: Self = Self { size: 22.0, is_bold: true, colour: INK };
+    const SUBTITLE: Self = Self { size: 14.5, is_bold: false, colour: QUIET };
+    const CAPTION: Self = Self { size: 10.5, is_bold: false, colour: QUIET };
+    pub const LABEL: Self = Self { size: 14.0, is_bold: false, colour: INK };
+    pub const HEADING: Self = Self { size: 13.0, is_bold: true, colour: INK };
+    pub const TICK: Self = Self { size: 12.5, is_bold: false, colour: QUIET };
+    pub const FIGURE: Self = Self { size: 11.5, is_bold: false, colour: INK };
+
+    pub fn width(self, text: &str) -> f64 {
+        font::width(text, self.size, self.is_bold)
+    }
+
+    /// The text, cut short with an ellipsis if it is wider than `room`.
+    pub fn fitted(self, text: &str, room: f64) -> String {
+        let mut text: String = text.chars().take(300).collect();
+        let mut ending = "";
+        while self.width(&format!("{text}{ending}")) > room && text.pop().is_some() {
+            ending = "…";
+        }
+        text + ending
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Anchor {
+    Start,
+    Middle,
+    End,
+}
+
+#[derive(Clone, Copy)]
+pub struct Area {
+    pub left: f64,
+    pub top: f64,
+    pub right: f64,
+    pub bottom: f64,
+}
+
+pub enum Shape {
+    Rectangle {
+        area: Area,
+        colour: RGBColor,
+        opacity: f64,
+    },
+    Dot {
+        at: (f64, f64),
+        radius: f64,
+        colour: RGBColor,
+    },
+    /// `at` is level with the middle of its small letters.
+    Text {
+        at: (f64, f64),
+        anchor: Anchor,
+        style: TextStyle,
+        text: String,
+    },
+}
+
+pub struct Scene {
+    pub title: String,
+    pub shapes: Vec<Shape>,
+    /// How far down the page is filled.
+    pub bottom: f64,
+}
+
+impl Scene {
+    pub fn new(title: &str, subtitle: &str) -> Self {
+        let mut scene = Self { title: printable(title), shapes: Vec::new(), bottom: MARGIN - 8.0 };
+        scene.paragraph(TextStyle::TITLE, title, 4);
+        scene.paragraph(TextStyle::SUBTITLE, subtitle, 3);
+        scene.bottom += 12.0;
+        scene
+    }
+
+    pub fn rectangle(&mut self, area: Area, colour: RGBColor, opacity: f64) {
+        self.shapes.push(Shape::Rectangle { area, colour, opacity });
+    }
+
+    /// A level or upright line with square ends.
+    pub fn line(&mut self, from: (f64, f64), to: (f64, f64), thickness: f64, colour: RGBColor) {
+        let half = thickness / 2.0;
+        let area = Area {
+            left: from.0.min(to.0) - half,
+            top: from.1.min(to.1) - half,
+            right: from.0.max(to.0) + half,
+            bottom: from.1.max(to.1) + half,
+        };
+        self.rectangle(area, colour, 1.0);
+    }
+
+    pub fn text(&mut self, at: (f64, f64), anchor: Anchor, style: TextStyle, text: &str) {
+        self.shapes.push(Shape::Text { at, anchor, style, text: printable(text) });
+    }
+
+    /// Wrapped text across the page, below what is there.
+    pub fn paragraph(&mut self, style: TextStyle, text: &str, most_lines: usize) {
+        #[derive(Debug)]
+        struct Word<'a>(&'a str, f64, f64);
+
+        impl Fragment for Word<'_> {
+            fn width(&self) -> f64 {
+                self.1
+            }
+            fn whitespace_width(&self) -> f64 {
+                self.2
+            }
+            fn penalty_width(&self) -> f64 {
+                0.0
+            }
+        }
+
+        let (text, room, space) = (printable(text), WIDTH - 2.0 * MARGIN, style.width(" "));
+        let words: Vec<Word> = text
+            .split_ascii_whitespace()
+            .take(2000)
+            .map(|word| Word(word, style.width(word), space))
+            .collect();
+        let join = |line: &&[Word]| line.iter().map(|word| word.0).collect::<Vec<_>>().join(" ");
+        let mut lines: Vec<String> = wrap_first_fit(&words, &[room]).iter().map(join).collect();
+        let rest = lines.split_off(lines.len().min(most_lines - 1)).join(" ");
+        for line in lines.into_iter().chain([rest]).filter(|line| !line.is_empty()) {
+            self.text(
+                (MARGIN, self.bottom + style.size * 0.75),
+                Anchor::Start,
+                style,
+                &style.fitted(&line, room + 1.0),
+            );
+            self.bottom += style.size * 1.4;
+        }
+    }
+
+    /// A swatch and a name for each series, in the palette's order.
+    pub fn legend(&mut self, names: &[String]) {
+        let mut x = MARGIN;
+        for (name, colour) in names.iter().zip(PALETTE) {
+            let name = TextStyle::LABEL.fitted(name, WIDTH - 4.0 * MARGIN);
+            let width = 20.0 + TextStyle::LABEL.width(&name);
+            if x + width > WIDTH - MARGIN {
+                (x, self.bottom) = (MARGIN, self.bottom + 22.0);
+            }
+            self.rectangle(
+                Area {
+                    left: x,
+                    top: self.bottom + 2.0,
+                    right: x + 14.0,
+                    bottom: self.bottom + 16.0,
+                },
+                colour,
+                1.0,
+            );
+            self.text((x + 20.0, self.bottom + 10.0), Anchor::Start, TextStyle::LABEL, &name);
+            x += width + 24.0;
+        }
+        self.bottom += 30.0;
+    }
+
+    /// Says what the chart rests on, so that it can be published alone.
+    pub fn caption(
+        &mut self,
+        findings: &Findings,
+        provenance: &Provenance,
+        samples: u64,
+        notes: Vec<String>,
+    ) {
+        self.bottom += 12.0;
+        self.line((MARGIN, self.bottom), (WIDTH - MARGIN, self.bottom), 1.0, GRID);
+        self.bottom += 8.0;
+        let assumed = provenance.drawn.iter().cloned();
+        for text in [notes.into_iter().chain(assumed).collect::<Vec<_>>().join(" ")]
+            .into_iter()
+            .chain(findings.caption(provenance, samples))
+        {
+            self.paragraph(TextStyle::CAPTION, &text, 12);
+        }
+        self.bottom += MARGIN - 12.0;
+    }
+}

@@ -1,0 +1,93 @@
+//! Showing an estimate with the digits that its interval earns, and no more.
+
+use crate::bounds::Bounds;
+use crate::number::{decimal, decimals_for, fixed, plain};
+
+/// How a kind of value is written.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unit {
+    Number,
+    /// A share, written in percent.
+    Share,
+}
+
+impl Unit {
+    fn shift(self) -> i32 {
+        if self == Self::Share { 2 } else { 0 }
+    }
+
+    /// `decimals` are those of the value itself: 3 writes a share as 25.0%.
+    pub fn write(self, value: f64, decimals: i32) -> String {
+        match self {
+            Self::Number => fixed(value, decimals),
+            Self::Share if value == 0.0 || value == 1.0 => format!("{}%", value * 100.0),
+            Self::Share => format!("{}%", fixed(value * 100.0, (decimals - 2).max(0))),
+        }
+    }
+
+    pub fn exact(self, value: f64) -> String {
+        plain(decimal(value, self.shift())) + if self == Self::Share { "%" } else { "" }
+    }
+}
+
+/// The decimals of an estimate: down to the first digit of its margin.
+pub fn earned(value: f64, interval: Bounds, unit: Unit) -> i32 {
+    let margin = interval.width() / 2.0;
+    let decimals =
+        if margin.is_finite() { decimals_for(margin, 1) } else { decimals_for(value, 2) };
+    match unit {
+        Unit::Number => decimals.max(decimals_for(value, 1).min(0)),
+        // What happened must not be rounded to 0%, nor what did not always happen to 100%.
+        Unit::Share => decimals.max(decimals_for(value.min(1.0 - value), 1)).max(2),
+    }
+}
+
+/// An interval rounded away from its middle, so that it still holds.
+pub fn outward(interval: Bounds, decimals: i32) -> Bounds {
+    let in_units = |end: f64| decimal(end, decimals);
+    Bounds::new(
+        decimal((in_units(interval.low) + 1e-9).floor(), -decimals),
+        decimal((in_units(interval.high) - 1e-9).ceil(), -decimals),
+    )
+}
+
+pub fn write_interval(interval: Bounds, decimals: i32, unit: Unit) -> String {
+    let Bounds { low, high } = outward(interval, decimals);
+    match (low.is_finite(), high.is_finite()) {
+        (true, true) => format!("{} to {}", unit.write(low, decimals), unit.write(high, decimals)),
+        (true, false) => format!("at least {}", unit.write(low, decimals)),
+        (false, true) => format!("at most {}", unit.write(high, decimals)),
+        (false, false) => "too few samples for an interval".to_owned(),
+    }
+}
+
+/// An upper limit on a small chance, as odds that are rounded to be safe.
+pub fn at_most_one_in(chance: f64) -> String {
+    let decimals = decimals_for(1.0 / chance, 2);
+    format!("1 in {}", plain(outward(Bounds::exactly(1.0 / chance), decimals).low))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shown(value: f64, low: f64, high: f64, unit: Unit) -> String {
+        let interval = Bounds::new(low, high);
+        let decimals = earned(value, interval, unit);
+        format!("{} ({})", unit.write(value, decimals), write_interval(interval, decimals, unit))
+    }
+
+    #[test]
+    fn digits_follow_the_interval_which_is_rounded_outward() {
+        assert_eq!(shown(0.210_526, 0.210_19, 0.210_86, Unit::Share), "21.05% (21.01% to 21.09%)");
+        assert_eq!(shown(0.210_526, 0.178, 0.246, Unit::Share), "21% (17% to 25%)");
+        assert_eq!(shown(320.99, 319.2, 322.7, Unit::Number), "321 (319 to 323)");
+    }
+
+    #[test]
+    fn a_rare_event_is_never_shown_as_impossible_or_certain() {
+        assert_eq!(shown(1e-6, 5e-9, 7.4e-6, Unit::Share), "0.0001% (0% to 0.0008%)");
+        assert!(shown(1.0 - 1e-6, 1.0 - 3e-5, 1.0 - 5e-9, Unit::Share).starts_with("99.9999%"));
+        assert_eq!(at_most_one_in(5.3e-6), "1 in 180,000");
+    }
+}

@@ -1,0 +1,75 @@
+//! `index.html`: verdicts, charts and tables on one page that needs no other file.
+
+use askama::Template;
+
+use super::chart::Picture;
+use super::digits::{Unit, earned, write_interval};
+use super::{Distribution, Entry, Findings, Series};
+use crate::bounds::Bounds;
+use crate::number::count;
+
+/// A longer table is left to its CSV file.
+const MOST_ROWS: usize = 1_000;
+
+/// Every value is escaped, but for the charts, whose text was escaped as they were drawn.
+#[derive(Template)]
+#[template(path = "page.html")]
+struct Page<'a> {
+    findings: &'a Findings,
+    pictures: &'a [(String, Picture)],
+}
+
+impl Page<'_> {
+    fn svg(&self, name: &str) -> Option<&str> {
+        self.pictures.iter().find(|(own, _)| own == name).map(|(_, picture)| picture.svg.as_str())
+    }
+
+    fn is_link(&self, source: &str) -> bool {
+        ["https://", "http://"].iter().any(|scheme| source.starts_with(scheme))
+            && !source.contains(' ')
+    }
+
+    fn headers(&self, shown: &Distribution) -> Vec<String> {
+        let group = shown
+            .is_grouped()
+            .then(|| shown.by_label.clone().unwrap_or_else(|| "Column".to_owned()));
+        let figures = ["Count", "Share", "Interval"]
+            .into_iter()
+            .chain(shown.ty.is_number().then_some("Up to here"));
+        group.into_iter().chain([shown.label.clone()]).chain(figures.map(str::to_owned)).collect()
+    }
+
+    fn rows(&self, shown: &Distribution) -> Vec<Vec<String>> {
+        let cells = |group: &Series, row: &Entry| {
+            let interval = Bounds::new(row.low, row.high);
+            let cumulative = row.cumulative.map(|share| {
+                let margin = 4.0 * (share * (1.0 - share) / group.samples as f64).sqrt();
+                Unit::Share.write(
+                    share,
+                    earned(share, Bounds::new(share - margin, share + margin), Unit::Share),
+                )
+            });
+            let figures = [
+                shown.value_name(row),
+                count(row.count),
+                row.percent(),
+                write_interval(interval, row.decimals(), Unit::Share),
+            ];
+            group.name.clone().into_iter().chain(figures).chain(cumulative).collect()
+        };
+        shown
+            .groups
+            .iter()
+            .flat_map(|group| group.rows.iter().map(move |row| cells(group, row)))
+            .take(MOST_ROWS)
+            .collect()
+    }
+
+    fn is_cut_short(&self, shown: &Distribution) -> bool {
+        shown.groups.iter().map(|group| group.rows.len()).sum::<usize>() > MOST_ROWS
+    }
+}
+
+pub fn page(findings: &Findings, pictures: &[(String, Picture)]) -> String {
+    Page { findings, pictures }.render().expect("a string takes any text")
+}

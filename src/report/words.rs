@@ -1,0 +1,354 @@
+//! The sentences that the terminal, the charts and the page have in common.
+
+use indexmap::IndexMap;
+use serde_json::Value;
+
+use super::digits::{Unit, at_most_one_in, earned, outward, write_interval};
+use super::{Distribution, Entry, Finding, Findings, Judgement, Series};
+use crate::block::Type;
+use crate::bounds::Bounds;
+use crate::expr::Statistic;
+use crate::games::Provenance;
+use crate::number::{count, decimals_for, fixed, percent, plain};
+use crate::scenario::{Stated, Verdict};
+use crate::stats::{Estimate, Figure, Method, compare};
+
+/// Users' text with nothing in it that a terminal or an XML parser would act on.
+pub fn printable(text: &str) -> String {
+    text.chars()
+        .map(|c| if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') { ' ' } else { c })
+        .collect()
+}
+
+pub fn value(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => {
+            format!("[{}]", items.iter().map(self::value).collect::<Vec<_>>().join(", "))
+        }
+        other => other.to_string(),
+    }
+}
+
+fn settings<'a>(settings: impl IntoIterator<Item = (&'a String, &'a Value)>) -> String {
+    settings
+        .into_iter()
+        .map(|(key, given)| format!("{key}\u{a0}=\u{a0}{}", value(given)))
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+impl Findings {
+    /// What was measured: the model, its figures and rules, the samples and the seed.
+    pub fn caption(&self, provenance: &Provenance, samples: u64) -> Vec<String> {
+        let Provenance { rules, request, set, data, .. } = provenance;
+        let figures = match data.files.len() {
+            0 => "built-in figures".to_owned(),
+            files => format!("figures from {files} files"),
+        };
+        let mut lines = vec![
+            format!(
+                "Measured on a model of {} ({}, {figures}), not in the game. Rules: {}. {} {}, seed {}.",
+                data.game,
+                self.model,
+                rules.word(),
+                count(samples),
+                self.samples_are,
+                self.seed
+            ),
+            format!("Request: {}.", settings(request)),
+        ];
+        lines.extend((!set.is_empty()).then(|| format!("Changed figures: {}.", settings(set))));
+        lines
+    }
+
+    pub fn confidence_note(&self) -> String {
+        format!(
+            "All intervals, unless marked approximate, hold together with {} confidence.",
+            percent(self.confidence)
+        )
+    }
+
+    /// How a claim's own run differs from the scenario's.
+    pub fn adjustments(&self, finding: &Finding) -> Option<String> {
+        let (own, base) = (finding.adjusted.as_ref()?, &self.provenance);
+        let changed = |own: &IndexMap<String, Value>, base: &IndexMap<String, Value>| {
+            settings(own.iter().filter(|(key, value)| base.get(*key) != Some(value)))
+        };
+        let rules = if own.rules == base.rules {
+            String::new()
+        } else {
+            format!("rules\u{a0}=\u{a0}{}", own.rules.word())
+        };
+        let mut parts =
+            vec![rules, changed(&own.request, &base.request), changed(&own.set, &base.set)];
+        parts.retain(|part| !part.is_empty());
+        (!parts.is_empty()).then(|| parts.join(", "))
+    }
+
+    /// The scenario's assumptions, and those that only a claim's own run makes.
+    pub fn assumptions(&self) -> Vec<String> {
+        let mut all = self.provenance.assumptions.clone();
+        for (finding, claim) in self.claims() {
+            let own = finding.adjusted.iter().flat_map(|own| &own.assumptions);
+            let new: Vec<&str> = own
+                .filter(|note| !self.provenance.assumptions.contains(note))
+                .map(String::as_str)
+                .collect();
+            all.extend(
+                (!new.is_empty()).then(|| format!("For \"{}\": {}", claim.says, new.join(" "))),
+            );
+        }
+        all
+    }
+
+    pub fn verdict_counts(&self) -> String {
+        let number =
+            |verdict: Verdict| self.claims().filter(|(_, claim)| claim.verdict == verdict).count();
+        let present = Verdict::ALL.into_iter().filter(|&verdict| number(verdict) > 0);
+        present
+            .map(|verdict| format!("{} {}", number(verdict), verdict.word()))
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+}
+
+impl Finding {
+    pub fn unit(&self) -> Unit {
+        if self.statistic == Statistic::Chance { Unit::Share } else { Unit::Number }
+    }
+
+    /// The estimate, and what is known about its uncertainty.
+    pub fn reading(&self) -> (String, String) {
+        let Estimate { value, interval, method, samples, extremes } = self.estimate;
+        let Some(value) = value else {
+            let reason =
+                if samples == 0 { "no sample met the condition" } else { "one sample is too few" };
+            return ("unknown".to_owned(), reason.to_owned());
+        };
+        let unit = self.unit();
+        let (estimate, mut uncertainty) = match extremes {
+            Some(extremes) => {
+                let show = |end: f64| {
+                    if end.fract() == 0.0 {
+                        plain(end)
+                    } else {
+                        plain(format!("{end:.6e}").parse().unwrap_or(end))
+                    }
+                };
+                let Bounds { low, high } = extremes.seen;
+                let (seen, side) = match self.statistic {
+                    Statistic::Min => (show(low), "lower"),
+                    Statistic::Max => (show(high), "higher"),
+                    _ => (format!("{} to {}", show(low), show(high)), "past either end"),
+                };
+                (
+                    seen,
+                    match interval.only_value() {
+                        Some(_) => format!("the model allows nothing {side}"),
+                        None => format!(
+                            "the chance of anything {side} is below {}",
+                            at_most_one_in(extremes.chance_beyond)
+                        ),
+                    },
+                )
+            }
+            None if unit == Unit::Share && value == 0.0 => (
+                "not seen".to_owned(),
+                format!("the chance is below {}", at_most_one_in(interval.high)),
+            ),
+            None if unit == Unit::Share && value == 1.0 => (
+                "every time".to_owned(),
+                format!(
+                    "the chance of an exception is below {}",
+                    at_most_one_in(1.0 - interval.low)
+                ),
+            ),
+            None if interval.width() == 0.0 => {
+                let why = if method == Method::EmpiricalBernstein {
+                    "the same in every sample"
+                } else {
+                    "the interval is this one value"
+                };
+                (unit.exact(value), why.to_owned())
+            }
+            None => {
+                let decimals = self.decimals(value);
+                (unit.write(value, decimals), write_interval(interval, decimals, unit))
+            }
+        };
+        if method == Method::NormalApproximate {
+            uncertainty.push_str(", approximate");
+        }
+        if samples < self.drawn {
+            uncertainty.push_str(&format!("; {} samples matched", count(samples)));
+        }
+        (estimate, uncertainty)
+    }
+
+    pub fn reading_in_a_line(&self) -> String {
+        let (estimate, uncertainty) = self.reading();
+        format!("{estimate} ({uncertainty})")
+    }
+
+    /// The digits earned, and more only where the rounded interval would contradict the verdict.
+    fn decimals(&self, value: f64) -> i32 {
+        let interval = self.estimate.interval;
+        let is_whole =
+            [value, interval.low, interval.high].iter().all(|number| number.fract() == 0.0);
+        let least = earned(value, interval, self.unit()).min(if is_whole { 0 } else { i32::MAX });
+        let Some(Judgement { stated: Stated::Band(band), verdict, .. }) = self.claim else {
+            return least;
+        };
+        (least..least + 6)
+            .find(|&decimals| compare(band, outward(interval, decimals)) == verdict)
+            .unwrap_or(least)
+    }
+
+    /// Whether the scenario is about rerolling, which it shows by giving `tries`.
+    pub fn has_limit(&self) -> bool {
+        self.odds.is_some_and(|odds| odds.within.is_some())
+    }
+
+    /// A chance as rerolls: each figure's name, estimate and interval.
+    pub fn rerolls(&self) -> Vec<(String, String, String)> {
+        let Some(odds) =
+            self.odds.filter(|_| self.estimate.value.is_some_and(|chance| chance < 1.0))
+        else {
+            return Vec::new();
+        };
+        let row = |name: String,
+                   Figure { estimate, low, high }: Figure,
+                   unit: Unit,
+                   most_decimals: i32| {
+            let interval = Bounds::new(low, high);
+            let decimals = if estimate.is_finite() {
+                earned(estimate, interval, unit)
+            } else {
+                decimals_for(low, 2)
+            }
+            .min(most_decimals);
+            match estimate {
+                _ if !estimate.is_finite() || estimate == 0.0 => {
+                    (name, "unknown".to_owned(), write_interval(interval, decimals, unit))
+                }
+                _ if unit == Unit::Share && low > 0.9999 => {
+                    (name, "over 99.99%".to_owned(), String::new())
+                }
+                _ if low == high => (name, unit.exact(estimate), String::new()),
+                _ => {
+                    (name, unit.write(estimate, decimals), write_interval(interval, decimals, unit))
+                }
+            }
+        };
+        let mut rows = vec![
+            row("Mean tries".to_owned(), odds.one_in, Unit::Number, 6),
+            row("Tries for 50%".to_owned(), odds.tries_for_50, Unit::Number, 0),
+            row("Tries for 95%".to_owned(), odds.tries_for_95, Unit::Number, 0),
+        ];
+        rows.extend(odds.within.map(|within| {
+            row(format!("Within {} tries", count(within.tries)), within.chance, Unit::Share, 12)
+        }));
+        rows
+    }
+}
+
+impl Judgement {
+    pub fn claimed(&self) -> String {
+        if self.is.trim() == self.band {
+            self.band.clone()
+        } else {
+            format!("{}, read as {}", self.is, self.band)
+        }
+    }
+
+    /// What it would take to settle an inconclusive claim.
+    pub fn advice(&self, finding: &Finding) -> Option<String> {
+        let advice = match self.samples_needed {
+            _ if finding.estimate.value.is_none() => "The condition may be impossible.".to_owned(),
+            Some(needed) if needed <= 1_000_000_000_000 => format!("About {} samples would decide it.", count(needed)),
+            _ => "The value lies on or very near the edge of the band, so more samples may never decide it.".to_owned(),
+        };
+        (self.verdict == Verdict::Inconclusive).then_some(advice)
+    }
+}
+
+impl Distribution {
+    /// Whom the shares are shares of.
+    pub fn population(&self, samples_are: &str) -> String {
+        let filter =
+            self.filter.as_ref().map(|filter| format!(" where {filter}")).unwrap_or_default();
+        let within = if self.by.is_some() { ", within each group" } else { "" };
+        format!("{samples_are}{filter}{within}")
+    }
+
+    /// A group's name, with what it is a value of if that would not be plain.
+    pub fn group_name(&self, group: &Series) -> String {
+        let name = group.name.clone().unwrap_or_default();
+        match &self.by {
+            Some(by)
+                if name.parse::<bool>().is_ok()
+                    || name.starts_with(|c: char| c.is_ascii_digit() || c == '-') =>
+            {
+                format!("{by}: {name}")
+            }
+            _ => name,
+        }
+    }
+
+    pub fn value_name(&self, row: &Entry) -> String {
+        let number = |value: &Value| value.as_f64().map_or_else(|| self::value(value), plain);
+        match &row.to {
+            Some(to) if self.ty == Type::Real => {
+                format!("{} to under {}", number(&row.value), number(to))
+            }
+            Some(to) => format!("{} to {}", number(&row.value), number(to)),
+            None => number(&row.value),
+        }
+    }
+}
+
+impl Series {
+    /// The mean, to the digit of three standard errors.
+    pub fn mean(&self) -> Option<String> {
+        let summary = self.summary?;
+        let margin = 3.0 * summary.sd.unwrap_or(0.0) / (self.samples as f64).sqrt();
+        Some(if margin > 0.0 {
+            fixed(summary.mean, decimals_for(margin, 1).max(0))
+        } else {
+            plain(summary.mean)
+        })
+    }
+
+    pub fn describe(&self) -> Option<String> {
+        let summary = self.summary?;
+        let decimals = decimals_for(summary.max - summary.min, 3).max(0);
+        let show = |value: f64| {
+            if value.fract() == 0.0 || summary.min == summary.max {
+                plain(value)
+            } else {
+                fixed(value, decimals)
+            }
+        };
+        Some(match summary.min == summary.max {
+            true => format!("always {}", show(summary.min)),
+            false => format!(
+                "mean {}, median {}, seen from {} to {}",
+                self.mean()?,
+                show(summary.median),
+                show(summary.min),
+                show(summary.max)
+            ),
+        })
+    }
+}
+
+impl Entry {
+    pub fn decimals(&self) -> i32 {
+        earned(self.share, Bounds::new(self.low, self.high), Unit::Share)
+    }
+
+    pub fn percent(&self) -> String {
+        Unit::Share.write(self.share, self.decimals())
+    }
+}

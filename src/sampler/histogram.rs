@@ -1,0 +1,173 @@
+//! Counts in cells of equal width, which grow coarser as needed to stay within a fixed memory.
+//!
+//! Widths are powers of ten and cells start at their multiples. So a coarser cell is made of whole
+//! finer ones, and the round bins of a chart are too.
+
+use crate::bounds::Bounds;
+use crate::number::power_of_ten;
+use crate::simd::{nearest_i32, update_with};
+
+/// The width that real numbers start from, as a power of ten.
+const FINEST: i32 = -12;
+/// Beyond this, a float no longer places a value in its cell to within [`NUDGE`].
+const FARTHEST_CELL: f64 = 1e9;
+/// Keeps 0.29, which is a hair less as a float, in the cell that starts at 0.29.
+const NUDGE: f64 = 1e-6;
+
+#[derive(Clone, Debug)]
+pub struct Histogram {
+    /// A cell is ten to this power wide.
+    pub exponent: i32,
+    most_cells: usize,
+    first: i64,
+    cells: usize,
+    /// `cells` counts for each group in turn.
+    counts: Vec<u64>,
+    groups: usize,
+}
+
+impl Histogram {
+    pub fn new(groups: usize, most_cells: usize, is_whole: bool) -> Self {
+        let exponent = if is_whole { 0 } else { FINEST };
+        Self { exponent, most_cells, first: 0, cells: 0, counts: Vec::new(), groups }
+    }
+
+    /// Exact counts of whole numbers from `first` on, given for each group in turn.
+    pub fn of_counts(groups: usize, first: i64, counts: Vec<u64>) -> Self {
+        let cells = counts.len() / groups;
+        Self { exponent: 0, most_cells: cells, first, cells, counts, groups }
+    }
+
+    /// Counts finite `values`, all of which lie within `seen`.
+    pub fn add(&mut self, group: usize, values: &[f64], seen: Bounds, scratch: &mut [i32]) {
+        let mut exponent = self.exponent;
+        let (scale, low, high) = loop {
+            let scale = power_of_ten(-exponent);
+            let (low, high) = (cell(seen.low, scale), cell(seen.high, scale));
+            if low.abs().max(high.abs()) <= FARTHEST_CELL
+                && self.fits(exponent, low as i64, high as i64)
+            {
+                break (scale, low as i64, high as i64);
+            }
+            exponent += 1;
+        };
+        self.cover(exponent, low, high);
+        let first = self.first as f64;
+        update_with(scratch, values, |_, value| nearest_i32(cell(value, scale) - first));
+        let counts = &mut self.counts[group * self.cells..][..self.cells];
+        scratch[..values.len()].iter().for_each(|&offset| counts[offset as usize] += 1);
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        if self.cells == 0 {
+            return self.clone_from(other);
+        }
+        let mut exponent = self.exponent.max(other.exponent);
+        while let Some((low, high)) = other.span(exponent) {
+            if self.fits(exponent, low, high) {
+                self.cover(exponent, low, high);
+                return self.absorb(other);
+            }
+            exponent += 1;
+        }
+    }
+
+    /// Each group, cell and count, where the count is not zero. A cell starts at its number
+    /// times the width.
+    pub fn entries(&self) -> impl Iterator<Item = (usize, i64, u64)> {
+        let filled = self.counts.iter().enumerate().filter(|(_, count)| **count > 0);
+        filled.map(|(at, &count)| (at / self.cells, self.first + (at % self.cells) as i64, count))
+    }
+
+    /// The first and last cell, were they ten to the `exponent` wide.
+    fn span(&self, exponent: i32) -> Option<(i64, i64)> {
+        let factor = self.factor(exponent);
+        let last = self.first + self.cells as i64 - 1;
+        (self.cells > 0).then(|| (self.first.div_euclid(factor), last.div_euclid(factor)))
+    }
+
+    /// How many of these cells make one at a coarser `exponent`.
+    fn factor(&self, exponent: i32) -> i64 {
+        10_i64.saturating_pow((exponent - self.exponent) as u32)
+    }
+
+    fn joint_span(&self, exponent: i32, low: i64, high: i64) -> (i64, usize) {
+        let (first, last) = self.span(exponent).unwrap_or((low, high));
+        (first.min(low), (last.max(high) - first.min(low) + 1) as usize)
+    }
+
+    fn fits(&self, exponent: i32, low: i64, high: i64) -> bool {
+        self.joint_span(exponent, low, high).1 <= self.most_cells
+    }
+
+    fn cover(&mut self, exponent: i32, low: i64, high: i64) {
+        let (first, cells) = self.joint_span(exponent, low, high);
+        if (exponent, first, cells) != (self.exponent, self.first, self.cells) {
+            let wider =
+                Self { exponent, first, cells, counts: vec![0; self.groups * cells], ..*self };
+            let old = std::mem::replace(self, wider);
+            self.absorb(&old);
+        }
+    }
+
+    /// Adds counts whose cells these already cover.
+    fn absorb(&mut self, other: &Self) {
+        let factor = other.factor(self.exponent);
+        if factor > 1 {
+            for (group, cell, count) in other.entries() {
+                self.counts
+                    [group * self.cells + (cell.div_euclid(factor) - self.first) as usize] += count;
+            }
+        } else if other.cells > 0 {
+            let offset = (other.first - self.first) as usize;
+            for (ours, theirs) in
+                self.counts.chunks_mut(self.cells).zip(other.counts.chunks(other.cells))
+            {
+                update_with(&mut ours[offset..], theirs, |a, b| a + b);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn cell(value: f64, scale: f64) -> f64 {
+    (value * scale + NUDGE).floor()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn of(values: &[f64], is_whole: bool) -> Histogram {
+        let mut histogram = Histogram::new(1, 100, is_whole);
+        for &value in values {
+            histogram.add(0, &[value], Bounds::exactly(value), &mut [0]);
+        }
+        histogram
+    }
+
+    fn cells(histogram: &Histogram) -> (i32, Vec<(i64, u64)>) {
+        (histogram.exponent, histogram.entries().map(|(_, cell, count)| (cell, count)).collect())
+    }
+
+    #[test]
+    fn whole_numbers_stay_exact_while_they_fit() {
+        assert_eq!(cells(&of(&[5.0, -3.0, 5.0, 96.0], true)), (0, vec![(-3, 1), (5, 2), (96, 1)]));
+        assert_eq!(cells(&of(&[5.0, -3.0, 5.0, 97.0], true)), (1, vec![(-1, 1), (0, 2), (9, 1)]));
+    }
+
+    #[test]
+    fn a_short_decimal_falls_in_the_cell_that_starts_at_it() {
+        assert_eq!(cells(&of(&[0.29, 0.57, 0.58], false)), (-2, vec![(29, 1), (57, 1), (58, 1)]));
+    }
+
+    #[test]
+    fn merging_equals_counting_together_at_any_scale() {
+        let values = [0.001, -0.25, 7.5, 1e-300, 4e5, -1e300];
+        for split in 0..=values.len() {
+            let mut merged = of(&values[..split], false);
+            merged.merge(&of(&values[split..], false));
+            assert_eq!(cells(&merged), cells(&of(&values, false)));
+        }
+    }
+}

@@ -1,0 +1,346 @@
+//! Reducing blocks of samples to counts.
+
+use std::ops::Range;
+
+use super::histogram::Histogram;
+use super::moments::Moments;
+use super::program::Worker;
+use crate::block::{BLOCK, Type, Values, for_each_member};
+use crate::bounds::Bounds;
+use crate::error::Result;
+use crate::expr::Expr;
+use crate::simd::{nearest_i32, update, update_with};
+use crate::source::Located;
+
+/// The most cells in all of a scenario's tallies, and in one column's.
+pub const MOST_CELLS: usize = 4_000_000;
+const MOST_CELLS_EACH: usize = 65_536;
+pub const MOST_GROUPS: usize = 4_096;
+/// Up to this many possible values, a counter for each is laid out beforehand.
+const MOST_LAID_OUT: f64 = 4_096.0;
+
+/// A distribution to count.
+#[derive(Clone, Debug)]
+pub struct Query {
+    pub of: Located<Expr>,
+    pub filter: Option<Located<Expr>>,
+    /// Takes at most [`MOST_GROUPS`] whole values.
+    pub by: Option<Located<Expr>>,
+    /// False when the mean and the extremes are all that will be read.
+    pub needs_shape: bool,
+}
+
+impl Query {
+    /// The values that an expression is counted under, before any is seen.
+    pub fn domain(expr: &Expr) -> Bounds {
+        match &expr.ty {
+            Type::Flag => Bounds::UNIT,
+            Type::Category(names) | Type::Set(names) => {
+                Bounds::new(0, names.len().max(1) as f64 - 1.0)
+            }
+            Type::Whole | Type::Real => expr.bounds,
+        }
+    }
+
+    /// Whether both count the same, wherever they were written.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.of.value == other.of.value
+            && self.filter.as_deref() == other.filter.as_deref()
+            && self.by.as_deref() == other.by.as_deref()
+            && self.cells() == other.cells()
+    }
+
+    pub fn groups(&self) -> usize {
+        self.by.as_ref().map_or(1, |by| Self::domain(by).width() as usize + 1)
+    }
+
+    fn is_laid_out(&self) -> bool {
+        let domain = Self::domain(&self.of);
+        let is_small = domain.width() < MOST_LAID_OUT && domain.is_within(Bounds::new(-1e9, 1e9));
+        !self.of.ty.is_number() || (self.of.ty == Type::Whole && is_small)
+    }
+
+    /// The most cells that each group can come to have.
+    pub fn cells(&self) -> usize {
+        if self.is_laid_out() {
+            Self::domain(&self.of).width() as usize + 1
+        } else if self.needs_shape {
+            (4 * MOST_CELLS_EACH / self.groups()).clamp(900, MOST_CELLS_EACH)
+        } else {
+            2
+        }
+    }
+
+    pub(super) fn mark_columns(&self, wanted: &mut [bool]) {
+        let parts = [Some(&self.of), self.filter.as_ref(), self.by.as_ref()];
+        parts.into_iter().flatten().for_each(|part| part.mark_columns(wanted));
+    }
+}
+
+/// What one query has counted.
+#[derive(Clone, Debug)]
+pub struct Tally {
+    pub histogram: Histogram,
+    /// For each group, the samples in it. In a set they differ from the sum of the counts.
+    pub sizes: Vec<u64>,
+    /// For each group, unless every value has a cell of its own from the start.
+    pub moments: Vec<Moments>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Tallies {
+    pub each: Vec<Tally>,
+    pub samples: u64,
+    pub failed: u64,
+    pub capped: u64,
+}
+
+impl Tallies {
+    pub(super) fn merge(&mut self, other: &Self) {
+        if self.samples == 0 {
+            return self.clone_from(other);
+        }
+        self.samples += other.samples;
+        self.failed += other.failed;
+        self.capped += other.capped;
+        for (ours, theirs) in self.each.iter_mut().zip(&other.each) {
+            ours.histogram.merge(&theirs.histogram);
+            ours.sizes.iter_mut().zip(&theirs.sizes).for_each(|(a, b)| *a += b);
+            ours.moments.iter_mut().zip(&theirs.moments).for_each(|(a, b)| a.merge(b));
+        }
+    }
+}
+
+/// Counts of values that are all known beforehand.
+struct Grid {
+    first: i32,
+    cells: usize,
+    /// One more group than the query has takes the rows that are left out. Each cell has four
+    /// counters, used in turn, so that a run of equal values does not wait on one of them.
+    counts: Vec<[u32; 4]>,
+}
+
+enum Store {
+    Values(Grid),
+    /// The last cell of each group counts its rows.
+    Members(Grid),
+    Numbers(Histogram, Vec<Moments>),
+}
+
+/// Counts one chunk.
+pub(super) struct Counter<'a> {
+    queries: &'a [Query],
+    stores: Vec<Store>,
+    totals: Tallies,
+    scratch: Scratch,
+}
+
+struct Scratch {
+    values: Vec<f64>,
+    groups: Vec<i32>,
+    cells: Vec<i32>,
+    by_group: Vec<Vec<f64>>,
+}
+
+impl<'a> Counter<'a> {
+    pub fn new(queries: &'a [Query]) -> Self {
+        let store = |query: &Query| {
+            let grid = |cells: usize| Grid {
+                first: Query::domain(&query.of).low as i32,
+                cells,
+                counts: vec![[0; 4]; (query.groups() + 1) * cells],
+            };
+            match &query.of.ty {
+                Type::Set(_) => Store::Members(grid(query.cells() + 1)),
+                _ if query.is_laid_out() => Store::Values(grid(query.cells())),
+                ty => {
+                    let histogram =
+                        Histogram::new(query.groups(), query.cells(), *ty == Type::Whole);
+                    Store::Numbers(histogram, vec![Moments::NONE; query.groups()])
+                }
+            }
+        };
+        let scratch = Scratch {
+            values: vec![0.0; BLOCK],
+            groups: vec![0; BLOCK],
+            cells: vec![0; BLOCK],
+            by_group: Vec::new(),
+        };
+        Self {
+            queries,
+            stores: queries.iter().map(store).collect(),
+            totals: Tallies::default(),
+            scratch,
+        }
+    }
+
+    pub fn add(&mut self, worker: &mut Worker, rows: Range<usize>) -> Result<()> {
+        self.totals.samples += rows.len() as u64;
+        self.totals.failed += worker.block.failed.len() as u64;
+        self.totals.capped += worker.block.capped.len() as u64;
+        for (query, store) in self.queries.iter().zip(&mut self.stores) {
+            self.scratch.count(query, store, worker, &rows)?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Tallies {
+        let tally = |(query, store): (&Query, Store)| {
+            let groups = query.groups();
+            let (grid, is_set) = match store {
+                Store::Values(grid) => (grid, false),
+                Store::Members(grid) => (grid, true),
+                Store::Numbers(histogram, moments) => {
+                    return Tally {
+                        histogram,
+                        sizes: moments.iter().map(|group| group.count).collect(),
+                        moments,
+                    };
+                }
+            };
+            let (mut counts, mut sizes) = (Vec::new(), Vec::new());
+            for group in grid.counts.chunks(grid.cells).take(groups) {
+                let start = counts.len();
+                counts.extend(group.iter().map(|copies| u64::from(copies.iter().sum::<u32>())));
+                sizes.push(if is_set {
+                    counts.pop().unwrap_or(0)
+                } else {
+                    counts[start..].iter().sum()
+                });
+            }
+            Tally {
+                histogram: Histogram::of_counts(groups, grid.first.into(), counts),
+                sizes,
+                moments: Vec::new(),
+            }
+        };
+        Tallies { each: self.queries.iter().zip(self.stores).map(tally).collect(), ..self.totals }
+    }
+}
+
+impl Scratch {
+    fn count(
+        &mut self,
+        query: &Query,
+        store: &mut Store,
+        worker: &mut Worker,
+        rows: &Range<usize>,
+    ) -> Result<()> {
+        let is_grouped = self.assign_groups(query, worker, rows)?;
+        let left_out = is_grouped.then_some(query.groups() as i32);
+        match store {
+            Store::Values(grid) => {
+                let first = grid.first;
+                match query.of.as_column().map(|column| &worker.block.columns[column.0]) {
+                    Some(Values::Whole(values)) => {
+                        update_with(&mut self.cells, values, |_, value| value - first)
+                    }
+                    _ => {
+                        self.evaluate(&query.of, left_out, worker, rows)?;
+                        update_with(&mut self.cells, &self.values, |_, value| {
+                            nearest_i32(value) - first
+                        });
+                    }
+                }
+                if let Some(left_out) = left_out {
+                    let width = grid.cells as i32;
+                    let place =
+                        |cell, group| group * width + if group == left_out { 0 } else { cell };
+                    update_with(&mut self.cells, &self.groups, place);
+                }
+                let (fours, rest) = self.cells[rows.clone()].as_chunks::<4>();
+                for four in fours {
+                    (0..4).for_each(|copy| grid.counts[four[copy] as usize][copy] += 1);
+                }
+                rest.iter().for_each(|&cell| grid.counts[cell as usize][0] += 1);
+            }
+            Store::Members(grid) => {
+                let Some(Values::Set { words, bits }) =
+                    query.of.as_column().map(|set| &worker.block.columns[set.0])
+                else {
+                    unreachable!("only a model's column can be a set");
+                };
+                for row in rows.clone() {
+                    let group = if is_grouped { self.groups[row] as usize } else { 0 };
+                    let counts = &mut grid.counts[group * grid.cells..][..grid.cells];
+                    for_each_member(&bits[row * words..][..*words], |member| {
+                        counts[member][0] += 1
+                    });
+                    counts[grid.cells - 1][row % 4] += 1;
+                }
+            }
+            Store::Numbers(histogram, moments) => {
+                self.evaluate(&query.of, left_out, worker, rows)?;
+                let mut add = |group: usize, values: &[f64]| {
+                    let part = Moments::of(values);
+                    moments[group].merge(&part);
+                    histogram.add(group, values, part.seen, &mut self.cells);
+                };
+                if !is_grouped {
+                    add(0, &self.values[rows.clone()]);
+                    return Ok(());
+                }
+                self.by_group.iter_mut().for_each(Vec::clear);
+                self.by_group.resize(self.by_group.len().max(query.groups() + 1), Vec::new());
+                rows.clone().for_each(|row| {
+                    self.by_group[self.groups[row] as usize].push(self.values[row])
+                });
+                let kept = self.by_group[..query.groups()].iter().enumerate();
+                kept.filter(|(_, values)| !values.is_empty())
+                    .for_each(|(group, values)| add(group, values));
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives each row its group, or `query.groups()` to leave it out. Returns false, and does
+    /// nothing, if all rows count and there is one group.
+    fn assign_groups(
+        &mut self,
+        query: &Query,
+        worker: &mut Worker,
+        rows: &Range<usize>,
+    ) -> Result<bool> {
+        if query.filter.is_none() && query.by.is_none() && worker.block.failed.is_empty() {
+            return Ok(false);
+        }
+        let left_out = query.groups() as i32;
+        update(&mut self.groups, |_| 0);
+        if let Some(filter) = &query.filter {
+            self.evaluate(filter, None, worker, rows)?;
+            update_with(
+                &mut self.groups,
+                &self.values,
+                |_, holds| if holds == 1.0 { 0 } else { left_out },
+            );
+        }
+        worker.block.failed.iter().for_each(|&row| self.groups[row] = left_out);
+        if let Some(by) = &query.by {
+            self.evaluate(by, Some(left_out), worker, rows)?;
+            let first = Query::domain(by).low;
+            let place = |group, value: f64| {
+                if group == left_out { group } else { nearest_i32(value - first) }
+            };
+            update_with(&mut self.groups, &self.values, place);
+        }
+        Ok(true)
+    }
+
+    /// Computes `expr` into `values`. A row that is left out need not be a number.
+    fn evaluate(
+        &mut self,
+        expr: &Located<Expr>,
+        left_out: Option<i32>,
+        worker: &mut Worker,
+        rows: &Range<usize>,
+    ) -> Result<()> {
+        worker.evaluate(expr, &mut self.values);
+        if let Some(left_out) = left_out {
+            update_with(&mut self.values, &self.groups, |value, group| {
+                if group == left_out { 0.0 } else { value }
+            });
+        }
+        let what = format_args!("`{}`", expr.place.text().trim_matches('"'));
+        worker.rows().require_numbers(&what, &expr.place, &self.values, rows)
+    }
+}

@@ -1,0 +1,190 @@
+//! Typed access to TOML that remembers where each value stands.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::Setting;
+use crate::error::{Error, Result};
+use crate::names::unknown;
+use crate::source::{Located, Place, Source, Text};
+
+/// A value with its key.
+#[derive(Clone)]
+pub struct Field<'a> {
+    pub key: Text,
+    pub place: Place,
+    value: &'a DeValue<'a>,
+}
+
+/// A table, in the order of the file.
+pub struct Fields<'a> {
+    place: Option<Place>,
+    pub all: Vec<Field<'a>>,
+}
+
+pub fn parse_document(source: &Arc<Source>) -> Result<Spanned<DeTable<'_>>> {
+    DeTable::parse(&source.text).map_err(|cause| {
+        let place = source.place(cause.span().unwrap_or_default());
+        let before = &source.text[..place.span.end];
+        let error = place.error(format!("this is not valid TOML: {}", cause.message()));
+        if before.lines().next_back().is_some_and(|line| line.contains('\\')) {
+            error.help(r"put text with backslashes in single quotes, as in 'C:\Games'")
+        } else {
+            error
+        }
+    })
+}
+
+impl<'a> Fields<'a> {
+    pub fn new(table: &'a DeTable<'a>, source: &Arc<Source>, place: Option<Place>) -> Self {
+        let field =
+            |(key, value): (&Spanned<toml::de::DeString>, &'a Spanned<DeValue<'a>>)| Field {
+                key: Located { value: key.get_ref().to_string(), place: source.place(key.span()) },
+                place: source.place(value.span()),
+                value: value.get_ref(),
+            };
+        Self { place, all: table.iter().map(field).collect() }
+    }
+
+    /// Fails on the first key that is not among `known`.
+    pub fn only(self, known: &[&str]) -> Result<Self> {
+        match self.all.iter().find(|field| !known.contains(&field.key.as_str())) {
+            Some(field) => Err(unknown("key", &field.key, known.iter().copied(), known)),
+            None => Ok(self),
+        }
+    }
+
+    /// Reads a key with `read`, if it is there.
+    pub fn get<T>(
+        &self,
+        key: &str,
+        read: impl FnOnce(&Field<'a>) -> Result<T>,
+    ) -> Result<Option<T>> {
+        self.all.iter().find(|field| field.key.value == key).map(read).transpose()
+    }
+
+    pub fn string(&self, key: &str) -> Result<Option<String>> {
+        self.get(key, |field| Ok(field.text()?.value))
+    }
+
+    pub fn required(
+        &self,
+        key: &str,
+        read: impl FnOnce(&Field<'a>) -> Result<Text>,
+    ) -> Result<Text> {
+        let missing = Error::new(format!("the key `{key}` is missing"));
+        self.get(key, read)?.ok_or_else(|| match &self.place {
+            Some(place) => missing.at(place),
+            None => missing,
+        })
+    }
+}
+
+impl<'a> Field<'a> {
+    pub fn must_be(&self, wanted: &str) -> Error {
+        self.place.error(format!("`{}` must be {wanted}", self.key.value))
+    }
+
+    pub fn text(&self) -> Result<Text> {
+        match self.value {
+            DeValue::String(text) => Ok(self.located(text.to_string())),
+            DeValue::Integer(_) | DeValue::Float(_) | DeValue::Boolean(_) => Err(self
+                .must_be("text")
+                .help(format!("put it in quotes: \"{}\"", self.place.text()))),
+            _ => Err(self.must_be("text in quotes")),
+        }
+    }
+
+    pub fn flag(&self) -> Result<bool> {
+        self.value.as_bool().ok_or_else(|| self.must_be("true or false"))
+    }
+
+    pub fn plain(&self) -> Result<Located<Value>> {
+        Ok(self.located(plain_value(self.value, &self.place)?))
+    }
+
+    /// A number or a string, as text for a reader that takes either.
+    pub fn number_text(&self) -> Result<Text> {
+        match self.plain()?.value {
+            Value::String(text) => Ok(self.located(text)),
+            Value::Number(number) => Ok(self.located(number.to_string())),
+            _ => Err(self.must_be("a number")),
+        }
+    }
+
+    pub fn table(&self) -> Result<Fields<'a>> {
+        match self.value {
+            DeValue::Table(table) => {
+                Ok(Fields::new(table, &self.place.source, Some(self.place.clone())))
+            }
+            _ => Err(self.must_be(&format!("a table, headed [{}]", self.key.value))),
+        }
+    }
+
+    /// Reads each table of a `[[key]]` list with `read`.
+    pub fn tables<T>(&self, read: impl Fn(Fields<'a>) -> Result<T>) -> Result<Vec<T>> {
+        let DeValue::Array(items) = self.value else {
+            return Err(
+                self.must_be(&format!("a list of tables, each headed [[{}]]", self.key.value))
+            );
+        };
+        let item = |item: &'a Spanned<DeValue<'a>>| {
+            let place = self.place.source.place(item.span());
+            read(Field { key: self.key.clone(), place, value: item.get_ref() }.table()?)
+        };
+        items.iter().map(item).collect()
+    }
+
+    /// The values of a table. Nested keys are joined by dots, so that their quotes are optional.
+    pub fn leaves(&self) -> Result<Vec<Self>> {
+        let mut leaves = Vec::new();
+        for field in self.table()?.all {
+            if field.value.is_table() {
+                leaves.extend(field.leaves()?.into_iter().map(|mut leaf| {
+                    leaf.key.value = format!("{}.{}", field.key.value, leaf.key.value);
+                    leaf
+                }));
+            } else {
+                leaves.push(field);
+            }
+        }
+        Ok(leaves)
+    }
+
+    pub fn settings(&self) -> Result<Vec<Setting>> {
+        let setting = |leaf: Self| Ok(Setting { value: leaf.plain()?, key: leaf.key });
+        self.leaves()?.into_iter().map(setting).collect()
+    }
+
+    fn located<T>(&self, value: T) -> Located<T> {
+        Located { value, place: self.place.clone() }
+    }
+}
+
+/// A TOML value in the form that figures and reports use.
+pub fn plain_value(value: &DeValue, place: &Place) -> Result<Value> {
+    let plain = |inner: &Spanned<DeValue>| plain_value(inner.get_ref(), place);
+    Ok(match value {
+        DeValue::String(text) => text.as_ref().into(),
+        DeValue::Boolean(flag) => (*flag).into(),
+        DeValue::Integer(number) => i128::from_str_radix(number.as_str(), number.radix())
+            .ok()
+            .and_then(serde_json::Number::from_i128)
+            .ok_or_else(|| place.error("this number is too large"))?
+            .into(),
+        DeValue::Float(number) => (number.as_str().parse().ok())
+            .and_then(serde_json::Number::from_f64)
+            .ok_or_else(|| place.error("this must be a finite number"))?
+            .into(),
+        DeValue::Array(items) => items.iter().map(plain).collect::<Result<_>>()?,
+        DeValue::Table(table) => {
+            let entries =
+                table.iter().map(|(key, value)| Ok((key.get_ref().to_string(), plain(value)?)));
+            Value::Object(entries.collect::<Result<_>>()?)
+        }
+        DeValue::Datetime(_) => return Err(place.error("a date cannot stand here")),
+    })
+}

@@ -1,0 +1,244 @@
+//! Reading a scenario file.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::fields::{Field, Fields, parse_document};
+use super::{Claim, Layout, Question, RuleSet, Scenario, Setup, Style, Verdict, View};
+use crate::bounds::Bounds;
+use crate::error::{Error, Result};
+use crate::names::choose;
+use crate::number::without_commas;
+use crate::source::{Located, Source, Text};
+
+const MOST_MEGABYTES: u64 = 4;
+const MOST_ITEMS: usize = 10_000;
+const MOST_COUNT: f64 = 1e12;
+const MOST_BINS: u64 = 1_000;
+
+#[rustfmt::skip]
+const KEYS: [&str; 15] = [
+    "title", "model", "samples", "seed", "confidence", "tries", "rules", "game",
+    "request", "set", "columns", "measures", "claim", "chart", "table",
+];
+const CLAIM_KEYS: [&str; 10] =
+    ["says", "source", "note", "measure", "is", "within", "expect", "rules", "request", "set"];
+/// A table takes the first seven.
+const VIEW_KEYS: [&str; 11] = [
+    "of",
+    "where",
+    "by",
+    "title",
+    "file",
+    "bins",
+    "range",
+    "x_label",
+    "log",
+    "cumulative",
+    "layout",
+];
+
+impl Scenario {
+    /// Reads a scenario file. Relative paths in it start at its folder.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        if path.is_dir() {
+            return Err(Error::new(format!("{} is a folder, not a scenario file", path.display())));
+        }
+        Self::from_source(&Source::read(path, MOST_MEGABYTES)?, Some(path))
+    }
+
+    /// Reads a scenario from the text of a file.
+    pub fn from_toml(text: &str) -> Result<Self> {
+        Self::from_source(&Source::new("scenario", text), None)
+    }
+
+    fn from_source(source: &Arc<Source>, path: Option<&Path>) -> Result<Self> {
+        let document = parse_document(source)?;
+        let fields = Fields::new(document.get_ref(), source, None).only(&KEYS)?;
+        let model = fields.get("model", Field::text)?.ok_or_else(|| {
+            Error::new(format!("{} names no `model`", source.name))
+                .help("add a line such as `model = \"civ4.goody\"` above the first [section]")
+        })?;
+        let defaults = Self::of_model(model);
+        let stem = path.and_then(Path::file_stem).map(|stem| stem.to_string_lossy().into_owned());
+
+        let mut setup = setup(&fields)?;
+        let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
+        setup.game = fields.get("game", |field| Ok(folder.join(folder_name(field)?)))?;
+
+        let column = |leaf: Field| Ok((leaf.key.clone(), leaf.number_text()?));
+        let columns = fields.get("columns", |field| {
+            within_limit(field, field.leaves()?.into_iter().map(column).collect())
+        })?;
+        let views = |key, keys| {
+            fields.get(key, |field| within_limit(field, field.tables(|table| view(table, keys))))
+        };
+        Ok(Self {
+            path: path.map(Path::to_path_buf),
+            title: fields.string("title")?.or(stem).unwrap_or(defaults.title),
+            samples: fields
+                .get("samples", |field| parse_count("samples", &field.number_text()?))?,
+            tries: fields.get("tries", |field| parse_count("tries", &field.number_text()?))?,
+            seed: fields
+                .get("seed", |field| parse_seed(&field.number_text()?))?
+                .unwrap_or(defaults.seed),
+            confidence: fields.get("confidence", confidence)?.unwrap_or(defaults.confidence),
+            setup,
+            columns: columns.unwrap_or_default(),
+            questions: questions(&fields)?,
+            charts: views("chart", &VIEW_KEYS[..])?.unwrap_or_default(),
+            tables: views("table", &VIEW_KEYS[..7])?.unwrap_or_default(),
+            model: defaults.model,
+        })
+    }
+}
+
+fn within_limit<T>(field: &Field, items: Result<Vec<T>>) -> Result<Vec<T>> {
+    match items {
+        Ok(items) if items.len() > MOST_ITEMS => Err(field
+            .key
+            .error(format!("`{}` has more entries than the limit of 10,000", *field.key))),
+        items => items,
+    }
+}
+
+fn folder_name(field: &Field) -> Result<String> {
+    let text = field.text()?;
+    if text.contains(char::is_control) {
+        let error =
+            text.error("a backslash in this path was read as an escape, such as \\t for a tab");
+        return Err(error.help(r"put the path in single quotes, as in 'C:\Games'"));
+    }
+    Ok(text.value)
+}
+
+fn setup(fields: &Fields) -> Result<Setup> {
+    Ok(Setup {
+        rules: fields.get("rules", |field| RuleSet::parse(&field.text()?))?,
+        game: None,
+        request: fields.get("request", Field::settings)?.unwrap_or_default(),
+        set: fields.get("set", Field::settings)?.unwrap_or_default(),
+    })
+}
+
+fn questions(fields: &Fields) -> Result<Vec<Question>> {
+    let measure = |leaf: Field| {
+        Ok(Question { measure: leaf.text()?, name: Some(leaf.key.value), claim: None })
+    };
+    let measures = fields.get("measures", |field| {
+        within_limit(field, field.leaves()?.into_iter().map(measure).collect())
+    })?;
+    let claims = fields.get("claim", |field| within_limit(field, field.tables(claim)))?;
+    let mut questions: Vec<Question> = measures.into_iter().chain(claims).flatten().collect();
+    questions.sort_by_key(|question| question.measure.place.span.start);
+    Ok(questions)
+}
+
+fn claim(fields: Fields) -> Result<Question> {
+    let fields = fields.only(&CLAIM_KEYS)?;
+    let measure = fields.required("measure", Field::text)?;
+    let is = fields.required("is", |field| {
+        field.text().map_err(|error| {
+            error.help("its digits set the band, and a number would lose its last zeros")
+        })
+    })?;
+    let verdicts = Verdict::ALL.map(|verdict| (verdict.word(), verdict));
+    let expect = fields.get("expect", |field| choose("verdict", &field.text()?, &verdicts))?;
+    let claim = Claim {
+        says: fields
+            .string("says")?
+            .unwrap_or_else(|| format!("{} is {}", measure.value, is.value)),
+        source: fields.string("source")?,
+        note: fields.string("note")?,
+        is,
+        within: fields.get("within", Field::number_text)?,
+        expect: expect.unwrap_or(Verdict::Supported),
+        adjustments: setup(&fields)?,
+    };
+    Ok(Question { name: None, measure, claim: Some(claim) })
+}
+
+fn view(fields: Fields, keys: &[&str]) -> Result<View> {
+    let fields = fields.only(keys)?;
+    let layouts = [("overlay", Layout::Overlay), ("panels", Layout::Panels)];
+    Ok(View {
+        of: fields.required("of", Field::text)?,
+        filter: fields.get("where", Field::text)?,
+        by: fields.get("by", Field::text)?,
+        title: fields.string("title")?,
+        x_label: fields.string("x_label")?,
+        file: fields.get("file", Field::text)?,
+        bins: fields.get("bins", bins)?,
+        range: fields.get("range", range)?,
+        style: Style {
+            log: fields.get("log", Field::flag)?.unwrap_or_default(),
+            cumulative: fields.get("cumulative", Field::flag)?.unwrap_or_default(),
+            layout: fields.get("layout", |field| choose("layout", &field.text()?, &layouts))?,
+        },
+    })
+}
+
+fn bins(field: &Field) -> Result<Located<u64>> {
+    let value = field.plain()?;
+    let bins = value.as_u64().filter(|bins| (2..=MOST_BINS).contains(bins));
+    bins.map(|bins| value.with(bins)).ok_or_else(|| field.must_be("a whole number from 2 to 1,000"))
+}
+
+fn range(field: &Field) -> Result<Located<Bounds>> {
+    let value = field.plain()?;
+    match serde_json::from_value::<[f64; 2]>(value.value.clone()) {
+        Ok([low, high]) if -1e15 < low && low < high && high < 1e15 => {
+            Ok(value.with(Bounds::new(low, high)))
+        }
+        _ => Err(field.must_be("a low and a higher number, such as [0, 100]")),
+    }
+}
+
+fn confidence(field: &Field) -> Result<f64> {
+    let text = field.number_text()?;
+    let level = text.trim().replace('%', "e-2").parse().ok();
+    let level = level.filter(|level| (0.5..=0.999_999_999).contains(level));
+    level.ok_or_else(|| {
+        field.must_be("from 0.5 to 0.999999999, as a share or as a percentage such as \"95%\"")
+    })
+}
+
+/// Reads `1000000`, `1_000_000`, `1,000,000`, `1e6` or `1M`.
+pub fn parse_count(what: &str, text: &Text) -> Result<u64> {
+    const SUFFIXES: [(char, &str); 5] =
+        [('k', "e3"), ('m', "e6"), ('b', "e9"), ('g', "e9"), ('t', "e12")];
+    let lower = text.trim().to_lowercase().replace(['_', ' '], "");
+    let suffixed =
+        SUFFIXES.iter().find_map(|(suffix, power)| Some((lower.strip_suffix(*suffix)?, *power)));
+    let (digits, power) = suffixed.unwrap_or((&lower, ""));
+    match without_commas(digits).and_then(|digits| (digits + power).parse::<f64>().ok()) {
+        Some(count) if count > MOST_COUNT => {
+            Err(text.error(format!("the {what} are over the limit of 1e12")))
+        }
+        Some(count) if count >= 1.0 && count.fract() == 0.0 => Ok(count as u64),
+        _ => Err(text.error(format!(
+            "`{what}` must be a whole number of 1 or more, such as 1000000, 1e6 or \"1M\""
+        ))),
+    }
+}
+
+pub fn parse_seed(text: &Text) -> Result<u64> {
+    text.trim().parse().map_err(|_| text.error("the seed must be a whole number of 0 or more"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sample_counts_come_in_several_spellings() {
+        let parse = |text| parse_count("samples", &Text::standalone("test", text)).ok();
+        for text in ["2500000", "2_500_000", "2,500,000", "2.5e6", "2.5M", "2500k"] {
+            assert_eq!(parse(text), Some(2_500_000), "{text}");
+        }
+        for text in ["0", "-5", "1.5", "2,5M", "2e12", "nan", "many", ""] {
+            assert_eq!(parse(text), None, "{text}");
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! What a model is given: a request, a rule set, overrides and game files.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+use serde_json::Value;
+use toml::de::DeValue;
+
+use super::fields::plain_value;
+use crate::error::Result;
+use crate::names::choose;
+use crate::source::{Located, Text};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RuleSet {
+    /// What the game's code does.
+    #[default]
+    Game,
+    /// What the public write-up describes.
+    Documented,
+}
+
+impl RuleSet {
+    pub fn parse(text: &Text) -> Result<Self> {
+        choose("rule set", text, &[Self::Game, Self::Documented].map(|rules| (rules.word(), rules)))
+    }
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Game => "game",
+            Self::Documented => "documented",
+        }
+    }
+}
+
+/// One line of `[request]` or `[set]`.
+#[derive(Clone, Debug)]
+pub struct Setting {
+    pub key: Text,
+    pub value: Located<Value>,
+}
+
+impl Setting {
+    /// Reads `KEY=VALUE`. The value is TOML if it can be, and otherwise a bare string.
+    pub fn parse(argument: &Text) -> Result<Self> {
+        let Some(equals) = argument.find('=') else {
+            return Err(
+                argument.error(format!("expected KEY=VALUE, but found `{}`", argument.value))
+            );
+        };
+        let (key, text) = (argument.part(0..equals), argument.part(equals + 1..argument.len()));
+        let value = match DeValue::parse(text.trim()) {
+            Ok(value) => plain_value(value.get_ref(), &text.place)?,
+            Err(_) => Value::from(text.trim()),
+        };
+        Ok(Self { key: key.with(key.trim().to_owned()), value: text.with(value) })
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Setup {
+    pub rules: Option<RuleSet>,
+    /// `None` uses the built-in figures.
+    pub game: Option<PathBuf>,
+    /// Of two settings for one key, the later wins.
+    pub request: Vec<Setting>,
+    pub set: Vec<Setting>,
+}
+
+impl Setup {
+    pub fn rules(&self) -> RuleSet {
+        self.rules.unwrap_or_default()
+    }
+
+    /// This setup with `later` laid over it.
+    pub fn under(&self, later: &Self) -> Self {
+        Self {
+            rules: later.rules.or(self.rules),
+            game: later.game.clone().or_else(|| self.game.clone()),
+            request: [self.request.as_slice(), &later.request].concat(),
+            set: [self.set.as_slice(), &later.set].concat(),
+        }
+    }
+
+    /// Equal for setups that say the same, wherever they were written.
+    pub fn fingerprint(&self) -> String {
+        let plain = |settings: &[Setting]| -> Vec<String> {
+            settings.iter().map(|setting| format!("{}={}", *setting.key, *setting.value)).collect()
+        };
+        format!("{:?}", (self.rules(), &self.game, plain(&self.request), plain(&self.set)))
+    }
+}

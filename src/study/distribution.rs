@@ -1,0 +1,171 @@
+//! A chart's or table's tallies, as the distribution that a report shows.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use super::view::Shown;
+use crate::block::Type;
+use crate::bounds::Bounds;
+use crate::expr::Expr;
+use crate::number::{plain, round_step};
+use crate::report::{Distribution, Entry, Series, Summary};
+use crate::sampler::{Query, Tally};
+use crate::stats::clopper_pearson;
+use crate::tables::{Cells, Group, Row, Table};
+
+/// Whole numbers get a bar each up to this many.
+const MOST_EXACT_BARS: f64 = 160.0;
+const USUAL_BINS: f64 = 100.0;
+
+/// `alpha` is for each cell.
+pub fn distribution(
+    shown: &Shown,
+    queries: &[Query],
+    tallies: &[Tally],
+    alpha: f64,
+) -> Distribution {
+    let Shown { view, label, .. } = shown;
+    let first = &queries[shown.queries[0].1];
+    let ty = &first.of.ty;
+    let tables: Vec<Table> = shown
+        .queries
+        .iter()
+        .map(|&(_, query)| Table::new(&tallies[query], *ty != Type::Real))
+        .collect();
+    let fine: Vec<Vec<Group>> = tables.iter().map(Table::groups).collect();
+    let range = view.range.as_deref().copied();
+    let bin_width = ty.is_number().then(|| bin_width(shown, &tables, &fine));
+
+    let mut series = Vec::new();
+    for (((member, _), table), fine) in shown.queries.iter().zip(&tables).zip(&fine) {
+        let table = table
+            .coarsened(bin_width.map_or(1, |width| (width / table.cells.start(1)).round() as i64));
+        for (group, fine) in table.groups().iter().zip(fine) {
+            let is_in_range = |row: &Row| {
+                let Bounds { low, high } = table.cells.values(row.cell);
+                range.is_none_or(|range| match table.cells.is_whole {
+                    true => high >= range.low && low <= range.high,
+                    false => high > range.low && low < range.high,
+                })
+            };
+            let (rows, outside): (Vec<Row>, Vec<Row>) =
+                group.rows().into_iter().partition(is_in_range);
+            series.push(Series {
+                name: member
+                    .clone()
+                    .or_else(|| first.by.as_ref().map(|by| group_name(by, group.index))),
+                samples: group.samples,
+                summary: ty.is_number().then(|| summary(fine)),
+                outside_range: outside.iter().map(|row| row.count).sum(),
+                rows: rows.iter().map(|row| entry(row, group, ty, table.cells, alpha)).collect(),
+            });
+        }
+    }
+    if !ty.is_number() {
+        sort_by_share(&mut series);
+    }
+
+    let by =
+        shown.by_label.as_ref().map(|by| format!(" by {}", lower_first(by))).unwrap_or_default();
+    let form = if view.style.cumulative { ", cumulative" } else { "" };
+    Distribution {
+        title: view.title.clone().unwrap_or_else(|| format!("{label}{by}{form}")),
+        of: view.of.value.clone(),
+        filter: view.filter.as_deref().cloned(),
+        by: view.by.as_deref().cloned(),
+        kind: ty.name(),
+        bin_width: bin_width.filter(|&width| *ty == Type::Real || width > 1.0),
+        file: view.file.as_deref().cloned().unwrap_or_default(),
+        groups: series,
+        label: view.x_label.clone().unwrap_or_else(|| label.clone()),
+        by_label: shown.by_label.clone(),
+        chart: shown.is_chart.then_some(view.style),
+        range,
+        ty: ty.clone(),
+    }
+}
+
+/// A round width that is a whole number of every table's cells.
+fn bin_width(shown: &Shown, tables: &[Table], groups: &[Vec<Group>]) -> f64 {
+    let finest = tables.iter().map(|table| table.cells.start(1)).fold(0.0, f64::max);
+    let is_whole = tables[0].cells.is_whole;
+    let seen = groups
+        .iter()
+        .flatten()
+        .map(|group| group.moments.seen)
+        .reduce(Bounds::union)
+        .unwrap_or(Bounds::UNIT);
+    let span = shown.view.range.as_deref().unwrap_or(&seen).width();
+    let bins = match shown.view.bins.as_deref() {
+        Some(&bins) => bins as f64,
+        None if is_whole && (span < MOST_EXACT_BARS || !shown.is_chart) => return finest,
+        None => USUAL_BINS,
+    };
+    // A value that never varies still needs a bar of some width.
+    let span = if span > 0.0 || is_whole { span } else { seen.low.abs().max(1.0) };
+    round_step((span / bins).clamp(finest, finest * 1e15))
+}
+
+fn entry(row: &Row, group: &Group, ty: &Type, cells: Cells, alpha: f64) -> Entry {
+    let number = |value: f64| {
+        if cells.is_whole && value.abs() < 1e15 { Value::from(value as i64) } else { value.into() }
+    };
+    let (values, interval) =
+        (cells.values(row.cell), clopper_pearson(row.count, group.samples, alpha));
+    Entry {
+        value: match ty {
+            Type::Flag => (row.cell == 1).into(),
+            Type::Category(names) | Type::Set(names) => {
+                names.shown()[row.cell as usize].as_str().into()
+            }
+            Type::Whole | Type::Real => number(values.low),
+        },
+        to: (ty.is_number() && !cells.are_exact()).then(|| number(values.high)),
+        count: row.count,
+        share: row.share,
+        low: interval.low,
+        high: interval.high,
+        cumulative: ty.is_number().then_some(row.cumulative),
+    }
+}
+
+fn summary(group: &Group) -> Summary {
+    let moments = &group.moments;
+    Summary {
+        mean: moments.mean,
+        sd: moments.sd(),
+        min: moments.seen.low,
+        median: group.quantile(0.5),
+        max: moments.seen.high,
+    }
+}
+
+fn group_name(by: &Expr, index: usize) -> String {
+    match &by.ty {
+        Type::Flag => (index == 1).to_string(),
+        Type::Category(names) => names.shown()[index].clone(),
+        _ => plain(Query::domain(by).low + index as f64),
+    }
+}
+
+/// The most common first, in one order for all the groups.
+fn sort_by_share(series: &mut [Series]) {
+    let mut totals: HashMap<Value, f64> = HashMap::new();
+    for row in series.iter().flat_map(|series| &series.rows) {
+        *totals.entry(row.value.clone()).or_default() += row.share;
+    }
+    series.iter_mut().for_each(|series| {
+        series.rows.sort_by(|a, b| totals[&b.value].total_cmp(&totals[&a.value]))
+    });
+}
+
+fn lower_first(label: &str) -> String {
+    let mut letters = label.chars();
+    match (letters.next(), letters.clone().next()) {
+        (Some(first), Some(second)) if !second.is_uppercase() => {
+            first.to_lowercase().chain(letters).collect()
+        }
+        _ => label.to_owned(),
+    }
+}

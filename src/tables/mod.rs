@@ -1,0 +1,9 @@
+//! Distribution tables and exports. Nothing outside this module knows of polars.
+//!
+//! polars sees tallies, not samples, except when the samples themselves are exported.
+
+mod distribution;
+mod export;
+
+pub use distribution::{Cells, Group, Row, Table};
+pub use export::{Field, Format, RowWriter, csv};
