@@ -1,5 +1,6 @@
 //! Columns: how they are declared, and how a block of samples holds them.
 
+use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use crate::bounds::Bounds;
@@ -9,6 +10,47 @@ use crate::source::Text;
 
 /// Samples in a block. Dense draws are keyed by block, so changing this changes every sample.
 pub const BLOCK: usize = 1024;
+
+/// A value for each row of a block, or for its first few.
+///
+/// It starts on a cache line. In a `Vec`, every wide vector load would straddle two.
+#[derive(Clone, Debug)]
+pub struct Buffer<T> {
+    rows: Box<Aligned<[T; BLOCK]>>,
+    len: usize,
+}
+
+#[derive(Clone, Debug)]
+#[repr(align(64))]
+struct Aligned<T>(T);
+
+impl<T: Copy + Default> Default for Buffer<T> {
+    fn default() -> Self {
+        Self { rows: Box::new(Aligned([T::default(); BLOCK])), len: BLOCK }
+    }
+}
+
+impl<T> Buffer<T> {
+    pub fn with_len(self, len: usize) -> Self {
+        Self { len, ..self }
+    }
+}
+
+impl<T> Deref for Buffer<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        &self.rows.0[..self.len]
+    }
+}
+
+impl<T> DerefMut for Buffer<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.rows.0[..self.len]
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Type {
@@ -122,8 +164,8 @@ pub enum Values {
     #[default]
     Unwanted,
     /// Whole numbers, flags and categories.
-    Whole(Vec<i32>),
-    Real(Vec<f64>),
+    Whole(Buffer<i32>),
+    Real(Buffer<f64>),
     /// `words` words of bits for each row in turn.
     Set {
         words: usize,
@@ -134,8 +176,8 @@ pub enum Values {
 impl Values {
     pub fn zeroed(ty: &Type) -> Self {
         match ty {
-            Type::Flag | Type::Whole | Type::Category(_) => Self::Whole(vec![0; BLOCK]),
-            Type::Real => Self::Real(vec![0.0; BLOCK]),
+            Type::Flag | Type::Whole | Type::Category(_) => Self::Whole(Buffer::default()),
+            Type::Real => Self::Real(Buffer::default()),
             Type::Set(names) => {
                 let words = words_for(names.len());
                 Self::Set { words, bits: vec![0; words * BLOCK] }

@@ -46,16 +46,16 @@ impl Curve {
     /// The height at each of `xs`. One pass a segment, with no search, so that it vectorises.
     pub fn apply(&self, xs: &[f64], out: &mut [f64]) {
         let (first, last) = (self.0[0], self.0[self.0.len() - 1]);
-        update_with(out, xs, |_, x| if x.is_nan() { x } else { first.1 });
+        update_with(out, xs, move |_, x| if x.is_nan() { x } else { first.1 });
         for ((x0, y0), (x1, y1)) in self.segments().filter(|(from, to)| from.0 < to.0) {
             let (slope, heights) = ((y1 - y0) / (x1 - x0), Bounds::around([y0, y1]));
             update_with(
                 out,
                 xs,
-                |y, x| if x >= x0 { heights.clamp(y0 + slope * (x - x0)) } else { y },
+                move |y, x| if x >= x0 { heights.clamp(y0 + slope * (x - x0)) } else { y },
             );
         }
-        update_with(out, xs, |y, x| if x >= last.0 { last.1 } else { y });
+        update_with(out, xs, move |y, x| if x >= last.0 { last.1 } else { y });
     }
 
     /// The least and greatest height over a range of `x`.

@@ -15,35 +15,80 @@ static ARCH: LazyLock<Arch> = LazyLock::new(|| match std::env::var("ODDSMITH_SIM
     _ => Arch::new(),
 });
 
-/// Runs a block of code vectorised. Only what is inlined into it benefits.
+/// Runs a call vectorised. Only what is inlined into it benefits, so the function that is called
+/// should be `#[inline(always)]`, and take its scalars by value.
 macro_rules! vectorized {
-    ($body:expr) => {
-        $crate::simd::arch().dispatch(
+    ($call:expr) => {
+        $crate::simd::dispatch(
             #[inline(always)]
-            || $body,
+            || $call,
         )
     };
 }
 pub(crate) use vectorized;
 
-pub fn arch() -> Arch {
-    *ARCH
+/// The `FnOnce` bound matters: any other closure is called through a shim that is not inlined.
+#[inline(always)]
+pub fn dispatch<T>(work: impl FnOnce() -> T) -> T {
+    ARCH.dispatch(work)
 }
 
 /// Replaces each value by `f` of it.
+///
+/// `f` may borrow nothing, because a value behind a reference is loaded anew for every row.
 #[inline(always)]
-pub fn update<T: Copy>(values: &mut [T], f: impl Fn(T) -> T) {
-    vectorized!(for value in values {
-        *value = f(*value);
-    });
+pub fn update<T: Copy>(values: &mut [T], f: impl Fn(T) -> T + Copy + 'static) {
+    #[inline(always)]
+    fn kernel<T: Copy>(values: &mut [T], f: impl Fn(T) -> T) {
+        for value in values {
+            *value = f(*value);
+        }
+    }
+    vectorized!(kernel(values, f));
 }
 
 /// Replaces each value by `f` of it and the same row of `other`.
 #[inline(always)]
-pub fn update_with<T: Copy, U: Copy>(values: &mut [T], other: &[U], f: impl Fn(T, U) -> T) {
-    vectorized!(for (value, &other) in values.iter_mut().zip(other) {
-        *value = f(*value, other);
-    });
+pub fn update_with<T: Copy, U: Copy>(
+    values: &mut [T],
+    other: &[U],
+    f: impl Fn(T, U) -> T + Copy + 'static,
+) {
+    #[inline(always)]
+    fn kernel<T: Copy, U: Copy>(values: &mut [T], other: &[U], f: impl Fn(T, U) -> T) {
+        for (value, &other) in values.iter_mut().zip(other) {
+            *value = f(*value, other);
+        }
+    }
+    vectorized!(kernel(values, other, f));
+}
+
+/// Replaces each value by `f` of it and the same row of two other columns.
+#[inline(always)]
+pub fn update_with_two<T: Copy, U: Copy, V: Copy>(
+    values: &mut [T],
+    a: &[U],
+    b: &[V],
+    f: impl Fn(T, U, V) -> T + Copy + 'static,
+) {
+    #[inline(always)]
+    fn kernel<T: Copy, U: Copy, V: Copy>(
+        values: &mut [T],
+        a: &[U],
+        b: &[V],
+        f: impl Fn(T, U, V) -> T,
+    ) {
+        for ((value, &a), &b) in values.iter_mut().zip(a).zip(b) {
+            *value = f(*value, a, b);
+        }
+    }
+    vectorized!(kernel(values, a, b, f));
+}
+
+/// Fills `out` with one draw for each word, where the draw looks into tables and cannot vectorise.
+#[inline(always)]
+pub fn draw_each<T>(out: &mut [T], words: &[u64], draw: impl Fn(u64) -> T) {
+    out.iter_mut().zip(words).for_each(|(out, &word)| *out = draw(word));
 }
 
 /// The nearest whole number, ties to even. Unlike `as`, which saturates, this vectorises.

@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use super::operator::Operand;
 use super::tree::{Draw, Expr, Node};
-use crate::block::{BLOCK, Values};
+use crate::block::{Buffer, Values};
 use crate::error::{Error, Result};
 use crate::random::{BlockId, binomial_chances, standard_normal, unit, whole_between};
-use crate::simd::{nearest_i32, update, update_with, vectorized};
+use crate::simd::{draw_each, nearest_i32, update, update_with, update_with_two, vectorized};
 use crate::source::Place;
 
 /// A `binomial` whose arguments vary builds its table for every row, so it must stay small.
@@ -56,16 +56,16 @@ impl Rows<'_> {
 /// Working memory for evaluating expressions, kept from block to block.
 #[derive(Default)]
 pub struct Evaluator {
-    spare: Vec<Vec<f64>>,
-    words: Vec<u64>,
+    spare: Vec<Buffer<f64>>,
+    words: Buffer<u64>,
 }
 
 impl Evaluator {
     /// Computes the first `out.len()` rows. A row that cannot be computed becomes NaN.
     pub fn evaluate(&mut self, expr: &Expr, rows: &Rows, out: &mut [f64]) {
         match &expr.node {
-            Node::Constant(value) => update(out, |_| *value),
-            Node::Day => update(out, |_| rows.day.into()),
+            &Node::Constant(value) => update(out, move |_| value),
+            Node::Day => out.fill(rows.day.into()),
             Node::Column(column) => match &rows.columns[column.0] {
                 Values::Whole(values) => update_with(out, values, |_, value| value.into()),
                 Values::Real(values) => update_with(out, values, |_, value| value),
@@ -95,7 +95,7 @@ impl Evaluator {
                 let x = self.scratch(x, rows, out.len());
                 update_with(out, &x, |_, x| if x.is_nan() { x } else { 0.0 });
                 for &value in listed {
-                    update_with(out, &x, |so_far, x| if x == value { 1.0 } else { so_far });
+                    update_with(out, &x, move |so_far, x| if x == value { 1.0 } else { so_far });
                 }
                 self.spare.push(x);
             }
@@ -108,7 +108,6 @@ impl Evaluator {
                 let length = out.len();
                 let arguments: Vec<_> =
                     arguments.iter().map(|x| self.scratch(x, rows, length)).collect();
-                self.words.resize(BLOCK, 0);
                 rows.block
                     .key(site.decision, if site.daily { rows.day } else { 0 })
                     .fill(&mut self.words);
@@ -123,7 +122,7 @@ impl Evaluator {
         const FEW: usize = 8;
         let index = self.scratch(index, rows, out.len());
         if options.len() > FEW && options.iter().all(|option| option.as_constant().is_some()) {
-            for (out, &index) in out.iter_mut().zip(&index) {
+            for (out, &index) in out.iter_mut().zip(index.iter()) {
                 let option = options.get(nearest_i32(index) as usize).filter(|_| !index.is_nan());
                 *out = option.and_then(Expr::as_constant).unwrap_or(f64::NAN);
             }
@@ -135,14 +134,14 @@ impl Evaluator {
                         update_with(
                             out,
                             &index,
-                            |so_far, index| if index == at { value } else { so_far },
+                            move |so_far, index| if index == at { value } else { so_far },
                         );
                     }
-                    Operand::Rows(values) => vectorized!({
-                        for ((out, &index), &value) in out.iter_mut().zip(&index).zip(values) {
-                            *out = if index == at { value } else { *out };
-                        }
-                    }),
+                    Operand::Rows(values) => {
+                        update_with_two(out, &index, values, move |so_far, index, value| {
+                            if index == at { value } else { so_far }
+                        })
+                    }
                 });
             }
         }
@@ -165,31 +164,29 @@ impl Evaluator {
     }
 
     /// Computes into a spare buffer, which the caller hands back.
-    fn scratch(&mut self, expr: &Expr, rows: &Rows, length: usize) -> Vec<f64> {
-        let mut values = self.spare.pop().unwrap_or_default();
-        values.resize(length, 0.0);
+    fn scratch(&mut self, expr: &Expr, rows: &Rows, length: usize) -> Buffer<f64> {
+        let mut values = self.spare.pop().unwrap_or_default().with_len(length);
         self.evaluate(expr, rows, &mut values);
         values
     }
 }
 
 /// Turns each row's word into a draw, or into NaN where its arguments are impossible.
-fn roll(draw: &Draw, arguments: &[Vec<f64>], words: &[u64], out: &mut [f64]) {
+fn roll(draw: &Draw, arguments: &[Buffer<f64>], words: &[u64], out: &mut [f64]) {
     #[inline(always)]
     fn each(
-        arguments: &[Vec<f64>],
+        arguments: &[Buffer<f64>],
         words: &[u64],
         out: &mut [f64],
-        f: impl Fn(f64, f64, u64) -> f64,
+        f: impl Fn(f64, f64, u64) -> f64 + Copy + 'static,
     ) {
-        let (first, last) = (&arguments[0], &arguments[arguments.len() - 1]);
-        vectorized!(
-            for (((out, &a), &b), &word) in out.iter_mut().zip(first).zip(last).zip(words) {
-                *out = f(a, b, word);
-            }
-        );
+        out.copy_from_slice(&arguments[0]);
+        update_with_two(out, &arguments[arguments.len() - 1], words, f);
     }
-    let only_if = |possible: bool, value: f64| if possible { value } else { f64::NAN };
+    #[inline(always)]
+    fn only_if(possible: bool, value: f64) -> f64 {
+        if possible { value } else { f64::NAN }
+    }
 
     match draw {
         Draw::Chance => each(arguments, words, out, |p, _, word| {
@@ -219,8 +216,8 @@ fn roll(draw: &Draw, arguments: &[Vec<f64>], words: &[u64], out: &mut [f64]) {
                 *out = weighted_index(arguments.iter().map(|weights| weights[row]), word);
             }
         }
-        Draw::Table(table) => update_with(out, words, |_, word| table.pick(word).into()),
-        Draw::Density(density) => update_with(out, words, |_, word| density.draw(word)),
+        Draw::Table(table) => table.pick_all(words, out),
+        Draw::Density(density) => draw_each(out, words, |word| density.draw(word)),
     }
 }
 

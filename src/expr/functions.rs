@@ -140,9 +140,7 @@ impl Checker<'_> {
             (Function::Binomial, [trials, p]) => self.binomial(trials, p, whole),
             (Function::Pick, options @ [_, ..]) => {
                 let (ty, options) = self.options(options)?;
-                let ends = vec![Expr::number(0.0), Expr::number(options.len() as f64 - 1.0)];
-                let index = self.draw(whole, Draw::Int, ends, Type::Whole)?;
-                Ok(Expr::new(Node::Select(index.into(), options), ty))
+                self.choose(whole, vec![Expr::number(1.0); options.len()], options, ty)
             }
             (Function::Weighted, entries @ [_, ..]) => self.weighted(entries, whole),
             (Function::Curve, points @ [_, ..]) => {
@@ -181,7 +179,11 @@ impl Checker<'_> {
         }
         match (n.as_constant(), p.as_constant()) {
             (Some(n), Some(p)) if n.is_finite() && p.is_finite() => {
-                let table = Discrete::of_chances(binomial_chances(n as u32, p));
+                let table = Discrete::of_chances(
+                    binomial_chances(n as u32, p)
+                        .into_iter()
+                        .map(|(count, chance)| (count.into(), chance)),
+                );
                 self.draw(whole, Draw::Table(table), Vec::new(), Type::Whole)
             }
             _ => self.draw(whole, Draw::Binomial, vec![n, p], Type::Whole),
@@ -192,13 +194,36 @@ impl Checker<'_> {
         let pairs = self.each(entries, |checker, entry| checker.pair(entry, "`value: weight`"))?;
         let (ty, options) = self.options(pairs.iter().map(|(value, _)| *value))?;
         let weights = self.each(pairs, |checker, (_, weight)| checker.number(weight))?;
-        let index = match weights.iter().map(Expr::as_constant).collect::<Option<Vec<_>>>() {
-            Some(fixed) => {
-                let table =
-                    Discrete::new((0..).zip(fixed)).map_err(|cause| self.error(whole, cause))?;
-                self.draw(whole, Draw::Table(table), Vec::new(), Type::Whole)?
+        self.choose(whole, weights, options, ty)
+    }
+
+    /// Draws one of `options`. What is constant goes into a table.
+    fn choose(
+        &mut self,
+        whole: &Syntax,
+        weights: Vec<Expr>,
+        options: Vec<Expr>,
+        ty: Type,
+    ) -> Result<Expr> {
+        let fixed = |exprs: &[Expr]| -> Option<Vec<f64>> {
+            exprs.iter().map(|expr| expr.as_constant().filter(|value| value.is_finite())).collect()
+        };
+        let table = |values: Vec<f64>, weights: Vec<f64>| {
+            Discrete::new(values.into_iter().zip(weights))
+                .map(Draw::Table)
+                .map_err(|cause| self.error(whole, cause))
+        };
+        let index = match (fixed(&options), fixed(&weights)) {
+            (Some(values), Some(weights)) => {
+                return self.draw(whole, table(values, weights)?, Vec::new(), ty);
             }
-            None => self.draw(whole, Draw::Weighted, weights, Type::Whole)?,
+            (None, Some(weights)) => self.draw(
+                whole,
+                table((0..weights.len()).map(|at| at as f64).collect(), weights)?,
+                Vec::new(),
+                Type::Whole,
+            )?,
+            (_, None) => self.draw(whole, Draw::Weighted, weights, Type::Whole)?,
         };
         Ok(Expr::new(Node::Select(index.into(), options), ty))
     }

@@ -15,12 +15,14 @@ pub struct Input {
     key: &'static str,
     expr: Located<Expr>,
     allowed: Bounds,
+    needs_checking: bool,
 }
 
 impl Input {
     /// Refuses at once what can never be allowed. What only might not be is checked as it is drawn.
     pub fn new(key: &'static str, expr: Located<Expr>, ty: &Type, allowed: Bounds) -> Result<Self> {
-        let input = Self { key, expr, allowed };
+        let needs_checking = expr.may_fail() || !expr.bounds.is_within(allowed);
+        let input = Self { key, expr, allowed, needs_checking };
         let Expr { ty: found, bounds, .. } = &input.expr.value;
         let fits = matches!(found, Type::Whole | Type::Flag) || found == ty;
         if !fits || bounds.high < allowed.low || bounds.low > allowed.high {
@@ -64,7 +66,9 @@ impl Input {
         evaluator.evaluate(&self.expr, &rows, out);
         let Bounds { low, high } = self.allowed;
         let is_allowed = |value: &f64| (low <= *value) & (*value <= high);
-        if vectorized!(out.iter().fold(true, |all, value| all & is_allowed(value))) {
+        if !self.needs_checking
+            || vectorized!(out.iter().fold(true, |all, value| all & is_allowed(value)))
+        {
             return Ok(());
         }
         let row = out.iter().take_while(|value| is_allowed(value)).count();

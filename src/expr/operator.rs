@@ -65,9 +65,9 @@ pub enum Operand<'a> {
 
 impl Operand<'_> {
     #[inline(always)]
-    fn fold_into(self, left: &mut [f64], f: impl Fn(f64, f64) -> f64) {
+    fn fold_into(self, left: &mut [f64], f: impl Fn(f64, f64) -> f64 + Copy + 'static) {
         match self {
-            Self::Constant(b) => update(left, |a| f(a, b)),
+            Self::Constant(b) => update(left, move |a| f(a, b)),
             Self::Rows(right) => update_with(left, right, f),
         }
     }

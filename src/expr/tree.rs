@@ -48,7 +48,7 @@ pub(super) enum Draw {
     /// The index of one of the arguments, which are weights.
     Weighted,
     /// Any of the above with constant arguments that was worth tabulating.
-    Table(Discrete),
+    Table(Discrete<f64>),
     Density(Density),
 }
 
@@ -106,6 +106,24 @@ impl Expr {
 
     pub fn varies_by_day(&self) -> bool {
         self.any(&|node| matches!(node, Node::Day | Node::Draw(Site { daily: true, .. }, ..)))
+    }
+
+    /// False if it is certain to be a finite number in every row.
+    pub fn may_fail(&self) -> bool {
+        let can_divide = |operator: &Binary| {
+            matches!(operator, Binary::Divide | Binary::FloorDivide | Binary::Mod | Binary::Pow)
+        };
+        let fails_itself = match &self.node {
+            Node::Constant(value) => value.is_nan(),
+            Node::Chain(_, rest) => rest.iter().any(|(operator, _)| can_divide(operator)),
+            Node::Draw(_, _, arguments) => {
+                arguments.iter().any(|argument| argument.as_constant().is_none())
+            }
+            _ => false,
+        };
+        fails_itself
+            || !self.bounds.width().is_finite()
+            || self.parts().iter().any(|part| part.may_fail())
     }
 
     /// Sets the flag of each column that this reads.

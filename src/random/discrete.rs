@@ -3,7 +3,10 @@
 //! Unlike an alias table, this maps nearby weights to nearly the same picks, which keeps runs on
 //! the same seed comparable.
 
+use std::hint::select_unpredictable;
+
 use crate::bounds::Bounds;
+use crate::simd::{draw_each, update_with};
 
 /// A table that turns one random word into one of several values.
 #[derive(Clone, Debug, PartialEq)]
@@ -83,9 +86,81 @@ impl<T: Copy> Discrete<T> {
     }
 }
 
-impl Discrete<i32> {
+impl<T: Copy + Into<f64> + 'static> Discrete<T> {
     pub fn bounds(&self) -> Bounds {
-        Bounds::around(self.values().map(f64::from))
+        Bounds::around(self.values().map(T::into))
+    }
+
+    /// The same as [`pick`](Self::pick) for each word. A small table is searched in vector registers.
+    pub fn pick_all(&self, words: &[u64], out: &mut [T]) {
+        match self.outcomes.len() {
+            ..=4 => self.pick_among::<4>(words, out),
+            5..=8 => self.pick_among::<8>(words, out),
+            _ => draw_each(out, words, |word| self.pick(word)),
+        }
+    }
+
+    fn pick_among<const N: usize>(&self, words: &[u64], out: &mut [T]) {
+        let outcomes: [(u64, T); N] =
+            std::array::from_fn(|index| self.outcomes[index.min(self.outcomes.len() - 1)]);
+        update_with(out, words, move |_, word| {
+            (1..N).fold(outcomes[0].1, |value, index| {
+                select_unpredictable(word > outcomes[index - 1].0, outcomes[index].1, value)
+            })
+        });
+    }
+}
+
+/// Several tables of whole numbers, of which each row names the one that it is picked from.
+pub struct Tables {
+    /// For each table, which of `distinct` it is.
+    which: Vec<u32>,
+    distinct: Vec<Discrete>,
+    /// For each distinct table and each value of a word's top bits: the pick, if those settle it.
+    settled: Vec<i32>,
+}
+
+impl Tables {
+    const BITS: u32 = 10;
+    const UNSETTLED: i32 = i32::MIN;
+
+    pub fn new(tables: Vec<Discrete>) -> Self {
+        let mut distinct = Vec::new();
+        let place = |table: Discrete| {
+            distinct.iter().position(|known| *known == table).unwrap_or_else(|| {
+                distinct.push(table);
+                distinct.len() - 1
+            }) as u32
+        };
+        let which = tables.into_iter().map(place).collect();
+        let settle = |table: &Discrete, top: u64| {
+            let first = top << (64 - Self::BITS);
+            let is_settled = table.index(first) == table.index(first | u64::MAX >> Self::BITS);
+            if is_settled { table.pick(first) } else { Self::UNSETTLED }
+        };
+        let settled = distinct
+            .iter()
+            .flat_map(|table| (0..1 << Self::BITS).map(move |top| settle(table, top)))
+            .collect();
+        Self { which, distinct, settled }
+    }
+
+    pub fn len(&self) -> usize {
+        self.which.len()
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        self.distinct.iter().map(Discrete::bounds).reduce(Bounds::union).unwrap_or(Bounds::ANY)
+    }
+
+    pub fn pick_all(&self, tables: &[i32], words: &[u64], out: &mut [i32]) {
+        for ((out, &table), &word) in out.iter_mut().zip(tables).zip(words) {
+            let table = self.which[table as usize] as usize;
+            *out = match self.settled[table << Self::BITS | (word >> (64 - Self::BITS)) as usize] {
+                Self::UNSETTLED => self.distinct[table].pick(word),
+                value => value,
+            };
+        }
     }
 }
 
@@ -119,6 +194,7 @@ mod tests {
     use statrs::distribution::{Binomial, Discrete as _};
 
     use super::*;
+    use crate::random::{BlockId, Decision};
 
     #[test]
     fn words_map_to_values_in_order_and_in_proportion() {
@@ -127,6 +203,25 @@ mod tests {
         let quarter = 1 << 62;
         let picks = [0, quarter - 1, quarter + 1, u64::MAX].map(|word| table.pick(word));
         assert_eq!(picks, ['a', 'a', 'b', 'b']);
+    }
+
+    #[test]
+    fn every_way_to_pick_gives_the_same_values() {
+        let mut words = [0; 1024];
+        BlockId::default().key(Decision::named("test"), 0).fill(&mut words);
+        words[..2].copy_from_slice(&[0, u64::MAX]);
+        for size in [1, 2, 4, 5, 8, 9, 300] {
+            let table = Discrete::of_chances((0..size).map(|value| (value, f64::from(value + 1))));
+            let (mut together, mut among_others) = ([0; 1024], [0; 1024]);
+            table.pick_all(&words, &mut together);
+            Tables::new(vec![Discrete::certain(-1), table.clone()]).pick_all(
+                &[1; 1024],
+                &words,
+                &mut among_others,
+            );
+            assert_eq!(together, words.map(|word| table.pick(word)));
+            assert_eq!(among_others, together);
+        }
     }
 
     #[test]

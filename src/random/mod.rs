@@ -9,9 +9,9 @@ mod normal;
 mod stream;
 
 pub use density::{Density, Piece};
-pub use discrete::{Discrete, binomial_chances};
+pub use discrete::{Discrete, Tables, binomial_chances};
 pub use normal::standard_normal;
-pub use stream::{BlockId, Decision, Key, Stream};
+pub use stream::{BlockId, Decision, Stream};
 
 /// A uniform number between 0 and 1, both excluded.
 #[inline(always)]

@@ -98,6 +98,12 @@ impl Key {
         vectorized!(self.fill_lanes(words));
     }
 
+    pub fn words(self) -> [u64; BLOCK] {
+        let mut words = [0; BLOCK];
+        self.fill(&mut words);
+        words
+    }
+
     #[inline(always)]
     fn fill_lanes(self, words: &mut [u64]) {
         let mut state = [[0; LANES]; 4];

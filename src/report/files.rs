@@ -167,8 +167,8 @@ fn distribution_csv(shown: &Distribution) -> Vec<u8> {
     columns.extend([
         ("count", numbers(&|row| Some(row.count as f64))),
         ("share", numbers(&|row| Some(row.share))),
-        ("low", numbers(&|row| Some(row.low))),
-        ("high", numbers(&|row| Some(row.high))),
+        ("low", numbers(&|row| Some(row.interval.low))),
+        ("high", numbers(&|row| Some(row.interval.high))),
     ]);
     columns.extend(shown.ty.is_number().then(|| ("cumulative", numbers(&|row| row.cumulative))));
     csv(columns)

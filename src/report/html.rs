@@ -3,7 +3,7 @@
 use askama::Template;
 
 use super::chart::Picture;
-use super::digits::{Unit, earned, write_interval};
+use super::digits::{Unit, write_interval};
 use super::{Distribution, Entry, Findings, Series};
 use crate::bounds::Bounds;
 use crate::number::count;
@@ -41,19 +41,18 @@ impl Page<'_> {
 
     fn rows(&self, shown: &Distribution) -> Vec<Vec<String>> {
         let cells = |group: &Series, row: &Entry| {
-            let interval = Bounds::new(row.low, row.high);
             let cumulative = row.cumulative.map(|share| {
                 let margin = 4.0 * (share * (1.0 - share) / group.samples as f64).sqrt();
                 Unit::Share.write(
                     share,
-                    earned(share, Bounds::new(share - margin, share + margin), Unit::Share),
+                    shown.decimals(share, Bounds::new(share - margin, share + margin)),
                 )
             });
             let figures = [
                 shown.value_name(row),
                 count(row.count),
-                row.percent(),
-                write_interval(interval, row.decimals(), Unit::Share),
+                shown.percent(row),
+                write_interval(row.interval, shown.decimals(row.share, row.interval), Unit::Share),
             ];
             group.name.clone().into_iter().chain(figures).chain(cumulative).collect()
         };

@@ -151,6 +151,8 @@ pub struct Distribution {
     pub range: Option<Bounds>,
     #[serde(skip)]
     pub ty: Type,
+    #[serde(skip)]
+    pub common_decimals: i32,
 }
 
 impl Distribution {
@@ -191,8 +193,8 @@ pub struct Entry {
     pub to: Option<Value>,
     pub count: u64,
     pub share: f64,
-    pub low: f64,
-    pub high: f64,
+    #[serde(flatten)]
+    pub interval: Bounds,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cumulative: Option<f64>,
 }

@@ -3,7 +3,7 @@
 use anstyle::{AnsiColor, Style};
 use textwrap::core::display_width;
 
-use super::digits::{Unit, earned};
+use super::digits::Unit;
 pub use super::words::printable;
 use super::{Distribution, Entry, Finding, Findings, Judgement, Series};
 use crate::bounds::Bounds;
@@ -182,7 +182,7 @@ impl Page {
             None => group
                 .rows
                 .iter()
-                .map(|row| (shown.value_name(row), row.share, row.percent()))
+                .map(|row| (shown.value_name(row), row.share, shown.percent(row)))
                 .collect(),
         };
         let listed = &rows[..rows.len().min(MOST_BARS)];
@@ -262,7 +262,7 @@ fn merged(shown: &Distribution, group: &Series) -> Option<Vec<(String, f64, Stri
         let figure = if hits == 0 {
             "not seen".to_owned()
         } else {
-            Unit::Share.write(share, earned(share, interval, Unit::Share))
+            Unit::Share.write(share, shown.decimals(share, interval))
         };
         (format!("{} to {}", plain(start), plain(start + last)), share, figure)
     };
@@ -281,8 +281,10 @@ fn commonest(shown: &Distribution, group: &Series) -> String {
     if rows.len() > 4 {
         rows.sort_by_key(|row| std::cmp::Reverse(row.count));
     }
-    let listed =
-        rows.iter().take(4).map(|row| format!("{}\u{a0}{}", shown.value_name(row), row.percent()));
+    let listed = rows
+        .iter()
+        .take(4)
+        .map(|row| format!("{}\u{a0}{}", shown.value_name(row), shown.percent(row)));
     listed.chain((rows.len() > 4).then(|| "...".to_owned())).collect::<Vec<_>>().join(", ")
 }
 

@@ -343,12 +343,28 @@ impl Series {
     }
 }
 
-impl Entry {
-    pub fn decimals(&self) -> i32 {
-        earned(self.share, Bounds::new(self.low, self.high), Unit::Share)
+impl Distribution {
+    /// The decimals of a share. All have those of the least certain, so that they line up, except
+    /// that a small share keeps as many of its first two digits as it has earned.
+    pub fn decimals(&self, share: f64, interval: Bounds) -> i32 {
+        earned(share, interval, Unit::Share)
+            .min(self.common_decimals.max(decimals_for(share.min(1.0 - share), 2)))
     }
 
-    pub fn percent(&self) -> String {
-        Unit::Share.write(self.share, self.decimals())
+    pub fn percent(&self, row: &Entry) -> String {
+        Unit::Share.write(row.share, self.decimals(row.share, row.interval))
+    }
+
+    pub fn with_common_decimals(mut self) -> Self {
+        // A small group must not cost the large ones their digits.
+        let largest = self.groups.iter().map(|group| group.samples).max().unwrap_or(0);
+        let rows = self
+            .groups
+            .iter()
+            .filter(|group| group.samples >= largest / 10)
+            .flat_map(|group| &group.rows);
+        self.common_decimals =
+            rows.map(|row| earned(row.share, row.interval, Unit::Share)).min().unwrap_or(2);
+        self
     }
 }

@@ -53,7 +53,7 @@ impl Histogram {
         };
         self.cover(exponent, low, high);
         let first = self.first as f64;
-        update_with(scratch, values, |_, value| nearest_i32(cell(value, scale) - first));
+        update_with(scratch, values, move |_, value| nearest_i32(cell(value, scale) - first));
         let counts = &mut self.counts[group * self.cells..][..self.cells];
         scratch[..values.len()].iter().for_each(|&offset| counts[offset as usize] += 1);
     }

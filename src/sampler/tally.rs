@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::histogram::Histogram;
 use super::moments::Moments;
 use super::program::Worker;
-use crate::block::{BLOCK, Type, Values, for_each_member};
+use crate::block::{Buffer, Type, Values, for_each_member};
 use crate::bounds::Bounds;
 use crate::error::Result;
 use crate::expr::Expr;
@@ -135,10 +135,11 @@ pub(super) struct Counter<'a> {
     scratch: Scratch,
 }
 
+#[derive(Default)]
 struct Scratch {
-    values: Vec<f64>,
-    groups: Vec<i32>,
-    cells: Vec<i32>,
+    values: Buffer<f64>,
+    groups: Buffer<i32>,
+    cells: Buffer<i32>,
     by_group: Vec<Vec<f64>>,
 }
 
@@ -160,12 +161,7 @@ impl<'a> Counter<'a> {
                 }
             }
         };
-        let scratch = Scratch {
-            values: vec![0.0; BLOCK],
-            groups: vec![0; BLOCK],
-            cells: vec![0; BLOCK],
-            by_group: Vec::new(),
-        };
+        let scratch = Scratch::default();
         Self {
             queries,
             stores: queries.iter().map(store).collect(),
@@ -233,11 +229,11 @@ impl Scratch {
                 let first = grid.first;
                 match query.of.as_column().map(|column| &worker.block.columns[column.0]) {
                     Some(Values::Whole(values)) => {
-                        update_with(&mut self.cells, values, |_, value| value - first)
+                        update_with(&mut self.cells, values, move |_, value| value - first)
                     }
                     _ => {
                         self.evaluate(&query.of, left_out, worker, rows)?;
-                        update_with(&mut self.cells, &self.values, |_, value| {
+                        update_with(&mut self.cells, &self.values, move |_, value| {
                             nearest_i32(value) - first
                         });
                     }
@@ -245,7 +241,7 @@ impl Scratch {
                 if let Some(left_out) = left_out {
                     let width = grid.cells as i32;
                     let place =
-                        |cell, group| group * width + if group == left_out { 0 } else { cell };
+                        move |cell, group| group * width + if group == left_out { 0 } else { cell };
                     update_with(&mut self.cells, &self.groups, place);
                 }
                 let (fours, rest) = self.cells[rows.clone()].as_chunks::<4>();
@@ -311,14 +307,14 @@ impl Scratch {
             update_with(
                 &mut self.groups,
                 &self.values,
-                |_, holds| if holds == 1.0 { 0 } else { left_out },
+                move |_, holds| if holds == 1.0 { 0 } else { left_out },
             );
         }
         worker.block.failed.iter().for_each(|&row| self.groups[row] = left_out);
         if let Some(by) = &query.by {
             self.evaluate(by, Some(left_out), worker, rows)?;
             let first = Query::domain(by).low;
-            let place = |group, value: f64| {
+            let place = move |group, value: f64| {
                 if group == left_out { group } else { nearest_i32(value - first) }
             };
             update_with(&mut self.groups, &self.values, place);
@@ -336,7 +332,7 @@ impl Scratch {
     ) -> Result<()> {
         worker.evaluate(expr, &mut self.values);
         if let Some(left_out) = left_out {
-            update_with(&mut self.values, &self.groups, |value, group| {
+            update_with(&mut self.values, &self.groups, move |value, group| {
                 if group == left_out { 0.0 } else { value }
             });
         }

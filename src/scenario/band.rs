@@ -159,8 +159,8 @@ impl Stated {
                 Band { ends: band.ends.map(possible), ..band }.describe(percent)
             }
             Self::Band(band) => band.describe(plain),
-            Self::Never => "never".to_owned(),
-            Self::Always => "always".to_owned(),
+            Self::Never => "rarer than 1 in a million".to_owned(),
+            Self::Always => "exceptions rarer than 1 in a million".to_owned(),
             Self::Ends { .. } => {
                 format!("{}, both ends reached", Band::closed(self.span()).describe(plain))
             }

@@ -83,7 +83,9 @@ pub fn distribution(
         chart: shown.is_chart.then_some(view.style),
         range,
         ty: ty.clone(),
+        common_decimals: 0,
     }
+    .with_common_decimals()
 }
 
 /// A round width that is a whole number of every table's cells.
@@ -124,8 +126,7 @@ fn entry(row: &Row, group: &Group, ty: &Type, cells: Cells, alpha: f64) -> Entry
         to: (ty.is_number() && !cells.are_exact()).then(|| number(values.high)),
         count: row.count,
         share: row.share,
-        low: interval.low,
-        high: interval.high,
+        interval,
         cumulative: ty.is_number().then_some(row.cumulative),
     }
 }

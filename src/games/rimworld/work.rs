@@ -109,3 +109,25 @@ impl SkillNeeds {
         })
     }
 }
+
+/// Remembers answers of [`SkillNeeds::disabled`]. Pawns have few distinct sets of disabled work.
+pub struct Known(Box<[(Incapable, SkillSet); 1024]>);
+
+impl Default for Known {
+    fn default() -> Self {
+        Self(Box::new([(Incapable::default(), 0); 1024]))
+    }
+}
+
+impl Known {
+    #[inline]
+    pub fn disabled(&mut self, needs: &SkillNeeds, pawn: Incapable) -> SkillSet {
+        let hash =
+            (pawn.tags.0 ^ (pawn.work_types as u32).rotate_left(9)).wrapping_mul(0x9e37_79b9);
+        let slot = &mut self.0[hash as usize >> 22];
+        if slot.0 != pawn {
+            *slot = (pawn, needs.disabled(pawn));
+        }
+        slot.1
+    }
+}

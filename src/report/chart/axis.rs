@@ -52,7 +52,11 @@ impl Axis {
             let step = round_step(high / most_steps);
             (0..=(high / step - 1e-9).ceil() as i32).map(|index| f64::from(index) * step).collect()
         };
-        let ticks = values.iter().map(|&value| (value, Unit::Share.exact(value))).collect();
+        let label = |value: f64| match is_log {
+            true => Unit::Share.exact(value),
+            false => Unit::Share.write(value, decimals_for(values[1], 1)),
+        };
+        let ticks = values.iter().map(|&value| (value, label(value))).collect();
         Self { ends: Bounds::around(values), is_log, ticks }
     }
 

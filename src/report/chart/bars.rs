@@ -52,7 +52,9 @@ pub fn draw(
         lines.truncate(most);
     }
     if matches!(shown.ty, Type::Set(_)) {
-        notes.push(format!("The {samples_are} can have several each, or none, so the shares need not add up to 100%."));
+        notes.push(format!(
+            "Each of the {samples_are} can have several, so the shares need not add up to 100%."
+        ));
     }
 
     let left = MARGIN
@@ -63,7 +65,7 @@ pub fn draw(
         .iter()
         .flat_map(|(_, bars)| bars)
         .flatten()
-        .map(|bar| TextStyle::FIGURE.width(&bar.percent()))
+        .map(|bar| TextStyle::FIGURE.width(&shown.percent(bar)))
         .fold(0.0, f64::max);
     if is_overlaid {
         if shown.is_grouped() {
@@ -84,6 +86,7 @@ pub fn draw(
         draw_names(scene, &lines, plot, pitch);
         draw_bars(
             scene,
+            shown,
             &lines,
             0..series.len(),
             &Axis::of_shares(shares(), style.log, 8.0),
@@ -109,6 +112,7 @@ pub fn draw(
                 );
                 draw_bars(
                     scene,
+                    shown,
                     &lines,
                     group..group + 1,
                     &axis,
@@ -153,6 +157,7 @@ fn draw_names(scene: &mut Scene, lines: &[Line], plot: Area, pitch: f64) {
 
 fn draw_bars(
     scene: &mut Scene,
+    shown: &Distribution,
     lines: &[Line],
     series: std::ops::Range<usize>,
     axis: &Axis,
@@ -171,7 +176,7 @@ fn draw_bars(
                 scene.rectangle(Area { left: plot.left, top, right, bottom }, PALETTE[place], 1.0);
             }
             let (style, figure) = match bar {
-                Some(bar) => (TextStyle::FIGURE, bar.percent()),
+                Some(bar) => (TextStyle::FIGURE, shown.percent(bar)),
                 None => (
                     TextStyle { colour: TextStyle::TICK.colour, ..TextStyle::FIGURE },
                     "not seen".to_owned(),

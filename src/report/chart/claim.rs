@@ -13,7 +13,10 @@ use crate::scenario::{Stated, Verdict};
 use crate::stats::NEGLIGIBLE;
 
 pub fn of_claim(findings: &Findings, finding: &Finding, claim: &Judgement) -> Scene {
-    let mut scene = Scene::new(&format!("“{}”", claim.says), &findings.title);
+    // The scenario's title may not be true of a claim's own run.
+    let adjusted = findings.adjustments(finding).map(|changes| format!("With {changes}"));
+    let subtitle = adjusted.unwrap_or_else(|| findings.title.clone());
+    let mut scene = Scene::new(&format!("Claim: {}", claim.says), &subtitle);
     // Darker than the palette's own, to be read as text.
     let colour = match claim.verdict {
         Verdict::Supported => RGBColor(0x00, 0x7a, 0x59),

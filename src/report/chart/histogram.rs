@@ -130,7 +130,10 @@ impl Histogram<'_> {
         // Figures go over the bars if every one has room.
         let slot = self.bin / self.ends.width() * (plot.right - plot.left);
         if let ([only], false) = (groups.as_slice(), self.style.cumulative)
-            && only.rows.iter().all(|row| TextStyle::FIGURE.width(&row.percent()) + 2.0 < slot)
+            && only
+                .rows
+                .iter()
+                .all(|row| TextStyle::FIGURE.width(&self.shown.percent(row)) + 2.0 < slot)
         {
             for row in &only.rows {
                 let middle = self.extent(row).low + self.bin / 2.0;
@@ -138,7 +141,7 @@ impl Histogram<'_> {
                     (x.x(middle, plot), y.y(row.share, plot) - 8.0),
                     Anchor::Middle,
                     TextStyle::FIGURE,
-                    &row.percent(),
+                    &self.shown.percent(row),
                 );
             }
         }
@@ -157,7 +160,7 @@ impl Histogram<'_> {
         };
         let (left, right) = (MARGIN + y.label_width(), WIDTH - MARGIN - 4.0);
         let width = (right - left + GAP) / across as f64 - GAP;
-        let x = self.x_axis(width * 0.8);
+        let x = self.x_axis(width * 0.9);
         for row in groups.chunks(across) {
             let top = scene.bottom + 24.0;
             for (index, group) in row.iter().enumerate() {
@@ -179,10 +182,10 @@ impl Histogram<'_> {
                 y.draw_upright(scene, plot, index == 0);
                 self.series(scene, group, (0, 1), (&x, &y), plot);
                 x.draw_level(scene, plot, false);
-                scene.bottom = plot.bottom + 32.0;
+                scene.bottom = plot.bottom + 40.0;
             }
         }
-        scene.bottom -= 6.0;
+        scene.bottom -= 14.0;
         (left, right)
     }
 

@@ -1,5 +1,6 @@
 //! Drawing a scene with plotters.
 
+use indexmap::IndexSet;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -9,6 +10,8 @@ use super::scene::{self, Anchor, Area, Scene, Shape, WIDTH};
 
 /// Pixels to a unit of the layout, so that a chart stays sharp on a dense screen.
 const SCALE: f64 = 2.0;
+/// Enough for smooth letters, and few enough that a chart fits a palette.
+const SHADES: f64 = 15.0;
 const IN_MEMORY: &str = "drawing into memory cannot fail";
 
 pub struct Picture {
@@ -30,8 +33,7 @@ impl Scene {
     fn png(&self, (width, height): (u32, u32)) -> Vec<u8> {
         let mut pixels = vec![0; width as usize * height as usize * 3];
         let page = BitMapBackend::with_buffer(&mut pixels, (width, height)).into_drawing_area();
-        // The bitmap backend fills up to and with a rectangle's far corner.
-        self.draw(&page, 1, |(x, y), anchor, style, text| {
+        self.draw(&page, |(x, y), anchor, style, text| {
             let before = match anchor {
                 Anchor::Start => 0.0,
                 Anchor::Middle => style.width(text) / 2.0,
@@ -39,20 +41,16 @@ impl Scene {
             };
             let (x, y) = pixel((x - before, y + 0.273 * style.size));
             font::rasterize(text, style.size * SCALE, style.is_bold, |dx, dy, ink| {
-                page.draw_pixel((x + dx, y + dy), &style.colour.mix(ink)).expect(IN_MEMORY);
+                page.draw_pixel(
+                    (x + dx, y + dy),
+                    &style.colour.mix((ink * SHADES).round() / SHADES),
+                )
+                .expect(IN_MEMORY);
             });
         });
         drop(page);
 
-        let mut png = Vec::new();
-        let mut encoder = png::Encoder::new(&mut png, width, height);
-        encoder.set_color(png::ColorType::Rgb);
-        encoder.set_filter(png::Filter::Up);
-        encoder
-            .write_header()
-            .and_then(|mut writer| writer.write_image_data(&pixels))
-            .expect(IN_MEMORY);
-        png
+        encode_png(&pixels, width, height)
     }
 
     fn svg(&self, (width, height): (u32, u32)) -> String {
@@ -60,7 +58,7 @@ impl Scene {
         const SHRINK: f64 = 1.24;
         let mut svg = String::new();
         let page = SVGBackend::with_string(&mut svg, (width, height)).into_drawing_area();
-        self.draw(&page, 0, |at, anchor, style, text| {
+        self.draw(&page, |at, anchor, style, text| {
             let across = match anchor {
                 Anchor::Start => HPos::Left,
                 Anchor::Middle => HPos::Center,
@@ -86,7 +84,6 @@ impl Scene {
     fn draw<B: DrawingBackend>(
         &self,
         page: &DrawingArea<B, Shift>,
-        overshoot: i32,
         write: impl Fn((f64, f64), Anchor, scene::TextStyle, &str),
     ) {
         page.fill(&WHITE).expect(IN_MEMORY);
@@ -96,10 +93,7 @@ impl Scene {
                     // Something that happened, however seldom, gets a pixel.
                     let ((left, top), (right, bottom)) =
                         (pixel((*left, *top)), pixel((*right, *bottom)));
-                    let corners = [
-                        (left, top.min(bottom - 1)),
-                        (right.max(left + 1) - overshoot, bottom - overshoot),
-                    ];
+                    let corners = [(left, top.min(bottom - 1)), (right.max(left + 1), bottom)];
                     page.draw(&Rectangle::new(corners, colour.mix(*opacity).filled()))
                         .expect(IN_MEMORY);
                 }
@@ -112,4 +106,26 @@ impl Scene {
         }
         page.present().expect(IN_MEMORY);
     }
+}
+
+/// With a palette if the colours fit one, which makes the file less than half the size.
+fn encode_png(pixels: &[u8], width: u32, height: u32) -> Vec<u8> {
+    let mut palette = IndexSet::new();
+    let mut indices = Vec::with_capacity(pixels.len() / 3);
+    for run in pixels.as_chunks::<3>().0.chunk_by(|a, b| a == b) {
+        indices.resize(indices.len() + run.len(), palette.insert_full(run[0]).0 as u8);
+    }
+    let mut png = Vec::new();
+    let mut encoder = png::Encoder::new(&mut png, width, height);
+    encoder.set_filter(png::Filter::NoFilter);
+    let data = if palette.len() <= 256 {
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_palette(palette.into_iter().flatten().collect::<Vec<u8>>());
+        &indices
+    } else {
+        encoder.set_color(png::ColorType::Rgb);
+        pixels
+    };
+    encoder.write_header().and_then(|mut writer| writer.write_image_data(data)).expect(IN_MEMORY);
+    png
 }

@@ -195,16 +195,16 @@ impl Scene {
         findings: &Findings,
         provenance: &Provenance,
         samples: u64,
-        notes: Vec<String>,
+        mut notes: Vec<String>,
     ) {
         self.bottom += 12.0;
         self.line((MARGIN, self.bottom), (WIDTH - MARGIN, self.bottom), 1.0, GRID);
         self.bottom += 8.0;
-        let assumed = provenance.drawn.iter().cloned();
-        for text in [notes.into_iter().chain(assumed).collect::<Vec<_>>().join(" ")]
-            .into_iter()
-            .chain(findings.caption(provenance, samples))
-        {
+        notes.extend(provenance.drawn.clone());
+        if provenance.assumptions.iter().any(|note| note.starts_with("Unverified")) {
+            notes.push("Some rules are unverified; the report lists them.".to_owned());
+        }
+        for text in [notes.join(" ")].into_iter().chain(findings.caption(provenance, samples)) {
             self.paragraph(TextStyle::CAPTION, &text, 12);
         }
         self.bottom += MARGIN - 12.0;

@@ -7,15 +7,14 @@ mod visit;
 
 use super::figures::{ATTEMPTS, Civ4, HIT_POINTS, names};
 use super::install;
-use crate::block::{BLOCK, Block, ColumnId, Columns};
-use crate::bounds::Bounds;
+use crate::block::{Block, Buffer, ColumnId, Columns};
 use crate::error::Result;
 use crate::expr::Evaluator;
 use crate::games::overrides::flatten;
 use crate::games::request::key;
 use crate::games::{Built, Definition, Generator, Inputs, Model, builtin, chart};
-use crate::random::{BlockId, Decision, Discrete};
-use crate::simd::{update, update_with};
+use crate::random::{BlockId, Decision, Tables};
+use crate::simd::{update, update_with, update_with_two};
 use odds::Odds;
 use rules::Rules;
 use visit::{Axis, Visit};
@@ -121,13 +120,10 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
         ("tiles_revealed", "Tiles revealed", odds.tiles_revealed),
         ("attempts", "Draws from the goody list", odds.attempts),
     ] {
+        let tables = Tables::new(tables);
         let column = match name {
             "tech" => columns.category(name, label, with_last(names(&figures.techs), "none")),
-            _ => columns.whole(
-                name,
-                label,
-                tables.iter().map(Discrete::bounds).reduce(Bounds::union).unwrap_or(Bounds::ANY),
-            ),
+            _ => columns.whole(name, label, tables.bounds()),
         };
         effects.push(Effect { column, decision: Decision::named(name), tables });
     }
@@ -137,7 +133,7 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
         model: Box::new(Huts {
             axes,
             outcome,
-            outcome_tables: odds.outcome,
+            outcome_tables: Tables::new(odds.outcome),
             outcomes: odds.outcomes,
             effects,
         }),
@@ -155,7 +151,7 @@ struct Huts {
     /// The request's numbers that are drawn. Together they pick a hut's situation.
     axes: Vec<Axis>,
     outcome: ColumnId,
-    outcome_tables: Vec<Discrete>,
+    outcome_tables: Tables,
     outcomes: usize,
     effects: Vec<Effect>,
 }
@@ -165,7 +161,7 @@ struct Effect {
     column: ColumnId,
     decision: Decision,
     /// One for each outcome, or for each situation and outcome.
-    tables: Vec<Discrete>,
+    tables: Tables,
 }
 
 impl Model for Huts {
@@ -173,11 +169,11 @@ impl Model for Huts {
         Box::new(HutGenerator {
             huts: self,
             evaluator: Evaluator::default(),
-            numbers: vec![0.0; BLOCK],
-            words: vec![0; BLOCK],
-            situations: vec![0; BLOCK],
-            outcomes: vec![0; BLOCK],
-            cases: vec![0; BLOCK],
+            numbers: Buffer::default(),
+            words: Buffer::default(),
+            situations: Buffer::default(),
+            outcomes: Buffer::default(),
+            cases: Buffer::default(),
         })
     }
 }
@@ -185,12 +181,12 @@ impl Model for Huts {
 struct HutGenerator<'a> {
     huts: &'a Huts,
     evaluator: Evaluator,
-    numbers: Vec<f64>,
-    words: Vec<u64>,
-    situations: Vec<i32>,
-    outcomes: Vec<i32>,
+    numbers: Buffer<f64>,
+    words: Buffer<u64>,
+    situations: Buffer<i32>,
+    outcomes: Buffer<i32>,
     /// Situation and outcome in one number.
-    cases: Vec<i32>,
+    cases: Buffer<i32>,
 }
 
 impl Generator for HutGenerator<'_> {
@@ -201,27 +197,30 @@ impl Generator for HutGenerator<'_> {
         update(&mut self.situations, |_| 0);
         for Axis { input, steps, .. } in &huts.axes {
             input.fill(&mut self.evaluator, id, 0, &mut self.numbers)?;
-            update(&mut self.situations, |situation| situation * steps.len() as i32);
+            let choices = steps.len() as i32;
+            update(&mut self.situations, move |situation| situation * choices);
             for &step in &steps[1..] {
-                update_with(&mut self.situations, &self.numbers, |situation, x| {
+                update_with(&mut self.situations, &self.numbers, move |situation, x| {
                     situation + i32::from(x >= step.into())
                 });
             }
         }
 
         id.key(OUTCOME, 0).fill(&mut self.words);
-        pick_each(&huts.outcome_tables, &self.situations, &self.words, &mut self.outcomes);
+        huts.outcome_tables.pick_all(&self.situations, &self.words, &mut self.outcomes);
         block.put_whole(huts.outcome, self.outcomes.iter().copied());
-        self.cases.copy_from_slice(&self.outcomes);
-        update_with(&mut self.cases, &self.situations, |outcome, situation| {
-            situation * huts.outcomes as i32 + outcome
-        });
+        let outcomes = huts.outcomes as i32;
+        update_with_two(
+            &mut self.cases,
+            &self.situations,
+            &self.outcomes,
+            move |_, situation, outcome| situation * outcomes + outcome,
+        );
 
         for Effect { column, decision, tables } in &huts.effects {
             if let Some(out) = block.whole(*column) {
                 id.key(*decision, 0).fill(&mut self.words);
-                pick_each(
-                    tables,
+                tables.pick_all(
                     if tables.len() == huts.outcomes { &self.outcomes } else { &self.cases },
                     &self.words,
                     out,
@@ -229,12 +228,5 @@ impl Generator for HutGenerator<'_> {
             }
         }
         Ok(())
-    }
-}
-
-/// Picks for each row from the table that `which` names.
-fn pick_each(tables: &[Discrete], which: &[i32], words: &[u64], out: &mut [i32]) {
-    for ((out, &which), &word) in out.iter_mut().zip(which).zip(words) {
-        *out = tables[which as usize].pick(word);
     }
 }

@@ -95,12 +95,9 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     })?;
 
     inputs.data.game = "RimWorld 1.6 with Vanilla Psycasts Expanded".to_owned();
-    inputs.assumptions.push(if psycaster.routine.is_random() {
-        "Meditation itself rolls nothing: all of the spread comes from the request.".to_owned()
-    } else {
-        "Meditation itself rolls nothing, and this request draws nothing, so every run is the same."
-            .to_owned()
-    });
+    inputs
+        .assumptions
+        .push("Meditation itself rolls nothing, so any spread comes from the request.".to_owned());
     inputs.assumptions.push("The hours are scheduled, so the pawn keeps earning XP at full psyfocus. Focus strengths are those of RimWorld 1.4.".to_owned());
     if psycaster.bounds[2].high >= 33.0 {
         inputs.assumptions.push("Unverified: past level 33 the costs depend, by a few XP, on the game using 32-bit floats.".to_owned());

@@ -123,26 +123,27 @@ impl Routine {
         today: &mut Day,
         spare: &mut [f64],
     ) -> Result<()> {
+        let Self { base_gain, gain_per_upgrade, group_gain, xp_per_bar, xp_per_dose, .. } = *self;
         let is_due = |daily: &Daily| day == 1 || daily.varies;
         if is_due(&self.hours) {
             dice.fill(&self.hours.input, day, &mut today.hours)?;
         }
         if is_due(&self.go_juice) {
             dice.fill(&self.go_juice.input, day, &mut today.go_juice_xp)?;
-            update(&mut today.go_juice_xp, |doses| doses * self.xp_per_dose);
+            update(&mut today.go_juice_xp, move |doses| doses * xp_per_dose);
         }
         if [&self.focus, &self.companions, &self.upgrades].into_iter().any(is_due) {
             let gain = &mut today.xp_per_hour;
             dice.fill(&self.focus.input, day, gain)?;
             dice.fill(&self.upgrades.input, day, spare)?;
-            update_with(gain, spare, |focus, upgrades| {
-                self.base_gain + focus + upgrades * self.gain_per_upgrade
+            update_with(gain, spare, move |focus, upgrades| {
+                base_gain + focus + upgrades * gain_per_upgrade
             });
             dice.fill(&self.companions.input, day, spare)?;
-            update_with(gain, spare, |gain, companions| {
-                gain + self.group_gain[(companions as usize).min(4)]
+            update_with(gain, spare, move |gain, companions| {
+                gain + group_gain[(companions as usize).min(4)]
             });
-            update(gain, |gain| gain * self.xp_per_bar / HOURS_PER_DAY);
+            update(gain, move |gain| gain * xp_per_bar / HOURS_PER_DAY);
             update_with(&mut today.hours_per_xp, gain, |_, rate| 1.0 / rate.max(1e-200));
         }
         // A number that does not change by the day is a stock, which is used up on the first.

@@ -1,6 +1,9 @@
 //! Levelling day by day, for many runs side by side.
 
+use std::hint::select_unpredictable;
+
 use super::rules::Ladder;
+use crate::block::Buffer;
 use crate::error::Result;
 use crate::simd::vectorized;
 
@@ -9,10 +12,10 @@ pub const XP_SLACK: f64 = 1e-6;
 
 /// What each run does on one day.
 pub struct Day {
-    pub hours: Vec<f64>,
-    pub xp_per_hour: Vec<f64>,
-    pub hours_per_xp: Vec<f64>,
-    pub go_juice_xp: Vec<f64>,
+    pub hours: Buffer<f64>,
+    pub xp_per_hour: Buffer<f64>,
+    pub hours_per_xp: Buffer<f64>,
+    pub go_juice_xp: Buffer<f64>,
     /// Empty when there are none.
     pub neuroformers: Vec<f64>,
 }
@@ -27,18 +30,18 @@ pub struct Course {
 }
 
 pub struct Runs {
-    pub xp: Vec<f64>,
+    pub xp: Buffer<f64>,
     /// The part of `xp` that neuroformers gave.
-    pub gifted: Vec<f64>,
-    pub hours: Vec<f64>,
+    pub gifted: Buffer<f64>,
+    pub hours: Buffer<f64>,
     /// The last day on which each was under way.
-    pub days: Vec<f64>,
+    pub days: Buffer<f64>,
     today: Day,
 }
 
 impl Runs {
     pub fn new(count: usize) -> Self {
-        let zeros = || vec![0.0; count];
+        let zeros = || Buffer::default().with_len(count);
         let today = Day {
             hours: zeros(),
             xp_per_hour: zeros(),
@@ -94,21 +97,23 @@ impl Runs {
     #[inline(always)]
     fn meditate(&mut self, goal: f64, day: f64) -> bool {
         let lesser = |a: f64, b: f64| if a < b { a } else { b };
+        let count = self.xp.len();
         let Day { hours, xp_per_hour, hours_per_xp, go_juice_xp, .. } = &self.today;
-        let inputs = hours.iter().zip(go_juice_xp).zip(xp_per_hour.iter().zip(hours_per_xp));
-        let runs = self.xp.iter_mut().zip(&mut self.hours).zip(&mut self.days);
+        let [hours, xp_per_hour, hours_per_xp, go_juice_xp] =
+            [hours, xp_per_hour, hours_per_xp, go_juice_xp].map(|input| &input[..count]);
+        let [xp, hours_so_far, days] =
+            [&mut self.xp, &mut self.hours, &mut self.days].map(|total| &mut total[..count]);
         let mut any_goes_on = false;
-        for (((xp, hours_so_far), days), ((&hours, &go_juice), (&rate, &per_xp))) in
-            runs.zip(inputs)
-        {
-            let is_under_way = goal - *xp > XP_SLACK;
-            let needed = if is_under_way { goal - *xp } else { 0.0 };
-            let from_go_juice = lesser(go_juice, needed);
-            let hours = lesser(hours, (needed - from_go_juice) * per_xp);
-            *xp += from_go_juice + hours * rate;
-            *hours_so_far += hours;
-            *days = if is_under_way { day } else { *days };
-            any_goes_on |= goal - *xp > XP_SLACK;
+        for run in 0..count {
+            let is_under_way = goal - xp[run] > XP_SLACK;
+            let needed = if is_under_way { goal - xp[run] } else { 0.0 };
+            let from_go_juice = lesser(go_juice_xp[run], needed);
+            let hours = lesser(hours[run], (needed - from_go_juice) * hours_per_xp[run]);
+            let reached = xp[run] + from_go_juice + hours * xp_per_hour[run];
+            any_goes_on |= goal - reached > XP_SLACK;
+            xp[run] = reached;
+            hours_so_far[run] += hours;
+            days[run] = select_unpredictable(is_under_way, day, days[run]);
         }
         any_goes_on
     }

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::games::Inputs;
 use crate::games::rimworld::defs::{Backstory, Faction, Filter, Gender, Slot, Stage};
 use crate::games::rimworld::forms::WorkTags;
-use crate::random::{Discrete, Stream};
+use crate::random::Discrete;
 
 pub struct Backstories {
     /// For each whole age: which of `choices` applies, and whether there is an adulthood.
@@ -57,8 +57,7 @@ impl Backstories {
     }
 
     #[inline]
-    pub fn roll(&self, mut stream: Stream, person: &mut Person) {
-        let [faction, pair, childhood, adulthood] = std::array::from_fn(|_| stream.word());
+    pub fn roll(&self, [faction, pair, childhood, adulthood]: [u64; 4], person: &mut Person) {
         let (choice, is_grown) = self.by_age[person.age];
         let factions = &self.choices[choice];
         let tables = &factions[((u128::from(faction) * factions.len() as u128) >> 64) as usize];

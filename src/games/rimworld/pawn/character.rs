@@ -13,9 +13,9 @@ use crate::bounds::Bounds;
 use crate::error::{Error, Result};
 use crate::games::Inputs;
 use crate::games::rimworld::forms::WorkTags;
-use crate::games::rimworld::work::SkillSet;
+use crate::games::rimworld::work::{Known, SkillSet};
 use crate::names::Names;
-use crate::random::{BlockId, Decision, Key};
+use crate::random::{BlockId, Decision};
 
 pub struct Character {
     pub genomes: Genomes,
@@ -72,21 +72,6 @@ impl Tests {
 
     pub fn suits_team(&self, person: &Person) -> bool {
         person.incapable.work_types & self.team_work == 0
-    }
-}
-
-/// The streams of one attempt.
-pub struct Keys([Key; 4]);
-
-impl Keys {
-    pub fn new(id: BlockId, attempt: u32) -> Self {
-        const DECISIONS: [Decision; 4] = [
-            Decision::named("xenotype"),
-            Decision::named("backstories"),
-            Decision::named("traits"),
-            Decision::named("sexuality"),
-        ];
-        Self(DECISIONS.map(|decision| id.key(decision, attempt)))
     }
 }
 
@@ -189,30 +174,35 @@ impl Character {
     /// lets the processor work on several pawns at once.
     pub fn roll(
         &self,
-        Keys([xenotype, backstories, traits, sexuality]): &Keys,
+        id: BlockId,
+        attempt: u32,
         rows: &[usize],
         people: &mut [Person],
+        known: &mut Known,
     ) {
+        const XENOTYPE: Decision = Decision::named("xenotype");
+        const BACKSTORIES: Decision = Decision::named("backstories");
+        const TRAITS: Decision = Decision::named("traits");
+        const SEXUALITY: Decision = Decision::named("sexuality");
         if self.genomes.all.len() > 1 {
+            let words = id.key(XENOTYPE, attempt).words();
             rows.iter().for_each(|&row| {
-                people[row].genome = self.genomes.pick(xenotype.stream(row).word(), people[row].age)
+                people[row].genome = self.genomes.pick(words[row], people[row].age)
             });
         }
         if let Some(tables) = &self.backstories {
-            rows.iter().for_each(|&row| tables.roll(backstories.stream(row), &mut people[row]));
+            let words = [0, 1, 2, 3].map(|roll| id.key(BACKSTORIES.nth(roll), attempt).words());
+            rows.iter().for_each(|&row| {
+                tables.roll(words.each_ref().map(|words| words[row]), &mut people[row])
+            });
         }
+        let (traits, sexuality) = (id.key(TRAITS, attempt), id.key(SEXUALITY, attempt).words());
         let mut barred = vec![0; self.traits.table.words];
-        rows.iter().for_each(|&row| {
-            self.traits.roll(
-                traits.stream(row),
-                sexuality.stream(row).word(),
-                &mut people[row],
-                &mut barred,
-            )
-        });
-        rows.iter().for_each(|&row| {
-            self.traits.apply_genes(&self.genomes.all[people[row].genome], &mut people[row])
-        });
+        for &row in rows {
+            let person = &mut people[row];
+            self.traits.roll(traits.stream(row), sexuality[row], person, &mut barred);
+            self.traits.apply_genes(&self.genomes.all[person.genome], person, known);
+        }
     }
 
     pub fn write(&self, id: BlockId, people: &[Person], levels: &Levels, block: &mut Block) {

@@ -105,16 +105,14 @@ impl Chronology {
         if !self.columns.iter().any(|&column| block.wants(column)) {
             return Ok(());
         }
-        let (mut words, mut ages, mut slept) = ([0; BLOCK], [0.0; BLOCK], [0.0; BLOCK]);
-        id.key(YEARS, 0).fill(&mut words);
+        let (words, mut ages, mut slept) = (id.key(YEARS, 0).words(), [0.0; BLOCK], [0.0; BLOCK]);
         match &self.source {
             Source::Fixed(age) => age.fill(evaluator, id, 0, &mut ages)?,
             Source::Range(low, high) => {
                 ages = words.map(|word| (low + unit(word) * (high - low)).min(*high))
             }
             Source::Cryptosleep { band, year, replaces_age } => {
-                let mut band_words = [0; BLOCK];
-                id.key(BAND, 0).fill(&mut band_words);
+                let band_words = id.key(BAND, 0).words();
                 for (row, person) in people.iter().enumerate() {
                     let (low, high) =
                         band_ends(band.pick(band_words[row]), *year, person.age as f64);

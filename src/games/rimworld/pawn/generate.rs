@@ -1,7 +1,7 @@
 //! The order of the steps, and the loop that throws a pawn away and starts again.
 
 use super::age::{Ages, Source};
-use super::character::{Character, Keys};
+use super::character::Character;
 use super::chronology::Chronology;
 use super::needs::Needs;
 use super::person::Person;
@@ -11,7 +11,7 @@ use crate::block::{BLOCK, Block, ColumnId, Columns};
 use crate::bounds::Bounds;
 use crate::error::Result;
 use crate::expr::Evaluator;
-use crate::games::rimworld::work::SkillSet;
+use crate::games::rimworld::work::{Known, SkillSet};
 use crate::games::{Generator, Inputs, Model};
 use crate::random::{BlockId, Decision};
 
@@ -69,6 +69,7 @@ impl Model for Pawns {
             pawns: self,
             evaluator: Evaluator::default(),
             people: vec![Person::default(); BLOCK],
+            known: Known::default(),
             fixed_ages: vec![0.0; BLOCK],
             levels: Levels::new(skills),
             trial_levels: Levels::new(skills),
@@ -80,6 +81,7 @@ struct PawnGenerator<'a> {
     pawns: &'a Pawns,
     evaluator: Evaluator,
     people: Vec<Person>,
+    known: Known,
     fixed_ages: Vec<f64>,
     levels: Levels,
     /// The latest attempt's, when the tests read skills.
@@ -131,14 +133,15 @@ impl PawnGenerator<'_> {
     fn roll_bodies(&mut self, id: BlockId, attempt: u32, rows: &[usize]) {
         const GENDER: Decision = Decision::named("gender");
         const AGE: Decision = Decision::named("age");
-        let (ages, gender, age) = (&self.pawns.ages, id.key(GENDER, attempt), id.key(AGE, attempt));
+        let (ages, gender, age) =
+            (&self.pawns.ages, id.key(GENDER, attempt).words(), id.key(AGE, attempt).words());
         for &row in rows {
             let person = &mut self.people[row];
-            person.gender = ages.gender.pick(gender.stream(row).word());
+            person.gender = ages.gender.pick(gender[row]);
             person.exact_age = match &ages.source {
                 Source::Newborn => 0.0,
                 Source::Fixed(_) => self.fixed_ages[row],
-                Source::Drawn(density) => density.draw(age.stream(row).word()),
+                Source::Drawn(density) => density.draw(age[row]),
             };
             person.age = person.exact_age as u32 as usize;
             person.attempts = attempt + 1;
@@ -162,7 +165,7 @@ impl PawnGenerator<'_> {
         while !pending.is_empty() {
             self.roll_bodies(id, attempt, &pending);
             if needs_character {
-                character.roll(&Keys::new(id, attempt), &pending, &mut self.people);
+                character.roll(id, attempt, &pending, &mut self.people, &mut self.known);
             }
             if tests.read_skills() {
                 skills.roll(
@@ -190,6 +193,7 @@ impl PawnGenerator<'_> {
                         scenario.stream(row),
                         &genomes.all[person.genome],
                         person,
+                        &mut self.known,
                     );
                 }
                 (failures[row], rejects[row]) = (0, rejects[row] + 1);

@@ -2,7 +2,7 @@
 
 use super::rules::Share;
 use super::subject::Subject;
-use crate::block::{BLOCK, Block, ColumnId, Columns};
+use crate::block::{Block, ColumnId, Columns};
 use crate::bounds::Bounds;
 use crate::random::{BlockId, Decision, unit};
 use crate::simd::update_with;
@@ -44,9 +44,8 @@ impl Needs {
     pub fn write(&self, id: BlockId, block: &mut Block) {
         for &(column, decision, level) in &self.0 {
             if let Some(out) = block.real(column) {
-                let mut words = [0; BLOCK];
-                id.key(decision, 0).fill(&mut words);
-                update_with(out, &words, |_, word| {
+                let words = id.key(decision, 0).words();
+                update_with(out, &words, move |_, word| {
                     level.clamp(level.low + unit(word) * level.width())
                 });
             }

@@ -11,7 +11,7 @@ use crate::bounds::Bounds;
 use crate::error::{Error, Result};
 use crate::games::rimworld::work::{Incapable, SkillSet};
 use crate::random::{BlockId, Decision, Stream, standard_normal, unit};
-use crate::simd::{update_with, vectorized};
+use crate::simd::{update_with, update_with_two, vectorized};
 
 const MINOR: i32 = 1;
 const MAJOR: i32 = 2;
@@ -94,17 +94,19 @@ impl Passions {
             return;
         }
         let rules = &self.rules;
-        let mut words = [0; BLOCK];
-        id.key(POINTS, 0).fill(&mut words);
+
         let deviation = Bounds::new(-rules.most_deviation, rules.most_deviation);
-        let points = words.map(|word| rules.mean_points + deviation.clamp(standard_normal(word)));
+        let points = id
+            .key(POINTS, 0)
+            .words()
+            .map(|word| rules.mean_points + deviation.clamp(standard_normal(word)));
         block.put_real(self.points, points.iter().copied());
         if !self.are_wanted(block) {
             return;
         }
 
-        id.key(COINS, 0).fill(&mut words);
-        let mut hand = self.buy_tokens(points, &words);
+        let coins = id.key(COINS, 0).words();
+        let mut hand = vectorized!(self.buy_tokens(points, &coins));
         let upgrades = id.key(UPGRADES, 0);
         for (row, person) in people.iter().enumerate() {
             let genome = &genomes.all[person.genome];
@@ -120,25 +122,24 @@ impl Passions {
         self.serve_by_rank(stored, &hand, block);
     }
 
+    /// Every pawn buys its first token, then every pawn its second, and so on.
+    #[inline(always)]
     fn buy_tokens(&self, mut points: [f64; BLOCK], coins: &[u64; BLOCK]) -> Hand {
         let rules::Passion { major_cost, minor_cost, overspends, .. } = self.rules;
-        let (major_needs, minor_needs) = if overspends {
-            (f64::MIN_POSITIVE, f64::MIN_POSITIVE)
-        } else {
-            (major_cost, minor_cost)
-        };
+        let [major_needs, minor_needs] =
+            if overspends { [f64::MIN_POSITIVE; 2] } else { [major_cost, minor_cost] };
         let (mut majors, mut minors) = ([0; BLOCK], [0; BLOCK]);
         for token in 0..self.most_tokens {
-            vectorized!(for row in 0..BLOCK {
+            for row in 0..BLOCK {
                 let (affords_major, affords_minor) =
                     (points[row] >= major_needs, points[row] >= minor_needs);
                 let buys_major = affords_major & ((coins[row] >> token & 1 == 1) | !affords_minor);
                 let buys_minor = affords_minor & !buys_major;
-                points[row] -= if buys_major { major_cost } else { 0.0 }
-                    + if buys_minor { minor_cost } else { 0.0 };
+                points[row] -= if buys_major { major_cost } else { 0.0 };
+                points[row] -= if buys_minor { minor_cost } else { 0.0 };
                 majors[row] += i32::from(buys_major);
                 minors[row] += i32::from(buys_minor);
-            });
+            }
         }
         Hand { majors, minors, eligible: [0; BLOCK], at_least_minor: [0; BLOCK], major: [0; BLOCK] }
     }
@@ -199,17 +200,12 @@ impl Passions {
         }
     }
 
-    /// A skill's rank is the number that beat it, so nothing has to be sorted.
     fn serve_by_rank(&self, stored: &BySkill<i32>, hand: &Hand, block: &mut Block) {
         let key = |(skill, levels): (usize, &[i32; BLOCK])| {
             // A tie goes to the earlier skill. One that is passed over beats none.
             let mut keys = [0_i16; BLOCK];
-            vectorized!(for row in 0..BLOCK {
-                keys[row] = if hand.eligible[row] >> skill & 1 == 1 {
-                    (levels[row] * 32 + 32 - skill as i32) as i16
-                } else {
-                    0
-                };
+            update_with_two(&mut keys, levels, &hand.eligible, move |_, level, eligible| {
+                if eligible >> skill & 1 == 1 { (level * 32 + 32 - skill as i32) as i16 } else { 0 }
             });
             keys
         };
@@ -219,34 +215,41 @@ impl Passions {
         }
 
         let counts_are_wanted = self.counts.iter().any(|(column, _)| block.wants(*column));
-        let mut passions = [0; BLOCK];
-        for (skill, (&column, own)) in self.each.iter().zip(&keys).enumerate() {
+        for (skill, &column) in self.each.iter().enumerate() {
             if !counts_are_wanted && !block.wants(column) {
                 continue;
             }
-            let mut ranks = [0_i16; BLOCK];
-            vectorized!({
-                for other in &keys {
-                    (0..BLOCK).for_each(|row| ranks[row] += i16::from(other[row] > own[row]));
-                }
-                for row in 0..BLOCK {
-                    let rank = i32::from(ranks[row]);
-                    let is_served = (own[row] > 0) & (rank < hand.majors[row] + hand.minors[row]);
-                    let granted = if rank < hand.majors[row] { MAJOR } else { MINOR };
-                    let before =
-                        (hand.at_least_minor[row] >> skill & 1) + (hand.major[row] >> skill & 1);
-                    passions[row] = if is_served { granted } else { before as i32 };
-                }
-            });
+            let passions = vectorized!(hand.serve(skill, &keys));
             block.put_whole(column, passions.iter().copied());
             for (column, counted) in self.counts {
                 if let Some(count) = block.whole(column) {
-                    update_with(count, &passions, |count, passion| {
+                    update_with(count, &passions, move |count, passion| {
                         count + i32::from(passion == counted)
                     });
                 }
             }
         }
+    }
+}
+
+impl Hand {
+    /// One skill's passions. Its rank is the number of skills that beat it, so nothing is sorted.
+    #[inline(always)]
+    fn serve(&self, skill: usize, keys: &[[i16; BLOCK]]) -> [i32; BLOCK] {
+        let (own, mut ranks, mut passions) = (&keys[skill], [0_i16; BLOCK], [0; BLOCK]);
+        for other in keys {
+            for row in 0..BLOCK {
+                ranks[row] += i16::from(other[row] > own[row]);
+            }
+        }
+        for row in 0..BLOCK {
+            let rank = i32::from(ranks[row]);
+            let is_served = (own[row] > 0) & (rank < self.majors[row] + self.minors[row]);
+            let granted = if rank < self.majors[row] { MAJOR } else { MINOR };
+            let before = (self.at_least_minor[row] >> skill & 1) + (self.major[row] >> skill & 1);
+            passions[row] = if is_served { granted } else { before as i32 };
+        }
+        passions
     }
 }
 

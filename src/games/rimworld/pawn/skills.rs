@@ -11,7 +11,7 @@ use crate::curve::Curve;
 use crate::error::{Error, Result};
 use crate::games::rimworld::work::SkillSet;
 use crate::random::{BlockId, Decision, Density, Piece, unit, whole_between};
-use crate::simd::{nearest_i32, update, update_with, vectorized};
+use crate::simd::{draw_each, nearest_i32, update, update_with, update_with_two};
 
 pub const MOST_LEVEL: i32 = 20;
 
@@ -232,6 +232,7 @@ impl Skills {
         let multiplier_spread: [f64; BLOCK] =
             std::array::from_fn(|row| self.multipliers[people[row].age].1);
 
+        let Self { gain_spread, extra_levels, .. } = *self;
         let (mut words, mut gains, mut x, mut y) =
             ([0; BLOCK], [0.0; BLOCK], [0.0; BLOCK], [0.0; BLOCK]);
         for (index, skill) in self.chosen(set) {
@@ -241,11 +242,13 @@ impl Skills {
 
             roll("base", 0, &mut words);
             match skill.base {
-                Base::Curve => update_with(&mut x, &words, |_, word| self.base_curve.draw(word)),
+                Base::Curve => draw_each(&mut x, &words, |word| self.base_curve.draw(word)),
                 Base::Whole(most) => {
-                    update_with(&mut x, &words, |_, word| whole_between(0.0, most, word))
+                    update_with(&mut x, &words, move |_, word| whole_between(0.0, most, word))
                 }
-                Base::Continuous(most) => update_with(&mut x, &words, |_, word| unit(word) * most),
+                Base::Continuous(most) => {
+                    update_with(&mut x, &words, move |_, word| unit(word) * most)
+                }
             }
             levels.base_rolls[index] = x;
 
@@ -260,29 +263,29 @@ impl Skills {
                     .iter_mut()
                     .zip(stories)
                     .for_each(|(gain, &story)| *gain = layer[story as usize]);
-                vectorized!(for row in 0..BLOCK {
-                    x[row] += f64::from(gains[row]) * (1.0 + self.gain_spread * unit(words[row]));
+                update_with_two(&mut x, &gains, &words, move |x, gain, word| {
+                    x + f64::from(gain) * (1.0 + gain_spread * unit(word))
                 });
             }
 
             roll("age", 0, &mut words);
-            let trait_gains = &levels.trait_gains[index];
-            vectorized!(for row in 0..BLOCK {
-                x[row] = (x[row] + f64::from(trait_gains[row]))
-                    * (least_multiplier[row] + multiplier_spread[row] * unit(words[row]));
+            update_with_two(&mut y, &multiplier_spread, &words, |_, spread, word| {
+                spread * unit(word)
             });
+            update_with(&mut x, &levels.trait_gains[index], |x, gain| x + f64::from(gain));
+            update_with_two(&mut x, &least_multiplier, &y, |x, least, more| x * (least + more));
             self.final_curve.apply(&x, &mut y);
 
             if self.aptitudes_are_stored {
-                y.iter_mut().zip(people).for_each(|(y, person)| {
-                    *y += self.extra_levels + f64::from(skill.aptitude(person))
-                });
-            } else if self.extra_levels != 0.0 {
-                update(&mut y, |y| if y > 0.0 { y + self.extra_levels } else { y });
+                y.iter_mut()
+                    .zip(people)
+                    .for_each(|(y, person)| *y += extra_levels + f64::from(skill.aptitude(person)));
+            } else if extra_levels != 0.0 {
+                update(&mut y, move |y| if y > 0.0 { y + extra_levels } else { y });
             }
             if let Some((low, high)) = skill.range {
                 roll("range", 0, &mut words);
-                update_with(&mut y, &words, |y, word| {
+                update_with(&mut y, &words, move |y, word| {
                     if y < low || y > high { whole_between(low, high.max(low), word) } else { y }
                 });
             }
@@ -323,7 +326,7 @@ impl Skills {
                     .zip(people)
                     .for_each(|(level, person)| *level += skill.aptitude(person));
             }
-            update_with(shown, &disabled, |level, disabled| {
+            update_with(shown, &disabled, move |level, disabled| {
                 if disabled >> index & 1 == 1 { 0 } else { level.clamp(0, MOST_LEVEL) }
             });
         }

@@ -10,7 +10,7 @@ use crate::block::{Type, has_member, insert_member};
 use crate::bounds::Bounds;
 use crate::error::{Error, Result};
 use crate::games::Inputs;
-use crate::games::rimworld::work::{Incapable, SkillNeeds};
+use crate::games::rimworld::work::{Incapable, Known, SkillNeeds};
 use crate::random::{Discrete, Stream, unit};
 
 const LEAST_BREAK_THRESHOLD: f64 = 0.01;
@@ -320,7 +320,7 @@ impl Traits {
 
     /// Genes add their traits on top, and silence those that are in the way.
     #[inline]
-    pub fn apply_genes(&self, genome: &Genome, person: &mut Person) {
+    pub fn apply_genes(&self, genome: &Genome, person: &mut Person, known: &mut Known) {
         if !genome.forced_traits.is_empty() || !genome.suppressed_traits.is_empty() {
             for &id in &genome.forced_traits {
                 if person.traits.iter().all(|held| held.id != id) {
@@ -345,12 +345,18 @@ impl Traits {
                 .for_each(|held| held.is_suppressed |= genome.suppressed_traits.contains(&held.id));
             person.lasting = self.lasting(person);
         }
-        self.settle(person.lasting, genome, person);
+        self.settle(person.lasting, genome, person, known);
         person.disabled_at_first = person.disabled;
     }
 
     /// A scenario's trait pushes out another degree of itself, or else a rival, or else any trait.
-    pub fn apply_scenario(&self, mut stream: Stream, genome: &Genome, person: &mut Person) {
+    pub fn apply_scenario(
+        &self,
+        mut stream: Stream,
+        genome: &Genome,
+        person: &mut Person,
+        known: &mut Known,
+    ) {
         for &id in &self.late {
             let [happens, victim] = [stream.word(), stream.word()].map(unit);
             let present = || (0..person.traits.len()).filter(|&at| !person.traits[at].is_removed);
@@ -379,7 +385,7 @@ impl Traits {
             person.traits.push(Held::new(id, Origin::Scenario));
             person.has_skill_traits |= self.table.entries[id].bears_on_skills;
         }
-        self.settle(self.lasting(person), genome, person);
+        self.settle(self.lasting(person), genome, person, known);
     }
 
     fn lasting(&self, person: &Person) -> Incapable {
@@ -393,9 +399,9 @@ impl Traits {
     }
 
     #[inline]
-    fn settle(&self, lasting: Incapable, genome: &Genome, person: &mut Person) {
+    fn settle(&self, lasting: Incapable, genome: &Genome, person: &mut Person, known: &mut Known) {
         person.incapable = lasting | genome.incapable | self.by_age[person.age].too_young;
-        person.disabled = self.skill_needs.disabled(person.incapable);
+        person.disabled = known.disabled(&self.skill_needs, person.incapable);
     }
 
     pub fn entry(&self, held: Held) -> &Entry {
