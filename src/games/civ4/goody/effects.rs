@@ -72,7 +72,7 @@ pub fn barbarians(goody: &Goody, free_tiles: i32, rules: &rules::Barbarians) -> 
     let (start, tiles, chance, floor) = match rules.count {
         Count::RaisedToMinimum => (0, free_tiles, chance, least),
         Count::AddedToMinimum => (least, free_tiles - least, chance, 0),
-        Count::TwoPasses => (0, free_tiles, 1.0 - (1.0 - chance) * (1.0 - chance), 0),
+        Count::TwoPasses => (0, free_tiles, 1.0 - (1.0 - chance) * (1.0 - chance), least),
     };
     let count = |(rolled, chance): (i32, f64)| ((start + rolled).max(floor).max(at_least), chance);
     Discrete::of_chances(binomial_chances(tiles as u32, chance).into_iter().map(count))

@@ -114,3 +114,51 @@ impl Odds {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::{DEFINITION, install};
+    use super::*;
+    use crate::games::request::Request;
+    use crate::scenario::{RuleSet, Setting};
+    use crate::source::Text;
+
+    /// No sample could tell most of these from zero, so they are read off the tables.
+    #[test]
+    fn the_chance_of_nothing_is_exact_however_small() {
+        let (figures, rules) = (install::load(None).unwrap().figures, Rules::preset(RuleSet::Game));
+        for (difficulty, request, expected) in [
+            ("HANDICAP_NOBLE", "hp=40", 0.0),
+            ("HANDICAP_NOBLE", "hp=41", 9.765625e-14),
+            ("HANDICAP_NOBLE", "unit=scout", 1.024e-7),
+            ("HANDICAP_NOBLE", "unit=none", 5.9049e-6),
+            ("HANDICAP_EMPEROR", "multiplayer=true no_barbarians=true", 0.0001048576),
+        ] {
+            let settings: Vec<_> = request
+                .split(' ')
+                .map(|text| Setting::parse(&Text::standalone("test", text)).unwrap())
+                .collect();
+            let visit = Visit::read(
+                &mut Request::new(DEFINITION.request, &settings).unwrap(),
+                &figures,
+                &rules,
+            )
+            .unwrap();
+            let odds = Odds::new(
+                &figures,
+                &rules,
+                &visit,
+                (difficulty, &figures.handicaps[difficulty]),
+                100,
+            )
+            .unwrap();
+            let nothing = odds.outcome[0]
+                .chances()
+                .find(|(outcome, _)| *outcome as usize == figures.goodies.len());
+            assert!(
+                (nothing.map_or(0.0, |(_, chance)| chance) - expected).abs() < 1e-15,
+                "{request}"
+            );
+        }
+    }
+}

@@ -66,7 +66,7 @@ pub enum Count {
     RaisedToMinimum,
     /// The minimum comes first, and every tile that is left rolls once.
     AddedToMinimum,
-    /// Every tile rolls twice.
+    /// Every tile rolls twice, and the total is then raised to the minimum.
     TwoPasses,
 }
 

@@ -1,0 +1,124 @@
+//! Times the whole process against single-purpose C programs, in one run.
+//!
+//! `ODDSMITH_PEERS` names a folder with `simple.c`, `pawn.c` and `colonist-tables.txt`.
+//! Without it, only oddsmith's own rates are printed.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+/// Each figure is the best of this many runs, taken in turn with its baseline.
+const ROUNDS: usize = 5;
+
+struct Workload {
+    name: &'static str,
+    samples: u64,
+    baseline: &'static str,
+    /// `{}` stands for the number of samples.
+    arguments: &'static [&'static str],
+    /// The least speed that is acceptable, as a multiple of the baseline's.
+    floor: f64,
+}
+
+const WORKLOADS: [Workload; 3] = [
+    Workload {
+        name: "huts",
+        samples: 300_000_000,
+        baseline: "simple",
+        arguments: &["goody", "{}"],
+        floor: 1.0,
+    },
+    Workload {
+        name: "meditation",
+        samples: 20_000_000,
+        baseline: "simple",
+        arguments: &["meditation", "{}"],
+        floor: 1.0,
+    },
+    Workload {
+        name: "pawns",
+        samples: 20_000_000,
+        baseline: "pawn",
+        arguments: &["colonist-tables.txt", "{}", "1"],
+        floor: 0.5,
+    },
+];
+
+fn seconds(command: &mut Command) -> f64 {
+    let started = Instant::now();
+    let status =
+        command.stdout(Stdio::null()).stderr(Stdio::null()).status().expect("the program starts");
+    assert!(status.success(), "{command:?} failed");
+    started.elapsed().as_secs_f64()
+}
+
+fn oddsmith() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_oddsmith"))
+}
+
+fn baseline(workload: &Workload, peers: &Path, scratch: &Path) -> Command {
+    let (source, program) =
+        (peers.join(workload.baseline).with_extension("c"), scratch.join(workload.baseline));
+    seconds(
+        Command::new("cc")
+            .args(["-O3", "-march=native", "-fopenmp"])
+            .arg(source)
+            .arg("-o")
+            .arg(&program)
+            .arg("-lm"),
+    );
+    let mut command = Command::new(program);
+    command.current_dir(peers).args(
+        workload
+            .arguments
+            .iter()
+            .map(|argument| argument.replace("{}", &workload.samples.to_string())),
+    );
+    command
+}
+
+fn main() {
+    let scratch = tempfile::tempdir().expect("there is a temporary folder");
+    let peers = std::env::var_os("ODDSMITH_PEERS").map(PathBuf::from);
+
+    println!("{:<12}{:>14}{:>10}{:>9}{:>8}", "workload", "oddsmith M/s", "C M/s", "ratio", "floor");
+    for workload in &WORKLOADS {
+        let Workload { name, samples, floor, .. } = workload;
+        let mut ours = oddsmith();
+        let scenario =
+            Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("benches/workloads/{name}.toml"));
+        ours.arg("run")
+            .arg(scenario)
+            .args(["-n", &samples.to_string(), "--out"])
+            .arg(scratch.path().join(name));
+        let mut theirs = peers.as_deref().map(|peers| baseline(workload, peers, scratch.path()));
+
+        let (mut our_rate, mut their_rate) = (0.0, f64::NAN);
+        for _ in 0..ROUNDS {
+            let rate = |command: &mut Command| *samples as f64 / 1e6 / seconds(command);
+            our_rate = rate(&mut ours).max(our_rate);
+            their_rate = theirs.as_mut().map_or(f64::NAN, rate).max(their_rate);
+        }
+        match peers {
+            Some(_) => println!(
+                "{name:<12}{our_rate:>14.1}{their_rate:>10.1}{:>9.2}{floor:>8.1}",
+                our_rate / their_rate
+            ),
+            None => println!("{name:<12}{our_rate:>14.1}"),
+        }
+    }
+
+    println!("\n{:<22}{:>12}{:>22}", "ask", "start, ms", "a million samples, ms");
+    for (model, measure) in [
+        ("civ4.goody", "mean(gold)"),
+        ("rimworld.meditation", "mean(days)"),
+        ("rimworld.pawn", "mean(age)"),
+    ] {
+        let best = |samples| {
+            (0..ROUNDS)
+                .map(|_| 1e3 * seconds(oddsmith().args(["ask", model, measure, "-n", samples])))
+                .fold(f64::NAN, f64::min)
+        };
+        println!("{model:<22}{:>12.0}{:>22.0}", best("1"), best("1M"));
+    }
+}

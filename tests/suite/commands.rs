@@ -1,0 +1,175 @@
+//! What each command prints, writes and exits with.
+
+use polars::prelude::{ParquetReader, SerReader};
+
+use crate::support::{Sandbox, ask, project};
+
+const MODELS: [&str; 3] = ["civ4.goody", "rimworld.pawn", "rimworld.meditation"];
+
+#[test]
+fn the_shipped_scenarios_get_the_verdicts_that_they_expect() {
+    let printed = Sandbox::new().run(&["check", project("scenarios").to_str().unwrap()]).succeeds();
+    assert!(
+        printed.contains("supported")
+            && printed.contains("refuted")
+            && printed.contains("Not as expected: 0.")
+    );
+}
+
+#[test]
+fn check_fails_on_an_unexpected_verdict_and_writes_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s.toml", "model = 'civ4.goody'\n[[claim]]\nmeasure = 'mean(gold)'\nis = '30'");
+    let output = sandbox.run(&["check", "*.toml"]);
+    assert_eq!(output.code, 1);
+    assert!(output.stdout.contains("UNEXPECTED"));
+    assert!(!sandbox.path("reports").exists());
+    assert_eq!(sandbox.run(&["run", "s.toml"]).code, 0);
+}
+
+#[test]
+fn results_keep_their_order_and_later_sources_win() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "s.toml",
+        "model = 'civ4.goody'\nsamples = '2k'\nrequest = { speed = 'epic', turn = 3 }\nset.GOODY_LOW_GOLD.iGold = 1\n\
+         [[claim]]\nmeasure = 'mean(xp)'\nis = '>= 0'\nrequest.turn = 50\n[measures]\nz = 'mean(gold)'\na = 'max(gold)'",
+    );
+    let findings = sandbox.findings(&[
+        "check",
+        "s.toml",
+        "-r",
+        "speed=quick",
+        "--set",
+        "low gold.iGold=2",
+        "--seed",
+        "7",
+    ]);
+    let measures: Vec<_> =
+        findings["results"].as_array().unwrap().iter().map(|result| &result["measure"]).collect();
+    assert_eq!(measures, ["mean(xp)", "mean(gold)", "max(gold)"]);
+    assert_eq!((&findings["samples"], &findings["seed"]), (&2000.into(), &7.into()));
+    assert_eq!(
+        (&findings["request"]["speed"], &findings["request"]["turn"]),
+        (&"quick".into(), &3.into())
+    );
+    assert_eq!(findings["request"]["cities"], 2);
+    assert_eq!(findings["set"]["GOODY_LOW_GOLD.iGold"], 2);
+    assert_eq!(findings["results"][0]["adjusted"]["request"]["turn"], 50);
+}
+
+#[test]
+fn ask_gives_a_chance_as_tries() {
+    // For 1 in 20, ln(0.5) / ln(0.95) is 13.5, ln(0.05) / ln(0.95) is 58.4, and 1 - 0.95^10 is 0.4013.
+    let odds = ask("civ4.goody", "hp=1 -n 100M --tries 10").findings(&["P(outcome == 'healing')"])
+        ["results"][0]["odds"]
+        .take();
+    assert_eq!(
+        (&odds["tries_for_50"]["estimate"], &odds["tries_for_95"]["estimate"]),
+        (&14.0.into(), &59.0.into())
+    );
+    for (figure, truth) in [("one_in", 20.0), ("within", 0.401_263)] {
+        let end = |end: &str| odds[figure][end].as_f64().unwrap();
+        assert!(
+            end("low") < truth && truth < end("high") && end("high") < 1.01 * end("low"),
+            "{odds}"
+        );
+    }
+    let printed = Sandbox::new()
+        .run(&["ask", "civ4.goody", "P(outcome == 'tech')", "P(gold > 500)"])
+        .succeeds();
+    assert!(
+        printed.contains("1 in 9.") && printed.contains("not seen (the chance is below 1 in"),
+        "{printed}"
+    );
+    assert!(!printed.contains('±') && !printed.contains(" 0%") && !printed.contains('\x1b'));
+}
+
+#[test]
+fn sample_writes_the_rows_that_run_counts() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s.toml", "model = 'rimworld.pawn'\nsamples = 70_000\ncolumns.old = 'age >= 60'\nmeasures.m = 'mean(skill.mining | old)'");
+    let mean = sandbox.findings(&["check", "s.toml"])["results"][0]["estimate"].as_f64().unwrap();
+    sandbox.run(&["sample", "s.toml", "--out", "all.csv"]).succeeds();
+    let csv = sandbox.read("all.csv");
+    let rows: Vec<Vec<&str>> = csv.lines().map(|line| line.split(',').collect()).collect();
+    let column = |name| rows[0].iter().position(|header| *header == name).unwrap();
+    let levels: Vec<f64> = rows
+        .iter()
+        .filter(|row| row[column("old")] == "true")
+        .map(|row| row[column("skill.mining")].parse().unwrap())
+        .collect();
+    assert_eq!((rows.len(), rows[70_000][0]), (70_001, "69999"));
+    assert!((levels.iter().sum::<f64>() / levels.len() as f64 - mean).abs() < 1e-12);
+
+    // A sample does not depend on how many others are drawn.
+    sandbox.run(&["sample", "s.toml", "-n", "1500", "--out", "few.csv"]).succeeds();
+    assert!(csv.starts_with(&sandbox.read("few.csv")));
+
+    sandbox.run(&["sample", "s.toml", "--out", "all.parquet"]).succeeds();
+    let frame = ParquetReader::new(std::fs::File::open(sandbox.path("all.parquet")).unwrap())
+        .finish()
+        .unwrap();
+    assert_eq!(frame.shape(), (70_000, rows[0].len()));
+    assert_eq!(frame["traits"].str().unwrap().get(69_999), Some(rows[70_000][column("traits")]));
+}
+
+#[test]
+fn every_starter_runs_as_it_is_and_with_its_defaults_spelt_out() {
+    for model in MODELS {
+        let sandbox = Sandbox::new();
+        sandbox.run(&["new", model, "--out", "s.toml"]).succeeds();
+        sandbox.run(&["new", model, "--out", "s.toml"]).is_refused_with(&["s.toml"]);
+        let plain = sandbox.findings(&["run", "s.toml", "-n", "5000"]);
+        let is_default = |line: &&str| {
+            plain["request"]
+                .as_object()
+                .unwrap()
+                .keys()
+                .any(|key| line.starts_with(&format!("# {key} = ")))
+        };
+        let starter = sandbox.read("s.toml");
+        let lines: Vec<&str> =
+            starter.lines().map(|line| if is_default(&line) { &line[2..] } else { line }).collect();
+        assert_ne!(lines.join("\n"), starter.trim_end());
+        assert_eq!(
+            sandbox.write("s.toml", lines.join("\n")).findings(&["run", "s.toml", "-n", "5000"]),
+            plain
+        );
+    }
+}
+
+#[test]
+fn each_models_page_names_all_that_it_declares() {
+    let listed = Sandbox::new().run(&["models", "--json"]).json();
+    for (index, name) in MODELS.into_iter().enumerate() {
+        let model = &listed["models"][index];
+        assert_eq!(model["name"], name);
+        let page = std::fs::read_to_string(project(&format!("docs/models/{name}.md"))).unwrap();
+        let printed = Sandbox::new().run(&["models", name]).succeeds();
+        for declared in
+            ["request", "columns"].iter().flat_map(|part| model[part].as_array().unwrap())
+        {
+            let word = declared["name"].as_str().unwrap().split('.').next().unwrap();
+            assert!(page.contains(&format!("`{word}")) && printed.contains(word), "{name}: {word}");
+        }
+    }
+}
+
+/// These guard against accidents only. If they must change, every published figure changes too.
+#[test]
+fn seeded_samples_stay_as_they_are() {
+    assert_eq!(
+        ask("civ4.goody", "-n 1000").estimate("mean(gold + barbarians + tiles_revealed)"),
+        26.225
+    );
+    assert_eq!(
+        ask("rimworld.pawn", "-n 1000")
+            .estimate("mean(chronological_age + skill_total + major_passions)"),
+        377.198
+    );
+    assert_eq!(
+        ask("rimworld.meditation", "-n 1000 hours=clamp(normal(8,2),0,24)").estimate("mean(days)"),
+        46.908
+    );
+}

@@ -1,0 +1,12 @@
+//! Tests of the whole program. They are one crate, so that polars is linked once.
+
+mod bad_input;
+mod commands;
+mod game_files;
+mod huts;
+mod meditation;
+mod pawns;
+mod real_games;
+mod reports;
+mod support;
+mod verdicts;

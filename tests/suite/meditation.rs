@@ -1,0 +1,97 @@
+//! `rimworld.meditation` against values that were worked out from the mod's rules.
+
+use crate::support::{Ask, ask};
+
+fn runs(options: &str) -> Ask {
+    ask("rimworld.meditation", options)
+}
+
+#[test]
+fn each_level_costs_what_the_mod_charges() {
+    let costs = [
+        115, 132, 152, 175, 201, 231, 266, 306, 352, 405, 466, 536, 616, 708, 814, 936, 1076, 1237,
+        1423, 1565, 1722, 1894, 2083, 2291, 2520, 2772, 3049, 3354, 3689,
+    ];
+    for (level, cost) in (2..).zip(costs) {
+        runs(&format!("-n 100 start_level={} target_level={level}", level - 1))
+            .gives(&[("mean(total_xp)", cost.into())]);
+    }
+}
+
+#[test]
+fn plain_meditation_earns_fifty_a_day() {
+    for (level, xp, days) in
+        [(6, 775.0, 15.5), (10, 1930.0, 38.6), (20, 10147.0, 202.94), (30, 35086.0, 701.72_f64)]
+    {
+        let expected = [
+            ("mean(total_xp)", xp),
+            ("mean(meditation_days)", days),
+            ("mean(days)", days.ceil()),
+            ("min(level)", level.into()),
+        ];
+        runs(&format!("target_level={level}")).gives(&expected);
+    }
+    runs("--rules documented target_level=30").gives(&[("mean(total_xp)", 33945.0)]);
+}
+
+#[test]
+fn a_focus_and_a_group_add_to_the_rate() {
+    for (companions, xp_a_day, days) in [(0, 26.0, 29.807692), (4, 52.666667, 14.71519)] {
+        let routine = format!("focus=anima_tree hours=8 companions={companions}");
+        runs(&format!("{routine} days=1")).gives(&[("mean(total_xp)", xp_a_day)]);
+        runs(&routine).gives(&[("mean(meditation_days * 3)", days)]);
+    }
+}
+
+#[test]
+fn hours_are_rolled_each_day_unless_wrapped_in_once() {
+    let daily = runs("focus=0.28 hours=pick(4,6,8,10)");
+    daily.gives(&[("mean(days)", 34.693878), ("P(days <= 34)", 0.469556)]);
+    assert!(
+        daily.findings(&["mean(days)"])["assumptions"][0]
+            .as_str()
+            .unwrap()
+            .contains("this scenario's assumption")
+    );
+    // 775 XP take 238.46 hours at this rate.
+    runs("focus=0.28 hours=once(pick(4,10))")
+        .gives(&[("P(days == 60)", 0.5), ("P(days == 24)", 0.5)]);
+}
+
+#[test]
+fn a_run_that_lands_exactly_on_its_target_needs_no_further_day() {
+    runs("hours=4").gives(&[("mean(days)", 93.0)]);
+    runs("hours=if(day<=10,0,4)").gives(&[("mean(days)", 103.0)]);
+}
+
+#[test]
+fn go_juice_neuroformers_and_upgrades() {
+    runs("days=2 hours=0 go_juice=1")
+        .gives(&[("mean(total_xp)", 30.0), ("mean(xp_to_next)", 85.0)]);
+    runs("neuroformers=2").gives(&[("mean(total_xp)", 775.0 - 115.0 - 132.0)]);
+    // Level 3 with 50 XP in hand becomes level 4 with 50 of 175.
+    runs("start_level=3 days=2 hours=if(day==1,24,0) neuroformers=day==2")
+        .gives(&[("mean(level)", 4.0), ("mean(xp_to_next)", 125.0)]);
+    runs("days=10 hours=0 neuroformers=chance(30%)")
+        .gives(&[("mean(level)", 4.0), ("P(level == 1)", 0.7_f64.powi(10))]);
+    runs("days=1 upgrades=5").gives(&[("mean(total_xp)", 50.0)]);
+    runs("days=1 upgrades=5 --rules documented").gives(&[("mean(total_xp)", 100.0)]);
+}
+
+#[test]
+fn xp_past_the_cap_is_discarded() {
+    runs("days=1000").gives(&[
+        ("mean(level)", 30.0),
+        ("mean(total_xp)", 35086.0),
+        ("mean(xp_to_next)", 0.0),
+    ]);
+}
+
+#[test]
+fn runs_that_hit_the_limit_are_counted_and_reported() {
+    let findings = runs("-n 1000 hours=once(pick(0,24))").findings(&["P(days == 100000)"]);
+    let capped = findings["capped"].as_f64().unwrap();
+    assert!((capped - 500.0).abs() < 80.0);
+    assert_eq!(findings["results"][0]["estimate"], capped / 1000.0);
+    assert!(findings["warnings"][0].as_str().unwrap().contains("100,000 days"));
+}

@@ -1,0 +1,68 @@
+//! Tests on real game files, which cannot be shipped.
+//!
+//! `ODDSMITH_GAMES` names a folder that holds `civ4/vanilla` and `rimworld/game`.
+//! Run them with `cargo test -- --ignored`.
+
+use std::path::PathBuf;
+
+use crate::support::{Sandbox, project};
+
+pub fn games(relative: &str) -> String {
+    let folder =
+        std::env::var_os("ODDSMITH_GAMES").expect("ODDSMITH_GAMES names the folder of game files");
+    std::path::absolute(PathBuf::from(folder).join(relative)).unwrap().display().to_string()
+}
+
+#[test]
+#[ignore = "needs the real game files"]
+fn the_built_in_figures_are_what_the_importer_writes() {
+    for (game, folder) in [("civ4", "civ4/vanilla"), ("rimworld", "rimworld/game")] {
+        let imported = Sandbox::new().run(&["import", game, "--game", &games(folder)]).succeeds();
+        assert!(
+            imported
+                == std::fs::read_to_string(project(&format!("src/games/{game}/figures.txt")))
+                    .unwrap(),
+            "{game}"
+        );
+    }
+}
+
+#[track_caller]
+fn both_routes_give_the_same_samples(model: &str, folder: &str, request: &str) {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("s.toml", format!("model = '{model}'\nsamples = 2000\nrequest = {{ {request} }}"));
+    sandbox.run(&["sample", "s.toml", "--out", "built-in.csv"]).succeeds();
+    let from_files =
+        sandbox.run(&["sample", "s.toml", "--out", "files.csv", "--game", &games(folder)]);
+    assert_eq!((from_files.code, from_files.stderr.as_str()), (0, ""));
+    assert!(sandbox.read("built-in.csv") == sandbox.read("files.csv"), "{request}");
+}
+
+#[test]
+#[ignore = "needs the real game files"]
+fn civ4_files_give_the_built_in_samples() {
+    for request in [
+        "",
+        "difficulty = 'settler', speed = 'quick', techs = ['mining']",
+        "difficulty = 'deity', turn = 0, unit = 'scout'",
+    ] {
+        both_routes_give_the_same_samples("civ4.goody", "civ4/vanilla", request);
+    }
+}
+
+#[test]
+#[ignore = "needs the real game files"]
+fn rimworld_files_give_the_built_in_samples_with_any_expansions() {
+    const EXPANSIONS: [&str; 5] = ["Royalty", "Ideology", "Biotech", "Anomaly", "Odyssey"];
+    for bits in 0..32 {
+        let chosen: Vec<&str> =
+            (0..5).filter(|bit| bits >> bit & 1 == 1).map(|bit| EXPANSIONS[bit]).collect();
+        let kind = ["Colonist", "Tribesperson", "Mercenary_Gunner"][bits % 3];
+        both_routes_give_the_same_samples(
+            "rimworld.pawn",
+            "rimworld/game",
+            &format!("kind = '{kind}', expansions = {chosen:?}"),
+        );
+    }
+}
