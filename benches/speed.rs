@@ -1,7 +1,7 @@
 //! Times the whole process against single-purpose C programs, in one run.
 //!
 //! `ODDSMITH_PEERS` names a folder with `simple.c`, `pawn.c` and `colonist-tables.txt`.
-//! Without it, only oddsmith's own rates are printed.
+//! Without it, only oddsmith's own rates are printed. `ODDSMITH_GAMES` adds the loading of real mods.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -77,6 +77,83 @@ fn baseline(workload: &Workload, peers: &Path, scratch: &Path) -> Command {
     command
 }
 
+/// A game of `defs` defs of about a kilobyte each, and a mod with `patches` patches on them.
+fn write_game_and_mod(folder: &Path, defs: usize, patches: usize) {
+    let write = |path: &str, text: String| {
+        let path = folder.join(path);
+        std::fs::create_dir_all(path.parent().unwrap())
+            .and_then(|()| std::fs::write(path, text))
+            .expect("the folder is writable");
+    };
+    let stats: String =
+        (0..24).map(|stat| format!("<SomeStatNumber{stat}>1.5</SomeStatNumber{stat}>")).collect();
+    let def = |index: usize| {
+        format!(
+            "<ThingDef><defName>Thing{index}</defName><statBases>{stats}</statBases></ThingDef>\n"
+        )
+    };
+    let patch = |index: usize| {
+        let stats = format!("Defs/ThingDef[defName=\"Thing{}\"]/statBases", index * 7919 % defs);
+        let (class, path) = if index.is_multiple_of(2) {
+            ("Add", stats)
+        } else {
+            ("Replace", stats + "/SomeStatNumber3")
+        };
+        format!(
+            "<Operation Class=\"PatchOperation{class}\"><xpath>{path}</xpath><value><SomeStatNumber3>2</SomeStatNumber3></value></Operation>\n"
+        )
+    };
+    let yak = "<ThingDef><defName>Yak</defName><race><lifeExpectancy>20</lifeExpectancy></race></ThingDef>\
+               <PawnKindDef><defName>Colonist</defName><race>Yak</race></PawnKindDef>";
+    write(
+        "game/Core/About/About.xml",
+        "<ModMetaData><packageId>Ludeon.RimWorld</packageId></ModMetaData>".to_owned(),
+    );
+    write(
+        "game/Core/Defs/All.xml",
+        format!("<Defs>{yak}{}</Defs>", (0..defs).map(def).collect::<String>()),
+    );
+    write(
+        "mod/About/About.xml",
+        "<ModMetaData><packageId>patches</packageId></ModMetaData>".to_owned(),
+    );
+    write(
+        "mod/Patches/All.xml",
+        format!("<Patch>{}</Patch>", (0..patches).map(patch).collect::<String>()),
+    );
+}
+
+fn loading(scratch: &Path) {
+    let best = |game: &Path, mods: &[PathBuf]| {
+        let mut command = oddsmith();
+        command.args(["ask", "rimworld.pawn", "mean(age)", "-n", "1", "--game"]).arg(game);
+        command.args(mods.iter().flat_map(|folder| [Path::new("--mod"), folder]));
+        (0..3).map(|_| seconds(&mut command)).fold(f64::NAN, f64::min)
+    };
+    println!("\n{:<34}{:>9}{:>18}", "loading", "seconds", "without the mods");
+    let row = |name: &str, game: &Path, mods: &[PathBuf]| {
+        println!("{name:<34}{:>9.2}{:>18.2}", best(game, mods), best(game, &[]))
+    };
+    if let Some(games) = std::env::var_os("ODDSMITH_GAMES").map(PathBuf::from) {
+        let mods = games
+            .join("rimworld/mods")
+            .read_dir()
+            .expect("there are mods")
+            .flatten()
+            .map(|entry| entry.path());
+        let mods: Vec<PathBuf> = mods.collect();
+        row(&format!("RimWorld with {} mods", mods.len()), &games.join("rimworld/game"), &mods);
+    }
+    for scale in [1, 10] {
+        write_game_and_mod(scratch, 15_000 * scale, 40_000 * scale);
+        row(
+            &format!("{} patches on {} MB", 40_000 * scale, 15 * scale),
+            &scratch.join("game"),
+            &[scratch.join("mod")],
+        );
+    }
+}
+
 fn main() {
     let scratch = tempfile::tempdir().expect("there is a temporary folder");
     let peers = std::env::var_os("ODDSMITH_PEERS").map(PathBuf::from);
@@ -121,4 +198,5 @@ fn main() {
         };
         println!("{model:<22}{:>12.0}{:>22.0}", best("1"), best("1M"));
     }
+    loading(scratch.path());
 }

@@ -22,6 +22,7 @@ struct Details {
     place: Option<Place>,
     file: Option<String>,
     help: Vec<String>,
+    is_limit: bool,
 }
 
 impl Error {
@@ -31,7 +32,23 @@ impl Error {
             place: None,
             file: None,
             help: Vec::new(),
+            is_limit: false,
         }))
+    }
+
+    /// For going past one of our own limits, which is never passed over as a mod's fault.
+    pub(crate) fn limit(message: impl Into<String>) -> Self {
+        let mut error = Self::new(message);
+        error.0.is_limit = true;
+        error
+    }
+
+    pub(crate) fn is_limit(&self) -> bool {
+        self.0.is_limit
+    }
+
+    pub(crate) fn place(&self) -> Option<&Place> {
+        self.0.place.as_ref()
     }
 
     pub(crate) fn file(verb: &str, path: &Path, cause: &std::io::Error) -> Self {

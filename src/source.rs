@@ -30,7 +30,7 @@ impl Source {
             .map_err(|cause| Error::file("read", path, &cause))?;
         if bytes.len() as u64 > most_bytes {
             let path = path.display();
-            return Err(Error::new(format!("{path} is over the limit of {most_megabytes} MB")));
+            return Err(Error::limit(format!("{path} is over the limit of {most_megabytes} MB")));
         }
         Ok(Self::new(path.display().to_string(), decode(bytes)))
     }
@@ -64,7 +64,17 @@ pub struct Place {
     pub span: Range<usize>,
 }
 
+impl PartialEq for Place {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.source, &other.source) && self.span == other.span
+    }
+}
+
 impl Place {
+    pub fn line(&self) -> usize {
+        self.source.text[..self.span.start].matches('\n').count() + 1
+    }
+
     pub fn text(&self) -> &str {
         &self.source.text[self.span.clone()]
     }

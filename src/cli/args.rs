@@ -135,6 +135,9 @@ pub struct SetupArgs {
     /// Read the game's own files instead of the built-in figures
     #[arg(long, value_name = "DIR")]
     game: Option<PathBuf>,
+    /// Load a RimWorld mod's folder, or the list in a ModsConfig.xml. Repeat it in load order
+    #[arg(long = "mod", value_name = "DIR")]
+    mods: Vec<PathBuf>,
 }
 
 #[derive(Args)]
@@ -171,6 +174,7 @@ impl SetupArgs {
                 .map(|rules| RuleSet::parse(&argument(rules)))
                 .transpose()?,
             game: self.game.clone(),
+            mods: self.mods.clone(),
             request: settings(&self.request)?,
             set: settings(&self.set)?,
         })

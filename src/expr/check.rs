@@ -93,6 +93,9 @@ impl<'a> Checker<'a> {
         let example = match &expr.ty {
             Type::Flag => return Ok(expr),
             Type::Whole | Type::Real => format!("{written} > 0"),
+            Type::Category(_) if matches!(syntax.form, Form::Name(_)) => {
+                format!("column in [{written}, 'another']")
+            }
             Type::Category(names) => format!("{written} == '{}'", first_name(names)),
             Type::Set(names) => format!("has({written}, '{}')", first_name(names)),
         };
@@ -153,6 +156,24 @@ impl<'a> Checker<'a> {
             }
             _ => self.check(right)?,
         };
+        if let (Type::Category(ours), Type::Category(theirs), Form::Word(word)) =
+            (&a.ty, &b.ty, &right.form)
+        {
+            // `outcome == tech` compares two columns, and would pass for a chance of zero.
+            let column = self.part(left).value;
+            let lacks_quotes = [(ours, word), (theirs, &column)]
+                .into_iter()
+                .find(|(names, word)| names.position(word).is_some());
+            if ours.shown().iter().all(|name| theirs.position(name).is_none()) {
+                let error = self.error(
+                    right,
+                    format!("the columns `{column}` and `{word}` have no value in common"),
+                );
+                return Err(lacks_quotes.into_iter().fold(error, |error, (_, word)| {
+                    error.help(format!("a value's name goes in single quotes: '{word}'"))
+                }));
+            }
+        }
         let (_, sides) = self.unify(vec![(left, a), (right, b)])?;
         let [a, b] = sides.try_into().expect("there are two sides");
         Ok(chain(a, vec![(operator, b)]))
@@ -257,6 +278,16 @@ fn quote_hint(error: Error, word: &str, columns: &Columns) -> Error {
         error.help(format!("a value's name goes in single quotes: '{word}'"))
     } else {
         error
+    }
+}
+
+impl Expr {
+    pub fn clamped(self, Bounds { low, high }: Bounds) -> Self {
+        let ty = self.ty.clone();
+        Self {
+            ty,
+            ..chain(self, vec![(Binary::Max, Self::number(low)), (Binary::Min, Self::number(high))])
+        }
     }
 }
 

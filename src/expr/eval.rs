@@ -27,7 +27,7 @@ impl Rows<'_> {
     /// The error for a row that came out as NaN or infinite.
     pub(super) fn not_a_number(&self, what: &dyn Display, place: &Place, row: usize) -> Error {
         place.error(format!("{what} is not a number {}", self.describe(row)))
-            .help("look for a division by zero, or a draw with impossible arguments such as `chance(2)`")
+            .help("look for a division by zero, a result too large to hold, or a draw with impossible arguments such as `chance(2)`")
             .help("`if(x != 0, 1 / x, 0)` ignores the branch that it does not take")
     }
 

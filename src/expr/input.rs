@@ -26,11 +26,15 @@ impl Input {
         let Expr { ty: found, bounds, .. } = &input.expr.value;
         let fits = matches!(found, Type::Whole | Type::Flag) || found == ty;
         if !fits || bounds.high < allowed.low || bounds.low > allowed.high {
-            return Err(input.expr.error(format!(
-                "`{key}` must be a {} {}",
-                ty.name(),
-                input.range()
-            )));
+            let error =
+                input.expr.error(format!("`{key}` must be a {} {}", ty.name(), input.range()));
+            let is_subtraction =
+                input.expr.place.text().trim_matches(['"', '\'', ' ', '-']).contains('-');
+            return Err(if is_subtraction {
+                error.help("`4-8` subtracts; for a value from 4 to 8 write `int(4, 8)`")
+            } else {
+                error
+            });
         }
         if input.expr.as_constant().is_some_and(f64::is_nan) {
             return Err(input.expr.error(format!("`{key}` is not a number")));

@@ -4,7 +4,7 @@ use super::check::{Checker, Scope};
 use super::parse::{Form, parse};
 use super::tree::Expr;
 use crate::block::Columns;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::names::choose;
 use crate::source::{Located, Text};
 
@@ -48,28 +48,28 @@ impl Measure {
         };
         let name = text.part(call.name.clone());
         let mut checker = Checker::new(Scope::reading(columns), text);
-        let (statistic, of) =
-            match (choose("measure", &name, &STATISTICS)?, call.arguments.as_slice()) {
-                (Some(statistic), [of]) => (statistic, of),
-                (None, [of, level]) => match checker.constant(level)? {
-                    share if 0.0 < share && share < 1.0 => (Statistic::Quantile(share), of),
-                    _ => {
-                        let error = checker.error(level, "a quantile's level lies between 0 and 1");
-                        return Err(
-                            error.help("write `90%` or `0.9`; for the ends use `min` and `max`")
-                        );
-                    }
-                },
-                (None, _) => {
+        let (statistic, of) = match (
+            choose("measure", &name, &STATISTICS).map_err(|error| advise(error, &name))?,
+            call.arguments.as_slice(),
+        ) {
+            (Some(statistic), [of]) => (statistic, of),
+            (None, [of, level]) => match checker.constant(level)? {
+                share if 0.0 < share && share < 1.0 => (Statistic::Quantile(share), of),
+                _ => {
+                    let error = checker.error(level, "a quantile's level lies between 0 and 1");
                     return Err(
-                        text.error("`quantile` takes a value and a level: `quantile(x, 90%)`")
+                        error.help("write `90%` or `0.9`; for the ends use `min` and `max`")
                     );
                 }
-                (Some(_), _) => {
-                    let error = text.error(format!("`{}` takes one value", name.value));
-                    return Err(error.help("a condition goes after a bar, as in `mean(x | x > 0)`"));
-                }
-            };
+            },
+            (None, _) => {
+                return Err(text.error("`quantile` takes a value and a level: `quantile(x, 90%)`"));
+            }
+            (Some(_), _) => {
+                let error = text.error(format!("`{}` takes one value", name.value));
+                return Err(error.help("a condition goes after a bar, as in `mean(x | x > 0)`"));
+            }
+        };
         let value = if statistic == Statistic::Chance {
             checker.condition(of)?
         } else {
@@ -81,4 +81,16 @@ impl Measure {
         };
         Ok(Self { statistic, of: checker.part(of).with(value), given })
     }
+}
+
+/// Words from spreadsheets and from everyday speech.
+fn advise(error: Error, name: &Text) -> Error {
+    let ours = match name.to_lowercase().as_str() {
+        "average" | "avg" => "mean",
+        "stdev" | "std" => "sd",
+        "percentile" => "quantile",
+        "chance" | "probability" | "prob" | "odds" => "P",
+        _ => return error,
+    };
+    name.error(error.message()).help(format!("here it is called `{ours}`"))
 }

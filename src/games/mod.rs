@@ -138,8 +138,21 @@ pub struct Provenance {
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Data {
     pub game: String,
-    /// Relative to the game's folder. Empty for built-in figures.
+    /// Relative to the game's folder or a mod's. Empty for built-in figures.
     pub files: Vec<String>,
+    /// In the order that they were loaded.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub mods: Vec<Mod>,
+    /// What the game would log on loading them. The warnings give only the first of each kind.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub problems: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Mod {
+    pub name: String,
+    pub id: String,
+    pub has_code: bool,
 }
 
 /// Reads an unmodded install, and writes its figures in the form in which they are built in.

@@ -73,6 +73,15 @@ impl<'a> Overrides<'a> {
         // Reading back does not say which setting it choked on, so find the first that it does.
         for (index, setting) in self.settings.iter().enumerate() {
             if let Err(cause) = attempt(&self.settings[..=index])? {
+                let plain = [
+                    ("u16", "a whole number from 0 to 65,535"),
+                    ("u32", "a whole number of 0 or more"),
+                    ("i32", "a whole number"),
+                    ("f64", "a number"),
+                ];
+                let cause = plain.iter().fold(cause.to_string(), |cause, (ours, theirs)| {
+                    cause.replace(&format!("expected {ours}"), &format!("expected {theirs}"))
+                });
                 return Err(setting
                     .value
                     .error(format!("cannot set `{}`: {cause}", setting.key.value)));

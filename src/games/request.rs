@@ -30,7 +30,8 @@ struct Entry {
     is_given: bool,
     /// The value in the form that the model understood it, once it has been read.
     resolved: Option<Value>,
-    is_random: bool,
+    /// How often it is rolled, if it is.
+    rolled: Option<&'static str>,
 }
 
 pub(super) struct Request {
@@ -52,7 +53,7 @@ impl Request {
                 &format!("{} = {}", key.name, key.default),
             ))?;
             let value = (!key.default.is_empty()).then_some(default.value);
-            Ok((key.name, Entry { value, is_given: false, resolved: None, is_random: false }))
+            Ok((key.name, Entry { value, is_given: false, resolved: None, rolled: None }))
         };
         let mut entries: IndexMap<_, _> = keys.iter().map(entry).collect::<Result<_>>()?;
         let names: Names = keys.iter().map(|key| key.name).collect();
@@ -118,12 +119,10 @@ impl Request {
 
     /// Says which of the spread is the scenario's and not the game's.
     pub fn assumptions(&self) -> Option<String> {
-        let drawn = self.entries.iter().filter(|(_, entry)| entry.is_random);
-        let drawn: Vec<String> = drawn
-            .filter_map(|(key, entry)| {
-                Some(format!("{key} = {}", entry.resolved.as_ref()?.as_str()?))
-            })
-            .collect();
+        let describe = |(key, entry): (_, &Entry)| {
+            Some(format!("{key} = {}{}", entry.resolved.as_ref()?.as_str()?, entry.rolled?))
+        };
+        let drawn: Vec<String> = self.entries.iter().filter_map(describe).collect();
         (!drawn.is_empty()).then(|| {
             format!(
                 "The spread from {} is this scenario's assumption, not a roll of the game.",
@@ -255,7 +254,8 @@ impl Reader<'_> {
             }
             _ => return Err(self.must_be(&format!("a {}", ty.name()))),
         };
-        self.entry.is_random = expr.is_random();
+        self.entry.rolled =
+            expr.is_random().then_some(if expr.varies_by_day() { " each day" } else { "" });
         let input = Input::new(self.key, self.value.with(expr), &ty, allowed)?;
         let shown = self.value.value.clone();
         self.resolve(shown, input)

@@ -63,6 +63,9 @@ pub fn write_interval(interval: Bounds, decimals: i32, unit: Unit) -> String {
 
 /// An upper limit on a small chance, as odds that are rounded to be safe.
 pub fn at_most_one_in(chance: f64) -> String {
+    if chance > 0.5 {
+        return Unit::Share.write(outward(Bounds::exactly(chance), 3).high, 3);
+    }
     let decimals = decimals_for(1.0 / chance, 2);
     format!("1 in {}", plain(outward(Bounds::exactly(1.0 / chance), decimals).low))
 }

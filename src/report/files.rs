@@ -187,6 +187,7 @@ fn results_csv(results: &[Finding]) -> Vec<u8> {
                 finding.claim.as_ref().map(|claim| claim.says.clone()).or(finding.name.clone())
             }),
         ),
+        ("variant", texts(&|finding| Some(finding.variant.clone()))),
         ("measure", texts(&|finding| Some(finding.measure.clone()))),
         ("estimate", numbers(&|finding| finding.estimate.value)),
         ("low", numbers(&|finding| Some(finding.estimate.interval.low))),

@@ -62,6 +62,8 @@ pub struct Findings {
     pub confidence: f64,
     #[serde(flatten)]
     pub provenance: Provenance,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub variants: Vec<Variant>,
     pub results: Vec<Finding>,
     pub distributions: Vec<Distribution>,
     pub warnings: Vec<String>,
@@ -70,6 +72,17 @@ pub struct Findings {
     pub files: Vec<String>,
     #[serde(skip)]
     pub samples_are: &'static str,
+    #[serde(skip)]
+    pub base_name: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Variant {
+    pub name: String,
+    pub failed: u64,
+    pub capped: u64,
+    #[serde(flatten)]
+    pub provenance: Provenance,
 }
 
 impl Findings {
@@ -77,14 +90,18 @@ impl Findings {
         self.results.iter().filter_map(|finding| Some((finding, finding.claim.as_ref()?)))
     }
 
+    /// Each measure's results together: the scenario's own, then its variants'.
     pub fn measures(&self) -> impl Iterator<Item = &Finding> {
-        self.results.iter().filter(|finding| finding.claim.is_none())
+        let all: Vec<&Finding> =
+            self.results.iter().filter(|finding| finding.claim.is_none()).collect();
+        let runs = self.variants.len() + 1;
+        (0..all.len()).map(move |index| all[index % runs * (all.len() / runs) + index / runs])
     }
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Finding {
-    pub variant: &'static str,
+    pub variant: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     pub measure: String,
@@ -101,6 +118,9 @@ pub struct Finding {
     pub adjusted: Option<Provenance>,
     #[serde(skip)]
     pub statistic: Statistic,
+    /// Whether samples that were stopped at a limit could have made it anything.
+    #[serde(skip)]
+    pub is_cut_short: bool,
     #[serde(skip)]
     pub label: Option<String>,
 }
@@ -144,6 +164,8 @@ pub struct Distribution {
     pub label: String,
     #[serde(skip)]
     pub by_label: Option<String>,
+    #[serde(skip)]
+    pub is_by_number: bool,
     /// `None` for a table.
     #[serde(skip)]
     pub chart: Option<Style>,
@@ -180,7 +202,7 @@ pub struct Summary {
     pub mean: f64,
     pub sd: Option<f64>,
     pub min: f64,
-    pub median: f64,
+    pub median: Option<f64>,
     pub max: f64,
 }
 

@@ -6,9 +6,11 @@ use textwrap::core::display_width;
 use super::digits::Unit;
 pub use super::words::printable;
 use super::{Distribution, Entry, Finding, Findings, Judgement, Series};
+use crate::block::Type;
 use crate::bounds::Bounds;
 use crate::number::{count, plain, round_step};
 use crate::scenario::Verdict;
+use crate::stats::clopper_pearson;
 
 const MOST_BARS: usize = 14;
 const MOST_GROUPS: usize = 16;
@@ -83,6 +85,7 @@ impl Page {
         findings
             .caption(&findings.provenance, findings.samples)
             .iter()
+            .chain(&findings.variants_note())
             .for_each(|line| self.line(DIM, line));
     }
 
@@ -96,7 +99,7 @@ impl Page {
         let mut rows = Vec::new();
         for finding in findings.measures() {
             rows.push((
-                finding.name.clone().unwrap_or_else(|| finding.measure.clone()),
+                findings.name_of(finding).unwrap_or_else(|| finding.measure.clone()),
                 finding.reading_in_a_line(),
             ));
             if with_rerolls || finding.has_limit() {
@@ -149,10 +152,21 @@ impl Page {
         }
     }
 
-    fn distribution(&mut self, shown: &Distribution, samples_are: &str) {
+    fn distribution(
+        &mut self,
+        shown: &Distribution,
+        &Findings { samples, samples_are, .. }: &Findings,
+    ) {
         self.heading(&shown.title);
         if shown.filter.is_some() {
             self.hanging("  ", DIM, &format!("among {}", shown.population(samples_are)));
+        }
+        shown
+            .basis(samples, samples_are)
+            .into_iter()
+            .for_each(|basis| self.hanging("  ", DIM, &basis));
+        if shown.chart.is_some_and(|style| style.cumulative) {
+            self.hanging("  ", DIM, "Shown here value by value. The chart has the running shares.");
         }
         match shown.groups.as_slice() {
             [] => self.hanging("  ", PLAIN, "No sample met the condition."),
@@ -164,10 +178,14 @@ impl Page {
                     .filter_map(|row| row.value.as_f64());
                 let span = Bounds::around(span);
                 let row = |group: &Series| {
-                    let text = group.describe().map_or_else(
-                        || commonest(shown, group),
-                        |text| format!("{}  {text}", sparkline(shown, group, span)),
-                    );
+                    let text = match shown.ty.is_number() {
+                        true => format!(
+                            "{}  {}",
+                            sparkline(shown, group, span),
+                            group.describe().unwrap_or_default()
+                        ),
+                        false => commonest(shown, group),
+                    };
                     (shown.group_name(group), text)
                 };
                 self.terms(&groups.iter().take(MOST_GROUPS).map(row).collect::<Vec<_>>());
@@ -249,22 +267,32 @@ fn merged(shown: &Distribution, group: &Series) -> Option<Vec<(String, f64, Stri
     if !shown.ty.is_number() || group.rows.len() <= MOST_BARS {
         return None;
     }
-    let (bins, width) = rebinned(
-        shown,
-        group,
-        Bounds::around(group.rows.iter().filter_map(|row| row.value.as_f64())),
-        MOST_BARS,
-    );
-    let last = if shown.ty == crate::block::Type::Whole { width - 1.0 } else { width };
+    let span = Bounds::around(group.rows.iter().filter_map(|row| row.value.as_f64()));
+    let (bins, width) = rebinned(shown, group, span, MOST_BARS);
+    // A bin that a range cuts into must not be labelled as if it were whole.
+    let is_whole = f64::from(shown.ty == Type::Whole);
+    let counted = if group.outside_range > 0 {
+        Bounds::new(span.low, span.high + shown.bin_width.unwrap_or(1.0) - is_whole)
+    } else {
+        Bounds::ANY
+    };
     let row = |(start, hits): (f64, u64)| {
         let share = hits as f64 / group.samples as f64;
-        let interval = crate::stats::clopper_pearson(hits, group.samples, 1e-6);
+        let interval = clopper_pearson(hits, group.samples, 1e-6);
         let figure = if hits == 0 {
             "not seen".to_owned()
         } else {
             Unit::Share.write(share, shown.decimals(share, interval))
         };
-        (format!("{} to {}", plain(start), plain(start + last)), share, figure)
+        (
+            format!(
+                "{} to {}",
+                plain(counted.clamp(start)),
+                plain(counted.clamp(start + width - is_whole))
+            ),
+            share,
+            figure,
+        )
     };
     Some(bins.into_iter().map(row).collect())
 }
@@ -299,7 +327,7 @@ pub fn summary(findings: &Findings) -> String {
             (&other.of, &other.filter, &other.by) == (&shown.of, &shown.filter, &shown.by)
         };
         if !findings.distributions[..index].iter().any(same) {
-            page.distribution(shown, findings.samples_are);
+            page.distribution(shown, findings);
         }
     }
     if findings.measures().next().is_some() {

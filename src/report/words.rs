@@ -4,11 +4,11 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::digits::{Unit, at_most_one_in, earned, outward, write_interval};
-use super::{Distribution, Entry, Finding, Findings, Judgement, Series};
+use super::{Distribution, Entry, Finding, Findings, Judgement, Series, Variant};
 use crate::block::Type;
 use crate::bounds::Bounds;
 use crate::expr::Statistic;
-use crate::games::Provenance;
+use crate::games::{Mod, Provenance};
 use crate::number::{count, decimals_for, fixed, percent, plain};
 use crate::scenario::{Stated, Verdict};
 use crate::stats::{Estimate, Figure, Method, compare};
@@ -38,6 +38,14 @@ fn settings<'a>(settings: impl IntoIterator<Item = (&'a String, &'a Value)>) -> 
         .join(", ")
 }
 
+fn mod_name(loaded: &Mod) -> String {
+    format!(
+        "{}{}",
+        loaded.name,
+        if loaded.has_code { " (its data was read, its code was not)" } else { "" }
+    )
+}
+
 impl Findings {
     /// What was measured: the model, its figures and rules, the samples and the seed.
     pub fn caption(&self, provenance: &Provenance, samples: u64) -> Vec<String> {
@@ -48,7 +56,7 @@ impl Findings {
         };
         let mut lines = vec![
             format!(
-                "Measured on a model of {} ({}, {figures}), not in the game. Rules: {}. {} {}, seed {}.",
+                "Measured on a model of {} ({}, {figures}), not in the game. Rules: {}. {} {}, seed\u{a0}{}.",
                 data.game,
                 self.model,
                 rules.word(),
@@ -58,6 +66,8 @@ impl Findings {
             ),
             format!("Request: {}.", settings(request)),
         ];
+        let mods: Vec<String> = data.mods.iter().map(mod_name).collect();
+        lines.extend((!mods.is_empty()).then(|| format!("Mods: {}.", mods.join(", "))));
         lines.extend((!set.is_empty()).then(|| format!("Changed figures: {}.", settings(set))));
         lines
     }
@@ -71,35 +81,62 @@ impl Findings {
 
     /// How a claim's own run differs from the scenario's.
     pub fn adjustments(&self, finding: &Finding) -> Option<String> {
-        let (own, base) = (finding.adjusted.as_ref()?, &self.provenance);
+        Some(self.changes(finding.adjusted.as_ref()?)).filter(|changes| !changes.is_empty())
+    }
+
+    fn changes(&self, own: &Provenance) -> String {
+        let base = &self.provenance;
         let changed = |own: &IndexMap<String, Value>, base: &IndexMap<String, Value>| {
             settings(own.iter().filter(|(key, value)| base.get(*key) != Some(value)))
         };
-        let rules = if own.rules == base.rules {
-            String::new()
-        } else {
-            format!("rules\u{a0}=\u{a0}{}", own.rules.word())
-        };
-        let mut parts =
-            vec![rules, changed(&own.request, &base.request), changed(&own.set, &base.set)];
+        let mut parts = vec![changed(&own.request, &base.request), changed(&own.set, &base.set)];
+        parts.extend(
+            (own.rules != base.rules).then(|| format!("rules\u{a0}=\u{a0}{}", own.rules.word())),
+        );
+        parts.extend(
+            own.data
+                .mods
+                .iter()
+                .skip(base.data.mods.len())
+                .map(|added| format!("the mod {}", mod_name(added))),
+        );
         parts.retain(|part| !part.is_empty());
-        (!parts.is_empty()).then(|| parts.join(", "))
+        parts.join(", ")
     }
 
-    /// The scenario's assumptions, and those that only a claim's own run makes.
+    /// What each variant changes, if there are any.
+    pub fn variants_note(&self) -> Option<String> {
+        let describe = |variant: &Variant| match self.changes(&variant.provenance) {
+            none if none.is_empty() => format!("{} changes nothing", variant.name),
+            changes => format!("{} has {changes}", variant.name),
+        };
+        let each: Vec<String> = self.variants.iter().map(describe).collect();
+        (!each.is_empty())
+            .then(|| format!("That is the request of {}. {}.", self.base_name, each.join("; ")))
+    }
+
+    /// A measure's name, and with variants which of them it is for.
+    pub fn name_of(&self, finding: &Finding) -> Option<String> {
+        let variant = if finding.variant == "base" { &self.base_name } else { &finding.variant };
+        let name = finding.name.as_ref()?;
+        Some(if self.variants.is_empty() { name.clone() } else { format!("{name} ({variant})") })
+    }
+
+    /// The scenario's assumptions, and those that only a variant or a claim's own run makes.
     pub fn assumptions(&self) -> Vec<String> {
-        let mut all = self.provenance.assumptions.clone();
-        for (finding, claim) in self.claims() {
-            let own = finding.adjusted.iter().flat_map(|own| &own.assumptions);
-            let new: Vec<&str> = own
-                .filter(|note| !self.provenance.assumptions.contains(note))
-                .map(String::as_str)
-                .collect();
-            all.extend(
-                (!new.is_empty()).then(|| format!("For \"{}\": {}", claim.says, new.join(" "))),
-            );
+        let variants = self.variants.iter().map(|variant| (&variant.name, &variant.provenance));
+        let claims = self
+            .claims()
+            .filter_map(|(finding, claim)| Some((&claim.says, finding.adjusted.as_ref()?)));
+        let mut others: IndexMap<&String, Vec<String>> = IndexMap::new();
+        for (name, own) in variants.chain(claims) {
+            let new =
+                own.assumptions.iter().filter(|note| !self.provenance.assumptions.contains(note));
+            new.for_each(|note| others.entry(note).or_default().push(format!("\"{name}\"")));
         }
-        all
+        let others =
+            others.into_iter().map(|(note, names)| format!("For {}: {note}", names.join(", ")));
+        self.provenance.assumptions.iter().cloned().chain(others).collect()
     }
 
     pub fn verdict_counts(&self) -> String {
@@ -122,8 +159,11 @@ impl Finding {
     pub fn reading(&self) -> (String, String) {
         let Estimate { value, interval, method, samples, extremes } = self.estimate;
         let Some(value) = value else {
-            let reason =
-                if samples == 0 { "no sample met the condition" } else { "one sample is too few" };
+            let reason = match samples {
+                0 => "no sample met the condition",
+                1 => "one sample is too few",
+                _ => "the values are too large to compute with",
+            };
             return ("unknown".to_owned(), reason.to_owned());
         };
         let unit = self.unit();
@@ -177,7 +217,9 @@ impl Finding {
                 (unit.write(value, decimals), write_interval(interval, decimals, unit))
             }
         };
-        if method == Method::NormalApproximate {
+        if self.is_cut_short {
+            uncertainty = "it rests on samples that were stopped at a limit".to_owned();
+        } else if method == Method::NormalApproximate {
             uncertainty.push_str(", approximate");
         }
         if samples < self.drawn {
@@ -196,7 +238,13 @@ impl Finding {
         let interval = self.estimate.interval;
         let is_whole =
             [value, interval.low, interval.high].iter().all(|number| number.fract() == 0.0);
-        let least = earned(value, interval, self.unit()).min(if is_whole { 0 } else { i32::MAX });
+        // A quantile is one of the values, and rounding 95 to 100 would name one that never occurred.
+        let fewest = if matches!(self.statistic, Statistic::Quantile(_)) { 0 } else { i32::MIN };
+        let least = earned(value, interval, self.unit()).max(fewest).min(if is_whole {
+            0
+        } else {
+            i32::MAX
+        });
         let Some(Judgement { stated: Stated::Band(band), verdict, .. }) = self.claim else {
             return least;
         };
@@ -265,6 +313,7 @@ impl Judgement {
     /// What it would take to settle an inconclusive claim.
     pub fn advice(&self, finding: &Finding) -> Option<String> {
         let advice = match self.samples_needed {
+            _ if finding.is_cut_short => "No number of samples would decide it.".to_owned(),
             _ if finding.estimate.value.is_none() => "The condition may be impossible.".to_owned(),
             Some(needed) if needed <= 1_000_000_000_000 => format!("About {} samples would decide it.", count(needed)),
             _ => "The value lies on or very near the edge of the band, so more samples may never decide it.".to_owned(),
@@ -282,14 +331,45 @@ impl Distribution {
         format!("{samples_are}{filter}{within}")
     }
 
+    /// How many samples stand behind the shares, unless that is simply all of them.
+    pub fn basis(&self, samples: u64, samples_are: &str) -> Option<String> {
+        let sizes = || self.groups.iter().map(|group| group.samples);
+        let (least, most) = (sizes().min()?, sizes().max()?);
+        let outside: u64 = self.groups.iter().map(|group| group.outside_range).sum();
+        let size = match self.groups.len() {
+            _ if least == samples => None,
+            _ if least == most => {
+                Some(format!("The shares are of {} {samples_are}.", count(least)))
+            }
+            2 | 3 => {
+                let each: Vec<String> = self
+                    .groups
+                    .iter()
+                    .map(|group| format!("{} ({})", count(group.samples), self.group_name(group)))
+                    .collect();
+                Some(format!("The shares are of {} {samples_are}.", each.join(" and ")))
+            }
+            _ => Some(format!(
+                "The groups have from {} to {} {samples_are}.",
+                count(least),
+                count(most)
+            )),
+        };
+        let outside = (outside > 0)
+            .then(|| format!("{} values lie outside the range shown.", count(outside)));
+        Some(size.into_iter().chain(outside).collect::<Vec<_>>().join(" "))
+            .filter(|text| !text.is_empty())
+    }
+
+    pub fn is_by_variant(&self) -> bool {
+        self.by.as_ref().is_some_and(|by| by.trim() == "variant")
+    }
+
     /// A group's name, with what it is a value of if that would not be plain.
     pub fn group_name(&self, group: &Series) -> String {
         let name = group.name.clone().unwrap_or_default();
         match &self.by {
-            Some(by)
-                if name.parse::<bool>().is_ok()
-                    || name.starts_with(|c: char| c.is_ascii_digit() || c == '-') =>
-            {
+            Some(by) if self.is_by_number || name.parse::<bool>().is_ok() => {
                 format!("{by}: {name}")
             }
             _ => name,
@@ -333,9 +413,12 @@ impl Series {
         Some(match summary.min == summary.max {
             true => format!("always {}", show(summary.min)),
             false => format!(
-                "mean {}, median {}, seen from {} to {}",
+                "mean {}, {}seen from {} to {}",
                 self.mean()?,
-                show(summary.median),
+                summary
+                    .median
+                    .map(|median| format!("median {}, ", show(median)))
+                    .unwrap_or_default(),
                 show(summary.min),
                 show(summary.max)
             ),

@@ -74,6 +74,16 @@ impl Stated {
         let is_chance = statistic == Statistic::Chance;
         let stated = match (wording, within) {
             (Wording::Point { value, .. }, Some(within)) => match Decimal::parse(within.trim()) {
+                Some(margin) if is_chance && margin.value() >= 0.5 => {
+                    return Err(within
+                        .error("this margin would cover every chance")
+                        .help("for percentage points, add the sign: \"1%\""));
+                }
+                Some(_) if !is_chance && within.contains('%') && !is.contains('%') => {
+                    return Err(within
+                        .error("`within` is a margin in the units of `is`, not a share of it")
+                        .help("for 19 to 21, write is = \"20\" and within = \"1\""));
+                }
                 Some(margin) if margin.value() >= 0.0 => {
                     let ends = [value - margin.value(), value + margin.value()];
                     Self::Band(Band::closed(Bounds::around(ends.map(without_noise))))
@@ -357,6 +367,8 @@ mod tests {
         ] {
             assert!(parse(is, None, Statistic::Chance).is_err(), "{is}");
         }
+        assert!(parse("10%", Some("1"), Statistic::Chance).is_err());
+        assert!(parse("20", Some("5%"), Statistic::Mean).is_err());
         assert!(parse("never", None, Statistic::Mean).is_err());
         assert!(parse("40", None, Statistic::Range).is_err());
         assert!(parse(">= 3", Some("1"), Statistic::Mean).is_err());

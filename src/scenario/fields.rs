@@ -115,6 +115,18 @@ impl<'a> Field<'a> {
         }
     }
 
+    /// The entries of a list. Anything else is a list of one.
+    pub fn items(&self) -> Vec<Self> {
+        let item = |item: &'a Spanned<DeValue<'a>>| Self {
+            key: self.key.clone(),
+            place: self.place.source.place(item.span()),
+            value: item.get_ref(),
+        };
+        self.value
+            .as_array()
+            .map_or_else(|| vec![self.clone()], |items| items.iter().map(item).collect())
+    }
+
     pub fn table(&self) -> Result<Fields<'a>> {
         match self.value {
             DeValue::Table(table) => {
@@ -126,16 +138,12 @@ impl<'a> Field<'a> {
 
     /// Reads each table of a `[[key]]` list with `read`.
     pub fn tables<T>(&self, read: impl Fn(Fields<'a>) -> Result<T>) -> Result<Vec<T>> {
-        let DeValue::Array(items) = self.value else {
+        if !self.value.is_array() {
             return Err(
                 self.must_be(&format!("a list of tables, each headed [[{}]]", self.key.value))
             );
-        };
-        let item = |item: &'a Spanned<DeValue<'a>>| {
-            let place = self.place.source.place(item.span());
-            read(Field { key: self.key.clone(), place, value: item.get_ref() }.table()?)
-        };
-        items.iter().map(item).collect()
+        }
+        self.items().iter().map(|item| read(item.table()?)).collect()
     }
 
     /// The values of a table. Nested keys are joined by dots, so that their quotes are optional.

@@ -31,6 +31,9 @@ pub struct Scenario {
     /// A limit on rerolls, within which each chance is also given.
     pub(crate) tries: Option<u64>,
     pub(crate) setup: Setup,
+    /// What charts call the scenario itself, beside its variants.
+    pub(crate) base_name: String,
+    pub(crate) variants: Vec<Variant>,
     /// Derived columns: each name with its expression.
     pub(crate) columns: Vec<(Text, Text)>,
     /// Measures and claims, in the order of the file.
@@ -51,12 +54,21 @@ impl Scenario {
             confidence: 0.99,
             tries: None,
             setup: Setup::default(),
+            base_name: "base".to_owned(),
+            variants: Vec::new(),
             columns: Vec::new(),
             questions: Vec::new(),
             charts: Vec::new(),
             tables: Vec::new(),
         }
     }
+}
+
+/// The scenario again, with something changed.
+#[derive(Clone, Debug)]
+pub struct Variant {
+    pub name: Text,
+    pub changes: Setup,
 }
 
 #[derive(Clone, Debug)]

@@ -1,10 +1,11 @@
 //! Reading a scenario file.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::fields::{Field, Fields, parse_document};
-use super::{Claim, Layout, Question, RuleSet, Scenario, Setup, Style, Verdict, View};
+use super::{Claim, Layout, Question, RuleSet, Scenario, Setup, Style, Variant, Verdict, View};
 use crate::bounds::Bounds;
 use crate::error::{Error, Result};
 use crate::names::choose;
@@ -17,12 +18,13 @@ const MOST_COUNT: f64 = 1e12;
 const MOST_BINS: u64 = 1_000;
 
 #[rustfmt::skip]
-const KEYS: [&str; 15] = [
-    "title", "model", "samples", "seed", "confidence", "tries", "rules", "game",
-    "request", "set", "columns", "measures", "claim", "chart", "table",
+const KEYS: [&str; 18] = [
+    "title", "model", "samples", "seed", "confidence", "tries", "rules", "game", "mods", "base_name",
+    "request", "set", "columns", "measures", "claim", "chart", "table", "variant",
 ];
 const CLAIM_KEYS: [&str; 10] =
     ["says", "source", "note", "measure", "is", "within", "expect", "rules", "request", "set"];
+const VARIANT_KEYS: [&str; 5] = ["name", "rules", "mods", "request", "set"];
 /// A table takes the first seven.
 const VIEW_KEYS: [&str; 11] = [
     "of",
@@ -56,6 +58,11 @@ impl Scenario {
     fn from_source(source: &Arc<Source>, path: Option<&Path>) -> Result<Self> {
         let document = parse_document(source)?;
         let fields = Fields::new(document.get_ref(), source, None).only(&KEYS)?;
+        fields
+            .all
+            .iter()
+            .filter(|field| ["request", "set"].contains(&field.key.as_str()))
+            .try_for_each(check_placement)?;
         let model = fields.get("model", Field::text)?.ok_or_else(|| {
             Error::new(format!("{} names no `model`", source.name))
                 .help("add a line such as `model = \"civ4.goody\"` above the first [section]")
@@ -63,9 +70,10 @@ impl Scenario {
         let defaults = Self::of_model(model);
         let stem = path.and_then(Path::file_stem).map(|stem| stem.to_string_lossy().into_owned());
 
-        let mut setup = setup(&fields)?;
         let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
-        setup.game = fields.get("game", |field| Ok(folder.join(folder_name(field)?)))?;
+        let base_name = fields.string("base_name")?.unwrap_or(defaults.base_name);
+        let variants = fields
+            .get("variant", |field| within_limit(field, variants(field, &base_name, folder)))?;
 
         let column = |leaf: Field| Ok((leaf.key.clone(), leaf.number_text()?));
         let columns = fields.get("columns", |field| {
@@ -84,13 +92,25 @@ impl Scenario {
                 .get("seed", |field| parse_seed(&field.number_text()?))?
                 .unwrap_or(defaults.seed),
             confidence: fields.get("confidence", confidence)?.unwrap_or(defaults.confidence),
-            setup,
+            setup: setup(&fields, folder)?,
+            base_name,
+            variants: variants.unwrap_or_default(),
             columns: columns.unwrap_or_default(),
             questions: questions(&fields)?,
             charts: views("chart", &VIEW_KEYS[..])?.unwrap_or_default(),
             tables: views("table", &VIEW_KEYS[..7])?.unwrap_or_default(),
             model: defaults.model,
         })
+    }
+}
+
+/// In TOML, a key that follows a heading belongs to it, wherever the writer meant it to go.
+fn check_placement(section: &Field) -> Result<()> {
+    match section.table()?.all.iter().find(|field| KEYS.contains(&field.key.as_str())) {
+        Some(Field { key, .. }) => Err(key
+            .error(format!("`{}` does not belong under [{}]", key.value, section.key.value))
+            .help("move it above the first [section]")),
+        None => Ok(()),
     }
 }
 
@@ -113,10 +133,31 @@ fn folder_name(field: &Field) -> Result<String> {
     Ok(text.value)
 }
 
-fn setup(fields: &Fields) -> Result<Setup> {
+fn variants(field: &Field, base_name: &str, folder: &Path) -> Result<Vec<Variant>> {
+    let variants = field.tables(|fields| {
+        let fields = fields.only(&VARIANT_KEYS)?;
+        Ok(Variant {
+            name: fields.required("name", Field::text)?,
+            changes: setup(&fields, folder)?,
+        })
+    })?;
+    let mut taken = HashSet::from(["base", base_name]);
+    if let Some(Variant { name, .. }) = variants.iter().find(|variant| !taken.insert(&variant.name))
+    {
+        return Err(name.error(format!("the name \"{}\" is taken", name.value)));
+    }
+    Ok(variants)
+}
+
+/// Relative paths start at `folder`.
+fn setup(fields: &Fields, folder: &Path) -> Result<Setup> {
+    let path = |field: &Field| Ok(folder.join(folder_name(field)?));
     Ok(Setup {
         rules: fields.get("rules", |field| RuleSet::parse(&field.text()?))?,
-        game: None,
+        game: fields.get("game", path)?,
+        mods: fields
+            .get("mods", |field| field.items().iter().map(path).collect())?
+            .unwrap_or_default(),
         request: fields.get("request", Field::settings)?.unwrap_or_default(),
         set: fields.get("set", Field::settings)?.unwrap_or_default(),
     })
@@ -154,7 +195,7 @@ fn claim(fields: Fields) -> Result<Question> {
         is,
         within: fields.get("within", Field::number_text)?,
         expect: expect.unwrap_or(Verdict::Supported),
-        adjustments: setup(&fields)?,
+        adjustments: setup(&fields, Path::new(""))?,
     };
     Ok(Question { name: None, measure, claim: Some(claim) })
 }

@@ -63,6 +63,8 @@ pub struct Setup {
     pub rules: Option<RuleSet>,
     /// `None` uses the built-in figures.
     pub game: Option<PathBuf>,
+    /// Mods' folders, or a list of them that the game keeps, in the order that they load.
+    pub mods: Vec<PathBuf>,
     /// Of two settings for one key, the later wins.
     pub request: Vec<Setting>,
     pub set: Vec<Setting>,
@@ -73,11 +75,12 @@ impl Setup {
         self.rules.unwrap_or_default()
     }
 
-    /// This setup with `later` laid over it.
+    /// This setup with `later` laid over it. Its mods load after these.
     pub fn under(&self, later: &Self) -> Self {
         Self {
             rules: later.rules.or(self.rules),
             game: later.game.clone().or_else(|| self.game.clone()),
+            mods: [self.mods.as_slice(), &later.mods].concat(),
             request: [self.request.as_slice(), &later.request].concat(),
             set: [self.set.as_slice(), &later.set].concat(),
         }
@@ -88,6 +91,9 @@ impl Setup {
         let plain = |settings: &[Setting]| -> Vec<String> {
             settings.iter().map(|setting| format!("{}={}", *setting.key, *setting.value)).collect()
         };
-        format!("{:?}", (self.rules(), &self.game, plain(&self.request), plain(&self.set)))
+        format!(
+            "{:?}",
+            (self.rules(), &self.game, &self.mods, plain(&self.request), plain(&self.set))
+        )
     }
 }

@@ -18,27 +18,21 @@ use crate::tables::{Cells, Group, Row, Table};
 const MOST_EXACT_BARS: f64 = 160.0;
 const USUAL_BINS: f64 = 100.0;
 
-/// `alpha` is for each cell.
-pub fn distribution(
-    shown: &Shown,
-    queries: &[Query],
-    tallies: &[Tally],
-    alpha: f64,
-) -> Distribution {
+/// `counted` has a query and its tally for each of the parts. `alpha` is for each cell.
+pub fn distribution(shown: &Shown, counted: &[(&Query, &Tally)], alpha: f64) -> Distribution {
     let Shown { view, label, .. } = shown;
-    let first = &queries[shown.queries[0].1];
+    let first = counted[0].0;
     let ty = &first.of.ty;
-    let tables: Vec<Table> = shown
-        .queries
-        .iter()
-        .map(|&(_, query)| Table::new(&tallies[query], *ty != Type::Real))
-        .collect();
+    let tables: Vec<Table> =
+        counted.iter().map(|(query, tally)| Table::new(tally, query.of.ty != Type::Real)).collect();
     let fine: Vec<Vec<Group>> = tables.iter().map(Table::groups).collect();
     let range = view.range.as_deref().copied();
     let bin_width = ty.is_number().then(|| bin_width(shown, &tables, &fine));
 
     let mut series = Vec::new();
-    for (((member, _), table), fine) in shown.queries.iter().zip(&tables).zip(&fine) {
+    for (((part, (query, _)), table), fine) in
+        shown.parts.iter().zip(counted).zip(&tables).zip(&fine)
+    {
         let table = table
             .coarsened(bin_width.map_or(1, |width| (width / table.cells.start(1)).round() as i64));
         for (group, fine) in table.groups().iter().zip(fine) {
@@ -51,14 +45,22 @@ pub fn distribution(
             };
             let (rows, outside): (Vec<Row>, Vec<Row>) =
                 group.rows().into_iter().partition(is_in_range);
+            let seen = fine.moments.seen;
+            let was_moved = shown
+                .window
+                .is_some_and(|window| seen.low <= window.low || seen.high >= window.high);
             series.push(Series {
-                name: member
+                name: part
+                    .name
                     .clone()
                     .or_else(|| first.by.as_ref().map(|by| group_name(by, group.index))),
                 samples: group.samples,
-                summary: ty.is_number().then(|| summary(fine)),
+                summary: (ty.is_number() && !was_moved).then(|| summary(fine)),
                 outside_range: outside.iter().map(|row| row.count).sum(),
-                rows: rows.iter().map(|row| entry(row, group, ty, table.cells, alpha)).collect(),
+                rows: rows
+                    .iter()
+                    .map(|row| entry(row, group, &query.of.ty, table.cells, alpha))
+                    .collect(),
             });
         }
     }
@@ -79,6 +81,7 @@ pub fn distribution(
         file: view.file.as_deref().cloned().unwrap_or_default(),
         groups: series,
         label: view.x_label.clone().unwrap_or_else(|| label.clone()),
+        is_by_number: first.by.as_ref().is_some_and(|by| by.ty == Type::Whole),
         by_label: shown.by_label.clone(),
         chart: shown.is_chart.then_some(view.style),
         range,
@@ -137,7 +140,7 @@ fn summary(group: &Group) -> Summary {
         mean: moments.mean,
         sd: moments.sd(),
         min: moments.seen.low,
-        median: group.quantile(0.5),
+        median: group.median(),
         max: moments.seen.high,
     }
 }

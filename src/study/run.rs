@@ -4,11 +4,12 @@ use indexmap::IndexSet;
 
 use super::distribution::distribution;
 use super::plan::{Asked, Plan, Purpose, Run};
+use super::view::{Part, Shown};
 use crate::block::Type;
 use crate::error::{Error, Result};
 use crate::expr::Statistic;
 use crate::number::count;
-use crate::report::{Finding, Findings, Judgement};
+use crate::report::{Finding, Findings, Judgement, Variant};
 use crate::sampler::{Sampler, Tallies};
 use crate::scenario::Verdict;
 use crate::stats::{Estimate, Odds, estimate, judge, samples_needed};
@@ -28,23 +29,40 @@ struct Sampled {
 
 impl Plan<'_> {
     pub fn run(&self, sampler: &Sampler) -> Result<Findings> {
-        let sampled: Vec<Sampled> =
-            (0..self.runs.len()).map(|run| self.sample(run, sampler)).collect::<Result<_>>()?;
+        let mut sampled: Vec<Sampled> = Vec::new();
+        for run in 0..self.runs.len() {
+            let base = sampled.first().filter(|_| self.variant_name(run).is_some());
+            sampled.push(self.sample(run, base, sampler)?);
+        }
         let mut estimates: Vec<(usize, Estimate)> =
             sampled.iter().flat_map(|run| run.estimates.clone()).collect();
         estimates.sort_by_key(|(position, _)| *position);
         let finding = |(asked, (_, estimate)): (&Asked, _)| {
-            self.finding(asked, estimate, sampled[asked.run].tallies.samples)
+            self.finding(asked, estimate, &sampled[asked.run].tallies)
         };
 
-        let (base, Sampled { tallies, looks, .. }) = (self.base(), &sampled[0]);
-        let cells = self
+        let Sampled { tallies, looks, .. } = &sampled[0];
+        let counted = |shown: &Shown| -> Vec<_> {
+            shown
+                .parts
+                .iter()
+                .map(|&Part { run, query, .. }| {
+                    (&self.runs[run].queries[query], &sampled[run].tallies.each[query])
+                })
+                .collect()
+        };
+        let cells: usize = self
             .shown
             .iter()
-            .flat_map(|shown| &shown.queries)
-            .map(|&(_, query)| &base.queries[query]);
-        let cells: usize = cells.map(|query| query.groups() * query.cells()).sum();
+            .flat_map(counted)
+            .map(|(query, _)| query.groups() * query.cells())
+            .sum();
         let alpha = (1.0 - self.scenario.confidence) * TABLES_SHARE / (cells * looks) as f64;
+        let variant = |(run, Sampled { tallies, .. }): (usize, &Sampled)| {
+            let (name, provenance) =
+                (self.variant_name(run)?.to_owned(), self.runs[run].provenance.clone());
+            Some(Variant { name, failed: tallies.failed, capped: tallies.capped, provenance })
+        };
 
         let mut warnings = IndexSet::new();
         for (run, Sampled { tallies, .. }) in self.runs.iter().zip(&sampled) {
@@ -55,11 +73,12 @@ impl Plan<'_> {
             samples: tallies.samples,
             failed: tallies.failed,
             capped: tallies.capped,
+            variants: sampled.iter().enumerate().filter_map(variant).collect(),
             results: self.asked.iter().zip(estimates).map(finding).collect(),
             distributions: self
                 .shown
                 .iter()
-                .map(|shown| distribution(shown, &base.queries, &tallies.each, alpha))
+                .map(|shown| distribution(shown, &counted(shown), alpha))
                 .collect(),
             warnings: warnings.into_iter().collect(),
             ..self.blank_findings()
@@ -78,6 +97,8 @@ impl Plan<'_> {
             capped: 0,
             confidence: self.scenario.confidence,
             provenance: self.base().provenance.clone(),
+            variants: Vec::new(),
+            base_name: self.scenario.base_name.clone(),
             results: Vec::new(),
             distributions: Vec::new(),
             warnings: self.base().warnings.clone(),
@@ -107,7 +128,7 @@ impl Plan<'_> {
     ) -> impl Iterator<Item = String> {
         let fates = [
             (failed, "They are left out of every result."),
-            (capped, "They count as they stood then, so their true days are more."),
+            (capped, "They count as they stood then."),
         ];
         fates.into_iter().filter(|(number, _)| *number > 0).map(move |(number, fate)| {
             format!(
@@ -134,18 +155,21 @@ impl Plan<'_> {
         }
     }
 
-    fn sample(&self, index: usize, sampler: &Sampler) -> Result<Sampled> {
+    /// A variant takes as many samples as its `base` did.
+    fn sample(&self, index: usize, base: Option<&Sampled>, sampler: &Sampler) -> Result<Sampled> {
         let run = &self.runs[index];
         self.require_hope(run)?;
         let asked: Vec<(usize, &Asked)> =
             self.asked.iter().enumerate().filter(|(_, asked)| asked.run == index).collect();
         let looks = self.looks(asked.iter().any(|(_, asked)| asked.stated.is_some()));
+        let possible_looks = base.map_or(looks.len(), |base| base.looks);
+        let looks = base.map_or(looks, |base| vec![base.tallies.samples]);
         let results_share = if self.purpose == Purpose::Ask { 1.0 } else { 1.0 - TABLES_SHARE };
         let alpha = (1.0 - self.scenario.confidence) * results_share
-            / (self.asked.len() * looks.len()) as f64;
+            / (self.asked.len() * possible_looks) as f64;
 
         let mut sampled =
-            Sampled { tallies: Tallies::default(), looks: looks.len(), estimates: Vec::new() };
+            Sampled { tallies: Tallies::default(), looks: possible_looks, estimates: Vec::new() };
         for look in looks {
             let tallies = &mut sampled.tallies;
             sampler.progress.aim(&self.scenario.title, tallies.samples, look);
@@ -158,7 +182,10 @@ impl Plan<'_> {
             sampled.estimates = asked.iter().map(estimate).collect();
             let verdict = |(position, estimate): &(usize, Estimate)| {
                 let asked = &self.asked[*position];
-                asked.stated.map(|stated| judge(stated, asked.statistic, estimate))
+                asked
+                    .stated
+                    .filter(|_| !is_cut_short(asked.statistic, tallies))
+                    .map(|stated| judge(stated, asked.statistic, estimate))
             };
             if !sampled
                 .estimates
@@ -172,11 +199,17 @@ impl Plan<'_> {
         Ok(sampled)
     }
 
-    fn finding(&self, asked: &Asked, estimate: Estimate, drawn: u64) -> Finding {
+    fn finding(&self, asked: &Asked, estimate: Estimate, tallies: &Tallies) -> Finding {
+        let (drawn, is_cut_short, variant) =
+            (tallies.samples, is_cut_short(asked.statistic, tallies), self.variant_name(asked.run));
         let Asked { question, statistic, .. } = *asked;
         let is_chance = statistic == Statistic::Chance;
         let judgement = question.claim.as_ref().zip(asked.stated).map(|(claim, stated)| {
-            let verdict = judge(stated, statistic, &estimate);
+            let verdict = if is_cut_short {
+                Verdict::Inconclusive
+            } else {
+                judge(stated, statistic, &estimate)
+            };
             Judgement {
                 says: claim.says.clone(),
                 is: claim.is.value.clone(),
@@ -184,7 +217,7 @@ impl Plan<'_> {
                 verdict,
                 expect: claim.expect,
                 samples_needed: samples_needed(stated, &estimate, drawn)
-                    .filter(|_| verdict == Verdict::Inconclusive),
+                    .filter(|_| verdict == Verdict::Inconclusive && !is_cut_short),
                 source: claim.source.clone(),
                 note: claim.note.clone(),
                 file: String::new(),
@@ -192,16 +225,24 @@ impl Plan<'_> {
             }
         });
         Finding {
-            variant: "base",
+            variant: variant.unwrap_or("base").to_owned(),
             name: question.name.clone(),
             measure: question.measure.value.clone(),
             estimate,
             drawn,
             odds: is_chance.then(|| Odds::new(&estimate, self.scenario.tries)),
             claim: judgement,
-            adjusted: (asked.run > 0).then(|| self.runs[asked.run].provenance.clone()),
+            adjusted: (asked.run > 0 && variant.is_none())
+                .then(|| self.runs[asked.run].provenance.clone()),
             statistic,
+            is_cut_short,
             label: asked.label.clone(),
         }
     }
+}
+
+/// One sample that was stopped at a limit could have moved a mean, a spread or a maximum by any amount.
+fn is_cut_short(statistic: Statistic, tallies: &Tallies) -> bool {
+    tallies.capped > 0
+        && matches!(statistic, Statistic::Mean | Statistic::Sd | Statistic::Max | Statistic::Range)
 }

@@ -2,6 +2,7 @@
 
 use super::plan::Run;
 use crate::block::{Columns, Type};
+use crate::bounds::Bounds;
 use crate::error::Result;
 use crate::expr::{Expr, Scope};
 use crate::names::{Names, loose};
@@ -10,17 +11,46 @@ use crate::sampler::{MOST_GROUPS, Query};
 use crate::scenario::View;
 use crate::source::{Located, Text};
 
+const FAMILY_WITH_BY: &str = "a family of columns cannot also be split with `by`";
+
 pub struct Shown {
     pub view: View,
     pub is_chart: bool,
     /// What the values are, for an axis.
     pub label: String,
     pub by_label: Option<String>,
-    /// One query, or for a family one for each member, with its name.
-    pub queries: Vec<(Option<String>, usize)>,
+    /// One, or one for each member of a family, or one for each variant.
+    pub parts: Vec<Part>,
+    /// What the values were held within before they were counted.
+    pub window: Option<Bounds>,
+}
+
+pub struct Part {
+    pub name: Option<String>,
+    pub run: usize,
+    pub query: usize,
 }
 
 impl Shown {
+    /// `runs` are the scenario's own and its variants', with their names.
+    pub fn of_variants<'a>(
+        view: View,
+        is_chart: bool,
+        runs: impl Iterator<Item = (&'a String, &'a mut Run)>,
+    ) -> Result<Self> {
+        if view.of.trim().ends_with(".*") {
+            return Err(view.of.error(FAMILY_WITH_BY));
+        }
+        let mut each = Vec::new();
+        for (index, (name, run)) in runs.enumerate() {
+            let mut shown = Self::new(View { by: None, ..view.clone() }, is_chart, run)?;
+            (shown.parts[0].name, shown.parts[0].run) = (Some(name.clone()), index);
+            each.push(shown);
+        }
+        let parts = each.iter_mut().flat_map(|shown| shown.parts.drain(..)).collect();
+        Ok(Self { view, parts, by_label: Some("Variant".to_owned()), ..each.swap_remove(0) })
+    }
+
     pub fn new(view: View, is_chart: bool, run: &mut Run) -> Result<Self> {
         let columns = &run.program.columns;
         let compile = |text: &Text| Ok(text.with(Scope::reading(columns).compile(text)?));
@@ -36,7 +66,7 @@ impl Shown {
         let by: Option<Located<Expr>> = view.by.as_ref().map(compile).transpose()?;
         let (label, members) = match view.of.trim().strip_suffix(".*") {
             Some(_) if by.is_some() => {
-                return Err(view.of.error("a family of columns cannot also be split with `by`"));
+                return Err(view.of.error(FAMILY_WITH_BY));
             }
             Some(prefix) => {
                 let (label, members) = family(&view.of.with(prefix.to_owned()), columns)?;
@@ -58,18 +88,34 @@ impl Shown {
         }
         check_options(&view, ty)?;
         by.iter().try_for_each(check_groups)?;
-        let query = |(member, of)| {
-            (
-                member,
-                run.count(Query { of, filter: filter.clone(), by: by.clone(), needs_shape: true }),
-            )
+
+        // A long tail would coarsen the cells, so what lies far outside the range is moved to its edge.
+        let window = view.range.as_deref().map(|range| {
+            let margin = 2.0 * range.width() + f64::from(*ty == Type::Whole);
+            Bounds::new(range.low - margin, range.high + margin)
+        });
+        let window =
+            window.map(|window| if *ty == Type::Whole { window.map(f64::round) } else { window });
+        let part = |(name, of): (_, Located<Expr>)| {
+            let of = window.map_or(of.clone(), |window| of.with(of.value.clone().clamped(window)));
+            Part {
+                name,
+                run: 0,
+                query: run.count(Query {
+                    of,
+                    filter: filter.clone(),
+                    by: by.clone(),
+                    needs_shape: true,
+                }),
+            }
         };
         Ok(Self {
-            queries: members.into_iter().map(query).collect(),
+            parts: members.into_iter().map(part).collect(),
             view,
             is_chart,
             label,
             by_label,
+            window,
         })
     }
 }

@@ -160,6 +160,13 @@ impl Group {
         reached.map_or(f64::NAN, |row| self.seen_in(&row).low)
     }
 
+    /// `None` if a long tail has made the cells too wide to place it.
+    pub fn median(&self) -> Option<f64> {
+        let middle = self.rows().into_iter().find(|row| row.cumulative >= 0.5)?;
+        (self.seen_in(&middle).width() == 0.0 || middle.share < 0.02)
+            .then(|| self.seen_in(&middle).low)
+    }
+
     /// The fourth central moment over the square of the second.
     pub fn kurtosis(&self) -> f64 {
         let about_mean = || {

@@ -5,6 +5,8 @@ mod commands;
 mod game_files;
 mod huts;
 mod meditation;
+mod mods;
+mod pawn_requests;
 mod pawns;
 mod real_games;
 mod reports;

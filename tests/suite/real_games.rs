@@ -1,11 +1,12 @@
 //! Tests on real game files, which cannot be shipped.
 //!
-//! `ODDSMITH_GAMES` names a folder that holds `civ4/vanilla` and `rimworld/game`.
+//! `ODDSMITH_GAMES` names a folder that holds `civ4/vanilla`, `rimworld/game` and `rimworld/mods`.
 //! Run them with `cargo test -- --ignored`.
 
 use std::path::PathBuf;
 
-use crate::support::{Sandbox, project};
+use crate::pawns::matches_reference;
+use crate::support::{Ask, Sandbox, ask, project};
 
 pub fn games(relative: &str) -> String {
     let folder =
@@ -65,4 +66,50 @@ fn rimworld_files_give_the_built_in_samples_with_any_expansions() {
             &format!("kind = '{kind}', expansions = {chosen:?}"),
         );
     }
+}
+
+const MODS: [&str; 5] = [
+    "VanillaTraitsExpanded",
+    "VanillaBackstoriesExpanded",
+    "AlphaGenes",
+    "VanillaRacesExpanded-Highmate",
+    "JustBetterPawnGeneration",
+];
+
+fn modded(mods: &[&str], options: &str) -> Ask {
+    let game = ask("rimworld.pawn", options).with("--game", games("rimworld/game"));
+    mods.iter().fold(game, |ask, name| ask.with("--mod", games(&format!("rimworld/mods/{name}"))))
+}
+
+#[test]
+#[ignore = "needs the real game files"]
+fn whole_pawns_with_mods() {
+    matches_reference(
+        &modded(&MODS[..1], "expansions=Biotech -n 4M"),
+        "whole",
+        "colonist_traits_expanded",
+    );
+    matches_reference(
+        &modded(&MODS[4..], "expansions=Biotech -n 4M"),
+        "whole",
+        "colonist_just_better",
+    );
+}
+
+#[test]
+#[ignore = "needs the real game files"]
+fn the_five_mods_load_together_and_only_a_patch_class_from_code_fails() {
+    let data =
+        modded(&MODS, "-n 1000 kind=Mercenary_Gunner").findings(&["mean(skill_total)"])["data"]
+            .take();
+    assert_eq!(data["mods"].as_array().unwrap().len(), 5);
+    let problems =
+        data["problems"].as_array().unwrap().iter().map(|problem| problem.as_str().unwrap());
+    let of_patches: Vec<&str> =
+        problems.filter(|problem| problem.contains("PatchOperation")).collect();
+    assert!(
+        of_patches.len() == 1
+            && of_patches[0].contains("PatchOperationModOption belongs to a mod's code"),
+        "{of_patches:?}"
+    );
 }

@@ -59,7 +59,7 @@ fn a_report_lists_its_files_and_its_page_needs_none_of_them() {
     let page = sandbox.read("out/index.html");
     assert_eq!((pngs.count(), page.matches("<svg").count()), (9, 9));
     assert!(!page.contains("src=") && !page.contains("<link") && !page.contains("NaN"));
-    assert!(sandbox.read("out/need-food.svg").contains("200,000 pawns, seed 1"));
+    assert!(sandbox.read("out/need-food.svg").contains("200,000 pawns, seed\u{a0}1"));
 }
 
 #[test]
@@ -154,4 +154,56 @@ fn users_text_stays_text() {
         assert!(!name.ends_with(".csv") || !text.contains("\n="), "{name}");
     }
     assert!(sandbox.path("reports/s/claim-cmd-u.png").exists());
+}
+
+#[test]
+fn a_long_tail_does_not_blur_the_range_that_is_shown() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s.toml", "model = 'civ4.goody'\ncolumns.x = '1 / pow(uniform(0, 1), 2)'\nchart = [{ of = 'x', range = [0, 4], bins = 4 }]");
+    let group = sandbox.findings(&["run", "s.toml"])["distributions"][0]["groups"][0].take();
+    // P(x >= t) is one over the root of t.
+    assert_eq!(group["rows"][0]["to"], 2.0);
+    assert!(
+        (group["rows"][0]["share"].as_f64().unwrap() - (1.0 - 0.5_f64.sqrt())).abs()
+            < 5.0 * 0.000_46
+    );
+    assert!((group["outside_range"].as_f64().unwrap() - 500_000.0).abs() < 5.0 * 500.0);
+    assert!(group["mean"].is_null());
+}
+
+#[test]
+fn a_chart_carries_its_warnings_and_the_samples_behind_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s.toml", "model = 'rimworld.pawn'\nsamples = 5000\nrequest.min_age = 95\nchart = [{ of = 'age', where = 'age >= 95' }]");
+    let matched =
+        sandbox.findings(&["run", "s.toml"])["distributions"][0]["groups"][0]["samples"].take();
+    let chart = sandbox.read("reports/s/age.svg");
+    assert!(
+        chart.contains(&format!("The shares are of {matched} pawns"))
+            && chart.contains("Warning: The allowed ages")
+    );
+}
+
+#[test]
+fn variants_repeat_the_measures_and_can_split_a_chart() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "s.toml",
+        "model = 'civ4.goody'\nsamples = 100_000\nmeasures = { most = 'max(gold)', usual = 'mean(gold)' }\n\
+         variant = [{ name = 'Same' }, { name = 'Marathon', request.speed = 'marathon' }]\n\
+         chart = [{ of = 'gold', by = 'variant' }]",
+    );
+    let findings = sandbox.findings(&["run", "s.toml"]);
+    let of = |index: usize| {
+        (
+            findings["results"][index]["variant"].as_str().unwrap(),
+            findings["results"][index]["estimate"].as_f64().unwrap(),
+        )
+    };
+    assert_eq!([0, 2, 4].map(of), [("base", 120.0), ("Same", 120.0), ("Marathon", 360.0)]);
+    // The same rolls, at three times the pay.
+    assert_eq!(of(3).1, of(1).1);
+    assert!((of(5).1 - 3.0 * of(1).1).abs() < 1e-9);
+    let groups = &findings["distributions"][0]["groups"];
+    assert_eq!((&groups[2]["name"], &groups[1]["rows"]), (&"Marathon".into(), &groups[0]["rows"]));
 }

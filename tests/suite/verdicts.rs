@@ -134,3 +134,14 @@ fn a_scenarios_intervals_cover_together_at_the_stated_rate() {
     let allowed = 0.2 * f64::from(RUNS);
     assert!(missed <= allowed + 3.0 * (allowed * 0.8).sqrt() && missed >= 5.0, "{missed}");
 }
+
+#[test]
+fn no_verdict_rests_on_where_runs_were_stopped() {
+    let findings = check(
+        "model = 'rimworld.meditation'\nsamples = 1000\nrequest.hours = 'once(pick(0, 8))'\nclaim = [\
+         { measure = 'max(days)', is = '<= 100000' }, { measure = 'mean(days)', is = '> 0' }, { measure = 'P(days < 50)', is = '< 70%' }]",
+    );
+    let verdicts: Vec<&Value> =
+        (0..3).map(|index| &findings["results"][index]["claim"]["verdict"]).collect();
+    assert_eq!(verdicts, ["inconclusive", "inconclusive", "supported"]);
+}

@@ -27,7 +27,7 @@ pub fn load(game: Option<&Path>) -> Result<Loaded<Civ4>> {
         .get(VERSION)
         .map(|version| format!(" {}.{:02}", version / 100, version % 100));
     let game = format!("Civilization IV: {EXPANSION}{}", version.unwrap_or_default());
-    Ok(Loaded { figures, data: Data { game, files }, warnings })
+    Ok(Loaded { figures, data: Data { game, files, ..Data::default() }, warnings })
 }
 
 pub fn export(game: &Path) -> Result<String> {

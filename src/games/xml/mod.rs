@@ -1,7 +1,11 @@
-//! Reading the games' XML into trees, and trees into figures.
+//! Reading the games' XML into trees, patching them, and reading figures from them.
 
 mod de;
+mod document;
 mod tree;
+pub mod xpath;
 
 pub use de::{DEF_NAMES, from_element};
+use document::Handle;
+pub use document::{Document, Id, MOST_NODES};
 pub use tree::{Element, read_file};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use quick_xml::escape::{resolve_xml_entity, unescape};
 use quick_xml::events::{BytesStart, Event};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::source::{Place, Source};
 
 const MOST_MEGABYTES: u64 = 256;
@@ -24,6 +24,38 @@ pub struct Element {
 }
 
 impl Element {
+    /// An element that stands in no file.
+    pub fn empty(name: &str) -> Self {
+        let place = Source::new(name, "").place(0..0);
+        Self {
+            name: name.to_owned(),
+            attributes: Vec::new(),
+            text: String::new(),
+            children: Vec::new(),
+            place,
+        }
+    }
+
+    pub fn without_children(&self) -> Self {
+        let Self { name, attributes, text, place, .. } = self;
+        Self {
+            name: name.clone(),
+            attributes: attributes.clone(),
+            text: text.clone(),
+            children: Vec::new(),
+            place: place.clone(),
+        }
+    }
+
+    /// The elements in it, itself included.
+    pub fn size(&self) -> usize {
+        1 + self.children.iter().map(Self::size).sum::<usize>()
+    }
+
+    pub fn depth(&self) -> usize {
+        1 + self.children.iter().map(Self::depth).max().unwrap_or(0)
+    }
+
     pub fn attribute(&self, name: &str) -> Option<&str> {
         self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
     }
@@ -60,6 +92,9 @@ pub fn parse(source: &Arc<Source>) -> Result<Element> {
                 .place(start..end.min(start + 80))
                 .error(format!("{} is not valid XML: {cause}", source.name))
         };
+        let refused = |why: &str| {
+            Error::limit(format!("{} {why}", source.name)).at(&source.place(start..start))
+        };
         let depth = open.len();
         let mut text = |text: &str| match open.last_mut() {
             // Indentation is most of a file's text, and is not worth copying.
@@ -73,7 +108,7 @@ pub fn parse(source: &Arc<Source>) -> Result<Element> {
                 return Err(broken(&"it has a second root element"));
             }
             Event::Start(_) if depth == MOST_DEPTH => {
-                return Err(broken(&format!("it is nested past the limit of {MOST_DEPTH} levels")));
+                return Err(refused(&format!("is nested past the limit of {MOST_DEPTH} levels")));
             }
             Event::Start(tag) => {
                 open.push(element(&tag, source.place(start..end)).map_err(|cause| broken(&cause))?);
@@ -99,7 +134,7 @@ pub fn parse(source: &Arc<Source>) -> Result<Element> {
                 }
                 None
             }
-            Event::DocType(_) => return Err(broken(&"it has a DTD, which is not allowed")),
+            Event::DocType(_) => return Err(refused("has a DTD, which is not allowed")),
             Event::Comment(_) | Event::Decl(_) | Event::PI(_) => None,
             Event::Eof => {
                 return match open.pop() {

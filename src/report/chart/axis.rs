@@ -1,6 +1,6 @@
 //! Scales, with ticks at round values.
 
-use super::scene::{Anchor, Area, GRID, QUIET, Scene, TextStyle};
+use super::scene::{Anchor, Area, GRID, QUIET, Scene, TextStyle, WIDTH};
 use crate::bounds::Bounds;
 use crate::number::{decimals_for, power_of_ten, round_step};
 use crate::report::digits::Unit;
@@ -101,6 +101,8 @@ impl Axis {
                 scene.line((x, plot.top), (x, plot.bottom), 1.0, GRID);
             }
             scene.line((x, plot.bottom), (x, plot.bottom + 4.0), 1.0, QUIET);
+            // A long label at the end would run off the page.
+            let x = x.min(WIDTH - 4.0 - TextStyle::TICK.width(label) / 2.0);
             scene.text((x, plot.bottom + 16.0), Anchor::Middle, TextStyle::TICK, label);
         }
         scene.line((plot.left, plot.bottom), (plot.right, plot.bottom), 1.0, QUIET);

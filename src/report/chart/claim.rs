@@ -1,6 +1,6 @@
 //! A claim's band against the interval that was measured.
 
-use plotters::style::RGBColor;
+use plotters::style::{RGBColor, WHITE};
 
 use super::axis::{Axis, name_below};
 use super::scene::{Anchor, Area, INK, MARGIN, PALETTE, QUIET, Scene, Shape, TextStyle, WIDTH};
@@ -61,6 +61,19 @@ pub fn of_claim(findings: &Findings, finding: &Finding, claim: &Judgement) -> Sc
         3.0,
         PALETTE[0],
     );
+    for (end, at, anchor, arrow) in [
+        (band.low, plot.left + 4.0, Anchor::Start, "← and below"),
+        (band.high, plot.right - 4.0, Anchor::End, "and above →"),
+    ] {
+        if end.is_infinite() {
+            scene.text(
+                (at, claimed_y),
+                anchor,
+                TextStyle { colour: WHITE, ..TextStyle::HEADING },
+                arrow,
+            );
+        }
+    }
     if let Some(Bounds { low, high }) = interval {
         scene.line((x(low), measured_y), (x(high), measured_y), 2.5, INK);
         for end in [low, high].into_iter().filter(|end| axis.ends().contains(*end)) {
@@ -81,6 +94,7 @@ pub fn of_claim(findings: &Findings, finding: &Finding, claim: &Judgement) -> Sc
         finding.adjusted.as_ref().unwrap_or(&findings.provenance),
         finding.drawn,
         notes,
+        None,
     );
     scene
 }
@@ -105,6 +119,9 @@ fn axis(finding: &Finding, values: impl Iterator<Item = f64>, plot: Area) -> Axi
         (core.low.abs() * 0.2).max(1e-6)
     };
     let mut ends = Bounds::new(core.low - room, core.high + room);
+    if core.low >= 0.0 && finding.estimate.interval.low >= 0.0 {
+        ends.low = ends.low.max(0.0);
+    }
     if finding.unit() == Unit::Share {
         ends = ends.map(|end| Bounds::UNIT.clamp(end));
     }

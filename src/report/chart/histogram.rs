@@ -74,7 +74,7 @@ pub fn draw(
     let span = if is_overlaid {
         chart.one_plot(scene)
     } else {
-        chart.small_panels(scene, &panels(shown, notes))
+        chart.small_panels(scene, &panels(shown, notes), notes)
     };
     name_below(scene, span, &shown.label);
     if let [only] = shown.groups.as_slice() {
@@ -149,29 +149,52 @@ impl Histogram<'_> {
         (plot.left, plot.right)
     }
 
-    /// All the panels share both scales, so that they can be compared.
-    fn small_panels(&self, scene: &mut Scene, groups: &[&Series]) -> (f64, f64) {
-        const GAP: f64 = 24.0;
-        let y = self.y_axis(groups.iter().copied(), 4.0);
+    /// Panels share both scales, so that they can be compared, unless one would flatten another.
+    fn small_panels(
+        &self,
+        scene: &mut Scene,
+        groups: &[&Series],
+        notes: &mut Vec<String>,
+    ) -> (f64, f64) {
+        let peaks =
+            Bounds::around(groups.iter().filter_map(|group| {
+                group.rows.iter().map(|row| self.height(row)).reduce(f64::max)
+            }));
+        let is_shared = self.style.log || peaks.high < 8.0 * peaks.low;
+        notes.extend((!is_shared).then(|| "Each panel has its own scale of shares.".to_owned()));
+        let scale = |group: &&Series| {
+            if is_shared {
+                self.y_axis(groups.iter().copied(), 4.0)
+            } else {
+                self.y_axis([*group].into_iter(), 4.0)
+            }
+        };
+        let labels = groups.iter().map(|group| scale(group).label_width()).fold(0.0, f64::max);
+        let gap = if is_shared { 24.0 } else { labels + 12.0 };
         let across = match groups.len() {
             2 | 4 => 2,
             ..=9 => 3,
             _ => 4,
         };
-        let (left, right) = (MARGIN + y.label_width(), WIDTH - MARGIN - 4.0);
-        let width = (right - left + GAP) / across as f64 - GAP;
+        let (left, right) = (MARGIN + labels, WIDTH - MARGIN - 4.0);
+        let width = (right - left + gap) / across as f64 - gap;
         let x = self.x_axis(width * 0.9);
         for row in groups.chunks(across) {
             let top = scene.bottom + 24.0;
             for (index, group) in row.iter().enumerate() {
-                let left = left + index as f64 * (width + GAP);
+                let left = left + index as f64 * (width + gap);
                 let plot =
                     Area { left, top, right: left + width, bottom: top + (width * 0.6).min(190.0) };
-                let mean = format!("mean {}", group.mean().unwrap_or_default());
-                let name = TextStyle::HEADING.fitted(
-                    &pretty(&self.shown.group_name(group)),
-                    width - TextStyle::FIGURE.width(&mean) - 6.0,
-                );
+                let (name, y) = (pretty(&self.shown.group_name(group)), scale(group));
+                let has_room = |mean: &String| {
+                    TextStyle::HEADING.width(&name) + TextStyle::FIGURE.width(mean) + 6.0 <= width
+                };
+                let mean = group
+                    .mean()
+                    .map(|mean| format!("mean {mean}"))
+                    .filter(has_room)
+                    .unwrap_or_default();
+                let name = TextStyle::HEADING.fitted(&name, width);
                 scene.text((plot.left, top - 13.0), Anchor::Start, TextStyle::HEADING, &name);
                 scene.text(
                     (plot.right, top - 12.5),
@@ -179,7 +202,7 @@ impl Histogram<'_> {
                     TextStyle { colour: TextStyle::TICK.colour, ..TextStyle::FIGURE },
                     &mean,
                 );
-                y.draw_upright(scene, plot, index == 0);
+                y.draw_upright(scene, plot, index == 0 || !is_shared);
                 self.series(scene, group, (0, 1), (&x, &y), plot);
                 x.draw_level(scene, plot, false);
                 scene.bottom = plot.bottom + 40.0;
@@ -226,7 +249,13 @@ impl Histogram<'_> {
                     if self.is_exact && slot > 8.0 { slot * 0.08 } else { (slot * 0.1).min(0.5) };
                 let each = (slot - 2.0 * gap) / count as f64;
                 let left = bar.left + gap + each * index as f64;
-                scene.rectangle(Area { left, right: left + each, ..bar }, colour, 1.0);
+                // A lone spike would otherwise pass for an axis.
+                let wider = if group.rows.len() == 1 { (5.0 - each).max(0.0) / 2.0 } else { 0.0 };
+                scene.rectangle(
+                    Area { left: left - wider, right: left + each + wider, ..bar },
+                    colour,
+                    1.0,
+                );
             }
         } else {
             // A tint with an outline keeps a series visible behind another.

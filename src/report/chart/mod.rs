@@ -12,7 +12,6 @@ pub use claim::of_claim;
 pub use paint::Picture;
 
 use super::{Distribution, Findings, Series};
-use crate::number::count;
 use crate::scenario::{Layout, Style};
 use scene::{Anchor, MARGIN, PALETTE, Scene, TextStyle};
 
@@ -23,12 +22,13 @@ pub fn of_distribution(findings: &Findings, shown: &Distribution) -> Scene {
     let style = shown.chart.unwrap_or_default();
     let mut notes = Vec::new();
     if shown.groups.iter().all(|group| group.rows.is_empty()) {
+        let range = if shown.groups.is_empty() { "" } else { " in this range" };
         let population = shown.population(findings.samples_are);
         scene.text(
             (MARGIN, scene.bottom + 40.0),
             Anchor::Start,
             TextStyle::LABEL,
-            &format!("There is nothing to show among {population}."),
+            &format!("There is nothing to show among {population}{range}."),
         );
         scene.bottom += 80.0;
     } else if shown.ty.is_number() {
@@ -36,11 +36,9 @@ pub fn of_distribution(findings: &Findings, shown: &Distribution) -> Scene {
     } else {
         bars::draw(&mut scene, shown, style, findings.samples_are, &mut notes);
     }
-    let outside: u64 = shown.groups.iter().map(|group| group.outside_range).sum();
-    notes.extend(
-        (outside > 0).then(|| format!("{} values lie outside the range shown.", count(outside))),
-    );
-    scene.caption(findings, &findings.provenance, findings.samples, notes);
+    notes.extend(shown.basis(findings.samples, findings.samples_are));
+    let variants = findings.variants_note().filter(|_| shown.is_by_variant());
+    scene.caption(findings, &findings.provenance, findings.samples, notes, variants);
     scene
 }
 
@@ -53,17 +51,21 @@ fn overlays(series: usize, style: Style) -> bool {
     }
 }
 
-/// The groups that get a panel: if there are too many, the largest, in their own order.
+/// The groups that get a panel: if there are too many, the largest, or of numbers an even spread.
 fn panels<'a>(shown: &'a Distribution, notes: &mut Vec<String>) -> Vec<&'a Series> {
-    let mut kept: Vec<(usize, &Series)> = shown.groups.iter().enumerate().collect();
-    kept.sort_by_key(|(_, group)| std::cmp::Reverse(group.samples));
-    kept.truncate(MOST_PANELS);
-    kept.sort_by_key(|(index, _)| *index);
-    if kept.len() < shown.groups.len() {
-        notes
-            .push(format!("The {MOST_PANELS} largest of {} groups are shown.", shown.groups.len()));
+    let all = shown.groups.len();
+    let mut kept: Vec<usize> = (0..all).collect();
+    if all > MOST_PANELS && shown.is_by_number {
+        let stride = all.div_ceil(MOST_PANELS);
+        kept.retain(|index| index % stride == 0);
+        notes.push(format!("One in {stride} of the {all} groups is shown."));
+    } else if all > MOST_PANELS {
+        kept.sort_by_key(|&index| std::cmp::Reverse(shown.groups[index].samples));
+        kept.truncate(MOST_PANELS);
+        kept.sort_unstable();
+        notes.push(format!("The {MOST_PANELS} largest of {all} groups are shown."));
     }
-    kept.into_iter().map(|(_, group)| group).collect()
+    kept.into_iter().map(|index| &shown.groups[index]).collect()
 }
 
 /// A game's identifier as a reader would like it: `low_gold` as "Low gold".

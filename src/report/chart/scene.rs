@@ -196,6 +196,7 @@ impl Scene {
         provenance: &Provenance,
         samples: u64,
         mut notes: Vec<String>,
+        variants: Option<String>,
     ) {
         self.bottom += 12.0;
         self.line((MARGIN, self.bottom), (WIDTH - MARGIN, self.bottom), 1.0, GRID);
@@ -204,7 +205,22 @@ impl Scene {
         if provenance.assumptions.iter().any(|note| note.starts_with("Unverified")) {
             notes.push("Some rules are unverified; the report lists them.".to_owned());
         }
-        for text in [notes.join(" ")].into_iter().chain(findings.caption(provenance, samples)) {
+        // What mods would log is for their authors, and too long for a caption.
+        let (logged, own): (Vec<&String>, Vec<&String>) = findings
+            .warnings
+            .iter()
+            .partition(|warning| provenance.data.problems.contains(warning));
+        notes.extend(
+            (!logged.is_empty())
+                .then(|| "Loading the mods gave warnings; the report lists them.".to_owned()),
+        );
+        let warnings = own.into_iter().take(4).map(|warning| format!("Warning: {warning}"));
+        for text in [notes.join(" ")]
+            .into_iter()
+            .chain(findings.caption(provenance, samples))
+            .chain(variants)
+            .chain(warnings)
+        {
             self.paragraph(TextStyle::CAPTION, &text, 12);
         }
         self.bottom += MARGIN - 12.0;

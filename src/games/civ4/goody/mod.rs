@@ -8,7 +8,7 @@ mod visit;
 use super::figures::{ATTEMPTS, Civ4, HIT_POINTS, names};
 use super::install;
 use crate::block::{Block, Buffer, ColumnId, Columns};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::expr::Evaluator;
 use crate::games::overrides::flatten;
 use crate::games::request::key;
@@ -70,6 +70,10 @@ fn records() -> Vec<(String, Vec<String>)> {
 }
 
 fn build(inputs: &mut Inputs) -> Result<Built> {
+    if !inputs.setup.mods.is_empty() {
+        return Err(Error::new("this version does not read Civ4 mods")
+            .help("[set] can give the figures that a mod changes"));
+    }
     let game = inputs.setup.game.as_deref();
     let loaded = inputs.library.get(game, || install::load(game))?;
     (inputs.data, inputs.warnings) = (loaded.data.clone(), loaded.warnings.clone());
@@ -94,6 +98,14 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
         "Rolls are ideal. The game's own 16-bit generator shifts an outcome's chance by up to about 0.003 percentage points.".to_owned(),
         "Tiles revealed are counted away from the map's edges, and include tiles that were known already.".to_owned(),
     ]);
+    for (name, goody) in &figures.goodies {
+        if [goody.gold_roll_1, goody.gold_roll_2].iter().any(|&bound| u16::try_from(bound).is_err())
+        {
+            inputs.warnings.push(format!(
+                "{name} has a gold roll outside 0 to 65,535. It wraps around, as in the game."
+            ));
+        }
+    }
     if visit.list_shares {
         inputs.assumptions.push(
             "No goody is refused, so these are shares of the list and not the odds in play."

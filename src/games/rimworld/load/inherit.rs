@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use super::Node;
 use super::pack::Active;
-use crate::error::Result;
+use super::problems::{Kind, Problems};
+use super::{BY_PATCH, Node};
+use crate::error::{Error, Result};
 use crate::games::xml::Element;
 
 /// Lists whose entries are named for defs, and still add up like `li` entries.
@@ -20,62 +21,81 @@ const ALWAYS_APPENDED: [&str; 6] = [
 const MOST_ANCESTORS: usize = 256;
 
 /// The nodes that offer themselves as parents, by name.
-pub struct Parents<'a>(HashMap<&'a str, Vec<&'a Node>>);
+pub struct Parents<'a>(HashMap<&'a str, Vec<&'a Node<'a>>>);
 
 impl<'a> Parents<'a> {
-    pub fn new(nodes: &'a [Node], active: &Active) -> Self {
+    pub fn new(nodes: &'a [Node], active: &Active, problems: &mut Problems) -> Self {
         let mut offers: HashMap<&str, Vec<&Node>> = HashMap::new();
         for node in nodes.iter().filter(|node| active.has_all(&node.element, "MayRequire")) {
             if let Some(name) = node.element.attribute("Name") {
                 let same_name = offers.entry(name).or_default();
                 if same_name.iter().all(|other| other.pack != node.pack) {
                     same_name.push(node);
+                } else {
+                    let message = format!(
+                        "this mod already has a def with Name=\"{name}\"; the first is the parent."
+                    );
+                    problems.note(Kind::Def, Some(&node.element.place), &message);
                 }
             }
         }
         Self(offers)
     }
 
-    /// The node with everything that it inherits.
-    pub fn resolve(&self, node: &'a Node) -> Result<Cow<'a, Element>> {
-        let mut line = vec![node];
-        while let Some(parent) = self.parent_of(line[line.len() - 1])? {
-            if line.iter().any(|known| std::ptr::eq(*known, parent)) {
+    /// A node, then its parent, and so on.
+    pub fn line(&self, node: &'a Node, problems: &mut Problems) -> Result<Vec<&'a Element>> {
+        let (mut line, mut last) = (vec![&*node.element], node);
+        while let Some(name) = last.element.attribute("ParentName") {
+            let Some(parent) = self.offered_to(last, name) else {
+                let error = last
+                    .element
+                    .place
+                    .error(format!("no def has Name=\"{name}\", which this one inherits from"));
+                problems.survive(Kind::Def, error, "it stands alone")?;
+                break;
+            };
+            if line.iter().any(|known| std::ptr::eq(*known, &*parent.element)) {
                 let names: Vec<&str> =
-                    line.iter().filter_map(|node| node.element.attribute("ParentName")).collect();
-                return Err(node
+                    line.iter().filter_map(|element| element.attribute("ParentName")).collect();
+                let error = node
                     .element
                     .place
-                    .error(format!("inheritance goes in a cycle: {}", names.join(" -> "))));
+                    .error(format!("inheritance goes in a cycle: {}", names.join(" -> ")));
+                problems.survive(Kind::Def, error, "this def stands alone")?;
+                line.truncate(1);
+                break;
             } else if line.len() > MOST_ANCESTORS {
-                return Err(node
-                    .element
-                    .place
-                    .error(format!("this has more ancestors than the limit of {MOST_ANCESTORS}")));
+                return Err(Error::limit(format!(
+                    "this has more ancestors than the limit of {MOST_ANCESTORS}"
+                ))
+                .at(&node.element.place));
             }
-            line.push(parent);
+            line.push(&parent.element);
+            last = parent;
         }
-        let mut line = line.into_iter().rev().map(|node| &node.element);
-        let mut resolved = Cow::Borrowed(line.next().unwrap_or(&node.element));
-        line.for_each(|child| overlay(resolved.to_mut(), child));
-        Ok(resolved)
+        Ok(line)
     }
 
-    /// The parent from the latest pack that loads no later than the child's.
-    fn parent_of(&self, child: &Node) -> Result<Option<&'a Node>> {
-        let Some(name) = child.element.attribute("ParentName") else {
-            return Ok(None);
-        };
-        let offers =
-            self.0.get(name).into_iter().flatten().filter(|offer| offer.pack <= child.pack);
-        let missing = || {
-            child
-                .element
-                .place
-                .error(format!("no def has Name=\"{name}\", which this one inherits from"))
-        };
-        offers.max_by_key(|offer| offer.pack).map(|parent| Some(*parent)).ok_or_else(missing)
+    /// A pack's def takes the latest parent that loads no later than itself, or else one that a
+    /// patch made. A def that a patch made takes one of its own kind, or else the earliest.
+    fn offered_to(&self, child: &Node, name: &str) -> Option<&'a Node<'a>> {
+        let offers = self.0.get(name)?.iter().copied();
+        let by_patch = offers.clone().find(|offer| offer.pack == BY_PATCH);
+        match child.pack {
+            BY_PATCH => by_patch.or_else(|| offers.min_by_key(|offer| offer.pack)),
+            pack => offers
+                .filter(|offer| offer.pack <= pack)
+                .max_by_key(|offer| offer.pack)
+                .or(by_patch),
+        }
     }
+}
+
+/// The first of a line, with everything that it inherits from the rest.
+pub fn merge<'a>(line: &[&'a Element]) -> Cow<'a, Element> {
+    let mut merged = Cow::Borrowed(line[line.len() - 1]);
+    line.iter().rev().skip(1).for_each(|child| overlay(merged.to_mut(), child));
+    merged
 }
 
 fn overlay(inherited: &mut Element, child: &Element) {

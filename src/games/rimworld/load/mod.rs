@@ -1,18 +1,31 @@
 //! Loading RimWorld's defs as the game does, or taking the built-in ones.
+//!
+//! All packs' defs go into one document, patches change it, and only then is inheritance resolved.
 
 mod inherit;
+mod order;
 mod pack;
+mod patch;
+mod problems;
+mod references;
 mod tables;
 
-use std::path::Path;
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
 
 use super::defs::Defs;
 use crate::error::{Error, Result};
-use crate::folder;
 use crate::games::library::Loaded;
-use crate::games::xml::{self, Element};
-use crate::games::{Data, builtin};
+use crate::games::xml::{self, Document, Element};
+use crate::games::{Data, Mod, builtin};
+use order::Install;
 use pack::{Active, Pack};
+use patch::Patcher;
+use problems::{Kind, Problems};
 
 /// In the order that they load.
 pub const EXPANSIONS: [&str; 5] = ["Royalty", "Ideology", "Biotech", "Anomaly", "Odyssey"];
@@ -20,83 +33,170 @@ pub const EXPANSIONS: [&str; 5] = ["Royalty", "Ideology", "Biotech", "Anomaly", 
 const BUILT_IN: &str = include_str!("../figures.txt");
 const BUILT_IN_VERSION: &str = "1.6";
 
-/// A child of `<Defs>`, and the position in the load order of the pack that it came from.
-pub struct Node {
-    pub element: Element,
-    pub pack: usize,
+/// A child of `<Defs>`.
+pub struct Node<'a> {
+    element: Cow<'a, Element>,
+    /// The position of its pack in the load order, or [`BY_PATCH`].
+    pack: usize,
 }
+
+const BY_PATCH: usize = usize::MAX;
 
 /// The expansions that are there to be had.
-pub fn installed(game: Option<&Path>) -> Result<Vec<&'static str>> {
-    let data = game.map(pack::data_folder).transpose()?;
-    let is_there =
-        |name: &&str| data.as_ref().is_none_or(|data| folder::find(data, name).is_some());
-    Ok(EXPANSIONS.into_iter().filter(is_there).collect())
+pub fn available(game: Option<&Path>, mods: &[PathBuf]) -> Result<Vec<&'static str>> {
+    game.map_or(Ok(EXPANSIONS.to_vec()), |game| Install::open(game)?.expansions(mods))
 }
 
-pub fn load(game: Option<&Path>, expansions: &[&str]) -> Result<Loaded<Defs>> {
+pub fn load(game: Option<&Path>, expansions: &[&str], mods: &[PathBuf]) -> Result<Loaded<Defs>> {
     let built_in: Defs = builtin::read(BUILT_IN, expansions);
     let describe = |version: &str| match expansions {
         [] => format!("RimWorld {version}"),
         _ => format!("RimWorld {version} with {}", expansions.join(", ")),
     };
     let Some(game) = game else {
-        let data = Data { game: describe(BUILT_IN_VERSION), files: Vec::new() };
-        return Ok(Loaded { figures: built_in, data, warnings: Vec::new() });
+        if !mods.is_empty() {
+            return Err(Error::new(
+                "RimWorld mods need the game's own folder, because their patches address its XML",
+            )
+            .help("add --game DIR, or `game` in the scenario"));
+        }
+        return Ok(Loaded {
+            figures: built_in,
+            data: Data { game: describe(BUILT_IN_VERSION), ..Data::default() },
+            warnings: Vec::new(),
+        });
     };
 
-    let data = pack::data_folder(game)?;
-    let packs: Vec<Pack> = ["Core"]
-        .iter()
-        .chain(expansions)
-        .map(|name| Pack::official(&data, name))
-        .collect::<Result<_>>()?;
-    let active = Active::new(&packs);
-    let (mut nodes, mut files) = (Vec::new(), Vec::new());
-    for (index, pack) in packs.iter().enumerate() {
-        for path in pack.files("Defs")? {
-            let children = xml::read_file(&path)?.children;
-            if children.iter().any(tables::is_read) {
-                files.push(folder::relative_name(&path, &data));
-            }
-            nodes.extend(children.into_iter().map(|element| Node { element, pack: index }));
-        }
-    }
-    let defs = tables::build(&nodes, &active)?;
+    let (install, mut problems) = (Install::open(game)?, Problems::default());
+    let version = install.version()?;
+    let packs = install.packs(expansions, mods, &mut problems)?;
+    let active = Active(&packs);
+    let mut data = Data {
+        game: describe(version.as_deref().unwrap_or("of unknown version")),
+        ..Data::default()
+    };
+    let version = version
+        .as_deref()
+        .and_then(pack::parse_version)
+        .or(pack::parse_version(BUILT_IN_VERSION))
+        .unwrap_or_default();
 
-    let version = pack::version(&data, &packs)?;
-    let warnings = missing(&built_in, &defs).into_iter().collect();
-    Ok(Loaded { figures: defs, data: Data { game: describe(&version), files }, warnings })
+    let mut root = Element::empty("Defs");
+    let (mut pack_of, mut operations, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, pack) in packs.iter().enumerate() {
+        let folders = pack.content_folders(&version, &active, &mut problems)?;
+        let defs = read_files(pack, &folders, "Defs", &mut problems)?;
+        let patches = read_files(pack, &folders, "Patches", &mut problems)?;
+        let bearing =
+            defs.iter().filter(|file| file.children.iter().any(tables::is_read)).chain(&patches);
+        data.files.extend(bearing.map(|file| problems.name_of(&file.place.source).to_owned()));
+        if !pack.is_official {
+            let has_code = !pack::files(&folders, "Assemblies", "dll")?.is_empty();
+            warnings.extend(has_code.then(|| {
+                format!("{} has code (a DLL): its data was read, its code was not.", pack.name)
+            }));
+            if defs.is_empty() && patches.is_empty() && !has_code {
+                problems.note(
+                    Kind::Pack,
+                    None,
+                    &format!("{} has no Defs or Patches for this version of the game.", pack.name),
+                );
+            }
+            data.mods.push(Mod { name: pack.name.clone(), id: pack.id.clone(), has_code });
+        }
+        root.children.extend(defs.into_iter().flat_map(|file| file.children));
+        pack_of.resize(root.children.len(), index);
+        operations.extend(patches.into_iter().flat_map(|file| file.children));
+    }
+    let official = root.children.iter().zip(&pack_of).filter(|(_, pack)| packs[**pack].is_official);
+    warnings.extend(missing(&built_in, official.map(|(def, _)| def)));
+
+    let extensions = Element::empty("modExtensions");
+    let document = Document::new(&root)?;
+    let origins: HashMap<_, _> = document.children(Document::ROOT).zip(pack_of).collect();
+    let mut patcher = Patcher::new(document, &extensions, &active, &mut problems);
+    operations.iter().try_for_each(|operation| patcher.apply(operation))?;
+    let document = patcher.document;
+    let node = |id| Node {
+        element: document.element(id),
+        pack: origins.get(&id).copied().unwrap_or(BY_PATCH),
+    };
+    let figures = tables::build(
+        &document.children(Document::ROOT).map(node).collect::<Vec<_>>(),
+        &active,
+        &mut problems,
+    )?;
+
+    let (summary, listed) = problems.finish();
+    Ok(Loaded {
+        figures,
+        data: Data { problems: listed, ..data },
+        warnings: [warnings, summary].concat(),
+    })
 }
 
-/// A def file that has gone missing breaks nothing, and would silently change the odds.
-fn missing(expected: &Defs, found: &Defs) -> Option<String> {
-    fn lacking<'a, T>(
-        expected: &'a indexmap::IndexMap<String, T>,
-        found: &indexmap::IndexMap<String, T>,
-    ) -> Vec<&'a String> {
-        expected.keys().filter(|name| !found.contains_key(*name)).collect()
+/// The root element of each of a pack's files of one kind that can be read.
+fn read_files(
+    pack: &Pack,
+    folders: &[PathBuf],
+    content: &str,
+    problems: &mut Problems,
+) -> Result<Vec<Element>> {
+    let paths = pack::files(folders, content, "xml")?;
+    let expected = if content == "Defs" { "Defs" } else { "Patch" };
+    let mut roots = Vec::new();
+    for (path, parsed) in
+        paths.iter().zip(paths.par_iter().map(|path| xml::read_file(path)).collect::<Vec<_>>())
+    {
+        problems.register(path, pack.file_name(path), pack.is_official);
+        match parsed {
+            Ok(root) => {
+                if root.name != expected {
+                    problems.note(
+                        Kind::File,
+                        Some(&root.place),
+                        &format!("the root should be <{expected}>, but its content was read."),
+                    );
+                }
+                roots.push(root);
+            }
+            Err(error) => problems.survive(Kind::File, error, "it was skipped")?,
+        }
     }
-    let names = [
-        lacking(&expected.skills, &found.skills),
-        lacking(&expected.work_types, &found.work_types),
-        lacking(&expected.traits, &found.traits),
-        lacking(&expected.backstories, &found.backstories),
-        lacking(&expected.xenotypes, &found.xenotypes),
-        lacking(&expected.genes, &found.genes),
+    Ok(roots)
+}
+
+/// A file of the game's that has gone missing breaks nothing, and would silently change the odds.
+fn missing<'a>(expected: &Defs, official: impl Iterator<Item = &'a Element>) -> Option<String> {
+    fn names<T>(table: &IndexMap<String, T>) -> Vec<&str> {
+        table.keys().map(String::as_str).collect()
+    }
+    let found: std::collections::HashSet<&str> = official
+        .filter(|def| tables::is_read(def))
+        .filter_map(|def| def.field_text("defName"))
+        .collect();
+    let Defs { skills, work_types, traits, backstories, xenotypes, genes, .. } = expected;
+    let mut lacking = [
+        names(skills),
+        names(work_types),
+        names(traits),
+        names(backstories),
+        names(xenotypes),
+        names(genes),
     ]
     .concat();
-    names.first().map(|first| {
+    lacking.retain(|name| !found.contains(name));
+    lacking.first().map(|first| {
         format!(
             "The game folder lacks {} of the defs that RimWorld {BUILT_IN_VERSION} has, such as {first}. It is another version, or files are missing.",
-            names.len()
+            lacking.len()
         )
     })
 }
 
 /// Loads every combination of expansions, so that the built-in figures can stand in for each.
 pub fn export(game: &Path) -> Result<String> {
-    if installed(Some(game))? != EXPANSIONS {
+    if available(Some(game), &[])? != EXPANSIONS {
         return Err(Error::new(
             "the built-in figures are made from an install with every expansion",
         ));
@@ -107,7 +207,7 @@ pub fn export(game: &Path) -> Result<String> {
             .filter(|(bit, _)| bits >> bit & 1 == 1)
             .map(|(_, name)| name)
             .collect();
-        load(Some(game), &chosen)
+        load(Some(game), &chosen, &[])
     };
     let versions: Vec<Loaded<Defs>> =
         (0..1 << EXPANSIONS.len()).map(combination).collect::<Result<_>>()?;
@@ -118,3 +218,6 @@ pub fn export(game: &Path) -> Result<String> {
         &versions.into_iter().map(|loaded| loaded.figures).collect::<Vec<_>>(),
     ))
 }
+
+#[cfg(test)]
+mod tests;

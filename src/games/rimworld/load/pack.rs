@@ -1,81 +1,144 @@
-//! Content packs: the base game and its expansions.
+//! One content pack: the base game, an expansion or a mod.
 
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexMap;
+
+use super::problems::{Kind, Problems};
 use crate::error::{Error, Result};
 use crate::folder;
 use crate::games::xml::{self, Element};
-use crate::source::Source;
 
 pub struct Pack {
-    root: PathBuf,
-    about: Element,
-    id: String,
+    pub root: PathBuf,
+    pub about: Element,
+    pub id: String,
+    /// What `PatchOperationFindMod` knows it by.
+    pub name: String,
+    pub is_official: bool,
 }
 
-/// The folder that holds `Core`, given it or the install above it.
-pub fn data_folder(game: &Path) -> Result<PathBuf> {
-    folder::require_folder(game, "game")?;
-    let data = folder::find(game, "Data").unwrap_or_else(|| game.to_path_buf());
-    match folder::find(&data, "Core/Defs") {
-        Some(_) => Ok(data),
-        None => Err(Error::new(format!(
-            "{} is not an install of RimWorld: it has no Data/Core/Defs",
-            game.display()
-        ))),
-    }
+/// A version such as `1.6` or `1.6.4633`.
+pub type Version = Vec<u32>;
+
+pub fn parse_version(text: &str) -> Option<Version> {
+    let parts: Version = text
+        .trim_start_matches(['v', 'V'])
+        .split('.')
+        .map(|part| part.parse().ok())
+        .collect::<Option<_>>()?;
+    (parts.len() >= 2).then_some(parts)
 }
 
-/// The build in `Version.txt`, or else the version that an expansion says it is for.
-pub fn version(data: &Path, packs: &[Pack]) -> Result<String> {
-    if let Some(path) = folder::find(&data.join(".."), "Version.txt") {
-        return Ok(Source::read(&path, 1)?
-            .text
-            .split_whitespace()
-            .next()
-            .unwrap_or_default()
-            .to_owned());
-    }
-    let supported =
-        |about: &Element| Some(about.field("supportedVersions")?.children.last()?.text.clone());
-    let others = super::EXPANSIONS.iter().filter_map(|name| Pack::official(data, name).ok());
-    let found = packs
-        .iter()
-        .find_map(|pack| supported(&pack.about))
-        .or_else(|| others.into_iter().find_map(|pack| supported(&pack.about)));
-    Ok(found.unwrap_or_else(|| "of unknown version".to_owned()))
-}
-
-impl Pack {
-    pub fn official(data: &Path, name: &str) -> Result<Self> {
-        let root = folder::find(data, name).unwrap_or_else(|| data.join(name));
-        let about = folder::find(&root, "About/About.xml")
-            .unwrap_or_else(|| root.join("About").join("About.xml"));
-        let about = xml::read_file(&about)?;
-        let id = about
-            .field_text("packageId")
-            .ok_or_else(|| about.place.error("About.xml has no <packageId>"))?;
-        Ok(Self { id: plain_id(id), root, about })
-    }
-
-    /// The XML files under one of its content folders, such as `Defs`.
-    pub fn files(&self, content: &str) -> Result<Vec<PathBuf>> {
-        folder::find(&self.root, content)
-            .map_or(Ok(Vec::new()), |folder| folder::files_below(&folder, "xml"))
-    }
-}
-
-fn plain_id(id: &str) -> String {
+pub fn plain_id(id: &str) -> String {
     let id = id.trim().to_lowercase();
     id.strip_suffix("_steam").unwrap_or(&id).to_owned()
 }
 
-/// The ids of the packs that are loaded.
-pub struct Active(Vec<String>);
+impl Pack {
+    pub fn open(root: &Path, is_official: bool) -> Result<Self> {
+        folder::require_folder(root, if is_official { "game's" } else { "mod" })?;
+        let Some(about) = folder::find(root, "About/About.xml") else {
+            let error =
+                Error::new(format!("{} is not a mod: it has no About/About.xml", root.display()));
+            return Err(error.help(
+                "give the mod's own folder, which holds `About`, and not one above or below it",
+            ));
+        };
+        let about = xml::read_file(&about)?;
+        let folder_name =
+            folder::file_name(&root.canonicalize().unwrap_or_else(|_| root.to_path_buf()));
+        let name = about.field_text("name").map_or(folder_name, str::to_owned);
+        // The game makes an id up for a mod that has none.
+        let id = plain_id(about.field_text("packageId").unwrap_or(&name));
+        Ok(Self { root: root.to_path_buf(), about, id, name, is_official })
+    }
 
-impl Active {
-    pub fn new(packs: &[Pack]) -> Self {
-        Self(packs.iter().map(|pack| pack.id.clone()).collect())
+    /// The folders that may hold `Defs` and `Patches`, the one with the highest priority first.
+    pub fn content_folders(
+        &self,
+        game: &Version,
+        active: &Active,
+        problems: &mut Problems,
+    ) -> Result<Vec<PathBuf>> {
+        if let Some(path) = folder::find(&self.root, "LoadFolders.xml") {
+            problems.register(&path, self.file_name(&path), self.is_official);
+            match xml::read_file(&path) {
+                Ok(listing) => {
+                    if let Some(block) = block_for(&listing, game) {
+                        let loaded = block
+                            .children
+                            .iter()
+                            .rev()
+                            .filter(|entry| active.meets_conditions(entry));
+                        return Ok(loaded
+                            .filter_map(|entry| folder::find(&self.root, &entry.text))
+                            .collect());
+                    }
+                }
+                Err(error) => {
+                    problems.survive(Kind::File, error, "the usual folders were read instead")?
+                }
+            }
+        }
+        let versioned = folder::entries(&self.root)?
+            .into_iter()
+            .filter_map(|path| Some((parse_version(&folder::file_name(&path))?, path)));
+        let (older, newer): (Vec<_>, Vec<_>) = versioned
+            .filter(|(_, path)| path.is_dir())
+            .partition(|(version, _)| version[..2] <= game[..2]);
+        let chosen =
+            older.into_iter().max().or_else(|| newer.into_iter().min()).map(|(_, path)| path);
+        Ok(chosen
+            .into_iter()
+            .chain(folder::find(&self.root, "Common"))
+            .chain([self.root.clone()])
+            .collect())
+    }
+
+    /// A file's name in reports.
+    pub fn file_name(&self, path: &Path) -> String {
+        format!("{}/{}", self.name, folder::relative_name(path, &self.root))
+    }
+}
+
+/// The files under `content` in any of a pack's folders. Of two at the same path, the first is read.
+pub fn files(folders: &[PathBuf], content: &str, extension: &str) -> Result<Vec<PathBuf>> {
+    let mut files = IndexMap::new();
+    for folder in folders
+        .iter()
+        .filter_map(|folder| folder::find(folder, content))
+        .filter(|folder| folder.is_dir())
+    {
+        for path in folder::files_below(&folder, extension)? {
+            files.entry(folder::relative_name(&path, &folder)).or_insert(path);
+        }
+    }
+    Ok(files.into_values().collect())
+}
+
+/// The block for this very build, or else the greatest that is not newer, or else the default.
+fn block_for<'a>(listing: &'a Element, game: &Version) -> Option<&'a Element> {
+    let versioned =
+        || listing.children.iter().filter_map(|block| Some((parse_version(&block.name)?, block)));
+    // The game takes the greatest by the order of the text, in which 1.10 comes before 1.9.
+    let not_newer = versioned()
+        .filter(|(version, _)| version <= game)
+        .max_by_key(|(_, block)| block.name.trim_start_matches(['v', 'V']));
+    versioned()
+        .find(|(version, _)| version == game)
+        .or(not_newer)
+        .map(|(_, block)| block)
+        .or_else(|| listing.field("default"))
+}
+
+/// The packs that are loaded.
+pub struct Active<'a>(pub &'a [Pack]);
+
+impl Active<'_> {
+    pub fn position(&self, id: &str) -> Option<usize> {
+        let id = plain_id(id);
+        self.0.iter().position(|pack| pack.id == id)
     }
 
     /// For each id in an attribute, whether it is active.
@@ -85,7 +148,7 @@ impl Active {
             .unwrap_or_default()
             .split(',')
             .filter(|id| !id.trim().is_empty());
-        ids.map(|id| self.0.contains(&plain_id(id))).collect()
+        ids.map(|id| self.position(id).is_some()).collect()
     }
 
     pub fn has_all(&self, element: &Element, attribute: &str) -> bool {
@@ -93,7 +156,7 @@ impl Active {
     }
 
     /// True also when the attribute lists none.
-    pub fn has_any(&self, element: &Element, attribute: &str) -> bool {
+    fn has_any(&self, element: &Element, attribute: &str) -> bool {
         let each = self.each(element, attribute);
         each.is_empty() || each.contains(&true)
     }
@@ -101,5 +164,11 @@ impl Active {
     pub fn allows(&self, element: &Element) -> bool {
         element.attributes.is_empty()
             || (self.has_all(element, "MayRequire") && self.has_any(element, "MayRequireAnyOf"))
+    }
+
+    fn meets_conditions(&self, folder: &Element) -> bool {
+        self.has_any(folder, "IfModActive")
+            && self.has_all(folder, "IfModActiveAll")
+            && !self.each(folder, "IfModNotActive").contains(&true)
     }
 }

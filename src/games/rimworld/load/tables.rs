@@ -1,26 +1,49 @@
 //! Turning the top-level nodes into tables of defs.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 
 use super::Node;
-use super::inherit::Parents;
+use super::inherit::{self, Parents};
+use super::order::CORE_ID;
 use super::pack::Active;
-use crate::error::Result;
+use super::problems::{Kind, Problems};
+use super::references::References;
+use crate::error::{Error, Result};
 use crate::games::rimworld::defs::Defs;
-use crate::games::xml::{self, Element};
+use crate::games::xml::{self, Element, MOST_NODES};
+use crate::source::Place;
 
+/// The first six are also recognised at the end of a class that a mod's code defines.
 #[rustfmt::skip]
 const TYPES: [&str; 11] = [
-    "SkillDef", "WorkTypeDef", "TraitDef", "BackstoryDef", "LifeStageDef", "ThingDef", "PawnKindDef",
-    "FactionDef", "XenotypeDef", "GeneDef", "GeneTemplateDef",
+    "TraitDef", "BackstoryDef", "PawnKindDef", "FactionDef", "XenotypeDef", "GeneDef",
+    "SkillDef", "WorkTypeDef", "LifeStageDef", "ThingDef", "GeneTemplateDef",
 ];
 
-fn type_of(element: &Element) -> Option<&'static str> {
+fn class_of(element: &Element) -> &str {
     let written = element.attribute("Class").unwrap_or(&element.name);
-    TYPES.into_iter().find(|known| known.eq_ignore_ascii_case(written))
+    ["Verse.", "RimWorld."]
+        .iter()
+        .find_map(|namespace| written.strip_prefix(namespace))
+        .unwrap_or(written)
+}
+
+/// XML does not say what a mod's own class derives from, so that is guessed from its name.
+fn type_of(element: &Element) -> Option<&'static str> {
+    let class = class_of(element);
+    let guessed = || {
+        let (_, own) = class.rsplit_once('.')?;
+        TYPES[..6]
+            .iter()
+            .copied()
+            .find(|base| own.ends_with(base))
+            .or(own.starts_with("ThingDef").then_some("ThingDef"))
+    };
+    TYPES.into_iter().find(|known| known.eq_ignore_ascii_case(class)).or_else(guessed)
 }
 
 /// Whether a node can bear on pawn generation.
@@ -28,9 +51,24 @@ pub fn is_read(element: &Element) -> bool {
     type_of(element).is_some_and(|found| found != "ThingDef" || element.field("race").is_some())
 }
 
-pub fn build(nodes: &[Node], active: &Active) -> Result<Defs> {
-    let reader = Reader { nodes, parents: Parents::new(nodes, active), active };
-    Ok(Defs {
+pub fn build(nodes: &[Node], active: &Active, problems: &mut Problems) -> Result<Defs> {
+    let parents = Parents::new(nodes, active, problems);
+    // Core's defs come first, then each pack's, and last those that patches made.
+    let mut nodes: Vec<(&Node, &str)> =
+        nodes.iter().filter_map(|node| Some((node, type_of(&node.element)?))).collect();
+    let core = active.position(CORE_ID);
+    nodes.sort_by_key(|(node, _)| (Some(node.pack) != core, node.pack));
+
+    let mut reader = Reader {
+        nodes,
+        parents,
+        active,
+        problems,
+        references: References::default(),
+        size: 0,
+        guessed: HashSet::new(),
+    };
+    let defs = Defs {
         skills: reader.table("SkillDef")?,
         work_types: reader.table("WorkTypeDef")?,
         traits: reader.table("TraitDef")?,
@@ -42,39 +80,111 @@ pub fn build(nodes: &[Node], active: &Active) -> Result<Defs> {
         xenotypes: reader.table("XenotypeDef")?,
         genes: reader.table("GeneDef")?,
         gene_templates: reader.table("GeneTemplateDef")?,
-    })
+    };
+    reader.references.check(&defs, reader.problems);
+    Ok(defs)
 }
 
 struct Reader<'a> {
-    nodes: &'a [Node],
+    nodes: Vec<(&'a Node<'a>, &'static str)>,
     parents: Parents<'a>,
-    active: &'a Active,
+    active: &'a Active<'a>,
+    problems: &'a mut Problems,
+    references: References,
+    /// The nodes that inheritance has gone through so far.
+    size: usize,
+    guessed: HashSet<&'a str>,
 }
 
 impl Reader<'_> {
     /// A later pack's def replaces one of the same name and goes to the end. Within a pack the first stays.
-    fn table<T: DeserializeOwned>(&self, wanted: &str) -> Result<IndexMap<String, T>> {
+    fn table<T: DeserializeOwned>(&mut self, wanted: &str) -> Result<IndexMap<String, T>> {
         let mut table = IndexMap::new();
         let mut seen = HashSet::new();
-        for node in self.nodes.iter().filter(|node| type_of(&node.element) == Some(wanted)) {
+        let of_type: Vec<&Node> = self
+            .nodes
+            .iter()
+            .filter(|(_, found)| *found == wanted)
+            .map(|(node, _)| *node)
+            .collect();
+        for node in of_type {
             if node.element.is_marked("Abstract", "true") || !self.active.allows(&node.element) {
                 continue;
             }
-            let def = self.parents.resolve(node)?;
-            if wanted == "ThingDef" && def.field("race").is_none() {
+            let line = self.parents.line(node, self.problems)?;
+            if wanted == "ThingDef" && line.iter().all(|element| element.field("race").is_none()) {
                 continue;
             }
-            let name = def
-                .field_text("defName")
-                .ok_or_else(|| def.place.error("this def has no <defName>"))?;
-            if seen.insert((node.pack, name.to_owned())) {
-                table.shift_remove(name);
-                table.insert(
-                    name.to_owned(),
-                    xml::from_element(&def, &|entry| self.active.allows(entry))?,
+            self.size += line.iter().map(|element| element.size()).sum::<usize>();
+            if self.size > MOST_NODES {
+                return Err(Error::limit(
+                    "with inheritance, the defs are over the limit of 50 million nodes",
+                ));
+            }
+            let (def, class, place) =
+                (inherit::merge(&line), class_of(&node.element), &node.element.place);
+            if !class.eq_ignore_ascii_case(wanted) && self.guessed.insert(class) {
+                self.problems.note(
+                    Kind::Def,
+                    Some(place),
+                    &format!("{class} belongs to a mod's code, and is read as a plain {wanted}."),
                 );
+            }
+            let Some(name) = def.field_text("defName").map(str::to_owned) else {
+                self.problems.survive(
+                    Kind::Def,
+                    place.error("this def has no <defName>"),
+                    "it was left out",
+                )?;
+                continue;
+            };
+            if !seen.insert((node.pack, name.clone())) {
+                self.problems.note(
+                    Kind::Def,
+                    Some(place),
+                    &format!("this mod already has a {wanted} named {name}; the first was kept."),
+                );
+                continue;
+            }
+            self.references.collect(&def, self.active);
+            if let Some(record) = self.record(def)? {
+                table.shift_remove(&name);
+                table.insert(name, record);
             }
         }
         Ok(table)
     }
+
+    /// Reads a def without whatever in it cannot be read.
+    fn record<T: DeserializeOwned>(&mut self, mut def: Cow<Element>) -> Result<Option<T>> {
+        const MOST_FAULTS: usize = 50;
+        for _ in 0..MOST_FAULTS {
+            let error = match xml::from_element(&def, &|entry| self.active.allows(entry)) {
+                Ok(record) => return Ok(Some(record)),
+                Err(error) => error,
+            };
+            let is_mended = error.place().is_some_and(|place| remove(def.to_mut(), place));
+            self.problems.survive(
+                Kind::Def,
+                error,
+                if is_mended { "it was ignored" } else { "the def was left out" },
+            )?;
+            if !is_mended {
+                return Ok(None);
+            }
+        }
+        self.problems.note(
+            Kind::Def,
+            Some(&def.place),
+            "this def has too many faults, and was left out.",
+        );
+        Ok(None)
+    }
+}
+
+/// Removes the element that stands at `place`, if it is below this one.
+fn remove(element: &mut Element, place: &Place) -> bool {
+    let before = element.children.len();
+    element.children.retain(|child| child.place != *place);
+    element.children.len() < before || element.children.iter_mut().any(|child| remove(child, place))
 }

@@ -105,8 +105,11 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     if psycaster.routine.has_idle_upgrades() {
         inputs.warnings.push("Under these rules `upgrades` do not speed up levelling. Set `psyfocus.upgrades_raise_gain = true` for the mod's option.".to_owned());
     }
-    if inputs.setup.game.is_some() {
-        inputs.warnings.push("The game folder was not read: this model's figures live in code, not in the game's files.".to_owned());
+    if inputs.setup.game.is_some() || !inputs.setup.mods.is_empty() {
+        inputs.warnings.push(
+            "No game or mod folder was read: this model's figures live in code, not in files."
+                .to_owned(),
+        );
     }
 
     let mut columns = Columns::default();

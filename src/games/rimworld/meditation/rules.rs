@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::games::figure::{positive, span, weight};
+use crate::number::plain;
 use crate::scenario::RuleSet;
 
 /// The highest level that the mod's settings allow.
@@ -135,8 +136,10 @@ impl Ladder {
             cost = (cost * growth as f32).round_ties_even();
             if !(1.0..1e15).contains(&cost) {
                 return Err(Error::new(format!(
-                    "with these `xp` figures, level {level} would cost {cost:e} XP"
-                )));
+                    "with these `xp` figures, level {level} would cost {} XP",
+                    plain(cost.into())
+                ))
+                .help("a growth is a factor: 15% more a level is 1.15"));
             }
             starts.push(starts[starts.len() - 1] + f64::from(cost));
         }

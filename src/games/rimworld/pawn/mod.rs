@@ -117,9 +117,10 @@ fn records() -> Vec<(String, Vec<String>)> {
 }
 
 fn build(inputs: &mut Inputs) -> Result<Built> {
-    let game = inputs.setup.game.as_deref();
+    let (game, mods) = (inputs.setup.game.as_deref(), &inputs.setup.mods);
     let expansions = read_expansions(inputs)?;
-    let loaded = inputs.library.get((game, &expansions), || load::load(game, &expansions))?;
+    let loaded =
+        inputs.library.get((game, &expansions, mods), || load::load(game, &expansions, mods))?;
     (inputs.data, inputs.warnings) = (loaded.data.clone(), loaded.warnings.clone());
     let (defs, rules) =
         inputs.overrides.apply(&loaded.figures, Rules::preset(inputs.setup.rules()))?;
@@ -145,7 +146,7 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
 
 /// In the order that they load.
 fn read_expansions(inputs: &mut Inputs) -> Result<Vec<&'static str>> {
-    let installed = load::installed(inputs.setup.game.as_deref())?;
+    let installed = load::available(inputs.setup.game.as_deref(), &inputs.setup.mods)?;
     let wants_all = inputs.request.get("expansions").is("all");
     let chosen = inputs
         .request
@@ -153,9 +154,13 @@ fn read_expansions(inputs: &mut Inputs) -> Result<Vec<&'static str>> {
         .names("expansion", &load::EXPANSIONS.into_iter().collect())?;
     let chosen: Vec<&str> = chosen.into_iter().map(|index| load::EXPANSIONS[index]).collect();
     match chosen.iter().find(|name| !wants_all && !installed.contains(name)) {
-        Some(absent) => {
-            Err(inputs.request.error("expansions", format!("{absent} is not in the game folder")))
-        }
+        Some(absent) => Err(inputs.request.error(
+            "expansions",
+            format!("{absent} is not in the game folder, or not in the mod list"),
+        )),
         None => Ok(installed.into_iter().filter(|name| chosen.contains(name)).collect()),
     }
 }
+
+#[cfg(test)]
+mod tests;
