@@ -32,6 +32,13 @@ impl Names {
         self.wildcards.push((name, members));
     }
 
+    /// Lets a name that no longer means anything stand for no member.
+    pub fn retire(&mut self, name: String) {
+        if self.position(&name).is_none() {
+            self.wildcard(name, Vec::new());
+        }
+    }
+
     pub fn len(&self) -> usize {
         self.shown.len()
     }

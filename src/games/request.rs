@@ -207,6 +207,9 @@ impl Reader<'_> {
         let mut found = Vec::new();
         for name in typed.ok_or_else(|| self.must_be("a list of names"))? {
             let indices = names.find_all(what, &self.value.with(name.to_owned()))?;
+            if indices.is_empty() {
+                return Err(self.value.error(format!("a mod has removed the {what} `{name}`")));
+            }
             found.extend(
                 indices.into_iter().filter(|index| !found.contains(index)).collect::<Vec<_>>(),
             );

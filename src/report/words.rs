@@ -23,6 +23,7 @@ pub fn printable(text: &str) -> String {
 pub fn value(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
+        Value::Array(items) if items.len() == 1 && items[0].is_string() => self::value(&items[0]),
         Value::Array(items) => {
             format!("[{}]", items.iter().map(self::value).collect::<Vec<_>>().join(", "))
         }
@@ -107,12 +108,11 @@ impl Findings {
     /// What each variant changes, if there are any.
     pub fn variants_note(&self) -> Option<String> {
         let describe = |variant: &Variant| match self.changes(&variant.provenance) {
-            none if none.is_empty() => format!("{} changes nothing", variant.name),
-            changes => format!("{} has {changes}", variant.name),
+            none if none.is_empty() => format!("\"{}\" changes nothing", variant.name),
+            changes => format!("\"{}\" has {changes}", variant.name),
         };
         let each: Vec<String> = self.variants.iter().map(describe).collect();
-        (!each.is_empty())
-            .then(|| format!("That is the request of {}. {}.", self.base_name, each.join("; ")))
+        (!each.is_empty()).then(|| format!("That is \"{}\". {}.", self.base_name, each.join("; ")))
     }
 
     /// A measure's name, and with variants which of them it is for.
@@ -355,8 +355,10 @@ impl Distribution {
                 count(most)
             )),
         };
-        let outside = (outside > 0)
-            .then(|| format!("{} values lie outside the range shown.", count(outside)));
+        let all: u64 = sizes().sum();
+        let outside = (outside > 0).then(|| {
+            format!("{} of {} values lie outside the range shown.", count(outside), count(all))
+        });
         Some(size.into_iter().chain(outside).collect::<Vec<_>>().join(" "))
             .filter(|text| !text.is_empty())
     }

@@ -44,7 +44,7 @@ pub fn draw(
     let filled =
         Bounds::around(edges.chain(shown.range.iter().flat_map(|range| [range.low, range.high])));
     // One or two values would otherwise be bars as wide as the page.
-    let room = ((5.0 * chart.bin - filled.width()) / 2.0).max(0.0);
+    let room = if filled.width() < 2.5 * chart.bin { 2.0 * chart.bin } else { 0.0 };
     let left_room = if filled.low >= -0.5 {
         room.min(filled.low + if chart.is_exact { 0.5 } else { 0.0 })
     } else {

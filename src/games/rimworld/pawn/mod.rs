@@ -125,7 +125,12 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     let (defs, rules) =
         inputs.overrides.apply(&loaded.figures, Rules::preset(inputs.setup.rules()))?;
 
-    let subject = Subject::read(&mut inputs.request, &defs, &rules, &expansions)?;
+    let unmodded = match mods.is_empty() {
+        true => loaded.clone(),
+        false => inputs.library.get(&expansions, || load::load(None, &expansions, &[]))?,
+    };
+    let subject =
+        Subject::read(&mut inputs.request, &defs, &unmodded.figures, &rules, &expansions)?;
     let mut columns = Columns::default();
     let pawns = Pawns::new(&subject, inputs, &mut columns)?;
 

@@ -20,6 +20,8 @@ pub enum Context {
 
 pub struct Subject<'a> {
     pub defs: &'a Defs,
+    /// The defs as they would be without mods.
+    pub unmodded: &'a Defs,
     pub rules: &'a Rules,
     pub work: Work<'a>,
     pub kind: &'a Kind,
@@ -36,6 +38,7 @@ impl<'a> Subject<'a> {
     pub fn read(
         request: &mut Request,
         defs: &'a Defs,
+        unmodded: &'a Defs,
         rules: &'a Rules,
         expansions: &[&str],
     ) -> Result<Self> {
@@ -69,6 +72,7 @@ impl<'a> Subject<'a> {
         ];
         Ok(Self {
             defs,
+            unmodded,
             rules,
             work: Work::new(defs)?,
             kind,

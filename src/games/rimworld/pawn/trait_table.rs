@@ -176,5 +176,15 @@ fn names(subject: &Subject) -> Names {
         let degrees = def.degree_datas.iter().map(add).collect();
         names.wildcard(format!("{name}:*"), degrees);
     }
+    // A trait that a mod has removed is no misspelling. It is one that no pawn has.
+    for (name, def) in &subject.unmodded.traits {
+        for Degree { label, degree, .. } in &def.degree_datas {
+            let exact = format!("{name}:{degree}");
+            if names.position(&exact).is_none() {
+                let gone = [exact, format!("{name}:*"), label.clone(), name.clone()];
+                gone.into_iter().for_each(|spelling| names.retire(spelling));
+            }
+        }
+    }
     names
 }

@@ -86,11 +86,8 @@ impl Traits {
             inputs.warnings.push("The game's extra roll for sexuality ignores `prohibited_traits`. Only `allow_gay = false` changes it.".to_owned());
         }
         let allows_gay = request.optional("allow_gay", |allowed| allowed.flag())?.unwrap_or(true);
-        if subject
-            .faction
-            .is_some_and(|(_, faction)| faction.permanent_enemy || faction.natural_enemy)
-        {
-            request.default_to("hostile", true);
+        if let Some((_, faction)) = subject.faction.filter(|(_, faction)| !faction.is_player) {
+            request.default_to("hostile", faction.permanent_enemy || faction.natural_enemy);
         }
         let is_hostile = request.optional("hostile", |hostile| hostile.flag())?.unwrap_or(false);
 
