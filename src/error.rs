@@ -22,6 +22,7 @@ struct Details {
     place: Option<Place>,
     file: Option<String>,
     help: Vec<String>,
+    warnings: Vec<String>,
     is_limit: bool,
 }
 
@@ -32,6 +33,7 @@ impl Error {
             place: None,
             file: None,
             help: Vec::new(),
+            warnings: Vec::new(),
             is_limit: false,
         }))
     }
@@ -76,6 +78,16 @@ impl Error {
     pub(crate) fn help(mut self, advice: impl Into<String>) -> Self {
         self.0.help.push(advice.into());
         self
+    }
+
+    /// Carries the warnings that came before it, since one of them is often its cause.
+    pub(crate) fn after(mut self, warnings: &[String]) -> Self {
+        self.0.warnings = warnings.to_vec();
+        self
+    }
+
+    pub(crate) fn warnings(&self) -> &[String] {
+        &self.0.warnings
     }
 
     pub(crate) fn message(&self) -> &str {

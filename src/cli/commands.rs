@@ -159,6 +159,9 @@ pub fn sample(args: &args::Sample, json: bool) -> Result<Outcome> {
     bar.clear();
     written?;
 
+    if !scenario.variants.is_empty() {
+        findings.warnings.push("The rows are the scenario's own, not its variants'.".to_owned());
+    }
     findings.warnings.extend(plan.mishaps(run, findings.failed, findings.capped, findings.samples));
     findings.warnings.iter().for_each(|warning| output::warn(warning));
     findings.files.push(args.out.display().to_string());

@@ -26,10 +26,14 @@ pub fn describe(args: &args::Models, json: bool) -> Result<Outcome> {
     let (setup, library) = (args.setup.setup()?, Library::default());
     let chosen = args.model.as_deref().map(|name| Definition::find(&argument(name))).transpose()?;
     match chosen {
-        Some(model) if json => {
-            print_json(json!({ "models": [as_json(model, &model.prepare(&setup, &library)?)] }))?
+        Some(model) => {
+            let prepared = model.prepare(&setup, &library)?;
+            match json {
+                true => print_json(json!({ "models": [as_json(model, &prepared)] }))?,
+                false => output::print(&as_text(model, &prepared))?,
+            }
+            prepared.warnings.iter().for_each(|warning| output::warn(warning));
         }
-        Some(model) => output::print(&as_text(model, &model.prepare(&setup, &library)?))?,
         None if json => {
             let each = MODELS
                 .iter()

@@ -26,6 +26,7 @@ pub fn warn(text: &str) {
 }
 
 pub fn error(error: &Error) {
+    error.warnings().iter().for_each(|warning| warn(warning));
     complain(&(error.render(&Renderer::styled()) + "\n"));
 }
 

@@ -65,7 +65,7 @@ impl Definition {
             assumptions: Vec::new(),
             warnings: Vec::new(),
         };
-        let built = (self.build)(&mut inputs)?;
+        let built = (self.build)(&mut inputs).map_err(|error| error.after(&inputs.warnings))?;
         let Inputs { request, overrides, data, mut assumptions, warnings, .. } = inputs;
         let drawn = request.assumptions();
         assumptions.splice(0..0, drawn.clone());

@@ -77,6 +77,11 @@ impl Density {
         if x0 + offset < x1 { x0 + offset } else { x1.next_down() }
     }
 
+    pub fn share_between(&self, low: f64, high: f64) -> f64 {
+        let parts = self.pieces.iter().flat_map(|(piece, _)| piece.split(&[low, high]));
+        parts.filter(|part| low <= part.x0 && part.x1 <= high).map(Piece::area).sum()
+    }
+
     pub fn bounds(&self) -> Bounds {
         Bounds::around(self.pieces.iter().flat_map(|(piece, _)| [piece.x0, piece.x1.next_down()]))
     }
@@ -90,6 +95,7 @@ mod tests {
     fn a_triangle_beside_a_rectangle_has_the_quantiles_that_geometry_gives() {
         let curve = Curve::fixed(&[(0.0, 0.0), (2.0, 1.0), (3.0, 1.0)]);
         let density = Density::new(Piece::under(&curve)).unwrap();
+        assert!((density.share_between(1.0, 2.5) - 0.625).abs() < 1e-12);
         for (share, expected) in [(0.0, 0.0), (0.125, 1.0), (0.5, 2.0), (0.75, 2.5), (1.0, 3.0)] {
             let drawn = density.draw((share * 2_f64.powi(64)) as u64);
             assert!((drawn - expected).abs() < 1e-7, "{share}: {drawn}");

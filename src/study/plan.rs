@@ -146,6 +146,7 @@ impl<'a> Plan<'a> {
 
     /// Adds what only the whole scenario knows about a name that a run lacks.
     fn explain(&self, error: Error, run: usize) -> Error {
+        let error = error.after(&self.runs[run].warnings);
         let is_request_key = self
             .definition
             .request
@@ -176,7 +177,7 @@ impl Run {
         let Built { model, mut columns, charts, mishap } = built;
         let derived =
             scenario.columns.iter().map(|(name, text)| derive(name, text, scenario, &mut columns));
-        let derived = derived.collect::<Result<_>>()?;
+        let derived = derived.collect::<Result<_>>().map_err(|error| error.after(&warnings))?;
         let program = Program { model, columns, derived, seed: scenario.seed };
         Ok(Self {
             program,

@@ -114,7 +114,8 @@ impl Plan<'_> {
             return Err(Error::new(format!(
                 "this request cannot be met: the first 1,000 {samples} {}",
                 run.mishap
-            )));
+            ))
+            .after(&run.warnings));
         }
         Ok(())
     }

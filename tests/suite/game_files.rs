@@ -107,9 +107,10 @@ fn a_missing_or_broken_civ4_file_is_named() {
 const CORE: &str = r#"<Defs>
   <SkillDef><defName>Juggling</defName></SkillDef>
   <WorkTypeDef><defName>Show</defName><workTags><li>Artistic</li></workTags><relevantSkills><li>Juggling</li></relevantSkills></WorkTypeDef>
-  <TraitDef Name="Plain" Abstract="True"><commonality>3</commonality><degreeDatas><li><label>plain</label></li></degreeDatas></TraitDef>
+  <TraitDef Name="Root" Abstract="True"><degreeDatas><li><label>plain</label></li></degreeDatas></TraitDef>
+  <TraitDef Name="Plain" ParentName="Root" Abstract="True"><commonality>3</commonality></TraitDef>
   <TraitDef ParentName="Plain"><defName>Calm</defName><degreeDatas Inherit="False"><li><label>calm</label></li></degreeDatas></TraitDef>
-  <TraitDef ParentName="Plain"><defName>Bold</defName><COMMONALITY>1</COMMONALITY>
+  <TraitDef ParentName="Root"><defName>Bold</defName>
     <degreeDatas><li><degree>1</degree><label>bold</label></li></degreeDatas></TraitDef>
   <TraitDef ParentName="Plain" MayRequire="Ludeon.RimWorld.Royalty"><defName>Regal</defName><commonality>4</commonality>
     <degreeDatas Inherit="false"><li><label>regal</label></li></degreeDatas></TraitDef>
@@ -187,7 +188,7 @@ fn a_missing_or_broken_rimworld_file_is_named() {
         .is_refused_with(&["Biotech is not in the game folder"]);
     for (text, causes) in [
         (CORE.replace("</Defs>", ""), ["All.xml:1:", "<Defs> is never closed"]),
-        (CORE.replace(">3<", ">-3<"), ["All.xml:4:", "-3 is not from 0"]),
+        (CORE.replace(">3<", ">-3<"), ["All.xml:5:", "-3 is not from 0"]),
         (CORE.replace("Artistic, ", "Artful, "), ["All.xml:13:", "unknown work tag `Artful`"]),
         (
             CORE.replace("\"Plain\" Abstract", "\"Plane\" Abstract"),

@@ -116,7 +116,9 @@ fn each_patch_operation_does_what_the_games_does() {
         let pawns = with_mods(&game, &["m"]);
         let found = pawns.estimate(CALM);
         assert!((found - weight / (weight + 1.0)).abs() < 5.0 * 0.0016, "{patch}: {found}");
-        assert_eq!(problems(&pawns).len(), failures, "{patch}: {:?}", problems(&pawns));
+        let mut problems = problems(&pawns);
+        problems.retain(|problem| problem.contains("p.xml") && !problem.contains("given twice"));
+        assert_eq!(problems.len(), failures, "{patch}: {problems:?}");
     }
 }
 
@@ -236,8 +238,8 @@ fn a_players_own_list_is_loaded_from_the_mods_and_workshop_folders() {
 #[test]
 fn what_the_game_survives_is_a_warning_with_file_and_line() {
     let game = rimworld();
-    let faulty = "<Defs>\n<TraitDef Name='A' ParentName='B'><defName>A</defName></TraitDef><TraitDef Name='B' ParentName='A' Abstract='True'/>\n\
-                  <TraitDef ParentName='Gone'><defName>C</defName><commonality>lots</commonality></TraitDef>\n\
+    let faulty = "<Defs>\n<GeneDef Name='A' ParentName='B'><defName>A</defName></GeneDef><GeneDef Name='B' ParentName='A' Abstract='True'/>\n\
+                  <GeneDef ParentName='Gone'><defName>C</defName><minAgeActive>lots</minAgeActive></GeneDef>\n\
                   <TraitDef><defName>D</defName><conflictingTraits><li>Gone</li><li MayRequire='x'>Theirs</li></conflictingTraits></TraitDef></Defs>";
     let failing = format!("<Patch>\n{}</Patch>", operation("Test", "Defs/Nothing", "").repeat(20));
     add_mod(
@@ -271,7 +273,7 @@ fn what_the_game_survives_is_a_warning_with_file_and_line() {
         "The m/Defs/a.xml:2: this file is not valid XML",
         "The m/Defs/b.xml:2: inheritance goes in a cycle: B -> A",
         "The m/Defs/b.xml:3: no def has Name=\"Gone\"",
-        "The m/Defs/b.xml:3: <commonality> should hold a number",
+        "The m/Defs/b.xml:3: <minAgeActive> should hold a number",
         "The m/Defs/b.xml:4: no TraitDef is named Gone",
         "The m/Patches/p.xml:2: PatchOperationTest failed",
         "And 15 more patches that failed",
@@ -289,6 +291,60 @@ fn what_the_game_survives_is_a_warning_with_file_and_line() {
             .iter()
             .all(|file| game.read(&format!("reports/s/{file}")).contains("its code was not"))
     );
+}
+
+#[test]
+fn a_slip_that_changes_the_odds_is_named() {
+    let trait_with = |fields: &str| {
+        format!("<TraitDef><defName>T</defName><degreeDatas><li/></degreeDatas>{fields}</TraitDef>")
+    };
+    let def =
+        |class: &str, fields: &str| format!("<{class}><defName>D</defName>{fields}</{class}>");
+    let old_gain = "<skillGains><li><key>Juggling</key><value>1</value></li></skillGains>";
+    #[rustfmt::skip]
+    let cases = [
+        (trait_with("<comonality>5</comonality>"), "Is it meant to be <commonality>?"),
+        (trait_with("<Commonality>5</Commonality>"), "was read as <commonality>"),
+        (trait_with(&"<commonality>5</commonality>".repeat(2)), "<commonality> is given twice"),
+        (trait_with("<commonality>-1</commonality>"), "the whole <commonality> was ignored"),
+        (trait_with("9"), "holds `9` outside any field"),
+        (trait_with("<skillGains><Juggling>1</Juggling></skillGains>"), "belongs in an entry of"),
+        (trait_with("<conflictingTraits>Calm</conflictingTraits>"), "like <li>...</li>"),
+        (trait_with("<disabledWorkTags>violent</disabledWorkTags>"), "`violent` as Violent"),
+        (format!("<TraitDefs>{}</TraitDefs>", trait_with("")), "those in <TraitDefs> were ignored"),
+        (def("TraitDef", ""), "has no <degreeDatas>"),
+        (def("TraitDef", "<degreeDatas><li/><li><degree>0</degree></li></degreeDatas>"), "same degree"),
+        (def("BackstoryDef", old_gain), "like <Melee>4</Melee>"),
+        (def("BackstoryDef", "<forcedTraits><li>Calm</li></forcedTraits>"), "like <Tough>0</Tough>"),
+        (def("BackstoryDef", "<workDisables>Violent, Mine</workDisables>"), "whole <workDisables>"),
+        (def("GeneDef", "<forcedTraits><Calm/></forcedTraits>"), "like <li><def>"),
+        (def("FactionDef", "<xenotypeSet><Ogre>1</Ogre></xenotypeSet>"), "in <xenotypeChances>"),
+        (def("PawnKindDef", "<defaultFactionDef>Gone</defaultFactionDef>"), "no FactionDef is named"),
+    ];
+    let game = rimworld();
+    let of_mod = |defs: &str| {
+        add_mod(&game, "m", "m", &[("Defs/d.xml", &format!("<Defs>{defs}</Defs>"))]);
+        problems(&with_mods(&game, &["m"]))
+    };
+    assert_eq!(of_mod(&trait_with("<description>Unread</description>")), [""; 0]);
+    for (defs, slip) in cases {
+        let found = of_mod(&defs);
+        assert!(matches!(&found[..], [only] if only.contains(slip)), "{defs}: {found:?}");
+    }
+    of_mod(&trait_with("<COMMONALITY>4</COMMONALITY>"));
+    with_mods(&game, &["m"]).gives(&[(CALM, 3.0 / 8.0)]);
+}
+
+#[test]
+fn warnings_come_before_the_error_that_they_explain() {
+    let game = rimworld();
+    let kind = "<Defs><PawnKindDef ParentName='Gone'><defName>K</defName></PawnKindDef></Defs>";
+    add_mod(&game, "m", "m", &[("Defs/a.xml", "<Defs>&</Defs>"), ("Defs/b.xml", kind)]);
+    let pawns = || with_mods(&game, &["m"]);
+    pawns().output(&["P(has(traits, 'zed'))"]).is_refused_with(&["a.xml:1", "`zed`"]);
+    pawns().with("-r", "kind=K").output(&[CALM]).is_refused_with(&["\"Gone\"", "K has no <race>"]);
+    let listing = game.run(&["models", "rimworld.pawn", "--game", ".", "--mod", "m"]);
+    assert!(listing.stderr.contains("a.xml:1"), "{}", listing.stderr);
 }
 
 #[test]

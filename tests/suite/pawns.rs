@@ -153,3 +153,25 @@ fn pawns_that_fail_every_attempt_are_counted_and_left_out() {
     assert_eq!(findings["results"][0]["estimate"], 0.0);
     assert!(findings["warnings"][0].as_str().unwrap().contains("no pawn"));
 }
+
+#[test]
+fn a_request_that_the_game_cannot_honour_says_so() {
+    let warnings = |options: &str| {
+        let pawns = ask("rimworld.pawn", &format!("-n 2000 {options}"));
+        pawns.findings(&["mean(age)"])["warnings"].to_string()
+    };
+    assert_eq!(warnings("scenario_ages=[20,40]"), "[]");
+    for (options, cause) in [
+        ("scenario_ages=[80,90]", "some pawns have other ages"),
+        ("--set ThingDef.Human.race.ageGenerationCurve=[[18,1],[30,1]]", "zero at both ends"),
+        ("--set FactionDef.PlayerColony.backstoryCategories=['Typo']", "filter for Typo"),
+    ] {
+        assert!(warnings(options).contains(cause), "{options}");
+    }
+    for (options, cause) in [
+        ("forced_traits=lazy,industrious", "two degrees of one trait"),
+        ("xenotype=Highmate must_be_violent=true", "to be capable of Violent work"),
+    ] {
+        ask("rimworld.pawn", options).output(&["mean(age)"]).is_refused_with(&[cause]);
+    }
+}

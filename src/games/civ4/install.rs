@@ -112,7 +112,7 @@ impl Install {
             let name = element
                 .field_text("Type")
                 .ok_or_else(|| element.place.error("this record has no <Type>"))?;
-            Ok((name.to_owned(), xml::from_element(element, &|_| true)?))
+            Ok((name.to_owned(), xml::from_element(element)?))
         };
         list.children
             .iter()
@@ -129,7 +129,7 @@ impl Install {
                 .field_text("DefineName")
                 .filter(|name| [ATTEMPTS, HIT_POINTS, VERSION].contains(name));
             if let Some((name, value)) = name.zip(define.field("iDefineIntVal")) {
-                defines.insert(name.to_owned(), xml::from_element(value, &|_| true)?);
+                defines.insert(name.to_owned(), xml::from_element(value)?);
             }
         }
         Ok(defines)

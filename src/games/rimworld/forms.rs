@@ -27,6 +27,14 @@ impl WorkTags {
             .map(|bit| Self(1 << bit))
     }
 
+    pub fn names(self) -> Vec<&'static str> {
+        (0..)
+            .zip(Self::NAMES)
+            .filter(|(bit, _)| self.0 >> bit & 1 == 1)
+            .map(|(_, name)| name)
+            .collect()
+    }
+
     pub fn meets(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
@@ -48,8 +56,7 @@ impl BitOrAssign for WorkTags {
 
 impl Serialize for WorkTags {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let set = Self::NAMES.iter().enumerate().filter(|(bit, _)| self.0 >> bit & 1 == 1);
-        out.collect_seq(set.map(|(_, name)| name))
+        out.collect_seq(self.names())
     }
 }
 

@@ -14,12 +14,25 @@ use crate::error::{Error, Result};
 /// A newtype of this name is a list whose entries count even if `is_available` says otherwise.
 pub const DEF_NAMES: &str = "DefNames";
 
-/// Reads a record. Unknown fields are skipped, and so are list entries that are not available.
-pub fn from_element<T: DeserializeOwned>(
+/// The name of a record's type, and the fields that are read.
+#[derive(Clone, Copy)]
+pub struct Shape {
+    pub name: &'static str,
+    pub fields: &'static [&'static str],
+}
+
+/// Reads a record. Unknown fields are skipped.
+pub fn from_element<T: DeserializeOwned>(element: &Element) -> Result<T> {
+    from_element_with(element, &|_| true, &|_, _| {})
+}
+
+/// Also skips list entries that are not available, and shows each record to `inspect`.
+pub fn from_element_with<T: DeserializeOwned>(
     element: &Element,
     is_available: &dyn Fn(&Element) -> bool,
+    inspect: &dyn Fn(&Element, Shape),
 ) -> Result<T> {
-    T::deserialize(Node { element, text: &element.text, is_entry: false, is_available })
+    T::deserialize(Node { element, text: &element.text, is_entry: false, is_available, inspect })
         .map_err(|unread| unread.0)
 }
 
@@ -48,6 +61,7 @@ struct Node<'a> {
     /// Whether it stands in a list, where a name other than `li` is a key.
     is_entry: bool,
     is_available: &'a dyn Fn(&Element) -> bool,
+    inspect: &'a dyn Fn(&Element, Shape),
 }
 
 impl<'a> Node<'a> {
@@ -217,10 +231,11 @@ impl<'de> Deserializer<'de> for Node<'_> {
 
     fn deserialize_struct<V: Visitor<'de>>(
         self,
-        _: &'static str,
+        name: &'static str,
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Unread> {
+        (self.inspect)(self.element, Shape { name, fields });
         let present = fields
             .iter()
             .filter_map(|&name| Some((name, self.child(self.element.field(name)?, false))));

@@ -5,7 +5,7 @@ mod document;
 mod tree;
 pub mod xpath;
 
-pub use de::{DEF_NAMES, from_element};
+pub use de::{DEF_NAMES, Shape, from_element, from_element_with};
 use document::Handle;
 pub use document::{Document, Id, MOST_NODES};
 pub use tree::{Element, read_file};

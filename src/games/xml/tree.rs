@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use quick_xml::errors::IllFormedError;
 use quick_xml::escape::{resolve_xml_entity, unescape};
 use quick_xml::events::{BytesStart, Event};
 
@@ -103,7 +104,13 @@ pub fn parse(source: &Arc<Source>) -> Result<Element> {
             }
             _ => {}
         };
-        let closed = match event.map_err(|cause| broken(&cause))? {
+        let event = event.map_err(|cause| match cause {
+            quick_xml::Error::IllFormed(IllFormedError::UnclosedReference) => {
+                broken(&"an & must be written as &amp;")
+            }
+            cause => broken(&cause),
+        });
+        let closed = match event? {
             Event::Start(_) | Event::Empty(_) if root.is_some() => {
                 return Err(broken(&"it has a second root element"));
             }
@@ -199,6 +206,7 @@ mod tests {
             ("<a><b></a>", "not valid XML"),
             ("<a><b>", "<b> is never closed"),
             ("", "no elements"),
+            ("<a>salt & pepper</a>", "&amp;"),
             ("<a/><b/>", "second root"),
             ("<!DOCTYPE a [<!ENTITY e 'x'>]><a>&e;</a>", "DTD"),
             (deep.as_str(), "limit of 256"),

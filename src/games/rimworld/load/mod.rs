@@ -2,6 +2,7 @@
 //!
 //! All packs' defs go into one document, patches change it, and only then is inheritance resolved.
 
+mod doubts;
 mod inherit;
 mod order;
 mod pack;
@@ -99,7 +100,10 @@ pub fn load(game: Option<&Path>, expansions: &[&str], mods: &[PathBuf]) -> Resul
                 problems.note(
                     Kind::Pack,
                     None,
-                    &format!("{} has no Defs or Patches for this version of the game.", pack.name),
+                    &format!(
+                        "{} has no readable Defs or Patches for this version of the game.",
+                        pack.name
+                    ),
                 );
             }
             data.mods.push(Mod { name: pack.name.clone(), id: pack.id.clone(), has_code });
@@ -152,11 +156,10 @@ fn read_files(
         match parsed {
             Ok(root) => {
                 if root.name != expected {
-                    problems.note(
-                        Kind::File,
-                        Some(&root.place),
-                        &format!("the root should be <{expected}>, but its content was read."),
+                    let doubt = format!(
+                        "the root should be <{expected}>; it was read as {content}, like its folder."
                     );
+                    problems.note(Kind::File, Some(&root.place), &doubt);
                 }
                 roots.push(root);
             }

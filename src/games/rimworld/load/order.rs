@@ -175,6 +175,10 @@ fn check_relations(pack: &Pack, active: &Active, problems: &mut Problems) {
         );
         problems.note(Kind::Pack, None, &message);
     }
+    for other in entries("incompatibleWith").iter().filter_map(|id| active.position(&id.text)) {
+        let message = format!("{name} says that it is incompatible with {}.", active.0[other].name);
+        problems.note(Kind::Pack, None, &message);
+    }
     let own = active.position(&pack.id);
     for (fields, side, is_right) in [
         (["loadAfter", "forceLoadAfter"], "after", true),

@@ -14,6 +14,7 @@ enum Target {
     Backstory,
     Xenotype,
     Gene,
+    Faction,
 }
 
 fn target_of(list: &str) -> Option<Target> {
@@ -32,6 +33,7 @@ fn target_of(list: &str) -> Option<Target> {
         "fixedChildBackstories" | "fixedAdultBackstories" => Target::Backstory,
         "xenotypeChances" | "doubleXenotypeChances" => Target::Xenotype,
         "genes" => Target::Gene,
+        "defaultFactionDef" | "defaultFactionType" => Target::Faction,
         _ => return None,
     })
 }
@@ -56,6 +58,10 @@ impl References {
                 .filter(|child| child.name != "modExtensions" && active.allows(child));
             return inner.for_each(|child| self.collect(child, active));
         };
+        if !element.text.is_empty() {
+            let (name, place) = (element.text.clone(), element.place.clone());
+            self.0.push(Reference { target, name, degree: None, place });
+        }
         for entry in element.children.iter().filter(|entry| active.allows(entry)) {
             let (name, degree) = match entry.field("def").or(entry.field("key")) {
                 Some(name) if !active.allows(name) => continue,
@@ -85,6 +91,7 @@ impl References {
                 Target::WorkType => defs.work_types.contains_key(&name),
                 Target::Backstory => defs.backstories.contains_key(&name),
                 Target::Xenotype => defs.xenotypes.contains_key(&name),
+                Target::Faction => defs.factions.contains_key(&name),
                 Target::Gene => defs.genes.contains_key(&name) || is_from_template(),
             };
             let lacked = degree.filter(|&degree| {

@@ -1,12 +1,14 @@
 //! Turning the top-level nodes into tables of defs.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::collections::HashSet;
 
 use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 
 use super::Node;
+use super::doubts;
 use super::inherit::{self, Parents};
 use super::order::CORE_ID;
 use super::pack::Active;
@@ -51,8 +53,17 @@ pub fn is_read(element: &Element) -> bool {
     type_of(element).is_some_and(|found| found != "ThingDef" || element.field("race").is_some())
 }
 
+fn is_wrapper(element: &Element) -> bool {
+    element.children.iter().any(|child| child.field("defName").is_some() && is_read(child))
+}
+
 pub fn build(nodes: &[Node], active: &Active, problems: &mut Problems) -> Result<Defs> {
     let parents = Parents::new(nodes, active, problems);
+    for wrapper in nodes.iter().map(|node| &node.element).filter(|def| is_wrapper(def)) {
+        let doubt =
+            format!("defs belong directly in <Defs>; those in <{}> were ignored.", wrapper.name);
+        problems.note(Kind::Def, Some(&wrapper.place), &doubt);
+    }
     // Core's defs come first, then each pack's, and last those that patches made.
     let mut nodes: Vec<(&Node, &str)> =
         nodes.iter().filter_map(|node| Some((node, type_of(&node.element)?))).collect();
@@ -159,18 +170,28 @@ impl Reader<'_> {
     fn record<T: DeserializeOwned>(&mut self, mut def: Cow<Element>) -> Result<Option<T>> {
         const MOST_FAULTS: usize = 50;
         for _ in 0..MOST_FAULTS {
-            let error = match xml::from_element(&def, &|entry| self.active.allows(entry)) {
+            let doubts = RefCell::new(Vec::new());
+            let read = xml::from_element_with(
+                &def,
+                &|entry| self.active.allows(entry),
+                &|record, shape| doubts.borrow_mut().extend(doubts::of_record(record, shape)),
+            );
+            for (place, doubt) in doubts.into_inner() {
+                self.problems.note(Kind::Def, Some(&place), &doubt);
+            }
+            let error = match read {
                 Ok(record) => return Ok(Some(record)),
                 Err(error) => error,
             };
-            let is_mended = error.place().is_some_and(|place| remove(def.to_mut(), place));
-            self.problems.survive(
-                Kind::Def,
-                error,
-                if is_mended { "it was ignored" } else { "the def was left out" },
-            )?;
-            if !is_mended {
-                return Ok(None);
+            match error.place().and_then(|place| remove(def.to_mut(), place)) {
+                Some(Element { name, .. }) => {
+                    let outcome = format!("the whole <{name}> was ignored");
+                    self.problems.survive(Kind::Def, error, &outcome)?;
+                }
+                None => {
+                    self.problems.survive(Kind::Def, error, "the def was left out")?;
+                    return Ok(None);
+                }
             }
         }
         self.problems.note(
@@ -183,8 +204,9 @@ impl Reader<'_> {
 }
 
 /// Removes the element that stands at `place`, if it is below this one.
-fn remove(element: &mut Element, place: &Place) -> bool {
-    let before = element.children.len();
-    element.children.retain(|child| child.place != *place);
-    element.children.len() < before || element.children.iter_mut().any(|child| remove(child, place))
+fn remove(element: &mut Element, place: &Place) -> Option<Element> {
+    match element.children.iter().position(|child| child.place == *place) {
+        Some(position) => Some(element.children.remove(position)),
+        None => element.children.iter_mut().find_map(|child| remove(child, place)),
+    }
 }

@@ -68,6 +68,15 @@ impl Ages {
         0..=self.bounds.high as usize
     }
 
+    /// The chance of a whole age within `years`. Of a fixed age, only whether it can be.
+    pub fn share_within(&self, years: Bounds) -> f64 {
+        let (low, high) = (years.low.ceil(), years.high.floor() + 1.0);
+        match &self.source {
+            Source::Drawn(density) => density.share_between(low, high),
+            _ => f64::from(self.bounds.low < high && low <= self.bounds.high),
+        }
+    }
+
     pub fn write(&self, people: &[Person], block: &mut Block) {
         let [gender, age, exact_age] = self.columns;
         block.put_whole(gender, people.iter().map(|person| person.gender as i32));
@@ -107,6 +116,12 @@ pub fn stage_at(subject: &Subject, age: f64) -> (Stage, bool) {
 /// That is the race's curve, weighted by whether each stretch of it is allowed.
 fn density(subject: &Subject, inputs: &mut Inputs) -> Result<Density> {
     let Subject { kind, race, rules, .. } = subject;
+    if let Some(curve) = &race.age_generation_curve {
+        let pieces: Vec<Piece> = Piece::under(curve).collect();
+        if !matches!(pieces[..], [first, .., last] if first.y0 == 0.0 && last.y1 == 0.0) {
+            inputs.warnings.push("The game fails on this race's age curve: it needs three points or more, and a height of zero at both ends. It was used here as it stands.".to_owned());
+        }
+    }
     let request = &mut inputs.request;
     let mut limit = |key| request.optional(key, |age| age.fixed(Type::Real, AGES));
     let least = limit("min_age")?.unwrap_or(0.0).max(kind.min_generation_age);

@@ -39,9 +39,10 @@ impl Backstories {
             let (stage, _) = stage_at(subject, age.max(ages.bounds.low as usize) as f64);
             if !stages.contains(&stage) {
                 stages.push(stage);
-                let tables = filter_lists(subject, stage)
-                    .into_iter()
-                    .map(|filters| builder.tables(&filters, stage));
+                let lists = filter_lists(subject, stage);
+                let barren = lists.iter().flatten().find_map(|filter| builder.barren(filter));
+                inputs.warnings.extend(barren);
+                let tables = lists.iter().map(|filters| builder.tables(filters, stage));
                 choices.push(tables.collect::<Result<_>>()?);
             }
             let choice = stages.iter().position(|known| *known == stage).unwrap_or(0);
@@ -184,6 +185,21 @@ impl<'a> Builder<'a> {
 
     fn story(&self, index: usize) -> &Backstory {
         &self.subject.defs.backstories[index]
+    }
+
+    /// A warning for a filter that lets no backstory through, which is usually a slip of the pen.
+    fn barren(&self, filter: &Filter) -> Option<String> {
+        let Subject { defs, kind, .. } = self.subject;
+        let is_used = filter.commonality > 0.0
+            && (kind.fixed_child_backstories.is_empty() || kind.fixed_adult_backstories.is_empty());
+        (is_used && !defs.backstories.values().any(|story| filter.matches(story))).then(|| {
+            let categories =
+                [&filter.categories, &filter.categories_childhood, &filter.categories_adulthood];
+            format!(
+                "No backstory passes the filter for {}. The game then takes any backstory at all.",
+                categories.map(Vec::as_slice).concat().join(", ")
+            )
+        })
     }
 
     fn tables(&self, filters: &[Filter], stage: Stage) -> Result<Tables> {

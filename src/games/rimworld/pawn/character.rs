@@ -45,6 +45,17 @@ pub struct Tests {
 }
 
 impl Tests {
+    /// In words, for a pawn that never passes.
+    pub fn demands(&self) -> Vec<String> {
+        let tags = self.required_tags.names();
+        let demands = [
+            (!tags.is_empty(), format!("be capable of {} work", tags.join(" and "))),
+            (self.required_skills != 0, "have the use of the kind's skills".to_owned()),
+            (self.read_skills(), "reach the kind's skill levels".to_owned()),
+        ];
+        demands.into_iter().filter_map(|(applies, demand)| applies.then_some(demand)).collect()
+    }
+
     pub fn read_skills(&self) -> bool {
         self.least_best > 0 || self.least_total > 0
     }
@@ -85,7 +96,7 @@ impl Character {
         let Subject { defs, kind, .. } = subject;
         if defs.skills.is_empty() || defs.traits.is_empty() || defs.work_types.is_empty() {
             return Err(Error::new(
-                "the game folder has no SkillDef, TraitDef or WorkTypeDef: files are missing from Data/Core/Defs",
+                "there is no SkillDef, TraitDef or WorkTypeDef: files are missing from Data/Core/Defs, or a mod removes them",
             ));
         }
         let must_be_violent = inputs.request.get("must_be_violent").flag()?;
@@ -122,6 +133,13 @@ impl Character {
         } else {
             None
         };
+        let attempts = subject.rules.generation.scenario_attempts;
+        let all_miss = |wanted| libm::pow(1.0 - ages.share_within(wanted), attempts.into());
+        if scenario_ages.is_some_and(|wanted| all_miss(wanted) > 1e-4) {
+            inputs.warnings.push(format!(
+                "The `scenario_ages` are so rare that some pawns have other ages: the game stops asking after {attempts} attempts."
+            ));
+        }
         let tests = Tests {
             required_tags: kind.required_work_tags
                 | if must_be_violent { WorkTags::VIOLENT } else { WorkTags::default() },

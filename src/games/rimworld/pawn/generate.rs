@@ -60,6 +60,13 @@ impl Pawns {
             team_tries: rules.team_tries,
         })
     }
+
+    pub fn mishap(&self) -> String {
+        let demands = self.character.iter().flat_map(|character| character.tests.demands());
+        let aim = demands.map(|demand| format!(" to {demand}")).collect::<Vec<_>>().join(" and");
+        let attempts = self.most_attempts;
+        format!("failed all {attempts} attempts{aim}, so that the game would produce no pawn")
+    }
 }
 
 impl Model for Pawns {

@@ -138,15 +138,7 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     if subject.is_humanlike() {
         charts.extend(["traits", "skill.*", "passion.*"].map(|of| chart(of, None, None)));
     }
-    Ok(Built {
-        model: Box::new(pawns),
-        columns,
-        charts,
-        mishap: format!(
-            "failed all {} attempts, so that the game would produce no pawn",
-            rules.generation.attempts
-        ),
-    })
+    Ok(Built { mishap: pawns.mishap(), model: Box::new(pawns), columns, charts })
 }
 
 /// In the order that they load.

@@ -54,6 +54,10 @@ impl<'a> Subject<'a> {
         let kind = request.get("kind").name("pawn kind", &defs.kinds.keys().collect())?;
         let (kind_name, kind) = defs.kinds.get_index(kind).expect("it was found by name");
 
+        if kind.race.is_empty() {
+            return Err(request.error("kind", format!("the kind {kind_name} has no <race>")));
+        }
+
         let own_faction = kind.default_faction_def.as_ref().or(kind.default_faction_type.as_ref());
         request.default_to(
             "faction",

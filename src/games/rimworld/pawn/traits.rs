@@ -82,6 +82,17 @@ impl Traits {
                 ),
             ));
         }
+        let forced: Vec<usize> = table.ids(&kind.forced_traits).chain(requested.clone()).collect();
+        for &id in &requested {
+            let first = forced.iter().find(|&&other| def_of(other) == def_of(id));
+            if let Some(&first) = first.filter(|&&first| first != id) {
+                let [first, second] = [first, id].map(|id| table.names.shown()[id].clone());
+                let clash = format!("it forces `{first}` and `{second}`, two degrees of one trait");
+                return Err(
+                    request.error("forced_traits", format!("this request is impossible: {clash}"))
+                );
+            }
+        }
         if prohibited.iter().any(|&id| table.entries[id].is_sexuality) {
             inputs.warnings.push("The game's extra roll for sexuality ignores `prohibited_traits`. Only `allow_gay = false` changes it.".to_owned());
         }
@@ -166,7 +177,7 @@ impl Traits {
             skill_needs: work.skill_needs(),
             is_newborn: subject.is_newborn(),
             kinds_incapable: Incapable { tags: kind.disabled_work_tags, work_types: 0 },
-            forced: table.ids(&kind.forced_traits).chain(requested).collect(),
+            forced,
             stories,
             by_age: ages.years().map(year).collect(),
             target: Discrete::of_chances(
