@@ -189,14 +189,14 @@ fn a_missing_or_broken_rimworld_file_is_named() {
     for (text, causes) in [
         (CORE.replace("</Defs>", ""), ["All.xml:1:", "<Defs> is never closed"]),
         (CORE.replace(">3<", ">-3<"), ["All.xml:5:", "-3 is not from 0"]),
-        (CORE.replace("Artistic, ", "Artful, "), ["All.xml:13:", "unknown work tag `Artful`"]),
+        (CORE.replace("Artistic, ", "Artful, "), ["All.xml:14:", "unknown work tag `Artful`"]),
         (
-            CORE.replace("\"Plain\" Abstract", "\"Plane\" Abstract"),
-            ["All.xml:5:", "no def has Name=\"Plain\""],
+            CORE.replace(" Name=\"Plain\"", " Name=\"Plane\""),
+            ["All.xml:6:", "no def has Name=\"Plain\""],
         ),
         (
-            CORE.replace("Name=\"Plain\" Abs", "Name=\"Plain\" ParentName=\"Plain\" Abs"),
-            ["All.xml:5:", "cycle"],
+            CORE.replace("ParentName=\"Root\" Abs", "ParentName=\"Plain\" Abs"),
+            ["All.xml:6:", "cycle"],
         ),
         (CORE.replace("SkillDef", "OtherDef"), ["SkillDef", "missing"]),
     ] {

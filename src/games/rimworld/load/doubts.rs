@@ -43,8 +43,14 @@ fn stray(name: &str, shape: Shape) -> Option<String> {
     if let Some(home) = home {
         return Some(format!("<{name}> belongs in {home}; it was ignored."));
     }
-    let is_near = |field: &&&str| field.len() > 6 && strsim::osa_distance(field, name) == 1;
-    let meant = shape.fields.iter().find(is_near)?;
+    // The distance is slow to work out, and a short name is near to many real ones.
+    let could_be = |field: &&&str| {
+        let shares_an_end =
+            name.starts_with(&field[..1]) || name.ends_with(&field[field.len() - 1..]);
+        field.len() > 6 && field.len().abs_diff(name.len()) <= 1 && shares_an_end
+    };
+    let mut candidates = shape.fields.iter().filter(could_be);
+    let meant = candidates.find(|field| strsim::osa_distance(field, name) == 1)?;
     Some(format!("<{name}> was ignored. Is it meant to be <{meant}>?"))
 }
 
