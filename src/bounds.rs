@@ -31,6 +31,19 @@ impl Bounds {
         Self::new(self.low.min(other.low), self.high.max(other.high))
     }
 
+    /// The part of these that lies in `other`, or else the end of `other` that is nearest.
+    pub fn within(self, other: Self) -> Self {
+        Self::around([self.low, self.high]).map(|end| other.clamp(end))
+    }
+
+    pub fn minus(self, other: Self) -> Self {
+        let or = |end: f64, unknown: f64| if end.is_nan() { unknown } else { end };
+        Self::new(
+            or(self.low - other.high, f64::NEG_INFINITY),
+            or(self.high - other.low, f64::INFINITY),
+        )
+    }
+
     /// The bounds of a function that never falls, or never rises.
     pub fn map(self, monotone: impl Fn(f64) -> f64) -> Self {
         Self::around([monotone(self.low), monotone(self.high)])

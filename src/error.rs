@@ -23,7 +23,14 @@ struct Details {
     file: Option<String>,
     help: Vec<String>,
     warnings: Vec<String>,
-    is_limit: bool,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Limit,
+    UnknownName,
+    Other,
 }
 
 impl Error {
@@ -34,19 +41,30 @@ impl Error {
             file: None,
             help: Vec::new(),
             warnings: Vec::new(),
-            is_limit: false,
+            kind: Kind::Other,
         }))
     }
 
     /// For going past one of our own limits, which is never passed over as a mod's fault.
     pub(crate) fn limit(message: impl Into<String>) -> Self {
         let mut error = Self::new(message);
-        error.0.is_limit = true;
+        error.0.kind = Kind::Limit;
         error
     }
 
     pub(crate) fn is_limit(&self) -> bool {
-        self.0.is_limit
+        self.0.kind == Kind::Limit
+    }
+
+    /// For a name that does not exist here, although it may in a variant.
+    pub(crate) fn unknown_name(message: impl Into<String>) -> Self {
+        let mut error = Self::new(message);
+        error.0.kind = Kind::UnknownName;
+        error
+    }
+
+    pub(crate) fn is_unknown_name(&self) -> bool {
+        self.0.kind == Kind::UnknownName
     }
 
     pub(crate) fn place(&self) -> Option<&Place> {

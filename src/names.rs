@@ -47,6 +47,13 @@ impl Names {
         &self.shown
     }
 
+    /// For each entry, what it is known by in the game's files. A mod may change what it is shown as.
+    pub fn identities(&self) -> Vec<&str> {
+        let mut identities: Vec<&str> = self.shown.iter().map(String::as_str).collect();
+        self.aliases.iter().rev().for_each(|(index, alias)| identities[*index] = alias);
+        identities
+    }
+
     fn spellings(&self) -> impl Iterator<Item = (usize, &str)> + Clone {
         let shown = self.shown.iter().map(String::as_str).enumerate();
         shown.chain(self.aliases.iter().map(|(index, alias)| (*index, alias.as_str())))
@@ -123,6 +130,17 @@ pub fn as_label(name: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// A label as it stands inside a sentence. "XP" and a figure's path keep their capitals.
+pub fn lower_first(label: &str) -> String {
+    let mut letters = label.chars();
+    match (letters.next(), letters.clone().next()) {
+        (Some(first), Some(second)) if !second.is_uppercase() && !label.contains('.') => {
+            first.to_lowercase().chain(letters).collect()
+        }
+        _ => label.to_owned(),
+    }
+}
+
 /// The error for a name that does not exist, with the nearest one that does.
 pub fn unknown<'a>(
     what: &str,
@@ -131,7 +149,8 @@ pub fn unknown<'a>(
     choices: &[impl AsRef<str>],
 ) -> Error {
     const MOST_LISTED: usize = 24;
-    let mut error = typed.error(format!("unknown {what} `{}`", typed.value));
+    let mut error =
+        Error::unknown_name(format!("unknown {what} `{}`", typed.value)).at(&typed.place);
     let wanted: String = loose(typed).chars().take(100).collect();
     let likeness = |name: &str| {
         let name = loose(name);

@@ -28,6 +28,26 @@ pub fn plain(value: f64) -> String {
     }
 }
 
+/// A change that is known exactly.
+pub fn signed(change: f64) -> String {
+    format!("{}{}", if change > 0.0 { "+" } else { "" }, plain(change))
+}
+
+/// A value as it would be typed into a file: with no commas, and 2 for 2.0.
+pub fn typed(value: &serde_json::Value) -> String {
+    value.as_f64().map_or_else(|| value.to_string(), |number| number.to_string())
+}
+
+/// The nearest float to a short decimal that arithmetic has missed by a hair.
+pub fn without_noise(value: f64) -> f64 {
+    format!("{value:.13e}").parse().unwrap_or(value)
+}
+
+/// A number as JSON, where a whole one has no decimal point.
+pub fn json(value: f64) -> serde_json::Value {
+    if value.fract() == 0.0 && value.abs() < 1e15 { (value as i64).into() } else { value.into() }
+}
+
 /// A share that is known exactly, in percent.
 pub fn percent(share: f64) -> String {
     format!("{}%", plain(share * 100.0))

@@ -75,6 +75,10 @@ impl Place {
         self.source.text[..self.span.start].matches('\n').count() + 1
     }
 
+    pub fn file_and_line(&self) -> String {
+        format!("line {} of {}", self.line(), self.source.name)
+    }
+
     pub fn text(&self) -> &str {
         &self.source.text[self.span.clone()]
     }

@@ -6,6 +6,7 @@ use clap::{Args, Parser, Subcommand};
 
 use crate::error::{Error, Result};
 use crate::folder;
+use crate::games::{Definition, MODELS};
 use crate::scenario::{RuleSet, Scenario, Setting, Setup, parse_count, parse_seed};
 use crate::source::Text;
 
@@ -33,13 +34,28 @@ pub enum Command {
         after_help = "Example:  oddsmith ask civ4.goody \"P(outcome == 'tech')\" -r difficulty=deity"
     )]
     Ask(Ask),
+    /// Say what a mod or a variant changes, with the largest changes first
+    #[command(
+        after_help = "Example:  oddsmith compare scenarios/colonists.toml --game \"C:\\Games\\RimWorld\" --mod MyMod"
+    )]
+    Compare(Compare),
+    /// Rank the figures by how far a change of 10% in each moves one measure
+    #[command(after_help = "Example:  oddsmith sensitivity civ4.goody --measure \"mean(gold)\"")]
+    Sensitivity(Sensitivity),
+    /// Find the value of a figure that brings a measure to a target. Exits with 1 if none does
+    #[command(
+        after_help = "Example:  oddsmith tune civ4.goody --vary \"GOODY_LOW_GOLD.iGold=0..200\" --measure \"mean(gold)\" --target 30"
+    )]
+    Tune(Tune),
     /// Write the samples themselves to a CSV or Parquet file
     #[command(
         after_help = "Example:  oddsmith sample scenarios/colonists.toml -n 1000 --out pawns.csv"
     )]
     Sample(Sample),
     /// List the models, or one model's request keys, columns and figures
-    #[command(after_help = "Example:  oddsmith models rimworld.pawn")]
+    #[command(
+        after_help = "Examples:  oddsmith models rimworld.pawn\n           oddsmith models rimworld.pawn tough"
+    )]
     Models(Models),
     /// Print a starter scenario with comments
     #[command(after_help = "Example:  oddsmith new civ4.goody --out huts.toml")]
@@ -54,12 +70,79 @@ pub struct Run {
     /// Scenario files, or folders of them
     #[arg(required = true, value_name = "SCENARIO")]
     pub scenarios: Vec<PathBuf>,
-    /// The folder for the report of a single scenario [default: reports/<its file name>]
+    #[command(flatten)]
+    pub report: ReportArgs,
+    #[command(flatten)]
+    pub sampling: Sampling,
+}
+
+#[derive(Args)]
+pub struct ReportArgs {
+    /// The folder for the report of a single scenario [default: in reports, named after its file]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
     /// Show the report in a browser
     #[arg(long)]
     pub open: bool,
+}
+
+#[derive(Args)]
+pub struct Compare {
+    /// A scenario file, or a model's name. Here --mod adds a variant, and leaves the base as it is
+    pub scenario: PathBuf,
+    /// Add a variant with this figure or request key changed, as in --with TraitDef.Tough.commonality=0.5
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub with: Vec<String>,
+    /// Compare only this: a measure, or the name of one of the scenario's [default: every column]
+    #[arg(long = "measure", value_name = "MEASURE")]
+    pub measures: Vec<String>,
+    /// How many changes of each kind to print. The report has them all
+    #[arg(long, value_name = "N", default_value_t = 40)]
+    pub top: usize,
+    #[command(flatten)]
+    pub report: ReportArgs,
+    #[command(flatten)]
+    pub sampling: Sampling,
+}
+
+#[derive(Args)]
+pub struct Sensitivity {
+    /// A scenario file, or a model's name
+    pub scenario: PathBuf,
+    /// A measure, or the name of one of the scenario's [default: its only one]
+    #[arg(long)]
+    pub measure: Option<String>,
+    /// Try only the figures whose path holds these words
+    #[arg(long, value_name = "WORDS")]
+    pub only: Vec<String>,
+    /// How many figures to rank
+    #[arg(long, value_name = "N", default_value_t = 12, value_parser = clap::value_parser!(u8).range(1..=60))]
+    pub top: u8,
+    #[command(flatten)]
+    pub report: ReportArgs,
+    #[command(flatten)]
+    pub sampling: Sampling,
+}
+
+#[derive(Args)]
+pub struct Tune {
+    /// A scenario file, or a model's name
+    pub scenario: PathBuf,
+    /// The figure or request key, and the range to search
+    #[arg(long, value_name = "PATH=LOW..HIGH")]
+    pub vary: String,
+    /// A measure, or the name of one of the scenario's [default: its only one]
+    #[arg(long)]
+    pub measure: Option<String>,
+    /// Such as 17 or 2.5%. As in a claim, its digits say how near is near enough
+    #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
+    pub target: String,
+    /// Another margin around the target
+    #[arg(long, value_name = "MARGIN")]
+    pub within: Option<String>,
+    /// For RimWorld, write the patch that sets the value to this XML file
+    #[arg(long, value_name = "FILE")]
+    pub patch: Option<PathBuf>,
     #[command(flatten)]
     pub sampling: Sampling,
 }
@@ -99,6 +182,11 @@ pub struct Sample {
 pub struct Models {
     /// The model to describe
     pub model: Option<String>,
+    /// List only the figures whose path holds all of these words
+    pub words: Vec<String>,
+    /// List every figure, and not only those that modders change most
+    #[arg(long, requires = "model")]
+    pub all: bool,
     #[command(flatten)]
     pub setup: SetupArgs,
 }
@@ -143,7 +231,7 @@ pub struct SetupArgs {
 #[derive(Args)]
 pub struct Sampling {
     #[command(flatten)]
-    setup: SetupArgs,
+    pub setup: SetupArgs,
     /// How many to draw, as in 500000, 1e7 or 10M [default: a million, or more until the claims are decided]
     #[arg(short = 'n', long, value_name = "N", allow_negative_numbers = true)]
     samples: Option<String>,
@@ -184,11 +272,16 @@ impl SetupArgs {
 impl Sampling {
     /// The command line wins over the file.
     pub fn over(&self, scenario: Scenario) -> Result<Scenario> {
+        self.with_setup(scenario, self.setup.setup()?)
+    }
+
+    pub fn with_setup(&self, scenario: Scenario, pinned: Setup) -> Result<Scenario> {
         let count = |what, text: &Option<String>| {
             text.as_deref().map(|text| parse_count(what, &argument(text))).transpose()
         };
         Ok(Scenario {
-            setup: scenario.setup.under(&self.setup.setup()?),
+            setup: scenario.setup.under(&pinned),
+            pinned,
             samples: count("samples", &self.samples)?.or(scenario.samples),
             tries: count("tries", &self.tries)?.or(scenario.tries),
             seed: self
@@ -205,6 +298,24 @@ impl Sampling {
             files.extend(scenario_files(path)?);
         }
         files.iter().map(|file| self.over(Scenario::from_file(file)?)).collect()
+    }
+}
+
+/// A scenario file, or if there is none of that name, a model with nothing asked.
+pub fn file_or_model(path: &Path) -> Result<Scenario> {
+    let name = argument(&path.to_string_lossy());
+    match Definition::find(&name) {
+        Ok(model) if !path.is_file() => Ok(Scenario::of_model(name.with(model.name.to_owned()))),
+        Err(error)
+            if !path.exists()
+                && MODELS
+                    .iter()
+                    .any(|model| model.name.split('.').next() == name.split('.').next())
+                && !name.ends_with(".toml") =>
+        {
+            Err(error)
+        }
+        _ => Scenario::from_file(path),
     }
 }
 

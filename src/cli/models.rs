@@ -9,7 +9,7 @@ use super::args::{self, argument};
 use super::output;
 use crate::block::{Column, Type};
 use crate::error::{Error, Result};
-use crate::games::{Definition, Key, Library, MODELS, Prepared};
+use crate::games::{Catalogue, Definition, Figure, Key, Library, MODELS, Prepared, matches};
 use crate::number::plain;
 use crate::report::FORMAT;
 use crate::report::terminal::{BOLD, Page};
@@ -27,17 +27,19 @@ pub fn describe(args: &args::Models, json: bool) -> Result<Outcome> {
     let chosen = args.model.as_deref().map(|name| Definition::find(&argument(name))).transpose()?;
     match chosen {
         Some(model) => {
-            let prepared = model.prepare(&setup, &library)?;
+            let listing = Listing::new(model, &setup, &library)?;
+            let (words, all) = (&args.words, args.all);
             match json {
-                true => print_json(json!({ "models": [as_json(model, &prepared)] }))?,
-                false => output::print(&as_text(model, &prepared))?,
+                true => print_json(json!({ "models": [listing.as_json(words, all)] }))?,
+                false if words.is_empty() => output::print(&listing.as_text(all))?,
+                false => output::print(&listing.search(words))?,
             }
-            prepared.warnings.iter().for_each(|warning| output::warn(warning));
+            listing.prepared.warnings.iter().for_each(|warning| output::warn(warning));
         }
         None if json => {
-            let each = MODELS
-                .iter()
-                .map(|model| Ok(as_json(model, &model.prepare(&Setup::default(), &library)?)));
+            let each = MODELS.iter().map(|model| {
+                Ok(Listing::new(model, &Setup::default(), &library)?.as_json(&[], false))
+            });
             print_json(json!({ "models": each.collect::<Result<Vec<_>>>()? }))?;
         }
         None => {
@@ -62,96 +64,150 @@ fn default_of(key: &Key, prepared: &Prepared) -> Option<Value> {
     }
 }
 
-fn figures(model: &Definition, prepared: &Prepared) -> Vec<(String, Value)> {
-    let current = |(path, value): (String, Value)| {
-        let value = prepared.provenance.set.get(&path).cloned().unwrap_or(value);
-        (path, value)
-    };
-    (model.rules)(prepared.provenance.rules).into_iter().map(current).collect()
+/// A model under one setup.
+struct Listing {
+    model: &'static Definition,
+    prepared: Prepared,
+    catalogue: Catalogue,
 }
 
-fn as_json(model: &Definition, prepared: &Prepared) -> Value {
-    let key = |key: &Key| json!({ "name": key.name, "default": default_of(key, prepared), "about": key.about });
-    let column = |(_, column): (_, &Column)| {
-        let mut described =
-            json!({ "name": column.name, "type": column.ty.name(), "about": column.label });
-        match &column.ty {
-            Type::Category(names) | Type::Set(names) => described["values"] = names.shown().into(),
-            _ => described["range"] = json!([column.bounds.low, column.bounds.high]),
-        }
-        described
-    };
-    json!({
-        "name": model.name,
-        "about": model.about,
-        "request": model.request.iter().map(key).collect::<Value>(),
-        "columns": prepared.built.columns.iter().map(column).collect::<Value>(),
-        "figures": figures(model, prepared).into_iter().collect::<Value>(),
-        "records": (model.records)().into_iter().collect::<Value>(),
-    })
-}
+impl Listing {
+    fn new(model: &'static Definition, setup: &Setup, library: &Library) -> Result<Self> {
+        let (prepared, inventory) =
+            (model.prepare(setup, library)?, model.inventory(setup, library)?);
+        Ok(Self { model, prepared, catalogue: inventory.catalogue })
+    }
 
-fn as_text(model: &Definition, prepared: &Prepared) -> String {
-    let mut page = Page::new();
-    page.line(BOLD, &format!("{}: {}", model.name, model.about));
-
-    page.heading("Request keys, for [request] or -r");
-    let key = |key: &Key| {
-        (
-            default_of(key, prepared)
-                .map_or(key.name.to_owned(), |value| format!("{} = {value}", key.name)),
-            key.about.to_owned(),
-        )
-    };
-    page.terms(&model.request.iter().map(key).collect::<Vec<_>>());
-
-    page.heading("Columns, for measures and charts");
-    let columns = &prepared.built.columns;
-    let mut rows: Vec<(String, String)> = Vec::new();
-    for (_, column) in columns.iter() {
-        let family = column
-            .name
-            .split_once('.')
-            .and_then(|(prefix, _)| Some((prefix, columns.family_label(prefix)?)));
-        rows.push(match family {
-            None => (column.name.clone(), format!("{}: {}", column.label, values(column))),
-            Some((prefix, label)) => {
-                let members: Vec<&str> = columns
-                    .iter()
-                    .filter_map(|(_, other)| other.name.strip_prefix(prefix)?.strip_prefix('.'))
-                    .collect();
-                let values = if column.ty == Type::Real {
-                    String::new()
-                } else {
-                    format!(": {}", values(column))
-                };
-                (
-                    format!("{prefix}.<name>"),
-                    format!("{label}{values}. Names: {}", members.join(", ")),
-                )
+    /// Those that hold `words`. With none, those that modders change most, unless `all`.
+    fn figures(&self, words: &[String], all: bool) -> Vec<Figure> {
+        let holds_records = |items: &[Value]| items.iter().any(Value::is_object);
+        let mut figures = self.catalogue.figures(holds_records);
+        figures.retain(|figure| match words {
+            [] => {
+                all || self.catalogue.is_prominent(figure)
+                    || self.prepared.provenance.set.contains_key(&figure.path)
             }
+            _ => matches(&figure.path, words),
         });
+        figures
     }
-    rows.dedup_by(|next, kept| next.0 == kept.0);
-    page.terms(&rows);
 
-    page.heading(&format!(
-        "Figures in the game's code, for [set] or --set (rules: {})",
-        prepared.provenance.rules.word()
-    ));
-    page.terms(
-        &figures(model, prepared)
-            .into_iter()
-            .map(|(path, value)| (path, value.to_string()))
-            .collect::<Vec<_>>(),
-    );
-    let records: Vec<_> =
-        (model.records)().into_iter().map(|(record, fields)| (record, fields.join(", "))).collect();
-    if !records.is_empty() {
-        page.heading("Figures in the game's files: put a name for the *, then a dot and a field");
-        page.terms(&records);
+    fn search(&self, words: &[String]) -> String {
+        let (mut page, found) = (Page::new(), self.figures(words, true));
+        page.terms(&found.iter().map(row).collect::<Vec<_>>());
+        if found.is_empty() {
+            page.line(
+                BOLD,
+                &format!(
+                    "No figure of {} has \"{}\" in its path.",
+                    self.model.name,
+                    words.join("\" and \"")
+                ),
+            );
+        }
+        page.finish()
     }
-    page.finish()
+
+    fn as_json(&self, words: &[String], all: bool) -> Value {
+        let Self { model, prepared, .. } = self;
+        let key = |key: &Key| json!({ "name": key.name, "default": default_of(key, prepared), "about": key.about });
+        let column = |(_, column): (_, &Column)| {
+            let mut described =
+                json!({ "name": column.name, "type": column.ty.name(), "about": column.label });
+            match &column.ty {
+                Type::Category(names) | Type::Set(names) => {
+                    described["values"] = names.shown().into()
+                }
+                _ => described["range"] = json!([column.bounds.low, column.bounds.high]),
+            }
+            described
+        };
+        json!({
+            "name": model.name,
+            "about": model.about,
+            "request": model.request.iter().map(key).collect::<Value>(),
+            "columns": prepared.built.columns.iter().map(column).collect::<Value>(),
+            "figures": self.figures(words, all).into_iter().map(|figure| (figure.path, figure.value)).collect::<Value>(),
+            "records": (model.records)().into_iter().collect::<Value>(),
+        })
+    }
+
+    fn as_text(&self, all: bool) -> String {
+        let Self { model, prepared, .. } = self;
+        let mut page = Page::new();
+        page.line(BOLD, &format!("{}: {}", model.name, model.about));
+
+        page.heading("Request keys, for [request] or -r");
+        let key = |key: &Key| {
+            (
+                default_of(key, prepared)
+                    .map_or(key.name.to_owned(), |value| format!("{} = {value}", key.name)),
+                key.about.to_owned(),
+            )
+        };
+        page.terms(&model.request.iter().map(key).collect::<Vec<_>>());
+
+        page.heading("Columns, for measures and charts");
+        let columns = &prepared.built.columns;
+        let mut rows: Vec<(String, String)> = Vec::new();
+        for (_, column) in columns.iter() {
+            let family = column
+                .name
+                .split_once('.')
+                .and_then(|(prefix, _)| Some((prefix, columns.family_label(prefix)?)));
+            rows.push(match family {
+                None => (column.name.clone(), format!("{}: {}", column.label, values(column))),
+                Some((prefix, label)) => {
+                    let members: Vec<&str> = columns
+                        .iter()
+                        .filter_map(|(_, other)| other.name.strip_prefix(prefix)?.strip_prefix('.'))
+                        .collect();
+                    let values = if column.ty == Type::Real {
+                        String::new()
+                    } else {
+                        format!(": {}", values(column))
+                    };
+                    (
+                        format!("{prefix}.<name>"),
+                        format!("{label}{values}. Names: {}", members.join(", ")),
+                    )
+                }
+            });
+        }
+        rows.dedup_by(|next, kept| next.0 == kept.0);
+        page.terms(&rows);
+
+        page.heading(&format!(
+            "Figures in the game's code, for [set] or --set (rules: {})",
+            prepared.provenance.rules.word()
+        ));
+        let (in_code, in_files): (Vec<_>, Vec<_>) =
+            self.figures(&[], all).into_iter().partition(|figure| figure.in_files().is_none());
+        page.terms(&in_code.iter().map(row).collect::<Vec<_>>());
+        if !in_files.is_empty() {
+            page.heading(if all {
+                "Figures in the game's files"
+            } else {
+                "Figures in the game's files that modders change most"
+            });
+            page.terms(&in_files.iter().map(row).collect::<Vec<_>>());
+            page.heading(
+                "Every field in the game's files: put a name for the *, then a dot and a field",
+            );
+            let records =
+                (model.records)().into_iter().map(|(record, fields)| (record, fields.join(", ")));
+            page.terms(&records.collect::<Vec<_>>());
+            page.heading(&format!(
+                "`oddsmith models {} WORD...` searches all the figures, and --all lists them.",
+                model.name
+            ));
+        }
+        page.finish()
+    }
+}
+
+fn row(figure: &Figure) -> (String, String) {
+    (figure.path.clone(), figure.value.to_string())
 }
 
 fn values(column: &Column) -> String {
@@ -180,7 +236,7 @@ fn values(column: &Column) -> String {
 
 pub fn starter(args: &args::New, json: bool) -> Result<Outcome> {
     let model = Definition::find(&argument(&args.model))?;
-    let text = starter_text(model, &model.prepare(&Setup::default(), &Library::default())?);
+    let text = starter_text(&Listing::new(model, &Setup::default(), &Library::default())?);
     if let Some(path) = &args.out {
         std::fs::File::create_new(path)
             .and_then(|mut file| file.write_all(text.as_bytes()))
@@ -197,7 +253,8 @@ pub fn starter(args: &args::New, json: bool) -> Result<Outcome> {
     Ok(Outcome::Done)
 }
 
-fn starter_text(model: &Definition, prepared: &Prepared) -> String {
+fn starter_text(listing: &Listing) -> String {
+    let Listing { model, prepared, .. } = listing;
     let Definition { name, about, example, .. } = model;
     let key = |key: &Key| {
         let value = default_of(key, prepared).map_or("...".to_owned(), |value| value.to_string());
@@ -208,7 +265,7 @@ fn starter_text(model: &Definition, prepared: &Prepared) -> String {
         )
     };
     let request = model.request.iter().map(key).collect::<Vec<_>>().join("\n");
-    let (figure, value) = figures(model, prepared).swap_remove(0);
+    let (figure, value) = row(&listing.figures(&[], false)[0]);
     let charted = &prepared.built.charts[0].of.value;
     format!(
         r#"# A line that starts with # does nothing. Remove the # in front of a setting to use it.

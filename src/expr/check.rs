@@ -118,11 +118,7 @@ impl<'a> Checker<'a> {
             }
             (_, Some(columns), _) => {
                 let id = columns.find(&typed).map_err(|error| quote_hint(error, word, columns))?;
-                Ok(Expr {
-                    node: Node::Column(id),
-                    ty: columns[id].ty.clone(),
-                    bounds: columns[id].bounds,
-                })
+                Ok(Expr::column(id, columns))
             }
             (_, None, last_day) => {
                 let day = if last_day.is_some() { "`day`, " } else { "" };

@@ -1,7 +1,7 @@
 //! The typed tree of a checked expression.
 
 use super::operator::{Binary, Unary};
-use crate::block::{ColumnId, Type};
+use crate::block::{ColumnId, Columns, Type};
 use crate::bounds::Bounds;
 use crate::curve::Curve;
 use crate::random::{Decision, Density, Discrete};
@@ -61,6 +61,10 @@ impl Expr {
 
     pub fn number(value: f64) -> Self {
         Self::constant(value, if value.fract() == 0.0 { Type::Whole } else { Type::Real })
+    }
+
+    pub fn column(id: ColumnId, columns: &Columns) -> Self {
+        Self { node: Node::Column(id), ty: columns[id].ty.clone(), bounds: columns[id].bounds }
     }
 
     /// A node with its bounds worked out from those of its parts.

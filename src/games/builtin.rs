@@ -13,7 +13,7 @@ use std::fmt::Write;
 use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
 
-use super::overrides::{Figures, to_tree};
+use super::catalogue::Figures;
 
 pub fn read<F: Figures>(text: &str, active: &[&str]) -> F {
     const OURS: &str = "the built-in figures were written by `write`";
@@ -88,6 +88,22 @@ pub fn blank_records<F: Figures>(example: &F) -> IndexMap<String, Value> {
     fields(to_tree(example)).into_iter().filter_map(blank).collect()
 }
 
-pub fn fields(object: Value) -> Map<String, Value> {
+fn fields(object: Value) -> Map<String, Value> {
     if let Value::Object(fields) = object { fields } else { Map::new() }
+}
+
+fn to_tree(figures: impl serde::Serialize) -> Value {
+    serde_json::to_value(figures).expect("figures have names for keys")
+}
+
+/// The paths of a record's fields, and of the fields in those.
+pub fn field_paths(record: Value) -> Vec<String> {
+    let paths = |(name, field): (String, Value)| match field {
+        Value::Object(_) => match field_paths(field) {
+            none if none.is_empty() => vec![name],
+            inner => inner.iter().map(|inner| format!("{name}.{inner}")).collect(),
+        },
+        _ => vec![name],
+    };
+    fields(record).into_iter().flat_map(paths).collect()
 }

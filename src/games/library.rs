@@ -7,6 +7,7 @@ use std::fmt::Debug;
 use std::rc::Rc;
 
 use super::Data;
+use super::edit::Sources;
 use crate::error::Result;
 
 /// A game's figures, with where they came from and what was amiss.
@@ -14,6 +15,7 @@ pub(super) struct Loaded<T> {
     pub figures: T,
     pub data: Data,
     pub warnings: Vec<String>,
+    pub sources: Rc<dyn Sources>,
 }
 
 #[derive(Default)]

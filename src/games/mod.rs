@@ -4,7 +4,9 @@
 //! nothing of threads, tables or charts.
 
 mod builtin;
+mod catalogue;
 mod civ4;
+mod edit;
 mod figure;
 mod library;
 mod overrides;
@@ -13,20 +15,25 @@ mod rimworld;
 mod xml;
 
 use std::path::Path;
+use std::rc::Rc;
 
 use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
 
+pub use catalogue::{Catalogue, Figure, matches};
+pub use edit::Edit;
 pub use library::Library;
-pub use request::Key;
+pub use request::{Choices, Key};
 
 use crate::block::{Block, Columns};
 use crate::error::Result;
 use crate::names::choose;
 use crate::random::BlockId;
-use crate::scenario::{RuleSet, Setup, View};
+use crate::scenario::{RuleSet, Setting, Setup, View};
 use crate::source::Text;
+use edit::Sources;
+use library::Loaded;
 use overrides::Overrides;
 use request::Request;
 
@@ -43,8 +50,6 @@ pub struct Definition {
     pub request: &'static [Key],
     /// Measures and a claim for a starter scenario, as TOML.
     pub example: &'static str,
-    /// The figures and switches that live in the game's code, with their values under a rule set.
-    pub rules: fn(RuleSet) -> IndexMap<String, Value>,
     /// The figures in the game's files: each kind of record, with its fields.
     pub records: fn() -> Vec<(String, Vec<String>)>,
     build: fn(&mut Inputs) -> Result<Built>,
@@ -56,28 +61,78 @@ impl Definition {
     }
 
     pub fn prepare(&self, setup: &Setup, library: &Library) -> Result<Prepared> {
-        let mut inputs = Inputs {
-            request: Request::new(self.request, &setup.request)?,
-            overrides: Overrides::new(&setup.set),
-            setup,
-            library,
-            data: Data::default(),
-            assumptions: Vec::new(),
-            warnings: Vec::new(),
-        };
+        let mut inputs = self.inputs(setup, library)?;
         let built = (self.build)(&mut inputs).map_err(|error| error.after(&inputs.warnings))?;
         let Inputs { request, overrides, data, mut assumptions, warnings, .. } = inputs;
         let drawn = request.assumptions();
         assumptions.splice(0..0, drawn.clone());
+        let request = request.resolved()?;
+        let fingerprint =
+            format!("{:?}", (setup.rules(), &setup.game, &setup.mods, &request, overrides.changed));
         let provenance = Provenance {
             rules: setup.rules(),
-            request: request.resolved()?,
+            request,
             set: overrides.applied,
             data,
             assumptions,
             drawn,
         };
-        Ok(Prepared { built, provenance, warnings })
+        Ok(Prepared { built, provenance, warnings, fingerprint })
+    }
+
+    /// The figures under a setup, even if its request is not complete.
+    pub fn inventory(&self, setup: &Setup, library: &Library) -> Result<Inventory> {
+        let mut inputs = self.inputs(setup, library)?;
+        inputs.overrides.keeps_catalogue = true;
+        let failure = (self.build)(&mut inputs).err();
+        match inputs.overrides.catalogue {
+            Some(catalogue) => Ok(Inventory { catalogue, sources: inputs.sources }),
+            None => Err(failure.expect("every model applies `[set]`").after(&inputs.warnings)),
+        }
+    }
+
+    /// What a request key can be. `probe` sets that key, so that the model has to read it.
+    pub fn choices(&self, setup: &Setup, probe: Setting, library: &Library) -> Result<Choices> {
+        let (key, place) = (probe.key.clone(), probe.value.place.clone());
+        let setup = setup.under(&Setup { request: vec![probe], ..Setup::default() });
+        let mut inputs = self.inputs(&setup, library)?;
+        match ((self.build)(&mut inputs), inputs.request.choices(&key)?) {
+            (Err(error), Choices::Unknown) if error.place() != Some(&place) => Err(error),
+            (_, choices) => Ok(choices),
+        }
+    }
+
+    fn inputs<'a>(&self, setup: &'a Setup, library: &'a Library) -> Result<Inputs<'a>> {
+        Ok(Inputs {
+            request: Request::new(self.request, &setup.request)?,
+            overrides: Overrides::new(&setup.set),
+            setup,
+            library,
+            data: Data::default(),
+            sources: Rc::new(()),
+            assumptions: Vec::new(),
+            warnings: Vec::new(),
+        })
+    }
+}
+
+/// A model's figures, and the files that they stand in.
+pub struct Inventory {
+    pub catalogue: Catalogue,
+    sources: Rc<dyn Sources>,
+}
+
+impl Inventory {
+    pub fn edit(&self, figure: &Figure) -> Edit {
+        self.sources.edit(figure).unwrap_or_else(|| Edit::in_code(figure))
+    }
+
+    pub fn patch(&self, figures: &[Figure]) -> Result<String> {
+        self.sources.patch(figures, &self.catalogue)
+    }
+
+    pub fn as_mod(&self, patch: &str) -> Vec<(&'static str, String)> {
+        self.sources.as_mod(patch)
     }
 }
 
@@ -88,8 +143,17 @@ struct Inputs<'a> {
     setup: &'a Setup,
     library: &'a Library,
     data: Data,
+    sources: Rc<dyn Sources>,
     assumptions: Vec<String>,
     warnings: Vec<String>,
+}
+
+impl Inputs<'_> {
+    /// Notes that the model rests on these figures.
+    fn adopt<T>(&mut self, loaded: &Loaded<T>) {
+        (self.data, self.warnings) = (loaded.data.clone(), loaded.warnings.clone());
+        self.sources = Rc::clone(&loaded.sources);
+    }
 }
 
 /// A model that is ready to sample.
@@ -106,6 +170,8 @@ pub struct Prepared {
     pub built: Built,
     pub provenance: Provenance,
     pub warnings: Vec<String>,
+    /// Where two are equal, the models give the same samples.
+    pub fingerprint: String,
 }
 
 pub trait Model: Send + Sync {

@@ -24,7 +24,19 @@ pub(super) const fn key(name: &'static str, default: &'static str, about: &'stat
     Key { name, default, about }
 }
 
+/// What a key can be, as far as the model has shown by reading it.
+#[derive(Clone, Debug, Default)]
+pub enum Choices {
+    #[default]
+    Unknown,
+    Listed(Vec<Value>),
+    Whole(Bounds),
+    Real,
+}
+
+#[derive(Default)]
 struct Entry {
+    choices: Choices,
     /// What was given, or else the default.
     value: Option<Located<Value>>,
     is_given: bool,
@@ -53,7 +65,7 @@ impl Request {
                 &format!("{} = {}", key.name, key.default),
             ))?;
             let value = (!key.default.is_empty()).then_some(default.value);
-            Ok((key.name, Entry { value, is_given: false, resolved: None, rolled: None }))
+            Ok((key.name, Entry { value, ..Entry::default() }))
         };
         let mut entries: IndexMap<_, _> = keys.iter().map(entry).collect::<Result<_>>()?;
         let names: Names = keys.iter().map(|key| key.name).collect();
@@ -62,6 +74,11 @@ impl Request {
             (entry.value, entry.is_given) = (Some(setting.value.clone()), true);
         }
         Ok(Self { entries })
+    }
+
+    pub fn choices(&self, key: &Text) -> Result<Choices> {
+        let names: Names = self.entries.keys().copied().collect();
+        Ok(self.entries[names.find("request key", key)?].choices.clone())
     }
 
     /// The value as the user gave it, if they did.
@@ -166,7 +183,14 @@ impl Reader<'_> {
         is_word(&self.value, word)
     }
 
+    /// Notes the names that the key can take, for a sweep over them all.
+    pub fn offer(&mut self, names: &Names) {
+        self.entry.choices =
+            Choices::Listed(names.shown().iter().map(|name| name.as_str().into()).collect());
+    }
+
     pub fn flag(self) -> Result<bool> {
+        self.entry.choices = Choices::Listed(vec![false.into(), true.into()]);
         let spelt = [("true", true), ("false", false)].into_iter().find(|(word, _)| self.is(word));
         let flag = self
             .value
@@ -182,7 +206,8 @@ impl Reader<'_> {
     }
 
     /// The index of one of `names`.
-    pub fn name(self, what: &str, names: &Names) -> Result<usize> {
+    pub fn name(mut self, what: &str, names: &Names) -> Result<usize> {
+        self.offer(names);
         let index = names.find(what, &self.text()?)?;
         self.resolve(names.shown()[index].as_str(), index)
     }
@@ -193,7 +218,8 @@ impl Reader<'_> {
     }
 
     /// Indices into `names`, in the order given, from a list, names with commas between, `all` or `none`.
-    pub fn names(self, what: &str, names: &Names) -> Result<Vec<usize>> {
+    pub fn names(mut self, what: &str, names: &Names) -> Result<Vec<usize>> {
+        self.offer(names);
         let typed: Option<Vec<&str>> = match &self.value.value {
             _ if self.is("all") => return self.resolve("all", (0..names.len()).collect()),
             _ if self.is("none") => Some(Vec::new()),
@@ -208,7 +234,8 @@ impl Reader<'_> {
         for name in typed.ok_or_else(|| self.must_be("a list of names"))? {
             let indices = names.find_all(what, &self.value.with(name.to_owned()))?;
             if indices.is_empty() {
-                return Err(self.value.error(format!("a mod has removed the {what} `{name}`")));
+                let error = Error::unknown_name(format!("a mod has removed the {what} `{name}`"));
+                return Err(error.at(&self.value.place));
             }
             found.extend(
                 indices.into_iter().filter(|index| !found.contains(index)).collect::<Vec<_>>(),
@@ -250,6 +277,8 @@ impl Reader<'_> {
     }
 
     fn compile(self, ty: Type, allowed: Bounds, last_day: Option<u32>) -> Result<Input> {
+        self.entry.choices =
+            if ty == Type::Whole { Choices::Whole(allowed) } else { Choices::Real };
         let expr = match &self.value.value {
             Value::Number(number) => Expr::number(number.as_f64().unwrap_or(f64::NAN)),
             Value::String(text) => {

@@ -1,7 +1,9 @@
 //! Showing an estimate with the digits that its interval earns, and no more.
 
 use crate::bounds::Bounds;
+use crate::expr::Statistic;
 use crate::number::{decimal, decimals_for, fixed, plain};
+use crate::stats::{Estimate, Method};
 
 /// How a kind of value is written.
 #[derive(Clone, Copy, PartialEq)]
@@ -9,11 +11,23 @@ pub enum Unit {
     Number,
     /// A share, written in percent.
     Share,
+    /// A change in a number, written with its sign.
+    Change,
+    /// A change in a share, written in percentage points with its sign.
+    Points,
 }
 
 impl Unit {
+    pub fn of(statistic: Statistic) -> Self {
+        if statistic == Statistic::Chance { Self::Share } else { Self::Number }
+    }
+
+    pub fn of_change(self) -> Self {
+        if self.shift() == 0 { Self::Change } else { Self::Points }
+    }
+
     fn shift(self) -> i32 {
-        if self == Self::Share { 2 } else { 0 }
+        if matches!(self, Self::Share | Self::Points) { 2 } else { 0 }
     }
 
     /// `decimals` are those of the value itself: 3 writes a share as 25.0%.
@@ -22,12 +36,25 @@ impl Unit {
             Self::Number => fixed(value, decimals),
             Self::Share if value == 0.0 || value == 1.0 => format!("{}%", value * 100.0),
             Self::Share => format!("{}%", fixed(value * 100.0, (decimals - 2).max(0))),
+            Self::Change => with_sign(fixed(value, decimals)),
+            Self::Points => with_sign(fixed(value * 100.0, (decimals - 2).max(0))),
         }
     }
 
     pub fn exact(self, value: f64) -> String {
-        plain(decimal(value, self.shift())) + if self == Self::Share { "%" } else { "" }
+        let text = plain(decimal(value, self.shift()));
+        match self {
+            Self::Number => text,
+            Self::Share => text + "%",
+            Self::Change | Self::Points => with_sign(text),
+        }
     }
+}
+
+fn with_sign(number: String) -> String {
+    let is_positive =
+        !number.starts_with('-') && number.contains(|digit| ('1'..='9').contains(&digit));
+    if is_positive { format!("+{number}") } else { number }
 }
 
 /// The decimals of an estimate: down to the first digit of its margin.
@@ -36,7 +63,8 @@ pub fn earned(value: f64, interval: Bounds, unit: Unit) -> i32 {
     let decimals =
         if margin.is_finite() { decimals_for(margin, 1) } else { decimals_for(value, 2) };
     match unit {
-        Unit::Number => decimals.max(decimals_for(value, 1).min(0)),
+        Unit::Points => decimals.max(2),
+        Unit::Number | Unit::Change => decimals.max(decimals_for(value, 1).min(0)),
         // What happened must not be rounded to 0%, nor what did not always happen to 100%.
         Unit::Share => decimals.max(decimals_for(value.min(1.0 - value), 1)).max(2),
     }
@@ -59,6 +87,28 @@ pub fn write_interval(interval: Bounds, decimals: i32, unit: Unit) -> String {
         (false, true) => format!("at most {}", unit.write(high, decimals)),
         (false, false) => "too few samples for an interval".to_owned(),
     }
+}
+
+/// A difference, and what is known about its uncertainty. `None` takes the decimals that it earns.
+pub fn write_change(change: &Estimate, unit: Unit, decimals: Option<i32>) -> (String, String) {
+    let points = if unit == Unit::Points { " points" } else { "" };
+    let (Some(value), interval) = (change.value, change.interval) else {
+        return ("unknown".to_owned(), "one side has no samples".to_owned());
+    };
+    if interval.width() == 0.0 {
+        let is_sure = change.method == Method::Exact;
+        let why = if is_sure { "exactly" } else { "the interval is this one value" };
+        return (unit.exact(value) + points, why.to_owned());
+    }
+    let decimals = decimals.unwrap_or_else(|| earned(value, interval, unit));
+    let mut uncertainty = write_interval(interval, decimals, unit);
+    if interval != Bounds::ANY {
+        uncertainty += points;
+    }
+    if change.method == Method::NormalApproximate {
+        uncertainty += ", approximate";
+    }
+    (unit.write(value, decimals) + points, uncertainty)
 }
 
 /// An upper limit on a small chance, as odds that are rounded to be safe.

@@ -8,13 +8,10 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use super::chart::{self, Picture};
-use super::{Distribution, Entry, Finding, Findings, Report, html, words};
+use super::{Findings, Report, html, sheets};
 use crate::error::{Error, Result};
-use crate::tables::{Field, csv};
 
 const MANIFEST: &str = "report.json";
-/// Each chart costs some time and memory, and nobody looks at more.
-const MOST_CHARTS: usize = 200;
 
 /// A report's files, in memory.
 pub struct Folder {
@@ -24,19 +21,7 @@ pub struct Folder {
 impl Folder {
     /// Draws the charts, and lists every file in `findings`.
     pub fn new(findings: &mut Findings) -> Self {
-        let charts = findings.distributions.iter().filter(|shown| shown.chart.is_some());
-        if charts.clone().count().max(findings.claims().count()) > MOST_CHARTS {
-            findings.warnings.push(format!(
-                "Only the first {MOST_CHARTS} charts and the first {MOST_CHARTS} claims were drawn."
-            ));
-        }
-        let distributions = charts
-            .take(MOST_CHARTS)
-            .map(|shown| (shown.file.clone(), chart::of_distribution(findings, shown)));
-        let claims = findings.claims().take(MOST_CHARTS).map(|(finding, claim)| {
-            (claim.file.clone(), chart::of_claim(findings, finding, claim))
-        });
-        let scenes: Vec<_> = distributions.chain(claims).collect();
+        let scenes = chart::all(findings);
         let pictures: Vec<(String, Picture)> =
             scenes.into_par_iter().map(|(name, scene)| (name, scene.paint())).collect();
 
@@ -45,16 +30,7 @@ impl Folder {
         for (name, Picture { png, svg }) in pictures {
             files.extend([(format!("{name}.png"), png), (format!("{name}.svg"), svg.into_bytes())]);
         }
-        files.extend(
-            findings
-                .distributions
-                .iter()
-                .map(|shown| (format!("{}.csv", shown.file), distribution_csv(shown))),
-        );
-        files.extend(
-            (!findings.results.is_empty())
-                .then(|| ("results.csv".to_owned(), results_csv(&findings.results))),
-        );
+        files.extend(sheets::all(findings));
         findings.files =
             files.iter().map(|(name, _)| name.clone()).chain([MANIFEST.to_owned()]).collect();
         files.push((
@@ -145,62 +121,4 @@ pub fn write_whole(
     out.flush().map_err(unwritten)?;
     drop(out);
     fs::rename(draft, path).map_err(unwritten)
-}
-
-fn distribution_csv(shown: &Distribution) -> Vec<u8> {
-    let rows =
-        || shown.groups.iter().flat_map(|group| group.rows.iter().map(move |row| (group, row)));
-    let numbers = |of: &dyn Fn(&Entry) -> Option<f64>| {
-        Field::Number(rows().map(|(_, row)| of(row)).collect())
-    };
-    let mut columns = Vec::new();
-    if shown.is_grouped() {
-        columns.push(("group", Field::Text(rows().map(|(group, _)| group.name.clone()).collect())));
-    }
-    columns.push(match shown.ty.is_number() {
-        true => ("value", numbers(&|row| row.value.as_f64())),
-        false => {
-            ("value", Field::Text(rows().map(|(_, row)| Some(words::value(&row.value))).collect()))
-        }
-    });
-    columns.extend(shown.bin_width.map(|_| ("to", numbers(&|row| row.to.as_ref()?.as_f64()))));
-    columns.extend([
-        ("count", numbers(&|row| Some(row.count as f64))),
-        ("share", numbers(&|row| Some(row.share))),
-        ("low", numbers(&|row| Some(row.interval.low))),
-        ("high", numbers(&|row| Some(row.interval.high))),
-    ]);
-    columns.extend(shown.ty.is_number().then(|| ("cumulative", numbers(&|row| row.cumulative))));
-    csv(columns)
-}
-
-fn results_csv(results: &[Finding]) -> Vec<u8> {
-    let texts =
-        |of: &dyn Fn(&Finding) -> Option<String>| Field::Text(results.iter().map(of).collect());
-    let numbers = |of: &dyn Fn(&Finding) -> Option<f64>| {
-        Field::Number(results.iter().map(|finding| of(finding).filter(|n| n.is_finite())).collect())
-    };
-    csv(vec![
-        (
-            "name",
-            texts(&|finding| {
-                finding.claim.as_ref().map(|claim| claim.says.clone()).or(finding.name.clone())
-            }),
-        ),
-        ("variant", texts(&|finding| Some(finding.variant.clone()))),
-        ("measure", texts(&|finding| Some(finding.measure.clone()))),
-        ("estimate", numbers(&|finding| finding.estimate.value)),
-        ("low", numbers(&|finding| Some(finding.estimate.interval.low))),
-        ("high", numbers(&|finding| Some(finding.estimate.interval.high))),
-        (
-            "method",
-            texts(&|finding| {
-                serde_json::to_value(finding.estimate.method).ok().as_ref().map(words::value)
-            }),
-        ),
-        ("samples", numbers(&|finding| Some(finding.drawn as f64))),
-        ("matching", numbers(&|finding| Some(finding.estimate.samples as f64))),
-        ("is", texts(&|finding| Some(finding.claim.as_ref()?.is.clone()))),
-        ("verdict", texts(&|finding| Some(finding.claim.as_ref()?.verdict.word().to_owned()))),
-    ])
 }

@@ -4,14 +4,15 @@ use askama::Template;
 
 use super::chart::Picture;
 use super::digits::{Unit, write_interval};
-use super::{Distribution, Entry, Findings, Series};
+use super::pivot::Pivot;
+use super::{Distribution, Entry, Findings, Plot, Series};
 use crate::bounds::Bounds;
 use crate::number::count;
 
 /// A longer table is left to its CSV file.
 const MOST_ROWS: usize = 1_000;
 
-/// Every value is escaped, but for the charts, whose text was escaped as they were drawn.
+/// Every value is escaped, but for the charts and tables, whose text was escaped as they were made.
 #[derive(Template)]
 #[template(path = "page.html")]
 struct Page<'a> {
@@ -19,7 +20,31 @@ struct Page<'a> {
     pictures: &'a [(String, Picture)],
 }
 
+#[derive(Template)]
+#[template(path = "pivot.html")]
+struct Table {
+    pivot: Pivot,
+}
+
+impl Table {
+    /// A larger table is left to its CSV file.
+    fn render_if_small(pivot: Pivot) -> String {
+        match pivot.cells.iter().map(Vec::len).sum::<usize>() {
+            cells if cells > 20 * MOST_ROWS => String::new(),
+            _ => Self { pivot }.render().expect("a string takes any text"),
+        }
+    }
+}
+
 impl Page<'_> {
+    fn side_by_side(&self, shown: &Distribution) -> String {
+        Table::render_if_small(Pivot::of_distribution(shown).upright())
+    }
+
+    fn by_case(&self, plot: &Plot) -> String {
+        Table::render_if_small(Pivot::of_measure(self.findings, plot.question, plot.leader))
+    }
+
     fn svg(&self, name: &str) -> Option<&str> {
         self.pictures.iter().find(|(own, _)| own == name).map(|(_, picture)| picture.svg.as_str())
     }
@@ -30,9 +55,14 @@ impl Page<'_> {
     }
 
     fn headers(&self, shown: &Distribution) -> Vec<String> {
-        let group = shown
-            .is_grouped()
-            .then(|| shown.by_label.clone().unwrap_or_else(|| "Column".to_owned()));
+        let group = shown.is_grouped().then(|| {
+            shown
+                .dimensions
+                .iter()
+                .map(|dimension| dimension.label.as_str())
+                .collect::<Vec<_>>()
+                .join(", ")
+        });
         let figures = ["Count", "Share", "Interval"]
             .into_iter()
             .chain(shown.ty.is_number().then_some("Up to here"));

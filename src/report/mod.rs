@@ -1,18 +1,29 @@
 //! What a study found, and the forms in which it is shown: JSON, text, charts, a page and files.
 
+mod caption;
 mod chart;
+mod comparison;
 mod digits;
 mod files;
+mod grid;
 mod html;
 mod names;
+mod pivot;
+mod sheets;
 pub mod terminal;
+mod tuning;
 mod words;
 
+use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
 
+pub use comparison::{Change, Comparison, Status};
 pub use files::{Folder, write_whole};
+pub use grid::{Dimension, SweptKey, combination, coordinates, led_by};
 pub use names::is_safe_file_stem;
+pub use tuning::{Effect, Lever, Sensitivity, Trial, Tuned};
+pub use words::settings;
 
 use crate::block::Type;
 use crate::bounds::Bounds;
@@ -64,8 +75,18 @@ pub struct Findings {
     pub provenance: Provenance,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub variants: Vec<Variant>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sweep: Vec<SweptKey>,
     pub results: Vec<Finding>,
     pub distributions: Vec<Distribution>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub plots: Vec<Plot>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub comparisons: Vec<Comparison>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sensitivity: Option<Sensitivity>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tuned: Option<Tuned>,
     pub warnings: Vec<String>,
     /// The files that were written. The next run may replace these and no others.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -74,6 +95,12 @@ pub struct Findings {
     pub samples_are: &'static str,
     #[serde(skip)]
     pub base_name: String,
+    /// The sweep's keys, then the variant.
+    #[serde(skip)]
+    pub dimensions: Vec<Dimension>,
+    /// The fewest that any point of the sweep had.
+    #[serde(skip)]
+    pub samples_at_points: u64,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -87,16 +114,54 @@ pub struct Variant {
 
 impl Findings {
     pub fn claims(&self) -> impl Iterator<Item = (&Finding, &Judgement)> {
-        self.results.iter().filter_map(|finding| Some((finding, finding.claim.as_ref()?)))
+        self.by_question()
+            .into_iter()
+            .filter_map(|finding| Some((finding, finding.claim.as_ref()?)))
     }
 
-    /// Each measure's results together: the scenario's own, then its variants'.
     pub fn measures(&self) -> impl Iterator<Item = &Finding> {
-        let all: Vec<&Finding> =
-            self.results.iter().filter(|finding| finding.claim.is_none()).collect();
-        let runs = self.variants.len() + 1;
-        (0..all.len()).map(move |index| all[index % runs * (all.len() / runs) + index / runs])
+        self.by_question().into_iter().filter(|finding| finding.claim.is_none())
     }
+
+    /// Each question's results together: the scenario's own, then its variants'.
+    fn by_question(&self) -> Vec<&Finding> {
+        let mut results: Vec<&Finding> = self.results.iter().collect();
+        results.sort_by_key(|finding| (finding.question, finding.place));
+        results
+    }
+
+    /// For a study whose variants were only its own means to an answer.
+    pub fn without_cases(self) -> Self {
+        Self {
+            variants: Vec::new(),
+            dimensions: vec![Dimension::of_variants(vec![self.base_name.clone()])],
+            ..self
+        }
+    }
+}
+
+/// A measure that is shown for every case. Its figures are among the results.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Plot {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    pub measure: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub by: Option<String>,
+    /// The name of its files, without an extension.
+    pub file: String,
+    #[serde(skip)]
+    pub question: usize,
+    /// The dimension that it is drawn against.
+    #[serde(skip)]
+    pub leader: usize,
+    #[serde(skip)]
+    pub x_label: Option<String>,
+    #[serde(skip)]
+    pub range: Option<Bounds>,
+    /// `None` for a table.
+    #[serde(skip)]
+    pub chart: Option<Style>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -105,10 +170,19 @@ pub struct Finding {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     pub measure: String,
+    /// Its point of the sweep.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at: Option<IndexMap<String, Value>>,
     #[serde(flatten)]
     pub estimate: Estimate,
     #[serde(rename = "samples")]
     pub drawn: u64,
+    /// Why there is no result, if the case lacks what is asked about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blank: Option<String>,
+    /// From the base.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub difference: Option<Estimate>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub odds: Option<Odds>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -116,6 +190,13 @@ pub struct Finding {
     /// For a claim that had a run of its own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub adjusted: Option<Provenance>,
+    #[serde(skip)]
+    pub base: Option<Estimate>,
+    #[serde(skip)]
+    pub question: usize,
+    /// Its position in the dimensions.
+    #[serde(skip)]
+    pub place: usize,
     #[serde(skip)]
     pub statistic: Statistic,
     /// Whether samples that were stopped at a limit could have made it anything.
@@ -129,6 +210,8 @@ pub struct Finding {
 pub struct Judgement {
     pub says: String,
     pub is: String,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_of_difference: bool,
     pub band: String,
     pub verdict: Verdict,
     pub expect: Verdict,
@@ -163,9 +246,13 @@ pub struct Distribution {
     #[serde(skip)]
     pub label: String,
     #[serde(skip)]
-    pub by_label: Option<String>,
-    #[serde(skip)]
     pub is_by_number: bool,
+    /// Whether its groups are variants and points of the sweep.
+    #[serde(skip)]
+    pub is_by_case: bool,
+    /// How its groups are laid out.
+    #[serde(skip)]
+    pub dimensions: Vec<Dimension>,
     /// `None` for a table.
     #[serde(skip)]
     pub chart: Option<Style>,
@@ -181,6 +268,19 @@ impl Distribution {
     pub fn is_grouped(&self) -> bool {
         self.groups.iter().any(|group| group.name.is_some())
     }
+
+    /// Whether its groups are also shown side by side. A chart of a column's groups does that itself.
+    pub fn has_pivot(&self) -> bool {
+        self.is_grouped() && (self.chart.is_none() || self.is_swept())
+    }
+
+    pub fn group_at(&self, place: usize) -> Option<&Series> {
+        Some(&self.groups[self.groups.binary_search_by_key(&place, |group| group.place).ok()?])
+    }
+
+    pub fn is_swept(&self) -> bool {
+        self.groups.iter().any(|group| group.at.is_some())
+    }
 }
 
 /// The distribution within one group.
@@ -188,12 +288,33 @@ impl Distribution {
 pub struct Series {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variant: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at: Option<IndexMap<String, Value>>,
     pub samples: u64,
     #[serde(flatten)]
     pub summary: Option<Summary>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub percentiles: Option<Percentiles>,
     pub outside_range: u64,
     /// The values that were seen: numbers in order, anything else with the most common first.
     pub rows: Vec<Entry>,
+    /// Its position in the dimensions.
+    #[serde(skip)]
+    pub place: usize,
+    #[serde(skip)]
+    pub ty: Type,
+}
+
+/// Of the samples themselves.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Percentiles {
+    pub p5: f64,
+    pub p25: f64,
+    pub p50: f64,
+    pub p75: f64,
+    pub p95: f64,
 }
 
 /// Of the samples themselves. For intervals there are measures.

@@ -5,6 +5,8 @@ use std::collections::HashSet;
 use super::Findings;
 
 const LONGEST_SLUG: usize = 48;
+/// Added to a distribution's name for its table with the groups side by side.
+pub const PIVOT: &str = "-side-by-side";
 
 pub fn is_safe_file_stem(stem: &str) -> bool {
     // Windows keeps these for devices, whatever the extension.
@@ -32,8 +34,9 @@ fn slug(text: &str) -> String {
 }
 
 impl Findings {
-    /// Gives each distribution and claim a name of its own, even where case does not count.
+    /// Gives everything that has files a name of its own, even where case does not count.
     pub fn with_file_names(mut self) -> Self {
+        let titles: Vec<String> = self.plots.iter().map(|plot| self.title_of(plot)).collect();
         let mut taken = HashSet::from(["results".to_owned()]);
         let mut unique = |wanted: String| {
             let wanted = if is_safe_file_stem(&wanted) { wanted } else { "chart".to_owned() };
@@ -41,20 +44,29 @@ impl Findings {
             [wanted.clone()]
                 .into_iter()
                 .chain(numbered)
-                .find(|name| taken.insert(name.to_lowercase()))
+                .find(|name| {
+                    !name.to_lowercase().ends_with(PIVOT) && taken.insert(name.to_lowercase())
+                })
                 .unwrap_or_default()
         };
-        // Names that the user chose come first, so that they are kept as they are.
-        let (chosen, unnamed): (Vec<_>, Vec<_>) =
-            self.distributions.iter_mut().partition(|shown| !shown.file.is_empty());
-        for shown in chosen {
-            shown.file = unique(shown.file.split('.').next().unwrap_or_default().to_owned());
-        }
-        for shown in unnamed {
+        let mut files: Vec<(&mut String, String)> = Vec::new();
+        for shown in &mut self.distributions {
             let by = shown.by.as_ref().map(|by| format!("by {by}")).unwrap_or_default();
             let form =
                 if shown.chart.is_some_and(|style| style.cumulative) { "cumulative" } else { "" };
-            shown.file = unique(slug(&format!("{} {by} {form}", shown.of)));
+            files.push((&mut shown.file, format!("{} {by} {form}", shown.of)));
+        }
+        files.extend(self.plots.iter_mut().map(|plot| &mut plot.file).zip(titles));
+        for comparison in &mut self.comparisons {
+            files.push((&mut comparison.file, format!("changes {}", comparison.variant)));
+        }
+        // Names that the user chose come first, so that they are kept as they are.
+        files.sort_by_key(|(file, _)| file.is_empty());
+        for (file, about) in files {
+            *file = unique(match file.split('.').next() {
+                Some("") | None => slug(&about),
+                Some(chosen) => chosen.to_owned(),
+            });
         }
         for claim in self.results.iter_mut().filter_map(|finding| finding.claim.as_mut()) {
             claim.file = unique(slug(&format!("claim {}", claim.says)));

@@ -1,15 +1,13 @@
 //! The sentences that the terminal, the charts and the page have in common.
 
-use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::digits::{Unit, at_most_one_in, earned, outward, write_interval};
-use super::{Distribution, Entry, Finding, Findings, Judgement, Series, Variant};
+use super::digits::{Unit, at_most_one_in, earned, outward, write_change, write_interval};
+use super::{Distribution, Entry, Finding, Judgement, Series};
 use crate::block::Type;
 use crate::bounds::Bounds;
 use crate::expr::Statistic;
-use crate::games::{Mod, Provenance};
-use crate::number::{count, decimals_for, fixed, percent, plain};
+use crate::number::{count, decimals_for, fixed, plain};
 use crate::scenario::{Stated, Verdict};
 use crate::stats::{Estimate, Figure, Method, compare};
 
@@ -31,7 +29,7 @@ pub fn value(value: &Value) -> String {
     }
 }
 
-fn settings<'a>(settings: impl IntoIterator<Item = (&'a String, &'a Value)>) -> String {
+pub fn settings<'a>(settings: impl IntoIterator<Item = (&'a String, &'a Value)>) -> String {
     settings
         .into_iter()
         .map(|(key, given)| format!("{key}\u{a0}=\u{a0}{}", value(given)))
@@ -39,126 +37,72 @@ fn settings<'a>(settings: impl IntoIterator<Item = (&'a String, &'a Value)>) -> 
         .join(", ")
 }
 
-fn mod_name(loaded: &Mod) -> String {
-    format!(
-        "{}{}",
-        loaded.name,
-        if loaded.has_code { " (its data was read, its code was not)" } else { "" }
-    )
-}
-
-impl Findings {
-    /// What was measured: the model, its figures and rules, the samples and the seed.
-    pub fn caption(&self, provenance: &Provenance, samples: u64) -> Vec<String> {
-        let Provenance { rules, request, set, data, .. } = provenance;
-        let figures = match data.files.len() {
-            0 => "built-in figures".to_owned(),
-            files => format!("figures from {files} files"),
-        };
-        let mut lines = vec![
-            format!(
-                "Measured on a model of {} ({}, {figures}), not in the game. Rules: {}. {} {}, seed\u{a0}{}.",
-                data.game,
-                self.model,
-                rules.word(),
-                count(samples),
-                self.samples_are,
-                self.seed
-            ),
-            format!("Request: {}.", settings(request)),
-        ];
-        let mods: Vec<String> = data.mods.iter().map(mod_name).collect();
-        lines.extend((!mods.is_empty()).then(|| format!("Mods: {}.", mods.join(", "))));
-        lines.extend((!set.is_empty()).then(|| format!("Changed figures: {}.", settings(set))));
-        lines
-    }
-
-    pub fn confidence_note(&self) -> String {
-        format!(
-            "All intervals, unless marked approximate, hold together with {} confidence.",
-            percent(self.confidence)
-        )
-    }
-
-    /// How a claim's own run differs from the scenario's.
-    pub fn adjustments(&self, finding: &Finding) -> Option<String> {
-        Some(self.changes(finding.adjusted.as_ref()?)).filter(|changes| !changes.is_empty())
-    }
-
-    fn changes(&self, own: &Provenance) -> String {
-        let base = &self.provenance;
-        let changed = |own: &IndexMap<String, Value>, base: &IndexMap<String, Value>| {
-            settings(own.iter().filter(|(key, value)| base.get(*key) != Some(value)))
-        };
-        let mut parts = vec![changed(&own.request, &base.request), changed(&own.set, &base.set)];
-        parts.extend(
-            (own.rules != base.rules).then(|| format!("rules\u{a0}=\u{a0}{}", own.rules.word())),
-        );
-        parts.extend(
-            own.data
-                .mods
-                .iter()
-                .skip(base.data.mods.len())
-                .map(|added| format!("the mod {}", mod_name(added))),
-        );
-        parts.retain(|part| !part.is_empty());
-        parts.join(", ")
-    }
-
-    /// What each variant changes, if there are any.
-    pub fn variants_note(&self) -> Option<String> {
-        let describe = |variant: &Variant| match self.changes(&variant.provenance) {
-            none if none.is_empty() => format!("\"{}\" changes nothing", variant.name),
-            changes => format!("\"{}\" has {changes}", variant.name),
-        };
-        let each: Vec<String> = self.variants.iter().map(describe).collect();
-        (!each.is_empty()).then(|| format!("That is \"{}\". {}.", self.base_name, each.join("; ")))
-    }
-
-    /// A measure's name, and with variants which of them it is for.
-    pub fn name_of(&self, finding: &Finding) -> Option<String> {
-        let variant = if finding.variant == "base" { &self.base_name } else { &finding.variant };
-        let name = finding.name.as_ref()?;
-        Some(if self.variants.is_empty() { name.clone() } else { format!("{name} ({variant})") })
-    }
-
-    /// The scenario's assumptions, and those that only a variant or a claim's own run makes.
-    pub fn assumptions(&self) -> Vec<String> {
-        let variants = self.variants.iter().map(|variant| (&variant.name, &variant.provenance));
-        let claims = self
-            .claims()
-            .filter_map(|(finding, claim)| Some((&claim.says, finding.adjusted.as_ref()?)));
-        let mut others: IndexMap<&String, Vec<String>> = IndexMap::new();
-        for (name, own) in variants.chain(claims) {
-            let new =
-                own.assumptions.iter().filter(|note| !self.provenance.assumptions.contains(note));
-            new.for_each(|note| others.entry(note).or_default().push(format!("\"{name}\"")));
-        }
-        let others =
-            others.into_iter().map(|(note, names)| format!("For {}: {note}", names.join(", ")));
-        self.provenance.assumptions.iter().cloned().chain(others).collect()
-    }
-
-    pub fn verdict_counts(&self) -> String {
-        let number =
-            |verdict: Verdict| self.claims().filter(|(_, claim)| claim.verdict == verdict).count();
-        let present = Verdict::ALL.into_iter().filter(|&verdict| number(verdict) > 0);
-        present
-            .map(|verdict| format!("{} {}", number(verdict), verdict.word()))
-            .collect::<Vec<_>>()
-            .join(", ")
-    }
-}
-
 impl Finding {
     pub fn unit(&self) -> Unit {
-        if self.statistic == Statistic::Chance { Unit::Share } else { Unit::Number }
+        Unit::of(self.statistic)
+    }
+
+    pub fn title(&self) -> &str {
+        self.name.as_ref().unwrap_or(&self.measure)
+    }
+
+    pub fn axis_name(&self) -> String {
+        let statistic = match self.statistic {
+            Statistic::Chance => return "Chance".to_owned(),
+            Statistic::Mean => "mean".to_owned(),
+            Statistic::Sd => "standard deviation".to_owned(),
+            Statistic::Quantile(0.5) => "median".to_owned(),
+            Statistic::Quantile(level) => format!("{} quantile", Unit::Share.exact(level)),
+            Statistic::Min => "least".to_owned(),
+            Statistic::Max => "greatest".to_owned(),
+            Statistic::Range => "least to greatest".to_owned(),
+        };
+        self.label
+            .as_ref()
+            .map_or_else(|| self.measure.clone(), |label| format!("{label} ({statistic})"))
+    }
+
+    /// The difference from the base, if that is what its claim is about.
+    pub fn claimed_change(&self) -> Option<&Estimate> {
+        self.difference
+            .as_ref()
+            .filter(|_| self.claim.as_ref().is_some_and(|claim| claim.is_of_difference))
+    }
+
+    /// The difference from the base, and what is known about its uncertainty.
+    pub fn change(&self) -> Option<(String, String)> {
+        let (change, unit) = (self.difference.as_ref()?, self.unit().of_change());
+        let least = change.value.map(|value| earned(value, change.interval, unit));
+        let decimals = self
+            .claimed_change()
+            .and(least)
+            .map(|least| self.true_to_verdict(change.interval, least));
+        Some(write_change(change, unit, decimals))
+    }
+
+    pub fn change_in_a_line(&self) -> Option<String> {
+        self.change().map(|(change, uncertainty)| format!("{change} ({uncertainty})"))
+    }
+
+    /// What its claim is about, and what is known about its uncertainty.
+    pub fn measured(&self) -> (String, String) {
+        match self.claimed_change().and(self.change()).zip(self.base) {
+            Some(((change, uncertainty), estimate)) => {
+                let [was, is] = [estimate, self.estimate]
+                    .map(|estimate| Self { estimate, claim: None, ..self.clone() }.reading().0);
+                (change, format!("{uncertainty}; from {was} to {is}"))
+            }
+            None => self.reading(),
+        }
     }
 
     /// The estimate, and what is known about its uncertainty.
     pub fn reading(&self) -> (String, String) {
         let Estimate { value, interval, method, samples, extremes } = self.estimate;
         let Some(value) = value else {
+            if let Some(reason) = &self.blank {
+                return ("blank".to_owned(), reason.clone());
+            }
             let reason = match samples {
                 0 => "no sample met the condition",
                 1 => "one sample is too few",
@@ -229,11 +173,10 @@ impl Finding {
     }
 
     pub fn reading_in_a_line(&self) -> String {
-        let (estimate, uncertainty) = self.reading();
+        let (estimate, uncertainty) = self.measured();
         format!("{estimate} ({uncertainty})")
     }
 
-    /// The digits earned, and more only where the rounded interval would contradict the verdict.
     fn decimals(&self, value: f64) -> i32 {
         let interval = self.estimate.interval;
         let is_whole =
@@ -245,6 +188,11 @@ impl Finding {
         } else {
             i32::MAX
         });
+        if self.claimed_change().is_some() { least } else { self.true_to_verdict(interval, least) }
+    }
+
+    /// The digits earned, and more only where the rounded interval would contradict the verdict.
+    fn true_to_verdict(&self, interval: Bounds, least: i32) -> i32 {
         let Some(Judgement { stated: Stated::Band(band), verdict, .. }) = self.claim else {
             return least;
         };
@@ -303,10 +251,11 @@ impl Finding {
 
 impl Judgement {
     pub fn claimed(&self) -> String {
+        let change = if self.is_of_difference { "a change of " } else { "" };
         if self.is.trim() == self.band {
-            self.band.clone()
+            format!("{change}{}", self.band)
         } else {
-            format!("{}, read as {}", self.is, self.band)
+            format!("{change}{}, read as {}", self.is, self.band)
         }
     }
 
@@ -363,15 +312,16 @@ impl Distribution {
             .filter(|text| !text.is_empty())
     }
 
-    pub fn is_by_variant(&self) -> bool {
-        self.by.as_ref().is_some_and(|by| by.trim() == "variant")
+    /// The word for a value that has no row.
+    pub fn absent(&self) -> &'static str {
+        "not seen"
     }
 
     /// A group's name, with what it is a value of if that would not be plain.
     pub fn group_name(&self, group: &Series) -> String {
         let name = group.name.clone().unwrap_or_default();
         match &self.by {
-            Some(by) if self.is_by_number || name.parse::<bool>().is_ok() => {
+            Some(by) if !self.is_by_case && (self.is_by_number || name.parse::<bool>().is_ok()) => {
                 format!("{by}: {name}")
             }
             _ => name,

@@ -5,6 +5,7 @@
 
 mod histogram;
 mod moments;
+mod pair;
 mod program;
 mod tally;
 
@@ -14,16 +15,29 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use moments::Moments;
+pub use pair::{Moves, Pair, Paired};
 pub use program::{Derived, Program};
-pub use tally::{MOST_CELLS, MOST_GROUPS, Query, Tallies, Tally};
+pub use tally::{MOST_CELLS, MOST_CELLS_EACH, MOST_GROUPS, Query, Tallies, Tally};
 
 use crate::block::{BLOCK, Block};
 use crate::error::{Error, Result};
-use program::Worker;
+use pair::Pairer;
+use program::{Worker, blocks};
 use tally::Counter;
 
 const CHUNK: u64 = 64 * BLOCK as u64;
 const MOST_THREADS: usize = 1024;
+/// More variants than this take turns beside their base, so that their blocks stay in the cache.
+const MOST_IN_STEP: usize = 8;
+
+/// What to count in one program's samples.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub program: &'a Program,
+    pub queries: &'a [Query],
+    /// Comparisons with the base.
+    pub pairs: &'a [Pair],
+}
 
 /// Told how a long run is getting on.
 pub trait Progress: Sync {
@@ -51,32 +65,32 @@ impl<'a> Sampler<'a> {
         Ok(Self { pool, progress })
     }
 
-    /// Adds the samples numbered `samples` to `tallies`, which has one tally for each query.
-    pub fn tally(
-        &self,
-        program: &Program,
-        queries: &[Query],
-        samples: Range<u64>,
-        tallies: &mut Tallies,
-    ) -> Result<()> {
-        let mut wanted = vec![false; program.columns.len()];
-        queries.iter().for_each(|query| query.mark_columns(&mut wanted));
-        let count = |worker: &mut Worker, chunk: Range<u64>| {
-            let mut counter = Counter::new(queries);
-            worker.each_block(chunk, |worker, rows| counter.add(worker, rows))?;
-            Ok(counter.finish())
-        };
-        self.in_order(program, &wanted, samples, count, |part| {
-            tallies.merge(&part);
-            Ok(())
-        })
+    /// Adds the samples numbered `samples` to each job's tallies. The first job is the base.
+    pub fn tally(&self, jobs: &[Job], samples: Range<u64>, tallies: &mut [Tallies]) -> Result<()> {
+        let base = jobs[0];
+        for first in (1..jobs.len().max(2)).step_by(MOST_IN_STEP) {
+            let variants = first..jobs.len().min(first + MOST_IN_STEP);
+            let base = Job { queries: if first == 1 { base.queries } else { &[] }, ..base };
+            let batch = [&[base], &jobs[variants.clone()]].concat();
+            let count = |workers: &mut Vec<Worker>, chunk| count(&batch, workers, chunk);
+            let merge = |parts: Vec<Tallies>| {
+                let places = [0].into_iter().chain(variants.clone()).zip(&parts);
+                places
+                    .skip(usize::from(first > 1))
+                    .for_each(|(job, part)| tallies[job].merge(part));
+                Ok(())
+            };
+            let counted = (variants.len() + usize::from(first == 1)) as u64;
+            self.in_order(samples.clone(), counted, || workers(&batch), count, merge)?;
+        }
+        Ok(())
     }
 
     /// Whether every sample of the first block fails or is capped. Finding that out on all
     /// the samples could take hours.
     pub fn is_hopeless(program: &Program) -> Result<bool> {
         let mut worker = Worker::new(program, &vec![false; program.columns.len()]);
-        worker.each_block(0..BLOCK as u64, |_, _| Ok(()))?;
+        worker.fill(0, &(0..BLOCK))?;
         Ok(worker.block.failed.len() + worker.block.capped.len() == BLOCK)
     }
 
@@ -90,34 +104,28 @@ impl<'a> Sampler<'a> {
     ) -> Result<()> {
         let wanted = vec![true; program.columns.len()];
         let collect = |worker: &mut Worker, chunk: Range<u64>| {
-            let mut blocks = Vec::new();
-            worker.each_block(chunk, |worker, rows| {
-                blocks.push((worker.block.clone(), rows.end));
-                Ok(())
-            })?;
-            Ok(blocks)
+            let fill = |(index, rows): (u64, Range<usize>)| {
+                worker.fill(index, &rows)?;
+                Ok((worker.block.clone(), rows.end))
+            };
+            blocks(chunk).map(fill).collect()
         };
         // Writing is slower than sampling, so few chunks are in hand at once.
         for start in (0..samples).step_by(2 * CHUNK as usize) {
-            self.in_order(
-                program,
-                &wanted,
-                start..samples.min(start + 2 * CHUNK),
-                collect,
-                &mut take,
-            )?;
+            let samples = start..samples.min(start + 2 * CHUNK);
+            self.in_order(samples, 1, || Worker::new(program, &wanted), collect, &mut take)?;
         }
         Ok(())
     }
 
     /// Runs `work` on each chunk in parallel and `merge` on the results in order.
     /// Of several errors, the one in the earliest chunk is returned.
-    fn in_order<T: Send>(
+    fn in_order<W, T: Send>(
         &self,
-        program: &Program,
-        wanted: &[bool],
         samples: Range<u64>,
-        work: impl Fn(&mut Worker, Range<u64>) -> Result<T> + Sync,
+        programs: u64,
+        start: impl Fn() -> W + Sync,
+        work: impl Fn(&mut W, Range<u64>) -> Result<T> + Sync,
         merge: impl FnMut(T) -> Result<()> + Send,
     ) -> Result<()> {
         let chunks = samples.start / CHUNK..samples.end.div_ceil(CHUNK);
@@ -136,9 +144,8 @@ impl<'a> Sampler<'a> {
                     break;
                 }
                 let chunk = samples.start.max(index * CHUNK)..samples.end.min((index + 1) * CHUNK);
-                let result =
-                    work(worker.get_or_insert_with(|| Worker::new(program, wanted)), chunk.clone());
-                self.progress.advance(chunk.end - chunk.start);
+                let result = work(worker.get_or_insert_with(&start), chunk.clone());
+                self.progress.advance((chunk.end - chunk.start) * programs);
                 let has_failed = result.is_err();
                 let mut merger = merger.lock().expect("no worker panics");
                 merger.accept(index, result);
@@ -154,6 +161,46 @@ impl<'a> Sampler<'a> {
     pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         self.pool.install(work)
     }
+}
+
+fn workers<'a>(jobs: &[Job<'a>]) -> Vec<Worker<'a>> {
+    let worker = |(index, job): (usize, &Job<'a>)| {
+        let paired = match index {
+            0 => jobs.iter().flat_map(|job| job.pairs).map(|pair| &pair.sides[0]).collect(),
+            _ => job.pairs.iter().map(|pair| &pair.sides[1]).collect::<Vec<_>>(),
+        };
+        let mut wanted = vec![false; job.program.columns.len()];
+        job.queries.iter().chain(paired).for_each(|query| query.mark_columns(&mut wanted));
+        Worker::new(job.program, &wanted)
+    };
+    jobs.iter().enumerate().map(worker).collect()
+}
+
+/// Takes the jobs through a chunk in step, so that each variant's block can meet the base's.
+fn count(jobs: &[Job], workers: &mut [Worker], chunk: Range<u64>) -> Result<Vec<Tallies>> {
+    let mut counters: Vec<Counter> = jobs.iter().map(|job| Counter::new(job.queries)).collect();
+    let mut paired: Vec<Vec<Paired>> =
+        jobs.iter().map(|job| job.pairs.iter().map(Paired::new).collect()).collect();
+    let mut pairer = None;
+    for (index, rows) in blocks(chunk) {
+        for (worker, counter) in workers.iter_mut().zip(&mut counters) {
+            worker.fill(index, &rows)?;
+            counter.add(worker, rows.clone())?;
+        }
+        let (base, variants) = workers.split_first_mut().expect("there is a base");
+        for ((job, variant), paired) in jobs[1..].iter().zip(variants).zip(&mut paired[1..]) {
+            for (pair, paired) in job.pairs.iter().zip(paired) {
+                pairer.get_or_insert_with(Pairer::default).count(
+                    pair,
+                    [base, variant],
+                    &rows,
+                    paired,
+                )?;
+            }
+        }
+    }
+    let finish = |(counter, pairs): (Counter, _)| Tallies { pairs, ..counter.finish() };
+    Ok(counters.into_iter().zip(paired).map(finish).collect())
 }
 
 /// Holds results that arrive early until their turn comes.

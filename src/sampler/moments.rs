@@ -14,7 +14,7 @@ pub struct Moments {
 
 /// Folds in a fixed number of lanes, so that it vectorises and rounds alike on every processor.
 #[inline(always)]
-fn fold(
+pub(super) fn fold(
     values: &[f64],
     start: f64,
     add: impl Fn(f64, f64) -> f64,

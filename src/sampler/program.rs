@@ -22,6 +22,15 @@ pub struct Derived {
     pub expr: Located<Expr>,
 }
 
+/// The index of each block that holds any of `samples`, with the rows that do.
+pub fn blocks(samples: Range<u64>) -> impl Iterator<Item = (u64, Range<usize>)> {
+    const SIZE: u64 = BLOCK as u64;
+    (samples.start / SIZE..samples.end.div_ceil(SIZE)).map(move |index| {
+        let row = |sample: u64| sample.saturating_sub(index * SIZE).min(SIZE) as usize;
+        (index, row(samples.start)..row(samples.end))
+    })
+}
+
 /// One thread's block and working memory.
 pub struct Worker<'a> {
     program: &'a Program,
@@ -53,24 +62,9 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Fills each block that holds any of `samples`, and visits it with the rows that do.
-    pub fn each_block(
-        &mut self,
-        samples: Range<u64>,
-        mut visit: impl FnMut(&mut Self, Range<usize>) -> Result<()>,
-    ) -> Result<()> {
-        for index in samples.start / BLOCK as u64..samples.end.div_ceil(BLOCK as u64) {
-            self.id = BlockId { seed: self.program.seed, index };
-            let row =
-                |sample: u64| sample.saturating_sub(self.id.sample(0)).min(BLOCK as u64) as usize;
-            let rows = row(samples.start)..row(samples.end);
-            self.fill(&rows)?;
-            visit(self, rows)?;
-        }
-        Ok(())
-    }
-
-    fn fill(&mut self, rows: &Range<usize>) -> Result<()> {
+    /// Fills the block at `index`, of which only `rows` count.
+    pub fn fill(&mut self, index: u64, rows: &Range<usize>) -> Result<()> {
+        self.id = BlockId { seed: self.program.seed, index };
         self.block.failed.clear();
         self.block.capped.clear();
         self.generator.fill(self.id, &mut self.block)?;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::histogram::Histogram;
 use super::moments::Moments;
+use super::pair::Paired;
 use super::program::Worker;
 use crate::block::{Buffer, Type, Values, for_each_member};
 use crate::bounds::Bounds;
@@ -14,7 +15,7 @@ use crate::source::Located;
 
 /// The most cells in all of a scenario's tallies, and in one column's.
 pub const MOST_CELLS: usize = 4_000_000;
-const MOST_CELLS_EACH: usize = 65_536;
+pub const MOST_CELLS_EACH: usize = 65_536;
 pub const MOST_GROUPS: usize = 4_096;
 /// Up to this many possible values, a counter for each is laid out beforehand.
 const MOST_LAID_OUT: f64 = 4_096.0;
@@ -26,11 +27,15 @@ pub struct Query {
     pub filter: Option<Located<Expr>>,
     /// Takes at most [`MOST_GROUPS`] whole values.
     pub by: Option<Located<Expr>>,
-    /// False when the mean and the extremes are all that will be read.
-    pub needs_shape: bool,
+    /// The most cells for numbers that are not laid out. Two will do for a mean and extremes.
+    pub resolution: usize,
 }
 
 impl Query {
+    pub fn new(of: Located<Expr>, filter: Option<Located<Expr>>, resolution: usize) -> Self {
+        Self { of, filter, by: None, resolution }
+    }
+
     /// The values that an expression is counted under, before any is seen.
     pub fn domain(expr: &Expr) -> Bounds {
         match &expr.ty {
@@ -64,10 +69,8 @@ impl Query {
     pub fn cells(&self) -> usize {
         if self.is_laid_out() {
             Self::domain(&self.of).width() as usize + 1
-        } else if self.needs_shape {
-            (4 * MOST_CELLS_EACH / self.groups()).clamp(900, MOST_CELLS_EACH)
         } else {
-            2
+            (4 * MOST_CELLS_EACH / self.groups()).max(900).min(self.resolution)
         }
     }
 
@@ -90,6 +93,7 @@ pub struct Tally {
 #[derive(Clone, Debug, Default)]
 pub struct Tallies {
     pub each: Vec<Tally>,
+    pub pairs: Vec<Paired>,
     pub samples: u64,
     pub failed: u64,
     pub capped: u64,
@@ -103,6 +107,7 @@ impl Tallies {
         self.samples += other.samples;
         self.failed += other.failed;
         self.capped += other.capped;
+        self.pairs.iter_mut().zip(&other.pairs).for_each(|(ours, theirs)| ours.merge(theirs));
         for (ours, theirs) in self.each.iter_mut().zip(&other.each) {
             ours.histogram.merge(&theirs.histogram);
             ours.sizes.iter_mut().zip(&theirs.sizes).for_each(|(a, b)| *a += b);
@@ -136,9 +141,9 @@ pub(super) struct Counter<'a> {
 }
 
 #[derive(Default)]
-struct Scratch {
-    values: Buffer<f64>,
-    groups: Buffer<i32>,
+pub(super) struct Scratch {
+    pub values: Buffer<f64>,
+    pub groups: Buffer<i32>,
     cells: Buffer<i32>,
     by_group: Vec<Vec<f64>>,
 }
@@ -291,7 +296,7 @@ impl Scratch {
 
     /// Gives each row its group, or `query.groups()` to leave it out. Returns false, and does
     /// nothing, if all rows count and there is one group.
-    fn assign_groups(
+    pub fn assign_groups(
         &mut self,
         query: &Query,
         worker: &mut Worker,
@@ -323,7 +328,7 @@ impl Scratch {
     }
 
     /// Computes `expr` into `values`. A row that is left out need not be a number.
-    fn evaluate(
+    pub fn evaluate(
         &mut self,
         expr: &Located<Expr>,
         left_out: Option<i32>,

@@ -3,7 +3,7 @@
 use crate::bounds::Bounds;
 use crate::error::Result;
 use crate::expr::Statistic;
-use crate::number::{percent, plain, without_commas};
+use crate::number::{percent, plain, signed, without_commas, without_noise};
 use crate::source::Text;
 
 /// The values that would make a claim true.
@@ -142,6 +142,46 @@ impl Stated {
         }
     }
 
+    /// Reads a claim's `difference`. That of a chance is in percentage points.
+    pub fn parse_difference(
+        text: &Text,
+        within: Option<&Text>,
+        statistic: Statistic,
+    ) -> Result<Self> {
+        let in_percent = |text: &Text| {
+            let points = text.replace("percentage ", "").replace(" points", "%");
+            text.with(points.replace(" point", "%"))
+        };
+        let (is, within) = (in_percent(text), within.map(in_percent));
+        let is_chance = statistic == Statistic::Chance;
+        match Wording::parse(&is) {
+            Some(Wording::Never | Wording::Always) => Err(is
+                .error("a difference is a number or a range")
+                .help("for one that is too small to matter, write \"-0.1 to 0.1\"")),
+            Some(_) if is_chance && !is.contains('%') => Err(is
+                .error("the difference of a chance is in percentage points")
+                .help("add the sign: from 5% to 3% is \"-2%\"")),
+            Some(_) if !is_chance && is.contains('%') => Err(is
+                .error("a difference is in the measure's own units, not a share of the base")
+                .help("from 20 to 22 is \"2\"")),
+            _ if is_chance && within.as_ref().is_some_and(|margin| !margin.contains('%')) => {
+                Err(is.error("`within` is in percentage points too: add the sign"))
+            }
+            _ => Self::parse(&is, within.as_ref(), Statistic::Mean),
+        }
+    }
+
+    /// The one value that it names, or the middle of its range. `None` for a limit.
+    pub fn aim(is: &Text) -> Option<f64> {
+        match Wording::parse(is)? {
+            Wording::Never => Some(0.0),
+            Wording::Always => Some(1.0),
+            Wording::Point { value, .. } => Some(value),
+            Wording::Between(low, high) => Some(low.value().midpoint(high.value())),
+            Wording::Limit(_) => None,
+        }
+    }
+
     /// `<= 0%` is "never" and `>= 100%` is "always".
     fn as_absolute(self) -> Self {
         match self {
@@ -161,8 +201,12 @@ impl Stated {
         }
     }
 
-    pub fn describe(self, is_chance: bool) -> String {
+    pub fn describe(self, is_chance: bool, is_difference: bool) -> String {
         match self {
+            Self::Band(band) if is_difference && is_chance => {
+                band.describe(|share| signed(share * 100.0)) + " points"
+            }
+            Self::Band(band) if is_difference => band.describe(signed),
             Self::Band(band) if is_chance => {
                 let possible =
                     |end: f64| if end.is_finite() { Bounds::UNIT.clamp(end) } else { end };
@@ -176,11 +220,6 @@ impl Stated {
             }
         }
     }
-}
-
-/// The nearest float to a short decimal that arithmetic has missed by a hair.
-fn without_noise(value: f64) -> f64 {
-    format!("{value:.13e}").parse().unwrap_or(value)
 }
 
 #[derive(Clone, Copy)]
@@ -271,7 +310,9 @@ impl Decimal {
         let text = text.trim();
         let (text, percent) =
             text.strip_suffix('%').map_or((text, 0), |number| (number.trim(), -2));
-        let (sign, text) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
+        let (sign, text) = text
+            .strip_prefix(['-', '−'])
+            .map_or((1, text.strip_prefix('+').unwrap_or(text)), |rest| (-1, rest));
         let (mantissa, power) = text.split_once('e').unwrap_or((text, "0"));
         let mantissa = without_commas(mantissa)?;
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((&mantissa, ""));

@@ -70,6 +70,18 @@ impl<'a> Fields<'a> {
         self.get(key, |field| Ok(field.text()?.value))
     }
 
+    /// Which of two keys that rule each other out is there. With neither, the first.
+    pub fn either<'k>(&self, usual: &'k str, other: &'k str) -> Result<&'k str> {
+        let find = |key: &str| self.all.iter().find(|field| field.key.value == key);
+        match (find(usual), find(other)) {
+            (Some(_), Some(field)) => {
+                Err(field.key.error(format!("give either `{usual}` or `{other}`, not both")))
+            }
+            (None, Some(_)) => Ok(other),
+            (_, None) => Ok(usual),
+        }
+    }
+
     pub fn required(
         &self,
         key: &str,

@@ -6,6 +6,7 @@ mod band;
 mod fields;
 mod read;
 mod setup;
+mod sweep;
 
 use std::path::PathBuf;
 
@@ -14,8 +15,10 @@ use serde::Serialize;
 pub use band::{Band, Stated};
 pub use read::{parse_count, parse_seed};
 pub use setup::{RuleSet, Setting, Setup};
+pub use sweep::{MOST_CASES, Swept, parse_range, too_many_cases};
 
 use crate::bounds::Bounds;
+use crate::names::loose;
 use crate::source::{Located, Text};
 
 /// What to sample, and what to ask about the samples.
@@ -31,9 +34,12 @@ pub struct Scenario {
     /// A limit on rerolls, within which each chance is also given.
     pub(crate) tries: Option<u64>,
     pub(crate) setup: Setup,
+    /// The part of `setup` that the command line gave, which wins over a sweep.
+    pub(crate) pinned: Setup,
     /// What charts call the scenario itself, beside its variants.
     pub(crate) base_name: String,
     pub(crate) variants: Vec<Variant>,
+    pub(crate) sweep: Vec<Swept>,
     /// Derived columns: each name with its expression.
     pub(crate) columns: Vec<(Text, Text)>,
     /// Measures and claims, in the order of the file.
@@ -54,6 +60,8 @@ impl Scenario {
             confidence: 0.99,
             tries: None,
             setup: Setup::default(),
+            pinned: Setup::default(),
+            sweep: Vec::new(),
             base_name: "base".to_owned(),
             variants: Vec::new(),
             columns: Vec::new(),
@@ -61,6 +69,29 @@ impl Scenario {
             charts: Vec::new(),
             tables: Vec::new(),
         }
+    }
+
+    /// The same samples, with no variants or sweep and nothing asked.
+    pub(crate) fn bare(&self) -> Self {
+        Self {
+            variants: Vec::new(),
+            sweep: Vec::new(),
+            questions: Vec::new(),
+            charts: Vec::new(),
+            tables: Vec::new(),
+            ..self.clone()
+        }
+    }
+
+    /// The measure that `text` names, or else `text` itself.
+    pub(crate) fn measure(&self, text: &Text) -> Question {
+        let is_meant = |question: &&Question| {
+            let name = question.name.as_deref().map(loose);
+            question.claim.is_none()
+                && (question.measure.value == text.value || name == Some(loose(text)))
+        };
+        let own = self.questions.iter().find(is_meant).cloned();
+        own.unwrap_or_else(|| Question { name: None, measure: text.clone(), claim: None })
     }
 }
 
@@ -88,6 +119,29 @@ pub struct Claim {
     pub expect: Verdict,
     /// What this claim's own run changes.
     pub adjustments: Setup,
+    /// The variant that it is about, if it is not about the scenario itself.
+    pub variant: Option<Text>,
+    /// Whether `is` gives that variant's difference from the base.
+    pub is_of_difference: bool,
+    /// Whether it is judged at each point of the sweep.
+    pub at_every_point: bool,
+}
+
+impl Claim {
+    pub fn new(measure: &Text, is: Text) -> Self {
+        Self {
+            says: format!("{} is {}", measure.value, is.value),
+            source: None,
+            note: None,
+            is,
+            within: None,
+            expect: Verdict::Supported,
+            adjustments: Setup::default(),
+            variant: None,
+            is_of_difference: false,
+            at_every_point: false,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -110,10 +164,12 @@ impl Verdict {
     }
 }
 
-/// A distribution to show, as a chart or a table.
+/// What to show, as a chart or a table.
 #[derive(Clone, Debug)]
 pub struct View {
     pub of: Text,
+    /// Whether `of` is a measure, to be shown for each case, and not a distribution.
+    pub is_measure: bool,
     pub filter: Option<Text>,
     pub by: Option<Text>,
     pub title: Option<String>,
@@ -128,6 +184,7 @@ impl View {
     pub fn of(of: Text) -> Self {
         Self {
             of,
+            is_measure: false,
             filter: None,
             by: None,
             title: None,
@@ -144,7 +201,7 @@ impl View {
 pub struct Style {
     pub log: bool,
     pub cumulative: bool,
-    /// `None` overlays a few groups and gives many a panel each.
+    /// `None` takes the one that suits the number and kind of the groups.
     pub layout: Option<Layout>,
 }
 
@@ -152,4 +209,20 @@ pub struct Style {
 pub enum Layout {
     Overlay,
     Panels,
+    /// The median and two ranges of percentiles, against the groups.
+    Band,
+    Heatmap,
+    Line,
+    Bars,
+}
+
+impl Layout {
+    pub const WORDS: [(&str, Self); 6] = [
+        ("overlay", Self::Overlay),
+        ("panels", Self::Panels),
+        ("band", Self::Band),
+        ("heatmap", Self::Heatmap),
+        ("line", Self::Line),
+        ("bars", Self::Bars),
+    ];
 }

@@ -18,26 +18,21 @@ const MOST_COUNT: f64 = 1e12;
 const MOST_BINS: u64 = 1_000;
 
 #[rustfmt::skip]
-const KEYS: [&str; 18] = [
+const KEYS: [&str; 19] = [
     "title", "model", "samples", "seed", "confidence", "tries", "rules", "game", "mods", "base_name",
-    "request", "set", "columns", "measures", "claim", "chart", "table", "variant",
+    "request", "set", "columns", "measures", "claim", "chart", "table", "variant", "sweep",
 ];
-const CLAIM_KEYS: [&str; 10] =
-    ["says", "source", "note", "measure", "is", "within", "expect", "rules", "request", "set"];
+#[rustfmt::skip]
+const CLAIM_KEYS: [&str; 13] = [
+    "says", "source", "note", "measure", "is", "within", "expect", "rules", "request", "set",
+    "variant", "difference", "at_every_point",
+];
 const VARIANT_KEYS: [&str; 5] = ["name", "rules", "mods", "request", "set"];
-/// A table takes the first seven.
-const VIEW_KEYS: [&str; 11] = [
-    "of",
-    "where",
-    "by",
-    "title",
-    "file",
-    "bins",
-    "range",
-    "x_label",
-    "log",
-    "cumulative",
-    "layout",
+/// A table takes the first eight.
+#[rustfmt::skip]
+const VIEW_KEYS: [&str; 12] = [
+    "of", "measure", "where", "by", "title", "file", "bins", "range",
+    "x_label", "log", "cumulative", "layout",
 ];
 
 impl Scenario {
@@ -95,10 +90,12 @@ impl Scenario {
             setup: setup(&fields, folder)?,
             base_name,
             variants: variants.unwrap_or_default(),
+            pinned: defaults.pinned,
+            sweep: fields.get("sweep", super::sweep::read)?.unwrap_or_default(),
             columns: columns.unwrap_or_default(),
             questions: questions(&fields)?,
             charts: views("chart", &VIEW_KEYS[..])?.unwrap_or_default(),
-            tables: views("table", &VIEW_KEYS[..7])?.unwrap_or_default(),
+            tables: views("table", &VIEW_KEYS[..8])?.unwrap_or_default(),
             model: defaults.model,
         })
     }
@@ -179,32 +176,37 @@ fn questions(fields: &Fields) -> Result<Vec<Question>> {
 fn claim(fields: Fields) -> Result<Question> {
     let fields = fields.only(&CLAIM_KEYS)?;
     let measure = fields.required("measure", Field::text)?;
-    let is = fields.required("is", |field| {
+    let key = fields.either("is", "difference")?;
+    let is = fields.required(key, |field| {
         field.text().map_err(|error| {
             error.help("its digits set the band, and a number would lose its last zeros")
         })
     })?;
     let verdicts = Verdict::ALL.map(|verdict| (verdict.word(), verdict));
     let expect = fields.get("expect", |field| choose("verdict", &field.text()?, &verdicts))?;
+    let (is_of_difference, plain) = (key == "difference", Claim::new(&measure, is));
+    let change = is_of_difference.then(|| format!("{} changes by {}", *measure, *plain.is));
     let claim = Claim {
-        says: fields
-            .string("says")?
-            .unwrap_or_else(|| format!("{} is {}", measure.value, is.value)),
+        says: fields.string("says")?.or(change).unwrap_or(plain.says),
         source: fields.string("source")?,
         note: fields.string("note")?,
-        is,
+        is: plain.is,
         within: fields.get("within", Field::number_text)?,
-        expect: expect.unwrap_or(Verdict::Supported),
+        expect: expect.unwrap_or(plain.expect),
         adjustments: setup(&fields, Path::new(""))?,
+        variant: fields.get("variant", Field::text)?,
+        is_of_difference,
+        at_every_point: fields.get("at_every_point", Field::flag)?.unwrap_or_default(),
     };
     Ok(Question { name: None, measure, claim: Some(claim) })
 }
 
 fn view(fields: Fields, keys: &[&str]) -> Result<View> {
     let fields = fields.only(keys)?;
-    let layouts = [("overlay", Layout::Overlay), ("panels", Layout::Panels)];
+    let key = fields.either("of", "measure")?;
     Ok(View {
-        of: fields.required("of", Field::text)?,
+        of: fields.required(key, Field::text)?,
+        is_measure: key == "measure",
         filter: fields.get("where", Field::text)?,
         by: fields.get("by", Field::text)?,
         title: fields.string("title")?,
@@ -215,7 +217,8 @@ fn view(fields: Fields, keys: &[&str]) -> Result<View> {
         style: Style {
             log: fields.get("log", Field::flag)?.unwrap_or_default(),
             cumulative: fields.get("cumulative", Field::flag)?.unwrap_or_default(),
-            layout: fields.get("layout", |field| choose("layout", &field.text()?, &layouts))?,
+            layout: fields
+                .get("layout", |field| choose("layout", &field.text()?, &Layout::WORDS))?,
         },
     })
 }

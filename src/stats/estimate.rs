@@ -20,6 +20,13 @@ pub enum Method {
     ObservedExtreme,
     /// The only method that carries no guarantee.
     NormalApproximate,
+    PairedClopperPearson,
+    PairedBernstein,
+    /// A difference that is bounded by the two results' own intervals.
+    SeparateIntervals,
+    Exact,
+    /// There is no result.
+    None,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -38,6 +45,31 @@ pub struct Estimate {
     pub extremes: Option<Extremes>,
 }
 
+impl Estimate {
+    pub const NONE: Self = Self {
+        value: None,
+        interval: Bounds::ANY,
+        method: Method::None,
+        samples: 0,
+        extremes: None,
+    };
+
+    pub fn exact(value: f64, samples: u64) -> Self {
+        let interval = Bounds::exactly(value);
+        Self { value: Some(value), interval, method: Method::Exact, samples, extremes: None }
+    }
+
+    pub fn of_share(hits: u64, samples: u64, alpha: f64) -> Self {
+        Self {
+            value: (samples > 0).then(|| hits as f64 / samples as f64),
+            interval: clopper_pearson(hits, samples, alpha),
+            method: Method::ClopperPearson,
+            samples,
+            extremes: None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Extremes {
     pub seen: Bounds,
@@ -52,14 +84,7 @@ pub fn estimate(statistic: Statistic, group: &Group, possible: Bounds, alpha: f6
     let Moments { seen, mean, .. } = group.moments;
     let samples = group.samples;
     let (value, interval, method) = match statistic {
-        Statistic::Chance => {
-            let hits = group.count_of(1);
-            (
-                hits as f64 / samples as f64,
-                clopper_pearson(hits, samples, alpha),
-                Method::ClopperPearson,
-            )
-        }
+        Statistic::Chance => return Estimate::of_share(group.count_of(1), samples, alpha),
         Statistic::Mean if possible.width().is_finite() => {
             let margin = bernstein_margin(&group.moments, possible.width(), alpha);
             (mean, around(mean, margin, possible), Method::EmpiricalBernstein)
@@ -133,7 +158,7 @@ fn bernstein_margin(moments: &Moments, width: f64, alpha: f64) -> f64 {
     })
 }
 
-fn normal_margin(standard_error: f64, samples: u64, alpha: f64) -> f64 {
+pub(super) fn normal_margin(standard_error: f64, samples: u64, alpha: f64) -> f64 {
     if samples < LEAST_FOR_APPROXIMATION {
         f64::INFINITY
     } else {

@@ -47,11 +47,11 @@ pub fn compare(band: Band, interval: Bounds) -> Verdict {
 }
 
 /// Where the minimum lies, if what has a negligible chance does not happen.
-fn least(Extremes { seen, possible, chance_beyond }: Extremes) -> Bounds {
+pub(super) fn least(Extremes { seen, possible, chance_beyond }: Extremes) -> Bounds {
     Bounds::new(if chance_beyond < NEGLIGIBLE { seen.low } else { possible.low }, seen.low)
 }
 
-fn greatest(Extremes { seen, possible, chance_beyond }: Extremes) -> Bounds {
+pub(super) fn greatest(Extremes { seen, possible, chance_beyond }: Extremes) -> Bounds {
     Bounds::new(seen.high, if chance_beyond < NEGLIGIBLE { seen.high } else { possible.high })
 }
 

@@ -8,9 +8,11 @@ use super::view::Shown;
 use crate::block::Type;
 use crate::bounds::Bounds;
 use crate::expr::Expr;
+use crate::names::lower_first;
 use crate::number::{plain, round_step};
-use crate::report::{Distribution, Entry, Series, Summary};
+use crate::report::{Dimension, Distribution, Entry, Percentiles, Series, Summary};
 use crate::sampler::{Query, Tally};
+use crate::scenario::Layout;
 use crate::stats::clopper_pearson;
 use crate::tables::{Cells, Group, Row, Table};
 
@@ -29,7 +31,9 @@ pub fn distribution(shown: &Shown, counted: &[(&Query, &Tally)], alpha: f64) -> 
     let range = view.range.as_deref().copied();
     let bin_width = ty.is_number().then(|| bin_width(shown, &tables, &fine));
 
-    let mut series = Vec::new();
+    let is_swept = shown.parts[0].at.is_some();
+    let wants_percentiles = is_swept || view.style.layout == Some(Layout::Band);
+    let mut series: Vec<Series> = Vec::new();
     for (((part, (query, _)), table), fine) in
         shown.parts.iter().zip(counted).zip(&tables).zip(&fine)
     {
@@ -54,6 +58,11 @@ pub fn distribution(shown: &Shown, counted: &[(&Query, &Tally)], alpha: f64) -> 
                     .name
                     .clone()
                     .or_else(|| first.by.as_ref().map(|by| group_name(by, group.index))),
+                variant: part.variant.clone(),
+                at: part.at.clone(),
+                place: if shown.dimensions.is_empty() { series.len() } else { part.place },
+                ty: query.of.ty.clone(),
+                percentiles: (ty.is_number() && wants_percentiles).then(|| percentiles(fine)),
                 samples: group.samples,
                 summary: (ty.is_number() && !was_moved).then(|| summary(fine)),
                 outside_range: outside.iter().map(|row| row.count).sum(),
@@ -68,6 +77,17 @@ pub fn distribution(shown: &Shown, counted: &[(&Query, &Tally)], alpha: f64) -> 
         sort_by_share(&mut series);
     }
 
+    let is_by_number = first.by.as_ref().is_some_and(|by| by.ty == Type::Whole);
+    let mut dimensions = shown.dimensions.clone();
+    if dimensions.is_empty() && series.iter().any(|series| series.name.is_some()) {
+        let label = shown.by_label.as_deref().unwrap_or("Column");
+        let name = |series: &Series| series.name.clone().unwrap_or_default();
+        dimensions.push(Dimension::of_groups(
+            label,
+            series.iter().map(name).collect(),
+            is_by_number,
+        ));
+    }
     let by =
         shown.by_label.as_ref().map(|by| format!(" by {}", lower_first(by))).unwrap_or_default();
     let form = if view.style.cumulative { ", cumulative" } else { "" };
@@ -81,8 +101,9 @@ pub fn distribution(shown: &Shown, counted: &[(&Query, &Tally)], alpha: f64) -> 
         file: view.file.as_deref().cloned().unwrap_or_default(),
         groups: series,
         label: view.x_label.clone().unwrap_or_else(|| label.clone()),
-        is_by_number: first.by.as_ref().is_some_and(|by| by.ty == Type::Whole),
-        by_label: shown.by_label.clone(),
+        is_by_number,
+        is_by_case: !shown.dimensions.is_empty(),
+        dimensions,
         chart: shown.is_chart.then_some(view.style),
         range,
         ty: ty.clone(),
@@ -145,6 +166,11 @@ fn summary(group: &Group) -> Summary {
     }
 }
 
+fn percentiles(group: &Group) -> Percentiles {
+    let [p5, p25, p50, p75, p95] = [0.05, 0.25, 0.5, 0.75, 0.95].map(|level| group.quantile(level));
+    Percentiles { p5, p25, p50, p75, p95 }
+}
+
 fn group_name(by: &Expr, index: usize) -> String {
     match &by.ty {
         Type::Flag => (index == 1).to_string(),
@@ -162,14 +188,4 @@ fn sort_by_share(series: &mut [Series]) {
     series.iter_mut().for_each(|series| {
         series.rows.sort_by(|a, b| totals[&b.value].total_cmp(&totals[&a.value]))
     });
-}
-
-fn lower_first(label: &str) -> String {
-    let mut letters = label.chars();
-    match (letters.next(), letters.clone().next()) {
-        (Some(first), Some(second)) if !second.is_uppercase() => {
-            first.to_lowercase().chain(letters).collect()
-        }
-        _ => label.to_owned(),
-    }
 }

@@ -1,11 +1,23 @@
 //! Taking a scenario from its text to its findings.
 
+mod cases;
 mod distribution;
+mod findings;
+mod knob;
+mod lab;
+mod patch;
 mod plan;
 mod run;
+mod sensitivity;
+mod survey;
+mod sweep;
+mod tune;
 mod view;
 
+pub use lab::Lab;
 pub use plan::{Plan, Purpose};
+pub use sensitivity::sensitivity;
+pub use tune::{Goal, tune};
 
 use crate::error::Result;
 use crate::games::Library;
@@ -16,7 +28,8 @@ use crate::scenario::Scenario;
 impl Scenario {
     /// Samples on every core and reports the results. It writes no files.
     pub fn run(&self) -> Result<Report> {
-        let plan = Plan::new(self, Purpose::Report, &Library::default())?;
+        let library = Library::default();
+        let plan = Plan::new(Lab::new(self, &library)?, Purpose::Report)?;
         Ok(Report::new(vec![plan.run(&Sampler::new(None, &())?)?]))
     }
 }

@@ -1,16 +1,16 @@
 //! Checking a scenario against its model, and working out what to count.
 
-use std::collections::HashMap;
-
-use super::view::Shown;
-use crate::block::{Columns, Type};
+use super::cases::{Case, Cases};
+use super::lab::{Gauge, Lab, Run};
+use super::survey::Survey;
+use super::view::{Plotted, Shown};
 use crate::error::{Error, Result};
-use crate::expr::{Measure, Scope, Statistic, is_identifier};
-use crate::games::{Built, Definition, Library, Prepared, Provenance};
-use crate::names::as_label;
-use crate::sampler::{Derived, MOST_CELLS, Program, Query};
-use crate::scenario::{Question, Scenario, Setup, Stated, Variant, View};
-use crate::source::Text;
+use crate::expr::Statistic;
+use crate::names::Names;
+use crate::sampler::{MOST_CELLS, Query};
+use crate::scenario::{Claim, Question, Stated, View};
+
+const MOST_RESULTS: usize = 1_000_000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
@@ -20,213 +20,185 @@ pub enum Purpose {
     Check,
     /// Results of a scenario that has no distributions, and so shares its confidence with none.
     Ask,
+    /// A report that also looks for changes in every column.
+    Compare,
 }
 
 /// A scenario in which every name and type has been checked.
 pub struct Plan<'a> {
-    pub(super) scenario: &'a Scenario,
-    pub(super) definition: &'static Definition,
+    pub(super) cases: Cases<'a>,
     pub(super) purpose: Purpose,
-    /// The scenario's own, its variants', then one for each different way in which claims adjust it.
-    pub(super) runs: Vec<Run>,
-    pub(super) asked: Vec<Asked<'a>>,
+    /// The scenario's, then the measures that only its charts and tables name.
+    pub(super) questions: Vec<Question>,
+    /// In the order of the results.
+    pub(super) asked: Vec<Asked>,
     pub(super) shown: Vec<Shown>,
+    pub(super) plotted: Vec<Plotted>,
+    pub(super) surveys: Vec<Survey>,
 }
 
-pub struct Run {
-    pub program: Program,
-    pub provenance: Provenance,
-    pub warnings: Vec<String>,
-    pub(super) mishap: String,
-    pub(super) queries: Vec<Query>,
-    default_charts: Vec<View>,
-}
-
-pub(super) struct Asked<'a> {
-    pub question: &'a Question,
-    pub run: usize,
-    pub query: usize,
+/// A question in one case.
+pub(super) struct Asked {
+    pub question: usize,
+    pub case: Case,
     pub statistic: Statistic,
     pub stated: Option<Stated>,
-    /// What the measured values are, for an axis.
-    pub label: Option<String>,
+    /// An error is why the result is blank.
+    pub gauge: Result<Gauge>,
+    /// The same measure in the base, and the position of their pair.
+    pub base: Option<(Gauge, usize)>,
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(scenario: &'a Scenario, purpose: Purpose, library: &Library) -> Result<Self> {
-        let definition = Definition::find(&scenario.model)?;
-        let prepare = |setup: &Setup| Run::new(scenario, definition.prepare(setup, library)?);
+    pub fn new(lab: Lab<'a>, purpose: Purpose) -> Result<Self> {
         let mut plan = Self {
-            scenario,
-            definition,
+            cases: Cases::new(lab)?,
             purpose,
-            runs: vec![prepare(&scenario.setup)?],
+            questions: lab.scenario.questions.clone(),
             asked: Vec::new(),
             shown: Vec::new(),
+            plotted: Vec::new(),
+            surveys: Vec::new(),
         };
-        for Variant { name, changes } in &scenario.variants {
-            plan.runs.push(
-                prepare(&scenario.setup.under(changes)).map_err(|error| error.at(&name.place))?,
-            );
+        let views = if purpose == Purpose::Ask { Vec::new() } else { plan.views() };
+        let (measures, distributions): (Vec<_>, Vec<_>) =
+            views.into_iter().partition(|(view, _)| view.is_measure);
+        for (view, is_chart) in measures {
+            plan.plotted.push(Plotted::new(view, is_chart, &plan.cases, &mut plan.questions)?);
         }
+        (0..plan.questions.len()).try_for_each(|question| plan.ask(question))?;
+        plan.asked.sort_by_key(|asked| asked.case.variant);
 
-        let mut run_of = HashMap::from([(scenario.setup.fingerprint(), 0)]);
-        for question in &scenario.questions {
-            let setup = scenario.setup.under(
-                question.claim.as_ref().map_or(&Setup::default(), |claim| &claim.adjustments),
-            );
-            let run = *run_of.entry(setup.fingerprint()).or_insert(plan.runs.len());
-            if run == plan.runs.len() {
-                plan.runs.push(prepare(&setup).map_err(|error| error.at(&question.measure.place))?);
-            }
-            plan.ask(question, run)?;
+        let for_results: Vec<usize> = plan.runs().map(|run| run.queries.len()).collect();
+        for (view, is_chart) in distributions {
+            plan.shown.push(Shown::new(view, is_chart, &mut plan.cases)?);
         }
-        for run in 1..=scenario.variants.len() {
-            let mut measures =
-                scenario.questions.iter().filter(|question| question.claim.is_none());
-            measures.try_for_each(|question| plan.ask(question, run))?;
-        }
-
-        let for_results: Vec<usize> = plan.runs.iter().map(|run| run.queries.len()).collect();
-        if purpose != Purpose::Ask {
-            plan.show()?;
-        }
-        let queries = plan.runs.iter().flat_map(|run| &run.queries);
-        if queries.map(|query| query.groups() * query.cells()).sum::<usize>() > MOST_CELLS {
-            return Err(Error::new("this scenario's distributions need more than the limit of 4,000,000 cells")
-                .help("ask for fewer quantiles and charts of real numbers, or split `by` a column with fewer values"));
-        }
+        plan.require_room()?;
         if purpose == Purpose::Check {
-            plan.runs
-                .iter_mut()
-                .zip(for_results)
-                .for_each(|(run, kept)| run.queries.truncate(kept));
-            plan.shown.clear();
+            plan.runs().zip(for_results).for_each(|(run, kept)| run.queries.truncate(kept));
+            (plan.shown, plan.plotted) = Default::default();
+        } else if purpose == Purpose::Compare {
+            plan.surveys = Survey::of_all(&mut plan.cases)?;
         }
         Ok(plan)
     }
 
-    fn ask(&mut self, question: &'a Question, run: usize) -> Result<()> {
-        let columns = &self.runs[run].program.columns;
-        let Measure { statistic, of, given } = Measure::compile(&question.measure, columns)
-            .map_err(|error| self.explain(error, run))?;
-        let stated = question
-            .claim
-            .as_ref()
-            .map(|claim| Stated::parse(&claim.is, claim.within.as_ref(), statistic))
-            .transpose()?;
-        let label = of.as_column().map(|column| columns[column].label.clone());
-        let needs_shape = matches!(statistic, Statistic::Sd | Statistic::Quantile(_));
-        let query = self.runs[run].count(Query { of, filter: given, by: None, needs_shape });
-        self.asked.push(Asked { question, run, query, statistic, stated, label });
-        Ok(())
+    /// The scenario as it is written.
+    pub fn own(&self) -> Result<&Run> {
+        self.cases.get(Case::OWN)
     }
 
-    fn show(&mut self) -> Result<()> {
-        let Scenario { charts, tables, variants, .. } = self.scenario;
-        let charts =
-            if charts.is_empty() { self.base().default_charts.clone() } else { charts.clone() };
-        for (view, is_chart) in charts
-            .into_iter()
-            .map(|view| (view, true))
-            .chain(tables.iter().map(|view| (view.clone(), false)))
-        {
-            let is_by_variant = view.by.as_ref().is_some_and(|by| by.trim() == "variant");
-            let names = [&self.scenario.base_name]
-                .into_iter()
-                .chain(variants.iter().map(|variant| &variant.name.value));
-            let shown = match is_by_variant {
-                true => Shown::of_variants(view, is_chart, names.zip(&mut self.runs)),
-                false => Shown::new(view, is_chart, &mut self.runs[0]),
-            };
-            self.shown.push(shown.map_err(|error| self.explain(error, 0))?);
-        }
-        Ok(())
+    fn runs(&mut self) -> impl Iterator<Item = &mut Run> {
+        self.cases.cohorts.iter_mut().flat_map(|cohort| cohort.runs.values_mut().flatten())
     }
 
-    /// Adds what only the whole scenario knows about a name that a run lacks.
-    fn explain(&self, error: Error, run: usize) -> Error {
-        let error = error.after(&self.runs[run].warnings);
-        let is_request_key = self
-            .definition
-            .request
-            .iter()
-            .any(|key| error.message() == format!("unknown column `{}`", key.name));
-        match self.variant_name(run) {
-            _ if is_request_key => error.help("that is a request key, not a column; to compare its values, add a [[variant]] for each"),
-            Some(name) => error.help(format!("the variant \"{name}\" does not have it")),
-            None => error,
-        }
-    }
-
-    /// `None` for the scenario's own run, and for a claim's.
-    pub(super) fn variant_name(&self, run: usize) -> Option<&str> {
-        Some(&self.scenario.variants.get(run.checked_sub(1)?)?.name)
-    }
-
-    pub fn base(&self) -> &Run {
-        &self.runs[0]
-    }
-}
-
-impl Run {
-    fn new(
-        scenario: &Scenario,
-        Prepared { built, provenance, warnings }: Prepared,
-    ) -> Result<Self> {
-        let Built { model, mut columns, charts, mishap } = built;
-        let derived =
-            scenario.columns.iter().map(|(name, text)| derive(name, text, scenario, &mut columns));
-        let derived = derived.collect::<Result<_>>().map_err(|error| error.after(&warnings))?;
-        let program = Program { model, columns, derived, seed: scenario.seed };
-        Ok(Self {
-            program,
-            provenance,
-            warnings,
-            mishap,
-            queries: Vec::new(),
-            default_charts: charts,
-        })
-    }
-
-    /// The position of a query, which is added unless the same is already being counted.
-    pub(super) fn count(&mut self, query: Query) -> usize {
-        let known = self.queries.iter().position(|other| other.is_same(&query));
-        known.unwrap_or_else(|| {
-            self.queries.push(query);
-            self.queries.len() - 1
-        })
-    }
-}
-
-fn derive(name: &Text, text: &Text, scenario: &Scenario, columns: &mut Columns) -> Result<Derived> {
-    if !is_identifier(name) {
-        let error = name.error(format!("`{}` cannot be a column's name", name.value));
-        return Err(
-            error.help("a name has letters, digits and underscores, and starts with a letter")
-        );
-    } else if ["sample", "variant"].contains(&name.as_str())
-        || columns.iter().any(|(_, column)| column.name == name.value)
-    {
-        return Err(name.error(format!("there is already a column called `{}`", name.value)));
-    }
-    let expr = Scope::column(name, columns).compile(text).map_err(|error| {
-        let is_later = |(other, _): &(Text, Text)| {
-            error.message() == format!("unknown column `{}`", other.value)
+    /// Each view, with whether it is a chart.
+    fn views(&self) -> Vec<(View, bool)> {
+        let scenario = self.cases.lab.scenario;
+        let usual = &self.cases[self.cases.reference(0)].default_charts;
+        let measures = self.questions.iter().filter(|question| question.claim.is_none());
+        let mut charts = match scenario.sweep.first() {
+            _ if !scenario.charts.is_empty() => scenario.charts.clone(),
+            None if self.purpose == Purpose::Compare => Vec::new(),
+            None => usual.clone(),
+            Some(_) => measures
+                .map(|question| View { is_measure: true, ..View::of(question.measure.clone()) })
+                .collect(),
         };
-        if scenario.columns.iter().any(is_later) {
-            error.help("a column can use only those above it")
-        } else {
-            error
+        if let Some(swept) =
+            scenario.sweep.first().filter(|_| charts.len() + scenario.tables.len() == 0)
+        {
+            charts.extend(
+                usual.first().map(|view| View { by: Some(swept.key.clone()), ..view.clone() }),
+            );
         }
-    })?;
-    if matches!(expr.ty, Type::Set(_)) {
-        return Err(text
-            .error("a derived column cannot be a set")
-            .help("`has(traits, 'tough')` asks about one member"));
+        let tables = scenario.tables.iter().map(|view| (view.clone(), false));
+        charts.into_iter().map(|view| (view, true)).chain(tables).collect()
     }
-    Ok(Derived {
-        column: columns.add(name, &as_label(name), expr.ty.clone(), expr.bounds),
-        expr: text.with(expr),
-    })
+
+    fn ask(&mut self, question: usize) -> Result<()> {
+        let Question { measure, claim, .. } = &self.questions[question].clone();
+        let cases = match claim {
+            Some(claim) => self.cases_of(claim).map_err(|error| error.at(&measure.place))?,
+            None => self.cases.grid(),
+        };
+        if self.asked.len() + cases.len() > MOST_RESULTS {
+            return Err(
+                measure.error("the measures times the cases are over the limit of 1,000,000")
+            );
+        }
+        let gauges = self.cases.in_each(&cases, |run| run.gauge(measure))?;
+        let statistic = gauges.iter().flatten().next().expect("one case has it").statistic;
+        let read = |Claim { is, within, is_of_difference, .. }: &Claim| match is_of_difference {
+            true => Stated::parse_difference(is, within.as_ref(), statistic),
+            false => Stated::parse(is, within.as_ref(), statistic),
+        };
+        let stated = claim.as_ref().map(read).transpose()?;
+
+        for (case, gauge) in cases.into_iter().zip(gauges) {
+            let mut asked = Asked { question, case, statistic, stated, gauge, base: None };
+            if let (Ok(own), 1..) = (&asked.gauge, case.variant) {
+                match self.cases.get_mut(case.base()).and_then(|base| base.gauge(measure)) {
+                    Ok(base) => {
+                        let query = self.cases[case.base()].queries[base.query].clone();
+                        asked.base = Some((base, self.cases[case].pair(&query, own.query)));
+                    }
+                    Err(error) if claim.as_ref().is_some_and(|claim| claim.is_of_difference) => {
+                        asked.gauge = Err(error.help("a difference needs it in the base too"));
+                    }
+                    Err(_) => {}
+                }
+            }
+            // A claim that silently went unjudged would guard nothing.
+            match (claim, &asked.gauge) {
+                (Some(claim), Err(error)) if !claim.at_every_point => return Err(error.clone()),
+                (Some(_), Err(_)) => {}
+                _ => self.asked.push(asked),
+            }
+        }
+        match self.asked.last() {
+            Some(last) if last.question == question => Ok(()),
+            _ => Err(measure.error("the base and this variant have it at no point of the sweep")),
+        }
+    }
+
+    fn cases_of(&mut self, claim: &Claim) -> Result<Vec<Case>> {
+        let cases = &mut self.cases;
+        let mut names: Names =
+            (0..cases.variants()).map(|index| cases.variant_name(index)).collect();
+        names.alias(0, "base");
+        let variant = match &claim.variant {
+            Some(name) => names.find("variant", name)?,
+            None => usize::from(claim.is_of_difference && cases.variants() == 2),
+        };
+        if claim.is_of_difference && variant == 0 {
+            return Err(claim
+                .is
+                .error("a `difference` is that of a variant from the base")
+                .help("add a [[variant]], and give its name as this claim's `variant`"));
+        } else if claim.at_every_point && cases.sweep.is_empty() {
+            return Err(claim.is.error("`at_every_point` needs a [sweep]"));
+        }
+        let mut chosen = vec![Case { variant, ..Case::OWN }];
+        if claim.at_every_point {
+            chosen = cases.grid();
+            chosen.retain(|&case| case.variant == variant && cases.get(case).is_ok());
+        }
+        chosen.into_iter().map(|case| cases.adjusted(case, &claim.adjustments)).collect()
+    }
+
+    /// A cohort's tallies are dropped once they are read, unless a distribution shows them.
+    fn require_room(&self) -> Result<()> {
+        let cells = |query: &Query| query.groups() * query.cells();
+        let parts = self.shown.iter().flat_map(|shown| &shown.parts);
+        let kept: usize = parts.map(|part| cells(&self.cases[part.case].queries[part.query])).sum();
+        let at_once = self.cases.cohorts.iter().map(|cohort| {
+            cohort.runs.values().flatten().flat_map(|run| &run.queries).map(cells).sum::<usize>()
+        });
+        if at_once.chain([kept]).any(|cells| cells > MOST_CELLS) {
+            return Err(Error::new("this scenario's distributions need more than the limit of 4,000,000 cells")
+                .help("ask for fewer quantiles and charts of real numbers, or split `by` a column with fewer values"));
+        }
+        Ok(())
+    }
 }

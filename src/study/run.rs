@@ -1,152 +1,88 @@
 //! Sampling a plan until its claims are decided.
 
-use indexmap::IndexSet;
+use std::collections::{BTreeMap, HashMap};
 
-use super::distribution::distribution;
-use super::plan::{Asked, Plan, Purpose, Run};
-use super::view::{Part, Shown};
-use crate::block::Type;
-use crate::error::{Error, Result};
+use super::cases::Case;
+use super::plan::{Asked, Plan, Purpose};
+use crate::error::Result;
 use crate::expr::Statistic;
-use crate::number::count;
-use crate::report::{Finding, Findings, Judgement, Variant};
-use crate::sampler::{Sampler, Tallies};
+use crate::report::{Comparison, Findings};
+use crate::sampler::{Sampler, Tallies, Tally};
 use crate::scenario::Verdict;
-use crate::stats::{Estimate, Odds, estimate, judge, samples_needed};
-use crate::tables::Table;
+use crate::stats::{Estimate, difference, judge};
 
-const FIRST_LOOK: u64 = 1_000_000;
-/// The part of the chance of error that goes to the cells of the distributions.
-const TABLES_SHARE: f64 = 0.1;
+pub const FIRST_LOOK: u64 = 1_000_000;
 
-/// What one run came to.
-struct Sampled {
-    tallies: Tallies,
-    looks: usize,
-    /// For each of the run's questions, its position among all of them.
-    estimates: Vec<(usize, Estimate)>,
+/// What a question came to in one case.
+#[derive(Clone, Copy)]
+pub struct Reading {
+    pub estimate: Estimate,
+    /// The base's estimate, and the difference from it.
+    pub against_base: Option<(Estimate, Estimate)>,
+    pub drawn: u64,
+    /// Whether samples that were stopped at a limit could have made it anything.
+    pub is_cut_short: bool,
+}
+
+/// All that is kept of the samples.
+#[derive(Default)]
+pub struct Sampled {
+    /// For each case that was sampled, its totals without its tallies.
+    pub totals: BTreeMap<Case, Tallies>,
+    /// By position among the results.
+    pub readings: HashMap<usize, Reading>,
+    /// Those that distributions show, by case and query.
+    pub tallies: HashMap<(Case, usize), Tally>,
+    pub comparisons: Vec<Comparison>,
+    pub most_looks: usize,
+}
+
+/// How the chance of error is shared out.
+pub struct Alphas {
+    /// For each interval of a result, at all its looks together.
+    result: f64,
+    /// For each interval of a survey, likewise.
+    survey: f64,
+    /// For all the cells of the distributions together.
+    pub tables: f64,
 }
 
 impl Plan<'_> {
     pub fn run(&self, sampler: &Sampler) -> Result<Findings> {
-        let mut sampled: Vec<Sampled> = Vec::new();
-        for run in 0..self.runs.len() {
-            let base = sampled.first().filter(|_| self.variant_name(run).is_some());
-            sampled.push(self.sample(run, base, sampler)?);
+        let (alphas, mut sampled) = (self.alphas(), Sampled::default());
+        let mut asked = vec![Vec::new(); self.cases.cohorts.len()];
+        for (position, question) in self.asked.iter().enumerate() {
+            asked[question.case.cohort].push(position);
         }
-        let mut estimates: Vec<(usize, Estimate)> =
-            sampled.iter().flat_map(|run| run.estimates.clone()).collect();
-        estimates.sort_by_key(|(position, _)| *position);
-        let finding = |(asked, (_, estimate)): (&Asked, _)| {
-            self.finding(asked, estimate, &sampled[asked.run].tallies)
-        };
-
-        let Sampled { tallies, looks, .. } = &sampled[0];
-        let counted = |shown: &Shown| -> Vec<_> {
-            shown
-                .parts
-                .iter()
-                .map(|&Part { run, query, .. }| {
-                    (&self.runs[run].queries[query], &sampled[run].tallies.each[query])
-                })
-                .collect()
-        };
-        let cells: usize = self
-            .shown
-            .iter()
-            .flat_map(counted)
-            .map(|(query, _)| query.groups() * query.cells())
-            .sum();
-        let alpha = (1.0 - self.scenario.confidence) * TABLES_SHARE / (cells * looks) as f64;
-        let variant = |(run, Sampled { tallies, .. }): (usize, &Sampled)| {
-            let (name, provenance) =
-                (self.variant_name(run)?.to_owned(), self.runs[run].provenance.clone());
-            Some(Variant { name, failed: tallies.failed, capped: tallies.capped, provenance })
-        };
-
-        let mut warnings = IndexSet::new();
-        for (run, Sampled { tallies, .. }) in self.runs.iter().zip(&sampled) {
-            warnings.extend(run.warnings.iter().cloned());
-            warnings.extend(self.mishaps(run, tallies.failed, tallies.capped, tallies.samples));
+        for (cohort, asked) in asked.iter().enumerate() {
+            self.sample(cohort, asked, &alphas, sampler, &mut sampled)?;
         }
-        Ok(Findings {
-            samples: tallies.samples,
-            failed: tallies.failed,
-            capped: tallies.capped,
-            variants: sampled.iter().enumerate().filter_map(variant).collect(),
-            results: self.asked.iter().zip(estimates).map(finding).collect(),
-            distributions: self
-                .shown
-                .iter()
-                .map(|shown| distribution(shown, &counted(shown), alpha))
-                .collect(),
-            warnings: warnings.into_iter().collect(),
-            ..self.blank_findings()
-        }
-        .with_file_names())
+        Ok(self.findings(sampled, &alphas))
     }
 
-    /// The scenario's particulars, with no results.
-    pub fn blank_findings(&self) -> Findings {
-        Findings {
-            title: self.scenario.title.clone(),
-            model: self.definition.name,
-            seed: self.scenario.seed,
-            samples: self.scenario.samples.unwrap_or(FIRST_LOOK),
-            failed: 0,
-            capped: 0,
-            confidence: self.scenario.confidence,
-            provenance: self.base().provenance.clone(),
-            variants: Vec::new(),
-            base_name: self.scenario.base_name.clone(),
-            results: Vec::new(),
-            distributions: Vec::new(),
-            warnings: self.base().warnings.clone(),
-            files: Vec::new(),
-            samples_are: self.definition.samples_are,
+    fn alphas(&self) -> Alphas {
+        let alpha = 1.0 - self.cases.lab.scenario.confidence;
+        let (results, surveys, tables) = match self.purpose {
+            Purpose::Ask => (1.0, 0.0, 0.0),
+            Purpose::Report | Purpose::Check => (0.9, 0.0, 0.1),
+            Purpose::Compare => (0.45, 0.45, 0.1),
+        };
+        // A claim's difference rests on an interval for the base that no other result has paid for.
+        let intervals =
+            |asked: &Asked| 1 + asked.base.map_or(0, |_| 1 + usize::from(asked.stated.is_some()));
+        Alphas {
+            result: alpha * results / self.asked.iter().map(intervals).sum::<usize>() as f64,
+            survey: alpha * surveys
+                / self.surveys.iter().map(|survey| survey.intervals).sum::<usize>() as f64,
+            tables: alpha * tables,
         }
-    }
-
-    /// Refuses a run from which nothing would come.
-    pub fn require_hope(&self, run: &Run) -> Result<()> {
-        if Sampler::is_hopeless(&run.program)? {
-            let samples = self.definition.samples_are;
-            return Err(Error::new(format!(
-                "this request cannot be met: the first 1,000 {samples} {}",
-                run.mishap
-            ))
-            .after(&run.warnings));
-        }
-        Ok(())
-    }
-
-    pub fn mishaps(
-        &self,
-        run: &Run,
-        failed: u64,
-        capped: u64,
-        samples: u64,
-    ) -> impl Iterator<Item = String> {
-        let fates = [
-            (failed, "They are left out of every result."),
-            (capped, "They count as they stood then."),
-        ];
-        fates.into_iter().filter(|(number, _)| *number > 0).map(move |(number, fate)| {
-            format!(
-                "{} of {} {} {}. {fate}",
-                count(number),
-                count(samples),
-                self.definition.samples_are,
-                run.mishap
-            )
-        })
     }
 
     /// The sample counts at which the results may be looked at. They are fixed beforehand, and each
     /// has its share of the chance of error, so stopping at any of them is sound.
     fn looks(&self, has_claims: bool) -> Vec<u64> {
-        let budget = self.definition.budget;
-        match self.scenario.samples {
+        let budget = self.cases.lab.definition.budget;
+        match self.cases.lab.scenario.samples {
             Some(samples) => vec![samples],
             None if !has_claims => vec![FIRST_LOOK],
             None => std::iter::successors(Some(FIRST_LOOK), |&last| {
@@ -156,94 +92,123 @@ impl Plan<'_> {
         }
     }
 
-    /// A variant takes as many samples as its `base` did.
-    fn sample(&self, index: usize, base: Option<&Sampled>, sampler: &Sampler) -> Result<Sampled> {
-        let run = &self.runs[index];
-        self.require_hope(run)?;
-        let asked: Vec<(usize, &Asked)> =
-            self.asked.iter().enumerate().filter(|(_, asked)| asked.run == index).collect();
-        let looks = self.looks(asked.iter().any(|(_, asked)| asked.stated.is_some()));
-        let possible_looks = base.map_or(looks.len(), |base| base.looks);
-        let looks = base.map_or(looks, |base| vec![base.tallies.samples]);
-        let results_share = if self.purpose == Purpose::Ask { 1.0 } else { 1.0 - TABLES_SHARE };
-        let alpha = (1.0 - self.scenario.confidence) * results_share
-            / (self.asked.len() * possible_looks) as f64;
+    /// `asked` are the positions of the cohort's results.
+    fn sample(
+        &self,
+        cohort: usize,
+        asked: &[usize],
+        alphas: &Alphas,
+        sampler: &Sampler,
+        sampled: &mut Sampled,
+    ) -> Result<()> {
+        let is_needed = |&case: &Case| {
+            self.cases.get(case).is_ok_and(|run| {
+                !run.queries.is_empty() || (cohort == 0 && self.cases.sweep.is_empty())
+            })
+        };
+        let variants = self.cases.cohorts[cohort].runs.keys();
+        let cases: Vec<Case> =
+            variants.map(|&variant| Case { cohort, variant }).filter(is_needed).collect();
+        if cases.is_empty() {
+            return Ok(());
+        }
+        let jobs: Vec<_> = cases.iter().map(|&case| self.cases[case].job()).collect();
+        let mut tallies = vec![Tallies::default(); cases.len()];
+        let place = |case: Case| cases.binary_search(&case).expect("the case is being sampled");
 
-        let mut sampled =
-            Sampled { tallies: Tallies::default(), looks: possible_looks, estimates: Vec::new() };
+        let looks = self.looks(asked.iter().any(|&position| self.asked[position].stated.is_some()));
+        let (share, runs) = (1.0 / looks.len() as f64, cases.len() as u64);
+        sampled.most_looks = sampled.most_looks.max(looks.len());
         for look in looks {
-            let tallies = &mut sampled.tallies;
-            sampler.progress.aim(&self.scenario.title, tallies.samples, look);
-            sampler.tally(&run.program, &run.queries, tallies.samples..look, tallies)?;
-            let estimate = |&(position, asked): &(usize, &Asked)| {
-                let of = &run.queries[asked.query].of;
-                let group = Table::new(&tallies.each[asked.query], of.ty != Type::Real).ungrouped();
-                (position, estimate(asked.statistic, &group, of.bounds, alpha))
-            };
-            sampled.estimates = asked.iter().map(estimate).collect();
-            let verdict = |(position, estimate): &(usize, Estimate)| {
-                let asked = &self.asked[*position];
-                asked
-                    .stated
-                    .filter(|_| !is_cut_short(asked.statistic, tallies))
-                    .map(|stated| judge(stated, asked.statistic, estimate))
-            };
-            if !sampled
-                .estimates
-                .iter()
-                .filter_map(verdict)
-                .any(|verdict| verdict == Verdict::Inconclusive)
-            {
+            let done = tallies[0].samples;
+            sampler.progress.aim(&self.progress_title(cohort), done * runs, look * runs);
+            sampler.tally(&jobs, done..look, &mut tallies)?;
+            let mut is_decided = true;
+            for &position in asked {
+                let asked = &self.asked[position];
+                if let Some(reading) =
+                    self.read(asked, |case| &tallies[place(case)], alphas.result * share)
+                {
+                    is_decided &= reading.is_cut_short
+                        || self.verdict(asked, &reading) != Some(Verdict::Inconclusive);
+                    sampled.readings.insert(position, reading);
+                }
+            }
+            if is_decided {
                 break;
             }
         }
-        Ok(sampled)
+
+        for survey in self.surveys.iter().filter(|survey| survey.case.cohort == cohort) {
+            let sides = [survey.case.base(), survey.case].map(|case| &tallies[place(case)]);
+            sampled.comparisons.push(survey.compare(&self.cases, sides, alphas.survey * share));
+        }
+        let parts = self.shown.iter().flat_map(|shown| &shown.parts);
+        for part in parts.filter(|part| part.case.cohort == cohort) {
+            let tally = tallies[place(part.case)].each[part.query].clone();
+            sampled.tallies.insert((part.case, part.query), tally);
+        }
+        let totals = |tallies| Tallies { each: Vec::new(), pairs: Vec::new(), ..tallies };
+        sampled.totals.extend(cases.iter().copied().zip(tallies.into_iter().map(totals)));
+        Ok(())
     }
 
-    fn finding(&self, asked: &Asked, estimate: Estimate, tallies: &Tallies) -> Finding {
-        let (drawn, is_cut_short, variant) =
-            (tallies.samples, is_cut_short(asked.statistic, tallies), self.variant_name(asked.run));
-        let Asked { question, statistic, .. } = *asked;
-        let is_chance = statistic == Statistic::Chance;
-        let judgement = question.claim.as_ref().zip(asked.stated).map(|(claim, stated)| {
-            let verdict = if is_cut_short {
-                Verdict::Inconclusive
-            } else {
-                judge(stated, statistic, &estimate)
-            };
-            Judgement {
-                says: claim.says.clone(),
-                is: claim.is.value.clone(),
-                band: stated.describe(is_chance),
-                verdict,
-                expect: claim.expect,
-                samples_needed: samples_needed(stated, &estimate, drawn)
-                    .filter(|_| verdict == Verdict::Inconclusive && !is_cut_short),
-                source: claim.source.clone(),
-                note: claim.note.clone(),
-                file: String::new(),
-                stated,
-            }
-        });
-        Finding {
-            variant: variant.unwrap_or("base").to_owned(),
-            name: question.name.clone(),
-            measure: question.measure.value.clone(),
-            estimate,
-            drawn,
-            odds: is_chance.then(|| Odds::new(&estimate, self.scenario.tries)),
-            claim: judgement,
-            adjusted: (asked.run > 0 && variant.is_none())
-                .then(|| self.runs[asked.run].provenance.clone()),
-            statistic,
-            is_cut_short,
-            label: asked.label.clone(),
+    fn progress_title(&self, cohort: usize) -> String {
+        match self.cases.cohorts[cohort].point {
+            Some(point) => format!("Point {} of {}", point + 1, self.cases.sweep.points()),
+            None => self.cases.lab.scenario.title.clone(),
         }
+    }
+
+    fn read<'t>(
+        &self,
+        asked: &Asked,
+        tallies_of: impl Fn(Case) -> &'t Tallies,
+        alpha: f64,
+    ) -> Option<Reading> {
+        let gauge = *asked.gauge.as_ref().ok()?;
+        let (run, tallies) = (&self.cases[asked.case], tallies_of(asked.case));
+        let estimate = run.read(gauge, tallies, alpha);
+        let mut capped = tallies.capped;
+        let against_base = asked.base.map(|(gauge, pair)| {
+            let (base_run, base_tallies) =
+                (&self.cases[asked.case.base()], tallies_of(asked.case.base()));
+            if base_run.fingerprint == run.fingerprint {
+                return (estimate, Estimate::exact(0.0, estimate.samples));
+            }
+            capped += base_tallies.capped;
+            let base = base_run.read(gauge, base_tallies, alpha);
+            let pair = (&run.pairs[pair], &tallies.pairs[pair]);
+            (base, difference(asked.statistic, [&base, &estimate], pair, tallies.samples, alpha))
+        });
+        Some(Reading {
+            estimate,
+            against_base,
+            drawn: tallies.samples,
+            is_cut_short: capped > 0 && is_open_ended(asked.statistic),
+        })
+    }
+
+    /// The estimate that a claim is about.
+    pub(super) fn subject(&self, asked: &Asked, reading: &Reading) -> Estimate {
+        let claim = self.questions[asked.question].claim.as_ref();
+        match reading.against_base {
+            Some((_, difference)) if claim.is_some_and(|claim| claim.is_of_difference) => {
+                difference
+            }
+            _ => reading.estimate,
+        }
+    }
+
+    pub(super) fn verdict(&self, asked: &Asked, reading: &Reading) -> Option<Verdict> {
+        asked.stated.map(|stated| match reading.is_cut_short {
+            true => Verdict::Inconclusive,
+            false => judge(stated, asked.statistic, &self.subject(asked, reading)),
+        })
     }
 }
 
 /// One sample that was stopped at a limit could have moved a mean, a spread or a maximum by any amount.
-fn is_cut_short(statistic: Statistic, tallies: &Tallies) -> bool {
-    tallies.capped > 0
-        && matches!(statistic, Statistic::Mean | Statistic::Sd | Statistic::Max | Statistic::Range)
+fn is_open_ended(statistic: Statistic) -> bool {
+    matches!(statistic, Statistic::Mean | Statistic::Sd | Statistic::Max | Statistic::Range)
 }

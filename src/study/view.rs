@@ -1,122 +1,252 @@
 //! Checking a chart or table, and working out what it must count.
 
-use super::plan::Run;
+use indexmap::IndexMap;
+use serde_json::Value;
+
+use super::cases::{Case, Cases};
+use super::lab::Run;
 use crate::block::{Columns, Type};
 use crate::bounds::Bounds;
 use crate::error::Result;
 use crate::expr::{Expr, Scope};
-use crate::names::{Names, loose};
-use crate::report::is_safe_file_stem;
-use crate::sampler::{MOST_GROUPS, Query};
-use crate::scenario::View;
+use crate::names::{Names, loose, unknown};
+use crate::report::{Dimension, Plot, combination, is_safe_file_stem, led_by};
+use crate::sampler::{MOST_CELLS_EACH, MOST_GROUPS, Query};
+use crate::scenario::{Layout, Question, View};
 use crate::source::{Located, Text};
 
 const FAMILY_WITH_BY: &str = "a family of columns cannot also be split with `by`";
 
+/// A distribution to show.
 pub struct Shown {
     pub view: View,
     pub is_chart: bool,
     /// What the values are, for an axis.
     pub label: String,
     pub by_label: Option<String>,
-    /// One, or one for each member of a family, or one for each variant.
+    /// One, or one for each member of a family, or one for each case that has it.
     pub parts: Vec<Part>,
+    /// How the cases are laid out, if it is split by them.
+    pub dimensions: Vec<Dimension>,
     /// What the values were held within before they were counted.
     pub window: Option<Bounds>,
 }
 
 pub struct Part {
     pub name: Option<String>,
-    pub run: usize,
+    /// Its position in the dimensions, and its variant and point in them.
+    pub place: usize,
+    pub variant: Option<String>,
+    pub at: Option<IndexMap<String, Value>>,
+    pub case: Case,
     pub query: usize,
 }
 
+/// A view as one run understands it.
+struct Compiled {
+    label: String,
+    by_label: Option<String>,
+    /// With their names, if they are a family.
+    members: Vec<(Option<String>, Query)>,
+}
+
 impl Shown {
-    /// `runs` are the scenario's own and its variants', with their names.
-    pub fn of_variants<'a>(
-        view: View,
-        is_chart: bool,
-        runs: impl Iterator<Item = (&'a String, &'a mut Run)>,
-    ) -> Result<Self> {
-        if view.of.trim().ends_with(".*") {
-            return Err(view.of.error(FAMILY_WITH_BY));
-        }
-        let mut each = Vec::new();
-        for (index, (name, run)) in runs.enumerate() {
-            let mut shown = Self::new(View { by: None, ..view.clone() }, is_chart, run)?;
-            (shown.parts[0].name, shown.parts[0].run) = (Some(name.clone()), index);
-            each.push(shown);
-        }
-        let parts = each.iter_mut().flat_map(|shown| shown.parts.drain(..)).collect();
-        Ok(Self { view, parts, by_label: Some("Variant".to_owned()), ..each.swap_remove(0) })
-    }
-
-    pub fn new(view: View, is_chart: bool, run: &mut Run) -> Result<Self> {
-        let columns = &run.program.columns;
-        let compile = |text: &Text| Ok(text.with(Scope::reading(columns).compile(text)?));
-        let label_of = |expr: &Expr, text: &Text| {
-            expr.as_column().map_or(text.value.clone(), |column| columns[column].label.clone())
-        };
-
-        let filter = view
-            .filter
-            .as_ref()
-            .map(|text| Ok(text.with(Scope::reading(columns).condition(text)?)))
-            .transpose()?;
-        let by: Option<Located<Expr>> = view.by.as_ref().map(compile).transpose()?;
-        let (label, members) = match view.of.trim().strip_suffix(".*") {
-            Some(_) if by.is_some() => {
+    pub fn new(view: View, is_chart: bool, cases: &mut Cases) -> Result<Self> {
+        let leader = view.by.as_ref().map(|by| dimension_named(by, cases)).transpose()?.flatten();
+        let (mut dimensions, mut chosen, mut own_view) =
+            (Vec::new(), vec![Case::OWN], view.clone());
+        if let Some(leader) = leader {
+            if view.of.trim().ends_with(".*") {
                 return Err(view.of.error(FAMILY_WITH_BY));
             }
-            Some(prefix) => {
-                let (label, members) = family(&view.of.with(prefix.to_owned()), columns)?;
-                let member = |(member, column): (String, String)| {
-                    Ok((Some(member), compile(&view.of.with(column))?))
-                };
-                (label, members.into_iter().map(member).collect::<Result<Vec<_>>>()?)
-            }
-            None => {
-                let of: Located<Expr> = compile(&view.of)?;
-                (label_of(&of, &view.of), vec![(None, of)])
-            }
-        };
-        let by_label = by.as_ref().zip(view.by.as_ref()).map(|(by, text)| label_of(by, text));
-
-        let ty = &members[0].1.ty;
-        if members.iter().any(|(_, member)| member.ty != *ty) {
-            return Err(view.of.error("the columns of this family are not all of one type"));
+            let (grid, order);
+            (grid, (dimensions, order)) = (cases.grid(), led_by(&cases.dimensions(), leader));
+            (chosen, own_view.by) = (order.into_iter().map(|place| grid[place]).collect(), None);
         }
-        check_options(&view, ty)?;
-        by.iter().try_for_each(check_groups)?;
+        let compiled = cases
+            .in_each(&chosen, |run| compile(&own_view, run).map_err(|error| run.explain(error)))?;
+        let compiled: Vec<(usize, Compiled)> = compiled
+            .into_iter()
+            .enumerate()
+            .filter_map(|(place, each)| Some((place, each.ok()?)))
+            .collect();
+
+        let types =
+            || compiled.iter().flat_map(|(_, each)| &each.members).map(|(_, query)| &query.of.ty);
+        let ty = types()
+            .find(|ty| **ty == Type::Real)
+            .or(types().next())
+            .expect("one case has it")
+            .clone();
+        if types().any(|other| other.name() != ty.name() && !(other.is_number() && ty.is_number()))
+        {
+            return Err(view.of.error("this is not of one type in every case"));
+        }
+        check_options(&view, &ty)?;
 
         // A long tail would coarsen the cells, so what lies far outside the range is moved to its edge.
         let window = view.range.as_deref().map(|range| {
-            let margin = 2.0 * range.width() + f64::from(*ty == Type::Whole);
-            Bounds::new(range.low - margin, range.high + margin)
+            let margin = 2.0 * range.width() + f64::from(ty == Type::Whole);
+            let window = Bounds::new(range.low - margin, range.high + margin);
+            if ty == Type::Whole { window.map(f64::round) } else { window }
         });
-        let window =
-            window.map(|window| if *ty == Type::Whole { window.map(f64::round) } else { window });
-        let part = |(name, of): (_, Located<Expr>)| {
-            let of = window.map_or(of.clone(), |window| of.with(of.value.clone().clamped(window)));
-            Part {
-                name,
-                run: 0,
-                query: run.count(Query {
-                    of,
-                    filter: filter.clone(),
-                    by: by.clone(),
-                    needs_shape: true,
-                }),
+        let resolution = (16 * MOST_CELLS_EACH / compiled.len()).clamp(300, MOST_CELLS_EACH);
+        let (label, by_label) = (compiled[0].1.label.clone(), compiled[0].1.by_label.clone());
+        let mut parts = Vec::new();
+        for (place, each) in compiled {
+            let case = chosen[place];
+            for (name, mut query) in each.members {
+                if ty == Type::Real {
+                    query.of.value.ty = Type::Real;
+                }
+                if let Some(window) = window {
+                    query.of.value = query.of.value.clamped(window);
+                }
+                let point = cases.cohorts[case.cohort].point;
+                parts.push(Part {
+                    name: leader.map(|_| combination(&dimensions, place).join(", ")).or(name),
+                    place,
+                    variant: leader.map(|_| match case.variant {
+                        0 => "base".to_owned(),
+                        variant => cases.variant_name(variant).to_owned(),
+                    }),
+                    at: point.map(|point| cases.sweep.values_at(point)),
+                    case,
+                    query: cases[case].count(Query { resolution, ..query }),
+                });
             }
+        }
+        let by_label = dimensions.first().map(|first| first.label.clone()).or(by_label);
+        Ok(Self { view, is_chart, label, by_label, parts, dimensions, window })
+    }
+}
+
+/// Which of the grid's dimensions a `by` names, if it is not an expression.
+fn dimension_named(by: &Text, cases: &Cases) -> Result<Option<usize>> {
+    let columns = &cases[cases.reference(0)].program.columns;
+    match cases.sweep.position(by) {
+        _ if by.trim() == "variant" => Ok(Some(cases.sweep.axes.len())),
+        // `xenotype` is a column as well as a request key.
+        Some(_)
+            if columns.find(by).is_ok()
+                && !cases.sweep.keys().iter().any(|key| key.key == **by) =>
+        {
+            Ok(None)
+        }
+        None if by.trim().starts_with("request.") => Err(not_swept(by, cases)),
+        axis => Ok(axis),
+    }
+}
+
+fn not_swept(by: &Text, cases: &Cases) -> crate::error::Error {
+    let keys: Vec<String> = cases.sweep.keys().into_iter().map(|swept| swept.key).collect();
+    let error = unknown("sweep key", by, keys.iter().map(String::as_str), &keys);
+    error.help(format!("to compare its values, add it under [sweep]: \"{}\" = [...]", by.trim()))
+}
+
+fn compile(view: &View, run: &Run) -> Result<Compiled> {
+    let columns = &run.program.columns;
+    let compile = |text: &Text| Ok(text.with(Scope::reading(columns).compile(text)?));
+    let label_of = |expr: &Expr, text: &Text| {
+        expr.as_column().map_or(text.value.clone(), |column| columns[column].label.clone())
+    };
+
+    let filter = view
+        .filter
+        .as_ref()
+        .map(|text| Ok(text.with(Scope::reading(columns).condition(text)?)))
+        .transpose()?;
+    let by: Option<Located<Expr>> = view.by.as_ref().map(compile).transpose()?;
+    let (label, members) = match view.of.trim().strip_suffix(".*") {
+        Some(_) if by.is_some() => return Err(view.of.error(FAMILY_WITH_BY)),
+        Some(prefix) => {
+            let (label, members) = family(&view.of.with(prefix.to_owned()), columns)?;
+            let member = |(member, column): (String, String)| {
+                Ok((Some(member), compile(&view.of.with(column))?))
+            };
+            (label, members.into_iter().map(member).collect::<Result<Vec<_>>>()?)
+        }
+        None => {
+            let of: Located<Expr> = compile(&view.of)?;
+            (label_of(&of, &view.of), vec![(None, of)])
+        }
+    };
+    if members.iter().any(|(_, member)| member.ty != members[0].1.ty) {
+        return Err(view.of.error("the columns of this family are not all of one type"));
+    }
+    by.iter().try_for_each(check_groups)?;
+    let query = |(name, of)| (name, Query { by: by.clone(), ..Query::new(of, filter.clone(), 0) });
+    Ok(Compiled {
+        label,
+        by_label: by.as_ref().zip(view.by.as_ref()).map(|(by, text)| label_of(by, text)),
+        members: members.into_iter().map(query).collect(),
+    })
+}
+
+/// A measure to show for every case.
+pub struct Plotted {
+    view: View,
+    is_chart: bool,
+    question: usize,
+    leader: usize,
+}
+
+impl Plotted {
+    /// Adds the measure to `questions`, unless it is there.
+    pub fn new(
+        view: View,
+        is_chart: bool,
+        cases: &Cases,
+        questions: &mut Vec<Question>,
+    ) -> Result<Self> {
+        if cases.grid().len() == 1 && cases.sweep.is_empty() {
+            return Err(view
+                .of
+                .error("a `measure` is drawn against a sweep or variants, and there are none")
+                .help("add a [sweep], or write `of` and a column for its distribution"));
+        }
+        let leader = match &view.by {
+            Some(by) if by.trim() == "variant" => cases.sweep.axes.len(),
+            Some(by) => cases.sweep.position(by).ok_or_else(|| not_swept(by, cases))?,
+            None => 0,
         };
-        Ok(Self {
-            parts: members.into_iter().map(part).collect(),
-            view,
-            is_chart,
-            label,
-            by_label,
-            window,
-        })
+        let misplaced = [
+            ("where", view.filter.is_some()),
+            ("bins", view.bins.is_some()),
+            ("cumulative", view.style.cumulative),
+            ("layout", matches!(view.style.layout, Some(Layout::Overlay | Layout::Panels))),
+        ];
+        if let Some((key, _)) = misplaced.iter().find(|(_, is_given)| *is_given) {
+            return Err(view
+                .of
+                .error(format!("this `{key}` goes with `of`, and not with `measure`"))
+                .help("a measure takes its condition after a bar, and is laid out as \"line\", \"bars\" or \"heatmap\""));
+        }
+        check_file(&view)?;
+
+        let asked = cases.lab.scenario.measure(&view.of);
+        let is_it =
+            |other: &Question| other.claim.is_none() && other.measure.value == asked.measure.value;
+        let question = questions.iter().position(is_it).unwrap_or_else(|| {
+            questions.push(asked);
+            questions.len() - 1
+        });
+        Ok(Self { view, is_chart, question, leader })
+    }
+
+    pub fn plot(&self, questions: &[Question]) -> Plot {
+        let Self { view, is_chart, question, leader } = self;
+        Plot {
+            title: view.title.clone(),
+            measure: questions[*question].measure.value.clone(),
+            by: view.by.as_deref().cloned(),
+            file: view.file.as_deref().cloned().unwrap_or_default(),
+            question: *question,
+            leader: *leader,
+            x_label: view.x_label.clone(),
+            range: view.range.as_deref().copied(),
+            chart: is_chart.then_some(view.style),
+        }
     }
 }
 
@@ -141,12 +271,22 @@ fn check_options(view: &View, ty: &Type) -> Result<()> {
         ("bins", view.bins.is_some()),
         ("range", view.range.is_some()),
         ("cumulative", view.style.cumulative),
+        ("layout = \"band\"", view.style.layout == Some(Layout::Band)),
     ];
     if let Some((key, _)) = for_numbers.iter().find(|(_, is_given)| *is_given && !ty.is_number()) {
         return Err(view
             .of
             .error(format!("`{key}` goes with numbers, but this is a {}", ty.name())));
     }
+    let needs_groups =
+        matches!(view.style.layout, Some(Layout::Band | Layout::Heatmap | Layout::Line));
+    if needs_groups && view.by.is_none() && !view.of.trim().ends_with(".*") {
+        return Err(view.of.error("this `layout` needs a `by` to draw against"));
+    }
+    check_file(view)
+}
+
+fn check_file(view: &View) -> Result<()> {
     match &view.file {
         Some(file)
             if !is_safe_file_stem(

@@ -1,6 +1,7 @@
 //! Writing tables as CSV, and samples as CSV or Parquet.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::Path;
 
@@ -17,7 +18,14 @@ pub enum Field {
 
 /// A table as CSV, at full precision.
 pub fn csv(columns: Vec<(&str, Field)>) -> Vec<u8> {
-    let column = |(name, cells): (&str, Field)| match cells {
+    let mut taken = HashSet::new();
+    let mut unique = |name: &str| {
+        let numbered = (2..).map(|number| format!("{} ({number})", inert(name)));
+        let mut names = [inert(name).into_owned()].into_iter().chain(numbered);
+        names.find(|name| taken.insert(name.clone())).unwrap_or_default()
+    };
+    let columns = columns.into_iter().map(|(name, cells)| (unique(name), cells));
+    let column = |(name, cells): (String, Field)| match cells {
         Field::Text(texts) => Column::new(
             name.into(),
             texts.iter().map(|text| Some(inert(text.as_ref()?).into_owned())).collect::<Vec<_>>(),
@@ -33,7 +41,7 @@ pub fn csv(columns: Vec<(&str, Field)>) -> Vec<u8> {
         Field::Number(numbers) => Column::new(name.into(), numbers),
     };
     let mut bytes = Vec::new();
-    DataFrame::new_infer_height(columns.into_iter().map(column).collect())
+    DataFrame::new_infer_height(columns.map(column).collect())
         .and_then(|mut frame| CsvWriter::new(&mut bytes).finish(&mut frame))
         .expect("columns of one length can be written to memory");
     bytes

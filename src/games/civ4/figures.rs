@@ -5,8 +5,8 @@ use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::error::{Error, Result};
+use crate::games::catalogue::{Figure, Figures, Layout};
 use crate::games::figure::{amount, span};
-use crate::games::overrides::Figures;
 use crate::names::Names;
 use crate::source::Text;
 
@@ -161,7 +161,8 @@ impl Civ4 {
 }
 
 impl Figures for Civ4 {
-    const PATHS_NAME_SECTIONS: bool = false;
+    const LAYOUT: Layout =
+        Layout { names_sections: false, alias, keyed_lists: &[], codes: &[VERSION], is_prominent };
 
     fn spell_out(&mut self) {
         for handicap in self.handicaps.values_mut() {
@@ -170,19 +171,23 @@ impl Figures for Civ4 {
             }
         }
     }
+}
 
-    fn alias(name: &str) -> Option<&str> {
-        name.split_once('_')
-            .map(|(_, short)| short)
-            .filter(|_| name.starts_with(char::is_uppercase))
-    }
+/// A name without its prefix.
+fn alias(name: &str) -> Option<&str> {
+    name.split_once('_').map(|(_, short)| short).filter(|_| name.starts_with(char::is_uppercase))
+}
+
+fn is_prominent(figure: &Figure) -> bool {
+    let is_set = figure.value.as_i64().is_some_and(|number| number != 0);
+    is_set && figure.in_files().is_some_and(|(section, ..)| section != "UnitInfo")
 }
 
 /// Records' names as people write them: `GOODY_LOW_GOLD` is shown as `low_gold`.
 pub fn names<T>(records: &IndexMap<String, T>) -> Names {
     let mut names = Names::default();
     for name in records.keys() {
-        let index = names.push(Civ4::alias(name).unwrap_or(name).to_lowercase());
+        let index = names.push(alias(name).unwrap_or(name).to_lowercase());
         names.alias(index, name);
     }
     names

@@ -1,11 +1,13 @@
 //! Reading figures from an install of Civ4, or taking the built-in ones.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 
 use super::figures::{ATTEMPTS, Civ4, HIT_POINTS, VERSION};
+use super::sources::{DEFINES, Places, file_of};
 use crate::error::{Error, Result};
 use crate::folder;
 use crate::games::library::Loaded;
@@ -15,11 +17,14 @@ use crate::games::{Data, builtin};
 const EXPANSION: &str = "Beyond the Sword";
 
 pub fn load(game: Option<&Path>) -> Result<Loaded<Civ4>> {
-    let (figures, files, warnings) = match game {
-        None => (builtin::read(include_str!("figures.txt"), &[]), Vec::new(), Vec::new()),
+    let (figures, files, warnings, places) = match game {
+        None => {
+            let figures = builtin::read(include_str!("figures.txt"), &[]);
+            (figures, Vec::new(), Vec::new(), Places::default())
+        }
         Some(game) => {
             let mut install = Install::open(game)?;
-            (install.figures()?, install.files_read, install.warnings)
+            (install.figures()?, install.files_read, install.warnings, install.places)
         }
     };
     let version = figures
@@ -27,7 +32,12 @@ pub fn load(game: Option<&Path>) -> Result<Loaded<Civ4>> {
         .get(VERSION)
         .map(|version| format!(" {}.{:02}", version / 100, version % 100));
     let game = format!("Civilization IV: {EXPANSION}{}", version.unwrap_or_default());
-    Ok(Loaded { figures, data: Data { game, files, ..Data::default() }, warnings })
+    Ok(Loaded {
+        figures,
+        data: Data { game, files, ..Data::default() },
+        warnings,
+        sources: Rc::new(places),
+    })
 }
 
 pub fn export(game: &Path) -> Result<String> {
@@ -41,6 +51,7 @@ struct Install {
     layers: Vec<PathBuf>,
     files_read: Vec<String>,
     warnings: Vec<String>,
+    places: Places,
 }
 
 impl Install {
@@ -67,6 +78,7 @@ impl Install {
             root,
             layers: layers.into_iter().flatten().collect(),
             files_read: Vec::new(),
+            places: Places::default(),
             warnings,
         })
     }
@@ -74,12 +86,12 @@ impl Install {
     fn figures(&mut self) -> Result<Civ4> {
         Ok(Civ4 {
             defines: self.defines()?,
-            goodies: self.records("GameInfo/CIV4GoodyInfo.xml", "GoodyInfo")?,
-            handicaps: self.records("GameInfo/CIV4HandicapInfo.xml", "HandicapInfo")?,
-            speeds: self.records("GameInfo/CIV4GameSpeedInfo.xml", "GameSpeedInfo")?,
-            techs: self.records("Technologies/CIV4TechInfos.xml", "TechInfo")?,
-            unit_classes: self.records("Units/CIV4UnitClassInfos.xml", "UnitClassInfo")?,
-            units: self.records("Units/CIV4UnitInfos.xml", "UnitInfo")?,
+            goodies: self.records("GoodyInfo")?,
+            handicaps: self.records("HandicapInfo")?,
+            speeds: self.records("GameSpeedInfo")?,
+            techs: self.records("TechInfo")?,
+            unit_classes: self.records("UnitClassInfo")?,
+            units: self.records("UnitInfo")?,
         })
     }
 
@@ -99,11 +111,8 @@ impl Install {
         })
     }
 
-    fn records<T: DeserializeOwned>(
-        &mut self,
-        file: &str,
-        tag: &str,
-    ) -> Result<IndexMap<String, T>> {
+    fn records<T: DeserializeOwned>(&mut self, tag: &str) -> Result<IndexMap<String, T>> {
+        let file = file_of(tag);
         let root = self.require(file)?;
         let list = root
             .field(&format!("{tag}s"))
@@ -112,6 +121,7 @@ impl Install {
             let name = element
                 .field_text("Type")
                 .ok_or_else(|| element.place.error("this record has no <Type>"))?;
+            self.places.note(name, element);
             Ok((name.to_owned(), xml::from_element(element)?))
         };
         list.children
@@ -122,13 +132,14 @@ impl Install {
     }
 
     fn defines(&mut self) -> Result<IndexMap<String, i32>> {
-        let files = [Some(self.require("GlobalDefines.xml")?), self.read("GlobalDefinesAlt.xml")?];
+        let files = [Some(self.require(DEFINES)?), self.read("GlobalDefinesAlt.xml")?];
         let mut defines = IndexMap::new();
         for define in files.iter().flatten().flat_map(|root| &root.children) {
             let name = define
                 .field_text("DefineName")
                 .filter(|name| [ATTEMPTS, HIT_POINTS, VERSION].contains(name));
             if let Some((name, value)) = name.zip(define.field("iDefineIntVal")) {
+                self.places.note(name, define);
                 defines.insert(name.to_owned(), xml::from_element(value)?);
             }
         }

@@ -3,6 +3,7 @@
 mod figures;
 mod goody;
 mod install;
+mod sources;
 
 pub use goody::DEFINITION as GOODY;
 pub use install::export;

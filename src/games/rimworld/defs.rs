@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::forms::{DefNames, Keyed, Levels, Range, TraitList, Weight, WorkTags};
 use crate::curve::Curve;
+use crate::games::catalogue::{Figures, Layout};
 use crate::games::figure::{amount, span, weight};
-use crate::games::overrides::Figures;
 
 /// Each table keeps the game's order.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -38,7 +38,28 @@ pub struct Defs {
 }
 
 impl Figures for Defs {
-    const PATHS_NAME_SECTIONS: bool = true;
+    const LAYOUT: Layout = Layout {
+        keyed_lists: &[
+            ("skillGains", "SkillDef"),
+            ("aptitudes", "SkillDef"),
+            ("lifeStageWorkSettings", "WorkTypeDef"),
+            ("forcedTraits", "TraitDef"),
+            ("disallowedTraitsWithDegree", "TraitDef"),
+            ("disallowedTraits", "TraitDef"),
+            ("suppressedTraits", "TraitDef"),
+            ("xenotypeChances", "XenotypeDef"),
+            ("doubleXenotypeChances", "XenotypeDef"),
+        ],
+        codes: &[
+            "degree",
+            "forcedTraits",
+            "disallowedTraits",
+            "disallowedTraitsWithDegree",
+            "suppressedTraits",
+        ],
+        is_prominent: |figure| matches!(figure.in_files(), Some(("TraitDef", _, [field])) if field == "commonality"),
+        ..Layout::PLAIN
+    };
 }
 
 /// Declares records whose fields are the game's in snake case, each with the game's default.

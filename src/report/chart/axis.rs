@@ -35,6 +35,59 @@ impl Axis {
         Self { ends, is_log: false, ticks: ticks.unwrap_or_else(|| with(2.0)) }
     }
 
+    /// An axis that holds all of `values` and ends at ticks, with at most `most_steps` between them.
+    pub fn holding(
+        values: impl Iterator<Item = f64>,
+        unit: Unit,
+        is_log: bool,
+        most_steps: f64,
+    ) -> Self {
+        let values: Vec<f64> =
+            values.filter(|value| value.abs() < 1e300 && (*value > 0.0 || !is_log)).collect();
+        let mut core = if values.is_empty() { Bounds::new(0.1, 1) } else { Bounds::around(values) };
+        if is_log {
+            let powers = core.map(libm::log10);
+            let (first, last) = (powers.low.floor() as i32, powers.high.floor() as i32 + 1);
+            let stride = (f64::from(last - first) / most_steps).ceil() as usize;
+            let ticks = (first..=last)
+                .step_by(stride)
+                .map(power_of_ten)
+                .map(|value| (value, unit.exact(value)));
+            return Self {
+                ends: Bounds::new(power_of_ten(first), power_of_ten(last)),
+                is_log,
+                ticks: ticks.collect(),
+            };
+        }
+        // An axis that nearly reaches zero would mislead by leaving it out.
+        if core.width() <= core.high.abs() * 1e-9
+            || core.low.abs().min(core.high.abs()) < core.width()
+        {
+            core = core.union(Bounds::exactly(0.0));
+        }
+        let step = round_step(if core.width() > 0.0 { core.width() / most_steps } else { 1.0 });
+        let (first, last) = ((core.low / step + 1e-9).floor(), (core.high / step - 1e-9).ceil());
+        let tick = |index| {
+            let value = (first + f64::from(index)) * step;
+            (value, unit.write(value, decimals_for(step, 1).max(0)))
+        };
+        let ticks: Vec<_> = (0..=((last - first) as u32).max(1)).map(tick).collect();
+        Self { ends: Bounds::around(ticks.iter().map(|(value, _)| *value)), is_log, ticks }
+    }
+
+    /// Names at 0, 1, 2 and so on, as many of them as have room in `length`.
+    pub fn of_names(names: &[String], length: f64) -> Self {
+        let widest =
+            names.iter().map(|name| TextStyle::TICK.width(name)).fold(0.0, f64::max).min(110.0);
+        let slot = length / names.len() as f64;
+        let stride = if slot >= 56.0 { 1.0 } else { ((widest + 8.0) / slot).ceil() };
+        let tick = |(index, name): (usize, &String)| {
+            (index as f64, TextStyle::TICK.fitted(name, slot * stride - 4.0))
+        };
+        let ticks = names.iter().enumerate().step_by(stride as usize).map(tick).collect();
+        Self { ends: Bounds::new(-0.5, names.len() as f64 - 0.5), is_log: false, ticks }
+    }
+
     /// An axis in percent that holds all of `shares`, with at most `most_steps` between its ticks.
     pub fn of_shares(shares: impl Iterator<Item = f64>, is_log: bool, most_steps: f64) -> Self {
         let Bounds { low, high } = Bounds::around(shares.filter(|share| *share > 0.0))

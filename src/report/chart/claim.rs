@@ -3,7 +3,9 @@
 use plotters::style::{RGBColor, WHITE};
 
 use super::axis::{Axis, name_below};
-use super::scene::{Anchor, Area, INK, MARGIN, PALETTE, QUIET, Scene, Shape, TextStyle, WIDTH};
+use super::scene::{
+    Anchor, Area, Caption, INK, MARGIN, PALETTE, QUIET, Scene, Shape, TextStyle, WIDTH,
+};
 use crate::bounds::Bounds;
 use crate::expr::Statistic;
 use crate::names::as_label;
@@ -87,27 +89,36 @@ pub fn of_claim(findings: &Findings, finding: &Finding, claim: &Judgement) -> Sc
     }));
 
     scene.bottom = plot.bottom + 26.0;
-    name_below(&mut scene, (plot.left, plot.right), &axis_name(finding));
+    let name = match finding.claimed_change() {
+        Some(_) if finding.unit() == Unit::Share => {
+            "Change from the base, in percentage points".to_owned()
+        }
+        Some(_) => format!("Change from the base: {}", finding.axis_name()),
+        None => finding.axis_name(),
+    };
+    name_below(&mut scene, (plot.left, plot.right), &name);
     let notes = vec![format!("Measure: {}.", finding.measure), findings.confidence_note()];
-    scene.caption(
-        findings,
-        finding.adjusted.as_ref().unwrap_or(&findings.provenance),
-        finding.drawn,
-        notes,
-        None,
-    );
+    let caption = Caption {
+        provenance: findings.provenance_of(finding),
+        samples: finding.drawn,
+        is_swept: finding.at.is_some() && finding.adjusted.is_none(),
+        has_variants: false,
+    };
+    let of_base = Caption { provenance: &findings.provenance, has_variants: true, ..caption };
+    scene.caption(findings, if claim.is_of_difference { of_base } else { caption }, notes);
     scene
 }
 
 /// The dots to draw, and the line through them.
 fn marks(finding: &Finding) -> (Vec<f64>, Option<Bounds>) {
-    match (finding.estimate.value, finding.estimate.extremes) {
+    let estimate = finding.claimed_change().unwrap_or(&finding.estimate);
+    match (estimate.value, estimate.extremes) {
         (None, _) => (Vec::new(), None),
         (_, Some(extremes)) if finding.statistic == Statistic::Range => {
             (vec![extremes.seen.low, extremes.seen.high], Some(extremes.seen))
         }
         (Some(value), Some(_)) => (vec![value], Some(Bounds::exactly(value))),
-        (Some(value), None) => (vec![value], Some(finding.estimate.interval)),
+        (Some(value), None) => (vec![value], Some(estimate.interval)),
     }
 }
 
@@ -119,6 +130,9 @@ fn axis(finding: &Finding, values: impl Iterator<Item = f64>, plot: Area) -> Axi
         (core.low.abs() * 0.2).max(1e-6)
     };
     let mut ends = Bounds::new(core.low - room, core.high + room);
+    if finding.claimed_change().is_some() {
+        return Axis::linear(ends, finding.unit().of_change(), (plot.right - plot.left) * 0.8, 0.0);
+    }
     if core.low >= 0.0 && finding.estimate.interval.low >= 0.0 {
         ends.low = ends.low.max(0.0);
     }
@@ -137,21 +151,4 @@ fn axis(finding: &Finding, values: impl Iterator<Item = f64>, plot: Area) -> Axi
         (plot.right - plot.left) * 0.8,
         if is_whole { 1.0 } else { 0.0 },
     )
-}
-
-fn axis_name(finding: &Finding) -> String {
-    let statistic = match finding.statistic {
-        Statistic::Chance => return "Chance".to_owned(),
-        Statistic::Mean => "mean".to_owned(),
-        Statistic::Sd => "standard deviation".to_owned(),
-        Statistic::Quantile(0.5) => "median".to_owned(),
-        Statistic::Quantile(level) => format!("{} quantile", Unit::Share.exact(level)),
-        Statistic::Min => "least".to_owned(),
-        Statistic::Max => "greatest".to_owned(),
-        Statistic::Range => "least to greatest".to_owned(),
-    };
-    finding
-        .label
-        .as_ref()
-        .map_or_else(|| finding.measure.clone(), |label| format!("{label} ({statistic})"))
 }

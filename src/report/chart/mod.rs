@@ -4,41 +4,119 @@ mod axis;
 mod bars;
 mod claim;
 mod font;
+mod heatmap;
 mod histogram;
+mod lines;
 mod paint;
+mod ranked;
 mod scene;
 
-pub use claim::of_claim;
 pub use paint::Picture;
 
-use super::{Distribution, Findings, Series};
+use super::grid::places;
+use super::pivot::Pivot;
+use super::{Distribution, Findings, Plot, Series};
 use crate::scenario::{Layout, Style};
-use scene::{Anchor, MARGIN, PALETTE, Scene, TextStyle};
+use scene::{Anchor, Caption, MARGIN, PALETTE, Scene, TextStyle};
 
+/// Of each kind. A chart costs some time and memory, and nobody looks at more.
+const MOST_CHARTS: usize = 200;
 const MOST_PANELS: usize = 24;
 
-pub fn of_distribution(findings: &Findings, shown: &Distribution) -> Scene {
-    let mut scene = Scene::new(&shown.title, &findings.title);
-    let style = shown.chart.unwrap_or_default();
-    let mut notes = Vec::new();
-    if shown.groups.iter().all(|group| group.rows.is_empty()) {
-        let range = if shown.groups.is_empty() { "" } else { " in this range" };
-        let population = shown.population(findings.samples_are);
-        scene.text(
-            (MARGIN, scene.bottom + 40.0),
-            Anchor::Start,
-            TextStyle::LABEL,
-            &format!("There is nothing to show among {population}{range}."),
-        );
-        scene.bottom += 80.0;
-    } else if shown.ty.is_number() {
-        histogram::draw(&mut scene, shown, style, findings.samples_are, &mut notes);
-    } else {
-        bars::draw(&mut scene, shown, style, findings.samples_are, &mut notes);
+/// Every chart, with the name of its files.
+pub fn all(findings: &mut Findings) -> Vec<(String, Scene)> {
+    let distributions = || findings.distributions.iter().filter(|shown| shown.chart.is_some());
+    let plots = || findings.plots.iter().filter(|plot| plot.chart.is_some());
+    let is_cut =
+        distributions().count().max(plots().count()).max(findings.claims().count()) > MOST_CHARTS;
+    let mut scenes = Vec::new();
+    for shown in distributions().take(MOST_CHARTS) {
+        scenes.push((shown.file.clone(), of_distribution(findings, shown)));
     }
-    notes.extend(shown.basis(findings.samples, findings.samples_are));
-    let variants = findings.variants_note().filter(|_| shown.is_by_variant());
-    scene.caption(findings, &findings.provenance, findings.samples, notes, variants);
+    for plot in plots().take(MOST_CHARTS) {
+        scenes.push((plot.file.clone(), of_plot(findings, plot)));
+    }
+    for (finding, claim) in findings.claims().take(MOST_CHARTS) {
+        scenes.push((claim.file.clone(), claim::of_claim(findings, finding, claim)));
+    }
+    for comparison in findings.comparisons.iter().filter(|each| !each.changes.is_empty()) {
+        scenes.push((comparison.file.clone(), ranked::of_comparison(findings, comparison)));
+    }
+    for sensitivity in findings.sensitivity.iter().filter(|found| !found.figures.is_empty()) {
+        scenes.push((sensitivity.file.clone(), ranked::of_sensitivity(findings, sensitivity)));
+    }
+    findings.warnings.extend(is_cut.then(|| {
+        format!(
+            "Only the first {MOST_CHARTS} charts and the first {MOST_CHARTS} claims were drawn."
+        )
+    }));
+    scenes
+}
+
+fn of_distribution(findings: &Findings, shown: &Distribution) -> Scene {
+    let mut scene = Scene::new(&shown.title, &findings.title);
+    let (style, samples_are) = (shown.chart.unwrap_or_default(), findings.samples_are);
+    let (population, mut notes) = (shown.population(samples_are), Vec::new());
+    match layout_of(shown, style) {
+        _ if shown.groups.iter().all(|group| group.rows.is_empty()) => {
+            let range = if shown.groups.is_empty() { "" } else { " in this range" };
+            let text = format!("There is nothing to show among {population}{range}.");
+            scene.text((MARGIN, scene.bottom + 40.0), Anchor::Start, TextStyle::LABEL, &text);
+            scene.bottom += 80.0;
+        }
+        Some(Layout::Band) => lines::of_percentiles(shown).draw(&mut scene, &mut notes),
+        Some(Layout::Line) => lines::of_shares(shown, &population).draw(&mut scene, &mut notes),
+        Some(Layout::Heatmap) => {
+            let what = format!("Share of {population}");
+            heatmap::draw(&mut scene, &Pivot::of_distribution(shown), &what, style.log, &mut notes);
+        }
+        _ if shown.ty.is_number() => {
+            histogram::draw(&mut scene, shown, style, samples_are, &mut notes)
+        }
+        _ => bars::draw(&mut scene, shown, style, samples_are, &mut notes),
+    }
+    let caption =
+        Caption { has_variants: shown.is_by_case, ..Caption::of(findings, shown.is_swept()) };
+    notes.extend(shown.basis(caption.samples, samples_are));
+    scene.caption(findings, caption, notes);
+    scene
+}
+
+/// The layout that was asked for, or for a sweep with more points than colours one that suits it.
+fn layout_of(shown: &Distribution, style: Style) -> Option<Layout> {
+    let [leader, others @ ..] = shown.dimensions.as_slice() else {
+        return None;
+    };
+    let is_long = shown.is_swept() && shown.groups.len() > PALETTE.len() && !style.cumulative;
+    style.layout.or(is_long.then(|| match shown.ty.is_number() {
+        true if leader.numbers.is_some() && places(others) <= 3 => Layout::Band,
+        true if shown.groups.len() <= MOST_PANELS => Layout::Panels,
+        _ => Layout::Heatmap,
+    }))
+}
+
+fn of_plot(findings: &Findings, plot: &Plot) -> Scene {
+    let mut scene = Scene::new(&findings.title_of(plot), &findings.title);
+    let (style, (dimensions, results)) =
+        (plot.chart.unwrap_or_default(), findings.laid_out(plot.question, plot.leader));
+    let mut notes = vec![format!("Measure: {}.", plot.measure)];
+    let usual = match places(&dimensions[1..]) {
+        series if series > PALETTE.len() => Layout::Heatmap,
+        _ if dimensions[0].numbers.is_some() => Layout::Line,
+        _ => Layout::Bars,
+    };
+    match style.layout.unwrap_or(usual) {
+        Layout::Heatmap => {
+            let pivot = Pivot::of_measure(findings, plot.question, plot.leader).turned();
+            heatmap::draw(&mut scene, &pivot, &results[0].axis_name(), style.log, &mut notes);
+        }
+        Layout::Bars => ranked::of_measure(&dimensions, &results).draw(&mut scene, &mut notes),
+        _ => lines::of_measure(plot, &dimensions, &results).draw(&mut scene, &mut notes),
+    }
+    notes.push(findings.confidence_note());
+    let caption =
+        Caption { has_variants: true, ..Caption::of(findings, !findings.sweep.is_empty()) };
+    scene.caption(findings, caption, notes);
     scene
 }
 
@@ -47,7 +125,7 @@ fn overlays(series: usize, style: Style) -> bool {
     match style.layout {
         Some(Layout::Overlay) => series <= PALETTE.len(),
         Some(Layout::Panels) => series == 1,
-        None => series <= if style.cumulative { PALETTE.len() } else { 3 },
+        _ => series <= if style.cumulative { PALETTE.len() } else { 3 },
     }
 }
 
@@ -55,7 +133,7 @@ fn overlays(series: usize, style: Style) -> bool {
 fn panels<'a>(shown: &'a Distribution, notes: &mut Vec<String>) -> Vec<&'a Series> {
     let all = shown.groups.len();
     let mut kept: Vec<usize> = (0..all).collect();
-    if all > MOST_PANELS && shown.is_by_number {
+    if all > MOST_PANELS && (shown.is_by_number || shown.is_swept()) {
         let stride = all.div_ceil(MOST_PANELS);
         kept.retain(|index| index % stride == 0);
         notes.push(format!("One in {stride} of the {all} groups is shown."));
@@ -70,5 +148,5 @@ fn panels<'a>(shown: &'a Distribution, notes: &mut Vec<String>) -> Vec<&'a Serie
 
 /// A game's identifier as a reader would like it: `low_gold` as "Low gold".
 fn pretty(name: &str) -> String {
-    if name.contains(['(', ':']) { name.to_owned() } else { crate::names::as_label(name) }
+    if name.contains(['(', ':', '.']) { name.to_owned() } else { crate::names::as_label(name) }
 }

@@ -101,6 +101,18 @@ impl Scene {
                     page.draw(&Circle::new(pixel(*at), (radius * SCALE) as i32, colour.filled()))
                         .expect(IN_MEMORY);
                 }
+                Shape::Path { points, thickness, colour } => {
+                    // Piece by piece, since plotters draws a spike at a sharp corner.
+                    let style = colour.stroke_width((thickness * SCALE) as u32);
+                    for ends in points.windows(2) {
+                        page.draw(&PathElement::new([pixel(ends[0]), pixel(ends[1])], style))
+                            .expect(IN_MEMORY);
+                    }
+                }
+                Shape::Polygon { points, colour, opacity } => {
+                    let corners: Vec<_> = points.iter().copied().map(pixel).collect();
+                    page.draw(&Polygon::new(corners, colour.mix(*opacity))).expect(IN_MEMORY);
+                }
                 Shape::Text { at, anchor, style, text } => write(*at, *anchor, *style, text),
             }
         }

@@ -82,6 +82,16 @@ pub enum Shape {
         radius: f64,
         colour: RGBColor,
     },
+    Path {
+        points: Vec<(f64, f64)>,
+        thickness: f64,
+        colour: RGBColor,
+    },
+    Polygon {
+        points: Vec<(f64, f64)>,
+        colour: RGBColor,
+        opacity: f64,
+    },
     /// `at` is level with the middle of its small letters.
     Text {
         at: (f64, f64),
@@ -89,6 +99,21 @@ pub enum Shape {
         style: TextStyle,
         text: String,
     },
+}
+
+/// The run that a chart shows.
+pub struct Caption<'a> {
+    pub provenance: &'a Provenance,
+    pub samples: u64,
+    pub is_swept: bool,
+    pub has_variants: bool,
+}
+
+impl<'a> Caption<'a> {
+    pub fn of(findings: &'a Findings, is_swept: bool) -> Self {
+        let samples = if is_swept { findings.samples_at_points } else { findings.samples };
+        Self { provenance: &findings.provenance, samples, is_swept, has_variants: false }
+    }
 }
 
 pub struct Scene {
@@ -190,14 +215,8 @@ impl Scene {
     }
 
     /// Says what the chart rests on, so that it can be published alone.
-    pub fn caption(
-        &mut self,
-        findings: &Findings,
-        provenance: &Provenance,
-        samples: u64,
-        mut notes: Vec<String>,
-        variants: Option<String>,
-    ) {
+    pub fn caption(&mut self, findings: &Findings, caption: Caption, mut notes: Vec<String>) {
+        let Caption { provenance, samples, is_swept, has_variants } = caption;
         self.bottom += 12.0;
         self.line((MARGIN, self.bottom), (WIDTH - MARGIN, self.bottom), 1.0, GRID);
         self.bottom += 8.0;
@@ -217,8 +236,8 @@ impl Scene {
         let warnings = own.into_iter().take(4).map(|warning| format!("Warning: {warning}"));
         for text in [notes.join(" ")]
             .into_iter()
-            .chain(findings.caption(provenance, samples))
-            .chain(variants)
+            .chain(findings.caption(provenance, samples, is_swept))
+            .chain(findings.variants_note().filter(|_| has_variants))
             .chain(warnings)
         {
             self.paragraph(TextStyle::CAPTION, &text, 12);

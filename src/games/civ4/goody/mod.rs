@@ -10,7 +10,7 @@ use super::install;
 use crate::block::{Block, Buffer, ColumnId, Columns};
 use crate::error::{Error, Result};
 use crate::expr::Evaluator;
-use crate::games::overrides::flatten;
+
 use crate::games::request::key;
 use crate::games::{Built, Definition, Generator, Inputs, Model, builtin, chart};
 use crate::random::{BlockId, Decision, Tables};
@@ -52,16 +52,14 @@ says = "Low gold pays from 20 to 60"
 measure = "range(gold | outcome == 'low_gold')"
 is = "20 to 60"
 "#,
-    rules: |set| flatten(Rules::preset(set)),
+
     records,
     build,
 };
 
 fn records() -> Vec<(String, Vec<String>)> {
     let prefixes = ["GOODY", "HANDICAP", "GAMESPEED", "TECH", "UNITCLASS", "UNIT"];
-    let record = |(prefix, blank)| {
-        (format!("{prefix}_*"), builtin::fields(blank).into_iter().map(|(name, _)| name).collect())
-    };
+    let record = |(prefix, blank)| (format!("{prefix}_*"), builtin::field_paths(blank));
     let records = prefixes
         .into_iter()
         .zip(builtin::blank_records(&Civ4::default()).into_values())
@@ -76,7 +74,7 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     }
     let game = inputs.setup.game.as_deref();
     let loaded = inputs.library.get(game, || install::load(game))?;
-    (inputs.data, inputs.warnings) = (loaded.data.clone(), loaded.warnings.clone());
+    inputs.adopt(&loaded);
     let (figures, rules) =
         inputs.overrides.apply(&loaded.figures, Rules::preset(inputs.setup.rules()))?;
 

@@ -9,11 +9,13 @@ mod pack;
 mod patch;
 mod problems;
 mod references;
+mod sources;
 mod tables;
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
@@ -27,6 +29,7 @@ use order::Install;
 use pack::{Active, Pack};
 use patch::Patcher;
 use problems::{Kind, Problems};
+use sources::Written;
 
 /// In the order that they load.
 pub const EXPANSIONS: [&str; 5] = ["Royalty", "Ideology", "Biotech", "Anomaly", "Odyssey"];
@@ -65,6 +68,7 @@ pub fn load(game: Option<&Path>, expansions: &[&str], mods: &[PathBuf]) -> Resul
             figures: built_in,
             data: Data { game: describe(BUILT_IN_VERSION), ..Data::default() },
             warnings: Vec::new(),
+            sources: Rc::new(Written::default()),
         });
     };
 
@@ -125,7 +129,7 @@ pub fn load(game: Option<&Path>, expansions: &[&str], mods: &[PathBuf]) -> Resul
         element: document.element(id),
         pack: origins.get(&id).copied().unwrap_or(BY_PATCH),
     };
-    let figures = tables::build(
+    let (figures, written) = tables::build(
         &document.children(Document::ROOT).map(node).collect::<Vec<_>>(),
         &active,
         &mut problems,
@@ -136,6 +140,7 @@ pub fn load(game: Option<&Path>, expansions: &[&str], mods: &[PathBuf]) -> Resul
         figures,
         data: Data { problems: listed, ..data },
         warnings: [warnings, summary].concat(),
+        sources: Rc::new(written),
     })
 }
 

@@ -14,6 +14,7 @@ use super::order::CORE_ID;
 use super::pack::Active;
 use super::problems::{Kind, Problems};
 use super::references::References;
+use super::sources::Written;
 use crate::error::{Error, Result};
 use crate::games::rimworld::defs::Defs;
 use crate::games::xml::{self, Element, MOST_NODES};
@@ -57,7 +58,7 @@ fn is_wrapper(element: &Element) -> bool {
     element.children.iter().any(|child| child.field("defName").is_some() && is_read(child))
 }
 
-pub fn build(nodes: &[Node], active: &Active, problems: &mut Problems) -> Result<Defs> {
+pub fn build(nodes: &[Node], active: &Active, problems: &mut Problems) -> Result<(Defs, Written)> {
     let parents = Parents::new(nodes, active, problems);
     for wrapper in nodes.iter().map(|node| &node.element).filter(|def| is_wrapper(def)) {
         let doubt =
@@ -78,6 +79,7 @@ pub fn build(nodes: &[Node], active: &Active, problems: &mut Problems) -> Result
         references: References::default(),
         size: 0,
         guessed: HashSet::new(),
+        written: Written::default(),
     };
     let defs = Defs {
         skills: reader.table("SkillDef")?,
@@ -93,7 +95,7 @@ pub fn build(nodes: &[Node], active: &Active, problems: &mut Problems) -> Result
         gene_templates: reader.table("GeneTemplateDef")?,
     };
     reader.references.check(&defs, reader.problems);
-    Ok(defs)
+    Ok((defs, reader.written))
 }
 
 struct Reader<'a> {
@@ -105,6 +107,7 @@ struct Reader<'a> {
     /// The nodes that inheritance has gone through so far.
     size: usize,
     guessed: HashSet<&'a str>,
+    written: Written,
 }
 
 impl Reader<'_> {
@@ -159,6 +162,7 @@ impl Reader<'_> {
             }
             self.references.collect(&def, self.active);
             if let Some(record) = self.record(def)? {
+                self.written.note(wanted, &name, &node.element);
                 table.shift_remove(&name);
                 table.insert(name, record);
             }

@@ -8,7 +8,7 @@ use crate::block::{BLOCK, Block, ColumnId, Columns, Type};
 use crate::bounds::Bounds;
 use crate::error::Result;
 use crate::expr::Evaluator;
-use crate::games::overrides::{NoFigures, flatten};
+use crate::games::catalogue::NoFigures;
 use crate::games::request::{Request, key};
 use crate::games::{Built, Definition, Generator, Inputs, Model, chart};
 use crate::number::count;
@@ -64,7 +64,7 @@ measure = "mean(meditation_days)"
 is = "17"
 expect = "refuted"
 "#,
-    rules: |set| flatten(Rules::preset(set)),
+
     records: Vec::new,
     build,
 };

@@ -159,13 +159,14 @@ impl Routine {
 const STRENGTHS: Bounds = Bounds { low: 0.0, high: 5.0 };
 
 /// An object's name, or a number or expression.
-fn strength(focus: Reader, rules: &Rules, last_day: u32) -> Result<Input> {
+fn strength(mut focus: Reader, rules: &Rules, last_day: u32) -> Result<Input> {
     let is_name =
         |text: &str| text.chars().all(|c| c.is_alphabetic() || matches!(c, ' ' | '_' | '-'));
     if !focus.value.as_str().is_some_and(is_name) {
         return focus.daily(Type::Real, STRENGTHS, last_day);
     }
     let names: Names = rules.focus.keys().collect();
+    focus.offer(&names);
     let index = names.find("focus object", &focus.text()?)?;
     let input = fixed_strength(&focus, rules.focus[index].0)?;
     focus.resolve(names.shown()[index].as_str(), input)

@@ -264,7 +264,7 @@ impl<'a> Builder<'a> {
             .backstory
             .weights
             .iter()
-            .filter(|(tag, _)| applies(tag))
+            .filter(|(tag, factor)| factor.0 != 1.0 && applies(tag))
             .map(|(_, factor)| factor.0)
             .product()
     }

@@ -11,10 +11,6 @@ use crate::games::request::Request;
 use crate::random::{BlockId, Decision, Discrete, unit, whole_between};
 
 const YEARS: Bounds = Bounds { low: 0.0, high: 1e6 };
-/// No sleeper was born before this year.
-const EARLIEST_BIRTH: f64 = 2027.0;
-/// The years slept: not at all, then the three bands. The last ends where the birth year does.
-const BANDS: [(f64, f64); 4] = [(0.0, 0.0), (0.0, 99.0), (100.0, 999.0), (1000.0, f64::INFINITY)];
 
 pub struct Chronology {
     source: Source,
@@ -24,7 +20,21 @@ pub struct Chronology {
 enum Source {
     Fixed(Input),
     Range(f64, f64),
-    Cryptosleep { band: Discrete<usize>, year: f64, replaces_age: bool },
+    Cryptosleep { band: Discrete<usize>, bands: Bands, replaces_age: bool },
+}
+
+/// The years slept: not at all, then three bands. The last ends at the earliest birth.
+struct Bands {
+    starts: [f64; 4],
+    since_earliest_birth: f64,
+}
+
+impl Bands {
+    fn ends(&self, band: usize, whole_age: f64) -> (f64, f64) {
+        let low = self.starts[band];
+        let high = self.starts.get(band + 1).map(|next| next - 1.0);
+        (low, high.unwrap_or(self.since_earliest_birth - whole_age).max(low))
+    }
 }
 
 impl Chronology {
@@ -53,14 +63,18 @@ impl Chronology {
                 subject.kind.backstory_cryptosleep_commonality.min(1.0)
             };
             let rules = &subject.rules.cryptosleep;
+            let year = request
+                .get("year")
+                .fixed(Type::Whole, Bounds::new(rules.earliest_birth, YEARS.high))?;
             let total: f64 = rules.band_weights.iter().map(|weight| weight.0).sum();
             let bands = (1..).zip(rules.band_weights.map(|weight| chance * weight.0 / total));
             Source::Cryptosleep {
                 band: Discrete::new([(0, 1.0 - chance)].into_iter().chain(bands))
                     .map_err(|_| Error::new("all of `cryptosleep.band_weights` are zero"))?,
-                year: request
-                    .get("year")
-                    .fixed(Type::Whole, Bounds::new(EARLIEST_BIRTH, YEARS.high))?,
+                bands: Bands {
+                    starts: [0, 0, rules.band_starts[0], rules.band_starts[1]].map(f64::from),
+                    since_earliest_birth: year - f64::from(rules.earliest_birth),
+                },
                 replaces_age: rules.replaces_age,
             }
         };
@@ -68,10 +82,10 @@ impl Chronology {
         let (most_slept, most) = match &source {
             Source::Fixed(age) => (0.0, age.bounds().high),
             Source::Range(_, high) => (0.0, *high),
-            Source::Cryptosleep { band, year, .. } => {
+            Source::Cryptosleep { band, bands, .. } => {
                 let most = band
                     .values()
-                    .map(|band| band_ends(band, *year, ages.bounds.low.floor()).1)
+                    .map(|band| bands.ends(band, ages.bounds.low.floor()).1)
                     .fold(0.0, f64::max);
                 (most, most + ages.bounds.high)
             }
@@ -111,11 +125,10 @@ impl Chronology {
             Source::Range(low, high) => {
                 ages = words.map(|word| (low + unit(word) * (high - low)).min(*high))
             }
-            Source::Cryptosleep { band, year, replaces_age } => {
+            Source::Cryptosleep { band, bands, replaces_age } => {
                 let band_words = id.key(BAND, 0).words();
                 for (row, person) in people.iter().enumerate() {
-                    let (low, high) =
-                        band_ends(band.pick(band_words[row]), *year, person.age as f64);
+                    let (low, high) = bands.ends(band.pick(band_words[row]), person.age as f64);
                     slept[row] = whole_between(low, high, words[row]);
                     ages[row] = slept[row] + if *replaces_age { 0.0 } else { person.exact_age };
                 }
@@ -128,10 +141,4 @@ impl Chronology {
         block.put_whole(years, slept.iter().map(|&years| years as i32));
         Ok(())
     }
-}
-
-fn band_ends(band: usize, year: f64, whole_age: f64) -> (f64, f64) {
-    let (low, high) = BANDS[band];
-    let longest = (year - EARLIEST_BIRTH - whole_age).max(low);
-    (low, if high.is_finite() { high } else { longest })
 }

@@ -24,7 +24,7 @@ use super::defs::Defs;
 use super::load;
 use crate::block::Columns;
 use crate::error::Result;
-use crate::games::overrides::flatten;
+
 use crate::games::request::key;
 use crate::games::{Built, Definition, Inputs, builtin, chart};
 use generate::Pawns;
@@ -106,13 +106,13 @@ measure = "min(age)"
 is = ">= 18"
 expect = "refuted"
 "#,
-    rules: |set| flatten(Rules::preset(set)),
+
     records,
     build,
 };
 
 fn records() -> Vec<(String, Vec<String>)> {
-    let record = |(section, blank)| (format!("{section}.*"), flatten(blank).into_keys().collect());
+    let record = |(section, blank)| (format!("{section}.*"), builtin::field_paths(blank));
     builtin::blank_records(&Defs::default()).into_iter().map(record).collect()
 }
 
@@ -121,7 +121,7 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     let expansions = read_expansions(inputs)?;
     let loaded =
         inputs.library.get((game, &expansions, mods), || load::load(game, &expansions, mods))?;
-    (inputs.data, inputs.warnings) = (loaded.data.clone(), loaded.warnings.clone());
+    inputs.adopt(&loaded);
     let (defs, rules) =
         inputs.overrides.apply(&loaded.figures, Rules::preset(inputs.setup.rules()))?;
 
@@ -143,7 +143,8 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
 
 /// In the order that they load.
 fn read_expansions(inputs: &mut Inputs) -> Result<Vec<&'static str>> {
-    let installed = load::available(inputs.setup.game.as_deref(), &inputs.setup.mods)?;
+    let (game, mods) = (inputs.setup.game.as_deref(), &inputs.setup.mods);
+    let installed = inputs.library.get((game, mods), || load::available(game, mods))?;
     let wants_all = inputs.request.get("expansions").is("all");
     let chosen = inputs
         .request
@@ -155,7 +156,7 @@ fn read_expansions(inputs: &mut Inputs) -> Result<Vec<&'static str>> {
             "expansions",
             format!("{absent} is not in the game folder, or not in the mod list"),
         )),
-        None => Ok(installed.into_iter().filter(|name| chosen.contains(name)).collect()),
+        None => Ok(installed.iter().copied().filter(|name| chosen.contains(name)).collect()),
     }
 }
 

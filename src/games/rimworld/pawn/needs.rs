@@ -59,9 +59,9 @@ fn appetite(subject: &Subject) -> f64 {
     if eats("Omnivore") || eats("Carnivore") {
         1.0
     } else if eats("Vegetarian") || eats("Dendrovore") {
-        0.45 / 0.3
+        subject.rules.needs.herbivore_appetite.0
     } else if eats("Ovivore") {
-        0.4 / 0.3
+        subject.rules.needs.ovivore_appetite.0
     } else {
         1.0
     }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::curve::Curve;
 use crate::games::figure::{chance, positive, span, tries, weight};
-use crate::games::rimworld::forms::Weight;
+use crate::games::rimworld::forms::{Weight, WorkTags};
 use crate::scenario::RuleSet;
 
 #[derive(Serialize, Deserialize)]
@@ -49,8 +49,12 @@ pub struct Age {
 
 #[derive(Serialize, Deserialize)]
 pub struct Cryptosleep {
-    /// Of under 100 years, under 1,000, and more.
+    /// Of a short sleep, a long one, and one that may go back to `earliest_birth`.
     pub band_weights: [Weight; 3],
+    /// The years at which the second and the third band start.
+    pub band_starts: [u16; 2],
+    #[serde(deserialize_with = "span")]
+    pub earliest_birth: i32,
     /// The draft: the years are the chronological age, and are not added to the biological one.
     pub replaces_age: bool,
 }
@@ -66,6 +70,9 @@ pub struct Needs {
     pub others: [Share; 2],
     /// For omnivores. It scales with the level at which a race wants to eat.
     pub newborn_food: Share,
+    /// That level for herbivores and for egg eaters, over an omnivore's.
+    pub herbivore_appetite: Weight,
+    pub ovivore_appetite: Weight,
     pub newborn_rest: Share,
 }
 
@@ -112,6 +119,8 @@ pub struct Traits {
     pub sexuality_from_age: i32,
     #[serde(deserialize_with = "chance")]
     pub base_break_threshold: f64,
+    #[serde(deserialize_with = "chance")]
+    pub least_break_threshold: f64,
     #[serde(deserialize_with = "chance")]
     pub most_break_threshold: f64,
     /// Unverified in play: by the source, only forced traits move the threshold that is tested.
@@ -175,6 +184,7 @@ impl Rules {
             ("Intellectual", 0.4),
             ("Firefighting", 0.8),
         ];
+        let is_unweighted = |tag: &&str| tag_weights.iter().all(|(weighted, _)| weighted != tag);
         Self {
             generation: Generation {
                 female_chance: 0.5,
@@ -199,6 +209,8 @@ impl Rules {
             },
             cryptosleep: Cryptosleep {
                 band_weights: [0.70, 0.25, 0.05].map(Weight),
+                band_starts: [100, 1000],
+                earliest_birth: 2027,
                 replaces_age: draft,
             },
             needs: Needs {
@@ -209,6 +221,8 @@ impl Rules {
                 outdoors: need(1.0, 1.0),
                 others: need(0.5, 0.5),
                 newborn_food: Share(if draft { 0.1875 } else { 0.18 }),
+                herbivore_appetite: Weight(1.5),
+                ovivore_appetite: Weight(0.4 / 0.3),
                 newborn_rest: Share(0.21),
             },
             xenotype: Xenotype {
@@ -223,6 +237,7 @@ impl Rules {
                 draws: 20,
                 weights: tag_weights
                     .into_iter()
+                    .chain(WorkTags::NAMES.into_iter().filter(is_unweighted).map(|tag| (tag, 1.0)))
                     .map(|(tag, weight)| (tag.to_owned(), Share(weight)))
                     .collect(),
             },
@@ -233,6 +248,7 @@ impl Rules {
                 tries: 500,
                 sexuality_from_age: 13,
                 base_break_threshold: 0.35,
+                least_break_threshold: 0.01,
                 most_break_threshold: 0.5,
                 break_threshold_is_cached: true,
             },

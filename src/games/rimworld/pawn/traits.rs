@@ -13,8 +13,6 @@ use crate::games::Inputs;
 use crate::games::rimworld::work::{Incapable, Known, SkillNeeds};
 use crate::random::{Discrete, Stream, unit};
 
-const LEAST_BREAK_THRESHOLD: f64 = 0.01;
-
 pub struct Traits {
     pub table: TraitTable,
     pub skill_needs: SkillNeeds,
@@ -30,6 +28,7 @@ pub struct Traits {
     candidates: [Option<Discrete<u32>>; 3],
     tries: u32,
     base_threshold: f64,
+    least_threshold: f64,
     most_threshold: f64,
     threshold_is_cached: bool,
     sexualities: Vec<usize>,
@@ -188,6 +187,7 @@ impl Traits {
             }),
             tries: rules.tries,
             base_threshold: rules.base_break_threshold,
+            least_threshold: rules.least_break_threshold,
             most_threshold: rules.most_break_threshold,
             threshold_is_cached: rules.break_threshold_is_cached,
             sexualities: SEXUALITIES
@@ -290,9 +290,7 @@ impl Traits {
         let (offset, factor) = held.fold((0.0, 1.0), |(offset, factor), entry| {
             (offset + entry.break_offset, factor * entry.break_factor)
         });
-        ((self.base_threshold + offset) * factor)
-            .min(self.most_threshold)
-            .max(LEAST_BREAK_THRESHOLD)
+        ((self.base_threshold + offset) * factor).min(self.most_threshold).max(self.least_threshold)
     }
 
     /// "None of the three" weighs as much as all the other traits that the pawn does not hold.

@@ -1,0 +1,57 @@
+//! Which of Civ4's files holds a figure.
+
+use std::collections::HashMap;
+
+use crate::games::Figure;
+use crate::games::edit::{Edit, Sources};
+use crate::games::xml::Element;
+use crate::number::typed;
+use crate::source::Place;
+
+pub const DEFINES: &str = "GlobalDefines.xml";
+
+/// Below `Assets/XML`.
+pub fn file_of(section: &str) -> &'static str {
+    match section {
+        "GoodyInfo" => "GameInfo/CIV4GoodyInfo.xml",
+        "HandicapInfo" => "GameInfo/CIV4HandicapInfo.xml",
+        "GameSpeedInfo" => "GameInfo/CIV4GameSpeedInfo.xml",
+        "TechInfo" => "Technologies/CIV4TechInfos.xml",
+        "UnitClassInfo" => "Units/CIV4UnitClassInfos.xml",
+        "UnitInfo" => "Units/CIV4UnitInfos.xml",
+        _ => DEFINES,
+    }
+}
+
+/// Where each record was read. Empty for built-in figures.
+#[derive(Default)]
+pub struct Places(HashMap<String, Place>);
+
+impl Places {
+    pub fn note(&mut self, name: &str, record: &Element) {
+        self.0.insert(name.to_owned(), record.place.clone());
+    }
+}
+
+impl Sources for Places {
+    fn edit(&self, figure: &Figure) -> Option<Edit> {
+        let (section, record, fields) = figure.in_files()?;
+        let (own, value) = (format!("Assets/XML/{}", file_of(section)), typed(&figure.value));
+        let (field, change) = match fields {
+            [] => ("iDefineIntVal", format!("set the <iDefineIntVal> of {record} to {value}")),
+            [list, entry] => (
+                list.as_str(),
+                format!("make the <{list}> of {record} name {entry} exactly {value} times"),
+            ),
+            [field, ..] => (field.as_str(), format!("set the <{field}> of {record} to {value}")),
+        };
+        let place = self.0.get(record);
+        let read = place.map(|place| format!(" It was read at {}.", place.file_and_line()));
+        Some(Edit {
+            advice: format!("In your mod's copy of {own}, {change}.{}", read.unwrap_or_default()),
+            file: Some(place.map_or(own, |place| place.source.name.clone())),
+            line: place.map(Place::line),
+            field: field.to_owned(),
+        })
+    }
+}

@@ -1,0 +1,211 @@
+//! Saying what a result rests on.
+
+use indexmap::IndexMap;
+use serde_json::Value;
+
+use super::words::{settings, value};
+use super::{Finding, Findings, Plot, SweptKey, Variant};
+use crate::games::{Mod, Provenance};
+use crate::names::lower_first;
+use crate::number::{count, percent};
+use crate::scenario::Verdict;
+
+/// A longer sweep is described by its ends.
+const MOST_VALUES_LISTED: usize = 10;
+
+fn mod_name(loaded: &Mod) -> String {
+    format!(
+        "{}{}",
+        loaded.name,
+        if loaded.has_code { " (its data was read, its code was not)" } else { "" }
+    )
+}
+
+fn describe_sweep(SweptKey { name, values, .. }: &SweptKey) -> String {
+    let values: Vec<String> = values.iter().map(value).collect();
+    match values.as_slice() {
+        [first, .., last] if values.len() > MOST_VALUES_LISTED => {
+            format!("{name} over {} values from {first} to {last}", count(values.len() as u64))
+        }
+        _ => format!("{name} over {}", values.join(", ")),
+    }
+}
+
+impl Findings {
+    /// What the scenario as a whole measured.
+    pub fn overview(&self) -> Vec<String> {
+        let is_swept = !self.sweep.is_empty();
+        let samples = if is_swept { self.samples_at_points } else { self.samples };
+        let mut lines = self.caption(&self.provenance, samples, is_swept);
+        let has_unswept = self.results.iter().any(|finding| finding.at.is_none())
+            || self.distributions.iter().any(|shown| !shown.is_swept());
+        if is_swept && has_unswept {
+            let own = |key: &SweptKey| {
+                let Provenance { rules, request, set, .. } = &self.provenance;
+                let given = request.get(&key.name).or(set.get(&key.name)).map(value);
+                let given = given.or((key.path == "rules").then(|| rules.word().to_owned()));
+                format!(
+                    "{}\u{a0}=\u{a0}{}",
+                    key.name,
+                    given.as_deref().unwrap_or("its usual value")
+                )
+            };
+            let own: Vec<String> = self.sweep.iter().map(own).collect();
+            lines.push(format!("What is not shown along the sweep has {}.", own.join(", ")));
+        }
+        lines.extend(self.variants_note());
+        lines
+    }
+
+    /// What was measured: the model, its figures and rules, the samples and the seed.
+    pub fn caption(&self, provenance: &Provenance, samples: u64, is_swept: bool) -> Vec<String> {
+        let Provenance { rules, request, set, data, .. } = provenance;
+        let swept = if is_swept { self.sweep.as_slice() } else { &[] };
+        let fixed = |all: &IndexMap<String, Value>| {
+            settings(all.iter().filter(|(name, _)| swept.iter().all(|key| key.name != **name)))
+        };
+        let rules =
+            if swept.iter().any(|key| key.path == "rules") { "as swept" } else { rules.word() };
+        let figures = match data.files.len() {
+            0 => "built-in figures".to_owned(),
+            files => format!("figures from {files} files"),
+        };
+        let each = if is_swept { " at each point" } else { "" };
+        let mut lines = vec![format!(
+            "Measured on a model of {} ({}, {figures}), not in the game. Rules: {rules}. {} {}{each}, seed\u{a0}{}.",
+            data.game,
+            self.model,
+            count(samples),
+            self.samples_are,
+            self.seed
+        )];
+        let lists = [
+            ("Request", fixed(request)),
+            ("Mods", data.mods.iter().map(mod_name).collect::<Vec<_>>().join(", ")),
+            ("Changed figures", fixed(set)),
+            ("Swept", swept.iter().map(describe_sweep).collect::<Vec<_>>().join("; ")),
+        ];
+        let lists = lists.into_iter().filter(|(_, list)| !list.is_empty());
+        lines.extend(lists.map(|(what, list)| format!("{what}: {list}.")));
+        lines
+    }
+
+    /// That of its own run, its variant or the scenario.
+    pub fn provenance_of<'a>(&'a self, finding: &'a Finding) -> &'a Provenance {
+        let variant = self.variants.iter().find(|variant| variant.name == finding.variant);
+        finding
+            .adjusted
+            .as_ref()
+            .or(variant.map(|variant| &variant.provenance))
+            .unwrap_or(&self.provenance)
+    }
+
+    pub fn confidence_note(&self) -> String {
+        format!(
+            "All intervals, unless marked approximate, hold together with {} confidence.",
+            percent(self.confidence)
+        )
+    }
+
+    /// How a claim's run differs from the scenario's own.
+    pub fn adjustments(&self, finding: &Finding) -> Option<String> {
+        let variant =
+            (finding.variant != "base").then(|| format!("the variant \"{}\"", finding.variant));
+        let changes = finding
+            .adjusted
+            .as_ref()
+            .map(|own| self.changes(own))
+            .or(finding.at.as_ref().map(settings));
+        let parts = variant.into_iter().chain(changes).filter(|part| !part.is_empty());
+        parts.reduce(|variant, changes| format!("{variant}, {changes}"))
+    }
+
+    fn changes(&self, own: &Provenance) -> String {
+        let base = &self.provenance;
+        let changed = |own: &IndexMap<String, Value>, base: &IndexMap<String, Value>| {
+            settings(own.iter().filter(|(key, value)| base.get(*key) != Some(value)))
+        };
+        let mut parts = vec![changed(&own.request, &base.request), changed(&own.set, &base.set)];
+        parts.extend(
+            (own.rules != base.rules).then(|| format!("rules\u{a0}=\u{a0}{}", own.rules.word())),
+        );
+        parts.extend(
+            own.data
+                .mods
+                .iter()
+                .skip(base.data.mods.len())
+                .map(|added| format!("the mod {}", mod_name(added))),
+        );
+        parts.retain(|part| !part.is_empty());
+        parts.join(", ")
+    }
+
+    /// What each variant changes, if there are any.
+    pub fn variants_note(&self) -> Option<String> {
+        let describe = |variant: &Variant| match self.changes(&variant.provenance) {
+            none if none.is_empty() => format!("\"{}\" changes nothing", variant.name),
+            changes => format!("\"{}\" has {changes}", variant.name),
+        };
+        let each: Vec<String> = self.variants.iter().map(describe).collect();
+        (!each.is_empty()).then(|| format!("That is \"{}\". {}.", self.base_name, each.join("; ")))
+    }
+
+    /// A measure's name, and with variants which of them it is for.
+    pub fn name_of(&self, finding: &Finding) -> Option<String> {
+        let variant = if finding.variant == "base" { &self.base_name } else { &finding.variant };
+        match self.variants.is_empty() {
+            true => finding.name.clone(),
+            false => Some(format!("{} ({variant})", finding.title())),
+        }
+    }
+
+    pub fn title_of(&self, plot: &Plot) -> String {
+        let finding = self.results.iter().find(|finding| finding.question == plot.question);
+        let (name, by) =
+            (finding.map_or(&*plot.measure, Finding::title), &self.dimensions[plot.leader].label);
+        let by = if by.contains(['.', '_']) { by.clone() } else { lower_first(by) };
+        plot.title.clone().unwrap_or_else(|| format!("{name} by {by}"))
+    }
+
+    /// The scenario's plots, and for a sweep a table of each measure that has none.
+    pub fn measure_tables(&self) -> Vec<Plot> {
+        let mut plots = self.plots.clone();
+        for finding in self.measures().filter(|_| !self.sweep.is_empty()) {
+            if plots.iter().all(|plot| plot.question != finding.question) {
+                plots.push(Plot {
+                    measure: finding.measure.clone(),
+                    question: finding.question,
+                    ..Plot::default()
+                });
+            }
+        }
+        plots
+    }
+
+    /// The scenario's assumptions, and those that only a variant or a claim's own run makes.
+    pub fn assumptions(&self) -> Vec<String> {
+        let variants = self.variants.iter().map(|variant| (&variant.name, &variant.provenance));
+        let claims = self
+            .claims()
+            .filter_map(|(finding, claim)| Some((&claim.says, finding.adjusted.as_ref()?)));
+        let mut others: IndexMap<&String, Vec<String>> = IndexMap::new();
+        for (name, own) in variants.chain(claims) {
+            let new =
+                own.assumptions.iter().filter(|note| !self.provenance.assumptions.contains(note));
+            new.for_each(|note| others.entry(note).or_default().push(format!("\"{name}\"")));
+        }
+        let others =
+            others.into_iter().map(|(note, names)| format!("For {}: {note}", names.join(", ")));
+        self.provenance.assumptions.iter().cloned().chain(others).collect()
+    }
+
+    pub fn verdict_counts(&self) -> String {
+        let number =
+            |verdict: Verdict| self.claims().filter(|(_, claim)| claim.verdict == verdict).count();
+        let present = Verdict::ALL.into_iter().filter(|&verdict| number(verdict) > 0);
+        present
+            .map(|verdict| format!("{} {}", number(verdict), verdict.word()))
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+}

@@ -1,0 +1,206 @@
+//! The runs of a scenario: each variant at each point of the sweep, and those that claims ask for.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::{Index, IndexMut};
+
+use super::lab::{Lab, Run};
+use super::sweep::Sweep;
+use crate::error::{Error, Result};
+use crate::report::Dimension;
+use crate::scenario::Setup;
+
+/// A base and its variants, which are sampled in step.
+pub struct Cohort {
+    pub point: Option<usize>,
+    pub is_adjusted: bool,
+    changes: Setup,
+    /// By variant, with the base at zero. An error is why the case is blank.
+    pub runs: BTreeMap<usize, Result<Run>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Case {
+    pub cohort: usize,
+    pub variant: usize,
+}
+
+impl Case {
+    /// The scenario as it is written.
+    pub const OWN: Self = Self { cohort: 0, variant: 0 };
+
+    pub fn base(self) -> Self {
+        Self { variant: 0, ..self }
+    }
+}
+
+pub struct Cases<'a> {
+    pub lab: Lab<'a>,
+    pub sweep: Sweep,
+    /// The scenario's own, then one for each point of a sweep, then those that claims adjust.
+    pub cohorts: Vec<Cohort>,
+    adjusted: HashMap<(usize, String), usize>,
+}
+
+impl<'a> Cases<'a> {
+    pub fn new(lab: Lab<'a>) -> Result<Self> {
+        let mut cases =
+            Self { lab, sweep: Sweep::new(&lab)?, cohorts: Vec::new(), adjusted: HashMap::new() };
+        let points = (0..cases.sweep.points()).map(Some).filter(|_| !cases.sweep.is_empty());
+        for point in [None].into_iter().chain(points).collect::<Vec<_>>() {
+            let changes = point.map_or(Ok(Setup::default()), |point| cases.sweep.setup(point))?;
+            let cohort = cases.add(point, false, changes);
+            for variant in 0..cases.variants() {
+                // A sweep may give the key without which the scenario's own request is not complete.
+                let failure = cases.prepare(Case { cohort, variant }).err();
+                let is_excused = |error: &Error| match point {
+                    Some(point) => cases.sweep.excuses(point, error),
+                    None => !cases.sweep.is_empty(),
+                };
+                failure.filter(|error| !is_excused(error)).map_or(Ok(()), Err)?;
+            }
+        }
+        cases.require_no_empty_line()?;
+        cases.require_columns()?;
+        Ok(cases)
+    }
+
+    /// With the base.
+    pub fn variants(&self) -> usize {
+        self.lab.scenario.variants.len() + 1
+    }
+
+    /// Every variant at every point, with the variant changing fastest.
+    pub fn grid(&self) -> Vec<Case> {
+        let first = usize::from(!self.sweep.is_empty());
+        let variants = |cohort| (0..self.variants()).map(move |variant| Case { cohort, variant });
+        (first..first + self.sweep.points()).flat_map(variants).collect()
+    }
+
+    /// Those of the grid: the sweep's keys, then the variant.
+    pub fn dimensions(&self) -> Vec<Dimension> {
+        let names = (0..self.variants()).map(|variant| self.variant_name(variant).to_owned());
+        self.sweep.dimensions().chain([Dimension::of_variants(names.collect())]).collect()
+    }
+
+    /// What a reader sees it called.
+    pub fn variant_name(&self, variant: usize) -> &str {
+        let scenario = self.lab.scenario;
+        variant.checked_sub(1).map_or(&scenario.base_name, |index| &scenario.variants[index].name)
+    }
+
+    pub fn get(&self, case: Case) -> Result<&Run> {
+        self.cohorts[case.cohort].runs[&case.variant].as_ref().map_err(Error::clone)
+    }
+
+    pub fn get_mut(&mut self, case: Case) -> Result<&mut Run> {
+        let run = self.cohorts[case.cohort].runs.get_mut(&case.variant);
+        run.expect("the case was prepared").as_mut().map_err(|error| error.clone())
+    }
+
+    /// A variant as the scenario writes it, or else at the first point where it works.
+    pub fn reference(&self, variant: usize) -> Case {
+        let mut cases = (0..=self.sweep.points()).map(|cohort| Case { cohort, variant });
+        cases.find(|&case| self.get(case).is_ok()).expect("every variant works somewhere")
+    }
+
+    /// A case under a claim's own changes.
+    pub fn adjusted(&mut self, case: Case, adjustments: &Setup) -> Result<Case> {
+        let (own, cohort) = (&self.lab.scenario.setup, &self.cohorts[case.cohort]);
+        let (point, changes) = (cohort.point, cohort.changes.under(adjustments));
+        let fingerprint = own.under(&changes).fingerprint();
+        if fingerprint == own.under(&cohort.changes).fingerprint() {
+            return Ok(case);
+        }
+        let cohort = *self.adjusted.entry((case.cohort, fingerprint)).or_insert(self.cohorts.len());
+        if cohort == self.cohorts.len() {
+            self.add(point, true, changes);
+        }
+        let adjusted = Case { cohort, ..case };
+        // The base may lack what the variant is asked about.
+        let _ = self.prepare(adjusted.base());
+        self.prepare(adjusted).map(|()| adjusted)
+    }
+
+    fn add(&mut self, point: Option<usize>, is_adjusted: bool, changes: Setup) -> usize {
+        self.cohorts.push(Cohort { point, is_adjusted, changes, runs: BTreeMap::new() });
+        self.cohorts.len() - 1
+    }
+
+    fn prepare(&mut self, case: Case) -> Result<()> {
+        let (lab, Cohort { changes, runs, .. }) = (self.lab, &mut self.cohorts[case.cohort]);
+        runs.entry(case.variant).or_insert_with(|| match case.variant.checked_sub(1) {
+            None => lab.run(changes),
+            Some(index) => {
+                let variant = &lab.scenario.variants[index];
+                lab.run(&changes.under(&variant.changes))
+                    .map_err(|error| error.at(&variant.name.place))
+            }
+        });
+        self.get(case).map(drop)
+    }
+
+    /// A variant, or a value that was written by hand, must work somewhere.
+    fn require_no_empty_line(&self) -> Result<()> {
+        let mut lines: BTreeMap<(usize, usize), Result<()>> = BTreeMap::new();
+        for case in self.grid() {
+            let point = self.cohorts[case.cohort].point.unwrap_or(0);
+            let values = (1..).zip(self.sweep.at(point)).filter(|(_, (axis, _))| !axis.is_all);
+            let outcome = self.get(case).map(drop);
+            for line in values.map(|(axis, (_, value))| (axis, value)).chain([(0, case.variant)]) {
+                let so_far = lines.entry(line).or_insert_with(|| outcome.clone());
+                if outcome.is_ok() {
+                    *so_far = Ok(());
+                }
+            }
+        }
+        lines.into_values().collect()
+    }
+
+    /// Each of the scenario's columns must make sense in some case.
+    fn require_columns(&self) -> Result<()> {
+        let runs: Vec<&Run> =
+            self.grid().into_iter().filter_map(|case| self.get(case).ok()).collect();
+        let lacks = |run: &&Run, name: &str| run.lacking.iter().any(|(other, _)| other == name);
+        match runs[0].lacking.iter().find(|(name, _)| runs.iter().all(|run| lacks(run, name))) {
+            Some((_, error)) => Err(error.clone()),
+            None => Ok(()),
+        }
+    }
+
+    /// Does something in each of `cases`. It may fail for a name that a case lacks, but not in all.
+    pub fn in_each<T>(
+        &mut self,
+        cases: &[Case],
+        mut work: impl FnMut(&mut Run) -> Result<T>,
+    ) -> Result<Vec<Result<T>>> {
+        let (mut outcomes, mut first_lack) = (Vec::new(), None);
+        for &case in cases {
+            outcomes.push(match self.get_mut(case).map(&mut work) {
+                Ok(Err(error)) if !error.is_unknown_name() => return Err(error),
+                Ok(Err(error)) => {
+                    first_lack.get_or_insert_with(|| error.clone());
+                    Err(error)
+                }
+                outcome => outcome.flatten(),
+            });
+        }
+        match outcomes.iter().any(Result::is_ok) {
+            true => Ok(outcomes),
+            false => Err(first_lack.or(outcomes.swap_remove(0).err()).expect("all have failed")),
+        }
+    }
+}
+
+impl Index<Case> for Cases<'_> {
+    type Output = Run;
+
+    fn index(&self, case: Case) -> &Run {
+        self.get(case).expect("the case is not blank")
+    }
+}
+
+impl IndexMut<Case> for Cases<'_> {
+    fn index_mut(&mut self, case: Case) -> &mut Run {
+        self.get_mut(case).expect("the case is not blank")
+    }
+}

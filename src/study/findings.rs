@@ -1,0 +1,191 @@
+//! Putting what was sampled into the form that reports read.
+
+use indexmap::IndexSet;
+
+use super::cases::Case;
+use super::distribution::distribution;
+use super::plan::{Asked, Plan};
+use super::run::{Alphas, FIRST_LOOK, Reading, Sampled};
+use super::view::{Part, Shown};
+use crate::expr::Statistic;
+use crate::number::count;
+use crate::report::{Finding, Findings, Judgement, Variant, settings};
+use crate::scenario::Verdict;
+use crate::stats::{Estimate, Odds, samples_needed};
+
+/// Of the warnings that are about one point of a sweep.
+const MOST_WARNINGS: usize = 8;
+
+impl Plan<'_> {
+    /// The scenario's particulars, with no results.
+    pub fn blank_findings(&self) -> Findings {
+        let (lab, own) = (self.cases.lab, &self.cases[self.cases.reference(0)]);
+        let samples = lab.scenario.samples.unwrap_or(FIRST_LOOK);
+        Findings {
+            title: lab.scenario.title.clone(),
+            model: lab.definition.name,
+            seed: lab.scenario.seed,
+            samples,
+            failed: 0,
+            capped: 0,
+            confidence: lab.scenario.confidence,
+            provenance: own.provenance.clone(),
+            variants: Vec::new(),
+            sweep: Vec::new(),
+            results: Vec::new(),
+            distributions: Vec::new(),
+            plots: Vec::new(),
+            comparisons: Vec::new(),
+            sensitivity: None,
+            tuned: None,
+            warnings: own.warnings.clone(),
+            files: Vec::new(),
+            samples_are: lab.definition.samples_are,
+            base_name: lab.scenario.base_name.clone(),
+            dimensions: self.cases.dimensions(),
+            samples_at_points: samples,
+        }
+    }
+
+    pub(super) fn findings(&self, sampled: Sampled, alphas: &Alphas) -> Findings {
+        let counted = |shown: &Shown| -> Vec<_> {
+            let counted = |&Part { case, query, .. }| {
+                (&self.cases[case].queries[query], &sampled.tallies[&(case, query)])
+            };
+            shown.parts.iter().map(counted).collect()
+        };
+        let queries = self.shown.iter().flat_map(counted);
+        let cells: usize = queries.map(|(query, _)| query.groups() * query.cells()).sum();
+        let alpha = alphas.tables / (cells * sampled.most_looks) as f64;
+
+        let blank = self.blank_findings();
+        let first = |variant: usize| {
+            let totals = sampled
+                .totals
+                .iter()
+                .filter(|(case, _)| !self.cases.cohorts[case.cohort].is_adjusted);
+            totals.clone().find(|(case, _)| case.variant == variant).map(|(_, totals)| totals)
+        };
+        let variant = |variant: usize| Variant {
+            name: self.cases.variant_name(variant).to_owned(),
+            failed: first(variant).map_or(0, |totals| totals.failed),
+            capped: first(variant).map_or(0, |totals| totals.capped),
+            provenance: self.cases[self.cases.reference(variant)].provenance.clone(),
+        };
+        let at_points = self.cases.grid().into_iter().filter_map(|case| sampled.totals.get(&case));
+        let finding = |(position, asked)| self.finding(asked, sampled.readings.get(&position));
+        Findings {
+            samples: first(0).map_or(blank.samples, |totals| totals.samples),
+            failed: first(0).map_or(0, |totals| totals.failed),
+            capped: first(0).map_or(0, |totals| totals.capped),
+            variants: (1..self.cases.variants()).map(variant).collect(),
+            sweep: self.cases.sweep.keys(),
+            samples_at_points: at_points
+                .map(|totals| totals.samples)
+                .min()
+                .unwrap_or(blank.samples),
+            results: self.asked.iter().enumerate().map(finding).collect(),
+            distributions: self
+                .shown
+                .iter()
+                .map(|shown| distribution(shown, &counted(shown), alpha))
+                .collect(),
+            plots: self.plotted.iter().map(|plotted| plotted.plot(&self.questions)).collect(),
+            warnings: self.warnings(&sampled),
+            comparisons: sampled.comparisons,
+            ..blank
+        }
+        .with_file_names()
+    }
+
+    fn warnings(&self, sampled: &Sampled) -> Vec<String> {
+        let (mut warnings, mut at_points) = (IndexSet::new(), Vec::new());
+        warnings.extend(self.cases[self.cases.reference(0)].warnings.iter().cloned());
+        for (&case, totals) in &sampled.totals {
+            let run = &self.cases[case];
+            warnings.extend(run.warnings.iter().cloned());
+            let mishaps = run.mishaps(totals.failed, totals.capped, totals.samples).into_iter();
+            match self.describe(case) {
+                Some(which) => {
+                    at_points.extend(mishaps.map(|mishap| format!("With {which}: {mishap}")))
+                }
+                None => warnings.extend(mishaps),
+            }
+        }
+        // A name that one variant lacks is plain to see. Any other cause of a blank is not.
+        for case in self.cases.grid() {
+            if let Some(error) = self.cases.get(case).err().filter(|error| !error.is_unknown_name())
+            {
+                let which = self.describe(case).unwrap_or_default();
+                at_points.push(format!("With {which} there is no result: {}.", error.message()));
+            }
+        }
+        let more = at_points.len().saturating_sub(MOST_WARNINGS);
+        warnings.extend(at_points.into_iter().take(MOST_WARNINGS));
+        warnings
+            .extend((more > 0).then(|| format!("And {} more such warnings.", count(more as u64))));
+        warnings.into_iter().collect()
+    }
+
+    /// `None` for the scenario itself.
+    fn describe(&self, case: Case) -> Option<String> {
+        let variant =
+            (case.variant > 0).then(|| format!("\"{}\"", self.cases.variant_name(case.variant)));
+        let point = self.cases.cohorts[case.cohort].point;
+        let at = point.map(|point| settings(&self.cases.sweep.values_at(point)));
+        variant.into_iter().chain(at).reduce(|variant, at| format!("{variant} and {at}"))
+    }
+
+    fn finding(&self, asked: &Asked, reading: Option<&Reading>) -> Finding {
+        let (question, cohort) =
+            (&self.questions[asked.question], &self.cases.cohorts[asked.case.cohort]);
+        let estimate = reading.map_or(Estimate::NONE, |reading| reading.estimate);
+        let against_base = reading.and_then(|reading| reading.against_base);
+        let label = asked.gauge.as_ref().ok().and_then(|gauge| {
+            let run = &self.cases[asked.case];
+            Some(run.program.columns[run.queries[gauge.query].of.as_column()?].label.clone())
+        });
+        Finding {
+            variant: match asked.case.variant {
+                0 => "base".to_owned(),
+                variant => self.cases.variant_name(variant).to_owned(),
+            },
+            name: question.name.clone(),
+            measure: question.measure.value.clone(),
+            at: cohort.point.map(|point| self.cases.sweep.values_at(point)),
+            estimate,
+            drawn: reading.map_or(0, |reading| reading.drawn),
+            blank: asked.gauge.as_ref().err().map(|error| error.message().to_owned()),
+            difference: against_base.map(|(_, difference)| difference),
+            odds: (asked.statistic == Statistic::Chance && reading.is_some())
+                .then(|| Odds::new(&estimate, self.cases.lab.scenario.tries)),
+            claim: reading.and_then(|reading| self.judgement(asked, reading)),
+            adjusted: cohort.is_adjusted.then(|| self.cases[asked.case].provenance.clone()),
+            base: against_base.map(|(base, _)| base),
+            question: asked.question,
+            place: cohort.point.unwrap_or(0) * self.cases.variants() + asked.case.variant,
+            statistic: asked.statistic,
+            is_cut_short: reading.is_some_and(|reading| reading.is_cut_short),
+            label,
+        }
+    }
+
+    fn judgement(&self, asked: &Asked, reading: &Reading) -> Option<Judgement> {
+        let (claim, stated) = self.questions[asked.question].claim.as_ref().zip(asked.stated)?;
+        let verdict = self.verdict(asked, reading)?;
+        Some(Judgement {
+            says: claim.says.clone(),
+            is: claim.is.value.clone(),
+            is_of_difference: claim.is_of_difference,
+            band: stated.describe(asked.statistic == Statistic::Chance, claim.is_of_difference),
+            verdict,
+            expect: claim.expect,
+            samples_needed: samples_needed(stated, &self.subject(asked, reading), reading.drawn)
+                .filter(|_| verdict == Verdict::Inconclusive && !reading.is_cut_short),
+            source: claim.source.clone(),
+            note: claim.note.clone(),
+            file: String::new(),
+            stated,
+        })
+    }
+}

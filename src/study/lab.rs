@@ -1,0 +1,196 @@
+//! Turning a setup into something that can be sampled.
+
+use crate::block::{Columns, Type};
+use crate::error::{Error, Result};
+use crate::expr::{Measure, Scope, Statistic, is_identifier};
+use crate::games::{Built, Choices, Definition, Inventory, Library, Prepared, Provenance};
+use crate::names::as_label;
+use crate::number::count;
+use crate::sampler::{Derived, Job, MOST_CELLS_EACH, Pair, Program, Query, Sampler, Tallies};
+use crate::scenario::{Scenario, Setting, Setup, View};
+use crate::source::Text;
+use crate::stats::{Estimate, estimate};
+use crate::tables::Table;
+
+/// A scenario's model, seed and columns, ready to take any setup.
+#[derive(Clone, Copy)]
+pub struct Lab<'a> {
+    pub scenario: &'a Scenario,
+    pub definition: &'static Definition,
+    pub library: &'a Library,
+}
+
+/// One setup's samples, and what to count in them.
+pub struct Run {
+    pub program: Program,
+    pub provenance: Provenance,
+    pub warnings: Vec<String>,
+    pub(super) fingerprint: String,
+    pub(super) queries: Vec<Query>,
+    /// Comparisons with the base.
+    pub(super) pairs: Vec<Pair>,
+    pub(super) default_charts: Vec<View>,
+    /// The scenario's columns that name something which this run does not have.
+    pub(super) lacking: Vec<(String, Error)>,
+    mishap: String,
+    samples_are: &'static str,
+}
+
+/// A measure, as one run counts it.
+#[derive(Clone, Copy)]
+pub(super) struct Gauge {
+    pub statistic: Statistic,
+    pub query: usize,
+}
+
+impl<'a> Lab<'a> {
+    pub fn new(scenario: &'a Scenario, library: &'a Library) -> Result<Self> {
+        Ok(Self { scenario, definition: Definition::find(&scenario.model)?, library })
+    }
+
+    /// `changes` are laid over the scenario's own setup.
+    pub fn run(&self, changes: &Setup) -> Result<Run> {
+        let Prepared { built, provenance, warnings, fingerprint } =
+            self.definition.prepare(&self.scenario.setup.under(changes), self.library)?;
+        let Built { model, mut columns, charts, mishap } = built;
+        let (mut derived, mut lacking) = (Vec::new(), Vec::new());
+        for (name, text) in &self.scenario.columns {
+            match derive(name, text, self.scenario, &mut columns) {
+                Ok(column) => derived.push(column),
+                Err(error) if error.is_unknown_name() => {
+                    lacking.push((name.value.clone(), error.after(&warnings)));
+                }
+                Err(error) => return Err(error.after(&warnings)),
+            }
+        }
+        let (program, samples_are) = (
+            Program { model, columns, derived, seed: self.scenario.seed },
+            self.definition.samples_are,
+        );
+        if Sampler::is_hopeless(&program)? {
+            let cause =
+                format!("this request cannot be met: the first 1,000 {samples_are} {mishap}");
+            return Err(Error::new(cause).after(&warnings));
+        }
+        Ok(Run {
+            program,
+            provenance,
+            warnings,
+            fingerprint,
+            queries: Vec::new(),
+            pairs: Vec::new(),
+            default_charts: charts,
+            lacking,
+            mishap,
+            samples_are,
+        })
+    }
+
+    /// The change that a setting makes, whether its key is the rules, a request key or a figure.
+    pub fn change(&self, Setting { key, value }: Setting) -> Result<Setup> {
+        super::knob::Knob::parse(&key, self)?.turned_to(value)
+    }
+
+    pub(super) fn inventory(&self, changes: &Setup) -> Result<Inventory> {
+        self.definition.inventory(&self.scenario.setup.under(changes), self.library)
+    }
+
+    pub(super) fn choices(&self, changes: &Setup, probe: Setting) -> Result<Choices> {
+        self.definition.choices(&self.scenario.setup.under(changes), probe, self.library)
+    }
+}
+
+impl Run {
+    /// The position of a query, which is added unless the same is already being counted.
+    pub(super) fn count(&mut self, query: Query) -> usize {
+        let known = self.queries.iter().position(|other| other.is_same(&query));
+        known.unwrap_or_else(|| {
+            self.queries.push(query);
+            self.queries.len() - 1
+        })
+    }
+
+    /// The position of a new comparison between one of the base's queries and one of this run's.
+    pub(super) fn pair(&mut self, base: &Query, own: usize) -> usize {
+        self.pairs.push(Pair::new(base, &self.queries[own]));
+        self.pairs.len() - 1
+    }
+
+    pub(super) fn gauge(&mut self, measure: &Text) -> Result<Gauge> {
+        let Measure { statistic, of, given } = Measure::compile(measure, &self.program.columns)
+            .map_err(|error| self.explain(error))?;
+        let needs_shape = matches!(statistic, Statistic::Sd | Statistic::Quantile(_));
+        let query =
+            self.count(Query::new(of, given, if needs_shape { MOST_CELLS_EACH } else { 2 }));
+        Ok(Gauge { statistic, query })
+    }
+
+    pub(super) fn read(&self, gauge: Gauge, tallies: &Tallies, alpha: f64) -> Estimate {
+        let of = &self.queries[gauge.query].of;
+        let group = Table::new(&tallies.each[gauge.query], of.ty != Type::Real).ungrouped();
+        estimate(gauge.statistic, &group, of.bounds, alpha)
+    }
+
+    pub(super) fn job(&self) -> Job<'_> {
+        Job { program: &self.program, queries: &self.queries, pairs: &self.pairs }
+    }
+
+    /// Traces a name that an expression lacks back to its cause.
+    pub(super) fn explain(&self, error: Error) -> Error {
+        let is_about = |name: &str| error.message() == format!("unknown column `{name}`");
+        if let Some((_, cause)) = self.lacking.iter().find(|(name, _)| is_about(name)) {
+            return cause.clone();
+        }
+        match self.provenance.request.keys().any(|key| is_about(key)) {
+            true => error.help(
+                "that is a request key, not a column; to compare its values, put it under [sweep]",
+            ),
+            false => error,
+        }
+        .after(&self.warnings)
+    }
+
+    pub fn mishaps(&self, failed: u64, capped: u64, samples: u64) -> Vec<String> {
+        let fates = [
+            (failed, "They are left out of every result."),
+            (capped, "They count as they stood then."),
+        ];
+        let Self { samples_are, mishap, .. } = self;
+        let describe = |(number, fate)| {
+            format!("{} of {} {samples_are} {mishap}. {fate}", count(number), count(samples))
+        };
+        fates.into_iter().filter(|(number, _)| *number > 0).map(describe).collect()
+    }
+}
+
+fn derive(name: &Text, text: &Text, scenario: &Scenario, columns: &mut Columns) -> Result<Derived> {
+    if !is_identifier(name) {
+        let error = name.error(format!("`{}` cannot be a column's name", name.value));
+        return Err(
+            error.help("a name has letters, digits and underscores, and starts with a letter")
+        );
+    } else if ["sample", "variant"].contains(&name.as_str())
+        || columns.iter().any(|(_, column)| column.name == name.value)
+    {
+        return Err(name.error(format!("there is already a column called `{}`", name.value)));
+    }
+    let expr = Scope::column(name, columns).compile(text).map_err(|error| {
+        let is_later = |(other, _): &(Text, Text)| {
+            error.message() == format!("unknown column `{}`", other.value)
+        };
+        if scenario.columns.iter().any(is_later) {
+            error.help("a column can use only those above it")
+        } else {
+            error
+        }
+    })?;
+    if matches!(expr.ty, Type::Set(_)) {
+        return Err(text
+            .error("a derived column cannot be a set")
+            .help("`has(traits, 'tough')` asks about one member"));
+    }
+    Ok(Derived {
+        column: columns.add(name, &as_label(name), expr.ty.clone(), expr.bounds),
+        expr: text.with(expr),
+    })
+}

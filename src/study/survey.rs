@@ -1,0 +1,277 @@
+//! Looking through every column, category and member for what a variant has moved.
+
+use super::cases::{Case, Cases};
+use crate::block::{Column, Type};
+use crate::error::{Error, Result};
+use crate::expr::{Expr, Statistic};
+use crate::names::as_label;
+use crate::report::{Change, Comparison, Status};
+use crate::sampler::{Pair, Paired, Query, Tallies};
+use crate::source::Text;
+use crate::stats::{Estimate, clopper_pearson, difference, estimate, share_difference};
+use crate::tables::{Group, Table};
+
+/// Enough cells to tell a spread and the tails of real numbers.
+const RESOLUTION: usize = 2_048;
+const MOST_SURVEYS: usize = 100;
+/// Each statistic has an interval on either side, and one for the difference.
+const INTERVALS_EACH: usize = 3;
+
+/// One variant against its base.
+pub struct Survey {
+    pub case: Case,
+    columns: Vec<Surveyed>,
+    /// Columns that only the base has, and only the variant.
+    lone: [Vec<String>; 2],
+    pub intervals: usize,
+}
+
+struct Surveyed {
+    column: Column,
+    queries: [usize; 2],
+    pair: usize,
+}
+
+/// One column's counts.
+struct Counted<'a> {
+    column: &'a Column,
+    groups: [Group; 2],
+    pair: &'a Pair,
+    paired: &'a Paired,
+    drawn: u64,
+    alpha: f64,
+}
+
+impl Survey {
+    pub fn of_all(cases: &mut Cases) -> Result<Vec<Self>> {
+        let mut grid = cases.grid();
+        grid.retain(|&case| {
+            case.variant > 0 && cases.get(case).and(cases.get(case.base())).is_ok()
+        });
+        if grid.len() > MOST_SURVEYS {
+            return Err(Error::new(
+                "`compare` looks through every column of at most 100 variants or points",
+            )
+            .help("name what to compare with --measure, or use `run`"));
+        }
+        Ok(grid.into_iter().map(|case| Self::new(case, cases)).collect())
+    }
+
+    fn new(case: Case, cases: &mut Cases) -> Self {
+        let [base, own] = [case.base(), case].map(|case| cases[case].program.columns.clone());
+        let mut survey = Self { case, columns: Vec::new(), lone: Default::default(), intervals: 0 };
+        let is_alike = |a: &Column, b: &Column| {
+            a.name == b.name
+                && (a.ty.name() == b.ty.name() || (a.ty.is_number() && b.ty.is_number()))
+        };
+        for (id, column) in own.iter() {
+            let Some((base_id, _)) = base.iter().find(|(_, other)| is_alike(column, other)) else {
+                survey.lone[1].push(column.name.clone());
+                continue;
+            };
+            let text = Text::standalone("column", &column.name);
+            let [was, is] = [(base_id, &base), (id, &own)].map(|(id, columns)| {
+                Query::new(text.with(Expr::column(id, columns)), None, RESOLUTION)
+            });
+            let queries = [cases[case.base()].count(was.clone()), cases[case].count(is)];
+            let pair = cases[case].pair(&was, queries[1]);
+            let statistics = if column.ty.is_number() {
+                4
+            } else {
+                cases[case].pairs[pair].members.len().max(1)
+            };
+            survey.intervals += INTERVALS_EACH * statistics;
+            survey.columns.push(Surveyed { column: column.clone(), queries, pair });
+        }
+        let gone =
+            base.iter().filter(|(_, column)| !own.iter().any(|(_, other)| is_alike(column, other)));
+        survey.lone[0] = gone.map(|(_, column)| column.name.clone()).collect();
+        survey
+    }
+
+    /// `alpha` is for each interval.
+    pub fn compare(&self, cases: &Cases, tallies: [&Tallies; 2], alpha: f64) -> Comparison {
+        let (runs, mut changes) =
+            ([self.case.base(), self.case].map(|case| &cases[case]), Vec::new());
+        let mut is_same = true;
+        for Surveyed { column, queries, pair } in &self.columns {
+            let group = |side: usize| {
+                let is_whole = runs[side].queries[queries[side]].of.ty != Type::Real;
+                Table::new(&tallies[side].each[queries[side]], is_whole).ungrouped()
+            };
+            let (paired, drawn) = (&tallies[1].pairs[*pair], tallies[1].samples);
+            let has_moves = paired.moves.iter().any(|moves| moves.up + moves.down > 0.0);
+            if has_moves || tallies.iter().any(|side| side.samples - side.failed != paired.both) {
+                let pair = &runs[1].pairs[*pair];
+                let counted =
+                    Counted { column, groups: [0, 1].map(group), pair, paired, drawn, alpha };
+                changes.extend(counted.changes());
+                is_same = false;
+            }
+        }
+        changes.sort_by(|a, b| b.size.abs().total_cmp(&a.size.abs()));
+        let [columns_gone, columns_new] = self.lone.clone();
+        Comparison {
+            variant: cases.variant_name(self.case.variant).to_owned(),
+            at: cases.cohorts[self.case.cohort].point.map(|point| cases.sweep.values_at(point)),
+            samples: tallies[1].samples,
+            examined: self.intervals / INTERVALS_EACH,
+            is_same,
+            changes: changes
+                .into_iter()
+                .map(|change| change.in_words(cases.lab.definition.samples_are))
+                .collect(),
+            columns_new,
+            columns_gone,
+            file: String::new(),
+        }
+    }
+}
+
+impl Counted<'_> {
+    fn changes(&self) -> Vec<Change> {
+        match &self.column.ty {
+            Type::Whole | Type::Real => {
+                [Statistic::Mean, Statistic::Sd, Statistic::Min, Statistic::Max]
+                    .into_iter()
+                    .filter_map(|statistic| self.number(statistic))
+                    .collect()
+            }
+            Type::Flag => self.share(0, [Some(1); 2], &self.counts(), None).into_iter().collect(),
+            Type::Category(_) | Type::Set(_) => {
+                let counts = self.counts();
+                let name = |side: usize, number: Option<usize>| match &self.pair.sides[side].of.ty {
+                    Type::Category(names) | Type::Set(names) => {
+                        Some(names.shown()[number?].as_str())
+                    }
+                    _ => None,
+                };
+                let member = |(index, &[was, is]): (usize, &[Option<usize>; 2])| {
+                    self.share(index, [was, is], &counts, name(0, was).or(name(1, is)))
+                };
+                self.pair.members.iter().enumerate().filter_map(member).collect()
+            }
+        }
+    }
+
+    /// For each side, the count of each name.
+    fn counts(&self) -> [Vec<u64>; 2] {
+        [0, 1].map(|side| {
+            let mut counts = vec![0; self.pair.sides[side].cells()];
+            self.groups[side].rows().iter().for_each(|row| counts[row.cell as usize] = row.count);
+            counts
+        })
+    }
+
+    fn share(
+        &self,
+        member: usize,
+        numbers: [Option<usize>; 2],
+        counts: &[Vec<u64>; 2],
+        name: Option<&str>,
+    ) -> Option<Change> {
+        let hits = [0, 1].map(|side| numbers[side].map_or(0, |number| counts[side][number]));
+        if hits == [0, 0] {
+            return None;
+        }
+        let sides = [0, 1].map(|side| match (numbers[side], self.groups[side].samples) {
+            (Some(_), samples) => Estimate::of_share(hits[side], samples, self.alpha),
+            (None, samples) => Estimate::exact(0.0, samples),
+        });
+        let moves = self.paired.moves[member];
+        let change =
+            share_difference(sides.each_ref(), moves, self.paired.both, self.drawn, self.alpha);
+        let column = &self.column.name;
+        let measure = match (name, &self.column.ty) {
+            (Some(name), Type::Set(_)) => format!("P(has({column}, {}))", quoted(name)),
+            (Some(name), _) => format!("P({column} == {})", quoted(name)),
+            (None, _) => format!("P({column})"),
+        };
+        let status = match hits {
+            [0, _] => Status::New,
+            [_, 0] => Status::Gone,
+            _ => Status::Changed,
+        };
+        let size = arc(sides[1].value?) - arc(sides[0].value?);
+        let change = Change::new(
+            self.column,
+            name.map(as_label),
+            measure,
+            Statistic::Chance,
+            sides,
+            change,
+            size,
+        );
+        Some(Change { status, ..change }).filter(|change| !change.difference.interval.contains(0.0))
+    }
+
+    fn number(&self, statistic: Statistic) -> Option<Change> {
+        let sides = [0, 1].map(|side| {
+            estimate(statistic, &self.groups[side], self.pair.sides[side].of.bounds, self.alpha)
+        });
+        let change = difference(
+            statistic,
+            sides.each_ref(),
+            (self.pair, self.paired),
+            self.drawn,
+            self.alpha,
+        );
+        let [was, is] = self.groups.each_ref().map(|group| group.moments.sd().unwrap_or(0.0));
+        // Where nothing varies, the yardstick is the value itself.
+        let yardstick = match was.hypot(is) / std::f64::consts::SQRT_2 {
+            0.0 => sides[0].value?.abs().max(sides[1].value?.abs()),
+            pooled => pooled,
+        };
+        let has_moved = !change.interval.contains(0.0);
+        let (word, name, size) = match statistic {
+            Statistic::Mean => ("mean", "Mean", has_moved.then_some(change.value? / yardstick)),
+            Statistic::Sd => ("sd", "Spread (sd)", has_moved.then_some(change.value? / yardstick)),
+            Statistic::Min => ("min", "Least seen", self.end_moved(-1.0, &sides)),
+            _ => ("max", "Greatest seen", self.end_moved(1.0, &sides)),
+        };
+        let measure = format!("{word}({})", self.column.name);
+        Some(Change::new(
+            self.column,
+            Some(name.to_owned()),
+            measure,
+            statistic,
+            sides,
+            change,
+            size?,
+        ))
+    }
+
+    /// An end has moved if one side goes past the other's more often than chance allows, or at all
+    /// where the other cannot. The size is that of the share which lies past it.
+    fn end_moved(&self, outward: f64, ends: &[Estimate; 2]) -> Option<f64> {
+        let [was, is] = [ends[0].value?, ends[1].value?];
+        // Without spread, the mean has said it all.
+        if was == is || self.groups.iter().all(|group| group.moments.seen.width() == 0.0) {
+            return None;
+        }
+        let wider = usize::from((is - was) * outward > 0.0);
+        let (wide, narrow) = (&self.groups[wider], &self.groups[1 - wider]);
+        let (end, edge) = if wider == 1 { (is, was) } else { (was, is) };
+        let is_past = |row: &&crate::tables::Row| {
+            let values = wide.seen_in(row);
+            [values.low, values.high].iter().all(|value| (value - edge) * outward > 0.0)
+        };
+        let past: u64 = wide.rows().iter().filter(is_past).map(|row| row.count).sum();
+        // The edge was found in the samples, so the limit has to hold for every cell.
+        let least =
+            clopper_pearson(past, wide.samples, self.alpha / self.pair.sides[wider].cells() as f64)
+                .low;
+        let has_moved = !self.pair.sides[1 - wider].of.bounds.contains(end)
+            || least > clopper_pearson(0, narrow.samples, self.alpha).high;
+        has_moved.then(|| arc(past.max(1) as f64 / wide.samples as f64).copysign(is - was))
+    }
+}
+
+/// On this scale (Cohen's h), a change in a share compares with one in standard deviations.
+fn arc(share: f64) -> f64 {
+    2.0 * libm::asin(share.sqrt())
+}
+
+fn quoted(name: &str) -> String {
+    if name.contains('\'') { format!("\"{name}\"") } else { format!("'{name}'") }
+}

@@ -1,0 +1,368 @@
+//! Finding the value of one figure that brings a measure to a target.
+//!
+//! The search keeps to one set of rolls, so the measure is a fixed function of the figure and can
+//! be bisected. What it finds is then measured on other rolls, which the search cannot have fitted.
+
+use std::collections::HashMap;
+
+use super::knob::{Knob, Part};
+use super::lab::Lab;
+use super::patch::Patcher;
+use super::plan::{Plan, Purpose};
+use crate::bounds::Bounds;
+use crate::error::Result;
+use crate::expr::Statistic;
+use crate::games::{Choices, Edit};
+use crate::number::{decimal, decimals_for, json, without_noise};
+use crate::report::{Findings, Trial, Tuned};
+use crate::sampler::{Sampler, Tallies};
+use crate::scenario::{Question, Scenario, Setup, Stated, Variant, Verdict, parse_range};
+use crate::source::Text;
+use crate::stats::judge;
+
+const MOST_STEPS: usize = 200;
+const SCAN_STEPS: u32 = 8;
+const FIRST_SAMPLES: u64 = 1 << 17;
+/// How far rounding may take the measure from the target, as a share of it.
+const TOLERANCE: f64 = 0.005;
+/// A whole number that steps over the target still reaches it if it comes this near.
+const WHOLE_TOLERANCE: f64 = 0.01;
+
+pub struct Goal {
+    /// `PATH=LOW..HIGH`.
+    pub vary: Text,
+    pub question: Question,
+    pub target: Text,
+    pub within: Option<Text>,
+    pub wants_patch: bool,
+}
+
+/// The findings are those of the scenario with the value that was found.
+pub fn tune(lab: Lab, goal: &Goal, sampler: &Sampler) -> Result<Findings> {
+    let scenario = Scenario {
+        questions: vec![goal.question.clone()],
+        samples: lab.scenario.samples.or(Some(lab.definition.budget / 25)),
+        ..lab.scenario.bare()
+    };
+    let on_other_rolls = Scenario { seed: !scenario.seed, ..scenario.clone() };
+    let lab = Lab { scenario: &scenario, ..lab };
+    let mut search = Search::new(Lab { scenario: &on_other_rolls, ..lab }, goal, sampler)?;
+    let (knob, range) = (search.knob.clone(), search.range);
+    let patcher = goal.wants_patch.then(|| Patcher::new(lab, &knob, range)).transpose()?;
+    let present = present_value(&lab, &knob)?;
+    let found = search.run(present)?;
+
+    // The scenario as it stood, and the far side of a step, are measured beside the answer.
+    let others: Vec<f64> = found.neighbour.into_iter().chain(present).collect();
+    let variant = |&value: &f64| {
+        Ok(Variant {
+            name: knob.name.with(format!("{} = {value}", knob.path())),
+            changes: knob.at(value)?,
+        })
+    };
+    let tuned = Scenario {
+        setup: scenario.setup.under(&knob.at(found.value)?),
+        variants: others.iter().map(variant).collect::<Result<_>>()?,
+        ..scenario.clone()
+    };
+    let mut findings = Plan::new(Lab { scenario: &tuned, ..lab }, Purpose::Ask)?.run(sampler)?;
+    let values = [found.value].into_iter().chain(others);
+    let mut trials: Vec<Trial> = values
+        .zip(&findings.results)
+        .map(|(value, result)| Trial { value: json(value), estimate: result.estimate })
+        .collect();
+    let before = present.and_then(|_| trials.pop());
+    trials
+        .sort_by(|a, b| a.value.as_f64().partial_cmp(&b.value.as_f64()).expect("they are finite"));
+    findings.results.truncate(1);
+
+    let result = &findings.results[0];
+    let verdict = judge(search.stated, result.statistic, &result.estimate);
+    let is_near = |value: f64| (value - search.aim).abs() <= WHOLE_TOLERANCE * search.aim.abs();
+    let is_near_enough =
+        search.is_whole && goal.within.is_none() && result.estimate.value.is_some_and(is_near);
+    let is_reached = found.is_in_reach
+        && (verdict != Verdict::Refuted || is_near_enough)
+        && !result.is_cut_short;
+    let patch = patcher
+        .filter(|_| is_reached)
+        .map(|patcher| patcher.write(found.value, &mut findings.warnings));
+    findings.warnings.extend(found.warning);
+    findings.tuned = Some(Tuned {
+        path: knob.path(),
+        value: json(found.value),
+        range: [range.low, range.high].map(json),
+        target: goal.target.value.clone(),
+        band: search.stated.describe(result.statistic == Statistic::Chance, false),
+        is_reached,
+        verdict,
+        before,
+        neighbours: if found.neighbour.is_some() { trials } else { Vec::new() },
+        edit: edit(&lab, &knob, found.value)?,
+        patch: patch.transpose()?,
+    });
+    Ok(Findings { variants: Vec::new(), ..findings }.without_cases())
+}
+
+fn present_value(lab: &Lab, knob: &Knob) -> Result<Option<f64>> {
+    let Ok(own) = lab.run(&Setup::default()) else {
+        return Ok(None);
+    };
+    Ok(match knob.part {
+        Part::Figure => {
+            lab.inventory(&Setup::default())?.catalogue.find(&knob.name)?.value.as_f64()
+        }
+        _ => own.provenance.request.get(&*knob.name).and_then(|value| value.as_f64()),
+    })
+}
+
+fn edit(lab: &Lab, knob: &Knob, value: f64) -> Result<Edit> {
+    if knob.part == Part::Request {
+        let file = lab.scenario.path.as_ref().map(|path| path.display().to_string());
+        let advice = format!("In the scenario, write {} = {value} under [request].", *knob.name);
+        return Ok(Edit { file, line: None, field: knob.path(), advice });
+    }
+    let inventory = lab.inventory(&knob.at(value)?)?;
+    Ok(inventory.edit(&inventory.catalogue.find(&knob.name)?))
+}
+
+struct Search<'a> {
+    lab: Lab<'a>,
+    sampler: &'a Sampler<'a>,
+    measure: &'a Text,
+    knob: Knob,
+    range: Bounds,
+    is_whole: bool,
+    stated: Stated,
+    aim: f64,
+    /// By the bits of each value that was tried, how far above the aim it left the measure.
+    misses: HashMap<u64, Option<f64>>,
+}
+
+struct Found {
+    value: f64,
+    /// For a whole number or a jump, the value on the other side of the target.
+    neighbour: Option<f64>,
+    /// Whether the measure comes to the target or crosses it.
+    is_in_reach: bool,
+    warning: Option<String>,
+}
+
+impl<'a> Search<'a> {
+    fn new(lab: Lab<'a>, goal: &'a Goal, sampler: &'a Sampler<'a>) -> Result<Self> {
+        let Goal { vary, target, within, question, .. } = goal;
+        let equals = vary.find('=').ok_or_else(|| {
+            vary.error("--vary takes PATH=LOW..HIGH")
+                .help("for example --vary \"GOODY_LOW_GOLD.iGold=0..100\"")
+        })?;
+        let ends = vary.part(equals + 1..vary.len());
+        let mut range = parse_range(&ends)?;
+        let catalogue = lab.inventory(&Setup::default())?.catalogue;
+        let knob = Knob::parse(&vary.part(0..equals), &lab)?.spelt_by(&catalogue)?;
+        let is_whole = match knob.choices(&lab, &Setup::default(), ends.with(json(range.low)))? {
+            Choices::Whole(_) => true,
+            Choices::Real => false,
+            _ => {
+                let error = knob.name.error(format!("`{}` is not a number here", knob.path()));
+                return Err(error.help("to try each of its values, put it under [sweep]"));
+            }
+        };
+        if is_whole {
+            range = Bounds::new(range.low.ceil(), range.high.floor());
+            if range.width() < 1.0 {
+                return Err(ends.error(format!(
+                    "`{}` is a whole number, and this range does not hold two",
+                    knob.path()
+                )));
+            }
+        }
+
+        let turned = |value| knob.turned_to(ends.with(json(value)));
+        lab.run(&turned(range.high)?).map_err(|error| error.at(&ends.place))?;
+        let mut run = lab.run(&turned(range.low)?).map_err(|error| error.at(&ends.place))?;
+        let statistic = run.gauge(&question.measure)?.statistic;
+        if statistic == Statistic::Range {
+            return Err(question
+                .measure
+                .error("a range has two ends: tune its `min` or its `max`"));
+        }
+        let stated = Stated::parse(target, within.as_ref(), statistic)?;
+        let aim = Stated::aim(target).ok_or_else(|| {
+            target.error("a target is one value, such as 17 or \"2.5%\", and not a limit")
+        })?;
+        let measure = &question.measure;
+        Ok(Self {
+            lab,
+            sampler,
+            measure,
+            knob,
+            range,
+            is_whole,
+            stated,
+            aim,
+            misses: HashMap::new(),
+        })
+    }
+
+    /// Of several answers, it takes the one nearest to `present`.
+    fn run(&mut self, present: Option<f64>) -> Result<Found> {
+        let mut span = self.range;
+        let mut nearest = None;
+        // A peak may reach the target between two points of a scan, so look closer at the best.
+        for _ in 0..3 {
+            let scan = self.scan(span)?;
+            let crossings: Vec<Bounds> = scan
+                .windows(2)
+                .filter(|pair| pair[0].1 * pair[1].1 <= 0.0)
+                .map(|pair| Bounds::new(pair[0].0, pair[1].0))
+                .collect();
+            let distance =
+                |bracket: &&Bounds| present.map_or(0.0, |at| (bracket.clamp(at) - at).abs());
+            if let Some(&bracket) =
+                crossings.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))
+            {
+                let has_others = crossings
+                    .iter()
+                    .any(|other| other.low > bracket.high || other.high < bracket.low);
+                let warning = has_others.then(|| {
+                    "Other values in the range reach the target too. A narrower range finds them.".to_owned()
+                });
+                return Ok(Found { warning, ..self.bisect(bracket)? });
+            }
+            let Some(best) =
+                (0..scan.len()).min_by(|&a, &b| scan[a].1.abs().total_cmp(&scan[b].1.abs()))
+            else {
+                break;
+            };
+            if nearest.is_none() && scan.iter().all(|(_, miss)| *miss == scan[0].1) {
+                let value = present.map_or(span.low, |present| span.clamp(present));
+                let warning = format!(
+                    "`{}` did not move the measure at all in this range.",
+                    self.knob.path()
+                );
+                return Ok(Found { warning: Some(warning), ..self.settle_for(value, scan[0].1) });
+            }
+            nearest = Some(scan[best]);
+            if best == 0 || best == scan.len() - 1 {
+                break;
+            }
+            span = Bounds::new(scan[best - 1].0, scan[best + 1].0);
+        }
+        let (value, miss) = nearest
+            .ok_or_else(|| self.measure.error("no sample meets this measure's condition"))?;
+        let is_inside = self.range.low < value && value < self.range.high;
+        let value = if is_inside { self.round(value, miss.abs())? } else { value };
+        Ok(self.settle_for(value, miss))
+    }
+
+    fn settle_for(&self, value: f64, miss: f64) -> Found {
+        Found { value, neighbour: None, is_in_reach: miss.abs() <= self.tolerance(), warning: None }
+    }
+
+    fn scan(&mut self, span: Bounds) -> Result<Vec<(f64, f64)>> {
+        let at =
+            |step| self.tidy(span.low + span.width() * f64::from(step) / f64::from(SCAN_STEPS));
+        let mut values: Vec<f64> = (0..=SCAN_STEPS).map(at).collect();
+        values.dedup();
+        let with_miss = |value| self.miss(value).map(|miss| Some((value, miss?))).transpose();
+        values.into_iter().filter_map(with_miss).collect()
+    }
+
+    fn bisect(&mut self, bracket: Bounds) -> Result<Found> {
+        let mut ends = [bracket.low, bracket.high];
+        let mut misses = [self.known_miss(ends[0])?, self.known_miss(ends[1])?];
+        let nearer = |misses: [f64; 2]| usize::from(misses[1].abs() < misses[0].abs());
+        let is_hit = |search: &Self, misses: [f64; 2]| {
+            !search.is_whole && misses[nearer(misses)].abs() <= search.tolerance() / 4.0
+        };
+        while !is_hit(self, misses) && self.misses.len() < MOST_STEPS - 40 {
+            let middle = self.tidy(ends[0].midpoint(ends[1]));
+            if ends.contains(&middle)
+                || ends[1] - ends[0] < 1e-7 * middle.abs().max(1e-6 * bracket.width())
+            {
+                break;
+            }
+            let miss = self.known_miss(middle)?;
+            let side = usize::from(miss * misses[0] <= 0.0);
+            (ends[side], misses[side]) = (middle, miss);
+        }
+        let best = nearer(misses);
+        let value = self.round(ends[best], misses[best].abs())?;
+        let neighbour = match self.is_whole {
+            true => Some(ends[1 - best]),
+            false if misses[best].abs() <= self.tolerance() => None,
+            false => Some(self.round_beside(ends[1 - best], misses[1 - best])?),
+        };
+        Ok(Found { value, neighbour, is_in_reach: true, warning: None })
+    }
+
+    /// The value with the fewest digits that does nearly as well as one that misses by `miss`.
+    fn round(&mut self, value: f64, miss: f64) -> Result<f64> {
+        let allowed = self.tolerance().max(miss + self.tolerance() / 4.0);
+        self.roundest(value, |miss| miss.abs() <= allowed)
+    }
+
+    /// The value with the fewest digits that stays on one side of a jump.
+    fn round_beside(&mut self, value: f64, miss: f64) -> Result<f64> {
+        let tolerance = self.tolerance();
+        self.roundest(value, |other| (other - miss).abs() <= tolerance)
+    }
+
+    fn roundest(&mut self, value: f64, will_do: impl Fn(f64) -> bool) -> Result<f64> {
+        for digits in
+            (1..=if self.is_whole { 0 } else { 8 }).map(|digits| decimals_for(value, digits))
+        {
+            let units = decimal(value, digits);
+            let far = if units.round() > units { units.floor() } else { units.ceil() };
+            for candidate in [units.round(), far].map(|units| decimal(units, -digits)) {
+                if self.range.contains(candidate) && self.miss(candidate)?.is_some_and(&will_do) {
+                    return Ok(candidate);
+                }
+            }
+        }
+        Ok(value)
+    }
+
+    fn tolerance(&self) -> f64 {
+        let band = self.stated.span().width() / 4.0;
+        if self.aim == 0.0 { band / 10.0 } else { band.min(TOLERANCE * self.aim.abs()) }
+    }
+
+    fn tidy(&self, value: f64) -> f64 {
+        if self.is_whole { value.floor() } else { without_noise(value) }
+    }
+
+    fn known_miss(&mut self, value: f64) -> Result<f64> {
+        self.miss(value)?.ok_or_else(|| {
+            self.measure.error(format!("no sample meets this measure's condition at {value}"))
+        })
+    }
+
+    /// It draws more samples only while it is unclear on which side of the target the measure lies.
+    fn miss(&mut self, value: f64) -> Result<Option<f64>> {
+        if let Some(&known) = self.misses.get(&value.to_bits()) {
+            return Ok(known);
+        }
+        let mut run = self
+            .lab
+            .run(&self.knob.at(value)?)
+            .map_err(|error| error.help(format!("this is with {} = {value}", self.knob.path())))?;
+        let gauge = run.gauge(self.measure)?;
+        let (most, mut tallies) =
+            (self.lab.scenario.samples.unwrap_or(FIRST_SAMPLES), [Tallies::default()]);
+        let miss = loop {
+            let samples =
+                tallies[0].samples..(4 * tallies[0].samples).clamp(FIRST_SAMPLES.min(most), most);
+            self.sampler.progress.aim(&format!("Trying {value}"), samples.start, samples.end);
+            self.sampler.tally(&[run.job()], samples, &mut tallies)?;
+            let estimate = run.read(gauge, &tallies[0], 1e-3);
+            let (margin, interval) = (self.tolerance(), estimate.interval);
+            let is_clear = interval.low > self.aim + margin || interval.high < self.aim - margin;
+            if is_clear || interval.width() <= margin / 4.0 || tallies[0].samples == most {
+                break estimate.value.map(|estimate| estimate - self.aim);
+            }
+        };
+        self.misses.insert(value.to_bits(), miss);
+        Ok(miss)
+    }
+}
