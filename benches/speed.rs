@@ -154,6 +154,53 @@ fn loading(scratch: &Path) {
     }
 }
 
+/// Studies of many runs, each against the plain runs that it would otherwise take.
+fn balancing(scratch: &Path) {
+    let best = |arguments: &[&str]| {
+        let mut command = oddsmith();
+        command.args(arguments).current_dir(scratch);
+        (0..3).map(|_| seconds(&mut command)).fold(f64::NAN, f64::min)
+    };
+    let write = |name: &str, text: &str| {
+        std::fs::write(scratch.join(name), text).expect("the folder is writable")
+    };
+    println!("\n{:<44}{:>9}{:>10}{:>7}", "balancing", "seconds", "baseline", "ratio");
+    let row = |name: &str, ours: f64, baseline: f64| {
+        println!("{name:<44}{ours:>9.2}{baseline:>10.2}{:>7.2}", ours / baseline)
+    };
+
+    let huts = "model = 'civ4.goody'\nmeasures.gold = 'mean(gold)'\n";
+    write("sweep.toml", &format!("{huts}sweep.'GOODY_LOW_GOLD.iGold' = '1..100'"));
+    row(
+        "100 points of 1M huts, against 100M in one",
+        best(&["run", "sweep.toml"]),
+        best(&["ask", "civ4.goody", "mean(gold)", "-n", "100M"]),
+    );
+
+    write_game_and_mod(scratch, 15_000, 40_000);
+    let yaks = "model = 'rimworld.pawn'\ngame = 'game'\nmods = ['mod']\nsamples = 1000\nmeasures.age = 'mean(age)'\n";
+    write("one.toml", yaks);
+    write("many.toml", &format!("{yaks}sweep.'ThingDef.Yak.race.lifeExpectancy' = '11..30'"));
+    row(
+        "20 points on 15 MB of XML, against one",
+        best(&["check", "many.toml"]),
+        best(&["check", "one.toml"]),
+    );
+
+    if let Some(games) =
+        std::env::var_os("ODDSMITH_GAMES").and_then(|games| std::path::absolute(games).ok())
+    {
+        let [game, added] = ["game", "mods/VanillaTraitsExpanded"]
+            .map(|part| games.join("rimworld").join(part).display().to_string());
+        let pawns = format!("{}/benches/workloads/pawns.toml", env!("CARGO_MANIFEST_DIR"));
+        row(
+            "compare a trait mod at 2M, against 4M pawns",
+            best(&["compare", "rimworld.pawn", "-n", "2M", "--game", &game, "--mod", &added]),
+            best(&["run", &pawns, "-n", "4M", "--game", &game]),
+        );
+    }
+}
+
 fn main() {
     let scratch = tempfile::tempdir().expect("there is a temporary folder");
     let peers = std::env::var_os("ODDSMITH_PEERS").map(PathBuf::from);
@@ -198,5 +245,6 @@ fn main() {
         };
         println!("{model:<22}{:>12.0}{:>22.0}", best("1"), best("1M"));
     }
+    balancing(scratch.path());
     loading(scratch.path());
 }

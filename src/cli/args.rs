@@ -217,13 +217,13 @@ pub struct SetupArgs {
     /// Change a figure, as in --set GOODY_LOW_GOLD.iGold=30
     #[arg(long, value_name = "PATH=VALUE")]
     set: Vec<String>,
-    /// game (what its code does) or documented (what the write-up says)
+    /// game (what its code does), documented (what the write-up says), or another that `models MODEL` lists
     #[arg(long)]
     rules: Option<String>,
     /// Read the game's own files instead of the built-in figures
     #[arg(long, value_name = "DIR")]
     game: Option<PathBuf>,
-    /// Load a RimWorld mod's folder, or the list in a ModsConfig.xml. Repeat it in load order
+    /// Load a mod's folder, or the list in RimWorld's ModsConfig.xml. Repeat it in load order
     #[arg(long = "mod", value_name = "DIR")]
     mods: Vec<PathBuf>,
 }

@@ -125,6 +125,7 @@ impl Listing {
         json!({
             "name": model.name,
             "about": model.about,
+            "rules": model.rule_sets,
             "request": model.request.iter().map(key).collect::<Value>(),
             "columns": prepared.built.columns.iter().map(column).collect::<Value>(),
             "figures": self.figures(words, all).into_iter().map(|figure| (figure.path, figure.value)).collect::<Value>(),
@@ -178,8 +179,9 @@ impl Listing {
         page.terms(&rows);
 
         page.heading(&format!(
-            "Figures in the game's code, for [set] or --set (rules: {})",
-            prepared.provenance.rules.word()
+            "Figures in the game's code, for [set] or --set (rules: {}, of {})",
+            prepared.provenance.rules.word(),
+            model.rule_sets.iter().map(|set| set.word()).collect::<Vec<_>>().join(", ")
         ));
         let (in_code, in_files): (Vec<_>, Vec<_>) =
             self.figures(&[], all).into_iter().partition(|figure| figure.in_files().is_none());

@@ -27,7 +27,7 @@ pub use library::Library;
 pub use request::{Choices, Key};
 
 use crate::block::{Block, Columns};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::names::choose;
 use crate::random::BlockId;
 use crate::scenario::{RuleSet, Setting, Setup, View};
@@ -47,6 +47,7 @@ pub struct Definition {
     pub samples_are: &'static str,
     /// The most samples that are drawn unasked.
     pub budget: u64,
+    pub rule_sets: &'static [RuleSet],
     pub request: &'static [Key],
     /// Measures and a claim for a starter scenario, as TOML.
     pub example: &'static str,
@@ -103,6 +104,15 @@ impl Definition {
     }
 
     fn inputs<'a>(&self, setup: &'a Setup, library: &'a Library) -> Result<Inputs<'a>> {
+        if !self.rule_sets.contains(&setup.rules()) {
+            let known: Vec<&str> = self.rule_sets.iter().map(|set| set.word()).collect();
+            return Err(Error::new(format!(
+                "{} has no rule set `{}`",
+                self.name,
+                setup.rules().word()
+            ))
+            .help(format!("it has: {}", known.join(", "))));
+        }
         Ok(Inputs {
             request: Request::new(self.request, &setup.request)?,
             overrides: Overrides::new(&setup.set),
@@ -219,6 +229,14 @@ pub struct Mod {
     pub name: String,
     pub id: String,
     pub has_code: bool,
+}
+
+impl Mod {
+    fn warning(&self) -> Option<String> {
+        self.has_code.then(|| {
+            format!("{} has code (a DLL): its data was read, its code was not.", self.name)
+        })
+    }
 }
 
 /// Reads an unmodded install, and writes its figures in the form in which they are built in.

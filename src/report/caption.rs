@@ -92,12 +92,12 @@ impl Findings {
 
     /// That of its own run, its variant or the scenario.
     pub fn provenance_of<'a>(&'a self, finding: &'a Finding) -> &'a Provenance {
+        finding.adjusted.as_ref().unwrap_or(self.provenance_of_variant(finding))
+    }
+
+    fn provenance_of_variant(&self, finding: &Finding) -> &Provenance {
         let variant = self.variants.iter().find(|variant| variant.name == finding.variant);
-        finding
-            .adjusted
-            .as_ref()
-            .or(variant.map(|variant| &variant.provenance))
-            .unwrap_or(&self.provenance)
+        variant.map_or(&self.provenance, |variant| &variant.provenance)
     }
 
     pub fn confidence_note(&self) -> String {
@@ -114,35 +114,15 @@ impl Findings {
         let changes = finding
             .adjusted
             .as_ref()
-            .map(|own| self.changes(own))
+            .map(|own| changes(own, self.provenance_of_variant(finding)))
             .or(finding.at.as_ref().map(settings));
         let parts = variant.into_iter().chain(changes).filter(|part| !part.is_empty());
         parts.reduce(|variant, changes| format!("{variant}, {changes}"))
     }
 
-    fn changes(&self, own: &Provenance) -> String {
-        let base = &self.provenance;
-        let changed = |own: &IndexMap<String, Value>, base: &IndexMap<String, Value>| {
-            settings(own.iter().filter(|(key, value)| base.get(*key) != Some(value)))
-        };
-        let mut parts = vec![changed(&own.request, &base.request), changed(&own.set, &base.set)];
-        parts.extend(
-            (own.rules != base.rules).then(|| format!("rules\u{a0}=\u{a0}{}", own.rules.word())),
-        );
-        parts.extend(
-            own.data
-                .mods
-                .iter()
-                .skip(base.data.mods.len())
-                .map(|added| format!("the mod {}", mod_name(added))),
-        );
-        parts.retain(|part| !part.is_empty());
-        parts.join(", ")
-    }
-
     /// What each variant changes, if there are any.
     pub fn variants_note(&self) -> Option<String> {
-        let describe = |variant: &Variant| match self.changes(&variant.provenance) {
+        let describe = |variant: &Variant| match changes(&variant.provenance, &self.provenance) {
             none if none.is_empty() => format!("\"{}\" changes nothing", variant.name),
             changes => format!("\"{}\" has {changes}", variant.name),
         };
@@ -208,4 +188,23 @@ impl Findings {
             .collect::<Vec<_>>()
             .join(", ")
     }
+}
+
+fn changes(own: &Provenance, base: &Provenance) -> String {
+    let changed = |own: &IndexMap<String, Value>, base: &IndexMap<String, Value>| {
+        settings(own.iter().filter(|(key, value)| base.get(*key) != Some(value)))
+    };
+    let mut parts = vec![changed(&own.request, &base.request), changed(&own.set, &base.set)];
+    parts.extend(
+        (own.rules != base.rules).then(|| format!("rules\u{a0}=\u{a0}{}", own.rules.word())),
+    );
+    parts.extend(
+        own.data
+            .mods
+            .iter()
+            .skip(base.data.mods.len())
+            .map(|added| format!("the mod {}", mod_name(added))),
+    );
+    parts.retain(|part| !part.is_empty());
+    parts.join(", ")
 }

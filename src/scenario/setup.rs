@@ -11,26 +11,39 @@ use crate::error::Result;
 use crate::names::choose;
 use crate::source::{Located, Text};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum RuleSet {
     /// What the game's code does.
     #[default]
     Game,
     /// What the public write-up describes.
     Documented,
+    KMod,
+    Caveman2Cosmos,
 }
 
 impl RuleSet {
+    /// Those that every model has.
+    pub const USUAL: &[Self] = &[Self::Game, Self::Documented];
+    const WORDS: [(&str, Self); 4] = [
+        ("game", Self::Game),
+        ("documented", Self::Documented),
+        ("kmod", Self::KMod),
+        ("caveman2cosmos", Self::Caveman2Cosmos),
+    ];
+
     pub fn parse(text: &Text) -> Result<Self> {
-        choose("rule set", text, &[Self::Game, Self::Documented].map(|rules| (rules.word(), rules)))
+        choose("rule set", text, &Self::WORDS)
     }
 
     pub fn word(self) -> &'static str {
-        match self {
-            Self::Game => "game",
-            Self::Documented => "documented",
-        }
+        Self::WORDS[self as usize].0
+    }
+}
+
+impl Serialize for RuleSet {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_str(self.word())
     }
 }
 

@@ -92,7 +92,7 @@ impl Knob {
     pub fn choices(&self, lab: &Lab, changes: &Setup, probe: Located<Value>) -> Result<Choices> {
         Ok(match self.part {
             Part::Rules => Choices::Listed(
-                [RuleSet::Game, RuleSet::Documented].map(|set| set.word().into()).into(),
+                lab.definition.rule_sets.iter().map(|set| set.word().into()).collect(),
             ),
             Part::Request => {
                 lab.choices(changes, Setting { key: self.name.clone(), value: probe })?

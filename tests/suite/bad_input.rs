@@ -49,7 +49,7 @@ fn a_bad_scenario_names_its_cause_and_leaves_the_earlier_report() {
         (HUTS, "measures.m = 'mean(turn)'", &["request key"]),
         (HUTS, "[request]\nsamples = 100", &["move it above"]),
         (HUTS, "variant = [{ name = 'a' }, { name = 'a' }]", &["is taken"]),
-        (HUTS, "mods = ['MyMod']", &["does not read Civ4 mods"]),
+        (HUTS, "mods = ['MyMod']", &["MyMod does not exist"]),
         (PAWNS, "mods = ['MyMod']", &["need the game's own folder"]),
         (PAWNS, "request = { stage = 'child', expansions = 'none' }", &["impossible", "Biotech"]),
         (PAWNS, "request = { forced_traits = 'tough', prohibited_traits = 'tough' }", &["impossible"]),

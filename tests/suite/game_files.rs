@@ -2,7 +2,7 @@
 
 use crate::support::{Ask, Sandbox, ask};
 
-fn civ4_file(tag: &str, records: &[&str]) -> String {
+pub fn civ4_file(tag: &str, records: &[&str]) -> String {
     let records: String =
         records.iter().map(|record| format!("<{tag}><!-- note -->{record}</{tag}>\n")).collect();
     format!(

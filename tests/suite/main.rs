@@ -1,6 +1,8 @@
 //! Tests of the whole program. They are one crate, so that polars is linked once.
 
 mod bad_input;
+mod balance;
+mod civ4_mods;
 mod commands;
 mod game_files;
 mod huts;
@@ -11,4 +13,6 @@ mod pawns;
 mod real_games;
 mod reports;
 mod support;
+mod sweeps;
+mod tuning;
 mod verdicts;

@@ -6,7 +6,7 @@
 use std::path::PathBuf;
 
 use crate::pawns::matches_reference;
-use crate::support::{Ask, Sandbox, ask, project};
+use crate::support::{Ask, Sandbox, ask, assert_covers, project, words};
 
 pub fn games(relative: &str) -> String {
     let folder =
@@ -111,5 +111,59 @@ fn the_five_mods_load_together_and_only_a_patch_class_from_code_fails() {
         of_patches.len() == 1
             && of_patches[0].contains("PatchOperationModOption belongs to a mod's code"),
         "{of_patches:?}"
+    );
+}
+
+#[test]
+#[ignore = "needs the real game files"]
+fn compare_finds_what_traits_expanded_does() {
+    let (game, added) = (games("rimworld/game"), games("rimworld/mods/VanillaTraitsExpanded"));
+    let line = [
+        "compare",
+        "rimworld.pawn",
+        "-r",
+        "expansions=Biotech",
+        "-n",
+        "2M",
+        "--game",
+        &game,
+        "--mod",
+        &added,
+    ];
+    let findings = Sandbox::new().findings(&line);
+    let changes = findings["comparisons"][0]["changes"].as_array().unwrap();
+    let change = |measure: &str| changes.iter().find(|change| change["measure"] == measure);
+    let reference: toml::Table = include_str!("../reference/pawns.toml").parse().unwrap();
+    let value =
+        |case: &str, measure: &str| reference["whole"][case][measure][0].as_float().unwrap();
+    for measure in [
+        "P(has(traits, 'tough'))",
+        "P(has(traits, 'wimp'))",
+        "mean(skill_total)",
+        "mean(skill.shooting)",
+        "mean(trait_count)",
+    ] {
+        let truth = value("colonist_traits_expanded", measure) - value("colonist", measure);
+        assert_covers(&change(measure).unwrap()["difference"], truth);
+    }
+    assert_eq!(change("P(has(traits, 'tough'))").unwrap()["words"], "Tough: 4.5% to 2.5% of pawns");
+    assert!(change("mean(age)").is_none());
+}
+
+#[test]
+#[ignore = "needs the real game files"]
+fn a_patch_for_the_real_game_hits_its_target() {
+    const TOUGH: &str = "P(has(traits, 'tough'))";
+    let sandbox = Sandbox::new();
+    sandbox.write("m/About/About.xml", "<ModMetaData><packageId>m</packageId></ModMetaData>");
+    let tune = words(
+        "tune rimworld.pawn -n 1M --vary TraitDef.Tough.commonality=0..2 --target 2% --patch m/Patches/Tough.xml",
+    );
+    sandbox
+        .run(&[&tune[..], &["--measure", TOUGH, "--game", &games("rimworld/game")]].concat())
+        .succeeds();
+    assert!(
+        (modded(&[], "--seed 5").with("--mod", sandbox.path("m")).estimate(TOUGH) - 0.02).abs()
+            < 0.001
     );
 }

@@ -200,3 +200,33 @@ impl Ask {
         }
     }
 }
+
+/// A field that must be a number.
+#[track_caller]
+pub fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap_or_else(|| panic!("{value} is not a number"))
+}
+
+#[track_caller]
+pub fn assert_covers(estimate: &Value, truth: f64) {
+    assert!(
+        number(&estimate["low"]) <= truth && truth <= number(&estimate["high"]),
+        "{truth} is outside {estimate}"
+    );
+}
+
+pub fn width(estimate: &Value) -> f64 {
+    number(&estimate["high"]) - number(&estimate["low"])
+}
+
+/// The findings of a scenario, through the library.
+pub fn findings_of(scenario: &str) -> Value {
+    let report =
+        oddsmith::Scenario::from_toml(scenario).and_then(|scenario| scenario.run()).unwrap();
+    serde_json::from_str::<Value>(&report.to_json()).unwrap()["scenarios"][0].take()
+}
+
+/// A command line that has no spaces within its words.
+pub fn words(line: &str) -> Vec<&str> {
+    line.split_whitespace().collect()
+}

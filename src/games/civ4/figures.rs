@@ -33,6 +33,7 @@ pub struct Civ4 {
 pub const ATTEMPTS: &str = "NUM_DO_GOODY_ATTEMPTS";
 pub const HIT_POINTS: &str = "MAX_HIT_POINTS";
 pub const VERSION: &str = "CIV4_VERSION";
+pub const DEFINES_READ: [&str; 3] = [ATTEMPTS, HIT_POINTS, VERSION];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -67,6 +68,13 @@ pub struct Goody {
     pub barbarian_percent: i32,
     #[serde(rename = "iMinBarbarians", deserialize_with = "amount")]
     pub least_barbarians: i32,
+    /// This and the next two are Caveman2Cosmos's.
+    #[serde(rename = "EraType")]
+    pub era: Reference,
+    #[serde(rename = "bNaval")]
+    pub is_naval: bool,
+    #[serde(rename = "iResearch", deserialize_with = "amount")]
+    pub research: i32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -135,6 +143,10 @@ impl Reference {
         !self.0.is_empty()
     }
 
+    pub fn name(&self) -> &str {
+        &self.0
+    }
+
     /// The position of the record that it names. `owner` is who names it, for the error.
     pub fn find<T>(&self, records: &IndexMap<String, T>, owner: &str) -> Result<Option<usize>> {
         if let Some(index) = records.get_index_of(&self.0) {
@@ -149,6 +161,14 @@ impl Reference {
 }
 
 impl Civ4 {
+    /// Normal, or where a mod has none, the speed that is most like it.
+    pub fn usual_speed(&self) -> String {
+        let gap = |(name, speed): &(&String, &Speed)| {
+            (*name != "GAMESPEED_NORMAL", (speed.growth_percent - 100).abs())
+        };
+        self.speeds.iter().min_by_key(gap).map_or("normal", |(name, _)| name).to_owned()
+    }
+
     pub fn define(&self, name: &str, least: i32, most: i32) -> Result<i32> {
         match self.defines.get(name) {
             Some(&value) if (least..=most).contains(&value) => Ok(value),

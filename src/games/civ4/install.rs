@@ -1,4 +1,4 @@
-//! Reading figures from an install of Civ4, or taking the built-in ones.
+//! Reading figures from a mod and an install of Civ4, or taking the built-in ones.
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -6,138 +6,173 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 
-use super::figures::{ATTEMPTS, Civ4, HIT_POINTS, VERSION};
+use super::figures::{Civ4, DEFINES_READ, VERSION};
+use super::layers::{self, EXPANSION, Layer};
 use super::sources::{DEFINES, Places, file_of};
 use crate::error::{Error, Result};
-use crate::folder;
 use crate::games::library::Loaded;
 use crate::games::xml::{self, Element};
-use crate::games::{Data, builtin};
+use crate::games::{Data, Inputs, builtin};
+use crate::scenario::RuleSet;
 
-const EXPANSION: &str = "Beyond the Sword";
+/// The figures that a setup asks for, with their warnings and assumptions noted.
+pub fn figures_for(inputs: &mut Inputs) -> Result<Rc<Loaded<Civ4>>> {
+    let (game, mods) = (inputs.setup.game.as_deref(), inputs.setup.mods.as_slice());
+    let loaded = inputs.library.get((game, mods), || load(game, mods))?;
+    inputs.adopt(&loaded);
+    if game.is_some() {
+        inputs.assumptions.push("Unverified: that the game falls back on Warlords' files before the base game's. CustomAssets is not read.".to_owned());
+    }
+    if loaded.data.files.iter().any(|file| file.to_lowercase().contains("/modules/")) {
+        inputs.assumptions.push("Unverified: the order in which a mod's modules are read. Here it is that of their paths.".to_owned());
+    }
+    for folder in mods.iter().filter(|_| inputs.setup.rules() == RuleSet::Game) {
+        let is_like_kmod =
+            crate::folder::find(folder, "Assets/XML/TechDiffusion_GlobalDefines.xml").is_some();
+        inputs.warnings.extend(is_like_kmod.then(|| {
+            format!(
+                "{} has TechDiffusion_GlobalDefines.xml, so its code is probably not the game's. It was run under the game's rules. For K-Mod and mods built on it there is the rule set `kmod`.",
+                crate::folder::file_name(folder)
+            )
+        }));
+    }
+    Ok(loaded)
+}
 
-pub fn load(game: Option<&Path>) -> Result<Loaded<Civ4>> {
-    let (figures, files, warnings, places) = match game {
-        None => {
-            let figures = builtin::read(include_str!("figures.txt"), &[]);
-            (figures, Vec::new(), Vec::new(), Places::default())
-        }
-        Some(game) => {
-            let mut install = Install::open(game)?;
-            (install.figures()?, install.files_read, install.warnings, install.places)
-        }
+pub fn load(game: Option<&Path>, mods: &[PathBuf]) -> Result<Loaded<Civ4>> {
+    let (mut data, mut warnings, mut layers) = (Data::default(), Vec::new(), Vec::new());
+    for folder in mods {
+        let (layer, about) = layers::of_mod(folder)?;
+        warnings.extend(about.warning());
+        layers.insert(0, layer);
+        data.mods.push(about);
+    }
+    warnings.extend((mods.len() > 1).then(|| {
+        "Civ4 loads one mod at a time. These were read as if each had been copied over the one before.".to_owned()
+    }));
+    layers.extend(
+        game.map(|game| layers::of_game(game, &mut warnings)).transpose()?.into_iter().flatten(),
+    );
+
+    let built_in = game.is_none().then(|| builtin::read(include_str!("figures.txt"), &[]));
+    let mut install = Install {
+        layers,
+        has_built_in: game.is_none(),
+        files: Vec::new(),
+        places: Places::default(),
     };
+    let figures = install.over(built_in.unwrap_or_default())?;
     let version = figures
         .defines
         .get(VERSION)
         .map(|version| format!(" {}.{:02}", version / 100, version % 100));
-    let game = format!("Civilization IV: {EXPANSION}{}", version.unwrap_or_default());
-    Ok(Loaded {
-        figures,
-        data: Data { game, files, ..Data::default() },
-        warnings,
-        sources: Rc::new(places),
-    })
+    data.game = format!("Civilization IV: {EXPANSION}{}", version.unwrap_or_default());
+    if game.is_none() && !mods.is_empty() {
+        data.game += ", from built-in figures where the mod has no file";
+    }
+    warnings.extend((!mods.is_empty() && !install.has_read_a_mod(&data)).then(|| {
+        "The mod has none of the files that this model reads, so its figures are the game's own.".to_owned()
+    }));
+    data.files = install.files;
+    Ok(Loaded { figures, data, warnings, sources: Rc::new(install.places) })
 }
 
 pub fn export(game: &Path) -> Result<String> {
-    let loaded = load(Some(game))?;
+    let loaded = load(Some(game), &[])?;
     Ok(builtin::write(&loaded.data.game, &[], &[loaded.figures]))
 }
 
 struct Install {
-    root: PathBuf,
-    /// `Assets/XML` folders. The first that has a file supplies the whole of it.
-    layers: Vec<PathBuf>,
-    files_read: Vec<String>,
-    warnings: Vec<String>,
+    /// The first that has a file supplies the whole of it.
+    layers: Vec<Layer>,
+    /// Whether built-in figures stand in for a file that no layer has.
+    has_built_in: bool,
+    files: Vec<String>,
     places: Places,
 }
 
 impl Install {
-    fn open(game: &Path) -> Result<Self> {
-        folder::require_folder(game, "game")?;
-        let real = game.canonicalize().map_err(|cause| Error::file("read", game, &cause))?;
-        let is_expansion = folder::file_name(&real).eq_ignore_ascii_case(EXPANSION)
-            && folder::find(game, EXPANSION).is_none();
-        let root = if is_expansion { game.join("..") } else { game.to_path_buf() };
-        let layers = [EXPANSION, "Warlords", ""]
-            .map(|part| folder::find(&root, &format!("{part}/Assets/XML")));
-        if layers.iter().all(Option::is_none) {
-            return Err(Error::new(format!(
-                "{} is not an install of Civilization IV",
-                game.display()
-            ))
-            .help(format!("give the folder that holds `Assets` and `{EXPANSION}`")));
-        }
-        let lacks_expansion = format!(
-            "The game folder has no `{EXPANSION}`, but its files are read under that expansion's rules."
-        );
-        let warnings = layers[0].is_none().then_some(lacks_expansion).into_iter().collect();
-        Ok(Self {
-            root,
-            layers: layers.into_iter().flatten().collect(),
-            files_read: Vec::new(),
-            places: Places::default(),
-            warnings,
-        })
-    }
-
-    fn figures(&mut self) -> Result<Civ4> {
+    fn over(&mut self, built_in: Civ4) -> Result<Civ4> {
         Ok(Civ4 {
-            defines: self.defines()?,
-            goodies: self.records("GoodyInfo")?,
-            handicaps: self.records("HandicapInfo")?,
-            speeds: self.records("GameSpeedInfo")?,
-            techs: self.records("TechInfo")?,
-            unit_classes: self.records("UnitClassInfo")?,
-            units: self.records("UnitInfo")?,
+            defines: self.defines(built_in.defines)?,
+            goodies: self.records("GoodyInfo", built_in.goodies)?,
+            handicaps: self.records("HandicapInfo", built_in.handicaps)?,
+            speeds: self.records("GameSpeedInfo", built_in.speeds)?,
+            techs: self.records("TechInfo", built_in.techs)?,
+            unit_classes: self.records("UnitClassInfo", built_in.unit_classes)?,
+            units: self.records("UnitInfo", built_in.units)?,
         })
     }
 
-    fn read(&mut self, file: &str) -> Result<Option<Element>> {
-        let Some(path) = self.layers.iter().find_map(|layer| folder::find(layer, file)) else {
-            return Ok(None);
-        };
-        self.files_read.push(folder::relative_name(&path, &self.root));
-        xml::read_file(&path).map(Some)
-    }
-
-    fn require(&mut self, file: &str) -> Result<Element> {
-        self.read(file)?.ok_or_else(|| {
-            Error::new(format!("Assets/XML/{file} is missing from {}", self.root.display())).help(
-                format!("it was looked for under `{EXPANSION}`, `Warlords` and the base game"),
-            )
-        })
-    }
-
-    fn records<T: DeserializeOwned>(&mut self, tag: &str) -> Result<IndexMap<String, T>> {
-        let file = file_of(tag);
-        let root = self.require(file)?;
-        let list = root
-            .field(&format!("{tag}s"))
-            .ok_or_else(|| root.place.error(format!("{file} has no <{tag}s>")))?;
-        let record = |element: &Element| {
-            let name = element
-                .field_text("Type")
-                .ok_or_else(|| element.place.error("this record has no <Type>"))?;
-            self.places.note(name, element);
-            Ok((name.to_owned(), xml::from_element(element)?))
-        };
-        list.children
+    fn has_read_a_mod(&self, data: &Data) -> bool {
+        self.files
             .iter()
-            .filter(|element| element.name.eq_ignore_ascii_case(tag))
-            .map(record)
-            .collect()
+            .any(|file| data.mods.iter().any(|own| file.starts_with(&format!("{}/", own.name))))
     }
 
-    fn defines(&mut self) -> Result<IndexMap<String, i32>> {
-        let files = [Some(self.require(DEFINES)?), self.read("GlobalDefinesAlt.xml")?];
-        let mut defines = IndexMap::new();
-        for define in files.iter().flatten().flat_map(|root| &root.children) {
-            let name = define
-                .field_text("DefineName")
-                .filter(|name| [ATTEMPTS, HIT_POINTS, VERSION].contains(name));
+    fn main_file(&mut self, file: &str) -> Result<Option<Element>> {
+        let found = self.layers.iter().find_map(|layer| Some((layer, layer.find(file)?)));
+        self.files.extend(found.iter().map(|(layer, path)| layer.name_of(path)));
+        found.map(|(_, path)| xml::read_file(&path)).transpose()
+    }
+
+    /// The main file, which empties `built_in`, and then those that add to it.
+    fn read<T>(&mut self, file: &str, built_in: &mut IndexMap<String, T>) -> Result<Vec<Element>> {
+        let mut roots = Vec::from_iter(self.main_file(file)?);
+        match self.layers.last() {
+            _ if !roots.is_empty() => built_in.clear(),
+            Some(game) if !self.has_built_in => {
+                return Err(Error::new(format!(
+                    "Assets/XML/{file} is missing from {}",
+                    game.root.display()
+                ))
+                .help(format!(
+                    "it was looked for under `{EXPANSION}`, `Warlords` and the base game"
+                )));
+            }
+            _ => {}
+        }
+        if file == DEFINES {
+            roots.extend(self.main_file("GlobalDefinesAlt.xml")?);
+        }
+        for layer in self.layers.iter().rev() {
+            for path in layer.additions_to(file) {
+                self.files.push(layer.name_of(&path));
+                roots.push(xml::read_file(&path)?);
+            }
+        }
+        Ok(roots)
+    }
+
+    /// A later record of the same type replaces the earlier, and keeps its position.
+    fn records<T: DeserializeOwned>(
+        &mut self,
+        tag: &str,
+        mut records: IndexMap<String, T>,
+    ) -> Result<IndexMap<String, T>> {
+        let file = file_of(tag);
+        for root in self.read(file, &mut records)? {
+            let list = root
+                .field(&format!("{tag}s"))
+                .ok_or_else(|| root.place.error(format!("{file} has no <{tag}s>")))?;
+            // In Caveman2Cosmos, a record with a `ReplacementID` counts only under a game option.
+            let counts = |element: &&Element| {
+                element.name.eq_ignore_ascii_case(tag) && element.field("ReplacementID").is_none()
+            };
+            for element in list.children.iter().filter(counts) {
+                let name = element
+                    .field_text("Type")
+                    .ok_or_else(|| element.place.error("this record has no <Type>"))?;
+                self.places.note(name, element);
+                records.insert(name.to_owned(), xml::from_element(element)?);
+            }
+        }
+        Ok(records)
+    }
+
+    fn defines(&mut self, mut defines: IndexMap<String, i32>) -> Result<IndexMap<String, i32>> {
+        for define in self.read(DEFINES, &mut defines)?.iter().flat_map(|root| &root.children) {
+            let name = define.field_text("DefineName").filter(|name| DEFINES_READ.contains(name));
             if let Some((name, value)) = name.zip(define.field("iDefineIntVal")) {
                 self.places.note(name, define);
                 defines.insert(name.to_owned(), xml::from_element(value)?);

@@ -3,6 +3,7 @@
 mod figures;
 mod goody;
 mod install;
+mod layers;
 mod sources;
 
 pub use goody::DEFINITION as GOODY;

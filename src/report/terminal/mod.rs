@@ -124,7 +124,8 @@ pub fn summary(findings: &Findings, most_changes: usize) -> String {
             page.distribution(shown, findings);
         }
     }
-    for plot in findings.measure_tables() {
+    // Without a sweep, the list of measures has all that a table would.
+    for plot in findings.measure_tables().into_iter().filter(|_| !findings.sweep.is_empty()) {
         page.heading(&findings.title_of(&plot));
         page.pivot(&Pivot::of_measure(findings, plot.question, plot.leader));
     }

@@ -19,7 +19,9 @@ pub fn gold(goody: &Goody, growth_percent: i32, rules: &rules::Gold) -> Result<D
     // The game's generator keeps the low 16 bits of a bound, and gives 0 for a bound of 0.
     let sides =
         |bound: i32| (i64::from(bound as u16) + i64::from(rules.roll_includes_bound)).max(1);
-    let (a, b) = (sides(goody.gold_roll_1), sides(goody.gold_roll_2));
+    let is_rolled = goody.gold != 0 || !rules.rolls_need_base;
+    let (a, b) =
+        if is_rolled { (sides(goody.gold_roll_1), sides(goody.gold_roll_2)) } else { (1, 1) };
     let amount = |sum: i64| {
         let ways = (sum + 1).min(a).min(b).min(a + b - 1 - sum);
         let gold = (i64::from(goody.gold) + sum) * i64::from(growth_percent) / 100;

@@ -5,15 +5,15 @@ mod odds;
 mod rules;
 mod visit;
 
-use super::figures::{ATTEMPTS, Civ4, HIT_POINTS, names};
+use super::figures::{ATTEMPTS, Civ4, Goody, HIT_POINTS, names};
 use super::install;
 use crate::block::{Block, Buffer, ColumnId, Columns};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::expr::Evaluator;
-
 use crate::games::request::key;
 use crate::games::{Built, Definition, Generator, Inputs, Model, builtin, chart};
 use crate::random::{BlockId, Decision, Tables};
+use crate::scenario::RuleSet;
 use crate::simd::{update, update_with, update_with_two};
 use odds::Odds;
 use rules::Rules;
@@ -24,9 +24,10 @@ pub const DEFINITION: Definition = Definition {
     about: "What a tribal village (goody hut) gives in Civilization IV: Beyond the Sword",
     samples_are: "huts",
     budget: 1_000_000_000,
+    rule_sets: &[RuleSet::Game, RuleSet::Documented, RuleSet::KMod, RuleSet::Caveman2Cosmos],
     request: &[
         key("difficulty", r#""noble""#, "The finder's own difficulty, from settler to deity"),
-        key("speed", r#""normal""#, "Game speed, which scales gold"),
+        key("speed", "", "Game speed, which scales gold. By default normal, or a mod's nearest"),
         key("turn", "30", "Turns played; the opening turn is 0"),
         key("unit", r#""warrior""#, "The unit that enters the hut, or \"none\" for a border pop"),
         key("hp", "", "The unit's hit points. By default it is unhurt: 100"),
@@ -43,6 +44,9 @@ pub const DEFINITION: Definition = Definition {
         key("no_barbarians", "false", "The No Barbarians option"),
         key("one_city_challenge", "false", "A human player in a One City Challenge"),
         key("list_shares", "false", "Refuse no goody, as the tables on wikis do"),
+        key("era", "", "Under the caveman2cosmos rules, the player's era. By default ancient"),
+        key("at_sea", "false", "Under the caveman2cosmos rules, a hut on water"),
+        key("researching", "true", "Under the caveman2cosmos rules, a tech is being researched"),
     ],
     example: r#"[measures]
 "Gold per hut" = "mean(gold)"
@@ -68,17 +72,14 @@ fn records() -> Vec<(String, Vec<String>)> {
 }
 
 fn build(inputs: &mut Inputs) -> Result<Built> {
-    if !inputs.setup.mods.is_empty() {
-        return Err(Error::new("this version does not read Civ4 mods")
-            .help("[set] can give the figures that a mod changes"));
-    }
-    let game = inputs.setup.game.as_deref();
-    let loaded = inputs.library.get(game, || install::load(game))?;
-    inputs.adopt(&loaded);
+    let loaded = install::figures_for(inputs)?;
     let (figures, rules) =
         inputs.overrides.apply(&loaded.figures, Rules::preset(inputs.setup.rules()))?;
 
+    inputs.warnings.extend(signs_of_other_rules(&figures, &rules));
+
     let request = &mut inputs.request;
+    request.default_to("speed", figures.usual_speed());
     let difficulty = request.get("difficulty").name("difficulty", &names(&figures.handicaps))?;
     let speed = request.get("speed").name("speed", &names(&figures.speeds))?;
     let visit = Visit::read(request, &figures, &rules)?;
@@ -110,9 +111,7 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
                 .to_owned(),
         );
     }
-    if game.is_some() {
-        inputs.assumptions.push("Unverified: that the game falls back on Warlords' files before the base game's. CustomAssets is not read.".to_owned());
-    }
+    inputs.assumptions.extend(visit.assumption());
 
     let with_last = |mut names: crate::names::Names, last: &str| {
         names.push(last);
@@ -154,6 +153,19 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
             chart("barbarians", Some("barbarians > 0"), Some("outcome")),
         ],
         mishap: String::new(),
+    })
+}
+
+/// Fields that are filled in a way that only another DLL makes sense of.
+fn signs_of_other_rules(figures: &Civ4, rules: &Rules) -> Option<String> {
+    let any = |is_sign: &dyn Fn(&Goody) -> bool| figures.goodies.values().any(is_sign);
+    if any(&|goody| goody.era.is_some() || goody.is_naval || goody.research != 0) {
+        return (!rules.draw.checks_setting).then(|| {
+            "The goodies have Caveman2Cosmos's fields, which these rules ignore, so the odds are not those in play. Use the rule set `caveman2cosmos`.".to_owned()
+        });
+    }
+    any(&|goody| goody.barbarian_percent > 0 && !goody.barbarian_class.is_some()).then(|| {
+        "The goodies use their fields as AdvCiv does, whose code gives them other meanings. Only `list_shares = true` can be trusted.".to_owned()
     })
 }
 

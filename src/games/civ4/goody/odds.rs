@@ -31,7 +31,11 @@ impl Odds {
         difficulty: (&str, &Handicap),
         growth_percent: i32,
     ) -> Result<Self> {
-        let attempts = figures.define(ATTEMPTS, 0, 10_000)?;
+        let attempts = match figures.define(ATTEMPTS, 0, 10_000) {
+            _ if !rules.draw.retries => 1,
+            Err(_) if visit.list_shares && !figures.defines.contains_key(ATTEMPTS) => 1,
+            attempts => attempts?,
+        };
         let mut entries = vec![0.0; figures.goodies.len()];
         for (name, &count) in &difficulty.1.goodies {
             if let Some(index) =
@@ -93,7 +97,8 @@ impl Odds {
         for (&(name, goody), &count) in goodies.iter().zip(entries) {
             allowed.push(if visit.allows(name, goody, moment)? { count } else { 0.0 });
         }
-        let (listed, usable): (f64, f64) = (entries.iter().sum(), allowed.iter().sum());
+        let usable: f64 = allowed.iter().sum();
+        let listed = if rules.draw.retries { entries.iter().sum() } else { usable };
         let attempts = if listed > 0.0 { attempts } else { 0 };
         let refused_share = if listed > 0.0 { (listed - usable) / listed } else { 1.0 };
         let runs_out = libm::pow(refused_share, attempts.into());
@@ -106,7 +111,7 @@ impl Odds {
         self.attempts.push(Discrete::certain(attempts));
 
         for &(name, goody) in goodies {
-            self.barbarians.push(match visit.unit_of(&goody.barbarian_class, name)? {
+            self.barbarians.push(match visit.default_unit(&goody.barbarian_class, name)? {
                 Some(_) => effects::barbarians(goody, moment.free_tiles, &rules.barbarians),
                 None => Discrete::certain(0),
             });
@@ -126,7 +131,8 @@ mod tests {
     /// No sample could tell most of these from zero, so they are read off the tables.
     #[test]
     fn the_chance_of_nothing_is_exact_however_small() {
-        let (figures, rules) = (install::load(None).unwrap().figures, Rules::preset(RuleSet::Game));
+        let (figures, rules) =
+            (install::load(None, &[]).unwrap().figures, Rules::preset(RuleSet::Game));
         for (difficulty, request, expected) in [
             ("HANDICAP_NOBLE", "hp=40", 0.0),
             ("HANDICAP_NOBLE", "hp=41", 9.765625e-14),

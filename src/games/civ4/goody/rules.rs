@@ -14,11 +14,22 @@ pub struct Rules {
     pub attacker: FirstTurn,
     pub tech: Tech,
     pub barbarians: Barbarians,
+    pub draw: Draw,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Draw {
+    /// Whether the draw is from the whole list and is repeated, or once from what is allowed.
+    pub retries: bool,
+    /// Whether a goody's `EraType`, `bNaval` and `iResearch` can refuse it.
+    pub checks_setting: bool,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Gold {
     pub roll_includes_bound: bool,
+    /// Whether the rolls count only if `iGold` is not zero.
+    pub rolls_need_base: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -78,9 +89,10 @@ fn scores<'de, D: serde::Deserializer<'de>>(source: D) -> Result<i32, D::Error> 
 
 impl Rules {
     pub fn preset(set: RuleSet) -> Self {
-        let is_game = set == RuleSet::Game;
+        let (is_game, is_caveman) = (set != RuleSet::Documented, set == RuleSet::Caveman2Cosmos);
         Self {
-            gold: Gold { roll_includes_bound: !is_game },
+            gold: Gold { roll_includes_bound: !is_game, rolls_need_base: is_caveman },
+            draw: Draw { retries: !is_caveman, checks_setting: is_caveman },
             healing: Healing {
                 prerequisite: if is_game {
                     Prerequisite::LeastDamage
@@ -90,7 +102,7 @@ impl Rules {
             },
             experience: FirstTurn { first_turn: 10 },
             attacker: FirstTurn { first_turn: 20 },
-            tech: Tech { needs_city: is_game, roll_sides: 10_000 },
+            tech: Tech { needs_city: is_game && set != RuleSet::KMod, roll_sides: 10_000 },
             barbarians: Barbarians {
                 safe_distance: 7,
                 count: if is_game { Count::RaisedToMinimum } else { Count::AddedToMinimum },

@@ -1,5 +1,9 @@
 //! Who finds the hut and when, and which goodies that rules out.
 
+use std::sync::LazyLock;
+
+use indexmap::IndexMap;
+
 use super::rules::{Prerequisite, Rules};
 use crate::block::Type;
 use crate::bounds::Bounds;
@@ -12,6 +16,41 @@ const MOST_TURNS: i32 = 100_000;
 const MOST_CITIES: i32 = 10_000;
 /// Stands for a player whose only city is on another landmass.
 const FAR_AWAY: i32 = 100_000;
+
+/// Stands in for the Warrior where a mod has none.
+static PLAIN_UNIT: LazyLock<Unit> = LazyLock::new(|| Unit {
+    combat_class: "UNITCOMBAT_MELEE".to_owned().into(),
+    ..Unit::default()
+});
+
+/// What only Caveman2Cosmos asks about.
+struct Setting {
+    era: Option<String>,
+    is_at_sea: bool,
+    is_researching: bool,
+}
+
+impl Setting {
+    fn read(request: &mut Request, figures: &Civ4) -> Result<Self> {
+        let named = figures.goodies.values().filter(|goody| goody.era.is_some());
+        let eras: IndexMap<String, ()> =
+            named.map(|goody| (goody.era.name().to_owned(), ())).collect();
+        request.default_to("era", if eras.is_empty() { "none" } else { "ancient" });
+        let era = request.optional("era", |era| era.name("era", &names(&eras)))?;
+        Ok(Self {
+            era: era.and_then(|index| eras.keys().nth(index).cloned()),
+            is_at_sea: request.get("at_sea").flag()?,
+            is_researching: request.get("researching").flag()?,
+        })
+    }
+
+    fn refuses(&self, goody: &Goody) -> bool {
+        let has_units = goody.unit_class.is_some() || goody.barbarian_class.is_some();
+        (goody.era.is_some() && self.era.as_deref() != Some(goody.era.name()))
+            || (has_units && goody.is_naval != self.is_at_sea)
+            || (goody.research != 0 && !self.is_researching)
+    }
+}
 
 /// The numbers of a request, which may be drawn anew for each hut.
 #[derive(Clone, Copy, Default)]
@@ -39,6 +78,7 @@ pub struct Visit<'a> {
     full_hp: i32,
     /// `None` is a border pop.
     pub unit: Option<&'a Unit>,
+    setting: Option<Setting>,
     fully_promoted: bool,
     /// The techs that a hut can give, as positions in their file.
     pub techs: Vec<usize>,
@@ -53,13 +93,24 @@ pub struct Visit<'a> {
 
 impl<'a> Visit<'a> {
     pub fn read(request: &mut Request, figures: &'a Civ4, rules: &'a Rules) -> Result<Self> {
-        let unit = request.optional("unit", |unit| unit.name("unit", &names(&figures.units)))?;
+        let units = names(&figures.units);
+        let unit = request.optional("unit", |unit| {
+            match unit.is("warrior") && units.position("warrior").is_none() {
+                true => unit.resolve("warrior", &*PLAIN_UNIT),
+                false => unit.name("unit", &units).map(|index| &figures.units[index]),
+            }
+        })?;
         let known = request.get("techs").names("tech", &names(&figures.techs))?;
         let mut visit = Self {
             figures,
             rules,
             full_hp: figures.define(HIT_POINTS, 1, 1_000_000)?,
-            unit: unit.map(|index| &figures.units[index]),
+            unit,
+            setting: rules
+                .draw
+                .checks_setting
+                .then(|| Setting::read(request, figures))
+                .transpose()?,
             fully_promoted: request.get("fully_promoted").flag()?,
             techs: candidate_techs(figures, &known)?,
             multiplayer: request.get("multiplayer").flag()?,
@@ -136,6 +187,7 @@ impl<'a> Visit<'a> {
             || (goody.damage_needed > 0
                 && !(self.unit.is_some() && now.hp <= self.most_hp_for(goody)))
             || (goody.gives_tech && !can_research)
+            || self.setting.as_ref().is_some_and(|setting| setting.refuses(goody))
             || (goody.is_bad && self.unit.is_none_or(|unit| unit.avoids_bad_goodies));
         Ok(self.list_shares
             || (!is_refused
@@ -153,13 +205,21 @@ impl<'a> Visit<'a> {
     }
 
     fn allows_unit(&self, goody: &str, class: &Reference, now: Moment) -> Result<bool> {
-        let Some(unit) = self.unit_of(class, goody)? else {
+        let Some((class, unit)) = self.default_unit(class, goody)? else {
             return Ok(!class.is_some());
         };
+        let bars_attackers = self.multiplayer || now.turn < self.rules.attacker.first_turn;
+        if !bars_attackers && !self.one_city_challenge {
+            return Ok(true);
+        }
+        let found = unit.find(&self.figures.units, class).map_err(|error| {
+            error.help(
+                "its record matters before turn 20, in multiplayer and in a One City Challenge",
+            )
+        })?;
+        let unit = &self.figures.units[found.expect("it names a unit")];
         let attacks = unit.strength > 0 && !unit.only_defends;
-        let is_too_early =
-            attacks && (self.multiplayer || now.turn < self.rules.attacker.first_turn);
-        Ok(!(is_too_early || (unit.founds_cities && self.one_city_challenge)))
+        Ok(!((attacks && bars_attackers) || (unit.founds_cities && self.one_city_challenge)))
     }
 
     fn allows_barbarians(&self, goody: &Goody, now: Moment) -> Result<bool> {
@@ -173,15 +233,23 @@ impl<'a> Visit<'a> {
         }
     }
 
-    /// The unit that a class stands for, if any. Civilizations' own versions are not read.
-    pub fn unit_of(&self, class: &Reference, owner: &str) -> Result<Option<&'a Unit>> {
-        let Civ4 { unit_classes, units, .. } = self.figures;
-        let Some((name, class)) =
-            class.find(unit_classes, owner)?.and_then(|index| unit_classes.get_index(index))
-        else {
-            return Ok(None);
-        };
-        Ok(class.default_unit.find(units, name)?.map(|index| &units[index]))
+    /// A class's name and the unit that it stands for, if any. Civilizations' own versions are not read.
+    pub fn default_unit(
+        &self,
+        class: &Reference,
+        owner: &str,
+    ) -> Result<Option<(&'a str, &'a Reference)>> {
+        let classes = &self.figures.unit_classes;
+        let found = class.find(classes, owner)?.and_then(|index| classes.get_index(index));
+        Ok(found
+            .map(|(name, class)| (name.as_str(), &class.default_unit))
+            .filter(|(_, unit)| unit.is_some()))
+    }
+
+    pub fn assumption(&self) -> Option<String> {
+        self.unit.is_some_and(|unit| std::ptr::eq(unit, &*PLAIN_UNIT)).then(|| {
+            "The files define no Warrior. In its place stands a unit that can be promoted and can meet barbarians.".to_owned()
+        })
     }
 }
 

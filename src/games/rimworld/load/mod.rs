@@ -97,9 +97,6 @@ pub fn load(game: Option<&Path>, expansions: &[&str], mods: &[PathBuf]) -> Resul
         data.files.extend(bearing.map(|file| problems.name_of(&file.place.source).to_owned()));
         if !pack.is_official {
             let has_code = !pack::files(&folders, "Assemblies", "dll")?.is_empty();
-            warnings.extend(has_code.then(|| {
-                format!("{} has code (a DLL): its data was read, its code was not.", pack.name)
-            }));
             if defs.is_empty() && patches.is_empty() && !has_code {
                 problems.note(
                     Kind::Pack,
@@ -111,6 +108,7 @@ pub fn load(game: Option<&Path>, expansions: &[&str], mods: &[PathBuf]) -> Resul
                 );
             }
             data.mods.push(Mod { name: pack.name.clone(), id: pack.id.clone(), has_code });
+            warnings.extend(data.mods.last().and_then(Mod::warning));
         }
         root.children.extend(defs.into_iter().flat_map(|file| file.children));
         pack_of.resize(root.children.len(), index);

@@ -24,6 +24,7 @@ pub const DEFINITION: Definition = Definition {
     about: "How fast a psycaster levels by meditating, in RimWorld with Vanilla Psycasts Expanded",
     samples_are: "runs",
     budget: 100_000_000,
+    rule_sets: crate::scenario::RuleSet::USUAL,
     request: &[
         key("start_level", "1", "The level at the start, with no XP in hand"),
         key("target_level", "", "The run ends on reaching this level. 6, unless `days` is given"),

@@ -36,6 +36,7 @@ pub const DEFINITION: Definition = Definition {
     about: "A pawn as RimWorld generates it: age, xenotype, backstories, traits, skills and passions",
     samples_are: "pawns",
     budget: 100_000_000,
+    rule_sets: crate::scenario::RuleSet::USUAL,
     request: &[
         key("kind", "", "The pawn kind. By default the faction's basic member, or else Colonist"),
         key("faction", "", "By default the kind's own. \"none\" is a pawn with no faction"),
