@@ -154,6 +154,41 @@ fn loading(scratch: &Path) {
     }
 }
 
+/// A custom model against the same loop in plain Rust, each on one thread.
+fn dice(scratch: &Path) {
+    use rand_xoshiro::rand_core::{Rng, SeedableRng};
+    const SAMPLES: u64 = 200_000_000;
+    let plain = || {
+        let (started, mut counts) = (Instant::now(), [0_u64; 19]);
+        let mut rolls = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
+        for _ in 0..SAMPLES {
+            let dice = [(); 4].map(|()| 1 + ((u128::from(rolls.next_u64()) * 6) >> 64) as usize);
+            counts[dice.iter().sum::<usize>() - dice.into_iter().fold(6, usize::min)] += 1;
+        }
+        std::hint::black_box(counts);
+        started.elapsed().as_secs_f64()
+    };
+    let mut ours = oddsmith();
+    ours.args([
+        "run",
+        "--threads",
+        "1",
+        "-n",
+        &SAMPLES.to_string(),
+        concat!(env!("CARGO_MANIFEST_DIR"), "/benches/workloads/dice.toml"),
+    ]);
+    let times = (0..ROUNDS).map(|_| (seconds(ours.current_dir(scratch)), plain()));
+    let (ours, plain) =
+        times.fold((f64::NAN, f64::NAN), |best, next| (best.0.min(next.0), best.1.min(next.1)));
+    let rate = |seconds: f64| SAMPLES as f64 / 1e6 / seconds;
+    println!(
+        "\n4d6 drop lowest, one thread: {:.0} M/s, plain Rust {:.0} M/s, ratio {:.2}, floor 0.5",
+        rate(ours),
+        rate(plain),
+        plain / ours
+    );
+}
+
 /// Studies of many runs, each against the plain runs that it would otherwise take.
 fn balancing(scratch: &Path) {
     let best = |arguments: &[&str]| {
@@ -245,6 +280,7 @@ fn main() {
         };
         println!("{model:<22}{:>12.0}{:>22.0}", best("1"), best("1M"));
     }
+    dice(scratch.path());
     balancing(scratch.path());
     loading(scratch.path());
 }

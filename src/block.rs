@@ -3,9 +3,11 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
 use crate::bounds::Bounds;
 use crate::error::Result;
-use crate::names::Names;
+use crate::names::{Names, loose};
 use crate::source::Text;
 
 /// Samples in a block. Dense draws are keyed by block, so changing this changes every sample.
@@ -64,6 +66,22 @@ pub enum Type {
 }
 
 impl Type {
+    /// A type that holds the values of both. A category keeps its own numbers.
+    pub fn joined(&self, other: &Self) -> Option<Self> {
+        match (self, other) {
+            _ if self == other => Some(self.clone()),
+            (Self::Whole | Self::Real, Self::Whole | Self::Real) => Some(Self::Real),
+            (Self::Category(ours), Self::Category(theirs)) => {
+                let mut all = Arc::clone(ours);
+                for name in theirs.shown().iter().filter(|name| ours.position(name).is_none()) {
+                    Arc::make_mut(&mut all).push(name);
+                }
+                Some(Self::Category(all))
+            }
+            _ => None,
+        }
+    }
+
     pub fn is_number(&self) -> bool {
         matches!(self, Self::Whole | Self::Real)
     }
@@ -86,9 +104,18 @@ pub struct Column {
     pub label: String,
     pub ty: Type,
     pub bounds: Bounds,
+    /// Whether a group has one value of it, and not one for each member.
+    pub is_of_group: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A parameter of a custom model, which is the same in every sample.
+#[derive(Clone, Debug)]
+pub enum Constant {
+    Single(f64, Type),
+    List(Vec<serde_json::Value>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ColumnId(pub usize);
 
 /// The columns that expressions can name: a model's, then the scenario's own.
@@ -98,11 +125,20 @@ pub struct Columns {
     names: Names,
     /// Labels for columns that share a prefix, such as `skill`.
     families: Vec<(String, String)>,
+    pub constants: IndexMap<String, Constant>,
+    /// How many draws of the model make one sample.
+    pub group: Option<usize>,
 }
 
 impl Columns {
     pub fn add(&mut self, name: &str, label: &str, ty: Type, bounds: Bounds) -> ColumnId {
-        self.list.push(Column { name: name.to_owned(), label: label.to_owned(), ty, bounds });
+        self.list.push(Column {
+            name: name.to_owned(),
+            label: label.to_owned(),
+            ty,
+            bounds,
+            is_of_group: false,
+        });
         ColumnId(self.names.push(name))
     }
 
@@ -136,6 +172,40 @@ impl Columns {
         self.families.iter().find(|(known, _)| known == prefix).map(|(_, label)| label.as_str())
     }
 
+    /// The parameter that `name` means, unless a column has that very name.
+    pub fn constant(&self, name: &str) -> Option<&Constant> {
+        let is_meant = |own: &str| {
+            loose(own) == loose(name) && self.list.iter().all(|column| column.name != name)
+        };
+        self.constants
+            .get(name)
+            .or_else(|| Some(self.constants.iter().find(|(own, _)| is_meant(own))?.1))
+    }
+
+    /// Fails unless expressions could use `name` for something new.
+    pub fn require_free(&self, name: &Text) -> Result<()> {
+        if !crate::expr::is_identifier(name) {
+            let error = name.error(format!("`{}` cannot be a column's name", name.value));
+            Err(error.help("a name has letters, digits and underscores, and starts with a letter"))
+        } else if self.constants.contains_key(&name.value) {
+            Err(name.error(format!("there is already a parameter called `{}`", name.value)))
+        } else if ["sample", "variant"]
+            .into_iter()
+            .chain(self.group.map(|_| "member"))
+            .chain(self.all_names())
+            .any(|taken| taken == name.value)
+        {
+            Err(name.error(format!("there is already a column called `{}`", name.value)))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Those of the parameters, then those of the columns.
+    pub fn all_names(&self) -> impl Iterator<Item = &str> {
+        self.constants.keys().chain(self.list.iter().map(|column| &column.name)).map(String::as_str)
+    }
+
     pub fn find(&self, name: &Text) -> Result<ColumnId> {
         self.names.find("column", name).map(ColumnId)
     }
@@ -157,6 +227,12 @@ impl std::ops::Index<ColumnId> for Columns {
     }
 }
 
+impl std::ops::IndexMut<ColumnId> for Columns {
+    fn index_mut(&mut self, id: ColumnId) -> &mut Column {
+        &mut self.list[id.0]
+    }
+}
+
 /// One column's values for a block.
 #[derive(Clone, Debug, Default)]
 pub enum Values {
@@ -174,6 +250,17 @@ pub enum Values {
 }
 
 impl Values {
+    pub fn copy_row(&mut self, row: usize, source: &Self, from: usize) {
+        match (self, source) {
+            (Self::Whole(ours), Self::Whole(theirs)) => ours[row] = theirs[from],
+            (Self::Real(ours), Self::Real(theirs)) => ours[row] = theirs[from],
+            (Self::Set { words, bits }, Self::Set { bits: theirs, .. }) => {
+                bits[row * *words..][..*words].copy_from_slice(&theirs[from * *words..][..*words]);
+            }
+            _ => unreachable!("both hold the same column"),
+        }
+    }
+
     pub fn zeroed(ty: &Type) -> Self {
         match ty {
             Type::Flag | Type::Whole | Type::Category(_) => Self::Whole(Buffer::default()),

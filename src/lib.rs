@@ -47,6 +47,7 @@ mod folder;
 mod names;
 mod number;
 mod random;
+mod rational;
 mod simd;
 mod source;
 mod study;

@@ -7,7 +7,7 @@ use clap::{Args, Parser, Subcommand};
 use crate::error::{Error, Result};
 use crate::folder;
 use crate::games::{Definition, MODELS};
-use crate::scenario::{RuleSet, Scenario, Setting, Setup, parse_count, parse_seed};
+use crate::scenario::{RuleSet, Scenario, Setting, Setup, parse_count, parse_group, parse_seed};
 use crate::source::Text;
 
 /// Samples a game mechanic millions of times, charts it, and says whether what a wiki claims holds.
@@ -158,7 +158,7 @@ pub struct Check {
 
 #[derive(Args)]
 pub struct Ask {
-    /// One of those that `oddsmith models` lists
+    /// One of those that `oddsmith models` lists, or a scenario file
     pub model: String,
     /// Such as "mean(gold)" or "P(age < 18)"
     #[arg(required = true, value_name = "MEASURE")]
@@ -235,6 +235,12 @@ pub struct Sampling {
     /// How many to draw, as in 500000, 1e7 or 10M [default: a million, or more until the claims are decided]
     #[arg(short = 'n', long, value_name = "N", allow_negative_numbers = true)]
     samples: Option<String>,
+    /// Work out every outcome in place of sampling. For huts, and custom models whose draws are finite
+    #[arg(long)]
+    pub exact: bool,
+    /// Make each sample this many draws of the model, for any(), all(), sum(), best() and worst()
+    #[arg(long, value_name = "N")]
+    group: Option<String>,
     /// Another seed gives other samples [default: 1]
     #[arg(long, allow_negative_numbers = true)]
     seed: Option<String>,
@@ -265,6 +271,7 @@ impl SetupArgs {
             mods: self.mods.clone(),
             request: settings(&self.request)?,
             set: settings(&self.set)?,
+            ..Setup::default()
         })
     }
 }
@@ -276,6 +283,8 @@ impl Sampling {
     }
 
     pub fn with_setup(&self, scenario: Scenario, pinned: Setup) -> Result<Scenario> {
+        let group = self.group.as_deref().map(|text| parse_group(&argument(text))).transpose()?;
+        let pinned = Setup { group, exact: self.exact.then_some(true), ..pinned };
         let count = |what, text: &Option<String>| {
             text.as_deref().map(|text| parse_count(what, &argument(text))).transpose()
         };

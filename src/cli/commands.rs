@@ -5,12 +5,12 @@ use super::args::{self, argument};
 use super::output;
 use super::progress::Bar;
 use super::publish::{Studio, folders};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::games::{self, Library};
 use crate::number::count;
 use crate::report::{Findings, Report, terminal, write_whole};
 use crate::sampler::{Progress, Sampler};
-use crate::scenario::{Question, Scenario};
+use crate::scenario::Scenario;
 use crate::study::{Lab, Plan, Purpose};
 use crate::tables::{Format, RowWriter};
 
@@ -42,11 +42,14 @@ pub fn check(args: &args::Check, json: bool) -> Result<Outcome> {
 }
 
 pub fn ask(args: &args::Ask, json: bool) -> Result<Outcome> {
-    let question =
-        |measure: &String| Question { name: None, measure: argument(measure), claim: None };
-    let questions = args.measures.iter().map(question).collect();
-    let scenario =
-        args.sampling.over(Scenario { questions, ..Scenario::of_model(argument(&args.model)) })?;
+    let path = std::path::Path::new(&args.model);
+    let own = if path.is_file() || args.model.ends_with(".toml") {
+        Scenario::from_file(path)?
+    } else {
+        Scenario::of_model(argument(&args.model))
+    };
+    let questions = args.measures.iter().map(|measure| own.measure(&argument(measure))).collect();
+    let scenario = args.sampling.over(Scenario { questions, ..own.bare() })?;
     Studio::new(&Bar::new(), args.sampling.threads, json)?.run(
         &[scenario],
         Purpose::Ask,
@@ -57,7 +60,11 @@ pub fn ask(args: &args::Ask, json: bool) -> Result<Outcome> {
 
 pub fn sample(args: &args::Sample, json: bool) -> Result<Outcome> {
     let format = Format::of(&args.out)?;
-    let scenario = args.sampling.over(Scenario::from_file(&args.scenario)?)?;
+    let mut scenario = args.sampling.over(Scenario::from_file(&args.scenario)?)?;
+    if args.sampling.exact {
+        return Err(Error::new("`sample` writes samples, and --exact draws none"));
+    }
+    scenario.setup.exact = None;
     let library = Library::default();
     let plan = Plan::new(Lab::new(&scenario, &library)?, Purpose::Check)?;
     let (run, bar) = (plan.own()?, Bar::new());
@@ -78,6 +85,8 @@ pub fn sample(args: &args::Sample, json: bool) -> Result<Outcome> {
     });
     bar.clear();
     written?;
+    let members = scenario.setup.group.unwrap_or(1) as u64;
+    (findings.failed, findings.capped) = (findings.failed / members, findings.capped / members);
 
     if !scenario.variants.is_empty() || !scenario.sweep.is_empty() {
         findings.warnings.push(
@@ -90,7 +99,7 @@ pub fn sample(args: &args::Sample, json: bool) -> Result<Outcome> {
     let done = format!(
         "Wrote {} {} to {}\n",
         count(findings.samples),
-        findings.samples_are,
+        if scenario.setup.group.is_some() { "groups" } else { findings.samples_are },
         args.out.display()
     );
     output::print(&if json { Report::new(vec![findings]).to_json() } else { done })?;

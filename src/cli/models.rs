@@ -138,6 +138,10 @@ impl Listing {
         let mut page = Page::new();
         page.line(BOLD, &format!("{}: {}", model.name, model.about));
 
+        if model.is_custom() {
+            page.heading("The scenario declares its parameters and columns. `oddsmith new custom` gives an example.");
+            return page.finish();
+        }
         page.heading("Request keys, for [request] or -r");
         let key = |key: &Key| {
             (
@@ -267,6 +271,11 @@ fn starter_text(listing: &Listing) -> String {
         )
     };
     let request = model.request.iter().map(key).collect::<Vec<_>>().join("\n");
+    if model.is_custom() {
+        return format!(
+            "title = \"Rolling until the total reaches 20\"\nmodel = \"{name}\"\n# exact = true   # work out every outcome in place of sampling\n\n{example}"
+        );
+    }
     let (figure, value) = row(&listing.figures(&[], false)[0]);
     let charted = &prepared.built.charts[0].of.value;
     format!(

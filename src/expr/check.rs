@@ -6,7 +6,7 @@ use super::eval::{Evaluator, Rows};
 use super::operator::{Binary, Unary};
 use super::parse::{Form, Syntax, parse};
 use super::tree::{Expr, Node};
-use crate::block::{Columns, Type};
+use crate::block::{Columns, Constant, Type};
 use crate::bounds::Bounds;
 use crate::error::{Error, Result};
 use crate::names::Names;
@@ -21,6 +21,8 @@ pub struct Scope<'a> {
     pub(super) draws: Option<Decision>,
     /// The last value of `day`, in a daily input.
     pub(super) last_day: Option<u32>,
+    /// Whether each day or step rolls its draws anew.
+    pub(super) is_repeated: bool,
 }
 
 impl<'a> Scope<'a> {
@@ -34,7 +36,21 @@ impl<'a> Scope<'a> {
     }
 
     pub fn request(key: &str, last_day: Option<u32>) -> Self {
-        Self { columns: None, draws: Some(Decision::named("request").of(key)), last_day }
+        Self {
+            columns: None,
+            draws: Some(Decision::named("request").of(key)),
+            last_day,
+            is_repeated: last_day.is_some(),
+        }
+    }
+
+    /// An expression of a loop, worked out at every step. `owner` is a name that no other has.
+    pub fn step(owner: &str, columns: &'a Columns) -> Self {
+        Self {
+            draws: Some(Decision::named("step").of(owner)),
+            is_repeated: true,
+            ..Self::reading(columns)
+        }
     }
 
     /// Compiles an expression of any type.
@@ -53,11 +69,12 @@ pub(super) struct Checker<'a> {
     /// Draws met so far. Each has a stream of its own.
     pub draws: usize,
     pub inside_once: bool,
+    pub inside_group: bool,
 }
 
 impl<'a> Checker<'a> {
     pub fn new(scope: Scope<'a>, text: &'a Text) -> Self {
-        Self { scope, text, draws: 0, inside_once: false }
+        Self { scope, text, draws: 0, inside_once: false, inside_group: false }
     }
 
     pub fn check(&mut self, syntax: &Syntax) -> Result<Expr> {
@@ -116,10 +133,16 @@ impl<'a> Checker<'a> {
             ("day", _, Some(last)) => {
                 Ok(Expr { node: Node::Day, ty: Type::Whole, bounds: Bounds::new(1, last) })
             }
-            (_, Some(columns), _) => {
-                let id = columns.find(&typed).map_err(|error| quote_hint(error, word, columns))?;
-                Ok(Expr::column(id, columns))
-            }
+            (_, Some(columns), _) => match columns.constant(word) {
+                Some(Constant::Single(value, ty)) => Ok(Expr::constant(*value, ty.clone())),
+                None if self.entries_of(syntax).is_none() => {
+                    let id = columns.find(&typed).map_err(|error| quote_hint(error, word, columns))?;
+                    Ok(Expr::column(id, columns))
+                }
+                _ => Err(typed.error(format!("`{word}` holds several values, but one is needed here")).help(format!(
+                    "write `{word}.NAME` or `lookup(key, {word})`; `interpolate`, `pick`, `weighted` and `curve` take tables too"
+                ))),
+            },
             (_, None, last_day) => {
                 let day = if last_day.is_some() { "`day`, " } else { "" };
                 Err(typed.error(format!("unknown word `{word}`")).help(format!(
@@ -176,7 +199,8 @@ impl<'a> Checker<'a> {
     }
 
     fn one_of(&mut self, x: &Syntax, list: &Syntax) -> Result<Expr> {
-        let Form::List(items) = &list.form else {
+        let expanded = self.entries_of(list);
+        let Form::List(items) = &expanded.as_ref().unwrap_or(list).form else {
             let error = self.error(list, "`in` takes a list in square brackets");
             return Err(error.help("to look in a set, write `has(traits, 'tough')`"));
         };
@@ -195,34 +219,15 @@ impl<'a> Checker<'a> {
     pub fn unify(&self, values: Vec<(&Syntax, Expr)>) -> Result<(Type, Vec<Expr>)> {
         let mut ty = values[0].1.ty.clone();
         for (syntax, value) in &values {
-            match (&mut ty, &value.ty) {
-                (_, Type::Set(_)) => {
-                    let error = self.mismatch(syntax, value, "a single value");
-                    return Err(error.help("to look in a set, write `has(traits, 'tough')`"));
-                }
-                (Type::Flag, Type::Flag) | (Type::Whole | Type::Real, Type::Whole) => {}
-                (Type::Whole | Type::Real, Type::Real) => ty = Type::Real,
-                (Type::Category(all), Type::Category(names)) if all == names => {}
-                (Type::Category(all), Type::Category(names)) => {
-                    for name in names.shown() {
-                        if all.position(name).is_none() {
-                            Arc::make_mut(all).push(name);
-                        }
-                    }
-                }
-                _ => return Err(self.mismatch(syntax, value, &format!("a {}", ty.name()))),
+            if matches!(value.ty, Type::Set(_)) {
+                let error = self.mismatch(syntax, value, "a single value");
+                return Err(error.help("to look in a set, write `has(traits, 'tough')`"));
             }
+            ty = ty
+                .joined(&value.ty)
+                .ok_or_else(|| self.mismatch(syntax, value, &format!("a {}", ty.name())))?;
         }
-        let renumber = |(_, value): (_, Expr)| match (&ty, &value.ty) {
-            (Type::Category(all), Type::Category(names)) if all != names => {
-                let index =
-                    |name: &String| all.position(name).map_or(f64::NAN, |index| index as f64);
-                let options = names.shown().iter().map(|name| Expr::number(index(name))).collect();
-                folded(Expr::new(Node::Select(value.into(), options), ty.clone()))
-            }
-            _ => value,
-        };
-        let values = values.into_iter().map(renumber).collect();
+        let values = values.into_iter().map(|(_, value)| value.converted(&ty)).collect();
         Ok((ty, values))
     }
 
@@ -272,12 +277,32 @@ fn quote_hint(error: Error, word: &str, columns: &Columns) -> Error {
     });
     if is_value {
         error.help(format!("a value's name goes in single quotes: '{word}'"))
+    } else if !columns.constants.is_empty() {
+        let parameters: Vec<&str> = columns.constants.keys().take(24).map(String::as_str).collect();
+        error.help(format!("the parameters are `{}`", parameters.join("`, `")))
     } else {
         error
     }
 }
 
 impl Expr {
+    pub fn combined(self, operator: Binary, right: Self) -> Self {
+        folded(chain(self, vec![(operator, right)]))
+    }
+
+    /// The same value as one of `ty`, which for a category has all of its names.
+    pub fn converted(self, ty: &Type) -> Self {
+        match (ty, &self.ty) {
+            (Type::Category(all), Type::Category(names)) if all != names => {
+                let index =
+                    |name: &String| all.position(name).map_or(f64::NAN, |index| index as f64);
+                let options = names.shown().iter().map(|name| Self::number(index(name))).collect();
+                folded(Self::new(Node::Select(self.into(), options), ty.clone()))
+            }
+            _ => self,
+        }
+    }
+
     pub fn clamped(self, Bounds { low, high }: Bounds) -> Self {
         let ty = self.ty.clone();
         Self {
@@ -288,8 +313,11 @@ impl Expr {
 }
 
 pub(super) fn unary(operator: Unary, x: Expr) -> Expr {
-    let rounds = matches!(operator, Unary::Floor | Unary::Ceil | Unary::Round);
-    let ty = if rounds { Type::Whole } else { x.ty.clone() };
+    let ty = match operator {
+        Unary::Floor | Unary::Ceil | Unary::Round => Type::Whole,
+        Unary::Sqrt | Unary::Exp | Unary::Ln => Type::Real,
+        Unary::Negate | Unary::Not | Unary::Abs => x.ty.clone(),
+    };
     Expr::new(Node::Unary(operator, x.into()), ty)
 }
 
@@ -307,10 +335,18 @@ pub(super) fn chain(first: Expr, rest: Vec<(Binary, Expr)>) -> Expr {
 }
 
 /// Computes now what depends on constants alone.
-fn folded(expr: Expr) -> Expr {
+pub(super) fn folded(expr: Expr) -> Expr {
+    // A switch among the parameters must leave no trace of the branch that it turns off.
+    if let Node::Select(index, options) = &expr.node
+        && let Some(index) = index.as_constant().filter(|index| *index >= 0.0)
+        && let Some(option) =
+            options.get(index as usize).filter(|option| option.as_constant().is_none())
+    {
+        return Expr { ty: expr.ty.clone(), ..option.clone() };
+    }
     let parts = expr.parts();
     let is_constant = !parts.is_empty() && parts.iter().all(|part| part.as_constant().is_some());
-    if !is_constant || matches!(expr.node, Node::Draw(..)) {
+    if !is_constant || matches!(expr.node, Node::Draw(..) | Node::Across(..)) {
         return expr;
     }
     let mut value = [0.0];

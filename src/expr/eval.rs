@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::operator::Operand;
 use super::tree::{Draw, Expr, Node};
-use crate::block::{Buffer, Values};
+use crate::block::{Block, Buffer, ColumnId, Values};
 use crate::error::{Error, Result};
 use crate::random::{BlockId, binomial_chances, standard_normal, unit, whole_between};
 use crate::simd::{draw_each, nearest_i32, update, update_with, update_with_two, vectorized};
@@ -21,14 +21,25 @@ pub struct Rows<'a> {
     pub columns: &'a [Values],
     /// The simulated day, from 1, or 0 outside a day-by-day run.
     pub day: u32,
+    /// In a group, the members after the first, whose columns are `columns`.
+    pub others: &'a [Block],
+    /// For one of those, the first's columns, among which are those of the whole group.
+    pub shared: &'a [Values],
+}
+
+/// The error for a value that came out as NaN or infinite.
+pub fn not_a_number(what: &dyn Display, place: &Place, when: &str) -> Error {
+    place.error(format!("{what} is not a number {when}"))
+        .help("look for a division by zero, a result too large to hold, a `lookup` with no such entry, or a draw with impossible arguments, such as `chance(2)` or weights that are negative or all zero")
+        .help("`if(x != 0, 1 / x, 0)` ignores the branch that it does not take")
 }
 
 impl Rows<'_> {
-    /// The error for a row that came out as NaN or infinite.
-    pub(super) fn not_a_number(&self, what: &dyn Display, place: &Place, row: usize) -> Error {
-        place.error(format!("{what} is not a number {}", self.describe(row)))
-            .help("look for a division by zero, a result too large to hold, or a draw with impossible arguments such as `chance(2)`")
-            .help("`if(x != 0, 1 / x, 0)` ignores the branch that it does not take")
+    fn column(&self, column: ColumnId) -> &Values {
+        match &self.columns[column.0] {
+            Values::Unwanted => &self.shared[column.0],
+            own => own,
+        }
     }
 
     pub(super) fn describe(&self, row: usize) -> String {
@@ -49,7 +60,7 @@ impl Rows<'_> {
             return Ok(());
         }
         let good = values.iter().take_while(|value| value.is_finite()).count();
-        Err(self.not_a_number(what, place, rows.start + good))
+        Err(not_a_number(what, place, &self.describe(rows.start + good)))
     }
 }
 
@@ -66,7 +77,7 @@ impl Evaluator {
         match &expr.node {
             &Node::Constant(value) => update(out, move |_| value),
             Node::Day => out.fill(rows.day.into()),
-            Node::Column(column) => match &rows.columns[column.0] {
+            Node::Column(column) => match rows.column(*column) {
                 Values::Whole(values) => update_with(out, values, |_, value| value.into()),
                 Values::Real(values) => update_with(out, values, |_, value| value),
                 _ => unreachable!("the columns that are read are filled, and a set is no value"),
@@ -98,6 +109,23 @@ impl Evaluator {
                     update_with(out, &x, move |so_far, x| if x == value { 1.0 } else { so_far });
                 }
                 self.spare.push(x);
+            }
+            Node::Position(x, listed) => {
+                let (x, absent) = (self.scratch(x, rows, out.len()), listed.len() as f64);
+                update_with(out, &x, move |_, x| if x.is_nan() { x } else { absent });
+                for (at, &value) in (0..).map(f64::from).zip(listed) {
+                    update_with(out, &x, move |so_far, x| if x == value { at } else { so_far });
+                }
+                self.spare.push(x);
+            }
+            Node::Across(operator, x, _) => {
+                self.evaluate(x, rows, out);
+                for (member, other) in (1..).zip(rows.others) {
+                    let block = rows.block.member(member);
+                    let theirs =
+                        Rows { block, columns: &other.columns, shared: rows.columns, ..*rows };
+                    self.with_operand(x, &theirs, out.len(), |x| operator.apply(out, x));
+                }
             }
             Node::Interpolate(x, curve) => {
                 let x = self.scratch(x, rows, out.len());
@@ -217,6 +245,11 @@ fn roll(draw: &Draw, arguments: &[Buffer<f64>], words: &[u64], out: &mut [f64]) 
             }
         }
         Draw::Table(table) => table.pick_all(words, out),
+        Draw::Tables(tables) => {
+            for ((out, &which), &word) in out.iter_mut().zip(arguments[0].iter()).zip(words) {
+                *out = tables[which as usize].pick(word).into();
+            }
+        }
         Draw::Density(density) => draw_each(out, words, |word| density.draw(word)),
     }
 }

@@ -5,12 +5,13 @@ use super::eval::MOST_TRIALS;
 use super::measure::STATISTICS;
 use super::operator::{Binary, Unary};
 use super::parse::{Call, Form, Syntax};
+use super::tables::pairs;
 use super::tree::{Draw, Expr, Node, Site};
 use crate::block::{Type, insert_member, words_for};
 use crate::curve::Curve;
 use crate::error::Result;
 use crate::names::choose;
-use crate::random::{Density, Discrete, Piece, binomial_chances};
+use crate::random::{Density, Discrete, Piece};
 
 #[derive(Clone, Copy)]
 enum Function {
@@ -20,6 +21,8 @@ enum Function {
     If,
     Clamp,
     Interpolate,
+    Lookup,
+    Across(Binary),
     Has,
     Count,
     Once,
@@ -34,7 +37,7 @@ enum Function {
 }
 
 /// Each function under an example of its use, which starts with its name.
-const FUNCTIONS: [(&str, Function); 22] = [
+const FUNCTIONS: [(&str, Function); 31] = [
     ("if(condition, a, b)", Function::If),
     ("min(a, b, ...)", Function::Extreme(Binary::Min)),
     ("max(a, b, ...)", Function::Extreme(Binary::Max)),
@@ -42,6 +45,15 @@ const FUNCTIONS: [(&str, Function); 22] = [
     ("floor(x)", Function::Unary(Unary::Floor)),
     ("ceil(x)", Function::Unary(Unary::Ceil)),
     ("round(x)", Function::Unary(Unary::Round)),
+    ("sqrt(x)", Function::Unary(Unary::Sqrt)),
+    ("exp(x)", Function::Unary(Unary::Exp)),
+    ("ln(x)", Function::Unary(Unary::Ln)),
+    ("lookup(key, 'a': 1, 'b': 2)", Function::Lookup),
+    ("any(condition)", Function::Across(Binary::Or)),
+    ("all(condition)", Function::Across(Binary::And)),
+    ("sum(x)", Function::Across(Binary::Add)),
+    ("best(x)", Function::Across(Binary::Max)),
+    ("worst(x)", Function::Across(Binary::Min)),
     ("clamp(x, low, high)", Function::Clamp),
     ("mod(a, b)", Function::Binary(Binary::Mod)),
     ("pow(a, b)", Function::Binary(Binary::Pow)),
@@ -82,7 +94,24 @@ impl Checker<'_> {
             return Err(error.help("to allow either of two conditions, write `or`"));
         }
 
-        match (function, call.arguments.as_slice()) {
+        let takes_table = matches!(
+            function,
+            Function::Lookup
+                | Function::Interpolate
+                | Function::Pick
+                | Function::Weighted
+                | Function::Curve
+        );
+        let arguments = if takes_table {
+            self.with_table(&call.arguments)
+        } else {
+            call.arguments.as_slice().into()
+        };
+        match (function, &*arguments) {
+            (Function::Lookup, [key, entries @ ..]) if !entries.is_empty() => {
+                self.lookup(key, entries, whole)
+            }
+            (Function::Across(operator), [x]) => self.across(operator, x, whole),
             (Function::Unary(operator), [x]) => Ok(unary(operator, self.number(x)?)),
             (Function::Binary(operator), [a, b]) => {
                 Ok(chain(self.number(a)?, vec![(operator, self.number(b)?)]))
@@ -139,10 +168,15 @@ impl Checker<'_> {
             }
             (Function::Binomial, [trials, p]) => self.binomial(trials, p, whole),
             (Function::Pick, options @ [_, ..]) => {
+                let options = if let [Syntax { form: Form::List(items), .. }] = options {
+                    items
+                } else {
+                    options
+                };
                 let (ty, options) = self.options(options)?;
                 self.choose(whole, vec![Expr::number(1.0); options.len()], options, ty)
             }
-            (Function::Weighted, entries @ [_, ..]) => self.weighted(entries, whole),
+            (Function::Weighted, entries @ [_, ..]) => self.weighted(pairs(entries), whole),
             (Function::Curve, points @ [_, ..]) => {
                 let density =
                     Density::new(Piece::under(&self.curve(points, whole)?)).map_err(|cause| {
@@ -163,7 +197,7 @@ impl Checker<'_> {
             return Err(error.help("give it a name under [columns], and use that name here"));
         };
         self.draws += 1;
-        let daily = self.scope.last_day.is_some() && !self.inside_once;
+        let daily = self.scope.is_repeated && !self.inside_once;
         Ok(Expr::new(
             Node::Draw(Site { decision: owner.nth(self.draws), daily }, draw, arguments),
             ty,
@@ -179,11 +213,7 @@ impl Checker<'_> {
         }
         match (n.as_constant(), p.as_constant()) {
             (Some(n), Some(p)) if n.is_finite() && p.is_finite() => {
-                let table = Discrete::of_chances(
-                    binomial_chances(n as u32, p)
-                        .into_iter()
-                        .map(|(count, chance)| (count.into(), chance)),
-                );
+                let table = Discrete::binomial(n as u32, p.into()).map(f64::from);
                 self.draw(whole, Draw::Table(table), Vec::new(), Type::Whole)
             }
             _ => self.draw(whole, Draw::Binomial, vec![n, p], Type::Whole),
@@ -240,29 +270,31 @@ impl Checker<'_> {
         Ok(Expr::new(Node::Has(column, members), Type::Flag))
     }
 
-    fn options<'s>(
+    pub(super) fn options<'s>(
         &mut self,
         options: impl IntoIterator<Item = &'s Syntax>,
     ) -> Result<(Type, Vec<Expr>)> {
         let checked = self.each(options, |checker, option| Ok((option, checker.check(option)?)))?;
+        if checked.is_empty() {
+            return Err(self.text.error("a list here has no values"));
+        }
         self.unify(checked)
     }
 
     /// Points are pairs, given as arguments or in one list.
     fn curve(&mut self, arguments: &[Syntax], whole: &Syntax) -> Result<Curve> {
-        let is_list = |syntax: &Syntax| matches!(syntax.form, Form::List(_));
-        let points = match arguments {
-            [Syntax { form: Form::List(items), .. }] if items.iter().all(is_list) => items,
-            _ => arguments,
-        };
-        let points = self.each(points, |checker, point| {
+        let points = self.each(pairs(arguments), |checker, point| {
             let (x, y) = checker.pair(point, "a point such as `(10, 0.5)`")?;
             Ok((checker.constant(x)?, checker.constant(y)?))
         })?;
         Curve::try_from(points).map_err(|cause| self.error(whole, cause))
     }
 
-    fn pair<'s>(&self, syntax: &'s Syntax, wanted: &str) -> Result<(&'s Syntax, &'s Syntax)> {
+    pub(super) fn pair<'s>(
+        &self,
+        syntax: &'s Syntax,
+        wanted: &str,
+    ) -> Result<(&'s Syntax, &'s Syntax)> {
         match &syntax.form {
             Form::List(items) if items.len() == 2 => Ok((&items[0], &items[1])),
             _ => Err(self.error(syntax, format!("expected {wanted}"))),
@@ -283,7 +315,7 @@ impl Checker<'_> {
         Ok([low, high])
     }
 
-    fn whole(&mut self, syntax: &Syntax) -> Result<Expr> {
+    pub(super) fn whole(&mut self, syntax: &Syntax) -> Result<Expr> {
         match self.number(syntax)? {
             expr if expr.ty == Type::Whole => Ok(expr),
             _ => {

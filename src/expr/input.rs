@@ -1,7 +1,9 @@
 //! A number in a request, which may be drawn anew for each sample or each day.
 
-use super::eval::{Evaluator, Rows};
-use super::tree::Expr;
+use super::eval::{Evaluator, Rows, not_a_number};
+use super::operator::Binary;
+use super::recipe::Recipe;
+use super::tree::{Expr, Node};
 use crate::block::Type;
 use crate::bounds::Bounds;
 use crate::error::Result;
@@ -12,7 +14,7 @@ use crate::source::Located;
 
 #[derive(Clone, Debug)]
 pub struct Input {
-    key: &'static str,
+    key: String,
     expr: Located<Expr>,
     allowed: Bounds,
     needs_checking: bool,
@@ -20,9 +22,9 @@ pub struct Input {
 
 impl Input {
     /// Refuses at once what can never be allowed. What only might not be is checked as it is drawn.
-    pub fn new(key: &'static str, expr: Located<Expr>, ty: &Type, allowed: Bounds) -> Result<Self> {
+    pub fn new(key: &str, expr: Located<Expr>, ty: &Type, allowed: Bounds) -> Result<Self> {
         let needs_checking = expr.may_fail() || !expr.bounds.is_within(allowed);
-        let input = Self { key, expr, allowed, needs_checking };
+        let input = Self { key: key.to_owned(), expr, allowed, needs_checking };
         let Expr { ty: found, bounds, .. } = &input.expr.value;
         let fits = matches!(found, Type::Whole | Type::Flag) || found == ty;
         if !fits || bounds.high < allowed.low || bounds.low > allowed.high {
@@ -58,6 +60,15 @@ impl Input {
         self.expr.bounds_on(day).map(|end| self.allowed.clamp(end))
     }
 
+    /// Adds it to a recipe, in which a value that is out of range is not a number.
+    pub fn checked_in(&self, recipe: &mut Recipe) -> Expr {
+        let value = recipe.hidden(&format!("`{}`", self.key), self.expr.clone());
+        let is_allowed = value.clone().clamped(self.allowed).combined(Binary::Equal, value.clone());
+        let checked = Node::Select(is_allowed.into(), vec![Expr::number(f64::NAN), value]);
+        let what = format!("`{}`, which must be {},", self.key, self.range());
+        recipe.hidden(&what, self.expr.with(Expr::new(checked, Type::Real)))
+    }
+
     /// One value for each row of a block. `day` is 0 outside a day-by-day run.
     pub fn fill(
         &self,
@@ -66,7 +77,7 @@ impl Input {
         day: u32,
         out: &mut [f64],
     ) -> Result<()> {
-        let rows = Rows { block, columns: &[], day };
+        let rows = Rows { block, day, ..Rows::default() };
         evaluator.evaluate(&self.expr, &rows, out);
         let Bounds { low, high } = self.allowed;
         let is_allowed = |value: &f64| (low <= *value) & (*value <= high);
@@ -78,7 +89,7 @@ impl Input {
         let row = out.iter().take_while(|value| is_allowed(value)).count();
         let what = format!("`{}`", self.key);
         if out[row].is_nan() {
-            return Err(rows.not_a_number(&what, &self.expr.place, row));
+            return Err(not_a_number(&what, &self.expr.place, &rows.describe(row)));
         }
         let message = format!(
             "{what} must be {}, but is {} {}",

@@ -49,6 +49,31 @@ pub fn is_identifier(name: &str) -> bool {
     name.starts_with(is_word_start) && name.chars().all(is_word_part) && !KEYWORDS.contains(&name)
 }
 
+/// The quoted names in a text, if it is made of tokens.
+pub fn names_in(text: &Text) -> Vec<String> {
+    let name = |(token, _): (Token, _)| {
+        if let Token::Name(name) = token { Some(name.to_owned()) } else { None }
+    };
+    tokens(text).unwrap_or_default().into_iter().filter_map(name).collect()
+}
+
+/// The quoted names that a text may give, as opposed to those that it tests for.
+pub fn values_in(text: &Text) -> Vec<String> {
+    let tokens = tokens(text).unwrap_or_default();
+    let is_test = |index: usize| matches!(tokens.get(index), Some((Token::Symbol("==" | "!="), _)));
+    let mut values = Vec::new();
+    for (index, (token, _)) in tokens.iter().enumerate() {
+        if let Token::Name(name) = token
+            && !(is_test(index.wrapping_sub(1))
+                || is_test(index + 1)
+                || values.iter().any(|other| other == name))
+        {
+            values.push((*name).to_owned());
+        }
+    }
+    values
+}
+
 /// The tokens with their spans. The last is [`Token::End`].
 pub fn tokens(text: &Text) -> Result<Vec<(Token<'_>, Range<usize>)>> {
     let mut tokens = Vec::new();

@@ -79,7 +79,9 @@ impl Measure {
             Some(given) => Some(checker.part(given).with(checker.condition(given)?)),
             None => None,
         };
-        Ok(Self { statistic, of: checker.part(of).with(value), given })
+        let of = checker.part(of).with(value);
+        [&of].into_iter().chain(&given).try_for_each(|part| part.require_of_group(columns))?;
+        Ok(Self { statistic, of, given })
     }
 }
 

@@ -6,19 +6,26 @@
 mod check;
 mod eval;
 mod functions;
+mod group;
 mod input;
 mod lex;
 mod measure;
 mod operator;
 mod parse;
+mod recipe;
+mod tables;
 mod tree;
 
 pub use check::Scope;
-pub use eval::{Evaluator, Rows};
+pub use eval::{Evaluator, Rows, not_a_number};
 pub use input::Input;
-pub use lex::is_identifier;
+pub use lex::{is_identifier, names_in, values_in};
 pub use measure::{Measure, Statistic};
-pub use tree::Expr;
+pub use operator::Binary;
+pub use recipe::{Formula, Recipe, Repeat};
+pub use tree::{Draw, Expr, Node};
 
+#[cfg(test)]
+pub mod plain;
 #[cfg(test)]
 mod tests;

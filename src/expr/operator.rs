@@ -14,6 +14,9 @@ pub enum Unary {
     Floor,
     Ceil,
     Round,
+    Sqrt,
+    Exp,
+    Ln,
 }
 
 impl Unary {
@@ -25,6 +28,9 @@ impl Unary {
             Self::Floor => update(values, f64::floor),
             Self::Ceil => update(values, f64::ceil),
             Self::Round => update(values, f64::round),
+            Self::Sqrt => update(values, f64::sqrt),
+            Self::Exp => update(values, libm::exp),
+            Self::Ln => update(values, |x| if x > 0.0 { libm::log(x) } else { f64::NAN }),
         }
     }
 

@@ -10,13 +10,13 @@ use crate::source::Text;
 const MOST_DEPTH: usize = 128;
 const MOST_NODES: usize = 10_000;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Syntax {
     pub form: Form,
     pub span: Range<usize>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Form {
     Number(f64),
     Name(String),
@@ -31,7 +31,7 @@ pub enum Form {
     Call(Call),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Call {
     pub name: Range<usize>,
     pub arguments: Vec<Syntax>,

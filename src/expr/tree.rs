@@ -8,13 +8,13 @@ use crate::random::{Decision, Density, Discrete};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expr {
-    pub(super) node: Node,
+    pub node: Node,
     pub ty: Type,
     pub bounds: Bounds,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Node {
+pub enum Node {
     Constant(f64),
     Column(ColumnId),
     Day,
@@ -23,6 +23,10 @@ pub(super) enum Node {
     /// The option at an index: `if`, `pick`, `weighted`, and renumbering a category.
     Select(Box<Expr>, Vec<Expr>),
     OneOf(Box<Expr>, Vec<f64>),
+    /// Where a value stands in a list, or the length of the list if it is not there.
+    Position(Box<Expr>, Vec<f64>),
+    /// An operator across this many members of a group.
+    Across(Binary, Box<Expr>, usize),
     /// Whether a set column has any of the members whose bits are given.
     Has(ColumnId, Vec<u64>),
     Interpolate(Box<Expr>, Curve),
@@ -31,7 +35,7 @@ pub(super) enum Node {
 
 /// Where a draw gets its random words.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Site {
+pub struct Site {
     pub decision: Decision,
     /// Whether each simulated day rolls it anew.
     pub daily: bool,
@@ -39,7 +43,7 @@ pub(super) struct Site {
 
 /// A distribution. Its parameters are the node's arguments.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Draw {
+pub enum Draw {
     Chance,
     Int,
     Uniform,
@@ -49,11 +53,13 @@ pub(super) enum Draw {
     Weighted,
     /// Any of the above with constant arguments that was worth tabulating.
     Table(Discrete<f64>),
+    /// One of several tables, which the argument picks.
+    Tables(Vec<Discrete>),
     Density(Density),
 }
 
 impl Expr {
-    pub(super) fn constant(value: f64, ty: Type) -> Self {
+    pub fn constant(value: f64, ty: Type) -> Self {
         let bounds =
             if ty == Type::Flag && value.is_nan() { Bounds::UNIT } else { Bounds::exactly(value) };
         Self { node: Node::Constant(value), ty, bounds }
@@ -88,10 +94,14 @@ impl Expr {
         }
     }
 
-    pub(super) fn parts(&self) -> Vec<&Self> {
+    pub fn parts(&self) -> Vec<&Self> {
         match &self.node {
             Node::Constant(_) | Node::Column(_) | Node::Day | Node::Has(..) => Vec::new(),
-            Node::Unary(_, x) | Node::OneOf(x, _) | Node::Interpolate(x, _) => vec![x],
+            Node::Unary(_, x)
+            | Node::OneOf(x, _)
+            | Node::Position(x, _)
+            | Node::Across(_, x, _)
+            | Node::Interpolate(x, _) => vec![x],
             Node::Chain(first, rest) => {
                 [&**first].into_iter().chain(rest.iter().map(|(_, x)| x)).collect()
             }
@@ -100,12 +110,37 @@ impl Expr {
         }
     }
 
-    fn any(&self, test: &impl Fn(&Node) -> bool) -> bool {
+    /// The same node with other parts, given in the order of [`parts`](Self::parts).
+    pub fn with_parts(&self, parts: Vec<Self>) -> Self {
+        let mut parts = parts.into_iter();
+        let mut next = || Box::new(parts.next().expect("there is one for each"));
+        let node = match &self.node {
+            Node::Unary(operator, _) => Node::Unary(*operator, next()),
+            Node::OneOf(_, values) => Node::OneOf(next(), values.clone()),
+            Node::Position(_, values) => Node::Position(next(), values.clone()),
+            Node::Across(operator, _, members) => Node::Across(*operator, next(), *members),
+            Node::Interpolate(_, curve) => Node::Interpolate(next(), curve.clone()),
+            Node::Chain(_, rest) => {
+                Node::Chain(next(), rest.iter().map(|(operator, _)| (*operator, *next())).collect())
+            }
+            Node::Select(..) => Node::Select(next(), parts.collect()),
+            Node::Draw(site, draw, _) => Node::Draw(*site, draw.clone(), parts.collect()),
+            leaf => leaf.clone(),
+        };
+        Self { node, ty: self.ty.clone(), bounds: self.bounds }
+    }
+
+    pub(super) fn any(&self, test: &impl Fn(&Node) -> bool) -> bool {
         test(&self.node) || self.parts().iter().any(|part| part.any(test))
     }
 
     pub fn is_random(&self) -> bool {
         self.any(&|node| matches!(node, Node::Draw(..)))
+    }
+
+    /// In an expression that is repeated, whether a draw is not.
+    pub fn has_once(&self) -> bool {
+        self.any(&|node| matches!(node, Node::Draw(Site { daily: false, .. }, ..)))
     }
 
     pub fn varies_by_day(&self) -> bool {
@@ -120,6 +155,9 @@ impl Expr {
         let fails_itself = match &self.node {
             Node::Constant(value) => value.is_nan(),
             Node::Chain(_, rest) => rest.iter().any(|(operator, _)| can_divide(operator)),
+            Node::Select(index, options) => {
+                !index.bounds.is_within(Bounds::new(0, options.len() as f64 - 1.0))
+            }
             Node::Draw(_, _, arguments) => {
                 arguments.iter().any(|argument| argument.as_constant().is_none())
             }
@@ -130,12 +168,28 @@ impl Expr {
             || self.parts().iter().any(|part| part.may_fail())
     }
 
+    pub fn for_each_column(&self, visit: &mut impl FnMut(ColumnId)) {
+        if let Node::Column(column) | Node::Has(column, _) = self.node {
+            visit(column);
+        }
+        self.parts().iter().for_each(|part| part.for_each_column(visit));
+    }
+
     /// Sets the flag of each column that this reads.
     pub fn mark_columns(&self, wanted: &mut [bool]) {
-        if let Node::Column(column) | Node::Has(column, _) = self.node {
-            wanted[column.0] = true;
+        self.for_each_column(&mut |column| wanted[column.0] = true);
+    }
+
+    pub fn reads(&self, column: ColumnId) -> bool {
+        self.any(&|node| *node == Node::Column(column))
+    }
+
+    /// The bounds when the columns lie within other bounds than those that they declare.
+    pub fn bounds_given(&self, columns: &[Bounds]) -> Bounds {
+        match self.node {
+            Node::Column(column) => columns[column.0],
+            _ => self.bounds_from(&|part| part.bounds_given(columns)),
         }
-        self.parts().iter().for_each(|part| part.mark_columns(wanted));
     }
 
     /// The bounds on one simulated day, which may be far narrower than those over all days.
@@ -155,6 +209,11 @@ impl Expr {
                 x if x.only_value().is_some() => Bounds::exactly(1.0),
                 _ => Bounds::UNIT,
             },
+            Node::Position(_, values) => Bounds::new(0, values.len() as f64),
+            Node::Across(operator, x, members) => {
+                let each = of(x);
+                (1..*members).fold(each, |so_far, _| operator.bounds(so_far, each))
+            }
             Node::Unary(operator, x) => operator.bounds(of(x)),
             Node::Chain(first, rest) => rest
                 .iter()
@@ -175,6 +234,9 @@ impl Expr {
                 Draw::Binomial => Bounds::new(0, of(&arguments[0]).high.max(0.0)),
                 Draw::Weighted => Bounds::new(0, arguments.len() as f64 - 1.0),
                 Draw::Table(table) => table.bounds(),
+                Draw::Tables(tables) => {
+                    tables.iter().map(Discrete::bounds).reduce(Bounds::union).unwrap_or(Bounds::ANY)
+                }
                 Draw::Density(density) => density.bounds(),
             },
         }

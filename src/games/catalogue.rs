@@ -158,7 +158,19 @@ impl Catalogue {
             (self.layout.alias)(name).into_iter().for_each(|alias| names.alias(index, alias));
         }
         let what = if is_first { "figure".to_owned() } else { format!("part of `{so_far}`:") };
-        let (holder, name) = &choices[names.find(&what, typed)?];
+        let has_it = |section: &String| {
+            parts(&self.tree[FILES][section])
+                .into_iter()
+                .find(|record| loose(record) == loose(typed))
+        };
+        let advise = |error: crate::error::Error| {
+            let mut sections = parts(&self.tree[FILES]).into_iter().filter(|_| is_first);
+            match sections.find_map(|section| Some(format!("{section}.{}", has_it(&section)?))) {
+                Some(path) => error.help(format!("a path starts with the def's type: `{path}`")),
+                None => error,
+            }
+        };
+        let (holder, name) = &choices[names.find(&what, typed).map_err(advise)?];
         Ok(below(holder, name.clone()))
     }
 

@@ -6,6 +6,7 @@
 mod builtin;
 mod catalogue;
 mod civ4;
+mod custom;
 mod edit;
 mod figure;
 mod library;
@@ -17,7 +18,7 @@ mod xml;
 use std::path::Path;
 use std::rc::Rc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -28,7 +29,8 @@ pub use request::{Choices, Key};
 
 use crate::block::{Block, Columns};
 use crate::error::{Error, Result};
-use crate::names::choose;
+use crate::expr::Recipe;
+use crate::names::{Names, choose};
 use crate::random::BlockId;
 use crate::scenario::{RuleSet, Setting, Setup, View};
 use crate::source::Text;
@@ -37,7 +39,8 @@ use library::Loaded;
 use overrides::Overrides;
 use request::Request;
 
-pub const MODELS: [&Definition; 3] = [&civ4::GOODY, &rimworld::PAWN, &rimworld::MEDITATION];
+pub const MODELS: [&Definition; 4] =
+    [&civ4::GOODY, &rimworld::PAWN, &rimworld::MEDITATION, &custom::DEFINITION];
 
 /// Everything that is known of a model before it has a request.
 pub struct Definition {
@@ -61,6 +64,23 @@ impl Definition {
         choose("model", name, &MODELS.map(|model| (model.name, model)))
     }
 
+    /// Whether the scenario writes the model, and declares its request.
+    pub fn is_custom(&self) -> bool {
+        self.request.is_empty()
+    }
+
+    pub fn request_keys(&self, setup: &Setup) -> Names {
+        self.request.iter().map(|key| key.name.to_owned()).chain(self.own_keys(setup)).collect()
+    }
+
+    /// With no file, the command line declares them.
+    fn own_keys(&self, setup: &Setup) -> Vec<String> {
+        let declared = setup.script.as_ref().map_or(&setup.request, |script| &script.parameters);
+        let keys: IndexSet<String> =
+            declared.iter().map(|setting| setting.key.value.clone()).collect();
+        keys.into_iter().filter(|_| self.is_custom()).collect()
+    }
+
     pub fn prepare(&self, setup: &Setup, library: &Library) -> Result<Prepared> {
         let mut inputs = self.inputs(setup, library)?;
         let built = (self.build)(&mut inputs).map_err(|error| error.after(&inputs.warnings))?;
@@ -68,10 +88,14 @@ impl Definition {
         let drawn = request.assumptions();
         assumptions.splice(0..0, drawn.clone());
         let request = request.resolved()?;
-        let fingerprint =
-            format!("{:?}", (setup.rules(), &setup.game, &setup.mods, &request, overrides.changed));
+        let fingerprint = format!(
+            "{:?}",
+            (setup.rules(), &setup.game, &setup.mods, &request, overrides.changed, setup.group)
+        );
         let provenance = Provenance {
             rules: setup.rules(),
+            group: setup.group,
+            exact: setup.is_exact(),
             request,
             set: overrides.applied,
             data,
@@ -114,7 +138,7 @@ impl Definition {
             .help(format!("it has: {}", known.join(", "))));
         }
         Ok(Inputs {
-            request: Request::new(self.request, &setup.request)?,
+            request: Request::new(self.request, &self.own_keys(setup), &setup.request)?,
             overrides: Overrides::new(&setup.set),
             setup,
             library,
@@ -173,7 +197,8 @@ pub struct Built {
     /// Its most telling charts.
     pub charts: Vec<View>,
     /// What befell a sample that failed or was capped, to follow a count: "were stopped at ...".
-    pub mishap: String,
+    /// If it stands in a scenario, that is where its cause is.
+    pub mishap: Text,
 }
 
 pub struct Prepared {
@@ -187,6 +212,11 @@ pub struct Prepared {
 pub trait Model: Send + Sync {
     /// Working memory for one thread.
     fn generator(&self) -> Box<dyn Generator + '_>;
+
+    /// The same model as expressions, if it can be enumerated.
+    fn recipe(&self) -> Option<Recipe> {
+        None
+    }
 }
 
 pub trait Generator {
@@ -194,12 +224,24 @@ pub trait Generator {
     ///
     /// A row's values depend on `id` and the row alone, never on which columns are wanted.
     fn fill(&mut self, id: BlockId, block: &mut Block) -> Result<()>;
+
+    /// Fills a block for each member of a group.
+    fn fill_group(&mut self, id: BlockId, members: &mut [&mut Block]) -> Result<()> {
+        members
+            .iter_mut()
+            .enumerate()
+            .try_for_each(|(member, block)| self.fill(id.member(member), block))
+    }
 }
 
 /// All that a result rests on.
 #[derive(Clone, Debug, Serialize)]
 pub struct Provenance {
     pub rules: RuleSet,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<usize>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub exact: bool,
     /// The whole request, defaults included.
     pub request: IndexMap<String, Value>,
     pub set: IndexMap<String, Value>,

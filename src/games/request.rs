@@ -47,28 +47,30 @@ struct Entry {
 }
 
 pub(super) struct Request {
-    entries: IndexMap<&'static str, Entry>,
+    entries: IndexMap<String, Entry>,
 }
 
 /// One key's value, waiting to be read as some type.
 pub(super) struct Reader<'a> {
-    key: &'static str,
+    key: &'a str,
     pub value: Located<Value>,
     entry: &'a mut Entry,
 }
 
 impl Request {
-    pub fn new(keys: &[Key], settings: &[Setting]) -> Result<Self> {
+    /// `own` are the keys that the scenario itself declares.
+    pub fn new(keys: &[Key], own: &[String], settings: &[Setting]) -> Result<Self> {
         let entry = |key: &Key| {
             let default = Setting::parse(&Text::standalone(
                 "the default",
                 &format!("{} = {}", key.name, key.default),
             ))?;
             let value = (!key.default.is_empty()).then_some(default.value);
-            Ok((key.name, Entry { value, ..Entry::default() }))
+            Ok((key.name.to_owned(), Entry { value, ..Entry::default() }))
         };
         let mut entries: IndexMap<_, _> = keys.iter().map(entry).collect::<Result<_>>()?;
-        let names: Names = keys.iter().map(|key| key.name).collect();
+        entries.extend(own.iter().map(|key| (key.clone(), Entry::default())));
+        let names: Names = entries.keys().collect();
         for setting in settings {
             let entry = &mut entries[names.find("request key", &setting.key)?];
             (entry.value, entry.is_given) = (Some(setting.value.clone()), true);
@@ -77,7 +79,7 @@ impl Request {
     }
 
     pub fn choices(&self, key: &Text) -> Result<Choices> {
-        let names: Names = self.entries.keys().copied().collect();
+        let names: Names = self.entries.keys().collect();
         Ok(self.entries[names.find("request key", key)?].choices.clone())
     }
 
@@ -102,15 +104,15 @@ impl Request {
     }
 
     /// A key that has a default.
-    pub fn get(&mut self, key: &'static str) -> Reader<'_> {
-        let entry = &mut self.entries[key];
+    pub fn get(&mut self, key: &str) -> Reader<'_> {
+        let (_, key, entry) = self.entries.get_full_mut(key).expect("the model has this key");
         Reader { key, value: entry.value.clone().expect("this key has a default"), entry }
     }
 
     /// Reads a key, unless it is absent or `none`.
     pub fn optional<T>(
         &mut self,
-        key: &'static str,
+        key: &str,
         read: impl FnOnce(Reader) -> Result<T>,
     ) -> Result<Option<T>> {
         self.unless("none", key, read)
@@ -120,7 +122,7 @@ impl Request {
     pub fn unless<T>(
         &mut self,
         word: &str,
-        key: &'static str,
+        key: &str,
         read: impl FnOnce(Reader) -> Result<T>,
     ) -> Result<Option<T>> {
         let entry = &mut self.entries[key];
@@ -160,7 +162,7 @@ impl Request {
         Ok(self
             .entries
             .into_iter()
-            .filter_map(|(key, entry)| Some((key.to_owned(), entry.resolved?)))
+            .filter_map(|(key, entry)| Some((key, entry.resolved?)))
             .collect())
     }
 }
@@ -187,6 +189,10 @@ impl Reader<'_> {
     pub fn offer(&mut self, names: &Names) {
         self.entry.choices =
             Choices::Listed(names.shown().iter().map(|name| name.as_str().into()).collect());
+    }
+
+    pub fn offer_choices(&mut self, choices: Choices) {
+        self.entry.choices = choices;
     }
 
     pub fn flag(self) -> Result<bool> {

@@ -4,8 +4,10 @@
 //! the same seed comparable.
 
 use std::hint::select_unpredictable;
+use std::ops::{Div, Mul, Sub};
 
 use crate::bounds::Bounds;
+use crate::rational::Rational;
 use crate::simd::{draw_each, update_with};
 
 /// A table that turns one random word into one of several values.
@@ -16,6 +18,16 @@ pub struct Discrete<T = i32> {
     /// For a word's top bits, the first outcome that it can give (Chen and Asau, 1974).
     guide: Vec<u32>,
     shift: u32,
+    weights: Weights,
+}
+
+/// What the outcomes were made from, for enumerating them.
+#[derive(Clone, Debug, PartialEq)]
+enum Weights {
+    Plain(Vec<f64>),
+    Exact(Vec<Rational>),
+    /// Outcomes that no word could reach were left out.
+    Trimmed,
 }
 
 impl<T: Copy> Discrete<T> {
@@ -32,6 +44,8 @@ impl<T: Copy> Discrete<T> {
         }
         weighted.retain(|(_, weight)| *weight > 0.0);
 
+        let weights = Weights::Plain(weighted.iter().map(|(_, weight)| *weight).collect());
+
         let mut so_far = 0.0;
         let last_word = |(value, weight): (T, f64)| {
             so_far += weight;
@@ -45,12 +59,26 @@ impl<T: Copy> Discrete<T> {
         let shift = 64 - bits;
         let first_outcome = |cell: u64| outcomes.partition_point(|o| o.0 < cell << shift) as u32;
         let guide = (0..1 << bits).map(first_outcome).collect();
-        Ok(Self { outcomes, guide, shift })
+        Ok(Self { outcomes, guide, shift, weights })
     }
 
     /// For chances that this program computed from figures it has already checked.
     pub fn of_chances(chances: impl IntoIterator<Item = (T, f64)>) -> Self {
         Self::new(chances).expect("chances add up to one")
+    }
+
+    pub fn of_exact(chances: impl IntoIterator<Item = (T, Rational)>) -> Self {
+        let (values, weights): (Vec<T>, Vec<Rational>) =
+            chances.into_iter().filter(|&(_, chance)| f64::from(chance) > 0.0).unzip();
+        let table =
+            Self::of_chances(values.into_iter().zip(weights.iter().map(|&weight| weight.into())));
+        Self { weights: Weights::Exact(weights), ..table }
+    }
+
+    pub fn map<U>(self, f: impl Fn(T) -> U) -> Discrete<U> {
+        let Self { outcomes, guide, shift, weights } = self;
+        let outcomes = outcomes.into_iter().map(|(last, value)| (last, f(value))).collect();
+        Discrete { outcomes, guide, shift, weights }
     }
 
     pub fn certain(value: T) -> Self {
@@ -76,13 +104,29 @@ impl<T: Copy> Discrete<T> {
         self.outcomes.iter().map(|outcome| outcome.1)
     }
 
-    /// The values with the share of all words that gives each.
-    #[cfg(test)]
-    pub fn chances(&self) -> impl Iterator<Item = (T, f64)> {
-        let mut before = 0;
-        self.outcomes.iter().map(move |&(last, value)| {
-            (value, (last - std::mem::replace(&mut before, last)) as f64 / 2_f64.powi(64))
-        })
+    /// Every possible value with its chance, unless there were too many to keep.
+    pub fn chances(&self) -> Option<Vec<(T, Rational)>> {
+        let weights = match &self.weights {
+            Weights::Plain(weights) => weights.iter().map(|&weight| weight.into()).collect(),
+            Weights::Exact(weights) => weights.clone(),
+            Weights::Trimmed => return None,
+        };
+        let total: Rational = weights.iter().copied().sum();
+        Some(self.values().zip(weights.into_iter().map(|weight| weight / total)).collect())
+    }
+}
+
+impl Discrete {
+    /// The number of successes.
+    pub fn binomial(trials: u32, chance: Rational) -> Self {
+        const MOST_IN_FULL: u32 = 10_000;
+        match trials <= MOST_IN_FULL {
+            true => Self::of_exact(binomial_weights(trials, chance, 0.0)),
+            false => Self {
+                weights: Weights::Trimmed,
+                ..Self::of_chances(binomial_chances(trials, chance.into()))
+            },
+        }
     }
 }
 
@@ -145,6 +189,10 @@ impl Tables {
         Self { which, distinct, settled }
     }
 
+    pub fn each(&self) -> impl Iterator<Item = &Discrete> {
+        self.which.iter().map(|&which| &self.distinct[which as usize])
+    }
+
     pub fn len(&self) -> usize {
         self.which.len()
     }
@@ -166,27 +214,34 @@ impl Tables {
 
 /// The chance of each number of successes, without tails that no random word could reach.
 pub fn binomial_chances(trials: u32, chance: f64) -> Vec<(i32, f64)> {
-    const NEGLIGIBLE: f64 = 1e-24;
+    let weights = binomial_weights(trials, chance, 1e-24);
+    let total: f64 = weights.iter().map(|(_, weight)| weight).sum();
+    weights.into_iter().map(|(count, weight)| (count, weight / total)).collect()
+}
+
+/// Each number of successes, with its chance over that of the likeliest.
+fn binomial_weights<W>(trials: u32, chance: W, negligible: f64) -> Vec<(i32, W)>
+where
+    W: Copy + From<f64> + Into<f64> + Sub<Output = W> + Mul<Output = W> + Div<Output = W>,
+{
     let n = f64::from(trials);
-    let odds = chance / (1.0 - chance);
-    let mode = ((n + 1.0) * chance).floor().min(n) as u32;
+    let odds = chance / (W::from(1.0) - chance);
+    let mode = ((n + 1.0) * chance.into()).floor().min(n) as u32;
 
     // Walking outward from the mode by ratios never underflows, however many the trials.
-    let walk = |ratio: &dyn Fn(f64) -> f64, counts: &mut dyn Iterator<Item = u32>| -> Vec<_> {
-        let mut weight = 1.0;
+    let walk = |ratio: &dyn Fn(f64) -> W, counts: &mut dyn Iterator<Item = u32>| -> Vec<_> {
+        let mut weight = W::from(1.0);
         let weigh = |count: u32| {
-            weight *= ratio(f64::from(count));
+            weight = weight * ratio(f64::from(count));
             (count as i32, weight)
         };
-        counts.map(weigh).take_while(|(_, weight)| *weight > NEGLIGIBLE).collect()
+        counts.map(weigh).take_while(|&(_, weight)| weight.into() > negligible).collect()
     };
-    let mut chances = walk(&|k| (k + 1.0) / ((n - k) * odds), &mut (0..mode).rev());
-    chances.reverse();
-    chances.push((mode as i32, 1.0));
-    chances.extend(walk(&|k| (n - k + 1.0) * odds / k, &mut (mode + 1..=trials)));
-
-    let total: f64 = chances.iter().map(|(_, weight)| weight).sum();
-    chances.into_iter().map(|(count, weight)| (count, weight / total)).collect()
+    let mut weights = walk(&|k| W::from(k + 1.0) / (W::from(n - k) * odds), &mut (0..mode).rev());
+    weights.reverse();
+    weights.push((mode as i32, W::from(1.0)));
+    weights.extend(walk(&|k| W::from(n - k + 1.0) * odds / W::from(k), &mut (mode + 1..=trials)));
+    weights
 }
 
 #[cfg(test)]

@@ -58,6 +58,21 @@ impl BlockId {
         self.index * BLOCK as u64 + row as u64
     }
 
+    /// The same samples' rolls for one member of a group. The first member's are the sample's own.
+    pub fn member(self, member: usize) -> Self {
+        self.apart(Decision::named("member"), member)
+    }
+
+    /// Fresh rolls for a group that is generated again. The first time they are the sample's own.
+    pub fn again(self, time: usize) -> Self {
+        self.apart(Decision::named("again"), time)
+    }
+
+    fn apart(self, decision: Decision, index: usize) -> Self {
+        let seed = if index == 0 { self.seed } else { decision.nth(index).0.with(self.seed).0 };
+        Self { seed, ..self }
+    }
+
     /// The key of a decision in this block. `round` is the day or the attempt, or else zero.
     pub fn key(self, decision: Decision, round: u32) -> Key {
         Key(mix(self.seed)).with(decision.0.0).with(round.into()).with(self.index)

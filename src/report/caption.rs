@@ -41,9 +41,11 @@ impl Findings {
             || self.distributions.iter().any(|shown| !shown.is_swept());
         if is_swept && has_unswept {
             let own = |key: &SweptKey| {
-                let Provenance { rules, request, set, .. } = &self.provenance;
+                let Provenance { rules, request, set, group, .. } = &self.provenance;
                 let given = request.get(&key.name).or(set.get(&key.name)).map(value);
                 let given = given.or((key.path == "rules").then(|| rules.word().to_owned()));
+                let given = given
+                    .or(group.filter(|_| key.path == "group").map(|members| members.to_string()));
                 format!(
                     "{}\u{a0}=\u{a0}{}",
                     key.name,
@@ -70,15 +72,29 @@ impl Findings {
             0 => "built-in figures".to_owned(),
             files => format!("figures from {files} files"),
         };
+        let model = match data.game.as_str() {
+            "" => "this scenario's own model".to_owned(),
+            game => format!("a model of {game} ({}, {figures})", self.model),
+        };
+        let drawn = match provenance.group {
+            Some(_) if swept.iter().any(|key| key.path == "group") => {
+                format!("groups of {}", self.samples_are)
+            }
+            Some(members) => format!("groups of {members} {}", self.samples_are),
+            None => self.samples_are.to_owned(),
+        };
         let each = if is_swept { " at each point" } else { "" };
-        let mut lines = vec![format!(
-            "Measured on a model of {} ({}, {figures}), not in the game. Rules: {rules}. {} {}{each}, seed\u{a0}{}.",
-            data.game,
-            self.model,
-            count(samples),
-            self.samples_are,
-            self.seed
-        )];
+        let mut lines = vec![match provenance.exact {
+            true if provenance.group.is_some() => format!(
+                "Worked out exactly for {drawn} on {model}, not in the game. Rules: {rules}."
+            ),
+            true => format!("Worked out exactly on {model}, not in the game. Rules: {rules}."),
+            false => format!(
+                "Measured on {model}, not in the game. Rules: {rules}. {} {drawn}{each}, seed\u{a0}{}.",
+                count(samples),
+                self.seed
+            ),
+        }];
         let lists = [
             ("Request", fixed(request)),
             ("Mods", data.mods.iter().map(mod_name).collect::<Vec<_>>().join(", ")),
@@ -101,6 +117,12 @@ impl Findings {
     }
 
     pub fn confidence_note(&self) -> String {
+        if self.provenance.exact
+            && self.results.iter().all(|finding| self.provenance_of(finding).exact)
+        {
+            return "Every possible outcome was followed, so these values have no sampling error."
+                .to_owned();
+        }
         format!(
             "All intervals, unless marked approximate, hold together with {} confidence.",
             percent(self.confidence)
@@ -118,6 +140,16 @@ impl Findings {
             .or(finding.at.as_ref().map(settings));
         let parts = variant.into_iter().chain(changes).filter(|part| !part.is_empty());
         parts.reduce(|variant, changes| format!("{variant}, {changes}"))
+    }
+
+    /// For a distribution that leaves the variants out.
+    pub fn scope_of(&self, shown: &super::Distribution) -> Option<String> {
+        (!self.variants.is_empty() && !shown.is_by_case).then(|| {
+            format!(
+                "This is \"{}\" alone. `by = \"variant\"` shows the variants beside it.",
+                self.base_name
+            )
+        })
     }
 
     /// What each variant changes, if there are any.
@@ -205,6 +237,12 @@ fn changes(own: &Provenance, base: &Provenance) -> String {
             .skip(base.data.mods.len())
             .map(|added| format!("the mod {}", mod_name(added))),
     );
+    parts.extend(
+        own.group
+            .filter(|_| own.group != base.group)
+            .map(|members| format!("group\u{a0}=\u{a0}{members}")),
+    );
+    parts.extend((own.exact != base.exact).then(|| format!("exact\u{a0}=\u{a0}{}", own.exact)));
     parts.retain(|part| !part.is_empty());
     parts.join(", ")
 }

@@ -55,6 +55,8 @@ pub struct Change {
     pub name: Option<String>,
     #[serde(skip)]
     pub statistic: Statistic,
+    #[serde(skip)]
+    pub is_of_group: bool,
 }
 
 impl Comparison {
@@ -78,6 +80,9 @@ impl Comparison {
     pub fn summary(&self, samples_are: &str) -> String {
         let (samples, examined) = (count(self.samples), count(self.examined as u64));
         let mut text = match self.changes.len() {
+            moved if self.samples == 0 => {
+                format!("Of {examined} shares, means, spreads and ends, {moved} moved.")
+            }
             0 if self.is_same => {
                 format!("Nothing moved: all {samples} {samples_are} came out the same.")
             }
@@ -119,12 +124,14 @@ impl Change {
             size,
             label: column.label.clone(),
             name,
+            is_of_group: column.is_of_group,
             statistic,
         }
     }
 
     pub fn in_words(self, samples_are: &str) -> Self {
-        let ([was, is], of) = (self.sides(), format!("of {samples_are}"));
+        let ([was, is], of) =
+            (self.sides(), format!("of {}", if self.is_of_group { "groups" } else { samples_are }));
         let what = match self.status {
             Status::New if self.base.method == Method::Exact => format!("new, in {is} {of}"),
             Status::Gone if self.variant.method == Method::Exact => {
@@ -162,7 +169,12 @@ impl Change {
     /// The interval of the change. An end that was seen has none.
     pub fn uncertainty(&self) -> Option<String> {
         let unit = Unit::of(self.statistic).of_change();
-        self.base.extremes.is_none().then(|| write_change(&self.difference, unit, None).1)
+        let (change, interval) = write_change(&self.difference, unit, None);
+        self.base.extremes.is_none().then_some(if self.difference.interval.width() == 0.0 {
+            change
+        } else {
+            interval
+        })
     }
 
     /// Its column and name, for a chart's side.

@@ -3,6 +3,7 @@
 use crate::bounds::Bounds;
 use crate::expr::Statistic;
 use crate::number::{decimal, decimals_for, fixed, plain};
+use crate::rational::Rational;
 use crate::stats::{Estimate, Method};
 
 /// How a kind of value is written.
@@ -39,6 +40,25 @@ impl Unit {
             Self::Change => with_sign(fixed(value, decimals)),
             Self::Points => with_sign(fixed(value * 100.0, (decimals - 2).max(0))),
         }
+    }
+
+    /// A value that is known in full, to this many significant digits at most.
+    pub fn significant(self, value: f64, digits: i32) -> String {
+        if value != 0.0 && value.abs() < 1e-6 {
+            return format!(
+                "{:e}",
+                format!("{value:.*e}", digits as usize - 1).parse::<f64>().unwrap_or(value)
+                    * if self == Self::Points { 100.0 } else { 1.0 }
+            );
+        }
+        let mut decimals = decimals_for(value, digits).max(0);
+        if self == Self::Share {
+            if value < 1.0 && 1.0 - value < 1e-9 {
+                return "over 99.9999999%".to_owned();
+            }
+            decimals = decimals.max(decimals_for(1.0 - value, 2));
+        }
+        self.exact(decimal(decimal(value, decimals).round(), -decimals))
     }
 
     pub fn exact(self, value: f64) -> String {
@@ -89,14 +109,41 @@ pub fn write_interval(interval: Bounds, decimals: i32, unit: Unit) -> String {
     }
 }
 
+/// An exact share in a column of others, where even the least must be in percent.
+pub fn exact_percent(share: f64) -> String {
+    if share > 0.0 && share < 1e-6 {
+        format!("{:.1e}%", share * 100.0)
+    } else {
+        Unit::Share.significant(share, 4)
+    }
+}
+
+/// Of a value that was enumerated.
+pub const EXACT_DIGITS: i32 = 6;
+
+/// What stands beside such a value in place of an interval.
+pub fn exactness(value: Rational, unit: Unit) -> String {
+    let number = f64::from(value);
+    let is_in_full =
+        unit.shift() == 0 && unit.significant(number, EXACT_DIGITS) == unit.exact(number);
+    match value.fraction() {
+        Some(fraction) if fraction.bottom > 1 && !is_in_full => format!("exactly {fraction}"),
+        Some(_) => "exactly".to_owned(),
+        None => "exact, to the digits shown".to_owned(),
+    }
+}
+
 /// A difference, and what is known about its uncertainty. `None` takes the decimals that it earns.
 pub fn write_change(change: &Estimate, unit: Unit, decimals: Option<i32>) -> (String, String) {
     let points = if unit == Unit::Points { " points" } else { "" };
     let (Some(value), interval) = (change.value, change.interval) else {
         return ("unknown".to_owned(), "one side has no samples".to_owned());
     };
-    if interval.width() == 0.0 {
-        let is_sure = change.method == Method::Exact;
+    if let Some(exact) = change.exact {
+        return (unit.significant(value, EXACT_DIGITS) + points, exactness(exact, unit));
+    } else if interval.width() == 0.0 {
+        let is_sure =
+            !matches!(change.method, Method::SeparateIntervals | Method::NormalApproximate);
         let why = if is_sure { "exactly" } else { "the interval is this one value" };
         return (unit.exact(value) + points, why.to_owned());
     }

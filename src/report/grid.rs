@@ -51,7 +51,9 @@ impl Dimension {
     /// A name, with what it is a value of if that would not be plain.
     pub fn full_name(&self, index: usize) -> String {
         let name = &self.names[index];
-        match self.numbers.is_some() || name.parse::<bool>().is_ok() {
+        match self.numbers.is_some()
+            || ["true", "false", "none", "any", "all"].contains(&name.as_str())
+        {
             true => format!("{}: {name}", self.label),
             false => name.clone(),
         }

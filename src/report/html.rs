@@ -3,7 +3,7 @@
 use askama::Template;
 
 use super::chart::Picture;
-use super::digits::{Unit, write_interval};
+use super::digits::{Unit, exact_percent, write_interval};
 use super::pivot::Pivot;
 use super::{Distribution, Entry, Findings, Plot, Series};
 use crate::bounds::Bounds;
@@ -63,14 +63,24 @@ impl Page<'_> {
                 .collect::<Vec<_>>()
                 .join(", ")
         });
-        let figures = ["Count", "Share", "Interval"]
-            .into_iter()
-            .chain(shown.ty.is_number().then_some("Up to here"));
+        let figures: &[&str] =
+            if shown.is_exact() { &["Share", "Fraction"] } else { &["Count", "Share", "Interval"] };
+        let figures = figures.iter().copied().chain(shown.ty.is_number().then_some("Up to here"));
         group.into_iter().chain([shown.label.clone()]).chain(figures.map(str::to_owned)).collect()
     }
 
     fn rows(&self, shown: &Distribution) -> Vec<Vec<String>> {
         let cells = |group: &Series, row: &Entry| {
+            let Some(hits) = row.count else {
+                let fraction = row
+                    .fraction
+                    .and_then(|exact| exact.fraction())
+                    .map(|fraction| fraction.to_string());
+                let figures =
+                    [shown.value_name(row), shown.percent(row), fraction.unwrap_or_default()];
+                let cumulative = row.cumulative.map(exact_percent);
+                return group.name.clone().into_iter().chain(figures).chain(cumulative).collect();
+            };
             let cumulative = row.cumulative.map(|share| {
                 let margin = 4.0 * (share * (1.0 - share) / group.samples as f64).sqrt();
                 Unit::Share.write(
@@ -80,7 +90,7 @@ impl Page<'_> {
             });
             let figures = [
                 shown.value_name(row),
-                count(row.count),
+                count(hits),
                 shown.percent(row),
                 write_interval(row.interval, shown.decimals(row.share, row.interval), Unit::Share),
             ];

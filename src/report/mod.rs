@@ -29,6 +29,7 @@ use crate::block::Type;
 use crate::bounds::Bounds;
 use crate::expr::Statistic;
 use crate::games::Provenance;
+use crate::rational::Rational;
 use crate::scenario::{Stated, Style, Verdict};
 use crate::stats::{Estimate, Odds};
 
@@ -73,6 +74,11 @@ pub struct Findings {
     pub confidence: f64,
     #[serde(flatten)]
     pub provenance: Provenance,
+    /// The scenario's own loop and columns, as they were written.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub repeat: IndexMap<String, String>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub columns: IndexMap<String, String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub variants: Vec<Variant>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -262,6 +268,11 @@ pub struct Distribution {
     pub ty: Type,
     #[serde(skip)]
     pub common_decimals: i32,
+    #[serde(skip)]
+    pub samples_are: &'static str,
+    /// The word for a value that has no row.
+    #[serde(skip)]
+    pub absent: &'static str,
 }
 
 impl Distribution {
@@ -276,6 +287,10 @@ impl Distribution {
 
     pub fn group_at(&self, place: usize) -> Option<&Series> {
         Some(&self.groups[self.groups.binary_search_by_key(&place, |group| group.place).ok()?])
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.absent != "not seen"
     }
 
     pub fn is_swept(&self) -> bool {
@@ -298,6 +313,8 @@ pub struct Series {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub percentiles: Option<Percentiles>,
     pub outside_range: u64,
+    #[serde(skip)]
+    pub outside_share: f64,
     /// The values that were seen: numbers in order, anything else with the most common first.
     pub rows: Vec<Entry>,
     /// Its position in the dimensions.
@@ -334,8 +351,11 @@ pub struct Entry {
     /// The end of a bin: included for whole numbers, and not for real ones.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub to: Option<Value>,
-    pub count: u64,
+    /// `None` if it was enumerated.
+    pub count: Option<u64>,
     pub share: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fraction: Option<Rational>,
     #[serde(flatten)]
     pub interval: Bounds,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -53,9 +53,7 @@ impl Pivot {
         let cell = |name: &str, row: Option<&Entry>, group: Option<&Series>| {
             let (value, text) = match (row, group) {
                 (Some(row), _) => (row.share, shown.percent(row)),
-                (None, Some(group)) if has_name(&group.ty, name) => {
-                    (0.0, shown.absent().to_owned())
-                }
+                (None, Some(group)) if has_name(&group.ty, name) => (0.0, shown.absent.to_owned()),
                 (None, _) => return Cell::default(),
             };
             Cell { value: Some(value), text, ..Cell::default() }

@@ -84,7 +84,7 @@ fn distribution_csv(shown: &Distribution) -> Vec<u8> {
     });
     columns.extend(shown.bin_width.map(|_| ("to", numbers(&|row| row.to.as_ref()?.as_f64()))));
     columns.extend([
-        ("count", numbers(&|row| Some(row.count as f64))),
+        ("count", numbers(&|row| Some(row.count? as f64))),
         ("share", numbers(&|row| Some(row.share))),
         ("low", numbers(&|row| Some(row.interval.low))),
         ("high", numbers(&|row| Some(row.interval.high))),

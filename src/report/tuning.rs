@@ -90,7 +90,7 @@ impl Lever {
                 let (brief, interval) = effect.reading(unit);
                 format!("{brief} ({interval})")
             }
-            None => "not allowed".to_owned(),
+            None => "the model refuses a step this way".to_owned(),
         })
     }
 }
@@ -174,7 +174,7 @@ impl Tuned {
         rows
     }
 
-    pub fn assurance(&self) -> String {
+    pub fn assurance(&self, is_exact: bool) -> String {
         let value = typed(&self.value);
         let outcome = match self.verdict {
             Verdict::Supported => format!("{value} gives the target"),
@@ -188,6 +188,11 @@ impl Tuned {
                 )
             }
         };
-        format!("Measured on rolls that the search did not see, {outcome}.")
+        let how = if is_exact {
+            "Worked out exactly"
+        } else {
+            "Measured on rolls that the search did not see"
+        };
+        format!("{how}, {outcome}.")
     }
 }

@@ -2,7 +2,10 @@
 
 use serde_json::Value;
 
-use super::digits::{Unit, at_most_one_in, earned, outward, write_change, write_interval};
+use super::digits::{
+    EXACT_DIGITS, Unit, at_most_one_in, earned, exact_percent, exactness, outward, write_change,
+    write_interval,
+};
 use super::{Distribution, Entry, Finding, Judgement, Series};
 use crate::block::Type;
 use crate::bounds::Bounds;
@@ -98,12 +101,13 @@ impl Finding {
 
     /// The estimate, and what is known about its uncertainty.
     pub fn reading(&self) -> (String, String) {
-        let Estimate { value, interval, method, samples, extremes } = self.estimate;
+        let Estimate { value, interval, method, samples, extremes, exact } = self.estimate;
         let Some(value) = value else {
             if let Some(reason) = &self.blank {
                 return ("blank".to_owned(), reason.clone());
             }
             let reason = match samples {
+                0 if method == Method::Exact => "the condition is impossible",
                 0 => "no sample met the condition",
                 1 => "one sample is too few",
                 _ => "the values are too large to compute with",
@@ -137,6 +141,15 @@ impl Finding {
                     },
                 )
             }
+            None if let Some(exact) = exact => match (unit, value) {
+                (Unit::Share, 0.0) if interval.high > 0.0 => (
+                    "not reached".to_owned(),
+                    format!("the loop was stopped with a chance of {:.0e} left", interval.high),
+                ),
+                (Unit::Share, 0.0) => ("impossible".to_owned(), "exactly 0".to_owned()),
+                (Unit::Share, 1.0) => ("certain".to_owned(), "exactly 100%".to_owned()),
+                _ => (unit.significant(value, EXACT_DIGITS), exactness(exact, unit)),
+            },
             None if unit == Unit::Share && value == 0.0 => (
                 "not seen".to_owned(),
                 format!("the chance is below {}", at_most_one_in(interval.high)),
@@ -208,9 +221,11 @@ impl Finding {
 
     /// A chance as rerolls: each figure's name, estimate and interval.
     pub fn rerolls(&self) -> Vec<(String, String, String)> {
-        let Some(odds) =
-            self.odds.filter(|_| self.estimate.value.is_some_and(|chance| chance < 1.0))
-        else {
+        let Some(odds) = self.odds.filter(|_| {
+            self.estimate.value.is_some_and(|chance| {
+                chance < 1.0 && (chance > 0.0 || self.estimate.exact.is_none())
+            })
+        }) else {
             return Vec::new();
         };
         let row = |name: String,
@@ -231,7 +246,7 @@ impl Finding {
                 _ if unit == Unit::Share && low > 0.9999 => {
                     (name, "over 99.99%".to_owned(), String::new())
                 }
-                _ if low == high => (name, unit.exact(estimate), String::new()),
+                _ if low == high => (name, unit.significant(estimate, EXACT_DIGITS), String::new()),
                 _ => {
                     (name, unit.write(estimate, decimals), write_interval(interval, decimals, unit))
                 }
@@ -262,6 +277,7 @@ impl Judgement {
     /// What it would take to settle an inconclusive claim.
     pub fn advice(&self, finding: &Finding) -> Option<String> {
         let advice = match self.samples_needed {
+            _ if finding.estimate.method == Method::Exact && !finding.is_cut_short => return None,
             _ if finding.is_cut_short => "No number of samples would decide it.".to_owned(),
             _ if finding.estimate.value.is_none() => "The condition may be impossible.".to_owned(),
             Some(needed) if needed <= 1_000_000_000_000 => format!("About {} samples would decide it.", count(needed)),
@@ -273,7 +289,8 @@ impl Judgement {
 
 impl Distribution {
     /// Whom the shares are shares of.
-    pub fn population(&self, samples_are: &str) -> String {
+    pub fn population(&self) -> String {
+        let samples_are = self.samples_are;
         let filter =
             self.filter.as_ref().map(|filter| format!(" where {filter}")).unwrap_or_default();
         let within = if self.by.is_some() { ", within each group" } else { "" };
@@ -281,7 +298,18 @@ impl Distribution {
     }
 
     /// How many samples stand behind the shares, unless that is simply all of them.
-    pub fn basis(&self, samples: u64, samples_are: &str) -> Option<String> {
+    pub fn basis(&self, samples: u64) -> Option<String> {
+        let samples_are = self.samples_are;
+        if self.is_exact() {
+            let outside = self.groups.iter().map(|group| group.outside_share).fold(0.0, f64::max);
+            let most = if self.groups.len() > 1 { "Up to " } else { "" };
+            return (outside > 0.0).then(|| {
+                format!(
+                    "{most}{} of the values lie outside the range shown.",
+                    Unit::Share.significant(outside, 3)
+                )
+            });
+        }
         let sizes = || self.groups.iter().map(|group| group.samples);
         let (least, most) = (sizes().min()?, sizes().max()?);
         let outside: u64 = self.groups.iter().map(|group| group.outside_range).sum();
@@ -312,11 +340,6 @@ impl Distribution {
             .filter(|text| !text.is_empty())
     }
 
-    /// The word for a value that has no row.
-    pub fn absent(&self) -> &'static str {
-        "not seen"
-    }
-
     /// A group's name, with what it is a value of if that would not be plain.
     pub fn group_name(&self, group: &Series) -> String {
         let name = group.name.clone().unwrap_or_default();
@@ -345,10 +368,10 @@ impl Series {
     pub fn mean(&self) -> Option<String> {
         let summary = self.summary?;
         let margin = 3.0 * summary.sd.unwrap_or(0.0) / (self.samples as f64).sqrt();
-        Some(if margin > 0.0 {
+        Some(if margin > 0.0 && self.samples > 0 {
             fixed(summary.mean, decimals_for(margin, 1).max(0))
         } else {
-            plain(summary.mean)
+            Unit::Number.significant(summary.mean, EXACT_DIGITS)
         })
     }
 
@@ -365,12 +388,13 @@ impl Series {
         Some(match summary.min == summary.max {
             true => format!("always {}", show(summary.min)),
             false => format!(
-                "mean {}, {}seen from {} to {}",
+                "mean {}, {}{}from {} to {}",
                 self.mean()?,
                 summary
                     .median
                     .map(|median| format!("median {}, ", show(median)))
                     .unwrap_or_default(),
+                if self.samples > 0 { "seen " } else { "" },
                 show(summary.min),
                 show(summary.max)
             ),
@@ -387,7 +411,10 @@ impl Distribution {
     }
 
     pub fn percent(&self, row: &Entry) -> String {
-        Unit::Share.write(row.share, self.decimals(row.share, row.interval))
+        match row.fraction {
+            Some(_) => exact_percent(row.share),
+            None => Unit::Share.write(row.share, self.decimals(row.share, row.interval)),
+        }
     }
 
     pub fn with_common_decimals(mut self) -> Self {

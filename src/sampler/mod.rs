@@ -3,6 +3,7 @@
 //! Work is cut into chunks whose edges are fixed beforehand, and their results are merged in
 //! order. So nothing depends on the number of threads, not even the rounding of a sum.
 
+mod exact;
 mod histogram;
 mod moments;
 mod pair;
@@ -14,9 +15,10 @@ use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+pub use exact::{Law, Outcomes};
 pub use moments::Moments;
 pub use pair::{Moves, Pair, Paired};
-pub use program::{Derived, Program};
+pub use program::Program;
 pub use tally::{MOST_CELLS, MOST_CELLS_EACH, MOST_GROUPS, Query, Tallies, Tally};
 
 use crate::block::{BLOCK, Block};
@@ -68,6 +70,9 @@ impl<'a> Sampler<'a> {
     /// Adds the samples numbered `samples` to each job's tallies. The first job is the base.
     pub fn tally(&self, jobs: &[Job], samples: Range<u64>, tallies: &mut [Tallies]) -> Result<()> {
         let base = jobs[0];
+        if base.program.is_exact {
+            return self.enumerate(jobs, tallies);
+        }
         for first in (1..jobs.len().max(2)).step_by(MOST_IN_STEP) {
             let variants = first..jobs.len().min(first + MOST_IN_STEP);
             let base = Job { queries: if first == 1 { base.queries } else { &[] }, ..base };
@@ -86,6 +91,21 @@ impl<'a> Sampler<'a> {
         Ok(())
     }
 
+    /// Works out each query's whole distribution, unless that has been done.
+    fn enumerate(&self, jobs: &[Job], tallies: &mut [Tallies]) -> Result<()> {
+        for (job, tallies) in
+            jobs.iter().zip(tallies).filter(|(_, tallies)| tallies.laws.is_empty())
+        {
+            tallies.laws = job
+                .queries
+                .iter()
+                .map(|query| Law::of(job.program, query))
+                .collect::<Result<_>>()?;
+            tallies.stopped = tallies.laws.iter().map(|law| law.stopped).fold(0.0, f64::max);
+        }
+        Ok(())
+    }
+
     /// Whether every sample of the first block fails or is capped. Finding that out on all
     /// the samples could take hours.
     pub fn is_hopeless(program: &Program) -> Result<bool> {
@@ -95,7 +115,7 @@ impl<'a> Sampler<'a> {
     }
 
     /// Hands over every column of the first `samples` samples, in order, some blocks at a time.
-    /// Each block comes with the number of its rows that count.
+    /// Each block comes with the number of its rows that count. A group has a row for each member.
     pub fn stream(
         &self,
         program: &Program,
@@ -106,13 +126,15 @@ impl<'a> Sampler<'a> {
         let collect = |worker: &mut Worker, chunk: Range<u64>| {
             let fill = |(index, rows): (u64, Range<usize>)| {
                 worker.fill(index, &rows)?;
-                Ok((worker.block.clone(), rows.end))
+                Ok(worker.member_rows(rows.end))
             };
-            blocks(chunk).map(fill).collect()
+            Ok(blocks(chunk).map(fill).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
         };
         // Writing is slower than sampling, so few chunks are in hand at once.
-        for start in (0..samples).step_by(2 * CHUNK as usize) {
-            let samples = start..samples.min(start + 2 * CHUNK);
+        let at_once =
+            (2 * CHUNK as usize / program.columns.group.unwrap_or(1)).next_multiple_of(BLOCK);
+        for start in (0..samples).step_by(at_once) {
+            let samples = start..samples.min(start + at_once as u64);
             self.in_order(samples, 1, || Worker::new(program, &wanted), collect, &mut take)?;
         }
         Ok(())

@@ -2,24 +2,20 @@
 
 use std::ops::Range;
 
-use crate::block::{BLOCK, Block, ColumnId, Columns, Type, Values};
+use crate::block::{BLOCK, Block, Columns, Type, Values};
 use crate::error::Result;
-use crate::expr::{Evaluator, Expr, Rows};
+use crate::expr::{Evaluator, Expr, Formula, Rows};
 use crate::games::{Generator, Model};
 use crate::random::BlockId;
-use crate::source::Located;
 
 /// Everything that decides what sample `i` is.
 pub struct Program {
     pub model: Box<dyn Model>,
     pub columns: Columns,
-    pub derived: Vec<Derived>,
+    pub derived: Vec<Formula>,
     pub seed: u64,
-}
-
-pub struct Derived {
-    pub column: ColumnId,
-    pub expr: Located<Expr>,
+    /// Whether its outcomes are enumerated in place of sampled.
+    pub is_exact: bool,
 }
 
 /// The index of each block that holds any of `samples`, with the rows that do.
@@ -36,7 +32,9 @@ pub struct Worker<'a> {
     program: &'a Program,
     generator: Box<dyn Generator + 'a>,
     id: BlockId,
+    /// In a group, the first member's, which also has the columns of the whole group.
     pub block: Block,
+    others: Vec<Block>,
     evaluator: Evaluator,
 }
 
@@ -44,7 +42,7 @@ impl<'a> Worker<'a> {
     pub fn new(program: &'a Program, wanted: &[bool]) -> Self {
         let mut wanted = wanted.to_vec();
         let mut columns = vec![Values::Unwanted; wanted.len()];
-        for Derived { column, expr } in program.derived.iter().rev() {
+        for Formula { column, expr, .. } in program.derived.iter().rev() {
             if std::mem::take(&mut wanted[column.0]) {
                 expr.mark_columns(&mut wanted);
                 columns[column.0] = Values::zeroed(&Type::Real);
@@ -53,10 +51,16 @@ impl<'a> Worker<'a> {
         for (id, column) in program.columns.iter().filter(|(id, _)| wanted[id.0]) {
             columns[id.0] = Values::zeroed(&column.ty);
         }
+        let own = |(id, column): (crate::block::ColumnId, &crate::block::Column)| {
+            if column.is_of_group { Values::Unwanted } else { columns[id.0].clone() }
+        };
+        let other =
+            |_| Block { columns: program.columns.iter().map(own).collect(), ..Block::default() };
         Self {
             program,
             generator: program.model.generator(),
             id: BlockId::default(),
+            others: (1..program.columns.group.unwrap_or(1)).map(other).collect(),
             block: Block { columns, ..Block::default() },
             evaluator: Evaluator::default(),
         }
@@ -67,29 +71,85 @@ impl<'a> Worker<'a> {
         self.id = BlockId { seed: self.program.seed, index };
         self.block.failed.clear();
         self.block.capped.clear();
-        self.generator.fill(self.id, &mut self.block)?;
+        match self.program.columns.group {
+            Some(_) => self.fill_members()?,
+            None => self.generator.fill(self.id, &mut self.block)?,
+        }
         self.block.failed.retain(|row| rows.contains(row));
         self.block.capped.retain(|row| rows.contains(row));
 
-        for Derived { column, expr } in &self.program.derived {
-            if let Values::Real(mut values) = std::mem::take(&mut self.block.columns[column.0]) {
-                self.evaluate(expr, &mut values);
-                let what = format_args!("the column `{}`", self.program.columns[*column].name);
-                self.rows().require_numbers(&what, &expr.place, &values, rows)?;
-                self.block.columns[column.0] = Values::Real(values);
+        for Formula { column, what, expr } in &self.program.derived {
+            for member in 0..=self.others.len() {
+                let own =
+                    member.checked_sub(1).map_or(&mut self.block, |other| &mut self.others[other]);
+                let Values::Real(mut values) = std::mem::take(&mut own.columns[column.0]) else {
+                    continue;
+                };
+                self.evaluate_for(member, expr, &mut values);
+                self.rows().require_numbers(what, &expr.place, &values, rows)?;
+                let own =
+                    member.checked_sub(1).map_or(&mut self.block, |other| &mut self.others[other]);
+                own.columns[column.0] = Values::Real(values);
             }
+        }
+        Ok(())
+    }
+
+    /// What befalls a member befalls its group.
+    fn fill_members(&mut self) -> Result<()> {
+        let mut members: Vec<&mut Block> =
+            [&mut self.block].into_iter().chain(&mut self.others).collect();
+        self.generator.fill_group(self.id, &mut members)?;
+        for other in &mut self.others {
+            self.block.failed.append(&mut other.failed);
+            self.block.capped.append(&mut other.capped);
+        }
+        for rows in [&mut self.block.failed, &mut self.block.capped] {
+            rows.sort_unstable();
+            rows.dedup();
         }
         Ok(())
     }
 
     /// Computes an expression for the block. A row that failed gets zero, whatever it holds.
     pub fn evaluate(&mut self, expr: &Expr, out: &mut [f64]) {
-        let rows = Rows { block: self.id, columns: &self.block.columns, day: 0 };
+        self.evaluate_for(0, expr, out);
+    }
+
+    fn evaluate_for(&mut self, member: usize, expr: &Expr, out: &mut [f64]) {
+        let own = member.checked_sub(1).map_or(&self.block, |other| &self.others[other]);
+        let (columns, shared) = (&own.columns, &self.block.columns);
+        let rows =
+            Rows { block: self.id.member(member), columns, day: 0, others: &self.others, shared };
         self.evaluator.evaluate(expr, &rows, out);
         self.block.failed.iter().for_each(|&row| out[row] = 0.0);
     }
 
     pub fn rows(&self) -> Rows<'_> {
-        Rows { block: self.id, columns: &self.block.columns, day: 0 }
+        Rows { block: self.id, ..Rows::default() }
+    }
+
+    /// The first `samples` samples as blocks with a row for each member, and the rows that each has.
+    pub fn member_rows(&self, samples: usize) -> Vec<(Block, usize)> {
+        let members = self.others.len() + 1;
+        let part = |(index, rows): (u64, Range<usize>)| {
+            let source = |row: usize| {
+                ((index as usize * BLOCK + row) / members, (index as usize * BLOCK + row) % members)
+            };
+            let mut block = self.block.clone();
+            for (column, values) in block.columns.iter_mut().enumerate().filter(|_| members > 1) {
+                for (row, (sample, member)) in rows.clone().map(source).enumerate() {
+                    let own =
+                        member.checked_sub(1).map(|other| &self.others[other].columns[column]);
+                    let own = own.filter(|own| !matches!(own, Values::Unwanted));
+                    values.copy_row(row, own.unwrap_or(&self.block.columns[column]), sample);
+                }
+            }
+            let among =
+                |all: &[usize]| rows.clone().filter(|&row| all.contains(&source(row).0)).collect();
+            (block.failed, block.capped) = (among(&self.block.failed), among(&self.block.capped));
+            (block, rows.end)
+        };
+        blocks(0..(samples * members) as u64).map(part).collect()
     }
 }

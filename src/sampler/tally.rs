@@ -97,6 +97,10 @@ pub struct Tallies {
     pub samples: u64,
     pub failed: u64,
     pub capped: u64,
+    /// In place of all the above, if the program is enumerated.
+    pub laws: Vec<super::Law>,
+    /// Then, the chance of reaching a loop's cap.
+    pub stopped: f64,
 }
 
 impl Tallies {

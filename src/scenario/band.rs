@@ -12,11 +12,13 @@ pub struct Band {
     pub ends: Bounds,
     excludes_low: bool,
     excludes_high: bool,
+    /// The value that it is said to be "exactly", of which the ends are as near as a sample can show.
+    exactly: Option<f64>,
 }
 
 impl Band {
     fn closed(ends: Bounds) -> Self {
-        Self { ends, excludes_low: false, excludes_high: false }
+        Self { ends, excludes_low: false, excludes_high: false, exactly: None }
     }
 
     pub fn is_above(self, value: f64) -> bool {
@@ -45,7 +47,7 @@ impl Band {
             (false, true) => {
                 format!("{} {}", if self.excludes_high { "below" } else { "at most" }, show(high))
             }
-            _ if low == high => show(low),
+            _ if low == high => shorten(low),
             _ => format!("{} to {}", shorten(low), shorten(high)),
         }
     }
@@ -115,7 +117,10 @@ impl Stated {
             (Wording::Between(low, high), _) => {
                 Self::Band(Band::closed(Bounds::new(low.value(), high.value())))
             }
-            (Wording::Point { band, .. }, _) => Self::Band(Band::closed(band)),
+            (Wording::Point { value, band, .. }, _) => {
+                let exactly = is.to_lowercase().contains("exactly").then_some(value);
+                Self::Band(Band { exactly, ..Band::closed(band) })
+            }
             (Wording::Limit(band), _) => Self::Band(band),
         };
 
@@ -158,6 +163,9 @@ impl Stated {
             Some(Wording::Never | Wording::Always) => Err(is
                 .error("a difference is a number or a range")
                 .help("for one that is too small to matter, write \"-0.1 to 0.1\"")),
+            Some(Wording::Point { value: 0.0, is_bare: true, band }) if band.width() > 0.0 && within.is_none() => Err(is
+                .error("a difference of 0 would take anything that rounds to 0, which may be a large change")
+                .help("give the margin that you would not mind, as in \"-0.01 to 0.01\"")),
             Some(_) if is_chance && !is.contains('%') => Err(is
                 .error("the difference of a chance is in percentage points")
                 .help("add the sign: from 5% to 3% is \"-2%\"")),
@@ -179,6 +187,16 @@ impl Stated {
             Wording::Point { value, .. } => Some(value),
             Wording::Between(low, high) => Some(low.value().midpoint(high.value())),
             Wording::Limit(_) => None,
+        }
+    }
+
+    /// What it says where a value can be worked out: "exactly" is then equal.
+    pub fn for_enumeration(self) -> Self {
+        match self {
+            Self::Band(Band { exactly: Some(value), .. }) => {
+                Self::Band(Band::closed(Bounds::exactly(value)))
+            }
+            other => other,
         }
     }
 
@@ -255,7 +273,12 @@ impl Wording {
                     Bounds::new(f64::NEG_INFINITY, limit)
                 };
                 let (excludes_low, excludes_high) = (is_strict && is_least, is_strict && !is_least);
-                return Some(Self::Limit(Band { ends, excludes_low, excludes_high }));
+                return Some(Self::Limit(Band {
+                    ends,
+                    excludes_low,
+                    excludes_high,
+                    exactly: None,
+                }));
             }
         }
         if let Some(rest) = text.strip_prefix("exactly") {

@@ -174,6 +174,18 @@ impl<'a> Field<'a> {
         Ok(leaves)
     }
 
+    /// Names, each with an expression. A number or `true` needs no quotes.
+    pub fn assignments(&self) -> Result<Vec<(Text, Text)>> {
+        let assignment = |leaf: Self| match leaf.value {
+            DeValue::Boolean(flag) => Ok((leaf.key.clone(), leaf.located(flag.to_string()))),
+            _ => Ok((
+                leaf.key.clone(),
+                leaf.number_text().map_err(|_| leaf.must_be("an expression in quotes"))?,
+            )),
+        };
+        self.leaves()?.into_iter().map(assignment).collect()
+    }
+
     pub fn settings(&self) -> Result<Vec<Setting>> {
         let setting = |leaf: Self| Ok(Setting { value: leaf.plain()?, key: leaf.key });
         self.leaves()?.into_iter().map(setting).collect()

@@ -5,6 +5,7 @@
 mod band;
 mod fields;
 mod read;
+mod script;
 mod setup;
 mod sweep;
 
@@ -14,7 +15,8 @@ use serde::Serialize;
 
 pub use band::{Band, Stated};
 pub use read::{parse_count, parse_seed};
-pub use setup::{RuleSet, Setting, Setup};
+pub use script::{Loop, Script, is_name};
+pub use setup::{MOST_MEMBERS, RuleSet, Setting, Setup, parse_group};
 pub use sweep::{MOST_CASES, Swept, parse_range, too_many_cases};
 
 use crate::bounds::Bounds;

@@ -5,10 +5,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::fields::{Field, Fields, parse_document};
-use super::{Claim, Layout, Question, RuleSet, Scenario, Setup, Style, Variant, Verdict, View};
+use super::{
+    Claim, Layout, Question, RuleSet, Scenario, Script, Setup, Style, Variant, Verdict, View,
+    parse_group,
+};
 use crate::bounds::Bounds;
 use crate::error::{Error, Result};
-use crate::names::choose;
+use crate::names::{choose, loose};
 use crate::number::without_commas;
 use crate::source::{Located, Source, Text};
 
@@ -18,16 +21,17 @@ const MOST_COUNT: f64 = 1e12;
 const MOST_BINS: u64 = 1_000;
 
 #[rustfmt::skip]
-const KEYS: [&str; 19] = [
+const KEYS: [&str; 22] = [
     "title", "model", "samples", "seed", "confidence", "tries", "rules", "game", "mods", "base_name",
-    "request", "set", "columns", "measures", "claim", "chart", "table", "variant", "sweep",
+    "request", "set", "columns", "measures", "claim", "chart", "table", "variant", "sweep", "repeat",
+    "group", "exact",
 ];
 #[rustfmt::skip]
-const CLAIM_KEYS: [&str; 13] = [
+const CLAIM_KEYS: [&str; 15] = [
     "says", "source", "note", "measure", "is", "within", "expect", "rules", "request", "set",
-    "variant", "difference", "at_every_point",
+    "variant", "difference", "at_every_point", "group", "exact",
 ];
-const VARIANT_KEYS: [&str; 5] = ["name", "rules", "mods", "request", "set"];
+const VARIANT_KEYS: [&str; 6] = ["name", "rules", "mods", "request", "set", "group"];
 /// A table takes the first eight.
 #[rustfmt::skip]
 const VIEW_KEYS: [&str; 12] = [
@@ -53,15 +57,16 @@ impl Scenario {
     fn from_source(source: &Arc<Source>, path: Option<&Path>) -> Result<Self> {
         let document = parse_document(source)?;
         let fields = Fields::new(document.get_ref(), source, None).only(&KEYS)?;
-        fields
-            .all
-            .iter()
-            .filter(|field| ["request", "set"].contains(&field.key.as_str()))
-            .try_for_each(check_placement)?;
         let model = fields.get("model", Field::text)?.ok_or_else(|| {
             Error::new(format!("{} names no `model`", source.name))
                 .help("add a line such as `model = \"civ4.goody\"` above the first [section]")
         })?;
+        let is_custom = loose(&model) == "custom";
+        for section in
+            fields.all.iter().filter(|field| ["request", "set"].contains(&field.key.as_str()))
+        {
+            check_placement(section, is_custom)?;
+        }
         let defaults = Self::of_model(model);
         let stem = path.and_then(Path::file_stem).map(|stem| stem.to_string_lossy().into_owned());
 
@@ -70,14 +75,11 @@ impl Scenario {
         let variants = fields
             .get("variant", |field| within_limit(field, variants(field, &base_name, folder)))?;
 
-        let column = |leaf: Field| Ok((leaf.key.clone(), leaf.number_text()?));
-        let columns = fields.get("columns", |field| {
-            within_limit(field, field.leaves()?.into_iter().map(column).collect())
-        })?;
+        let columns = fields.get("columns", |field| within_limit(field, field.assignments()))?;
         let views = |key, keys| {
             fields.get(key, |field| within_limit(field, field.tables(|table| view(table, keys))))
         };
-        Ok(Self {
+        let mut scenario = Self {
             path: path.map(Path::to_path_buf),
             title: fields.string("title")?.or(stem).unwrap_or(defaults.title),
             samples: fields
@@ -97,13 +99,21 @@ impl Scenario {
             charts: views("chart", &VIEW_KEYS[..])?.unwrap_or_default(),
             tables: views("table", &VIEW_KEYS[..8])?.unwrap_or_default(),
             model: defaults.model,
-        })
+        };
+        if is_custom {
+            scenario.setup.script = Some(Arc::new(Script::read(&fields, &scenario)?));
+        } else if let Some(key) = fields.get("repeat", |field| Ok(field.key.clone()))? {
+            return Err(key.error("[repeat] goes with `model = \"custom\"` only"));
+        }
+        Ok(scenario)
     }
 }
 
 /// In TOML, a key that follows a heading belongs to it, wherever the writer meant it to go.
-fn check_placement(section: &Field) -> Result<()> {
-    match section.table()?.all.iter().find(|field| KEYS.contains(&field.key.as_str())) {
+fn check_placement(section: &Field, is_custom: bool) -> Result<()> {
+    // A custom model may well have a parameter called `tries`.
+    let is_misplaced = |key: &str| KEYS.contains(&key) && !(is_custom && key == "tries");
+    match section.table()?.all.iter().find(|field| is_misplaced(&field.key)) {
         Some(Field { key, .. }) => Err(key
             .error(format!("`{}` does not belong under [{}]", key.value, section.key.value))
             .help("move it above the first [section]")),
@@ -157,6 +167,9 @@ fn setup(fields: &Fields, folder: &Path) -> Result<Setup> {
             .unwrap_or_default(),
         request: fields.get("request", Field::settings)?.unwrap_or_default(),
         set: fields.get("set", Field::settings)?.unwrap_or_default(),
+        group: fields.get("group", |field| parse_group(&field.number_text()?))?,
+        exact: fields.get("exact", Field::flag)?,
+        script: None,
     })
 }
 

@@ -1,11 +1,13 @@
 //! What a model is given: a request, a rule set, overrides and game files.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::Value;
 use toml::de::DeValue;
 
+use super::Script;
 use super::fields::plain_value;
 use crate::error::Result;
 use crate::names::choose;
@@ -81,11 +83,27 @@ pub struct Setup {
     /// Of two settings for one key, the later wins.
     pub request: Vec<Setting>,
     pub set: Vec<Setting>,
+    /// How many draws of the model make one sample.
+    pub group: Option<usize>,
+    /// Whether to enumerate in place of sampling.
+    pub exact: Option<bool>,
+    pub script: Option<Arc<Script>>,
+}
+
+pub const MOST_MEMBERS: usize = 1_000;
+
+pub fn parse_group(text: &Text) -> Result<usize> {
+    let members = text.trim().parse().ok().filter(|members| (1..=MOST_MEMBERS).contains(members));
+    members.ok_or_else(|| text.error("`group` must be a whole number from 1 to the limit of 1,000"))
 }
 
 impl Setup {
     pub fn rules(&self) -> RuleSet {
         self.rules.unwrap_or_default()
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.exact == Some(true)
     }
 
     /// This setup with `later` laid over it. Its mods load after these.
@@ -96,6 +114,9 @@ impl Setup {
             mods: [self.mods.as_slice(), &later.mods].concat(),
             request: [self.request.as_slice(), &later.request].concat(),
             set: [self.set.as_slice(), &later.set].concat(),
+            group: later.group.or(self.group),
+            exact: later.exact.or(self.exact),
+            script: self.script.clone(),
         }
     }
 
@@ -106,7 +127,15 @@ impl Setup {
         };
         format!(
             "{:?}",
-            (self.rules(), &self.game, &self.mods, plain(&self.request), plain(&self.set))
+            (
+                self.rules(),
+                &self.game,
+                &self.mods,
+                plain(&self.request),
+                plain(&self.set),
+                self.group,
+                self.is_exact()
+            )
         )
     }
 }

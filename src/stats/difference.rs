@@ -62,6 +62,7 @@ fn between([base, variant]: Sides, interval: Bounds, method: Method) -> Estimate
         method,
         samples: base.samples.min(variant.samples),
         extremes: None,
+        exact: None,
     }
 }
 

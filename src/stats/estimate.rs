@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::binomial::{clopper_pearson, z_score};
 use crate::bounds::Bounds;
 use crate::expr::Statistic;
+use crate::rational::Rational;
 use crate::sampler::Moments;
 use crate::tables::Group;
 
@@ -43,6 +44,9 @@ pub struct Estimate {
     /// For `min`, `max` and `range`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extremes: Option<Extremes>,
+    /// For a value that was enumerated.
+    #[serde(rename = "fraction", skip_serializing_if = "Option::is_none")]
+    pub exact: Option<Rational>,
 }
 
 impl Estimate {
@@ -52,11 +56,19 @@ impl Estimate {
         method: Method::None,
         samples: 0,
         extremes: None,
+        exact: None,
     };
 
     pub fn exact(value: f64, samples: u64) -> Self {
         let interval = Bounds::exactly(value);
-        Self { value: Some(value), interval, method: Method::Exact, samples, extremes: None }
+        Self {
+            value: Some(value),
+            interval,
+            method: Method::Exact,
+            samples,
+            extremes: None,
+            exact: None,
+        }
     }
 
     pub fn of_share(hits: u64, samples: u64, alpha: f64) -> Self {
@@ -66,6 +78,7 @@ impl Estimate {
             method: Method::ClopperPearson,
             samples,
             extremes: None,
+            exact: None,
         }
     }
 }
@@ -134,6 +147,7 @@ pub fn estimate(statistic: Statistic, group: &Group, possible: Bounds, alpha: f6
         interval,
         method,
         samples,
+        exact: None,
         extremes: has_extremes.then(|| Extremes {
             seen,
             possible,

@@ -3,6 +3,7 @@
 mod binomial;
 mod difference;
 mod estimate;
+mod exact;
 mod odds;
 mod verdict;
 

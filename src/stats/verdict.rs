@@ -17,6 +17,11 @@ pub fn judge(stated: Stated, statistic: Statistic, estimate: &Estimate) -> Verdi
         ..NEGLIGIBLE => Verdict::Supported,
         _ => Verdict::Inconclusive,
     };
+    if let (Stated::Band(band), Some(exact)) = (stated, estimate.exact)
+        && let Some(claimed) = band.ends.only_value()
+    {
+        return if exact.equals(claimed.into()) { Verdict::Supported } else { Verdict::Refuted };
+    }
     match (stated, estimate.extremes) {
         (Stated::Never, _) => absolute(value > 0.0, estimate.interval.high),
         (Stated::Always, _) => absolute(value < 1.0, 1.0 - estimate.interval.low),
@@ -78,7 +83,7 @@ fn growth_needed(stated: Stated, estimate: &Estimate) -> Option<f64> {
 /// The samples that would decide a claim that `drawn` samples did not, rounded up to two digits.
 pub fn samples_needed(stated: Stated, estimate: &Estimate, drawn: u64) -> Option<u64> {
     let needed = drawn as f64 * growth_needed(stated, estimate)?.max(1.0);
-    (needed < 1e18).then(|| {
+    (1.0..1e18).contains(&needed).then(|| {
         let step = 10_u64.pow((needed as u64).ilog10().saturating_sub(1));
         (needed as u64 / step + 1) * step
     })

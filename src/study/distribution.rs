@@ -9,67 +9,78 @@ use crate::block::Type;
 use crate::bounds::Bounds;
 use crate::expr::Expr;
 use crate::names::lower_first;
-use crate::number::{plain, round_step};
+use crate::number::{json, plain, round_step, without_noise};
+use crate::rational::Rational;
 use crate::report::{Dimension, Distribution, Entry, Percentiles, Series, Summary};
-use crate::sampler::{Query, Tally};
+use crate::sampler::{Law, Moments, Outcomes, Query, Tally};
 use crate::scenario::Layout;
 use crate::stats::clopper_pearson;
-use crate::tables::{Cells, Group, Row, Table};
+use crate::tables::{Group, Row, Table};
 
 /// Whole numbers get a bar each up to this many.
 const MOST_EXACT_BARS: f64 = 160.0;
 const USUAL_BINS: f64 = 100.0;
 
-/// `counted` has a query and its tally for each of the parts. `alpha` is for each cell.
-pub fn distribution(shown: &Shown, counted: &[(&Query, &Tally)], alpha: f64) -> Distribution {
-    let Shown { view, label, .. } = shown;
-    let first = counted[0].0;
-    let ty = &first.of.ty;
-    let tables: Vec<Table> =
-        counted.iter().map(|(query, tally)| Table::new(tally, query.of.ty != Type::Real)).collect();
-    let fine: Vec<Vec<Group>> = tables.iter().map(Table::groups).collect();
-    let range = view.range.as_deref().copied();
-    let bin_width = ty.is_number().then(|| bin_width(shown, &tables, &fine));
+/// What a query came to.
+pub enum Counts {
+    Sampled(Tally),
+    Exact(Law),
+}
 
-    let is_swept = shown.parts[0].at.is_some();
-    let wants_percentiles = is_swept || view.style.layout == Some(Layout::Band);
+/// `counted` has a query and its counts for each of the parts. `alpha` is for each cell.
+pub fn distribution(
+    shown: &Shown,
+    counted: &[(&Query, &Counts)],
+    alpha: f64,
+    samples_are: &'static str,
+) -> Distribution {
+    let Shown { view, label, .. } = shown;
+    let (first, range) = (counted[0].0, view.range.as_deref().copied());
+    let ty = &first.of.ty;
+    let (mut tables, mut laws) = (Vec::new(), Vec::new());
+    for (query, counts) in counted {
+        match counts {
+            Counts::Sampled(tally) => tables.push(Table::new(tally, query.of.ty != Type::Real)),
+            Counts::Exact(law) => laws.push(law),
+        }
+    }
+    let fine: Vec<Vec<Group>> = tables.iter().map(Table::groups).collect();
+    let exact = laws.iter().flat_map(|law| &law.groups).map(Outcomes::span);
+    let seen =
+        fine.iter().flatten().map(|group| group.moments.seen).chain(exact).reduce(Bounds::union);
+    let finest = tables
+        .iter()
+        .map(|table| table.cells.start(1))
+        .fold(if *ty == Type::Real { 1e-12 } else { 1.0 }, f64::max);
+    // A table of exact values has no need of bins.
+    let lists_values = !laws.is_empty() && !shown.is_chart && view.bins.is_none();
+    let bin_width = (ty.is_number() && !lists_values)
+        .then(|| bin_width(shown, ty, seen.unwrap_or(Bounds::UNIT), finest));
+
     let mut series: Vec<Series> = Vec::new();
-    for (((part, (query, _)), table), fine) in
-        shown.parts.iter().zip(counted).zip(&tables).zip(&fine)
-    {
-        let table = table
-            .coarsened(bin_width.map_or(1, |width| (width / table.cells.start(1)).round() as i64));
-        for (group, fine) in table.groups().iter().zip(fine) {
-            let is_in_range = |row: &Row| {
-                let Bounds { low, high } = table.cells.values(row.cell);
-                range.is_none_or(|range| match table.cells.is_whole {
-                    true => high >= range.low && low <= range.high,
-                    false => high > range.low && low < range.high,
-                })
-            };
-            let (rows, outside): (Vec<Row>, Vec<Row>) =
-                group.rows().into_iter().partition(is_in_range);
-            let seen = fine.moments.seen;
-            let was_moved = shown
-                .window
-                .is_some_and(|window| seen.low <= window.low || seen.high >= window.high);
+    for (index, (part, (query, _))) in shown.parts.iter().zip(counted).enumerate() {
+        let reader = Reader {
+            shown,
+            ty: &query.of.ty,
+            bin_width,
+            wants_percentiles: part.at.is_some() || view.style.layout == Some(Layout::Band),
+        };
+        let groups = match laws.get(index) {
+            Some(law) => {
+                law.groups.iter().map(|outcomes| (outcomes.index, reader.exact(outcomes))).collect()
+            }
+            None => reader.sampled(&tables[index], &fine[index], alpha),
+        };
+        for (group, own) in groups {
             series.push(Series {
                 name: part
                     .name
                     .clone()
-                    .or_else(|| first.by.as_ref().map(|by| group_name(by, group.index))),
+                    .or_else(|| first.by.as_ref().map(|by| group_name(by, group))),
                 variant: part.variant.clone(),
                 at: part.at.clone(),
                 place: if shown.dimensions.is_empty() { series.len() } else { part.place },
-                ty: query.of.ty.clone(),
-                percentiles: (ty.is_number() && wants_percentiles).then(|| percentiles(fine)),
-                samples: group.samples,
-                summary: (ty.is_number() && !was_moved).then(|| summary(fine)),
-                outside_range: outside.iter().map(|row| row.count).sum(),
-                rows: rows
-                    .iter()
-                    .map(|row| entry(row, group, &query.of.ty, table.cells, alpha))
-                    .collect(),
+                ..own
             });
         }
     }
@@ -108,20 +119,19 @@ pub fn distribution(shown: &Shown, counted: &[(&Query, &Tally)], alpha: f64) -> 
         range,
         ty: ty.clone(),
         common_decimals: 0,
+        samples_are: if shown.is_of_group { "groups" } else { samples_are },
+        absent: match laws.iter().map(|law| law.stopped).reduce(f64::max) {
+            None => "not seen",
+            Some(0.0) => "impossible",
+            Some(_) => "not reached",
+        },
     }
     .with_common_decimals()
 }
 
 /// A round width that is a whole number of every table's cells.
-fn bin_width(shown: &Shown, tables: &[Table], groups: &[Vec<Group>]) -> f64 {
-    let finest = tables.iter().map(|table| table.cells.start(1)).fold(0.0, f64::max);
-    let is_whole = tables[0].cells.is_whole;
-    let seen = groups
-        .iter()
-        .flatten()
-        .map(|group| group.moments.seen)
-        .reduce(Bounds::union)
-        .unwrap_or(Bounds::UNIT);
+fn bin_width(shown: &Shown, ty: &Type, seen: Bounds, finest: f64) -> f64 {
+    let is_whole = *ty == Type::Whole;
     let span = shown.view.range.as_deref().unwrap_or(&seen).width();
     let bins = match shown.view.bins.as_deref() {
         Some(&bins) => bins as f64,
@@ -133,42 +143,136 @@ fn bin_width(shown: &Shown, tables: &[Table], groups: &[Vec<Group>]) -> f64 {
     round_step((span / bins).clamp(finest, finest * 1e15))
 }
 
-fn entry(row: &Row, group: &Group, ty: &Type, cells: Cells, alpha: f64) -> Entry {
-    let number = |value: f64| {
-        if cells.is_whole && value.abs() < 1e15 { Value::from(value as i64) } else { value.into() }
-    };
-    let (values, interval) =
-        (cells.values(row.cell), clopper_pearson(row.count, group.samples, alpha));
-    Entry {
-        value: match ty {
-            Type::Flag => (row.cell == 1).into(),
-            Type::Category(names) | Type::Set(names) => {
-                names.shown()[row.cell as usize].as_str().into()
+/// Turns one part's groups into series, which are yet to be named.
+struct Reader<'a> {
+    shown: &'a Shown,
+    ty: &'a Type,
+    bin_width: Option<f64>,
+    wants_percentiles: bool,
+}
+
+impl Reader<'_> {
+    fn sampled(&self, table: &Table, fine: &[Group], alpha: f64) -> Vec<(usize, Series)> {
+        let table = table.coarsened(
+            self.bin_width.map_or(1, |width| (width / table.cells.start(1)).round() as i64),
+        );
+        let series = |(group, fine): (&Group, &Group)| {
+            let entry = |row: Row| {
+                let (values, interval) = (
+                    table.cells.values(row.cell),
+                    clopper_pearson(row.count, group.samples, alpha),
+                );
+                let entry = self.entry(values, !table.cells.are_exact(), row.share, row.cumulative);
+                (values, Entry { count: Some(row.count), interval, ..entry })
+            };
+            let Moments { mean, seen, .. } = fine.moments;
+            let summary = Summary {
+                mean,
+                sd: fine.moments.sd(),
+                min: seen.low,
+                median: fine.median(),
+                max: seen.high,
+            };
+            let rows = group.rows().into_iter().map(entry).collect();
+            (
+                group.index,
+                Series {
+                    samples: group.samples,
+                    ..self.series(rows, summary, |level| fine.quantile(level))
+                },
+            )
+        };
+        table.groups().iter().zip(fine).map(series).collect()
+    }
+
+    fn exact(&self, outcomes: &Outcomes) -> Series {
+        let is_whole = *self.ty != Type::Real;
+        let width = self.bin_width.filter(|&width| !is_whole || width > 1.0);
+        let bin = |value: f64| match width {
+            Some(width) => {
+                let cell = (value / width + 1e-9).floor();
+                Bounds::new(cell * width, (cell + 1.0) * width - f64::from(is_whole))
+                    .map(without_noise)
             }
-            Type::Whole | Type::Real => number(values.low),
-        },
-        to: (ty.is_number() && !cells.are_exact()).then(|| number(values.high)),
-        count: row.count,
-        share: row.share,
-        interval,
-        cumulative: ty.is_number().then_some(row.cumulative),
+            None => Bounds::exactly(without_noise(value)),
+        };
+        let mut so_far = Rational::ZERO;
+        let entry = |same: &[(f64, Rational)]| {
+            let chance = same.iter().map(|(_, chance)| *chance).sum::<Rational>().polished();
+            so_far = so_far + chance;
+            let entry = self.entry(
+                bin(same[0].0),
+                width.is_some(),
+                chance.into(),
+                f64::from(so_far.polished()).min(1.0),
+            );
+            (bin(same[0].0), Entry { fraction: Some(chance), ..entry })
+        };
+        let rows = outcomes.values.chunk_by(|a, b| bin(a.0) == bin(b.0)).map(entry).collect();
+        let Bounds { low: min, high: max } = outcomes.span();
+        let (mean, median) = (outcomes.mean().polished().into(), Some(outcomes.quantile(0.5)));
+        self.series(rows, Summary { mean, sd: Some(outcomes.sd()), min, median, max }, |level| {
+            outcomes.quantile(level)
+        })
     }
-}
 
-fn summary(group: &Group) -> Summary {
-    let moments = &group.moments;
-    Summary {
-        mean: moments.mean,
-        sd: moments.sd(),
-        min: moments.seen.low,
-        median: group.median(),
-        max: moments.seen.high,
+    /// Each row comes with the values that it holds.
+    fn series(
+        &self,
+        rows: Vec<(Bounds, Entry)>,
+        summary: Summary,
+        quantile: impl Fn(f64) -> f64,
+    ) -> Series {
+        let is_in_range = |(Bounds { low, high }, _): &(Bounds, Entry)| {
+            self.shown.view.range.as_ref().is_none_or(|range| {
+                match *self.ty == Type::Whole || low == high {
+                    true => *high >= range.low && *low <= range.high,
+                    false => *high > range.low && *low < range.high,
+                }
+            })
+        };
+        let (rows, outside): (Vec<_>, Vec<_>) = rows.into_iter().partition(is_in_range);
+        let was_moved = self
+            .shown
+            .window
+            .is_some_and(|window| summary.min <= window.low || summary.max >= window.high);
+        let percentiles = (self.ty.is_number() && self.wants_percentiles).then(|| {
+            let [p5, p25, p50, p75, p95] = [0.05, 0.25, 0.5, 0.75, 0.95].map(quantile);
+            Percentiles { p5, p25, p50, p75, p95 }
+        });
+        Series {
+            name: None,
+            variant: None,
+            at: None,
+            place: 0,
+            ty: self.ty.clone(),
+            percentiles,
+            samples: 0,
+            summary: (self.ty.is_number() && !was_moved).then_some(summary),
+            outside_range: outside.iter().filter_map(|(_, row)| row.count).sum(),
+            outside_share: outside.iter().map(|(_, row)| row.share).sum(),
+            rows: rows.into_iter().map(|(_, row)| row).collect(),
+        }
     }
-}
 
-fn percentiles(group: &Group) -> Percentiles {
-    let [p5, p25, p50, p75, p95] = [0.05, 0.25, 0.5, 0.75, 0.95].map(|level| group.quantile(level));
-    Percentiles { p5, p25, p50, p75, p95 }
+    fn entry(&self, values: Bounds, is_bin: bool, share: f64, cumulative: f64) -> Entry {
+        let number = |value: f64| if *self.ty == Type::Whole { json(value) } else { value.into() };
+        Entry {
+            value: match self.ty {
+                Type::Flag => (values.low == 1.0).into(),
+                Type::Category(names) | Type::Set(names) => {
+                    names.shown()[values.low as usize].as_str().into()
+                }
+                Type::Whole | Type::Real => number(values.low),
+            },
+            to: (self.ty.is_number() && is_bin).then(|| number(values.high)),
+            count: None,
+            share,
+            fraction: None,
+            interval: Bounds::exactly(share),
+            cumulative: self.ty.is_number().then_some(cumulative),
+        }
+    }
 }
 
 fn group_name(by: &Expr, index: usize) -> String {

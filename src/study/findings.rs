@@ -10,7 +10,7 @@ use super::view::{Part, Shown};
 use crate::expr::Statistic;
 use crate::number::count;
 use crate::report::{Finding, Findings, Judgement, Variant, settings};
-use crate::scenario::Verdict;
+use crate::scenario::{Stated, Verdict};
 use crate::stats::{Estimate, Odds, samples_needed};
 
 /// Of the warnings that are about one point of a sweep.
@@ -20,7 +20,13 @@ impl Plan<'_> {
     /// The scenario's particulars, with no results.
     pub fn blank_findings(&self) -> Findings {
         let (lab, own) = (self.cases.lab, &self.cases[self.cases.reference(0)]);
-        let samples = lab.scenario.samples.unwrap_or(FIRST_LOOK);
+        let samples =
+            if own.program.is_exact { 0 } else { lab.scenario.samples.unwrap_or(FIRST_LOOK) };
+        let columns = lab
+            .scenario
+            .columns
+            .iter()
+            .map(|(name, text)| (name.value.clone(), text.value.clone()));
         Findings {
             title: lab.scenario.title.clone(),
             model: lab.definition.name,
@@ -30,6 +36,8 @@ impl Plan<'_> {
             capped: 0,
             confidence: lab.scenario.confidence,
             provenance: own.provenance.clone(),
+            repeat: lab.scenario.setup.script.iter().flat_map(|script| script.lines()).collect(),
+            columns: columns.collect(),
             variants: Vec::new(),
             sweep: Vec::new(),
             results: Vec::new(),
@@ -58,7 +66,7 @@ impl Plan<'_> {
         let cells: usize = queries.map(|(query, _)| query.groups() * query.cells()).sum();
         let alpha = alphas.tables / (cells * sampled.most_looks) as f64;
 
-        let blank = self.blank_findings();
+        let (blank, lab) = (self.blank_findings(), self.cases.lab);
         let first = |variant: usize| {
             let totals = sampled
                 .totals
@@ -88,7 +96,9 @@ impl Plan<'_> {
             distributions: self
                 .shown
                 .iter()
-                .map(|shown| distribution(shown, &counted(shown), alpha))
+                .map(|shown| {
+                    distribution(shown, &counted(shown), alpha, lab.definition.samples_are)
+                })
                 .collect(),
             plots: self.plotted.iter().map(|plotted| plotted.plot(&self.questions)).collect(),
             warnings: self.warnings(&sampled),
@@ -104,7 +114,10 @@ impl Plan<'_> {
         for (&case, totals) in &sampled.totals {
             let run = &self.cases[case];
             warnings.extend(run.warnings.iter().cloned());
-            let mishaps = run.mishaps(totals.failed, totals.capped, totals.samples).into_iter();
+            let mishaps = run
+                .mishaps(totals.failed, totals.capped, totals.samples)
+                .into_iter()
+                .chain(run.stopped(totals.stopped));
             match self.describe(case) {
                 Some(which) => {
                     at_points.extend(mishaps.map(|mishap| format!("With {which}: {mishap}")))
@@ -177,7 +190,16 @@ impl Plan<'_> {
             says: claim.says.clone(),
             is: claim.is.value.clone(),
             is_of_difference: claim.is_of_difference,
-            band: stated.describe(asked.statistic == Statistic::Chance, claim.is_of_difference),
+            band: match (
+                stated,
+                stated.describe(asked.statistic == Statistic::Chance, claim.is_of_difference),
+            ) {
+                (_, band) if reading.estimate.exact.is_none() => band,
+                (Stated::Never, _) => "impossible".to_owned(),
+                (Stated::Always, _) => "certain".to_owned(),
+                (_, band) if stated.span().width() == 0.0 => format!("exactly {band}"),
+                (_, band) => band,
+            },
             verdict,
             expect: claim.expect,
             samples_needed: samples_needed(stated, &self.subject(asked, reading), reading.drawn)

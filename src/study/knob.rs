@@ -5,13 +5,14 @@ use serde_json::Value;
 use super::lab::Lab;
 use crate::error::Result;
 use crate::games::{Catalogue, Choices};
-use crate::names::{Names, loose};
-use crate::scenario::{RuleSet, Setting, Setup};
+use crate::names::loose;
+use crate::scenario::{MOST_MEMBERS, RuleSet, Setting, Setup, parse_group};
 use crate::source::{Located, Text};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Part {
     Rules,
+    Group,
     Request,
     Figure,
 }
@@ -24,14 +25,17 @@ pub struct Knob {
 }
 
 impl Knob {
-    /// Reads `rules`, `request.KEY` or `set.PATH`. The prefixes can be left out.
+    /// Reads `rules`, `group`, `request.KEY` or `set.PATH`. The prefixes can be left out.
     pub fn parse(key: &Text, lab: &Lab) -> Result<Self> {
-        let requests: Names = lab.definition.request.iter().map(|key| key.name).collect();
+        let requests = lab.definition.request_keys(&lab.scenario.setup);
         let (part, name) = match key.trim().split_once('.') {
             Some((prefix, rest)) if loose(prefix) == "request" => (Part::Request, rest),
             Some((prefix, rest)) if loose(prefix) == "set" => (Part::Figure, rest),
             _ if loose(key) == "rules" => (Part::Rules, "rules"),
-            _ if requests.position(key).is_some() => (Part::Request, key.trim()),
+            _ if loose(key) == "group" => (Part::Group, "group"),
+            _ if lab.definition.is_custom() || requests.position(key).is_some() => {
+                (Part::Request, key.trim())
+            }
             _ => (Part::Figure, key.trim()),
         };
         let mut name = key.with(name.to_owned());
@@ -60,6 +64,10 @@ impl Knob {
         Ok(match self.part {
             Part::Request => Setup { request: setting(value), ..Setup::default() },
             Part::Figure => Setup { set: setting(value), ..Setup::default() },
+            Part::Group => Setup {
+                group: Some(parse_group(&value.with(value.to_string()))?),
+                ..Setup::default()
+            },
             Part::Rules => {
                 let word = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
                 Setup { rules: Some(RuleSet::parse(&value.with(word))?), ..Setup::default() }
@@ -81,6 +89,7 @@ impl Knob {
         };
         match self.part {
             Part::Rules => setup.rules.map(|rules| self.name.with(rules.word().into())),
+            Part::Group => setup.group.map(|members| self.name.with(members.into())),
             Part::Request => last(&setup.request, &|key| loose(key) == loose(&self.name)),
             Part::Figure => last(&setup.set, &|key| {
                 catalogue.find(key).is_ok_and(|figure| figure.path == *self.name)
@@ -94,6 +103,7 @@ impl Knob {
             Part::Rules => Choices::Listed(
                 lab.definition.rule_sets.iter().map(|set| set.word().into()).collect(),
             ),
+            Part::Group => Choices::Whole(crate::bounds::Bounds::new(1, MOST_MEMBERS as f64)),
             Part::Request => {
                 lab.choices(changes, Setting { key: self.name.clone(), value: probe })?
             }

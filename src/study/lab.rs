@@ -2,15 +2,17 @@
 
 use crate::block::{Columns, Type};
 use crate::error::{Error, Result};
-use crate::expr::{Measure, Scope, Statistic, is_identifier};
+use crate::expr::{Formula, Measure, Scope, Statistic};
 use crate::games::{Built, Choices, Definition, Inventory, Library, Prepared, Provenance};
 use crate::names::as_label;
 use crate::number::count;
-use crate::sampler::{Derived, Job, MOST_CELLS_EACH, Pair, Program, Query, Sampler, Tallies};
+use crate::sampler::{Job, MOST_CELLS_EACH, Pair, Program, Query, Sampler, Tallies};
 use crate::scenario::{Scenario, Setting, Setup, View};
 use crate::source::Text;
 use crate::stats::{Estimate, estimate};
 use crate::tables::Table;
+
+const MOST_USUAL_CHARTS: usize = 8;
 
 /// A scenario's model, seed and columns, ready to take any setup.
 #[derive(Clone, Copy)]
@@ -52,7 +54,13 @@ impl<'a> Lab<'a> {
     pub fn run(&self, changes: &Setup) -> Result<Run> {
         let Prepared { built, provenance, warnings, fingerprint } =
             self.definition.prepare(&self.scenario.setup.under(changes), self.library)?;
-        let Built { model, mut columns, charts, mishap } = built;
+        let Built { model, mut columns, mut charts, mishap } = built;
+        columns.group = provenance.group;
+        if provenance.exact && model.recipe().is_none() {
+            let error =
+                Error::new(format!("{} cannot be worked out exactly", self.definition.name));
+            return Err(error.help("huts and custom models can; leave out --exact to sample it"));
+        }
         let (mut derived, mut lacking) = (Vec::new(), Vec::new());
         for (name, text) in &self.scenario.columns {
             match derive(name, text, self.scenario, &mut columns) {
@@ -63,14 +71,43 @@ impl<'a> Lab<'a> {
                 Err(error) => return Err(error.after(&warnings)),
             }
         }
-        let (program, samples_are) = (
-            Program { model, columns, derived, seed: self.scenario.seed },
-            self.definition.samples_are,
+        // Those that no other column reads are what the scenario is after.
+        let is_result = |own: &&Formula| {
+            own.expr.as_constant().is_none()
+                && derived.iter().all(|other| !other.expr.reads(own.column))
+        };
+        let results = derived
+            .iter()
+            .filter(is_result)
+            .filter(|own| self.definition.is_custom() || columns[own.column].is_of_group);
+        charts.extend(
+            results
+                .take(MOST_USUAL_CHARTS)
+                .map(|own| View::of(own.expr.with(columns[own.column].name.clone()))),
         );
+
+        let samples_are = match columns.group {
+            Some(_) => "groups had members that",
+            None => self.definition.samples_are,
+        };
+        let program = Program {
+            model,
+            columns,
+            derived,
+            seed: self.scenario.seed,
+            is_exact: provenance.exact,
+        };
         if Sampler::is_hopeless(&program)? {
-            let cause =
-                format!("this request cannot be met: the first 1,000 {samples_are} {mishap}");
-            return Err(Error::new(cause).after(&warnings));
+            let mut error = Error::new(format!(
+                "this request cannot be met: the first 1,000 {samples_are} {}",
+                *mishap
+            ));
+            if self.definition.is_custom() {
+                error = error
+                    .at(&mishap.place)
+                    .help("if the loop does end, only later, give [repeat] a higher `cap`");
+            }
+            return Err(error.after(&warnings));
         }
         Ok(Run {
             program,
@@ -81,7 +118,7 @@ impl<'a> Lab<'a> {
             pairs: Vec::new(),
             default_charts: charts,
             lacking,
-            mishap,
+            mishap: mishap.value,
             samples_are,
         })
     }
@@ -126,6 +163,9 @@ impl Run {
     }
 
     pub(super) fn read(&self, gauge: Gauge, tallies: &Tallies, alpha: f64) -> Estimate {
+        if self.program.is_exact {
+            return tallies.laws[gauge.query].estimate(gauge.statistic);
+        }
         let of = &self.queries[gauge.query].of;
         let group = Table::new(&tallies.each[gauge.query], of.ty != Type::Real).ungrouped();
         estimate(gauge.statistic, &group, of.bounds, alpha)
@@ -150,6 +190,16 @@ impl Run {
         .after(&self.warnings)
     }
 
+    /// For an enumeration, in which a loop was stopped with this chance.
+    pub(super) fn stopped(&self, chance: f64) -> Option<String> {
+        (chance > 1e-15).then(|| {
+            format!(
+                "With a chance of {chance:.2e}, {} {}. They count as they stood then.",
+                self.samples_are, self.mishap
+            )
+        })
+    }
+
     pub fn mishaps(&self, failed: u64, capped: u64, samples: u64) -> Vec<String> {
         let fates = [
             (failed, "They are left out of every result."),
@@ -163,17 +213,8 @@ impl Run {
     }
 }
 
-fn derive(name: &Text, text: &Text, scenario: &Scenario, columns: &mut Columns) -> Result<Derived> {
-    if !is_identifier(name) {
-        let error = name.error(format!("`{}` cannot be a column's name", name.value));
-        return Err(
-            error.help("a name has letters, digits and underscores, and starts with a letter")
-        );
-    } else if ["sample", "variant"].contains(&name.as_str())
-        || columns.iter().any(|(_, column)| column.name == name.value)
-    {
-        return Err(name.error(format!("there is already a column called `{}`", name.value)));
-    }
+fn derive(name: &Text, text: &Text, scenario: &Scenario, columns: &mut Columns) -> Result<Formula> {
+    columns.require_free(name)?;
     let expr = Scope::column(name, columns).compile(text).map_err(|error| {
         let is_later = |(other, _): &(Text, Text)| {
             error.message() == format!("unknown column `{}`", other.value)
@@ -189,8 +230,11 @@ fn derive(name: &Text, text: &Text, scenario: &Scenario, columns: &mut Columns) 
             .error("a derived column cannot be a set")
             .help("`has(traits, 'tough')` asks about one member"));
     }
-    Ok(Derived {
-        column: columns.add(name, &as_label(name), expr.ty.clone(), expr.bounds),
-        expr: text.with(expr),
-    })
+    let (is_of_group, expr) = (expr.is_of_group(columns), text.with(expr));
+    if is_of_group {
+        expr.require_of_group(columns)?;
+    }
+    let column = columns.add(name, &as_label(name), expr.ty.clone(), expr.bounds);
+    columns[column].is_of_group = is_of_group;
+    Ok(Formula { column, what: format!("the column `{}`", name.value), expr })
 }

@@ -136,6 +136,9 @@ impl<'a> Plan<'a> {
         let stated = claim.as_ref().map(read).transpose()?;
 
         for (case, gauge) in cases.into_iter().zip(gauges) {
+            let is_exact = self.cases.get(case).is_ok_and(|run| run.program.is_exact);
+            let stated =
+                stated.map(|stated| if is_exact { stated.for_enumeration() } else { stated });
             let mut asked = Asked { question, case, statistic, stated, gauge, base: None };
             if let (Ok(own), 1..) = (&asked.gauge, case.variant) {
                 match self.cases.get_mut(case.base()).and_then(|base| base.gauge(measure)) {

@@ -3,11 +3,13 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::cases::Case;
+use super::distribution::Counts;
+use super::lab::Gauge;
 use super::plan::{Asked, Plan, Purpose};
 use crate::error::Result;
 use crate::expr::Statistic;
 use crate::report::{Comparison, Findings};
-use crate::sampler::{Sampler, Tallies, Tally};
+use crate::sampler::{Sampler, Tallies};
 use crate::scenario::Verdict;
 use crate::stats::{Estimate, difference, judge};
 
@@ -32,7 +34,7 @@ pub struct Sampled {
     /// By position among the results.
     pub readings: HashMap<usize, Reading>,
     /// Those that distributions show, by case and query.
-    pub tallies: HashMap<(Case, usize), Tally>,
+    pub tallies: HashMap<(Case, usize), Counts>,
     pub comparisons: Vec<Comparison>,
     pub most_looks: usize,
 }
@@ -81,7 +83,8 @@ impl Plan<'_> {
     /// The sample counts at which the results may be looked at. They are fixed beforehand, and each
     /// has its share of the chance of error, so stopping at any of them is sound.
     fn looks(&self, has_claims: bool) -> Vec<u64> {
-        let budget = self.cases.lab.definition.budget;
+        let lab = self.cases.lab;
+        let budget = lab.definition.budget / lab.scenario.setup.group.unwrap_or(1) as u64;
         match self.cases.lab.scenario.samples {
             Some(samples) => vec![samples],
             None if !has_claims => vec![FIRST_LOOK],
@@ -145,10 +148,15 @@ impl Plan<'_> {
         }
         let parts = self.shown.iter().flat_map(|shown| &shown.parts);
         for part in parts.filter(|part| part.case.cohort == cohort) {
-            let tally = tallies[place(part.case)].each[part.query].clone();
-            sampled.tallies.insert((part.case, part.query), tally);
+            let own = &tallies[place(part.case)];
+            let counts = match own.laws.get(part.query) {
+                Some(law) => Counts::Exact(law.clone()),
+                None => Counts::Sampled(own.each[part.query].clone()),
+            };
+            sampled.tallies.insert((part.case, part.query), counts);
         }
-        let totals = |tallies| Tallies { each: Vec::new(), pairs: Vec::new(), ..tallies };
+        let totals =
+            |tallies| Tallies { each: Vec::new(), pairs: Vec::new(), laws: Vec::new(), ..tallies };
         sampled.totals.extend(cases.iter().copied().zip(tallies.into_iter().map(totals)));
         Ok(())
     }
@@ -169,24 +177,26 @@ impl Plan<'_> {
         let gauge = *asked.gauge.as_ref().ok()?;
         let (run, tallies) = (&self.cases[asked.case], tallies_of(asked.case));
         let estimate = run.read(gauge, tallies, alpha);
-        let mut capped = tallies.capped;
+        let is_cut_short = |gauge: Gauge, tallies: &Tallies| match tallies.laws.get(gauge.query) {
+            Some(law) => law.is_cut_short(gauge.statistic),
+            None => tallies.capped > 0 && is_open_ended(gauge.statistic),
+        };
+        let mut is_open = is_cut_short(gauge, tallies);
         let against_base = asked.base.map(|(gauge, pair)| {
             let (base_run, base_tallies) =
                 (&self.cases[asked.case.base()], tallies_of(asked.case.base()));
             if base_run.fingerprint == run.fingerprint {
                 return (estimate, Estimate::exact(0.0, estimate.samples));
             }
-            capped += base_tallies.capped;
+            is_open |= is_cut_short(gauge, base_tallies);
             let base = base_run.read(gauge, base_tallies, alpha);
+            if run.program.is_exact {
+                return (base, estimate.exactly_less(&base));
+            }
             let pair = (&run.pairs[pair], &tallies.pairs[pair]);
             (base, difference(asked.statistic, [&base, &estimate], pair, tallies.samples, alpha))
         });
-        Some(Reading {
-            estimate,
-            against_base,
-            drawn: tallies.samples,
-            is_cut_short: capped > 0 && is_open_ended(asked.statistic),
-        })
+        Some(Reading { estimate, against_base, drawn: tallies.samples, is_cut_short: is_open })
     }
 
     /// The estimate that a claim is about.

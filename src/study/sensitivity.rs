@@ -15,6 +15,7 @@ use crate::report::{Effect, Findings, Lever, Sensitivity};
 use crate::sampler::{Job, Sampler, Tallies};
 use crate::scenario::{Question, Scenario, Setup, Variant};
 use crate::source::Text;
+use crate::stats::Estimate;
 
 const STEP: f64 = 0.1;
 const MOST_PROBES: usize = 3_000;
@@ -57,8 +58,14 @@ pub fn sensitivity(
     let mut dials = dials(&lab, &screen.base)?;
     dials.retain(|dial| matches(&dial.knob.path(), only));
     if dials.is_empty() {
-        return Err(Error::new("there is no figure to change")
-            .help("--only takes words from a path, and a figure that is zero has no tenth"));
+        return Err(Error::new(match only {
+            [] => "there is no figure to change".to_owned(),
+            _ => format!(
+                "no figure that can be changed has \"{}\" in its path",
+                only.join("\" and \"")
+            ),
+        })
+        .help("--only takes words from a path, and a figure that is zero has no tenth"));
     }
     let found = screen.search(&dials, most)?;
 
@@ -126,6 +133,7 @@ struct Screen<'a> {
     sampler: &'a Sampler<'a>,
     base: Run,
     gauge: Gauge,
+    estimate: Estimate,
     value: f64,
     samples: u64,
     probes: usize,
@@ -150,20 +158,23 @@ impl<'a> Screen<'a> {
             let estimate = base.read(gauge, &tallies[0], 0.01);
             value = estimate.value;
             let is_rare = gauge.statistic == Statistic::Chance && value < Some(0.01);
-            if estimate.samples > 10_000
-                && !(is_rare && estimate.interval.width() > 0.15 * value.unwrap_or(0.0))
+            if base.program.is_exact
+                || estimate.samples > 10_000
+                    && !(is_rare && estimate.interval.width() > 0.15 * value.unwrap_or(0.0))
             {
                 break;
             }
         }
         let value =
             value.ok_or_else(|| measure.error("no sample meets this measure's condition"))?;
+        let estimate = base.read(gauge, &tallies[0], 0.01);
         Ok(Self {
             lab,
             measure,
             sampler,
             base,
             gauge,
+            estimate,
             value,
             samples: tallies[0].samples,
             probes: 0,
@@ -234,7 +245,15 @@ impl<'a> Screen<'a> {
             return Ok(None);
         }
 
-        let (estimate, paired) = (run.read(gauge, &tallies[1], 0.01), &tallies[1].pairs[0]);
+        let estimate = run.read(gauge, &tallies[1], 0.01);
+        let Some(paired) = tallies[1].pairs.first() else {
+            // With no samples to disturb, any effect of a group has to be looked into.
+            let effect = estimate.exactly_less(&self.estimate).value;
+            return Ok(effect.map(|effect| Trial {
+                disturbance: if effect == 0.0 { 0.0 } else { f64::INFINITY },
+                effect,
+            }));
+        };
         let strays = paired.alone.iter().map(|alone| {
             let (count, gap) = (alone.count as f64, alone.mean - self.value);
             (count * (alone.squares + count * gap * gap)).sqrt()

@@ -5,14 +5,16 @@ use crate::block::{Column, Type};
 use crate::error::{Error, Result};
 use crate::expr::{Expr, Statistic};
 use crate::names::as_label;
+use crate::rational::Rational;
 use crate::report::{Change, Comparison, Status};
-use crate::sampler::{Pair, Paired, Query, Tallies};
+use crate::sampler::{Law, Outcomes, Pair, Paired, Query, Tallies};
 use crate::source::Text;
 use crate::stats::{Estimate, clopper_pearson, difference, estimate, share_difference};
 use crate::tables::{Group, Table};
 
 /// Enough cells to tell a spread and the tails of real numbers.
 const RESOLUTION: usize = 2_048;
+const OF_NUMBERS: [Statistic; 4] = [Statistic::Mean, Statistic::Sd, Statistic::Min, Statistic::Max];
 const MOST_SURVEYS: usize = 100;
 /// Each statistic has an interval on either side, and one for the difference.
 const INTERVALS_EACH: usize = 3;
@@ -95,6 +97,11 @@ impl Survey {
             ([self.case.base(), self.case].map(|case| &cases[case]), Vec::new());
         let mut is_same = true;
         for Surveyed { column, queries, pair } in &self.columns {
+            if runs[1].program.is_exact {
+                let laws = [0, 1].map(|side| &tallies[side].laws[queries[side]]);
+                changes.extend(exact_changes(column, &runs[1].pairs[*pair], laws));
+                continue;
+            }
             let group = |side: usize| {
                 let is_whole = runs[side].queries[queries[side]].of.ty != Type::Real;
                 Table::new(&tallies[side].each[queries[side]], is_whole).ungrouped()
@@ -116,7 +123,7 @@ impl Survey {
             at: cases.cohorts[self.case.cohort].point.map(|point| cases.sweep.values_at(point)),
             samples: tallies[1].samples,
             examined: self.intervals / INTERVALS_EACH,
-            is_same,
+            is_same: is_same && changes.is_empty(),
             changes: changes
                 .into_iter()
                 .map(|change| change.in_words(cases.lab.definition.samples_are))
@@ -132,22 +139,13 @@ impl Counted<'_> {
     fn changes(&self) -> Vec<Change> {
         match &self.column.ty {
             Type::Whole | Type::Real => {
-                [Statistic::Mean, Statistic::Sd, Statistic::Min, Statistic::Max]
-                    .into_iter()
-                    .filter_map(|statistic| self.number(statistic))
-                    .collect()
+                OF_NUMBERS.into_iter().filter_map(|statistic| self.number(statistic)).collect()
             }
-            Type::Flag => self.share(0, [Some(1); 2], &self.counts(), None).into_iter().collect(),
+            Type::Flag => self.share(0, [Some(1); 2], &self.counts()).into_iter().collect(),
             Type::Category(_) | Type::Set(_) => {
                 let counts = self.counts();
-                let name = |side: usize, number: Option<usize>| match &self.pair.sides[side].of.ty {
-                    Type::Category(names) | Type::Set(names) => {
-                        Some(names.shown()[number?].as_str())
-                    }
-                    _ => None,
-                };
-                let member = |(index, &[was, is]): (usize, &[Option<usize>; 2])| {
-                    self.share(index, [was, is], &counts, name(0, was).or(name(1, is)))
+                let member = |(index, &numbers): (usize, &[Option<usize>; 2])| {
+                    self.share(index, numbers, &counts)
                 };
                 self.pair.members.iter().enumerate().filter_map(member).collect()
             }
@@ -168,7 +166,6 @@ impl Counted<'_> {
         member: usize,
         numbers: [Option<usize>; 2],
         counts: &[Vec<u64>; 2],
-        name: Option<&str>,
     ) -> Option<Change> {
         let hits = [0, 1].map(|side| numbers[side].map_or(0, |number| counts[side][number]));
         if hits == [0, 0] {
@@ -181,28 +178,7 @@ impl Counted<'_> {
         let moves = self.paired.moves[member];
         let change =
             share_difference(sides.each_ref(), moves, self.paired.both, self.drawn, self.alpha);
-        let column = &self.column.name;
-        let measure = match (name, &self.column.ty) {
-            (Some(name), Type::Set(_)) => format!("P(has({column}, {}))", quoted(name)),
-            (Some(name), _) => format!("P({column} == {})", quoted(name)),
-            (None, _) => format!("P({column})"),
-        };
-        let status = match hits {
-            [0, _] => Status::New,
-            [_, 0] => Status::Gone,
-            _ => Status::Changed,
-        };
-        let size = arc(sides[1].value?) - arc(sides[0].value?);
-        let change = Change::new(
-            self.column,
-            name.map(as_label),
-            measure,
-            Statistic::Chance,
-            sides,
-            change,
-            size,
-        );
-        Some(Change { status, ..change }).filter(|change| !change.difference.interval.contains(0.0))
+        of_share(self.column, self.pair, numbers, sides, change)
     }
 
     fn number(&self, statistic: Statistic) -> Option<Change> {
@@ -216,29 +192,10 @@ impl Counted<'_> {
             self.drawn,
             self.alpha,
         );
-        let [was, is] = self.groups.each_ref().map(|group| group.moments.sd().unwrap_or(0.0));
-        // Where nothing varies, the yardstick is the value itself.
-        let yardstick = match was.hypot(is) / std::f64::consts::SQRT_2 {
-            0.0 => sides[0].value?.abs().max(sides[1].value?.abs()),
-            pooled => pooled,
-        };
-        let has_moved = !change.interval.contains(0.0);
-        let (word, name, size) = match statistic {
-            Statistic::Mean => ("mean", "Mean", has_moved.then_some(change.value? / yardstick)),
-            Statistic::Sd => ("sd", "Spread (sd)", has_moved.then_some(change.value? / yardstick)),
-            Statistic::Min => ("min", "Least seen", self.end_moved(-1.0, &sides)),
-            _ => ("max", "Greatest seen", self.end_moved(1.0, &sides)),
-        };
-        let measure = format!("{word}({})", self.column.name);
-        Some(Change::new(
-            self.column,
-            Some(name.to_owned()),
-            measure,
-            statistic,
-            sides,
-            change,
-            size?,
-        ))
+        let spreads = self.groups.each_ref().map(|group| group.moments.sd().unwrap_or(0.0));
+        of_number(self.column, statistic, sides, change, spreads, |outward| {
+            self.end_moved(outward, &sides)
+        })
     }
 
     /// An end has moved if one side goes past the other's more often than chance allows, or at all
@@ -265,6 +222,105 @@ impl Counted<'_> {
             || least > clopper_pearson(0, narrow.samples, self.alpha).high;
         has_moved.then(|| arc(past.max(1) as f64 / wide.samples as f64).copysign(is - was))
     }
+}
+
+fn exact_changes(column: &Column, pair: &Pair, laws: [&Law; 2]) -> Vec<Change> {
+    let outcomes = laws.map(|law| &law.groups[0]);
+    let number = |statistic| {
+        let sides = laws.map(|law| law.estimate(statistic));
+        let end_moved = |outward: f64| {
+            let [was, is] = [sides[0].value?, sides[1].value?];
+            let (wider, edge) = if (is - was) * outward > 0.0 { (1, was) } else { (0, is) };
+            let past =
+                outcomes[wider].values.iter().filter(|(value, _)| (value - edge) * outward > 0.0);
+            let past: f64 = past.map(|&(_, chance)| f64::from(chance)).sum();
+            let has_spread = outcomes.iter().any(|outcomes| outcomes.values.len() > 1);
+            (was != is && has_spread).then(|| arc(past.min(1.0)).copysign(is - was))
+        };
+        let is_known = laws.iter().all(|law| !law.is_cut_short(statistic));
+        of_number(
+            column,
+            statistic,
+            sides,
+            sides[1].exactly_less(&sides[0]),
+            outcomes.map(Outcomes::sd),
+            end_moved,
+        )
+        .filter(|_| is_known)
+    };
+    let share = |numbers: &[Option<usize>; 2]| {
+        let chance = |side: usize| {
+            numbers[side].map_or(Rational::ZERO, |number| outcomes[side].chance_of(number as f64))
+        };
+        let sides = [0, 1].map(|side| Estimate::of_rational(chance(side)));
+        of_share(column, pair, *numbers, sides, sides[1].exactly_less(&sides[0]))
+    };
+    match column.ty {
+        Type::Whole | Type::Real => OF_NUMBERS.into_iter().filter_map(number).collect(),
+        Type::Flag => share(&[Some(1); 2]).into_iter().collect(),
+        Type::Category(_) | Type::Set(_) => pair.members.iter().filter_map(share).collect(),
+    }
+}
+
+/// `numbers` are those of the name on each side. `None` if it has not been shown to move.
+fn of_share(
+    column: &Column,
+    pair: &Pair,
+    numbers: [Option<usize>; 2],
+    sides: [Estimate; 2],
+    change: Estimate,
+) -> Option<Change> {
+    let name = (0..2).find_map(|side| match &pair.sides[side].of.ty {
+        Type::Category(names) | Type::Set(names) => Some(names.shown()[numbers[side]?].as_str()),
+        _ => None,
+    });
+    let measure = match (name, &column.ty) {
+        (Some(name), Type::Set(_)) => format!("P(has({}, {}))", column.name, quoted(name)),
+        (Some(name), _) => format!("P({} == {})", column.name, quoted(name)),
+        (None, _) => format!("P({})", column.name),
+    };
+    let (was, is) =
+        sides[0].value.zip(sides[1].value).filter(|_| !change.interval.contains(0.0))?;
+    let status = match (was, is) {
+        (0.0, _) => Status::New,
+        (_, 0.0) => Status::Gone,
+        _ => Status::Changed,
+    };
+    let change = Change::new(
+        column,
+        name.map(as_label),
+        measure,
+        Statistic::Chance,
+        sides,
+        change,
+        arc(is) - arc(was),
+    );
+    Some(Change { status, ..change })
+}
+
+/// `end_moved` gives the size of the change at the low end for -1, and at the high end for 1.
+fn of_number(
+    column: &Column,
+    statistic: Statistic,
+    sides: [Estimate; 2],
+    change: Estimate,
+    [was, is]: [f64; 2],
+    end_moved: impl Fn(f64) -> Option<f64>,
+) -> Option<Change> {
+    // Where nothing varies, the yardstick is the value itself.
+    let yardstick = match was.hypot(is) / std::f64::consts::SQRT_2 {
+        0.0 => sides[0].value?.abs().max(sides[1].value?.abs()),
+        pooled => pooled,
+    };
+    let size = (!change.interval.contains(0.0)).then_some(change.value? / yardstick);
+    let (word, name, size) = match statistic {
+        Statistic::Mean => ("mean", "Mean", size),
+        Statistic::Sd => ("sd", "Spread (sd)", size),
+        Statistic::Min => ("min", "Least seen", end_moved(-1.0)),
+        _ => ("max", "Greatest seen", end_moved(1.0)),
+    };
+    let measure = format!("{word}({})", column.name);
+    Some(Change::new(column, Some(name.to_owned()), measure, statistic, sides, change, size?))
 }
 
 /// On this scale (Cohen's h), a change in a share compares with one in standard deviations.

@@ -172,7 +172,10 @@ fn every(choices: Choices, swept: &Swept) -> Result<Vec<Value>> {
         Choices::Whole(range) if range.width() < MOST_CASES as f64 => {
             Ok((0..=range.width() as u32).map(|step| json(range.low + f64::from(step))).collect())
         }
-        Choices::Whole(range) if range.width().is_finite() => Err(too_many_cases(&swept.place)),
+        Choices::Whole(range) if range.width().is_finite() => Err(swept
+            .place
+            .error(format!("all the values of `{}` are more than the limit of 10,000", *swept.key))
+            .help("list some, as in [0, 1, 2], or give a range such as \"0..100 step 10\"")),
         _ => Err(swept
             .place
             .error(format!("`{}` has no list of values for \"all\" to stand for", *swept.key))

@@ -112,14 +112,17 @@ fn present_value(lab: &Lab, knob: &Knob) -> Result<Option<f64>> {
         Part::Figure => {
             lab.inventory(&Setup::default())?.catalogue.find(&knob.name)?.value.as_f64()
         }
+        Part::Group => own.provenance.group.map(|members| members as f64),
         _ => own.provenance.request.get(&*knob.name).and_then(|value| value.as_f64()),
     })
 }
 
 fn edit(lab: &Lab, knob: &Knob, value: f64) -> Result<Edit> {
-    if knob.part == Part::Request {
+    if knob.part != Part::Figure {
+        let section =
+            if knob.part == Part::Group { "above the first [section]" } else { "under [request]" };
         let file = lab.scenario.path.as_ref().map(|path| path.display().to_string());
-        let advice = format!("In the scenario, write {} = {value} under [request].", *knob.name);
+        let advice = format!("In the scenario, write {} = {value} {section}.", *knob.name);
         return Ok(Edit { file, line: None, field: knob.path(), advice });
     }
     let inventory = lab.inventory(&knob.at(value)?)?;
@@ -160,6 +163,10 @@ impl<'a> Search<'a> {
         let catalogue = lab.inventory(&Setup::default())?.catalogue;
         let knob = Knob::parse(&vary.part(0..equals), &lab)?.spelt_by(&catalogue)?;
         let is_whole = match knob.choices(&lab, &Setup::default(), ends.with(json(range.low)))? {
+            // A parameter is whole only by the way in which it was written.
+            Choices::Whole(_) if lab.definition.is_custom() => {
+                range.map(f64::fract) == Bounds::exactly(0.0)
+            }
             Choices::Whole(_) => true,
             Choices::Real => false,
             _ => {
@@ -178,8 +185,13 @@ impl<'a> Search<'a> {
         }
 
         let turned = |value| knob.turned_to(ends.with(json(value)));
-        lab.run(&turned(range.high)?).map_err(|error| error.at(&ends.place))?;
-        let mut run = lab.run(&turned(range.low)?).map_err(|error| error.at(&ends.place))?;
+        // A fault that the scenario has anyway is not the range's.
+        let blame = |error: crate::error::Error| match lab.run(&Setup::default()) {
+            Err(own) if own.message() == error.message() => own,
+            _ => error.at(&ends.place),
+        };
+        lab.run(&turned(range.high)?).map_err(blame)?;
+        let mut run = lab.run(&turned(range.low)?).map_err(blame)?;
         let statistic = run.gauge(&question.measure)?.statistic;
         if statistic == Statistic::Range {
             return Err(question
@@ -237,7 +249,7 @@ impl<'a> Search<'a> {
             if nearest.is_none() && scan.iter().all(|(_, miss)| *miss == scan[0].1) {
                 let value = present.map_or(span.low, |present| span.clamp(present));
                 let warning = format!(
-                    "`{}` did not move the measure at all in this range.",
+                    "`{}` did not move the measure at all in this range. It may belong to another request, such as another difficulty.",
                     self.knob.path()
                 );
                 return Ok(Found { warning: Some(warning), ..self.settle_for(value, scan[0].1) });
@@ -358,7 +370,11 @@ impl<'a> Search<'a> {
             let estimate = run.read(gauge, &tallies[0], 1e-3);
             let (margin, interval) = (self.tolerance(), estimate.interval);
             let is_clear = interval.low > self.aim + margin || interval.high < self.aim - margin;
-            if is_clear || interval.width() <= margin / 4.0 || tallies[0].samples == most {
+            if is_clear
+                || interval.width() <= margin / 4.0
+                || tallies[0].samples == most
+                || run.program.is_exact
+            {
                 break estimate.value.map(|estimate| estimate - self.aim);
             }
         };

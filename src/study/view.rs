@@ -30,6 +30,7 @@ pub struct Shown {
     pub dimensions: Vec<Dimension>,
     /// What the values were held within before they were counted.
     pub window: Option<Bounds>,
+    pub is_of_group: bool,
 }
 
 pub struct Part {
@@ -44,6 +45,7 @@ pub struct Part {
 
 /// A view as one run understands it.
 struct Compiled {
+    is_of_group: bool,
     label: String,
     by_label: Option<String>,
     /// With their names, if they are a family.
@@ -92,7 +94,7 @@ impl Shown {
         });
         let resolution = (16 * MOST_CELLS_EACH / compiled.len()).clamp(300, MOST_CELLS_EACH);
         let (label, by_label) = (compiled[0].1.label.clone(), compiled[0].1.by_label.clone());
-        let mut parts = Vec::new();
+        let (is_of_group, mut parts) = (compiled[0].1.is_of_group, Vec::new());
         for (place, each) in compiled {
             let case = chosen[place];
             for (name, mut query) in each.members {
@@ -117,7 +119,7 @@ impl Shown {
             }
         }
         let by_label = dimensions.first().map(|first| first.label.clone()).or(by_label);
-        Ok(Self { view, is_chart, label, by_label, parts, dimensions, window })
+        Ok(Self { view, is_chart, label, by_label, parts, dimensions, window, is_of_group })
     }
 }
 
@@ -175,8 +177,13 @@ fn compile(view: &View, run: &Run) -> Result<Compiled> {
         return Err(view.of.error("the columns of this family are not all of one type"));
     }
     by.iter().try_for_each(check_groups)?;
+    // Members are alike, so what is about one member is shown for the first.
+    let parts = || members.iter().map(|(_, of)| of).chain(&filter).chain(&by);
+    let is_of_group = parts().any(|part| part.is_of_group(columns));
+    parts().filter(|_| is_of_group).try_for_each(|part| part.require_of_group(columns))?;
     let query = |(name, of)| (name, Query { by: by.clone(), ..Query::new(of, filter.clone(), 0) });
     Ok(Compiled {
+        is_of_group,
         label,
         by_label: by.as_ref().zip(view.by.as_ref()).map(|(by, text)| label_of(by, text)),
         members: members.into_iter().map(query).collect(),

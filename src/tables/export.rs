@@ -75,7 +75,7 @@ enum Sink<W: Write> {
     Parquet(Box<polars::io::parquet::write::BatchedWriter<W>>),
 }
 
-/// Streams samples to a file: a `sample` number, then every column.
+/// Streams samples to a file: a `sample` number, in a group a `member` number, then every column.
 pub struct RowWriter<'a, W: Write> {
     columns: &'a Columns,
     format: Format,
@@ -131,8 +131,15 @@ fn frame(
         is_produced.resize(start + rows, true);
         block.failed.iter().for_each(|row| is_produced[start + row] = false);
     }
-    let numbers: Vec<i64> = (first as i64..).take(is_produced.len()).collect();
-    let mut all = vec![Column::new("sample".into(), numbers)];
+    let (rows, members) =
+        ((first as i64..).take(is_produced.len()), columns.group.unwrap_or(1) as i64);
+    let mut all =
+        vec![Column::new("sample".into(), Vec::from_iter(rows.clone().map(|row| row / members)))];
+    all.extend(
+        columns.group.map(|_| {
+            Column::new("member".into(), Vec::from_iter(rows.map(|row| row % members + 1)))
+        }),
+    );
     for (id, column) in columns.iter() {
         let parts: Vec<_> =
             blocks.iter().map(|(block, rows)| (&block.columns[id.0], *rows)).collect();

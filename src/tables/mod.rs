@@ -5,5 +5,5 @@
 mod distribution;
 mod export;
 
-pub use distribution::{Cells, Group, Row, Table};
+pub use distribution::{Group, Row, Table};
 pub use export::{Field, Format, RowWriter, csv};

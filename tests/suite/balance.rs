@@ -149,6 +149,7 @@ fn a_bad_comparison_is_refused_with_its_cause() {
     for (claim, cause) in [
         ("measure = 'P(gold > 0)'\ndifference = '0.02'", "percentage points"),
         ("measure = 'mean(gold)'\ndifference = '10%'", "own units"),
+        ("measure = 'mean(xp)'\ndifference = '0'", "rounds to 0"),
         ("measure = 'mean(gold)'\ndifference = '1'\nis = '2'", "not both"),
         ("measure = 'mean(gold)'\ndifference = '1'\nvariant = 'w'", "unknown variant"),
     ] {

@@ -116,6 +116,23 @@ pub fn ask(model: &str, options: &str) -> Ask {
 }
 
 impl Ask {
+    /// Holds exact results to values that are given to `digits` significant digits.
+    #[track_caller]
+    pub fn works_out_to(&self, digits: i32, expected: &[(&str, f64)]) {
+        let findings = self.findings(
+            &["--exact"].into_iter().chain(expected.iter().map(|each| each.0)).collect::<Vec<_>>(),
+        );
+        for (result, (_, value)) in findings["results"].as_array().unwrap().iter().zip(expected) {
+            assert!(
+                (number(&result["estimate"]) - value).abs()
+                    <= value.abs() * 5.0 * 0.1_f64.powi(digits),
+                "{:?}: {result}, not {value}",
+                self.0
+            );
+            assert_eq!((&result["method"], width(result)), (&"exact".into(), 0.0));
+        }
+    }
+
     /// Adds an option whose value may have spaces.
     pub fn with(mut self, flag: &str, value: impl AsRef<Path>) -> Self {
         self.0.extend([flag.to_owned(), value.as_ref().display().to_string()]);

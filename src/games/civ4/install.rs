@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::games::library::Loaded;
 use crate::games::xml::{self, Element};
 use crate::games::{Data, Inputs, builtin};
-use crate::scenario::RuleSet;
+use crate::scenario::{RuleSet, Setup};
 
 /// The figures that a setup asks for, with their warnings and assumptions noted.
 pub fn figures_for(inputs: &mut Inputs) -> Result<Rc<Loaded<Civ4>>> {
@@ -26,17 +26,18 @@ pub fn figures_for(inputs: &mut Inputs) -> Result<Rc<Loaded<Civ4>>> {
     if loaded.data.files.iter().any(|file| file.to_lowercase().contains("/modules/")) {
         inputs.assumptions.push("Unverified: the order in which a mod's modules are read. Here it is that of their paths.".to_owned());
     }
-    for folder in mods.iter().filter(|_| inputs.setup.rules() == RuleSet::Game) {
-        let is_like_kmod =
-            crate::folder::find(folder, "Assets/XML/TechDiffusion_GlobalDefines.xml").is_some();
-        inputs.warnings.extend(is_like_kmod.then(|| {
-            format!(
-                "{} has TechDiffusion_GlobalDefines.xml, so its code is probably not the game's. It was run under the game's rules. For K-Mod and mods built on it there is the rule set `kmod`.",
-                crate::folder::file_name(folder)
-            )
-        }));
-    }
     Ok(loaded)
+}
+
+pub fn signs_of_kmod(setup: &Setup) -> Option<String> {
+    const SIGN: &str = "TechDiffusion_GlobalDefines.xml";
+    let has_sign =
+        |root: &&PathBuf| crate::folder::find(root, &format!("Assets/XML/{SIGN}")).is_some();
+    let root = setup.mods.iter().find(has_sign).filter(|_| setup.rules() == RuleSet::Game)?;
+    Some(format!(
+        "{} has {SIGN}, so its code is probably not the game's. It was run under the game's rules. For K-Mod and mods built on it there is the rule set `kmod`.",
+        crate::folder::file_name(root)
+    ))
 }
 
 pub fn load(game: Option<&Path>, mods: &[PathBuf]) -> Result<Loaded<Civ4>> {

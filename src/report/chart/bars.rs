@@ -15,13 +15,7 @@ const MOST_NAMES_IN_PANELS: usize = 20;
 /// A name down the side, and its bar in each series. `None` was not seen.
 type Line<'a> = (String, Vec<Option<&'a Entry>>);
 
-pub fn draw(
-    scene: &mut Scene,
-    shown: &Distribution,
-    style: Style,
-    samples_are: &str,
-    notes: &mut Vec<String>,
-) {
+pub fn draw(scene: &mut Scene, shown: &Distribution, style: Style, notes: &mut Vec<String>) {
     let all: Vec<&Series> = shown.groups.iter().collect();
     let group_names = |groups: &[&Series]| {
         groups.iter().map(|group| pretty(&shown.group_name(group))).collect::<Vec<_>>()
@@ -53,7 +47,8 @@ pub fn draw(
     }
     if matches!(shown.ty, Type::Set(_)) {
         notes.push(format!(
-            "Each of the {samples_are} can have several, so the shares need not add up to 100%."
+            "Each of the {} can have several, so the shares need not add up to 100%.",
+            shown.samples_are
         ));
     }
 
@@ -127,7 +122,7 @@ pub fn draw(
     name_below(
         scene,
         (left, WIDTH - MARGIN - figures),
-        &format!("Share of {}{scale}", shown.population(samples_are)),
+        &format!("Share of {}{scale}", shown.population()),
     );
 }
 
@@ -179,7 +174,7 @@ fn draw_bars(
                 Some(bar) => (TextStyle::FIGURE, shown.percent(bar)),
                 None => (
                     TextStyle { colour: TextStyle::TICK.colour, ..TextStyle::FIGURE },
-                    "not seen".to_owned(),
+                    shown.absent.to_owned(),
                 ),
             };
             scene.text((right + 5.0, top + thickness / 2.0 + 0.5), Anchor::Start, style, &figure);

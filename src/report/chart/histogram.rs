@@ -22,13 +22,7 @@ struct Histogram<'a> {
     ends: Bounds,
 }
 
-pub fn draw(
-    scene: &mut Scene,
-    shown: &Distribution,
-    style: Style,
-    samples_are: &str,
-    notes: &mut Vec<String>,
-) {
+pub fn draw(scene: &mut Scene, shown: &Distribution, style: Style, notes: &mut Vec<String>) {
     let mut chart = Histogram {
         shown,
         style,
@@ -64,11 +58,7 @@ pub fn draw(
         (false, None) => String::new(),
     };
     let scale = if style.log { " (log scale)" } else { "" };
-    scene.paragraph(
-        TextStyle::LABEL,
-        &format!("Share of {}{what}{scale}", shown.population(samples_are)),
-        3,
-    );
+    scene.paragraph(TextStyle::LABEL, &format!("Share of {}{what}{scale}", shown.population()), 3);
     scene.bottom += 12.0;
 
     let span = if is_overlaid {
@@ -78,7 +68,8 @@ pub fn draw(
     };
     name_below(scene, span, &shown.label);
     if let [only] = shown.groups.as_slice() {
-        notes.extend(only.describe().map(|summary| format!("In the samples: {summary}.")));
+        let whose = if shown.is_exact() { "In all" } else { "In the samples" };
+        notes.extend(only.describe().map(|summary| format!("{whose}: {summary}.")));
     }
 }
 

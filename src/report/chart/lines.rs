@@ -20,6 +20,8 @@ pub struct Lines {
     range: Option<Bounds>,
     y_label: String,
     about_bands: &'static str,
+    /// Whether each series has a plot of its own, since wide bands would hide each other.
+    is_stacked: bool,
 }
 
 #[derive(Clone)]
@@ -44,6 +46,7 @@ pub fn of_measure(plot: &Plot, dimensions: &[Dimension], results: &[&Finding]) -
         range: plot.range,
         y_label: results[0].axis_name(),
         about_bands: "The shading is each point's interval, which may be too thin to see.",
+        is_stacked: false,
     }
 }
 
@@ -60,6 +63,7 @@ pub fn of_percentiles(shown: &Distribution) -> Lines {
         range: shown.range,
         y_label: format!("{}: the median, the middle half and the middle 90%", shown.label),
         about_bands: "The bands show how the samples spread, and not how uncertain the line is.",
+        is_stacked: places(&shown.dimensions[1..]) > 1,
     }
 }
 
@@ -83,6 +87,7 @@ pub fn of_shares(shown: &Distribution, population: &str) -> Lines {
         range: None,
         y_label: format!("Share of {population}"),
         about_bands: "The shading is each point's interval, which may be too thin to see.",
+        is_stacked: false,
     }
 }
 
@@ -111,8 +116,14 @@ impl Lines {
             ));
             self.series.truncate(PALETTE.len());
         }
-        notes.push(self.about_bands.to_owned());
-        if self.series.iter().any(|(name, _)| !name.is_empty()) {
+        let mut bands = self
+            .series
+            .iter()
+            .flat_map(|(_, points)| points)
+            .flatten()
+            .flat_map(|point| &point.bands);
+        notes.extend(bands.any(|band| band.width() > 0.0).then(|| self.about_bands.to_owned()));
+        if !self.is_stacked && self.series.iter().any(|(name, _)| !name.is_empty()) {
             scene.legend(&self.series.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>());
         }
         let scale = if self.is_log { " (log scale)" } else { "" };
@@ -122,57 +133,48 @@ impl Lines {
         let heights = points.flat_map(|point| {
             point.bands.iter().flat_map(|band| [band.low, band.high]).chain([point.value])
         });
+        let steps = if self.is_stacked { 4.0 } else { 8.0 };
         let y = match self.range {
             Some(range) => {
-                Axis::holding([range.low, range.high].into_iter(), self.unit, self.is_log, 8.0)
+                Axis::holding([range.low, range.high].into_iter(), self.unit, self.is_log, steps)
             }
-            None => Axis::holding(heights, self.unit, self.is_log, 8.0),
+            None => Axis::holding(heights, self.unit, self.is_log, steps),
         };
-        let top = scene.bottom + 18.0;
-        let plot = Area {
-            left: MARGIN + y.label_width(),
-            top,
-            right: WIDTH - MARGIN - 8.0,
-            bottom: top + 340.0,
-        };
-        let (x, positions) = self.x_axis(plot.right - plot.left);
-        y.draw_upright(scene, plot, true);
-        x.draw_level(scene, plot, false);
-
-        let mut order: Vec<usize> = (0..positions.len()).collect();
-        order.sort_by(|&a, &b| positions[a].total_cmp(&positions[b]));
-        let mut lines = Vec::new();
-        for ((_, points), colour) in self.series.iter().zip(PALETTE) {
-            for run in order.split(|&index| points[index].is_none()) {
-                let run: Vec<(f64, &Point)> = run
-                    .iter()
-                    .filter_map(|&index| {
-                        Some((x.x(positions[index], plot), points[index].as_ref()?))
-                    })
-                    .collect();
-                for level in 0..run.iter().map(|(_, point)| point.bands.len()).max().unwrap_or(0) {
-                    let edge = |&(at, point): &(f64, &Point), end: fn(&Bounds) -> f64| {
-                        (at, y.y(point.bands.get(level).map_or(point.value, end), plot))
-                    };
-                    let upper = run.iter().map(|point| edge(point, |band| band.high));
-                    let lower = run.iter().rev().map(|point| edge(point, |band| band.low));
-                    scene.shapes.push(Shape::Polygon {
-                        points: upper.chain(lower).collect(),
-                        colour,
-                        opacity: 0.18,
-                    });
-                }
-                let points: Vec<_> =
-                    run.iter().map(|&(at, point)| (at, y.y(point.value, plot))).collect();
-                let radius =
-                    if positions.len() <= MOST_DOTS || points.len() == 1 { 3.5 } else { 1.0 };
-                lines.extend(points.iter().map(|&at| Shape::Dot { at, radius, colour }));
-                lines.push(Shape::Path { points, thickness: 2.0, colour });
+        let (left, right) = (MARGIN + y.label_width(), WIDTH - MARGIN - 8.0);
+        let (x, positions) = self.x_axis(right - left);
+        let all: Vec<usize> = (0..self.series.len()).collect();
+        for together in all.chunks(if self.is_stacked { 1 } else { all.len() }) {
+            if self.is_stacked {
+                scene.bottom += 6.0;
+                scene.paragraph(TextStyle::HEADING, &self.series[together[0]].0, 1);
             }
+            let top = scene.bottom + 14.0;
+            let plot = Area {
+                left,
+                top,
+                right,
+                bottom: top + if self.is_stacked { 170.0 } else { 340.0 },
+            };
+            y.draw_upright(scene, plot, true);
+            x.draw_level(scene, plot, false);
+            let xs: Vec<f64> = positions.iter().map(|&position| x.x(position, plot)).collect();
+            let mut lines = Vec::new();
+            for (below, &index) in together.iter().enumerate() {
+                // A line that a later one runs along still shows at its sides.
+                let thickness =
+                    2.0 + 4.0 * (together.len() - 1 - below) as f64 / together.len() as f64;
+                lines.extend(draw_series(
+                    scene,
+                    &self.series[index].1,
+                    &xs,
+                    &|value| y.y(value, plot),
+                    (index, thickness),
+                ));
+            }
+            scene.shapes.extend(lines);
+            scene.bottom = plot.bottom + 26.0;
         }
-        scene.shapes.extend(lines);
-        scene.bottom = plot.bottom + 26.0;
-        name_below(scene, (plot.left, plot.right), &pretty(&self.along.label));
+        name_below(scene, (left, right), &pretty(&self.along.label));
     }
 
     /// The axis, and where each place lies on it.
@@ -194,4 +196,45 @@ impl Lines {
             }
         }
     }
+}
+
+/// Draws the bands, and returns the line, which goes over every series' bands.
+fn draw_series(
+    scene: &mut Scene,
+    points: &[Option<Point>],
+    xs: &[f64],
+    y: &dyn Fn(f64) -> f64,
+    (index, thickness): (usize, f64),
+) -> Vec<Shape> {
+    let (colour, mut lines) = (PALETTE[index], Vec::new());
+    let mut placed: Vec<(f64, Option<&Point>)> =
+        xs.iter().copied().zip(points.iter().map(Option::as_ref)).collect();
+    placed.sort_by(|a, b| a.0.total_cmp(&b.0));
+    for run in placed.split(|(_, point)| point.is_none()) {
+        let run: Vec<(f64, &Point)> =
+            run.iter().filter_map(|&(x, point)| Some((x, point?))).collect();
+        // A point with no neighbour still needs a band of some width.
+        let banded = match run[..] {
+            [(x, point)] => vec![(x - 7.0, point), (x + 7.0, point)],
+            _ => run.clone(),
+        };
+        for level in 0..run.iter().map(|(_, point)| point.bands.len()).max().unwrap_or(0) {
+            let edge = |&(x, point): &(f64, &Point), end: fn(&Bounds) -> f64| {
+                (x, y(point.bands.get(level).map_or(point.value, end)))
+            };
+            let upper = banded.iter().map(|point| edge(point, |band| band.high));
+            let lower = banded.iter().rev().map(|point| edge(point, |band| band.low));
+            scene.shapes.push(Shape::Polygon {
+                points: upper.chain(lower).collect(),
+                colour,
+                opacity: 0.18,
+            });
+        }
+        let points: Vec<_> = run.iter().map(|&(x, point)| (x, y(point.value))).collect();
+        let radius =
+            thickness / 2.0 + if xs.len() <= MOST_DOTS || points.len() == 1 { 2.5 } else { 0.0 };
+        lines.extend(points.iter().map(|&at| Shape::Dot { at, radius, colour }));
+        lines.push(Shape::Path { points, thickness, colour });
+    }
+    lines
 }

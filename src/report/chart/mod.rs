@@ -55,8 +55,8 @@ pub fn all(findings: &mut Findings) -> Vec<(String, Scene)> {
 
 fn of_distribution(findings: &Findings, shown: &Distribution) -> Scene {
     let mut scene = Scene::new(&shown.title, &findings.title);
-    let (style, samples_are) = (shown.chart.unwrap_or_default(), findings.samples_are);
-    let (population, mut notes) = (shown.population(samples_are), Vec::new());
+    let style = shown.chart.unwrap_or_default();
+    let (population, mut notes) = (shown.population(), Vec::new());
     match layout_of(shown, style) {
         _ if shown.groups.iter().all(|group| group.rows.is_empty()) => {
             let range = if shown.groups.is_empty() { "" } else { " in this range" };
@@ -70,14 +70,12 @@ fn of_distribution(findings: &Findings, shown: &Distribution) -> Scene {
             let what = format!("Share of {population}");
             heatmap::draw(&mut scene, &Pivot::of_distribution(shown), &what, style.log, &mut notes);
         }
-        _ if shown.ty.is_number() => {
-            histogram::draw(&mut scene, shown, style, samples_are, &mut notes)
-        }
-        _ => bars::draw(&mut scene, shown, style, samples_are, &mut notes),
+        _ if shown.ty.is_number() => histogram::draw(&mut scene, shown, style, &mut notes),
+        _ => bars::draw(&mut scene, shown, style, &mut notes),
     }
     let caption =
         Caption { has_variants: shown.is_by_case, ..Caption::of(findings, shown.is_swept()) };
-    notes.extend(shown.basis(caption.samples, samples_are));
+    notes.extend(shown.basis(caption.samples));
     scene.caption(findings, caption, notes);
     scene
 }

@@ -91,10 +91,15 @@ pub fn of_sensitivity(findings: &Findings, sensitivity: &Sensitivity) -> Scene {
     let bar = |(colour, effect): (usize, Option<&Effect>)| {
         let effect = effect?;
         let whisker = Some(effect.difference.interval.map(|end| end * effect.scale));
+        let scale = if effect.scale == 1.0 {
+            String::new()
+        } else {
+            format!(" (bar ×{})", Unit::Number.significant(effect.scale, 2))
+        };
         Some(Bar {
             length: effect.scaled(),
             whisker,
-            text: effect.reading(result.unit()).0,
+            text: effect.reading(result.unit()).0 + &scale,
             colour,
         })
     };
@@ -140,7 +145,7 @@ impl Ranked {
         let bars = || self.lines.iter().flat_map(|(_, bars)| bars).flatten();
         notes.extend(
             bars()
-                .any(|bar| bar.whisker.is_some())
+                .any(|bar| bar.whisker.is_some_and(|whisker| whisker.width() > 0.0))
                 .then(|| "The black line on a bar is its interval.".to_owned()),
         );
         let style = TextStyle { size: 13.0, ..TextStyle::LABEL };

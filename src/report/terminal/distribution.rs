@@ -7,7 +7,7 @@ use super::page::{DIM, PLAIN, Page, padded};
 use crate::block::Type;
 use crate::bounds::Bounds;
 use crate::number::{plain, round_step};
-use crate::report::digits::Unit;
+use crate::report::digits::{Unit, exact_percent};
 use crate::report::pivot::Pivot;
 use crate::report::{Distribution, Entry, Findings, Series};
 use crate::stats::clopper_pearson;
@@ -18,19 +18,17 @@ const MOST_GROUPS: usize = 16;
 impl Page {
     pub(super) fn distribution(&mut self, shown: &Distribution, findings: &Findings) {
         let samples = if shown.is_swept() { findings.samples_at_points } else { findings.samples };
-        let samples_are = findings.samples_are;
         self.heading(&shown.title);
+        findings.scope_of(shown).into_iter().for_each(|scope| self.hanging("  ", DIM, &scope));
         if shown.filter.is_some() {
-            self.hanging("  ", DIM, &format!("among {}", shown.population(samples_are)));
+            self.hanging("  ", DIM, &format!("among {}", shown.population()));
         }
-        shown
-            .basis(samples, samples_are)
-            .into_iter()
-            .for_each(|basis| self.hanging("  ", DIM, &basis));
+        shown.basis(samples).into_iter().for_each(|basis| self.hanging("  ", DIM, &basis));
         if shown.chart.is_some_and(|style| style.cumulative) {
             self.hanging("  ", DIM, "Shown here value by value. The chart has the running shares.");
         }
         match shown.groups.as_slice() {
+            [] if shown.is_exact() => self.hanging("  ", PLAIN, "The condition is impossible."),
             [] => self.hanging("  ", PLAIN, "No sample met the condition."),
             [only] if only.name.is_none() => self.bars(shown, only),
             _ if shown.has_pivot() && !shown.ty.is_number() => {
@@ -85,14 +83,18 @@ impl Page {
     }
 }
 
-/// Counts in at most `most` round bins that cover `span`: each bin's start, and their width.
+/// Shares in at most `most` round bins that cover `span`: each bin's start, and their width.
 fn rebinned(
     shown: &Distribution,
     group: &Series,
     span: Bounds,
     most: usize,
-) -> (Vec<(f64, u64)>, f64) {
-    let own = shown.bin_width.unwrap_or(1.0);
+) -> (Vec<(f64, f64)>, f64) {
+    let own = shown.bin_width.unwrap_or(if shown.ty == Type::Real {
+        round_step(span.width().max(1e-9) / 100.0)
+    } else {
+        1.0
+    });
     let bin = |value: f64, width: f64| (value / width + 1e-9).floor();
     let fits = |width: &f64| {
         ((width / own) - (width / own).round()).abs() < 1e-6
@@ -103,15 +105,15 @@ fn rebinned(
         .find(fits)
         .unwrap_or(own);
     let first = bin(span.low, width);
-    let mut bins: Vec<(f64, u64)> = (0..most)
-        .map(|index| ((first + index as f64) * width, 0))
+    let mut bins: Vec<(f64, f64)> = (0..most)
+        .map(|index| ((first + index as f64) * width, 0.0))
         .take_while(|(start, _)| *start <= span.high + own / 2.0)
         .collect();
-    for Entry { value, count, .. } in &group.rows {
+    for Entry { value, share, .. } in &group.rows {
         if let Some(bin) =
             bins.get_mut((bin(value.as_f64().unwrap_or(0.0), width) - first) as usize)
         {
-            bin.1 += count;
+            bin.1 += share;
         }
     }
     (bins, width)
@@ -126,18 +128,18 @@ fn merged(shown: &Distribution, group: &Series) -> Option<Vec<(String, f64, Stri
     let (bins, width) = rebinned(shown, group, span, MOST_BARS);
     // A bin that a range cuts into must not be labelled as if it were whole.
     let is_whole = f64::from(shown.ty == Type::Whole);
-    let counted = if group.outside_range > 0 {
+    let counted = if group.outside_share > 0.0 {
         Bounds::new(span.low, span.high + shown.bin_width.unwrap_or(1.0) - is_whole)
     } else {
         Bounds::ANY
     };
-    let row = |(start, hits): (f64, u64)| {
-        let share = hits as f64 / group.samples as f64;
-        let interval = clopper_pearson(hits, group.samples, 1e-6);
-        let figure = if hits == 0 {
-            "not seen".to_owned()
-        } else {
-            Unit::Share.write(share, shown.decimals(share, interval))
+    let row = |(start, share): (f64, f64)| {
+        let hits = (share * group.samples as f64).round() as u64;
+        let figure = match share {
+            0.0 => shown.absent.to_owned(),
+            _ if shown.is_exact() => exact_percent(share),
+            _ => Unit::Share
+                .write(share, shown.decimals(share, clopper_pearson(hits, group.samples, 1e-6))),
         };
         (
             format!(
@@ -155,14 +157,14 @@ fn merged(shown: &Distribution, group: &Series) -> Option<Vec<(String, f64, Stri
 fn sparkline(shown: &Distribution, group: &Series, span: Bounds) -> String {
     const HEIGHTS: [char; 9] = ['\u{a0}', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
     let (bins, _) = rebinned(shown, group, span, 24);
-    let tallest = bins.iter().map(|(_, count)| *count).max().unwrap_or(0).max(1);
-    bins.iter().map(|(_, count)| HEIGHTS[(count * 8).div_ceil(tallest) as usize]).collect()
+    let tallest = bins.iter().map(|(_, share)| *share).fold(f64::MIN_POSITIVE, f64::max);
+    bins.iter().map(|(_, share)| HEIGHTS[(share / tallest * 8.0).ceil() as usize]).collect()
 }
 
 fn commonest(shown: &Distribution, group: &Series) -> String {
     let mut rows: Vec<&Entry> = group.rows.iter().collect();
     if rows.len() > 4 {
-        rows.sort_by_key(|row| std::cmp::Reverse(row.count));
+        rows.sort_by(|a, b| b.share.total_cmp(&a.share));
     }
     let listed = rows
         .iter()

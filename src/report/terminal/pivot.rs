@@ -33,7 +33,7 @@ impl Page {
             columns.push(head.into_iter().chain(cells().map(in_a_line)).collect());
             if cells().any(|cell| cell.change.is_some()) {
                 let head =
-                    (1..=heads).map(|line| if line == heads { "change" } else { "" }.to_owned());
+                    pivot.column_names(index).into_iter().map(|name| format!("{name}: change"));
                 columns.push(
                     head.chain(cells().map(|cell| cell.change.clone().unwrap_or_default()))
                         .collect(),

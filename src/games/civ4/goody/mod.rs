@@ -9,12 +9,13 @@ use super::figures::{ATTEMPTS, Civ4, Goody, HIT_POINTS, names};
 use super::install;
 use crate::block::{Block, Buffer, ColumnId, Columns};
 use crate::error::Result;
-use crate::expr::Evaluator;
+use crate::expr::{Binary, Evaluator, Expr, Recipe};
 use crate::games::request::key;
 use crate::games::{Built, Definition, Generator, Inputs, Model, builtin, chart};
 use crate::random::{BlockId, Decision, Tables};
 use crate::scenario::RuleSet;
 use crate::simd::{update, update_with, update_with_two};
+use crate::source::Text;
 use odds::Odds;
 use rules::Rules;
 use visit::{Axis, Visit};
@@ -76,7 +77,9 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     let (figures, rules) =
         inputs.overrides.apply(&loaded.figures, Rules::preset(inputs.setup.rules()))?;
 
-    inputs.warnings.extend(signs_of_other_rules(&figures, &rules));
+    let signs =
+        signs_of_other_rules(&figures, &rules).or_else(|| install::signs_of_kmod(inputs.setup));
+    inputs.warnings.extend(signs);
 
     let request = &mut inputs.request;
     request.default_to("speed", figures.usual_speed());
@@ -152,7 +155,7 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
             chart("gold", Some("gold > 0"), Some("outcome")),
             chart("barbarians", Some("barbarians > 0"), Some("outcome")),
         ],
-        mishap: String::new(),
+        mishap: Text::standalone("the model", ""),
     })
 }
 
@@ -197,6 +200,39 @@ impl Model for Huts {
             outcomes: Buffer::default(),
             cases: Buffer::default(),
         })
+    }
+
+    fn recipe(&self) -> Option<Recipe> {
+        let mut recipe = Recipe::default();
+        let combined = |first: Expr, choices: usize, second: Expr| {
+            first
+                .combined(Binary::Multiply, Expr::number(choices as f64))
+                .combined(Binary::Add, second)
+        };
+        let situation =
+            self.axes.iter().fold(Expr::number(0.0), |situation, Axis { input, steps, .. }| {
+                let number = input.checked_in(&mut recipe);
+                let is_past = |&step: &i32| {
+                    number.clone().combined(Binary::AtLeast, Expr::number(step.into()))
+                };
+                let step = steps[1..]
+                    .iter()
+                    .map(is_past)
+                    .fold(Expr::number(0.0), |sum, past| sum.combined(Binary::Add, past));
+                combined(situation, steps.len(), step)
+            });
+        let text = Text::standalone("the model", DEFINITION.name);
+        let situation = recipe.hidden("the request", text.with(situation));
+        let outcome = Expr::from_tables(situation.clone(), &self.outcome_tables);
+        let outcome = recipe.add(self.outcome, "`outcome`", text.with(outcome));
+        for Effect { column, tables, .. } in &self.effects {
+            let case = match tables.len() == self.outcomes {
+                true => outcome.clone(),
+                false => combined(situation.clone(), self.outcomes, outcome.clone()),
+            };
+            recipe.add(*column, "an effect", text.with(Expr::from_tables(case, tables)));
+        }
+        Some(recipe)
     }
 }
 

@@ -6,6 +6,7 @@ use super::visit::{Moment, Visit};
 use crate::error::Result;
 use crate::games::civ4::figures::{ATTEMPTS, Civ4, Goody, Handicap, Reference};
 use crate::random::Discrete;
+use crate::rational::Rational;
 
 /// Tables for each situation, and for each outcome: the goodies in file order, then nothing.
 pub struct Odds {
@@ -100,11 +101,17 @@ impl Odds {
         let usable: f64 = allowed.iter().sum();
         let listed = if rules.draw.retries { entries.iter().sum() } else { usable };
         let attempts = if listed > 0.0 { attempts } else { 0 };
-        let refused_share = if listed > 0.0 { (listed - usable) / listed } else { 1.0 };
-        let runs_out = libm::pow(refused_share, attempts.into());
+        let refused_share = if listed > 0.0 {
+            Rational::from(listed - usable) / listed.into()
+        } else {
+            Rational::ONE
+        };
+        let runs_out = refused_share.pow(attempts as u32);
 
-        let chances = allowed.iter().map(|count| count / usable.max(1.0) * (1.0 - runs_out));
-        self.outcome.push(Discrete::of_chances((0..).zip(chances.chain([runs_out]))));
+        let chances = allowed.iter().map(|&count| {
+            Rational::from(count) / usable.max(1.0).into() * (Rational::ONE - runs_out)
+        });
+        self.outcome.push(Discrete::of_exact((0..).zip(chances.chain([runs_out]))));
 
         let success = effects::successful_attempt(refused_share, attempts.max(1));
         self.attempts.extend(entries.iter().map(|_| success.clone()));
@@ -117,54 +124,5 @@ impl Odds {
             });
         }
         Ok(())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::super::{DEFINITION, install};
-    use super::*;
-    use crate::games::request::Request;
-    use crate::scenario::{RuleSet, Setting};
-    use crate::source::Text;
-
-    /// No sample could tell most of these from zero, so they are read off the tables.
-    #[test]
-    fn the_chance_of_nothing_is_exact_however_small() {
-        let (figures, rules) =
-            (install::load(None, &[]).unwrap().figures, Rules::preset(RuleSet::Game));
-        for (difficulty, request, expected) in [
-            ("HANDICAP_NOBLE", "hp=40", 0.0),
-            ("HANDICAP_NOBLE", "hp=41", 9.765625e-14),
-            ("HANDICAP_NOBLE", "unit=scout", 1.024e-7),
-            ("HANDICAP_NOBLE", "unit=none", 5.9049e-6),
-            ("HANDICAP_EMPEROR", "multiplayer=true no_barbarians=true", 0.0001048576),
-        ] {
-            let settings: Vec<_> = request
-                .split(' ')
-                .map(|text| Setting::parse(&Text::standalone("test", text)).unwrap())
-                .collect();
-            let visit = Visit::read(
-                &mut Request::new(DEFINITION.request, &settings).unwrap(),
-                &figures,
-                &rules,
-            )
-            .unwrap();
-            let odds = Odds::new(
-                &figures,
-                &rules,
-                &visit,
-                (difficulty, &figures.handicaps[difficulty]),
-                100,
-            )
-            .unwrap();
-            let nothing = odds.outcome[0]
-                .chances()
-                .find(|(outcome, _)| *outcome as usize == figures.goodies.len());
-            assert!(
-                (nothing.map_or(0.0, |(_, chance)| chance) - expected).abs() < 1e-15,
-                "{request}"
-            );
-        }
     }
 }

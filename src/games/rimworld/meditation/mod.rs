@@ -124,9 +124,12 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
         model: Box::new(psycaster),
         columns,
         charts: vec![chart(shown, None, None), by_then],
-        mishap: format!(
-            "were still short of the target at the limit of {} days",
-            count(MOST_DAYS.into())
+        mishap: crate::source::Text::standalone(
+            "the model",
+            &format!(
+                "were still short of the target at the limit of {} days",
+                count(MOST_DAYS.into())
+            ),
         ),
     })
 }

@@ -17,6 +17,8 @@ use crate::games::rimworld::work::{Known, SkillSet};
 use crate::names::Names;
 use crate::random::{BlockId, Decision};
 
+const MOST_IN_TEAM: usize = 100;
+
 pub struct Character {
     pub genomes: Genomes,
     backstories: Option<Backstories>,
@@ -42,6 +44,8 @@ pub struct Tests {
     scenario_ages: Option<(Bounds, u32)>,
     /// The work types that a solo starting pawn must be able to do.
     team_work: u128,
+    /// Those that some member of a starting group must be able to do.
+    pub group_work: u128,
 }
 
 impl Tests {
@@ -63,7 +67,7 @@ impl Tests {
     pub fn read_character(&self) -> bool {
         self.required_tags != WorkTags::default()
             || self.required_skills != 0
-            || self.team_work != 0
+            || self.team_work | self.group_work != 0
             || self.read_skills()
     }
 
@@ -140,6 +144,14 @@ impl Character {
                 "The `scenario_ages` are so rare that some pawns have other ages: the game stops asking after {attempts} attempts."
             ));
         }
+        let is_team = subject.context == Context::Starting && inputs.setup.group.is_some();
+        if is_team && inputs.setup.group > Some(MOST_IN_TEAM) {
+            return Err(Error::new("a group of starting pawns is over the limit of 100")
+                .help("pawns with `context = \"world\"` are not tested as a team"));
+        }
+        inputs.assumptions.extend(is_team.then(|| {
+            "Each group is a first team: it is generated again, whole, until its members can do all the essential work between them.".to_owned()
+        }));
         let tests = Tests {
             required_tags: kind.required_work_tags
                 | if must_be_violent { WorkTags::VIOLENT } else { WorkTags::default() },
@@ -148,6 +160,7 @@ impl Character {
             least_total: kind.min_total_skill_levels,
             scenario_ages: scenario_ages
                 .map(|ages| (ages, subject.rules.generation.scenario_attempts)),
+            group_work: if is_team { subject.work.needed_by_colony() } else { 0 },
             team_work: if subject.context == Context::SoloStart {
                 subject.work.needed_by_colony()
             } else {

@@ -71,18 +71,12 @@ impl Pawns {
 
 impl Model for Pawns {
     fn generator(&self) -> Box<dyn Generator + '_> {
-        let skills = self.character.as_ref().map_or(0, |character| character.skills.len());
-        Box::new(PawnGenerator {
-            pawns: self,
-            evaluator: Evaluator::default(),
-            people: vec![Person::default(); BLOCK],
-            known: Known::default(),
-            fixed_ages: vec![0.0; BLOCK],
-            levels: Levels::new(skills),
-            trial_levels: Levels::new(skills),
-        })
+        Box::new(Team(vec![PawnGenerator::new(self)]))
     }
 }
+
+/// Working memory for one pawn, or for each member of a starting team.
+struct Team<'a>(Vec<PawnGenerator<'a>>);
 
 struct PawnGenerator<'a> {
     pawns: &'a Pawns,
@@ -95,48 +89,90 @@ struct PawnGenerator<'a> {
     trial_levels: Levels,
 }
 
-impl Generator for PawnGenerator<'_> {
+impl Generator for Team<'_> {
     fn fill(&mut self, id: BlockId, block: &mut Block) -> Result<()> {
+        self.0[0].roll(id, (0..BLOCK).collect(), block)?;
+        self.0[0].write(id, block)
+    }
+
+    /// A starting team is thrown away whole until it can do the essential work, or the tries run out.
+    fn fill_group(&mut self, id: BlockId, blocks: &mut [&mut Block]) -> Result<()> {
+        let pawns = self.0[0].pawns;
+        let work = pawns.character.as_ref().map_or(0, |character| character.tests.group_work);
+        if work == 0 {
+            return blocks
+                .iter_mut()
+                .enumerate()
+                .try_for_each(|(member, block)| self.fill(id.member(member), block));
+        }
+        self.0.resize_with(blocks.len(), || PawnGenerator::new(pawns));
+        let mut pending: Vec<usize> = (0..BLOCK).collect();
+        for time in 0..pawns.team_tries as usize {
+            for (member, (generator, block)) in self.0.iter_mut().zip(&mut *blocks).enumerate() {
+                generator.roll(id.member(member).again(time), pending.clone(), block)?;
+            }
+            let undone = |row: usize| {
+                self.0
+                    .iter()
+                    .fold(work, |undone, member| undone & member.people[row].incapable.work_types)
+            };
+            pending.retain(|&row| undone(row) != 0);
+            if pending.is_empty() {
+                break;
+            }
+        }
+        let mut members = self.0.iter_mut().zip(blocks).enumerate();
+        members
+            .try_for_each(|(member, (generator, block))| generator.write(id.member(member), block))
+    }
+}
+
+impl<'a> PawnGenerator<'a> {
+    fn new(pawns: &'a Pawns) -> Self {
+        let skills = pawns.character.as_ref().map_or(0, |character| character.skills.len());
+        Self {
+            pawns,
+            evaluator: Evaluator::default(),
+            people: vec![Person::default(); BLOCK],
+            known: Known::default(),
+            fixed_ages: vec![0.0; BLOCK],
+            levels: Levels::new(skills),
+            trial_levels: Levels::new(skills),
+        }
+    }
+
+    /// All that a test may read, for these rows.
+    fn roll(&mut self, id: BlockId, rows: Vec<usize>, block: &mut Block) -> Result<()> {
         let pawns = self.pawns;
         if let Source::Fixed(age) = &pawns.ages.source {
             age.fill(&mut self.evaluator, id, 0, &mut self.fixed_ages)?;
         }
-        let every_row: Vec<usize> = (0..BLOCK).collect();
         match &pawns.character {
-            None => self.roll_bodies(id, 0, &every_row),
-            Some(character) => {
-                self.roll_until_accepted(id, character, every_row, block);
-                // Skills that no test reads are rolled once, for the pawns that were kept.
-                let wanted = character.wanted_skills(block);
-                if wanted != 0 {
-                    if !character.tests.read_skills() {
-                        character.skills.roll(
-                            id,
-                            0,
-                            wanted,
-                            &self.people,
-                            &character.traits,
-                            &mut self.levels,
-                        );
-                    }
-                    character.skills.show(
-                        wanted,
-                        &self.people,
-                        &character.traits,
-                        &mut self.levels,
-                    );
+            None => self.roll_bodies(id, 0, &rows),
+            Some(character) => self.roll_until_accepted(id, character, rows, block),
+        }
+        Ok(())
+    }
+
+    /// Rolls the rest for the pawns that were kept, and fills the block.
+    fn write(&mut self, id: BlockId, block: &mut Block) -> Result<()> {
+        let pawns = self.pawns;
+        if let Some(character @ Character { skills, traits, tests, .. }) = &pawns.character {
+            let wanted = character.wanted_skills(block);
+            if wanted != 0 {
+                if !tests.read_skills() {
+                    skills.roll(id, 0, wanted, &self.people, traits, &mut self.levels);
                 }
-                character.write(id, &self.people, &self.levels, block);
+                skills.show(wanted, &self.people, traits, &mut self.levels);
             }
+            character.write(id, &self.people, &self.levels, block);
         }
         pawns.ages.write(&self.people, block);
         pawns.needs.write(id, block);
         block.put_whole(pawns.attempts, self.people.iter().map(|person| person.attempts as i32));
         pawns.chronology.write(id, &self.people, &mut self.evaluator, block)
     }
-}
 
-impl PawnGenerator<'_> {
     fn roll_bodies(&mut self, id: BlockId, attempt: u32, rows: &[usize]) {
         const GENDER: Decision = Decision::named("gender");
         const AGE: Decision = Decision::named("age");

@@ -139,7 +139,12 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     if subject.is_humanlike() {
         charts.extend(["traits", "skill.*", "passion.*"].map(|of| chart(of, None, None)));
     }
-    Ok(Built { mishap: pawns.mishap(), model: Box::new(pawns), columns, charts })
+    Ok(Built {
+        mishap: crate::source::Text::standalone("the model", &pawns.mishap()),
+        model: Box::new(pawns),
+        columns,
+        charts,
+    })
 }
 
 /// In the order that they load.

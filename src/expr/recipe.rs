@@ -1,0 +1,78 @@
+//! A model written as expressions, which is the form in which it can be enumerated.
+
+use super::tree::{Draw, Expr, Node, Site};
+use crate::block::{ColumnId, Type};
+use crate::random::{Decision, Tables};
+use crate::source::Located;
+
+/// A column, and how it is worked out.
+#[derive(Clone)]
+pub struct Formula {
+    pub column: ColumnId,
+    /// What an error calls it.
+    pub what: String,
+    pub expr: Located<Expr>,
+}
+
+#[derive(Clone, Default)]
+pub struct Recipe {
+    /// Each reads only those before it.
+    pub formulas: Vec<Formula>,
+    /// It comes after the formulas.
+    pub repeat: Option<Repeat>,
+}
+
+#[derive(Clone)]
+pub struct Repeat {
+    /// One for each column that the loop holds, in the order of the columns.
+    pub start: Vec<Formula>,
+    /// How many of those are among the model's columns.
+    pub shown: usize,
+    /// In order, after that which counts the step.
+    pub step: Vec<Formula>,
+    pub until: Formula,
+    /// Whether `until` is also asked before the first step.
+    pub may_skip: bool,
+    pub cap: u32,
+}
+
+impl Recipe {
+    /// Gives the expression that reads it.
+    pub fn add(&mut self, column: ColumnId, what: &str, expr: Located<Expr>) -> Expr {
+        let reader = Expr { node: Node::Column(column), ty: expr.ty.clone(), bounds: expr.bounds };
+        self.formulas.push(Formula { column, what: what.to_owned(), expr });
+        reader
+    }
+
+    /// A value that several formulas share, and that is none of the model's columns.
+    pub fn hidden(&mut self, what: &str, expr: Located<Expr>) -> Expr {
+        self.add(ColumnId(usize::MAX - self.formulas.len()), what, expr)
+    }
+}
+
+impl Repeat {
+    /// Adds to `wanted` the columns that the loop needs for them, and for its end.
+    pub fn complete(&self, wanted: &mut [bool]) {
+        self.until.expr.mark_columns(wanted);
+        loop {
+            let before = wanted.to_vec();
+            let needed =
+                self.start.iter().chain(&self.step).filter(|formula| before[formula.column.0]);
+            needed.for_each(|formula| formula.expr.mark_columns(wanted));
+            if before == wanted {
+                return;
+            }
+        }
+    }
+}
+
+impl Expr {
+    /// A pick from the table at `index`.
+    pub fn from_tables(index: Self, tables: &Tables) -> Self {
+        let site = Site { decision: Decision::named("tables"), daily: false };
+        Self::new(
+            Node::Draw(site, Draw::Tables(tables.each().cloned().collect()), vec![index]),
+            Type::Whole,
+        )
+    }
+}

@@ -1,0 +1,107 @@
+//! What a custom model has besides its columns: its parameters and its loop.
+
+use super::fields::{Field, Fields};
+use super::read::parse_count;
+use super::{Scenario, Setting};
+use crate::error::Result;
+use crate::expr::names_in;
+use crate::source::Text;
+
+const USUAL_CAP: u32 = 10_000;
+const MOST_CAP: u64 = 1_000_000;
+
+#[derive(Debug)]
+pub struct Script {
+    /// The scenario's own `[request]`, which declares them.
+    pub parameters: Vec<Setting>,
+    /// What a parameter that holds a name may be set to: every name that the file has.
+    pub names: Vec<String>,
+    pub repeat: Option<Loop>,
+    pub mentions_rules: bool,
+}
+
+#[derive(Debug)]
+pub struct Loop {
+    pub start: Vec<(Text, Text)>,
+    pub step: Vec<(Text, Text)>,
+    pub until: Text,
+    pub cap: u32,
+}
+
+impl Script {
+    pub(super) fn read(fields: &Fields, scenario: &Scenario) -> Result<Self> {
+        let repeat = fields.get("repeat", Loop::read)?;
+        let in_loop = repeat.iter().flat_map(|repeat| {
+            repeat.start.iter().chain(&repeat.step).map(|(_, text)| text).chain([&repeat.until])
+        });
+        let claims = scenario
+            .questions
+            .iter()
+            .filter_map(|question| Some(&question.claim.as_ref()?.adjustments));
+        let setups = [&scenario.setup]
+            .into_iter()
+            .chain(scenario.variants.iter().map(|variant| &variant.changes))
+            .chain(claims);
+        let swept = scenario.sweep.iter().flat_map(|swept| swept.values.iter().flatten());
+        let given =
+            setups.flat_map(|setup| &setup.request).map(|setting| &setting.value).chain(swept);
+        let given: Vec<Text> =
+            given.filter_map(|value| Some(value.with(value.as_str()?.to_owned()))).collect();
+        let texts: Vec<&Text> =
+            scenario.columns.iter().map(|(_, text)| text).chain(in_loop).chain(&given).collect();
+
+        let measures = scenario.questions.iter().map(|question| &question.measure);
+        let keys = scenario
+            .setup
+            .request
+            .iter()
+            .filter_map(|setting| Some(setting.key.split_once('.')?.1.to_owned()));
+        let names = given.iter().map(|text| text.value.clone()).filter(|text| is_name(text));
+        Ok(Self {
+            parameters: scenario.setup.request.clone(),
+            names: names
+                .chain(texts.iter().copied().chain(measures).flat_map(names_in))
+                .chain(keys)
+                .collect(),
+            mentions_rules: texts.iter().any(|text| text.contains("rules")),
+            repeat,
+        })
+    }
+
+    /// The loop as it was written, line by line.
+    pub fn lines(&self) -> Vec<(String, String)> {
+        let Some(Loop { start, step, until, cap }) = &self.repeat else {
+            return Vec::new();
+        };
+        let lines = |part: &str, all: &[(Text, Text)]| -> Vec<_> {
+            all.iter()
+                .map(|(name, text)| (format!("{part}.{}", name.value), text.value.clone()))
+                .collect()
+        };
+        let end = [("until".to_owned(), until.value.clone()), ("cap".to_owned(), cap.to_string())];
+        [lines("start", start), lines("step", step), end.into()].concat()
+    }
+}
+
+/// Whether a parameter's text reads as a name, such as `very rare`, and not as an expression.
+pub fn is_name(text: &str) -> bool {
+    text.starts_with(char::is_alphabetic)
+        && text.chars().all(|c| c.is_alphanumeric() || matches!(c, ' ' | '_'))
+        && !text.split(' ').any(|word| ["and", "or", "not", "true", "false"].contains(&word))
+}
+
+impl Loop {
+    fn read(field: &Field) -> Result<Self> {
+        let fields = field.table()?.only(&["start", "step", "until", "cap"])?;
+        let cap = fields.get("cap", |field| match parse_count("cap", &field.number_text()?) {
+            Ok(cap @ ..=MOST_CAP) => Ok(cap as u32),
+            _ => Err(field.must_be("a whole number from 1 to the limit of 1,000,000")),
+        })?;
+        Ok(Self {
+            start: fields.get("start", Field::assignments)?.unwrap_or_default(),
+            step: fields.get("step", Field::assignments)?.unwrap_or_default(),
+            until: fields.required("until", Field::text)?,
+            cap: cap.unwrap_or(USUAL_CAP),
+        })
+    }
+}
