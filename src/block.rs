@@ -128,6 +128,8 @@ pub struct Columns {
     pub constants: IndexMap<String, Constant>,
     /// How many draws of the model make one sample.
     pub group: Option<usize>,
+    /// The model's columns that give up their names to a scenario's own, which may be older.
+    pub yielding: std::ops::Range<usize>,
 }
 
 impl Columns {
@@ -180,6 +182,16 @@ impl Columns {
         self.constants
             .get(name)
             .or_else(|| Some(self.constants.iter().find(|(own, _)| is_meant(own))?.1))
+    }
+
+    /// Renames a yielding column of this name to `model.NAME`.
+    pub fn make_way_for(&mut self, name: &str) {
+        if let Some(column) =
+            self.list[self.yielding.clone()].iter_mut().find(|column| column.name == name)
+        {
+            column.name = format!("model.{name}");
+            self.names = self.list.iter().map(|column| &column.name).collect();
+        }
     }
 
     /// Fails unless expressions could use `name` for something new.
@@ -304,6 +316,14 @@ pub struct Block {
     pub failed: Vec<usize>,
     /// Rows that were stopped at a limit. Their values are those at the limit.
     pub capped: Vec<usize>,
+    /// If one row is being explained, what the model has said of it.
+    pub story: Option<Story>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Story {
+    pub row: usize,
+    pub lines: Vec<String>,
 }
 
 impl Block {

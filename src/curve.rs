@@ -38,9 +38,15 @@ impl Curve {
     }
 
     pub fn at(&self, x: f64) -> f64 {
-        let mut y = [0.0];
-        self.apply(&[x], &mut y);
-        y[0]
+        let passed = self.0.partition_point(|point| point.0 <= x);
+        match (passed.checked_sub(1).map(|last| self.0[last]), self.0.get(passed)) {
+            _ if x.is_nan() => x,
+            (Some((x0, y0)), Some(&(x1, y1))) => {
+                Bounds::around([y0, y1]).clamp(y0 + (y1 - y0) / (x1 - x0) * (x - x0))
+            }
+            (Some((_, last)), None) => last,
+            (None, _) => self.0[0].1,
+        }
     }
 
     /// The height at each of `xs`. One pass a segment, with no search, so that it vectorises.

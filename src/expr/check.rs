@@ -290,6 +290,10 @@ impl Expr {
         folded(chain(self, vec![(operator, right)]))
     }
 
+    pub fn along(self, curve: &crate::curve::Curve) -> Self {
+        folded(Self::new(Node::Interpolate(self.into(), curve.clone()), Type::Real))
+    }
+
     /// The same value as one of `ty`, which for a category has all of its names.
     pub fn converted(self, ty: &Type) -> Self {
         match (ty, &self.ty) {

@@ -63,10 +63,22 @@ impl Input {
     /// Adds it to a recipe, in which a value that is out of range is not a number.
     pub fn checked_in(&self, recipe: &mut Recipe) -> Expr {
         let value = recipe.hidden(&format!("`{}`", self.key), self.expr.clone());
-        let is_allowed = value.clone().clamped(self.allowed).combined(Binary::Equal, value.clone());
-        let checked = Node::Select(is_allowed.into(), vec![Expr::number(f64::NAN), value]);
         let what = format!("`{}`, which must be {},", self.key, self.range());
-        recipe.hidden(&what, self.expr.with(Expr::new(checked, Type::Real)))
+        recipe.hidden(&what, self.expr.with(self.or_nan(value)))
+    }
+
+    /// To be part of another input, which is then not a number where this is out of range.
+    pub fn as_part(&self) -> Expr {
+        self.or_nan(self.expr.value.clone())
+    }
+
+    fn or_nan(&self, value: Expr) -> Expr {
+        if !self.needs_checking {
+            return value;
+        }
+        let is_allowed = value.clone().clamped(self.allowed).combined(Binary::Equal, value.clone());
+        let ty = value.ty.clone();
+        Expr::new(Node::Select(is_allowed.into(), vec![Expr::number(f64::NAN), value]), ty)
     }
 
     /// One value for each row of a block. `day` is 0 outside a day-by-day run.

@@ -13,6 +13,7 @@ mod library;
 mod overrides;
 mod request;
 mod rimworld;
+mod rowwise;
 mod xml;
 
 use std::path::Path;
@@ -39,8 +40,17 @@ use library::Loaded;
 use overrides::Overrides;
 use request::Request;
 
-pub const MODELS: [&Definition; 4] =
-    [&civ4::GOODY, &rimworld::PAWN, &rimworld::MEDITATION, &custom::DEFINITION];
+pub const MODELS: [&Definition; 9] = [
+    &civ4::GOODY,
+    &rimworld::PAWN,
+    &rimworld::MEDITATION,
+    &rimworld::EDUCATION,
+    &rimworld::PREGNANCY,
+    &rimworld::CHILDHOOD,
+    &civ4::RESEARCH,
+    &civ4::ANIMAL,
+    &custom::DEFINITION,
+];
 
 /// Everything that is known of a model before it has a request.
 pub struct Definition {
@@ -183,6 +193,23 @@ struct Inputs<'a> {
 }
 
 impl Inputs<'_> {
+    /// Lists the keys, among those that were read, that say how people play.
+    fn assume(&mut self, keys: &[&str]) {
+        let read = self.request.as_read(keys);
+        self.assumptions.push(format!("How the game is played is an assumption: {read}."));
+    }
+
+    /// For a model whose figures all live in code.
+    fn read_no_files(&mut self, game: &str) {
+        self.data.game = game.to_owned();
+        self.warnings.extend((self.setup.game.is_some() || !self.setup.mods.is_empty()).then(
+            || {
+                "No game or mod folder was read: this model's figures live in code, not in files."
+                    .to_owned()
+            },
+        ));
+    }
+
     /// Notes that the model rests on these figures.
     fn adopt<T>(&mut self, loaded: &Loaded<T>) {
         (self.data, self.warnings) = (loaded.data.clone(), loaded.warnings.clone());
@@ -199,6 +226,17 @@ pub struct Built {
     /// What befell a sample that failed or was capped, to follow a count: "were stopped at ...".
     /// If it stands in a scenario, that is where its cause is.
     pub mishap: Text,
+}
+
+impl Built {
+    /// For a model whose samples never fail and are never capped.
+    fn new(model: Box<dyn Model>, columns: Columns, charts: Vec<View>) -> Self {
+        Self { model, columns, charts, mishap: Text::standalone("the model", "") }
+    }
+
+    fn with_mishap(self, mishap: &str) -> Self {
+        Self { mishap: Text::standalone("the model", mishap), ..self }
+    }
 }
 
 pub struct Prepared {

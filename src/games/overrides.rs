@@ -103,6 +103,7 @@ impl<'a> Overrides<'a> {
 
 fn in_plain_words(cause: &serde_json::Error) -> String {
     let types = [
+        ("u8", "a whole number from 0 to 255"),
         ("u16", "a whole number from 0 to 65,535"),
         ("u32", "a whole number of 0 or more"),
         ("i32", "a whole number"),

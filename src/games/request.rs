@@ -136,6 +136,17 @@ impl Request {
         }
     }
 
+    /// Those of `keys` that have been read, each with its value.
+    pub fn as_read(&self, keys: &[&str]) -> String {
+        let each = |key: &&str| {
+            Some(format!(
+                "{key} = {}",
+                self.entries[*key].resolved.as_ref()?.to_string().replace('"', "")
+            ))
+        };
+        keys.iter().filter_map(each).collect::<Vec<_>>().join(", ")
+    }
+
     /// Says which of the spread is the scenario's and not the game's.
     pub fn assumptions(&self) -> Option<String> {
         let describe = |(key, entry): (_, &Entry)| {

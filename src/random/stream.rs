@@ -150,6 +150,33 @@ impl Stream {
     pub fn word(&mut self) -> u64 {
         self.0.next_u64()
     }
+
+    #[inline(always)]
+    pub fn unit(&mut self) -> f64 {
+        super::unit(self.word())
+    }
+
+    #[inline(always)]
+    pub fn chance(&mut self, chance: f64) -> bool {
+        self.unit() < chance
+    }
+
+    /// From zero to one below `count`.
+    #[inline(always)]
+    pub fn below(&mut self, count: usize) -> usize {
+        ((u128::from(self.word()) * count as u128) >> 64) as usize
+    }
+
+    #[inline(always)]
+    pub fn between(&mut self, [low, high]: [f64; 2]) -> f64 {
+        low + self.unit() * (high - low)
+    }
+
+    /// How much hazard it takes for something to happen, where a roll at `p` brings `-ln(1 - p)`.
+    #[inline(always)]
+    pub fn exponential(&mut self) -> f64 {
+        -libm::log(self.unit())
+    }
 }
 
 #[cfg(test)]

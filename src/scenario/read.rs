@@ -160,7 +160,8 @@ fn variants(field: &Field, base_name: &str, folder: &Path) -> Result<Vec<Variant
 fn setup(fields: &Fields, folder: &Path) -> Result<Setup> {
     let path = |field: &Field| Ok(folder.join(folder_name(field)?));
     Ok(Setup {
-        rules: fields.get("rules", |field| RuleSet::parse(&field.text()?))?,
+        rules: fields
+            .get("rules", |field| RuleSet::parse(&field.number_text().or(field.text())?))?,
         game: fields.get("game", path)?,
         mods: fields
             .get("mods", |field| field.items().iter().map(path).collect())?

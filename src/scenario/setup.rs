@@ -22,16 +22,19 @@ pub enum RuleSet {
     Documented,
     KMod,
     Caveman2Cosmos,
+    /// Vanilla Psycasts Expanded before its rebalance.
+    Of2022,
 }
 
 impl RuleSet {
     /// Those that every model has.
     pub const USUAL: &[Self] = &[Self::Game, Self::Documented];
-    const WORDS: [(&str, Self); 4] = [
+    const WORDS: [(&str, Self); 5] = [
         ("game", Self::Game),
         ("documented", Self::Documented),
         ("kmod", Self::KMod),
         ("caveman2cosmos", Self::Caveman2Cosmos),
+        ("2022", Self::Of2022),
     ];
 
     pub fn parse(text: &Text) -> Result<Self> {

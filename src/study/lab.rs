@@ -214,6 +214,7 @@ impl Run {
 }
 
 fn derive(name: &Text, text: &Text, scenario: &Scenario, columns: &mut Columns) -> Result<Formula> {
+    columns.make_way_for(name);
     columns.require_free(name)?;
     let expr = Scope::column(name, columns).compile(text).map_err(|error| {
         let is_later = |(other, _): &(Text, Text)| {

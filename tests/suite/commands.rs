@@ -2,9 +2,7 @@
 
 use polars::prelude::{ParquetReader, SerReader};
 
-use crate::support::{Sandbox, ask, project};
-
-const MODELS: [&str; 3] = ["civ4.goody", "rimworld.pawn", "rimworld.meditation"];
+use crate::support::{MODELS, Sandbox, ask, project};
 
 #[test]
 fn the_shipped_scenarios_get_the_verdicts_that_they_expect() {

@@ -2,9 +2,12 @@
 
 mod bad_input;
 mod balance;
+mod children;
 mod civ4_mods;
+mod civ4_systems;
 mod commands;
 mod custom;
+mod education;
 mod exact;
 mod game_files;
 mod groups;

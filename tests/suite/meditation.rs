@@ -1,6 +1,6 @@
 //! `rimworld.meditation` against values that were worked out from the mod's rules.
 
-use crate::support::{Ask, ask};
+use crate::support::{Ask, ask, findings_of};
 
 fn runs(options: &str) -> Ask {
     ask("rimworld.meditation", options)
@@ -94,4 +94,95 @@ fn runs_that_hit_the_limit_are_counted_and_reported() {
     assert!((capped - 500.0).abs() < 80.0);
     assert_eq!(findings["results"][0]["estimate"], capped / 1000.0);
     assert!(findings["warnings"][0].as_str().unwrap().contains("100,000 days"));
+}
+
+#[test]
+fn no_other_reading_of_the_devblog_gives_seventeen_days() {
+    let unrounded = "--set xp.costs_are_rounded=false --set xp.base_cost";
+    let rows = [
+        // The first step costs 100.
+        (format!("--set xp.base_cost={}", 100.0 / 1.15), 13.48),
+        // Level 4 costs 173.
+        (format!("{unrounded}={}", 173.0 / 1.15_f64.powi(3)), 17.639803),
+        (format!("{unrounded}=100 --set xp.growth=1.2"), 17.85984),
+        (format!("{unrounded}={}", 126.06822 / 1.15), 17.0),
+    ];
+    for (options, days) in rows {
+        runs(&options).agrees_with(&[("mean(meditation_days)", days, 1e-6)]);
+    }
+    runs("").gives(&[("mean((total_xp + 100) / 50)", 17.5)]);
+    runs(&format!("{unrounded}={} start_level=4 target_level=5", 173.0 / 1.15_f64.powi(3)))
+        .gives(&[("mean(total_xp)", 198.95), ("mean(207 / (total_xp / 1.15))", 207.0 / 173.0)]);
+}
+
+#[test]
+fn heat_and_recovery_under_each_rule_set() {
+    let rows =
+        [("documented", 175.0, 1.99, 10), ("2022", 225.0, 1.54, 10), ("game", 162.5, 0.915, 11)];
+    for (rules, limit, recovery, points) in rows {
+        runs(&format!("target_level=10 upgrades=5 --rules {rules}")).gives(&[
+            ("mean(heat_limit)", limit),
+            ("mean(heat_recovery)", recovery),
+            ("mean(talent_points)", points.into()),
+        ]);
+    }
+    runs("target_level=10 buy_foci=1 buy_paths=1 buy_psycasts=4 spare_points=stats")
+        .gives(&[("mean(stat_upgrades)", 5.0), ("mean(heat_limit)", 162.5)]);
+}
+
+#[test]
+fn each_focus_has_the_strength_that_its_surroundings_give() {
+    let rows = [
+        ("focus=legendary_sculpture neighbours=20", 0.44),
+        ("focus=relatives_sarcophagus neighbours=4", 0.38),
+        ("focus=torch neighbours=8", 0.18),
+        ("focus=brazier neighbours=8", 0.31),
+        ("focus=fitting_throne impressiveness=200", 0.33),
+        ("focus=anima_tree neighbours=4", 0.36),
+        ("focus=anima_tree buildings=10", 0.13),
+        ("focus=anima_tree buildings=50", 0.0),
+        ("focus=research_bench research_speed=1.1", 0.55),
+        ("focus=archotech", 0.09009),
+        ("focus=archotech archotech_items=12", 0.900901),
+        ("focus=archotech --rules documented", 0.5),
+        ("nearby_wealth=10000", 0.1),
+        ("focus=wall other_foci=['torch','brazier']", 0.22 + 0.15),
+        ("focus=wall other_foci=['brazier'] --rules documented", 0.22),
+    ];
+    for (request, strength) in rows {
+        runs(&format!("days=1 {request}")).agrees_with(&[(
+            "mean(total_xp / 100 - 0.5)",
+            strength,
+            1e-7,
+        )]);
+    }
+}
+
+#[test]
+fn grass_grows_more_slowly_as_the_day_fills() {
+    for (hours, grass) in [(8, 4.0 / 3.0), (12, 2.0), (24, 3.0), (48, 4.0), (96, 5.2)] {
+        runs(&format!("focus=anima_tree grass=kept days=1 hours=8 others_hours={}", hours - 8))
+            .gives(&[("mean(grass)", grass)]);
+    }
+    // Two grass a day make twenty by the morning of day 11.
+    for (days, rituals) in [(10, 0.0), (11, 1.0)] {
+        runs(&format!("focus=anima_tree grass=rituals hours=12 days={days}"))
+            .gives(&[("mean(rituals)", rituals)]);
+    }
+}
+
+#[test]
+fn a_full_bar_earns_xp_only_in_the_game() {
+    runs("days=2 spending=0").gives(&[("mean(total_xp)", 100.0), ("mean(psyfocus)", 1.0)]);
+    runs("days=2 spending=0 --rules documented").gives(&[("mean(total_xp)", 25.0)]);
+    runs("days=2 spending=0 hours=0").gives(&[("mean(psyfocus)", 0.75 - 2.0 * 0.075)]);
+    runs("days=10 lost_days=0.3").gives(&[("mean(total_xp)", 350.0)]);
+}
+
+#[test]
+fn a_scenarios_own_column_keeps_its_name() {
+    let findings = findings_of(
+        "model = 'rimworld.meditation'\nsamples = 10\ncolumns.sensitivity = 'level + 1'\nmeasures.m = 'mean(sensitivity)'",
+    );
+    assert_eq!(findings["results"][0]["estimate"], 7.0);
 }

@@ -10,6 +10,18 @@ use serde_json::Value;
 /// once in a thousand choices of seed.
 const Z: f64 = 5.0;
 
+/// All but `custom`, in the order that they are listed.
+pub const MODELS: [&str; 8] = [
+    "civ4.goody",
+    "rimworld.pawn",
+    "rimworld.meditation",
+    "rimworld.education",
+    "rimworld.pregnancy",
+    "rimworld.childhood",
+    "civ4.research",
+    "civ4.animal",
+];
+
 /// An empty working folder.
 pub struct Sandbox(tempfile::TempDir);
 

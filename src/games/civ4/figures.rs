@@ -28,12 +28,21 @@ pub struct Civ4 {
     pub unit_classes: IndexMap<String, UnitClass>,
     #[serde(rename = "UnitInfo")]
     pub units: IndexMap<String, Unit>,
+    #[serde(rename = "WorldInfo")]
+    pub worlds: IndexMap<String, Scale>,
+    #[serde(rename = "EraInfo")]
+    pub eras: IndexMap<String, Scale>,
 }
 
 pub const ATTEMPTS: &str = "NUM_DO_GOODY_ATTEMPTS";
 pub const HIT_POINTS: &str = "MAX_HIT_POINTS";
 pub const VERSION: &str = "CIV4_VERSION";
-pub const DEFINES_READ: [&str; 3] = [ATTEMPTS, HIT_POINTS, VERSION];
+pub const BASE_RESEARCH: &str = "BASE_RESEARCH_RATE";
+pub const KNOWN_BONUS: &str = "TECH_COST_TOTAL_KNOWN_TEAM_MODIFIER";
+pub const PREREQUISITE_BONUS: &str = "TECH_COST_KNOWN_PREREQ_MODIFIER";
+pub const TEAM_COST: &str = "TECH_COST_EXTRA_TEAM_MEMBER_MODIFIER";
+pub const DEFINES_READ: [&str; 7] =
+    [ATTEMPTS, HIT_POINTS, VERSION, BASE_RESEARCH, KNOWN_BONUS, PREREQUISITE_BONUS, TEAM_COST];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -83,6 +92,10 @@ pub struct Handicap {
     /// How many times the list names each goody.
     #[serde(rename = "Goodies", deserialize_with = "counts")]
     pub goodies: IndexMap<String, u16>,
+    #[serde(rename = "iResearchPercent", deserialize_with = "amount")]
+    pub research_percent: i32,
+    #[serde(rename = "iAnimalAttackProb", deserialize_with = "amount")]
+    pub animal_attack_percent: i32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -90,11 +103,23 @@ pub struct Handicap {
 pub struct Speed {
     #[serde(rename = "iGrowthPercent", deserialize_with = "span")]
     pub growth_percent: i32,
+    #[serde(rename = "iResearchPercent", deserialize_with = "amount")]
+    pub research_percent: i32,
+}
+
+/// A world size or an era.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Scale {
+    #[serde(rename = "iResearchPercent", deserialize_with = "amount")]
+    pub research_percent: i32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Tech {
+    #[serde(rename = "iCost")]
+    pub cost: i32,
     #[serde(rename = "bGoodyTech")]
     pub is_in_huts: bool,
     #[serde(rename = "bDisable")]
@@ -161,6 +186,18 @@ impl Reference {
 }
 
 impl Civ4 {
+    /// Whether one who knows `known` may start on a tech, and how many of its arrows they know.
+    pub fn approach(&self, tech: usize, known: &[usize]) -> Result<(bool, usize)> {
+        let (name, tech) = self.techs.get_index(tech).expect("the tech was found");
+        let knows = |needed: &[Reference]| -> Result<Vec<bool>> {
+            let found = needed.iter().filter_map(|tech| tech.find(&self.techs, name).transpose());
+            found.map(|index| Ok(known.contains(&index?))).collect()
+        };
+        let (all_of, one_of) = (knows(&tech.needs_all_of)?, knows(&tech.needs_one_of)?);
+        let arrows = one_of.iter().filter(|is_known| **is_known).count();
+        Ok((!all_of.contains(&false) && (one_of.is_empty() || arrows > 0), arrows))
+    }
+
     /// Normal, or where a mod has none, the speed that is most like it.
     pub fn usual_speed(&self) -> String {
         let gap = |(name, speed): &(&String, &Speed)| {

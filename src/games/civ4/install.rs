@@ -102,6 +102,8 @@ impl Install {
             techs: self.records("TechInfo", built_in.techs)?,
             unit_classes: self.records("UnitClassInfo", built_in.unit_classes)?,
             units: self.records("UnitInfo", built_in.units)?,
+            worlds: self.records("WorldInfo", built_in.worlds)?,
+            eras: self.records("EraInfo", built_in.eras)?,
         })
     }
 
@@ -122,6 +124,8 @@ impl Install {
         let mut roots = Vec::from_iter(self.main_file(file)?);
         match self.layers.last() {
             _ if !roots.is_empty() => built_in.clear(),
+            // Huts need neither, so a folder without them must still do for those.
+            _ if ["WorldInfo", "EraInfo"].map(file_of).contains(&file) => {}
             Some(game) if !self.has_built_in => {
                 return Err(Error::new(format!(
                     "Assets/XML/{file} is missing from {}",

@@ -1,10 +1,30 @@
 //! Civilization IV: Beyond the Sword.
 
+mod animal;
 mod figures;
+mod generator;
 mod goody;
 mod install;
 mod layers;
+mod research;
 mod sources;
 
+pub use animal::DEFINITION as ANIMAL;
 pub use goody::DEFINITION as GOODY;
 pub use install::export;
+pub use research::DEFINITION as RESEARCH;
+
+use super::builtin;
+use figures::{Civ4, DEFINES_READ, VERSION};
+
+fn records() -> Vec<(String, Vec<String>)> {
+    let prefixes =
+        ["GOODY", "HANDICAP", "GAMESPEED", "TECH", "UNITCLASS", "UNIT", "WORLDSIZE", "ERA"];
+    let record = |(prefix, blank)| (format!("{prefix}_*"), builtin::field_paths(blank));
+    let records = prefixes
+        .into_iter()
+        .zip(builtin::blank_records(&Civ4::default()).into_values())
+        .map(record);
+    let defines = DEFINES_READ.into_iter().filter(|define| *define != VERSION);
+    records.chain(defines.map(|define| (define.to_owned(), Vec::new()))).collect()
+}

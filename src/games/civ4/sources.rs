@@ -19,6 +19,8 @@ pub fn file_of(section: &str) -> &'static str {
         "TechInfo" => "Technologies/CIV4TechInfos.xml",
         "UnitClassInfo" => "Units/CIV4UnitClassInfos.xml",
         "UnitInfo" => "Units/CIV4UnitInfos.xml",
+        "WorldInfo" => "GameInfo/CIV4WorldInfo.xml",
+        "EraInfo" => "GameInfo/CIV4EraInfos.xml",
         _ => DEFINES,
     }
 }

@@ -1,12 +1,22 @@
 //! RimWorld.
 
 mod defs;
+mod education;
 mod forms;
+mod learning;
 mod load;
 mod meditation;
 mod pawn;
+mod pregnancy;
 mod work;
 
+pub use education::DEFINITION as EDUCATION;
 pub use load::export;
 pub use meditation::DEFINITION as MEDITATION;
+pub use pawn::CHILDHOOD;
 pub use pawn::DEFINITION as PAWN;
+pub use pregnancy::DEFINITION as PREGNANCY;
+
+const TICKS_AN_HOUR: i64 = 2_500;
+const TICKS_A_DAY: i64 = 24 * TICKS_AN_HOUR;
+const DAYS_A_YEAR: f64 = 60.0;

@@ -9,6 +9,12 @@ use crate::error::{Error, Result};
 /// A bit for each skill, in the order of their defs.
 pub type SkillSet = u32;
 
+/// The positions of the bits that are set.
+pub fn skills_in(set: SkillSet) -> impl Iterator<Item = usize> {
+    let rests = std::iter::successors(Some(set), |rest| Some(rest & rest.wrapping_sub(1)));
+    rests.take_while(|rest| *rest != 0).map(|rest| rest.trailing_zeros() as usize)
+}
+
 /// Disabled work tags, and a bit for each disabled work type.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Incapable {

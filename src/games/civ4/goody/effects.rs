@@ -16,17 +16,24 @@ pub fn successful_attempt(refused_share: Rational, attempts: i32) -> Discrete {
     )
 }
 
-pub fn gold(goody: &Goody, growth_percent: i32, rules: &rules::Gold) -> Result<Discrete> {
-    // The game's generator keeps the low 16 bits of a bound, and gives 0 for a bound of 0.
-    let sides =
-        |bound: i32| (i64::from(bound as u16) + i64::from(rules.roll_includes_bound)).max(1);
+/// The sides of the two rolls. The game's generator keeps the low 16 bits of a bound.
+pub fn gold_sides(goody: &Goody, rules: &rules::Gold) -> [i64; 2] {
     let is_rolled = goody.gold != 0 || !rules.rolls_need_base;
-    let (a, b) =
-        if is_rolled { (sides(goody.gold_roll_1), sides(goody.gold_roll_2)) } else { (1, 1) };
+    let sides = |bound: i32| {
+        if is_rolled { i64::from(bound as u16) + i64::from(rules.roll_includes_bound) } else { 0 }
+    };
+    [goody.gold_roll_1, goody.gold_roll_2].map(|bound| sides(bound).max(1))
+}
+
+pub fn paid(goody: &Goody, rolled: i64, growth_percent: i32) -> i64 {
+    (i64::from(goody.gold) + rolled) * i64::from(growth_percent) / 100
+}
+
+pub fn gold(goody: &Goody, growth_percent: i32, rules: &rules::Gold) -> Result<Discrete> {
+    let [a, b] = gold_sides(goody, rules);
     let amount = |sum: i64| {
         let ways = (sum + 1).min(a).min(b).min(a + b - 1 - sum);
-        let gold = (i64::from(goody.gold) + sum) * i64::from(growth_percent) / 100;
-        Some((i32::try_from(gold).ok()?, ways as f64))
+        Some((i32::try_from(paid(goody, sum, growth_percent)).ok()?, ways as f64))
     };
     let amounts: Option<Vec<_>> = (0..a + b - 1).map(amount).collect();
     amounts

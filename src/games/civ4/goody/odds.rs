@@ -1,10 +1,12 @@
 //! Every table that a request for huts needs.
 
 use super::effects;
+use super::replay::Replay;
 use super::rules::Rules;
-use super::visit::{Moment, Visit};
-use crate::error::Result;
-use crate::games::civ4::figures::{ATTEMPTS, Civ4, Goody, Handicap, Reference};
+use super::visit::{Moment, Source, Visit};
+use crate::error::{Error, Result};
+use crate::games::civ4::figures::{ATTEMPTS, Civ4, Goody, Handicap, Reference, names};
+use crate::games::civ4::generator::Generator;
 use crate::random::Discrete;
 use crate::rational::Rational;
 
@@ -22,6 +24,7 @@ pub struct Odds {
     pub tech: Vec<Discrete>,
     pub xp: Vec<Discrete>,
     pub tiles_revealed: Vec<Discrete>,
+    pub replay: Replay,
 }
 
 impl Odds {
@@ -37,13 +40,26 @@ impl Odds {
             Err(_) if visit.list_shares && !figures.defines.contains_key(ATTEMPTS) => 1,
             attempts => attempts?,
         };
-        let mut entries = vec![0.0; figures.goodies.len()];
+        let mut list = Vec::new();
         for (name, &count) in &difficulty.1.goodies {
-            if let Some(index) =
-                Reference::from(name.clone()).find(&figures.goodies, difficulty.0)?
-            {
-                entries[index] += f64::from(count);
-            }
+            let goody = Reference::from(name.clone()).find(&figures.goodies, difficulty.0)?;
+            list.extend(goody.into_iter().cycle().take(count.into()));
+        }
+        if visit.source != Source::Ideal
+            && (!rules.draw.retries || list.len() > usize::from(u16::MAX))
+        {
+            return Err(Error::new(
+                "the game's `generator` is modelled only with `draw.retries`, on a list of at most 65,535",
+            ));
+        }
+        let mut entries = vec![0.0; figures.goodies.len()];
+        for (position, &goody) in (0..).zip(&list) {
+            let below = |position| f64::from(Generator::values_below(position, list.len() as u32));
+            entries[goody] += if visit.source == Source::Ideal {
+                1.0
+            } else {
+                below(position + 1) - below(position)
+            };
         }
 
         // A goody that is not in the list never comes up, and must not widen a column's bounds.
@@ -76,6 +92,15 @@ impl Odds {
                 Discrete::certain(if visit.unit.is_some() { goody.experience } else { 0 })
             }),
             tiles_revealed: each(&effects::tiles_revealed),
+            replay: Replay {
+                list,
+                allowed: Vec::new(),
+                attempts,
+                goodies: figures.goodies.values().cloned().collect(),
+                names: names(&figures.goodies).shown().to_vec(),
+                growth_percent,
+                gold: rules.gold.clone(),
+            },
         };
         for moment in visit.moments() {
             odds.add_situation(&goodies, &entries, attempts, visit, moment, rules)?;
@@ -98,6 +123,7 @@ impl Odds {
         for (&(name, goody), &count) in goodies.iter().zip(entries) {
             allowed.push(if visit.allows(name, goody, moment)? { count } else { 0.0 });
         }
+        self.replay.allowed.push(allowed.iter().map(|count| *count > 0.0).collect());
         let usable: f64 = allowed.iter().sum();
         let listed = if rules.draw.retries { entries.iter().sum() } else { usable };
         let attempts = if listed > 0.0 { attempts } else { 0 };

@@ -25,7 +25,7 @@ pub struct Draw {
     pub checks_setting: bool,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Gold {
     pub roll_includes_bound: bool,
     /// Whether the rolls count only if `iGold` is not zero.

@@ -71,6 +71,15 @@ pub struct Axis {
     pub set: fn(&mut Moment, i32),
 }
 
+/// Where the draws from the list come from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Source {
+    Ideal,
+    /// Independent, but as uneven as 16 bits make them.
+    SixteenBits,
+    Game,
+}
+
 /// The rest of the request.
 pub struct Visit<'a> {
     figures: &'a Civ4,
@@ -86,6 +95,7 @@ pub struct Visit<'a> {
     no_barbarians: bool,
     one_city_challenge: bool,
     pub list_shares: bool,
+    pub source: Source,
     /// Holds the distance when no axis does.
     pub base: Moment,
     pub axes: Vec<Axis>,
@@ -117,6 +127,15 @@ impl<'a> Visit<'a> {
             no_barbarians: request.get("no_barbarians").flag()?,
             one_city_challenge: request.get("one_city_challenge").flag()?,
             list_shares: request.get("list_shares").flag()?,
+            source: request
+                .optional("generator", |source| {
+                    source.choice(&[
+                        ("ideal", Source::Ideal),
+                        ("sixteen_bits", Source::SixteenBits),
+                        ("game", Source::Game),
+                    ])
+                })?
+                .unwrap_or(Source::Ideal),
             base: Moment::default(),
             axes: Vec::new(),
         };
@@ -255,17 +274,12 @@ impl<'a> Visit<'a> {
 
 fn candidate_techs(figures: &Civ4, known: &[usize]) -> Result<Vec<usize>> {
     let mut candidates = Vec::new();
-    for (index, (name, tech)) in figures.techs.iter().enumerate() {
-        if !tech.is_in_huts || tech.is_disabled || known.contains(&index) {
-            continue;
-        }
-        let knows = |needed: &[Reference]| -> Result<Vec<bool>> {
-            let found =
-                needed.iter().filter_map(|tech| tech.find(&figures.techs, name).transpose());
-            found.map(|index| Ok(known.contains(&index?))).collect()
-        };
-        let (all_of, one_of) = (knows(&tech.needs_all_of)?, knows(&tech.needs_one_of)?);
-        if !all_of.contains(&false) && (one_of.is_empty() || one_of.contains(&true)) {
+    for (index, tech) in figures.techs.values().enumerate() {
+        if tech.is_in_huts
+            && !tech.is_disabled
+            && !known.contains(&index)
+            && figures.approach(index, known)?.0
+        {
             candidates.push(index);
         }
     }

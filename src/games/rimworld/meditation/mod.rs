@@ -1,21 +1,26 @@
 //! `rimworld.meditation`: a psycaster's levels under Vanilla Psycasts Expanded.
 
+mod bar;
+mod focus;
+mod grass;
+mod model;
 mod routine;
 mod rules;
 mod run;
+mod talents;
 
-use crate::block::{BLOCK, Block, ColumnId, Columns, Type};
+use crate::block::Type;
 use crate::bounds::Bounds;
 use crate::error::Result;
-use crate::expr::Evaluator;
 use crate::games::catalogue::NoFigures;
 use crate::games::request::{Request, key};
-use crate::games::{Built, Definition, Generator, Inputs, Model, chart};
+use crate::games::{Built, Definition, Inputs, chart};
 use crate::number::count;
-use crate::random::BlockId;
-use routine::{Dice, Drawn, Extremes, Routine};
+use crate::scenario::RuleSet;
+use model::Psycaster;
+use routine::Routine;
 use rules::{Ladder, Rules};
-use run::{Course, Runs, XP_SLACK};
+use run::Course;
 
 const MOST_DAYS: u32 = 100_000;
 
@@ -24,7 +29,7 @@ pub const DEFINITION: Definition = Definition {
     about: "How fast a psycaster levels by meditating, in RimWorld with Vanilla Psycasts Expanded",
     samples_are: "runs",
     budget: 100_000_000,
-    rule_sets: crate::scenario::RuleSet::USUAL,
+    rule_sets: &[RuleSet::Game, RuleSet::Documented, RuleSet::Of2022],
     request: &[
         key("start_level", "1", "The level at the start, with no XP in hand"),
         key("target_level", "", "The run ends on reaching this level. 6, unless `days` is given"),
@@ -55,6 +60,49 @@ pub const DEFINITION: Definition = Definition {
             "0",
             "Stat upgrades bought. They raise the gain only if `psyfocus.upgrades_raise_gain` is set",
         ),
+        key("titles", "", "Free levels from royal titles, given like those of `neuroformers`"),
+        key("lost_days", "", "The chance that a day has no meditation at all"),
+        key("neighbours", "0", "Like objects near the focus; for a natural one, animus stones"),
+        key("buildings", "0", "Artificial buildings near a natural focus"),
+        key("impressiveness", "30", "Of a throne's room"),
+        key(
+            "research_speed",
+            "0.75",
+            "Of a research bench: 1 for a hi-tech one, and 1.1 with a multi-analyzer",
+        ),
+        key("archotech_items", "1", "Archotech things together, with the focus itself"),
+        key("archotech_value", "5000", "What each of them is worth"),
+        key(
+            "other_foci",
+            "",
+            "A list of other usable objects beside the focus. Each new type adds its strength",
+        ),
+        key("nearby_wealth", "", "The value within 6 cells, for a pawn that owns the Wealth focus"),
+        key("colony_wealth", "100000", "What `nearby_wealth` is a share of"),
+        key(
+            "schedule",
+            r#""meditate""#,
+            "On \"anything\" hours the pawn meditates only when below its target, and until full",
+        ),
+        key("target_psyfocus", "0.5", "That target"),
+        key(
+            "spending",
+            "0",
+            "Psyfocus spent a day, as a share of the bar. Unless it is given, scheduled hours ignore the bar",
+        ),
+        key(
+            "grass",
+            "",
+            "At an anima tree: \"rituals\" turns grass into levels, and \"kept\" only counts it",
+        ),
+        key("others_hours", "0", "Hours a day that other pawns meditate at that tree"),
+        key("ritual_quality", "0.5", "It decides how much grass a ritual spares"),
+        key("buy_foci", "", "The first talent points go to this many focus types"),
+        key("buy_paths", "", "The next go to this many paths"),
+        key("buy_psycasts", "", "The next go to this many psycasts"),
+        key("spare_points", r#""kept""#, "\"stats\" spends the rest on upgrades"),
+        key("sensitivity", "", "Psychic sensitivity before upgrades. By default 1"),
+        key("pain", "", "From 0 to 1. It speeds the recovery of heat"),
     ],
     example: r#"[measures]
 "Calendar days" = "mean(days)"
@@ -70,68 +118,55 @@ expect = "refuted"
     build,
 };
 
-/// Each column's name, label and type, in the order of [`Psycaster::outcome`].
-const COLUMNS: [(&str, &str, Type); 5] = [
-    ("days", "Calendar days", Type::Whole),
-    ("meditation_days", "Days of meditation, at 24 hours each", Type::Real),
-    ("level", "Level at the end", Type::Whole),
-    ("total_xp", "XP earned", Type::Real),
-    ("xp_to_next", "XP short of the next level", Type::Real),
-];
-
 fn build(inputs: &mut Inputs) -> Result<Built> {
     let (_, rules) = inputs.overrides.apply(&NoFigures {}, Rules::preset(inputs.setup.rules()))?;
-    let course = read_course(&mut inputs.request, Ladder::new(&rules)?)?;
-    let routine = Routine::read(&mut inputs.request, &rules, course.last_day)?;
-    let mut psycaster = Psycaster { course, routine, bounds: [Bounds::ANY; 5] };
-    psycaster.bounds = psycaster.find_bounds()?.ok_or_else(|| {
+    let mut course = read_course(&mut inputs.request, Ladder::new(&rules)?)?;
+    let routine = Routine::read(inputs, &rules, course.last_day)?;
+    let (has_goal, limit) = (course.goal.is_finite(), count(MOST_DAYS.into()));
+    course.has_bar = routine.bar.is_some();
+
+    inputs.read_no_files("RimWorld 1.6 with Vanilla Psycasts Expanded");
+    inputs
+        .assumptions
+        .push("Meditation itself rolls nothing, so any spread comes from the request.".to_owned());
+    inputs.assumptions.push(match (course.has_bar, rules.xp.when_full) {
+        (true, _) => "The bar starts at 75%. Each day has spending, then go-juice, then meditation, then decay. Focus strengths are those of RimWorld 1.4.",
+        (false, true) => "The hours are scheduled, so the pawn keeps earning XP at full psyfocus. Focus strengths are those of RimWorld 1.4.",
+        (false, false) => "The pawn spends enough psyfocus never to be full; `spending` changes that. Focus strengths are those of RimWorld 1.4.",
+    }.to_owned());
+    inputs.assume(&[
+        "hours",
+        "lost_days",
+        "focus",
+        "companions",
+        "go_juice",
+        "neuroformers",
+        "titles",
+        "spending",
+        "grass",
+        "spare_points",
+    ]);
+    if routine.has_idle_upgrades() {
+        inputs.warnings.push("Under these rules `upgrades` do not speed up levelling. Set `psyfocus.upgrades_raise_gain = true` for the mod's option.".to_owned());
+    }
+
+    let (psycaster, columns) = Psycaster::new(course, routine)?.ok_or_else(|| {
         let message = format!(
-            "this run can never end: it is short of `target_level` after the limit of {} days",
-            count(MOST_DAYS.into())
+            "this run can never end: it is short of `target_level` after the limit of {limit} days"
         );
         inputs
             .request
             .error("hours", message)
             .help("give it more `hours`, or ask for a number of `days` instead")
     })?;
-
-    inputs.data.game = "RimWorld 1.6 with Vanilla Psycasts Expanded".to_owned();
-    inputs
-        .assumptions
-        .push("Meditation itself rolls nothing, so any spread comes from the request.".to_owned());
-    inputs.assumptions.push("The hours are scheduled, so the pawn keeps earning XP at full psyfocus. Focus strengths are those of RimWorld 1.4.".to_owned());
-    if psycaster.bounds[2].high >= 33.0 {
+    if psycaster.highest_level() >= 33.0 {
         inputs.assumptions.push("Unverified: past level 33 the costs depend, by a few XP, on the game using 32-bit floats.".to_owned());
     }
-    if psycaster.routine.has_idle_upgrades() {
-        inputs.warnings.push("Under these rules `upgrades` do not speed up levelling. Set `psyfocus.upgrades_raise_gain = true` for the mod's option.".to_owned());
-    }
-    if inputs.setup.game.is_some() || !inputs.setup.mods.is_empty() {
-        inputs.warnings.push(
-            "No game or mod folder was read: this model's figures live in code, not in files."
-                .to_owned(),
-        );
-    }
-
-    let mut columns = Columns::default();
-    for ((name, label, ty), bounds) in COLUMNS.into_iter().zip(psycaster.bounds) {
-        columns.add(name, label, ty, bounds);
-    }
-    let shown = if psycaster.course.goal.is_finite() { "days" } else { "level" };
+    let shown = if has_goal { "days" } else { "level" };
     let mut by_then = chart(shown, None, None);
     by_then.style.cumulative = true;
-    Ok(Built {
-        model: Box::new(psycaster),
-        columns,
-        charts: vec![chart(shown, None, None), by_then],
-        mishap: crate::source::Text::standalone(
-            "the model",
-            &format!(
-                "were still short of the target at the limit of {} days",
-                count(MOST_DAYS.into())
-            ),
-        ),
-    })
+    let built = Built::new(Box::new(psycaster), columns, vec![chart(shown, None, None), by_then]);
+    Ok(built.with_mishap(&format!("were still short of the target at the limit of {limit} days")))
 }
 
 fn read_course(request: &mut Request, ladder: Ladder) -> Result<Course> {
@@ -161,104 +196,5 @@ fn read_course(request: &mut Request, ladder: Ladder) -> Result<Course> {
             return Err(error.help("\"none\" takes back one that the scenario gives"));
         }
     };
-    Ok(Course { start: ladder.start_of(start), ladder, goal, last_day })
-}
-
-struct Psycaster {
-    course: Course,
-    routine: Routine,
-    bounds: [Bounds; 5],
-}
-
-impl Psycaster {
-    fn simulate(&self, dice: &mut impl Dice, runs: &mut Runs) -> Result<()> {
-        let mut spare = vec![0.0; runs.xp.len()];
-        runs.simulate(&self.course, |day, today| self.routine.plan(dice, day, today, &mut spare))
-    }
-
-    /// One of the [`COLUMNS`] for a finished run.
-    fn outcome(&self, column: usize, runs: &Runs, run: usize) -> f64 {
-        // Adding thirds leaves noise in the last digits, which would put 15.5 outside "16".
-        let tidy = |value: f64| (value * 1e8).round() / 1e8;
-        let ladder = &self.course.ladder;
-        let xp = runs.xp[run].min(ladder.start_of(ladder.cap()));
-        let level = || ladder.level_at(xp + XP_SLACK);
-        match column {
-            0 => runs.days[run],
-            1 => tidy(runs.hours[run] / 24.0),
-            2 => level().into(),
-            3 => tidy(xp - self.course.start - runs.gifted[run]),
-            _ => tidy(ladder.start_of(level() + 1) - xp).max(0.0),
-        }
-    }
-
-    /// Each column's bounds, or `None` if no run can reach the goal.
-    fn find_bounds(&self) -> Result<Option<[Bounds; 5]>> {
-        let Self { course, routine, .. } = self;
-        if !routine.is_random() {
-            let mut only = Runs::new(1);
-            self.simulate(&mut Drawn(&mut Evaluator::default(), BlockId::default()), &mut only)?;
-            let exact =
-                std::array::from_fn(|column| Bounds::exactly(self.outcome(column, &only, 0)));
-            return Ok((!only.is_capped(course, 0)).then_some(exact));
-        }
-
-        let ladder = &course.ladder;
-        let levels = ladder.level_at(course.start)..=ladder.cap();
-        let costs: Vec<f64> = ladder.costs(1..=ladder.cap() - 1).collect();
-        let mut days = Bounds::new(1, course.last_day);
-        let mut level = Bounds::new(*levels.start(), *levels.end());
-        let mut earned = Bounds::new(0, ladder.start_of(ladder.cap()) - course.start);
-        // With falling costs, an early free level could leave a run behind one that had none.
-        if routine.is_monotone() && (costs.is_sorted() || !routine.has_neuroformers()) {
-            let mut ends = Runs::new(2);
-            self.simulate(&mut Extremes, &mut ends)?;
-            if ends.is_capped(course, 1) {
-                return Ok(None);
-            }
-            let between =
-                |column| Bounds::around([0, 1].map(|run| self.outcome(column, &ends, run)));
-            (days, level) = (between(0), between(2));
-            earned = if routine.has_neuroformers() { earned } else { between(3) };
-        }
-        let meditated = Bounds::new(0, days.high * routine.most_hours() / 24.0);
-        let short = Bounds::around(ladder.costs(level.low as i32..=level.high as i32).chain([0.0]));
-        Ok(Some([days, meditated, level, earned, short]))
-    }
-}
-
-impl Model for Psycaster {
-    fn generator(&self) -> Box<dyn Generator + '_> {
-        Box::new(RunGenerator {
-            psycaster: self,
-            evaluator: Evaluator::default(),
-            runs: Runs::new(BLOCK),
-        })
-    }
-}
-
-struct RunGenerator<'a> {
-    psycaster: &'a Psycaster,
-    evaluator: Evaluator,
-    runs: Runs,
-}
-
-impl Generator for RunGenerator<'_> {
-    fn fill(&mut self, id: BlockId, block: &mut Block) -> Result<()> {
-        let Self { psycaster, evaluator, runs } = self;
-        if psycaster.routine.is_random() {
-            psycaster.simulate(&mut Drawn(evaluator, id), runs)?;
-            block.capped.extend((0..BLOCK).filter(|&run| runs.is_capped(&psycaster.course, run)));
-        }
-        for (column, bounds) in psycaster.bounds.iter().enumerate() {
-            let value = |run| {
-                bounds
-                    .only_value()
-                    .unwrap_or_else(|| bounds.clamp(psycaster.outcome(column, runs, run)))
-            };
-            block.put_whole(ColumnId(column), (0..BLOCK).map(|run| value(run) as i32));
-            block.put_real(ColumnId(column), (0..BLOCK).map(value));
-        }
-        Ok(())
-    }
+    Ok(Course { start: ladder.start_of(start), ladder, goal, last_day, has_bar: false })
 }

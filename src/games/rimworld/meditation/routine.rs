@@ -1,13 +1,16 @@
 //! The daily inputs of a meditation request, turned into each day's gains.
 
+use super::bar::Bar;
+use super::focus::Focus;
+use super::grass::Grove;
 use super::rules::Rules;
-use super::run::Day;
+use super::run::{Course, Runs};
+use super::talents::Talents;
 use crate::block::Type;
 use crate::bounds::Bounds;
 use crate::error::Result;
-use crate::expr::{Evaluator, Expr, Input};
-use crate::games::request::{Reader, Request};
-use crate::names::Names;
+use crate::expr::{Binary, Evaluator, Input, Scope};
+use crate::games::Inputs;
 use crate::random::BlockId;
 use crate::simd::{update, update_with};
 
@@ -25,7 +28,11 @@ pub struct Routine {
     companions: Daily,
     upgrades: Daily,
     go_juice: Daily,
-    neuroformers: Daily,
+    /// Neuroformers and titles.
+    free_levels: Vec<Daily>,
+    pub talents: Talents,
+    pub bar: Option<Bar>,
+    pub grove: Option<Grove>,
     base_gain: f64,
     gain_per_upgrade: f64,
     group_gain: [f64; 5],
@@ -59,21 +66,38 @@ impl Dice for Extremes {
 }
 
 impl Routine {
-    pub fn read(request: &mut Request, rules: &Rules, last_day: u32) -> Result<Self> {
+    pub fn read(inputs: &mut Inputs, rules: &Rules, last_day: u32) -> Result<Self> {
+        let Focus { strength, tree_penalty } = Focus::read(inputs, rules, last_day)?;
+        let request = &mut inputs.request;
         let daily = |input: Input| Daily { varies: input.expr().varies_by_day(), input };
-        let focus = request.optional("focus", |focus| strength(focus, rules, last_day))?;
-        let focus = focus.map_or_else(|| fixed_strength(&request.get("focus"), 0.0), Ok)?;
-        let mut read = |key, ty, most: i32| {
-            request.get(key).daily(ty, Bounds::new(0, most), last_day).map(daily)
-        };
+        let lost_days =
+            request.optional("lost_days", |chance| chance.fixed(Type::Real, Bounds::UNIT))?;
+        let titles = request.optional("titles", |titles| {
+            titles.daily(Type::Whole, Bounds::new(0, 300), last_day)
+        })?;
+        let mut read =
+            |key, ty, most: i32| request.get(key).daily(ty, Bounds::new(0, most), last_day);
+        let mut hours = read("hours", Type::Real, 24)?;
+        if let Some(chance) = lost_days {
+            let is_kept = hours.expr().with(format!("count(not chance({chance}))"));
+            let kept = hours.as_part().combined(
+                Binary::Multiply,
+                Scope::request("lost_days", Some(last_day)).compile(&is_kept)?,
+            );
+            hours = Input::new("hours", is_kept.with(kept), &Type::Real, Bounds::new(0, 24))?;
+        }
+        let free_levels = [read("neuroformers", Type::Whole, 300)?].into_iter().chain(titles);
         let (psyfocus, xp_per_bar) = (&rules.psyfocus, POINTS_PER_BAR * rules.xp.per_point);
         Ok(Self {
-            hours: read("hours", Type::Real, 24)?,
-            focus: daily(focus),
-            companions: read("companions", Type::Whole, 1000)?,
-            upgrades: read("upgrades", Type::Whole, 1000)?,
-            go_juice: read("go_juice", Type::Real, 1000)?,
-            neuroformers: read("neuroformers", Type::Whole, 300)?,
+            hours: daily(hours),
+            focus: daily(strength),
+            companions: daily(read("companions", Type::Whole, 1000)?),
+            upgrades: daily(read("upgrades", Type::Whole, 1000)?),
+            go_juice: daily(read("go_juice", Type::Real, 1000)?),
+            free_levels: free_levels.filter(|input| input.bounds().high > 0.0).map(daily).collect(),
+            talents: Talents::read(request, rules)?,
+            bar: Bar::read(request, rules, xp_per_bar, last_day)?,
+            grove: Grove::read(request, rules, tree_penalty, last_day)?,
             base_gain: psyfocus.base_gain,
             gain_per_upgrade: if psyfocus.upgrades_raise_gain {
                 psyfocus.gain_per_upgrade
@@ -87,19 +111,18 @@ impl Routine {
     }
 
     pub fn is_random(&self) -> bool {
-        let all = [
-            &self.hours,
-            &self.focus,
-            &self.companions,
-            &self.upgrades,
-            &self.go_juice,
-            &self.neuroformers,
-        ];
-        all.iter().any(|daily| daily.input.expr().is_random())
+        let all = [&self.hours, &self.focus, &self.companions, &self.upgrades, &self.go_juice];
+        all.into_iter().chain(&self.free_levels).any(|daily| daily.input.expr().is_random())
+            || self.bar.as_ref().is_some_and(Bar::is_random)
+            || self.grove.as_ref().is_some_and(Grove::is_random)
     }
 
-    pub fn has_neuroformers(&self) -> bool {
-        self.neuroformers.input.bounds().high > 0.0
+    pub fn has_free_levels(&self) -> bool {
+        !self.free_levels.is_empty() || self.grove.is_some()
+    }
+
+    pub fn upgrades(&self) -> &Input {
+        &self.upgrades.input
     }
 
     pub fn has_idle_upgrades(&self) -> bool {
@@ -109,6 +132,21 @@ impl Routine {
     /// Whether more of every input is never worse, so that [`Extremes`] bracket every run.
     pub fn is_monotone(&self) -> bool {
         self.group_gain.is_sorted()
+            && self.bar.is_none()
+            && self.grove.is_none()
+            && !self.has_feedback()
+    }
+
+    /// Whether levels raise the rate at which the next are gained.
+    fn has_feedback(&self) -> bool {
+        self.talents.buys_stats && self.gain_per_upgrade > 0.0
+    }
+
+    /// The days that the whole way would take at the least rate, unless the bar can get in the way.
+    pub fn most_days(&self, course: &Course) -> Option<f64> {
+        let gain = self.base_gain + self.focus.input.bounds().low;
+        let least = gain * self.xp_per_bar * self.hours.input.bounds().low / HOURS_PER_DAY;
+        self.bar.is_none().then(|| ((course.goal - course.start) / least).ceil())
     }
 
     pub fn most_hours(&self) -> f64 {
@@ -120,22 +158,29 @@ impl Routine {
         &self,
         dice: &mut impl Dice,
         day: u32,
-        today: &mut Day,
+        course: &Course,
+        runs: &mut Runs,
         spare: &mut [f64],
     ) -> Result<()> {
         let Self { base_gain, gain_per_upgrade, group_gain, xp_per_bar, xp_per_dose, .. } = *self;
-        let is_due = |daily: &Daily| day == 1 || daily.varies;
+        // The bar trims the day's plan, so that must be made afresh.
+        let is_due = |daily: &Daily| day == 1 || daily.varies || self.bar.is_some();
         if is_due(&self.hours) {
-            dice.fill(&self.hours.input, day, &mut today.hours)?;
+            dice.fill(&self.hours.input, day, &mut runs.today.hours)?;
         }
         if is_due(&self.go_juice) {
-            dice.fill(&self.go_juice.input, day, &mut today.go_juice_xp)?;
-            update(&mut today.go_juice_xp, move |doses| doses * xp_per_dose);
+            dice.fill(&self.go_juice.input, day, &mut runs.today.go_juice_xp)?;
+            update(&mut runs.today.go_juice_xp, move |doses| doses * xp_per_dose);
         }
-        if [&self.focus, &self.companions, &self.upgrades].into_iter().any(is_due) {
-            let gain = &mut today.xp_per_hour;
-            dice.fill(&self.focus.input, day, gain)?;
+        if [&self.focus, &self.companions, &self.upgrades].into_iter().any(is_due)
+            || self.has_feedback()
+        {
             dice.fill(&self.upgrades.input, day, spare)?;
+            for (run, upgrades) in spare.iter_mut().enumerate().filter(|_| self.has_feedback()) {
+                *upgrades += self.talents.upgrades_bought(runs.level(&course.ladder, run).into());
+            }
+            let gain = &mut runs.today.xp_per_hour;
+            dice.fill(&self.focus.input, day, gain)?;
             update_with(gain, spare, move |focus, upgrades| {
                 base_gain + focus + upgrades * gain_per_upgrade
             });
@@ -144,34 +189,16 @@ impl Routine {
                 gain + group_gain[(companions as usize).min(4)]
             });
             update(gain, move |gain| gain * xp_per_bar / HOURS_PER_DAY);
-            update_with(&mut today.hours_per_xp, gain, |_, rate| 1.0 / rate.max(1e-200));
+            update_with(&mut runs.today.hours_per_xp, gain, |_, rate| 1.0 / rate.max(1e-200));
         }
         // A number that does not change by the day is a stock, which is used up on the first.
-        today.neuroformers.clear();
-        if is_due(&self.neuroformers) && self.has_neuroformers() {
-            today.neuroformers.resize(spare.len(), 0.0);
-            dice.fill(&self.neuroformers.input, day, &mut today.neuroformers)?;
+        runs.today.free_levels.clear();
+        for source in self.free_levels.iter().filter(|source| day == 1 || source.varies) {
+            dice.fill(&source.input, day, spare)?;
+            runs.today.free_levels.resize(spare.len(), 0.0);
+            update_with(&mut runs.today.free_levels, spare, |sum, levels| sum + levels);
         }
-        Ok(())
+        self.bar.iter().try_for_each(|bar| bar.limit(dice, day, runs, spare))?;
+        self.grove.iter().try_for_each(|grove| grove.tend(dice, day, course, runs, spare))
     }
-}
-
-const STRENGTHS: Bounds = Bounds { low: 0.0, high: 5.0 };
-
-/// An object's name, or a number or expression.
-fn strength(mut focus: Reader, rules: &Rules, last_day: u32) -> Result<Input> {
-    let is_name =
-        |text: &str| text.chars().all(|c| c.is_alphabetic() || matches!(c, ' ' | '_' | '-'));
-    if !focus.value.as_str().is_some_and(is_name) {
-        return focus.daily(Type::Real, STRENGTHS, last_day);
-    }
-    let names: Names = rules.focus.keys().collect();
-    focus.offer(&names);
-    let index = names.find("focus object", &focus.text()?)?;
-    let input = fixed_strength(&focus, rules.focus[index].0)?;
-    focus.resolve(names.shown()[index].as_str(), input)
-}
-
-fn fixed_strength(focus: &Reader, strength: f64) -> Result<Input> {
-    Input::new("focus", focus.value.with(Expr::number(strength)), &Type::Real, STRENGTHS)
 }

@@ -16,8 +16,10 @@ pub struct Day {
     pub xp_per_hour: Buffer<f64>,
     pub hours_per_xp: Buffer<f64>,
     pub go_juice_xp: Buffer<f64>,
-    /// Empty when there are none.
-    pub neuroformers: Vec<f64>,
+    /// Hours beyond `hours` in which a full bar earns nothing.
+    pub idle_hours: Buffer<f64>,
+    /// From neuroformers, titles and rituals. Empty when there are none.
+    pub free_levels: Vec<f64>,
 }
 
 /// Where runs start and stop. XP is a position on the [`Ladder`].
@@ -27,16 +29,24 @@ pub struct Course {
     /// Infinite for a run of a fixed number of days.
     pub goal: f64,
     pub last_day: u32,
+    pub has_bar: bool,
 }
 
 pub struct Runs {
     pub xp: Buffer<f64>,
-    /// The part of `xp` that neuroformers gave.
+    /// The part of `xp` that free levels gave.
     pub gifted: Buffer<f64>,
     pub hours: Buffer<f64>,
     /// The last day on which each was under way.
     pub days: Buffer<f64>,
-    today: Day,
+    pub today: Day,
+    /// Where the bar stands after today, and where it stood after the last day under way.
+    pub next_psyfocus: Buffer<f64>,
+    pub psyfocus: Buffer<f64>,
+    /// All the grass that has grown, and what rituals have left of it.
+    pub grass: Buffer<f64>,
+    pub standing_grass: Buffer<f64>,
+    pub rituals: Buffer<f64>,
 }
 
 impl Runs {
@@ -47,25 +57,48 @@ impl Runs {
             xp_per_hour: zeros(),
             hours_per_xp: zeros(),
             go_juice_xp: zeros(),
-            neuroformers: Vec::new(),
+            idle_hours: zeros(),
+            free_levels: Vec::new(),
         };
-        Self { xp: zeros(), gifted: zeros(), hours: zeros(), days: zeros(), today }
+        Self {
+            xp: zeros(),
+            gifted: zeros(),
+            hours: zeros(),
+            days: zeros(),
+            today,
+            next_psyfocus: zeros(),
+            psyfocus: zeros(),
+            grass: zeros(),
+            standing_grass: zeros(),
+            rituals: zeros(),
+        }
     }
 
     /// Runs the course. `plan` updates the inputs for a day, and may leave those that stay the same.
     pub fn simulate(
         &mut self,
         course: &Course,
-        mut plan: impl FnMut(u32, &mut Day) -> Result<()>,
+        mut plan: impl FnMut(u32, &mut Self) -> Result<()>,
     ) -> Result<()> {
         self.xp.fill(course.start);
-        for total in [&mut self.gifted, &mut self.hours, &mut self.days] {
+        for total in [
+            &mut self.gifted,
+            &mut self.hours,
+            &mut self.days,
+            &mut self.grass,
+            &mut self.standing_grass,
+            &mut self.rituals,
+        ] {
             total.fill(0.0);
         }
         for day in 1..=course.last_day {
-            plan(day, &mut self.today)?;
-            self.use_neuroformers(course, day.into());
-            if !vectorized!(self.meditate(course.goal, day.into())) {
+            plan(day, self)?;
+            self.take_free_levels(course, day.into());
+            let any_goes_on = vectorized!(self.meditate(course.goal, day.into()));
+            if course.has_bar {
+                self.close_day(course, day.into());
+            }
+            if !any_goes_on {
                 break;
             }
         }
@@ -74,17 +107,39 @@ impl Runs {
 
     /// Whether a run was still short of its goal when the days ran out.
     pub fn is_capped(&self, course: &Course, run: usize) -> bool {
-        course.goal.is_finite() && course.goal - self.xp[run] > XP_SLACK
+        course.goal.is_finite() && self.is_under_way(course, run)
+    }
+
+    pub fn is_under_way(&self, course: &Course, run: usize) -> bool {
+        course.goal - self.xp[run] > XP_SLACK
+    }
+
+    pub fn can_rise(&self, Course { ladder, goal, .. }: &Course, run: usize) -> bool {
+        goal.min(ladder.start_of(ladder.cap())) - self.xp[run] > XP_SLACK
+    }
+
+    pub fn level(&self, ladder: &Ladder, run: usize) -> i32 {
+        ladder.level_at(self.xp[run] + XP_SLACK)
+    }
+
+    fn close_day(&mut self, course: &Course, day: f64) {
+        for run in (0..self.xp.len()).filter(|&run| self.days[run] == day) {
+            self.psyfocus[run] = self.next_psyfocus[run];
+            self.hours[run] += if course.goal - self.xp[run] > XP_SLACK {
+                self.today.idle_hours[run]
+            } else {
+                0.0
+            };
+        }
     }
 
     /// Each gives a level and leaves the XP in hand as it is.
-    fn use_neuroformers(&mut self, Course { ladder, goal, .. }: &Course, day: f64) {
-        let top = ladder.start_of(ladder.cap());
-        for (run, &count) in self.today.neuroformers.iter().enumerate() {
-            for _ in 0..count as u32 {
-                let xp = self.xp[run];
-                if goal.min(top) - xp > XP_SLACK {
-                    let gift = ladder.cost_after(ladder.level_at(xp + XP_SLACK)).min(top - xp);
+    fn take_free_levels(&mut self, course: &Course, day: f64) {
+        let (ladder, top) = (&course.ladder, course.ladder.start_of(course.ladder.cap()));
+        for run in 0..self.today.free_levels.len() {
+            for _ in 0..self.today.free_levels[run] as u32 {
+                if self.can_rise(course, run) {
+                    let gift = ladder.cost_after(self.level(ladder, run)).min(top - self.xp[run]);
                     self.xp[run] += gift;
                     self.gifted[run] += gift;
                     self.days[run] = day;

@@ -6,6 +6,7 @@
 mod age;
 mod backstory;
 mod character;
+mod childhood;
 mod chronology;
 mod filter;
 mod generate;
@@ -20,13 +21,19 @@ mod trait_table;
 mod traits;
 mod xenotype;
 
+use std::rc::Rc;
+
+pub use childhood::DEFINITION as CHILDHOOD;
+
 use super::defs::Defs;
 use super::load;
 use crate::block::Columns;
 use crate::error::Result;
-
+use crate::games::library::{Library, Loaded};
 use crate::games::request::key;
 use crate::games::{Built, Definition, Inputs, builtin, chart};
+use crate::names::Names;
+use crate::scenario::{RuleSet, Setup};
 use generate::Pawns;
 use rules::Rules;
 use subject::Subject;
@@ -36,7 +43,7 @@ pub const DEFINITION: Definition = Definition {
     about: "A pawn as RimWorld generates it: age, xenotype, backstories, traits, skills and passions",
     samples_are: "pawns",
     budget: 100_000_000,
-    rule_sets: crate::scenario::RuleSet::USUAL,
+    rule_sets: RuleSet::USUAL,
     request: &[
         key("kind", "", "The pawn kind. By default the faction's basic member, or else Colonist"),
         key("faction", "", "By default the kind's own. \"none\" is a pawn with no faction"),
@@ -112,39 +119,74 @@ expect = "refuted"
     build,
 };
 
-fn records() -> Vec<(String, Vec<String>)> {
+pub fn records() -> Vec<(String, Vec<String>)> {
     let record = |(section, blank)| (format!("{section}.*"), builtin::field_paths(blank));
     builtin::blank_records(&Defs::default()).into_iter().map(record).collect()
 }
 
 fn build(inputs: &mut Inputs) -> Result<Built> {
-    let (game, mods) = (inputs.setup.game.as_deref(), &inputs.setup.mods);
-    let expansions = read_expansions(inputs)?;
-    let loaded =
-        inputs.library.get((game, &expansions, mods), || load::load(game, &expansions, mods))?;
-    inputs.adopt(&loaded);
+    let world = World::load(inputs)?;
     let (defs, rules) =
-        inputs.overrides.apply(&loaded.figures, Rules::preset(inputs.setup.rules()))?;
+        inputs.overrides.apply(&world.loaded.figures, Rules::preset(inputs.setup.rules()))?;
+    world.pawns(inputs, &defs, &rules)
+}
 
-    let unmodded = match mods.is_empty() {
-        true => loaded.clone(),
-        false => inputs.library.get(&expansions, || load::load(None, &expansions, &[]))?,
-    };
-    let subject =
-        Subject::read(&mut inputs.request, &defs, &unmodded.figures, &rules, &expansions)?;
-    let mut columns = Columns::default();
-    let pawns = Pawns::new(&subject, inputs, &mut columns)?;
+/// The defs that a setup asks for, which every model with pawns in it shares.
+pub struct World {
+    pub loaded: Rc<Loaded<Defs>>,
+    unmodded: Rc<Loaded<Defs>>,
+    expansions: Vec<&'static str>,
+}
 
-    let mut charts = vec![chart("age", None, None)];
-    if subject.is_humanlike() {
-        charts.extend(["traits", "skill.*", "passion.*"].map(|of| chart(of, None, None)));
+impl World {
+    pub fn load(inputs: &mut Inputs) -> Result<Self> {
+        let (game, mods) = (inputs.setup.game.as_deref(), &inputs.setup.mods);
+        let expansions = read_expansions(inputs)?;
+        let loaded = inputs
+            .library
+            .get((game, &expansions, mods), || load::load(game, &expansions, mods))?;
+        inputs.adopt(&loaded);
+        let unmodded = match mods.is_empty() {
+            true => loaded.clone(),
+            false => inputs.library.get(&expansions, || load::load(None, &expansions, &[]))?,
+        };
+        Ok(Self { loaded, unmodded, expansions })
     }
-    Ok(Built {
-        mishap: crate::source::Text::standalone("the model", &pawns.mishap()),
-        model: Box::new(pawns),
-        columns,
-        charts,
-    })
+
+    fn subject<'a>(
+        &'a self,
+        inputs: &mut Inputs,
+        defs: &'a Defs,
+        rules: &'a Rules,
+    ) -> Result<Subject<'a>> {
+        Subject::read(&mut inputs.request, defs, &self.unmodded.figures, rules, &self.expansions)
+    }
+
+    fn pawns(&self, inputs: &mut Inputs, defs: &Defs, rules: &Rules) -> Result<Built> {
+        let (subject, mut columns) = (self.subject(inputs, defs, rules)?, Columns::default());
+        let pawns = Pawns::new(&subject, inputs, &mut columns)?;
+        let mut charts = vec![chart("age", None, None)];
+        if subject.is_humanlike() {
+            charts.extend(["traits", "skill.*", "passion.*"].map(|of| chart(of, None, None)));
+        }
+        let mishap = pawns.mishap();
+        Ok(Built::new(Box::new(pawns), columns, charts).with_mishap(&mishap))
+    }
+
+    /// A starting team as the game generates it, for another model to put to work.
+    pub fn team(&self, library: &Library, defs: &Defs, size: usize) -> Result<Built> {
+        let setup = Setup { group: Some(size), ..Setup::default() };
+        self.pawns(&mut DEFINITION.inputs(&setup, library)?, defs, &Rules::preset(RuleSet::Game))
+    }
+
+    /// Each degree of each trait, and the def that it belongs to.
+    pub fn traits<'d>(&self, defs: &'d Defs) -> (Names, Vec<&'d str>) {
+        let owners = defs
+            .traits
+            .iter()
+            .flat_map(|(name, def)| def.degree_datas.iter().map(|_| name.as_str()));
+        (trait_table::names(defs, &self.unmodded.figures), owners.collect())
+    }
 }
 
 /// In the order that they load.

@@ -49,7 +49,7 @@ impl Passions {
         }
         columns.label_family("passion", "Passion");
         let declare = |name: &String| {
-            let names = ["none", "minor", "major"].into_iter().collect();
+            let names = crate::games::rimworld::learning::PASSIONS.into_iter().collect();
             columns.category(
                 &format!("passion.{}", name.to_lowercase()),
                 &format!("Passion for {name}"),

@@ -9,11 +9,10 @@ use crate::block::{BLOCK, Block, ColumnId, Columns};
 use crate::bounds::Bounds;
 use crate::curve::Curve;
 use crate::error::{Error, Result};
+use crate::games::rimworld::learning::MOST_LEVEL;
 use crate::games::rimworld::work::SkillSet;
 use crate::random::{BlockId, Decision, Density, Piece, unit, whole_between};
 use crate::simd::{draw_each, nearest_i32, update, update_with, update_with_two};
-
-pub const MOST_LEVEL: i32 = 20;
 
 pub struct Skills {
     each: Vec<Skill>,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::subject::Subject;
 use crate::block::{has_member, insert_member, words_for};
-use crate::games::rimworld::defs::{Degree, Trait};
+use crate::games::rimworld::defs::{Defs, Degree, Trait};
 use crate::games::rimworld::forms::{Keyed, Levels, TraitList};
 use crate::games::rimworld::work::{Incapable, SkillSet};
 use crate::names::Names;
@@ -49,7 +49,7 @@ impl TraitTable {
         let defs = &subject.defs.traits;
         let mut table = Self {
             entries: Vec::new(),
-            names: names(subject),
+            names: names(subject.defs, subject.unmodded),
             words: 0,
             rivals: Vec::new(),
             by_def: HashMap::new(),
@@ -155,8 +155,7 @@ fn entry(subject: &Subject, def: usize, degree: &Degree) -> Entry {
 }
 
 /// A trait goes by its label, by `Def:degree`, by `Def:*`, or by its def alone.
-fn names(subject: &Subject) -> Names {
-    let defs = &subject.defs.traits;
+pub fn names(Defs { traits: defs, .. }: &Defs, unmodded: &Defs) -> Names {
     let mut uses: HashMap<&str, usize> = HashMap::new();
     for degree in defs.values().flat_map(|def| &def.degree_datas) {
         *uses.entry(&degree.label).or_default() += 1;
@@ -177,7 +176,7 @@ fn names(subject: &Subject) -> Names {
         names.wildcard(format!("{name}:*"), degrees);
     }
     // A trait that a mod has removed is no misspelling. It is one that no pawn has.
-    for (name, def) in &subject.unmodded.traits {
+    for (name, def) in &unmodded.traits {
         for Degree { label, degree, .. } in &def.degree_datas {
             let exact = format!("{name}:{degree}");
             if names.position(&exact).is_none() {

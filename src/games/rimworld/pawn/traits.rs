@@ -256,17 +256,12 @@ impl Traits {
             .pick(stream.word())
             .saturating_sub(person.traits.len())
             .min(year.most_rolls);
-        if let Some(candidates) = &self.candidates[person.gender] {
-            for _ in 0..rolls {
-                if !self.threshold_is_cached {
-                    threshold = self.break_threshold(person);
-                }
-                let mut drawn = (0..self.tries).map(|_| candidates.pick(stream.word()) as usize);
-                if let Some(id) = drawn
-                    .find(|&id| !has_member(barred, id) && self.suits(id, person, year, threshold))
-                {
-                    self.add(id, Origin::Rolled, person, barred);
-                }
+        for _ in 0..rolls {
+            if !self.threshold_is_cached {
+                threshold = self.break_threshold(person);
+            }
+            if let Some(id) = self.draw(&mut stream, person, barred, year.too_young, threshold) {
+                self.add(id, Origin::Rolled, person, barred);
             }
         }
         if year.rolls_sexuality {
@@ -275,12 +270,54 @@ impl Traits {
     }
 
     #[inline]
-    fn suits(&self, id: usize, person: &Person, year: &Year, threshold: f64) -> bool {
+    fn draw(
+        &self,
+        stream: &mut Stream,
+        person: &Person,
+        barred: &[u64],
+        too_young: Incapable,
+        threshold: f64,
+    ) -> Option<usize> {
+        let candidates = self.candidates[person.gender].as_ref()?;
+        let mut drawn = (0..self.tries).map(|_| candidates.pick(stream.word()) as usize);
+        drawn.find(|&id| !has_member(barred, id) && self.suits(id, person, too_young, threshold))
+    }
+
+    /// What no pawn of this request can roll.
+    pub fn never_rolled(&self) -> &[u64] {
+        &self.stories[0].barred
+    }
+
+    /// The options of a growth moment, each of another def. They may conflict with each other.
+    pub fn offer(
+        &self,
+        stream: &mut Stream,
+        person: &Person,
+        barred: &mut [u64],
+        count: usize,
+        options: &mut Vec<usize>,
+    ) {
+        let (threshold, entries) = (self.break_threshold(person), &self.table.entries);
+        for _ in 0..count {
+            let Some(id) = self.draw(stream, person, barred, Incapable::default(), threshold)
+            else {
+                return;
+            };
+            let first = entries.partition_point(|other| other.def < entries[id].def);
+            (first..entries.len())
+                .take_while(|&other| entries[other].def == entries[id].def)
+                .for_each(|degree| insert_member(barred, degree));
+            options.push(id);
+        }
+    }
+
+    #[inline]
+    fn suits(&self, id: usize, person: &Person, too_young: Incapable, threshold: f64) -> bool {
         let entry = &self.table.entries[id];
         // Volatile alone reaches the limit exactly, and is allowed.
         let breaks_too_easily =
             (threshold + entry.break_offset) * entry.break_factor > self.most_threshold + 1e-6;
-        !(breaks_too_easily | entry.needs.meets(person.lasting | year.too_young))
+        !(breaks_too_easily | entry.needs.meets(person.lasting | too_young))
             && (entry.forced_passions == 0
                 || entry.forced_passions & self.skill_needs.disabled(person.lasting) == 0)
     }
@@ -295,7 +332,7 @@ impl Traits {
 
     /// "None of the three" weighs as much as all the other traits that the pawn does not hold.
     #[inline]
-    fn roll_sexuality(&self, word: u64, person: &mut Person, barred: &mut [u64]) {
+    pub fn roll_sexuality(&self, word: u64, person: &mut Person, barred: &mut [u64]) {
         let weight = |id: usize| self.table.entries[id].commonality[person.gender];
         let any: f64 = self.sexualities.iter().map(|&id| weight(id)).sum();
         let (mut none, mut has_one) = (self.other_commonality[person.gender], false);
@@ -316,7 +353,7 @@ impl Traits {
     }
 
     #[inline]
-    fn add(&self, id: usize, origin: Origin, person: &mut Person, barred: &mut [u64]) {
+    pub fn add(&self, id: usize, origin: Origin, person: &mut Person, barred: &mut [u64]) {
         let entry = &self.table.entries[id];
         person.traits.push(Held::new(id, origin));
         person.lasting |= entry.disables;

@@ -1,0 +1,173 @@
+//! Drawing huts from their tables.
+
+use super::DEFINITION;
+use super::replay::Replay;
+use super::visit::Axis;
+use crate::block::{BLOCK, Block, Buffer, ColumnId};
+use crate::error::Result;
+use crate::expr::{Binary, Evaluator, Expr, Recipe};
+use crate::games::civ4::generator;
+use crate::games::{Generator, Model};
+use crate::random::{BlockId, Decision, Tables};
+use crate::simd::{update, update_with, update_with_two};
+use crate::source::Text;
+
+pub struct Huts {
+    /// The request's numbers that are drawn. Together they pick a hut's situation.
+    pub axes: Vec<Axis>,
+    pub outcome: ColumnId,
+    pub outcome_tables: Tables,
+    pub outcomes: usize,
+    /// From the gold, which is first, to the attempts, which are last.
+    pub effects: Vec<Effect>,
+    pub replay: Replay,
+    pub uses_games_generator: bool,
+}
+
+/// A column that is rolled once the outcome is known.
+pub struct Effect {
+    pub column: ColumnId,
+    pub decision: Decision,
+    /// One for each outcome, or for each situation and outcome.
+    pub tables: Tables,
+}
+
+impl Model for Huts {
+    fn generator(&self) -> Box<dyn Generator + '_> {
+        Box::new(HutGenerator {
+            huts: self,
+            evaluator: Evaluator::default(),
+            numbers: Buffer::default(),
+            words: Buffer::default(),
+            situations: Buffer::default(),
+            outcomes: Buffer::default(),
+            cases: Buffer::default(),
+        })
+    }
+
+    fn recipe(&self) -> Option<Recipe> {
+        let mut recipe = Recipe::default();
+        let combined = |first: Expr, choices: usize, second: Expr| {
+            first
+                .combined(Binary::Multiply, Expr::number(choices as f64))
+                .combined(Binary::Add, second)
+        };
+        let situation =
+            self.axes.iter().fold(Expr::number(0.0), |situation, Axis { input, steps, .. }| {
+                let number = input.checked_in(&mut recipe);
+                let is_past = |&step: &i32| {
+                    number.clone().combined(Binary::AtLeast, Expr::number(step.into()))
+                };
+                let step = steps[1..]
+                    .iter()
+                    .map(is_past)
+                    .fold(Expr::number(0.0), |sum, past| sum.combined(Binary::Add, past));
+                combined(situation, steps.len(), step)
+            });
+        let text = Text::standalone("the model", DEFINITION.name);
+        let situation = recipe.hidden("the request", text.with(situation));
+        let outcome = Expr::from_tables(situation.clone(), &self.outcome_tables);
+        let outcome = recipe.add(self.outcome, "`outcome`", text.with(outcome));
+        for Effect { column, tables, .. } in &self.effects {
+            let case = match tables.len() == self.outcomes {
+                true => outcome.clone(),
+                false => combined(situation.clone(), self.outcomes, outcome.clone()),
+            };
+            recipe.add(*column, "an effect", text.with(Expr::from_tables(case, tables)));
+        }
+        Some(recipe).filter(|_| !self.uses_games_generator)
+    }
+}
+
+struct HutGenerator<'a> {
+    huts: &'a Huts,
+    evaluator: Evaluator,
+    numbers: Buffer<f64>,
+    words: Buffer<u64>,
+    situations: Buffer<i32>,
+    outcomes: Buffer<i32>,
+    /// Situation and outcome in one number.
+    cases: Buffer<i32>,
+}
+
+impl Generator for HutGenerator<'_> {
+    fn fill(&mut self, id: BlockId, block: &mut Block) -> Result<()> {
+        const OUTCOME: Decision = Decision::named("outcome");
+        let huts = self.huts;
+
+        update(&mut self.situations, |_| 0);
+        for Axis { input, steps, .. } in &huts.axes {
+            input.fill(&mut self.evaluator, id, 0, &mut self.numbers)?;
+            let choices = steps.len() as i32;
+            update(&mut self.situations, move |situation| situation * choices);
+            for &step in &steps[1..] {
+                update_with(&mut self.situations, &self.numbers, move |situation, x| {
+                    situation + i32::from(x >= step.into())
+                });
+            }
+        }
+
+        id.key(OUTCOME, 0).fill(&mut self.words);
+        let open = |row: usize| {
+            huts.replay.open(self.situations[row] as usize, state(self.words[row]), drop)
+        };
+        let replayed: Vec<[i32; 3]> =
+            (0..if huts.uses_games_generator { BLOCK } else { 0 }).map(open).collect();
+        match huts.uses_games_generator {
+            true => update_with(&mut self.outcomes, &replayed, |_, [outcome, ..]| outcome),
+            false => {
+                huts.outcome_tables.pick_all(&self.situations, &self.words, &mut self.outcomes)
+            }
+        }
+        block.put_whole(huts.outcome, self.outcomes.iter().copied());
+        let outcomes = huts.outcomes as i32;
+        update_with_two(
+            &mut self.cases,
+            &self.situations,
+            &self.outcomes,
+            move |_, situation, outcome| situation * outcomes + outcome,
+        );
+
+        for Effect { column, decision, tables } in &huts.effects {
+            if let Some(out) = block.whole(*column) {
+                id.key(*decision, 0).fill(&mut self.words);
+                tables.pick_all(
+                    if tables.len() == huts.outcomes { &self.outcomes } else { &self.cases },
+                    &self.words,
+                    out,
+                );
+            }
+        }
+        let (gold, attempts) =
+            (huts.effects[0].column, huts.effects[huts.effects.len() - 1].column);
+        block.put_whole(attempts, replayed.iter().map(|hut| hut[1]));
+        block.put_whole(gold, replayed.iter().map(|hut| hut[2]));
+
+        if let Some(row) = block.story.as_ref().map(|story| story.row) {
+            let (situation, outcome, mut refused) =
+                (self.situations[row] as usize, self.outcomes[row] as usize, Vec::new());
+            if huts.uses_games_generator {
+                huts.replay.open(situation, state(id.key(OUTCOME, 0).words()[row]), |goody| {
+                    refused.push(goody)
+                });
+            } else {
+                let count = block.whole(attempts).map_or(0, |attempts| attempts[row])
+                    - i32::from(outcome + 1 < huts.outcomes);
+                refused = huts.replay.refusals(
+                    situation,
+                    count,
+                    &mut id.key(Decision::named("refusals"), 0).stream(row),
+                );
+            }
+            block
+                .story
+                .iter_mut()
+                .for_each(|story| story.lines = huts.replay.tell(&refused, outcome));
+        }
+        Ok(())
+    }
+}
+
+fn state(word: u64) -> generator::Generator {
+    generator::Generator((word >> 32) as u32)
+}

@@ -1,0 +1,103 @@
+//! When a pawn next speaks. The game rolls every second; here one draw stands for all those rolls.
+
+use super::rules::Talk;
+use crate::error::Result;
+use crate::games::request::Request;
+use crate::games::rimworld::{TICKS_A_DAY, TICKS_AN_HOUR};
+use crate::games::rowwise::{Number, Numbers, Sample};
+use crate::random::Stream;
+
+pub struct Schedule {
+    /// Normal, very social and quiet, in the order of the day. Sleep follows.
+    hours: [Number; 3],
+    company: Number,
+    /// For each tick of those hours, as of an exponential wait.
+    hazards: [f64; 3],
+    interval: f64,
+    pause: i64,
+    retry: f64,
+}
+
+/// One sample's day.
+pub struct Clock<'a> {
+    schedule: &'a Schedule,
+    ends: [i64; 3],
+    /// Of each look for company.
+    company_hazard: f64,
+}
+
+impl Schedule {
+    pub fn read(request: &mut Request, numbers: &mut Numbers, talk: &Talk) -> Result<Self> {
+        let mut read = |key| numbers.real(request, key, 0.0, 24.0);
+        let hours = [read("hours")?, read("social_hours")?, read("quiet_hours")?];
+        if hours.iter().map(|hours| hours.bounds.high).sum::<f64>() > 24.0 {
+            return Err(request.error(
+                "hours",
+                "`hours`, `social_hours` and `quiet_hours` can add up to more than 24",
+            ));
+        }
+        let interval = f64::from(talk.ticks_between_rolls);
+        let hazard = |mean: f64| -libm::log1p(-(interval / mean).min(1.0 - 1e-12)) / interval;
+        Ok(Self {
+            hours,
+            company: numbers.real(request, "company", 0.0, 1.0)?,
+            hazards: [talk.normal_ticks, talk.social_ticks, talk.quiet_ticks].map(hazard),
+            interval,
+            pause: talk.pause_ticks.into(),
+            retry: talk.ticks_between_retries.into(),
+        })
+    }
+
+    pub fn of(&self, sample: &Sample) -> Clock<'_> {
+        let end = |part: usize| {
+            (self.hours[..=part].iter().map(|hours| sample.get(*hours)).sum::<f64>()
+                * TICKS_AN_HOUR as f64) as i64
+        };
+        Clock {
+            schedule: self,
+            ends: [0, 1, 2].map(end),
+            company_hazard: -libm::log1p(-sample.get(self.company)),
+        }
+    }
+}
+
+impl Clock<'_> {
+    /// After speaking at `tick`. It may be `end` or later, which is never.
+    #[inline]
+    pub fn after(&self, tick: i64, end: i64, stream: &mut Stream) -> i64 {
+        self.from(tick + self.schedule.pause, end, stream)
+    }
+
+    #[inline]
+    pub fn from(&self, mut tick: i64, end: i64, stream: &mut Stream) -> i64 {
+        let (schedule, mut left) = (self.schedule, stream.exponential());
+        while tick < end {
+            let (time, morning) = (tick % TICKS_A_DAY, tick - tick % TICKS_A_DAY);
+            let Some(part) = self.ends.iter().position(|&end| time < end) else {
+                tick = morning + TICKS_A_DAY;
+                continue;
+            };
+            let (hazard, length) = (schedule.hazards[part], (self.ends[part] - time) as f64);
+            if left >= hazard * length {
+                (left, tick) = (left - hazard * length, morning + self.ends[part]);
+                continue;
+            }
+            let wish =
+                tick + ((left / hazard / schedule.interval).floor() * schedule.interval) as i64;
+            if self.company_hazard == f64::INFINITY {
+                return wish;
+            }
+            // With nobody near, the wish is kept until there is, or until the pawn falls quiet.
+            let met = wish.saturating_add(
+                ((stream.exponential() / self.company_hazard).floor() * schedule.retry).min(1e15)
+                    as i64,
+            );
+            let kept_until = if self.ends[1] == TICKS_A_DAY { end } else { morning + self.ends[1] };
+            if met == wish || met < kept_until {
+                return met;
+            }
+            (tick, left) = (kept_until.max(wish + schedule.interval as i64), stream.exponential());
+        }
+        end
+    }
+}

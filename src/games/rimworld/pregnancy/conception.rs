@@ -1,0 +1,321 @@
+//! Fertility, how often a couple makes love, and when that leads to a pregnancy.
+
+use super::rules::Rules;
+use crate::block::{ColumnId, Columns, Type};
+use crate::bounds::Bounds;
+use crate::curve::Curve;
+use crate::error::Result;
+use crate::games::Inputs;
+use crate::games::request::Request;
+use crate::games::rimworld::DAYS_A_YEAR;
+use crate::games::rowwise::{Number, Numbers, Sample};
+use crate::random::{Decision, standard_normal};
+
+const CONDITIONS: [&str; 9] = [
+    "fertile",
+    "inbred",
+    "sterile",
+    "low_libido",
+    "high_libido",
+    "ugly",
+    "beautiful",
+    "not_attracted",
+    "deathless",
+];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Method {
+    Natural,
+    Implant,
+    Vat,
+}
+
+pub struct Conception {
+    pub method: Method,
+    /// The mother, then the father, as far as the method has them.
+    parents: Vec<Parent>,
+    couple: Option<Couple>,
+    conceived: ColumnId,
+}
+
+struct Parent {
+    age: Number,
+    has: Vec<&'static str>,
+    by_age: Curve,
+    factor: f64,
+    fertility: ColumnId,
+}
+
+struct Couple {
+    /// For each parent: opinion, pain and consciousness.
+    states: [[Number; 3]; 2],
+    approach: f64,
+    days: u32,
+    hours_in_bed: Number,
+    /// The chance of an act, the mean hours between rolls that succeed, the acts and the days.
+    columns: [ColumnId; 4],
+}
+
+impl Conception {
+    pub fn read(
+        inputs: &mut Inputs,
+        numbers: &mut Numbers,
+        rules: &Rules,
+        columns: &mut Columns,
+    ) -> Result<Self> {
+        let request = &mut inputs.request;
+        let method = request.get("method").choice(&[
+            ("natural", Method::Natural),
+            ("implant", Method::Implant),
+            ("vat", Method::Vat),
+        ])?;
+        let roles = [("mother", &rules.fertility.female), ("father", &rules.fertility.male)];
+        let mut parents = Vec::new();
+        for (role, by_age) in roles.into_iter().take(2 - method as usize) {
+            let parent = Parent::read(role, by_age, request, numbers, rules, columns)?;
+            if parent.factor * by_age.over(Bounds::new(parent.age.bounds.low, f64::INFINITY)).high
+                == 0.0
+            {
+                let why = if parent.factor == 0.0 {
+                    "what the request says of them"
+                } else {
+                    "their age"
+                };
+                inputs.warnings.push(format!(
+                    "There is no pregnancy: the {role} has no fertility, because of {why}."
+                ));
+            }
+            parents.push(parent);
+        }
+        let couple = (method == Method::Natural)
+            .then(|| Couple::read(request, numbers, rules, columns))
+            .transpose()?;
+        inputs.assumptions.extend(match method {
+            Method::Natural if rules.conception.rolls_per_act > 1 => Some("Unverified in play: that each act rolls twice for a pregnancy, once for each partner. `conception.rolls_per_act` sets it.".to_owned()),
+            Method::Implant => Some("The surgery succeeds.".to_owned()),
+            _ => None,
+        });
+        Ok(Self {
+            method,
+            parents,
+            couple,
+            conceived: columns.flag("conceived", "A pregnancy began"),
+        })
+    }
+
+    pub fn is_deathless(&self) -> bool {
+        self.parents.first().is_some_and(|mother| mother.has.contains(&"deathless"))
+    }
+
+    /// The mother's age on conceiving, if she does. In a vat it is zero.
+    pub fn play(&self, sample: &mut Sample, rules: &Rules) -> Option<f64> {
+        self.parents.iter().for_each(|parent| {
+            sample.put(parent.fertility, parent.fertility_at(sample.get(parent.age)))
+        });
+        let age = match (&self.couple, self.parents.as_slice()) {
+            (Some(couple), [mother, father]) => {
+                couple.try_for_a_baby(sample, rules, [mother, father])
+            }
+            (_, [carrier]) => {
+                let (age, mut stream) =
+                    (sample.get(carrier.age), sample.stream(Decision::named("implant")));
+                let chance = (rules.conception.implant_factor * carrier.fertility_at(age)).min(1.0);
+                let takes = stream.chance(chance);
+                sample.note(|| {
+                    format!(
+                        "The implant has a chance of {:.1}%, and {}.",
+                        100.0 * chance,
+                        if takes { "takes" } else { "fails" }
+                    )
+                });
+                takes.then_some(age)
+            }
+            _ => Some(0.0),
+        };
+        sample.put(self.conceived, age.is_some());
+        age
+    }
+}
+
+impl Parent {
+    fn read(
+        role: &str,
+        by_age: &Curve,
+        request: &mut Request,
+        numbers: &mut Numbers,
+        rules: &Rules,
+        columns: &mut Columns,
+    ) -> Result<Self> {
+        let age = numbers
+            .real(request, &format!("{role}_age"), 18.0, 1_000.0)
+            .map_err(|error| error.help("this model is of adults only"))?;
+        let has = request
+            .get(&format!("{role}_has"))
+            .names("condition", &CONDITIONS.into_iter().collect())?;
+        let mut has: Vec<&str> = has.into_iter().map(|index| CONDITIONS[index]).collect();
+        has.extend((role == "mother" && request.get("lactating").flag()?).then_some("lactating"));
+        let fertility = &rules.fertility;
+        let factors = [
+            ("fertile", fertility.fertile),
+            ("inbred", fertility.inbred),
+            ("lactating", fertility.lactating),
+            ("sterile", 0.0),
+        ];
+        let factor = factors
+            .into_iter()
+            .filter(|(name, _)| has.contains(name))
+            .map(|(_, factor)| factor)
+            .product();
+        let bounds = by_age.over(age.bounds).map(|height| height * factor);
+        let fertility = columns.real(
+            &format!("{role}_fertility"),
+            &format!("The {role}'s fertility at the start"),
+            bounds,
+        );
+        Ok(Self { age, has, by_age: by_age.clone(), factor, fertility })
+    }
+
+    fn fertility_at(&self, age: f64) -> f64 {
+        self.by_age.at(age) * self.factor
+    }
+
+    fn pick(&self, [lesser, greater]: [&str; 2], [low, usual, high]: [f64; 3]) -> f64 {
+        if self.has.contains(&lesser) {
+            low
+        } else if self.has.contains(&greater) {
+            high
+        } else {
+            usual
+        }
+    }
+}
+
+impl Couple {
+    fn read(
+        request: &mut Request,
+        numbers: &mut Numbers,
+        rules: &Rules,
+        columns: &mut Columns,
+    ) -> Result<Self> {
+        let approach =
+            request.get("approach").choice(&[("avoid", 0), ("normal", 1), ("try", 2)])?;
+        let days = request.get("days").fixed(Type::Whole, Bounds::new(1, 100_000))?;
+        let hours_in_bed = numbers.whole(request, "hours_in_bed", 0, 24)?;
+        let mut state = |role: &str| {
+            let mut read =
+                |part: &str, low, high| numbers.real(request, &format!("{role}_{part}"), low, high);
+            Ok::<_, crate::error::Error>([
+                read("opinion", -100.0, 100.0)?,
+                read("pain", 0.0, 0.99)?,
+                read("consciousness", 0.01, 2.0)?,
+            ])
+        };
+        Ok(Self {
+            states: [state("mother")?, state("father")?],
+            approach: rules.conception.approach[approach].0,
+            days: days as u32,
+            columns: [
+                columns.real(
+                    "act_chance",
+                    "Chance that one act leads to a pregnancy, at the start",
+                    Bounds::UNIT,
+                ),
+                columns.real(
+                    "lovin_hours",
+                    "Mean hours in bed before one partner wants lovin', at the start",
+                    Bounds::new(0, 1e12),
+                ),
+                columns.whole(
+                    "acts",
+                    "Acts of lovin'",
+                    Bounds::new(0, 2.0 * hours_in_bed.bounds.high * days),
+                ),
+                columns.whole(
+                    "days_to_conception",
+                    "The night of conception, or the last one tried",
+                    Bounds::new(1, days),
+                ),
+            ],
+            hours_in_bed,
+        })
+    }
+
+    fn try_for_a_baby(
+        &self,
+        sample: &mut Sample,
+        rules: &Rules,
+        parents: [&Parent; 2],
+    ) -> Option<f64> {
+        let (lovin, [act_chance, lovin_hours, acts_column, days_column]) =
+            (&rules.lovin, self.columns);
+        let at_first = parents.map(|parent| sample.get(parent.age));
+        // What does not change as they age.
+        let reluctance = |side: usize| {
+            let [opinion, pain, consciousness] = self.states[side].map(|state| sample.get(state));
+            let fit = [&lovin.womans_age_fit, &lovin.mans_age_fit][side]
+                .at(at_first[1 - side] - at_first[side]);
+            let looks =
+                parents[1 - side].pick(["ugly", "beautiful"], lovin.looks.map(|looks| looks.0));
+            let attraction =
+                if parents[side].has.contains(&"not_attracted") { 0.0 } else { looks * fit };
+            (1.0 - lovin.per_opinion * opinion).max(0.0)
+                / ((1.0 - pain)
+                    * attraction.max(lovin.least_attraction)
+                    * (2.0 * consciousness).min(1.0))
+        };
+        let steady = lovin.base_hours * reluctance(0) * reluctance(1);
+        let hours = |ages: [f64; 2]| {
+            (steady / (lovin.by_age.at(ages[0]) * lovin.by_age.at(ages[1]))).min(1e12)
+        };
+        let chance = |ages: [f64; 2]| {
+            let roll = rules.conception.base_chance
+                * self.approach
+                * parents[0].fertility_at(ages[0])
+                * parents[1].fertility_at(ages[1]);
+            1.0 - (1.0 - roll.min(1.0)).powi(rules.conception.rolls_per_act as i32)
+        };
+        sample.put(act_chance, chance(at_first));
+        sample.put(lovin_hours, hours(at_first));
+        let libidos = parents.map(|parent| {
+            parent.pick(["low_libido", "high_libido"], [lovin.low_libido, 1.0, lovin.high_libido])
+        });
+
+        let (mut wishes, mut rolls) =
+            (sample.stream(Decision::named("lovin")), sample.stream(Decision::named("conception")));
+        let (mut acts, mut ready_at, mut conceived) = (0, 0.0, None);
+        'trying: for day in 0..self.days {
+            let ages = at_first.map(|age| age + f64::from(day) / DAYS_A_YEAR);
+            let wish = 1.0 / hours(ages);
+            // Each partner rolls once an hour, and they are taken to do so in turn.
+            for half_hour in 0..2 * sample.get(self.hours_in_bed) as u32 {
+                let now = 24.0 * f64::from(day) + f64::from(half_hour) / 2.0;
+                if !wishes.chance(wish) || now < ready_at {
+                    continue;
+                }
+                let mut cooldown = |side: usize| {
+                    let mean = lovin.cooldown_hours.at(ages[side]) * libidos[side];
+                    (mean + lovin.cooldown_deviation * standard_normal(wishes.word()))
+                        .max(lovin.least_cooldown)
+                };
+                (acts, ready_at) =
+                    (acts + 1, now + cooldown(0).max(cooldown(1)) + wishes.between(lovin.hours));
+                let takes = rolls.chance(chance(ages));
+                sample.note(|| {
+                    format!(
+                        "Night {}: lovin', with a chance of {:.2}%. {}",
+                        day + 1,
+                        100.0 * chance(ages),
+                        if takes { "She conceives." } else { "No pregnancy." }
+                    )
+                });
+                if takes {
+                    conceived = Some((day, ages[0]));
+                    break 'trying;
+                }
+            }
+        }
+        sample.put(acts_column, acts);
+        sample.put(days_column, conceived.map_or(self.days, |(day, _)| day + 1));
+        conceived.map(|(_, age)| age)
+    }
+}
