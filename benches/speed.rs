@@ -236,6 +236,28 @@ fn balancing(scratch: &Path) {
     }
 }
 
+/// Models that go by events, each against the time that it is meant to stay under.
+fn events() {
+    println!("\n{:<44}{:>9}{:>10}", "by events", "seconds", "at most");
+    let rows: [(&str, &[&str], f64); 2] = [
+        (
+            "100,000 runs of 60 days of lessons",
+            &["rimworld.education", "mean(student_level)", "-n", "100k"],
+            2.0,
+        ),
+        (
+            "a million childhoods from a given need",
+            &["rimworld.childhood", "mean(major_passions)", "-r", "need=0.9"],
+            5.0,
+        ),
+    ];
+    for (name, arguments, most) in rows {
+        let best =
+            (0..3).map(|_| seconds(oddsmith().arg("ask").args(arguments))).fold(f64::NAN, f64::min);
+        println!("{name:<44}{best:>9.2}{most:>10.2}");
+    }
+}
+
 fn main() {
     let scratch = tempfile::tempdir().expect("there is a temporary folder");
     let peers = std::env::var_os("ODDSMITH_PEERS").map(PathBuf::from);
@@ -280,6 +302,7 @@ fn main() {
         };
         println!("{model:<22}{:>12.0}{:>22.0}", best("1"), best("1M"));
     }
+    events();
     dice(scratch.path());
     balancing(scratch.path());
     loading(scratch.path());

@@ -82,6 +82,18 @@ impl Type {
         }
     }
 
+    /// A value of any type but a set, or one member of a set.
+    pub fn json(&self, value: f64) -> serde_json::Value {
+        match self {
+            Self::Flag => (value == 1.0).into(),
+            Self::Category(names) | Self::Set(names) => {
+                names.shown()[value as usize].as_str().into()
+            }
+            Self::Whole => crate::number::json(value),
+            Self::Real => value.into(),
+        }
+    }
+
     pub fn is_number(&self) -> bool {
         matches!(self, Self::Whole | Self::Real)
     }
@@ -273,6 +285,21 @@ impl Values {
         }
     }
 
+    pub fn json(&self, ty: &Type, row: usize) -> serde_json::Value {
+        match self {
+            Self::Unwanted => serde_json::Value::Null,
+            Self::Whole(values) => ty.json(values[row].into()),
+            Self::Real(values) => ty.json(values[row]),
+            Self::Set { words, bits } => {
+                let mut members = Vec::new();
+                for_each_member(&bits[row * words..][..*words], |member| {
+                    members.push(ty.json(member as f64))
+                });
+                members.into()
+            }
+        }
+    }
+
     pub fn zeroed(ty: &Type) -> Self {
         match ty {
             Type::Flag | Type::Whole | Type::Category(_) => Self::Whole(Buffer::default()),
@@ -329,6 +356,13 @@ pub struct Story {
 impl Block {
     pub fn wants(&self, column: ColumnId) -> bool {
         !matches!(self.columns[column.0], Values::Unwanted)
+    }
+
+    /// Adds to the story of the row that is being explained, if one is.
+    pub fn note(&mut self, line: impl FnOnce(usize) -> String) {
+        if let Some(Story { row, lines }) = &mut self.story {
+            lines.push(line(*row));
+        }
     }
 
     /// The column to fill, if anything reads it.

@@ -85,6 +85,11 @@ impl Error {
         self
     }
 
+    pub(crate) fn moved_to(mut self, place: &Place) -> Self {
+        self.0.place = Some(place.clone());
+        self
+    }
+
     /// Names the file that was being worked on, unless the error already points into it.
     pub(crate) fn in_file(mut self, path: &Path) -> Self {
         let name = path.display().to_string();

@@ -25,6 +25,7 @@
 // Data flows down this list.
 mod cli;
 
+mod observations;
 mod scenario;
 
 mod games;

@@ -28,6 +28,12 @@ pub fn plain(value: f64) -> String {
     }
 }
 
+/// To five significant digits, or to a whole number if that has more.
+pub fn rounded(value: f64) -> String {
+    let scale = power_of_ten(decimals_for(value, 5).clamp(0, 300));
+    plain(without_noise((value * scale).round() / scale))
+}
+
 /// A change that is known exactly.
 pub fn signed(change: f64) -> String {
     format!("{}{}", if change > 0.0 { "+" } else { "" }, plain(change))

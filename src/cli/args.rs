@@ -1,14 +1,10 @@
 //! Commands and their options.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::error::{Error, Result};
-use crate::folder;
-use crate::games::{Definition, MODELS};
-use crate::scenario::{RuleSet, Scenario, Setting, Setup, parse_count, parse_group, parse_seed};
-use crate::source::Text;
+use crate::report::Markup;
 
 /// Samples a game mechanic millions of times, charts it, and says whether what a wiki claims holds.
 #[derive(Parser)]
@@ -19,6 +15,9 @@ pub struct Cli {
     /// Print JSON instead of text
     #[arg(long, global = true, display_order = 100)]
     pub json: bool,
+    /// Print the verdicts and tables ready to publish, with what they rest on
+    #[arg(long, global = true, display_order = 100, conflicts_with = "json")]
+    pub format: Option<Markup>,
 }
 
 #[derive(Subcommand)]
@@ -52,6 +51,19 @@ pub enum Command {
         after_help = "Example:  oddsmith sample scenarios/colonists.toml -n 1000 --out pawns.csv"
     )]
     Sample(Sample),
+    /// Tell how one sample came about, roll by roll
+    #[command(
+        after_help = "Example:  oddsmith explain rimworld.pawn --where \"skill.shooting >= 18\""
+    )]
+    Explain(Explain),
+    /// Hold what you saw in play against the model. Exits with 1 if it does not fit
+    #[command(
+        after_help = "Examples:  oddsmith observed civ4.goody my-huts.csv -r difficulty=deity\n           oddsmith observed rimworld.pawn Autosave-1.rws"
+    )]
+    Observed(Observed),
+    /// Write one set of pages for many scenarios, with their claims by document
+    #[command(after_help = "Example:  oddsmith ledger scenarios")]
+    Ledger(Ledger),
     /// List the models, or one model's request keys, columns and figures
     #[command(
         after_help = "Examples:  oddsmith models rimworld.pawn\n           oddsmith models rimworld.pawn tough"
@@ -179,6 +191,56 @@ pub struct Sample {
 }
 
 #[derive(Args)]
+pub struct Explain {
+    /// A scenario file, or a model's name
+    pub scenario: PathBuf,
+    /// Its number, as `sample` and the reports give it. The first is 0
+    #[arg(long, value_name = "I", required_unless_present = "condition", conflicts_with = "condition", value_parser = clap::value_parser!(u64).range(..1_000_000_000_000))]
+    pub sample: Option<u64>,
+    /// Find the first sample that meets this condition. Exits with 1 if none does
+    #[arg(long = "where", value_name = "EXPR")]
+    pub condition: Option<String>,
+    /// Take the samples of this variant
+    #[arg(long, value_name = "NAME")]
+    pub variant: Option<String>,
+    /// Take the samples of this claim's own run. The first claim is 1
+    #[arg(long, value_name = "N")]
+    pub claim: Option<usize>,
+    #[command(flatten)]
+    pub sampling: Sampling,
+}
+
+#[derive(Args)]
+pub struct Observed {
+    /// A scenario file, or a model's name
+    pub scenario: PathBuf,
+    /// A CSV file with the model's column names as headers, or a RimWorld save
+    pub file: PathBuf,
+    /// A condition that you kept to, if you wrote down only some of what you saw
+    #[arg(long = "where", value_name = "EXPR")]
+    pub condition: Option<String>,
+    #[command(flatten)]
+    pub report: ReportArgs,
+    #[command(flatten)]
+    pub sampling: Sampling,
+}
+
+#[derive(Args)]
+pub struct Ledger {
+    /// Scenario files, or folders of them
+    #[arg(required = true, value_name = "FILE-OR-FOLDER")]
+    pub scenarios: Vec<PathBuf>,
+    /// The folder for the pages
+    #[arg(long, value_name = "DIR", default_value = "reports")]
+    pub out: PathBuf,
+    /// Write nothing, and exit with 1 if the pages are out of date
+    #[arg(long)]
+    pub check: bool,
+    #[command(flatten)]
+    pub sampling: Sampling,
+}
+
+#[derive(Args)]
 pub struct Models {
     /// The model to describe
     pub model: Option<String>,
@@ -213,19 +275,19 @@ pub struct Import {
 pub struct SetupArgs {
     /// Change the request, as in -r difficulty=deity
     #[arg(short, long, value_name = "KEY=VALUE")]
-    request: Vec<String>,
+    pub request: Vec<String>,
     /// Change a figure, as in --set GOODY_LOW_GOLD.iGold=30
     #[arg(long, value_name = "PATH=VALUE")]
-    set: Vec<String>,
+    pub set: Vec<String>,
     /// game (what its code does), documented (what the write-up says), or another that `models MODEL` lists
     #[arg(long)]
-    rules: Option<String>,
+    pub rules: Option<String>,
     /// Read the game's own files instead of the built-in figures
     #[arg(long, value_name = "DIR")]
-    game: Option<PathBuf>,
+    pub game: Option<PathBuf>,
     /// Load a mod's folder, or the list in RimWorld's ModsConfig.xml. Repeat it in load order
     #[arg(long = "mod", value_name = "DIR")]
-    mods: Vec<PathBuf>,
+    pub mods: Vec<PathBuf>,
 }
 
 #[derive(Args)]
@@ -234,116 +296,20 @@ pub struct Sampling {
     pub setup: SetupArgs,
     /// How many to draw, as in 500000, 1e7 or 10M [default: a million, or more until the claims are decided]
     #[arg(short = 'n', long, value_name = "N", allow_negative_numbers = true)]
-    samples: Option<String>,
+    pub samples: Option<String>,
     /// Work out every outcome in place of sampling. For huts, and custom models whose draws are finite
     #[arg(long)]
     pub exact: bool,
     /// Make each sample this many draws of the model, for any(), all(), sum(), best() and worst()
     #[arg(long, value_name = "N")]
-    group: Option<String>,
+    pub group: Option<String>,
     /// Another seed gives other samples [default: 1]
     #[arg(long, allow_negative_numbers = true)]
-    seed: Option<String>,
+    pub seed: Option<String>,
     /// Also give each chance of succeeding within this many tries
     #[arg(long, value_name = "N")]
-    tries: Option<String>,
+    pub tries: Option<String>,
     /// It changes the speed only, never a result [default: one for each core]
     #[arg(long, value_name = "N")]
     pub threads: Option<usize>,
-}
-
-pub fn argument(text: &str) -> Text {
-    Text::standalone("command line", text)
-}
-
-impl SetupArgs {
-    pub fn setup(&self) -> Result<Setup> {
-        let settings = |texts: &[String]| {
-            texts.iter().map(|text| Setting::parse(&argument(text))).collect::<Result<_>>()
-        };
-        Ok(Setup {
-            rules: self
-                .rules
-                .as_deref()
-                .map(|rules| RuleSet::parse(&argument(rules)))
-                .transpose()?,
-            game: self.game.clone(),
-            mods: self.mods.clone(),
-            request: settings(&self.request)?,
-            set: settings(&self.set)?,
-            ..Setup::default()
-        })
-    }
-}
-
-impl Sampling {
-    /// The command line wins over the file.
-    pub fn over(&self, scenario: Scenario) -> Result<Scenario> {
-        self.with_setup(scenario, self.setup.setup()?)
-    }
-
-    pub fn with_setup(&self, scenario: Scenario, pinned: Setup) -> Result<Scenario> {
-        let group = self.group.as_deref().map(|text| parse_group(&argument(text))).transpose()?;
-        let pinned = Setup { group, exact: self.exact.then_some(true), ..pinned };
-        let count = |what, text: &Option<String>| {
-            text.as_deref().map(|text| parse_count(what, &argument(text))).transpose()
-        };
-        Ok(Scenario {
-            setup: scenario.setup.under(&pinned),
-            pinned,
-            samples: count("samples", &self.samples)?.or(scenario.samples),
-            tries: count("tries", &self.tries)?.or(scenario.tries),
-            seed: self
-                .seed
-                .as_deref()
-                .map_or(Ok(scenario.seed), |seed| parse_seed(&argument(seed)))?,
-            ..scenario
-        })
-    }
-
-    pub fn load(&self, paths: &[PathBuf]) -> Result<Vec<Scenario>> {
-        let mut files = indexmap::IndexSet::new();
-        for path in paths {
-            files.extend(scenario_files(path)?);
-        }
-        files.iter().map(|file| self.over(Scenario::from_file(file)?)).collect()
-    }
-}
-
-/// A scenario file, or if there is none of that name, a model with nothing asked.
-pub fn file_or_model(path: &Path) -> Result<Scenario> {
-    let name = argument(&path.to_string_lossy());
-    match Definition::find(&name) {
-        Ok(model) if !path.is_file() => Ok(Scenario::of_model(name.with(model.name.to_owned()))),
-        Err(error)
-            if !path.exists()
-                && MODELS
-                    .iter()
-                    .any(|model| model.name.split('.').next() == name.split('.').next())
-                && !name.ends_with(".toml") =>
-        {
-            Err(error)
-        }
-        _ => Scenario::from_file(path),
-    }
-}
-
-/// Expands folders, and the wildcards that Windows shells leave as they are.
-fn scenario_files(path: &Path) -> Result<Vec<PathBuf>> {
-    let pattern = path.to_string_lossy();
-    let files = if path.is_dir() {
-        folder::files_below(path, "toml")?
-    } else if !path.exists() && pattern.contains(['*', '?']) {
-        let options = glob::MatchOptions { case_sensitive: false, ..Default::default() };
-        let matches = glob::glob_with(&pattern, options)
-            .map_err(|cause| Error::new(format!("cannot expand {pattern}: {}", cause.msg)))?;
-        matches.flatten().filter(|found| found.is_file()).collect()
-    } else {
-        vec![path.to_path_buf()]
-    };
-    if files.is_empty() {
-        Err(Error::new(format!("{pattern} has no scenario files")))
-    } else {
-        Ok(files)
-    }
 }

@@ -4,9 +4,10 @@ use std::path::Path;
 use std::slice;
 
 use super::Outcome;
-use super::args::{self, argument, file_or_model};
+use super::args;
+use super::load::{argument, file_or_model};
 use super::progress::Bar;
-use super::publish::{Studio, folders};
+use super::publish::{Form, Studio, folders};
 use crate::error::{Error, Result};
 use crate::report::{terminal, write_whole};
 use crate::scenario::{Question, Scenario, Setting, Setup, Variant};
@@ -16,9 +17,9 @@ use crate::study::{self, Goal, Lab, Purpose};
 const PATCH_MARK: &str =
     "<!-- Written by oddsmith tune, which replaces this file if it is given its name again. -->";
 
-pub fn compare(args: &args::Compare, json: bool) -> Result<Outcome> {
+pub fn compare(args: &args::Compare, form: Form) -> Result<Outcome> {
     let bar = Bar::new();
-    let studio = Studio::new(&bar, args.sampling.threads, json)?;
+    let studio = Studio::new(&bar, args.sampling.threads, form)?;
     let mut shared = args.sampling.setup.setup()?;
     let mods = std::mem::take(&mut shared.mods);
     let mut scenario = args.sampling.with_setup(file_or_model(&args.scenario)?, shared)?;
@@ -51,9 +52,11 @@ pub fn compare(args: &args::Compare, json: bool) -> Result<Outcome> {
     }
     let scenarios = [scenario];
     let folder = folders(&scenarios, &args.report, "-compare")?.remove(0);
-    studio.run(&scenarios, purpose, |_, findings| {
-        studio.publish(findings, &folder, &args.report, args.top)
-    })?;
+    studio.run(
+        &scenarios,
+        |_| purpose,
+        |_, findings| studio.publish(findings, &folder, &args.report, args.top),
+    )?;
     Ok(Outcome::Done)
 }
 
@@ -63,11 +66,11 @@ fn folder_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
 
-pub fn sensitivity(args: &args::Sensitivity, json: bool) -> Result<Outcome> {
+pub fn sensitivity(args: &args::Sensitivity, form: Form) -> Result<Outcome> {
     let (scenario, bar) = (args.sampling.over(file_or_model(&args.scenario)?)?, Bar::new());
     let question = question(&scenario, args.measure.as_deref())?;
     let folder = folders(slice::from_ref(&scenario), &args.report, "-sensitivity")?.remove(0);
-    let studio = Studio::new(&bar, args.sampling.threads, json)?;
+    let studio = Studio::new(&bar, args.sampling.threads, form)?;
     let lab = Lab::new(&scenario, &studio.library)?;
     studio.present(
         slice::from_ref(&scenario),
@@ -77,7 +80,7 @@ pub fn sensitivity(args: &args::Sensitivity, json: bool) -> Result<Outcome> {
     Ok(Outcome::Done)
 }
 
-pub fn tune(args: &args::Tune, json: bool) -> Result<Outcome> {
+pub fn tune(args: &args::Tune, form: Form) -> Result<Outcome> {
     let (scenario, bar) = (args.sampling.over(file_or_model(&args.scenario)?)?, Bar::new());
     let goal = Goal {
         vary: argument(&args.vary),
@@ -87,7 +90,7 @@ pub fn tune(args: &args::Tune, json: bool) -> Result<Outcome> {
         wants_patch: args.patch.is_some(),
     };
     args.patch.as_deref().map(require_replaceable).transpose()?;
-    let studio = Studio::new(&bar, args.sampling.threads, json)?;
+    let studio = Studio::new(&bar, args.sampling.threads, form)?;
     let lab = Lab::new(&scenario, &studio.library)?;
     let study = |_| study::tune(lab, &goal, &studio.sampler);
     let report = studio.present(slice::from_ref(&scenario), study, |_, findings| {

@@ -1,47 +1,52 @@
 //! The commands that sample.
 
+use std::slice;
+
 use super::Outcome;
-use super::args::{self, argument};
+use super::args;
+use super::load::{argument, file_or_model};
 use super::output;
 use super::progress::Bar;
-use super::publish::{Studio, folders};
+use super::publish::{Form, Studio, folders};
 use crate::error::{Error, Result};
 use crate::games::{self, Library};
 use crate::number::count;
-use crate::report::{Findings, Report, terminal, write_whole};
+use crate::report::{Findings, Ledger, Observed, Report, terminal, write_whole};
 use crate::sampler::{Progress, Sampler};
 use crate::scenario::Scenario;
-use crate::study::{Lab, Plan, Purpose};
+use crate::study::{self, Lab, Plan, Purpose, Wanted};
 use crate::tables::{Format, RowWriter};
 
-pub fn run(args: &args::Run, json: bool) -> Result<Outcome> {
+pub fn run(args: &args::Run, form: Form) -> Result<Outcome> {
     let (scenarios, bar) = (args.sampling.load(&args.scenarios)?, Bar::new());
     let folders = folders(&scenarios, &args.report, "")?;
-    let studio = Studio::new(&bar, args.sampling.threads, json)?;
-    studio.run(&scenarios, Purpose::Report, |index, findings| {
-        let gap = if index > 0 { "\n" } else { "" };
-        Ok(gap.to_owned() + &studio.publish(findings, &folders[index], &args.report, 0)?)
-    })?;
+    let studio = Studio::new(&bar, args.sampling.threads, form)?;
+    studio.run(
+        &scenarios,
+        |_| Purpose::Report,
+        |index, findings| {
+            let gap = if index > 0 { "\n" } else { "" };
+            Ok(gap.to_owned() + &studio.publish(findings, &folders[index], &args.report, 0)?)
+        },
+    )?;
     Ok(Outcome::Done)
 }
 
-pub fn check(args: &args::Check, json: bool) -> Result<Outcome> {
+pub fn check(args: &args::Check, form: Form) -> Result<Outcome> {
     let (scenarios, bar) = (args.sampling.load(&args.scenarios)?, Bar::new());
-    let studio = Studio::new(&bar, args.sampling.threads, json)?;
-    let report =
-        studio.run(&scenarios, Purpose::Check, |_, findings| Ok(terminal::verdicts(findings)))?;
-    if !json {
-        let claims = || report.scenarios.iter().flat_map(Findings::claims);
-        let unexpected = claims().filter(|(_, claim)| claim.verdict != claim.expect).count();
-        output::print(&format!(
-            "Claims checked: {}. Not as expected: {unexpected}.\n",
-            claims().count()
-        ))?;
+    let studio = Studio::new(&bar, args.sampling.threads, form)?;
+    let report = studio.run(
+        &scenarios,
+        |_| Purpose::Check,
+        |_, findings| Ok(terminal::verdicts(findings)),
+    )?;
+    if form == Form::Text {
+        output::print(&tally(&report))?;
     }
     Ok(if report.is_as_expected() { Outcome::Done } else { Outcome::CheckFailed })
 }
 
-pub fn ask(args: &args::Ask, json: bool) -> Result<Outcome> {
+pub fn ask(args: &args::Ask, form: Form) -> Result<Outcome> {
     let path = std::path::Path::new(&args.model);
     let own = if path.is_file() || args.model.ends_with(".toml") {
         Scenario::from_file(path)?
@@ -50,9 +55,9 @@ pub fn ask(args: &args::Ask, json: bool) -> Result<Outcome> {
     };
     let questions = args.measures.iter().map(|measure| own.measure(&argument(measure))).collect();
     let scenario = args.sampling.over(Scenario { questions, ..own.bare() })?;
-    Studio::new(&Bar::new(), args.sampling.threads, json)?.run(
+    Studio::new(&Bar::new(), args.sampling.threads, form)?.run(
         &[scenario],
-        Purpose::Ask,
+        |_| Purpose::Ask,
         |_, findings| Ok(terminal::answers(findings)),
     )?;
     Ok(Outcome::Done)
@@ -104,6 +109,82 @@ pub fn sample(args: &args::Sample, json: bool) -> Result<Outcome> {
     );
     output::print(&if json { Report::new(vec![findings]).to_json() } else { done })?;
     Ok(Outcome::Done)
+}
+
+pub fn explain(args: &args::Explain, form: Form) -> Result<Outcome> {
+    let (scenario, bar) = (args.sampling.over(file_or_model(&args.scenario)?)?, Bar::new());
+    let scenario = scenario.narrowed(args.variant.as_deref().map(argument).as_ref(), args.claim)?;
+    let wanted = args
+        .condition
+        .as_deref()
+        .map(argument)
+        .map_or(Wanted::Sample(args.sample.unwrap_or(0)), Wanted::Where);
+    let studio = Studio::new(&bar, args.sampling.threads, form)?;
+    let lab = Lab::new(&scenario, &studio.library)?;
+    let study = |_| study::explain(lab, &wanted, &studio.sampler);
+    let report = studio.present(slice::from_ref(&scenario), study, |_, findings| {
+        Ok(terminal::explanation(findings))
+    })?;
+    Ok(if report.scenarios[0].explained.is_some() { Outcome::Done } else { Outcome::CheckFailed })
+}
+
+pub fn observed(args: &args::Observed, form: Form) -> Result<Outcome> {
+    let (scenario, bar) =
+        (args.sampling.over(file_or_model(&args.scenario)?)?.narrowed(None, None)?, Bar::new());
+    let folder = folders(slice::from_ref(&scenario), &args.report, "-observed")?.remove(0);
+    let studio = Studio::new(&bar, args.sampling.threads, form)?;
+    let (lab, condition) =
+        (Lab::new(&scenario, &studio.library)?, args.condition.as_deref().map(argument));
+    let study = |_| study::observed(lab, &args.file, condition.as_ref(), &studio.sampler);
+    let report = studio.present(slice::from_ref(&scenario), study, |_, findings| {
+        studio.publish(findings, &folder, &args.report, 0)
+    })?;
+    let is_contradicted =
+        report.scenarios[0].observed.as_ref().is_some_and(Observed::is_contradiction);
+    Ok(if is_contradicted { Outcome::CheckFailed } else { Outcome::Done })
+}
+
+pub fn ledger(args: &args::Ledger, form: Form) -> Result<Outcome> {
+    let (scenarios, bar) = (args.sampling.load(&args.scenarios)?, Bar::new());
+    let studio = Studio::new(&bar, args.sampling.threads, form)?;
+    // Among a document's claims, only the charts that were asked for are drawn.
+    let purpose = |scenario: &Scenario| match scenario.filing.document.is_some()
+        && scenario.charts.len() + scenario.tables.len() == 0
+    {
+        true => Purpose::Check,
+        false => Purpose::Report,
+    };
+    let report = studio.run(&scenarios, purpose, |_, findings| {
+        let is_amiss = findings.claims().any(|(_, claim)| claim.verdict != claim.expect);
+        Ok(if is_amiss { terminal::verdicts(findings) } else { String::new() })
+    })?;
+    let stems = scenarios.iter().map(|scenario| {
+        scenario.path.as_deref().and_then(|path| path.file_stem()?.to_str()).unwrap_or_default()
+    });
+    let folder = Ledger::new(stems.zip(&report.scenarios)).folder(&studio.typed.whole());
+    let stale = if args.check {
+        folder.stale(&args.out)
+    } else {
+        folder.write(&args.out).map(|()| Vec::new())?
+    };
+    if form == Form::Text {
+        let state = match stale.is_empty() {
+            true => format!("The ledger is up to date: {}", args.out.join("index.html").display()),
+            false => format!("Out of date: {}. Run this again without --check.", stale.join(", ")),
+        };
+        output::print(&format!("{}{state}\n", tally(&report)))?;
+    }
+    Ok(if report.is_as_expected() && stale.is_empty() {
+        Outcome::Done
+    } else {
+        Outcome::CheckFailed
+    })
+}
+
+fn tally(report: &Report) -> String {
+    let claims = || report.scenarios.iter().flat_map(Findings::claims);
+    let unexpected = claims().filter(|(_, claim)| claim.verdict != claim.expect).count();
+    format!("Claims checked: {}. Not as expected: {unexpected}.\n", claims().count())
 }
 
 pub fn import(args: &args::Import) -> Result<Outcome> {

@@ -3,16 +3,20 @@
 mod args;
 mod balance;
 mod commands;
+mod load;
 mod models;
 mod output;
 mod progress;
 mod publish;
+mod rerun;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::error::Error;
 use args::{Cli, Command};
+use publish::Form;
 
 /// How a command ended, when its input was good.
 enum Outcome {
@@ -24,14 +28,22 @@ enum Outcome {
 ///
 /// The exit code is 0 when done, 1 when a check failed or a target is out of reach, and 2 for bad input.
 pub fn main() -> ExitCode {
-    let Cli { command, json } = Cli::parse();
+    let Cli { command, json, format } = Cli::parse();
+    let form = format.map_or(if json { Form::Json } else { Form::Text }, Form::Markup);
     let outcome = match command {
-        Command::Run(args) => commands::run(&args, json),
-        Command::Check(args) => commands::check(&args, json),
-        Command::Ask(args) => commands::ask(&args, json),
-        Command::Compare(args) => balance::compare(&args, json),
-        Command::Sensitivity(args) => balance::sensitivity(&args, json),
-        Command::Tune(args) => balance::tune(&args, json),
+        Command::Run(args) => commands::run(&args, form),
+        Command::Check(args) => commands::check(&args, form),
+        Command::Ask(args) => commands::ask(&args, form),
+        Command::Compare(args) => balance::compare(&args, form),
+        Command::Sensitivity(args) => balance::sensitivity(&args, form),
+        Command::Tune(args) => balance::tune(&args, form),
+        Command::Observed(args) => commands::observed(&args, form),
+        _ if format.is_some() => {
+            Err(Error::new("--format goes with the commands that give verdicts or tables")
+                .help("those are run, check, ask, compare, sensitivity, tune and observed"))
+        }
+        Command::Explain(args) => commands::explain(&args, form),
+        Command::Ledger(args) => commands::ledger(&args, form),
         Command::Sample(args) => commands::sample(&args, json),
         Command::Models(args) => models::describe(&args, json),
         Command::New(args) => models::starter(&args, json),

@@ -5,7 +5,8 @@ use std::io::Write;
 use serde_json::{Value, json};
 
 use super::Outcome;
-use super::args::{self, argument};
+use super::args;
+use super::load::argument;
 use super::output;
 use crate::block::{Column, Type};
 use crate::error::{Error, Result};

@@ -5,35 +5,53 @@ use std::path::{Path, PathBuf};
 use super::args::ReportArgs;
 use super::output;
 use super::progress::Bar;
+use super::rerun::Typed;
 use crate::error::{Error, Result};
 use crate::games::Library;
-use crate::report::{Findings, Folder, Report, terminal};
+use crate::report::{Findings, Folder, Markup, Report, terminal};
 use crate::sampler::Sampler;
 use crate::scenario::Scenario;
 use crate::study::{Lab, Plan, Purpose};
+
+/// What goes to standard output.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    Text,
+    Json,
+    Markup(Markup),
+}
 
 /// What a command shares between its scenarios.
 pub struct Studio<'a> {
     pub library: Library,
     pub sampler: Sampler<'a>,
     bar: &'a Bar,
-    json: bool,
+    form: Form,
+    pub typed: Typed,
 }
 
 impl<'a> Studio<'a> {
-    pub fn new(bar: &'a Bar, threads: Option<usize>, json: bool) -> Result<Self> {
-        Ok(Self { library: Library::default(), sampler: Sampler::new(threads, bar)?, bar, json })
+    pub fn new(bar: &'a Bar, threads: Option<usize>, form: Form) -> Result<Self> {
+        let typed = Typed::new(std::env::args_os().map(|word| word.to_string_lossy().into_owned()));
+        Ok(Self {
+            library: Library::default(),
+            sampler: Sampler::new(threads, bar)?,
+            bar,
+            form,
+            typed,
+        })
     }
 
     /// Checks every scenario before it samples any. `finish` gives the text for each one's findings.
     pub fn run(
         &self,
         scenarios: &[Scenario],
-        purpose: Purpose,
+        purpose: impl Fn(&Scenario) -> Purpose,
         finish: impl FnMut(usize, &mut Findings) -> Result<String>,
     ) -> Result<Report> {
         let plan = |scenario| {
-            let plan = Lab::new(scenario, &self.library).and_then(|lab| Plan::new(lab, purpose));
+            let plan =
+                Lab::new(scenario, &self.library).and_then(|lab| Plan::new(lab, purpose(scenario)));
             plan.map_err(|error| within(scenario, error))
         };
         let plans: Vec<Plan> = scenarios.iter().map(plan).collect::<Result<_>>()?;
@@ -51,16 +69,19 @@ impl<'a> Studio<'a> {
             let findings = study(index);
             self.bar.clear();
             let mut findings = findings.map_err(|error| within(scenario, error))?;
+            findings.rerun = self.typed.rerun(scenario);
             let text = finish(index, &mut findings)?;
-            if !self.json {
+            if self.form == Form::Text {
                 output::print(&text)?;
             }
             findings.warnings.iter().for_each(|warning| output::warn(warning));
             all.push(findings);
         }
         let report = Report::new(all);
-        if self.json {
-            output::print(&report.to_json())?;
+        match self.form {
+            Form::Text => {}
+            Form::Json => output::print(&report.to_json())?,
+            Form::Markup(markup) => output::print(&markup.write(&report.scenarios))?,
         }
         Ok(report)
     }

@@ -52,6 +52,9 @@ pub const MODELS: [&Definition; 9] = [
     &custom::DEFINITION,
 ];
 
+/// How the assumption starts that lists keys of the request.
+pub const AS_PLAYED: &str = "How the game is played is an assumption";
+
 /// Everything that is known of a model before it has a request.
 pub struct Definition {
     pub name: &'static str,
@@ -196,7 +199,7 @@ impl Inputs<'_> {
     /// Lists the keys, among those that were read, that say how people play.
     fn assume(&mut self, keys: &[&str]) {
         let read = self.request.as_read(keys);
-        self.assumptions.push(format!("How the game is played is an assumption: {read}."));
+        self.assumptions.push(format!("{AS_PLAYED}: {read}."));
     }
 
     /// For a model whose figures all live in code.
@@ -250,6 +253,17 @@ pub struct Prepared {
 pub trait Model: Send + Sync {
     /// Working memory for one thread.
     fn generator(&self) -> Box<dyn Generator + '_>;
+
+    /// How many blocks a thread takes at a time. A slow model takes few, so that a short run is shared evenly.
+    fn blocks_in_chunk(&self) -> u64 {
+        64
+    }
+
+    /// Why it cannot produce a sample with these values, beyond what the columns' bounds say. A set
+    /// is given as its members, and `None` was not observed.
+    fn objections(&self, _row: &[Option<Vec<f64>>]) -> Vec<String> {
+        Vec::new()
+    }
 
     /// The same model as expressions, if it can be enumerated.
     fn recipe(&self) -> Option<Recipe> {

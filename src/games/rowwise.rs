@@ -136,6 +136,10 @@ struct Player<'a, S: Simulation> {
 }
 
 impl<S: Simulation> Model for Rowwise<S> {
+    fn blocks_in_chunk(&self) -> u64 {
+        2
+    }
+
     fn generator(&self) -> Box<dyn Generator + '_> {
         let numbers = vec![Buffer::default(); self.numbers.len()];
         Box::new(Player {

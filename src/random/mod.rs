@@ -7,11 +7,13 @@ mod density;
 mod discrete;
 mod normal;
 mod stream;
+mod waits;
 
 pub use density::{Density, Piece};
 pub use discrete::{Discrete, Tables, binomial_chances};
 pub use normal::standard_normal;
 pub use stream::{BlockId, Decision, Stream};
+pub use waits::Waits;
 
 /// A uniform number between 0 and 1, both excluded.
 #[inline(always)]

@@ -175,7 +175,7 @@ impl Stream {
     /// How much hazard it takes for something to happen, where a roll at `p` brings `-ln(1 - p)`.
     #[inline(always)]
     pub fn exponential(&mut self) -> f64 {
-        -libm::log(self.unit())
+        super::waits::exponential(self.word())
     }
 }
 

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::words::{settings, value};
 use super::{Finding, Findings, Plot, SweptKey, Variant};
-use crate::games::{Mod, Provenance};
+use crate::games::{AS_PLAYED, Mod, Provenance};
 use crate::names::lower_first;
 use crate::number::{count, percent};
 use crate::scenario::Verdict;
@@ -206,8 +206,17 @@ impl Findings {
                 own.assumptions.iter().filter(|note| !self.provenance.assumptions.contains(note));
             new.for_each(|note| others.entry(note).or_default().push(format!("\"{name}\"")));
         }
-        let others =
-            others.into_iter().map(|(note, names)| format!("For {}: {note}", names.join(", ")));
+        // The keys that a claim changes stand beside its verdict.
+        let is_listed = |note: &str| {
+            note.starts_with(AS_PLAYED)
+                && self.provenance.assumptions.iter().any(|own| own.starts_with(AS_PLAYED))
+        };
+        let others = others.into_iter().filter(|(note, _)| !is_listed(note)).map(
+            |(note, names)| match names.len() {
+                1..=3 => format!("For {}: {note}", names.join(", ")),
+                many => format!("For {many} of the claims or variants: {note}"),
+            },
+        );
         self.provenance.assumptions.iter().cloned().chain(others).collect()
     }
 

@@ -15,6 +15,7 @@ const MANIFEST: &str = "report.json";
 
 /// A report's files, in memory.
 pub struct Folder {
+    /// The last lists them all, so that the next run knows what it may replace.
     files: Vec<(String, Vec<u8>)>,
 }
 
@@ -40,10 +41,24 @@ impl Folder {
         Self { files }
     }
 
+    pub(super) fn of_files(files: Vec<(String, Vec<u8>)>) -> Self {
+        Self { files }
+    }
+
+    /// The files that writing would change or add. Line endings do not count.
+    pub fn stale(&self, folder: &Path) -> Vec<String> {
+        let plain =
+            |bytes: &[u8]| bytes.iter().copied().filter(|&byte| byte != b'\r').collect::<Vec<u8>>();
+        let differs = |(name, bytes): &&(String, Vec<u8>)| {
+            !fs::read(folder.join(name)).is_ok_and(|old| plain(&old) == plain(bytes))
+        };
+        self.files.iter().filter(differs).map(|(name, _)| name.clone()).collect()
+    }
+
     /// Writes every file beside its place, and only then moves them in. Files of the earlier
     /// report that this one lacks are removed. No other file is touched.
     pub fn write(&self, folder: &Path) -> Result<()> {
-        let earlier = earlier_files(folder);
+        let earlier = earlier_files(&folder.join(&self.files[self.files.len() - 1].0));
         let is_foreign = |name: &&String| {
             let path = folder.join(name);
             path.is_dir()
@@ -61,10 +76,11 @@ impl Folder {
         fs::create_dir_all(folder).map_err(unwritten)?;
         let staging =
             tempfile::Builder::new().prefix(".writing-").tempdir_in(folder).map_err(unwritten)?;
-        for (name, bytes) in &self.files {
-            fs::write(staging.path().join(name), bytes).map_err(unwritten)?;
+        for (index, (name, bytes)) in self.files.iter().enumerate() {
+            fs::write(staging.path().join(index.to_string()), bytes).map_err(unwritten)?;
             // On Windows a file that is open in a spreadsheet cannot be replaced. Find that out first.
             let target = folder.join(name);
+            target.parent().map(fs::create_dir_all).transpose().map_err(unwritten)?;
             if target.exists() {
                 fs::OpenOptions::new().append(true).open(&target).map_err(|cause| {
                     Error::file("replace", &target, &cause)
@@ -76,28 +92,29 @@ impl Folder {
             // One that is gone already, or locked, does the new report no harm.
             let _ = fs::remove_file(folder.join(stale));
         }
-        self.files.iter().try_for_each(|(name, _)| {
-            fs::rename(staging.path().join(name), folder.join(name)).map_err(unwritten)
+        self.files.iter().enumerate().try_for_each(|(index, (name, _))| {
+            fs::rename(staging.path().join(index.to_string()), folder.join(name)).map_err(unwritten)
         })
     }
 }
 
-/// The plain file names that the folder's `report.json` lists.
-fn earlier_files(folder: &Path) -> Vec<String> {
-    let manifest: Value = fs::read(folder.join(MANIFEST))
+/// The plain file names that a report's or a ledger's JSON lists.
+fn earlier_files(manifest: &Path) -> Vec<String> {
+    let manifest: Value = fs::read(manifest)
         .ok()
         .and_then(|bytes| serde_json::from_slice(&bytes).ok())
         .unwrap_or_default();
-    let names = manifest["scenarios"][0]["files"]
-        .as_array()
+    let list = manifest.get("files").unwrap_or(&manifest["scenarios"][0]["files"]);
+    let is_plain = |name: &&str| {
+        let name = name.strip_prefix("charts/").unwrap_or(name);
+        !name.contains(['/', '\\'])
+            && name.rsplit_once('.').is_some_and(|(stem, _)| super::is_safe_file_stem(stem))
+    };
+    list.as_array()
         .into_iter()
         .flatten()
-        .filter_map(Value::as_str);
-    names
-        .filter(|name| {
-            name.rsplit_once('.').is_some_and(|(stem, _)| super::is_safe_file_stem(stem))
-        })
-        .filter(|name| !name.contains(['/', '\\']))
+        .filter_map(Value::as_str)
+        .filter(is_plain)
         .map(str::to_owned)
         .collect()
 }

@@ -1,15 +1,23 @@
 //! What a study found, and the forms in which it is shown: JSON, text, charts, a page and files.
 
 mod caption;
+mod card;
 mod chart;
 mod comparison;
 mod digits;
+mod document;
+mod explained;
 mod files;
 mod grid;
 mod html;
+mod ledger;
+mod long_table;
+mod markup;
 mod names;
+mod observed;
 mod pivot;
 mod sheets;
+mod table;
 pub mod terminal;
 mod tuning;
 mod words;
@@ -19,9 +27,13 @@ use serde::Serialize;
 use serde_json::Value;
 
 pub use comparison::{Change, Comparison, Status};
+pub use explained::{Explained, Member};
 pub use files::{Folder, write_whole};
 pub use grid::{Dimension, SweptKey, combination, coordinates, led_by};
+pub use ledger::Ledger;
+pub use markup::Markup;
 pub use names::is_safe_file_stem;
+pub use observed::{Fit, FitRow, Impossible, Observed};
 pub use tuning::{Effect, Lever, Sensitivity, Trial, Tuned};
 pub use words::settings;
 
@@ -30,7 +42,7 @@ use crate::bounds::Bounds;
 use crate::expr::Statistic;
 use crate::games::Provenance;
 use crate::rational::Rational;
-use crate::scenario::{Stated, Style, Verdict};
+use crate::scenario::{Filing, Remarks, Stated, Style, Verdict};
 use crate::stats::{Estimate, Odds};
 
 /// The version of the JSON's shape. Fields may be added without changing it.
@@ -66,6 +78,8 @@ impl Report {
 #[derive(Clone, Debug, Serialize)]
 pub struct Findings {
     pub title: String,
+    #[serde(flatten)]
+    pub filing: Filing,
     pub model: &'static str,
     pub seed: u64,
     pub samples: u64,
@@ -93,12 +107,18 @@ pub struct Findings {
     pub sensitivity: Option<Sensitivity>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tuned: Option<Tuned>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub explained: Option<Explained>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub observed: Option<Observed>,
     pub warnings: Vec<String>,
     /// The files that were written. The next run may replace these and no others.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<String>,
     #[serde(skip)]
     pub samples_are: &'static str,
+    #[serde(skip)]
+    pub rerun: Rerun,
     #[serde(skip)]
     pub base_name: String,
     /// The sweep's keys, then the variant.
@@ -107,6 +127,14 @@ pub struct Findings {
     /// The fewest that any point of the sweep had.
     #[serde(skip)]
     pub samples_at_points: u64,
+}
+
+/// Commands for a reader. Both are empty if the scenario was not run from the command line.
+#[derive(Clone, Debug, Default)]
+pub struct Rerun {
+    pub command: String,
+    /// Up to the choice of a sample.
+    pub explain: String,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -223,10 +251,13 @@ pub struct Judgement {
     pub expect: Verdict,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub samples_needed: Option<u64>,
+    /// A sample that refutes it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub source: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub note: Option<String>,
+    pub counterexample: Option<u64>,
+    /// Its place among the scenario's claims, from 1.
+    pub number: usize,
+    #[serde(flatten)]
+    pub remarks: Remarks,
     /// The name of its chart, without an extension.
     pub file: String,
     #[serde(skip)]
@@ -342,6 +373,11 @@ pub struct Summary {
     pub min: f64,
     pub median: Option<f64>,
     pub max: f64,
+    /// The first samples with those values. Where a column splits them, only the most extreme group has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min_sample: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_sample: Option<u64>,
 }
 
 #[derive(Clone, Debug, Serialize)]

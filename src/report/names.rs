@@ -21,7 +21,7 @@ pub fn is_safe_file_stem(stem: &str) -> bool {
 }
 
 /// Whole words, as many as fit.
-fn slug(text: &str) -> String {
+pub(super) fn slug(text: &str) -> String {
     let text = text.to_lowercase().replace('\'', "");
     let mut slug = String::new();
     for word in text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
@@ -59,6 +59,9 @@ impl Findings {
         files.extend(self.plots.iter_mut().map(|plot| &mut plot.file).zip(titles));
         for comparison in &mut self.comparisons {
             files.push((&mut comparison.file, format!("changes {}", comparison.variant)));
+        }
+        for fit in self.observed.iter_mut().flat_map(|observed| &mut observed.columns) {
+            files.push((&mut fit.file, format!("observed {}", fit.column)));
         }
         // Names that the user chose come first, so that they are kept as they are.
         files.sort_by_key(|(file, _)| file.is_empty());

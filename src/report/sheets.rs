@@ -4,7 +4,8 @@ use super::grid::places;
 use super::names::PIVOT;
 use super::pivot::Pivot;
 use super::{
-    Change, Comparison, Distribution, Effect, Entry, Finding, Findings, Lever, Sensitivity, words,
+    Change, Comparison, Distribution, Effect, Entry, Finding, Findings, FitRow, Lever, Sensitivity,
+    words,
 };
 use crate::stats::Estimate;
 use crate::tables::{Field, csv};
@@ -33,17 +34,20 @@ pub fn all(findings: &Findings) -> Vec<(String, Vec<u8>)> {
         .sensitivity
         .iter()
         .for_each(|sensitivity| add(&sensitivity.file, sensitivity_csv(sensitivity)));
+    for fit in findings.observed.iter().flat_map(|observed| &observed.columns) {
+        add(&fit.file, fit_csv(&fit.rows));
+    }
     if !findings.results.is_empty() {
         add("results", results_csv(findings));
     }
     sheets
 }
 
-fn texts<T>(rows: &[T], of: impl Fn(&T) -> Option<String>) -> Field {
+pub fn texts<T>(rows: &[T], of: impl Fn(&T) -> Option<String>) -> Field {
     Field::Text(rows.iter().map(of).collect())
 }
 
-fn numbers<T>(rows: &[T], of: impl Fn(&T) -> Option<f64>) -> Field {
+pub fn numbers<T>(rows: &[T], of: impl Fn(&T) -> Option<f64>) -> Field {
     Field::Number(rows.iter().map(|row| of(row).filter(|number| number.is_finite())).collect())
 }
 
@@ -60,11 +64,11 @@ fn estimates<'a, T>(
     ]
 }
 
-fn word(value: impl serde::Serialize) -> Option<String> {
+pub fn word(value: impl serde::Serialize) -> Option<String> {
     serde_json::to_value(value).ok().as_ref().map(words::value)
 }
 
-const DIFFERENCE: [&str; 3] = ["difference", "difference_low", "difference_high"];
+pub const DIFFERENCE: [&str; 3] = ["difference", "difference_low", "difference_high"];
 
 fn distribution_csv(shown: &Distribution) -> Vec<u8> {
     let rows =
@@ -171,4 +175,16 @@ fn sensitivity_csv(Sensitivity { figures, .. }: &Sensitivity) -> Vec<u8> {
     columns.extend(estimates(DIFFERENCE, &rows, |(_, effect)| Some(effect.difference)));
     columns.push(("scaled", numbers(&rows, |(_, effect)| Some(effect.scaled()))));
     csv(columns)
+}
+
+fn fit_csv(rows: &[FitRow]) -> Vec<u8> {
+    csv(vec![
+        ("value", texts(rows, |row| Some(row.value.clone()))),
+        ("count", numbers(rows, |row| Some(row.count as f64))),
+        ("share", numbers(rows, |row| Some(row.share))),
+        ("low", numbers(rows, |row| Some(row.interval.low))),
+        ("high", numbers(rows, |row| Some(row.interval.high))),
+        ("expected", numbers(rows, |row| Some(row.expected))),
+        ("is_off", texts(rows, |row| Some(row.is_off.to_string()))),
+    ])
 }

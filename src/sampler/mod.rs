@@ -9,6 +9,7 @@ mod moments;
 mod pair;
 mod program;
 mod tally;
+mod witness;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -20,6 +21,7 @@ pub use moments::Moments;
 pub use pair::{Moves, Pair, Paired};
 pub use program::Program;
 pub use tally::{MOST_CELLS, MOST_CELLS_EACH, MOST_GROUPS, Query, Tallies, Tally};
+pub use witness::Witnesses;
 
 use crate::block::{BLOCK, Block};
 use crate::error::{Error, Result};
@@ -27,7 +29,8 @@ use pair::Pairer;
 use program::{Worker, blocks};
 use tally::Counter;
 
-const CHUNK: u64 = 64 * BLOCK as u64;
+/// Samples that are in hand at once while they are being written.
+const MOST_UNWRITTEN: usize = 128 * BLOCK;
 const MOST_THREADS: usize = 1024;
 /// More variants than this take turns beside their base, so that their blocks stay in the cache.
 const MOST_IN_STEP: usize = 8;
@@ -86,7 +89,13 @@ impl<'a> Sampler<'a> {
                 Ok(())
             };
             let counted = (variants.len() + usize::from(first == 1)) as u64;
-            self.in_order(samples.clone(), counted, || workers(&batch), count, merge)?;
+            self.in_order(
+                samples.clone(),
+                (base.program, counted),
+                || workers(&batch),
+                count,
+                merge,
+            )?;
         }
         Ok(())
     }
@@ -130,12 +139,16 @@ impl<'a> Sampler<'a> {
             };
             Ok(blocks(chunk).map(fill).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
         };
-        // Writing is slower than sampling, so few chunks are in hand at once.
-        let at_once =
-            (2 * CHUNK as usize / program.columns.group.unwrap_or(1)).next_multiple_of(BLOCK);
+        let at_once = (MOST_UNWRITTEN / program.columns.group.unwrap_or(1)).next_multiple_of(BLOCK);
         for start in (0..samples).step_by(at_once) {
             let samples = start..samples.min(start + at_once as u64);
-            self.in_order(samples, 1, || Worker::new(program, &wanted), collect, &mut take)?;
+            self.in_order(
+                samples,
+                (program, 1),
+                || Worker::new(program, &wanted),
+                collect,
+                &mut take,
+            )?;
         }
         Ok(())
     }
@@ -145,12 +158,13 @@ impl<'a> Sampler<'a> {
     fn in_order<W, T: Send>(
         &self,
         samples: Range<u64>,
-        programs: u64,
+        (program, programs): (&Program, u64),
         start: impl Fn() -> W + Sync,
         work: impl Fn(&mut W, Range<u64>) -> Result<T> + Sync,
         merge: impl FnMut(T) -> Result<()> + Send,
     ) -> Result<()> {
-        let chunks = samples.start / CHUNK..samples.end.div_ceil(CHUNK);
+        let size = program.model.blocks_in_chunk() * BLOCK as u64;
+        let chunks = samples.start / size..samples.end.div_ceil(size);
         let unclaimed = AtomicU64::new(chunks.start);
         let merger = Mutex::new(Merger {
             due: chunks.start,
@@ -165,7 +179,7 @@ impl<'a> Sampler<'a> {
                 if index >= chunks.end {
                     break;
                 }
-                let chunk = samples.start.max(index * CHUNK)..samples.end.min((index + 1) * CHUNK);
+                let chunk = samples.start.max(index * size)..samples.end.min((index + 1) * size);
                 let result = work(worker.get_or_insert_with(&start), chunk.clone());
                 self.progress.advance((chunk.end - chunk.start) * programs);
                 let has_failed = result.is_err();

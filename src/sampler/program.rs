@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::block::{BLOCK, Block, Columns, Type, Values};
+use crate::block::{BLOCK, Block, Columns, Story, Type, Values};
 use crate::error::Result;
 use crate::expr::{Evaluator, Expr, Formula, Rows};
 use crate::games::{Generator, Model};
@@ -16,6 +16,19 @@ pub struct Program {
     pub seed: u64,
     /// Whether its outcomes are enumerated in place of sampled.
     pub is_exact: bool,
+}
+
+impl Program {
+    /// Draws one sample again, with every column and its story. Gives its row, and each member's block.
+    pub fn replay(&self, sample: u64) -> Result<(usize, Vec<Block>)> {
+        let mut worker = Worker::new(self, &vec![true; self.columns.len()]);
+        let (index, row) = (sample / BLOCK as u64, (sample % BLOCK as u64) as usize);
+        for block in worker.others.iter_mut().chain([&mut worker.block]) {
+            block.story = Some(Story { row, lines: Vec::new() });
+        }
+        worker.fill(index, &(row..row + 1))?;
+        Ok((row, [worker.block].into_iter().chain(worker.others).collect()))
+    }
 }
 
 /// The index of each block that holds any of `samples`, with the rows that do.

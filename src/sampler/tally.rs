@@ -6,6 +6,7 @@ use super::histogram::Histogram;
 use super::moments::Moments;
 use super::pair::Paired;
 use super::program::Worker;
+use super::witness::Witnesses;
 use crate::block::{Buffer, Type, Values, for_each_member};
 use crate::bounds::Bounds;
 use crate::error::Result;
@@ -88,6 +89,8 @@ pub struct Tally {
     pub sizes: Vec<u64>,
     /// For each group, unless every value has a cell of its own from the start.
     pub moments: Vec<Moments>,
+    /// For numbers and conditions.
+    pub witnesses: Witnesses,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -114,6 +117,7 @@ impl Tallies {
         self.pairs.iter_mut().zip(&other.pairs).for_each(|(ours, theirs)| ours.merge(theirs));
         for (ours, theirs) in self.each.iter_mut().zip(&other.each) {
             ours.histogram.merge(&theirs.histogram);
+            ours.witnesses.merge(&theirs.witnesses);
             ours.sizes.iter_mut().zip(&theirs.sizes).for_each(|(a, b)| *a += b);
             ours.moments.iter_mut().zip(&theirs.moments).for_each(|(a, b)| a.merge(b));
         }
@@ -139,7 +143,7 @@ enum Store {
 /// Counts one chunk.
 pub(super) struct Counter<'a> {
     queries: &'a [Query],
-    stores: Vec<Store>,
+    stores: Vec<(Store, Witnesses)>,
     totals: Tallies,
     scratch: Scratch,
 }
@@ -173,7 +177,7 @@ impl<'a> Counter<'a> {
         let scratch = Scratch::default();
         Self {
             queries,
-            stores: queries.iter().map(store).collect(),
+            stores: queries.iter().map(|query| (store(query), Witnesses::default())).collect(),
             totals: Tallies::default(),
             scratch,
         }
@@ -190,7 +194,7 @@ impl<'a> Counter<'a> {
     }
 
     pub fn finish(self) -> Tallies {
-        let tally = |(query, store): (&Query, Store)| {
+        let tally = |(query, (store, witnesses)): (&Query, (Store, Witnesses))| {
             let groups = query.groups();
             let (grid, is_set) = match store {
                 Store::Values(grid) => (grid, false),
@@ -200,6 +204,7 @@ impl<'a> Counter<'a> {
                         histogram,
                         sizes: moments.iter().map(|group| group.count).collect(),
                         moments,
+                        witnesses,
                     };
                 }
             };
@@ -217,6 +222,7 @@ impl<'a> Counter<'a> {
                 histogram: Histogram::of_counts(groups, grid.first.into(), counts),
                 sizes,
                 moments: Vec::new(),
+                witnesses,
             }
         };
         Tallies { each: self.queries.iter().zip(self.stores).map(tally).collect(), ..self.totals }
@@ -227,12 +233,13 @@ impl Scratch {
     fn count(
         &mut self,
         query: &Query,
-        store: &mut Store,
+        (store, witnesses): &mut (Store, Witnesses),
         worker: &mut Worker,
         rows: &Range<usize>,
     ) -> Result<()> {
         let is_grouped = self.assign_groups(query, worker, rows)?;
         let left_out = is_grouped.then_some(query.groups() as i32);
+        let (place, seen) = ((worker.rows().block, rows), witnesses.seen());
         match store {
             Store::Values(grid) => {
                 let first = grid.first;
@@ -246,6 +253,15 @@ impl Scratch {
                             nearest_i32(value) - first
                         });
                     }
+                }
+                if !matches!(query.of.ty, Type::Category(_)) && seen != Query::domain(&query.of) {
+                    let ends = [seen.low, seen.high].map(|end| (end - f64::from(first)) as i32);
+                    witnesses.watch(
+                        place,
+                        (&self.cells, first.into()),
+                        Some(&*self.groups).zip(left_out),
+                        ends,
+                    );
                 }
                 if let Some(left_out) = left_out {
                     let width = grid.cells as i32;
@@ -276,6 +292,12 @@ impl Scratch {
             }
             Store::Numbers(histogram, moments) => {
                 self.evaluate(&query.of, left_out, worker, rows)?;
+                witnesses.watch(
+                    place,
+                    (&self.values, 0.0),
+                    Some(&*self.groups).zip(left_out),
+                    [seen.low, seen.high],
+                );
                 let mut add = |group: usize, values: &[f64]| {
                     let part = Moments::of(values);
                     moments[group].merge(&part);

@@ -3,6 +3,7 @@
 //! Reading checks the file's shape. Names and expressions are checked later, against the model.
 
 mod band;
+mod claim;
 mod fields;
 mod read;
 mod script;
@@ -11,16 +12,16 @@ mod sweep;
 
 use std::path::PathBuf;
 
-use serde::Serialize;
-
 pub use band::{Band, Stated};
+pub use claim::{Claim, Filing, Kind, Remarks, Unchecked, Verdict};
 pub use read::{parse_count, parse_seed};
 pub use script::{Loop, Script, is_name};
 pub use setup::{MOST_MEMBERS, RuleSet, Setting, Setup, parse_group};
 pub use sweep::{MOST_CASES, Swept, parse_range, too_many_cases};
 
 use crate::bounds::Bounds;
-use crate::names::loose;
+use crate::error::{Error, Result};
+use crate::names::{Names, loose};
 use crate::source::{Located, Text};
 
 /// What to sample, and what to ask about the samples.
@@ -28,6 +29,7 @@ use crate::source::{Located, Text};
 pub struct Scenario {
     pub(crate) path: Option<PathBuf>,
     pub(crate) title: String,
+    pub(crate) filing: Filing,
     pub(crate) model: Text,
     /// `None` samples until the claims are decided.
     pub(crate) samples: Option<u64>,
@@ -56,6 +58,7 @@ impl Scenario {
         Self {
             path: None,
             title: model.value.clone(),
+            filing: Filing::default(),
             model,
             samples: None,
             seed: 1,
@@ -76,6 +79,7 @@ impl Scenario {
     /// The same samples, with no variants or sweep and nothing asked.
     pub(crate) fn bare(&self) -> Self {
         Self {
+            filing: Filing::default(),
             variants: Vec::new(),
             sweep: Vec::new(),
             questions: Vec::new(),
@@ -83,6 +87,38 @@ impl Scenario {
             tables: Vec::new(),
             ..self.clone()
         }
+    }
+
+    /// The samples of one variant, or of one claim's own run, with nothing asked.
+    pub(crate) fn narrowed(&self, variant: Option<&Text>, claim: Option<usize>) -> Result<Self> {
+        let claims = || self.questions.iter().filter_map(|question| question.claim.as_ref());
+        let lacking = || {
+            Error::new(format!(
+                "claims are numbered from 1, and this scenario has {}",
+                claims().count()
+            ))
+        };
+        let claim = claim
+            .map(|number| claims().nth(number.wrapping_sub(1)).ok_or_else(lacking))
+            .transpose()?;
+        let mut bare = self.bare();
+        if let Some(name) = variant.or(claim.and_then(|claim| claim.variant.as_ref())) {
+            let mut names: Names = self
+                .variants
+                .iter()
+                .map(|variant| &*variant.name)
+                .chain([&self.base_name])
+                .collect();
+            names.alias(self.variants.len(), "base");
+            if let Some(variant) = self.variants.get(names.find("variant", name)?) {
+                bare.setup = bare.setup.under(&variant.changes);
+            }
+        }
+        if let Some(claim) = claim {
+            bare.setup = bare.setup.under(&claim.adjustments);
+        }
+        bare.setup.exact = None;
+        Ok(bare)
     }
 
     /// The measure that `text` names, or else `text` itself.
@@ -109,61 +145,6 @@ pub struct Question {
     pub name: Option<String>,
     pub measure: Text,
     pub claim: Option<Claim>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Claim {
-    pub says: String,
-    pub source: Option<String>,
-    pub note: Option<String>,
-    pub is: Text,
-    pub within: Option<Text>,
-    pub expect: Verdict,
-    /// What this claim's own run changes.
-    pub adjustments: Setup,
-    /// The variant that it is about, if it is not about the scenario itself.
-    pub variant: Option<Text>,
-    /// Whether `is` gives that variant's difference from the base.
-    pub is_of_difference: bool,
-    /// Whether it is judged at each point of the sweep.
-    pub at_every_point: bool,
-}
-
-impl Claim {
-    pub fn new(measure: &Text, is: Text) -> Self {
-        Self {
-            says: format!("{} is {}", measure.value, is.value),
-            source: None,
-            note: None,
-            is,
-            within: None,
-            expect: Verdict::Supported,
-            adjustments: Setup::default(),
-            variant: None,
-            is_of_difference: false,
-            at_every_point: false,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Verdict {
-    Supported,
-    Refuted,
-    Inconclusive,
-}
-
-impl Verdict {
-    pub const ALL: [Self; 3] = [Self::Supported, Self::Refuted, Self::Inconclusive];
-
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Supported => "supported",
-            Self::Refuted => "refuted",
-            Self::Inconclusive => "inconclusive",
-        }
-    }
 }
 
 /// What to show, as a chart or a table.

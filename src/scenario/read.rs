@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::fields::{Field, Fields, parse_document};
 use super::{
-    Claim, Layout, Question, RuleSet, Scenario, Script, Setup, Style, Variant, Verdict, View,
-    parse_group,
+    Claim, Filing, Kind, Layout, Question, Remarks, RuleSet, Scenario, Script, Setup, Style,
+    Unchecked, Variant, Verdict, View, parse_group,
 };
 use crate::bounds::Bounds;
 use crate::error::{Error, Result};
@@ -21,15 +21,15 @@ const MOST_COUNT: f64 = 1e12;
 const MOST_BINS: u64 = 1_000;
 
 #[rustfmt::skip]
-const KEYS: [&str; 22] = [
+const KEYS: [&str; 25] = [
     "title", "model", "samples", "seed", "confidence", "tries", "rules", "game", "mods", "base_name",
     "request", "set", "columns", "measures", "claim", "chart", "table", "variant", "sweep", "repeat",
-    "group", "exact",
+    "group", "exact", "document", "doubt", "unchecked",
 ];
 #[rustfmt::skip]
-const CLAIM_KEYS: [&str; 15] = [
+const CLAIM_KEYS: [&str; 18] = [
     "says", "source", "note", "measure", "is", "within", "expect", "rules", "request", "set",
-    "variant", "difference", "at_every_point", "group", "exact",
+    "variant", "difference", "at_every_point", "group", "exact", "kind", "doubt", "highlight",
 ];
 const VARIANT_KEYS: [&str; 6] = ["name", "rules", "mods", "request", "set", "group"];
 /// A table takes the first eight.
@@ -82,6 +82,13 @@ impl Scenario {
         let mut scenario = Self {
             path: path.map(Path::to_path_buf),
             title: fields.string("title")?.or(stem).unwrap_or(defaults.title),
+            filing: Filing {
+                document: fields.string("document")?,
+                doubt: fields.string("doubt")?,
+                unchecked: fields
+                    .get("unchecked", |field| within_limit(field, field.tables(unchecked)))?
+                    .unwrap_or_default(),
+            },
             samples: fields
                 .get("samples", |field| parse_count("samples", &field.number_text()?))?,
             tries: fields.get("tries", |field| parse_count("tries", &field.number_text()?))?,
@@ -202,8 +209,13 @@ fn claim(fields: Fields) -> Result<Question> {
     let change = is_of_difference.then(|| format!("{} changes by {}", *measure, *plain.is));
     let claim = Claim {
         says: fields.string("says")?.or(change).unwrap_or(plain.says),
-        source: fields.string("source")?,
-        note: fields.string("note")?,
+        remarks: Remarks {
+            source: fields.string("source")?,
+            note: fields.string("note")?,
+            kind: fields.get("kind", |field| choose("kind", &field.text()?, &Kind::WORDS))?,
+            doubt: fields.string("doubt")?,
+            highlight: fields.get("highlight", Field::flag)?.unwrap_or_default(),
+        },
         is: plain.is,
         within: fields.get("within", Field::number_text)?,
         expect: expect.unwrap_or(plain.expect),
@@ -213,6 +225,15 @@ fn claim(fields: Fields) -> Result<Question> {
         at_every_point: fields.get("at_every_point", Field::flag)?.unwrap_or_default(),
     };
     Ok(Question { name: None, measure, claim: Some(claim) })
+}
+
+fn unchecked(fields: Fields) -> Result<Unchecked> {
+    let fields = fields.only(&["says", "why", "source"])?;
+    Ok(Unchecked {
+        says: fields.required("says", Field::text)?.value,
+        why: fields.required("why", Field::text)?.value,
+        source: fields.string("source")?,
+    })
 }
 
 fn view(fields: Fields, keys: &[&str]) -> Result<View> {

@@ -4,6 +4,7 @@ mod binomial;
 mod difference;
 mod estimate;
 mod exact;
+pub mod fit;
 mod odds;
 mod verdict;
 

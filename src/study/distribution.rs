@@ -9,10 +9,10 @@ use crate::block::Type;
 use crate::bounds::Bounds;
 use crate::expr::Expr;
 use crate::names::lower_first;
-use crate::number::{json, plain, round_step, without_noise};
+use crate::number::{plain, round_step, without_noise};
 use crate::rational::Rational;
 use crate::report::{Dimension, Distribution, Entry, Percentiles, Series, Summary};
-use crate::sampler::{Law, Moments, Outcomes, Query, Tally};
+use crate::sampler::{Law, Moments, Outcomes, Query, Tally, Witnesses};
 use crate::scenario::Layout;
 use crate::stats::clopper_pearson;
 use crate::tables::{Group, Row, Table};
@@ -37,10 +37,13 @@ pub fn distribution(
     let Shown { view, label, .. } = shown;
     let (first, range) = (counted[0].0, view.range.as_deref().copied());
     let ty = &first.of.ty;
-    let (mut tables, mut laws) = (Vec::new(), Vec::new());
+    let (mut tables, mut witnesses, mut laws) = (Vec::new(), Vec::new(), Vec::new());
     for (query, counts) in counted {
         match counts {
-            Counts::Sampled(tally) => tables.push(Table::new(tally, query.of.ty != Type::Real)),
+            Counts::Sampled(tally) => {
+                tables.push(Table::new(tally, query.of.ty != Type::Real));
+                witnesses.push(tally.witnesses);
+            }
             Counts::Exact(law) => laws.push(law),
         }
     }
@@ -69,7 +72,7 @@ pub fn distribution(
             Some(law) => {
                 law.groups.iter().map(|outcomes| (outcomes.index, reader.exact(outcomes))).collect()
             }
-            None => reader.sampled(&tables[index], &fine[index], alpha),
+            None => reader.sampled(&tables[index], &fine[index], witnesses[index], alpha),
         };
         for (group, own) in groups {
             series.push(Series {
@@ -152,7 +155,13 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn sampled(&self, table: &Table, fine: &[Group], alpha: f64) -> Vec<(usize, Series)> {
+    fn sampled(
+        &self,
+        table: &Table,
+        fine: &[Group],
+        witnesses: Witnesses,
+        alpha: f64,
+    ) -> Vec<(usize, Series)> {
         let table = table.coarsened(
             self.bin_width.map_or(1, |width| (width / table.cells.start(1)).round() as i64),
         );
@@ -166,7 +175,12 @@ impl Reader<'_> {
                 (values, Entry { count: Some(row.count), interval, ..entry })
             };
             let Moments { mean, seen, .. } = fine.moments;
+            let [min_sample, max_sample] = [witnesses.least, witnesses.greatest].map(|witness| {
+                witness.filter(|witness| witness.group == group.index).map(|witness| witness.sample)
+            });
             let summary = Summary {
+                min_sample,
+                max_sample,
                 mean,
                 sd: fine.moments.sd(),
                 min: seen.low,
@@ -211,9 +225,19 @@ impl Reader<'_> {
         let rows = outcomes.values.chunk_by(|a, b| bin(a.0) == bin(b.0)).map(entry).collect();
         let Bounds { low: min, high: max } = outcomes.span();
         let (mean, median) = (outcomes.mean().polished().into(), Some(outcomes.quantile(0.5)));
-        self.series(rows, Summary { mean, sd: Some(outcomes.sd()), min, median, max }, |level| {
-            outcomes.quantile(level)
-        })
+        self.series(
+            rows,
+            Summary {
+                mean,
+                sd: Some(outcomes.sd()),
+                min,
+                median,
+                max,
+                min_sample: None,
+                max_sample: None,
+            },
+            |level| outcomes.quantile(level),
+        )
     }
 
     /// Each row comes with the values that it holds.
@@ -256,16 +280,9 @@ impl Reader<'_> {
     }
 
     fn entry(&self, values: Bounds, is_bin: bool, share: f64, cumulative: f64) -> Entry {
-        let number = |value: f64| if *self.ty == Type::Whole { json(value) } else { value.into() };
         Entry {
-            value: match self.ty {
-                Type::Flag => (values.low == 1.0).into(),
-                Type::Category(names) | Type::Set(names) => {
-                    names.shown()[values.low as usize].as_str().into()
-                }
-                Type::Whole | Type::Real => number(values.low),
-            },
-            to: (self.ty.is_number() && is_bin).then(|| number(values.high)),
+            value: self.ty.json(values.low),
+            to: (self.ty.is_number() && is_bin).then(|| self.ty.json(values.high)),
             count: None,
             share,
             fraction: None,

@@ -10,7 +10,8 @@ use super::view::{Part, Shown};
 use crate::expr::Statistic;
 use crate::number::count;
 use crate::report::{Finding, Findings, Judgement, Variant, settings};
-use crate::scenario::{Stated, Verdict};
+use crate::sampler::Witnesses;
+use crate::scenario::{Band, Stated, Verdict};
 use crate::stats::{Estimate, Odds, samples_needed};
 
 /// Of the warnings that are about one point of a sweep.
@@ -29,6 +30,7 @@ impl Plan<'_> {
             .map(|(name, text)| (name.value.clone(), text.value.clone()));
         Findings {
             title: lab.scenario.title.clone(),
+            filing: lab.scenario.filing.clone(),
             model: lab.definition.name,
             seed: lab.scenario.seed,
             samples,
@@ -46,6 +48,9 @@ impl Plan<'_> {
             comparisons: Vec::new(),
             sensitivity: None,
             tuned: None,
+            explained: None,
+            observed: None,
+            rerun: Default::default(),
             warnings: own.warnings.clone(),
             files: Vec::new(),
             samples_are: lab.definition.samples_are,
@@ -204,10 +209,34 @@ impl Plan<'_> {
             expect: claim.expect,
             samples_needed: samples_needed(stated, &self.subject(asked, reading), reading.drawn)
                 .filter(|_| verdict == Verdict::Inconclusive && !reading.is_cut_short),
-            source: claim.source.clone(),
-            note: claim.note.clone(),
+            counterexample: counterexample(stated, asked.statistic, reading.witnesses)
+                .filter(|_| verdict == Verdict::Refuted && !claim.is_of_difference),
+            number: self.questions[..=asked.question]
+                .iter()
+                .filter(|question| question.claim.is_some())
+                .count(),
+            remarks: claim.remarks.clone(),
             file: String::new(),
             stated,
         })
     }
+}
+
+/// A sample that refutes a claim all by itself.
+fn counterexample(
+    stated: Stated,
+    statistic: Statistic,
+    Witnesses { least, greatest }: Witnesses,
+) -> Option<u64> {
+    let below = |band: Band| least.filter(|least| band.is_above(least.value));
+    let above = |band: Band| greatest.filter(|greatest| band.is_below(greatest.value));
+    let witness = match (stated, statistic) {
+        (Stated::Never, _) => greatest,
+        (Stated::Always, _) => least,
+        (Stated::Band(band), Statistic::Min) => below(band),
+        (Stated::Band(band), Statistic::Max) => above(band),
+        (Stated::Ends { least, greatest }, _) => below(least).or(above(greatest)),
+        (Stated::Band(_), _) => None,
+    };
+    witness.map(|witness| witness.sample)
 }

@@ -123,6 +123,11 @@ impl<'a> Lab<'a> {
         })
     }
 
+    /// The most samples that are drawn unasked.
+    pub(super) fn budget(&self) -> u64 {
+        self.definition.budget / self.scenario.setup.group.unwrap_or(1) as u64
+    }
+
     /// The change that a setting makes, whether its key is the rules, a request key or a figure.
     pub fn change(&self, Setting { key, value }: Setting) -> Result<Setup> {
         super::knob::Knob::parse(&key, self)?.turned_to(value)
@@ -198,6 +203,14 @@ impl Run {
                 self.samples_are, self.mishap
             )
         })
+    }
+
+    pub(super) fn mishap_of_one(&self) -> String {
+        format!(
+            "It is one of the {} that {}.",
+            self.samples_are.replace("had members that", "with members"),
+            self.mishap
+        )
     }
 
     pub fn mishaps(&self, failed: u64, capped: u64, samples: u64) -> Vec<String> {

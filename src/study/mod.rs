@@ -2,9 +2,11 @@
 
 mod cases;
 mod distribution;
+mod explain;
 mod findings;
 mod knob;
 mod lab;
+mod observed;
 mod patch;
 mod plan;
 mod run;
@@ -14,7 +16,9 @@ mod sweep;
 mod tune;
 mod view;
 
+pub use explain::{Wanted, explain};
 pub use lab::Lab;
+pub use observed::observed;
 pub use plan::{Plan, Purpose};
 pub use sensitivity::sensitivity;
 pub use tune::{Goal, tune};

@@ -119,7 +119,12 @@ impl<'a> Plan<'a> {
     fn ask(&mut self, question: usize) -> Result<()> {
         let Question { measure, claim, .. } = &self.questions[question].clone();
         let cases = match claim {
-            Some(claim) => self.cases_of(claim).map_err(|error| error.at(&measure.place))?,
+            Some(claim) => self.cases_of(claim).map_err(|error| match error.place() {
+                Some(_) => {
+                    error.help(format!("this is in the run of the claim \"{}\"", claim.says))
+                }
+                None => error.at(&measure.place),
+            })?,
             None => self.cases.grid(),
         };
         if self.asked.len() + cases.len() > MOST_RESULTS {

@@ -9,7 +9,7 @@ use super::plan::{Asked, Plan, Purpose};
 use crate::error::Result;
 use crate::expr::Statistic;
 use crate::report::{Comparison, Findings};
-use crate::sampler::{Sampler, Tallies};
+use crate::sampler::{Sampler, Tallies, Witnesses};
 use crate::scenario::Verdict;
 use crate::stats::{Estimate, difference, judge};
 
@@ -22,6 +22,7 @@ pub struct Reading {
     /// The base's estimate, and the difference from it.
     pub against_base: Option<(Estimate, Estimate)>,
     pub drawn: u64,
+    pub witnesses: Witnesses,
     /// Whether samples that were stopped at a limit could have made it anything.
     pub is_cut_short: bool,
 }
@@ -83,8 +84,7 @@ impl Plan<'_> {
     /// The sample counts at which the results may be looked at. They are fixed beforehand, and each
     /// has its share of the chance of error, so stopping at any of them is sound.
     fn looks(&self, has_claims: bool) -> Vec<u64> {
-        let lab = self.cases.lab;
-        let budget = lab.definition.budget / lab.scenario.setup.group.unwrap_or(1) as u64;
+        let budget = self.cases.lab.budget();
         match self.cases.lab.scenario.samples {
             Some(samples) => vec![samples],
             None if !has_claims => vec![FIRST_LOOK],
@@ -196,7 +196,15 @@ impl Plan<'_> {
             let pair = (&run.pairs[pair], &tallies.pairs[pair]);
             (base, difference(asked.statistic, [&base, &estimate], pair, tallies.samples, alpha))
         });
-        Some(Reading { estimate, against_base, drawn: tallies.samples, is_cut_short: is_open })
+        let witnesses =
+            tallies.each.get(gauge.query).map(|tally| tally.witnesses).unwrap_or_default();
+        Some(Reading {
+            estimate,
+            against_base,
+            witnesses,
+            drawn: tallies.samples,
+            is_cut_short: is_open,
+        })
     }
 
     /// The estimate that a claim is about.

@@ -164,6 +164,8 @@ fn grass_grows_more_slowly_as_the_day_fills() {
         runs(&format!("focus=anima_tree grass=kept days=1 hours=8 others_hours={}", hours - 8))
             .gives(&[("mean(grass)", grass)]);
     }
+    runs("focus=anima_tree grass=rituals hours=12 target_level=2 --set xp.per_point=0")
+        .gives(&[("mean(grass)", 20.0)]);
     // Two grass a day make twenty by the morning of day 11.
     for (days, rituals) in [(10, 0.0), (11, 1.0)] {
         runs(&format!("focus=anima_tree grass=rituals hours=12 days={days}"))

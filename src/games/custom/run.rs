@@ -1,9 +1,10 @@
 //! Running a recipe on a block: every row takes each step, and those that have finished ignore it.
 
-use crate::block::{BLOCK, Block, Buffer, Type, Values};
+use crate::block::{BLOCK, Block, Buffer, Story, Type, Values};
 use crate::error::Result;
 use crate::expr::{Evaluator, Formula, Recipe, Repeat, Rows, not_a_number};
 use crate::games::{Generator, Model};
+use crate::number::rounded;
 use crate::random::BlockId;
 use crate::simd::{update, update_with, update_with_two, vectorized};
 
@@ -19,6 +20,7 @@ impl Model for Custom {
             columns: vec![Values::zeroed(&Type::Real); columns],
             result: Buffer::default(),
             is_going: Buffer::default(),
+            story: None,
         })
     }
 
@@ -34,6 +36,7 @@ struct Runner<'a> {
     result: Buffer<f64>,
     /// One for a row that has not finished, and otherwise zero.
     is_going: Buffer<f64>,
+    story: Option<Story>,
 }
 
 impl Generator for Runner<'_> {
@@ -53,6 +56,7 @@ impl Generator for Runner<'_> {
             }
         }
 
+        self.story = block.story.take();
         update(&mut self.is_going, |_| 1.0);
         let starts = formulas.iter().chain(repeat.iter().flat_map(|repeat| &repeat.start));
         starts
@@ -62,6 +66,7 @@ impl Generator for Runner<'_> {
             self.run_loop(repeat, &needed, id)?;
             block.capped.extend((0..BLOCK).filter(|&row| self.is_going[row] == 1.0));
         }
+        block.story = self.story.take();
         for (out, own) in block.columns[..shown].iter_mut().zip(&mut self.columns) {
             match out {
                 Values::Unwanted => {}
@@ -81,6 +86,7 @@ impl Runner<'_> {
             {
                 self.assign(formula, id, step)?;
             }
+            self.tell(if step > 0 { &repeat.step[1..] } else { &[] }, needed, step);
             self.compute(&repeat.until, id, step)?;
             update_with(
                 &mut self.is_going,
@@ -93,6 +99,25 @@ impl Runner<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Notes what a step left, for the row that is being explained.
+    fn tell(&mut self, formulas: &[Formula], needed: &[bool], step: u32) {
+        let Some(Story { row, lines }) =
+            self.story.as_mut().filter(|story| self.is_going[story.row] == 1.0)
+        else {
+            return;
+        };
+        let describe = |Formula { column, what, expr }: &Formula| {
+            let value = match self.columns[column.0].json(&expr.ty, *row) {
+                serde_json::Value::String(name) => name,
+                other => other.as_f64().map_or(other.to_string(), rounded),
+            };
+            format!("{} = {value}", what.trim_matches('`'))
+        };
+        let values: Vec<String> =
+            formulas.iter().filter(|formula| needed[formula.column.0]).map(describe).collect();
+        lines.extend((!values.is_empty()).then(|| format!("Step {step}: {}.", values.join(", "))));
     }
 
     fn assign(&mut self, formula: &Formula, id: BlockId, step: u32) -> Result<()> {

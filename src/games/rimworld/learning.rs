@@ -115,8 +115,16 @@ impl Learning {
         mind * passion * self.rules.saturation_factor.max(1.0)
     }
 
+    /// An upper limit on the XP that a skill can take in before it is at the highest level.
+    pub fn most_xp(&self, days: f64) -> f64 {
+        let decay = self.rules.decay.iter().map(|decay| decay.0).fold(0.0, f64::max);
+        let forgetting: f64 =
+            self.rules.trait_decay.values().map(|factor| factor.0.max(1.0)).product();
+        self.costs.iter().sum::<f64>() + self.rules.debt + decay * forgetting * days
+    }
+
     /// Brings a skill up to `tick`, through decay and past midnights.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&self, skill: &mut Skill, mind: Mind, tick: i64) {
         let midnight = tick - tick % TICKS_A_DAY;
         if skill.time < midnight {
@@ -126,7 +134,7 @@ impl Learning {
         self.decay(skill, mind, tick);
     }
 
-    #[inline]
+    #[inline(always)]
     fn decay(&self, skill: &mut Skill, mind: Mind, tick: i64) {
         let since = std::mem::replace(&mut skill.time, tick);
         if skill.level < 10 {
@@ -150,7 +158,7 @@ impl Learning {
     }
 
     /// What one award of raw XP comes to.
-    #[inline]
+    #[inline(always)]
     pub fn credit(&self, skill: &Skill, mind: Mind, raw: f64) -> f64 {
         let saturation =
             if skill.today > self.rules.saturation_xp { self.rules.saturation_factor } else { 1.0 };
@@ -164,7 +172,7 @@ impl Learning {
         unsaturated + (full - unsaturated) * self.rules.saturation_factor
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn gain(&self, skill: &mut Skill, xp: f64) {
         skill.today += xp;
         skill.progress += xp;

@@ -45,6 +45,12 @@ pub fn all(findings: &mut Findings) -> Vec<(String, Scene)> {
     for sensitivity in findings.sensitivity.iter().filter(|found| !found.figures.is_empty()) {
         scenes.push((sensitivity.file.clone(), ranked::of_sensitivity(findings, sensitivity)));
     }
+    if let Some(observed) = &findings.observed {
+        let each = observed.columns.iter().take(MOST_CHARTS);
+        scenes.extend(
+            each.map(|fit| (fit.file.clone(), ranked::of_fit(findings, &observed.file, fit))),
+        );
+    }
     findings.warnings.extend(is_cut.then(|| {
         format!(
             "Only the first {MOST_CHARTS} charts and the first {MOST_CHARTS} claims were drawn."

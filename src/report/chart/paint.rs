@@ -25,12 +25,16 @@ fn pixel((x, y): (f64, f64)) -> (i32, i32) {
 
 impl Scene {
     pub fn paint(&self) -> Picture {
-        let (width, height) = pixel((WIDTH, self.bottom.ceil()));
-        let size = (width as u32, height as u32);
-        Picture { png: self.png(size), svg: self.svg(size) }
+        Picture { png: self.png(), svg: self.svg() }
     }
 
-    fn png(&self, (width, height): (u32, u32)) -> Vec<u8> {
+    fn size(&self) -> (u32, u32) {
+        let (width, height) = pixel((WIDTH, self.bottom.ceil()));
+        (width as u32, height as u32)
+    }
+
+    fn png(&self) -> Vec<u8> {
+        let (width, height) = self.size();
         let mut pixels = vec![0; width as usize * height as usize * 3];
         let page = BitMapBackend::with_buffer(&mut pixels, (width, height)).into_drawing_area();
         self.draw(&page, |(x, y), anchor, style, text| {
@@ -53,10 +57,10 @@ impl Scene {
         encode_png(&pixels, width, height)
     }
 
-    fn svg(&self, (width, height): (u32, u32)) -> String {
+    pub fn svg(&self) -> String {
         /// plotters divides the size of SVG text by this.
         const SHRINK: f64 = 1.24;
-        let mut svg = String::new();
+        let ((width, height), mut svg) = (self.size(), String::new());
         let page = SVGBackend::with_string(&mut svg, (width, height)).into_drawing_area();
         self.draw(&page, |at, anchor, style, text| {
             let across = match anchor {

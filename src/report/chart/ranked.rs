@@ -4,10 +4,12 @@ use super::axis::{Axis, name_below};
 use super::pretty;
 use super::scene::{Anchor, Area, Caption, INK, MARGIN, PALETTE, QUIET, Scene, TextStyle, WIDTH};
 use crate::bounds::Bounds;
-use crate::number::percent;
+use crate::number::{count, percent};
 use crate::report::digits::Unit;
 use crate::report::grid::{Dimension, combination, places};
-use crate::report::{Change, Comparison, Effect, Finding, Findings, Lever, Sensitivity};
+use crate::report::{
+    Change, Comparison, Effect, Finding, Findings, Fit, FitRow, Lever, Sensitivity, observed,
+};
 
 const MOST_BARS: usize = 120;
 /// Of each kind of change, so that a mod's many new traits leave room for what moved.
@@ -116,6 +118,39 @@ pub fn of_sensitivity(findings: &Findings, sensitivity: &Sensitivity) -> Scene {
     let mut notes = vec![format!("Measure: {}.", result.measure), sensitivity.summary(result)];
     notes.extend(sensitivity.scale_note());
     let mut scene = Scene::new(&sensitivity.title(result), &findings.title);
+    chart.draw(&mut scene, &mut notes);
+    scene.caption(findings, Caption::of(findings, false), notes);
+    scene
+}
+
+pub fn of_fit(findings: &Findings, file: &str, fit: &Fit) -> Scene {
+    const MOST_VALUES: usize = 30;
+    let line = |row: &FitRow| {
+        let seen = format!("{} seen{}", count(row.count), if row.is_off { ": OFF" } else { "" });
+        let bars = [
+            Bar { length: row.share, whisker: Some(row.interval), text: seen, colour: 0 },
+            Bar {
+                length: row.expected,
+                whisker: None,
+                text: observed::percent(row.expected),
+                colour: 1,
+            },
+        ];
+        (pretty(&row.value), bars.map(Some).into())
+    };
+    let chart = Ranked {
+        legend: vec!["Observed".to_owned(), "Expected".to_owned()],
+        lines: fit.rows.iter().take(MOST_VALUES).map(line).collect(),
+        unit: Unit::Share,
+        axis_name: format!("Share of {} observations", count(fit.observations)),
+    };
+    let mut notes = vec![format!(
+        "Observed in {file}. A value is off when its interval misses what is expected."
+    )];
+    notes.extend((fit.rows.len() > MOST_VALUES).then(|| {
+        format!("Of {} values, those that are off and the most common are shown.", fit.rows.len())
+    }));
+    let mut scene = Scene::new(&format!("{}: observed and expected", fit.label), &findings.title);
     chart.draw(&mut scene, &mut notes);
     scene.caption(findings, Caption::of(findings, false), notes);
     scene

@@ -55,6 +55,7 @@ impl Page {
                 self.more(groups.len().saturating_sub(MOST_GROUPS));
             }
         }
+        shown.extremes().iter().for_each(|extremes| self.hanging("  ", DIM, extremes));
     }
 
     fn bars(&mut self, shown: &Distribution, group: &Series) {

@@ -9,8 +9,14 @@ use anstyle::AnsiColor;
 pub use super::words::printable;
 pub use page::{BOLD, Page};
 
+use super::card::Card;
+use super::observed::percent;
 use super::pivot::Pivot;
-use super::{Change, Comparison, Distribution, Finding, Findings, Judgement, Lever, Sensitivity};
+use super::{
+    Change, Comparison, Distribution, Finding, Findings, FitRow, Judgement, Lever, Member,
+    Observed, Sensitivity,
+};
+use crate::number::count;
 use crate::scenario::Verdict;
 use page::{DIM, PLAIN};
 
@@ -22,7 +28,12 @@ impl Page {
     fn notes(&mut self, findings: &Findings) {
         self.blank();
         self.line(DIM, &findings.confidence_note());
-        findings.assumptions().iter().for_each(|note| self.line(DIM, note));
+        findings
+            .filing
+            .doubt
+            .iter()
+            .chain(&findings.assumptions())
+            .for_each(|note| self.line(DIM, note));
     }
 
     fn measures(&mut self, findings: &Findings, with_rerolls: bool) {
@@ -65,15 +76,23 @@ impl Page {
             PLAIN,
             &claim.says,
         );
-        let under = " ".repeat(16);
-        let with = findings
-            .adjustments(finding)
-            .map(|changes| format!(", with {changes}"))
-            .unwrap_or_default();
-        self.hanging(&under, DIM, &format!("{}{with}", finding.measure));
-        self.hanging(&format!("{under}claimed:  "), PLAIN, &claim.claimed());
+        let (under, card) = (" ".repeat(16), Card::new(findings, finding, claim));
+        self.hanging(&under, DIM, &card.measure);
+        self.hanging(&format!("{under}claimed:  "), PLAIN, &card.claimed);
         self.hanging(&format!("{under}measured: "), PLAIN, &finding.reading_in_a_line());
-        claim.advice(finding).into_iter().for_each(|advice| self.hanging(&under, PLAIN, &advice));
+        card.kind
+            .iter()
+            .for_each(|kind| self.hanging(&format!("{under}it "), PLAIN, kind.phrase()));
+        for (label, text) in
+            card.remarks.iter().filter(|(label, _)| !["Note", "Source"].contains(label))
+        {
+            let lead = if *label == "Advice" {
+                String::new()
+            } else {
+                format!("{}: ", label.to_lowercase())
+            };
+            self.hanging(&under, PLAIN, &format!("{lead}{text}"));
+        }
         if claim.verdict != claim.expect {
             self.hanging(
                 &under,
@@ -98,6 +117,50 @@ impl Page {
         }
     }
 
+    fn observed(&mut self, observed: &Observed) {
+        const MOST_SHOWN: usize = 3;
+        const MOST_ROWS: usize = 26;
+        for fit in observed.columns.iter().filter(|_| observed.columns.len() <= MOST_SHOWN) {
+            let row = |row: &FitRow| {
+                let [share, expected] = [row.share, row.expected].map(percent);
+                (
+                    row.value.clone(),
+                    format!(
+                        "{} seen ({share}), {expected} expected{}",
+                        count(row.count),
+                        if row.is_off { ": OFF" } else { "" }
+                    ),
+                )
+            };
+            self.heading(&fit.label);
+            self.terms(&fit.rows.iter().take(MOST_ROWS).map(row).collect::<Vec<_>>());
+            self.more(fit.rows.len().saturating_sub(MOST_ROWS));
+        }
+        self.heading(&observed.headline());
+        observed.findings().iter().for_each(|line| self.hanging("  ", PLAIN, line));
+    }
+
+    fn member(&mut self, member: &Member) {
+        /// At each end of a long story. The JSON has them all.
+        const MOST_LINES: usize = 200;
+        let left_out = MOST_LINES..member.story.len().saturating_sub(MOST_LINES);
+        for (index, line) in member.story.iter().enumerate() {
+            match left_out.contains(&index) {
+                true if index == MOST_LINES => self.hanging(
+                    "  ",
+                    DIM,
+                    &format!("{} more lines are in --json.", count(left_out.len() as u64)),
+                ),
+                true => {}
+                false => self.hanging("  ", PLAIN, line),
+            }
+        }
+        if !member.story.is_empty() {
+            self.blank();
+        }
+        self.terms(&member.card());
+    }
+
     fn sensitivity(&mut self, sensitivity: &Sensitivity, result: &Finding) {
         self.heading(&sensitivity.title(result));
         self.line(PLAIN, &sensitivity.summary(result));
@@ -115,6 +178,7 @@ pub fn summary(findings: &Findings, most_changes: usize) -> String {
     let mut page = Page::new();
     page.line(BOLD, &findings.title);
     page.caption(findings);
+    findings.observed.iter().for_each(|observed| page.observed(observed));
     for (index, shown) in findings.distributions.iter().enumerate() {
         // A second form of the same chart would look no different here.
         let same = |other: &Distribution| {
@@ -150,7 +214,12 @@ pub fn verdicts(findings: &Findings) -> String {
     page.line(BOLD, &findings.title);
     page.caption(findings);
     findings.claims().for_each(|(finding, claim)| page.claim(findings, finding, claim));
-    findings.assumptions().iter().for_each(|note| page.line(DIM, note));
+    findings
+        .filing
+        .doubt
+        .iter()
+        .chain(&findings.assumptions())
+        .for_each(|note| page.line(DIM, note));
     page.blank();
     page.finish()
 }
@@ -180,5 +249,31 @@ pub fn tuning(findings: &Findings) -> String {
     }
     page.caption(findings);
     page.notes(findings);
+    page.finish()
+}
+
+/// What `explain` prints.
+pub fn explanation(findings: &Findings) -> String {
+    let mut page = Page::new();
+    match &findings.explained {
+        None => page.line(
+            BOLD,
+            &format!("None of the first {} samples meets the condition.", count(findings.samples)),
+        ),
+        Some(explained) => {
+            page.line(BOLD, &format!("Sample {} of \"{}\"", explained.sample, findings.title));
+            explained.mishap.iter().for_each(|mishap| page.line(PLAIN, mishap));
+            for (index, member) in
+                [&explained.first].into_iter().chain(&explained.other_members).enumerate()
+            {
+                if findings.provenance.group.is_some() {
+                    page.heading(&format!("Member {}", index + 1));
+                }
+                page.member(member);
+            }
+        }
+    }
+    page.blank();
+    page.caption(findings);
     page.finish()
 }

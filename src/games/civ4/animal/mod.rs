@@ -44,10 +44,9 @@ pub const DEFINITION: Definition = Definition {
 "Tiles from the start" = "mean(distance)"
 
 [[claim]]
-says = "An animal never walks onto a resource"
-measure = "P(tile == 'resource')"
-is = "never"
-request = { map = ["r.r", ".@.", "r.r"], moves = 1 }
+says = "An animal sets off north one time in eight"
+measure = "P(first_move == 'north')"
+is = "12% to 13%"
 "#,
     records: super::records,
     build,

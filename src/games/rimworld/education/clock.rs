@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::games::request::Request;
 use crate::games::rimworld::{TICKS_A_DAY, TICKS_AN_HOUR};
 use crate::games::rowwise::{Number, Numbers, Sample};
-use crate::random::Stream;
+use crate::random::Waits;
 
 pub struct Schedule {
     /// Normal, very social and quiet, in the order of the day. Sleep follows.
@@ -13,7 +13,9 @@ pub struct Schedule {
     company: Number,
     /// For each tick of those hours, as of an exponential wait.
     hazards: [f64; 3],
-    interval: f64,
+    /// The rolls that one unit of hazard stands for.
+    rolls: [f64; 3],
+    interval: i64,
     pause: i64,
     retry: f64,
 }
@@ -38,11 +40,13 @@ impl Schedule {
         }
         let interval = f64::from(talk.ticks_between_rolls);
         let hazard = |mean: f64| -libm::log1p(-(interval / mean).min(1.0 - 1e-12)) / interval;
+        let hazards = [talk.normal_ticks, talk.social_ticks, talk.quiet_ticks].map(hazard);
         Ok(Self {
             hours,
             company: numbers.real(request, "company", 0.0, 1.0)?,
-            hazards: [talk.normal_ticks, talk.social_ticks, talk.quiet_ticks].map(hazard),
-            interval,
+            hazards,
+            rolls: hazards.map(|hazard| 1.0 / (hazard * interval)),
+            interval: interval as i64,
             pause: talk.pause_ticks.into(),
             retry: talk.ticks_between_retries.into(),
         })
@@ -63,14 +67,14 @@ impl Schedule {
 
 impl Clock<'_> {
     /// After speaking at `tick`. It may be `end` or later, which is never.
-    #[inline]
-    pub fn after(&self, tick: i64, end: i64, stream: &mut Stream) -> i64 {
-        self.from(tick + self.schedule.pause, end, stream)
+    #[inline(always)]
+    pub fn after(&self, tick: i64, end: i64, waits: &mut Waits) -> i64 {
+        self.from(tick + self.schedule.pause, end, waits)
     }
 
-    #[inline]
-    pub fn from(&self, mut tick: i64, end: i64, stream: &mut Stream) -> i64 {
-        let (schedule, mut left) = (self.schedule, stream.exponential());
+    #[inline(always)]
+    pub fn from(&self, mut tick: i64, end: i64, waits: &mut Waits) -> i64 {
+        let (schedule, mut left) = (self.schedule, waits.next());
         while tick < end {
             let (time, morning) = (tick % TICKS_A_DAY, tick - tick % TICKS_A_DAY);
             let Some(part) = self.ends.iter().position(|&end| time < end) else {
@@ -82,21 +86,19 @@ impl Clock<'_> {
                 (left, tick) = (left - hazard * length, morning + self.ends[part]);
                 continue;
             }
-            let wish =
-                tick + ((left / hazard / schedule.interval).floor() * schedule.interval) as i64;
+            let wish = tick + (left * schedule.rolls[part]) as i64 * schedule.interval;
             if self.company_hazard == f64::INFINITY {
                 return wish;
             }
             // With nobody near, the wish is kept until there is, or until the pawn falls quiet.
             let met = wish.saturating_add(
-                ((stream.exponential() / self.company_hazard).floor() * schedule.retry).min(1e15)
-                    as i64,
+                ((waits.next() / self.company_hazard).floor() * schedule.retry).min(1e15) as i64,
             );
             let kept_until = if self.ends[1] == TICKS_A_DAY { end } else { morning + self.ends[1] };
             if met == wish || met < kept_until {
                 return met;
             }
-            (tick, left) = (kept_until.max(wish + schedule.interval as i64), stream.exponential());
+            (tick, left) = (kept_until.max(wish + schedule.interval), waits.next());
         }
         end
     }

@@ -11,7 +11,7 @@ use crate::games::rimworld::TICKS_A_DAY;
 use crate::games::rimworld::learning::{Learning, MOST_LEVEL};
 use crate::games::rimworld::work::{SkillSet, skills_in};
 use crate::games::rowwise::{Number, Sample, Simulation};
-use crate::random::{BlockId, Decision, Stream, standard_normal};
+use crate::random::{BlockId, Decision, Stream, Waits, standard_normal};
 
 pub const TEACHER: usize = 0;
 pub const STUDENT: usize = 1;
@@ -59,12 +59,13 @@ impl Simulation for Education {
 
     fn play(&self, sample: &mut Sample, colony: &mut Colony) {
         self.gather(sample, colony);
-        let [mut timing, mut topics, mut luck] = [
+        let [timing, mut topics, mut luck] = [
             const { Decision::named("timing") },
             const { Decision::named("topics") },
             const { Decision::named("master") },
         ]
         .map(|decision| sample.stream(decision));
+        let mut timing = Waits::new(timing);
         let (clock, work_xp, size) =
             (self.schedule.of(sample), self.work_xp.map(|xp| sample.get(xp)), colony.pawns.len());
         colony.turns.clear();
@@ -144,7 +145,7 @@ impl Education {
     }
 
     /// A level as it stands now.
-    #[inline]
+    #[inline(always)]
     fn level(&self, colony: &mut Colony, pawn: usize, skill: usize, now: i64) -> i32 {
         let Pawn { skills, nature, .. } = &mut colony.pawns[pawn];
         if pawn >= self.held {
@@ -154,7 +155,7 @@ impl Education {
     }
 
     /// The skill that is taught, or else the Social XP of what is said instead.
-    #[inline]
+    #[inline(always)]
     fn topic(
         &self,
         colony: &mut Colony,
@@ -170,22 +171,22 @@ impl Education {
             eligible ^= SkillSet::from(gap < lesson.least_gap) << skill;
         }
         let [deep_talk, others] = colony.weights[speaker * colony.pawns.len() + listener];
-        let pick = |stream: &mut Stream| match skills_in(eligible)
-            .nth(stream.below(eligible.count_ones() as usize))
-        {
-            Some(skill) => (
-                skill,
-                lesson.weight(
-                    colony.pawns[speaker].skills[skill].passion
-                        + colony.pawns[listener].skills[skill].passion,
-                ),
-            ),
-            None => (0, 0.0),
+        let passions =
+            |skill: usize| [speaker, listener].map(|pawn| colony.pawns[pawn].skills[skill].passion);
+        let weighed = |skill: usize| (skill, lesson.weight(passions(skill).iter().sum()));
+        let has_choice = eligible & eligible.wrapping_sub(1) != 0;
+        let pick = |stream: &mut Stream| {
+            let nth = stream.below(eligible.count_ones() as usize);
+            skills_in(eligible).nth(nth).map_or((0, 0.0), weighed)
         };
         // The game asks for the weight to sum it, again as it walks the list, and a third time if that fell short.
-        let (first, weight) = pick(stream);
+        let (first, weight) = if has_choice {
+            pick(stream)
+        } else {
+            skills_in(eligible).next().map_or((0, 0.0), weighed)
+        };
         let mut roll = stream.unit() * (others + weight);
-        if roll > others && lesson.topic_is_redrawn && eligible.count_ones() > 1 {
+        if roll > others && lesson.topic_is_redrawn && has_choice {
             let (second, weight) = pick(stream);
             if roll - others <= weight {
                 return Ok(second);
@@ -277,7 +278,7 @@ impl Education {
         });
     }
 
-    #[inline]
+    #[inline(always)]
     fn practise_talking(&self, colony: &mut Colony, pawn: usize, raw: f64, now: i64) {
         if let Some(social) =
             self.social.filter(|social| colony.pawns[pawn].disabled >> social & 1 == 0)
@@ -289,7 +290,7 @@ impl Education {
     }
 
     /// Returns the XP that is credited, which a pawn whose levels are held does not keep.
-    #[inline]
+    #[inline(always)]
     fn award(
         &self,
         colony: &mut Colony,

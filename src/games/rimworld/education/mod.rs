@@ -124,8 +124,9 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
         numbers.real(request, "teacher_work_xp", 0.0, 1e6)?,
         numbers.real(request, "student_work_xp", 0.0, 1e6)?,
     ];
+    let held = request.get("hold").choice(&[("none", 0), ("teacher", 1), ("all", usize::MAX)])?;
     let education = Education {
-        held: request.get("hold").choice(&[("none", 0), ("teacher", 1), ("all", usize::MAX)])?,
+        held,
         compatibility: numbers.unless(
             request,
             "rolled",
@@ -140,7 +141,7 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
             &defs,
             &rules,
             &learning,
-            cast.size(),
+            (cast.size(), held),
             days,
             most_lessons,
         ),
@@ -157,7 +158,7 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
         rules,
     };
 
-    inputs.data.game += " with Pawn Education";
+    inputs.data.game += ", and the mod Pawn Education";
     inputs.warnings.extend(education.cast.why_no_lessons(skill, education.rules.lesson.least_gap));
     let unloaded = ["lesson.teacher_dividend", "lesson.student_burning"];
     inputs.warnings.extend(unloaded.into_iter().filter(|path| inputs.overrides.changed.contains_key(*path)).map(|path| {

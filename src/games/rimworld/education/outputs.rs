@@ -76,7 +76,7 @@ impl Outputs {
         defs: &Defs,
         rules: &Rules,
         learning: &Learning,
-        size: usize,
+        (size, held): (usize, usize),
         days: f64,
         most_lessons: Option<f64>,
     ) -> Self {
@@ -90,18 +90,20 @@ impl Outputs {
                 (raws.into_iter().fold(0.0, f64::max) * learning.greatest_factor() * times).ceil(),
             )
         };
-        let xp = [
+        let students = [(0, true), (0, false), (1, false), (2, false)]
+            .map(|(passion, master)| lesson.students_xp(MOST_LEVEL, passion, master));
+        let mut xp = [
             most_xp(
                 [1, 2].map(|passion| lesson.teachers_xp(lesson.least_gap, passion)).into(),
                 if size == 2 { taken.high } else { turns },
             ),
-            most_xp(
-                [(0, true), (0, false), (1, false), (2, false)]
-                    .map(|(passion, master)| lesson.students_xp(MOST_LEVEL, passion, master))
-                    .into(),
-                taken.high,
-            ),
+            most_xp(students.into(), taken.high),
         ];
+        // A student who keeps what it learns has no lessons at the highest level.
+        if held <= STUDENT {
+            xp[STUDENT].high =
+                xp[STUDENT].high.min(learning.most_xp(days) + most_xp(students.into(), 1.0).high);
+        }
         let [mood, opinion] = memory.greatest().map(|most| Bounds::new(0, most));
         let all_levels = f64::from(MOST_LEVEL) * (size * defs.skills.len()) as f64;
         let mut role = |role: usize, name: &str, other: &str| {

@@ -91,7 +91,10 @@ impl Grove {
         dice.fill(&self.penalty, day, &mut penalties)?;
         dice.fill(&self.others_hours, day, spare)?;
         for (run, (others, penalty)) in spare.iter().zip(penalties).enumerate() {
-            if runs.is_under_way(course, run) {
+            // Free levels come in the morning, and may end the run before anything grows.
+            let free = runs.today.free_levels.get(run).map_or(0, |&levels| levels as i32);
+            let reached = (runs.level(&course.ladder, run) + free).min(course.ladder.cap());
+            if course.ladder.start_of(reached) < course.goal {
                 let hours = runs.today.hours[run] + runs.today.idle_hours[run] + others;
                 let grown = self.rules.by_hours.at(hours) * (1.0 - penalty);
                 runs.standing_grass[run] += grown;

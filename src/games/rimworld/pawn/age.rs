@@ -18,7 +18,8 @@ pub struct Ages {
     pub gender: Discrete<usize>,
     pub source: Source,
     pub bounds: Bounds,
-    columns: [ColumnId; 3],
+    /// Gender, age and exact age.
+    pub columns: [ColumnId; 3],
 }
 
 pub enum Source {

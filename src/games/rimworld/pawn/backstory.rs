@@ -57,6 +57,21 @@ impl Backstories {
         Ok(Some(Self { by_age, choices, restriction_of: builder.restriction_of }))
     }
 
+    /// Whether a pawn of this age has an adulthood, if a pawn can be that old.
+    pub fn is_grown(&self, age: usize) -> Option<bool> {
+        self.by_age.get(age).map(|(_, is_grown)| *is_grown)
+    }
+
+    /// Whether any pawn can have this childhood (slot 0) or adulthood (slot 1).
+    pub fn can_give(&self, slot: usize, story: u32) -> bool {
+        self.choices.iter().flatten().any(|tables| {
+            let own = if slot == 0 { &tables.childhood[..] } else { &tables.adulthood };
+            let fixed =
+                tables.pair.iter().flat_map(Discrete::values).flatten().map(|pair| pair[slot]);
+            own.iter().flat_map(Discrete::values).chain(fixed).any(|given| given == story)
+        })
+    }
+
     #[inline]
     pub fn roll(&self, [faction, pair, childhood, adulthood]: [u64; 4], person: &mut Person) {
         let (choice, is_grown) = self.by_age[person.age];

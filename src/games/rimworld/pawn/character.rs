@@ -22,15 +22,18 @@ const MOST_IN_TEAM: usize = 100;
 
 pub struct Character {
     pub genomes: Genomes,
-    backstories: Option<Backstories>,
+    pub backstories: Option<Backstories>,
+    pub story_names: Names,
+    pub skill_names: Vec<String>,
     pub traits: Traits,
     pub skills: Skills,
     passions: Passions,
     pub tests: Tests,
     xenotype: ColumnId,
-    stories: [ColumnId; 2],
+    pub stories: [ColumnId; 2],
     fixed_bio: ColumnId,
-    trait_set: ColumnId,
+    pub trait_set: ColumnId,
+    pub most_traits: usize,
     trait_count: ColumnId,
     incapable: ColumnId,
 }
@@ -123,7 +126,9 @@ impl Character {
             columns.whole("trait_count", "Number of traits", Bounds::new(0, most_traits as f64));
         let incapable =
             columns.set("incapable", "Disabled work", WorkTags::NAMES.into_iter().collect());
-        let skills = Skills::new(subject, ages, &genomes, columns)?;
+        let mut skills = Skills::new(subject, ages, &genomes, columns)?;
+        skills.are_as_stored =
+            inputs.request.optional("stored_skills", |stored| stored.flag())? == Some(true);
         let passions = Passions::new(subject, columns)?;
 
         if kind.min_best_skill_level > MOST_LEVEL
@@ -171,6 +176,9 @@ impl Character {
         Ok(Self {
             genomes,
             backstories,
+            story_names,
+            skill_names: defs.skills.keys().cloned().collect(),
+            most_traits,
             traits,
             skills,
             passions,
@@ -263,6 +271,7 @@ impl Character {
             set[0] = person.incapable.tags.0.into();
         }
         self.skills.write(levels, block);
+        self.tell(people, levels, block);
         self.passions.write(id, people, &levels.stored, &self.traits, &self.genomes, block);
     }
 }

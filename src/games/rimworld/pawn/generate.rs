@@ -70,6 +70,13 @@ impl Pawns {
 }
 
 impl Model for Pawns {
+    fn objections(&self, row: &[Option<Vec<f64>>]) -> Vec<String> {
+        let age = self.ages.columns[1..]
+            .iter()
+            .find_map(|column| row[column.0].as_ref()?.first().copied());
+        self.character.iter().flat_map(|character| character.objections(row, age)).collect()
+    }
+
     fn generator(&self) -> Box<dyn Generator + '_> {
         Box::new(Team(vec![PawnGenerator::new(self)]))
     }
@@ -144,6 +151,13 @@ impl<'a> PawnGenerator<'a> {
     /// All that a test may read, for these rows.
     fn roll(&mut self, id: BlockId, rows: Vec<usize>, block: &mut Block) -> Result<()> {
         let pawns = self.pawns;
+        if let Some((story, character)) = block.story.as_ref().zip(pawns.character.as_ref()) {
+            for levels in [&mut self.levels, &mut self.trial_levels] {
+                levels.told.get_or_insert_with(|| {
+                    (story.row, vec![Default::default(); character.skills.len()])
+                });
+            }
+        }
         if let Source::Fixed(age) = &pawns.ages.source {
             age.fill(&mut self.evaluator, id, 0, &mut self.fixed_ages)?;
         }
@@ -157,6 +171,7 @@ impl<'a> PawnGenerator<'a> {
     /// Rolls the rest for the pawns that were kept, and fills the block.
     fn write(&mut self, id: BlockId, block: &mut Block) -> Result<()> {
         let pawns = self.pawns;
+        block.note(|row| self.people[row].introduction());
         if let Some(character @ Character { skills, traits, tests, .. }) = &pawns.character {
             let wanted = character.wanted_skills(block);
             if wanted != 0 {

@@ -12,10 +12,12 @@ mod filter;
 mod generate;
 mod genes;
 mod needs;
+mod objections;
 mod passions;
 mod person;
 mod rules;
 mod skills;
+mod story;
 mod subject;
 mod trait_table;
 mod traits;
@@ -101,6 +103,11 @@ pub const DEFINITION: Definition = Definition {
             "scenario_ages",
             "",
             "A scenario's age filter for starting pawns, in whole years, such as [20, 40]",
+        ),
+        key(
+            "stored_skills",
+            "",
+            "true gives levels as a save holds them: with no aptitudes, and disabled or not",
         ),
         key("scenario_traits", "", "Traits that a scenario forces on the finished pawn"),
         key("scenario_trait_chance", "", "The chance of each of those. By default 1"),

@@ -107,6 +107,13 @@ impl Passions {
 
         let coins = id.key(COINS, 0).words();
         let mut hand = vectorized!(self.buy_tokens(points, &coins));
+        block.note(|row| {
+            let bought = format!("{:.2} points buy {} major and {} minor", points[row], hand.majors[row], hand.minors[row]);
+            match (people[row].age as i32) < rules.ranked_from_age {
+                true => format!("Passions: {bought}, but a child's come from its growth moments."),
+                false => format!("Passions: {bought}. They go to any that a trait forces, and then to the best skills."),
+            }
+        });
         let upgrades = id.key(UPGRADES, 0);
         for (row, person) in people.iter().enumerate() {
             let genome = &genomes.all[person.genome];

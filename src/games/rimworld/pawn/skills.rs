@@ -25,6 +25,8 @@ pub struct Skills {
     final_curve: Curve,
     extra_levels: f64,
     aptitudes_are_stored: bool,
+    /// Whether the columns hold what a save does, and not what the game displays.
+    pub are_as_stored: bool,
     /// Those that the kind gives a range, and that must therefore not be disabled.
     pub ranged: SkillSet,
 }
@@ -57,6 +59,18 @@ pub struct Levels {
     pub shown: BySkill<i32>,
     base_rolls: BySkill<f64>,
     trait_gains: BySkill<i32>,
+    /// The row that is being explained, and how each of its skills came about.
+    pub told: Option<(usize, Vec<Steps>)>,
+}
+
+/// A skill's level after each step of its roll.
+#[derive(Clone, Copy, Default)]
+pub struct Steps {
+    pub base: f64,
+    pub with_backstories: f64,
+    pub with_traits: f64,
+    pub with_age: f64,
+    pub squeezed: f64,
 }
 
 impl Levels {
@@ -67,11 +81,15 @@ impl Levels {
             shown: zeros(),
             base_rolls: vec![[0.0; BLOCK]; skills],
             trait_gains: zeros(),
+            told: None,
         }
     }
 
     /// Takes some rows over from another attempt's.
     pub fn adopt(&mut self, other: &Self, rows: &[usize]) {
+        if other.told.as_ref().is_some_and(|(row, _)| rows.contains(row)) {
+            self.told.clone_from(&other.told);
+        }
         for skill in 0..self.stored.len() {
             for &row in rows {
                 self.stored[skill][row] = other.stored[skill][row];
@@ -182,6 +200,7 @@ impl Skills {
             final_curve: rules.final_curve.clone(),
             extra_levels: kind.extra_skill_levels.into(),
             aptitudes_are_stored: rules.aptitudes_are_stored,
+            are_as_stored: false,
         })
     }
 
@@ -250,6 +269,8 @@ impl Skills {
                 }
             }
             levels.base_rolls[index] = x;
+            let row = levels.told.as_ref().map_or(0, |(row, _)| *row);
+            let base = x[row];
 
             for (nth, (layer, stories)) in skill
                 .gains
@@ -271,9 +292,20 @@ impl Skills {
             update_with_two(&mut y, &multiplier_spread, &words, |_, spread, word| {
                 spread * unit(word)
             });
+            let with_backstories = x[row];
             update_with(&mut x, &levels.trait_gains[index], |x, gain| x + f64::from(gain));
+            let with_traits = x[row];
             update_with_two(&mut x, &least_multiplier, &y, |x, least, more| x * (least + more));
             self.final_curve.apply(&x, &mut y);
+            if let Some((_, steps)) = &mut levels.told {
+                steps[index] = Steps {
+                    base,
+                    with_backstories,
+                    with_traits,
+                    with_age: x[row],
+                    squeezed: y[row],
+                };
+            }
 
             if self.aptitudes_are_stored {
                 y.iter_mut()
@@ -332,16 +364,14 @@ impl Skills {
     }
 
     pub fn write(&self, levels: &Levels, block: &mut Block) {
+        let written = if self.are_as_stored { &levels.stored } else { &levels.shown };
         for (index, skill) in self.each.iter().enumerate() {
-            block.put_whole(skill.level, levels.shown[index].iter().copied());
+            block.put_whole(skill.level, written[index].iter().copied());
             block.put_real(skill.base_roll, levels.base_rolls[index].iter().copied());
         }
         if let Some(total) = block.whole(self.total) {
             total.fill(0);
-            levels
-                .shown
-                .iter()
-                .for_each(|shown| update_with(total, shown, |sum, level| sum + level));
+            written.iter().for_each(|shown| update_with(total, shown, |sum, level| sum + level));
         }
     }
 }

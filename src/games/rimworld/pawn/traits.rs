@@ -283,6 +283,12 @@ impl Traits {
         drawn.find(|&id| !has_member(barred, id) && self.suits(id, person, too_young, threshold))
     }
 
+    /// Whether a pawn can come by it without a roll, and so beside a rival.
+    pub fn can_be_forced(&self, id: usize) -> bool {
+        let by_stories = self.stories.iter().flat_map(|story| &story.forced);
+        self.forced.iter().chain(&self.late).chain(by_stories).any(|&forced| forced == id)
+    }
+
     /// What no pawn of this request can roll.
     pub fn never_rolled(&self) -> &[u64] {
         &self.stories[0].barred

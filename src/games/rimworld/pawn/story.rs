@@ -1,0 +1,77 @@
+//! How one pawn came about, in words.
+
+use super::character::Character;
+use super::person::{Held, Origin, Person};
+use super::skills::{Levels, Steps};
+use crate::block::Block;
+
+impl Person {
+    pub fn introduction(&self) -> String {
+        let gender = ["Male", "Female", "Without a gender"][self.gender];
+        let attempt = match self.attempts {
+            1 => String::new(),
+            kept => format!(
+                " This is attempt {kept}: the earlier ones failed a test, and were thrown away."
+            ),
+        };
+        format!("{gender}, aged {}.{attempt}", self.age)
+    }
+}
+
+impl Character {
+    pub fn tell(&self, people: &[Person], levels: &Levels, block: &mut Block) {
+        let Some((row, steps)) = &levels.told else { return };
+        let person = &people[*row];
+        let [childhood, adulthood] = person.stories.map(|story| &self.story_names.shown()[story]);
+        let fixed =
+            if person.has_fixed_pair { ", as one of the game's fixed characters" } else { "" };
+        block.note(|_| {
+            format!(
+                "Xenotype: {}.",
+                self.genomes.names.shown()[self.genomes.all[person.genome].xenotype]
+            )
+        });
+        block.note(|_| format!("Childhood: {childhood}. Adulthood: {adulthood}{fixed}."));
+        person.traits.iter().for_each(|&held| block.note(|_| self.tell_trait(held)));
+        for (skill, (name, steps)) in self.skill_names.iter().zip(steps).enumerate() {
+            let (stored, shown) = (levels.stored[skill][*row], levels.shown[skill][*row]);
+            let ending = match shown == stored {
+                _ if person.disabled >> skill & 1 == 1 => ", but it is disabled".to_owned(),
+                false => format!(", shown as {shown} with aptitudes"),
+                true => String::new(),
+            };
+            block.note(|_| format!("{name} {stored}{ending}: {}.", tell_steps(steps, stored)));
+        }
+    }
+
+    fn tell_trait(&self, held: Held) -> String {
+        let origin = match held.origin {
+            Origin::Forced => "forced by a backstory, the kind or the request",
+            Origin::Rolled => "rolled",
+            Origin::Gene => "from a gene",
+            Origin::Scenario => "from the scenario",
+        };
+        let fate = match held {
+            Held { is_removed: true, .. } => ", and removed by the scenario",
+            Held { is_suppressed: true, .. } => ", and suppressed",
+            _ => "",
+        };
+        format!("Trait: {}, {origin}{fate}.", self.traits.table.names.shown()[held.id])
+    }
+}
+
+fn tell_steps(steps: &Steps, stored: i32) -> String {
+    let Steps { base, with_backstories, with_traits, with_age, squeezed } = *steps;
+    let changes = [
+        (base, with_backstories, "with backstories"),
+        (with_backstories, with_traits, "with traits"),
+        (with_traits, with_age, "with age"),
+        (with_age, squeezed, "after the final curve"),
+        (squeezed.clamp(0.0, 20.0).round_ties_even(), stored.into(), "with the kind's own levels"),
+    ];
+    let changes = changes.into_iter().filter(|(before, after, _)| (before - after).abs() >= 0.005);
+    let short = |level: f64| crate::number::rounded((level * 100.0).round() / 100.0);
+    changes.fold(format!("rolled {}", short(base)), |told, (_, level, why)| {
+        format!("{told}, {} {why}", short(level))
+    })
+}

@@ -1,0 +1,158 @@
+//! What a player saw beside what the model expects, and what that comes to in words.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::digits::Unit;
+use crate::bounds::Bounds;
+use crate::number::count;
+
+/// If an even chance could be off by more than this unnoticed, a fit says next to nothing.
+const MOST_BLUR: f64 = 0.2;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Observed {
+    pub file: String,
+    #[serde(rename = "where", skip_serializing_if = "Option::is_none")]
+    pub filter: Option<String>,
+    pub observations: u64,
+    pub verdict: Conclusion,
+    /// How many the model cannot produce, and the first of them.
+    pub impossible_count: u64,
+    pub impossible: Vec<Impossible>,
+    pub columns: Vec<Fit>,
+    /// Those of a save, as they were read.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub pawns: Vec<IndexMap<String, Value>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Conclusion {
+    Fits,
+    DoesNotFit,
+    TooFew,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Impossible {
+    pub which: String,
+    pub reasons: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Fit {
+    pub column: String,
+    #[serde(skip)]
+    pub label: String,
+    pub observations: u64,
+    pub fits: bool,
+    /// The shares that would pass for an even chance.
+    pub blur: Bounds,
+    /// The values, or runs of values, that are off: the furthest first.
+    pub off: Vec<FitRow>,
+    pub rows: Vec<FitRow>,
+    /// The name of its files, without an extension.
+    pub file: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct FitRow {
+    pub value: String,
+    pub count: u64,
+    pub share: f64,
+    #[serde(flatten)]
+    pub interval: Bounds,
+    pub expected: f64,
+    pub is_off: bool,
+}
+
+impl Observed {
+    pub fn new(file: &str, filter: Option<String>) -> Self {
+        Self {
+            file: file.to_owned(),
+            filter,
+            observations: 0,
+            verdict: Conclusion::TooFew,
+            impossible_count: 0,
+            impossible: Vec::new(),
+            columns: Vec::new(),
+            pawns: Vec::new(),
+        }
+    }
+
+    /// That of the column which could tell the most.
+    fn blur(&self) -> Bounds {
+        self.columns
+            .iter()
+            .map(|fit| fit.blur)
+            .min_by(|a, b| a.width().total_cmp(&b.width()))
+            .unwrap_or(Bounds::UNIT)
+    }
+
+    pub fn conclude(&mut self) {
+        self.verdict = match self.impossible_count == 0 && self.columns.iter().all(|fit| fit.fits) {
+            false => Conclusion::DoesNotFit,
+            true if self.blur().width() > 2.0 * MOST_BLUR => Conclusion::TooFew,
+            true => Conclusion::Fits,
+        };
+    }
+
+    pub fn is_contradiction(&self) -> bool {
+        self.verdict == Conclusion::DoesNotFit
+    }
+
+    pub fn headline(&self) -> String {
+        let filter =
+            self.filter.as_ref().map(|filter| format!(", where {filter},")).unwrap_or_default();
+        let seen = format!("What {} holds{filter}", self.file);
+        match self.verdict {
+            Conclusion::Fits => format!("{seen} fits the model."),
+            Conclusion::DoesNotFit => format!("{seen} does not fit the model."),
+            Conclusion::TooFew => format!("{seen} is too little to tell whether the model fits."),
+        }
+    }
+
+    /// What is impossible or off, and how much the test could have seen.
+    pub fn findings(&self) -> Vec<String> {
+        const MOST_EACH: usize = 3;
+        const MOST_IMPOSSIBLE: usize = 20;
+        let all = count(self.observations);
+        let mut lines = vec![match self.impossible_count {
+            0 => format!("Observations: {all}. All were found possible."),
+            some => format!("Observations: {all}. The model cannot produce {}.", count(some)),
+        }];
+        lines.extend(
+            self.impossible
+                .iter()
+                .take(MOST_IMPOSSIBLE)
+                .map(|Impossible { which, reasons }| format!("{which}: {}.", reasons.join("; "))),
+        );
+        for fit in &self.columns {
+            lines.extend(fit.off.iter().take(MOST_EACH).map(|row| {
+                let side = if row.share > row.expected { "often" } else { "seldom" };
+                format!(
+                    "{}: \"{}\" came up too {side}, {} times in {} ({}). The model expects {}.",
+                    fit.label,
+                    row.value,
+                    count(row.count),
+                    count(fit.observations),
+                    percent(row.share),
+                    percent(row.expected)
+                )
+            }));
+        }
+        if !self.is_contradiction() {
+            let Bounds { low, high } = self.blur();
+            let decimals = if high - low < 0.05 { 3 } else { 2 };
+            let range = super::digits::write_interval(self.blur(), decimals, Unit::Share);
+            lines.push(format!("Nothing is further off than luck would explain. With this many, a chance of 50% could not be told from one of {range}."));
+        }
+        lines
+    }
+}
+
+pub fn percent(share: f64) -> String {
+    if share == 0.0 { "none".to_owned() } else { Unit::Share.significant(share, 3) }
+}

@@ -1,0 +1,80 @@
+//! Remembering which samples had the least value and the greatest, so that they can be explained.
+
+use std::ops::Range;
+
+use crate::bounds::Bounds;
+use crate::random::BlockId;
+use crate::simd::vectorized;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Witness {
+    pub value: f64,
+    pub sample: u64,
+    pub group: usize,
+}
+
+/// Of several samples with the same value, the first.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Witnesses {
+    pub least: Option<Witness>,
+    pub greatest: Option<Witness>,
+}
+
+impl Witnesses {
+    /// `later` must be of later samples.
+    pub(super) fn merge(&mut self, later: &Self) {
+        later.least.into_iter().chain(later.greatest).for_each(|witness| self.hear(witness));
+    }
+
+    fn hear(&mut self, witness: Witness) {
+        if self.least.is_none_or(|least| witness.value < least.value) {
+            self.least = Some(witness);
+        }
+        if self.greatest.is_none_or(|greatest| witness.value > greatest.value) {
+            self.greatest = Some(witness);
+        }
+    }
+
+    pub(super) fn seen(&self) -> Bounds {
+        let value = |witness: Option<Witness>, none| witness.map_or(none, |witness| witness.value);
+        Bounds {
+            low: value(self.least, f64::INFINITY),
+            high: value(self.greatest, f64::NEG_INFINITY),
+        }
+    }
+
+    /// Looks through a block's values, which are given less `offset`. `groups` has each row's group,
+    /// and the one that is left out. `seen` is [`seen`](Self::seen), in the form of the values.
+    #[inline(always)]
+    pub(super) fn watch<T: Copy + PartialOrd + Into<f64>>(
+        &mut self,
+        (id, rows): (BlockId, &Range<usize>),
+        (values, offset): (&[T], f64),
+        groups: Option<(&[i32], i32)>,
+        [low, high]: [T; 2],
+    ) {
+        let is_new = move |value: T| (value < low) | (value > high);
+        let own = &values[rows.clone()];
+        let has_news = match groups {
+            None => vectorized!(own.iter().fold(false, |any, &value| any | is_new(value))),
+            Some((groups, left_out)) => vectorized!(
+                own.iter().zip(&groups[rows.clone()]).fold(false, |any, (&value, &group)| any
+                    | (is_new(value) & (group != left_out)))
+            ),
+        };
+        if !has_news {
+            return;
+        }
+        for row in rows
+            .clone()
+            .filter(|&row| groups.is_none_or(|(groups, left_out)| groups[row] != left_out))
+        {
+            let group = groups.map_or(0, |(groups, _)| groups[row] as usize);
+            self.hear(Witness {
+                value: values[row].into() + offset,
+                sample: id.sample(row),
+                group,
+            });
+        }
+    }
+}
