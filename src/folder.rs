@@ -17,6 +17,19 @@ pub fn find(folder: &Path, relative: &str) -> Option<PathBuf> {
     relative.split(['/', '\\']).filter(|name| !name.is_empty()).try_fold(folder.to_path_buf(), step)
 }
 
+/// A path as it was written on Windows, with any case and either slash. If there is no such thing, it stays as it is.
+pub fn in_any_case(path: &Path) -> PathBuf {
+    let known = path.ancestors().find(|known| known.as_os_str().is_empty() || known.exists());
+    let found = known.and_then(|known| {
+        let rest = path.strip_prefix(known).ok()?.to_str()?;
+        match known.as_os_str().is_empty() {
+            true => Some(find(Path::new("."), rest)?.strip_prefix(".").ok()?.to_path_buf()),
+            false => find(known, rest),
+        }
+    });
+    found.filter(|_| !path.exists()).unwrap_or_else(|| path.to_path_buf())
+}
+
 pub fn require_folder(folder: &Path, what: &str) -> Result<()> {
     match folder.is_dir() {
         true => Ok(()),

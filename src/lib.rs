@@ -45,6 +45,10 @@ mod curve;
 mod error;
 mod expr;
 mod folder;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub mod fuzz;
 mod names;
 mod number;
 mod random;

@@ -8,7 +8,7 @@ use crate::report::Markup;
 
 /// Samples a game mechanic millions of times, charts it, and says whether what a wiki claims holds.
 #[derive(Parser)]
-#[command(version, after_help = "Start with:  oddsmith models")]
+#[command(version, after_help = "Start with:  oddsmith new --list")]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -69,9 +69,17 @@ pub enum Command {
         after_help = "Examples:  oddsmith models rimworld.pawn\n           oddsmith models rimworld.pawn tough"
     )]
     Models(Models),
-    /// Print a starter scenario with comments
-    #[command(after_help = "Example:  oddsmith new civ4.goody --out huts.toml")]
+    /// Print a starter scenario with comments, or a finished one
+    #[command(
+        after_help = "Examples:  oddsmith new --list\n           oddsmith new civ4.goody --out huts.toml"
+    )]
     New(New),
+    /// Print the JSON Schema of scenario files, with which editors complete their keys
+    #[command(after_help = "Example:  oddsmith schema > oddsmith.schema.json")]
+    Schema,
+    /// Print a script with which a shell completes commands and options
+    #[command(after_help = "Example:  oddsmith completions powershell >> $PROFILE")]
+    Completions(Completions),
     /// Print an unmodded game's figures in the form in which they are built in
     #[command(hide = true)]
     Import(Import),
@@ -82,13 +90,16 @@ pub struct Run {
     /// Scenario files, or folders of them
     #[arg(required = true, value_name = "SCENARIO")]
     pub scenarios: Vec<PathBuf>,
+    /// Run again whenever a scenario or one of its mods' files changes, until Ctrl-C
+    #[arg(long)]
+    pub watch: bool,
     #[command(flatten)]
     pub report: ReportArgs,
     #[command(flatten)]
     pub sampling: Sampling,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct ReportArgs {
     /// The folder for the report of a single scenario [default: in reports, named after its file]
     #[arg(long, value_name = "DIR")]
@@ -186,6 +197,9 @@ pub struct Sample {
     /// The file to write, ending in .csv or .parquet
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
+    /// Replace that file even if it is not an earlier export
+    #[arg(long)]
+    pub force: bool,
     #[command(flatten)]
     pub sampling: Sampling,
 }
@@ -230,9 +244,9 @@ pub struct Ledger {
     /// Scenario files, or folders of them
     #[arg(required = true, value_name = "FILE-OR-FOLDER")]
     pub scenarios: Vec<PathBuf>,
-    /// The folder for the pages
-    #[arg(long, value_name = "DIR", default_value = "reports")]
-    pub out: PathBuf,
+    /// The folder for the pages [default: reports]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
     /// Write nothing, and exit with 1 if the pages are out of date
     #[arg(long)]
     pub check: bool,
@@ -255,11 +269,20 @@ pub struct Models {
 
 #[derive(Args)]
 pub struct New {
-    /// One of those that `oddsmith models` lists
-    pub model: String,
+    /// A model, or one of the finished scenarios that --list names
+    #[arg(required_unless_present = "list", value_name = "MODEL-OR-SCENARIO")]
+    pub name: Option<String>,
+    /// List the starters and the finished scenarios
+    #[arg(long, conflicts_with_all = ["name", "out"])]
+    pub list: bool,
     /// Write it to this file, which must not exist yet
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Completions {
+    pub shell: clap_complete::Shell,
 }
 
 #[derive(Args)]
@@ -282,7 +305,7 @@ pub struct SetupArgs {
     /// game (what its code does), documented (what the write-up says), or another that `models MODEL` lists
     #[arg(long)]
     pub rules: Option<String>,
-    /// Read the game's own files instead of the built-in figures
+    /// Read the game's own files instead of the built-in figures. `--game steam` finds them
     #[arg(long, value_name = "DIR")]
     pub game: Option<PathBuf>,
     /// Load a mod's folder, or the list in RimWorld's ModsConfig.xml. Repeat it in load order

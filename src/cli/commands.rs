@@ -7,7 +7,7 @@ use super::args;
 use super::load::{argument, file_or_model};
 use super::output;
 use super::progress::Bar;
-use super::publish::{Form, Studio, folders};
+use super::publish::{Form, Studio, folders, reports_folder};
 use crate::error::{Error, Result};
 use crate::games::{self, Library};
 use crate::number::count;
@@ -17,16 +17,16 @@ use crate::scenario::Scenario;
 use crate::study::{self, Lab, Plan, Purpose, Wanted};
 use crate::tables::{Format, RowWriter};
 
-pub fn run(args: &args::Run, form: Form) -> Result<Outcome> {
+pub fn run(args: &args::Run, report: &args::ReportArgs, form: Form) -> Result<Outcome> {
     let (scenarios, bar) = (args.sampling.load(&args.scenarios)?, Bar::new());
-    let folders = folders(&scenarios, &args.report, "")?;
+    let folders = folders(&scenarios, report, "")?;
     let studio = Studio::new(&bar, args.sampling.threads, form)?;
     studio.run(
         &scenarios,
         |_| Purpose::Report,
         |index, findings| {
             let gap = if index > 0 { "\n" } else { "" };
-            Ok(gap.to_owned() + &studio.publish(findings, &folders[index], &args.report, 0)?)
+            Ok(gap.to_owned() + &studio.publish(findings, &folders[index], report, 0)?)
         },
     )?;
     Ok(Outcome::Done)
@@ -65,6 +65,13 @@ pub fn ask(args: &args::Ask, form: Form) -> Result<Outcome> {
 
 pub fn sample(args: &args::Sample, json: bool) -> Result<Outcome> {
     let format = Format::of(&args.out)?;
+    if !args.force && args.out.exists() && !format.is_export(&args.out) {
+        return Err(Error::new(format!(
+            "{} is in the way, and is not an earlier export",
+            args.out.display()
+        ))
+        .help("choose another name, or add --force to replace it"));
+    }
     let mut scenario = args.sampling.over(Scenario::from_file(&args.scenario)?)?;
     if args.sampling.exact {
         return Err(Error::new("`sample` writes samples, and --exact draws none"));
@@ -135,7 +142,14 @@ pub fn observed(args: &args::Observed, form: Form) -> Result<Outcome> {
     let studio = Studio::new(&bar, args.sampling.threads, form)?;
     let (lab, condition) =
         (Lab::new(&scenario, &studio.library)?, args.condition.as_deref().map(argument));
-    let study = |_| study::observed(lab, &args.file, condition.as_ref(), &studio.sampler);
+    let study = |_| {
+        study::observed(
+            lab,
+            &crate::folder::in_any_case(&args.file),
+            condition.as_ref(),
+            &studio.sampler,
+        )
+    };
     let report = studio.present(slice::from_ref(&scenario), study, |_, findings| {
         studio.publish(findings, &folder, &args.report, 0)
     })?;
@@ -162,14 +176,12 @@ pub fn ledger(args: &args::Ledger, form: Form) -> Result<Outcome> {
         scenario.path.as_deref().and_then(|path| path.file_stem()?.to_str()).unwrap_or_default()
     });
     let folder = Ledger::new(stems.zip(&report.scenarios)).folder(&studio.typed.whole());
-    let stale = if args.check {
-        folder.stale(&args.out)
-    } else {
-        folder.write(&args.out).map(|()| Vec::new())?
-    };
+    let out = args.out.clone().unwrap_or_else(|| reports_folder(&scenarios));
+    let stale =
+        if args.check { folder.stale(&out) } else { folder.write(&out).map(|()| Vec::new())? };
     if form == Form::Text {
         let state = match stale.is_empty() {
-            true => format!("The ledger is up to date: {}", args.out.join("index.html").display()),
+            true => format!("The ledger is up to date: {}", out.join("index.html").display()),
             false => format!("Out of date: {}. Run this again without --check.", stale.join(", ")),
         };
         output::print(&format!("{}{state}\n", tally(&report)))?;

@@ -24,8 +24,8 @@ impl SetupArgs {
                 .as_deref()
                 .map(|rules| RuleSet::parse(&argument(rules)))
                 .transpose()?,
-            game: self.game.clone(),
-            mods: self.mods.clone(),
+            game: self.game.as_deref().map(folder::in_any_case),
+            mods: self.mods.iter().map(|path| folder::in_any_case(path)).collect(),
             request: settings(&self.request)?,
             set: settings(&self.set)?,
             ..Setup::default()
@@ -61,7 +61,7 @@ impl Sampling {
     pub fn load(&self, paths: &[PathBuf]) -> Result<Vec<Scenario>> {
         let mut files = indexmap::IndexSet::new();
         for path in paths {
-            files.extend(scenario_files(path)?);
+            files.extend(scenario_files(&folder::in_any_case(path))?);
         }
         files.iter().map(|file| self.over(Scenario::from_file(file)?)).collect()
     }
@@ -86,7 +86,7 @@ pub fn file_or_model(path: &Path) -> Result<Scenario> {
 }
 
 /// Expands folders, and the wildcards that Windows shells leave as they are.
-fn scenario_files(path: &Path) -> Result<Vec<PathBuf>> {
+pub fn scenario_files(path: &Path) -> Result<Vec<PathBuf>> {
     let pattern = path.to_string_lossy();
     let files = if path.is_dir() {
         folder::files_below(path, "toml")?

@@ -9,6 +9,8 @@ mod output;
 mod progress;
 mod publish;
 mod rerun;
+mod starters;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -17,6 +19,9 @@ use clap::Parser;
 use crate::error::Error;
 use args::{Cli, Command};
 use publish::Form;
+
+/// As shells report a program that Ctrl-C ended.
+const INTERRUPTED: i32 = 130;
 
 /// How a command ended, when its input was good.
 enum Outcome {
@@ -29,9 +34,13 @@ enum Outcome {
 /// The exit code is 0 when done, 1 when a check failed or a target is out of reach, and 2 for bad input.
 pub fn main() -> ExitCode {
     let Cli { command, json, format } = Cli::parse();
+    // Without the handler, an interruption leaves a hidden draft behind, and nothing worse.
+    let _ =
+        ctrlc::set_handler(|| crate::report::abandon_drafts(|| std::process::exit(INTERRUPTED)));
     let form = format.map_or(if json { Form::Json } else { Form::Text }, Form::Markup);
     let outcome = match command {
-        Command::Run(args) => commands::run(&args, form),
+        Command::Run(args) if args.watch => watch::run(&args, form),
+        Command::Run(args) => commands::run(&args, &args.report, form),
         Command::Check(args) => commands::check(&args, form),
         Command::Ask(args) => commands::ask(&args, form),
         Command::Compare(args) => balance::compare(&args, form),
@@ -46,7 +55,9 @@ pub fn main() -> ExitCode {
         Command::Ledger(args) => commands::ledger(&args, form),
         Command::Sample(args) => commands::sample(&args, json),
         Command::Models(args) => models::describe(&args, json),
-        Command::New(args) => models::starter(&args, json),
+        Command::New(args) => starters::new(&args, json),
+        Command::Schema => starters::schema(),
+        Command::Completions(args) => starters::completions(&args),
         Command::Import(args) => commands::import(&args),
     };
     match outcome {

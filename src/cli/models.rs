@@ -1,6 +1,4 @@
-//! `models` and `new`, both written from what a model declares.
-
-use std::io::Write;
+//! `models`, written from what each model declares.
 
 use serde_json::{Value, json};
 
@@ -9,14 +7,14 @@ use super::args;
 use super::load::argument;
 use super::output;
 use crate::block::{Column, Type};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::games::{Catalogue, Definition, Figure, Key, Library, MODELS, Prepared, matches};
 use crate::number::plain;
 use crate::report::FORMAT;
 use crate::report::terminal::{BOLD, Page};
 use crate::scenario::{Setting, Setup};
 
-fn print_json(mut value: Value) -> Result<()> {
+pub fn print_json(mut value: Value) -> Result<()> {
     if let Some(fields) = value.as_object_mut() {
         fields.shift_insert(0, "format".to_owned(), FORMAT.into());
     }
@@ -56,7 +54,7 @@ pub fn describe(args: &args::Models, json: bool) -> Result<Outcome> {
 }
 
 /// A key's default, or the value that it took in the request at hand.
-fn default_of(key: &Key, prepared: &Prepared) -> Option<Value> {
+pub fn default_of(key: &Key, prepared: &Prepared) -> Option<Value> {
     match key.default {
         "" => prepared.provenance.request.get(key.name).cloned(),
         written => Setting::parse(&argument(&format!("={written}")))
@@ -66,21 +64,21 @@ fn default_of(key: &Key, prepared: &Prepared) -> Option<Value> {
 }
 
 /// A model under one setup.
-struct Listing {
-    model: &'static Definition,
-    prepared: Prepared,
+pub struct Listing {
+    pub model: &'static Definition,
+    pub prepared: Prepared,
     catalogue: Catalogue,
 }
 
 impl Listing {
-    fn new(model: &'static Definition, setup: &Setup, library: &Library) -> Result<Self> {
+    pub fn new(model: &'static Definition, setup: &Setup, library: &Library) -> Result<Self> {
         let (prepared, inventory) =
             (model.prepare(setup, library)?, model.inventory(setup, library)?);
         Ok(Self { model, prepared, catalogue: inventory.catalogue })
     }
 
     /// Those that hold `words`. With none, those that modders change most, unless `all`.
-    fn figures(&self, words: &[String], all: bool) -> Vec<Figure> {
+    pub fn figures(&self, words: &[String], all: bool) -> Vec<Figure> {
         let holds_records = |items: &[Value]| items.iter().any(Value::is_object);
         let mut figures = self.catalogue.figures(holds_records);
         figures.retain(|figure| match words {
@@ -213,7 +211,7 @@ impl Listing {
     }
 }
 
-fn row(figure: &Figure) -> (String, String) {
+pub fn row(figure: &Figure) -> (String, String) {
     (figure.path.clone(), figure.value.to_string())
 }
 
@@ -239,69 +237,4 @@ fn values(column: &Column) -> String {
             plain(column.bounds.high)
         ),
     }
-}
-
-pub fn starter(args: &args::New, json: bool) -> Result<Outcome> {
-    let model = Definition::find(&argument(&args.model))?;
-    let text = starter_text(&Listing::new(model, &Setup::default(), &Library::default())?);
-    if let Some(path) = &args.out {
-        std::fs::File::create_new(path)
-            .and_then(|mut file| file.write_all(text.as_bytes()))
-            .map_err(|cause| Error::file("create", path, &cause))?;
-    }
-    match &args.out {
-        _ if json => print_json(json!({ "model": model.name, "scenario": text }))?,
-        Some(path) => output::print(&format!(
-            "Wrote {0}. Edit it, then:  oddsmith run \"{0}\"\n",
-            path.display()
-        ))?,
-        None => output::print(&text)?,
-    }
-    Ok(Outcome::Done)
-}
-
-fn starter_text(listing: &Listing) -> String {
-    let Listing { model, prepared, .. } = listing;
-    let Definition { name, about, example, .. } = model;
-    let key = |key: &Key| {
-        let value = default_of(key, prepared).map_or("...".to_owned(), |value| value.to_string());
-        format!(
-            "# {}\n# {} = {value}\n",
-            textwrap::fill(key.about, 96).replace('\n', "\n# "),
-            key.name
-        )
-    };
-    let request = model.request.iter().map(key).collect::<Vec<_>>().join("\n");
-    if model.is_custom() {
-        return format!(
-            "title = \"Rolling until the total reaches 20\"\nmodel = \"{name}\"\n# exact = true   # work out every outcome in place of sampling\n\n{example}"
-        );
-    }
-    let (figure, value) = row(&listing.figures(&[], false)[0]);
-    let charted = &prepared.built.charts[0].of.value;
-    format!(
-        r#"# A line that starts with # does nothing. Remove the # in front of a setting to use it.
-# `oddsmith models {name}` lists the columns and figures that you can name here.
-
-title = "{about}"
-model = "{name}"
-# samples = "10M"        # by default a million, or more until the claims are decided
-# seed = 1
-# rules = "documented"   # follow the write-up instead of the game's code
-# game = 'C:\Games\...'  # read the game's own files instead of the built-in figures
-
-[request]
-{request}
-[set]
-# "{figure}" = {value}
-
-[columns]
-# lucky = "chance(25%)"
-
-{example}
-# With no [[chart]] of your own, the model's usual charts are drawn.
-# [[chart]]
-# of = "{charted}"
-"#
-    )
 }

@@ -27,10 +27,10 @@ pub fn warn(text: &str) {
 
 pub fn error(error: &Error) {
     error.warnings().iter().for_each(|warning| warn(warning));
-    complain(&(error.render(&Renderer::styled()) + "\n"));
+    complain(&(error.render(&Renderer::styled().term_width(Page::width().max(60))) + "\n"));
 }
 
-fn complain(text: &str) {
+pub fn complain(text: &str) {
     // If standard error is closed, there is nowhere left to say so.
     let _ = anstream::stderr().write_all(text.as_bytes());
 }

@@ -114,6 +114,21 @@ fn within(scenario: &Scenario, error: Error) -> Error {
     }
 }
 
+/// Where reports go unasked: here, unless that is inside a game or a mod.
+pub fn reports_folder(scenarios: &[Scenario]) -> PathBuf {
+    let here = Path::new(".").canonicalize().unwrap_or_default();
+    let holds_us =
+        |folder: &PathBuf| folder.canonicalize().is_ok_and(|real| here.starts_with(real));
+    let games = scenarios.iter().filter_map(|scenario| scenario.setup.game.as_ref());
+    if !games.chain(scenarios.iter().flat_map(Scenario::mods)).any(holds_us) {
+        return PathBuf::from("reports");
+    }
+    output::warn(
+        "This is a game's or a mod's folder, so the report goes to the temporary folder. --out chooses another place.",
+    );
+    std::env::temp_dir().join("oddsmith-reports")
+}
+
 /// The folder for each scenario's report. `ending` keeps it apart from that of another command.
 pub fn folders(scenarios: &[Scenario], args: &ReportArgs, ending: &str) -> Result<Vec<PathBuf>> {
     if args.out.is_some() && scenarios.len() > 1 {
@@ -121,7 +136,7 @@ pub fn folders(scenarios: &[Scenario], args: &ReportArgs, ending: &str) -> Resul
             "--out names one scenario's folder, but there are several scenarios",
         ));
     }
-    let mut folders: Vec<PathBuf> = Vec::new();
+    let (mut folders, mut parent) = (Vec::<PathBuf>::new(), None);
     for scenario in scenarios {
         let stem = scenario.path.as_deref().map_or(Some(scenario.model.as_ref()), Path::file_stem);
         let mut name = stem
@@ -129,7 +144,10 @@ pub fn folders(scenarios: &[Scenario], args: &ReportArgs, ending: &str) -> Resul
             .unwrap_or("report".as_ref())
             .to_owned();
         name.push(ending);
-        let folder = args.out.clone().unwrap_or_else(|| Path::new("reports").join(name));
+        let folder = args
+            .out
+            .clone()
+            .unwrap_or_else(|| parent.get_or_insert_with(|| reports_folder(scenarios)).join(name));
         if folders.iter().any(|other| other.as_os_str().eq_ignore_ascii_case(&folder)) {
             return Err(Error::new(format!(
                 "two scenarios would both write to {}",

@@ -14,7 +14,8 @@ mod overrides;
 mod request;
 mod rimworld;
 mod rowwise;
-mod xml;
+mod steam;
+pub mod xml;
 
 use std::path::Path;
 use std::rc::Rc;

@@ -11,8 +11,9 @@ use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::Event;
 use serde_json::{Value, json};
 
-use super::{Marks, Observations, Origin, Record, file_name};
+use super::{Marks, Observations, Origin, Record};
 use crate::error::{Error, Result};
+use crate::folder::file_name;
 
 const MOST_BYTES: u64 = 4 << 30;
 const MOST_BYTES_IN_ELEMENT: u64 = 64 << 20;
@@ -83,6 +84,9 @@ impl Element {
 
 pub fn read(path: &Path, is_gzipped: bool) -> Result<Observations> {
     let file = File::open(path).map_err(|cause| Error::file("read", path, &cause))?;
+    if file.metadata().is_ok_and(|about| about.len() > MOST_BYTES) {
+        return Err(Error::new(format!("the save {} is over the limit of 4 GB", path.display())));
+    }
     let bytes: Box<dyn Read> =
         if is_gzipped { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
     let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);

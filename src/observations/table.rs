@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use csv::{ReaderBuilder, StringRecord};
 
-use super::{Marks, Observations, Origin, Record, file_name};
+use super::{Marks, Observations, Origin, Record};
 use crate::error::{Error, Result};
+use crate::folder::file_name;
 use crate::source::{Place, Source};
 
 const MOST_MEGABYTES: u64 = 256;

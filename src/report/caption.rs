@@ -117,6 +117,12 @@ impl Findings {
     }
 
     pub fn confidence_note(&self) -> String {
+        if self.observed.is_some() {
+            return format!(
+                "If the model is right, the chance that anything here is called off is at most {}.",
+                percent(1.0 - self.confidence)
+            );
+        }
         if self.provenance.exact
             && self.results.iter().all(|finding| self.provenance_of(finding).exact)
         {

@@ -49,7 +49,12 @@ impl<'a> Ledger<'a> {
                 .or_default()
                 .push((stem, findings));
         }
-        grouped.sort_keys();
+        let size = |scenarios: &Vec<(&str, &Findings)>| {
+            scenarios.iter().map(|(_, findings)| findings.claims().count()).sum::<usize>()
+        };
+        grouped.sort_by_cached_key(|key, scenarios| {
+            (std::cmp::Reverse(key.map_or(0, |_| size(scenarios))), *key)
+        });
         let page =
             |(document, mut scenarios): (Result<&'a str, usize>, Vec<(&'a str, &'a Findings)>)| {
                 scenarios.sort_by_key(|(_, findings)| std::cmp::Reverse(findings.claims().count()));

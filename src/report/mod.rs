@@ -28,7 +28,7 @@ use serde_json::Value;
 
 pub use comparison::{Change, Comparison, Status};
 pub use explained::{Explained, Member};
-pub use files::{Folder, write_whole};
+pub use files::{Folder, abandon_drafts, write_whole};
 pub use grid::{Dimension, SweptKey, combination, coordinates, led_by};
 pub use ledger::Ledger;
 pub use markup::Markup;

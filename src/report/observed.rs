@@ -120,7 +120,7 @@ impl Observed {
         const MOST_IMPOSSIBLE: usize = 20;
         let all = count(self.observations);
         let mut lines = vec![match self.impossible_count {
-            0 => format!("Observations: {all}. All were found possible."),
+            0 => format!("Observations: {all}. All are possible, as far as can be checked."),
             some => format!("Observations: {all}. The model cannot produce {}.", count(some)),
         }];
         lines.extend(
@@ -131,14 +131,18 @@ impl Observed {
         );
         for fit in &self.columns {
             lines.extend(fit.off.iter().take(MOST_EACH).map(|row| {
+                let share = if row.count > 0 {
+                    format!(" ({})", percent(row.share))
+                } else {
+                    String::new()
+                };
                 let side = if row.share > row.expected { "often" } else { "seldom" };
                 format!(
-                    "{}: \"{}\" came up too {side}, {} times in {} ({}). The model expects {}.",
+                    "{}: \"{}\" came up too {side}, {} times in {}{share}. The model expects {}.",
                     fit.label,
                     row.value,
                     count(row.count),
                     count(fit.observations),
-                    percent(row.share),
                     percent(row.expected)
                 )
             }));

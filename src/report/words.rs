@@ -42,7 +42,19 @@ pub fn settings<'a>(settings: impl IntoIterator<Item = (&'a String, &'a Value)>)
 
 impl Finding {
     pub fn unit(&self) -> Unit {
-        Unit::of(self.statistic)
+        // A share that is claimed in percent is corrected in percent.
+        let is_percent = self
+            .claim
+            .as_ref()
+            .is_some_and(|claim| claim.is.contains('%') && !claim.is_of_difference);
+        match self.estimate.value {
+            Some(value)
+                if is_percent && 0.0 < value && value < 1.0 && self.estimate.extremes.is_none() =>
+            {
+                Unit::Share
+            }
+            _ => Unit::of(self.statistic),
+        }
     }
 
     pub fn title(&self) -> &str {

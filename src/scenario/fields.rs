@@ -50,7 +50,8 @@ impl<'a> Fields<'a> {
     }
 
     /// Fails on the first key that is not among `known`.
-    pub fn only(self, known: &[&str]) -> Result<Self> {
+    pub fn only(self, keys: super::keys::Keys) -> Result<Self> {
+        let known: &[&str] = &keys.iter().map(|(name, ..)| *name).collect::<Vec<_>>();
         match self.all.iter().find(|field| !known.contains(&field.key.as_str())) {
             Some(field) => Err(unknown("key", &field.key, known.iter().copied(), known)),
             None => Ok(self),

@@ -5,6 +5,7 @@
 mod band;
 mod claim;
 mod fields;
+pub mod keys;
 mod read;
 mod script;
 mod setup;
@@ -87,6 +88,11 @@ impl Scenario {
             tables: Vec::new(),
             ..self.clone()
         }
+    }
+
+    /// Its own, and those that any variant adds.
+    pub(crate) fn mods(&self) -> impl Iterator<Item = &PathBuf> {
+        self.setup.mods.iter().chain(self.variants.iter().flat_map(|variant| &variant.changes.mods))
     }
 
     /// The samples of one variant, or of one claim's own run, with nothing asked.

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::fields::{Field, Fields, parse_document};
+use super::keys::{self, Keys};
 use super::{
     Claim, Filing, Kind, Layout, Question, Remarks, RuleSet, Scenario, Script, Setup, Style,
     Unchecked, Variant, Verdict, View, parse_group,
@@ -20,29 +21,10 @@ const MOST_ITEMS: usize = 10_000;
 const MOST_COUNT: f64 = 1e12;
 const MOST_BINS: u64 = 1_000;
 
-#[rustfmt::skip]
-const KEYS: [&str; 25] = [
-    "title", "model", "samples", "seed", "confidence", "tries", "rules", "game", "mods", "base_name",
-    "request", "set", "columns", "measures", "claim", "chart", "table", "variant", "sweep", "repeat",
-    "group", "exact", "document", "doubt", "unchecked",
-];
-#[rustfmt::skip]
-const CLAIM_KEYS: [&str; 18] = [
-    "says", "source", "note", "measure", "is", "within", "expect", "rules", "request", "set",
-    "variant", "difference", "at_every_point", "group", "exact", "kind", "doubt", "highlight",
-];
-const VARIANT_KEYS: [&str; 6] = ["name", "rules", "mods", "request", "set", "group"];
-/// A table takes the first eight.
-#[rustfmt::skip]
-const VIEW_KEYS: [&str; 12] = [
-    "of", "measure", "where", "by", "title", "file", "bins", "range",
-    "x_label", "log", "cumulative", "layout",
-];
-
 impl Scenario {
     /// Reads a scenario file. Relative paths in it start at its folder.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
+        let path = &*crate::folder::in_any_case(path.as_ref());
         if path.is_dir() {
             return Err(Error::new(format!("{} is a folder, not a scenario file", path.display())));
         }
@@ -56,7 +38,7 @@ impl Scenario {
 
     fn from_source(source: &Arc<Source>, path: Option<&Path>) -> Result<Self> {
         let document = parse_document(source)?;
-        let fields = Fields::new(document.get_ref(), source, None).only(&KEYS)?;
+        let fields = Fields::new(document.get_ref(), source, None).only(keys::SCENARIO)?;
         let model = fields.get("model", Field::text)?.ok_or_else(|| {
             Error::new(format!("{} names no `model`", source.name))
                 .help("add a line such as `model = \"civ4.goody\"` above the first [section]")
@@ -103,8 +85,8 @@ impl Scenario {
             sweep: fields.get("sweep", super::sweep::read)?.unwrap_or_default(),
             columns: columns.unwrap_or_default(),
             questions: questions(&fields)?,
-            charts: views("chart", &VIEW_KEYS[..])?.unwrap_or_default(),
-            tables: views("table", &VIEW_KEYS[..8])?.unwrap_or_default(),
+            charts: views("chart", keys::CHART)?.unwrap_or_default(),
+            tables: views("table", keys::TABLE)?.unwrap_or_default(),
             model: defaults.model,
         };
         if is_custom {
@@ -119,7 +101,9 @@ impl Scenario {
 /// In TOML, a key that follows a heading belongs to it, wherever the writer meant it to go.
 fn check_placement(section: &Field, is_custom: bool) -> Result<()> {
     // A custom model may well have a parameter called `tries`.
-    let is_misplaced = |key: &str| KEYS.contains(&key) && !(is_custom && key == "tries");
+    let is_misplaced = |key: &str| {
+        keys::SCENARIO.iter().any(|(own, ..)| *own == key) && !(is_custom && key == "tries")
+    };
     match section.table()?.all.iter().find(|field| is_misplaced(&field.key)) {
         Some(Field { key, .. }) => Err(key
             .error(format!("`{}` does not belong under [{}]", key.value, section.key.value))
@@ -149,7 +133,7 @@ fn folder_name(field: &Field) -> Result<String> {
 
 fn variants(field: &Field, base_name: &str, folder: &Path) -> Result<Vec<Variant>> {
     let variants = field.tables(|fields| {
-        let fields = fields.only(&VARIANT_KEYS)?;
+        let fields = fields.only(keys::VARIANT)?;
         Ok(Variant {
             name: fields.required("name", Field::text)?,
             changes: setup(&fields, folder)?,
@@ -165,7 +149,7 @@ fn variants(field: &Field, base_name: &str, folder: &Path) -> Result<Vec<Variant
 
 /// Relative paths start at `folder`.
 fn setup(fields: &Fields, folder: &Path) -> Result<Setup> {
-    let path = |field: &Field| Ok(folder.join(folder_name(field)?));
+    let path = |field: &Field| Ok(crate::folder::in_any_case(&folder.join(folder_name(field)?)));
     Ok(Setup {
         rules: fields
             .get("rules", |field| RuleSet::parse(&field.number_text().or(field.text())?))?,
@@ -195,7 +179,7 @@ fn questions(fields: &Fields) -> Result<Vec<Question>> {
 }
 
 fn claim(fields: Fields) -> Result<Question> {
-    let fields = fields.only(&CLAIM_KEYS)?;
+    let fields = fields.only(keys::CLAIM)?;
     let measure = fields.required("measure", Field::text)?;
     let key = fields.either("is", "difference")?;
     let is = fields.required(key, |field| {
@@ -228,7 +212,7 @@ fn claim(fields: Fields) -> Result<Question> {
 }
 
 fn unchecked(fields: Fields) -> Result<Unchecked> {
-    let fields = fields.only(&["says", "why", "source"])?;
+    let fields = fields.only(keys::UNCHECKED)?;
     Ok(Unchecked {
         says: fields.required("says", Field::text)?.value,
         why: fields.required("why", Field::text)?.value,
@@ -236,7 +220,7 @@ fn unchecked(fields: Fields) -> Result<Unchecked> {
     })
 }
 
-fn view(fields: Fields, keys: &[&str]) -> Result<View> {
+fn view(fields: Fields, keys: Keys) -> Result<View> {
     let fields = fields.only(keys)?;
     let key = fields.either("of", "measure")?;
     Ok(View {

@@ -92,7 +92,7 @@ pub fn is_name(text: &str) -> bool {
 
 impl Loop {
     fn read(field: &Field) -> Result<Self> {
-        let fields = field.table()?.only(&["start", "step", "until", "cap"])?;
+        let fields = field.table()?.only(super::keys::REPEAT)?;
         let cap = fields.get("cap", |field| match parse_count("cap", &field.number_text()?) {
             Ok(cap @ ..=MOST_CAP) => Ok(cap as u32),
             _ => Err(field.must_be("a whole number from 1 to the limit of 1,000,000")),

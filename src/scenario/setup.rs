@@ -29,7 +29,7 @@ pub enum RuleSet {
 impl RuleSet {
     /// Those that every model has.
     pub const USUAL: &[Self] = &[Self::Game, Self::Documented];
-    const WORDS: [(&str, Self); 5] = [
+    pub(super) const WORDS: [(&str, Self); 5] = [
         ("game", Self::Game),
         ("documented", Self::Documented),
         ("kmod", Self::KMod),

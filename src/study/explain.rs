@@ -26,6 +26,7 @@ pub fn explain(lab: Lab, wanted: &Wanted, sampler: &Sampler) -> Result<Findings>
             find(run, condition, findings.samples, sampler)?
         }
     };
+    findings.samples = sample.map_or(findings.samples, |sample| sample + 1);
     findings.explained = sample.map(|sample| tell(run, sample)).transpose()?;
     Ok(findings)
 }

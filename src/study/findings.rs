@@ -118,7 +118,20 @@ impl Plan<'_> {
         warnings.extend(self.cases[self.cases.reference(0)].warnings.iter().cloned());
         for (&case, totals) in &sampled.totals {
             let run = &self.cases[case];
-            warnings.extend(run.warnings.iter().cloned());
+            let is_its =
+                |asked: &&Asked| asked.case == case && self.cases.cohorts[case.cohort].is_adjusted;
+            let claim = self
+                .asked
+                .iter()
+                .find(is_its)
+                .and_then(|asked| self.questions[asked.question].claim.as_ref());
+            for warning in &run.warnings {
+                if warnings.iter().all(|known: &String| !known.ends_with(warning)) {
+                    warnings.insert(claim.map_or(warning.clone(), |claim| {
+                        format!("For \"{}\": {warning}", claim.says)
+                    }));
+                }
+            }
             let mishaps = run
                 .mishaps(totals.failed, totals.capped, totals.samples)
                 .into_iter()

@@ -127,9 +127,12 @@ fn a_failed_export_leaves_the_earlier_file() {
     let sandbox = Sandbox::new();
     sandbox
         .write("s.toml", format!("{HUTS}\ncolumns.r = '1 / (gold - 120)'"))
-        .write("out/rows.csv", "earlier");
+        .write("out/rows.csv", "sample,earlier");
     sandbox
         .run(&["sample", "s.toml", "--out", "out/rows.csv"])
         .is_refused_with(&["the column `r`"]);
-    assert_eq!(files_in(&sandbox.path("out")), [("rows.csv".to_owned(), b"earlier".to_vec())]);
+    assert_eq!(
+        files_in(&sandbox.path("out")),
+        [("rows.csv".to_owned(), b"sample,earlier".to_vec())]
+    );
 }

@@ -2,16 +2,26 @@
 
 use polars::prelude::{ParquetReader, SerReader};
 
-use crate::support::{MODELS, Sandbox, ask, project};
+use crate::support::{MODELS, Output, Sandbox, ask, project};
 
 #[test]
-fn the_shipped_scenarios_get_the_verdicts_that_they_expect() {
-    let printed = Sandbox::new().run(&["check", project("scenarios").to_str().unwrap()]).succeeds();
-    assert!(
-        printed.contains("supported")
-            && printed.contains("refuted")
-            && printed.contains("Not as expected: 0.")
+fn the_shipped_scenarios_get_their_verdicts_and_the_ledger_is_up_to_date() {
+    let output = Output::of(
+        Sandbox::new().command(&["ledger", "scenarios", "--check"]).current_dir(project("")),
     );
+    assert_eq!(
+        output.code, 0,
+        "run `oddsmith ledger scenarios`:\n{}{}",
+        output.stdout, output.stderr
+    );
+    let size = |folder: &str| {
+        project(folder)
+            .read_dir()
+            .unwrap()
+            .map(|entry| entry.unwrap().metadata().unwrap().len())
+            .sum::<u64>()
+    };
+    assert!(size("reports") + size("reports/charts") < 5_000_000);
 }
 
 #[test]

@@ -10,7 +10,7 @@ pub fn civ4_file(tag: &str, records: &[&str]) -> String {
     )
 }
 
-fn civ4() -> Sandbox {
+pub fn civ4() -> Sandbox {
     let define = |name, value| {
         format!(
             "<Define><DefineName>{name}</DefineName><iDefineIntVal>{value}</iDefineIntVal></Define>"

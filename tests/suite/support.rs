@@ -56,19 +56,27 @@ impl Sandbox {
     }
 
     pub fn run_with(&self, args: &[&str], environment: &[(&str, &str)]) -> Output {
+        Output::of(self.command(args).envs(environment.iter().copied()))
+    }
+
+    pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_oddsmith"));
-        let output = command
-            .args(args)
-            .envs(environment.iter().copied())
-            .current_dir(self.0.path())
-            .output()
-            .unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Output {
-            code: output.status.code().unwrap_or(-1),
-            stdout: text(output.stdout),
-            stderr: text(output.stderr),
+        command.args(args).env_remove("COLUMNS").current_dir(self.0.path());
+        command
+    }
+
+    /// Runs it after some lines of the shell, such as `ulimit`. Where there is no such shell, it just runs it.
+    pub fn run_under(&self, limits: &str, args: &[&str]) -> Output {
+        if !cfg!(target_os = "linux") {
+            return self.run(args);
         }
+        let script = format!("{limits}; exec \"$@\"");
+        Output::of(
+            Command::new("sh")
+                .args(["-c", &script, "sh", env!("CARGO_BIN_EXE_oddsmith")])
+                .args(args)
+                .current_dir(self.0.path()),
+        )
     }
 
     /// The one scenario of a command's JSON.
@@ -78,6 +86,15 @@ impl Sandbox {
 }
 
 impl Output {
+    pub fn of(command: &mut Command) -> Self {
+        let (output, text) = (command.output().unwrap(), |bytes| String::from_utf8(bytes).unwrap());
+        Self {
+            code: output.status.code().unwrap_or(-1),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+
     pub fn json(&self) -> Value {
         assert!(self.code < 2, "{}", self.stderr);
         serde_json::from_str(&self.stdout).unwrap()
@@ -258,4 +275,15 @@ pub fn findings_of(scenario: &str) -> Value {
 /// A command line that has no spaces within its words.
 pub fn words(line: &str) -> Vec<&str> {
     line.split_whitespace().collect()
+}
+
+/// Text as Windows programs save it: with a mark and CRLF, in UTF-16 either way round, and in Windows-1252.
+pub fn encodings(text: &str) -> [Vec<u8>; 4] {
+    let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    [
+        marked.clone().into_bytes(),
+        marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        text.chars().map(|c| u8::try_from(c).unwrap()).collect(),
+    ]
 }

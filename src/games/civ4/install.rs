@@ -17,7 +17,8 @@ use crate::scenario::{RuleSet, Setup};
 
 /// The figures that a setup asks for, with their warnings and assumptions noted.
 pub fn figures_for(inputs: &mut Inputs) -> Result<Rc<Loaded<Civ4>>> {
-    let (game, mods) = (inputs.setup.game.as_deref(), inputs.setup.mods.as_slice());
+    let game = crate::games::steam::CIV4.folder(inputs.setup.game.as_deref())?;
+    let (game, mods) = (game.as_deref(), inputs.setup.mods.as_slice());
     let loaded = inputs.library.get((game, mods), || load(game, mods))?;
     inputs.adopt(&loaded);
     if game.is_some() {

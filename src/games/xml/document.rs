@@ -185,12 +185,18 @@ impl<'a> Document<'a> {
         }
     }
 
-    fn copy(&mut self, element: &'a Element) -> Result<Id> {
-        if self.nodes.len() >= MOST_NODES {
-            return Err(Error::limit(
+    /// Asking before a large edit spares the memory that it would fill on its way to the limit.
+    pub fn require_room(&self, more: usize) -> Result<()> {
+        match self.nodes.len().saturating_add(more) > MOST_NODES {
+            true => Err(Error::limit(
                 "with their patches, the defs are over the limit of 50 million nodes",
-            ));
+            )),
+            false => Ok(()),
         }
+    }
+
+    fn copy(&mut self, element: &'a Element) -> Result<Id> {
+        self.require_room(1)?;
         let id = Id(self.nodes.len() as u32);
         self.nodes.push(Node {
             content: Content::Original(element),

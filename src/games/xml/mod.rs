@@ -8,4 +8,6 @@ pub mod xpath;
 pub use de::{DEF_NAMES, Shape, from_element, from_element_with};
 use document::Handle;
 pub use document::{Document, Id, MOST_NODES};
+#[cfg(any(test, fuzzing))]
+pub use tree::parse;
 pub use tree::{Element, read_file};

@@ -122,11 +122,18 @@ impl Page {
         const MOST_ROWS: usize = 26;
         for fit in observed.columns.iter().filter(|_| observed.columns.len() <= MOST_SHOWN) {
             let row = |row: &FitRow| {
-                let [share, expected] = [row.share, row.expected].map(percent);
+                let (share, expected) = (
+                    if row.count > 0 {
+                        format!(" ({})", percent(row.share))
+                    } else {
+                        String::new()
+                    },
+                    percent(row.expected),
+                );
                 (
                     row.value.clone(),
                     format!(
-                        "{} seen ({share}), {expected} expected{}",
+                        "{} seen{share}, {expected} expected{}",
                         count(row.count),
                         if row.is_off { ": OFF" } else { "" }
                     ),

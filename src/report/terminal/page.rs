@@ -18,9 +18,13 @@ pub struct Page {
 
 impl Page {
     pub fn new() -> Self {
-        let width = terminal_size::terminal_size()
-            .map_or(100, |(width, _)| usize::from(width.0).clamp(40, 110) - 1);
-        Self { text: String::new(), width }
+        Self { text: String::new(), width: Self::width() }
+    }
+
+    pub fn width() -> usize {
+        let given = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+        let columns = given.or_else(|| Some(usize::from(terminal_size::terminal_size()?.0.0)));
+        columns.map_or(100, |columns: usize| columns.clamp(40, 110) - 1)
     }
 
     pub fn finish(self) -> String {

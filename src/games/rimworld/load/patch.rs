@@ -123,6 +123,10 @@ impl<'a, 'p> Patcher<'a, 'p> {
                         )));
                     }
                     (Ok(items), Class::Edit(edit)) => {
+                        let each = operation.field("value").map_or(0, |value| value.size() - 1);
+                        self.document
+                            .require_room(each.saturating_mul(items.len()))
+                            .map_err(|error| error.at(&operation.place))?;
                         let mut succeeds = false;
                         for item in items {
                             succeeds |= self

@@ -147,8 +147,9 @@ pub struct World {
 
 impl World {
     pub fn load(inputs: &mut Inputs) -> Result<Self> {
-        let (game, mods) = (inputs.setup.game.as_deref(), &inputs.setup.mods);
-        let expansions = read_expansions(inputs)?;
+        let game = crate::games::steam::RIMWORLD.folder(inputs.setup.game.as_deref())?;
+        let (game, mods) = (game.as_deref(), &inputs.setup.mods);
+        let expansions = read_expansions(inputs, game)?;
         let loaded = inputs
             .library
             .get((game, &expansions, mods), || load::load(game, &expansions, mods))?;
@@ -197,8 +198,11 @@ impl World {
 }
 
 /// In the order that they load.
-fn read_expansions(inputs: &mut Inputs) -> Result<Vec<&'static str>> {
-    let (game, mods) = (inputs.setup.game.as_deref(), &inputs.setup.mods);
+fn read_expansions(
+    inputs: &mut Inputs,
+    game: Option<&std::path::Path>,
+) -> Result<Vec<&'static str>> {
+    let mods = &inputs.setup.mods;
     let installed = inputs.library.get((game, mods), || load::available(game, mods))?;
     let wants_all = inputs.request.get("expansions").is("all");
     let chosen = inputs

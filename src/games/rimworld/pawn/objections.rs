@@ -37,9 +37,11 @@ impl Character {
                 self.most_traits
             ));
         }
+        let stories =
+            values(self.stories[0]).zip(values(self.stories[1])).next().map(<[usize; 2]>::from);
         let is_rolled = |id: usize| {
             let by_genes = self.genomes.all.iter().any(|genome| genome.forced_traits.contains(&id));
-            !by_genes && !self.traits.can_be_forced(id)
+            !by_genes && !self.traits.can_be_forced(id, stories)
         };
         for (index, &a) in traits.iter().enumerate() {
             for &b in traits[..index].iter().filter(|&&b| a != b && table.are_rivals(a, b)) {

@@ -283,9 +283,14 @@ impl Traits {
         drawn.find(|&id| !has_member(barred, id) && self.suits(id, person, too_young, threshold))
     }
 
-    /// Whether a pawn can come by it without a roll, and so beside a rival.
-    pub fn can_be_forced(&self, id: usize) -> bool {
-        let by_stories = self.stories.iter().flat_map(|story| &story.forced);
+    /// Whether a pawn can come by it without a roll, and so beside a rival. Its backstories may not be known.
+    pub fn can_be_forced(&self, id: usize, stories: Option<[usize; 2]>) -> bool {
+        let own = self
+            .stories
+            .iter()
+            .enumerate()
+            .filter(|(story, _)| stories.is_none_or(|own| own.contains(story)));
+        let by_stories = own.flat_map(|(_, story)| &story.forced);
         self.forced.iter().chain(&self.late).chain(by_stories).any(|&forced| forced == id)
     }
 

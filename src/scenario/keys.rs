@@ -1,0 +1,139 @@
+//! Every key of a scenario file. The reader checks files against these, and the schema is made of them.
+
+use serde_json::{Map, Value, json};
+
+use super::{Kind, Layout, RuleSet, Verdict};
+
+#[derive(Clone, Copy)]
+pub enum Shape {
+    Text,
+    /// A number, or text such as "10M".
+    Amount,
+    Flag,
+    Texts,
+    /// Any keys, each with any value.
+    Settings,
+    Ends,
+    OneOf(fn() -> Vec<&'static str>),
+    Section(Keys),
+    Sections(Keys),
+}
+
+pub type Keys = &'static [(&'static str, Shape, &'static str)];
+
+use Shape::{Amount, Ends, Flag, OneOf, Section, Sections, Settings, Text, Texts};
+
+const RULES: Shape = OneOf(|| RuleSet::WORDS.map(|(word, _)| word).into());
+
+#[rustfmt::skip]
+pub const SCENARIO: Keys = &[
+    ("title", Text, "The report's heading"),
+    ("model", Text, "One of those that `oddsmith models` lists"),
+    ("samples", Amount, "Such as 1e7 or \"10M\". By default a million, or more until the claims are decided"),
+    ("seed", Amount, "Another seed gives other samples"),
+    ("confidence", Amount, "For all of the report's intervals together. By default 0.99"),
+    ("tries", Amount, "Each chance also comes with its odds within this many tries"),
+    ("rules", RULES, "What the game's code does, or what a write-up describes"),
+    ("game", Text, "An install's folder, in single quotes, or 'steam' to find it"),
+    ("mods", Texts, "Mods' folders, in load order"),
+    ("base_name", Text, "What the scenario itself is called beside its variants"),
+    ("request", Settings, "What to generate"),
+    ("set", Settings, "Changed figures and rule switches"),
+    ("columns", Settings, "Columns of your own, each an expression"),
+    ("measures", Settings, "Names, each with a measure such as \"mean(gold)\""),
+    ("claim", Sections(CLAIM), "A statement to judge"),
+    ("chart", Sections(CHART), "A distribution or a measure to draw"),
+    ("table", Sections(TABLE), "A distribution or a measure as a table"),
+    ("variant", Sections(VARIANT), "The scenario again, with something changed"),
+    ("sweep", Settings, "Up to three keys that take several values in turn"),
+    ("repeat", Section(REPEAT), "A custom model's loop"),
+    ("group", Amount, "How many draws make one sample"),
+    ("exact", Flag, "Follow every outcome in place of sampling"),
+    ("document", Text, "The write-up that the claims come from, which is their page in a ledger"),
+    ("doubt", Text, "What all the verdicts rest on that is not certain"),
+    ("unchecked", Sections(UNCHECKED), "A statement that no model can judge"),
+];
+
+#[rustfmt::skip]
+pub const CLAIM: Keys = &[
+    ("says", Text, "The claim in words"),
+    ("source", Text, "Where it comes from"),
+    ("note", Text, "A remark"),
+    ("measure", Text, "Such as \"P(outcome == 'tech')\""),
+    ("is", Text, "The claimed value, as text: \"25%\", \"1 in 20\", \"20 to 60\", \"never\""),
+    ("within", Amount, "A margin that replaces the usual band"),
+    ("expect", OneOf(|| Verdict::ALL.map(Verdict::word).into()), "`check` fails on any other verdict"),
+    ("rules", RULES, "For this claim's own run"),
+    ("request", Settings, "Changes for this claim's own run"),
+    ("set", Settings, "Changed figures for this claim's own run"),
+    ("variant", Text, "The variant that it is about"),
+    ("difference", Text, "In place of `is`: that variant's change from the base"),
+    ("at_every_point", Flag, "Judge it at each point of the sweep"),
+    ("group", Amount, "For this claim's own run"),
+    ("exact", Flag, "For this claim's own run"),
+    ("kind", OneOf(|| Kind::WORDS.map(|(word, _)| word).into()), "What the verdict says about the author"),
+    ("doubt", Text, "What this verdict rests on that is not certain"),
+    ("highlight", Flag, "List it in a ledger's index"),
+];
+
+pub const UNCHECKED: Keys = &[
+    ("says", Text, "The statement in words"),
+    ("why", Text, "Why it cannot be checked"),
+    ("source", Text, "Where it comes from"),
+];
+
+pub const VARIANT: Keys = &[
+    ("name", Text, "What charts call it"),
+    ("rules", RULES, "Another rule set"),
+    ("mods", Texts, "Mods that load after the scenario's own"),
+    ("request", Settings, "Changes to the request"),
+    ("set", Settings, "Changed figures"),
+    ("group", Amount, "Another size of group"),
+];
+
+#[rustfmt::skip]
+pub const CHART: Keys = &[
+    ("of", Text, "A column, an expression, or a family such as \"skill.*\""),
+    ("measure", Text, "In place of `of`: a measure, shown for each variant and point of the sweep"),
+    ("where", Text, "Only the samples that meet this condition"),
+    ("by", Text, "A column, a sweep key or \"variant\" to split by"),
+    ("title", Text, "The heading"),
+    ("file", Text, "A plain name for its files"),
+    ("bins", Amount, "About this many bins at most"),
+    ("range", Ends, "The stretch to show, as [0, 100]"),
+    ("x_label", Text, "The name under an axis of numbers"),
+    ("log", Flag, "A logarithmic scale for the shares"),
+    ("cumulative", Flag, "The share up to each value"),
+    ("layout", OneOf(|| Layout::WORDS.map(|(word, _)| word).into()), "How its groups are drawn"),
+];
+
+pub const TABLE: Keys = CHART.split_at(8).0;
+
+pub const REPEAT: Keys = &[
+    ("start", Settings, "The state before the first step"),
+    ("step", Settings, "Assignments, which run in order"),
+    ("until", Text, "The loop ends when this holds"),
+    ("cap", Amount, "The most steps"),
+];
+
+/// As JSON Schema, draft 7.
+pub fn schema(keys: Keys) -> Value {
+    let property = |&(name, shape, about): &(&str, Shape, &str)| {
+        let mut property = match shape {
+            Text => json!({ "type": "string" }),
+            Amount => json!({ "type": ["number", "string"] }),
+            Flag => json!({ "type": "boolean" }),
+            Texts => json!({ "type": ["array", "string"], "items": { "type": "string" } }),
+            Settings => json!({ "type": "object" }),
+            Ends => {
+                json!({ "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 2 })
+            }
+            OneOf(words) => json!({ "enum": words() }),
+            Section(keys) => schema(keys),
+            Sections(keys) => json!({ "type": "array", "items": schema(keys) }),
+        };
+        property["description"] = about.into();
+        (name.to_owned(), property)
+    };
+    json!({ "type": "object", "properties": keys.iter().map(property).collect::<Map<_, _>>(), "additionalProperties": false })
+}
