@@ -1,64 +1,33 @@
-//! Times the whole process against single-purpose C programs, in one run.
+//! Times the whole process against C programs that were each written for one question, in one run.
 //!
-//! `ODDSMITH_PEERS` names a folder with `simple.c`, `pawn.c` and `colonist-tables.txt`.
-//! Without it, only oddsmith's own rates are printed. `ODDSMITH_GAMES` adds the loading of real mods.
+//! The baseline for pawns needs tables from the game's files, so it is not here. `ODDSMITH_PEERS` names
+//! a folder with its `pawn.c` and `colonist-tables.txt`, and `ODDSMITH_GAMES` one with real mods.
+
+mod timing;
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::process::Command;
+
+use timing::{oddsmith, seconds};
 
 /// Each figure is the best of this many runs, taken in turn with its baseline.
 const ROUNDS: usize = 5;
+const HERE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches");
 
-struct Workload {
-    name: &'static str,
-    samples: u64,
-    baseline: &'static str,
-    /// `{}` stands for the number of samples.
-    arguments: &'static [&'static str],
-    /// The least speed that is acceptable, as a multiple of the baseline's.
-    floor: f64,
+/// A command, and how many millions of samples it draws.
+type Contender = (Command, u64);
+
+fn ours(workload: &str, millions: u64, scratch: &Path) -> Contender {
+    let mut command = oddsmith();
+    command
+        .args(["run", &format!("{HERE}/workloads/{workload}.toml"), "-n", &format!("{millions}M")])
+        .current_dir(scratch);
+    (command, millions)
 }
 
-const WORKLOADS: [Workload; 3] = [
-    Workload {
-        name: "huts",
-        samples: 300_000_000,
-        baseline: "simple",
-        arguments: &["goody", "{}"],
-        floor: 1.0,
-    },
-    Workload {
-        name: "meditation",
-        samples: 20_000_000,
-        baseline: "simple",
-        arguments: &["meditation", "{}"],
-        floor: 1.0,
-    },
-    Workload {
-        name: "pawns",
-        samples: 20_000_000,
-        baseline: "pawn",
-        arguments: &["colonist-tables.txt", "{}", "1"],
-        floor: 0.5,
-    },
-];
-
-fn seconds(command: &mut Command) -> f64 {
-    let started = Instant::now();
-    let status =
-        command.stdout(Stdio::null()).stderr(Stdio::null()).status().expect("the program starts");
-    assert!(status.success(), "{command:?} failed");
-    started.elapsed().as_secs_f64()
-}
-
-fn oddsmith() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_oddsmith"))
-}
-
-fn baseline(workload: &Workload, peers: &Path, scratch: &Path) -> Command {
-    let (source, program) =
-        (peers.join(workload.baseline).with_extension("c"), scratch.join(workload.baseline));
+/// `{}` among the arguments stands for the number of samples.
+fn in_c(source: &Path, arguments: &[&str], millions: u64, scratch: &Path) -> Contender {
+    let program = scratch.join(source.file_stem().expect("it has a name"));
     seconds(
         Command::new("cc")
             .args(["-O3", "-march=native", "-fopenmp"])
@@ -68,242 +37,75 @@ fn baseline(workload: &Workload, peers: &Path, scratch: &Path) -> Command {
             .arg("-lm"),
     );
     let mut command = Command::new(program);
-    command.current_dir(peers).args(
-        workload
-            .arguments
-            .iter()
-            .map(|argument| argument.replace("{}", &workload.samples.to_string())),
-    );
-    command
+    command.args(arguments.iter().map(|word| word.replace("{}", &format!("{millions}000000"))));
+    command.current_dir(source.parent().expect("it is in a folder"));
+    (command, millions)
 }
 
-/// A game of `defs` defs of about a kilobyte each, and a mod with `patches` patches on them.
-fn write_game_and_mod(folder: &Path, defs: usize, patches: usize) {
-    let write = |path: &str, text: String| {
-        let path = folder.join(path);
-        std::fs::create_dir_all(path.parent().unwrap())
-            .and_then(|()| std::fs::write(path, text))
-            .expect("the folder is writable");
-    };
-    let stats: String =
-        (0..24).map(|stat| format!("<SomeStatNumber{stat}>1.5</SomeStatNumber{stat}>")).collect();
-    let def = |index: usize| {
-        format!(
-            "<ThingDef><defName>Thing{index}</defName><statBases>{stats}</statBases></ThingDef>\n"
-        )
-    };
-    let patch = |index: usize| {
-        let stats = format!("Defs/ThingDef[defName=\"Thing{}\"]/statBases", index * 7919 % defs);
-        let (class, path) = if index.is_multiple_of(2) {
-            ("Add", stats)
-        } else {
-            ("Replace", stats + "/SomeStatNumber3")
-        };
-        format!(
-            "<Operation Class=\"PatchOperation{class}\"><xpath>{path}</xpath><value><SomeStatNumber3>2</SomeStatNumber3></value></Operation>\n"
-        )
-    };
-    let yak = "<ThingDef><defName>Yak</defName><race><lifeExpectancy>20</lifeExpectancy></race></ThingDef>\
-               <PawnKindDef><defName>Colonist</defName><race>Yak</race></PawnKindDef>";
-    write(
-        "game/Core/About/About.xml",
-        "<ModMetaData><packageId>Ludeon.RimWorld</packageId></ModMetaData>".to_owned(),
-    );
-    write(
-        "game/Core/Defs/All.xml",
-        format!("<Defs>{yak}{}</Defs>", (0..defs).map(def).collect::<String>()),
-    );
-    write(
-        "mod/About/About.xml",
-        "<ModMetaData><packageId>patches</packageId></ModMetaData>".to_owned(),
-    );
-    write(
-        "mod/Patches/All.xml",
-        format!("<Patch>{}</Patch>", (0..patches).map(patch).collect::<String>()),
-    );
-}
-
-fn loading(scratch: &Path) {
-    let best = |game: &Path, mods: &[PathBuf]| {
-        let mut command = oddsmith();
-        command.args(["ask", "rimworld.pawn", "mean(age)", "-n", "1", "--game"]).arg(game);
-        command.args(mods.iter().flat_map(|folder| [Path::new("--mod"), folder]));
-        (0..3).map(|_| seconds(&mut command)).fold(f64::NAN, f64::min)
-    };
-    println!("\n{:<34}{:>9}{:>18}", "loading", "seconds", "without the mods");
-    let row = |name: &str, game: &Path, mods: &[PathBuf]| {
-        println!("{name:<34}{:>9.2}{:>18.2}", best(game, mods), best(game, &[]))
-    };
-    if let Some(games) = std::env::var_os("ODDSMITH_GAMES").map(PathBuf::from) {
-        let mods = games
-            .join("rimworld/mods")
-            .read_dir()
-            .expect("there are mods")
-            .flatten()
-            .map(|entry| entry.path());
-        let mods: Vec<PathBuf> = mods.collect();
-        row(&format!("RimWorld with {} mods", mods.len()), &games.join("rimworld/game"), &mods);
+fn row(name: &str, mut ours: Contender, mut baseline: Option<Contender>, least: f64) {
+    let rate = |(command, millions): &mut Contender| *millions as f64 / seconds(command);
+    let (mut our_rate, mut their_rate) = (0.0, f64::NAN);
+    for _ in 0..ROUNDS {
+        our_rate = rate(&mut ours).max(our_rate);
+        their_rate = baseline.as_mut().map_or(f64::NAN, rate).max(their_rate);
     }
-    for scale in [1, 10] {
-        write_game_and_mod(scratch, 15_000 * scale, 40_000 * scale);
-        row(
-            &format!("{} patches on {} MB", 40_000 * scale, 15 * scale),
-            &scratch.join("game"),
-            &[scratch.join("mod")],
-        );
-    }
-}
-
-/// A custom model against the same loop in plain Rust, each on one thread.
-fn dice(scratch: &Path) {
-    use rand_xoshiro::rand_core::{Rng, SeedableRng};
-    const SAMPLES: u64 = 200_000_000;
-    let plain = || {
-        let (started, mut counts) = (Instant::now(), [0_u64; 19]);
-        let mut rolls = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
-        for _ in 0..SAMPLES {
-            let dice = [(); 4].map(|()| 1 + ((u128::from(rolls.next_u64()) * 6) >> 64) as usize);
-            counts[dice.iter().sum::<usize>() - dice.into_iter().fold(6, usize::min)] += 1;
-        }
-        std::hint::black_box(counts);
-        started.elapsed().as_secs_f64()
-    };
-    let mut ours = oddsmith();
-    ours.args([
-        "run",
-        "--threads",
-        "1",
-        "-n",
-        &SAMPLES.to_string(),
-        concat!(env!("CARGO_MANIFEST_DIR"), "/benches/workloads/dice.toml"),
-    ]);
-    let times = (0..ROUNDS).map(|_| (seconds(ours.current_dir(scratch)), plain()));
-    let (ours, plain) =
-        times.fold((f64::NAN, f64::NAN), |best, next| (best.0.min(next.0), best.1.min(next.1)));
-    let rate = |seconds: f64| SAMPLES as f64 / 1e6 / seconds;
-    println!(
-        "\n4d6 drop lowest, one thread: {:.0} M/s, plain Rust {:.0} M/s, ratio {:.2}, floor 0.5",
-        rate(ours),
-        rate(plain),
-        plain / ours
-    );
-}
-
-/// Studies of many runs, each against the plain runs that it would otherwise take.
-fn balancing(scratch: &Path) {
-    let best = |arguments: &[&str]| {
-        let mut command = oddsmith();
-        command.args(arguments).current_dir(scratch);
-        (0..3).map(|_| seconds(&mut command)).fold(f64::NAN, f64::min)
-    };
-    let write = |name: &str, text: &str| {
-        std::fs::write(scratch.join(name), text).expect("the folder is writable")
-    };
-    println!("\n{:<44}{:>9}{:>10}{:>7}", "balancing", "seconds", "baseline", "ratio");
-    let row = |name: &str, ours: f64, baseline: f64| {
-        println!("{name:<44}{ours:>9.2}{baseline:>10.2}{:>7.2}", ours / baseline)
-    };
-
-    let huts = "model = 'civ4.goody'\nmeasures.gold = 'mean(gold)'\n";
-    write("sweep.toml", &format!("{huts}sweep.'GOODY_LOW_GOLD.iGold' = '1..100'"));
-    row(
-        "100 points of 1M huts, against 100M in one",
-        best(&["run", "sweep.toml"]),
-        best(&["ask", "civ4.goody", "mean(gold)", "-n", "100M"]),
-    );
-
-    write_game_and_mod(scratch, 15_000, 40_000);
-    let yaks = "model = 'rimworld.pawn'\ngame = 'game'\nmods = ['mod']\nsamples = 1000\nmeasures.age = 'mean(age)'\n";
-    write("one.toml", yaks);
-    write("many.toml", &format!("{yaks}sweep.'ThingDef.Yak.race.lifeExpectancy' = '11..30'"));
-    row(
-        "20 points on 15 MB of XML, against one",
-        best(&["check", "many.toml"]),
-        best(&["check", "one.toml"]),
-    );
-
-    if let Some(games) =
-        std::env::var_os("ODDSMITH_GAMES").and_then(|games| std::path::absolute(games).ok())
-    {
-        let [game, added] = ["game", "mods/VanillaTraitsExpanded"]
-            .map(|part| games.join("rimworld").join(part).display().to_string());
-        let pawns = format!("{}/benches/workloads/pawns.toml", env!("CARGO_MANIFEST_DIR"));
-        row(
-            "compare a trait mod at 2M, against 4M pawns",
-            best(&["compare", "rimworld.pawn", "-n", "2M", "--game", &game, "--mod", &added]),
-            best(&["run", &pawns, "-n", "4M", "--game", &game]),
-        );
-    }
-}
-
-/// Models that go by events, each against the time that it is meant to stay under.
-fn events() {
-    println!("\n{:<44}{:>9}{:>10}", "by events", "seconds", "at most");
-    let rows: [(&str, &[&str], f64); 2] = [
-        (
-            "100,000 runs of 60 days of lessons",
-            &["rimworld.education", "mean(student_level)", "-n", "100k"],
-            2.0,
+    match baseline {
+        Some(_) => println!(
+            "{name:<36}{our_rate:>8.1}{their_rate:>10.1}{:>7.2}{least:>10.2}",
+            our_rate / their_rate
         ),
-        (
-            "a million childhoods from a given need",
-            &["rimworld.childhood", "mean(major_passions)", "-r", "need=0.9"],
-            5.0,
-        ),
-    ];
-    for (name, arguments, most) in rows {
-        let best =
-            (0..3).map(|_| seconds(oddsmith().arg("ask").args(arguments))).fold(f64::NAN, f64::min);
-        println!("{name:<44}{best:>9.2}{most:>10.2}");
+        None => println!("{name:<36}{our_rate:>8.1}"),
     }
 }
 
 fn main() {
     let scratch = tempfile::tempdir().expect("there is a temporary folder");
-    let peers = std::env::var_os("ODDSMITH_PEERS").map(PathBuf::from);
+    let folder = |name| std::env::var_os(name).and_then(|path| std::path::absolute(path).ok());
+    let (scratch, peers, games) =
+        (scratch.path(), folder("ODDSMITH_PEERS"), folder("ODDSMITH_GAMES"));
+    let simple = |question, millions| {
+        Some(in_c(
+            &PathBuf::from(HERE).join("baselines/simple.c"),
+            &[question, "{}"],
+            millions,
+            scratch,
+        ))
+    };
+    let pawns_in_c = || {
+        Some(in_c(
+            &peers.as_ref()?.join("pawn.c"),
+            &["colonist-tables.txt", "{}", "1"],
+            20,
+            scratch,
+        ))
+    };
+    let with = |(mut command, millions): Contender, more: &[&str]| {
+        command.args(more);
+        (command, millions)
+    };
 
-    println!("{:<12}{:>14}{:>10}{:>9}{:>8}", "workload", "oddsmith M/s", "C M/s", "ratio", "floor");
-    for workload in &WORKLOADS {
-        let Workload { name, samples, floor, .. } = workload;
-        let mut ours = oddsmith();
-        let scenario =
-            Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("benches/workloads/{name}.toml"));
-        ours.arg("run")
-            .arg(scenario)
-            .args(["-n", &samples.to_string(), "--out"])
-            .arg(scratch.path().join(name));
-        let mut theirs = peers.as_deref().map(|peers| baseline(workload, peers, scratch.path()));
-
-        let (mut our_rate, mut their_rate) = (0.0, f64::NAN);
-        for _ in 0..ROUNDS {
-            let rate = |command: &mut Command| *samples as f64 / 1e6 / seconds(command);
-            our_rate = rate(&mut ours).max(our_rate);
-            their_rate = theirs.as_mut().map_or(f64::NAN, rate).max(their_rate);
-        }
-        match peers {
-            Some(_) => println!(
-                "{name:<12}{our_rate:>14.1}{their_rate:>10.1}{:>9.2}{floor:>8.1}",
-                our_rate / their_rate
-            ),
-            None => println!("{name:<12}{our_rate:>14.1}"),
-        }
+    println!(
+        "{:<36}{:>8}{:>10}{:>7}{:>10}",
+        "million samples a second", "ours", "baseline", "ratio", "at least"
+    );
+    row("huts, against C", ours("huts", 300, scratch), simple("goody", 300), 3.0);
+    row("meditation, against C", ours("meditation", 20, scratch), simple("meditation", 20), 2.0);
+    row("whole pawns, against C", ours("pawns", 20, scratch), pawns_in_c(), 1.25);
+    row("ages only, against whole pawns in C", ours("ages", 100, scratch), pawns_in_c(), 10.0);
+    for (workload, millions) in [("huts", 1000), ("meditation", 50), ("pawns", 20)] {
+        let on = |threads| with(ours(workload, millions, scratch), &["--threads", threads]);
+        row(&format!("{workload}, two threads against one"), on("2"), Some(on("1")), 1.85);
     }
-
-    println!("\n{:<22}{:>12}{:>22}", "ask", "start, ms", "a million samples, ms");
-    for (model, measure) in [
-        ("civ4.goody", "mean(gold)"),
-        ("rimworld.meditation", "mean(days)"),
-        ("rimworld.pawn", "mean(age)"),
-    ] {
-        let best = |samples| {
-            (0..ROUNDS)
-                .map(|_| 1e3 * seconds(oddsmith().args(["ask", model, measure, "-n", samples])))
-                .fold(f64::NAN, f64::min)
-        };
-        println!("{model:<22}{:>12.0}{:>22.0}", best("1"), best("1M"));
+    if let Some(games) = games {
+        let [game, traits, backstories] =
+            ["game", "mods/VanillaTraitsExpanded", "mods/VanillaBackstoriesExpanded"]
+                .map(|part| games.join("rimworld").join(part).display().to_string());
+        let vanilla = || with(ours("pawns", 20, scratch), &["--game", &game]);
+        row(
+            "two large mods, against none",
+            with(vanilla(), &["--mod", &traits, "--mod", &backstories]),
+            Some(vanilla()),
+            1.0 / 1.5,
+        );
     }
-    events();
-    dice(scratch.path());
-    balancing(scratch.path());
-    loading(scratch.path());
 }

@@ -54,6 +54,44 @@ impl<T> DerefMut for Buffer<T> {
     }
 }
 
+/// Some of a block's rows, in order.
+pub struct Chosen {
+    rows: [u16; BLOCK],
+    len: usize,
+}
+
+impl Default for Chosen {
+    fn default() -> Self {
+        Self { rows: [0; BLOCK], len: 0 }
+    }
+}
+
+impl Chosen {
+    /// Takes those of `rows` that pass a test, with no branch on it for the processor to guess.
+    #[inline(always)]
+    pub fn gather(
+        &mut self,
+        rows: impl Iterator<Item = usize>,
+        mut test: impl FnMut(usize) -> bool,
+    ) {
+        let mut len = 0;
+        for row in rows {
+            self.rows[len % BLOCK] = row as u16;
+            len += usize::from(test(row));
+        }
+        self.len = len;
+    }
+
+    #[inline(always)]
+    pub fn iter(&self) -> impl Iterator<Item = usize> {
+        self.rows[..self.len].iter().map(|&row| usize::from(row) % BLOCK)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Type {
     Flag,
@@ -317,10 +355,12 @@ pub fn words_for(members: usize) -> usize {
     members.div_ceil(64).max(1)
 }
 
+#[inline(always)]
 pub fn insert_member(set: &mut [u64], member: usize) {
     set[member / 64] |= 1 << (member % 64);
 }
 
+#[inline(always)]
 pub fn has_member(set: &[u64], member: usize) -> bool {
     set[member / 64] >> (member % 64) & 1 == 1
 }
@@ -396,6 +436,10 @@ impl Block {
         if let Some(out) = self.whole(column) {
             out.iter_mut().zip(values).for_each(|(out, value)| *out = value);
         }
+    }
+
+    pub fn copy_whole(&mut self, column: ColumnId, values: &[i32]) {
+        self.whole(column).into_iter().for_each(|out| out.copy_from_slice(values));
     }
 
     pub fn put_real(&mut self, column: ColumnId, values: impl Iterator<Item = f64>) {

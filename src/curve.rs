@@ -2,6 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use std::hint::select_unpredictable;
+
+use num_traits::Float;
+
 use crate::bounds::Bounds;
 use crate::simd::update_with;
 
@@ -49,19 +53,36 @@ impl Curve {
         }
     }
 
-    /// The height at each of `xs`. One pass a segment, with no search, so that it vectorises.
-    pub fn apply(&self, xs: &[f64], out: &mut [f64]) {
-        let (first, last) = (self.0[0], self.0[self.0.len() - 1]);
-        update_with(out, xs, move |_, x| if x.is_nan() { x } else { first.1 });
-        for ((x0, y0), (x1, y1)) in self.segments().filter(|(from, to)| from.0 < to.0) {
-            let (slope, heights) = ((y1 - y0) / (x1 - x0), Bounds::around([y0, y1]));
-            update_with(
-                out,
-                xs,
-                move |y, x| if x >= x0 { heights.clamp(y0 + slope * (x - x0)) } else { y },
-            );
+    /// The height at each of `xs`. Three segments to a pass, with no search, so that it vectorises.
+    pub fn apply<F: Float + 'static>(&self, xs: &[F], out: &mut [F]) {
+        let narrow = |(x, y): (f64, f64)| {
+            [x, y].map(|value| F::from(value).expect("one float fits another"))
+        };
+        let (first, last) = (narrow(self.0[0]), narrow(self.0[self.0.len() - 1]));
+        let line = |(from, to)| {
+            let ([x0, y0], [x1, y1]) = (narrow(from), narrow(to));
+            [x0, y0, (y1 - y0) / (x1 - x0), y0.min(y1), y0.max(y1)]
+        };
+        let mut lines = self.segments().filter(|(from, to)| from.0 < to.0).map(line).peekable();
+        let mut is_first = true;
+        while is_first || lines.peek().is_some() {
+            // One that starts at no number applies nowhere.
+            let some = [(); 3].map(|()| lines.next().unwrap_or([F::nan(); 5]));
+            let along = move |y: F, x: F| {
+                let height = |y, [x0, y0, slope, low, high]: [F; 5]| {
+                    let height = y0 + slope * (x - x0);
+                    let height = if height > low { height } else { low };
+                    select_unpredictable(x >= x0, if height < high { height } else { high }, y)
+                };
+                select_unpredictable(x >= last[0], last[1], some.into_iter().fold(y, height))
+            };
+            match std::mem::take(&mut is_first) {
+                true => update_with(out, xs, move |_, x| {
+                    along(if x.is_nan() { x } else { first[1] }, x)
+                }),
+                false => update_with(out, xs, along),
+            }
         }
-        update_with(out, xs, move |y, x| if x >= last.0 { last.1 } else { y });
     }
 
     /// The least and greatest height over a range of `x`.

@@ -98,3 +98,33 @@ pub fn nearest_i32(value: f64) -> i32 {
     const SHIFT: f64 = (3_u64 << 51) as f64;
     (value + SHIFT).to_bits() as i32
 }
+
+/// Calls `visit` with each row that passes a test which few rows do, looking at sixteen at a time.
+#[inline(always)]
+pub fn for_the_few<T: Copy>(
+    values: &[T; crate::block::BLOCK],
+    test: impl Fn(T) -> bool,
+    mut visit: impl FnMut(usize),
+) {
+    for (index, part) in values.as_chunks::<16>().0.iter().enumerate() {
+        if part.iter().fold(false, |any, &value| any | test(value)) {
+            let mut found =
+                part.iter().rev().fold(0_u16, |found, &value| found << 1 | u16::from(test(value)));
+            while found != 0 {
+                visit(16 * index + found.trailing_zeros() as usize);
+                found &= found - 1;
+            }
+        }
+    }
+}
+
+/// The table must be as long as a power of two, so that a mask can stand in for the check of each key.
+#[inline(never)]
+pub fn look_up<T: Copy>(table: &[T], keys: &[u32], out: &mut [T]) {
+    debug_assert!(table.len().is_power_of_two());
+    let mask = table.len() - 1;
+    let table = &table[..=mask];
+    for (out, keys) in out.as_chunks_mut::<16>().0.iter_mut().zip(keys.as_chunks::<16>().0) {
+        (0..16).for_each(|row| out[row] = table[keys[row] as usize & mask]);
+    }
+}

@@ -7,7 +7,7 @@ use super::operator::Operand;
 use super::tree::{Draw, Expr, Node};
 use crate::block::{Block, Buffer, ColumnId, Values};
 use crate::error::{Error, Result};
-use crate::random::{BlockId, binomial_chances, standard_normal, unit, whole_between};
+use crate::random::{BlockId, binomial_chances, standard_normals, unit, whole_between};
 use crate::simd::{draw_each, nearest_i32, update, update_with, update_with_two, vectorized};
 use crate::source::Place;
 
@@ -136,10 +136,20 @@ impl Evaluator {
                 let length = out.len();
                 let arguments: Vec<_> =
                     arguments.iter().map(|x| self.scratch(x, rows, length)).collect();
-                rows.block
-                    .key(site.decision, if site.daily { rows.day } else { 0 })
-                    .fill(&mut self.words);
-                roll(draw, &arguments, &self.words, out);
+                let key = rows.block.key(site.decision, if site.daily { rows.day } else { 0 });
+                match draw {
+                    Draw::Table(table) => table.pick_all(&key.rolls(), out),
+                    // These are tables where their arguments are constant, and keep to the same rolls.
+                    Draw::Weighted | Draw::Binomial | Draw::Tables(_) => {
+                        let rolls = key.rolls();
+                        (0..length).for_each(|row| self.words[row] = rolls.word(row));
+                        roll(draw, &arguments, &self.words, out);
+                    }
+                    _ => {
+                        key.fill(&mut self.words);
+                        roll(draw, &arguments, &self.words, out);
+                    }
+                }
                 self.spare.extend(arguments);
             }
         }
@@ -228,9 +238,12 @@ fn roll(draw: &Draw, arguments: &[Buffer<f64>], words: &[u64], out: &mut [f64]) 
                 only_if(a <= b, (a + unit(word) * (b - a)).min(b))
             });
         }
-        Draw::Normal => each(arguments, words, out, |mean, sd, word| {
-            only_if(sd >= 0.0, mean + sd * standard_normal(word))
-        }),
+        Draw::Normal => {
+            standard_normals(words, out);
+            update_with_two(out, &arguments[0], &arguments[1], |z, mean, sd| {
+                only_if(sd >= 0.0, mean + sd * z)
+            });
+        }
         Draw::Binomial => each(arguments, words, out, |trials, p, word| {
             if !(0.0..=MOST_TRIALS).contains(&trials) || !(0.0..=1.0).contains(&p) {
                 return f64::NAN;
@@ -244,7 +257,7 @@ fn roll(draw: &Draw, arguments: &[Buffer<f64>], words: &[u64], out: &mut [f64]) 
                 *out = weighted_index(arguments.iter().map(|weights| weights[row]), word);
             }
         }
-        Draw::Table(table) => table.pick_all(words, out),
+        Draw::Table(table) => draw_each(out, words, |word| table.pick(word)),
         Draw::Tables(tables) => {
             for ((out, &which), &word) in out.iter_mut().zip(arguments[0].iter()).zip(words) {
                 *out = tables[which as usize].pick(word).into();

@@ -31,7 +31,12 @@ pub fn value(
             })?
         }
         Node::Draw(site, draw, arguments) => {
-            let word = block.key(site.decision, if site.daily { step } else { 0 }).words()[row];
+            let key = block.key(site.decision, if site.daily { step } else { 0 });
+            let word = if matches!(draw, Draw::Table(_) | Draw::Weighted) {
+                key.rolls().word(row)
+            } else {
+                key.words()[row]
+            };
             match (draw, arguments.iter().map(of).collect::<Option<Vec<f64>>>()?.as_slice()) {
                 (Draw::Chance, &[p @ 0.0..=1.0]) => f64::from(unit(word) < p),
                 (Draw::Int, &[low, high]) if low <= high => {

@@ -91,6 +91,10 @@ impl Sample<'_> {
         self.numbers[number.index][self.row]
     }
 
+    pub fn wants(&self, column: ColumnId) -> bool {
+        self.block.wants(column)
+    }
+
     pub fn stream(&self, decision: Decision) -> Stream {
         self.id.key(decision, 0).stream(self.row)
     }

@@ -43,8 +43,16 @@ impl Piece {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Density {
     which: Discrete<u32>,
-    /// Each piece, scaled so that all have an area of one, with the area to its left.
-    pieces: Vec<(Piece, f64)>,
+    pieces: Vec<Placed>,
+}
+
+/// A piece, scaled so that all have an area of one, with what a draw needs worked out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Placed {
+    piece: Piece,
+    to_the_left: f64,
+    slope: f64,
+    last: f64,
 }
 
 impl Density {
@@ -61,7 +69,8 @@ impl Density {
         let place = |piece: Piece| {
             let to_the_left = so_far / total;
             so_far += piece.area();
-            (piece.scaled(1.0 / total), to_the_left)
+            let piece @ Piece { x0, y0, x1, y1 } = piece.scaled(1.0 / total);
+            Placed { piece, to_the_left, slope: (y1 - y0) / (x1 - x0), last: x1.next_down() }
         };
         Ok(Self { which, pieces: pieces.into_iter().map(place).collect() })
     }
@@ -69,21 +78,22 @@ impl Density {
     /// A value below the right end of its piece, so that a cut at 18 never gives 18.
     #[inline(always)]
     pub fn draw(&self, word: u64) -> f64 {
-        let (Piece { x0, y0, x1, y1 }, to_the_left) = self.pieces[self.which.pick(word) as usize];
-        let area = (unit(word) - to_the_left).max(f64::MIN_POSITIVE);
-        let slope = (y1 - y0) / (x1 - x0);
+        let Placed { piece: Piece { x0, y0, .. }, to_the_left, slope, last } =
+            self.pieces[self.which.pick(word) as usize];
+        let at_least = |least: f64, value: f64| if value > least { value } else { least };
+        let area = at_least(f64::MIN_POSITIVE, unit(word) - to_the_left);
         // The root of `y0 t + slope t² / 2 = area`, in the form that survives a slope of zero.
-        let offset = 2.0 * area / (y0 + (y0 * y0 + 2.0 * slope * area).max(0.0).sqrt());
-        if x0 + offset < x1 { x0 + offset } else { x1.next_down() }
+        let drawn = x0 + 2.0 * area / (y0 + at_least(0.0, y0 * y0 + 2.0 * slope * area).sqrt());
+        if drawn < last { drawn } else { last }
     }
 
     pub fn share_between(&self, low: f64, high: f64) -> f64 {
-        let parts = self.pieces.iter().flat_map(|(piece, _)| piece.split(&[low, high]));
+        let parts = self.pieces.iter().flat_map(|own| own.piece.split(&[low, high]));
         parts.filter(|part| low <= part.x0 && part.x1 <= high).map(Piece::area).sum()
     }
 
     pub fn bounds(&self) -> Bounds {
-        Bounds::around(self.pieces.iter().flat_map(|(piece, _)| [piece.x0, piece.x1.next_down()]))
+        Bounds::around(self.pieces.iter().flat_map(|own| [own.piece.x0, own.last]))
     }
 }
 

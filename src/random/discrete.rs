@@ -6,9 +6,10 @@
 use std::hint::select_unpredictable;
 use std::ops::{Div, Mul, Sub};
 
+use super::Rolls;
 use crate::bounds::Bounds;
 use crate::rational::Rational;
-use crate::simd::{draw_each, update_with};
+use crate::simd::{for_the_few, vectorized};
 
 /// A table that turns one random word into one of several values.
 #[derive(Clone, Debug, PartialEq)]
@@ -54,8 +55,8 @@ impl<T: Copy> Discrete<T> {
         };
         let outcomes: Vec<(u64, T)> = weighted.into_iter().map(last_word).collect();
 
-        // With many cells to an outcome, the search after the guide seldom takes a step.
-        let bits = if outcomes.len() == 1 { 1 } else { (outcomes.len().ilog2() + 6).min(12) };
+        // With many cells to an outcome, the search after the guide seldom takes two steps.
+        let bits = if outcomes.len() == 1 { 1 } else { (outcomes.len().ilog2() + 4).min(12) };
         let shift = 64 - bits;
         let first_outcome = |cell: u64| outcomes.partition_point(|o| o.0 < cell << shift) as u32;
         let guide = (0..1 << bits).map(first_outcome).collect();
@@ -81,6 +82,22 @@ impl<T: Copy> Discrete<T> {
         Discrete { outcomes, guide, shift, weights }
     }
 
+    /// Each different table once, and for each of `tables` which of those it is.
+    pub fn distinct(tables: Vec<Self>) -> (Vec<Self>, Vec<usize>)
+    where
+        T: PartialEq,
+    {
+        let mut kept = Vec::new();
+        let place = |table: Self| {
+            kept.iter().position(|known| *known == table).unwrap_or_else(|| {
+                kept.push(table);
+                kept.len() - 1
+            })
+        };
+        let which = tables.into_iter().map(place).collect();
+        (kept, which)
+    }
+
     pub fn certain(value: T) -> Self {
         Self::of_chances([(value, 1.0)])
     }
@@ -88,6 +105,8 @@ impl<T: Copy> Discrete<T> {
     #[inline(always)]
     fn index(&self, word: u64) -> usize {
         let mut index = self.guide[(word >> self.shift) as usize] as usize;
+        // One step is common enough to be worth taking without a branch.
+        index += usize::from(word > self.outcomes[index].0);
         while word > self.outcomes[index].0 {
             index += 1;
         }
@@ -97,6 +116,14 @@ impl<T: Copy> Discrete<T> {
     #[inline(always)]
     pub fn pick(&self, word: u64) -> T {
         self.outcomes[self.index(word)].1
+    }
+
+    /// The pick of every word that starts with these `bits` bits, if they all give the same.
+    #[inline(always)]
+    pub(super) fn settled(&self, top: u64, bits: u32) -> Option<T> {
+        let first = top << (64 - bits);
+        let (last, value) = self.outcomes[self.index(first)];
+        (first | u64::MAX >> bits <= last).then_some(value)
     }
 
     /// The values that can be picked.
@@ -134,80 +161,56 @@ impl<T: Copy + Into<f64> + 'static> Discrete<T> {
     pub fn bounds(&self) -> Bounds {
         Bounds::around(self.values().map(T::into))
     }
+}
 
-    /// The same as [`pick`](Self::pick) for each word. A small table is searched in vector registers.
-    pub fn pick_all(&self, words: &[u64], out: &mut [T]) {
+impl Discrete<f64> {
+    /// The same as [`pick`](Self::pick) for each row's word. A small table is searched in vector registers.
+    pub fn pick_all(&self, rolls: &Rolls, out: &mut [f64]) {
         match self.outcomes.len() {
-            ..=4 => self.pick_among::<4>(words, out),
-            5..=8 => self.pick_among::<8>(words, out),
-            _ => draw_each(out, words, |word| self.pick(word)),
+            ..=4 => vectorized!(self.pick_among::<4>(rolls, out)),
+            5..=8 => vectorized!(self.pick_among::<8>(rolls, out)),
+            _ => out.iter_mut().zip(rolls.tops()).enumerate().for_each(|(row, (out, &top))| {
+                *out = self.settled(top.into(), 16).unwrap_or_else(|| self.pick(rolls.word(row)));
+            }),
         }
     }
 
-    fn pick_among<const N: usize>(&self, words: &[u64], out: &mut [T]) {
-        let outcomes: [(u64, T); N] =
+    #[inline(always)]
+    fn pick_among<const N: usize>(&self, rolls: &Rolls, out: &mut [f64]) {
+        const PART: usize = 64;
+        let outcomes: [(u64, f64); N] =
             std::array::from_fn(|index| self.outcomes[index.min(self.outcomes.len() - 1)]);
-        update_with(out, words, move |_, word| {
-            (1..N).fold(outcomes[0].1, |value, index| {
-                select_unpredictable(word > outcomes[index - 1].0, outcomes[index].1, value)
-            })
-        });
-    }
-}
-
-/// Several tables of whole numbers, of which each row names the one that it is picked from.
-pub struct Tables {
-    /// For each table, which of `distinct` it is.
-    which: Vec<u32>,
-    distinct: Vec<Discrete>,
-    /// For each distinct table and each value of a word's top bits: the pick, if those settle it.
-    settled: Vec<i32>,
-}
-
-impl Tables {
-    const BITS: u32 = 10;
-    const UNSETTLED: i32 = i32::MIN;
-
-    pub fn new(tables: Vec<Discrete>) -> Self {
-        let mut distinct = Vec::new();
-        let place = |table: Discrete| {
-            distinct.iter().position(|known| *known == table).unwrap_or_else(|| {
-                distinct.push(table);
-                distinct.len() - 1
-            }) as u32
-        };
-        let which = tables.into_iter().map(place).collect();
-        let settle = |table: &Discrete, top: u64| {
-            let first = top << (64 - Self::BITS);
-            let is_settled = table.index(first) == table.index(first | u64::MAX >> Self::BITS);
-            if is_settled { table.pick(first) } else { Self::UNSETTLED }
-        };
-        let settled = distinct
-            .iter()
-            .flat_map(|table| (0..1 << Self::BITS).map(move |top| settle(table, top)))
-            .collect();
-        Self { which, distinct, settled }
-    }
-
-    pub fn each(&self) -> impl Iterator<Item = &Discrete> {
-        self.which.iter().map(|&which| &self.distinct[which as usize])
-    }
-
-    pub fn len(&self) -> usize {
-        self.which.len()
-    }
-
-    pub fn bounds(&self) -> Bounds {
-        self.distinct.iter().map(Discrete::bounds).reduce(Bounds::union).unwrap_or(Bounds::ANY)
-    }
-
-    pub fn pick_all(&self, tables: &[i32], words: &[u64], out: &mut [i32]) {
-        for ((out, &table), &word) in out.iter_mut().zip(tables).zip(words) {
-            let table = self.which[table as usize] as usize;
-            *out = match self.settled[table << Self::BITS | (word >> (64 - Self::BITS)) as usize] {
-                Self::UNSETTLED => self.distinct[table].pick(word),
-                value => value,
-            };
+        let edges = outcomes.map(|(last, _)| (last >> 48) as u16);
+        // Small whole numbers are picked as they are, sixteen to a vector, and any others by position.
+        let are_small =
+            outcomes.iter().all(|(_, value)| f64::from(*value as i16).to_bits() == value.to_bits());
+        let codes: [i16; N] =
+            std::array::from_fn(
+                |index| if are_small { outcomes[index].1 as i16 } else { index as i16 },
+            );
+        let mut nearest = [u16::MAX; PART];
+        for (out, tops) in out.chunks_mut(PART).zip(rolls.tops().as_chunks::<PART>().0) {
+            let mut picks = [0; PART];
+            for ((pick, nearest), &top) in picks.iter_mut().zip(&mut nearest).zip(tops) {
+                *pick = (1..N).fold(codes[0], |code, index| {
+                    select_unpredictable(top > edges[index - 1], codes[index], code)
+                });
+                *nearest =
+                    edges[..N - 1].iter().fold(*nearest, |nearest, &edge| nearest.min(top ^ edge));
+            }
+            match out.as_mut_array::<PART>() {
+                Some(out) if are_small => (0..PART).for_each(|row| out[row] = picks[row].into()),
+                _ => out.iter_mut().zip(picks).for_each(|(out, pick)| {
+                    *out = if are_small { pick.into() } else { outcomes[pick as usize % N].1 }
+                }),
+            }
+        }
+        if nearest.contains(&0) {
+            let is_edge =
+                move |top: u16| edges[..N - 1].iter().fold(false, |any, &edge| any | (top == edge));
+            for_the_few(rolls.tops(), is_edge, |row| {
+                out.get_mut(row).into_iter().for_each(|out| *out = self.pick(rolls.word(row)))
+            });
         }
     }
 }
@@ -249,7 +252,8 @@ mod tests {
     use statrs::distribution::{Binomial, Discrete as _};
 
     use super::*;
-    use crate::random::{BlockId, Decision};
+    use crate::block::BLOCK;
+    use crate::random::{BlockId, Decision, Tables};
 
     #[test]
     fn words_map_to_values_in_order_and_in_proportion() {
@@ -262,20 +266,28 @@ mod tests {
 
     #[test]
     fn every_way_to_pick_gives_the_same_values() {
-        let mut words = [0; 1024];
-        BlockId::default().key(Decision::named("test"), 0).fill(&mut words);
-        words[..2].copy_from_slice(&[0, u64::MAX]);
-        for size in [1, 2, 4, 5, 8, 9, 300] {
-            let table = Discrete::of_chances((0..size).map(|value| (value, f64::from(value + 1))));
-            let (mut together, mut among_others) = ([0; 1024], [0; 1024]);
-            table.pick_all(&words, &mut together);
-            Tables::new(vec![Discrete::certain(-1), table.clone()]).pick_all(
-                &[1; 1024],
-                &words,
-                &mut among_others,
-            );
-            assert_eq!(together, words.map(|word| table.pick(word)));
-            assert_eq!(among_others, together);
+        for (size, scale) in
+            [(1, 1), (2, 1), (4, 1), (5, 100_000), (8, 1), (9, 1), (300, 200), (5_000, 1)]
+        {
+            let table =
+                Discrete::of_chances((0..size).map(|value| (value * scale, f64::from(value + 1))));
+            let real = table.clone().map(f64::from);
+            let others = |count| {
+                Tables::new([vec![Discrete::certain(-1); count], vec![table.clone()]].concat())
+            };
+            let tables = [(1, others(1)), (40, others(40))];
+            // Enough blocks for some tops to fall on the edges of the smallest tables.
+            for index in 0..300 {
+                let rolls = BlockId { seed: 1, index }.key(Decision::named("test"), 0).rolls();
+                let expected: [i32; BLOCK] = std::array::from_fn(|row| table.pick(rolls.word(row)));
+                let (mut together, mut among_others) = ([0.0; BLOCK], [0; BLOCK]);
+                real.pick_all(&rolls, &mut together);
+                assert_eq!(together, expected.map(f64::from));
+                for (which, tables) in &tables {
+                    tables.pick_all(&[*which; BLOCK], &rolls, &mut among_others);
+                    assert_eq!(among_others, expected);
+                }
+            }
         }
     }
 

@@ -7,12 +7,14 @@ mod density;
 mod discrete;
 mod normal;
 mod stream;
+mod tables;
 mod waits;
 
 pub use density::{Density, Piece};
-pub use discrete::{Discrete, Tables, binomial_chances};
-pub use normal::standard_normal;
-pub use stream::{BlockId, Decision, Stream};
+pub use discrete::{Discrete, binomial_chances};
+pub use normal::{standard_normal, standard_normals};
+pub use stream::{BlockId, Decision, Key, Rolls, Stream};
+pub use tables::Tables;
 pub use waits::Waits;
 
 /// A uniform number between 0 and 1, both excluded.
@@ -20,6 +22,12 @@ pub use waits::Waits;
 pub fn unit(word: u64) -> f64 {
     // Filling the mantissa of 1.0 vectorises on every processor; converting from `u64` does not.
     f64::from_bits(1_f64.to_bits() | word >> 12) - (1.0 - f64::EPSILON / 2.0)
+}
+
+/// A uniform number from 0 up to 1, with the 24 bits that the games' own have.
+#[inline(always)]
+pub fn short_unit(half_word: u32) -> f32 {
+    (half_word >> 8) as i32 as f32 / (1 << 24) as f32
 }
 
 /// A uniform whole number from `low` to `high`, both included.

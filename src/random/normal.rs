@@ -1,6 +1,8 @@
 //! The standard normal distribution.
 
 use super::unit;
+use crate::block::Chosen;
+use crate::simd::update_with;
 
 /// Numerator and denominator, highest power first.
 type Ratio = [[f64; 8]; 2];
@@ -34,13 +36,28 @@ fn evaluate(ratio: &Ratio, x: f64) -> f64 {
     horner(&ratio[0]) / horner(&ratio[1])
 }
 
+const CENTRAL: f64 = 0.425;
+
+#[inline(always)]
+fn central(from_middle: f64) -> f64 {
+    from_middle * evaluate(&CENTRE, 0.180625 - from_middle * from_middle)
+}
+
+/// [`standard_normal`] for a block: all rows as if they were central, and then those that are not.
+pub fn standard_normals(words: &[u64], out: &mut [f64]) {
+    update_with(out, words, |_, word| central(unit(word) - 0.5));
+    let mut tails = Chosen::default();
+    tails.gather(0..out.len(), |row| (unit(words[row]) - 0.5).abs() > CENTRAL);
+    tails.iter().for_each(|row| out[row] = standard_normal(words[row]));
+}
+
 /// A standard normal draw by inverse CDF: one word each, and a greater word gives a greater value.
 #[inline]
 pub fn standard_normal(word: u64) -> f64 {
     let p = unit(word);
     let from_middle = p - 0.5;
-    if from_middle.abs() <= 0.425 {
-        return from_middle * evaluate(&CENTRE, 0.180625 - from_middle * from_middle);
+    if from_middle.abs() <= CENTRAL {
+        return central(from_middle);
     }
     let r = (-libm::log(p.min(1.0 - p))).sqrt();
     let distance = if r <= 5.0 { evaluate(&TAIL, r - 1.6) } else { evaluate(&FAR_TAIL, r - 5.0) };

@@ -2,6 +2,7 @@
 //!
 //! No two decisions share a stream, so skipping or changing one leaves the others' rolls alone.
 
+use bytemuck::Pod;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
@@ -119,6 +120,19 @@ impl Key {
         words
     }
 
+    /// Random numbers that are narrower than a word, cut from `words` in the order of their bytes.
+    pub fn parts<T: Pod>(self, words: &mut [u64]) -> &[T] {
+        self.fill(words);
+        bytemuck::cast_slice(words)
+    }
+
+    #[inline(always)]
+    pub fn rolls(self) -> Rolls {
+        let mut rolls = Rolls { key: self, tops: [0; BLOCK / 4] };
+        self.fill(&mut rolls.tops);
+        rolls
+    }
+
     #[inline(always)]
     fn fill_lanes(self, words: &mut [u64]) {
         let mut state = [[0; LANES]; 4];
@@ -128,6 +142,8 @@ impl Key {
             }
         }
         let [mut s0, mut s1, mut s2, mut s3] = state;
+        // Seen as a rotation, this would be done lane by lane where vectors cannot rotate.
+        let [left, right] = std::hint::black_box([45_u32, 19]).map(|bits| bits % 64);
         for out in words.as_chunks_mut::<LANES>().0 {
             for lane in 0..LANES {
                 out[lane] = s0[lane].wrapping_add(s3[lane]).rotate_left(23).wrapping_add(s0[lane]);
@@ -137,9 +153,27 @@ impl Key {
                 s1[lane] ^= s2[lane];
                 s0[lane] ^= s3[lane];
                 s2[lane] ^= shifted;
-                s3[lane] = s3[lane].rotate_left(45);
+                s3[lane] = s3[lane] << left | s3[lane] >> right;
             }
         }
+    }
+}
+
+/// A word for each row, of which only the top 16 bits are drawn at first. Those nearly always
+/// settle a pick from a table, and the rest are there for when they do not.
+pub struct Rolls {
+    key: Key,
+    tops: [u64; BLOCK / 4],
+}
+
+impl Rolls {
+    #[inline(always)]
+    pub fn tops(&self) -> &[u16; BLOCK] {
+        bytemuck::cast_ref(&self.tops)
+    }
+
+    pub fn word(&self, row: usize) -> u64 {
+        u64::from(self.tops()[row]) << 48 | self.key.stream(LANES + row).word() >> 16
     }
 }
 

@@ -27,7 +27,8 @@ impl Waits {
     }
 
     fn refill(&mut self) {
-        let words = [(); AT_ONCE].map(|()| self.stream.word());
+        let mut words = [0; AT_ONCE];
+        words.iter_mut().for_each(|word| *word = self.stream.word());
         update_with(&mut self.ready, &words, |_, word| exponential(word));
         self.used = 0;
     }

@@ -5,6 +5,7 @@
 
 mod exact;
 mod histogram;
+mod joint;
 mod moments;
 mod pair;
 mod program;

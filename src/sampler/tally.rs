@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::histogram::Histogram;
+use super::joint::Joint;
 use super::moments::Moments;
 use super::pair::Paired;
 use super::program::Worker;
@@ -11,7 +12,7 @@ use crate::block::{Buffer, Type, Values, for_each_member};
 use crate::bounds::Bounds;
 use crate::error::Result;
 use crate::expr::Expr;
-use crate::simd::{nearest_i32, update, update_with};
+use crate::simd::{nearest_i32, update, update_with, vectorized};
 use crate::source::Located;
 
 /// The most cells in all of a scenario's tallies, and in one column's.
@@ -60,7 +61,7 @@ impl Query {
         self.by.as_ref().map_or(1, |by| Self::domain(by).width() as usize + 1)
     }
 
-    fn is_laid_out(&self) -> bool {
+    pub(super) fn is_laid_out(&self) -> bool {
         let domain = Self::domain(&self.of);
         let is_small = domain.width() < MOST_LAID_OUT && domain.is_within(Bounds::new(-1e9, 1e9));
         !self.of.ty.is_number() || (self.of.ty == Type::Whole && is_small)
@@ -144,6 +145,9 @@ enum Store {
 pub(super) struct Counter<'a> {
     queries: &'a [Query],
     stores: Vec<(Store, Witnesses)>,
+    joints: Vec<Joint>,
+    /// For each query, whether a joint count has taken this block for it.
+    is_counted: Vec<bool>,
     totals: Tallies,
     scratch: Scratch,
 }
@@ -153,6 +157,7 @@ pub(super) struct Scratch {
     pub values: Buffer<f64>,
     pub groups: Buffer<i32>,
     cells: Buffer<i32>,
+    words: Buffer<u64>,
     by_group: Vec<Vec<f64>>,
 }
 
@@ -178,6 +183,8 @@ impl<'a> Counter<'a> {
         Self {
             queries,
             stores: queries.iter().map(|query| (store(query), Witnesses::default())).collect(),
+            joints: Joint::of(queries),
+            is_counted: vec![false; queries.len()],
             totals: Tallies::default(),
             scratch,
         }
@@ -187,13 +194,31 @@ impl<'a> Counter<'a> {
         self.totals.samples += rows.len() as u64;
         self.totals.failed += worker.block.failed.len() as u64;
         self.totals.capped += worker.block.capped.len() as u64;
-        for (query, store) in self.queries.iter().zip(&mut self.stores) {
-            self.scratch.count(query, store, worker, &rows)?;
+        for joint in &mut self.joints {
+            let is_counted = joint.add(&worker.block, &rows, &mut self.scratch.cells);
+            joint.queries().for_each(|query| self.is_counted[query] = is_counted);
+        }
+        for ((query, store), &is_counted) in
+            self.queries.iter().zip(&mut self.stores).zip(&self.is_counted)
+        {
+            match query.of.as_column().map(|column| &worker.block.columns[column.0]) {
+                Some(Values::Whole(values)) if is_counted => {
+                    store.1.watch_whole(query, (worker.rows().block, &rows), (values, 0), None)
+                }
+                _ => self.scratch.count(query, store, worker, &rows)?,
+            }
         }
         Ok(())
     }
 
-    pub fn finish(self) -> Tallies {
+    pub fn finish(mut self) -> Tallies {
+        for joint in &self.joints {
+            joint.share_out(|query, cell, count| {
+                if let Store::Values(grid) = &mut self.stores[query].0 {
+                    grid.counts[cell][0] += count;
+                }
+            });
+        }
         let tally = |(query, (store, witnesses)): (&Query, (Store, Witnesses))| {
             let groups = query.groups();
             let (grid, is_set) = match store {
@@ -254,15 +279,12 @@ impl Scratch {
                         });
                     }
                 }
-                if !matches!(query.of.ty, Type::Category(_)) && seen != Query::domain(&query.of) {
-                    let ends = [seen.low, seen.high].map(|end| (end - f64::from(first)) as i32);
-                    witnesses.watch(
-                        place,
-                        (&self.cells, first.into()),
-                        Some(&*self.groups).zip(left_out),
-                        ends,
-                    );
-                }
+                witnesses.watch_whole(
+                    query,
+                    place,
+                    (&self.cells, first),
+                    Some(&*self.groups).zip(left_out),
+                );
                 if let Some(left_out) = left_out {
                     let width = grid.cells as i32;
                     let place =
@@ -281,8 +303,14 @@ impl Scratch {
                 else {
                     unreachable!("only a model's column can be a set");
                 };
+                if !is_grouped {
+                    grid.counts[grid.cells - 1][0] += rows.len() as u32;
+                    let own = &bits[rows.start * words..rows.end * words];
+                    vectorized!(count_members(own, *words, &mut self.words, &mut grid.counts));
+                    return Ok(());
+                }
                 for row in rows.clone() {
-                    let group = if is_grouped { self.groups[row] as usize } else { 0 };
+                    let group = self.groups[row] as usize;
                     let counts = &mut grid.counts[group * grid.cells..][..grid.cells];
                     for_each_member(&bits[row * words..][..*words], |member| {
                         counts[member][0] += 1
@@ -369,5 +397,20 @@ impl Scratch {
         }
         let what = format_args!("`{}`", expr.place.text().trim_matches('"'));
         worker.rows().require_numbers(&what, &expr.place, &self.values, rows)
+    }
+}
+
+/// Counts eight members in one sum, a byte each. Following each row's own members would cost a wrong guess a row.
+#[inline(always)]
+fn count_members(sets: &[u64], words: usize, column: &mut [u64], counts: &mut [[u32; 4]]) {
+    const LOW_BITS: u64 = u64::from_le_bytes([1; 8]);
+    let column = &mut column[..sets.len() / words];
+    for word in 0..words {
+        column.iter_mut().zip(sets.chunks_exact(words)).for_each(|(own, set)| *own = set[word]);
+        for (part, bit) in column.chunks(128).flat_map(|part| (0..8).map(move |bit| (part, bit))) {
+            let sum: u64 = part.iter().map(|word| word >> bit & LOW_BITS).sum();
+            let members = counts.iter_mut().skip(64 * word + bit).step_by(8);
+            members.zip(sum.to_le_bytes()).for_each(|(count, more)| count[0] += u32::from(more));
+        }
     }
 }

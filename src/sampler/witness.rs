@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::Query;
+use crate::block::Type;
 use crate::bounds::Bounds;
 use crate::random::BlockId;
 use crate::simd::vectorized;
@@ -40,6 +42,20 @@ impl Witnesses {
         Bounds {
             low: value(self.least, f64::INFINITY),
             high: value(self.greatest, f64::NEG_INFINITY),
+        }
+    }
+
+    pub(super) fn watch_whole(
+        &mut self,
+        query: &Query,
+        place: (BlockId, &Range<usize>),
+        (values, offset): (&[i32], i32),
+        groups: Option<(&[i32], i32)>,
+    ) {
+        let seen = self.seen();
+        if !matches!(query.of.ty, Type::Category(_)) && seen != Query::domain(&query.of) {
+            let ends = [seen.low, seen.high].map(|end| (end - f64::from(offset)) as i32);
+            self.watch(place, (values, offset.into()), groups, ends);
         }
     }
 

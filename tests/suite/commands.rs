@@ -169,12 +169,12 @@ fn each_models_page_names_all_that_it_declares() {
 fn seeded_samples_stay_as_they_are() {
     assert_eq!(
         ask("civ4.goody", "-n 1000").estimate("mean(gold + barbarians + tiles_revealed)"),
-        26.225
+        24.897
     );
     assert_eq!(
         ask("rimworld.pawn", "-n 1000")
             .estimate("mean(chronological_age + skill_total + major_passions)"),
-        377.198
+        375.571
     );
     assert_eq!(
         ask("rimworld.meditation", "-n 1000 hours=clamp(normal(8,2),0,24)").estimate("mean(days)"),

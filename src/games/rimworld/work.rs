@@ -15,8 +15,9 @@ pub fn skills_in(set: SkillSet) -> impl Iterator<Item = usize> {
     rests.take_while(|rest| *rest != 0).map(|rest| rest.trailing_zeros() as usize)
 }
 
-/// Disabled work tags, and a bit for each disabled work type.
+/// Disabled work tags, and a bit for each disabled work type. Packed, since a block has thousands.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C, packed(4))]
 pub struct Incapable {
     pub tags: WorkTags,
     pub work_types: u128,

@@ -38,7 +38,6 @@ impl Model for Huts {
             huts: self,
             evaluator: Evaluator::default(),
             numbers: Buffer::default(),
-            words: Buffer::default(),
             situations: Buffer::default(),
             outcomes: Buffer::default(),
             cases: Buffer::default(),
@@ -83,7 +82,6 @@ struct HutGenerator<'a> {
     huts: &'a Huts,
     evaluator: Evaluator,
     numbers: Buffer<f64>,
-    words: Buffer<u64>,
     situations: Buffer<i32>,
     outcomes: Buffer<i32>,
     /// Situation and outcome in one number.
@@ -95,7 +93,9 @@ impl Generator for HutGenerator<'_> {
         const OUTCOME: Decision = Decision::named("outcome");
         let huts = self.huts;
 
-        update(&mut self.situations, |_| 0);
+        if !huts.axes.is_empty() {
+            self.situations.fill(0);
+        }
         for Axis { input, steps, .. } in &huts.axes {
             input.fill(&mut self.evaluator, id, 0, &mut self.numbers)?;
             let choices = steps.len() as i32;
@@ -107,36 +107,33 @@ impl Generator for HutGenerator<'_> {
             }
         }
 
-        id.key(OUTCOME, 0).fill(&mut self.words);
+        let rolls = id.key(OUTCOME, 0).rolls();
         let open = |row: usize| {
-            huts.replay.open(self.situations[row] as usize, state(self.words[row]), drop)
+            huts.replay.open(self.situations[row] as usize, state(rolls.word(row)), drop)
         };
         let replayed: Vec<[i32; 3]> =
             (0..if huts.uses_games_generator { BLOCK } else { 0 }).map(open).collect();
         match huts.uses_games_generator {
             true => update_with(&mut self.outcomes, &replayed, |_, [outcome, ..]| outcome),
-            false => {
-                huts.outcome_tables.pick_all(&self.situations, &self.words, &mut self.outcomes)
-            }
+            false => huts.outcome_tables.pick_all(&self.situations, &rolls, &mut self.outcomes),
         }
-        block.put_whole(huts.outcome, self.outcomes.iter().copied());
-        let outcomes = huts.outcomes as i32;
-        update_with_two(
-            &mut self.cases,
-            &self.situations,
-            &self.outcomes,
-            move |_, situation, outcome| situation * outcomes + outcome,
-        );
-
+        block.copy_whole(huts.outcome, &self.outcomes);
         for Effect { column, decision, tables } in &huts.effects {
-            if let Some(out) = block.whole(*column) {
-                id.key(*decision, 0).fill(&mut self.words);
-                tables.pick_all(
-                    if tables.len() == huts.outcomes { &self.outcomes } else { &self.cases },
-                    &self.words,
-                    out,
+            let Some(out) = block.whole(*column) else { continue };
+            let (is_by_outcome, outcomes) = (tables.len() == huts.outcomes, huts.outcomes as i32);
+            if !is_by_outcome {
+                update_with_two(
+                    &mut self.cases,
+                    &self.situations,
+                    &self.outcomes,
+                    move |_, situation, outcome| situation * outcomes + outcome,
                 );
             }
+            tables.pick_all(
+                if is_by_outcome { &self.outcomes } else { &self.cases },
+                &id.key(*decision, 0).rolls(),
+                out,
+            );
         }
         let (gold, attempts) =
             (huts.effects[0].column, huts.effects[huts.effects.len() - 1].column);
@@ -147,9 +144,7 @@ impl Generator for HutGenerator<'_> {
             let (situation, outcome, mut refused) =
                 (self.situations[row] as usize, self.outcomes[row] as usize, Vec::new());
             if huts.uses_games_generator {
-                huts.replay.open(situation, state(id.key(OUTCOME, 0).words()[row]), |goody| {
-                    refused.push(goody)
-                });
+                huts.replay.open(situation, state(rolls.word(row)), |goody| refused.push(goody));
             } else {
                 let count = block.whole(attempts).map_or(0, |attempts| attempts[row])
                     - i32::from(outcome + 1 < huts.outcomes);

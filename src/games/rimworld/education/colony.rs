@@ -46,6 +46,9 @@ pub struct Colony {
     passions: Vec<SkillSet>,
     /// For each speaker and listener, the weights of a deep talk and of all but lessons.
     weights: Vec<[f64; 2]>,
+    /// What bears on no lesson is left out unless a column reads it.
+    keeps_memories: bool,
+    social: Option<usize>,
     pub memories: [Recollection; 2],
     pub totals: Totals,
 }
@@ -116,6 +119,13 @@ impl Education {
         };
         passions.clear();
         passions.extend(pawns.iter().map(keen));
+
+        let is_taught = |social: &usize| {
+            *social == self.skill || passions.iter().any(|keen| keen >> social & 1 == 1)
+        };
+        colony.social =
+            self.social.filter(|social| is_taught(social) || self.outputs.reads_social(sample));
+        colony.keeps_memories = self.outputs.reads_memories(sample);
 
         let (talk, mut stream) =
             (&self.rules.talk, sample.stream(Decision::named("compatibility")));
@@ -254,7 +264,7 @@ impl Education {
                 .memories
                 .get_mut(pawn)
                 .zip(kind)
-                .filter(|_| !colony.pawns[pawn].nature.is_unmoved)
+                .filter(|_| colony.keeps_memories && !colony.pawns[pawn].nature.is_unmoved)
             {
                 memories.add(&self.rules.memory, kind, about, now);
             }
@@ -281,7 +291,7 @@ impl Education {
     #[inline(always)]
     fn practise_talking(&self, colony: &mut Colony, pawn: usize, raw: f64, now: i64) {
         if let Some(social) =
-            self.social.filter(|social| colony.pawns[pawn].disabled >> social & 1 == 0)
+            colony.social.filter(|social| colony.pawns[pawn].disabled >> social & 1 == 0)
         {
             self.level(colony, pawn, social, now);
             let xp = self.award(colony, pawn, social, raw, true);

@@ -71,6 +71,17 @@ pub struct Outputs {
 }
 
 impl Outputs {
+    pub fn reads_social(&self, sample: &Sample) -> bool {
+        sample.wants(self.social_xp) || sample.wants(self.levels_gained)
+    }
+
+    pub fn reads_memories(&self, sample: &Sample) -> bool {
+        self.roles
+            .iter()
+            .flat_map(|[_, _, memories @ ..]| memories)
+            .any(|&column| sample.wants(column))
+    }
+
     pub fn declare(
         columns: &mut Columns,
         defs: &Defs,

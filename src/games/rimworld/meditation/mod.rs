@@ -123,7 +123,7 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     let mut course = read_course(&mut inputs.request, Ladder::new(&rules)?)?;
     let routine = Routine::read(inputs, &rules, course.last_day)?;
     let (has_goal, limit) = (course.goal.is_finite(), count(MOST_DAYS.into()));
-    course.has_bar = routine.bar.is_some();
+    (course.has_bar, course.most_hours) = (routine.bar.is_some(), routine.most_hours());
 
     inputs.read_no_files("RimWorld 1.6 with Vanilla Psycasts Expanded");
     inputs
@@ -196,5 +196,12 @@ fn read_course(request: &mut Request, ladder: Ladder) -> Result<Course> {
             return Err(error.help("\"none\" takes back one that the scenario gives"));
         }
     };
-    Ok(Course { start: ladder.start_of(start), ladder, goal, last_day, has_bar: false })
+    Ok(Course {
+        start: ladder.start_of(start),
+        ladder,
+        goal,
+        last_day,
+        has_bar: false,
+        most_hours: 24.0,
+    })
 }

@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::expr::Evaluator;
 use crate::games::{Generator, Model};
 use crate::random::BlockId;
+use crate::simd::{nearest_i32, update_with};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Outcome {
@@ -228,6 +229,10 @@ impl Generator for RunGenerator<'_> {
     fn fill(&mut self, id: BlockId, block: &mut Block) -> Result<()> {
         let Self { psycaster, evaluator, runs } = self;
         let (dice, mut upgrades) = (&mut Drawn(evaluator, id), Vec::new());
+        runs.counts_hours = (0..)
+            .map(ColumnId)
+            .zip(&psycaster.outcomes)
+            .any(|(column, own)| own.0 == Outcome::MeditationDays && block.wants(column));
         if psycaster.routine.is_random() || block.story.is_some() {
             psycaster.simulate(dice, runs, |day, runs| {
                 block
@@ -246,7 +251,10 @@ impl Generator for RunGenerator<'_> {
                     .only_value()
                     .unwrap_or_else(|| bounds.clamp(psycaster.value(outcome, runs, &upgrades, run)))
             };
-            block.put_whole(column, (0..BLOCK).map(|run| value(run) as i32));
+            match block.whole(column).filter(|_| outcome == Outcome::Days && bounds.width() > 0.0) {
+                Some(days) => update_with(days, &runs.days, |_, day| nearest_i32(day)),
+                None => block.put_whole(column, (0..BLOCK).map(|run| value(run) as i32)),
+            }
             block.put_real(column, (0..BLOCK).map(value));
         }
         Ok(())

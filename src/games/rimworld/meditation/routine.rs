@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::expr::{Binary, Evaluator, Input, Scope};
 use crate::games::Inputs;
 use crate::random::BlockId;
-use crate::simd::{update, update_with};
+use crate::simd::{update, update_with, vectorized};
 
 const POINTS_PER_BAR: f64 = 100.0;
 const HOURS_PER_DAY: f64 = 24.0;
@@ -190,6 +190,16 @@ impl Routine {
             });
             update(gain, move |gain| gain * xp_per_bar / HOURS_PER_DAY);
             update_with(&mut runs.today.hours_per_xp, gain, |_, rate| 1.0 / rate.max(1e-200));
+        }
+        if [&self.go_juice, &self.focus, &self.companions, &self.upgrades].into_iter().any(is_due)
+            || self.has_feedback()
+        {
+            let is_one = |values: &[f64]| {
+                vectorized!(values.iter().fold(true, |all, value| all & (*value == values[0])))
+            };
+            runs.today.is_shared = self.bar.is_none()
+                && is_one(&runs.today.xp_per_hour)
+                && is_one(&runs.today.go_juice_xp);
         }
         // A number that does not change by the day is a stock, which is used up on the first.
         runs.today.free_levels.clear();

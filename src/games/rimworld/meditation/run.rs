@@ -16,6 +16,8 @@ pub struct Day {
     pub xp_per_hour: Buffer<f64>,
     pub hours_per_xp: Buffer<f64>,
     pub go_juice_xp: Buffer<f64>,
+    /// Whether every run has the same rate and go-juice, which then need not be read for each.
+    pub is_shared: bool,
     /// Hours beyond `hours` in which a full bar earns nothing.
     pub idle_hours: Buffer<f64>,
     /// From neuroformers, titles and rituals. Empty when there are none.
@@ -30,6 +32,7 @@ pub struct Course {
     pub goal: f64,
     pub last_day: u32,
     pub has_bar: bool,
+    pub most_hours: f64,
 }
 
 pub struct Runs {
@@ -37,6 +40,8 @@ pub struct Runs {
     /// The part of `xp` that free levels gave.
     pub gifted: Buffer<f64>,
     pub hours: Buffer<f64>,
+    /// Without this, `hours` means nothing.
+    pub counts_hours: bool,
     /// The last day on which each was under way.
     pub days: Buffer<f64>,
     pub today: Day,
@@ -57,6 +62,7 @@ impl Runs {
             xp_per_hour: zeros(),
             hours_per_xp: zeros(),
             go_juice_xp: zeros(),
+            is_shared: false,
             idle_hours: zeros(),
             free_levels: Vec::new(),
         };
@@ -64,6 +70,7 @@ impl Runs {
             xp: zeros(),
             gifted: zeros(),
             hours: zeros(),
+            counts_hours: true,
             days: zeros(),
             today,
             next_psyfocus: zeros(),
@@ -91,10 +98,30 @@ impl Runs {
         ] {
             total.fill(0.0);
         }
+        // No run has more XP than this.
+        let mut most = course.start;
         for day in 1..=course.last_day {
             plan(day, self)?;
             self.take_free_levels(course, day.into());
-            let any_goes_on = vectorized!(self.meditate(course.goal, day.into()));
+            let today = &self.today;
+            let shared = [today.xp_per_hour[0], today.hours_per_xp[0], today.go_juice_xp[0]];
+            let is_predictable = today.is_shared && today.free_levels.is_empty();
+            let gain = if is_predictable {
+                shared[2] + course.most_hours * shared[0]
+            } else {
+                f64::INFINITY
+            };
+            if most < course.goal - 1.0 && most + gain >= course.goal - 1.0 {
+                most = vectorized!(greatest(&self.xp));
+            }
+            most += gain;
+            let any_goes_on = match self.today.is_shared {
+                _ if most < course.goal - 1.0 && day < course.last_day => {
+                    vectorized!(self.meditate_in_full(shared))
+                }
+                true => vectorized!(self.meditate(course.goal, day.into(), Some(shared))),
+                false => vectorized!(self.meditate(course.goal, day.into(), None)),
+            };
             if course.has_bar {
                 self.close_day(course, day.into());
             }
@@ -148,28 +175,52 @@ impl Runs {
         }
     }
 
+    /// The same as [`meditate`](Self::meditate), on a day when no run can end. The next day sets `days`.
+    #[inline(always)]
+    fn meditate_in_full(&mut self, [xp_per_hour, _, go_juice_xp]: [f64; 3]) -> bool {
+        let hours = &self.today.hours;
+        self.xp
+            .iter_mut()
+            .zip(hours.iter())
+            .for_each(|(xp, hours)| *xp = *xp + go_juice_xp + hours * xp_per_hour);
+        if self.counts_hours {
+            self.hours.iter_mut().zip(hours.iter()).for_each(|(so_far, hours)| *so_far += hours);
+        }
+        true
+    }
+
     /// Go-juice, then meditation, up to the moment of the goal. Returns whether any run goes on.
     #[inline(always)]
-    fn meditate(&mut self, goal: f64, day: f64) -> bool {
+    fn meditate(&mut self, goal: f64, day: f64, shared: Option<[f64; 3]>) -> bool {
         let lesser = |a: f64, b: f64| if a < b { a } else { b };
-        let count = self.xp.len();
+        let (count, counts_hours) = (self.xp.len(), self.counts_hours);
         let Day { hours, xp_per_hour, hours_per_xp, go_juice_xp, .. } = &self.today;
         let [hours, xp_per_hour, hours_per_xp, go_juice_xp] =
             [hours, xp_per_hour, hours_per_xp, go_juice_xp].map(|input| &input[..count]);
         let [xp, hours_so_far, days] =
             [&mut self.xp, &mut self.hours, &mut self.days].map(|total| &mut total[..count]);
-        let mut any_goes_on = false;
+        let mut goes_on = 0_u64;
         for run in 0..count {
+            let [xp_per_hour, hours_per_xp, go_juice_xp] =
+                shared.unwrap_or([xp_per_hour[run], hours_per_xp[run], go_juice_xp[run]]);
             let is_under_way = goal - xp[run] > XP_SLACK;
             let needed = if is_under_way { goal - xp[run] } else { 0.0 };
-            let from_go_juice = lesser(go_juice_xp[run], needed);
-            let hours = lesser(hours[run], (needed - from_go_juice) * hours_per_xp[run]);
-            let reached = xp[run] + from_go_juice + hours * xp_per_hour[run];
-            any_goes_on |= goal - reached > XP_SLACK;
+            let from_go_juice = lesser(go_juice_xp, needed);
+            let hours = lesser(hours[run], (needed - from_go_juice) * hours_per_xp);
+            let reached = xp[run] + from_go_juice + hours * xp_per_hour;
+            goes_on += u64::from(goal - reached > XP_SLACK);
             xp[run] = reached;
-            hours_so_far[run] += hours;
+            if counts_hours {
+                hours_so_far[run] += hours;
+            }
             days[run] = select_unpredictable(is_under_way, day, days[run]);
         }
-        any_goes_on
+        goes_on > 0
     }
+}
+
+/// Of values that are not negative, whose bits are then in the same order.
+#[inline(always)]
+fn greatest(values: &[f64]) -> f64 {
+    f64::from_bits(values.iter().map(|value| value.to_bits() as i64).fold(0, i64::max) as u64)
 }

@@ -4,6 +4,7 @@ use super::age::{Ages, stage_at};
 use super::filter::chances_among_draws;
 use super::person::Person;
 use super::subject::Subject;
+use crate::block::{BLOCK, Chosen};
 use crate::error::{Error, Result};
 use crate::games::Inputs;
 use crate::games::rimworld::defs::{Backstory, Faction, Filter, Gender, Slot, Stage};
@@ -21,11 +22,13 @@ pub struct Backstories {
 
 /// Backstories are numbered from 1, as in [`Person::stories`].
 struct Tables {
-    /// By gender.
-    pair: [Discrete<Option<[u32; 2]>>; 3],
+    /// By gender. Zeros are no fixed character.
+    pair: [Discrete<[u32; 2]>; 3],
     /// For a pawn without an adulthood, and for one with.
     childhood: [Discrete<u32>; 2],
+    /// Many restrictions come to the same table, which is kept once to spare the cache.
     adulthood: Vec<Discrete<u32>>,
+    which_adulthood: Vec<usize>,
 }
 
 impl Backstories {
@@ -66,30 +69,38 @@ impl Backstories {
     pub fn can_give(&self, slot: usize, story: u32) -> bool {
         self.choices.iter().flatten().any(|tables| {
             let own = if slot == 0 { &tables.childhood[..] } else { &tables.adulthood };
-            let fixed =
-                tables.pair.iter().flat_map(Discrete::values).flatten().map(|pair| pair[slot]);
+            let fixed = tables.pair.iter().flat_map(Discrete::values).map(|pair| pair[slot]);
             own.iter().flat_map(Discrete::values).chain(fixed).any(|given| given == story)
         })
     }
 
-    #[inline]
-    pub fn roll(&self, [faction, pair, childhood, adulthood]: [u64; 4], person: &mut Person) {
-        let (choice, is_grown) = self.by_age[person.age];
-        let factions = &self.choices[choice];
-        let tables = &factions[((u128::from(faction) * factions.len() as u128) >> 64) as usize];
-
-        // Picking both and then choosing is quicker than a branch that cannot be predicted.
-        let childhood = tables.childhood[usize::from(is_grown)].pick(childhood);
-        let adulthood =
-            tables.adulthood[self.restriction_of[childhood as usize - 1]].pick(adulthood);
-        let pair = tables.pair[person.gender].pick(pair);
-        let [childhood, adulthood] = std::hint::select_unpredictable(
-            pair.is_some(),
-            pair.unwrap_or_default(),
-            [childhood, adulthood],
-        );
-        person.stories = [childhood as usize, adulthood as usize * usize::from(is_grown)];
-        person.has_fixed_pair = pair.is_some();
+    /// One pick at a time for all the rows, so that no pick waits for the one before it.
+    pub fn roll(&self, words: [&[u64]; 4], rows: &[usize], people: &mut [Person]) {
+        let ([faction, pair, childhood, adulthood], people) =
+            (words.map(|words| &words[..BLOCK]), &mut people[..BLOCK]);
+        let (mut shuffled, mut found) = (Chosen::default(), [(&self.choices[0][0], false); BLOCK]);
+        shuffled.gather(rows.iter().copied(), |row| {
+            let person = &mut people[row];
+            let (choice, is_grown) = self.by_age[person.age];
+            let factions = &self.choices[choice];
+            let own =
+                &factions[((u128::from(faction[row]) * factions.len() as u128) >> 64) as usize];
+            let [childhood, adulthood] = own.pair[person.gender].pick(pair[row]);
+            person.stories = [childhood as usize, adulthood as usize * usize::from(is_grown)];
+            (person.has_fixed_pair, found[row]) = (childhood != 0, (own, is_grown));
+            !person.has_fixed_pair
+        });
+        for row in shuffled.iter() {
+            let (own, is_grown) = found[row];
+            people[row].stories[0] =
+                own.childhood[usize::from(is_grown)].pick(childhood[row]) as usize;
+        }
+        for row in shuffled.iter() {
+            let (own, is_grown) = found[row];
+            let table = &own.adulthood
+                [own.which_adulthood[self.restriction_of[people[row].stories[0] - 1]]];
+            people[row].stories[1] = table.pick(adulthood[row]) as usize * usize::from(is_grown);
+        }
     }
 }
 
@@ -264,11 +275,15 @@ impl<'a> Builder<'a> {
                     .map(|(share, _, adulthoods)| (*share, adulthoods.iter().map(weigh).collect())),
             )
         };
+        let (adulthood, which_adulthood) =
+            Discrete::distinct(self.restrictions.iter().map(adulthood).collect::<Result<_>>()?);
         Ok(Tables {
-            pair: [Gender::Male, Gender::Female, Gender::None]
-                .map(|gender| self.fixed_pairs(&filters, gender, stage)),
+            pair: [Gender::Male, Gender::Female, Gender::None].map(|gender| {
+                self.fixed_pairs(&filters, gender, stage).map(Option::unwrap_or_default)
+            }),
             childhood: [childhood(false)?, childhood(true)?],
-            adulthood: self.restrictions.iter().map(adulthood).collect::<Result<_>>()?,
+            adulthood,
+            which_adulthood,
         })
     }
 

@@ -3,18 +3,18 @@
 use super::age::{AGES, Ages};
 use super::backstory::Backstories;
 use super::genes::Genomes;
-use super::passions::Passions;
+use super::passions::{Hand, Passions};
 use super::person::Person;
 use super::skills::{Levels, Skills};
 use super::subject::{Context, Subject};
-use super::traits::Traits;
+use super::traits::{Desk, Traits};
 use crate::block::{Block, ColumnId, Columns, insert_member};
 use crate::bounds::Bounds;
 use crate::error::{Error, Result};
 use crate::games::Inputs;
 use crate::games::rimworld::forms::WorkTags;
 use crate::games::rimworld::learning::MOST_LEVEL;
-use crate::games::rimworld::work::{Known, SkillSet};
+use crate::games::rimworld::work::SkillSet;
 use crate::names::Names;
 use crate::random::{BlockId, Decision};
 
@@ -64,6 +64,11 @@ impl Tests {
         demands.into_iter().filter_map(|(applies, demand)| applies.then_some(demand)).collect()
     }
 
+    /// Whether every pawn passes at once.
+    pub fn are_none(&self) -> bool {
+        !self.read_character() && self.scenario_ages.is_none()
+    }
+
     pub fn read_skills(&self) -> bool {
         self.least_best > 0 || self.least_total > 0
     }
@@ -78,7 +83,7 @@ impl Tests {
     /// `attempt` counts from 1. `levels` is read only if [`read_skills`](Self::read_skills).
     #[inline]
     pub fn accept(&self, person: &Person, attempt: u32, levels: &Levels, row: usize) -> bool {
-        let shown = || levels.shown.iter().map(|shown| shown[row]);
+        let shown = || levels.shown.iter().map(|shown| i32::from(shown[row]));
         !person.incapable.tags.meets(self.required_tags)
             && person.disabled & self.required_skills == 0
             && (!self.read_skills()
@@ -218,34 +223,37 @@ impl Character {
         attempt: u32,
         rows: &[usize],
         people: &mut [Person],
-        known: &mut Known,
+        desk: &mut Desk,
     ) {
         const XENOTYPE: Decision = Decision::named("xenotype");
         const BACKSTORIES: Decision = Decision::named("backstories");
-        const TRAITS: Decision = Decision::named("traits");
-        const SEXUALITY: Decision = Decision::named("sexuality");
         if self.genomes.all.len() > 1 {
-            let words = id.key(XENOTYPE, attempt).words();
+            let words = &mut desk.words[0];
+            id.key(XENOTYPE, attempt).fill(words);
             rows.iter().for_each(|&row| {
                 people[row].genome = self.genomes.pick(words[row], people[row].age)
             });
         }
         if let Some(tables) = &self.backstories {
-            let words = [0, 1, 2, 3].map(|roll| id.key(BACKSTORIES.nth(roll), attempt).words());
-            rows.iter().for_each(|&row| {
-                tables.roll(words.each_ref().map(|words| words[row]), &mut people[row])
-            });
+            (0..)
+                .zip(&mut desk.words)
+                .for_each(|(roll, words)| id.key(BACKSTORIES.nth(roll), attempt).fill(words));
+            tables.roll(desk.words.each_ref().map(|words| &**words), rows, people);
         }
-        let (traits, sexuality) = (id.key(TRAITS, attempt), id.key(SEXUALITY, attempt).words());
-        let mut barred = vec![0; self.traits.table.words];
+        self.traits.roll(id, attempt, rows, people, desk);
         for &row in rows {
             let person = &mut people[row];
-            self.traits.roll(traits.stream(row), sexuality[row], person, &mut barred);
-            self.traits.apply_genes(&self.genomes.all[person.genome], person, known);
+            self.traits.apply_genes(&self.genomes.all[person.genome], person, &mut desk.known);
         }
     }
 
-    pub fn write(&self, id: BlockId, people: &[Person], levels: &Levels, block: &mut Block) {
+    pub fn write(
+        &self,
+        id: BlockId,
+        people: &[Person],
+        (levels, hand): (&Levels, &mut Hand),
+        block: &mut Block,
+    ) {
         block.put_whole(
             self.xenotype,
             people.iter().map(|person| self.genomes.all[person.genome].xenotype as i32),
@@ -265,13 +273,13 @@ impl Character {
                 .traits
                 .iter()
                 .filter(|held| held.is_active())
-                .for_each(|held| insert_member(set, held.id));
+                .for_each(|held| insert_member(set, held.id()));
         }
         for (set, person) in block.empty_sets(self.incapable).into_iter().flatten().zip(people) {
             set[0] = person.incapable.tags.0.into();
         }
         self.skills.write(levels, block);
         self.tell(people, levels, block);
-        self.passions.write(id, people, &levels.stored, &self.traits, &self.genomes, block);
+        self.passions.write(id, people, (&levels.stored, hand), &self.traits, &self.genomes, block);
     }
 }

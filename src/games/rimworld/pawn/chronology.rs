@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::expr::{Evaluator, Input};
 use crate::games::request::Request;
 use crate::random::{BlockId, Decision, Discrete, unit, whole_between};
+use crate::simd::{update_with, update_with_two};
 
 const YEARS: Bounds = Bounds { low: 0.0, high: 1e6 };
 
@@ -20,20 +21,29 @@ pub struct Chronology {
 enum Source {
     Fixed(Input),
     Range(f64, f64),
-    Cryptosleep { band: Discrete<usize>, bands: Bands, replaces_age: bool },
+    Cryptosleep { band: Discrete<f64>, bands: Bands, replaces_age: bool },
 }
 
 /// The years slept: not at all, then three bands. The last ends at the earliest birth.
+#[derive(Clone, Copy)]
 struct Bands {
     starts: [f64; 4],
     since_earliest_birth: f64,
 }
 
 impl Bands {
-    fn ends(&self, band: usize, whole_age: f64) -> (f64, f64) {
-        let low = self.starts[band];
-        let high = self.starts.get(band + 1).map(|next| next - 1.0);
-        (low, high.unwrap_or(self.since_earliest_birth - whole_age).max(low))
+    #[inline(always)]
+    fn ends(&self, band: f64, whole_age: f64) -> (f64, f64) {
+        let [none, first, second, third] = self.starts;
+        let bands = [
+            (first, second - 1.0),
+            (second, third - 1.0),
+            (third, self.since_earliest_birth - whole_age),
+        ];
+        let (low, high) = (0..3).fold((none, first - 1.0), |own, index| {
+            if band > f64::from(index) { bands[index as usize] } else { own }
+        });
+        (low, if high > low { high } else { low })
     }
 }
 
@@ -67,9 +77,11 @@ impl Chronology {
                 .get("year")
                 .fixed(Type::Whole, Bounds::new(rules.earliest_birth, YEARS.high))?;
             let total: f64 = rules.band_weights.iter().map(|weight| weight.0).sum();
-            let bands = (1..).zip(rules.band_weights.map(|weight| chance * weight.0 / total));
+            let bands = (1..)
+                .map(f64::from)
+                .zip(rules.band_weights.map(|weight| chance * weight.0 / total));
             Source::Cryptosleep {
-                band: Discrete::new([(0, 1.0 - chance)].into_iter().chain(bands))
+                band: Discrete::new([(0.0, 1.0 - chance)].into_iter().chain(bands))
                     .map_err(|_| Error::new("all of `cryptosleep.band_weights` are zero"))?,
                 bands: Bands {
                     starts: [0, 0, rules.band_starts[0], rules.band_starts[1]].map(f64::from),
@@ -119,19 +131,25 @@ impl Chronology {
         if !self.columns.iter().any(|&column| block.wants(column)) {
             return Ok(());
         }
-        let (words, mut ages, mut slept) = (id.key(YEARS, 0).words(), [0.0; BLOCK], [0.0; BLOCK]);
+        let (mut words, mut ages, mut slept) = ([0; BLOCK], [0.0; BLOCK], [0.0; BLOCK]);
+        id.key(YEARS, 0).fill(&mut words);
         match &self.source {
             Source::Fixed(age) => age.fill(evaluator, id, 0, &mut ages)?,
-            Source::Range(low, high) => {
-                ages = words.map(|word| (low + unit(word) * (high - low)).min(*high))
-            }
-            Source::Cryptosleep { band, bands, replaces_age } => {
-                let band_words = id.key(BAND, 0).words();
-                for (row, person) in people.iter().enumerate() {
-                    let (low, high) = bands.ends(band.pick(band_words[row]), person.age as f64);
-                    slept[row] = whole_between(low, high, words[row]);
-                    ages[row] = slept[row] + if *replaces_age { 0.0 } else { person.exact_age };
-                }
+            &Source::Range(low, high) => update_with(&mut ages, &words, move |_, word| {
+                (low + unit(word) * (high - low)).min(high)
+            }),
+            &Source::Cryptosleep { ref band, bands, replaces_age } => {
+                band.pick_all(&id.key(BAND, 0).rolls(), &mut slept);
+                ages.iter_mut().zip(people).for_each(|(age, person)| *age = person.exact_age);
+                update_with_two(&mut slept, &ages, &words, move |band, age, word| {
+                    let (low, high) = bands.ends(band, age.floor());
+                    whole_between(low, high, word)
+                });
+                update_with(
+                    &mut ages,
+                    &slept,
+                    move |age, slept| if replaces_age { slept } else { slept + age },
+                );
             }
         }
         let ages = ages.iter().zip(people).map(|(age, person)| age.max(person.exact_age));

@@ -4,14 +4,16 @@ use super::age::{Ages, Source};
 use super::character::Character;
 use super::chronology::Chronology;
 use super::needs::Needs;
+use super::passions::Hand;
 use super::person::Person;
 use super::skills::Levels;
 use super::subject::Subject;
+use super::traits::Desk;
 use crate::block::{BLOCK, Block, ColumnId, Columns};
 use crate::bounds::Bounds;
 use crate::error::Result;
 use crate::expr::Evaluator;
-use crate::games::rimworld::work::{Known, SkillSet};
+use crate::games::rimworld::work::SkillSet;
 use crate::games::{Generator, Inputs, Model};
 use crate::random::{BlockId, Decision};
 
@@ -89,7 +91,8 @@ struct PawnGenerator<'a> {
     pawns: &'a Pawns,
     evaluator: Evaluator,
     people: Vec<Person>,
-    known: Known,
+    desk: Desk,
+    hand: Hand,
     fixed_ages: Vec<f64>,
     levels: Levels,
     /// The latest attempt's, when the tests read skills.
@@ -141,7 +144,8 @@ impl<'a> PawnGenerator<'a> {
             pawns,
             evaluator: Evaluator::default(),
             people: vec![Person::default(); BLOCK],
-            known: Known::default(),
+            desk: Desk::default(),
+            hand: Hand::default(),
             fixed_ages: vec![0.0; BLOCK],
             levels: Levels::new(skills),
             trial_levels: Levels::new(skills),
@@ -151,18 +155,16 @@ impl<'a> PawnGenerator<'a> {
     /// All that a test may read, for these rows.
     fn roll(&mut self, id: BlockId, rows: Vec<usize>, block: &mut Block) -> Result<()> {
         let pawns = self.pawns;
-        if let Some((story, character)) = block.story.as_ref().zip(pawns.character.as_ref()) {
-            for levels in [&mut self.levels, &mut self.trial_levels] {
-                levels.told.get_or_insert_with(|| {
-                    (story.row, vec![Default::default(); character.skills.len()])
-                });
-            }
+        if let Some(Character { skills, .. }) = &pawns.character {
+            [&mut self.levels, &mut self.trial_levels]
+                .into_iter()
+                .for_each(|levels| skills.make_ready(levels, block));
         }
         if let Source::Fixed(age) = &pawns.ages.source {
             age.fill(&mut self.evaluator, id, 0, &mut self.fixed_ages)?;
         }
         match &pawns.character {
-            None => self.roll_bodies(id, 0, &rows),
+            None => self.roll_bodies(id, 0, &rows, true),
             Some(character) => self.roll_until_accepted(id, character, rows, block),
         }
         Ok(())
@@ -180,7 +182,7 @@ impl<'a> PawnGenerator<'a> {
                 }
                 skills.show(wanted, &self.people, traits, &mut self.levels);
             }
-            character.write(id, &self.people, &self.levels, block);
+            character.write(id, &self.people, (&self.levels, &mut self.hand), block);
         }
         pawns.ages.write(&self.people, block);
         pawns.needs.write(id, block);
@@ -188,21 +190,27 @@ impl<'a> PawnGenerator<'a> {
         pawns.chronology.write(id, &self.people, &mut self.evaluator, block)
     }
 
-    fn roll_bodies(&mut self, id: BlockId, attempt: u32, rows: &[usize]) {
+    fn roll_bodies(&mut self, id: BlockId, attempt: u32, rows: &[usize], needs_gender: bool) {
         const GENDER: Decision = Decision::named("gender");
         const AGE: Decision = Decision::named("age");
-        let (ages, gender, age) =
-            (&self.pawns.ages, id.key(GENDER, attempt).words(), id.key(AGE, attempt).words());
-        for &row in rows {
-            let person = &mut self.people[row];
-            person.gender = ages.gender.pick(gender[row]);
-            person.exact_age = match &ages.source {
-                Source::Newborn => 0.0,
-                Source::Fixed(_) => self.fixed_ages[row],
-                Source::Drawn(density) => density.draw(age[row]),
-            };
-            person.age = person.exact_age as u32 as usize;
-            person.attempts = attempt + 1;
+        let (ages, [gender, age, ..]) = (&self.pawns.ages, &mut self.desk.words);
+        let people = &mut self.people[..BLOCK];
+        if needs_gender {
+            id.key(GENDER, attempt).fill(gender);
+            rows.iter().for_each(|&row| people[row].gender = ages.gender.pick(gender[row]));
+        }
+        let mut set_age = |row: usize, exact_age: f64| {
+            let person = &mut people[row];
+            (person.exact_age, person.age, person.attempts) =
+                (exact_age, exact_age as i32 as usize, attempt + 1);
+        };
+        match &ages.source {
+            Source::Newborn => rows.iter().for_each(|&row| set_age(row, 0.0)),
+            Source::Fixed(_) => rows.iter().for_each(|&row| set_age(row, self.fixed_ages[row])),
+            Source::Drawn(density) => {
+                id.key(AGE, attempt).fill(age);
+                rows.iter().for_each(|&row| set_age(row, density.draw(age[row])));
+            }
         }
     }
 
@@ -221,9 +229,14 @@ impl<'a> PawnGenerator<'a> {
         let (mut failures, mut rejects) = ([0; BLOCK], [0; BLOCK]);
         let mut attempt = 0;
         while !pending.is_empty() {
-            self.roll_bodies(id, attempt, &pending);
+            self.roll_bodies(
+                id,
+                attempt,
+                &pending,
+                needs_character || block.wants(self.pawns.ages.columns[0]),
+            );
             if needs_character {
-                character.roll(id, attempt, &pending, &mut self.people, &mut self.known);
+                character.roll(id, attempt, &pending, &mut self.people, &mut self.desk);
             }
             if tests.read_skills() {
                 skills.roll(
@@ -238,6 +251,9 @@ impl<'a> PawnGenerator<'a> {
                 self.levels.adopt(&self.trial_levels, &pending);
             }
 
+            if tests.are_none() && traits.late.is_empty() {
+                break;
+            }
             let scenario = id.key(SCENARIO, attempt);
             pending.retain(|&row| {
                 let person = &mut self.people[row];
@@ -251,7 +267,7 @@ impl<'a> PawnGenerator<'a> {
                         scenario.stream(row),
                         &genomes.all[person.genome],
                         person,
-                        &mut self.known,
+                        &mut self.desk.known,
                     );
                 }
                 (failures[row], rejects[row]) = (0, rejects[row] + 1);

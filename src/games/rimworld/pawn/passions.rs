@@ -1,17 +1,19 @@
 //! Passions: a budget buys tokens, and the tokens go to the best skills.
 
+use std::hint::select_unpredictable;
+
 use super::genes::{Genome, Genomes};
 use super::person::{Origin, Person};
 use super::rules::{self, reached};
 use super::skills::BySkill;
 use super::subject::Subject;
 use super::traits::Traits;
-use crate::block::{BLOCK, Block, ColumnId, Columns};
+use crate::block::{BLOCK, Block, Buffer, Chosen, ColumnId, Columns};
 use crate::bounds::Bounds;
 use crate::error::{Error, Result};
-use crate::games::rimworld::work::{Incapable, SkillSet};
-use crate::random::{BlockId, Decision, Stream, standard_normal, unit};
-use crate::simd::{update_with, update_with_two, vectorized};
+use crate::games::rimworld::work::{Incapable, SkillSet, skills_in};
+use crate::random::{BlockId, Decision, Key, Stream, standard_normals, unit};
+use crate::simd::{update, update_with, update_with_two, vectorized};
 
 const MINOR: i32 = 1;
 const MAJOR: i32 = 2;
@@ -26,12 +28,18 @@ pub struct Passions {
 }
 
 /// What a block's pawns have to give out, and have been given before the skills are ranked.
-struct Hand {
-    majors: [i32; BLOCK],
-    minors: [i32; BLOCK],
-    eligible: [SkillSet; BLOCK],
-    at_least_minor: [SkillSet; BLOCK],
-    major: [SkillSet; BLOCK],
+#[derive(Default)]
+pub struct Hand {
+    words: Buffer<u64>,
+    points: Buffer<f64>,
+    majors: Buffer<i32>,
+    minors: Buffer<i32>,
+    eligible: Buffer<SkillSet>,
+    at_least_minor: Buffer<SkillSet>,
+    major: Buffer<SkillSet>,
+    /// What the skills are ranked by, and one skill's result.
+    keys: BySkill<i8>,
+    passions: Buffer<i32>,
 }
 
 impl Passions {
@@ -82,7 +90,7 @@ impl Passions {
         &self,
         id: BlockId,
         people: &[Person],
-        stored: &BySkill<i32>,
+        (stored, hand): (&BySkill<i8>, &mut Hand),
         traits: &Traits,
         genomes: &Genomes,
         block: &mut Block,
@@ -96,59 +104,71 @@ impl Passions {
         let rules = &self.rules;
 
         let deviation = Bounds::new(-rules.most_deviation, rules.most_deviation);
-        let points = id
-            .key(POINTS, 0)
-            .words()
-            .map(|word| rules.mean_points + deviation.clamp(standard_normal(word)));
+        let (words, points, mean) = (&mut hand.words, &mut hand.points, rules.mean_points);
+        id.key(POINTS, 0).fill(words);
+        standard_normals(words, points);
+        update(points, move |normal| mean + deviation.clamp(normal));
         block.put_real(self.points, points.iter().copied());
         if !self.are_wanted(block) {
             return;
         }
 
-        let coins = id.key(COINS, 0).words();
-        let mut hand = vectorized!(self.buy_tokens(points, &coins));
+        vectorized!(self.buy_tokens(id.key(COINS, 0), hand));
         block.note(|row| {
-            let bought = format!("{:.2} points buy {} major and {} minor", points[row], hand.majors[row], hand.minors[row]);
+            let bought = format!("{:.2} points buy {} major and {} minor", hand.points[row], hand.majors[row], hand.minors[row]);
             match (people[row].age as i32) < rules.ranked_from_age {
                 true => format!("Passions: {bought}, but a child's come from its growth moments."),
                 false => format!("Passions: {bought}. They go to any that a trait forces, and then to the best skills."),
             }
         });
-        let upgrades = id.key(UPGRADES, 0);
-        for (row, person) in people.iter().enumerate() {
-            let genome = &genomes.all[person.genome];
-            hand.at_least_minor[row] = genome.raised_passions;
+        let (upgrades, mut unusual) = (id.key(UPGRADES, 0), Chosen::default());
+        let is_child = |person: &Person| (person.age as i32) < rules.ranked_from_age;
+        unusual.gather(0..BLOCK, |row| {
+            let (person, genome) = (&people[row], &genomes.all[people[row].genome]);
+            (hand.at_least_minor[row], hand.major[row]) = (genome.raised_passions, 0);
             hand.eligible[row] = !(person.disabled_at_first | genome.dropped_passions);
-            if person.has_skill_traits {
-                self.force(person, traits, row, &mut hand);
-            }
-            if (person.age as i32) < rules.ranked_from_age {
-                self.upgrade(upgrades.stream(row), person, genome, traits, row, &mut hand);
+            person.has_skill_traits | is_child(person)
+        });
+        for (row, person) in unusual.iter().map(|row| (row, &people[row])) {
+            self.force(person, traits, row, hand);
+            if is_child(person) {
+                self.upgrade(
+                    upgrades.stream(row),
+                    person,
+                    &genomes.all[person.genome],
+                    traits,
+                    row,
+                    hand,
+                );
             }
         }
-        self.serve_by_rank(stored, &hand, block);
+        self.serve_by_rank(stored, hand, block);
     }
 
     /// Every pawn buys its first token, then every pawn its second, and so on.
     #[inline(always)]
-    fn buy_tokens(&self, mut points: [f64; BLOCK], coins: &[u64; BLOCK]) -> Hand {
-        let rules::Passion { major_cost, minor_cost, overspends, .. } = self.rules;
+    fn buy_tokens(&self, coins: Key, Hand { words, points, majors, minors, .. }: &mut Hand) {
+        let (major_cost, minor_cost) = (self.rules.major_cost as f32, self.rules.minor_cost as f32);
         let [major_needs, minor_needs] =
-            if overspends { [f64::MIN_POSITIVE; 2] } else { [major_cost, minor_cost] };
-        let (mut majors, mut minors) = ([0; BLOCK], [0; BLOCK]);
+            if self.rules.overspends { [f32::MIN_POSITIVE; 2] } else { [major_cost, minor_cost] };
+        let (coins, mut left) = (coins.parts::<u32>(words), [0.0; BLOCK]);
+        left.iter_mut().zip(points.iter()).for_each(|(left, &points)| *left = points as f32);
+        let (majors, minors) = (&mut majors[..BLOCK], &mut minors[..BLOCK]);
+        majors.fill(0);
+        minors.fill(0);
         for token in 0..self.most_tokens {
+            let (coins, coin) = (&coins[token as usize / 32 * BLOCK..][..BLOCK], 1 << (token % 32));
             for row in 0..BLOCK {
                 let (affords_major, affords_minor) =
-                    (points[row] >= major_needs, points[row] >= minor_needs);
-                let buys_major = affords_major & ((coins[row] >> token & 1 == 1) | !affords_minor);
+                    (left[row] >= major_needs, left[row] >= minor_needs);
+                let buys_major = affords_major & ((coins[row] & coin != 0) | !affords_minor);
                 let buys_minor = affords_minor & !buys_major;
-                points[row] -= if buys_major { major_cost } else { 0.0 };
-                points[row] -= if buys_minor { minor_cost } else { 0.0 };
+                left[row] -= if buys_major { major_cost } else { 0.0 };
+                left[row] -= if buys_minor { minor_cost } else { 0.0 };
                 majors[row] += i32::from(buys_major);
                 minors[row] += i32::from(buys_minor);
             }
         }
-        Hand { majors, minors, eligible: [0; BLOCK], at_least_minor: [0; BLOCK], major: [0; BLOCK] }
     }
 
     /// Traits that force or bar a passion. Here a suppressed trait still counts.
@@ -207,16 +227,14 @@ impl Passions {
         }
     }
 
-    fn serve_by_rank(&self, stored: &BySkill<i32>, hand: &Hand, block: &mut Block) {
-        let key = |(skill, levels): (usize, &[i32; BLOCK])| {
-            // A tie goes to the earlier skill. One that is passed over beats none.
-            let mut keys = [0_i16; BLOCK];
-            update_with_two(&mut keys, levels, &hand.eligible, move |_, level, eligible| {
-                if eligible >> skill & 1 == 1 { (level * 32 + 32 - skill as i32) as i16 } else { 0 }
+    fn serve_by_rank(&self, stored: &BySkill<i8>, hand: &mut Hand, block: &mut Block) {
+        hand.keys.resize(stored.len(), [0; BLOCK]);
+        for (skill, (keys, levels)) in hand.keys.iter_mut().zip(stored).enumerate() {
+            // One that is passed over beats none.
+            update_with_two(keys, levels, &hand.eligible, move |_, level, eligible| {
+                (level + 1) & -((eligible >> skill & 1) as i8)
             });
-            keys
-        };
-        let keys: BySkill<i16> = stored.iter().enumerate().map(key).collect();
+        }
         for (column, _) in self.counts {
             block.put_whole(column, std::iter::repeat(0));
         }
@@ -226,11 +244,11 @@ impl Passions {
             if !counts_are_wanted && !block.wants(column) {
                 continue;
             }
-            let passions = vectorized!(hand.serve(skill, &keys));
-            block.put_whole(column, passions.iter().copied());
+            vectorized!(hand.serve(skill));
+            block.copy_whole(column, &hand.passions);
             for (column, counted) in self.counts {
                 if let Some(count) = block.whole(column) {
-                    update_with(count, &passions, move |count, passion| {
+                    update_with(count, &hand.passions, move |count, passion| {
                         count + i32::from(passion == counted)
                     });
                 }
@@ -242,25 +260,29 @@ impl Passions {
 impl Hand {
     /// One skill's passions. Its rank is the number of skills that beat it, so nothing is sorted.
     #[inline(always)]
-    fn serve(&self, skill: usize, keys: &[[i16; BLOCK]]) -> [i32; BLOCK] {
-        let (own, mut ranks, mut passions) = (&keys[skill], [0_i16; BLOCK], [0; BLOCK]);
-        for other in keys {
+    fn serve(&mut self, skill: usize) {
+        let (own, mut ranks) = (&self.keys[skill], [0_i8; BLOCK]);
+        for (other, keys) in self.keys.iter().enumerate().filter(|(other, _)| *other != skill) {
+            // A tie goes to the earlier skill.
+            let head_start = i8::from(other < skill);
             for row in 0..BLOCK {
-                ranks[row] += i16::from(other[row] > own[row]);
+                ranks[row] += i8::from(keys[row] + head_start > own[row]);
             }
         }
-        for row in 0..BLOCK {
+        let [majors, minors] = [&self.majors, &self.minors].map(|tokens| &tokens[..BLOCK]);
+        let [at_least_minor, major] =
+            [&self.at_least_minor, &self.major].map(|sets| &sets[..BLOCK]);
+        for (row, passion) in self.passions[..BLOCK].iter_mut().enumerate() {
             let rank = i32::from(ranks[row]);
-            let is_served = (own[row] > 0) & (rank < self.majors[row] + self.minors[row]);
-            let granted = if rank < self.majors[row] { MAJOR } else { MINOR };
-            let before = (self.at_least_minor[row] >> skill & 1) + (self.major[row] >> skill & 1);
-            passions[row] = if is_served { granted } else { before as i32 };
+            let is_served = (own[row] > 0) & (rank < majors[row] + minors[row]);
+            let granted = if rank < majors[row] { MAJOR } else { MINOR };
+            let before = (at_least_minor[row] >> skill & 1) + (major[row] >> skill & 1);
+            *passion = select_unpredictable(is_served, granted, before as i32);
         }
-        passions
     }
 }
 
 /// Each skill of a set, as a set of one.
 fn members(set: SkillSet) -> impl Iterator<Item = SkillSet> {
-    (0..SkillSet::BITS).map(|skill| 1 << skill).filter(move |skill| set & skill != 0)
+    skills_in(set).map(|skill| 1 << skill)
 }

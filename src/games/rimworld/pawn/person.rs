@@ -1,5 +1,7 @@
 //! One pawn, as far as it is rolled row by row.
 
+use smallvec::SmallVec;
+
 use crate::games::rimworld::work::{Incapable, SkillSet};
 
 #[derive(Clone, Default)]
@@ -13,7 +15,7 @@ pub struct Person {
     /// Childhood and adulthood: one past the position of the def, or zero for none.
     pub stories: [usize; 2],
     pub has_fixed_pair: bool,
-    pub traits: Vec<Held>,
+    pub traits: SmallVec<[Held; 4]>,
     /// Whether any of them bears on skills or passions. Few do.
     pub has_skill_traits: bool,
     /// From kind, backstories and traits.
@@ -28,8 +30,7 @@ pub struct Person {
 
 #[derive(Clone, Copy)]
 pub struct Held {
-    /// An index into the table of traits, which has an entry for each degree.
-    pub id: usize,
+    id: u32,
     pub origin: Origin,
     pub is_suppressed: bool,
     /// By a scenario, to make room for its own.
@@ -47,7 +48,12 @@ pub enum Origin {
 
 impl Held {
     pub fn new(id: usize, origin: Origin) -> Self {
-        Self { id, origin, is_suppressed: false, is_removed: false }
+        Self { id: id as u32, origin, is_suppressed: false, is_removed: false }
+    }
+
+    /// An index into the table of traits, which has an entry for each degree.
+    pub fn id(self) -> usize {
+        self.id as usize
     }
 
     pub fn is_active(self) -> bool {

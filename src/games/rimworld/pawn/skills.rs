@@ -5,25 +5,25 @@ use super::genes::Genomes;
 use super::person::{Origin, Person};
 use super::subject::Subject;
 use super::traits::Traits;
-use crate::block::{BLOCK, Block, ColumnId, Columns};
+use crate::block::{BLOCK, Block, Buffer, Chosen, ColumnId, Columns};
 use crate::bounds::Bounds;
 use crate::curve::Curve;
 use crate::error::{Error, Result};
 use crate::games::rimworld::learning::MOST_LEVEL;
 use crate::games::rimworld::work::SkillSet;
-use crate::random::{BlockId, Decision, Density, Piece, unit, whole_between};
-use crate::simd::{draw_each, nearest_i32, update, update_with, update_with_two};
+use crate::random::{BlockId, Decision, Density, Piece, short_unit};
+use crate::simd::{look_up, update, update_with, update_with_two};
 
 pub struct Skills {
     each: Vec<Skill>,
     total: ColumnId,
     is_newborn: bool,
     base_curve: Density,
-    gain_spread: f64,
+    gain_spread: f32,
     /// For each whole age, the least multiplier and how far above it the greatest is.
-    multipliers: Vec<(f64, f64)>,
+    multipliers: Vec<(f32, f32)>,
     final_curve: Curve,
-    extra_levels: f64,
+    extra_levels: f32,
     aptitudes_are_stored: bool,
     /// Whether the columns hold what a save does, and not what the game displays.
     pub are_as_stored: bool,
@@ -36,6 +36,7 @@ struct Skill {
     base_roll: ColumnId,
     decision: Decision,
     base: Base,
+    base_bounds: Bounds,
     /// For each backstory, its gain. A backstory that lists the skill again has that in a further layer.
     gains: Vec<Vec<f32>>,
     /// For each genome. Empty if all are zero.
@@ -55,12 +56,30 @@ pub type BySkill<T> = Vec<[T; BLOCK]>;
 
 /// A block's skills.
 pub struct Levels {
-    pub stored: BySkill<i32>,
-    pub shown: BySkill<i32>,
-    base_rolls: BySkill<f64>,
-    trait_gains: BySkill<i32>,
+    pub stored: BySkill<i8>,
+    pub shown: BySkill<i8>,
+    /// Empty unless one is wanted.
+    base_rolls: BySkill<f32>,
+    /// For each skill, the few rows that a trait adds to, and what it adds.
+    trait_gains: Vec<Vec<(usize, i32)>>,
+    work: Workbench,
     /// The row that is being explained, and how each of its skills came about.
     pub told: Option<(usize, Vec<Steps>)>,
+}
+
+/// Working memory. Like the game, it has 32-bit floats.
+#[derive(Default)]
+struct Workbench {
+    /// Room for four halves of a word a row.
+    words: Vec<u64>,
+    stories: [Buffer<u32>; 2],
+    gains: [Buffer<f32>; 2],
+    least_multiplier: Buffer<f32>,
+    multiplier_spread: Buffer<f32>,
+    level: Buffer<f32>,
+    squeezed: Buffer<f32>,
+    whole: Buffer<i32>,
+    disabled: Buffer<SkillSet>,
 }
 
 /// A skill's level after each step of its roll.
@@ -79,8 +98,9 @@ impl Levels {
         Self {
             stored: zeros(),
             shown: zeros(),
-            base_rolls: vec![[0.0; BLOCK]; skills],
-            trait_gains: zeros(),
+            base_rolls: Vec::new(),
+            trait_gains: vec![Vec::new(); skills],
+            work: Workbench { words: vec![0; 2 * BLOCK], ..Workbench::default() },
             told: None,
         }
     }
@@ -93,7 +113,9 @@ impl Levels {
         for skill in 0..self.stored.len() {
             for &row in rows {
                 self.stored[skill][row] = other.stored[skill][row];
-                self.base_rolls[skill][row] = other.base_rolls[skill][row];
+                if let Some(rolls) = self.base_rolls.get_mut(skill) {
+                    rolls[row] = other.base_rolls[skill][row];
+                }
             }
         }
     }
@@ -143,7 +165,10 @@ impl Skills {
             let mut gains: Vec<Vec<f32>> = Vec::new();
             for (story, def) in defs.backstories.values().enumerate() {
                 for (layer, gain) in def.skill_gains.all_for(name).enumerate() {
-                    gains.resize(gains.len().max(layer + 1), vec![0.0; defs.backstories.len() + 1]);
+                    gains.resize(
+                        gains.len().max(layer + 1),
+                        vec![0.0; (defs.backstories.len() + 1).next_power_of_two()],
+                    );
                     gains[layer][story + 1] = gain.0 as f32;
                 }
             }
@@ -161,6 +186,7 @@ impl Skills {
                 ),
                 decision: Decision::named("skill").of(name),
                 base,
+                base_bounds: bounds,
                 gains,
                 aptitudes: if aptitudes.iter().any(|&aptitude| aptitude != 0) {
                     aptitudes
@@ -184,7 +210,7 @@ impl Skills {
             } else {
                 [youth, ceiling.max(1.0) * youth]
             };
-            (Bounds::around(ends).low, Bounds::around(ends).width())
+            (Bounds::around(ends).low as f32, Bounds::around(ends).width() as f32)
         };
         Ok(Self {
             ranged: each
@@ -195,10 +221,10 @@ impl Skills {
             total,
             is_newborn: subject.is_newborn(),
             base_curve,
-            gain_spread: (rules.most_gain_factor - 1.0).max(0.0),
+            gain_spread: (rules.most_gain_factor - 1.0).max(0.0) as f32,
             multipliers: ages.years().map(multiplier).collect(),
             final_curve: rules.final_curve.clone(),
-            extra_levels: kind.extra_skill_levels.into(),
+            extra_levels: kind.extra_skill_levels as f32,
             aptitudes_are_stored: rules.aptitudes_are_stored,
             are_as_stored: false,
         })
@@ -213,6 +239,16 @@ impl Skills {
             [skill.level, skill.base_roll, self.total].into_iter().any(|column| block.wants(column))
         };
         self.each.iter().rev().fold(0, |set, skill| set << 1 | SkillSet::from(is_wanted(skill)))
+    }
+
+    /// Makes room for what only some blocks ask for.
+    pub fn make_ready(&self, levels: &mut Levels, block: &Block) {
+        if self.each.iter().any(|skill| block.wants(skill.base_roll)) {
+            levels.base_rolls.resize(self.len(), [0.0; BLOCK]);
+        }
+        if let Some(story) = &block.story {
+            levels.told.get_or_insert_with(|| (story.row, vec![Steps::default(); self.len()]));
+        }
     }
 
     fn chosen(&self, set: SkillSet) -> impl Iterator<Item = (usize, &Skill)> {
@@ -232,133 +268,152 @@ impl Skills {
         if self.is_newborn {
             return;
         }
-        levels.trait_gains.iter_mut().for_each(|gains| gains.fill(0));
-        for (row, person) in people.iter().enumerate().filter(|(_, person)| person.has_skill_traits)
-        {
-            let counted = person
+        let Levels { stored, base_rolls, trait_gains, work, told, .. } = levels;
+        let Workbench {
+            words,
+            stories,
+            gains,
+            least_multiplier,
+            multiplier_spread,
+            level,
+            squeezed,
+            ..
+        } = work;
+        let mut skilled = Chosen::default();
+        skilled.gather(0..BLOCK, |row| {
+            let person = &people[row];
+            (stories[0][row], stories[1][row]) =
+                (person.stories[0] as u32, person.stories[1] as u32);
+            (least_multiplier[row], multiplier_spread[row]) = self.multipliers[person.age];
+            person.has_skill_traits
+        });
+        trait_gains.iter_mut().for_each(Vec::clear);
+        for row in skilled.iter() {
+            let counted = people[row]
                 .traits
                 .iter()
                 .filter(|held| !held.is_suppressed && held.origin != Origin::Scenario);
             counted
                 .flat_map(|&held| &traits.entry(held).gains)
-                .for_each(|&(skill, gain)| levels.trait_gains[skill][row] += gain);
+                .for_each(|&(skill, gain)| trait_gains[skill].push((row, gain)));
         }
-        let stories: [[u32; BLOCK]; 2] =
-            [0, 1].map(|slot| std::array::from_fn(|row| people[row].stories[slot] as u32));
-        let least_multiplier: [f64; BLOCK] =
-            std::array::from_fn(|row| self.multipliers[people[row].age].0);
-        let multiplier_spread: [f64; BLOCK] =
-            std::array::from_fn(|row| self.multipliers[people[row].age].1);
 
         let Self { gain_spread, extra_levels, .. } = *self;
-        let (mut words, mut gains, mut x, mut y) =
-            ([0; BLOCK], [0.0; BLOCK], [0.0; BLOCK], [0.0; BLOCK]);
+        let row = told.as_ref().map_or(0, |(row, _)| *row);
         for (index, skill) in self.chosen(set) {
-            let roll = |step: &str, nth: usize, words: &mut [u64; BLOCK]| {
-                id.key(skill.decision.of(step).nth(nth), attempt).fill(words)
-            };
-
-            roll("base", 0, &mut words);
+            let key = |nth: usize| id.key(skill.decision.nth(nth), attempt);
+            let [base_rolled, age_rolled, first_rolled, second_rolled] =
+                quarters(key(0).parts(words));
+            let base = &mut *level;
             match skill.base {
-                Base::Curve => draw_each(&mut x, &words, |word| self.base_curve.draw(word)),
-                Base::Whole(most) => {
-                    update_with(&mut x, &words, move |_, word| whole_between(0.0, most, word))
-                }
+                Base::Curve => base.iter_mut().zip(base_rolled).for_each(|(base, &half)| {
+                    *base = self.base_curve.draw(u64::from(half) << 32 | 1 << 31) as f32
+                }),
+                Base::Whole(most) => update_with(base, base_rolled, move |_, half| {
+                    whole_from(0.0, most as f32, half)
+                }),
                 Base::Continuous(most) => {
-                    update_with(&mut x, &words, move |_, word| unit(word) * most)
+                    update_with(base, base_rolled, move |_, half| short_unit(half) * most as f32)
                 }
             }
-            levels.base_rolls[index] = x;
-            let row = levels.told.as_ref().map_or(0, |(row, _)| *row);
-            let base = x[row];
+            // The age's multiplier waits here, since a further layer of gains takes new words.
+            update_with_two(squeezed, multiplier_spread, age_rolled, |_, spread, half| {
+                spread * short_unit(half)
+            });
 
-            for (nth, (layer, stories)) in skill
+            base_rolls.get_mut(index).into_iter().for_each(|kept| kept.copy_from_slice(base));
+            let base = base[row];
+            let mut add_gains = |layer: &[f32], rolled: [&[u32]; 2]| {
+                for ((gains, stories), rolled) in gains.iter_mut().zip(&*stories).zip(rolled) {
+                    look_up(layer, stories, gains);
+                    update_with_two(level, gains, rolled, move |level, gain, half| {
+                        level + gain * (1.0 + gain_spread * short_unit(half))
+                    });
+                }
+            };
+            skill
                 .gains
                 .iter()
-                .flat_map(|layer| stories.iter().map(move |slot| (layer, slot)))
-                .enumerate()
-            {
-                roll("gain", nth, &mut words);
-                gains
-                    .iter_mut()
-                    .zip(stories)
-                    .for_each(|(gain, &story)| *gain = layer[story as usize]);
-                update_with_two(&mut x, &gains, &words, move |x, gain, word| {
-                    x + f64::from(gain) * (1.0 + gain_spread * unit(word))
-                });
+                .take(1)
+                .for_each(|layer| add_gains(layer, [first_rolled, second_rolled]));
+            for (nth, layer) in skill.gains.iter().enumerate().skip(1) {
+                let [first_rolled, second_rolled, ..] = quarters(key(1 + nth).parts(words));
+                add_gains(layer, [first_rolled, second_rolled]);
             }
-
-            roll("age", 0, &mut words);
-            update_with_two(&mut y, &multiplier_spread, &words, |_, spread, word| {
-                spread * unit(word)
+            let with_backstories = level[row];
+            trait_gains[index].iter().for_each(|&(row, gain)| level[row] += gain as f32);
+            let with_traits = level[row];
+            update_with_two(level, least_multiplier, squeezed, |level, least, more| {
+                level * (least + more)
             });
-            let with_backstories = x[row];
-            update_with(&mut x, &levels.trait_gains[index], |x, gain| x + f64::from(gain));
-            let with_traits = x[row];
-            update_with_two(&mut x, &least_multiplier, &y, |x, least, more| x * (least + more));
-            self.final_curve.apply(&x, &mut y);
-            if let Some((_, steps)) = &mut levels.told {
-                steps[index] = Steps {
-                    base,
-                    with_backstories,
-                    with_traits,
-                    with_age: x[row],
-                    squeezed: y[row],
-                };
+            self.final_curve.apply(level, squeezed);
+            if let Some((_, steps)) = told {
+                let [base, with_backstories, with_traits, with_age, squeezed] =
+                    [base, with_backstories, with_traits, level[row], squeezed[row]].map(f64::from);
+                steps[index] = Steps { base, with_backstories, with_traits, with_age, squeezed };
             }
 
             if self.aptitudes_are_stored {
-                y.iter_mut()
-                    .zip(people)
-                    .for_each(|(y, person)| *y += extra_levels + f64::from(skill.aptitude(person)));
+                squeezed.iter_mut().zip(people).for_each(|(level, person)| {
+                    *level += extra_levels + skill.aptitude(person) as f32
+                });
             } else if extra_levels != 0.0 {
-                update(&mut y, move |y| if y > 0.0 { y + extra_levels } else { y });
+                update(
+                    squeezed,
+                    move |level| if level > 0.0 { level + extra_levels } else { level },
+                );
             }
-            if let Some((low, high)) = skill.range {
-                roll("range", 0, &mut words);
-                update_with(&mut y, &words, move |y, word| {
-                    if y < low || y > high { whole_between(low, high.max(low), word) } else { y }
+            if let Some((low, high)) = skill.range.map(|(low, high)| (low as f32, high as f32)) {
+                update_with(squeezed, key(1).parts(&mut words[..BLOCK / 2]), move |level, half| {
+                    if level < low || level > high {
+                        whole_from(low, high.max(low), half)
+                    } else {
+                        level
+                    }
                 });
             }
-            update_with(&mut levels.stored[index], &y, |_, y| {
-                nearest_i32(Bounds::new(0, MOST_LEVEL).clamp(y))
-            });
+            update_with(&mut stored[index], squeezed, |_, level| nearest_level(level) as i8);
         }
     }
 
     /// Works out the levels that the game displays.
     pub fn show(&self, set: SkillSet, people: &[Person], traits: &Traits, levels: &mut Levels) {
-        for (index, _) in self.chosen(set) {
-            levels.shown[index] = levels.stored[index];
-        }
-        for (row, person) in people.iter().enumerate().filter(|(_, person)| person.has_skill_traits)
-        {
-            for &held in person.traits.iter().filter(|held| held.origin == Origin::Scenario) {
-                for &(skill, gain) in &traits.entry(held).gains {
-                    levels.shown[skill][row] =
-                        (levels.shown[skill][row] + gain).clamp(0, MOST_LEVEL);
-                }
-            }
-            let aptitudes = person
-                .traits
+        let Levels { stored, shown, work: Workbench { disabled, whole, .. }, .. } = levels;
+        let (mut skilled, mut changes) = (Chosen::default(), Vec::new());
+        skilled.gather(0..BLOCK, |row| {
+            disabled[row] = people[row].disabled;
+            people[row].has_skill_traits
+        });
+        // A scenario's gain is kept within the levels at once, and an aptitude only at the end.
+        for (row, held) in skilled.iter().map(|row| (row, &people[row].traits)) {
+            let gains = held
+                .iter()
+                .filter(|held| held.origin == Origin::Scenario)
+                .flat_map(|&held| &traits.entry(held).gains);
+            let aptitudes = held
                 .iter()
                 .filter(|held| held.is_active())
                 .flat_map(|&held| &traits.entry(held).aptitudes);
-            aptitudes
-                .filter(|(skill, _)| set >> skill & 1 == 1)
-                .for_each(|&(skill, aptitude)| levels.shown[skill][row] += aptitude);
+            changes.extend(gains.map(|&(skill, gain)| (skill, row, gain, true)));
+            changes.extend(aptitudes.map(|&(skill, aptitude)| (skill, row, aptitude, false)));
         }
-        let disabled: [SkillSet; BLOCK] = std::array::from_fn(|row| people[row].disabled);
         for (index, skill) in self.chosen(set) {
-            let shown = &mut levels.shown[index];
+            update_with(whole, &stored[index], |_, level| level.into());
+            for &(_, row, change, is_gain) in changes.iter().filter(|(skill, ..)| *skill == index) {
+                whole[row] = if is_gain {
+                    (whole[row] + change).clamp(0, MOST_LEVEL)
+                } else {
+                    whole[row] + change
+                };
+            }
             if !skill.aptitudes.is_empty() && !self.aptitudes_are_stored {
-                shown
+                whole
                     .iter_mut()
                     .zip(people)
                     .for_each(|(level, person)| *level += skill.aptitude(person));
             }
-            update_with(shown, &disabled, move |level, disabled| {
-                if disabled >> index & 1 == 1 { 0 } else { level.clamp(0, MOST_LEVEL) }
+            update_with_two(&mut shown[index], whole, disabled, move |_, level, disabled| {
+                (level.clamp(0, MOST_LEVEL) & ((disabled >> index & 1) as i32 - 1)) as i8
             });
         }
     }
@@ -366,12 +421,25 @@ impl Skills {
     pub fn write(&self, levels: &Levels, block: &mut Block) {
         let written = if self.are_as_stored { &levels.stored } else { &levels.shown };
         for (index, skill) in self.each.iter().enumerate() {
-            block.put_whole(skill.level, written[index].iter().copied());
-            block.put_real(skill.base_roll, levels.base_rolls[index].iter().copied());
+            block
+                .whole(skill.level)
+                .into_iter()
+                .for_each(|out| update_with(out, &written[index], |_, level| level.into()));
+            block.put_real(
+                skill.base_roll,
+                levels
+                    .base_rolls
+                    .get(index)
+                    .into_iter()
+                    .flatten()
+                    .map(|&roll| skill.base_bounds.clamp(roll.into())),
+            );
         }
         if let Some(total) = block.whole(self.total) {
             total.fill(0);
-            written.iter().for_each(|shown| update_with(total, shown, |sum, level| sum + level));
+            written
+                .iter()
+                .for_each(|shown| update_with(total, shown, |sum, level| sum + i32::from(level)));
         }
     }
 }
@@ -380,4 +448,23 @@ impl Skill {
     fn aptitude(&self, person: &Person) -> i32 {
         self.aptitudes.get(person.genome).copied().unwrap_or(0)
     }
+}
+
+fn quarters(halves: &[u32]) -> [&[u32]; 4] {
+    [0, 1, 2, 3].map(|quarter| &halves[quarter * BLOCK..][..BLOCK])
+}
+
+#[inline(always)]
+fn whole_from(low: f32, high: f32, half: u32) -> f32 {
+    let drawn = low + (short_unit(half) * (high - low + 1.0)).floor();
+    if drawn < high { drawn } else { high }
+}
+
+/// Ties go to the even level, as in the game.
+#[inline(always)]
+fn nearest_level(level: f32) -> i32 {
+    // At this magnitude the low bits of a float are its integer part.
+    const SHIFT: f32 = (1 << 23) as f32;
+    let level = if level > 0.0 { level } else { 0.0 };
+    ((level + SHIFT).to_bits() - SHIFT.to_bits()).min(MOST_LEVEL as u32) as i32
 }

@@ -56,11 +56,11 @@ impl Character {
             Held { is_suppressed: true, .. } => ", and suppressed",
             _ => "",
         };
-        format!("Trait: {}, {origin}{fate}.", self.traits.table.names.shown()[held.id])
+        format!("Trait: {}, {origin}{fate}.", self.traits.table.names.shown()[held.id()])
     }
 }
 
-fn tell_steps(steps: &Steps, stored: i32) -> String {
+fn tell_steps(steps: &Steps, stored: i8) -> String {
     let Steps { base, with_backstories, with_traits, with_age, squeezed } = *steps;
     let changes = [
         (base, with_backstories, "with backstories"),

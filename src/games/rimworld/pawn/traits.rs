@@ -6,12 +6,12 @@ use super::person::{Held, Origin, Person};
 use super::rules::reached;
 use super::subject::Subject;
 use super::trait_table::{Entry, GAY, SEXUALITIES, TraitTable};
-use crate::block::{Type, has_member, insert_member};
+use crate::block::{BLOCK, Buffer, Chosen, Type, has_member, insert_member};
 use crate::bounds::Bounds;
 use crate::error::{Error, Result};
 use crate::games::Inputs;
 use crate::games::rimworld::work::{Incapable, Known, SkillNeeds};
-use crate::random::{Discrete, Stream, unit};
+use crate::random::{BlockId, Decision, Discrete, Stream, unit};
 
 pub struct Traits {
     pub table: TraitTable,
@@ -26,6 +26,8 @@ pub struct Traits {
     target: Discrete<usize>,
     /// By gender. `None` if no trait has any weight.
     candidates: [Option<Discrete<u32>>; 3],
+    /// The set of those that do not suit every pawn.
+    demanding: Vec<u64>,
     tries: u32,
     base_threshold: f64,
     least_threshold: f64,
@@ -34,9 +36,33 @@ pub struct Traits {
     sexualities: Vec<usize>,
     /// By gender, the commonality of all the other traits.
     other_commonality: [f64; 3],
+    /// No pawn's roll for sexuality has a better chance, so most need not be looked at.
+    most_sexuality_chance: f64,
     /// A scenario's traits, and the chance of each.
     pub late: Vec<usize>,
     late_chance: f64,
+}
+
+/// Working memory for a block of pawns.
+#[derive(Default)]
+pub struct Desk {
+    pub words: [Buffer<u64>; 4],
+    pub known: Known,
+    /// For each row, the set of traits that it can no longer roll.
+    barred: Vec<u64>,
+    turns: Buffer<Turn>,
+}
+
+/// How far one pawn has come with its rolls.
+#[derive(Clone, Copy, Default)]
+struct Turn {
+    threshold: f64,
+    /// Those that are left, and the tries that the present one has had.
+    rolls: u32,
+    tries: u32,
+    drawn: u32,
+    is_kept: bool,
+    gender: u8,
 }
 
 struct Story {
@@ -172,7 +198,17 @@ impl Traits {
                 chance.fixed(Type::Real, Bounds::UNIT)
             })?
         };
-        Ok(Self {
+        let mut demanding = vec![0; table.words];
+        for (id, entry) in table.entries.iter().enumerate() {
+            if entry.needs != Incapable::default()
+                || entry.forced_passions != 0
+                || entry.break_offset > 0.0
+                || entry.break_factor != 1.0
+            {
+                insert_member(&mut demanding, id);
+            }
+        }
+        let mut traits = Self {
             skill_needs: work.skill_needs(),
             is_newborn: subject.is_newborn(),
             kinds_incapable: Incapable { tags: kind.disabled_work_tags, work_types: 0 },
@@ -185,6 +221,7 @@ impl Traits {
             candidates: [0, 1, 2].map(|gender| {
                 Discrete::new((0..).zip(weights(gender).map(|(_, weight)| weight))).ok()
             }),
+            demanding,
             tries: rules.tries,
             base_threshold: rules.base_break_threshold,
             least_threshold: rules.least_break_threshold,
@@ -203,8 +240,19 @@ impl Traits {
             }),
             late,
             late_chance: late_chance.unwrap_or(1.0),
+            most_sexuality_chance: 1.0,
             table,
-        })
+        };
+        let most_chance = |gender: usize| {
+            let weight = |id: usize| traits.table.entries[id].commonality[gender];
+            let heaviest = (0..traits.table.entries.len()).map(weight).fold(0.0, f64::max);
+            let any: f64 = traits.sexualities.iter().map(|&id| weight(id)).sum();
+            any / (any
+                + (traits.other_commonality[gender] - heaviest * traits.most_held() as f64)
+                    .max(0.0))
+        };
+        traits.most_sexuality_chance = (0..3).map(most_chance).fold(0.0, f64::max) + 1e-9;
+        Ok(traits)
     }
 
     /// The most traits that a pawn can hold before genes and the scenario add theirs.
@@ -214,73 +262,168 @@ impl Traits {
         forced.max(self.target.values().max().unwrap_or(0)) + 1
     }
 
-    /// Gives a pawn that has its backstories its traits. `barred` is working memory.
-    #[inline]
+    /// Gives pawns that have their backstories their traits. They all take each step together, and
+    /// a step lists the pawns for the next, so that the processor has no outcome to guess.
     pub fn roll(
         &self,
-        mut stream: Stream,
-        sexuality_word: u64,
-        person: &mut Person,
-        barred: &mut [u64],
+        id: BlockId,
+        attempt: u32,
+        rows: &[usize],
+        people: &mut [Person],
+        desk: &mut Desk,
     ) {
-        let [childhood, adulthood] = person.stories.map(|story| &self.stories[story]);
-        let year = &self.by_age[person.age];
-        person.traits.clear();
-        person.has_skill_traits = false;
-        person.lasting = self.kinds_incapable | childhood.incapable | adulthood.incapable;
-        if self.is_newborn {
-            return;
-        }
-        for (barred, (a, b)) in
-            barred.iter_mut().zip(childhood.barred.iter().zip(&adulthood.barred))
-        {
-            *barred = a | b;
-        }
-
-        let mut threshold = self.base_threshold;
-        if self.forced.len() + childhood.forced.len() + adulthood.forced.len() > 0 {
-            for &id in self.forced.iter().chain(&childhood.forced).chain(&adulthood.forced) {
-                if !person
-                    .traits
-                    .iter()
-                    .any(|held| self.entry(*held).def == self.table.entries[id].def)
-                {
-                    self.add(id, Origin::Forced, person, barred);
-                }
-            }
-            threshold = self.break_threshold(person);
-        }
-
-        let rolls = self
-            .target
-            .pick(stream.word())
-            .saturating_sub(person.traits.len())
-            .min(year.most_rolls);
-        for _ in 0..rolls {
-            if !self.threshold_is_cached {
-                threshold = self.break_threshold(person);
-            }
-            if let Some(id) = self.draw(&mut stream, person, barred, year.too_young, threshold) {
-                self.add(id, Origin::Rolled, person, barred);
-            }
-        }
-        if year.rolls_sexuality {
-            self.roll_sexuality(sexuality_word, person, barred);
+        // The sizes that real games have get code of their own, in which a set takes no loop.
+        match self.table.words {
+            1 => self.roll_with(1, (id, attempt), rows, people, desk),
+            2 => self.roll_with(2, (id, attempt), rows, people, desk),
+            3 => self.roll_with(3, (id, attempt), rows, people, desk),
+            size => self.roll_with(size, (id, attempt), rows, people, desk),
         }
     }
 
-    #[inline]
-    fn draw(
+    #[inline(always)]
+    fn roll_with(
         &self,
-        stream: &mut Stream,
-        person: &Person,
-        barred: &[u64],
-        too_young: Incapable,
-        threshold: f64,
-    ) -> Option<usize> {
-        let candidates = self.candidates[person.gender].as_ref()?;
-        let mut drawn = (0..self.tries).map(|_| candidates.pick(stream.word()) as usize);
-        drawn.find(|&id| !has_member(barred, id) && self.suits(id, person, too_young, threshold))
+        size: usize,
+        (id, attempt): (BlockId, u32),
+        rows: &[usize],
+        people: &mut [Person],
+        desk: &mut Desk,
+    ) {
+        const TARGET: Decision = Decision::named("trait count");
+        const TRAITS: Decision = Decision::named("traits");
+        const SEXUALITY: Decision = Decision::named("sexuality");
+        let Desk { words: [words, ..], barred, turns, .. } = desk;
+        barred.resize(BLOCK * size, 0);
+        let barred = &mut barred[..BLOCK * size];
+        let (words, turns, people) =
+            (&mut words[..BLOCK], &mut turns[..BLOCK], &mut people[..BLOCK]);
+        let [mut chosen, mut pending, mut still_pending] = [(); 3].map(|()| Chosen::default());
+
+        chosen.gather(
+            rows.iter().copied(),
+            #[inline(always)]
+            |row| {
+                turns[row] = Turn {
+                    threshold: self.base_threshold,
+                    gender: people[row].gender as u8,
+                    ..Turn::default()
+                };
+                self.begin(&mut people[row], &mut barred[row * size..][..size])
+            },
+        );
+        if self.is_newborn {
+            return;
+        }
+        for row in chosen.iter() {
+            self.force(&mut people[row], &mut barred[row * size..][..size]);
+            turns[row].threshold = self.break_threshold(&people[row]);
+        }
+
+        id.key(TARGET, attempt).fill(words);
+        pending.gather(
+            rows.iter().copied(),
+            #[inline(always)]
+            |row| {
+                let (person, target) = (&people[row], self.target.pick(words[row]));
+                turns[row].rolls = target
+                    .saturating_sub(person.traits.len())
+                    .min(self.by_age[person.age].most_rolls)
+                    as u32;
+                (turns[row].rolls > 0) & self.candidates[person.gender].is_some()
+            },
+        );
+        let mut round = 0;
+        while !pending.is_empty() {
+            id.key(TRAITS.nth(round), attempt).fill(words);
+            chosen.gather(
+                pending.iter(),
+                #[inline(always)]
+                |row| {
+                    let turn = &mut turns[row];
+                    let id = self.candidates[usize::from(turn.gender)]
+                        .as_ref()
+                        .map_or(0, |all| all.pick(words[row]));
+                    (turn.drawn, turn.is_kept) =
+                        (id, !has_member(&barred[row * size..], id as usize));
+                    turn.is_kept
+                        & (has_member(&self.demanding, id as usize)
+                            | (turn.threshold > self.most_threshold))
+                },
+            );
+            for row in chosen.iter() {
+                let (person, turn) = (&people[row], &mut turns[row]);
+                turn.is_kept = self.suits(
+                    turn.drawn as usize,
+                    person,
+                    self.by_age[person.age].too_young,
+                    turn.threshold,
+                );
+            }
+            chosen.gather(
+                pending.iter(),
+                #[inline(always)]
+                |row| {
+                    let turn = &mut turns[row];
+                    let is_over = turn.is_kept | (turn.tries + 1 == self.tries);
+                    (turn.tries, turn.rolls) =
+                        ((turn.tries + 1) * u32::from(!is_over), turn.rolls - u32::from(is_over));
+                    turn.is_kept
+                },
+            );
+            for row in chosen.iter() {
+                self.add(
+                    turns[row].drawn as usize,
+                    Origin::Rolled,
+                    &mut people[row],
+                    &mut barred[row * size..][..size],
+                );
+                if !self.threshold_is_cached {
+                    turns[row].threshold = self.break_threshold(&people[row]);
+                }
+            }
+            still_pending.gather(pending.iter(), |row| turns[row].rolls > 0);
+            std::mem::swap(&mut pending, &mut still_pending);
+            round += 1;
+        }
+
+        id.key(SEXUALITY, attempt).fill(words);
+        chosen.gather(
+            rows.iter().copied(),
+            #[inline(always)]
+            |row| {
+                (unit(words[row]) < self.most_sexuality_chance)
+                    & self.by_age[people[row].age].rolls_sexuality
+            },
+        );
+        chosen.iter().for_each(|row| {
+            self.roll_sexuality(words[row], &mut people[row], &mut barred[row * size..][..size])
+        });
+    }
+
+    /// What its kind and backstories rule out. Returns whether they also force any trait.
+    #[inline(always)]
+    fn begin(&self, person: &mut Person, barred: &mut [u64]) -> bool {
+        let [childhood, adulthood] = person.stories.map(|story| &self.stories[story]);
+        person.traits.clear();
+        person.has_skill_traits = false;
+        person.lasting = self.kinds_incapable | childhood.incapable | adulthood.incapable;
+        let [first, second] = [childhood, adulthood].map(|story| &story.barred[..barred.len()]);
+        barred
+            .iter_mut()
+            .zip(first.iter().zip(second))
+            .for_each(|(barred, (a, b))| *barred = a | b);
+        self.forced.len() + childhood.forced.len() + adulthood.forced.len() > 0
+    }
+
+    fn force(&self, person: &mut Person, barred: &mut [u64]) {
+        let [childhood, adulthood] = person.stories.map(|story| &self.stories[story]);
+        for &id in self.forced.iter().chain(&childhood.forced).chain(&adulthood.forced) {
+            if !person.traits.iter().any(|held| self.entry(*held).def == self.table.entries[id].def)
+            {
+                self.add(id, Origin::Forced, person, barred);
+            }
+        }
     }
 
     /// Whether a pawn can come by it without a roll, and so beside a rival. Its backstories may not be known.
@@ -310,8 +453,11 @@ impl Traits {
     ) {
         let (threshold, entries) = (self.break_threshold(person), &self.table.entries);
         for _ in 0..count {
-            let Some(id) = self.draw(stream, person, barred, Incapable::default(), threshold)
-            else {
+            let Some(candidates) = &self.candidates[person.gender] else { return };
+            let mut drawn = (0..self.tries).map(|_| candidates.pick(stream.word()) as usize);
+            let Some(id) = drawn.find(|&id| {
+                !has_member(barred, id) && self.suits(id, person, Incapable::default(), threshold)
+            }) else {
                 return;
             };
             let first = entries.partition_point(|other| other.def < entries[id].def);
@@ -322,14 +468,14 @@ impl Traits {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn suits(&self, id: usize, person: &Person, too_young: Incapable, threshold: f64) -> bool {
         let entry = &self.table.entries[id];
         // Volatile alone reaches the limit exactly, and is allowed.
         let breaks_too_easily =
             (threshold + entry.break_offset) * entry.break_factor > self.most_threshold + 1e-6;
         !(breaks_too_easily | entry.needs.meets(person.lasting | too_young))
-            && (entry.forced_passions == 0
+            & (entry.forced_passions == 0
                 || entry.forced_passions & self.skill_needs.disabled(person.lasting) == 0)
     }
 
@@ -348,7 +494,7 @@ impl Traits {
         let any: f64 = self.sexualities.iter().map(|&id| weight(id)).sum();
         let (mut none, mut has_one) = (self.other_commonality[person.gender], false);
         for held in &person.traits {
-            none -= weight(held.id);
+            none -= weight(held.id());
             has_one |= self.entry(*held).is_sexuality;
         }
         let mut left = unit(word) * (any + none.max(0.0));
@@ -363,13 +509,14 @@ impl Traits {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add(&self, id: usize, origin: Origin, person: &mut Person, barred: &mut [u64]) {
         let entry = &self.table.entries[id];
         person.traits.push(Held::new(id, origin));
         person.lasting |= entry.disables;
         person.has_skill_traits |= entry.bears_on_skills;
-        barred.iter_mut().zip(self.table.rivals(id)).for_each(|(barred, rivals)| *barred |= rivals);
+        let rivals = &self.table.rivals(id)[..barred.len()];
+        barred.iter_mut().zip(rivals).for_each(|(barred, rivals)| *barred |= rivals);
     }
 
     /// Genes add their traits on top, and silence those that are in the way.
@@ -377,8 +524,8 @@ impl Traits {
     pub fn apply_genes(&self, genome: &Genome, person: &mut Person, known: &mut Known) {
         if !genome.forced_traits.is_empty() || !genome.suppressed_traits.is_empty() {
             for &id in &genome.forced_traits {
-                if person.traits.iter().all(|held| held.id != id) {
-                    let is_rival = |held: &Held| self.table.are_rivals(id, held.id);
+                if person.traits.iter().all(|held| held.id() != id) {
+                    let is_rival = |held: &Held| self.table.are_rivals(id, held.id());
                     let gives_way = person
                         .traits
                         .iter()
@@ -387,16 +534,15 @@ impl Traits {
                         .traits
                         .iter_mut()
                         .for_each(|held| held.is_suppressed |= !gives_way && is_rival(held));
-                    person
-                        .traits
-                        .push(Held { is_suppressed: gives_way, ..Held::new(id, Origin::Gene) });
+                    let mut own = Held::new(id, Origin::Gene);
+                    own.is_suppressed = gives_way;
+                    person.traits.push(own);
                     person.has_skill_traits |= self.table.entries[id].bears_on_skills;
                 }
             }
-            person
-                .traits
-                .iter_mut()
-                .for_each(|held| held.is_suppressed |= genome.suppressed_traits.contains(&held.id));
+            person.traits.iter_mut().for_each(|held| {
+                held.is_suppressed |= genome.suppressed_traits.contains(&held.id())
+            });
             person.lasting = self.lasting(person);
         }
         self.settle(person.lasting, genome, person, known);
@@ -414,14 +560,15 @@ impl Traits {
         for &id in &self.late {
             let [happens, victim] = [stream.word(), stream.word()].map(unit);
             let present = || (0..person.traits.len()).filter(|&at| !person.traits[at].is_removed);
-            if happens >= self.late_chance || present().any(|at| person.traits[at].id == id) {
+            if happens >= self.late_chance || present().any(|at| person.traits[at].id() == id) {
                 continue;
             }
             let by_story =
                 |id| person.stories.iter().any(|&story| self.stories[story].forced.contains(&id));
             let removable: Vec<usize> = present()
                 .filter(|&at| {
-                    person.traits[at].origin != Origin::Scenario && !by_story(person.traits[at].id)
+                    person.traits[at].origin != Origin::Scenario
+                        && !by_story(person.traits[at].id())
                 })
                 .collect();
             let removed = present()
@@ -430,7 +577,7 @@ impl Traits {
                     removable
                         .iter()
                         .copied()
-                        .find(|&at| self.table.are_rivals(id, person.traits[at].id))
+                        .find(|&at| self.table.are_rivals(id, person.traits[at].id()))
                 })
                 .or_else(|| removable.get((victim * removable.len() as f64) as usize).copied());
             if let Some(at) = removed {
@@ -459,6 +606,6 @@ impl Traits {
     }
 
     pub fn entry(&self, held: Held) -> &Entry {
-        &self.table.entries[held.id]
+        &self.table.entries[held.id()]
     }
 }

@@ -198,7 +198,7 @@ impl Childhood {
             out.days,
             tidy(if self.vat.is_some() { day } else { self.years[self.until_age].days }),
         );
-        sample.put_set(out.traits, person.traits.iter().map(|held| held.id));
+        sample.put_set(out.traits, person.traits.iter().map(|held| held.id()));
         sample.put(out.trait_count, person.traits.len() as f64);
         sample.put_set(out.incapable, skills_in(person.lasting.tags.0));
         let disabled = self.traits.skill_needs.disabled(person.lasting);

@@ -1,0 +1,114 @@
+//! Counting several columns at once. Their values make one number, so a row takes one count for them all.
+
+use std::ops::Range;
+
+use super::tally::Query;
+use crate::block::{Block, ColumnId, Type, Values};
+use crate::simd::update_with_two;
+
+/// Most combinations never occur, so the counts that are in use fit the fastest cache.
+const MOST_CELLS: usize = 16_384;
+/// So few cells get four counters each, used in turn, since equal rows in a run would wait on one.
+const FEW_CELLS: usize = 1_024;
+
+pub struct Joint {
+    /// Each query's position, column, first value and number of values.
+    members: Vec<(usize, ColumnId, i32, usize)>,
+    copies: usize,
+    counts: Vec<u32>,
+}
+
+impl Joint {
+    /// For the queries that count a whole column as it is, in their order.
+    pub fn of(queries: &[Query]) -> Vec<Self> {
+        let mut all: Vec<Self> = Vec::new();
+        for (index, query) in queries.iter().enumerate() {
+            let is_plain = query.filter.is_none()
+                && query.by.is_none()
+                && query.is_laid_out()
+                && !matches!(query.of.ty, Type::Set(_));
+            let Some(column) = query.of.as_column().filter(|_| is_plain) else { continue };
+            let member = (index, column, Query::domain(&query.of).low as i32, query.cells());
+            match all
+                .iter_mut()
+                .rev()
+                .take(4)
+                .find(|joint| joint.cells() * query.cells() <= MOST_CELLS)
+            {
+                Some(joint) => joint.members.push(member),
+                None => all.push(Self { members: vec![member], copies: 1, counts: Vec::new() }),
+            }
+        }
+        all.retain(|joint| joint.members.len() > 1);
+        for joint in &mut all {
+            joint.copies = if joint.cells() <= FEW_CELLS { 4 } else { 1 };
+            joint.counts = vec![0; (joint.cells() * joint.copies).next_power_of_two()];
+        }
+        all
+    }
+
+    fn cells(&self) -> usize {
+        self.members.iter().map(|(.., cells)| cells).product()
+    }
+
+    pub fn queries(&self) -> impl Iterator<Item = usize> {
+        self.members.iter().map(|(query, ..)| *query)
+    }
+
+    /// Returns false, and counts nothing, unless the block holds every column as whole numbers.
+    pub fn add(&mut self, block: &Block, rows: &Range<usize>, cells: &mut [i32]) -> bool {
+        let whole = |column: ColumnId| {
+            if let Values::Whole(values) = &block.columns[column.0] { Some(values) } else { None }
+        };
+        if !block.failed.is_empty()
+            || self.members.iter().any(|(_, column, ..)| whole(*column).is_none())
+        {
+            return false;
+        }
+        let mut stride = self.copies as i32;
+        // Two columns to a pass. What the first finds in `cells` counts for nothing.
+        for (pass, pair) in self.members.chunks(2).enumerate() {
+            let [(a, a_first, a_stride), (b, b_first, b_stride)] = [0, 1].map(|side| {
+                let (_, column, first, size) = pair[side.min(pair.len() - 1)];
+                let own = if side < pair.len() { stride } else { 0 };
+                stride *= size as i32;
+                (whole(column).expect("it was checked"), first, own)
+            });
+            let kept = -i32::from(pass > 0);
+            update_with_two(cells, a, b, move |cell, a, b| {
+                (cell & kept) + (a - a_first) * a_stride + (b - b_first) * b_stride
+            });
+        }
+        let (mask, turns) = (self.counts.len() - 1, self.copies - 1);
+        let counts = &mut self.counts[..=mask];
+        let (eights, rest) = cells[rows.clone()].as_chunks::<8>();
+        for eight in eights {
+            if turns == 0 {
+                eight.iter().for_each(|&cell| counts[cell as u32 as usize & mask] += 1);
+            } else {
+                eight.iter().enumerate().for_each(|(turn, &cell)| {
+                    counts[(cell as u32 as usize + turn % 4) & mask] += 1
+                });
+            }
+        }
+        rest.iter().for_each(|&cell| counts[cell as usize] += 1);
+        true
+    }
+
+    /// Gives each query's position, a cell of it and a count to add to that.
+    pub fn share_out(&self, mut add: impl FnMut(usize, usize, u32)) {
+        let filled = self
+            .counts
+            .chunks(16)
+            .enumerate()
+            .filter(|(_, part)| part.iter().fold(0, |any, count| any | count) > 0);
+        let each = filled.flat_map(|(index, part)| (16 * index..).zip(part));
+        for (index, &count) in each.filter(|(_, count)| **count > 0) {
+            let mut rest = index as u32 / self.copies as u32;
+            for &(query, _, _, size) in &self.members {
+                add(query, (rest % size as u32) as usize, count);
+                rest /= size as u32;
+            }
+        }
+    }
+}
