@@ -120,7 +120,7 @@ pub fn choose<T: Copy>(what: &str, typed: &Text, choices: &[(&str, T)]) -> Resul
 /// A name without what does not count in it. The sign in `Beauty:-2` counts.
 pub fn loose(name: &str) -> String {
     let (words, degree) = name.split_once(':').unwrap_or((name, ""));
-    let kept = words.chars().filter(|c| !matches!(c, ' ' | '_' | '-'));
+    let kept = words.chars().filter(|c| !c.is_whitespace() && !matches!(c, '_' | '-'));
     kept.flat_map(char::to_lowercase).chain(degree.trim().chars()).collect()
 }
 
@@ -191,7 +191,7 @@ mod tests {
 
     #[test]
     fn case_spaces_and_prefix_do_not_count() {
-        for typed in ["low_gold", "Low Gold", "GOODY_LOW_GOLD", "goody low-gold"] {
+        for typed in ["low_gold", "Low Gold", "low\u{a0}gold", "GOODY_LOW_GOLD", "goody low-gold"] {
             assert_eq!(find(typed).unwrap(), 0);
         }
         assert_eq!(find("beauty:-1").unwrap(), 4);

@@ -106,11 +106,11 @@ impl Observed {
     pub fn headline(&self) -> String {
         let filter =
             self.filter.as_ref().map(|filter| format!(", where {filter},")).unwrap_or_default();
-        let seen = format!("What {} holds{filter}", self.file);
+        let seen = format!("The observations in {}{filter}", self.file);
         match self.verdict {
-            Conclusion::Fits => format!("{seen} fits the model."),
-            Conclusion::DoesNotFit => format!("{seen} does not fit the model."),
-            Conclusion::TooFew => format!("{seen} is too little to tell whether the model fits."),
+            Conclusion::Fits => format!("{seen} fit the model."),
+            Conclusion::DoesNotFit => format!("{seen} do not fit the model."),
+            Conclusion::TooFew => format!("{seen} are too few to tell whether the model fits."),
         }
     }
 

@@ -74,7 +74,7 @@ impl Finding {
         };
         self.label
             .as_ref()
-            .map_or_else(|| self.measure.clone(), |label| format!("{label} ({statistic})"))
+            .map_or_else(|| self.title().to_owned(), |label| format!("{label} ({statistic})"))
     }
 
     /// The difference from the base, if that is what its claim is about.

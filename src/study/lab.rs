@@ -1,6 +1,8 @@
 //! Turning a setup into something that can be sampled.
 
-use crate::block::{Columns, Type};
+use std::collections::HashMap;
+
+use crate::block::{ColumnId, Columns, Type};
 use crate::error::{Error, Result};
 use crate::expr::{Formula, Measure, Scope, Statistic};
 use crate::games::{Built, Choices, Definition, Inventory, Library, Prepared, Provenance};
@@ -29,6 +31,8 @@ pub struct Run {
     pub warnings: Vec<String>,
     pub(super) fingerprint: String,
     pub(super) queries: Vec<Query>,
+    /// Their positions by column and bounds, so that finding one does not mean reading them all.
+    alike: HashMap<(Option<ColumnId>, [u64; 2]), Vec<usize>>,
     /// Comparisons with the base.
     pub(super) pairs: Vec<Pair>,
     pub(super) default_charts: Vec<View>,
@@ -72,10 +76,9 @@ impl<'a> Lab<'a> {
             }
         }
         // Those that no other column reads are what the scenario is after.
-        let is_result = |own: &&Formula| {
-            own.expr.as_constant().is_none()
-                && derived.iter().all(|other| !other.expr.reads(own.column))
-        };
+        let mut is_read = vec![false; columns.len()];
+        derived.iter().for_each(|own| own.expr.mark_columns(&mut is_read));
+        let is_result = |own: &&Formula| own.expr.as_constant().is_none() && !is_read[own.column.0];
         let results = derived
             .iter()
             .filter(is_result)
@@ -115,6 +118,7 @@ impl<'a> Lab<'a> {
             warnings,
             fingerprint,
             queries: Vec::new(),
+            alike: HashMap::new(),
             pairs: Vec::new(),
             default_charts: charts,
             lacking,
@@ -145,8 +149,19 @@ impl<'a> Lab<'a> {
 impl Run {
     /// The position of a query, which is added unless the same is already being counted.
     pub(super) fn count(&mut self, query: Query) -> usize {
-        let known = self.queries.iter().position(|other| other.is_same(&query));
+        let alike = self
+            .alike
+            .entry((
+                query.of.as_column(),
+                [query.of.bounds.low, query.of.bounds.high].map(f64::to_bits),
+            ))
+            .or_default();
+        let known = alike
+            .iter()
+            .copied()
+            .find(|&other| self.queries.get(other).is_some_and(|other| other.is_same(&query)));
         known.unwrap_or_else(|| {
+            alike.push(self.queries.len());
             self.queries.push(query);
             self.queries.len() - 1
         })

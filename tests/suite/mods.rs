@@ -285,7 +285,7 @@ fn what_the_game_survives_is_a_warning_with_file_and_line() {
     }
     assert!(!printed.contains("Theirs"));
 
-    game.write("s.toml", "model = 'rimworld.pawn'\nsamples = 100\ngame = '.'\nmods = ['m']\nchart = [{ of = 'age' }]").run(&["run", "s.toml"]).succeeds();
+    game.write("s.toml", "model = 'rimworld.pawn'\nsamples = 100\ngame = '.'\nmods = ['m']\nchart = [{ of = 'age' }]").run(&["run", "s.toml", "--out", "reports/s"]).succeeds();
     assert!(
         ["index.html", "age.svg"]
             .iter()

@@ -21,6 +21,8 @@ pub struct Ranked {
     lines: Vec<(String, Vec<Option<Bar>>)>,
     unit: Unit,
     axis_name: String,
+    /// The axis goes at least this far.
+    reach: f64,
 }
 
 struct Bar {
@@ -45,6 +47,7 @@ pub fn of_measure(dimensions: &[Dimension], results: &[&Finding]) -> Ranked {
         legend: (0..count).filter(|_| count > 1).map(name).collect(),
         lines: results.chunks(count).enumerate().map(line).collect(),
         unit: results[0].unit(),
+        reach: 0.0,
         axis_name: results[0].axis_name(),
     }
 }
@@ -65,6 +68,7 @@ pub fn of_comparison(findings: &Findings, comparison: &Comparison) -> Scene {
         legend: vec!["Up".to_owned(), "Down".to_owned()],
         lines: shown.iter().map(line).collect(),
         unit: Unit::Change,
+        reach: 0.0,
         axis_name: "Size of the change, in standard deviations".to_owned(),
     };
     let mut notes = vec![
@@ -113,6 +117,7 @@ pub fn of_sensitivity(findings: &Findings, sensitivity: &Sensitivity) -> Scene {
         legend: vec![format!("The figure {step} lower"), format!("The figure {step} higher")],
         lines: sensitivity.figures.iter().map(line).collect(),
         unit: result.unit().of_change(),
+        reach: 0.0,
         axis_name: format!("Change in the measure{points}"),
     };
     let mut notes = vec![format!("Measure: {}.", result.measure), sensitivity.summary(result)];
@@ -142,6 +147,7 @@ pub fn of_fit(findings: &Findings, file: &str, fit: &Fit) -> Scene {
         legend: vec!["Observed".to_owned(), "Expected".to_owned()],
         lines: fit.rows.iter().take(MOST_VALUES).map(line).collect(),
         unit: Unit::Share,
+        reach: fit.rows.iter().map(|row| row.interval.high).fold(0.0, f64::max),
         axis_name: format!("Share of {} observations", count(fit.observations)),
     };
     let mut notes = vec![format!(
@@ -197,8 +203,12 @@ impl Ranked {
             bottom: top + pitch * self.lines.len() as f64 + 2.0,
         };
         let steps = ((plot.right - plot.left) / 85.0).clamp(2.0, 8.0);
-        let axis =
-            Axis::holding(bars().map(|bar| bar.length).chain([0.0]), self.unit, false, steps);
+        let axis = Axis::holding(
+            bars().map(|bar| bar.length).chain([0.0, self.reach]),
+            self.unit,
+            false,
+            steps,
+        );
         axis.draw_level(scene, plot, true);
 
         let x = |value: f64| axis.x(value, plot);
