@@ -54,44 +54,6 @@ impl<T> DerefMut for Buffer<T> {
     }
 }
 
-/// Some of a block's rows, in order.
-pub struct Chosen {
-    rows: [u16; BLOCK],
-    len: usize,
-}
-
-impl Default for Chosen {
-    fn default() -> Self {
-        Self { rows: [0; BLOCK], len: 0 }
-    }
-}
-
-impl Chosen {
-    /// Takes those of `rows` that pass a test, with no branch on it for the processor to guess.
-    #[inline(always)]
-    pub fn gather(
-        &mut self,
-        rows: impl Iterator<Item = usize>,
-        mut test: impl FnMut(usize) -> bool,
-    ) {
-        let mut len = 0;
-        for row in rows {
-            self.rows[len % BLOCK] = row as u16;
-            len += usize::from(test(row));
-        }
-        self.len = len;
-    }
-
-    #[inline(always)]
-    pub fn iter(&self) -> impl Iterator<Item = usize> {
-        self.rows[..self.len].iter().map(|&row| usize::from(row) % BLOCK)
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.len == 0
-    }
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub enum Type {
     Flag,

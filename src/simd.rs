@@ -6,6 +6,9 @@
 use std::sync::LazyLock;
 
 use pulp::Arch;
+use wide::i8x16;
+
+use crate::block::BLOCK;
 
 /// `ODDSMITH_SIMD=off` forces the portable path, so that it can be compared with the others.
 static ARCH: LazyLock<Arch> = LazyLock::new(|| match std::env::var("ODDSMITH_SIMD").as_deref() {
@@ -85,12 +88,6 @@ pub fn update_with_two<T: Copy, U: Copy, V: Copy>(
     vectorized!(kernel(values, a, b, f));
 }
 
-/// Fills `out` with one draw for each word, where the draw looks into tables and cannot vectorise.
-#[inline(always)]
-pub fn draw_each<T>(out: &mut [T], words: &[u64], draw: impl Fn(u64) -> T) {
-    out.iter_mut().zip(words).for_each(|(out, &word)| *out = draw(word));
-}
-
 /// The nearest whole number, ties to even. Unlike `as`, which saturates, this vectorises.
 #[inline(always)]
 pub fn nearest_i32(value: f64) -> i32 {
@@ -99,19 +96,24 @@ pub fn nearest_i32(value: f64) -> i32 {
     (value + SHIFT).to_bits() as i32
 }
 
-/// Calls `visit` with each row that passes a test which few rows do, looking at sixteen at a time.
-#[inline(always)]
-pub fn for_the_few<T: Copy>(
-    values: &[T; crate::block::BLOCK],
-    test: impl Fn(T) -> bool,
-    mut visit: impl FnMut(usize),
-) {
-    for (index, part) in values.as_chunks::<16>().0.iter().enumerate() {
-        if part.iter().fold(false, |any, &value| any | test(value)) {
-            let mut found =
-                part.iter().rev().fold(0_u16, |found, &value| found << 1 | u16::from(test(value)));
+/// The rows of a block that pass a test which few rows do.
+pub struct Marks([i8; BLOCK]);
+
+impl Marks {
+    #[inline(always)]
+    pub fn of<T: Copy>(values: &[T], test: impl Fn(T) -> bool + Copy + 'static) -> Self {
+        let mut marks = Self([0; BLOCK]);
+        update_with(&mut marks.0, values, move |_, value| -i8::from(test(value)));
+        marks
+    }
+
+    #[inline(always)]
+    pub fn for_each(&self, mut visit: impl FnMut(usize)) {
+        for (index, part) in self.0.as_chunks::<16>().0.as_chunks::<4>().0.iter().enumerate() {
+            let bits = |quarter: usize| u64::from(i8x16::from_array(part[quarter]).to_bitmask());
+            let mut found = bits(0) | bits(1) << 16 | bits(2) << 32 | bits(3) << 48;
             while found != 0 {
-                visit(16 * index + found.trailing_zeros() as usize);
+                visit(64 * index + found.trailing_zeros() as usize);
                 found &= found - 1;
             }
         }
@@ -119,12 +121,19 @@ pub fn for_the_few<T: Copy>(
 }
 
 /// The table must be as long as a power of two, so that a mask can stand in for the check of each key.
+/// One with a place for every 16-bit key needs neither.
 #[inline(never)]
-pub fn look_up<T: Copy>(table: &[T], keys: &[u32], out: &mut [T]) {
+pub fn look_up<K: Copy + Into<u32>, T: Copy + Into<U>, U>(table: &[T], keys: &[K], out: &mut [U]) {
+    #[inline(always)]
+    fn kernel<K: Copy + Into<u32>, U>(keys: &[K], out: &mut [U], find: impl Fn(usize) -> U) {
+        for (out, keys) in out.as_chunks_mut::<32>().0.iter_mut().zip(keys.as_chunks::<32>().0) {
+            (0..32).for_each(|row| out[row] = find(keys[row].into() as usize));
+        }
+    }
     debug_assert!(table.len().is_power_of_two());
     let mask = table.len() - 1;
-    let table = &table[..=mask];
-    for (out, keys) in out.as_chunks_mut::<16>().0.iter_mut().zip(keys.as_chunks::<16>().0) {
-        (0..16).for_each(|row| out[row] = table[keys[row] as usize & mask]);
+    match (table.first_chunk::<{ 1 << 16 }>(), &table[..=mask]) {
+        (Some(table), _) if size_of::<K>() == 2 => kernel(keys, out, |key| table[key].into()),
+        (_, table) => kernel(keys, out, |key| table[key & mask].into()),
     }
 }

@@ -8,7 +8,7 @@ use super::tree::{Draw, Expr, Node};
 use crate::block::{Block, Buffer, ColumnId, Values};
 use crate::error::{Error, Result};
 use crate::random::{BlockId, binomial_chances, standard_normals, unit, whole_between};
-use crate::simd::{draw_each, nearest_i32, update, update_with, update_with_two, vectorized};
+use crate::simd::{nearest_i32, update, update_with, update_with_two, vectorized};
 use crate::source::Place;
 
 /// A `binomial` whose arguments vary builds its table for every row, so it must stay small.
@@ -257,13 +257,18 @@ fn roll(draw: &Draw, arguments: &[Buffer<f64>], words: &[u64], out: &mut [f64]) 
                 *out = weighted_index(arguments.iter().map(|weights| weights[row]), word);
             }
         }
-        Draw::Table(table) => draw_each(out, words, |word| table.pick(word)),
+        Draw::Table(table) => {
+            out.iter_mut().zip(words).for_each(|(out, &word)| *out = table.pick(word))
+        }
         Draw::Tables(tables) => {
             for ((out, &which), &word) in out.iter_mut().zip(arguments[0].iter()).zip(words) {
                 *out = tables[which as usize].pick(word).into();
             }
         }
-        Draw::Density(density) => draw_each(out, words, |word| density.draw(word)),
+        Draw::Density(density) => {
+            update_with(out, words, |_, word| unit(word));
+            density.quantiles(out);
+        }
     }
 }
 

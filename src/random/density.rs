@@ -1,8 +1,12 @@
 //! Drawing from a piecewise-linear density by inverse CDF.
 
-use super::{Discrete, unit};
+use std::hint::select_unpredictable;
+
+use num_traits::Float;
+
 use crate::bounds::Bounds;
 use crate::curve::Curve;
+use crate::simd::update;
 
 /// A trapezoid under a density: from height `y0` at `x0` to height `y1` at `x1`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,17 +46,10 @@ impl Piece {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Density {
-    which: Discrete<u32>,
-    pieces: Vec<Placed>,
-}
-
-/// A piece, scaled so that all have an area of one, with what a draw needs worked out.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Placed {
-    piece: Piece,
-    to_the_left: f64,
-    slope: f64,
-    last: f64,
+    /// Scaled so that they have an area of one between them.
+    pieces: Vec<Piece>,
+    /// What [`quantile`] needs of each.
+    terms: Vec<[f64; 5]>,
 }
 
 impl Density {
@@ -62,39 +59,75 @@ impl Density {
             return Err("a height is negative");
         }
         pieces.retain(|piece| piece.area() > 0.0);
-        let which = Discrete::new((0..).zip(pieces.iter().map(|piece| piece.area())))
-            .map_err(|_| "there is no area under it")?;
         let total: f64 = pieces.iter().map(|piece| piece.area()).sum();
+        if !(total > 0.0 && total.is_finite()) {
+            return Err("there is no area under it");
+        }
+        let pieces: Vec<Piece> = pieces.into_iter().map(|piece| piece.scaled(1.0 / total)).collect();
         let mut so_far = 0.0;
-        let place = |piece: Piece| {
-            let to_the_left = so_far / total;
+        let terms = |piece @ &Piece { x0, y0, x1, y1 }: &Piece| {
+            let to_the_left = so_far;
             so_far += piece.area();
-            let piece @ Piece { x0, y0, x1, y1 } = piece.scaled(1.0 / total);
-            Placed { piece, to_the_left, slope: (y1 - y0) / (x1 - x0), last: x1.next_down() }
+            [to_the_left, x0, y0, 2.0 * (y1 - y0) / (x1 - x0), x1.next_down()]
         };
-        Ok(Self { which, pieces: pieces.into_iter().map(place).collect() })
+        Ok(Self { terms: pieces.iter().map(terms).collect(), pieces })
     }
 
-    /// A value below the right end of its piece, so that a cut at 18 never gives 18.
-    #[inline(always)]
-    pub fn draw(&self, word: u64) -> f64 {
-        let Placed { piece: Piece { x0, y0, .. }, to_the_left, slope, last } =
-            self.pieces[self.which.pick(word) as usize];
-        let at_least = |least: f64, value: f64| if value > least { value } else { least };
-        let area = at_least(f64::MIN_POSITIVE, unit(word) - to_the_left);
-        // The root of `y0 t + slope t² / 2 = area`, in the form that survives a slope of zero.
-        let drawn = x0 + 2.0 * area / (y0 + at_least(0.0, y0 * y0 + 2.0 * slope * area).sqrt());
-        if drawn < last { drawn } else { last }
+    /// Replaces each share from 0 to 1 by the value that has that share of the area to its left.
+    /// As an `f64` it is below the right end of its piece, so that a cut at 18 never gives 18.
+    pub fn quantiles<F: Float + 'static>(&self, shares: &mut [F]) {
+        match self.pieces.len() {
+            ..=5 => self.quantiles_among::<F, 5>(shares),
+            6..=8 => self.quantiles_among::<F, 8>(shares),
+            9..=12 => self.quantiles_among::<F, 12>(shares),
+            _ => shares.iter_mut().for_each(|share| {
+                let index = self.terms[1..].partition_point(|next| narrow::<F>(next[0]) <= *share);
+                *share = quantile(self.terms[index].map(narrow), *share);
+            }),
+        }
+    }
+
+    /// A few pieces are searched in vector registers.
+    fn quantiles_among<F: Float + 'static, const N: usize>(&self, shares: &mut [F]) {
+        let all: [[F; 5]; N] =
+            std::array::from_fn(|index| self.terms[index.min(self.terms.len() - 1)].map(narrow));
+        update(
+            shares,
+            #[inline(always)]
+            move |share| {
+                let mut own = all[0];
+                for next in &all[1..] {
+                    (0..5).for_each(|term| {
+                        own[term] = select_unpredictable(next[0] <= share, next[term], own[term])
+                    });
+                }
+                quantile(own, share)
+            },
+        );
     }
 
     pub fn share_between(&self, low: f64, high: f64) -> f64 {
-        let parts = self.pieces.iter().flat_map(|own| own.piece.split(&[low, high]));
+        let parts = self.pieces.iter().flat_map(|own| own.split(&[low, high]));
         parts.filter(|part| low <= part.x0 && part.x1 <= high).map(Piece::area).sum()
     }
 
     pub fn bounds(&self) -> Bounds {
-        Bounds::around(self.pieces.iter().flat_map(|own| [own.piece.x0, own.last]))
+        Bounds::around(self.pieces.iter().flat_map(|own| [own.x0, own.x1.next_down()]))
     }
+}
+
+fn narrow<F: Float>(value: f64) -> F {
+    F::from(value).expect("one float fits another")
+}
+
+#[inline(always)]
+fn quantile<F: Float>([to_the_left, x0, y0, twice_slope, last]: [F; 5], share: F) -> F {
+    let at_least = |least: F, value: F| if value > least { value } else { least };
+    let area = at_least(F::min_positive_value().sqrt(), share - to_the_left);
+    // The root of `y0 t + slope t² / 2 = area`, in the form that survives a slope of zero.
+    let drawn =
+        x0 + (area + area) / (y0 + at_least(F::zero(), y0 * y0 + twice_slope * area).sqrt());
+    if drawn < last { drawn } else { last }
 }
 
 #[cfg(test)]
@@ -104,12 +137,25 @@ mod tests {
     #[test]
     fn a_triangle_beside_a_rectangle_has_the_quantiles_that_geometry_gives() {
         let curve = Curve::fixed(&[(0.0, 0.0), (2.0, 1.0), (3.0, 1.0)]);
-        let density = Density::new(Piece::under(&curve)).unwrap();
-        assert!((density.share_between(1.0, 2.5) - 0.625).abs() < 1e-12);
-        for (share, expected) in [(0.0, 0.0), (0.125, 1.0), (0.5, 2.0), (0.75, 2.5), (1.0, 3.0)] {
-            let drawn = density.draw((share * 2_f64.powi(64)) as u64);
-            assert!((drawn - expected).abs() < 1e-7, "{share}: {drawn}");
-            assert!(density.bounds().contains(drawn));
+        // Cutting it into more pieces takes each way of searching them.
+        for parts in [1, 7, 10, 30] {
+            let cuts: Vec<f64> =
+                (0..parts).map(|cut| 3.0 * f64::from(cut) / f64::from(parts)).collect();
+            let density =
+                Density::new(Piece::under(&curve).flat_map(|piece| piece.split(&cuts))).unwrap();
+            assert!((density.share_between(1.0, 2.5) - 0.625).abs() < 1e-12);
+            let mut wide = [0.0, 0.125, 0.5, 0.75, 1.0];
+            let mut short = wide.map(|share| share as f32);
+            density.quantiles(&mut wide);
+            density.quantiles(&mut short);
+            for (index, expected) in [0.0, 1.0, 2.0, 2.5, 3.0].into_iter().enumerate() {
+                assert!(
+                    (wide[index] - expected).abs() < 1e-12
+                        && density.bounds().contains(wide[index]),
+                    "{wide:?}"
+                );
+                assert!((f64::from(short[index]) - expected).abs() < 1e-6, "{short:?}");
+            }
         }
     }
 }

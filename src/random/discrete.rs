@@ -4,12 +4,12 @@
 //! the same seed comparable.
 
 use std::hint::select_unpredictable;
-use std::ops::{Div, Mul, Sub};
+use std::ops::{Div, Mul, Range, Sub};
 
 use super::Rolls;
 use crate::bounds::Bounds;
 use crate::rational::Rational;
-use crate::simd::{for_the_few, vectorized};
+use crate::simd::{Marks, vectorized};
 
 /// A table that turns one random word into one of several values.
 #[derive(Clone, Debug, PartialEq)]
@@ -118,12 +118,23 @@ impl<T: Copy> Discrete<T> {
         self.outcomes[self.index(word)].1
     }
 
-    /// The pick of every word that starts with these `bits` bits, if they all give the same.
+    /// The pick of every word that starts with these 16 bits, if they all give the same.
     #[inline(always)]
-    pub(super) fn settled(&self, top: u64, bits: u32) -> Option<T> {
-        let first = top << (64 - bits);
+    pub(super) fn settled(&self, top: u16) -> Option<T> {
+        let first = u64::from(top) << 48;
         let (last, value) = self.outcomes[self.index(first)];
-        (first | u64::MAX >> bits <= last).then_some(value)
+        (first | u64::MAX >> 16 <= last).then_some(value)
+    }
+
+    /// Each value, with the numbers of `bits` bits that give it whatever the rest of the word is.
+    pub(super) fn settled_spans(&self, bits: u32) -> impl Iterator<Item = (Range<usize>, T)> {
+        let (size, mut first) = (1_u128 << (64 - bits), 0_u128);
+        self.outcomes.iter().filter_map(move |&(last, value)| {
+            let end = u128::from(last) + 1;
+            let tops =
+                std::mem::replace(&mut first, end).div_ceil(size) as usize..(end / size) as usize;
+            (!tops.is_empty()).then_some((tops, value))
+        })
     }
 
     /// The values that can be picked.
@@ -170,7 +181,7 @@ impl Discrete<f64> {
             ..=4 => vectorized!(self.pick_among::<4>(rolls, out)),
             5..=8 => vectorized!(self.pick_among::<8>(rolls, out)),
             _ => out.iter_mut().zip(rolls.tops()).enumerate().for_each(|(row, (out, &top))| {
-                *out = self.settled(top.into(), 16).unwrap_or_else(|| self.pick(rolls.word(row)));
+                *out = self.settled(top).unwrap_or_else(|| self.pick(rolls.word(row)));
             }),
         }
     }
@@ -208,7 +219,7 @@ impl Discrete<f64> {
         if nearest.contains(&0) {
             let is_edge =
                 move |top: u16| edges[..N - 1].iter().fold(false, |any, &edge| any | (top == edge));
-            for_the_few(rolls.tops(), is_edge, |row| {
+            Marks::of(rolls.tops(), is_edge).for_each(|row| {
                 out.get_mut(row).into_iter().for_each(|out| *out = self.pick(rolls.word(row)))
             });
         }
@@ -275,7 +286,7 @@ mod tests {
             let others = |count| {
                 Tables::new([vec![Discrete::certain(-1); count], vec![table.clone()]].concat())
             };
-            let tables = [(1, others(1)), (40, others(40))];
+            let tables = [(0, others(0)), (15, others(15)), (40, others(40))];
             // Enough blocks for some tops to fall on the edges of the smallest tables.
             for index in 0..300 {
                 let rolls = BlockId { seed: 1, index }.key(Decision::named("test"), 0).rolls();
@@ -286,6 +297,10 @@ mod tests {
                 for (which, tables) in &tables {
                     tables.pick_all(&[*which; BLOCK], &rolls, &mut among_others);
                     assert_eq!(among_others, expected);
+                    assert_eq!(
+                        std::array::from_fn(|row| tables.pick(*which as usize, &rolls, row)),
+                        expected
+                    );
                 }
             }
         }

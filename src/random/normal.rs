@@ -1,8 +1,7 @@
 //! The standard normal distribution.
 
 use super::unit;
-use crate::block::Chosen;
-use crate::simd::update_with;
+use crate::simd::{Marks, update_with};
 
 /// Numerator and denominator, highest power first.
 type Ratio = [[f64; 8]; 2];
@@ -46,9 +45,8 @@ fn central(from_middle: f64) -> f64 {
 /// [`standard_normal`] for a block: all rows as if they were central, and then those that are not.
 pub fn standard_normals(words: &[u64], out: &mut [f64]) {
     update_with(out, words, |_, word| central(unit(word) - 0.5));
-    let mut tails = Chosen::default();
-    tails.gather(0..out.len(), |row| (unit(words[row]) - 0.5).abs() > CENTRAL);
-    tails.iter().for_each(|row| out[row] = standard_normal(words[row]));
+    let tails = Marks::of(words, |word| (unit(word) - 0.5).abs() > CENTRAL);
+    tails.for_each(|row| out[row] = standard_normal(words[row]));
 }
 
 /// A standard normal draw by inverse CDF: one word each, and a greater word gives a greater value.

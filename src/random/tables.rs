@@ -1,48 +1,52 @@
 //! Several tables of whole numbers, of which each row names the one that it is picked from.
 
+use num_traits::{AsPrimitive, PrimInt, WrappingSub};
+
 use super::{Discrete, Rolls};
 use crate::block::BLOCK;
 use crate::bounds::Bounds;
-use crate::simd::{for_the_few, look_up, update_with, update_with_two, vectorized};
+use crate::simd::{Marks, look_up, update_with, update_with_two};
 
 /// More would leave fewer rows unsettled, and the tables in use would no longer fit the cache.
-const BITS: u32 = 12;
+const BITS: usize = 12;
 const UNSETTLED: i16 = i16::MAX;
-/// With more tables than this, equal ones are kept once.
-const MOST_APART: usize = 32;
+/// The places of this many tables fit 16 bits. If there are more, equal ones are kept once.
+const FEW: usize = 1 << (16 - BITS);
 
 pub struct Tables {
     /// For each table, which of `kept` it is.
-    which: Vec<usize>,
+    which: Vec<i32>,
     kept: Vec<Discrete>,
-    /// A bit for each of `kept` that has more than one value. They all count so if there are many.
-    varied: u32,
+    /// The first and last of `kept` that have more than one value.
+    varied: [i32; 2],
     /// For each of `kept` and each value of a word's top bits: the pick, if those settle it.
     settled: Vec<i16>,
 }
 
 impl Tables {
     pub fn new(tables: Vec<Discrete>) -> Self {
-        let (count, are_many) = (tables.len(), tables.len() > MOST_APART);
+        let count = tables.len();
         let (kept, which) =
-            if are_many { Discrete::distinct(tables) } else { (tables, (0..count).collect()) };
-        let settle = |table: &Discrete, top| {
-            table.settled(top, BITS).and_then(|value| value.try_into().ok()).unwrap_or(UNSETTLED)
-        };
-        let mut settled: Vec<i16> = kept
-            .iter()
-            .flat_map(|table| (0..1 << BITS).map(move |top| settle(table, top)))
-            .collect();
-        settled.resize(settled.len().next_power_of_two(), UNSETTLED);
-        let varied = kept
-            .iter()
-            .rev()
-            .fold(0, |set, table| set << 1 | u32::from(table.values().count() > 1));
-        Self { which, kept, varied: if are_many { u32::MAX } else { varied }, settled }
+            if count > FEW { Discrete::distinct(tables) } else { (tables, (0..count).collect()) };
+        let mut settled = vec![0; kept.len().max(FEW).next_power_of_two() << BITS];
+        for (table, cells) in kept.iter().zip(settled.chunks_mut(1 << BITS)) {
+            cells.fill(UNSETTLED);
+            for (tops, value) in table.settled_spans(BITS as u32) {
+                cells[tops].fill(value.try_into().unwrap_or(UNSETTLED));
+            }
+        }
+        let is_varied = |table: &Discrete| table.values().count() > 1;
+        let varied = [kept.iter().position(is_varied), kept.iter().rposition(is_varied)];
+        Self {
+            which: which.into_iter().map(|which| which as i32).collect(),
+            varied: varied.map(|end| end.unwrap_or(0) as i32),
+            kept,
+            settled,
+        }
     }
 
     pub fn each(&self) -> impl Iterator<Item = &Discrete> {
-        self.which.iter().map(|&which| &self.kept[which])
+        (0..self.len()).map(|table| &self[table])
     }
 
     pub fn len(&self) -> usize {
@@ -53,44 +57,65 @@ impl Tables {
         self.kept.iter().map(Discrete::bounds).reduce(Bounds::union).unwrap_or(Bounds::ANY)
     }
 
-    pub fn pick_all(&self, tables: &[i32], rolls: &Rolls, out: &mut [i32]) {
-        let mut picks = [0; BLOCK];
-        if let Ok(only) = <&[i16; 1 << BITS]>::try_from(&self.settled[..]) {
-            picks
-                .iter_mut()
-                .zip(rolls.tops())
-                .for_each(|(pick, top)| *pick = only[usize::from(top >> (16 - BITS))]);
-        } else {
-            self.place(tables, rolls, out);
-            look_up(&self.settled, bytemuck::cast_slice(out), &mut picks);
+    /// The same as [`Discrete::pick`] with the row's word.
+    #[inline(always)]
+    pub fn pick(&self, table: usize, rolls: &Rolls, row: usize) -> i32 {
+        let top = usize::from(rolls.tops()[row] >> (16 - BITS));
+        match self.settled[(self.which[table] as usize) << BITS | top] {
+            UNSETTLED => self.pick_in_full(table, rolls, row),
+            pick => pick.into(),
         }
-        update_with(out, &picks, |_, pick| pick.into());
-        vectorized!(for_the_few(
-            &picks,
-            |pick| pick == UNSETTLED,
-            |row| out[row] = self.pick_in_full(tables[row], rolls, row)
-        ));
     }
 
-    /// Each row's place in `settled`. A certain pick always has the same one, which spares the cache.
-    fn place(&self, tables: &[i32], rolls: &Rolls, out: &mut [i32]) {
-        let varied = self.varied;
-        let place = move |table: i32, top: u16| {
-            table << BITS | i32::from(top >> (16 - BITS)) & -((varied >> (table & 31) & 1) as i32)
-        };
-        if self.len() > MOST_APART {
-            out.iter_mut()
-                .zip(tables)
-                .for_each(|(out, &table)| *out = self.which[table as usize] as i32);
-            update_with(out, rolls.tops(), place);
+    /// [`pick`](Self::pick) for every row. With only one table, `tables` is not read.
+    pub fn pick_all(&self, tables: &[i32], rolls: &Rolls, out: &mut [i32]) {
+        let is_alone = self.len() == 1;
+        if is_alone {
+            let mut places = [0; BLOCK];
+            update_with(&mut places, rolls.tops(), |_, top| top >> (16 - BITS));
+            look_up(&self.settled, &places, out);
+        } else if self.len() <= FEW {
+            let mut places = [0_u16; BLOCK];
+self.place(tables, rolls, &mut places);
+look_up(&self.settled, &places, out);
         } else {
-            update_with_two(out, tables, rolls.tops(), move |_, table, top| place(table, top));
+            out.iter_mut().zip(tables).for_each(|(out, &table)| *out = self.which[table as usize]);
+            let mut places = [0_u32; BLOCK];
+self.place(out, rolls, &mut places);
+look_up(&self.settled, &places, out);
         }
+        Marks::of(out, |pick| pick == i32::from(UNSETTLED)).for_each(|row| {
+            out[row] =
+                self.pick_in_full(if is_alone { 0 } else { tables[row] as usize }, rolls, row)
+        });
+    }
+
+    /// Each row's place in `settled`. A certain pick mostly has the same one, which spares the cache.
+    #[inline(always)]
+    fn place<P>(&self, kept: &[i32], rolls: &Rolls, places: &mut [P])
+    where
+        P: PrimInt + WrappingSub + From<u16> + 'static,
+        i32: AsPrimitive<P>,
+    {
+        let [first, last]: [P; 2] = self.varied.map(i32::as_);
+        update_with_two(places, kept, rolls.tops(), move |_, table, top| {
+            let table: P = table.as_();
+            let is_varied = table.wrapping_sub(&first) <= last - first;
+            table << BITS | Into::<P>::into(top >> (16 - BITS)) & (-i32::from(is_varied)).as_()
+        });
     }
 
     #[inline(never)]
-    fn pick_in_full(&self, table: i32, rolls: &Rolls, row: usize) -> i32 {
-        let table = &self.kept[self.which[table as usize]];
-        table.settled(rolls.tops()[row].into(), 16).unwrap_or_else(|| table.pick(rolls.word(row)))
+    fn pick_in_full(&self, table: usize, rolls: &Rolls, row: usize) -> i32 {
+        let table = &self[table];
+        table.settled(rolls.tops()[row]).unwrap_or_else(|| table.pick(rolls.word(row)))
+    }
+}
+
+impl std::ops::Index<usize> for Tables {
+    type Output = Discrete;
+
+    fn index(&self, table: usize) -> &Discrete {
+        &self.kept[self.which[table] as usize]
     }
 }

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::tally::Query;
-use crate::block::{Block, ColumnId, Type, Values};
-use crate::simd::update_with_two;
+use crate::block::{BLOCK, Block, ColumnId, Type, Values};
+use crate::simd::vectorized;
 
 /// Most combinations never occur, so the counts that are in use fit the fastest cache.
 const MOST_CELLS: usize = 16_384;
@@ -66,18 +66,18 @@ impl Joint {
             return false;
         }
         let mut stride = self.copies as i32;
-        // Two columns to a pass. What the first finds in `cells` counts for nothing.
-        for (pass, pair) in self.members.chunks(2).enumerate() {
-            let [(a, a_first, a_stride), (b, b_first, b_stride)] = [0, 1].map(|side| {
-                let (_, column, first, size) = pair[side.min(pair.len() - 1)];
-                let own = if side < pair.len() { stride } else { 0 };
-                stride *= size as i32;
-                (whole(column).expect("it was checked"), first, own)
+        for (pass, some) in self.members.chunks(3).enumerate() {
+            let mut start = 0_i32;
+            let terms = [0, 1, 2].map(|side| {
+                let (_, column, first, size) = some[side.min(some.len() - 1)];
+                let own = if side < some.len() { stride } else { 0 };
+                (stride, start) = (
+                    stride * if side < some.len() { size as i32 } else { 1 },
+                    start.wrapping_sub(first.wrapping_mul(own)),
+                );
+                (&**whole(column).expect("it was checked"), own)
             });
-            let kept = -i32::from(pass > 0);
-            update_with_two(cells, a, b, move |cell, a, b| {
-                (cell & kept) + (a - a_first) * a_stride + (b - b_first) * b_stride
-            });
+            vectorized!(add_up(cells, pass == 0, start, terms));
         }
         let (mask, turns) = (self.counts.len() - 1, self.copies - 1);
         let counts = &mut self.counts[..=mask];
@@ -96,19 +96,30 @@ impl Joint {
     }
 
     /// Gives each query's position, a cell of it and a count to add to that.
-    pub fn share_out(&self, mut add: impl FnMut(usize, usize, u32)) {
-        let filled = self
-            .counts
-            .chunks(16)
-            .enumerate()
-            .filter(|(_, part)| part.iter().fold(0, |any, count| any | count) > 0);
-        let each = filled.flat_map(|(index, part)| (16 * index..).zip(part));
-        for (index, &count) in each.filter(|(_, count)| **count > 0) {
-            let mut rest = index as u32 / self.copies as u32;
-            for &(query, _, _, size) in &self.members {
-                add(query, (rest % size as u32) as usize, count);
-                rest /= size as u32;
+    pub fn share_out(mut self, mut add: impl FnMut(usize, usize, u32)) {
+        let mut length = self.cells() * self.copies;
+        // Each of the last column's values has a slab of counts. Their sum is the table without that column.
+        for &(query, _, _, size) in self.members.iter().rev() {
+            let (sum, others) = self.counts[..length].split_at_mut(length / size);
+            add(query, 0, sum.iter().sum());
+            for (cell, slab) in (1..).zip(others.chunks(sum.len())) {
+                add(query, cell, slab.iter().sum());
+                sum.iter_mut().zip(slab).for_each(|(sum, count)| *sum += count);
             }
+            length /= size;
         }
+    }
+}
+
+/// Adds `start` to each row's cell, and the row's value in three columns, each times its stride.
+#[inline(always)]
+fn add_up(cells: &mut [i32], is_first: bool, start: i32, terms: [(&[i32], i32); 3]) {
+    let (cells, kept) = (&mut cells[..BLOCK], if is_first { 0 } else { -1 });
+    let terms = terms.map(|(values, stride)| (&values[..BLOCK], stride));
+    for (row, cell) in cells.iter_mut().enumerate() {
+        let add = |sum: i32, &(values, stride): &(&[i32], i32)| {
+            sum.wrapping_add(values[row].wrapping_mul(stride))
+        };
+        *cell = terms.iter().fold((*cell & kept).wrapping_add(start), add);
     }
 }

@@ -212,7 +212,7 @@ impl<'a> Counter<'a> {
     }
 
     pub fn finish(mut self) -> Tallies {
-        for joint in &self.joints {
+        for joint in self.joints {
             joint.share_out(|query, cell, count| {
                 if let Store::Values(grid) = &mut self.stores[query].0 {
                     grid.counts[cell][0] += count;

@@ -67,7 +67,7 @@ impl Witnesses {
         (id, rows): (BlockId, &Range<usize>),
         (values, offset): (&[T], f64),
         groups: Option<(&[i32], i32)>,
-        [low, high]: [T; 2],
+        [mut low, mut high]: [T; 2],
     ) {
         let is_new = move |value: T| (value < low) | (value > high);
         let own = &values[rows.clone()];
@@ -81,16 +81,16 @@ impl Witnesses {
         if !has_news {
             return;
         }
-        for row in rows
-            .clone()
-            .filter(|&row| groups.is_none_or(|(groups, left_out)| groups[row] != left_out))
-        {
+        let counts = |row: usize| groups.is_none_or(|(groups, left_out)| groups[row] != left_out);
+        for row in rows.clone() {
+            let value = values[row];
+            if !(value < low || value > high) || !counts(row) {
+                continue;
+            }
+            (low, high) =
+                (if value < low { value } else { low }, if value > high { value } else { high });
             let group = groups.map_or(0, |(groups, _)| groups[row] as usize);
-            self.hear(Witness {
-                value: values[row].into() + offset,
-                sample: id.sample(row),
-                group,
-            });
+            self.hear(Witness { value: value.into() + offset, sample: id.sample(row), group });
         }
     }
 }

@@ -10,12 +10,12 @@ use crate::games::Inputs;
 use crate::games::request::Request;
 use crate::games::rimworld::defs::{Gender, Stage};
 use crate::number::fixed;
-use crate::random::{Density, Discrete, Piece};
+use crate::random::{Density, Discrete, Piece, Tables};
 
 pub const AGES: Bounds = Bounds { low: 0.0, high: 10_000.0 };
 
 pub struct Ages {
-    pub gender: Discrete<usize>,
+    pub gender: Tables,
     pub source: Source,
     pub bounds: Bounds,
     /// Gender, age and exact age.
@@ -61,7 +61,7 @@ impl Ages {
             columns.whole("age", "Biological age in years", bounds.map(f64::floor)),
             columns.real("exact_age", "Exact biological age in years", bounds),
         ];
-        Ok(Self { gender, source, bounds, columns })
+        Ok(Self { gender: Tables::new(vec![gender]), source, bounds, columns })
     }
 
     /// Every whole age up to the greatest, for tables that are looked up by age.
@@ -86,7 +86,7 @@ impl Ages {
     }
 }
 
-fn gender(subject: &Subject, request: &mut Request) -> Result<Discrete<usize>> {
+fn gender(subject: &Subject, request: &mut Request) -> Result<Discrete> {
     let asked = request.unless("any", "gender", |gender| {
         gender.choice(&[("male", Gender::Male), ("female", Gender::Female)])
     })?;
@@ -97,10 +97,10 @@ fn gender(subject: &Subject, request: &mut Request) -> Result<Discrete<usize>> {
     };
     let female = subject.rules.generation.female_chance;
     Ok(match asked.or(subject.kind.fixed_gender).or(races) {
-        Some(fixed) => Discrete::certain(fixed as usize),
+        Some(fixed) => Discrete::certain(fixed as i32),
         None => Discrete::of_chances([
-            (Gender::Male as usize, 1.0 - female),
-            (Gender::Female as usize, female),
+            (Gender::Male as i32, 1.0 - female),
+            (Gender::Female as i32, female),
         ]),
     })
 }

@@ -1,24 +1,34 @@
 //! What only a humanlike pawn has: genes, backstories, traits, skills and passions.
 
 use super::age::{AGES, Ages};
-use super::backstory::Backstories;
+use super::backstory::{Backstories, Picks};
 use super::genes::Genomes;
 use super::passions::{Hand, Passions};
 use super::person::Person;
 use super::skills::{Levels, Skills};
 use super::subject::{Context, Subject};
-use super::traits::{Desk, Traits};
-use crate::block::{Block, ColumnId, Columns, insert_member};
+use super::traits::{Slate, Traits};
+use crate::block::{Block, Buffer, ColumnId, Columns, insert_member};
 use crate::bounds::Bounds;
 use crate::error::{Error, Result};
 use crate::games::Inputs;
 use crate::games::rimworld::forms::WorkTags;
 use crate::games::rimworld::learning::MOST_LEVEL;
-use crate::games::rimworld::work::SkillSet;
+use crate::games::rimworld::work::{Known, SkillSet};
 use crate::names::Names;
 use crate::random::{BlockId, Decision};
 
 const MOST_IN_TEAM: usize = 100;
+
+/// Working memory for a block of pawns.
+#[derive(Default)]
+pub struct Desk {
+    pub words: Buffer<u64>,
+    pub numbers: [Buffer<f64>; 3],
+    pub known: Known,
+    picks: Picks,
+    slate: Slate,
+}
 
 pub struct Character {
     pub genomes: Genomes,
@@ -226,21 +236,17 @@ impl Character {
         desk: &mut Desk,
     ) {
         const XENOTYPE: Decision = Decision::named("xenotype");
-        const BACKSTORIES: Decision = Decision::named("backstories");
         if self.genomes.all.len() > 1 {
-            let words = &mut desk.words[0];
+            let words = &mut desk.words;
             id.key(XENOTYPE, attempt).fill(words);
             rows.iter().for_each(|&row| {
                 people[row].genome = self.genomes.pick(words[row], people[row].age)
             });
         }
         if let Some(tables) = &self.backstories {
-            (0..)
-                .zip(&mut desk.words)
-                .for_each(|(roll, words)| id.key(BACKSTORIES.nth(roll), attempt).fill(words));
-            tables.roll(desk.words.each_ref().map(|words| &**words), rows, people);
+            tables.roll((id, attempt), rows, people, &mut desk.picks);
         }
-        self.traits.roll(id, attempt, rows, people, desk);
+        self.traits.roll(id, attempt, rows, people, &mut desk.slate);
         for &row in rows {
             let person = &mut people[row];
             self.traits.apply_genes(&self.genomes.all[person.genome], person, &mut desk.known);

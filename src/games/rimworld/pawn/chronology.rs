@@ -1,15 +1,16 @@
 //! Chronological age.
 
 use super::age::Ages;
+use super::character::Desk;
 use super::person::Person;
 use super::subject::Subject;
-use crate::block::{BLOCK, Block, ColumnId, Columns, Type};
+use crate::block::{Block, ColumnId, Columns, Type};
 use crate::bounds::Bounds;
 use crate::error::{Error, Result};
 use crate::expr::{Evaluator, Input};
 use crate::games::request::Request;
 use crate::random::{BlockId, Decision, Discrete, unit, whole_between};
-use crate::simd::{update_with, update_with_two};
+use crate::simd::{nearest_i32, update_with, update_with_two};
 
 const YEARS: Bounds = Bounds { low: 0.0, high: 1e6 };
 
@@ -123,7 +124,7 @@ impl Chronology {
         &self,
         id: BlockId,
         people: &[Person],
-        evaluator: &mut Evaluator,
+        (evaluator, desk): (&mut Evaluator, &mut Desk),
         block: &mut Block,
     ) -> Result<()> {
         const BAND: Decision = Decision::named("cryptosleep band");
@@ -131,32 +132,33 @@ impl Chronology {
         if !self.columns.iter().any(|&column| block.wants(column)) {
             return Ok(());
         }
-        let (mut words, mut ages, mut slept) = ([0; BLOCK], [0.0; BLOCK], [0.0; BLOCK]);
-        id.key(YEARS, 0).fill(&mut words);
+        let Desk { words, numbers: [biological, ages, slept], .. } = desk;
+        biological.iter_mut().zip(people).for_each(|(age, person)| *age = person.exact_age);
+        id.key(YEARS, 0).fill(words);
+        let [whole, exact, years] = self.columns;
         match &self.source {
-            Source::Fixed(age) => age.fill(evaluator, id, 0, &mut ages)?,
-            &Source::Range(low, high) => update_with(&mut ages, &words, move |_, word| {
-                (low + unit(word) * (high - low)).min(high)
-            }),
+            Source::Fixed(age) => age.fill(evaluator, id, 0, ages)?,
+            &Source::Range(low, high) => {
+                update_with(ages, words, move |_, word| (low + unit(word) * (high - low)).min(high))
+            }
             &Source::Cryptosleep { ref band, bands, replaces_age } => {
-                band.pick_all(&id.key(BAND, 0).rolls(), &mut slept);
-                ages.iter_mut().zip(people).for_each(|(age, person)| *age = person.exact_age);
-                update_with_two(&mut slept, &ages, &words, move |band, age, word| {
+                band.pick_all(&id.key(BAND, 0).rolls(), slept);
+                update_with_two(slept, biological, words, move |band, age, word| {
                     let (low, high) = bands.ends(band, age.floor());
                     whole_between(low, high, word)
                 });
-                update_with(
-                    &mut ages,
-                    &slept,
-                    move |age, slept| if replaces_age { slept } else { slept + age },
-                );
+                update_with_two(ages, biological, slept, move |_, age, slept| {
+                    if replaces_age { slept } else { slept + age }
+                });
+                block.put_whole(years, slept.iter().map(|&years| nearest_i32(years)));
             }
         }
-        let ages = ages.iter().zip(people).map(|(age, person)| age.max(person.exact_age));
-        let [whole, exact, years] = self.columns;
-        block.put_whole(whole, ages.clone().map(|age| age as i32));
-        block.put_real(exact, ages);
-        block.put_whole(years, slept.iter().map(|&years| years as i32));
+        update_with(ages, biological, |age, least| if age > least { age } else { least });
+        block
+            .whole(whole)
+            .into_iter()
+            .for_each(|out| update_with(out, ages, |_, age| nearest_i32(age.floor())));
+        block.put_real(exact, ages.iter().copied());
         Ok(())
     }
 }

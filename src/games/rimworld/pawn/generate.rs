@@ -1,21 +1,21 @@
 //! The order of the steps, and the loop that throws a pawn away and starts again.
 
 use super::age::{Ages, Source};
-use super::character::Character;
+use super::character::{Character, Desk};
 use super::chronology::Chronology;
 use super::needs::Needs;
 use super::passions::Hand;
 use super::person::Person;
 use super::skills::Levels;
 use super::subject::Subject;
-use super::traits::Desk;
 use crate::block::{BLOCK, Block, ColumnId, Columns};
 use crate::bounds::Bounds;
 use crate::error::Result;
 use crate::expr::Evaluator;
 use crate::games::rimworld::work::SkillSet;
 use crate::games::{Generator, Inputs, Model};
-use crate::random::{BlockId, Decision};
+use crate::random::{BlockId, Decision, unit};
+use crate::simd::{nearest_i32, update_with};
 
 pub struct Pawns {
     ages: Ages,
@@ -187,30 +187,34 @@ impl<'a> PawnGenerator<'a> {
         pawns.ages.write(&self.people, block);
         pawns.needs.write(id, block);
         block.put_whole(pawns.attempts, self.people.iter().map(|person| person.attempts as i32));
-        pawns.chronology.write(id, &self.people, &mut self.evaluator, block)
+        pawns.chronology.write(id, &self.people, (&mut self.evaluator, &mut self.desk), block)
     }
 
     fn roll_bodies(&mut self, id: BlockId, attempt: u32, rows: &[usize], needs_gender: bool) {
         const GENDER: Decision = Decision::named("gender");
         const AGE: Decision = Decision::named("age");
-        let (ages, [gender, age, ..]) = (&self.pawns.ages, &mut self.desk.words);
-        let people = &mut self.people[..BLOCK];
+        let (ages, Desk { words, numbers: [numbers, ..], .. }) = (&self.pawns.ages, &mut self.desk);
+        let (people, rows) = (&mut self.people[..BLOCK], rows.iter().map(|row| row % BLOCK));
         if needs_gender {
-            id.key(GENDER, attempt).fill(gender);
-            rows.iter().for_each(|&row| people[row].gender = ages.gender.pick(gender[row]));
+            let mut genders = [0; BLOCK];
+            ages.gender.pick_all(&[], &id.key(GENDER, attempt).rolls(), &mut genders);
+            rows.clone().for_each(|row| people[row].gender = genders[row] as usize);
         }
-        let mut set_age = |row: usize, exact_age: f64| {
+        match &ages.source {
+            Source::Newborn => numbers.fill(0.0),
+            Source::Fixed(_) => numbers.copy_from_slice(&self.fixed_ages),
+            Source::Drawn(density) => {
+                id.key(AGE, attempt).fill(words);
+                update_with(numbers, words, |_, word| unit(word));
+                density.quantiles(numbers);
+            }
+        }
+        let (exact, mut whole) = (&numbers[..BLOCK], [0; BLOCK]);
+        update_with(&mut whole, exact, |_, age| nearest_i32(age.floor()));
+        for row in rows {
             let person = &mut people[row];
             (person.exact_age, person.age, person.attempts) =
-                (exact_age, exact_age as i32 as usize, attempt + 1);
-        };
-        match &ages.source {
-            Source::Newborn => rows.iter().for_each(|&row| set_age(row, 0.0)),
-            Source::Fixed(_) => rows.iter().for_each(|&row| set_age(row, self.fixed_ages[row])),
-            Source::Drawn(density) => {
-                id.key(AGE, attempt).fill(age);
-                rows.iter().for_each(|&row| set_age(row, density.draw(age[row])));
-            }
+                (exact[row], whole[row] as usize, attempt + 1);
         }
     }
 

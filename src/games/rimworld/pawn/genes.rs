@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::age::Ages;
 use super::subject::Subject;
-use super::trait_table::TraitTable;
+use super::traits::table::TraitTable;
 use super::xenotype::{self, BASELINER, CUSTOM, Chances};
 use crate::error::Result;
 use crate::games::Inputs;

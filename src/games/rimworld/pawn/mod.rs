@@ -9,6 +9,7 @@ mod character;
 mod childhood;
 mod chronology;
 mod filter;
+mod gains;
 mod generate;
 mod genes;
 mod needs;
@@ -19,7 +20,6 @@ mod rules;
 mod skills;
 mod story;
 mod subject;
-mod trait_table;
 mod traits;
 mod xenotype;
 
@@ -193,7 +193,7 @@ impl World {
             .traits
             .iter()
             .flat_map(|(name, def)| def.degree_datas.iter().map(|_| name.as_str()));
-        (trait_table::names(defs, &self.unmodded.figures), owners.collect())
+        (traits::table::names(defs, &self.unmodded.figures), owners.collect())
     }
 }
 

@@ -21,7 +21,7 @@ impl Character {
                 (1.., Some(false)) => {
                     objections.push("a pawn of its age has no adulthood".to_owned())
                 }
-                (1.., _) if !tables.can_give(slot, story as u32) => objections.push(format!(
+                (1.., _) if !tables.can_give(slot, story) => objections.push(format!(
                     "its kind and faction never get the {what} {}",
                     self.story_names.shown()[story]
                 )),

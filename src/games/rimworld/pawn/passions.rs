@@ -1,5 +1,6 @@
 //! Passions: a budget buys tokens, and the tokens go to the best skills.
 
+use std::convert::identity;
 use std::hint::select_unpredictable;
 
 use super::genes::{Genome, Genomes};
@@ -8,12 +9,12 @@ use super::rules::{self, reached};
 use super::skills::BySkill;
 use super::subject::Subject;
 use super::traits::Traits;
-use crate::block::{BLOCK, Block, Buffer, Chosen, ColumnId, Columns};
+use crate::block::{BLOCK, Block, Buffer, ColumnId, Columns};
 use crate::bounds::Bounds;
 use crate::error::{Error, Result};
 use crate::games::rimworld::work::{Incapable, SkillSet, skills_in};
 use crate::random::{BlockId, Decision, Key, Stream, standard_normals, unit};
-use crate::simd::{update, update_with, update_with_two, vectorized};
+use crate::simd::{Marks, update, update_with, update_with_two, vectorized};
 
 const MINOR: i32 = 1;
 const MAJOR: i32 = 2;
@@ -121,15 +122,18 @@ impl Passions {
                 false => format!("Passions: {bought}. They go to any that a trait forces, and then to the best skills."),
             }
         });
-        let (upgrades, mut unusual) = (id.key(UPGRADES, 0), Chosen::default());
+        let (upgrades, mut unusual) = (id.key(UPGRADES, 0), [false; BLOCK]);
         let is_child = |person: &Person| (person.age as i32) < rules.ranked_from_age;
-        unusual.gather(0..BLOCK, |row| {
-            let (person, genome) = (&people[row], &genomes.all[people[row].genome]);
-            (hand.at_least_minor[row], hand.major[row]) = (genome.raised_passions, 0);
-            hand.eligible[row] = !(person.disabled_at_first | genome.dropped_passions);
-            person.has_skill_traits | is_child(person)
-        });
-        for (row, person) in unusual.iter().map(|row| (row, &people[row])) {
+        let (raised, eligible) = (&mut hand.at_least_minor[..BLOCK], &mut hand.eligible[..BLOCK]);
+        for (row, person) in people[..BLOCK].iter().enumerate() {
+            let genome = &genomes.all[person.genome];
+            raised[row] = genome.raised_passions;
+            eligible[row] = !(person.disabled_at_first | genome.dropped_passions);
+            unusual[row] = person.has_skill_traits | is_child(person);
+        }
+        hand.major.fill(0);
+        Marks::of(&unusual, identity).for_each(|row| {
+            let person = &people[row];
             self.force(person, traits, row, hand);
             if is_child(person) {
                 self.upgrade(
@@ -141,7 +145,7 @@ impl Passions {
                     hand,
                 );
             }
-        }
+        });
         self.serve_by_rank(stored, hand, block);
     }
 

@@ -1,25 +1,28 @@
 //! Skill levels, rolled one skill at a time for a whole block.
 
+use std::convert::identity;
+
 use super::age::Ages;
+use super::gains::{Gains, Lookup};
 use super::genes::Genomes;
 use super::person::{Origin, Person};
 use super::subject::Subject;
 use super::traits::Traits;
-use crate::block::{BLOCK, Block, Buffer, Chosen, ColumnId, Columns};
+use crate::block::{BLOCK, Block, Buffer, ColumnId, Columns};
 use crate::bounds::Bounds;
 use crate::curve::Curve;
 use crate::error::{Error, Result};
 use crate::games::rimworld::learning::MOST_LEVEL;
 use crate::games::rimworld::work::SkillSet;
 use crate::random::{BlockId, Decision, Density, Piece, short_unit};
-use crate::simd::{look_up, update, update_with, update_with_two};
+use crate::simd::{Marks, update, update_with, update_with_two};
 
 pub struct Skills {
     each: Vec<Skill>,
     total: ColumnId,
     is_newborn: bool,
     base_curve: Density,
-    gain_spread: f32,
+    gains: Gains,
     /// For each whole age, the least multiplier and how far above it the greatest is.
     multipliers: Vec<(f32, f32)>,
     final_curve: Curve,
@@ -37,8 +40,6 @@ struct Skill {
     decision: Decision,
     base: Base,
     base_bounds: Bounds,
-    /// For each backstory, its gain. A backstory that lists the skill again has that in a further layer.
-    gains: Vec<Vec<f32>>,
     /// For each genome. Empty if all are zero.
     aptitudes: Vec<i32>,
     range: Option<(f64, f64)>,
@@ -72,8 +73,7 @@ pub struct Levels {
 struct Workbench {
     /// Room for four halves of a word a row.
     words: Vec<u64>,
-    stories: [Buffer<u32>; 2],
-    gains: [Buffer<f32>; 2],
+    lookup: Lookup,
     least_multiplier: Buffer<f32>,
     multiplier_spread: Buffer<f32>,
     level: Buffer<f32>,
@@ -162,16 +162,6 @@ impl Skills {
                     }
                     false => (Base::Whole(flat), Bounds::new(0, flat)),
                 };
-            let mut gains: Vec<Vec<f32>> = Vec::new();
-            for (story, def) in defs.backstories.values().enumerate() {
-                for (layer, gain) in def.skill_gains.all_for(name).enumerate() {
-                    gains.resize(
-                        gains.len().max(layer + 1),
-                        vec![0.0; (defs.backstories.len() + 1).next_power_of_two()],
-                    );
-                    gains[layer][story + 1] = gain.0 as f32;
-                }
-            }
             let aptitudes: Vec<i32> = genomes
                 .all
                 .iter()
@@ -187,7 +177,6 @@ impl Skills {
                 decision: Decision::named("skill").of(name),
                 base,
                 base_bounds: bounds,
-                gains,
                 aptitudes: if aptitudes.iter().any(|&aptitude| aptitude != 0) {
                     aptitudes
                 } else {
@@ -221,7 +210,7 @@ impl Skills {
             total,
             is_newborn: subject.is_newborn(),
             base_curve,
-            gain_spread: (rules.most_gain_factor - 1.0).max(0.0) as f32,
+            gains: Gains::new(defs, rules.most_gain_factor),
             multipliers: ages.years().map(multiplier).collect(),
             final_curve: rules.final_curve.clone(),
             extra_levels: kind.extra_skill_levels as f32,
@@ -270,35 +259,31 @@ impl Skills {
         }
         let Levels { stored, base_rolls, trait_gains, work, told, .. } = levels;
         let Workbench {
-            words,
-            stories,
-            gains,
-            least_multiplier,
-            multiplier_spread,
-            level,
-            squeezed,
-            ..
+            words, lookup, least_multiplier, multiplier_spread, level, squeezed, ..
         } = work;
-        let mut skilled = Chosen::default();
-        skilled.gather(0..BLOCK, |row| {
-            let person = &people[row];
-            (stories[0][row], stories[1][row]) =
+        let [childhoods, adulthoods] = lookup.restart().map(|rows| &mut rows[..BLOCK]);
+        let (least, spread) = (&mut least_multiplier[..BLOCK], &mut multiplier_spread[..BLOCK]);
+        let mut skilled = [false; BLOCK];
+        for (row, person) in people[..BLOCK].iter().enumerate() {
+            (childhoods[row], adulthoods[row]) =
                 (person.stories[0] as u32, person.stories[1] as u32);
-            (least_multiplier[row], multiplier_spread[row]) = self.multipliers[person.age];
-            person.has_skill_traits
-        });
-        trait_gains.iter_mut().for_each(Vec::clear);
-        for row in skilled.iter() {
-            let counted = people[row]
-                .traits
-                .iter()
-                .filter(|held| !held.is_suppressed && held.origin != Origin::Scenario);
-            counted
-                .flat_map(|&held| &traits.entry(held).gains)
-                .for_each(|&(skill, gain)| trait_gains[skill].push((row, gain)));
+            (least[row], spread[row]) = self.multipliers[person.age];
+            skilled[row] = person.has_skill_traits;
         }
+        trait_gains.iter_mut().for_each(Vec::clear);
+        Marks::of(&skilled, identity).for_each(|row| {
+            for &held in &people[row].traits {
+                if !held.is_suppressed && held.origin != Origin::Scenario {
+                    traits
+                        .entry(held)
+                        .gains
+                        .iter()
+                        .for_each(|&(skill, gain)| trait_gains[skill].push((row, gain)));
+                }
+            }
+        });
 
-        let Self { gain_spread, extra_levels, .. } = *self;
+        let extra_levels = self.extra_levels;
         let row = told.as_ref().map_or(0, |(row, _)| *row);
         for (index, skill) in self.chosen(set) {
             let key = |nth: usize| id.key(skill.decision.nth(nth), attempt);
@@ -306,9 +291,10 @@ impl Skills {
                 quarters(key(0).parts(words));
             let base = &mut *level;
             match skill.base {
-                Base::Curve => base.iter_mut().zip(base_rolled).for_each(|(base, &half)| {
-                    *base = self.base_curve.draw(u64::from(half) << 32 | 1 << 31) as f32
-                }),
+                Base::Curve => {
+                    update_with(base, base_rolled, |_, half| short_unit(half));
+                    self.base_curve.quantiles(base);
+                }
                 Base::Whole(most) => update_with(base, base_rolled, move |_, half| {
                     whole_from(0.0, most as f32, half)
                 }),
@@ -316,29 +302,19 @@ impl Skills {
                     update_with(base, base_rolled, move |_, half| short_unit(half) * most as f32)
                 }
             }
-            // The age's multiplier waits here, since a further layer of gains takes new words.
+            // The age's multiplier waits here, since a gain that is listed again takes new words.
             update_with_two(squeezed, multiplier_spread, age_rolled, |_, spread, half| {
                 spread * short_unit(half)
             });
 
             base_rolls.get_mut(index).into_iter().for_each(|kept| kept.copy_from_slice(base));
             let base = base[row];
-            let mut add_gains = |layer: &[f32], rolled: [&[u32]; 2]| {
-                for ((gains, stories), rolled) in gains.iter_mut().zip(&*stories).zip(rolled) {
-                    look_up(layer, stories, gains);
-                    update_with_two(level, gains, rolled, move |level, gain, half| {
-                        level + gain * (1.0 + gain_spread * short_unit(half))
-                    });
-                }
-            };
-            skill
-                .gains
-                .iter()
-                .take(1)
-                .for_each(|layer| add_gains(layer, [first_rolled, second_rolled]));
-            for (nth, layer) in skill.gains.iter().enumerate().skip(1) {
-                let [first_rolled, second_rolled, ..] = quarters(key(1 + nth).parts(words));
-                add_gains(layer, [first_rolled, second_rolled]);
+            if self.gains.times(index) > 0 {
+                self.gains.add((index, 0), lookup, [first_rolled, second_rolled], level);
+            }
+            for time in 1..self.gains.times(index) {
+                let [first_rolled, second_rolled, ..] = quarters(key(1 + time).parts(words));
+                self.gains.add((index, time), lookup, [first_rolled, second_rolled], level);
             }
             let with_backstories = level[row];
             trait_gains[index].iter().for_each(|&(row, gain)| level[row] += gain as f32);
@@ -379,23 +355,27 @@ impl Skills {
     /// Works out the levels that the game displays.
     pub fn show(&self, set: SkillSet, people: &[Person], traits: &Traits, levels: &mut Levels) {
         let Levels { stored, shown, work: Workbench { disabled, whole, .. }, .. } = levels;
-        let (mut skilled, mut changes) = (Chosen::default(), Vec::new());
-        skilled.gather(0..BLOCK, |row| {
-            disabled[row] = people[row].disabled;
-            people[row].has_skill_traits
-        });
+        disabled.iter_mut().zip(people).for_each(|(disabled, person)| *disabled = person.disabled);
         // A scenario's gain is kept within the levels at once, and an aptitude only at the end.
-        for (row, held) in skilled.iter().map(|row| (row, &people[row].traits)) {
-            let gains = held
-                .iter()
-                .filter(|held| held.origin == Origin::Scenario)
-                .flat_map(|&held| &traits.entry(held).gains);
-            let aptitudes = held
-                .iter()
-                .filter(|held| held.is_active())
-                .flat_map(|&held| &traits.entry(held).aptitudes);
-            changes.extend(gains.map(|&(skill, gain)| (skill, row, gain, true)));
-            changes.extend(aptitudes.map(|&(skill, aptitude)| (skill, row, aptitude, false)));
+        let mut changes = Vec::new();
+        let people_to_ask = if traits.can_change_shown_levels() { people } else { &[] };
+        for (row, person) in
+            people_to_ask.iter().enumerate().filter(|(_, person)| person.has_skill_traits)
+        {
+            for &held in person.traits.iter().filter(|held| held.origin == Origin::Scenario) {
+                traits
+                    .entry(held)
+                    .gains
+                    .iter()
+                    .for_each(|&(skill, gain)| changes.push((skill, row, gain, true)));
+            }
+            for &held in person.traits.iter().filter(|held| held.is_active()) {
+                traits
+                    .entry(held)
+                    .aptitudes
+                    .iter()
+                    .for_each(|&(skill, aptitude)| changes.push((skill, row, aptitude, false)));
+            }
         }
         for (index, skill) in self.chosen(set) {
             update_with(whole, &stored[index], |_, level| level.into());

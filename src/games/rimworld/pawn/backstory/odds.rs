@@ -1,111 +1,21 @@
-//! Backstories. Filters, draws and weights are folded into tables, so a pawn takes four words.
+//! The chance of each backstory and fixed character, from the filters of a kind and a faction.
 
-use super::age::{Ages, stage_at};
-use super::filter::chances_among_draws;
-use super::person::Person;
-use super::subject::Subject;
-use crate::block::{BLOCK, Chosen};
 use crate::error::{Error, Result};
-use crate::games::Inputs;
 use crate::games::rimworld::defs::{Backstory, Faction, Filter, Gender, Slot, Stage};
 use crate::games::rimworld::forms::WorkTags;
+use crate::games::rimworld::pawn::filter::chances_among_draws;
+use crate::games::rimworld::pawn::subject::Subject;
 use crate::random::Discrete;
 
-pub struct Backstories {
-    /// For each whole age: which of `choices` applies, and whether there is an adulthood.
-    by_age: Vec<(usize, bool)>,
-    /// For each stage, the tables of each faction whose filters a pawn may use, all equally likely.
-    choices: Vec<Vec<Tables>>,
-    /// For each childhood, which of the adulthood tables follows it.
-    restriction_of: Vec<usize>,
-}
-
-/// Backstories are numbered from 1, as in [`Person::stories`].
-struct Tables {
-    /// By gender. Zeros are no fixed character.
-    pair: [Discrete<[u32; 2]>; 3],
-    /// For a pawn without an adulthood, and for one with.
-    childhood: [Discrete<u32>; 2],
-    /// Many restrictions come to the same table, which is kept once to spare the cache.
-    adulthood: Vec<Discrete<u32>>,
-    which_adulthood: Vec<usize>,
-}
-
-impl Backstories {
-    pub fn new(subject: &Subject, ages: &Ages, inputs: &mut Inputs) -> Result<Option<Self>> {
-        if inputs.request.optional("backstories", |wanted| wanted.flag())? == Some(false) {
-            return Ok(None);
-        }
-        let builder = Builder::new(subject);
-        let (mut stages, mut choices, mut by_age) = (Vec::new(), Vec::new(), Vec::new());
-        for age in ages.years() {
-            let (stage, _) = stage_at(subject, age.max(ages.bounds.low as usize) as f64);
-            if !stages.contains(&stage) {
-                stages.push(stage);
-                let lists = filter_lists(subject, stage);
-                let barren = lists.iter().flatten().find_map(|filter| builder.barren(filter));
-                inputs.warnings.extend(barren);
-                let tables = lists.iter().map(|filters| builder.tables(filters, stage));
-                choices.push(tables.collect::<Result<_>>()?);
-            }
-            let choice = stages.iter().position(|known| *known == stage).unwrap_or(0);
-            by_age.push((choice, age as i32 >= subject.rules.backstory.adulthood_from_age));
-        }
-        if subject.rules.backstory.fixed_pair_chance > 0.0 && stages.contains(&Stage::Adult) {
-            inputs.assumptions.push("Unverified: which fixed characters are rare. Their genders come from an older list, and 27 that it lacks fit either. None has been used yet.".to_owned());
-        }
-        if subject.faction.is_none() {
-            inputs.assumptions.push("With no faction, backstories are borrowed from a world with one of each visible faction that a new game needs.".to_owned());
-        }
-        Ok(Some(Self { by_age, choices, restriction_of: builder.restriction_of }))
-    }
-
-    /// Whether a pawn of this age has an adulthood, if a pawn can be that old.
-    pub fn is_grown(&self, age: usize) -> Option<bool> {
-        self.by_age.get(age).map(|(_, is_grown)| *is_grown)
-    }
-
-    /// Whether any pawn can have this childhood (slot 0) or adulthood (slot 1).
-    pub fn can_give(&self, slot: usize, story: u32) -> bool {
-        self.choices.iter().flatten().any(|tables| {
-            let own = if slot == 0 { &tables.childhood[..] } else { &tables.adulthood };
-            let fixed = tables.pair.iter().flat_map(Discrete::values).map(|pair| pair[slot]);
-            own.iter().flat_map(Discrete::values).chain(fixed).any(|given| given == story)
-        })
-    }
-
-    /// One pick at a time for all the rows, so that no pick waits for the one before it.
-    pub fn roll(&self, words: [&[u64]; 4], rows: &[usize], people: &mut [Person]) {
-        let ([faction, pair, childhood, adulthood], people) =
-            (words.map(|words| &words[..BLOCK]), &mut people[..BLOCK]);
-        let (mut shuffled, mut found) = (Chosen::default(), [(&self.choices[0][0], false); BLOCK]);
-        shuffled.gather(rows.iter().copied(), |row| {
-            let person = &mut people[row];
-            let (choice, is_grown) = self.by_age[person.age];
-            let factions = &self.choices[choice];
-            let own =
-                &factions[((u128::from(faction[row]) * factions.len() as u128) >> 64) as usize];
-            let [childhood, adulthood] = own.pair[person.gender].pick(pair[row]);
-            person.stories = [childhood as usize, adulthood as usize * usize::from(is_grown)];
-            (person.has_fixed_pair, found[row]) = (childhood != 0, (own, is_grown));
-            !person.has_fixed_pair
-        });
-        for row in shuffled.iter() {
-            let (own, is_grown) = found[row];
-            people[row].stories[0] =
-                own.childhood[usize::from(is_grown)].pick(childhood[row]) as usize;
-        }
-        for row in shuffled.iter() {
-            let (own, is_grown) = found[row];
-            let table = &own.adulthood
-                [own.which_adulthood[self.restriction_of[people[row].stories[0] - 1]]];
-            people[row].stories[1] = table.pick(adulthood[row]) as usize * usize::from(is_grown);
-        }
-    }
+/// One source's tables.
+pub struct Source {
+    pub pair: [Discrete; 3],
+    pub childhood: [Discrete; 2],
+    pub adulthood: Vec<Discrete>,
 }
 
 /// The filters that apply at a stage: one list, or with no faction one for each that may be borrowed.
-fn filter_lists(subject: &Subject, stage: Stage) -> Vec<Vec<Filter>> {
+pub fn filter_lists(subject: &Subject, stage: Stage) -> Vec<Vec<Filter>> {
     let Subject { defs, kind, .. } = subject;
     let only = |category: &str| vec![Filter::of_categories(&[category])];
     let with_categories = |filters: &[Filter], categories: &[String]| {
@@ -149,25 +59,25 @@ fn filter_lists(subject: &Subject, stage: Stage) -> Vec<Vec<Filter>> {
     }
 }
 
-struct Pair {
-    halves: [usize; 2],
+pub struct Pair {
+    pub halves: [usize; 2],
     gender: Option<Gender>,
     can_lead: bool,
     is_rare: bool,
 }
 
-struct Builder<'a> {
+pub struct Builder<'a> {
     subject: &'a Subject<'a>,
-    pairs: Vec<Pair>,
+    pub pairs: Vec<Pair>,
     /// For each backstory, the work types that it needs a childhood to leave possible.
     needs: Vec<u128>,
     /// The distinct ways in which childhoods disable needed work types.
-    restrictions: Vec<u128>,
-    restriction_of: Vec<usize>,
+    pub restrictions: Vec<u128>,
+    pub restriction_of: Vec<usize>,
 }
 
 impl<'a> Builder<'a> {
-    fn new(subject: &'a Subject) -> Self {
+    pub fn new(subject: &'a Subject) -> Self {
         let stories = &subject.defs.backstories;
         let pair = |line: &str| {
             let words: Vec<&str> = line.split(' ').collect();
@@ -214,7 +124,7 @@ impl<'a> Builder<'a> {
     }
 
     /// A warning for a filter that lets no backstory through, which is usually a slip of the pen.
-    fn barren(&self, filter: &Filter) -> Option<String> {
+    pub fn barren(&self, filter: &Filter) -> Option<String> {
         let Subject { defs, kind, .. } = self.subject;
         let is_used = filter.commonality > 0.0
             && (kind.fixed_child_backstories.is_empty() || kind.fixed_adult_backstories.is_empty());
@@ -228,7 +138,7 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn tables(&self, filters: &[Filter], stage: Stage) -> Result<Tables> {
+    pub fn source(&self, filters: &[Filter], stage: Stage) -> Result<Source> {
         let total: f64 = filters.iter().map(|filter| filter.commonality).sum();
         if total <= 0.0 {
             return Err(Error::new(
@@ -275,15 +185,11 @@ impl<'a> Builder<'a> {
                     .map(|(share, _, adulthoods)| (*share, adulthoods.iter().map(weigh).collect())),
             )
         };
-        let (adulthood, which_adulthood) =
-            Discrete::distinct(self.restrictions.iter().map(adulthood).collect::<Result<_>>()?);
-        Ok(Tables {
-            pair: [Gender::Male, Gender::Female, Gender::None].map(|gender| {
-                self.fixed_pairs(&filters, gender, stage).map(Option::unwrap_or_default)
-            }),
+        Ok(Source {
+            pair: [Gender::Male, Gender::Female, Gender::None]
+                .map(|gender| self.fixed_pairs(&filters, gender, stage)),
             childhood: [childhood(false)?, childhood(true)?],
-            adulthood,
-            which_adulthood,
+            adulthood: self.restrictions.iter().map(adulthood).collect::<Result<_>>()?,
         })
     }
 
@@ -304,7 +210,7 @@ impl<'a> Builder<'a> {
         &self,
         slot: Slot,
         pools: impl Iterator<Item = (f64, Vec<(usize, f64)>)>,
-    ) -> Result<Discrete<u32>> {
+    ) -> Result<Discrete> {
         let Subject { defs, kind, rules, .. } = self.subject;
         let fixed = if slot == Slot::Childhood {
             &kind.fixed_child_backstories
@@ -315,7 +221,7 @@ impl<'a> Builder<'a> {
             fixed.iter().filter_map(|name| defs.backstories.get_index_of(name)).collect();
         if !fixed.is_empty() {
             return Ok(Discrete::of_chances(
-                fixed.into_iter().map(|index| (index as u32 + 1, 1.0)),
+                fixed.into_iter().map(|index| (index as i32 + 1, 1.0)),
             ));
         }
 
@@ -344,12 +250,7 @@ impl<'a> Builder<'a> {
             .map_err(|_| Error::new(format!("no BackstoryDef has the slot {slot:?}")))
     }
 
-    fn fixed_pairs(
-        &self,
-        filters: &[(&Filter, f64)],
-        gender: Gender,
-        stage: Stage,
-    ) -> Discrete<Option<[u32; 2]>> {
+    fn fixed_pairs(&self, filters: &[(&Filter, f64)], gender: Gender, stage: Stage) -> Discrete {
         let Subject { kind, rules, .. } = self.subject;
         let rules = &rules.backstory;
         let mut once = vec![0.0; self.pairs.len()];
@@ -380,14 +281,11 @@ impl<'a> Builder<'a> {
             |pair: &Pair| if pair.is_rare { rules.rare_pair_redraw_chance } else { 0.0 };
         let searches_again: f64 =
             self.pairs.iter().zip(&once).map(|(pair, chance)| chance * thrown_back(pair)).sum();
-        let outcome = |(pair, chance): (&Pair, f64)| {
-            (
-                Some(pair.halves.map(|half| half as u32 + 1)),
-                tried * chance * (1.0 - thrown_back(pair) + searches_again),
-            )
+        let kept = |(pair, chance): (&Pair, f64)| {
+            tried * chance * (1.0 - thrown_back(pair) + searches_again)
         };
-        let pairs: Vec<_> = self.pairs.iter().zip(once).map(outcome).collect();
-        let none = (1.0 - pairs.iter().map(|(_, chance)| chance).sum::<f64>()).max(0.0);
-        Discrete::of_chances([(None, none)].into_iter().chain(pairs))
+        let pairs: Vec<f64> = self.pairs.iter().zip(once).map(kept).collect();
+        let none = (1.0 - pairs.iter().sum::<f64>()).max(0.0);
+        Discrete::of_chances((0..).zip([none].into_iter().chain(pairs)))
     }
 }

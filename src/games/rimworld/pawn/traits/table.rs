@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::subject::Subject;
 use crate::block::{has_member, insert_member, words_for};
 use crate::games::rimworld::defs::{Defs, Degree, Trait};
 use crate::games::rimworld::forms::{Keyed, Levels, TraitList};
+use crate::games::rimworld::pawn::subject::Subject;
 use crate::games::rimworld::work::{Incapable, SkillSet};
 use crate::names::Names;
 
@@ -32,6 +32,15 @@ pub struct Entry {
     pub gains: Vec<(usize, i32)>,
     pub aptitudes: Vec<(usize, i32)>,
     pub bears_on_skills: bool,
+    /// Whether only a bar can keep it from a pawn with the usual break threshold.
+    pub is_plain: bool,
+}
+
+impl Entry {
+    pub fn breaks_too_easily(&self, threshold: f64, most: f64) -> bool {
+        // Volatile alone reaches the limit exactly, and is allowed.
+        (threshold + self.break_offset) * self.break_factor > most + 1e-6
+    }
 }
 
 pub struct TraitTable {
@@ -87,6 +96,15 @@ impl TraitTable {
         &self.rivals[id * self.words..][..self.words]
     }
 
+    /// A set, with those added that need something which is `disabled`.
+    pub fn with_unsuited(&self, set: &[u64], disabled: Incapable) -> Vec<u64> {
+        let mut set = set.to_vec();
+        let unsuited =
+            self.entries.iter().enumerate().filter(|(_, entry)| entry.needs.meets(disabled));
+        unsuited.for_each(|(id, _)| insert_member(&mut set, id));
+        set
+    }
+
     pub fn are_rivals(&self, a: usize, b: usize) -> bool {
         has_member(self.rivals(a), b)
     }
@@ -126,7 +144,7 @@ fn entry(subject: &Subject, def: usize, degree: &Degree) -> Entry {
     let aptitudes = by_skill(&degree.aptitudes, if subject.has_anomaly { usize::MAX } else { 0 });
     let (forced_passions, barred_passions) =
         (work.skills(&owner.forced_passions), work.skills(&owner.conflicting_passions));
-    Entry {
+    let mut entry = Entry {
         def,
         degree: degree.degree,
         commonality: [owner.commonality, female, owner.commonality],
@@ -151,7 +169,12 @@ fn entry(subject: &Subject, def: usize, degree: &Degree) -> Entry {
         barred_passions,
         gains,
         aptitudes,
-    }
+        is_plain: false,
+    };
+    let rules = &subject.rules.traits;
+    entry.is_plain = forced_passions == 0
+        && !entry.breaks_too_easily(rules.base_break_threshold, rules.most_break_threshold);
+    entry
 }
 
 /// A trait goes by its label, by `Def:degree`, by `Def:*`, or by its def alone.

@@ -1,0 +1,266 @@
+//! Traits: forced, rolled, then changed by genes and by the scenario.
+
+mod change;
+mod roll;
+pub mod table;
+
+pub use roll::Slate;
+
+use super::age::Ages;
+use super::person::Held;
+use super::rules::reached;
+use super::subject::Subject;
+use crate::block::{Type, has_member, insert_member};
+use crate::bounds::Bounds;
+use crate::error::{Error, Result};
+use crate::games::Inputs;
+use crate::games::rimworld::work::{Incapable, SkillNeeds};
+use crate::random::{Discrete, Tables};
+use table::{Entry, GAY, SEXUALITIES, TraitTable};
+
+pub struct Traits {
+    pub table: TraitTable,
+    pub skill_needs: SkillNeeds,
+    is_newborn: bool,
+    kinds_incapable: Incapable,
+    /// By the kind and the request.
+    forced: Vec<usize>,
+    /// Numbered as in [`Person::stories`].
+    stories: Vec<Story>,
+    by_age: Vec<Year>,
+    target: Tables,
+    /// By gender, with whether any trait has a weight.
+    candidates: Tables,
+    has_candidates: [bool; 3],
+    tries: u32,
+    /// For each trait, the set that cannot be rolled after it: its rivals, and those that need work which it disables.
+    bars: Vec<u64>,
+    base_threshold: f64,
+    least_threshold: f64,
+    most_threshold: f64,
+    threshold_is_cached: bool,
+    sexualities: Vec<usize>,
+    /// By gender, the commonality of all the other traits.
+    other_commonality: [f64; 3],
+    /// No pawn's roll for sexuality has a better chance, so most need not be looked at.
+    most_sexuality_chance: f64,
+    /// A scenario's traits, and the chance of each.
+    pub late: Vec<usize>,
+    late_chance: f64,
+}
+
+struct Story {
+    incapable: Incapable,
+    forced: Vec<usize>,
+    /// What it disallows or leaves a pawn unable for, and what the request rules out for every pawn.
+    barred: Vec<u64>,
+}
+
+struct Year {
+    most_rolls: usize,
+    rolls_sexuality: bool,
+    too_young: Incapable,
+    /// What needs work that the age or the kind disables.
+    barred: Vec<u64>,
+}
+
+impl Traits {
+    pub fn new(subject: &Subject, ages: &Ages, inputs: &mut Inputs) -> Result<Self> {
+        let Subject { defs, kind, work, .. } = subject;
+        let (rules, request) = (&subject.rules.traits, &mut inputs.request);
+        let table = TraitTable::new(subject);
+        let mut list = |key| {
+            request
+                .optional(key, |list| list.names("trait", &table.names))
+                .map(Option::unwrap_or_default)
+        };
+        let (requested, prohibited) = if subject.is_newborn() {
+            Default::default()
+        } else {
+            (list("forced_traits")?, list("prohibited_traits")?)
+        };
+        let late = list("scenario_traits")?;
+        let def_of = |id: usize| table.entries[id].def;
+        if let Some(&both) = requested
+            .iter()
+            .find(|&&id| prohibited.iter().any(|&other| def_of(other) == def_of(id)))
+        {
+            return Err(request.error(
+                "prohibited_traits",
+                format!(
+                    "this request is impossible: it both forces and prohibits `{}`",
+                    table.names.shown()[both]
+                ),
+            ));
+        }
+        let forced: Vec<usize> = table.ids(&kind.forced_traits).chain(requested.clone()).collect();
+        for &id in &requested {
+            let first = forced.iter().find(|&&other| def_of(other) == def_of(id));
+            if let Some(&first) = first.filter(|&&first| first != id) {
+                let [first, second] = [first, id].map(|id| table.names.shown()[id].clone());
+                let clash = format!("it forces `{first}` and `{second}`, two degrees of one trait");
+                return Err(
+                    request.error("forced_traits", format!("this request is impossible: {clash}"))
+                );
+            }
+        }
+        if prohibited.iter().any(|&id| table.entries[id].is_sexuality) {
+            inputs.warnings.push("The game's extra roll for sexuality ignores `prohibited_traits`. Only `allow_gay = false` changes it.".to_owned());
+        }
+        let allows_gay = request.optional("allow_gay", |allowed| allowed.flag())?.unwrap_or(true);
+        if let Some((_, faction)) = subject.faction.filter(|(_, faction)| !faction.is_player) {
+            request.default_to("hostile", faction.permanent_enemy || faction.natural_enemy);
+        }
+        let is_hostile = request.optional("hostile", |hostile| hostile.flag())?.unwrap_or(false);
+
+        let is_banned_whole = |def: usize, name: &String| {
+            prohibited.iter().any(|&id| def_of(id) == def)
+                || kind.disallowed_traits.contains(name)
+                || kind.disallowed_traits_with_degree.all_for(name).any(|degree| degree.is_none())
+        };
+        let (mut never_rolled, mut never_forced) = (vec![0; table.words], vec![0; table.words]);
+        for (id, entry) in table.entries.iter().enumerate() {
+            let (name, def) = defs.traits.get_index(entry.def).expect("the def is in its table");
+            if is_banned_whole(entry.def, name) {
+                insert_member(&mut never_forced, id);
+            }
+            if is_banned_whole(entry.def, name)
+                || kind
+                    .disallowed_traits_with_degree
+                    .all_for(name)
+                    .any(|degree| degree == Some(entry.degree))
+                || (entry.is_sexuality && subject.has_biotech)
+                || (name == GAY && !allows_gay)
+                || def.disabled_work_tags.meets(kind.required_work_tags)
+                || (is_hostile && !def.allow_on_hostile_spawn)
+            {
+                insert_member(&mut never_rolled, id);
+            }
+        }
+
+        let mut stories = vec![Story {
+            incapable: Incapable::default(),
+            forced: Vec::new(),
+            barred: never_rolled.clone(),
+        }];
+        for story in defs.backstories.values() {
+            let incapable = work.disabled_by(story.work_disables);
+            let mut barred = table.with_unsuited(&never_rolled, incapable);
+            table.ids(&story.disallowed_traits).for_each(|id| insert_member(&mut barred, id));
+            let forced = table
+                .ids(&story.forced_traits)
+                .filter(|&id| !has_member(&never_forced, id))
+                .collect();
+            stories.push(Story { incapable, forced, barred });
+        }
+        let kinds_incapable = Incapable { tags: kind.disabled_work_tags, work_types: 0 };
+        let year = |age: usize| {
+            let work_types =
+                if subject.has_biotech { work.too_young_for(subject.race, age) } else { 0 };
+            let too_young = Incapable { work_types, ..Incapable::default() };
+            Year {
+                most_rolls: reached(&rules.birthdays, age),
+                rolls_sexuality: !subject.has_biotech || age as i32 >= rules.sexuality_from_age,
+                too_young,
+                barred: table.with_unsuited(&never_rolled, too_young | kinds_incapable),
+            }
+        };
+        let weights = |gender: usize| {
+            table.entries.iter().map(move |entry| (entry, entry.commonality[gender] * entry.share))
+        };
+        if rules.most < rules.least {
+            return Err(Error::new("`traits.most` is below `traits.least`"));
+        }
+        if rules.break_threshold_is_cached && !subject.is_newborn() {
+            inputs.assumptions.push("Unverified in play: rolled traits never block each other through the mental break threshold.".to_owned());
+        }
+        let late_chance = if late.is_empty() {
+            None
+        } else {
+            request.optional("scenario_trait_chance", |chance| {
+                chance.fixed(Type::Real, Bounds::UNIT)
+            })?
+        };
+        let candidates = [0, 1, 2]
+            .map(|gender| Discrete::new((0..).zip(weights(gender).map(|(_, weight)| weight))).ok());
+        let bars =
+            |(id, entry): (usize, &Entry)| table.with_unsuited(table.rivals(id), entry.disables);
+        let mut traits = Self {
+            skill_needs: work.skill_needs(),
+            is_newborn: subject.is_newborn(),
+            kinds_incapable,
+            forced,
+            stories,
+            by_age: ages.years().map(year).collect(),
+            target: Tables::new(vec![Discrete::of_chances(
+                (rules.least..=rules.most).map(|count| (count as i32, 1.0)),
+            )]),
+            tries: rules.tries,
+has_candidates: candidates.each_ref().map(Option::is_some),
+            candidates: Tables::new(
+                candidates.map(|table| table.unwrap_or(Discrete::certain(0))).into(),
+            ),
+            bars: table.entries.iter().enumerate().flat_map(bars).collect(),
+            base_threshold: rules.base_break_threshold,
+            least_threshold: rules.least_break_threshold,
+            most_threshold: rules.most_break_threshold,
+            threshold_is_cached: rules.break_threshold_is_cached,
+            sexualities: SEXUALITIES
+                .iter()
+                .filter(|&&name| allows_gay || name != GAY)
+                .filter_map(|name| table.degrees_of(name).first().copied())
+                .collect(),
+            other_commonality: [0, 1, 2].map(|gender| {
+                weights(gender)
+                    .filter(|(entry, _)| !entry.is_sexuality)
+                    .map(|(_, weight)| weight)
+                    .sum()
+            }),
+            late,
+            late_chance: late_chance.unwrap_or(1.0),
+            most_sexuality_chance: 1.0,
+            table,
+        };
+        let most_chance = |gender: usize| {
+            let weight = |id: usize| traits.table.entries[id].commonality[gender];
+            let heaviest = (0..traits.table.entries.len()).map(weight).fold(0.0, f64::max);
+            let any: f64 = traits.sexualities.iter().map(|&id| weight(id)).sum();
+            any / (any
+                + (traits.other_commonality[gender] - heaviest * traits.most_held() as f64)
+                    .max(0.0))
+        };
+        traits.most_sexuality_chance = (0..3).map(most_chance).fold(0.0, f64::max) + 1e-9;
+        Ok(traits)
+    }
+
+    /// The most traits that a pawn can hold before genes and the scenario add theirs.
+    pub fn most_held(&self) -> usize {
+        let forced = self.forced.len()
+            + 2 * self.stories.iter().map(|story| story.forced.len()).max().unwrap_or(0);
+        forced.max(self.target.bounds().high as usize) + 1
+    }
+
+    /// Whether a pawn can come by it without a roll, and so beside a rival. Its backstories may not be known.
+    pub fn can_be_forced(&self, id: usize, stories: Option<[usize; 2]>) -> bool {
+        let own = self
+            .stories
+            .iter()
+            .enumerate()
+            .filter(|(story, _)| stories.is_none_or(|own| own.contains(story)));
+        let by_stories = own.flat_map(|(_, story)| &story.forced);
+        self.forced.iter().chain(&self.late).chain(by_stories).any(|&forced| forced == id)
+    }
+
+    pub fn can_change_shown_levels(&self) -> bool {
+        !self.late.is_empty() || self.table.entries.iter().any(|entry| !entry.aptitudes.is_empty())
+    }
+
+    /// What no pawn of this request can roll.
+    pub fn never_rolled(&self) -> &[u64] {
+        &self.stories[0].barred
+    }
+
+    pub fn entry(&self, held: Held) -> &Entry {
+        &self.table.entries[held.id()]
+    }
+}
