@@ -63,7 +63,8 @@ impl Density {
         if !(total > 0.0 && total.is_finite()) {
             return Err("there is no area under it");
         }
-        let pieces: Vec<Piece> = pieces.into_iter().map(|piece| piece.scaled(1.0 / total)).collect();
+        let pieces: Vec<Piece> =
+            pieces.into_iter().map(|piece| piece.scaled(1.0 / total)).collect();
         let mut so_far = 0.0;
         let terms = |piece @ &Piece { x0, y0, x1, y1 }: &Piece| {
             let to_the_left = so_far;

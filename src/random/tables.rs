@@ -5,7 +5,7 @@ use num_traits::{AsPrimitive, PrimInt, WrappingSub};
 use super::{Discrete, Rolls};
 use crate::block::BLOCK;
 use crate::bounds::Bounds;
-use crate::simd::{Marks, look_up, update_with, update_with_two};
+use crate::simd::{Marks, look_up, update_with};
 
 /// More would leave fewer rows unsettled, and the tables in use would no longer fit the cache.
 const BITS: usize = 12;
@@ -76,13 +76,17 @@ impl Tables {
             look_up(&self.settled, &places, out);
         } else if self.len() <= FEW {
             let mut places = [0_u16; BLOCK];
-self.place(tables, rolls, &mut places);
-look_up(&self.settled, &places, out);
+            update_with(&mut places, tables, |_, table| table.clamp(0, u16::MAX.into()) as u16);
+            self.place(rolls, &mut places);
+            look_up(&self.settled, &places, out);
         } else {
-            out.iter_mut().zip(tables).for_each(|(out, &table)| *out = self.which[table as usize]);
-            let mut places = [0_u32; BLOCK];
-self.place(out, rolls, &mut places);
-look_up(&self.settled, &places, out);
+            let mut places = [0; BLOCK];
+            places
+                .iter_mut()
+                .zip(tables)
+                .for_each(|(kept, &table)| *kept = self.which[table as usize] as u32);
+            self.place(rolls, &mut places);
+            look_up(&self.settled, &places, out);
         }
         Marks::of(out, |pick| pick == i32::from(UNSETTLED)).for_each(|row| {
             out[row] =
@@ -90,16 +94,16 @@ look_up(&self.settled, &places, out);
         });
     }
 
-    /// Each row's place in `settled`. A certain pick mostly has the same one, which spares the cache.
+    /// Turns each row's place in `kept` into one in `settled`. A certain pick mostly has the same
+    /// one, which spares the cache.
     #[inline(always)]
-    fn place<P>(&self, kept: &[i32], rolls: &Rolls, places: &mut [P])
+    fn place<P>(&self, rolls: &Rolls, places: &mut [P])
     where
         P: PrimInt + WrappingSub + From<u16> + 'static,
         i32: AsPrimitive<P>,
     {
         let [first, last]: [P; 2] = self.varied.map(i32::as_);
-        update_with_two(places, kept, rolls.tops(), move |_, table, top| {
-            let table: P = table.as_();
+        update_with(places, rolls.tops(), move |table, top| {
             let is_varied = table.wrapping_sub(&first) <= last - first;
             table << BITS | Into::<P>::into(top >> (16 - BITS)) & (-i32::from(is_varied)).as_()
         });

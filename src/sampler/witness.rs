@@ -6,7 +6,7 @@ use super::Query;
 use crate::block::Type;
 use crate::bounds::Bounds;
 use crate::random::BlockId;
-use crate::simd::vectorized;
+use crate::simd::{Marks, vectorized};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Witness {
@@ -62,7 +62,7 @@ impl Witnesses {
     /// Looks through a block's values, which are given less `offset`. `groups` has each row's group,
     /// and the one that is left out. `seen` is [`seen`](Self::seen), in the form of the values.
     #[inline(always)]
-    pub(super) fn watch<T: Copy + PartialOrd + Into<f64>>(
+    pub(super) fn watch<T: Copy + PartialOrd + Into<f64> + 'static>(
         &mut self,
         (id, rows): (BlockId, &Range<usize>),
         (values, offset): (&[T], f64),
@@ -82,15 +82,16 @@ impl Witnesses {
             return;
         }
         let counts = |row: usize| groups.is_none_or(|(groups, left_out)| groups[row] != left_out);
-        for row in rows.clone() {
+        Marks::of(values, is_new).for_each(|row| {
             let value = values[row];
-            if !(value < low || value > high) || !counts(row) {
-                continue;
+            if (value < low || value > high) && rows.contains(&row) && counts(row) {
+                (low, high) = (
+                    if value < low { value } else { low },
+                    if value > high { value } else { high },
+                );
+                let group = groups.map_or(0, |(groups, _)| groups[row] as usize);
+                self.hear(Witness { value: value.into() + offset, sample: id.sample(row), group });
             }
-            (low, high) =
-                (if value < low { value } else { low }, if value > high { value } else { high });
-            let group = groups.map_or(0, |(groups, _)| groups[row] as usize);
-            self.hear(Witness { value: value.into() + offset, sample: id.sample(row), group });
-        }
+        });
     }
 }

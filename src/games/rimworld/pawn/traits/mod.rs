@@ -196,7 +196,7 @@ impl Traits {
                 (rules.least..=rules.most).map(|count| (count as i32, 1.0)),
             )]),
             tries: rules.tries,
-has_candidates: candidates.each_ref().map(Option::is_some),
+            has_candidates: candidates.each_ref().map(Option::is_some),
             candidates: Tables::new(
                 candidates.map(|table| table.unwrap_or(Discrete::certain(0))).into(),
             ),

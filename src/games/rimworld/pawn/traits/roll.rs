@@ -1,31 +1,32 @@
 //! Forcing and rolling traits.
 
+use std::convert::identity;
+
 use super::Traits;
 use crate::block::{BLOCK, Buffer, has_member, insert_member};
 use crate::games::rimworld::pawn::person::{Held, Origin, Person};
 use crate::random::{BlockId, Decision, Stream, unit};
+use crate::simd::Marks;
 
 /// Working memory for a block of pawns.
 #[derive(Default)]
 pub struct Slate {
     /// For each row, the set of traits that it can no longer roll.
     barred: Vec<u64>,
-    targets: Buffer<i32>,
-    /// The mental break threshold of each row that is on edge.
-    thresholds: Buffer<f64>,
+    genders: Buffer<i32>,
+    /// How many traits each row aims for, and later the one that it has just drawn.
+    picks: Buffer<i32>,
+    break_thresholds: Buffer<f64>,
     turns: Buffer<Turn>,
 }
 
 /// How far one pawn has come with its rolls.
 #[derive(Clone, Copy, Default)]
 struct Turn {
-    row: u16,
-    gender: u8,
-    /// Whether its break threshold has to be looked at, as it does for few.
-    is_on_edge: bool,
-    /// Those that are left, and the tries that the present one has had.
-    rolls: u32,
-    tries: u32,
+    row: usize,
+    rolls_left: usize,
+    /// Those that the present roll has had.
+    tries: usize,
 }
 
 impl Traits {
@@ -55,50 +56,72 @@ impl Traits {
         (id, attempt): (BlockId, u32),
         rows: &[usize],
         people: &mut [Person],
-        Slate { barred, targets, thresholds, turns }: &mut Slate,
+        Slate { barred, genders, picks, break_thresholds, turns }: &mut Slate,
     ) {
         const TARGET: Decision = Decision::named("trait count");
         const TRAITS: Decision = Decision::named("traits");
         const SEXUALITY: Decision = Decision::named("sexuality");
         barred.resize(BLOCK * size, 0);
-        let (barred, turns, people) =
-            (&mut barred[..BLOCK * size], &mut turns[..BLOCK], &mut people[..BLOCK]);
-        self.target.pick_all(&[], &id.key(TARGET, attempt).rolls(), targets);
+        let (barred, people) = (&mut barred[..BLOCK * size], &mut people[..BLOCK]);
+        let (genders, picks) = (&mut genders[..BLOCK], &mut picks[..BLOCK]);
+        let (thresholds, turns) = (&mut break_thresholds[..BLOCK], &mut turns[..BLOCK]);
+        let rows = rows.iter().map(|row| row % BLOCK);
 
-        let (targets, mut pending) = (&targets[..BLOCK], 0);
-        for row in rows.iter().map(|row| row % BLOCK) {
-            let (person, barred) = (&mut people[row], &mut barred[row * size..][..size]);
-            let is_on_edge = self.begin(person, barred);
-            if is_on_edge {
-                thresholds[row] = self.break_threshold(person);
-            }
-            let open = (targets[row] as usize).saturating_sub(person.traits.len());
-            let rolls = open.min(self.by_age[person.age].most_rolls) as u32;
-            turns[pending % BLOCK] = Turn { row: row as u16, gender: person.gender as u8, is_on_edge, rolls, tries: 0 };
-            pending += usize::from((rolls > 0) & self.has_candidates[person.gender]);
+        let mut has_forced = [false; BLOCK];
+        for row in rows.clone() {
+            has_forced[row] = self.begin(&mut people[row], &mut barred[row * size..][..size]);
         }
         if self.is_newborn {
             return;
         }
+        thresholds.fill(self.base_threshold);
+        Marks::of(&has_forced, identity).for_each(|row| {
+            self.force(&mut people[row], &mut barred[row * size..][..size]);
+            thresholds[row] = self.break_threshold(&people[row]);
+        });
 
+        self.target.pick_all(&[], &id.key(TARGET, attempt).rolls(), picks);
+        let mut pending = 0;
+        for row in rows.clone() {
+            let person = &people[row];
+            let open = (picks[row] as usize).saturating_sub(person.traits.len());
+            let rolls_left = open.min(self.by_age[person.age].most_rolls);
+            (genders[row], turns[pending % BLOCK]) =
+                (person.gender as i32, Turn { row, rolls_left, tries: 0 });
+            pending += usize::from((rolls_left > 0) & self.has_candidates[person.gender]);
+        }
         let mut round = 0;
         while pending > 0 {
             let rolls = id.key(TRAITS.nth(round), attempt).rolls();
+            if pending > BLOCK / 3 {
+                self.candidates.pick_all(genders, &rolls, picks);
+            } else {
+                for &Turn { row, .. } in &turns[..pending] {
+                    picks[row] = self.candidates.pick(genders[row] as usize, &rolls, row);
+                }
+            }
             for place in 0..std::mem::take(&mut pending) {
-                let mut turn = turns[place % BLOCK];
-                let row = turn.row as usize % BLOCK;
-                let (person, barred) = (&mut people[row], &mut barred[row * size..][..size]);
-                let drawn = self.candidates.pick(turn.gender.into(), &rolls, row) as usize;
-                self.consider(drawn, &mut turn, person, barred, thresholds);
-                turns[pending % BLOCK] = turn;
-                pending += usize::from(turn.rolls > 0);
+                let Turn { row, rolls_left, tries } = turns[place % BLOCK];
+                let (row, drawn) = (row % BLOCK, picks[row % BLOCK] as usize);
+                let is_kept = self.keeps(
+                    drawn,
+                    &mut people[row],
+                    &mut barred[row * size..][..size],
+                    &mut thresholds[row],
+                );
+                let (rolls_left, tries) = match is_kept || tries + 1 == self.tries as usize {
+                    true => (rolls_left - 1, 0),
+                    false => (rolls_left, tries + 1),
+                };
+                turns[pending % BLOCK] = Turn { row, rolls_left, tries };
+                pending += usize::from(rolls_left > 0);
             }
             round += 1;
         }
 
         let (rolls, last_top) =
             (id.key(SEXUALITY, attempt).rolls(), (self.most_sexuality_chance * 65_536.0) as u16);
-        for &row in rows.iter().filter(|&&row| rolls.tops()[row] <= last_top) {
+        for row in rows.filter(|&row| rolls.tops()[row] <= last_top) {
             if self.by_age[people[row].age].rolls_sexuality {
                 self.roll_sexuality(
                     rolls.word(row),
@@ -109,41 +132,42 @@ impl Traits {
         }
     }
 
-    /// What its kind, age and backstories rule out and force. Returns whether they force anything.
+    /// What its kind, age and backstories rule out. Returns whether they also force any trait.
     #[inline(always)]
     fn begin(&self, person: &mut Person, barred: &mut [u64]) -> bool {
-        let [childhood, adulthood] = [&self.stories[person.stories[0]], &self.stories[person.stories[1]]];
+        let [childhood, adulthood] =
+            [&self.stories[person.stories[0]], &self.stories[person.stories[1]]];
         person.traits.clear();
         person.has_skill_traits = false;
         person.lasting = self.kinds_incapable | childhood.incapable | adulthood.incapable;
         let size = barred.len();
-        let [a, b, c] = [&self.by_age[person.age].barred[..size], &childhood.barred[..size], &adulthood.barred[..size]];
+        let [a, b, c] = [
+            &self.by_age[person.age].barred[..size],
+            &childhood.barred[..size],
+            &adulthood.barred[..size],
+        ];
         (0..size).for_each(|word| barred[word] = a[word] | b[word] | c[word]);
-        let forces = self.forced.len() + childhood.forced.len() + adulthood.forced.len() > 0 && !self.is_newborn;
-        if forces {
-            self.force(person, barred);
-        }
-        forces
+        self.forced.len() + childhood.forced.len() + adulthood.forced.len() > 0
     }
 
-    /// Keeps a trait that was drawn, or uses up a try.
+    /// Gives a pawn a trait that it has drawn, if it may have it.
     #[inline(always)]
-    fn consider(&self, drawn: usize, turn: &mut Turn, person: &mut Person, barred: &mut [u64], thresholds: &mut [f64]) {
-        let row = usize::from(turn.row);
-        let suits = || match turn.is_on_edge {
-            true => self.suits(drawn, person, thresholds[row]),
-            false => self.table.entries[drawn].is_plain || self.suits(drawn, person, self.base_threshold),
-        };
-        if !has_member(barred, drawn) && suits() {
-            self.add(drawn, Origin::Rolled, person, barred);
-            if !self.threshold_is_cached {
-                (turn.is_on_edge, thresholds[row]) = (true, self.break_threshold(person));
-            }
-        } else if turn.tries + 1 < self.tries {
-            turn.tries += 1;
-            return;
+    fn keeps(
+        &self,
+        drawn: usize,
+        person: &mut Person,
+        barred: &mut [u64],
+        threshold: &mut f64,
+    ) -> bool {
+        let is_plain = self.table.entries[drawn].is_plain & (*threshold == self.base_threshold);
+        if has_member(barred, drawn) || !(is_plain || self.suits(drawn, person, *threshold)) {
+            return false;
         }
-        (turn.rolls, turn.tries) = (turn.rolls - 1, 0);
+        self.add(drawn, Origin::Rolled, person, barred);
+        if !self.threshold_is_cached {
+            *threshold = self.break_threshold(person);
+        }
+        true
     }
 
     fn force(&self, person: &mut Person, barred: &mut [u64]) {
@@ -168,8 +192,7 @@ impl Traits {
         let (threshold, entries) = (self.break_threshold(person), &self.table.entries);
         for _ in (0..count).filter(|_| self.has_candidates[person.gender]) {
             let candidates = &self.candidates[person.gender];
-            let mut drawn =
-                (0..self.tries).map(|_| candidates.pick(stream.word()) as usize);
+            let mut drawn = (0..self.tries).map(|_| candidates.pick(stream.word()) as usize);
             let Some(id) =
                 drawn.find(|&id| !has_member(barred, id) && self.suits(id, person, threshold))
             else {
@@ -183,6 +206,7 @@ impl Traits {
         }
     }
 
+    #[inline(never)]
     fn suits(&self, id: usize, person: &Person, threshold: f64) -> bool {
         let entry = &self.table.entries[id];
         !entry.breaks_too_easily(threshold, self.most_threshold)
