@@ -33,7 +33,8 @@ enum Outcome {
 ///
 /// The exit code is 0 when done, 1 when a check failed or a target is out of reach, and 2 for bad input.
 pub fn main() -> ExitCode {
-    let Cli { command, json, format } = Cli::parse();
+    let Cli { command, json, format } =
+        Cli::try_parse().unwrap_or_else(|error| with_request_tip(error).exit());
     // Without the handler, an interruption leaves a hidden draft behind, and nothing worse.
     let _ =
         ctrlc::set_handler(|| crate::report::abandon_drafts(|| std::process::exit(INTERRUPTED)));
@@ -68,4 +69,17 @@ pub fn main() -> ExitCode {
             ExitCode::from(2)
         }
     }
+}
+
+/// An option that does not exist is most often a request key, for which clap's own tip misleads.
+fn with_request_tip(mut error: clap::Error) -> clap::Error {
+    use clap::error::{ContextKind, ContextValue, ErrorKind};
+    if let (ErrorKind::UnknownArgument, Some(ContextValue::String(option)), None) =
+        (error.kind(), error.get(ContextKind::InvalidArg), error.get(ContextKind::SuggestedArg))
+        && let Some(key) = option.strip_prefix("--")
+    {
+        let tip = format!("if it is one of the model's request keys, write '-r {key}=VALUE'");
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
 }

@@ -1,8 +1,9 @@
 //! Measures: one statistic of an expression, over the samples that meet a condition.
 
 use super::check::{Checker, Scope};
+use super::operator::Binary;
 use super::parse::{Form, parse};
-use super::tree::Expr;
+use super::tree::{Expr, Node};
 use crate::block::Columns;
 use crate::error::{Error, Result};
 use crate::names::choose;
@@ -67,7 +68,13 @@ impl Measure {
             }
             (Some(_), _) => {
                 let error = text.error(format!("`{}` takes one value", name.value));
-                return Err(error.help("a condition goes after a bar, as in `mean(x | x > 0)`"));
+                let splits_digits = |part: &[u8]| {
+                    part[1] == b',' && [0, 2, 3, 4].iter().all(|&at| part[at].is_ascii_digit())
+                };
+                return Err(error.help(match text.as_bytes().windows(5).any(splits_digits) {
+                    true => "a number has no commas here: write 1000, not 1,000",
+                    false => "a condition goes after a bar, as in `mean(x | x > 0)`",
+                }));
             }
         };
         let value = if statistic == Statistic::Chance {
@@ -82,6 +89,21 @@ impl Measure {
         let of = checker.part(of).with(value);
         [&of].into_iter().chain(&given).try_for_each(|part| part.require_of_group(columns))?;
         Ok(Self { statistic, of, given })
+    }
+
+    /// Whether it is like `P(x == 'a' | x == 'b')`, which can only be 0 or 1, so that its writer took the bar for "or".
+    pub fn has_bar_for_or(&self) -> bool {
+        let tested = |expr: &Expr| match &expr.node {
+            Node::Chain(a, rest) => match rest.as_slice() {
+                [(Binary::Equal, b)] => [(&**a, b), (b, a)]
+                    .into_iter()
+                    .find_map(|(x, value)| value.as_constant().and(x.as_column())),
+                _ => None,
+            },
+            _ => None,
+        };
+        let given = self.given.as_deref().and_then(tested);
+        self.statistic == Statistic::Chance && given.is_some() && given == tested(&self.of)
     }
 }
 

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::digits::{Unit, earned, write_change};
+use super::digits::{EXACT_DIGITS, Unit, earned, write_change};
 use super::words::settings;
 use crate::block::Column;
 use crate::expr::Statistic;
@@ -72,7 +72,12 @@ impl Comparison {
 
     /// Each kind of change that there is, under its heading.
     pub fn sections(&self) -> Vec<(&'static str, Vec<&Change>)> {
-        let kinds = [("Moved", Status::Changed), ("Gone", Status::Gone), ("New", Status::New)];
+        let [gone, new] = if self.samples == 0 {
+            ["Gone", "New"]
+        } else {
+            ["Gone, or no longer seen", "New, or not seen before"]
+        };
+        let kinds = [("Moved", Status::Changed), (gone, Status::Gone), (new, Status::New)];
         let sections = kinds.map(|(heading, status)| (heading, self.with_status(status)));
         sections.into_iter().filter(|(_, changes)| !changes.is_empty()).collect()
     }
@@ -155,6 +160,8 @@ impl Change {
                 (if side.method == Method::Exact { "none" } else { "not seen" }).to_owned()
             }
             _ if unit == Unit::Number && value.fract() == 0.0 => unit.exact(value),
+            // Beside an exact change, ends of two digits would not seem to add up.
+            _ if side.exact.is_some() => unit.significant(value, EXACT_DIGITS),
             interval if side.extremes.is_some() || interval.width() == 0.0 => {
                 unit.write(value, wanted)
             }

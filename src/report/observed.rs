@@ -120,7 +120,9 @@ impl Observed {
         const MOST_IMPOSSIBLE: usize = 20;
         let all = count(self.observations);
         let mut lines = vec![match self.impossible_count {
-            0 => format!("Observations: {all}. All are possible, as far as can be checked."),
+            0 => format!(
+                "Observations: {all}. Each value is possible by itself. Most combinations of them are not checked."
+            ),
             some => format!("Observations: {all}. The model cannot produce {}.", count(some)),
         }];
         lines.extend(
@@ -158,5 +160,9 @@ impl Observed {
 }
 
 pub fn percent(share: f64) -> String {
-    if share == 0.0 { "none".to_owned() } else { Unit::Share.significant(share, 3) }
+    match share {
+        0.0 => "none".to_owned(),
+        ..1e-6 => "under 0.0001%".to_owned(),
+        _ => Unit::Share.significant(share, 3),
+    }
 }

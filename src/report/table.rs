@@ -41,9 +41,16 @@ impl Cell {
         Self { lines: lines.into_iter().filter(|line| !line.is_empty()).collect(), link: None }
     }
 
-    /// The number that it starts with, to sort by.
+    /// The number or the odds that it starts with, to sort by.
     pub fn number(&self) -> Option<f64> {
-        let word = self.lines.first()?.split(' ').next()?.replace(',', "");
+        let line = self.lines.first()?.replace(',', "");
+        let words: Vec<&str> = line.split(' ').collect();
+        if let [times, "in", all, ..] = words[..]
+            && let (Ok(times), Ok(all)) = (times.parse::<f64>(), all.parse::<f64>())
+        {
+            return Some(times / all).filter(|share| share.is_finite());
+        }
+        let word = words[0].to_owned();
         let word = word.strip_suffix('%').map_or(word.clone(), |digits| format!("{digits}e-2"));
         word.parse().ok().filter(|number: &f64| number.is_finite())
     }

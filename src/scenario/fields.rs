@@ -28,14 +28,33 @@ pub struct Fields<'a> {
 pub fn parse_document(source: &Arc<Source>) -> Result<Spanned<DeTable<'_>>> {
     DeTable::parse(&source.text).map_err(|cause| {
         let place = source.place(cause.span().unwrap_or_default());
-        let before = &source.text[..place.span.end];
+        let start = source.text[..place.span.start].rfind('\n').map_or(0, |end| end + 1);
+        let advice = source.text[start..].lines().next().and_then(quoting_advice);
         let error = place.error(format!("this is not valid TOML: {}", cause.message()));
-        if before.lines().next_back().is_some_and(|line| line.contains('\\')) {
-            error.help(r"put text with backslashes in single quotes, as in 'C:\Games'")
-        } else {
-            error
-        }
+        advice.into_iter().fold(error, Error::help)
     })
+}
+
+/// What is most likely wrong with the quotes in a line that is not TOML.
+fn quoting_advice(line: &str) -> Option<String> {
+    let value = line.split_once('=').map_or("", |(_, value)| value.trim());
+    if line.contains('\\') {
+        Some(r"put text with backslashes in single quotes, as in 'C:\Games'".to_owned())
+    } else if line.contains(['“', '”', '„', '‘', '’']) {
+        Some(
+            "this line has curly quotes, as a word processor makes them; type straight ones"
+                .to_owned(),
+        )
+    } else if value.starts_with('"') && value.matches('"').count() > 2 {
+        Some(r#"inside double quotes, use single ones: "P(outcome == 'tech')""#.to_owned())
+    } else if !value.is_empty()
+        && !value.starts_with(['"', '\'', '[', '{'])
+        && !value.contains(['"', '#'])
+    {
+        Some(format!("put it in quotes: \"{value}\""))
+    } else {
+        None
+    }
 }
 
 impl<'a> Fields<'a> {

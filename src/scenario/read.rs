@@ -28,6 +28,9 @@ impl Scenario {
         if path.is_dir() {
             return Err(Error::new(format!("{} is a folder, not a scenario file", path.display())));
         }
+        // Windows hides extensions.
+        let in_full = path.with_added_extension("toml");
+        let path = if !path.exists() && in_full.is_file() { &in_full } else { path };
         Self::from_source(&Source::read(path, MOST_MEGABYTES)?, Some(path))
     }
 
@@ -38,7 +41,11 @@ impl Scenario {
 
     fn from_source(source: &Arc<Source>, path: Option<&Path>) -> Result<Self> {
         let document = parse_document(source)?;
-        let fields = Fields::new(document.get_ref(), source, None).only(keys::SCENARIO)?;
+        let fields = Fields::new(document.get_ref(), source, None).only(keys::SCENARIO).map_err(
+            |error| {
+                error.help("a model's own keys, such as `difficulty` or `kind`, go under [request]")
+            },
+        )?;
         let model = fields.get("model", Field::text)?.ok_or_else(|| {
             Error::new(format!("{} names no `model`", source.name))
                 .help("add a line such as `model = \"civ4.goody\"` above the first [section]")
@@ -272,6 +279,11 @@ pub fn parse_count(what: &str, text: &Text) -> Result<u64> {
     const SUFFIXES: [(char, &str); 5] =
         [('k', "e3"), ('m', "e6"), ('b', "e9"), ('g', "e9"), ('t', "e12")];
     let lower = text.trim().to_lowercase().replace(['_', ' '], "");
+    if let Some(thousands) = lower.strip_suffix(".000").filter(|whole| whole.len() <= 3) {
+        let error =
+            text.error(format!("`{}` could mean {thousands} or {thousands} thousand", text.value));
+        return Err(error.help(format!("write {thousands}000 or {thousands}k for thousands")));
+    }
     let suffixed =
         SUFFIXES.iter().find_map(|(suffix, power)| Some((lower.strip_suffix(*suffix)?, *power)));
     let (digits, power) = suffixed.unwrap_or((&lower, ""));
@@ -300,7 +312,7 @@ mod tests {
         for text in ["2500000", "2_500_000", "2,500,000", "2.5e6", "2.5M", "2500k"] {
             assert_eq!(parse(text), Some(2_500_000), "{text}");
         }
-        for text in ["0", "-5", "1.5", "2,5M", "2e12", "nan", "many", ""] {
+        for text in ["0", "-5", "1.5", "10.000", "2,5M", "2e12", "nan", "many", ""] {
             assert_eq!(parse(text), None, "{text}");
         }
     }

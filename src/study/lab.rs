@@ -174,8 +174,15 @@ impl Run {
     }
 
     pub(super) fn gauge(&mut self, measure: &Text) -> Result<Gauge> {
-        let Measure { statistic, of, given } = Measure::compile(measure, &self.program.columns)
+        let compiled = Measure::compile(measure, &self.program.columns)
             .map_err(|error| self.explain(error))?;
+        self.warnings.extend(compiled.has_bar_for_or().then(|| {
+            format!(
+                "In {}, the bar means \"given that\". For either one, write `or` in its place.",
+                measure.value
+            )
+        }));
+        let Measure { statistic, of, given } = compiled;
         let needs_shape = matches!(statistic, Statistic::Sd | Statistic::Quantile(_));
         let query =
             self.count(Query::new(of, given, if needs_shape { MOST_CELLS_EACH } else { 2 }));

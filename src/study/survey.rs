@@ -313,11 +313,12 @@ fn of_number(
         pooled => pooled,
     };
     let size = (!change.interval.contains(0.0)).then_some(change.value? / yardstick);
+    let is_exact = sides[0].exact.is_some();
     let (word, name, size) = match statistic {
         Statistic::Mean => ("mean", "Mean", size),
         Statistic::Sd => ("sd", "Spread (sd)", size),
-        Statistic::Min => ("min", "Least seen", end_moved(-1.0)),
-        _ => ("max", "Greatest seen", end_moved(1.0)),
+        Statistic::Min => ("min", if is_exact { "Least" } else { "Least seen" }, end_moved(-1.0)),
+        _ => ("max", if is_exact { "Greatest" } else { "Greatest seen" }, end_moved(1.0)),
     };
     let measure = format!("{word}({})", column.name);
     Some(Change::new(column, Some(name.to_owned()), measure, statistic, sides, change, size?))

@@ -223,3 +223,22 @@ fn files_give_the_same_in_any_encoding_folder_and_case() {
     };
     assert_eq!(gold(""), gold("Beyond the Sword"));
 }
+
+#[test]
+fn slips_on_the_command_line_are_understood() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "huts.toml",
+        "model = 'civ4.goody'\nclaim = [{ measure = 'P(gold > 0)', is = '7 in 19' }]",
+    );
+    let wiki = sandbox.run(&words("check huts --exact --format wiki")).stdout;
+    assert!(wiki.contains(&format!("data-sort-value=\"{}\"", 7.0 / 19.0)), "{wiki}");
+    sandbox
+        .run(&words("ask civ4.goody mean(gold) --difficulty deity"))
+        .is_refused_with(&["-r difficulty=VALUE"]);
+
+    let is_warned_of =
+        |measure| sandbox.run(&["ask", "civ4.goody", measure, "--exact"]).stderr.contains("`or`");
+    assert!(is_warned_of("P(outcome == 'tech' | outcome == 'map')"));
+    assert!(!is_warned_of("P(gold == 40 | outcome == 'low_gold')"));
+}

@@ -98,6 +98,15 @@ fn one_impossible_value_refutes() {
 }
 
 #[test]
+fn blank_cells_are_left_out_with_a_warning() {
+    let sandbox = Sandbox::new();
+    sandbox.write("seen.csv", "outcome,gold,count\nmap,,3\nlow_gold,40,1");
+    let found = sandbox.findings(&words("observed civ4.goody seen.csv"));
+    assert_eq!(found["observed"]["columns"][1]["observations"], 1);
+    assert!(found["warnings"][0].as_str().unwrap().contains("not observed: 3."));
+}
+
+#[test]
 fn a_csv_file_gives_the_same_however_it_was_saved() {
     let sandbox = Sandbox::new();
     sandbox.write(

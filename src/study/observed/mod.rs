@@ -28,6 +28,7 @@ struct Tested {
     cells: Cells,
     seen: Vec<u64>,
     model: Vec<Expectation>,
+    blanks: u64,
 }
 
 /// `filter` is a condition that everything in the file is known to meet.
@@ -79,6 +80,11 @@ pub fn observed(
         return Err(Error::new(format!("{} has no observations", file.name)));
     }
 
+    let with_blanks = tested.iter().filter(|column| column.blanks > 0 && file.save.is_none());
+    findings.warnings.extend(with_blanks.map(|Tested { name, blanks, .. }| {
+        format!("Blank cells of `{name}` were left out as not observed: {}. If a blank means none, write 0.", count(*blanks))
+    }));
+
     let alpha = (1.0 - lab.scenario.confidence) / tested.len() as f64;
     observed.columns = tested.iter().filter_map(|column| column.judge(alpha)).collect();
     observed.conclude();
@@ -115,7 +121,10 @@ fn take(
     for (position, ((cell, name), tested)) in headers.columns.iter().zip(tested).enumerate() {
         let Some(source) = &mut stratum.sources[position] else { continue };
         let values = match source.read(record.cell(*cell), file.marks) {
-            Ok(None) => continue,
+            Ok(None) => {
+                tested.blanks += times;
+                continue;
+            }
             Ok(Some(values)) => values,
             // A name in a save is no slip of the pen.
             Err(error) if matches!(record.origin, Origin::Pawn(_)) => {

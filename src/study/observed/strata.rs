@@ -152,6 +152,7 @@ pub fn expect(
             seen: vec![0; cells.len()],
             cells,
             model: Vec::new(),
+            blanks: 0,
         }
     };
     let mut tested: Vec<Tested> = headers.columns.iter().enumerate().map(column).collect();

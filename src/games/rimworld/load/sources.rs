@@ -82,7 +82,7 @@ impl Sources for Written {
             line: place.map(Place::line),
             field: fields.join("."),
             advice: format!(
-                "In the {section} {name}, set {field} to {}. {whereabouts} A def that is not your own takes a patch (--patch FILE).",
+                "In the {section} {name}, set {field} to {}. {whereabouts} A def that is not your own takes a patch, which --patch writes.",
                 typed(&figure.value)
             ),
         })

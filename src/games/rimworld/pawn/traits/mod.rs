@@ -193,7 +193,7 @@ impl Traits {
             stories,
             by_age: ages.years().map(year).collect(),
             target: Tables::new(vec![Discrete::of_chances(
-                (rules.least..=rules.most).map(|count| (count as i32, 1.0)),
+                (rules.least..=rules.most).map(|count| (count, 1.0)),
             )]),
             tries: rules.tries,
             has_candidates: candidates.each_ref().map(Option::is_some),
