@@ -51,7 +51,7 @@ pub fn xpath(text: &str) {
     const DEFS: &str = r#"<Defs><A Name="n"><defName>x</defName><v>3</v><list><li>é</li><li k="6"/></list></A><B><defName>y</defName></B></Defs>"#;
     let root = xml::parse(&Source::new("defs", DEFS)).expect("it is well formed");
     let document = xml::Document::new(&root).expect("it is small");
-    for item in shown(xml::xpath::select(&document, text)).into_iter().flatten() {
+    for item in shown(xml::xpath::select_within(100_000, &document, text)).into_iter().flatten() {
         item.string_value(&document);
     }
 }

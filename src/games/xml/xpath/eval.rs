@@ -7,9 +7,7 @@ use super::axis::{Axis, Item, Test};
 use super::parse::{Expr, Operator, Start, Step};
 use crate::error::{Error, Result};
 use crate::games::xml::{Document, Handle};
-
-/// Nested searches of the whole document could otherwise run for years.
-const MOST_VISITS: usize = 200_000_000;
+use crate::number::count;
 
 #[derive(Clone)]
 pub enum Value<'a> {
@@ -30,11 +28,12 @@ pub struct Context {
 pub struct Evaluator<'a> {
     pub document: &'a Document<'a>,
     visits: Cell<usize>,
+    most_visits: usize,
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(document: &'a Document) -> Self {
-        Self { document, visits: Cell::new(0) }
+    pub fn new(document: &'a Document, most_visits: usize) -> Self {
+        Self { document, visits: Cell::new(0), most_visits }
     }
 
     pub fn run(&self, expr: &Expr<'a>) -> Result<Value<'a>> {
@@ -42,6 +41,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn value(&self, expr: &Expr<'a>, context: Context) -> Result<Value<'a>> {
+        self.visit(1)?;
         Ok(match expr {
             Expr::Number(number) => Value::Number(*number),
             Expr::Text(text) => Value::Text((*text).into()),
@@ -168,7 +168,7 @@ impl<'a> Evaluator<'a> {
         match (value, other) {
             (Value::Items(_), Value::Flag(_)) => vec![Value::Flag(value.is_true())],
             (Value::Items(items), _) => {
-                items.iter().map(|item| Value::Text(item.string_value(self.document))).collect()
+                items.iter().map(|item| Value::Text(self.read(*item))).collect()
             }
             _ => vec![value.clone()],
         }
@@ -192,9 +192,7 @@ impl<'a> Evaluator<'a> {
 
     pub fn text(&self, value: &Value<'a>) -> Cow<'a, str> {
         match value {
-            Value::Items(items) => {
-                items.first().map_or("".into(), |item| item.string_value(self.document))
-            }
+            Value::Items(items) => items.first().map_or("".into(), |item| self.read(*item)),
             Value::Flag(flag) => flag.to_string().into(),
             Value::Number(number) => (number + 0.0).to_string().replace("inf", "Infinity").into(),
             Value::Text(text) => text.clone(),
@@ -221,10 +219,24 @@ impl<'a> Evaluator<'a> {
         items
     }
 
+    /// An item's text. All that is below it counts as visited.
+    fn read(&self, item: Item) -> Cow<'a, str> {
+        let text = item.string_value(self.document);
+        let mut below = Vec::new();
+        if matches!(text, Cow::Owned(_)) {
+            Axis::Descendant.walk(item, self.document, &mut below);
+        }
+        self.visits.update(|visits| visits.saturating_add(below.len()));
+        text
+    }
+
     fn visit(&self, items: usize) -> Result<()> {
-        self.visits.set(self.visits.get().saturating_add(items));
-        if self.visits.get() > MOST_VISITS {
-            Err(Error::limit("this XPath looks at more nodes than the limit of 200 million"))
+        self.visits.update(|visits| visits.saturating_add(items));
+        if self.visits.get() > self.most_visits {
+            let most = count(self.most_visits as u64);
+            Err(Error::limit(format!(
+                "this XPath looks at more nodes and terms than the limit of {most}"
+            )))
         } else {
             Ok(())
         }

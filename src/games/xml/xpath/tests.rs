@@ -117,3 +117,17 @@ fn mistakes_and_excesses_are_named() {
         assert!(select(&document, xpath).unwrap_err().message().contains(cause), "{cause}");
     }
 }
+
+#[test]
+fn terms_and_text_count_towards_the_limit_on_work() {
+    let root =
+        tree::parse(&Source::new("test.xml", format!("<a>{}</a>", "<b/>".repeat(100)))).unwrap();
+    let document = Document::new(&root).unwrap();
+    let is_within = |xpath: &str| super::select_within(2_000, &document, xpath).is_ok();
+    assert!(is_within("a/b[1 + 1 = 2]"));
+    for heavy in
+        ["a/b[../b]", "a/b[string(..)]", "a/b[.. = 'x']", &format!("a/b[{}1]", "1 + ".repeat(100))]
+    {
+        assert!(!is_within(heavy), "{heavy}");
+    }
+}
