@@ -128,8 +128,15 @@ impl Scene {
 fn encode_png(pixels: &[u8], width: u32, height: u32) -> Vec<u8> {
     let mut palette = IndexSet::new();
     let mut indices = Vec::with_capacity(pixels.len() / 3);
-    for run in pixels.as_chunks::<3>().0.chunk_by(|a, b| a == b) {
-        indices.resize(indices.len() + run.len(), palette.insert_full(run[0]).0 as u8);
+    let (width_in_pixels, mut above) = (width as usize, &[][..]);
+    for row in pixels.as_chunks::<3>().0.chunks(width_in_pixels) {
+        if std::mem::replace(&mut above, row) == row {
+            indices.extend_from_within(indices.len() - width_in_pixels..);
+            continue;
+        }
+        for run in row.chunk_by(|a, b| a == b) {
+            indices.resize(indices.len() + run.len(), palette.insert_full(run[0]).0 as u8);
+        }
     }
     let mut png = Vec::new();
     let mut encoder = png::Encoder::new(&mut png, width, height);

@@ -8,7 +8,7 @@ use super::person::Person;
 use super::skills::{Levels, Skills};
 use super::subject::{Context, Subject};
 use super::traits::{Slate, Traits};
-use crate::block::{Block, Buffer, ColumnId, Columns, insert_member};
+use crate::block::{Block, Buffer, ColumnId, Columns};
 use crate::bounds::Bounds;
 use crate::error::{Error, Result};
 use crate::games::Inputs;
@@ -275,11 +275,12 @@ impl Character {
                 .map(|person| person.traits.iter().filter(|held| held.is_active()).count() as i32),
         );
         for (set, person) in block.empty_sets(self.trait_set).into_iter().flatten().zip(people) {
-            person
-                .traits
-                .iter()
-                .filter(|held| held.is_active())
-                .for_each(|held| insert_member(set, held.id()));
+            let Some(last) = person.traits.len().checked_sub(1) else { continue };
+            // Going round three times even for one trait leaves the processor no count to guess.
+            for place in 0..person.traits.len().max(3) {
+                let held = person.traits[place.min(last)];
+                set[held.id() / 64] |= u64::from(held.is_active()) << (held.id() % 64);
+            }
         }
         for (set, person) in block.empty_sets(self.incapable).into_iter().flatten().zip(people) {
             set[0] = person.incapable.tags.0.into();

@@ -132,20 +132,23 @@ impl Passions {
             unusual[row] = person.has_skill_traits | is_child(person);
         }
         hand.major.fill(0);
-        Marks::of(&unusual, identity).for_each(|row| {
-            let person = &people[row];
-            self.force(person, traits, row, hand);
-            if is_child(person) {
-                self.upgrade(
-                    upgrades.stream(row),
-                    person,
-                    &genomes.all[person.genome],
-                    traits,
-                    row,
-                    hand,
-                );
-            }
-        });
+        Marks::of(&unusual, identity).for_each(
+            #[inline(always)]
+            |row| {
+                let person = &people[row];
+                self.force(person, traits, row, hand);
+                if is_child(person) {
+                    self.upgrade(
+                        upgrades.stream(row),
+                        person,
+                        &genomes.all[person.genome],
+                        traits,
+                        row,
+                        hand,
+                    );
+                }
+            },
+        );
         self.serve_by_rank(stored, hand, block);
     }
 

@@ -271,17 +271,20 @@ impl Skills {
             skilled[row] = person.has_skill_traits;
         }
         trait_gains.iter_mut().for_each(Vec::clear);
-        Marks::of(&skilled, identity).for_each(|row| {
-            for &held in &people[row].traits {
-                if !held.is_suppressed && held.origin != Origin::Scenario {
-                    traits
-                        .entry(held)
-                        .gains
-                        .iter()
-                        .for_each(|&(skill, gain)| trait_gains[skill].push((row, gain)));
+        Marks::of(&skilled, identity).for_each(
+            #[inline(always)]
+            |row| {
+                for &held in &people[row].traits {
+                    if !held.is_suppressed && held.origin != Origin::Scenario {
+                        traits
+                            .entry(held)
+                            .gains
+                            .iter()
+                            .for_each(|&(skill, gain)| trait_gains[skill].push((row, gain)));
+                    }
                 }
-            }
-        });
+            },
+        );
 
         let extra_levels = self.extra_levels;
         let row = told.as_ref().map_or(0, |(row, _)| *row);

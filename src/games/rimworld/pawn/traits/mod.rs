@@ -27,6 +27,8 @@ pub struct Traits {
     forced: Vec<usize>,
     /// Numbered as in [`Person::stories`].
     stories: Vec<Story>,
+    /// For each, the set that it disallows or leaves a pawn unable for, with what no pawn of the request can roll.
+    story_bars: Vec<u64>,
     by_age: Vec<Year>,
     target: Tables,
     /// By gender, with whether any trait has a weight.
@@ -51,9 +53,7 @@ pub struct Traits {
 
 struct Story {
     incapable: Incapable,
-    forced: Vec<usize>,
-    /// What it disallows or leaves a pawn unable for, and what the request rules out for every pawn.
-    barred: Vec<u64>,
+    forced: Box<[usize]>,
 }
 
 struct Year {
@@ -138,11 +138,8 @@ impl Traits {
             }
         }
 
-        let mut stories = vec![Story {
-            incapable: Incapable::default(),
-            forced: Vec::new(),
-            barred: never_rolled.clone(),
-        }];
+        let mut stories = vec![Story { incapable: Incapable::default(), forced: Box::default() }];
+        let mut story_bars = never_rolled.clone();
         for story in defs.backstories.values() {
             let incapable = work.disabled_by(story.work_disables);
             let mut barred = table.with_unsuited(&never_rolled, incapable);
@@ -151,7 +148,8 @@ impl Traits {
                 .ids(&story.forced_traits)
                 .filter(|&id| !has_member(&never_forced, id))
                 .collect();
-            stories.push(Story { incapable, forced, barred });
+            stories.push(Story { incapable, forced });
+            story_bars.extend(barred);
         }
         let kinds_incapable = Incapable { tags: kind.disabled_work_tags, work_types: 0 };
         let year = |age: usize| {
@@ -191,6 +189,7 @@ impl Traits {
             kinds_incapable,
             forced,
             stories,
+            story_bars,
             by_age: ages.years().map(year).collect(),
             target: Tables::new(vec![Discrete::of_chances(
                 (rules.least..=rules.most).map(|count| (count, 1.0)),
@@ -257,7 +256,7 @@ impl Traits {
 
     /// What no pawn of this request can roll.
     pub fn never_rolled(&self) -> &[u64] {
-        &self.stories[0].barred
+        &self.story_bars[..self.table.words]
     }
 
     pub fn entry(&self, held: Held) -> &Entry {

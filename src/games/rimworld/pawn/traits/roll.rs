@@ -75,10 +75,13 @@ impl Traits {
             return;
         }
         thresholds.fill(self.base_threshold);
-        Marks::of(&has_forced, identity).for_each(|row| {
-            self.force(&mut people[row], &mut barred[row * size..][..size]);
-            thresholds[row] = self.break_threshold(&people[row]);
-        });
+        Marks::of(&has_forced, identity).for_each(
+            #[inline(always)]
+            |row| {
+                self.force(&mut people[row], &mut barred[row * size..][..size]);
+                thresholds[row] = self.break_threshold(&people[row]);
+            },
+        );
 
         self.target.pick_all(&[], &id.key(TARGET, attempt).rolls(), picks);
         let mut pending = 0;
@@ -143,8 +146,8 @@ impl Traits {
         let size = barred.len();
         let [a, b, c] = [
             &self.by_age[person.age].barred[..size],
-            &childhood.barred[..size],
-            &adulthood.barred[..size],
+            &self.story_bars[person.stories[0] * size..][..size],
+            &self.story_bars[person.stories[1] * size..][..size],
         ];
         (0..size).for_each(|word| barred[word] = a[word] | b[word] | c[word]);
         self.forced.len() + childhood.forced.len() + adulthood.forced.len() > 0
