@@ -135,6 +135,15 @@ impl Findings {
         )
     }
 
+    /// The warnings, without those about the run of any claim but the one with this question.
+    pub fn warnings_for(&self, question: Option<usize>) -> impl Iterator<Item = &String> {
+        self.warnings.iter().filter(move |warning| {
+            let mut owners =
+                self.claims_warnings.iter().filter(|(_, own)| own == *warning).peekable();
+            owners.peek().is_none() || owners.any(|(owner, _)| Some(*owner) == question)
+        })
+    }
+
     /// How a claim's run differs from the scenario's own.
     pub fn adjustments(&self, finding: &Finding) -> Option<String> {
         let variant =

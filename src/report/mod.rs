@@ -112,6 +112,9 @@ pub struct Findings {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub observed: Option<Observed>,
     pub warnings: Vec<String>,
+    /// Those among them that are about one claim's own run, each with its question.
+    #[serde(skip)]
+    pub claims_warnings: Vec<(usize, String)>,
     /// The files that were written. The next run may replace these and no others.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<String>,

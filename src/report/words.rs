@@ -179,7 +179,7 @@ impl Finding {
                 } else {
                     "the interval is this one value"
                 };
-                (unit.exact(value), why.to_owned())
+                (unit.significant(value, self.digits_of_certain(value)), why.to_owned())
             }
             None => {
                 let decimals = self.decimals(value);
@@ -214,6 +214,19 @@ impl Finding {
             i32::MAX
         });
         if self.claimed_change().is_some() { least } else { self.true_to_verdict(interval, least) }
+    }
+
+    /// As many as an enumerated value gets, and more only where those would contradict the verdict.
+    fn digits_of_certain(&self, value: f64) -> i32 {
+        const MOST: i32 = f64::DIGITS as i32;
+        let Some(Judgement { stated: Stated::Band(band), .. }) = self.claim else {
+            return EXACT_DIGITS;
+        };
+        let verdict = |value: f64| compare(band, Bounds::exactly(value));
+        let rounded = |digits: i32| format!("{value:.*e}", digits as usize - 1).parse();
+        (EXACT_DIGITS..MOST)
+            .find(|&digits| rounded(digits).map(verdict) == Ok(verdict(value)))
+            .unwrap_or(MOST)
     }
 
     /// The digits earned, and more only where the rounded interval would contradict the verdict.

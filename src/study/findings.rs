@@ -52,6 +52,7 @@ impl Plan<'_> {
             observed: None,
             rerun: Default::default(),
             warnings: own.warnings.clone(),
+            claims_warnings: Vec::new(),
             files: Vec::new(),
             samples_are: lab.definition.samples_are,
             base_name: lab.scenario.base_name.clone(),
@@ -87,6 +88,7 @@ impl Plan<'_> {
         };
         let at_points = self.cases.grid().into_iter().filter_map(|case| sampled.totals.get(&case));
         let finding = |(position, asked)| self.finding(asked, sampled.readings.get(&position));
+        let (warnings, claims_warnings) = self.warnings(&sampled);
         Findings {
             samples: first(0).map_or(blank.samples, |totals| totals.samples),
             failed: first(0).map_or(0, |totals| totals.failed),
@@ -106,32 +108,22 @@ impl Plan<'_> {
                 })
                 .collect(),
             plots: self.plotted.iter().map(|plotted| plotted.plot(&self.questions)).collect(),
-            warnings: self.warnings(&sampled),
+            warnings,
+            claims_warnings,
             comparisons: sampled.comparisons,
             ..blank
         }
         .with_file_names()
     }
 
-    fn warnings(&self, sampled: &Sampled) -> Vec<String> {
+    /// All of them, and again those that are about one claim's own run, each with its question.
+    fn warnings(&self, sampled: &Sampled) -> (Vec<String>, Vec<(usize, String)>) {
         let (mut warnings, mut at_points) = (IndexSet::new(), Vec::new());
+        let mut of_own_runs = Vec::new();
         warnings.extend(self.cases[self.cases.reference(0)].warnings.iter().cloned());
         for (&case, totals) in &sampled.totals {
             let run = &self.cases[case];
-            let is_its =
-                |asked: &&Asked| asked.case == case && self.cases.cohorts[case.cohort].is_adjusted;
-            let claim = self
-                .asked
-                .iter()
-                .find(is_its)
-                .and_then(|asked| self.questions[asked.question].claim.as_ref());
-            for warning in &run.warnings {
-                if warnings.iter().all(|known: &String| !known.ends_with(warning)) {
-                    warnings.insert(claim.map_or(warning.clone(), |claim| {
-                        format!("For \"{}\": {warning}", claim.says)
-                    }));
-                }
-            }
+            let mut own = run.warnings.clone();
             let mishaps = run
                 .mishaps(totals.failed, totals.capped, totals.samples)
                 .into_iter()
@@ -140,9 +132,26 @@ impl Plan<'_> {
                 Some(which) => {
                     at_points.extend(mishaps.map(|mishap| format!("With {which}: {mishap}")))
                 }
-                None => warnings.extend(mishaps),
+                None => own.extend(mishaps),
+            }
+            let is_adjusted = self.cases.cohorts[case.cohort].is_adjusted;
+            let claims: Vec<_> = (self.asked.iter())
+                .filter(|asked| is_adjusted && asked.case == case)
+                .filter_map(|asked| {
+                    Some((asked.question, self.questions[asked.question].claim.as_ref()?))
+                })
+                .collect();
+            match claims.is_empty() {
+                true => warnings.extend(own),
+                false => of_own_runs.extend(claims.into_iter().map(|claim| (claim, own.clone()))),
             }
         }
+        let mut of_claims = Vec::new();
+        for ((question, claim), own) in of_own_runs {
+            let new = own.iter().filter(|warning| !warnings.contains(*warning));
+            of_claims.extend(new.map(|text| (question, format!("For \"{}\": {text}", claim.says))));
+        }
+        warnings.extend(of_claims.iter().map(|(_, warning)| warning.clone()));
         // A name that one variant lacks is plain to see. Any other cause of a blank is not.
         for case in self.cases.grid() {
             if let Some(error) = self.cases.get(case).err().filter(|error| !error.is_unknown_name())
@@ -155,7 +164,7 @@ impl Plan<'_> {
         warnings.extend(at_points.into_iter().take(MOST_WARNINGS));
         warnings
             .extend((more > 0).then(|| format!("And {} more such warnings.", count(more as u64))));
-        warnings.into_iter().collect()
+        (warnings.into_iter().collect(), of_claims)
     }
 
     /// `None` for the scenario itself.

@@ -207,3 +207,45 @@ fn variants_repeat_the_measures_and_can_split_a_chart() {
     let groups = &findings["distributions"][0]["groups"];
     assert_eq!((&groups[2]["name"], &groups[1]["rows"]), (&"Marathon".into(), &groups[0]["rows"]));
 }
+
+#[test]
+fn a_claims_chart_has_its_own_warnings_kind_and_doubts_and_no_others() {
+    let sandbox = Sandbox::new();
+    let claim = |says: &str, more: &str| {
+        format!("[[claim]]\nsays = '{says}'\nmeasure = 'mean(age)'\nis = '> 1'\n{more}\n")
+    };
+    let claims = [
+        claim("Plain", "kind = 'reading'\ndoubt = 'Hearsay.'"),
+        claim("Old", "request.min_age = 95"),
+        claim("Alike", "request = { min_age = 95, year = 5600 }"),
+    ];
+    let head =
+        "model = 'rimworld.pawn'\nsamples = 2000\ndoubt = 'Unplayed.'\nchart = [{ of = 'age' }]\n";
+    sandbox.write("s.toml", head.to_owned() + &claims.concat());
+    let findings = sandbox.findings(&["run", "s.toml"]);
+    let [plain, old, alike] = [0, 1, 2].map(|index| {
+        let file = findings["results"][index]["claim"]["file"].as_str().unwrap();
+        sandbox.read(&format!("reports/s/{file}.svg"))
+    });
+    assert!(!plain.contains("Warning") && !sandbox.read("reports/s/age.svg").contains("Warning"));
+    assert!(["how it is read", "Hearsay.", "Unplayed."].iter().all(|text| plain.contains(text)));
+    assert!(old.contains("The allowed ages") && !old.contains("Alike"));
+    assert!(alike.contains("The allowed ages") && !alike.contains("Old"));
+}
+
+#[test]
+fn a_value_that_never_varies_has_six_digits_unless_its_verdict_needs_more() {
+    let sandbox = Sandbox::new();
+    let cases = [("120 / 7", "> 1", "17.1429 ("), ("8.9999998", "< 9", "8.9999998 (")];
+    for (value, is, expected) in cases {
+        sandbox.write(
+            "s.toml",
+            format!(
+                "model = 'civ4.goody'\nsamples = 1000\n\
+                 claim = [{{ says = 'It', measure = 'median({value} + 0 * gold)', is = '{is}' }}]"
+            ),
+        );
+        let printed = sandbox.run(&["run", "s.toml"]).stdout;
+        assert!(printed.contains(expected), "{printed}");
+    }
+}

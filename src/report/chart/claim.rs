@@ -25,11 +25,9 @@ pub fn of_claim(findings: &Findings, finding: &Finding, claim: &Judgement) -> Sc
         Verdict::Refuted => RGBColor(0xb8, 0x4f, 0x00),
         Verdict::Inconclusive => QUIET,
     };
-    scene.paragraph(
-        TextStyle { size: 19.0, is_bold: true, colour },
-        &as_label(claim.verdict.word()),
-        1,
-    );
+    let kind = claim.remarks.kind.map(|kind| format!(" ({})", kind.phrase())).unwrap_or_default();
+    let verdict = as_label(claim.verdict.word()) + &kind;
+    scene.paragraph(TextStyle { size: 19.0, is_bold: true, colour }, &verdict, 1);
     scene.paragraph(TextStyle::LABEL, &format!("Claimed: {}", claim.claimed()), 2);
     scene.paragraph(TextStyle::LABEL, &format!("Measured: {}", finding.reading_in_a_line()), 2);
     scene.paragraph(TextStyle::LABEL, &claim.advice(finding).unwrap_or_default(), 2);
@@ -97,12 +95,15 @@ pub fn of_claim(findings: &Findings, finding: &Finding, claim: &Judgement) -> Sc
         None => finding.axis_name(),
     };
     name_below(&mut scene, (plot.left, plot.right), &name);
-    let notes = vec![format!("Measure: {}.", finding.measure), findings.confidence_note()];
+    let mut notes = vec![format!("Measure: {}.", finding.measure), findings.confidence_note()];
+    let doubts = [&claim.remarks.doubt, &findings.filing.doubt].into_iter().flatten();
+    notes.extend(doubts.map(|doubt| format!("Doubt: {doubt}")));
     let caption = Caption {
         provenance: findings.provenance_of(finding),
         samples: finding.drawn,
         is_swept: finding.at.is_some() && finding.adjusted.is_none(),
         has_variants: false,
+        question: Some(finding.question),
     };
     let of_base = Caption { provenance: &findings.provenance, has_variants: true, ..caption };
     scene.caption(findings, if claim.is_of_difference { of_base } else { caption }, notes);

@@ -107,12 +107,20 @@ pub struct Caption<'a> {
     pub samples: u64,
     pub is_swept: bool,
     pub has_variants: bool,
+    /// Of the claim that it is about.
+    pub question: Option<usize>,
 }
 
 impl<'a> Caption<'a> {
     pub fn of(findings: &'a Findings, is_swept: bool) -> Self {
         let samples = if is_swept { findings.samples_at_points } else { findings.samples };
-        Self { provenance: &findings.provenance, samples, is_swept, has_variants: false }
+        Self {
+            provenance: &findings.provenance,
+            samples,
+            is_swept,
+            has_variants: false,
+            question: None,
+        }
     }
 }
 
@@ -216,7 +224,7 @@ impl Scene {
 
     /// Says what the chart rests on, so that it can be published alone.
     pub fn caption(&mut self, findings: &Findings, caption: Caption, mut notes: Vec<String>) {
-        let Caption { provenance, samples, is_swept, has_variants } = caption;
+        let Caption { provenance, samples, is_swept, has_variants, question } = caption;
         self.bottom += 12.0;
         self.line((MARGIN, self.bottom), (WIDTH - MARGIN, self.bottom), 1.0, GRID);
         self.bottom += 8.0;
@@ -226,8 +234,7 @@ impl Scene {
         }
         // What mods would log is for their authors, and too long for a caption.
         let (logged, own): (Vec<&String>, Vec<&String>) = findings
-            .warnings
-            .iter()
+            .warnings_for(question)
             .partition(|warning| provenance.data.problems.contains(warning));
         notes.extend(
             (!logged.is_empty())

@@ -178,7 +178,7 @@ impl Cast {
             }
             _ => return None,
         };
-        Some(format!("As they start, the teacher can give the student no lesson: {why}."))
+        Some(format!("At first there is no lesson in the skill that is followed: {why}."))
     }
 
     /// Generates a block of colonies, if that is how they come.
