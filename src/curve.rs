@@ -7,7 +7,7 @@ use std::hint::select_unpredictable;
 use num_traits::Float;
 
 use crate::bounds::Bounds;
-use crate::simd::update_with;
+use crate::simd::{narrow, update_with};
 
 /// Straight lines between points, flat beyond the first and the last.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,12 +55,10 @@ impl Curve {
 
     /// The height at each of `xs`. Three segments to a pass, with no search, so that it vectorises.
     pub fn apply<F: Float + 'static>(&self, xs: &[F], out: &mut [F]) {
-        let narrow = |(x, y): (f64, f64)| {
-            [x, y].map(|value| F::from(value).expect("one float fits another"))
-        };
-        let (first, last) = (narrow(self.0[0]), narrow(self.0[self.0.len() - 1]));
+        let point = |(x, y): (f64, f64)| [x, y].map(narrow::<F>);
+        let (first, last) = (point(self.0[0]), point(self.0[self.0.len() - 1]));
         let line = |(from, to)| {
-            let ([x0, y0], [x1, y1]) = (narrow(from), narrow(to));
+            let ([x0, y0], [x1, y1]) = (point(from), point(to));
             [x0, y0, (y1 - y0) / (x1 - x0), y0.min(y1), y0.max(y1)]
         };
         let mut lines = self.segments().filter(|(from, to)| from.0 < to.0).map(line).peekable();

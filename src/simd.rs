@@ -5,6 +5,7 @@
 
 use std::sync::LazyLock;
 
+use num_traits::Float;
 use pulp::Arch;
 use wide::i8x16;
 
@@ -86,6 +87,12 @@ pub fn update_with_two<T: Copy, U: Copy, V: Copy>(
         }
     }
     vectorized!(kernel(values, a, b, f));
+}
+
+/// A figure as the kind of float that a loop works in.
+#[inline(always)]
+pub fn narrow<F: Float>(value: f64) -> F {
+    F::from(value).expect("one float fits another")
 }
 
 /// The nearest whole number, ties to even. Unlike `as`, which saturates, this vectorises.

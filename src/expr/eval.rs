@@ -7,7 +7,7 @@ use super::operator::Operand;
 use super::tree::{Draw, Expr, Node};
 use crate::block::{Block, Buffer, ColumnId, Values};
 use crate::error::{Error, Result};
-use crate::random::{BlockId, binomial_chances, standard_normals, unit, whole_between};
+use crate::random::{BlockId, Key, binomial_chances, standard_normals, unit, whole_between};
 use crate::simd::{nearest_i32, update, update_with, update_with_two, vectorized};
 use crate::source::Place;
 
@@ -137,19 +137,7 @@ impl Evaluator {
                 let arguments: Vec<_> =
                     arguments.iter().map(|x| self.scratch(x, rows, length)).collect();
                 let key = rows.block.key(site.decision, if site.daily { rows.day } else { 0 });
-                match draw {
-                    Draw::Table(table) => table.pick_all(&key.rolls(), out),
-                    // These are tables where their arguments are constant, and keep to the same rolls.
-                    Draw::Weighted | Draw::Binomial | Draw::Tables(_) => {
-                        let rolls = key.rolls();
-                        (0..length).for_each(|row| self.words[row] = rolls.word(row));
-                        roll(draw, &arguments, &self.words, out);
-                    }
-                    _ => {
-                        key.fill(&mut self.words);
-                        roll(draw, &arguments, &self.words, out);
-                    }
-                }
+                roll(draw, &arguments, key, &mut self.words, out);
                 self.spare.extend(arguments);
             }
         }
@@ -210,7 +198,7 @@ impl Evaluator {
 }
 
 /// Turns each row's word into a draw, or into NaN where its arguments are impossible.
-fn roll(draw: &Draw, arguments: &[Buffer<f64>], words: &[u64], out: &mut [f64]) {
+fn roll(draw: &Draw, arguments: &[Buffer<f64>], key: Key, words: &mut [u64], out: &mut [f64]) {
     #[inline(always)]
     fn each(
         arguments: &[Buffer<f64>],
@@ -226,6 +214,16 @@ fn roll(draw: &Draw, arguments: &[Buffer<f64>], words: &[u64], out: &mut [f64]) 
         if possible { value } else { f64::NAN }
     }
 
+    match draw {
+        Draw::Table(_) => {}
+        // These are tables where their arguments are constant, and keep to the same rolls.
+        Draw::Weighted | Draw::Binomial | Draw::Tables(_) => {
+            let rolls = key.rolls();
+            (0..out.len()).for_each(|row| words[row] = rolls.word(row));
+        }
+        _ => key.fill(words),
+    }
+    let words = &*words;
     match draw {
         Draw::Chance => each(arguments, words, out, |p, _, word| {
             only_if((0.0..=1.0).contains(&p), f64::from(unit(word) < p))
@@ -257,9 +255,7 @@ fn roll(draw: &Draw, arguments: &[Buffer<f64>], words: &[u64], out: &mut [f64]) 
                 *out = weighted_index(arguments.iter().map(|weights| weights[row]), word);
             }
         }
-        Draw::Table(table) => {
-            out.iter_mut().zip(words).for_each(|(out, &word)| *out = table.pick(word))
-        }
+        Draw::Table(table) => table.pick_all(&key.rolls(), out),
         Draw::Tables(tables) => {
             for ((out, &which), &word) in out.iter_mut().zip(arguments[0].iter()).zip(words) {
                 *out = tables[which as usize].pick(word).into();

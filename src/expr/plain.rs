@@ -51,7 +51,7 @@ pub fn value(
                 _ => return None,
             }
         }
-        other => unimplemented!("the tests make no {other:?}"),
+        other => unreachable!("the tests make no {other:?}"),
     };
     Some(found).filter(|found| !found.is_nan())
 }

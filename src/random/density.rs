@@ -6,7 +6,7 @@ use num_traits::Float;
 
 use crate::bounds::Bounds;
 use crate::curve::Curve;
-use crate::simd::update;
+use crate::simd::{narrow, update};
 
 /// A trapezoid under a density: from height `y0` at `x0` to height `y1` at `x1`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -115,10 +115,6 @@ impl Density {
     pub fn bounds(&self) -> Bounds {
         Bounds::around(self.pieces.iter().flat_map(|own| [own.x0, own.x1.next_down()]))
     }
-}
-
-fn narrow<F: Float>(value: f64) -> F {
-    F::from(value).expect("one float fits another")
 }
 
 #[inline(always)]

@@ -68,6 +68,13 @@ pub struct FitRow {
     pub is_off: bool,
 }
 
+impl FitRow {
+    /// In brackets, to follow its count.
+    pub fn share_if_seen(&self) -> String {
+        if self.count > 0 { format!(" ({})", percent(self.share)) } else { String::new() }
+    }
+}
+
 impl Observed {
     pub fn new(file: &str, filter: Option<String>) -> Self {
         Self {
@@ -133,11 +140,7 @@ impl Observed {
         );
         for fit in &self.columns {
             lines.extend(fit.off.iter().take(MOST_EACH).map(|row| {
-                let share = if row.count > 0 {
-                    format!(" ({})", percent(row.share))
-                } else {
-                    String::new()
-                };
+                let share = row.share_if_seen();
                 let side = if row.share > row.expected { "often" } else { "seldom" };
                 format!(
                     "{}: \"{}\" came up too {side}, {} times in {}{share}. The model expects {}.",

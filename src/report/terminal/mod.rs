@@ -122,14 +122,7 @@ impl Page {
         const MOST_ROWS: usize = 26;
         for fit in observed.columns.iter().filter(|_| observed.columns.len() <= MOST_SHOWN) {
             let row = |row: &FitRow| {
-                let (share, expected) = (
-                    if row.count > 0 {
-                        format!(" ({})", percent(row.share))
-                    } else {
-                        String::new()
-                    },
-                    percent(row.expected),
-                );
+                let (share, expected) = (row.share_if_seen(), percent(row.expected));
                 (
                     row.value.clone(),
                     format!(

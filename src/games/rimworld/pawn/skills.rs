@@ -361,7 +361,7 @@ impl Skills {
         disabled.iter_mut().zip(people).for_each(|(disabled, person)| *disabled = person.disabled);
         // A scenario's gain is kept within the levels at once, and an aptitude only at the end.
         let mut changes = Vec::new();
-        let people_to_ask = if traits.can_change_shown_levels() { people } else { &[] };
+        let people_to_ask = if traits.can_change_shown_levels { people } else { &[] };
         for (row, person) in
             people_to_ask.iter().enumerate().filter(|(_, person)| person.has_skill_traits)
         {

@@ -49,6 +49,7 @@ pub struct Traits {
     /// A scenario's traits, and the chance of each.
     pub late: Vec<usize>,
     late_chance: f64,
+    pub can_change_shown_levels: bool,
 }
 
 struct Story {
@@ -215,6 +216,8 @@ impl Traits {
                     .map(|(_, weight)| weight)
                     .sum()
             }),
+            can_change_shown_levels: !late.is_empty()
+                || table.entries.iter().any(|entry| !entry.aptitudes.is_empty()),
             late,
             late_chance: late_chance.unwrap_or(1.0),
             most_sexuality_chance: 1.0,
@@ -248,10 +251,6 @@ impl Traits {
             .filter(|(story, _)| stories.is_none_or(|own| own.contains(story)));
         let by_stories = own.flat_map(|(_, story)| &story.forced);
         self.forced.iter().chain(&self.late).chain(by_stories).any(|&forced| forced == id)
-    }
-
-    pub fn can_change_shown_levels(&self) -> bool {
-        !self.late.is_empty() || self.table.entries.iter().any(|entry| !entry.aptitudes.is_empty())
     }
 
     /// What no pawn of this request can roll.
