@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use crate::bounds::Bounds;
 use crate::error::Result;
 use crate::names::{Names, loose};
+use crate::rational::Tracked;
 use crate::source::Text;
 
 /// Samples in a block. Dense draws are keyed by block, so changing this changes every sample.
@@ -66,6 +67,10 @@ pub enum Type {
 }
 
 impl Type {
+    pub fn of_number(value: f64) -> Self {
+        if value.fract() == 0.0 { Self::Whole } else { Self::Real }
+    }
+
     /// A type that holds the values of both. A category keeps its own numbers.
     pub fn joined(&self, other: &Self) -> Option<Self> {
         match (self, other) {
@@ -123,7 +128,7 @@ pub struct Column {
 /// A parameter of a custom model, which is the same in every sample.
 #[derive(Clone, Debug)]
 pub enum Constant {
-    Single(f64, Type),
+    Single(Tracked, Type),
     List(Vec<serde_json::Value>),
 }
 
@@ -176,6 +181,15 @@ impl Columns {
     pub fn set(&mut self, name: &str, label: &str, names: Names) -> ColumnId {
         let bounds = Bounds::new(0, names.len().max(1) as f64 - 1.0);
         self.add(name, label, Type::Set(Arc::new(names)), bounds)
+    }
+
+    /// Lets `shared` give an equal list of names in place of each column's own.
+    pub fn share_names(&mut self, shared: impl Fn(&Arc<Names>) -> Arc<Names>) {
+        for column in &mut self.list {
+            if let Type::Category(names) | Type::Set(names) = &mut column.ty {
+                *names = shared(names);
+            }
+        }
     }
 
     pub fn label_family(&mut self, prefix: &str, label: &str) {

@@ -21,6 +21,14 @@ impl Bounds {
         Self::around([value])
     }
 
+    /// The values within `margin` of `centre`, rounded outward so that no margin is lost.
+    pub fn about(centre: f64, margin: f64) -> Self {
+        if margin == 0.0 {
+            return Self::exactly(centre);
+        }
+        Self::around([(centre - margin).next_down(), (centre + margin).next_up()])
+    }
+
     /// The narrowest bounds that hold all of `values`. A NaN among them, or none, proves nothing.
     pub fn around(values: impl IntoIterator<Item = f64>) -> Self {
         let each = |value: f64| if value.is_nan() { Self::ANY } else { Self::new(value, value) };

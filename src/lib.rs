@@ -49,15 +49,23 @@ mod folder;
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod fuzz;
+mod memory;
 mod names;
 mod number;
 mod random;
 mod rational;
 mod simd;
 mod source;
+mod stack;
 mod study;
 
-pub use cli::main;
 pub use error::Error;
 pub use report::Report;
 pub use scenario::Scenario;
+
+/// Runs the program on the process's arguments.
+///
+/// The exit code is 0 when done, 1 when a check failed or a target was not reached, and 2 for bad input.
+pub fn main() -> std::process::ExitCode {
+    stack::with_room(cli::main)
+}

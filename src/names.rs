@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 use crate::source::Text;
 
 /// The values of a category or the members of a set, numbered from zero.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Names {
     shown: Vec<String>,
     aliases: Vec<(usize, String)>,

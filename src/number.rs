@@ -34,6 +34,14 @@ pub fn rounded(value: f64) -> String {
     plain(without_noise((value * scale).round() / scale))
 }
 
+/// A number to six digits, from its logarithm to base ten, so that it need not fit a float.
+pub fn scientific(log10: f64) -> String {
+    // The nudge carries a mantissa that would round up to ten.
+    let exponent = (log10 + 2e-7).floor();
+    let mantissa = format!("{:.5}", libm::pow(10.0, log10 - exponent).max(1.0));
+    format!("{}e{exponent}", mantissa.trim_end_matches('0').trim_end_matches('.'))
+}
+
 /// A change that is known exactly.
 pub fn signed(change: f64) -> String {
     format!("{}{}", if change > 0.0 { "+" } else { "" }, plain(change))

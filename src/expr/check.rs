@@ -11,6 +11,7 @@ use crate::bounds::Bounds;
 use crate::error::{Error, Result};
 use crate::names::Names;
 use crate::random::Decision;
+use crate::rational::Tracked;
 use crate::source::Text;
 
 /// What an expression may use, which depends on where it stands.
@@ -122,7 +123,11 @@ impl<'a> Checker<'a> {
     }
 
     pub fn constant(&mut self, syntax: &Syntax) -> Result<f64> {
-        let value = self.number(syntax)?.as_constant().filter(|value| value.is_finite());
+        self.tracked_constant(syntax).map(|constant| constant.value)
+    }
+
+    pub fn tracked_constant(&mut self, syntax: &Syntax) -> Result<Tracked> {
+        let value = self.number(syntax)?.as_tracked().filter(|own| own.value.is_finite());
         value.ok_or_else(|| self.error(syntax, "this must be a fixed number"))
     }
 
@@ -134,7 +139,7 @@ impl<'a> Checker<'a> {
                 Ok(Expr { node: Node::Day, ty: Type::Whole, bounds: Bounds::new(1, last) })
             }
             (_, Some(columns), _) => match columns.constant(word) {
-                Some(Constant::Single(value, ty)) => Ok(Expr::constant(*value, ty.clone())),
+                Some(Constant::Single(value, ty)) => Ok(Expr::of_tracked(*value, ty.clone())),
                 None if self.entries_of(syntax).is_none() => {
                     let id = columns.find(&typed).map_err(|error| quote_hint(error, word, columns))?;
                     Ok(Expr::column(id, columns))
@@ -348,12 +353,15 @@ pub(super) fn folded(expr: Expr) -> Expr {
     {
         return Expr { ty: expr.ty.clone(), ..option.clone() };
     }
-    let parts = expr.parts();
-    let is_constant = !parts.is_empty() && parts.iter().all(|part| part.as_constant().is_some());
-    if !is_constant || matches!(expr.node, Node::Draw(..) | Node::Across(..)) {
+    let parts: Option<Vec<Tracked>> = expr.parts().into_iter().map(Expr::as_tracked).collect();
+    let Some(parts) = parts.filter(|parts| !parts.is_empty()) else {
+        return expr;
+    };
+    if matches!(expr.node, Node::Draw(..) | Node::Across(..)) {
         return expr;
     }
     let mut value = [0.0];
     Evaluator::default().evaluate(&expr, &Rows::default(), &mut value);
-    if expr.ty.is_number() { Expr::number(value[0]) } else { Expr::constant(value[0], expr.ty) }
+    let ty = if expr.ty.is_number() { Type::of_number(value[0]) } else { expr.ty.clone() };
+    Expr::of_tracked(expr.tracked(&parts, value[0]), ty)
 }

@@ -6,13 +6,21 @@ use std::ops::Range;
 use super::operator::Operand;
 use super::tree::{Draw, Expr, Node};
 use crate::block::{Block, Buffer, ColumnId, Values};
+use crate::bounds::Bounds;
 use crate::error::{Error, Result};
-use crate::random::{BlockId, Key, binomial_chances, standard_normals, unit, whole_between};
+use crate::random::{
+    BlockId, Key, MOST_NARROW, binomial_chances, standard_normals, unit, whole_between,
+    whole_in_wide_range,
+};
+use crate::rational::{MOST_WHOLE, Tracked};
 use crate::simd::{nearest_i32, update, update_with, update_with_two, vectorized};
 use crate::source::Place;
 
 /// A `binomial` whose arguments vary builds its table for every row, so it must stay small.
 pub(super) const MOST_TRIALS: f64 = 1e6;
+
+/// An `int` between these needs no more than one word.
+const NARROW: Bounds = Bounds { low: -MOST_NARROW / 2.0, high: MOST_NARROW / 2.0 };
 
 /// The rows that an expression is computed for.
 #[derive(Clone, Copy, Default)]
@@ -30,7 +38,7 @@ pub struct Rows<'a> {
 /// The error for a value that came out as NaN or infinite.
 pub fn not_a_number(what: &dyn Display, place: &Place, when: &str) -> Error {
     place.error(format!("{what} is not a number {when}"))
-        .help("look for a division by zero, a result too large to hold, a `lookup` with no such entry, or a draw with impossible arguments, such as `chance(2)` or weights that are negative or all zero")
+        .help("look for a division by zero, a result too large to hold, a `mod` or `int` of a number over 9e15, a `lookup` with no such entry, or a draw with impossible arguments, such as `chance(2)` or weights that are negative or all zero")
         .help("`if(x != 0, 1 / x, 0)` ignores the branch that it does not take")
 }
 
@@ -75,7 +83,7 @@ impl Evaluator {
     /// Computes the first `out.len()` rows. A row that cannot be computed becomes NaN.
     pub fn evaluate(&mut self, expr: &Expr, rows: &Rows, out: &mut [f64]) {
         match &expr.node {
-            &Node::Constant(value) => update(out, move |_| value),
+            &Node::Constant(Tracked { value, .. }) => update(out, move |_| value),
             Node::Day => out.fill(rows.day.into()),
             Node::Column(column) => match rows.column(*column) {
                 Values::Whole(values) => update_with(out, values, |_, value| value.into()),
@@ -138,6 +146,11 @@ impl Evaluator {
                     arguments.iter().map(|x| self.scratch(x, rows, length)).collect();
                 let key = rows.block.key(site.decision, if site.daily { rows.day } else { 0 });
                 roll(draw, &arguments, key, &mut self.words, out);
+                if *draw == Draw::Int && !expr.bounds.is_within(NARROW) {
+                    let day = if site.daily { rows.day } else { 0 };
+                    let more = rows.block.key(site.decision.of("low bits"), day);
+                    roll_wide_ranges(&arguments, &self.words, more, out);
+                }
                 self.spare.extend(arguments);
             }
         }
@@ -191,9 +204,22 @@ impl Evaluator {
 
     /// Computes into a spare buffer, which the caller hands back.
     fn scratch(&mut self, expr: &Expr, rows: &Rows, length: usize) -> Buffer<f64> {
-        let mut values = self.spare.pop().unwrap_or_default().with_len(length);
+        let mut values = self.take_buffer(length);
         self.evaluate(expr, rows, &mut values);
         values
+    }
+
+    /// A spare buffer, with whatever it last held.
+    pub fn take_buffer(&mut self, length: usize) -> Buffer<f64> {
+        self.spare.pop().unwrap_or_default().with_len(length)
+    }
+
+    pub fn take_back(&mut self, columns: Vec<Values>) {
+        for column in columns {
+            if let Values::Real(buffer) = column {
+                self.spare.push(buffer);
+            }
+        }
     }
 }
 
@@ -264,6 +290,23 @@ fn roll(draw: &Draw, arguments: &[Buffer<f64>], key: Key, words: &mut [u64], out
         Draw::Density(density) => {
             update_with(out, words, |_, word| unit(word));
             density.quantiles(out);
+        }
+    }
+}
+
+/// Draws an `int` again in the rows where its range is too wide for one word to be fair.
+fn roll_wide_ranges(ends: &[Buffer<f64>], words: &[u64], more: Key, out: &mut [f64]) {
+    let mut low_words = Buffer::default();
+    let is_wide = |row: usize| ends[1][row] - ends[0][row] > MOST_NARROW;
+    if (0..out.len()).any(is_wide) {
+        more.fill(&mut low_words);
+    }
+    for (row, out) in out.iter_mut().enumerate() {
+        let (low, high) = (ends[0][row], ends[1][row]);
+        if low.abs().max(high.abs()) > MOST_WHOLE {
+            *out = f64::NAN;
+        } else if is_wide(row) {
+            *out = whole_in_wide_range(low, high, [words[row], low_words[row]]);
         }
     }
 }

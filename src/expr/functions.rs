@@ -1,6 +1,6 @@
 //! Checking calls to the language's functions and draws.
 
-use super::check::{Checker, chain, unary};
+use super::check::{Checker, chain, folded, unary};
 use super::eval::MOST_TRIALS;
 use super::measure::STATISTICS;
 use super::operator::{Binary, Unary};
@@ -12,6 +12,7 @@ use crate::curve::Curve;
 use crate::error::Result;
 use crate::names::choose;
 use crate::random::{Density, Discrete, Piece};
+use crate::rational::{MOST_WHOLE, Tracked};
 
 #[derive(Clone, Copy)]
 enum Function {
@@ -137,8 +138,12 @@ impl Checker<'_> {
                 Ok(Expr::new(Node::Select(condition.into(), branches), ty))
             }
             (Function::Interpolate, [x, points @ ..]) if !points.is_empty() => {
-                let (x, curve) = (self.number(x)?, self.curve(points, whole)?);
-                Ok(Expr::new(Node::Interpolate(x.into(), curve), Type::Real))
+                let x = self.number(x)?;
+                let (curve, error) = self.curve(points, whole)?;
+                let height = Expr::new(Node::Interpolate(x.into(), curve), Type::Real);
+                // Adding a zero that carries the points' error marks the height as rounded.
+                let zero = Expr::of_tracked(Tracked { value: 0.0, error }, Type::Real);
+                Ok(if error == 0.0 { height } else { folded(height).combined(Binary::Add, zero) })
             }
             (Function::Has, [set, member]) => self.has(set, member),
             (Function::Once, [x]) => {
@@ -153,6 +158,10 @@ impl Checker<'_> {
             }
             (Function::Int, [low, high]) => {
                 let ends = self.ends(low, high, whole, Self::whole)?;
+                if ends.iter().filter_map(Expr::as_constant).any(|end| end.abs() > MOST_WHOLE) {
+                    let error = self.error(whole, "`int` has an end over the limit of 9e15");
+                    return Err(error.help("larger numbers lose their last digits; `uniform` takes them"));
+                }
                 self.draw(whole, Draw::Int, ends.into(), Type::Whole)
             }
             (Function::Uniform, [low, high]) => {
@@ -179,7 +188,7 @@ impl Checker<'_> {
             (Function::Weighted, entries @ [_, ..]) => self.weighted(pairs(entries), whole),
             (Function::Curve, points @ [_, ..]) => {
                 let density =
-                    Density::new(Piece::under(&self.curve(points, whole)?)).map_err(|cause| {
+                    Density::new(Piece::under(&self.curve(points, whole)?.0)).map_err(|cause| {
                         self.error(whole, format!("cannot draw from this curve: {cause}"))
                     })?;
                 self.draw(whole, Draw::Density(density), Vec::new(), Type::Real)
@@ -211,8 +220,8 @@ impl Checker<'_> {
                 self.error(trials, "the trials must number from 0 to the limit of 1,000,000")
             );
         }
-        match (n.as_constant(), p.as_constant()) {
-            (Some(n), Some(p)) if n.is_finite() && p.is_finite() => {
+        match (n.as_constant(), p.as_tracked()) {
+            (Some(n), Some(p)) if n.is_finite() && p.value.is_finite() => {
                 let table = Discrete::binomial(n as u32, p.into()).map(f64::from);
                 self.draw(whole, Draw::Table(table), Vec::new(), Type::Whole)
             }
@@ -235,16 +244,19 @@ impl Checker<'_> {
         options: Vec<Expr>,
         ty: Type,
     ) -> Result<Expr> {
-        let fixed = |exprs: &[Expr]| -> Option<Vec<f64>> {
-            exprs.iter().map(|expr| expr.as_constant().filter(|value| value.is_finite())).collect()
+        let fixed = |exprs: &[Expr]| -> Option<Vec<Tracked>> {
+            exprs.iter().map(|expr| expr.as_tracked().filter(|own| own.value.is_finite())).collect()
         };
-        let table = |values: Vec<f64>, weights: Vec<f64>| {
-            Discrete::new(values.into_iter().zip(weights))
+        let table = |values: Vec<f64>, weights: Vec<Tracked>| {
+            Discrete::of_tracked(values.into_iter().zip(weights))
                 .map(Draw::Table)
                 .map_err(|cause| self.error(whole, cause))
         };
-        let index = match (fixed(&options), fixed(&weights)) {
+        // A table's values are taken to be exact, so rounded ones are picked by their position.
+        let values = fixed(&options).filter(|values| values.iter().all(|value| value.is_exact()));
+        let index = match (values, fixed(&weights)) {
             (Some(values), Some(weights)) => {
+                let values = values.iter().map(|own| own.value).collect();
                 return self.draw(whole, table(values, weights)?, Vec::new(), ty);
             }
             (None, Some(weights)) => self.draw(
@@ -281,13 +293,15 @@ impl Checker<'_> {
         self.unify(checked)
     }
 
-    /// Points are pairs, given as arguments or in one list.
-    fn curve(&mut self, arguments: &[Syntax], whole: &Syntax) -> Result<Curve> {
+    /// Points are pairs, given as arguments or in one list. It comes with the sum of their errors.
+    fn curve(&mut self, arguments: &[Syntax], whole: &Syntax) -> Result<(Curve, f64)> {
         let points = self.each(pairs(arguments), |checker, point| {
             let (x, y) = checker.pair(point, "a point such as `(10, 0.5)`")?;
-            Ok((checker.constant(x)?, checker.constant(y)?))
+            Ok((checker.tracked_constant(x)?, checker.tracked_constant(y)?))
         })?;
-        Curve::try_from(points).map_err(|cause| self.error(whole, cause))
+        let curve = Curve::try_from(Vec::from_iter(points.iter().map(|(x, y)| (x.value, y.value))));
+        let error = points.iter().map(|(x, y)| x.error + y.error).sum();
+        Ok((curve.map_err(|cause| self.error(whole, cause))?, error))
     }
 
     pub(super) fn pair<'s>(

@@ -12,7 +12,9 @@ mod lex;
 mod measure;
 mod operator;
 mod parse;
+mod reach;
 mod recipe;
+mod rounding;
 mod tables;
 mod tree;
 
@@ -22,7 +24,7 @@ pub use input::Input;
 pub use lex::{is_identifier, names_in, values_in};
 pub use measure::{Measure, Statistic};
 pub use operator::Binary;
-pub use recipe::{Formula, Recipe, Repeat};
+pub use recipe::{Formula, MOST_STEPS, Recipe, Repeat, USUAL_CAP};
 pub use tree::{Draw, Expr, Node};
 
 #[cfg(test)]

@@ -4,6 +4,7 @@
 //! could not be computed. Operators pass it on, unless the result does not depend on it.
 
 use crate::bounds::Bounds;
+use crate::rational::MOST_WHOLE;
 use crate::simd::{update, update_with};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,6 +36,12 @@ impl Unary {
     }
 
     pub fn bounds(self, x: Bounds) -> Bounds {
+        // A value outside a function's domain gives no number, and so bounds nothing.
+        let x = match self {
+            Self::Sqrt => x.map(|end| end.max(0.0)),
+            Self::Ln => x.map(|end| end.max(0_f64.next_up())),
+            _ => x,
+        };
         let mut ends = [x.low, x.high, x.clamp(0.0)];
         self.apply(&mut ends);
         Bounds::around(ends)
@@ -94,11 +101,11 @@ fn divide(a: f64, b: f64) -> f64 {
     if b == 0.0 { f64::NAN } else { a / b }
 }
 
-/// The remainder with the sign of `b`.
+/// The remainder with the sign of `b`. A number so large that it has lost its last digits has none.
 #[inline(always)]
 fn modulo(a: f64, b: f64) -> f64 {
     // Rounding can put the result a hair outside the range that the bounds promise.
-    let remainder = a - b * divide(a, b).floor();
+    let remainder = if a.abs() > MOST_WHOLE { f64::NAN } else { a - b * divide(a, b).floor() };
     unless_nan(remainder, b, remainder.max(b.min(0.0)).min(b.max(0.0)))
 }
 
@@ -151,15 +158,29 @@ impl Binary {
         }
     }
 
-    fn of(self, a: f64, b: f64) -> f64 {
+    pub(super) fn of(self, a: f64, b: f64) -> f64 {
         let mut value = [a];
         self.apply(&mut value, Operand::Constant(b));
         value[0]
     }
 
+    /// [`bounds`](Self::bounds) where `b` is a whole number, which as a divisor is at least one from zero.
+    pub fn bounds_by_whole(self, a: Bounds, b: Bounds) -> Bounds {
+        if !matches!(self, Self::Divide | Self::FloorDivide) || !b.contains(0.0) {
+            return self.bounds(a, b);
+        }
+        let sides = [Bounds::new(b.low, -1), Bounds::new(1, b.high)];
+        let possible = sides.into_iter().filter(|side| side.low <= side.high);
+        possible.map(|side| self.bounds(a, side)).reduce(Bounds::union).unwrap_or(Bounds::ANY)
+    }
+
     /// Interval arithmetic. Rounding is monotone, so results computed at the ends hold exactly.
     pub fn bounds(self, a: Bounds, b: Bounds) -> Bounds {
-        let corners = a.corners(b, |a, b| self.of(a, b));
+        let corners = a.corners(b, |a, b| match self {
+            // An infinite end stands for numbers without limit, and zero times any of them is zero.
+            Self::Multiply if a == 0.0 || b == 0.0 => 0.0,
+            _ => self.of(a, b),
+        });
         let is_fixed = a.only_value().is_some() && b.only_value().is_some();
         match self {
             _ if is_fixed && corners != Bounds::ANY => corners,

@@ -12,7 +12,7 @@ pub fn value(
 ) -> Option<f64> {
     let of = |part: &Expr| value(part, columns, (block, row, step));
     let found = match &expr.node {
-        Node::Constant(value) => *value,
+        Node::Constant(constant) => constant.value,
         Node::Column(column) => columns[column.0],
         Node::Unary(Unary::Negate, x) => -of(x)?,
         Node::Unary(Unary::Not, x) => f64::from(of(x)? == 0.0),

@@ -2,8 +2,13 @@
 
 use super::tree::{Draw, Expr, Node, Site};
 use crate::block::{ColumnId, Type};
+use crate::bounds::Bounds;
 use crate::random::{Decision, Tables};
 use crate::source::Located;
+
+/// The steps at which a loop is stopped if the scenario gives no `cap`, and the limit on any cap.
+pub const USUAL_CAP: u32 = 10_000;
+pub const MOST_STEPS: u32 = 1_000_000;
 
 /// A column, and how it is worked out.
 #[derive(Clone)]
@@ -34,6 +39,10 @@ pub struct Repeat {
     /// Whether `until` is also asked before the first step.
     pub may_skip: bool,
     pub cap: u32,
+    /// Whether the scenario gave the cap. One that it did not give may be raised.
+    pub is_cap_stated: bool,
+    /// The bounds of every column of the recipe, up to the cap.
+    pub bounds: Vec<Bounds>,
 }
 
 impl Recipe {
@@ -51,6 +60,21 @@ impl Recipe {
 }
 
 impl Repeat {
+    /// The column that counts the steps.
+    pub fn counter(&self) -> ColumnId {
+        self.start[0].column
+    }
+
+    /// For a sample that was stopped within `at`: each of the model's columns that a step assigns,
+    /// with where it could be in the next `steps` steps.
+    pub fn if_continued(&self, at: &[Bounds], steps: f64) -> Vec<(ColumnId, Bounds)> {
+        let later = self.onward(at, &self.bounds, steps);
+        let later = later.as_deref().unwrap_or(at);
+        let is_assigned = |column: &ColumnId| self.step.iter().any(|step| step.column == *column);
+        let shown = self.start[..self.shown].iter().map(|start| start.column);
+        shown.filter(is_assigned).map(|column| (column, later[column.0])).collect()
+    }
+
     /// Adds to `wanted` the columns that the loop needs for them, and for its end.
     pub fn complete(&self, wanted: &mut [bool]) {
         self.until.expr.mark_columns(wanted);

@@ -4,7 +4,8 @@ use super::operator::{Binary, Unary};
 use crate::block::{ColumnId, Columns, Type};
 use crate::bounds::Bounds;
 use crate::curve::Curve;
-use crate::random::{Decision, Density, Discrete};
+use crate::random::{Decision, Density, Discrete, MOST_DEVIATIONS};
+use crate::rational::Tracked;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expr {
@@ -15,7 +16,7 @@ pub struct Expr {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Node {
-    Constant(f64),
+    Constant(Tracked),
     Column(ColumnId),
     Day,
     Unary(Unary, Box<Expr>),
@@ -60,13 +61,19 @@ pub enum Draw {
 
 impl Expr {
     pub fn constant(value: f64, ty: Type) -> Self {
+        Self::of_tracked(Tracked::typed(value), ty)
+    }
+
+    /// A constant that may have been worked out from others.
+    pub fn of_tracked(constant: Tracked, ty: Type) -> Self {
+        let value = constant.value;
         let bounds =
             if ty == Type::Flag && value.is_nan() { Bounds::UNIT } else { Bounds::exactly(value) };
-        Self { node: Node::Constant(value), ty, bounds }
+        Self { node: Node::Constant(constant), ty, bounds }
     }
 
     pub fn number(value: f64) -> Self {
-        Self::constant(value, if value.fract() == 0.0 { Type::Whole } else { Type::Real })
+        Self::constant(value, Type::of_number(value))
     }
 
     pub fn column(id: ColumnId, columns: &Columns) -> Self {
@@ -81,8 +88,12 @@ impl Expr {
     }
 
     pub fn as_constant(&self) -> Option<f64> {
+        self.as_tracked().map(|constant| constant.value)
+    }
+
+    pub fn as_tracked(&self) -> Option<Tracked> {
         match self.node {
-            Node::Constant(value) => Some(value),
+            Node::Constant(constant) => Some(constant),
             _ => None,
         }
     }
@@ -153,7 +164,9 @@ impl Expr {
             matches!(operator, Binary::Divide | Binary::FloorDivide | Binary::Mod | Binary::Pow)
         };
         let fails_itself = match &self.node {
-            Node::Constant(value) => value.is_nan(),
+            Node::Constant(constant) => constant.value.is_nan(),
+            Node::Unary(Unary::Sqrt, x) => x.bounds.low < 0.0,
+            Node::Unary(Unary::Ln, x) => x.bounds.low <= 0.0,
             Node::Chain(_, rest) => rest.iter().any(|(operator, _)| can_divide(operator)),
             Node::Select(index, options) => {
                 !index.bounds.is_within(Bounds::new(0, options.len() as f64 - 1.0))
@@ -215,9 +228,12 @@ impl Expr {
                 (1..*members).fold(each, |so_far, _| operator.bounds(so_far, each))
             }
             Node::Unary(operator, x) => operator.bounds(of(x)),
-            Node::Chain(first, rest) => rest
-                .iter()
-                .fold(of(first), |left, (operator, right)| operator.bounds(left, of(right))),
+            Node::Chain(first, rest) => rest.iter().fold(of(first), |left, (operator, right)| {
+                match right.ty {
+                    Type::Whole => operator.bounds_by_whole(left, of(right)),
+                    _ => operator.bounds(left, of(right)),
+                }
+            }),
             Node::Select(index, options) => {
                 let index = of(index);
                 let reachable = (0..).zip(options).filter(|(at, _)| index.contains(f64::from(*at)));
@@ -230,7 +246,10 @@ impl Expr {
                     Bounds::new(chance.low >= 1.0, chance.high > 0.0)
                 }
                 Draw::Int | Draw::Uniform => of(&arguments[0]).union(of(&arguments[1])),
-                Draw::Normal => Bounds::ANY,
+                Draw::Normal => {
+                    let reach = MOST_DEVIATIONS * of(&arguments[1]).high.max(0.0);
+                    Binary::Add.bounds(of(&arguments[0]), Bounds::new(-reach, reach))
+                }
                 Draw::Binomial => Bounds::new(0, of(&arguments[0]).high.max(0.0)),
                 Draw::Weighted => Bounds::new(0, arguments.len() as f64 - 1.0),
                 Draw::Table(table) => table.bounds(),

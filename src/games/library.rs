@@ -2,13 +2,15 @@
 
 use std::any::Any;
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Debug;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::Data;
 use super::edit::Sources;
 use crate::error::Result;
+use crate::names::Names;
 
 /// A game's figures, with where they came from and what was amiss.
 pub(super) struct Loaded<T> {
@@ -21,9 +23,19 @@ pub(super) struct Loaded<T> {
 #[derive(Default)]
 pub struct Library {
     shelves: RefCell<HashMap<String, Rc<dyn Any>>>,
+    names: RefCell<HashSet<Arc<Names>>>,
 }
 
 impl Library {
+    /// One copy of a list of names for all the runs that have it. A pawn's backstories take 100 KB.
+    pub fn shared(&self, names: &Arc<Names>) -> Arc<Names> {
+        let mut known = self.names.borrow_mut();
+        known.get(names).cloned().unwrap_or_else(|| {
+            known.insert(Arc::clone(names));
+            Arc::clone(names)
+        })
+    }
+
     pub(super) fn get<T: 'static>(
         &self,
         key: impl Debug,

@@ -29,7 +29,8 @@ pub use edit::Edit;
 pub use library::Library;
 pub use request::{Choices, Key};
 
-use crate::block::{Block, Columns};
+use crate::block::{Block, ColumnId, Columns};
+use crate::bounds::Bounds;
 use crate::error::{Error, Result};
 use crate::expr::Recipe;
 use crate::names::{Names, choose};
@@ -263,6 +264,17 @@ pub trait Model: Send + Sync {
     /// Why it cannot produce a sample with these values, beyond what the columns' bounds say. A set
     /// is given as its members, and `None` was not observed.
     fn objections(&self, _row: &[Option<Vec<f64>>]) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// False if it is sure to produce every sample.
+    fn may_fail(&self) -> bool {
+        true
+    }
+
+    /// For a sample that was stopped at a limit: each column that would have gone on changing, with
+    /// the bounds that it would have kept to. Empty if no sample can be stopped.
+    fn if_continued(&self) -> Vec<(ColumnId, Bounds)> {
         Vec::new()
     }
 

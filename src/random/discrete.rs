@@ -4,11 +4,11 @@
 //! the same seed comparable.
 
 use std::hint::select_unpredictable;
-use std::ops::{Div, Mul, Range, Sub};
+use std::ops::Range;
 
 use super::Rolls;
 use crate::bounds::Bounds;
-use crate::rational::Rational;
+use crate::rational::{Rational, Tracked};
 use crate::simd::{Marks, vectorized};
 
 /// A table that turns one random word into one of several values.
@@ -35,14 +35,7 @@ impl<T: Copy> Discrete<T> {
     /// Fails unless the weights are finite, none is negative and one is positive.
     pub fn new(weighted: impl IntoIterator<Item = (T, f64)>) -> Result<Self, &'static str> {
         let mut weighted: Vec<(T, f64)> = weighted.into_iter().collect();
-        let total: f64 = weighted.iter().map(|(_, weight)| weight).sum();
-        if weighted.iter().any(|(_, weight)| *weight < 0.0) {
-            return Err("a weight is negative");
-        } else if !total.is_finite() {
-            return Err("a weight is not a finite number");
-        } else if total == 0.0 {
-            return Err("all the weights are zero");
-        }
+        let total = total_of(weighted.iter().map(|(_, weight)| *weight))?;
         weighted.retain(|(_, weight)| *weight > 0.0);
 
         let weights = Weights::Plain(weighted.iter().map(|(_, weight)| *weight).collect());
@@ -68,12 +61,22 @@ impl<T: Copy> Discrete<T> {
         Self::new(chances).expect("chances add up to one")
     }
 
-    pub fn of_exact(chances: impl IntoIterator<Item = (T, Rational)>) -> Self {
+    /// For weights that are not negative, and of which only the ratios matter.
+    pub fn of_exact(weighted: impl IntoIterator<Item = (T, Rational)>) -> Self {
         let (values, weights): (Vec<T>, Vec<Rational>) =
-            chances.into_iter().filter(|&(_, chance)| f64::from(chance) > 0.0).unzip();
-        let table =
-            Self::of_chances(values.into_iter().zip(weights.iter().map(|&weight| weight.into())));
+            weighted.into_iter().filter(|(_, weight)| !weight.is_zero()).unzip();
+        // What is too unlikely for a float is still among the values that are possible.
+        let floats = weights.iter().map(|&weight| f64::from(weight).max(0_f64.next_up()));
+        let table = Self::of_chances(values.into_iter().zip(floats));
         Self { weights: Weights::Exact(weights), ..table }
+    }
+
+    /// For the weights of an expression. It fails as [`new`](Self::new) does.
+    pub fn of_tracked(
+        weighted: impl Iterator<Item = (T, Tracked)> + Clone,
+    ) -> Result<Self, &'static str> {
+        total_of(weighted.clone().map(|(_, weight)| weight.value))?;
+        Ok(Self::of_exact(weighted.map(|(value, weight)| (value, weight.into()))))
     }
 
     pub fn map<U>(self, f: impl Fn(T) -> U) -> Discrete<U> {
@@ -154,17 +157,32 @@ impl<T: Copy> Discrete<T> {
     }
 }
 
+fn total_of(weights: impl Iterator<Item = f64> + Clone) -> Result<f64, &'static str> {
+    let total: f64 = weights.clone().sum();
+    if weights.into_iter().any(|weight| weight < 0.0) {
+        Err("a weight is negative")
+    } else if !total.is_finite() {
+        Err("a weight is not a finite number")
+    } else if total == 0.0 {
+        Err("all the weights are zero")
+    } else {
+        Ok(total)
+    }
+}
+
 impl Discrete {
     /// The number of successes.
     pub fn binomial(trials: u32, chance: Rational) -> Self {
-        const MOST_IN_FULL: u32 = 10_000;
-        match trials <= MOST_IN_FULL {
-            true => Self::of_exact(binomial_weights(trials, chance, 0.0)),
-            false => Self {
-                weights: Weights::Trimmed,
-                ..Self::of_chances(binomial_chances(trials, chance.into()))
-            },
+        if let Some(chances) = exact_binomial_chances(trials, chance) {
+            return Self::of_exact(chances);
         }
+        // No word reaches the two ends, but they are possible, and the bounds must say so.
+        let end = |count: u32, each: Rational| {
+            (count as i32, if each.is_zero() { 0.0 } else { f64::MIN_POSITIVE })
+        };
+        let likely = binomial_chances(trials, chance.into());
+        let all = [&[end(0, Rational::ONE - chance)], &likely[..], &[end(trials, chance)]].concat();
+        Self { weights: Weights::Trimmed, ..Self::of_chances(all) }
     }
 }
 
@@ -226,36 +244,50 @@ impl Discrete<f64> {
     }
 }
 
-/// The chance of each number of successes, without tails that no random word could reach.
-pub fn binomial_chances(trials: u32, chance: f64) -> Vec<(i32, f64)> {
-    let weights = binomial_weights(trials, chance, 1e-24);
-    let total: f64 = weights.iter().map(|(_, weight)| weight).sum();
-    weights.into_iter().map(|(count, weight)| (count, weight / total)).collect()
+/// The chance of each number of successes that is not impossible. `None` if there are too many trials.
+pub fn exact_binomial_chances(trials: u32, chance: Rational) -> Option<Vec<(i32, Rational)>> {
+    const MOST_IN_FULL: u32 = 10_000;
+    if trials > MOST_IN_FULL {
+        return None;
+    }
+    let miss = Rational::ONE - chance;
+    let all_missed: Vec<Rational> =
+        std::iter::successors(Some(Rational::ONE), |&power| Some(power * miss))
+            .take(trials as usize + 1)
+            .collect();
+    let mut chances = Vec::new();
+    // The ways to choose the hits, times the chance that all of those hit.
+    let mut all_hit = Rational::ONE;
+    for hits in 0..=trials {
+        chances.push((hits as i32, all_hit * all_missed[(trials - hits) as usize]));
+        all_hit = all_hit * chance * Rational::ratio((trials - hits).into(), (hits + 1).into());
+    }
+    chances.retain(|(_, chance)| !chance.is_zero());
+    Some(chances)
 }
 
-/// Each number of successes, with its chance over that of the likeliest.
-fn binomial_weights<W>(trials: u32, chance: W, negligible: f64) -> Vec<(i32, W)>
-where
-    W: Copy + From<f64> + Into<f64> + Sub<Output = W> + Mul<Output = W> + Div<Output = W>,
-{
+/// The chance of each number of successes, without tails that no random word could reach.
+pub fn binomial_chances(trials: u32, chance: f64) -> Vec<(i32, f64)> {
+    const NEGLIGIBLE: f64 = 1e-24;
     let n = f64::from(trials);
-    let odds = chance / (W::from(1.0) - chance);
-    let mode = ((n + 1.0) * chance.into()).floor().min(n) as u32;
+    let odds = chance / (1.0 - chance);
+    let mode = ((n + 1.0) * chance).floor().min(n) as u32;
 
     // Walking outward from the mode by ratios never underflows, however many the trials.
-    let walk = |ratio: &dyn Fn(f64) -> W, counts: &mut dyn Iterator<Item = u32>| -> Vec<_> {
-        let mut weight = W::from(1.0);
+    let walk = |ratio: &dyn Fn(f64) -> f64, counts: &mut dyn Iterator<Item = u32>| -> Vec<_> {
+        let mut weight = 1.0;
         let weigh = |count: u32| {
-            weight = weight * ratio(f64::from(count));
+            weight *= ratio(f64::from(count));
             (count as i32, weight)
         };
-        counts.map(weigh).take_while(|&(_, weight)| weight.into() > negligible).collect()
+        counts.map(weigh).take_while(|&(_, weight)| weight > NEGLIGIBLE).collect()
     };
-    let mut weights = walk(&|k| W::from(k + 1.0) / (W::from(n - k) * odds), &mut (0..mode).rev());
+    let mut weights = walk(&|k| (k + 1.0) / ((n - k) * odds), &mut (0..mode).rev());
     weights.reverse();
-    weights.push((mode as i32, W::from(1.0)));
-    weights.extend(walk(&|k| W::from(n - k + 1.0) * odds / W::from(k), &mut (mode + 1..=trials)));
-    weights
+    weights.push((mode as i32, 1.0));
+    weights.extend(walk(&|k| (n - k + 1.0) * odds / k, &mut (mode + 1..=trials)));
+    let total: f64 = weights.iter().map(|(_, weight)| weight).sum();
+    weights.into_iter().map(|(count, weight)| (count, weight / total)).collect()
 }
 
 #[cfg(test)]

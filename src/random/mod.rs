@@ -11,8 +11,8 @@ mod tables;
 mod waits;
 
 pub use density::{Density, Piece};
-pub use discrete::{Discrete, binomial_chances};
-pub use normal::{standard_normal, standard_normals};
+pub use discrete::{Discrete, binomial_chances, exact_binomial_chances};
+pub use normal::{MOST_DEVIATIONS, standard_normal, standard_normals};
 pub use stream::{BlockId, Decision, Key, Rolls, Stream};
 pub use tables::Tables;
 pub use waits::Waits;
@@ -34,6 +34,16 @@ pub fn short_unit(half_word: u32) -> f32 {
 #[inline(always)]
 pub fn whole_between(low: f64, high: f64, word: u64) -> f64 {
     low + (unit(word) * (high - low + 1.0)).floor()
+}
+
+/// Up to this many values, the 52 bits of [`whole_between`] give each its chance to one part in a million.
+pub const MOST_NARROW: f64 = (1_u64 << 32) as f64;
+
+/// [`whole_between`] for any ends that a float holds exactly, from 128 bits.
+pub fn whole_in_wide_range(low: f64, high: f64, [high_word, low_word]: [u64; 2]) -> f64 {
+    let values = (high as i64 - low as i64 + 1) as u128;
+    let scaled = u128::from(high_word) * values + ((u128::from(low_word) * values) >> 64);
+    (low as i64 + (scaled >> 64) as i64) as f64
 }
 
 #[cfg(test)]

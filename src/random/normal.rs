@@ -3,6 +3,9 @@
 use super::unit;
 use crate::simd::{Marks, update_with};
 
+/// No draw lies further from zero, since it is made from 52 bits.
+pub const MOST_DEVIATIONS: f64 = 8.3;
+
 /// Numerator and denominator, highest power first.
 type Ratio = [[f64; 8]; 2];
 
@@ -67,6 +70,11 @@ mod tests {
     use statrs::distribution::{ContinuousCDF, Normal};
 
     use super::*;
+
+    #[test]
+    fn the_extreme_words_stay_within_the_bound() {
+        assert!([0, u64::MAX].iter().all(|&word| standard_normal(word).abs() < MOST_DEVIATIONS));
+    }
 
     #[test]
     fn agrees_with_statrs_from_tail_to_tail() {

@@ -2,9 +2,9 @@
 
 use crate::bounds::Bounds;
 use crate::expr::Statistic;
-use crate::number::{decimal, decimals_for, fixed, plain};
+use crate::number::{decimal, decimals_for, fixed, plain, rounded};
 use crate::rational::Rational;
-use crate::stats::{Estimate, Method};
+use crate::stats::{Caveat, Estimate, Method};
 
 /// How a kind of value is written.
 #[derive(Clone, Copy, PartialEq)]
@@ -105,17 +105,85 @@ pub fn write_interval(interval: Bounds, decimals: i32, unit: Unit) -> String {
         (true, true) => format!("{} to {}", unit.write(low, decimals), unit.write(high, decimals)),
         (true, false) => format!("at least {}", unit.write(low, decimals)),
         (false, true) => format!("at most {}", unit.write(high, decimals)),
-        (false, false) => "too few samples for an interval".to_owned(),
+        (false, false) => "the samples set it no limit".to_owned(),
     }
 }
 
 /// An exact share in a column of others, where even the least must be in percent.
 pub fn exact_percent(share: f64) -> String {
-    if share > 0.0 && share < 1e-6 {
+    if share > 0.0 && share < 1e-302 {
+        "under 1e-300%".to_owned()
+    } else if share > 0.0 && share < 1e-6 {
         format!("{:.1e}%", share * 100.0)
     } else {
         Unit::Share.significant(share, 4)
     }
+}
+
+/// A share that is mentioned in passing, however small.
+pub fn small_share(share: f64) -> String {
+    if share < 1e-6 { exact_percent(share) } else { Unit::Share.significant(share, 3) }
+}
+
+/// An estimate whose interval is wide for a reason of its own, and that reason. `None` if the
+/// reason makes too little difference to mention.
+pub fn write_caveat(estimate: &Estimate, unit: Unit) -> Option<(String, String)> {
+    let (value, interval) = (estimate.value?, estimate.interval);
+    let points = if unit == Unit::Points { " points" } else { "" };
+    let range = |interval: Bounds| match interval {
+        Bounds::ANY => "anything".to_owned(),
+        _ => write_range(interval, unit) + points,
+    };
+    match estimate.caveat? {
+        Caveat::Stopped { spread, .. } if spread.width() <= interval.width() / 10.0 && spread.width().is_finite() => None,
+        // No one value is more to be believed than another, so none is given.
+        Caveat::Stopped { share, .. } => Some((
+            range(interval),
+            format!("{} were stopped at a limit, and could have ended any way", small_share(share)),
+        )),
+        Caveat::Rounding => Some((range(interval), "the arithmetic can tell no more".to_owned())),
+        Caveat::LooseBounds(bounds) => {
+            let guarantee = if bounds.width().is_finite() {
+                format!(
+                    "guaranteed only {}, since the model allows values from {} to {}: a lower `cap`, `clamp` or more samples would narrow it",
+                    range(interval),
+                    rounded(bounds.low),
+                    rounded(bounds.high)
+                )
+            } else {
+                "no guarantee, since the values have no bound: `clamp` would give them one".to_owned()
+            };
+            let Some(approximate) = estimate.approximate.filter(|own| own.width() > 0.0) else {
+                return Some((unit.significant(value, EXACT_DIGITS) + points, guarantee));
+            };
+            let decimals = earned(value, approximate, unit);
+            let approximate = write_interval(approximate, decimals, unit) + points;
+            Some((unit.write(value, decimals) + points, format!("{approximate}, approximate; {guarantee}")))
+        }
+    }
+}
+
+/// An interval that stands with no estimate, to two digits of its width.
+fn write_range(interval: Bounds, unit: Unit) -> String {
+    let finite = [interval.low, interval.high].into_iter().filter(|end| end.is_finite());
+    let size = finite.clone().map(f64::abs).fold(0.0, f64::max);
+    if 0.0 < size && size < 1e-9 && interval.width().is_finite() {
+        // The factor rounds an end outward.
+        let end = |end: f64| match end * 1.06 * if unit == Unit::Points { 100.0 } else { 1.0 } {
+            0.0 => "0".to_owned(),
+            end => format!("{end:.1e}"),
+        };
+        let ends = interval.union(Bounds::exactly(0.0));
+        return format!("{} to {}", end(ends.low), end(ends.high));
+    } else if unit == Unit::Share && interval.low > 1.0 - 1e-9 {
+        return unit.significant(1_f64.next_down(), EXACT_DIGITS);
+    }
+    let decimals = match interval.width() {
+        _ if finite.clone().all(|end| end.fract() == 0.0) => 0,
+        f64::INFINITY => decimals_for(size, 3),
+        width => decimals_for(width, 2).min(decimals_for(size, 10)),
+    };
+    write_interval(interval, if unit.shift() == 0 { decimals } else { decimals.max(2) }, unit)
 }
 
 /// Of a value that was enumerated.
@@ -137,13 +205,17 @@ pub fn exactness(value: Rational, unit: Unit) -> String {
 pub fn write_change(change: &Estimate, unit: Unit, decimals: Option<i32>) -> (String, String) {
     let points = if unit == Unit::Points { " points" } else { "" };
     let (Some(value), interval) = (change.value, change.interval) else {
-        return ("unknown".to_owned(), "one side has no samples".to_owned());
+        return match change.tiny() {
+            Some(_) => ("next to 0".to_owned(), "too small to write".to_owned()),
+            None => ("unknown".to_owned(), "one side has no value".to_owned()),
+        };
     };
     if let Some(exact) = change.exact {
         return (unit.significant(value, EXACT_DIGITS) + points, exactness(exact, unit));
+    } else if let Some(written) = write_caveat(change, unit) {
+        return written;
     } else if interval.width() == 0.0 {
-        let is_sure =
-            !matches!(change.method, Method::SeparateIntervals | Method::NormalApproximate);
+        let is_sure = change.method != Method::SeparateIntervals;
         let why = if is_sure { "exactly" } else { "the interval is this one value" };
         return (unit.exact(value) + points, why.to_owned());
     }
@@ -151,9 +223,6 @@ pub fn write_change(change: &Estimate, unit: Unit, decimals: Option<i32>) -> (St
     let mut uncertainty = write_interval(interval, decimals, unit);
     if interval != Bounds::ANY {
         uncertainty += points;
-    }
-    if change.method == Method::NormalApproximate {
-        uncertainty += ", approximate";
     }
     (unit.write(value, decimals) + points, uncertainty)
 }

@@ -79,7 +79,7 @@ impl Findings {
                 &["What", "Value"],
                 tuned.rows(self).into_iter().map(<[String; 2]>::from),
             )));
-            parts.push(Part::Text(tuned.assurance(self.provenance.exact)));
+            parts.push(Part::Text(tuned.assurance(self)));
         }
         if let Some(observed) = &self.observed {
             parts.extend([Part::Text(observed.headline()), Part::Notes(observed.findings())]);

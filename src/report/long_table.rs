@@ -26,8 +26,8 @@ fn figures(estimate: &Estimate, difference: Option<Estimate>) -> [Option<f64>; 6
     let parts = |estimate: Option<&Estimate>| {
         [
             estimate.and_then(|own| own.value),
-            estimate.map(|own| own.interval.low),
-            estimate.map(|own| own.interval.high),
+            estimate.map(|own| own.shown_interval().low),
+            estimate.map(|own| own.shown_interval().high),
         ]
     };
     let ([a, b, c], [d, e, f]) = (parts(Some(estimate)), parts(difference.as_ref()));

@@ -16,6 +16,7 @@ mod markup;
 mod names;
 mod observed;
 mod pivot;
+mod reading;
 mod sheets;
 mod table;
 pub mod terminal;
@@ -236,9 +237,6 @@ pub struct Finding {
     pub place: usize,
     #[serde(skip)]
     pub statistic: Statistic,
-    /// Whether samples that were stopped at a limit could have made it anything.
-    #[serde(skip)]
-    pub is_cut_short: bool,
     #[serde(skip)]
     pub label: Option<String>,
 }
@@ -349,6 +347,9 @@ pub struct Series {
     pub outside_range: u64,
     #[serde(skip)]
     pub outside_share: f64,
+    /// The share that was stopped at a limit before its value was known, and is in no row.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub stopped_share: f64,
     /// The values that were seen: numbers in order, anything else with the most common first.
     pub rows: Vec<Entry>,
     /// Its position in the dimensions.
@@ -356,6 +357,10 @@ pub struct Series {
     pub place: usize,
     #[serde(skip)]
     pub ty: Type,
+}
+
+fn is_zero(share: &f64) -> bool {
+    *share == 0.0
 }
 
 /// Of the samples themselves.

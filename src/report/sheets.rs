@@ -59,8 +59,8 @@ fn estimates<'a, T>(
 ) -> [(&'a str, Field); 3] {
     [
         (names[0], numbers(rows, |row| of(row)?.value)),
-        (names[1], numbers(rows, |row| Some(of(row)?.interval.low))),
-        (names[2], numbers(rows, |row| Some(of(row)?.interval.high))),
+        (names[1], numbers(rows, |row| Some(of(row)?.shown_interval().low))),
+        (names[2], numbers(rows, |row| Some(of(row)?.shown_interval().high))),
     ]
 }
 

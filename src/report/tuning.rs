@@ -8,7 +8,7 @@ use super::{Finding, Findings};
 use crate::games::Edit;
 use crate::number::{count, percent, typed};
 use crate::scenario::Verdict;
-use crate::stats::Estimate;
+use crate::stats::{Estimate, Method};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Sensitivity {
@@ -121,6 +121,12 @@ pub struct Tuned {
     pub is_reached: bool,
     /// On the claim that the measure is at the target, from samples that the search did not see.
     pub verdict: Verdict,
+    /// Whether the search came to the target or crossed it.
+    #[serde(skip)]
+    pub is_in_reach: bool,
+    /// About how many would decide an inconclusive verdict.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub samples_needed: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub before: Option<Trial>,
     /// For a whole number or a jump, the values on both sides of the target.
@@ -141,9 +147,15 @@ impl Tuned {
     pub fn headline(&self) -> String {
         let (path, value, [low, high]) =
             (&self.path, typed(&self.value), self.range.each_ref().map(typed));
-        match self.is_reached {
-            true => format!("Set {path} to {value}."),
-            false => format!(
+        match self.verdict {
+            Verdict::Supported => format!("Set {path} to {value}."),
+            Verdict::Inconclusive => {
+                format!("It cannot tell whether {path} at {value} gives the target.")
+            }
+            Verdict::Refuted if self.is_in_reach && self.neighbours.is_empty() => {
+                format!("The search found {value} for {path}, but that misses the target.")
+            }
+            Verdict::Refuted => format!(
                 "No value of {path} from {low} to {high} reaches the target. The nearest is {value}."
             ),
         }
@@ -174,21 +186,26 @@ impl Tuned {
         rows
     }
 
-    pub fn assurance(&self, is_exact: bool) -> String {
+    pub fn assurance(&self, findings: &Findings) -> String {
         let value = typed(&self.value);
         let outcome = match self.verdict {
             Verdict::Supported => format!("{value} gives the target"),
             Verdict::Refuted if !self.neighbours.is_empty() => {
                 format!("the target lies between these two values, and {value} is the nearer")
             }
+            Verdict::Refuted if self.is_in_reach => {
+                format!("{value} misses the target. With more samples the search would come nearer")
+            }
             Verdict::Refuted => format!("{value} misses the target"),
             Verdict::Inconclusive => {
-                format!(
-                    "{value} agrees with the target, but it would take more samples to show that it lies within that band"
-                )
+                let advice = match self.samples_needed {
+                    Some(needed) => format!("About {} samples would tell", count(needed)),
+                    None => "A wider margin, given with --within, may tell".to_owned(),
+                };
+                format!("the interval at {value} does not lie within the target's band. {advice}")
             }
         };
-        let how = if is_exact {
+        let how = if findings.results[0].estimate.method == Method::Exact {
             "Worked out exactly"
         } else {
             "Measured on rolls that the search did not see"

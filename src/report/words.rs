@@ -3,16 +3,15 @@
 use serde_json::Value;
 
 use super::digits::{
-    EXACT_DIGITS, Unit, at_most_one_in, earned, exact_percent, exactness, outward, write_change,
-    write_interval,
+    EXACT_DIGITS, Unit, earned, exact_percent, outward, small_share, write_change, write_interval,
 };
 use super::{Distribution, Entry, Finding, Judgement, Series};
 use crate::block::Type;
 use crate::bounds::Bounds;
 use crate::expr::Statistic;
 use crate::number::{count, decimals_for, fixed, plain};
-use crate::scenario::{Stated, Verdict};
-use crate::stats::{Estimate, Figure, Method, compare};
+use crate::scenario::Stated;
+use crate::stats::{Estimate, Figure, compare};
 
 /// Users' text with nothing in it that a terminal or an XML parser would act on.
 pub fn printable(text: &str) -> String {
@@ -111,126 +110,13 @@ impl Finding {
         }
     }
 
-    /// The estimate, and what is known about its uncertainty.
-    pub fn reading(&self) -> (String, String) {
-        let Estimate { value, interval, method, samples, extremes, exact } = self.estimate;
-        let Some(value) = value else {
-            if let Some(reason) = &self.blank {
-                return ("blank".to_owned(), reason.clone());
-            }
-            let reason = match samples {
-                0 if method == Method::Exact => "the condition is impossible",
-                0 => "no sample met the condition",
-                1 => "one sample is too few",
-                _ => "the values are too large to compute with",
-            };
-            return ("unknown".to_owned(), reason.to_owned());
-        };
-        let unit = self.unit();
-        let (estimate, mut uncertainty) = match extremes {
-            Some(extremes) => {
-                let show = |end: f64| {
-                    if end.fract() == 0.0 {
-                        plain(end)
-                    } else {
-                        plain(format!("{end:.6e}").parse().unwrap_or(end))
-                    }
-                };
-                let Bounds { low, high } = extremes.seen;
-                let (seen, side) = match self.statistic {
-                    Statistic::Min => (show(low), "lower"),
-                    Statistic::Max => (show(high), "higher"),
-                    _ => (format!("{} to {}", show(low), show(high)), "past either end"),
-                };
-                (
-                    seen,
-                    match interval.only_value() {
-                        Some(_) => format!("the model allows nothing {side}"),
-                        None => format!(
-                            "the chance of anything {side} is below {}",
-                            at_most_one_in(extremes.chance_beyond)
-                        ),
-                    },
-                )
-            }
-            None if let Some(exact) = exact => match (unit, value) {
-                (Unit::Share, 0.0) if interval.high > 0.0 => (
-                    "not reached".to_owned(),
-                    format!("the loop was stopped with a chance of {:.0e} left", interval.high),
-                ),
-                (Unit::Share, 0.0) => ("impossible".to_owned(), "exactly 0".to_owned()),
-                (Unit::Share, 1.0) => ("certain".to_owned(), "exactly 100%".to_owned()),
-                _ => (unit.significant(value, EXACT_DIGITS), exactness(exact, unit)),
-            },
-            None if unit == Unit::Share && value == 0.0 => (
-                "not seen".to_owned(),
-                format!("the chance is below {}", at_most_one_in(interval.high)),
-            ),
-            None if unit == Unit::Share && value == 1.0 => (
-                "every time".to_owned(),
-                format!(
-                    "the chance of an exception is below {}",
-                    at_most_one_in(1.0 - interval.low)
-                ),
-            ),
-            None if interval.width() == 0.0 => {
-                let why = if method == Method::EmpiricalBernstein {
-                    "the same in every sample"
-                } else {
-                    "the interval is this one value"
-                };
-                (unit.significant(value, self.digits_of_certain(value)), why.to_owned())
-            }
-            None => {
-                let decimals = self.decimals(value);
-                (unit.write(value, decimals), write_interval(interval, decimals, unit))
-            }
-        };
-        if self.is_cut_short {
-            uncertainty = "it rests on samples that were stopped at a limit".to_owned();
-        } else if method == Method::NormalApproximate {
-            uncertainty.push_str(", approximate");
-        }
-        if samples < self.drawn {
-            uncertainty.push_str(&format!("; {} samples matched", count(samples)));
-        }
-        (estimate, uncertainty)
-    }
-
     pub fn reading_in_a_line(&self) -> String {
         let (estimate, uncertainty) = self.measured();
         format!("{estimate} ({uncertainty})")
     }
 
-    fn decimals(&self, value: f64) -> i32 {
-        let interval = self.estimate.interval;
-        let is_whole =
-            [value, interval.low, interval.high].iter().all(|number| number.fract() == 0.0);
-        // A quantile is one of the values, and rounding 95 to 100 would name one that never occurred.
-        let fewest = if matches!(self.statistic, Statistic::Quantile(_)) { 0 } else { i32::MIN };
-        let least = earned(value, interval, self.unit()).max(fewest).min(if is_whole {
-            0
-        } else {
-            i32::MAX
-        });
-        if self.claimed_change().is_some() { least } else { self.true_to_verdict(interval, least) }
-    }
-
-    /// As many as an enumerated value gets, and more only where those would contradict the verdict.
-    fn digits_of_certain(&self, value: f64) -> i32 {
-        const MOST: i32 = f64::DIGITS as i32;
-        let Some(Judgement { stated: Stated::Band(band), .. }) = self.claim else {
-            return EXACT_DIGITS;
-        };
-        let verdict = |value: f64| compare(band, Bounds::exactly(value));
-        let rounded = |digits: i32| format!("{value:.*e}", digits as usize - 1).parse();
-        (EXACT_DIGITS..MOST)
-            .find(|&digits| rounded(digits).map(verdict) == Ok(verdict(value)))
-            .unwrap_or(MOST)
-    }
-
     /// The digits earned, and more only where the rounded interval would contradict the verdict.
-    fn true_to_verdict(&self, interval: Bounds, least: i32) -> i32 {
+    pub(super) fn true_to_verdict(&self, interval: Bounds, least: i32) -> i32 {
         let Some(Judgement { stated: Stated::Band(band), verdict, .. }) = self.claim else {
             return least;
         };
@@ -248,7 +134,8 @@ impl Finding {
     pub fn rerolls(&self) -> Vec<(String, String, String)> {
         let Some(odds) = self.odds.filter(|_| {
             self.estimate.value.is_some_and(|chance| {
-                chance < 1.0 && (chance > 0.0 || self.estimate.exact.is_none())
+                let is_open = self.estimate.caveat.is_some();
+                chance < 1.0 && (chance > 0.0 || self.estimate.exact.is_none()) && !is_open
             })
         }) else {
             return Vec::new();
@@ -298,18 +185,6 @@ impl Judgement {
             format!("{change}{}, read as {}", self.is, self.band)
         }
     }
-
-    /// What it would take to settle an inconclusive claim.
-    pub fn advice(&self, finding: &Finding) -> Option<String> {
-        let advice = match self.samples_needed {
-            _ if finding.estimate.method == Method::Exact && !finding.is_cut_short => return None,
-            _ if finding.is_cut_short => "No number of samples would decide it.".to_owned(),
-            _ if finding.estimate.value.is_none() => "The condition may be impossible.".to_owned(),
-            Some(needed) if needed <= 1_000_000_000_000 => format!("About {} samples would decide it.", count(needed)),
-            _ => "The value lies on or very near the edge of the band, so more samples may never decide it.".to_owned(),
-        };
-        (self.verdict == Verdict::Inconclusive).then_some(advice)
-    }
 }
 
 impl Distribution {
@@ -322,8 +197,20 @@ impl Distribution {
         format!("{samples_are}{filter}{within}")
     }
 
-    /// How many samples stand behind the shares, unless that is simply all of them.
+    /// What stands behind the shares, unless that is simply all the samples.
     pub fn basis(&self, samples: u64) -> Option<String> {
+        let stopped = self.groups.iter().map(|group| group.stopped_share).fold(0.0, f64::max);
+        let stopped = (stopped > 1e-15).then(|| {
+            format!(
+                "{}{} were stopped at a limit, and are not shown: they could have ended any way.",
+                if self.groups.len() > 1 { "Up to " } else { "" },
+                small_share(stopped)
+            )
+        });
+        self.sizes(samples).into_iter().chain(stopped).reduce(|sizes, stopped| sizes + " " + &stopped)
+    }
+
+    fn sizes(&self, samples: u64) -> Option<String> {
         let samples_are = self.samples_are;
         if self.is_exact() {
             let outside = self.groups.iter().map(|group| group.outside_share).fold(0.0, f64::max);
@@ -331,7 +218,7 @@ impl Distribution {
             return (outside > 0.0).then(|| {
                 format!(
                     "{most}{} of the values lie outside the range shown.",
-                    Unit::Share.significant(outside, 3)
+                    small_share(outside)
                 )
             });
         }
@@ -410,20 +297,16 @@ impl Series {
                 fixed(value, decimals)
             }
         };
-        Some(match summary.min == summary.max {
-            true => format!("always {}", show(summary.min)),
-            false => format!(
-                "mean {}, {}{}from {} to {}",
-                self.mean()?,
-                summary
-                    .median
-                    .map(|median| format!("median {}, ", show(median)))
-                    .unwrap_or_default(),
-                if self.samples > 0 { "seen " } else { "" },
-                show(summary.min),
-                show(summary.max)
-            ),
-        })
+        let (min, max) = (show(summary.min), show(summary.max));
+        let ends = match (self.samples > 0, self.stopped_share > 0.0) {
+            (_, false) if summary.min == summary.max => return Some(format!("always {min}")),
+            (true, _) => format!(", seen from {min} to {max}"),
+            (false, false) => format!(", from {min} to {max}"),
+            // The ends that an enumeration reached say only how far it followed the loop.
+            (false, true) => String::new(),
+        };
+        let median = summary.median.map(|median| format!(", median {}", show(median)));
+        Some(format!("mean {}{}{ends}", self.mean()?, median.unwrap_or_default()))
     }
 }
 

@@ -9,10 +9,11 @@ use crate::simd::{nearest_i32, update_with};
 
 /// The width that real numbers start from, as a power of ten.
 const FINEST: i32 = -12;
-/// Beyond this, a float no longer places a value in its cell to within [`NUDGE`].
+/// Beyond this, a float no longer places a value in its cell to within a small part of its width.
 const FARTHEST_CELL: f64 = 1e9;
-/// Keeps 0.29, which is a hair less as a float, in the cell that starts at 0.29.
-const NUDGE: f64 = 1e-6;
+/// Keeps 0.29, which is a hair less as a float, in the cell that starts at 0.29. It is a share of
+/// the value, since a share of a wide cell would carry small negative values past zero.
+const NUDGE: f64 = 1e-14;
 
 #[derive(Clone, Debug)]
 pub struct Histogram {
@@ -131,7 +132,8 @@ impl Histogram {
 
 #[inline(always)]
 fn cell(value: f64, scale: f64) -> f64 {
-    (value * scale + NUDGE).floor()
+    let cells = value * scale;
+    (cells + cells.abs() * NUDGE).floor()
 }
 
 #[cfg(test)]

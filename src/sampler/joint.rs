@@ -55,12 +55,14 @@ impl Joint {
         self.members.iter().map(|(query, ..)| *query)
     }
 
-    /// Returns false, and counts nothing, unless the block holds every column as whole numbers.
+    /// Returns false, and counts nothing, unless the block holds every column as whole numbers,
+    /// and every row counts.
     pub fn add(&mut self, block: &Block, rows: &Range<usize>, cells: &mut [i32]) -> bool {
         let whole = |column: ColumnId| {
             if let Values::Whole(values) = &block.columns[column.0] { Some(values) } else { None }
         };
         if !block.failed.is_empty()
+            || !block.capped.is_empty()
             || self.members.iter().any(|(_, column, ..)| whole(*column).is_none())
         {
             return false;

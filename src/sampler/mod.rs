@@ -9,6 +9,7 @@ mod joint;
 mod moments;
 mod pair;
 mod program;
+mod prospects;
 mod tally;
 mod witness;
 
@@ -17,10 +18,11 @@ use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-pub use exact::{Law, Outcomes};
+pub use exact::{Budget, Law, Outcomes, Remainder, Stop};
 pub use moments::Moments;
 pub use pair::{Moves, Pair, Paired};
 pub use program::Program;
+pub use prospects::Prospects;
 pub use tally::{MOST_CELLS, MOST_CELLS_EACH, MOST_GROUPS, Query, Tallies, Tally};
 pub use witness::Witnesses;
 
@@ -33,8 +35,6 @@ use tally::Counter;
 /// Samples that are in hand at once while they are being written.
 const MOST_UNWRITTEN: usize = 128 * BLOCK;
 const MOST_THREADS: usize = 1024;
-/// More variants than this take turns beside their base, so that their blocks stay in the cache.
-const MOST_IN_STEP: usize = 8;
 
 /// What to count in one program's samples.
 #[derive(Clone, Copy)]
@@ -77,28 +77,23 @@ impl<'a> Sampler<'a> {
         if base.program.is_exact {
             return self.enumerate(jobs, tallies);
         }
-        for first in (1..jobs.len().max(2)).step_by(MOST_IN_STEP) {
-            let variants = first..jobs.len().min(first + MOST_IN_STEP);
-            let base = Job { queries: if first == 1 { base.queries } else { &[] }, ..base };
-            let batch = [&[base], &jobs[variants.clone()]].concat();
-            let count = |workers: &mut Vec<Worker>, chunk| count(&batch, workers, chunk);
-            let merge = |parts: Vec<Tallies>| {
-                let places = [0].into_iter().chain(variants.clone()).zip(&parts);
-                places
-                    .skip(usize::from(first > 1))
-                    .for_each(|(job, part)| tallies[job].merge(part));
-                Ok(())
-            };
-            let counted = (variants.len() + usize::from(first == 1)) as u64;
-            self.in_order(
-                samples.clone(),
-                (base.program, counted),
-                || workers(&batch),
-                count,
-                merge,
-            )?;
+        let chunks = (samples.end - samples.start).div_ceil(chunk_size(base.program));
+        let threads = self.pool.current_num_threads().min(chunks as usize + 1);
+        let wanted = wanted_columns(jobs);
+        for (job, wanted) in jobs.iter().zip(&wanted) {
+            job.program.require_room(wanted, threads * jobs.len())?;
         }
-        Ok(())
+        let workers = || -> Vec<Worker> {
+            jobs.iter().zip(&wanted).map(|(job, wanted)| Worker::new(job.program, wanted)).collect()
+        };
+        let count = |workers: &mut Vec<Worker>, chunk| count(jobs, workers, chunk);
+        let merge = |parts: Vec<Tallies>| {
+            tallies.iter_mut().zip(&parts).for_each(|(tallies, part)| tallies.merge(part));
+            Ok(())
+        };
+        // A base that is only there to be compared with has been counted with earlier variants.
+        let counted = jobs.len() - usize::from(base.queries.is_empty() && jobs.len() > 1);
+        self.in_order(samples, (base.program, counted as u64), workers, count, merge)
     }
 
     /// Works out each query's whole distribution, unless that has been done.
@@ -106,22 +101,17 @@ impl<'a> Sampler<'a> {
         for (job, tallies) in
             jobs.iter().zip(tallies).filter(|(_, tallies)| tallies.laws.is_empty())
         {
-            tallies.laws = job
-                .queries
-                .iter()
-                .map(|query| Law::of(job.program, query))
-                .collect::<Result<_>>()?;
-            tallies.stopped = tallies.laws.iter().map(|law| law.stopped).fold(0.0, f64::max);
+            let law = |query| Law::of(job.program, query, Budget::FULL);
+            tallies.laws = job.queries.iter().map(law).collect::<Result<_>>()?;
         }
         Ok(())
     }
 
-    /// Whether every sample of the first block fails or is capped. Finding that out on all
-    /// the samples could take hours.
-    pub fn is_hopeless(program: &Program) -> Result<bool> {
+    /// How many samples of one block fail, and how many are stopped at a limit.
+    pub fn mishaps_in(program: &Program, block: u64) -> Result<(usize, usize)> {
         let mut worker = Worker::new(program, &vec![false; program.columns.len()]);
-        worker.fill(0, &(0..BLOCK))?;
-        Ok(worker.block.failed.len() + worker.block.capped.len() == BLOCK)
+        worker.fill(block, &(0..BLOCK))?;
+        Ok((worker.block.failed.len(), worker.block.capped.len()))
     }
 
     /// Hands over every column of the first `samples` samples, in order, some blocks at a time.
@@ -133,6 +123,8 @@ impl<'a> Sampler<'a> {
         mut take: impl FnMut(Vec<(Block, usize)>) -> Result<()> + Send,
     ) -> Result<()> {
         let wanted = vec![true; program.columns.len()];
+        // Each thread holds its own blocks, and a copy with a row for each member.
+        program.require_room(&wanted, 2 * self.pool.current_num_threads())?;
         let collect = |worker: &mut Worker, chunk: Range<u64>| {
             let fill = |(index, rows): (u64, Range<usize>)| {
                 worker.fill(index, &rows)?;
@@ -164,7 +156,7 @@ impl<'a> Sampler<'a> {
         work: impl Fn(&mut W, Range<u64>) -> Result<T> + Sync,
         merge: impl FnMut(T) -> Result<()> + Send,
     ) -> Result<()> {
-        let size = program.model.blocks_in_chunk() * BLOCK as u64;
+        let size = chunk_size(program);
         let chunks = samples.start / size..samples.end.div_ceil(size);
         let unclaimed = AtomicU64::new(chunks.start);
         let merger = Mutex::new(Merger {
@@ -200,17 +192,22 @@ impl<'a> Sampler<'a> {
     }
 }
 
-fn workers<'a>(jobs: &[Job<'a>]) -> Vec<Worker<'a>> {
-    let worker = |(index, job): (usize, &Job<'a>)| {
+fn chunk_size(program: &Program) -> u64 {
+    program.model().blocks_in_chunk() * BLOCK as u64
+}
+
+/// For each job, whether anything reads each of its columns.
+fn wanted_columns(jobs: &[Job]) -> Vec<Vec<bool>> {
+    let wanted = |(index, job): (usize, &Job)| {
         let paired = match index {
             0 => jobs.iter().flat_map(|job| job.pairs).map(|pair| &pair.sides[0]).collect(),
             _ => job.pairs.iter().map(|pair| &pair.sides[1]).collect::<Vec<_>>(),
         };
         let mut wanted = vec![false; job.program.columns.len()];
         job.queries.iter().chain(paired).for_each(|query| query.mark_columns(&mut wanted));
-        Worker::new(job.program, &wanted)
+        wanted
     };
-    jobs.iter().enumerate().map(worker).collect()
+    jobs.iter().enumerate().map(wanted).collect()
 }
 
 /// Takes the jobs through a chunk in step, so that each variant's block can meet the base's.

@@ -8,6 +8,8 @@ pub struct Moments {
     pub count: u64,
     pub seen: Bounds,
     pub mean: f64,
+    /// What rounding took off the mean. Far from zero, that can be as large as the spread.
+    residual: f64,
     /// The sum of squared distances from the mean.
     pub squares: f64,
 }
@@ -35,8 +37,17 @@ impl Moments {
         count: 0,
         seen: Bounds { low: f64::INFINITY, high: f64::NEG_INFINITY },
         mean: 0.0,
+        residual: 0.0,
         squares: 0.0,
     };
+
+    pub fn new(count: u64, seen: Bounds, mean: f64, squares: f64) -> Self {
+        Self { count, seen, mean, residual: 0.0, squares }
+    }
+
+    pub fn of_copies(value: f64, count: u64) -> Self {
+        Self::new(count, Bounds::exactly(value), value, 0.0)
+    }
 
     pub fn of(values: &[f64]) -> Self {
         if values.is_empty() {
@@ -50,10 +61,13 @@ impl Moments {
                 fold(values, values[0], least, least),
                 fold(values, values[0], greatest, greatest),
             );
-            let mean = seen.clamp(fold(values, 0.0, sum, sum) / values.len() as f64);
+            let count = values.len() as f64;
+            let above = fold(values, 0.0, |total, value| total + (value - seen.low), sum) / count;
+            let (mean, residual) = sum_and_residual(seen.low, above);
             let squares =
                 fold(values, 0.0, |total, value| total + (value - mean) * (value - mean), sum);
-            Self { count: values.len() as u64, seen, mean, squares }
+            let squares = (squares - count * residual * residual).max(0.0);
+            Self { count: values.len() as u64, seen, mean, residual, squares }
         })
     }
 
@@ -62,18 +76,43 @@ impl Moments {
         if other.count == 0 {
             return;
         }
+        if self.count == 0 {
+            *self = *other;
+            return;
+        }
         let weight = other.count as f64 / (self.count + other.count) as f64;
-        let gap = other.mean - self.mean;
+        let gap = (other.mean - self.mean) + (other.residual - self.residual);
         self.squares += other.squares + self.count as f64 * weight * gap * gap;
-        self.mean += gap * weight;
+        (self.mean, self.residual) = sum_and_residual(self.mean, self.residual + gap * weight);
         self.count += other.count;
         self.seen = self.seen.union(other.seen);
     }
 
-    /// The sample standard deviation, which takes two values.
-    pub fn sd(&self) -> Option<f64> {
-        (self.count > 1).then(|| (self.squares / (self.count - 1) as f64).sqrt())
+    /// The mean less `centre`, with all its digits even if the two are large and close.
+    pub fn mean_less(&self, centre: f64) -> f64 {
+        (self.mean - centre) + self.residual
     }
+
+    /// The sum of squared distances from `centre`.
+    pub fn squares_about(&self, centre: f64) -> f64 {
+        self.squares + self.count as f64 * self.mean_less(centre).powi(2)
+    }
+
+    /// The sample standard deviation. It takes two values, whose squared distance a float can hold.
+    pub fn sd(&self) -> Option<f64> {
+        const SQUARABLE: Bounds = Bounds { low: 1e-140, high: 1e140 };
+        let width = self.seen.width();
+        (self.count > 1 && (width == 0.0 || SQUARABLE.contains(width)))
+            .then(|| (self.squares / (self.count - 1) as f64).sqrt())
+    }
+}
+
+/// A float sum, and what rounding took off it (Knuth's TwoSum).
+#[inline(always)]
+fn sum_and_residual(a: f64, b: f64) -> (f64, f64) {
+    let sum = a + b;
+    let of_b = sum - a;
+    (sum, (a - (sum - of_b)) + (b - of_b))
 }
 
 #[cfg(test)]
@@ -82,11 +121,13 @@ mod tests {
 
     #[test]
     fn merged_parts_match_the_closed_form_far_from_zero() {
-        let values: Vec<f64> = (1..=1001).map(|n| 1e9 + f64::from(n)).collect();
-        let mut moments = Moments::NONE;
-        values.chunks(77).for_each(|part| moments.merge(&Moments::of(part)));
-        assert_eq!(moments.seen, Bounds::new(1e9 + 1.0, 1e9 + 1001.0));
-        assert!((moments.mean - (1e9 + 501.0)).abs() < 1e-6);
-        assert!((moments.sd().unwrap() - (1001.0_f64 * 1002.0 / 12.0).sqrt()).abs() < 1e-6);
+        for offset in [1e9, 8e15] {
+            let values: Vec<f64> = (1..=1001).map(|n| offset + f64::from(n)).collect();
+            let mut moments = Moments::NONE;
+            values.chunks(76).for_each(|part| moments.merge(&Moments::of(part)));
+            assert_eq!(moments.seen, Bounds::new(offset + 1.0, offset + 1001.0));
+            assert!((moments.mean_less(offset) - 501.0).abs() < 1e-9);
+            assert!((moments.sd().unwrap() - (1001.0_f64 * 1002.0 / 12.0).sqrt()).abs() < 1e-9);
+        }
     }
 }

@@ -19,15 +19,18 @@ pub struct Pair {
     pub sides: [Query; 2],
     /// For a category or a set: each name of either side, with its number on each.
     pub members: Vec<[Option<usize>; 2]>,
+    /// Whether a sample can count on one side alone, through a condition or by failing on the other.
+    pub may_be_lopsided: bool,
 }
 
 impl Pair {
-    pub fn new(base: &Query, variant: &Query) -> Self {
+    pub fn new(base: &Query, variant: &Query, may_fail: bool) -> Self {
         let members = match (&base.of.ty, &variant.of.ty) {
             (Type::Category(a), Type::Category(b)) | (Type::Set(a), Type::Set(b)) => matched(a, b),
             _ => Vec::new(),
         };
-        Self { sides: [base.clone(), variant.clone()], members }
+        let may_be_lopsided = may_fail || base.filter.is_some();
+        Self { sides: [base.clone(), variant.clone()], members, may_be_lopsided }
     }
 }
 
@@ -49,7 +52,6 @@ pub struct Moves {
     /// For a condition or a member, how many samples gained it and how many lost it.
     pub up: f64,
     pub down: f64,
-    pub squares: f64,
 }
 
 impl Moves {
@@ -58,14 +60,12 @@ impl Moves {
         vectorized!(Self {
             up: fold(changes, 0.0, |up, x| up + if x > 0.0 { x } else { 0.0 }, sum),
             down: fold(changes, 0.0, |down, x| down - if x < 0.0 { x } else { 0.0 }, sum),
-            squares: fold(changes, 0.0, |squares, x| squares + x * x, sum),
         })
     }
 
     fn merge(&mut self, other: &Self) {
         self.up += other.up;
         self.down += other.down;
-        self.squares += other.squares;
     }
 }
 
@@ -78,8 +78,8 @@ pub struct Paired {
     pub both: u64,
     /// For each side, the numbers that count there alone.
     pub alone: [Moments; 2],
-    /// Of each sample's change in squared distance from the mean.
-    pub spreads: Moments,
+    /// For a number, each change in a sample that counts on both sides.
+    pub changes: Moments,
 }
 
 impl Paired {
@@ -88,14 +88,14 @@ impl Paired {
             moves: vec![Moves::default(); pair.members.len().max(1)],
             both: 0,
             alone: [Moments::NONE; 2],
-            spreads: Moments::NONE,
+            changes: Moments::NONE,
         }
     }
 
     pub(super) fn merge(&mut self, other: &Self) {
         self.moves.iter_mut().zip(&other.moves).for_each(|(ours, theirs)| ours.merge(theirs));
         self.alone.iter_mut().zip(&other.alone).for_each(|(ours, theirs)| ours.merge(theirs));
-        self.spreads.merge(&other.spreads);
+        self.changes.merge(&other.changes);
         self.both += other.both;
     }
 }
@@ -160,14 +160,8 @@ impl Pairer {
         }
 
         let [base, variant] = self.kept.each_mut().map(|kept| &mut kept[..both]);
-        let [base_mean, mean] = [&*base, variant].map(|values| Moments::of(values).mean);
-        let spreads = &mut self.sides[0].values[..both];
-        spreads.copy_from_slice(variant);
-        update_with(spreads, base, move |x, was| {
-            (x - mean) * (x - mean) - (was - base_mean) * (was - base_mean)
-        });
         update_with(variant, base, |x, was| x - was);
-        paired.spreads.merge(&Moments::of(spreads));
+        paired.changes.merge(&Moments::of(variant));
         paired.moves[0].merge(&Moves::of(variant));
         paired.both += both as u64;
     }

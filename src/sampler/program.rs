@@ -1,27 +1,64 @@
 //! Filling blocks: first the model's columns, then the scenario's own.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use crate::block::{BLOCK, Block, Columns, Story, Type, Values};
+use super::prospects::{Fate, Prospects};
+use crate::block::{BLOCK, Block, Column, ColumnId, Columns, Story, Type, Values};
 use crate::error::Result;
 use crate::expr::{Evaluator, Expr, Formula, Rows};
 use crate::games::{Generator, Model};
+use crate::memory;
+use crate::number::count;
 use crate::random::BlockId;
 
 /// Everything that decides what sample `i` is.
 pub struct Program {
-    pub model: Box<dyn Model>,
-    pub columns: Columns,
+    /// `None` while it is put away, as the models of a long sweep are until their turn.
+    pub model: Option<Box<dyn Model>>,
+    pub columns: Arc<Columns>,
     pub derived: Vec<Formula>,
+    pub prospects: Prospects,
     pub seed: u64,
     /// Whether its outcomes are enumerated in place of sampled.
     pub is_exact: bool,
 }
 
 impl Program {
+    pub fn model(&self) -> &dyn Model {
+        self.model.as_deref().expect("a model is brought back before it is sampled")
+    }
+
+    /// For each column, whether the model fills it, and whether it is derived, for those in `wanted`.
+    fn filled(&self, wanted: &[bool]) -> (Vec<bool>, Vec<bool>) {
+        let mut by_model = wanted.to_vec();
+        let mut derived = vec![false; wanted.len()];
+        for Formula { column, expr, .. } in self.derived.iter().rev() {
+            if std::mem::take(&mut by_model[column.0]) {
+                expr.mark_columns(&mut by_model);
+                derived[column.0] = true;
+            }
+        }
+        (by_model, derived)
+    }
+
+    /// Fails unless there is room for this many workers' blocks.
+    pub(super) fn require_room(&self, wanted: &[bool], workers: usize) -> Result<()> {
+        let (by_model, derived) = self.filled(wanted);
+        let columns = by_model.iter().chain(&derived).filter(|is_filled| **is_filled).count();
+        let members = self.columns.group.unwrap_or(1);
+        let bytes = workers * members * columns * BLOCK * size_of::<f64>();
+        memory::require(bytes, || {
+            format!("{} columns for each of a group's {members} members", count(columns as u64))
+        })
+        .map_err(|error| error.help("take a smaller `group`, fewer columns or fewer --threads"))
+    }
+
     /// Draws one sample again, with every column and its story. Gives its row, and each member's block.
     pub fn replay(&self, sample: u64) -> Result<(usize, Vec<Block>)> {
-        let mut worker = Worker::new(self, &vec![true; self.columns.len()]);
+        let wanted = vec![true; self.columns.len()];
+        self.require_room(&wanted, 1)?;
+        let mut worker = Worker::new(self, &wanted);
         let (index, row) = (sample / BLOCK as u64, (sample % BLOCK as u64) as usize);
         for block in worker.others.iter_mut().chain([&mut worker.block]) {
             block.story = Some(Story { row, lines: Vec::new() });
@@ -42,7 +79,7 @@ pub fn blocks(samples: Range<u64>) -> impl Iterator<Item = (u64, Range<usize>)> 
 
 /// One thread's block and working memory.
 pub struct Worker<'a> {
-    program: &'a Program,
+    pub program: &'a Program,
     generator: Box<dyn Generator + 'a>,
     id: BlockId,
     /// In a group, the first member's, which also has the columns of the whole group.
@@ -53,25 +90,21 @@ pub struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub fn new(program: &'a Program, wanted: &[bool]) -> Self {
-        let mut wanted = wanted.to_vec();
-        let mut columns = vec![Values::Unwanted; wanted.len()];
-        for Formula { column, expr, .. } in program.derived.iter().rev() {
-            if std::mem::take(&mut wanted[column.0]) {
-                expr.mark_columns(&mut wanted);
-                columns[column.0] = Values::zeroed(&Type::Real);
-            }
-        }
-        for (id, column) in program.columns.iter().filter(|(id, _)| wanted[id.0]) {
-            columns[id.0] = Values::zeroed(&column.ty);
-        }
-        let own = |(id, column): (crate::block::ColumnId, &crate::block::Column)| {
+        let (by_model, derived) = program.filled(wanted);
+        let empty = |(id, column): (ColumnId, &Column)| match (by_model[id.0], derived[id.0]) {
+            (true, _) => Values::zeroed(&column.ty),
+            (_, true) => Values::zeroed(&Type::Real),
+            _ => Values::Unwanted,
+        };
+        let columns: Vec<Values> = program.columns.iter().map(empty).collect();
+        let own = |(id, column): (ColumnId, &Column)| {
             if column.is_of_group { Values::Unwanted } else { columns[id.0].clone() }
         };
         let other =
             |_| Block { columns: program.columns.iter().map(own).collect(), ..Block::default() };
         Self {
             program,
-            generator: program.model.generator(),
+            generator: program.model().generator(),
             id: BlockId::default(),
             others: (1..program.columns.group.unwrap_or(1)).map(other).collect(),
             block: Block { columns, ..Block::default() },
@@ -124,9 +157,15 @@ impl<'a> Worker<'a> {
         Ok(())
     }
 
-    /// Computes an expression for the block. A row that failed gets zero, whatever it holds.
+    /// Computes an expression for the block. A row that failed gets zero, whatever it holds, and one
+    /// that was stopped gets the value that it was sure to come to, if there is one.
     pub fn evaluate(&mut self, expr: &Expr, out: &mut [f64]) {
         self.evaluate_for(0, expr, out);
+        if !self.block.capped.is_empty()
+            && let Fate::Becomes(value) = self.program.prospects.fate(expr)
+        {
+            self.block.capped.iter().for_each(|&row| out[row] = value);
+        }
     }
 
     fn evaluate_for(&mut self, member: usize, expr: &Expr, out: &mut [f64]) {
@@ -136,6 +175,12 @@ impl<'a> Worker<'a> {
             Rows { block: self.id.member(member), columns, day: 0, others: &self.others, shared };
         self.evaluator.evaluate(expr, &rows, out);
         self.block.failed.iter().for_each(|&row| out[row] = 0.0);
+        // A sample that was stopped has yet to get its values, so one that is no number is no fault.
+        for &row in &self.block.capped {
+            if !out[row].is_finite() {
+                out[row] = expr.bounds.clamp(0.0);
+            }
+        }
     }
 
     pub fn rows(&self) -> Rows<'_> {

@@ -7,6 +7,7 @@ use super::joint::Joint;
 use super::moments::Moments;
 use super::pair::Paired;
 use super::program::Worker;
+use super::prospects::Fate;
 use super::witness::Witnesses;
 use crate::block::{Buffer, Type, Values, for_each_member};
 use crate::bounds::Bounds;
@@ -76,9 +77,13 @@ impl Query {
         }
     }
 
+    /// Its value, its condition and its group.
+    pub(super) fn parts(&self) -> [Option<&Located<Expr>>; 3] {
+        [Some(&self.of), self.filter.as_ref(), self.by.as_ref()]
+    }
+
     pub(super) fn mark_columns(&self, wanted: &mut [bool]) {
-        let parts = [Some(&self.of), self.filter.as_ref(), self.by.as_ref()];
-        parts.into_iter().flatten().for_each(|part| part.mark_columns(wanted));
+        self.parts().into_iter().flatten().for_each(|part| part.mark_columns(wanted));
     }
 }
 
@@ -92,6 +97,9 @@ pub struct Tally {
     pub moments: Vec<Moments>,
     /// For numbers and conditions.
     pub witnesses: Witnesses,
+    /// For each group, the values as they stood of the samples that were stopped, and that could
+    /// have ended in it. Nothing else here counts them. It is empty if there were none.
+    pub stopped: Vec<Moments>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -101,10 +109,10 @@ pub struct Tallies {
     pub samples: u64,
     pub failed: u64,
     pub capped: u64,
+    /// The first block in which a sample was capped.
+    pub first_capped: Option<u64>,
     /// In place of all the above, if the program is enumerated.
     pub laws: Vec<super::Law>,
-    /// Then, the chance of reaching a loop's cap.
-    pub stopped: f64,
 }
 
 impl Tallies {
@@ -115,12 +123,15 @@ impl Tallies {
         self.samples += other.samples;
         self.failed += other.failed;
         self.capped += other.capped;
+        self.first_capped = self.first_capped.or(other.first_capped);
         self.pairs.iter_mut().zip(&other.pairs).for_each(|(ours, theirs)| ours.merge(theirs));
         for (ours, theirs) in self.each.iter_mut().zip(&other.each) {
             ours.histogram.merge(&theirs.histogram);
             ours.witnesses.merge(&theirs.witnesses);
             ours.sizes.iter_mut().zip(&theirs.sizes).for_each(|(a, b)| *a += b);
             ours.moments.iter_mut().zip(&theirs.moments).for_each(|(a, b)| a.merge(b));
+            ours.stopped.resize(ours.stopped.len().max(theirs.stopped.len()), Moments::NONE);
+            ours.stopped.iter_mut().zip(&theirs.stopped).for_each(|(a, b)| a.merge(b));
         }
     }
 }
@@ -145,6 +156,8 @@ enum Store {
 pub(super) struct Counter<'a> {
     queries: &'a [Query],
     stores: Vec<(Store, Witnesses)>,
+    /// For each query, its [`Tally::stopped`].
+    stopped: Vec<Vec<Moments>>,
     joints: Vec<Joint>,
     /// For each query, whether a joint count has taken this block for it.
     is_counted: Vec<bool>,
@@ -183,6 +196,7 @@ impl<'a> Counter<'a> {
         Self {
             queries,
             stores: queries.iter().map(|query| (store(query), Witnesses::default())).collect(),
+            stopped: vec![Vec::new(); queries.len()],
             joints: Joint::of(queries),
             is_counted: vec![false; queries.len()],
             totals: Tallies::default(),
@@ -194,18 +208,24 @@ impl<'a> Counter<'a> {
         self.totals.samples += rows.len() as u64;
         self.totals.failed += worker.block.failed.len() as u64;
         self.totals.capped += worker.block.capped.len() as u64;
+        if !worker.block.capped.is_empty() {
+            self.totals.first_capped.get_or_insert(worker.rows().block.index);
+        }
         for joint in &mut self.joints {
             let is_counted = joint.add(&worker.block, &rows, &mut self.scratch.cells);
             joint.queries().for_each(|query| self.is_counted[query] = is_counted);
         }
-        for ((query, store), &is_counted) in
-            self.queries.iter().zip(&mut self.stores).zip(&self.is_counted)
-        {
+        for (index, (query, store)) in self.queries.iter().zip(&mut self.stores).enumerate() {
             match query.of.as_column().map(|column| &worker.block.columns[column.0]) {
-                Some(Values::Whole(values)) if is_counted => {
+                Some(Values::Whole(values)) if self.is_counted[index] => {
                     store.1.watch_whole(query, (worker.rows().block, &rows), (values, 0), None)
                 }
-                _ => self.scratch.count(query, store, worker, &rows)?,
+                _ => {
+                    let mut is_grouped = self.scratch.assign_groups(query, worker, &rows)?;
+                    let stopped = &mut self.stopped[index];
+                    self.scratch.set_aside_stopped(query, worker, &mut is_grouped, stopped);
+                    self.scratch.count(query, store, worker, &rows, is_grouped)?
+                }
             }
         }
         Ok(())
@@ -219,7 +239,7 @@ impl<'a> Counter<'a> {
                 }
             });
         }
-        let tally = |(query, (store, witnesses)): (&Query, (Store, Witnesses))| {
+        let tally = |((query, (store, witnesses)), stopped): ((&Query, _), _)| {
             let groups = query.groups();
             let (grid, is_set) = match store {
                 Store::Values(grid) => (grid, false),
@@ -230,6 +250,7 @@ impl<'a> Counter<'a> {
                         sizes: moments.iter().map(|group| group.count).collect(),
                         moments,
                         witnesses,
+                        stopped,
                     };
                 }
             };
@@ -248,9 +269,11 @@ impl<'a> Counter<'a> {
                 sizes,
                 moments: Vec::new(),
                 witnesses,
+                stopped,
             }
         };
-        Tallies { each: self.queries.iter().zip(self.stores).map(tally).collect(), ..self.totals }
+        let each = self.queries.iter().zip(self.stores).zip(self.stopped).map(tally).collect();
+        Tallies { each, ..self.totals }
     }
 }
 
@@ -261,15 +284,15 @@ impl Scratch {
         (store, witnesses): &mut (Store, Witnesses),
         worker: &mut Worker,
         rows: &Range<usize>,
+        is_grouped: bool,
     ) -> Result<()> {
-        let is_grouped = self.assign_groups(query, worker, rows)?;
         let left_out = is_grouped.then_some(query.groups() as i32);
         let (place, seen) = ((worker.rows().block, rows), witnesses.seen());
         match store {
             Store::Values(grid) => {
                 let first = grid.first;
                 match query.of.as_column().map(|column| &worker.block.columns[column.0]) {
-                    Some(Values::Whole(values)) => {
+                    Some(Values::Whole(values)) if worker.block.capped.is_empty() => {
                         update_with(&mut self.cells, values, move |_, value| value - first)
                     }
                     _ => {
@@ -379,6 +402,40 @@ impl Scratch {
             update_with(&mut self.groups, &self.values, place);
         }
         Ok(true)
+    }
+
+    /// Leaves out the rows that were stopped before their part in the query was known, and adds
+    /// them to `stopped` for each group that they could have ended in.
+    fn set_aside_stopped(
+        &mut self,
+        query: &Query,
+        worker: &mut Worker,
+        is_grouped: &mut bool,
+        stopped: &mut Vec<Moments>,
+    ) {
+        if worker.block.capped.is_empty() {
+            return;
+        }
+        let fates = worker.program.prospects.fates(query);
+        if fates.are_known() {
+            return;
+        }
+        if !std::mem::replace(is_grouped, true) {
+            update(&mut self.groups, |_| 0);
+        }
+        worker.evaluate(&query.of, &mut self.values);
+        stopped.resize(query.groups(), Moments::NONE);
+        let mut unplaced = Moments::NONE;
+        for &row in &worker.block.capped {
+            let group = std::mem::replace(&mut self.groups[row], query.groups() as i32);
+            let own = Moments::of_copies(self.values[row], 1);
+            match stopped.get_mut(group as usize) {
+                None if fates.filter != Fate::Unknown => {}
+                Some(group) if fates.are_placed() => group.merge(&own),
+                _ => unplaced.merge(&own),
+            }
+        }
+        stopped.iter_mut().for_each(|group| group.merge(&unplaced));
     }
 
     /// Computes `expr` into `values`. A row that is left out need not be a number.

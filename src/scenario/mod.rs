@@ -6,6 +6,7 @@ mod band;
 mod claim;
 mod fields;
 pub mod keys;
+mod layers;
 mod read;
 mod script;
 mod setup;
@@ -15,6 +16,7 @@ use std::path::PathBuf;
 
 pub use band::{Band, Stated};
 pub use claim::{Claim, Filing, Kind, Remarks, Unchecked, Verdict};
+pub use layers::Layers;
 pub use read::{parse_count, parse_seed};
 pub use script::{Loop, Script, is_name};
 pub use setup::{MOST_MEMBERS, RuleSet, Setting, Setup, parse_group};
@@ -107,7 +109,7 @@ impl Scenario {
         let claim = claim
             .map(|number| claims().nth(number.wrapping_sub(1)).ok_or_else(lacking))
             .transpose()?;
-        let mut bare = self.bare();
+        let mut layers = Layers { claim: claim.map(|claim| &claim.adjustments), ..Layers::default() };
         if let Some(name) = variant.or(claim.and_then(|claim| claim.variant.as_ref())) {
             let mut names: Names = self
                 .variants
@@ -116,13 +118,10 @@ impl Scenario {
                 .chain([&self.base_name])
                 .collect();
             names.alias(self.variants.len(), "base");
-            if let Some(variant) = self.variants.get(names.find("variant", name)?) {
-                bare.setup = bare.setup.under(&variant.changes);
-            }
+            let variant = self.variants.get(names.find("variant", name)?);
+            layers.variant = variant.map(|variant| &variant.changes);
         }
-        if let Some(claim) = claim {
-            bare.setup = bare.setup.under(&claim.adjustments);
-        }
+        let mut bare = Self { setup: self.setup.under(&layers.changes()), ..self.bare() };
         bare.setup.exact = None;
         Ok(bare)
     }

@@ -158,6 +158,7 @@ fn variants(field: &Field, base_name: &str, folder: &Path) -> Result<Vec<Variant
 fn setup(fields: &Fields, folder: &Path) -> Result<Setup> {
     let path = |field: &Field| Ok(crate::folder::in_any_case(&folder.join(folder_name(field)?)));
     Ok(Setup {
+        raised_cap: None,
         rules: fields
             .get("rules", |field| RuleSet::parse(&field.number_text().or(field.text())?))?,
         game: fields.get("game", path)?,

@@ -4,11 +4,8 @@ use super::fields::{Field, Fields};
 use super::read::parse_count;
 use super::{Scenario, Setting};
 use crate::error::Result;
-use crate::expr::names_in;
+use crate::expr::{MOST_STEPS, names_in};
 use crate::source::Text;
-
-const USUAL_CAP: u32 = 10_000;
-const MOST_CAP: u64 = 1_000_000;
 
 #[derive(Debug)]
 pub struct Script {
@@ -25,7 +22,8 @@ pub struct Loop {
     pub start: Vec<(Text, Text)>,
     pub step: Vec<(Text, Text)>,
     pub until: Text,
-    pub cap: u32,
+    /// `None` if the scenario gives none.
+    pub cap: Option<u32>,
 }
 
 impl Script {
@@ -68,8 +66,8 @@ impl Script {
         })
     }
 
-    /// The loop as it was written, line by line.
-    pub fn lines(&self) -> Vec<(String, String)> {
+    /// The loop as it was written, line by line, with the cap that it had if it gives none.
+    pub fn lines(&self, own_cap: u32) -> Vec<(String, String)> {
         let Some(Loop { start, step, until, cap }) = &self.repeat else {
             return Vec::new();
         };
@@ -78,6 +76,7 @@ impl Script {
                 .map(|(name, text)| (format!("{part}.{}", name.value), text.value.clone()))
                 .collect()
         };
+        let cap = cap.unwrap_or(own_cap);
         let end = [("until".to_owned(), until.value.clone()), ("cap".to_owned(), cap.to_string())];
         [lines("start", start), lines("step", step), end.into()].concat()
     }
@@ -94,14 +93,14 @@ impl Loop {
     fn read(field: &Field) -> Result<Self> {
         let fields = field.table()?.only(super::keys::REPEAT)?;
         let cap = fields.get("cap", |field| match parse_count("cap", &field.number_text()?) {
-            Ok(cap @ ..=MOST_CAP) => Ok(cap as u32),
+            Ok(cap) if cap <= MOST_STEPS.into() => Ok(cap as u32),
             _ => Err(field.must_be("a whole number from 1 to the limit of 1,000,000")),
         })?;
         Ok(Self {
             start: fields.get("start", Field::assignments)?.unwrap_or_default(),
             step: fields.get("step", Field::assignments)?.unwrap_or_default(),
             until: fields.required("until", Field::text)?,
-            cap: cap.unwrap_or(USUAL_CAP),
+            cap,
         })
     }
 }

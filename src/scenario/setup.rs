@@ -91,6 +91,8 @@ pub struct Setup {
     /// Whether to enumerate in place of sampling.
     pub exact: Option<bool>,
     pub script: Option<Arc<Script>>,
+    /// The cap of a loop that gives none, where the usual one has proved too low.
+    pub raised_cap: Option<u32>,
 }
 
 pub const MOST_MEMBERS: usize = 1_000;
@@ -120,6 +122,7 @@ impl Setup {
             group: later.group.or(self.group),
             exact: later.exact.or(self.exact),
             script: self.script.clone(),
+            raised_cap: later.raised_cap.or(self.raised_cap),
         }
     }
 

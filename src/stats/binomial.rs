@@ -22,7 +22,8 @@ pub fn clopper_pearson(hits: u64, trials: u64, alpha: f64) -> Bounds {
     let low = if hits == 0.0 { 0.0 } else { beta_quantile(hits, misses + 1.0, tail, Side::Low) };
     let high =
         if misses == 0.0 { 1.0 } else { beta_quantile(hits + 1.0, misses, tail, Side::High) };
-    Bounds::new(low, high)
+    // One miss shows that it is not certain, even where a float would round the limit up to one.
+    Bounds::new(low, if misses > 0.0 { high.min(1_f64.next_down()) } else { high })
 }
 
 /// The normal quantile with `tail` above it.

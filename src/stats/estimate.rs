@@ -1,16 +1,12 @@
-//! An estimate and an interval for each statistic.
+//! What is known of a statistic: a value, an interval that is guaranteed, and why it is no narrower.
 
 use serde::Serialize;
 
-use super::binomial::{clopper_pearson, z_score};
+use super::bernstein::Margin;
+use super::binomial::clopper_pearson;
 use crate::bounds::Bounds;
-use crate::expr::Statistic;
+use crate::number::scientific;
 use crate::rational::Rational;
-use crate::sampler::Moments;
-use crate::tables::Group;
-
-/// A normal approximation says nothing worth printing about fewer samples.
-const LEAST_FOR_APPROXIMATION: u64 = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -19,7 +15,7 @@ pub enum Method {
     EmpiricalBernstein,
     OrderStatistics,
     ObservedExtreme,
-    /// The only method that carries no guarantee.
+    /// For a value with no bounds, about whose mean samples can guarantee nothing.
     NormalApproximate,
     PairedClopperPearson,
     PairedBernstein,
@@ -30,57 +26,36 @@ pub enum Method {
     None,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Estimate {
-    /// `None` when too few samples met the condition.
-    #[serde(rename = "estimate")]
+    /// `None` when too few samples met the condition, or no float can hold it.
     pub value: Option<f64>,
-    #[serde(flatten)]
+    /// Always guaranteed, and so the only interval that may decide anything.
     pub interval: Bounds,
+    /// By the normal approximation, for a mean or a spread. It is only ever printed.
+    pub approximate: Option<Bounds>,
     pub method: Method,
     /// The samples that met the condition.
-    #[serde(rename = "matching")]
     pub samples: u64,
     /// For `min`, `max` and `range`.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub extremes: Option<Extremes>,
-    /// For a value that was enumerated.
-    #[serde(rename = "fraction", skip_serializing_if = "Option::is_none")]
+    /// For a value that was enumerated, and is known to more digits than are shown.
     pub exact: Option<Rational>,
+    pub caveat: Option<Caveat>,
+    /// How the interval of a mean, or of a variance, narrows with more samples.
+    pub margin: Option<Margin>,
 }
 
-impl Estimate {
-    pub const NONE: Self = Self {
-        value: None,
-        interval: Bounds::ANY,
-        method: Method::None,
-        samples: 0,
-        extremes: None,
-        exact: None,
-    };
-
-    pub fn exact(value: f64, samples: u64) -> Self {
-        let interval = Bounds::exactly(value);
-        Self {
-            value: Some(value),
-            interval,
-            method: Method::Exact,
-            samples,
-            extremes: None,
-            exact: None,
-        }
-    }
-
-    pub fn of_share(hits: u64, samples: u64, alpha: f64) -> Self {
-        Self {
-            value: (samples > 0).then(|| hits as f64 / samples as f64),
-            interval: clopper_pearson(hits, samples, alpha),
-            method: Method::ClopperPearson,
-            samples,
-            extremes: None,
-            exact: None,
-        }
-    }
+/// Why an interval is wider than the luck of the samples alone would make it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Caveat {
+    /// A `share` of the samples were stopped at a limit. How they would have ended moves the
+    /// value within `spread`, however many samples are drawn.
+    Stopped { share: f64, spread: Bounds },
+    /// The guarantee must allow for values anywhere in these bounds, far beyond those that were seen.
+    LooseBounds(Bounds),
+    /// An enumeration's arithmetic ran out of digits.
+    Rounding,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -91,106 +66,108 @@ pub struct Extremes {
     pub chance_beyond: f64,
 }
 
-/// Estimates a statistic of values that lie within `possible`.
-/// A guaranteed interval misses with probability at most `alpha`.
-pub fn estimate(statistic: Statistic, group: &Group, possible: Bounds, alpha: f64) -> Estimate {
-    let Moments { seen, mean, .. } = group.moments;
-    let samples = group.samples;
-    let (value, interval, method) = match statistic {
-        Statistic::Chance => return Estimate::of_share(group.count_of(1), samples, alpha),
-        Statistic::Mean if possible.width().is_finite() => {
-            let margin = bernstein_margin(&group.moments, possible.width(), alpha);
-            (mean, around(mean, margin, possible), Method::EmpiricalBernstein)
-        }
-        Statistic::Mean => {
-            let error = group.moments.sd().map_or(f64::INFINITY, |sd| sd / (samples as f64).sqrt());
-            (
-                mean,
-                around(mean, normal_margin(error, samples, alpha), possible),
-                Method::NormalApproximate,
-            )
-        }
-        Statistic::Sd => {
-            let sd = group.moments.sd().unwrap_or(f64::NAN);
-            // The delta method, which does not assume that the values are normal.
-            let error = if sd > 0.0 {
-                sd * ((group.kurtosis() - 1.0).max(0.0) / samples as f64).sqrt() / 2.0
-            } else {
-                0.0
-            };
-            let interval =
-                around(sd, normal_margin(error, samples, alpha), Bounds::new(0, possible.width()));
-            (sd, interval, Method::NormalApproximate)
-        }
-        Statistic::Quantile(level) => (
-            group.quantile(level),
-            quantile_interval(group, level, possible, alpha),
-            Method::OrderStatistics,
-        ),
-        Statistic::Min => {
-            (seen.low, Bounds::new(possible.low, possible.clamp(seen.low)), Method::ObservedExtreme)
-        }
-        Statistic::Max => (
-            seen.high,
-            Bounds::new(possible.clamp(seen.high), possible.high),
-            Method::ObservedExtreme,
-        ),
-        Statistic::Range => (
-            seen.width(),
-            Bounds::new(seen.width().max(0.0), possible.width()),
-            Method::ObservedExtreme,
-        ),
-    };
-    let has_extremes = method == Method::ObservedExtreme && samples > 0;
-    Estimate {
-        value: (samples > 0 && value.is_finite()).then_some(value),
-        interval,
-        method,
-        samples,
+impl Estimate {
+    pub const NONE: Self = Self {
+        value: None,
+        interval: Bounds::ANY,
+        approximate: None,
+        method: Method::None,
+        samples: 0,
+        extremes: None,
         exact: None,
-        extremes: has_extremes.then(|| Extremes {
-            seen,
-            possible,
-            chance_beyond: clopper_pearson(0, samples, alpha).high,
-        }),
+        caveat: None,
+        margin: None,
+    };
+
+    pub fn new(value: f64, interval: Bounds, method: Method, samples: u64) -> Self {
+        let value = value.is_finite().then(|| interval.clamp(value));
+        Self { value, interval, method, samples, ..Self::NONE }
+    }
+
+    pub fn exact(value: f64, samples: u64) -> Self {
+        Self::new(value, Bounds::exactly(value), Method::Exact, samples)
+    }
+
+    pub fn of_share(hits: u64, samples: u64, alpha: f64) -> Self {
+        let interval = clopper_pearson(hits, samples, alpha);
+        Self::new(hits as f64 / samples as f64, interval, Method::ClopperPearson, samples)
+    }
+
+    /// The interval that goes with `method`, for tables and charts.
+    pub fn shown_interval(&self) -> Bounds {
+        let approximate = self.approximate.filter(|_| self.method == Method::NormalApproximate);
+        approximate.unwrap_or(self.interval)
+    }
+
+    /// The share of the samples that were stopped, and the spread that they leave.
+    pub fn stopped(&self) -> Option<(f64, Bounds)> {
+        match self.caveat {
+            Some(Caveat::Stopped { share, spread }) => Some((share, spread)),
+            _ => None,
+        }
+    }
+
+    pub fn has_loose_bounds(&self) -> bool {
+        matches!(self.caveat, Some(Caveat::LooseBounds(_)))
+    }
+
+    /// Whether the guarantee is far wider than the samples' own precision, and too wide to be of use.
+    pub(super) fn is_needlessly_wide(&self) -> bool {
+        let margin = self.interval.width() / 2.0;
+        let is_wide = |(value, approximate): (f64, Bounds)| {
+            margin > 2.0 * approximate.width() && margin > 0.01 * value.abs()
+        };
+        self.method == Method::NormalApproximate || self.value.zip(self.approximate).is_some_and(is_wide)
+    }
+
+    /// An exact value that is too small for a float, in words such as `8.70981e-603`.
+    pub fn tiny(&self) -> Option<String> {
+        let size = self.exact.filter(|_| self.value.is_none())?.size();
+        let sign = if self.interval.low < 0.0 { "-" } else { "" };
+        Some(format!("{sign}{}", scientific(size.log10())))
     }
 }
 
-fn around(centre: f64, margin: f64, possible: Bounds) -> Bounds {
-    if (centre + margin).is_finite() {
-        Bounds::new(centre - margin, centre + margin).map(|end| possible.clamp(end))
-    } else {
-        possible
+#[derive(Serialize)]
+struct Json {
+    estimate: Option<f64>,
+    #[serde(flatten)]
+    interval: Bounds,
+    method: Method,
+    matching: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    extremes: Option<Extremes>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fraction: Option<Rational>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tiny: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    caveat: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stopped_share: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    approximate: Option<Bounds>,
+}
+
+impl Serialize for Estimate {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let caveat = self.caveat.map(|caveat| match caveat {
+            Caveat::Stopped { .. } => "stopped",
+            Caveat::LooseBounds(_) => "loose_bounds",
+            Caveat::Rounding => "rounding",
+        });
+        let json = Json {
+            estimate: self.value,
+            interval: self.shown_interval(),
+            method: self.method,
+            matching: self.samples,
+            extremes: self.extremes,
+            fraction: self.exact,
+            tiny: self.tiny(),
+            caveat,
+            stopped_share: self.stopped().map(|(share, _)| share),
+            approximate: self.approximate.filter(|_| self.has_loose_bounds()),
+        };
+        json.serialize(out)
     }
-}
-
-/// Maurer and Pontil (2009), theorem 4, with `alpha / 2` on each side.
-fn bernstein_margin(moments: &Moments, width: f64, alpha: f64) -> f64 {
-    let (n, log) = (moments.count as f64, libm::log(4.0 / alpha));
-    moments.sd().map_or(f64::INFINITY, |sd| {
-        sd * (2.0 * log / n).sqrt() + 7.0 * width * log / (3.0 * (n - 1.0))
-    })
-}
-
-pub(super) fn normal_margin(standard_error: f64, samples: u64, alpha: f64) -> f64 {
-    if samples < LEAST_FOR_APPROXIMATION {
-        f64::INFINITY
-    } else {
-        z_score(alpha / 2.0) * standard_error
-    }
-}
-
-/// The values at which "`level` of all samples lie at or below" cannot be ruled out.
-/// These are the binomial order statistics, and they hold for discrete values too.
-fn quantile_interval(group: &Group, level: f64, possible: Bounds, alpha: f64) -> Bounds {
-    let rows = group.rows();
-    let share = |count: u64| clopper_pearson(count, group.samples, alpha);
-    let first_possible = rows.partition_point(|row| share(row.cumulative_count).high < level);
-    let first_certain = rows.partition_point(|row| share(row.cumulative_count).low < level);
-    let low = rows
-        .get(first_possible)
-        .filter(|_| share(0).high < level)
-        .map(|row| group.seen_in(row).low);
-    let high = rows.get(first_certain).map(|row| group.seen_in(row).high);
-    Bounds::new(low.unwrap_or(possible.low), high.unwrap_or(possible.high))
 }

@@ -1,116 +1,277 @@
-//! Statistics of a distribution that is known in full.
+//! Statistics of a distribution that was enumerated, but for what a loop left over.
 
-use super::estimate::{Estimate, Extremes, Method};
+use std::cmp::Ordering;
+
+use super::estimate::{Caveat, Estimate, Extremes, Method};
+use super::stopped::{chance_within, over_endings, shift_of_variance};
 use crate::bounds::Bounds;
 use crate::expr::Statistic;
-use crate::rational::Rational;
-use crate::sampler::{Law, Outcomes};
+use crate::rational::{Ball, Rational, Tracked};
+use crate::sampler::{Law, Outcomes, Remainder};
 
-/// Below this share of a result, what a stopped loop left undone is lost in a float's rounding.
-const UNNOTICED: f64 = 1e-14;
+/// A value with this many sure digits is known to more than are shown.
+const SURE_DIGITS: i32 = 8;
+/// A remainder that cannot move this many digits is lost in a float's own rounding.
+const UNMOVED_DIGITS: f64 = 13.0;
+/// A remainder with a smaller share, which no run of samples could meet, is taken to end within the
+/// limit on steps. Without that, no loop that can go on for ever would have a mean.
+const UNSAMPLED: f64 = 1e-12;
 
 impl Estimate {
+    const UNKNOWN: Self = Self { method: Method::Exact, ..Self::NONE };
+
     pub fn of_rational(value: Rational) -> Self {
         let value = value.polished();
-        Self { exact: Some(value), ..Self::exact(value.into(), 0) }
+        let (size, float) = (value.size(), f64::from(value));
+        if !float.is_finite() {
+            Self::UNKNOWN
+        } else if size.digits() < SURE_DIGITS {
+            Self::between(size.sign().map_or(0.0, |_| float), size.bounds(), Caveat::Rounding)
+        } else if float.is_normal() || value.is_zero() {
+            Self { exact: Some(value), ..Self::exact(float, 0) }
+        } else {
+            let least = if size.bounds().low < 0.0 { -f64::MIN_POSITIVE } else { f64::MIN_POSITIVE };
+            Self { exact: Some(value), interval: Bounds::around([0.0, least]), ..Self::UNKNOWN }
+        }
     }
 
-    /// Its difference from `base`, where both are exact.
+    fn between(value: f64, interval: Bounds, caveat: Caveat) -> Self {
+        Self { caveat: Some(caveat), ..Self::new(value, interval, Method::Exact, 0) }
+    }
+
+    /// Its difference from `base`, where both were enumerated.
     pub fn exactly_less(&self, base: &Self) -> Self {
-        match self.exact.zip(base.exact) {
-            Some((own, base)) if own.equals(base) => Self::of_rational(Rational::ZERO),
-            Some((own, base)) => Self::of_rational(own - base),
-            None => Self { method: Method::Exact, ..Self::NONE },
+        if let Some((own, base)) = self.exact.zip(base.exact) {
+            return Self::of_rational(own - base);
         }
-    }
-}
-
-impl Outcomes {
-    pub fn chance_of(&self, value: f64) -> Rational {
-        match self.values.binary_search_by(|(other, _)| other.total_cmp(&value)) {
-            Err(_) => Rational::ZERO,
-            Ok(_) if self.values.len() == 1 => Rational::ONE,
-            // What can fail to happen must not be rounded to certain.
-            Ok(index) if f64::from(self.values[index].1) >= 1.0 => {
-                self.values[index].1.just_below_one()
-            }
-            Ok(index) => self.values[index].1,
-        }
-    }
-
-    pub fn span(&self) -> Bounds {
-        Bounds::around(self.values.iter().map(|(value, _)| *value))
-    }
-
-    pub fn mean(&self) -> Rational {
-        self.values.iter().map(|&(value, chance)| chance * value.into()).sum()
-    }
-
-    pub fn sd(&self) -> f64 {
-        let mean = f64::from(self.mean());
-        self.values
-            .iter()
-            .map(|&(value, chance)| f64::from(chance) * (value - mean) * (value - mean))
-            .sum::<f64>()
-            .sqrt()
-    }
-
-    pub fn quantile(&self, level: f64) -> f64 {
-        let (mut so_far, wanted) = (Rational::ZERO, Rational::from(level));
-        let is_reached = |(_, chance): &&(f64, Rational)| {
-            so_far = so_far + *chance;
-            f64::from(so_far) >= level || so_far.equals(wanted)
+        let Some((own, other)) = self.value.zip(base.value) else {
+            return Self::UNKNOWN;
         };
-        self.values.iter().find(is_reached).map_or(self.span().high, |(value, _)| *value)
+        let sure = |side: &Self| side.exact.map_or(side.interval, |exact| exact.size().bounds());
+        let interval = sure(self).minus(sure(base));
+        let caveat = match self.stopped().or(base.stopped()) {
+            Some((share, _)) => Caveat::Stopped { share, spread: interval },
+            None => Caveat::Rounding,
+        };
+        Self::between(own - other, interval, caveat)
     }
 }
 
 impl Law {
     /// Of its first group.
     pub fn estimate(&self, statistic: Statistic) -> Estimate {
-        let Some(outcomes) = self.groups.first() else {
-            return Estimate { method: Method::Exact, ..Estimate::NONE };
-        };
-        let span = outcomes.span();
-        let mut value = match statistic {
-            Statistic::Chance => outcomes.chance_of(1.0),
-            Statistic::Mean => outcomes.mean(),
-            Statistic::Sd => Rational::inexact(outcomes.sd()),
-            Statistic::Quantile(level) => outcomes.quantile(level).into(),
-            Statistic::Min => span.low.into(),
-            Statistic::Max => span.high.into(),
-            Statistic::Range => span.width().into(),
-        };
-        // The fraction is that of the loop as it was cut off, which only a short one can have outlived.
-        if self.stopped > 0.0 && value.fraction().is_none() {
-            value = Rational::inexact(value.into());
-        }
-        let mut estimate = Estimate::of_rational(value);
-        match (statistic, estimate.value) {
-            (_, Some(value)) if !value.is_finite() => {
-                return Estimate { method: Method::Exact, ..Estimate::NONE };
-            }
-            (Statistic::Min | Statistic::Max | Statistic::Range, _) => {
-                estimate.extremes =
-                    Some(Extremes { seen: span, possible: span, chance_beyond: 0.0 });
-            }
-            (Statistic::Chance, Some(0.0)) => estimate.interval.high = self.stopped,
-            _ => {}
-        }
-        estimate
+        self.groups.first().map_or(Estimate::UNKNOWN, |outcomes| outcomes.estimate(statistic))
+    }
+}
+
+impl Remainder {
+    fn share(&self) -> f64 {
+        self.chance.size().bounds().high.min(1.0)
     }
 
-    /// Whether the states in which a loop was stopped could have made it something else.
-    pub fn is_cut_short(&self, statistic: Statistic) -> bool {
-        let Some(outcomes) = self.groups.first().filter(|_| self.stopped > 0.0) else {
-            return false;
-        };
-        let reach = outcomes.span().width();
-        match statistic {
-            Statistic::Max | Statistic::Range => true,
-            Statistic::Mean => self.stopped * reach > UNNOTICED * f64::from(outcomes.mean()).abs(),
-            Statistic::Sd => self.stopped.sqrt() * reach > UNNOTICED.sqrt() * outcomes.sd(),
-            Statistic::Chance | Statistic::Quantile(_) | Statistic::Min => false,
+    fn caveat(&self, spread: Bounds) -> Caveat {
+        Caveat::Stopped { share: self.share(), spread }
+    }
+
+    /// Where its values lie, as far as a mean or a spread must allow for.
+    fn reach(&self) -> Bounds {
+        if self.share() < UNSAMPLED { self.within_limit } else { self.bounds }
+    }
+
+    /// `value`, plus its chance times something in `shift`. An error has the interval, where that is wider than rounding.
+    fn moving(&self, value: Rational, shift: Bounds) -> Result<Rational, Bounds> {
+        let times = |shift: f64| self.chance.size() * Ball::new(shift, 0.0);
+        let furthest = times(shift.high.max(-shift.low));
+        if shift.width().is_finite() && furthest.reach().log10() < value.size().log10() - UNMOVED_DIGITS {
+            return Ok(Rational::inexact(value.size().widened(furthest)));
         }
+        let end = |shift: f64| (value.size() + times(shift)).bounds();
+        Err(Bounds::new(end(shift.low).low, end(shift.high).high))
+    }
+}
+
+impl Outcomes {
+    pub fn estimate(&self, statistic: Statistic) -> Estimate {
+        let estimate = match statistic {
+            Statistic::Chance => self.chance_of(1.0),
+            Statistic::Mean => self.mean(),
+            Statistic::Sd => self.sd(),
+            Statistic::Quantile(level) => self.quantile(level),
+            Statistic::Min | Statistic::Max | Statistic::Range => self.extreme(statistic),
+        };
+        let is_met = self.values.iter().any(|(_, chance)| chance.is_nonzero());
+        match self.remainder {
+            // Only what was stopped could meet the condition, so there may be nothing to measure.
+            Some(remainder) if !is_met && !remainder.is_placed => {
+                Estimate { caveat: Some(remainder.caveat(Bounds::ANY)), ..Estimate::UNKNOWN }
+            }
+            _ => estimate,
+        }
+    }
+
+    /// The least and greatest value that were reached.
+    pub fn span(&self) -> Bounds {
+        Bounds::around(self.values.iter().map(|(own, _)| own.value))
+    }
+
+    pub fn chance_of(&self, value: f64) -> Estimate {
+        let total = |is_hit: bool| {
+            let values = self.values.iter().filter(|(own, _)| (own.value == value) == is_hit);
+            values.map(|(_, chance)| *chance).sum()
+        };
+        self.share(total(true), total(false), Bounds::exactly(value))
+    }
+
+    /// The chance of a value in `event`, from the chances of the values that were reached in it and outside it.
+    pub fn share(&self, mut hits: Rational, mut misses: Rational, event: Bounds) -> Estimate {
+        let mut open = None;
+        if let Some(remainder) = self.remainder {
+            match (chance_within(remainder.bounds, event).only_value(), remainder.is_placed) {
+                (Some(0.0), true) => misses = misses + remainder.chance,
+                (Some(_), true) => hits = hits + remainder.chance,
+                (Some(0.0), false) if hits.is_zero() => {}
+                (Some(1.0), false) if misses.is_zero() => {}
+                _ => open = Some(remainder),
+            }
+        }
+        if open.is_none() && (hits.is_zero() || misses.is_zero()) {
+            return Estimate::of_rational(if hits.is_zero() { Rational::ZERO } else { Rational::ONE });
+        }
+
+        // What can happen must not be rounded to impossible, nor what can fail to certain.
+        let possible = Bounds::new(
+            if hits.is_nonzero() { 0_f64.next_up() } else { 0.0 },
+            if misses.is_nonzero() { 1_f64.next_down() } else { 1.0 },
+        );
+        let interval = match open.map_or(Ok(hits), |open| open.moving(hits, Bounds::UNIT)) {
+            Ok(hits) if misses.is_nonzero() && hits.size().digits() >= SURE_DIGITS => {
+                let estimate = Estimate::of_rational(hits);
+                return match estimate.value {
+                    Some(1.0..) => Estimate { exact: estimate.exact, ..Estimate::exact(possible.high, 0) },
+                    _ => estimate,
+                };
+            }
+            Ok(hits) => hits.size().bounds(),
+            Err(interval) => interval,
+        };
+        let interval = interval.within(possible);
+        let caveat = open.map_or(Caveat::Rounding, |open| open.caveat(interval));
+        let stood = open.filter(|_| event == Bounds::exactly(1.0));
+        let stood = stood.map_or(0.0, |open| open.stood.clamp(0.0, 1.0) * f64::from(open.chance));
+        Estimate::between(f64::from(hits) + stood, interval, caveat)
+    }
+
+    /// The mean of `f` over the values that were reached.
+    fn expectation(&self, f: impl Fn(Rational) -> Rational) -> Rational {
+        let sum: Rational = self.values.iter().map(|&(value, chance)| chance * f(value.into())).sum();
+        match self.remainder {
+            Some(_) => sum / self.values.iter().map(|(_, chance)| *chance).sum(),
+            None => sum,
+        }
+    }
+
+    fn mean(&self) -> Estimate {
+        let mean = self.expectation(|value| value);
+        let Some(remainder) = self.remainder else {
+            return Estimate::of_rational(mean);
+        };
+        let shift = remainder.reach().minus(mean.size().bounds());
+        let shift = if remainder.is_placed { shift } else { shift.union(Bounds::exactly(0.0)) };
+        remainder.moving(mean, shift).map_or_else(
+            |interval| {
+                let stood = f64::from(mean) + remainder.share() * (remainder.stood - f64::from(mean));
+                Estimate::between(stood, interval, remainder.caveat(interval))
+            },
+            Estimate::of_rational,
+        )
+    }
+
+    fn sd(&self) -> Estimate {
+        // Distances are taken from one of the values, so that a large offset cancels exactly.
+        let likeliest = self.values.iter().max_by(|a, b| f64::from(a.1).total_cmp(&b.1.into()));
+        let origin = likeliest.map_or(Rational::ZERO, |&(value, _)| value.into());
+        let mean = self.expectation(|value| value - origin);
+        let variance = self.expectation(|value| (value - origin - mean).pow(2));
+        let Some(remainder) = self.remainder else {
+            return Estimate::of_rational(variance.sqrt());
+        };
+        let all = if self.values.is_empty() { remainder.reach() } else { self.span().union(remainder.reach()) };
+        match remainder.moving(variance, shift_of_variance(variance.size().bounds().high, all)) {
+            Ok(variance) => Estimate::of_rational(variance.sqrt()),
+            Err(variance_within) => {
+                let interval = variance_within.map(|end| end.max(0.0).sqrt());
+                Estimate::between(variance.sqrt().into(), interval, remainder.caveat(interval))
+            }
+        }
+    }
+
+    fn quantile(&self, level: f64) -> Estimate {
+        // The first value at which the level may have been reached, and the first at which it surely has.
+        let ends = |remainder_at: Option<f64>| {
+            let mut values = self.values.clone();
+            if let Some((value, remainder)) = remainder_at.zip(self.remainder) {
+                let place = values.partition_point(|(own, _)| own.value < value);
+                values.insert(place, (Tracked::typed(value), remainder.chance));
+            }
+            let total: Rational = values.iter().map(|(_, chance)| *chance).sum();
+            let wanted = Rational::from(level) * total;
+            let mut so_far = Rational::ZERO;
+            let mut first = None;
+            for (index, (own, chance)) in values.iter().enumerate() {
+                so_far = so_far + *chance;
+                match so_far.compare(wanted) {
+                    Some(Ordering::Less) => {}
+                    None if index + 1 < values.len() => first = first.or(Some(own.value)),
+                    _ => return Bounds::new(first.unwrap_or(own.value), own.value),
+                }
+            }
+            Bounds::ANY
+        };
+        let interval = match self.remainder {
+            Some(remainder) => over_endings(remainder.bounds, remainder.is_placed, ends),
+            None => ends(None),
+        };
+        let only = self.values.iter().find(|(own, _)| Some(own.value) == interval.only_value());
+        match (only, self.remainder) {
+            (Some(&(value, _)), _) => Estimate::of_rational(value.into()),
+            (None, Some(remainder)) => {
+                Estimate::between(ends(Some(remainder.stood)).low, interval, remainder.caveat(interval))
+            }
+            (None, None) => Estimate::between(interval.low, interval, Caveat::Rounding),
+        }
+    }
+
+    fn extreme(&self, statistic: Statistic) -> Estimate {
+        // A chance that was lost to rounding leaves it open whether its value can happen.
+        let mut sure = self.values.iter().filter(|(_, chance)| chance.is_nonzero());
+        let Some(&(least, _)) = sure.next() else {
+            let caveat = self.remainder.map_or(Caveat::Rounding, |own| own.caveat(Bounds::ANY));
+            return Estimate { caveat: Some(caveat), ..Estimate::UNKNOWN };
+        };
+        let greatest = sure.next_back().map_or(least, |&(value, _)| value);
+        let all = self.remainder.map_or(self.span(), |own| own.bounds.union(self.span()));
+        let is_sure = [all.low == least.value, all.high == greatest.value];
+
+        let [least, greatest] = [least, greatest].map(|end| Rational::from(end).polished());
+        let seen = Bounds::new(least, greatest);
+        let possible = Bounds::new(
+            if is_sure[0] { seen.low } else { all.low },
+            if is_sure[1] { seen.high } else { all.high },
+        );
+        let (value, is_sure, interval) = match statistic {
+            Statistic::Min => (least, is_sure[0], Bounds::new(possible.low, seen.low)),
+            Statistic::Max => (greatest, is_sure[1], Bounds::new(seen.high, possible.high)),
+            _ => (greatest - least, is_sure == [true; 2], Bounds::new(seen.width(), possible.width())),
+        };
+        let estimate = if is_sure {
+            Estimate::of_rational(value)
+        } else {
+            let caveat = self.remainder.map_or(Caveat::Rounding, |own| own.caveat(interval));
+            Estimate::between(value.into(), interval, caveat)
+        };
+        let unsure = self.values.iter().map(|(_, chance)| *chance).filter(|own| !own.is_nonzero());
+        let beyond: Rational = unsure.chain(self.remainder.map(|own| own.chance)).sum();
+        let chance_beyond = if is_sure { 0.0 } else { beyond.size().bounds().high.min(1.0) };
+        Estimate { extremes: Some(Extremes { seen, possible, chance_beyond }), ..estimate }
     }
 }

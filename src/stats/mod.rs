@@ -1,18 +1,25 @@
 //! From distribution tables to intervals, and from intervals to verdicts.
 
+mod bernstein;
 mod binomial;
 mod difference;
 mod estimate;
 mod exact;
 pub mod fit;
+mod forecast;
 mod odds;
+mod sampled;
+mod stopped;
 mod verdict;
 
 pub use binomial::clopper_pearson;
 pub use difference::{difference, share_difference};
-pub use estimate::{Estimate, Method, estimate};
+pub use estimate::{Caveat, Estimate, Extremes, Method};
+pub use forecast::samples_needed;
 pub use odds::{Figure, Odds};
-pub use verdict::{NEGLIGIBLE, compare, judge, samples_needed};
+pub use sampled::Evidence;
+pub use stopped::Stopped;
+pub use verdict::{NEGLIGIBLE, compare, could_be_decided, is_unproved, judge};
 
 #[cfg(test)]
 mod tests;

@@ -1,44 +1,67 @@
-//! Holding an estimate against a claim.
+//! Holding an estimate against a claim. Only its guaranteed interval, or its exact value, has a say.
 
-use super::estimate::{Estimate, Extremes};
+use std::cmp::Ordering;
+
+use super::estimate::{Estimate, Extremes, Method};
 use crate::bounds::Bounds;
 use crate::expr::Statistic;
+use crate::rational::Rational;
 use crate::scenario::{Band, Stated, Verdict};
 
 /// Sampling cannot show that something never happens. Below this chance we say that it does not.
 pub const NEGLIGIBLE: f64 = 1e-6;
 
 pub fn judge(stated: Stated, statistic: Statistic, estimate: &Estimate) -> Verdict {
-    let Some(value) = estimate.value else {
+    judge_with(NEGLIGIBLE, stated, statistic, estimate)
+}
+
+/// Whether the verdict is open, or would be without the convention on what is negligible.
+pub fn is_unproved(stated: Stated, statistic: Statistic, estimate: &Estimate) -> bool {
+    judge_with(0.0, stated, statistic, estimate) == Verdict::Inconclusive
+}
+
+/// A chance of `negligible` or less may support "never" or "at most". It refutes nothing.
+fn judge_with(negligible: f64, stated: Stated, statistic: Statistic, estimate: &Estimate) -> Verdict {
+    if (estimate.value.is_none() && estimate.exact.is_none()) || may_not_exist(statistic, estimate) {
         return Verdict::Inconclusive;
-    };
+    }
     let absolute = |is_contradicted: bool, chance_of_exception: f64| match chance_of_exception {
         _ if is_contradicted => Verdict::Refuted,
-        ..NEGLIGIBLE => Verdict::Supported,
+        chance if chance <= negligible => Verdict::Supported,
         _ => Verdict::Inconclusive,
     };
-    if let (Stated::Band(band), Some(exact)) = (stated, estimate.exact)
-        && let Some(claimed) = band.ends.only_value()
-    {
-        return if exact.equals(claimed.into()) { Verdict::Supported } else { Verdict::Refuted };
-    }
-    match (stated, estimate.extremes) {
-        (Stated::Never, _) => absolute(value > 0.0, estimate.interval.high),
-        (Stated::Always, _) => absolute(value < 1.0, 1.0 - estimate.interval.low),
-        (Stated::Band(band), None) => compare(band, estimate.interval),
-        (Stated::Band(band), Some(extremes)) if statistic == Statistic::Min => {
-            compare(band, least(extremes))
+    // An enumeration that leaves an end open has met the very states that may lie beyond it.
+    let is_negligible = |extremes: Extremes| {
+        extremes.chance_beyond < negligible && estimate.method != Method::Exact
+    };
+    let least = |band: Band, own: Extremes| end(band, own.seen.low, own.possible.low, is_negligible(own));
+    let greatest =
+        |band: Band, own: Extremes| end(band, own.seen.high, own.possible.high, is_negligible(own));
+    let interval = estimate.interval;
+    match (stated, estimate.exact, estimate.extremes) {
+        (Stated::Never, exact, _) => {
+            absolute(interval.low > 0.0 || exact.is_some_and(Rational::is_nonzero), interval.high)
         }
-        (Stated::Band(band), Some(extremes)) => compare(band, greatest(extremes)),
-        (Stated::Ends { least: low, greatest: high }, Some(extremes)) => {
-            match [compare(low, least(extremes)), compare(high, greatest(extremes))] {
+        (Stated::Always, ..) => absolute(interval.high < 1.0, 1.0 - interval.low),
+        (Stated::Band(band), Some(exact), _) => judge_exact(band, statistic, exact, interval),
+        (Stated::Band(band), None, None) => compare(band, interval),
+        (Stated::Band(band), None, Some(own)) if statistic == Statistic::Min => least(band, own),
+        (Stated::Band(band), None, Some(own)) => greatest(band, own),
+        (Stated::Ends { least: low, greatest: high }, _, Some(own)) => {
+            match [least(low, own), greatest(high, own)] {
                 [Verdict::Supported, Verdict::Supported] => Verdict::Supported,
                 ends if ends.contains(&Verdict::Refuted) => Verdict::Refuted,
                 _ => Verdict::Inconclusive,
             }
         }
-        (Stated::Ends { .. }, None) => Verdict::Inconclusive,
+        (Stated::Ends { .. }, _, None) => Verdict::Inconclusive,
     }
+}
+
+/// A sample that was stopped, and has no bound, may never end. Then there is no mean or spread to judge.
+fn may_not_exist(statistic: Statistic, estimate: &Estimate) -> bool {
+    matches!(statistic, Statistic::Mean | Statistic::Sd)
+        && estimate.stopped().is_some_and(|(_, spread)| !spread.width().is_finite())
 }
 
 pub fn compare(band: Band, interval: Bounds) -> Verdict {
@@ -51,40 +74,43 @@ pub fn compare(band: Band, interval: Bounds) -> Verdict {
     }
 }
 
-/// Where the minimum lies, if what has a negligible chance does not happen.
-pub(super) fn least(Extremes { seen, possible, chance_beyond }: Extremes) -> Bounds {
-    Bounds::new(if chance_beyond < NEGLIGIBLE { seen.low } else { possible.low }, seen.low)
+/// For an extreme that lies between the value that was `seen` and the model's `bound`.
+fn end(band: Band, seen: f64, bound: f64, is_rest_negligible: bool) -> Verdict {
+    match compare(band, Bounds::around([seen, bound])) {
+        Verdict::Inconclusive if is_rest_negligible && band.contains(seen) => Verdict::Supported,
+        verdict => verdict,
+    }
 }
 
-pub(super) fn greatest(Extremes { seen, possible, chance_beyond }: Extremes) -> Bounds {
-    Bounds::new(seen.high, if chance_beyond < NEGLIGIBLE { seen.high } else { possible.high })
+/// A float cannot say on which side of an edge a value lies that is within its rounding of it.
+fn judge_exact(band: Band, statistic: Statistic, exact: Rational, floats: Bounds) -> Verdict {
+    if band.ends.only_value().is_some_and(|claimed| (exact - claimed.into()).is_nonzero()) {
+        return Verdict::Refuted;
+    }
+    let mut near = floats;
+    for edge in [band.ends.low, band.ends.high].into_iter().filter(|edge| edge.is_finite()) {
+        let is_short_of_certain = statistic == Statistic::Chance && edge == 1.0 && floats.high < 1.0;
+        near = match exact.compare(edge.into()) {
+            Some(Ordering::Equal) => Bounds::exactly(edge),
+            Some(Ordering::Greater) => near.within(Bounds::new(edge.next_up(), f64::INFINITY)),
+            Some(Ordering::Less) => near.within(Bounds::new(f64::NEG_INFINITY, edge.next_down())),
+            None if is_short_of_certain => near,
+            None => return Verdict::Inconclusive,
+        };
+    }
+    compare(band, near)
 }
 
-/// Roughly how many times the samples an inconclusive claim would take, if the estimate holds.
-/// `None` when there is no estimate, or it lies on the edge of the band.
-fn growth_needed(stated: Stated, estimate: &Estimate) -> Option<f64> {
-    let value = estimate.value?;
-    let margin = (estimate.interval.high - value).max(value - estimate.interval.low);
-    Some(match (stated, estimate.extremes) {
-        (_, Some(extremes)) => extremes.chance_beyond / NEGLIGIBLE,
-        (Stated::Band(Band { ends, .. }), None) => {
-            let ratio = margin / (value - ends.low).abs().min((value - ends.high).abs());
-            // With no spread, the margin shrinks with the count and not with its root.
-            if estimate.interval.low == value || estimate.interval.high == value {
-                ratio
-            } else {
-                ratio * ratio
-            }
+/// Whether more samples could decide a claim that is still open.
+pub fn could_be_decided(stated: Stated, statistic: Statistic, estimate: &Estimate) -> bool {
+    match estimate.stopped() {
+        _ if matches!(estimate.method, Method::Exact | Method::NormalApproximate) => false,
+        // With endless samples, what was stopped would be all that is left of the interval.
+        Some((share, spread)) => {
+            let extremes = estimate.extremes.map(|own| Extremes { chance_beyond: share, ..own });
+            let limit = Estimate { interval: spread, extremes, ..*estimate };
+            judge(stated, statistic, &limit) != Verdict::Inconclusive
         }
-        _ => margin / NEGLIGIBLE,
-    })
-}
-
-/// The samples that would decide a claim that `drawn` samples did not, rounded up to two digits.
-pub fn samples_needed(stated: Stated, estimate: &Estimate, drawn: u64) -> Option<u64> {
-    let needed = drawn as f64 * growth_needed(stated, estimate)?.max(1.0);
-    (1.0..1e18).contains(&needed).then(|| {
-        let step = 10_u64.pow((needed as u64).ilog10().saturating_sub(1));
-        (needed as u64 / step + 1) * step
-    })
+        None => true,
+    }
 }

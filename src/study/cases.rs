@@ -6,16 +6,33 @@ use std::ops::{Index, IndexMut};
 use super::lab::{Lab, Run};
 use super::sweep::Sweep;
 use crate::error::{Error, Result};
+use crate::memory;
+use crate::number::count;
 use crate::report::Dimension;
-use crate::scenario::Setup;
+use crate::scenario::{Layers, Setup, Variant};
+
+/// Later cases put their models away once they are checked, and build them again for their turn.
+/// A model of pawns takes 4 MB.
+const MOST_MODELS_KEPT: usize = 24;
+/// The memory that must stay free for sampling and reporting, whatever the cases take.
+const WORKING_MEMORY: usize = 128 << 20;
 
 /// A base and its variants, which are sampled in step.
 pub struct Cohort {
     pub point: Option<usize>,
-    pub is_adjusted: bool,
-    changes: Setup,
-    /// By variant, with the base at zero. An error is why the case is blank.
-    pub runs: BTreeMap<usize, Result<Run>>,
+    /// What that point sets.
+    at_point: Setup,
+    /// What a claim changes, if this is its own run.
+    adjustments: Option<Setup>,
+    /// By variant, with the base at zero. An error is why the case is blank. The map has room for
+    /// eleven from the start, so a run is boxed.
+    pub runs: BTreeMap<usize, Result<Box<Run>>>,
+}
+
+impl Cohort {
+    pub fn is_adjusted(&self) -> bool {
+        self.adjustments.is_some()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -39,16 +56,27 @@ pub struct Cases<'a> {
     /// The scenario's own, then one for each point of a sweep, then those that claims adjust.
     pub cohorts: Vec<Cohort>,
     adjusted: HashMap<(usize, String), usize>,
+    raised_caps: RaisedCaps,
+    prepared: usize,
 }
 
+/// For each case whose loop has been found to need one.
+pub type RaisedCaps = HashMap<Case, u32>;
+
 impl<'a> Cases<'a> {
-    pub fn new(lab: Lab<'a>) -> Result<Self> {
-        let mut cases =
-            Self { lab, sweep: Sweep::new(&lab)?, cohorts: Vec::new(), adjusted: HashMap::new() };
+    pub fn new(lab: Lab<'a>, raised_caps: RaisedCaps) -> Result<Self> {
+        let mut cases = Self {
+            lab,
+            sweep: Sweep::new(&lab)?,
+            cohorts: Vec::new(),
+            adjusted: HashMap::new(),
+            raised_caps,
+            prepared: 0,
+        };
         let points = (0..cases.sweep.points()).map(Some).filter(|_| !cases.sweep.is_empty());
         for point in [None].into_iter().chain(points).collect::<Vec<_>>() {
             let changes = point.map_or(Ok(Setup::default()), |point| cases.sweep.setup(point))?;
-            let cohort = cases.add(point, false, changes);
+            let cohort = cases.add(point, changes, None);
             for variant in 0..cases.variants() {
                 // A sweep may give the key without which the scenario's own request is not complete.
                 let failure = cases.prepare(Case { cohort, variant }).err();
@@ -89,12 +117,12 @@ impl<'a> Cases<'a> {
     }
 
     pub fn get(&self, case: Case) -> Result<&Run> {
-        self.cohorts[case.cohort].runs[&case.variant].as_ref().map_err(Error::clone)
+        self.cohorts[case.cohort].runs[&case.variant].as_deref().map_err(Error::clone)
     }
 
     pub fn get_mut(&mut self, case: Case) -> Result<&mut Run> {
         let run = self.cohorts[case.cohort].runs.get_mut(&case.variant);
-        run.expect("the case was prepared").as_mut().map_err(|error| error.clone())
+        run.expect("the case was prepared").as_deref_mut().map_err(|error| error.clone())
     }
 
     /// A variant as the scenario writes it, or else at the first point where it works.
@@ -105,15 +133,20 @@ impl<'a> Cases<'a> {
 
     /// A case under a claim's own changes.
     pub fn adjusted(&mut self, case: Case, adjustments: &Setup) -> Result<Case> {
-        let (own, cohort) = (&self.lab.scenario.setup, &self.cohorts[case.cohort]);
-        let (point, changes) = (cohort.point, cohort.changes.under(adjustments));
-        let fingerprint = own.under(&changes).fingerprint();
-        if fingerprint == own.under(&cohort.changes).fingerprint() {
+        let setup = |case: Case, claim: Option<&Setup>| {
+            let changes = Layers { claim, ..self.layers(case) }.changes();
+            self.lab.scenario.setup.under(&changes).fingerprint()
+        };
+        let is_unchanged = |case: Case| setup(case, Some(adjustments)) == setup(case, None);
+        if is_unchanged(case) && is_unchanged(case.base()) {
             return Ok(case);
         }
-        let cohort = *self.adjusted.entry((case.cohort, fingerprint)).or_insert(self.cohorts.len());
+        // A claim that names the usual rules differs from one that leaves them to a variant.
+        let said = format!("{:?}", (adjustments.rules, adjustments.exact, adjustments.fingerprint()));
+        let cohort = *self.adjusted.entry((case.cohort, said)).or_insert(self.cohorts.len());
         if cohort == self.cohorts.len() {
-            self.add(point, true, changes);
+            let Cohort { point, at_point, .. } = &self.cohorts[case.cohort];
+            self.add(*point, at_point.clone(), Some(adjustments.clone()));
         }
         let adjusted = Case { cohort, ..case };
         // The base may lack what the variant is asked about.
@@ -121,21 +154,41 @@ impl<'a> Cases<'a> {
         self.prepare(adjusted).map(|()| adjusted)
     }
 
-    fn add(&mut self, point: Option<usize>, is_adjusted: bool, changes: Setup) -> usize {
-        self.cohorts.push(Cohort { point, is_adjusted, changes, runs: BTreeMap::new() });
+    fn add(&mut self, point: Option<usize>, at_point: Setup, adjustments: Option<Setup>) -> usize {
+        self.cohorts.push(Cohort { point, at_point, adjustments, runs: BTreeMap::new() });
         self.cohorts.len() - 1
     }
 
+    fn variant(&self, case: Case) -> Option<&'a Variant> {
+        self.lab.scenario.variants.get(case.variant.checked_sub(1)?)
+    }
+
+    /// The scenario's setup has the command line in it already.
+    fn layers(&self, case: Case) -> Layers<'_> {
+        let cohort = &self.cohorts[case.cohort];
+        Layers {
+            command_line: None,
+            sweep_point: Some(&cohort.at_point),
+            variant: self.variant(case).map(|variant| &variant.changes),
+            claim: cohort.adjustments.as_ref(),
+        }
+    }
+
     fn prepare(&mut self, case: Case) -> Result<()> {
-        let (lab, Cohort { changes, runs, .. }) = (self.lab, &mut self.cohorts[case.cohort]);
-        runs.entry(case.variant).or_insert_with(|| match case.variant.checked_sub(1) {
-            None => lab.run(changes),
-            Some(index) => {
-                let variant = &lab.scenario.variants[index];
-                lab.run(&changes.under(&variant.changes))
-                    .map_err(|error| error.at(&variant.name.place))
+        if !self.cohorts[case.cohort].runs.contains_key(&case.variant) {
+            let raised_cap = self.raised_caps.get(&case).copied();
+            let mut run = self.lab.run(&Setup { raised_cap, ..self.layers(case).changes() });
+            if let Some(variant) = self.variant(case) {
+                run = run.map_err(|error| error.at(&variant.name.place));
             }
-        });
+            self.prepared += 1;
+            if let (Ok(run), true) = (&mut run, self.prepared > MOST_MODELS_KEPT) {
+                run.program.model = None;
+                let cases = || format!("going on past {} cases", count(self.prepared as u64));
+                memory::require(WORKING_MEMORY, cases)?;
+            }
+            self.cohorts[case.cohort].runs.insert(case.variant, run.map(Box::new));
+        }
         self.get(case).map(drop)
     }
 

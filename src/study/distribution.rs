@@ -7,23 +7,26 @@ use serde_json::Value;
 use super::view::Shown;
 use crate::block::Type;
 use crate::bounds::Bounds;
-use crate::expr::Expr;
+use crate::expr::{Expr, Statistic};
 use crate::names::lower_first;
 use crate::number::{plain, round_step, without_noise};
-use crate::rational::Rational;
+use crate::rational::{Rational, Tracked};
 use crate::report::{Dimension, Distribution, Entry, Percentiles, Series, Summary};
 use crate::sampler::{Law, Moments, Outcomes, Query, Tally, Witnesses};
 use crate::scenario::Layout;
-use crate::stats::clopper_pearson;
+use crate::stats::{Stopped, clopper_pearson};
 use crate::tables::{Group, Row, Table};
 
 /// Whole numbers get a bar each up to this many.
 const MOST_EXACT_BARS: f64 = 160.0;
 const USUAL_BINS: f64 = 100.0;
+/// If more of the samples were stopped, a summary of the rest would mislead.
+const MOST_STOPPED_IN_SUMMARY: f64 = 1e-3;
 
 /// What a query came to.
 pub enum Counts {
-    Sampled(Tally),
+    /// With each group's samples that were stopped, if any were.
+    Sampled(Tally, Vec<Option<Stopped>>),
     Exact(Law),
 }
 
@@ -35,22 +38,24 @@ pub fn distribution(
     samples_are: &'static str,
 ) -> Distribution {
     let Shown { view, label, .. } = shown;
-    let (first, range) = (counted[0].0, view.range.as_deref().copied());
+    let first = counted[0].0;
     let ty = &first.of.ty;
-    let (mut tables, mut witnesses, mut laws) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut tables, mut asides, mut laws) = (Vec::new(), Vec::new(), Vec::new());
     for (query, counts) in counted {
         match counts {
-            Counts::Sampled(tally) => {
+            Counts::Sampled(tally, stopped) => {
                 tables.push(Table::new(tally, query.of.ty != Type::Real));
-                witnesses.push(tally.witnesses);
+                asides.push((tally.witnesses, stopped.as_slice()));
             }
             Counts::Exact(law) => laws.push(law),
         }
     }
     let fine: Vec<Vec<Group>> = tables.iter().map(Table::groups).collect();
-    let exact = laws.iter().flat_map(|law| &law.groups).map(Outcomes::span);
+    let outcomes: Vec<&Outcomes> = laws.iter().flat_map(|law| reached(law)).collect();
+    let exact = outcomes.iter().map(|outcomes| outcomes.span());
     let seen =
         fine.iter().flatten().map(|group| group.moments.seen).chain(exact).reduce(Bounds::union);
+    let range = view.range.as_deref().copied().or_else(|| visible_part(shown, ty, &outcomes));
     let finest = tables
         .iter()
         .map(|table| table.cells.start(1))
@@ -58,7 +63,7 @@ pub fn distribution(
     // A table of exact values has no need of bins.
     let lists_values = !laws.is_empty() && !shown.is_chart && view.bins.is_none();
     let bin_width = (ty.is_number() && !lists_values)
-        .then(|| bin_width(shown, ty, seen.unwrap_or(Bounds::UNIT), finest));
+        .then(|| bin_width(shown, ty, range.or(seen).unwrap_or(Bounds::UNIT), finest));
 
     let mut series: Vec<Series> = Vec::new();
     for (index, (part, (query, _))) in shown.parts.iter().zip(counted).enumerate() {
@@ -66,13 +71,14 @@ pub fn distribution(
             shown,
             ty: &query.of.ty,
             bin_width,
+            range,
             wants_percentiles: part.at.is_some() || view.style.layout == Some(Layout::Band),
         };
         let groups = match laws.get(index) {
             Some(law) => {
-                law.groups.iter().map(|outcomes| (outcomes.index, reader.exact(outcomes))).collect()
+                reached(law).map(|outcomes| (outcomes.index, reader.exact(outcomes))).collect()
             }
-            None => reader.sampled(&tables[index], &fine[index], witnesses[index], alpha),
+            None => reader.sampled(&tables[index], &fine[index], asides[index], alpha),
         };
         for (group, own) in groups {
             series.push(Series {
@@ -123,19 +129,58 @@ pub fn distribution(
         ty: ty.clone(),
         common_decimals: 0,
         samples_are: if shown.is_of_group { "groups" } else { samples_are },
-        absent: match laws.iter().map(|law| law.stopped).reduce(f64::max) {
-            None => "not seen",
-            Some(0.0) => "impossible",
-            Some(_) => "not reached",
+        absent: match laws.as_slice() {
+            [] => "not seen",
+            laws if laws.iter().all(|law| law.stop.is_none()) => "impossible",
+            _ => "not reached",
         },
     }
     .with_common_decimals()
 }
 
+/// The groups in which some value was reached.
+fn reached(law: &Law) -> impl Iterator<Item = &Outcomes> {
+    law.groups.iter().filter(|outcomes| !outcomes.values.is_empty())
+}
+
+/// For the chart of an exact distribution whose tails are so long that they would crowd out the
+/// rest, the stretch in which its shares can be seen.
+fn visible_part(shown: &Shown, ty: &Type, all: &[&Outcomes]) -> Option<Bounds> {
+    let tail = if shown.view.style.log { 1e-12 } else { 1e-5 };
+    let inner = |outcomes: &&Outcomes| {
+        let past_tail = |values: &mut dyn Iterator<Item = &(Tracked, Rational)>| {
+            let mut so_far = 0.0;
+            let found = values.filter(|(_, chance)| {
+                so_far += f64::from(*chance);
+                so_far >= tail
+            });
+            found.map(|(own, _)| own.value).next()
+        };
+        let values = &outcomes.values;
+        Bounds::around(past_tail(&mut values.iter()).into_iter().chain(past_tail(&mut values.iter().rev())))
+    };
+    let whole = all.iter().map(|outcomes| outcomes.span()).reduce(Bounds::union)?;
+    let visible = all.iter().map(inner).reduce(Bounds::union)?;
+    let is_long = all.iter().any(|outcomes| outcomes.values.len() as f64 > MOST_EXACT_BARS);
+    let is_crowded = 0.0 < visible.width() && visible.width() < whole.width() / 3.0;
+    (shown.is_chart && ty.is_number() && is_long && is_crowded).then_some(visible)
+}
+
+/// The most rows that each group of a query can come to have.
+pub fn most_rows(shown: &Shown, query: &Query) -> usize {
+    let bins = match shown.view.bins.as_deref() {
+        _ if !query.of.ty.is_number() => usize::MAX,
+        Some(&bins) => bins as usize + 2,
+        None if shown.is_chart || query.of.ty == Type::Real => MOST_EXACT_BARS as usize,
+        None => usize::MAX,
+    };
+    bins.min(query.cells())
+}
+
 /// A round width that is a whole number of every table's cells.
 fn bin_width(shown: &Shown, ty: &Type, seen: Bounds, finest: f64) -> f64 {
     let is_whole = *ty == Type::Whole;
-    let span = shown.view.range.as_deref().unwrap_or(&seen).width();
+    let span = seen.width();
     let bins = match shown.view.bins.as_deref() {
         Some(&bins) => bins as f64,
         None if is_whole && (span < MOST_EXACT_BARS || !shown.is_chart) => return finest,
@@ -151,6 +196,7 @@ struct Reader<'a> {
     shown: &'a Shown,
     ty: &'a Type,
     bin_width: Option<f64>,
+    range: Option<Bounds>,
     wants_percentiles: bool,
 }
 
@@ -159,19 +205,24 @@ impl Reader<'_> {
         &self,
         table: &Table,
         fine: &[Group],
-        witnesses: Witnesses,
+        (witnesses, stopped): (Witnesses, &[Option<Stopped>]),
         alpha: f64,
     ) -> Vec<(usize, Series)> {
         let table = table.coarsened(
             self.bin_width.map_or(1, |width| (width / table.cells.start(1)).round() as i64),
         );
         let series = |(group, fine): (&Group, &Group)| {
+            let stopped = stopped.get(group.index).copied().flatten();
+            let samples = group.samples + stopped.map_or(0, |stopped| stopped.count);
+            let known_share = group.samples as f64 / samples as f64;
             let entry = |row: Row| {
-                let (values, interval) = (
-                    table.cells.values(row.cell),
-                    clopper_pearson(row.count, group.samples, alpha),
-                );
-                let entry = self.entry(values, !table.cells.are_exact(), row.share, row.cumulative);
+                let values = table.cells.values(row.cell);
+                let interval = match stopped {
+                    Some(stopped) => stopped.share(row.count, group.samples, values, alpha).interval,
+                    None => clopper_pearson(row.count, group.samples, alpha),
+                };
+                let [share, cumulative] = [row.share, row.cumulative].map(|own| own * known_share);
+                let entry = self.entry(values, !table.cells.are_exact(), share, cumulative);
                 (values, Entry { count: Some(row.count), interval, ..entry })
             };
             let Moments { mean, seen, .. } = fine.moments;
@@ -188,13 +239,8 @@ impl Reader<'_> {
                 max: seen.high,
             };
             let rows = group.rows().into_iter().map(entry).collect();
-            (
-                group.index,
-                Series {
-                    samples: group.samples,
-                    ..self.series(rows, summary, |level| fine.quantile(level))
-                },
-            )
+            let series = self.series(rows, summary, 1.0 - known_share, |level| fine.quantile(level));
+            (group.index, Series { samples, ..series })
         };
         table.groups().iter().zip(fine).map(series).collect()
     }
@@ -210,34 +256,39 @@ impl Reader<'_> {
             }
             None => Bounds::exactly(without_noise(value)),
         };
+        let cells: Vec<(Bounds, Rational)> = (outcomes.values)
+            .chunk_by(|a, b| bin(a.0.value) == bin(b.0.value))
+            .map(|same| (bin(same[0].0.value), same.iter().map(|(_, chance)| *chance).sum()))
+            .collect();
+        // Taking a share from one would lose a small chance of anything else.
+        let mut after = vec![Rational::ZERO; cells.len()];
+        (1..cells.len()).rev().for_each(|cell| after[cell - 1] = after[cell] + cells[cell].1);
         let mut so_far = Rational::ZERO;
-        let entry = |same: &[(f64, Rational)]| {
-            let chance = same.iter().map(|(_, chance)| *chance).sum::<Rational>().polished();
+        let entry = |(&(values, chance), after): (&(Bounds, Rational), Rational)| {
+            let share = outcomes.share(chance, so_far + after, values);
             so_far = so_far + chance;
-            let entry = self.entry(
-                bin(same[0].0),
-                width.is_some(),
-                chance.into(),
-                f64::from(so_far.polished()).min(1.0),
-            );
-            (bin(same[0].0), Entry { fraction: Some(chance), ..entry })
+            let is_all = after.is_zero() && outcomes.remainder.is_none();
+            let cumulative = f64::from(so_far.polished()).min(1_f64.next_down());
+            // A share that is too small for a float must not read as impossible.
+            let own = share.interval.clamp(share.exact.unwrap_or(chance).into()).max(0_f64.next_up());
+            let entry = self.entry(values, width.is_some(), own, if is_all { 1.0 } else { cumulative });
+            let fraction = share.exact.unwrap_or(Rational::inexact(chance.size()));
+            (values, Entry { fraction: Some(fraction), interval: share.interval, ..entry })
         };
-        let rows = outcomes.values.chunk_by(|a, b| bin(a.0) == bin(b.0)).map(entry).collect();
+        let rows = cells.iter().zip(after).map(entry).collect();
+        let value = |statistic| outcomes.estimate(statistic).value;
         let Bounds { low: min, high: max } = outcomes.span();
-        let (mean, median) = (outcomes.mean().polished().into(), Some(outcomes.quantile(0.5)));
-        self.series(
-            rows,
-            Summary {
-                mean,
-                sd: Some(outcomes.sd()),
-                min,
-                median,
-                max,
-                min_sample: None,
-                max_sample: None,
-            },
-            |level| outcomes.quantile(level),
-        )
+        let summary = Summary {
+            mean: value(Statistic::Mean).unwrap_or(0.0),
+            sd: value(Statistic::Sd),
+            min,
+            median: value(Statistic::Quantile(0.5)),
+            max,
+            min_sample: None,
+            max_sample: None,
+        };
+        let stopped = outcomes.remainder.map_or(0.0, |own| own.chance.size().bounds().high.min(1.0));
+        self.series(rows, summary, stopped, |level| value(Statistic::Quantile(level)).unwrap_or(max))
     }
 
     /// Each row comes with the values that it holds.
@@ -245,10 +296,11 @@ impl Reader<'_> {
         &self,
         rows: Vec<(Bounds, Entry)>,
         summary: Summary,
+        stopped_share: f64,
         quantile: impl Fn(f64) -> f64,
     ) -> Series {
         let is_in_range = |(Bounds { low, high }, _): &(Bounds, Entry)| {
-            self.shown.view.range.as_ref().is_none_or(|range| {
+            self.range.is_none_or(|range| {
                 match *self.ty == Type::Whole || low == high {
                     true => *high >= range.low && *low <= range.high,
                     false => *high > range.low && *low < range.high,
@@ -260,7 +312,8 @@ impl Reader<'_> {
             .shown
             .window
             .is_some_and(|window| summary.min <= window.low || summary.max >= window.high);
-        let percentiles = (self.ty.is_number() && self.wants_percentiles).then(|| {
+        let has_summary = self.ty.is_number() && stopped_share <= MOST_STOPPED_IN_SUMMARY;
+        let percentiles = (has_summary && self.wants_percentiles).then(|| {
             let [p5, p25, p50, p75, p95] = [0.05, 0.25, 0.5, 0.75, 0.95].map(quantile);
             Percentiles { p5, p25, p50, p75, p95 }
         });
@@ -272,7 +325,8 @@ impl Reader<'_> {
             ty: self.ty.clone(),
             percentiles,
             samples: 0,
-            summary: (self.ty.is_number() && !was_moved).then_some(summary),
+            summary: (has_summary && !was_moved).then_some(summary),
+            stopped_share,
             outside_range: outside.iter().filter_map(|(_, row)| row.count).sum(),
             outside_share: outside.iter().map(|(_, row)| row.share).sum(),
             rows: rows.into_iter().map(|(_, row)| row).collect(),

@@ -27,7 +27,13 @@ pub fn explain(lab: Lab, wanted: &Wanted, sampler: &Sampler) -> Result<Findings>
         }
     };
     findings.samples = sample.map_or(findings.samples, |sample| sample + 1);
-    findings.explained = sample.map(|sample| tell(run, sample)).transpose()?;
+    if let Some(sample) = sample {
+        // A report may have raised the cap for this very sample.
+        let block = sample / BLOCK as u64;
+        let is_any_capped = block > 0 && Sampler::mishaps_in(&run.program, block)?.1 > 0;
+        let raised = if is_any_capped { lab.with_higher_cap(run, block)? } else { None };
+        findings.explained = Some(tell(raised.as_ref().unwrap_or(run), sample)?);
+    }
     Ok(findings)
 }
 

@@ -5,12 +5,13 @@ use indexmap::IndexSet;
 use super::cases::Case;
 use super::distribution::distribution;
 use super::plan::{Asked, Plan};
-use super::run::{Alphas, FIRST_LOOK, Reading, Sampled};
+use super::reading::Reading;
+use super::run::{Alphas, Sampled};
 use super::view::{Part, Shown};
 use crate::expr::Statistic;
 use crate::number::count;
 use crate::report::{Finding, Findings, Judgement, Variant, settings};
-use crate::sampler::Witnesses;
+use crate::sampler::{Stop, Witnesses};
 use crate::scenario::{Band, Stated, Verdict};
 use crate::stats::{Estimate, Odds, samples_needed};
 
@@ -21,8 +22,8 @@ impl Plan<'_> {
     /// The scenario's particulars, with no results.
     pub fn blank_findings(&self) -> Findings {
         let (lab, own) = (self.cases.lab, &self.cases[self.cases.reference(0)]);
-        let samples =
-            if own.program.is_exact { 0 } else { lab.scenario.samples.unwrap_or(FIRST_LOOK) };
+        let samples = if own.program.is_exact { 0 } else { self.looks(&[own], false)[0] };
+        let script = lab.scenario.setup.script.iter();
         let columns = lab
             .scenario
             .columns
@@ -38,7 +39,7 @@ impl Plan<'_> {
             capped: 0,
             confidence: lab.scenario.confidence,
             provenance: own.provenance.clone(),
-            repeat: lab.scenario.setup.script.iter().flat_map(|script| script.lines()).collect(),
+            repeat: script.flat_map(|script| script.lines(own.usual_cap())).collect(),
             columns: columns.collect(),
             variants: Vec::new(),
             sweep: Vec::new(),
@@ -77,7 +78,7 @@ impl Plan<'_> {
             let totals = sampled
                 .totals
                 .iter()
-                .filter(|(case, _)| !self.cases.cohorts[case.cohort].is_adjusted);
+                .filter(|(case, _)| !self.cases.cohorts[case.cohort].is_adjusted());
             totals.clone().find(|(case, _)| case.variant == variant).map(|(_, totals)| totals)
         };
         let variant = |variant: usize| Variant {
@@ -110,7 +111,7 @@ impl Plan<'_> {
             plots: self.plotted.iter().map(|plotted| plotted.plot(&self.questions)).collect(),
             warnings,
             claims_warnings,
-            comparisons: sampled.comparisons,
+            comparisons: sampled.comparisons.into_values().collect(),
             ..blank
         }
         .with_file_names()
@@ -127,14 +128,14 @@ impl Plan<'_> {
             let mishaps = run
                 .mishaps(totals.failed, totals.capped, totals.samples)
                 .into_iter()
-                .chain(run.stopped(totals.stopped));
+                .chain(totals.stop.and_then(stop_warning));
             match self.describe(case) {
                 Some(which) => {
                     at_points.extend(mishaps.map(|mishap| format!("With {which}: {mishap}")))
                 }
                 None => own.extend(mishaps),
             }
-            let is_adjusted = self.cases.cohorts[case.cohort].is_adjusted;
+            let is_adjusted = self.cases.cohorts[case.cohort].is_adjusted();
             let claims: Vec<_> = (self.asked.iter())
                 .filter(|asked| is_adjusted && asked.case == case)
                 .filter_map(|asked| {
@@ -200,19 +201,19 @@ impl Plan<'_> {
             odds: (asked.statistic == Statistic::Chance && reading.is_some())
                 .then(|| Odds::new(&estimate, self.cases.lab.scenario.tries)),
             claim: reading.and_then(|reading| self.judgement(asked, reading)),
-            adjusted: cohort.is_adjusted.then(|| self.cases[asked.case].provenance.clone()),
+            adjusted: cohort.is_adjusted().then(|| self.cases[asked.case].provenance.clone()),
             base: against_base.map(|(base, _)| base),
             question: asked.question,
             place: cohort.point.unwrap_or(0) * self.cases.variants() + asked.case.variant,
             statistic: asked.statistic,
-            is_cut_short: reading.is_some_and(|reading| reading.is_cut_short),
             label,
         }
     }
 
     fn judgement(&self, asked: &Asked, reading: &Reading) -> Option<Judgement> {
-        let (claim, stated) = self.questions[asked.question].claim.as_ref().zip(asked.stated)?;
+        let (claim, stated) = self.questions[asked.question].claim.as_ref().zip(reading.stated)?;
         let verdict = self.verdict(asked, reading)?;
+        let subject = self.subject(asked, reading);
         Some(Judgement {
             says: claim.says.clone(),
             is: claim.is.value.clone(),
@@ -221,7 +222,7 @@ impl Plan<'_> {
                 stated,
                 stated.describe(asked.statistic == Statistic::Chance, claim.is_of_difference),
             ) {
-                (_, band) if reading.estimate.exact.is_none() => band,
+                (_, band) if subject.exact.is_none() => band,
                 (Stated::Never, _) => "impossible".to_owned(),
                 (Stated::Always, _) => "certain".to_owned(),
                 (_, band) if stated.span().width() == 0.0 => format!("exactly {band}"),
@@ -229,8 +230,8 @@ impl Plan<'_> {
             },
             verdict,
             expect: claim.expect,
-            samples_needed: samples_needed(stated, &self.subject(asked, reading), reading.drawn)
-                .filter(|_| verdict == Verdict::Inconclusive && !reading.is_cut_short),
+            samples_needed: samples_needed(stated, asked.statistic, &subject, reading.drawn)
+                .filter(|_| verdict == Verdict::Inconclusive),
             counterexample: counterexample(stated, asked.statistic, reading.witnesses)
                 .filter(|_| verdict == Verdict::Refuted && !claim.is_of_difference),
             number: self.questions[..=asked.question]
@@ -244,6 +245,16 @@ impl Plan<'_> {
     }
 }
 
+/// For an enumeration that left enough of a loop unfollowed to show in a result.
+fn stop_warning(Stop { steps, chance, share }: Stop) -> Option<String> {
+    (share > 1e-15).then(|| {
+        format!(
+            "With a chance of {chance:.2e}, the loop had not met `until` when it was stopped at {} steps, which is its `cap` or as far as it can be followed. That part could have ended any way, and every interval allows for it.",
+            count(steps.into())
+        )
+    })
+}
+
 /// A sample that refutes a claim all by itself.
 fn counterexample(
     stated: Stated,
@@ -253,8 +264,8 @@ fn counterexample(
     let below = |band: Band| least.filter(|least| band.is_above(least.value));
     let above = |band: Band| greatest.filter(|greatest| band.is_below(greatest.value));
     let witness = match (stated, statistic) {
-        (Stated::Never, _) => greatest,
-        (Stated::Always, _) => least,
+        (Stated::Never, _) => greatest.filter(|greatest| greatest.value == 1.0),
+        (Stated::Always, _) => least.filter(|least| least.value == 0.0),
         (Stated::Band(band), Statistic::Min) => below(band),
         (Stated::Band(band), Statistic::Max) => above(band),
         (Stated::Ends { least, greatest }, _) => below(least).or(above(greatest)),

@@ -1,17 +1,18 @@
 //! Turning a setup into something that can be sampled.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use crate::block::{ColumnId, Columns, Type};
+use crate::block::{BLOCK, ColumnId, Columns, Type};
 use crate::error::{Error, Result};
-use crate::expr::{Formula, Measure, Scope, Statistic};
+use crate::expr::{Formula, Measure, Scope, Statistic, USUAL_CAP};
 use crate::games::{Built, Choices, Definition, Inventory, Library, Prepared, Provenance};
 use crate::names::as_label;
 use crate::number::count;
-use crate::sampler::{Job, MOST_CELLS_EACH, Pair, Program, Query, Sampler, Tallies};
+use crate::sampler::{Budget, Job, Law, MOST_CELLS_EACH, Pair, Program, Prospects, Query, Sampler, Tallies, Tally};
 use crate::scenario::{Scenario, Setting, Setup, View};
 use crate::source::Text;
-use crate::stats::{Estimate, estimate};
+use crate::stats::{Estimate, Evidence, Stopped};
 use crate::tables::Table;
 
 const MOST_USUAL_CHARTS: usize = 8;
@@ -38,7 +39,12 @@ pub struct Run {
     pub(super) default_charts: Vec<View>,
     /// The scenario's columns that name something which this run does not have.
     pub(super) lacking: Vec<(String, Error)>,
-    mishap: String,
+    /// What it was built from, with any cap that was raised, so that its model can be built again.
+    pub(super) changes: Setup,
+    /// Whether the cap had to be raised for the very first samples, which makes them all slow.
+    pub(super) is_slow: bool,
+    may_fail: bool,
+    mishap: Text,
     samples_are: &'static str,
 }
 
@@ -56,10 +62,40 @@ impl<'a> Lab<'a> {
 
     /// `changes` are laid over the scenario's own setup.
     pub fn run(&self, changes: &Setup) -> Result<Run> {
+        let run = self.compile(changes)?;
+        let (failed, capped) = Sampler::mishaps_in(&run.program, 0)?;
+        let is_hopeless = failed + capped == BLOCK;
+        // An enumeration follows a loop past the usual cap by itself.
+        let wants_more = capped > 0 && (is_hopeless || !run.program.is_exact);
+        if wants_more && changes.raised_cap.is_none()
+            && let Some(raised) = self.with_higher_cap(&run, 0)?
+        {
+            return Ok(Run { is_slow: true, ..raised });
+        }
+        // Finding that out on all the samples could take hours.
+        if is_hopeless {
+            let Run { samples_are, mishap, warnings, .. } = run;
+            let mut error = Error::new(format!(
+                "this request cannot be met: the first 1,000 {samples_are} {}",
+                *mishap
+            ));
+            if self.definition.is_custom() {
+                error = error
+                    .at(&mishap.place)
+                    .help("if the loop does end, only later, give [repeat] a higher `cap`");
+            }
+            return Err(error.after(&warnings));
+        }
+        Ok(run)
+    }
+
+    /// [`run`](Self::run), with no sample drawn to try it.
+    pub(super) fn compile(&self, changes: &Setup) -> Result<Run> {
         let Prepared { built, provenance, warnings, fingerprint } =
             self.definition.prepare(&self.scenario.setup.under(changes), self.library)?;
         let Built { model, mut columns, mut charts, mishap } = built;
         columns.group = provenance.group;
+        columns.share_names(|names| self.library.shared(names));
         if provenance.exact && model.recipe().is_none() {
             let error =
                 Error::new(format!("{} cannot be worked out exactly", self.definition.name));
@@ -93,25 +129,15 @@ impl<'a> Lab<'a> {
             Some(_) => "groups had members that",
             None => self.definition.samples_are,
         };
+        let may_fail = model.may_fail();
         let program = Program {
-            model,
-            columns,
+            prospects: Prospects::new(&columns, &derived, &model.if_continued()),
+            model: Some(model),
+            columns: Arc::new(columns),
             derived,
             seed: self.scenario.seed,
             is_exact: provenance.exact,
         };
-        if Sampler::is_hopeless(&program)? {
-            let mut error = Error::new(format!(
-                "this request cannot be met: the first 1,000 {samples_are} {}",
-                *mishap
-            ));
-            if self.definition.is_custom() {
-                error = error
-                    .at(&mishap.place)
-                    .help("if the loop does end, only later, give [repeat] a higher `cap`");
-            }
-            return Err(error.after(&warnings));
-        }
         Ok(Run {
             program,
             provenance,
@@ -122,7 +148,10 @@ impl<'a> Lab<'a> {
             pairs: Vec::new(),
             default_charts: charts,
             lacking,
-            mishap: mishap.value,
+            changes: changes.clone(),
+            is_slow: false,
+            may_fail,
+            mishap,
             samples_are,
         })
     }
@@ -169,7 +198,7 @@ impl Run {
 
     /// The position of a new comparison between one of the base's queries and one of this run's.
     pub(super) fn pair(&mut self, base: &Query, own: usize) -> usize {
-        self.pairs.push(Pair::new(base, &self.queries[own]));
+        self.pairs.push(Pair::new(base, &self.queries[own], self.may_fail));
         self.pairs.len() - 1
     }
 
@@ -193,9 +222,53 @@ impl Run {
         if self.program.is_exact {
             return tallies.laws[gauge.query].estimate(gauge.statistic);
         }
-        let of = &self.queries[gauge.query].of;
-        let group = Table::new(&tallies.each[gauge.query], of.ty != Type::Real).ungrouped();
-        estimate(gauge.statistic, &group, of.bounds, alpha)
+        self.evidence(gauge.query, tallies).estimate(gauge.statistic, alpha)
+    }
+
+    /// For a query that has no `by`.
+    pub(super) fn evidence(&self, query: usize, tallies: &Tallies) -> Evidence {
+        let (of, tally) = (&self.queries[query].of, &tallies.each[query]);
+        Evidence {
+            group: Table::new(tally, of.ty != Type::Real).ungrouped(),
+            bounds: of.bounds,
+            possible: self.program.prospects.possible(of),
+            stopped: self.stopped_in(&self.queries[query], tally).first().copied().flatten(),
+        }
+    }
+
+    /// For each group, the samples that were stopped and could have ended in it. Empty if there were none.
+    pub(super) fn stopped_in(&self, query: &Query, tally: &Tally) -> Vec<Option<Stopped>> {
+        let prospects = &self.program.prospects;
+        let stopped = tally.stopped.iter().map(|values| {
+            (values.count > 0).then(|| Stopped {
+                count: values.count,
+                stood: values.mean,
+                bounds: prospects.bounds_of(&query.of),
+                is_placed: prospects.fates(query).are_placed(),
+            })
+        });
+        stopped.collect()
+    }
+
+    /// The exact value of a measure that is being sampled, if the model has one within the budget.
+    pub(super) fn enumerate(&self, lab: &Lab, gauge: Gauge, budget: Budget) -> Option<Estimate> {
+        let rebuilt = self.rebuilt(lab).ok()?;
+        let program = rebuilt.as_ref().unwrap_or(&self.program);
+        let law = Law::of(program, &self.queries[gauge.query], budget).ok()?;
+        Some(law.estimate(gauge.statistic))
+    }
+
+    /// Its program again, if its own has had its model put away.
+    pub(super) fn rebuilt(&self, lab: &Lab) -> Result<Option<Program>> {
+        match self.program.model {
+            Some(_) => Ok(None),
+            None => Ok(Some(lab.compile(&self.changes)?.program)),
+        }
+    }
+
+    /// The cap of a loop that gives none.
+    pub(super) fn usual_cap(&self) -> u32 {
+        self.changes.raised_cap.unwrap_or(USUAL_CAP)
     }
 
     pub(super) fn job(&self) -> Job<'_> {
@@ -217,32 +290,22 @@ impl Run {
         .after(&self.warnings)
     }
 
-    /// For an enumeration, in which a loop was stopped with this chance.
-    pub(super) fn stopped(&self, chance: f64) -> Option<String> {
-        (chance > 1e-15).then(|| {
-            format!(
-                "With a chance of {chance:.2e}, {} {}. They count as they stood then.",
-                self.samples_are, self.mishap
-            )
-        })
-    }
-
     pub(super) fn mishap_of_one(&self) -> String {
         format!(
             "It is one of the {} that {}.",
             self.samples_are.replace("had members that", "with members"),
-            self.mishap
+            *self.mishap
         )
     }
 
     pub fn mishaps(&self, failed: u64, capped: u64, samples: u64) -> Vec<String> {
         let fates = [
             (failed, "They are left out of every result."),
-            (capped, "They count as they stood then."),
+            (capped, "They could have ended any way, and every interval allows for that."),
         ];
         let Self { samples_are, mishap, .. } = self;
         let describe = |(number, fate)| {
-            format!("{} of {} {samples_are} {mishap}. {fate}", count(number), count(samples))
+            format!("{} of {} {samples_are} {}. {fate}", count(number), count(samples), **mishap)
         };
         fates.into_iter().filter(|(number, _)| *number > 0).map(describe).collect()
     }

@@ -1,5 +1,6 @@
 //! Taking a scenario from its text to its findings.
 
+mod cap;
 mod cases;
 mod distribution;
 mod explain;
@@ -9,6 +10,7 @@ mod lab;
 mod observed;
 mod patch;
 mod plan;
+mod reading;
 mod run;
 mod sensitivity;
 mod survey;
@@ -32,8 +34,10 @@ use crate::scenario::Scenario;
 impl Scenario {
     /// Samples on every core and reports the results. It writes no files.
     pub fn run(&self) -> Result<Report> {
-        let library = Library::default();
-        let plan = Plan::new(Lab::new(self, &library)?, Purpose::Report)?;
-        Ok(Report::new(vec![plan.run(&Sampler::new(None, &())?)?]))
+        crate::stack::with_room(|| {
+            let library = Library::default();
+            let plan = Plan::new(Lab::new(self, &library)?, Purpose::Report)?;
+            Ok(Report::new(vec![plan.run(&Sampler::new(None, &())?)?]))
+        })
     }
 }

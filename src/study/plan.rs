@@ -1,16 +1,22 @@
 //! Checking a scenario against its model, and working out what to count.
 
-use super::cases::{Case, Cases};
+use super::cases::{Case, Cases, RaisedCaps};
+use super::distribution::most_rows;
 use super::lab::{Gauge, Lab, Run};
 use super::survey::Survey;
 use super::view::{Plotted, Shown};
 use crate::error::{Error, Result};
 use crate::expr::Statistic;
+use crate::memory;
 use crate::names::Names;
+use crate::number::count;
 use crate::sampler::{MOST_CELLS, Query};
 use crate::scenario::{Claim, Question, Stated, View};
 
 const MOST_RESULTS: usize = 1_000_000;
+/// About what a result and a distribution's row take on their way through a report and its JSON.
+const BYTES_A_RESULT: usize = 6_000;
+const BYTES_A_ROW: usize = 1_000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
@@ -51,8 +57,12 @@ pub(super) struct Asked {
 
 impl<'a> Plan<'a> {
     pub fn new(lab: Lab<'a>, purpose: Purpose) -> Result<Self> {
+        Self::with_caps(lab, purpose, RaisedCaps::new())
+    }
+
+    pub(super) fn with_caps(lab: Lab<'a>, purpose: Purpose, caps: RaisedCaps) -> Result<Self> {
         let mut plan = Self {
-            cases: Cases::new(lab)?,
+            cases: Cases::new(lab, caps)?,
             purpose,
             questions: lab.scenario.questions.clone(),
             asked: Vec::new(),
@@ -80,6 +90,7 @@ impl<'a> Plan<'a> {
         } else if purpose == Purpose::Compare {
             plan.surveys = Survey::of_all(&mut plan.cases)?;
         }
+        plan.require_memory()?;
         Ok(plan)
     }
 
@@ -89,7 +100,8 @@ impl<'a> Plan<'a> {
     }
 
     fn runs(&mut self) -> impl Iterator<Item = &mut Run> {
-        self.cases.cohorts.iter_mut().flat_map(|cohort| cohort.runs.values_mut().flatten())
+        let runs = self.cases.cohorts.iter_mut().flat_map(|cohort| cohort.runs.values_mut());
+        runs.flatten().map(|run| &mut **run)
     }
 
     /// Each view, with whether it is a chart.
@@ -132,6 +144,9 @@ impl<'a> Plan<'a> {
                 measure.error("the measures times the cases are over the limit of 1,000,000")
             );
         }
+        let results = self.asked.len() + cases.len();
+        memory::require(results * BYTES_A_RESULT, || format!("{} results", count(results as u64)))
+            .map_err(|error| error.at(&measure.place).help("ask fewer measures, or sweep fewer values"))?;
         let gauges = self.cases.in_each(&cases, |run| run.gauge(measure))?;
         let statistic = gauges.iter().flatten().next().expect("one case has it").statistic;
         let read = |Claim { is, within, is_of_difference, .. }: &Claim| match is_of_difference {
@@ -193,6 +208,18 @@ impl<'a> Plan<'a> {
             chosen.retain(|&case| case.variant == variant && cases.get(case).is_ok());
         }
         chosen.into_iter().map(|case| cases.adjusted(case, &claim.adjustments)).collect()
+    }
+
+    fn require_memory(&self) -> Result<()> {
+        let rows_of = |shown: &Shown| {
+            let queries = shown.parts.iter().map(|part| &self.cases[part.case].queries[part.query]);
+            queries.map(|query| query.groups() * most_rows(shown, query)).sum::<usize>()
+        };
+        let rows: usize = self.shown.iter().map(rows_of).sum();
+        memory::require(rows * BYTES_A_ROW + self.asked.len() * BYTES_A_RESULT, || {
+            format!("up to {} rows of charts and tables", count(rows as u64))
+        })
+        .map_err(|error| error.help("ask for fewer of them, give them fewer `bins`, or sweep fewer values"))
     }
 
     /// A cohort's tallies are dropped once they are read, unless a distribution shows them.

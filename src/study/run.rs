@@ -1,43 +1,41 @@
 //! Sampling a plan until its claims are decided.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Range;
 
-use super::cases::Case;
+use super::cases::{Case, RaisedCaps};
 use super::distribution::Counts;
-use super::lab::Gauge;
+use super::lab::Run;
 use super::plan::{Asked, Plan, Purpose};
+use super::reading::Reading;
 use crate::error::Result;
-use crate::expr::Statistic;
+use crate::expr::USUAL_CAP;
 use crate::report::{Comparison, Findings};
-use crate::sampler::{Sampler, Tallies, Witnesses};
-use crate::scenario::Verdict;
-use crate::stats::{Estimate, difference, judge};
+use crate::sampler::{Job, Sampler, Stop, Tallies};
 
-pub const FIRST_LOOK: u64 = 1_000_000;
-
-/// What a question came to in one case.
-#[derive(Clone, Copy)]
-pub struct Reading {
-    pub estimate: Estimate,
-    /// The base's estimate, and the difference from it.
-    pub against_base: Option<(Estimate, Estimate)>,
-    pub drawn: u64,
-    pub witnesses: Witnesses,
-    /// Whether samples that were stopped at a limit could have made it anything.
-    pub is_cut_short: bool,
-}
+const FIRST_LOOK: u64 = 1_000_000;
+/// More variants than this take turns beside their base, so that their blocks stay in the cache.
+const MOST_IN_STEP: usize = 8;
 
 /// All that is kept of the samples.
 #[derive(Default)]
 pub struct Sampled {
-    /// For each case that was sampled, its totals without its tallies.
-    pub totals: BTreeMap<Case, Tallies>,
+    /// For each case that was sampled.
+    pub totals: BTreeMap<Case, Totals>,
     /// By position among the results.
     pub readings: HashMap<usize, Reading>,
     /// Those that distributions show, by case and query.
     pub tallies: HashMap<(Case, usize), Counts>,
-    pub comparisons: Vec<Comparison>,
+    pub comparisons: BTreeMap<Case, Comparison>,
     pub most_looks: usize,
+}
+
+pub struct Totals {
+    pub samples: u64,
+    pub failed: u64,
+    pub capped: u64,
+    /// In an enumeration, the stop that matters most to any query.
+    pub stop: Option<Stop>,
 }
 
 /// How the chance of error is shared out.
@@ -51,16 +49,34 @@ pub struct Alphas {
 }
 
 impl Plan<'_> {
+    /// Cohorts in which the usual cap turns out to matter are planned and sampled again with a higher one.
     pub fn run(&self, sampler: &Sampler) -> Result<Findings> {
-        let (alphas, mut sampled) = (self.alphas(), Sampled::default());
+        let alphas = self.alphas();
         let mut asked = vec![Vec::new(); self.cases.cohorts.len()];
         for (position, question) in self.asked.iter().enumerate() {
             asked[question.case.cohort].push(position);
         }
-        for (cohort, asked) in asked.iter().enumerate() {
-            self.sample(cohort, asked, &alphas, sampler, &mut sampled)?;
+        let mut sampled = Sampled::default();
+        let mut caps = RaisedCaps::new();
+        let mut replanned = None;
+        let mut pending: Vec<usize> = (0..asked.len()).collect();
+        loop {
+            let plan = replanned.as_ref().unwrap_or(self);
+            for cohort in std::mem::take(&mut pending) {
+                let raised = plan.sample(cohort, &asked[cohort], &alphas, sampler, &mut sampled)?;
+                if !raised.is_empty() {
+                    pending.push(cohort);
+                    caps.extend(raised);
+                }
+            }
+            // A higher cap widens the bounds, which can take a `by` past its limit. Then the results stand.
+            let next = (!pending.is_empty())
+                .then(|| Self::with_caps(self.cases.lab, self.purpose, caps.clone()));
+            match next {
+                Some(Ok(next)) => replanned = Some(next),
+                _ => return Ok(plan.findings(sampled, &alphas)),
+            }
         }
-        Ok(self.findings(sampled, &alphas))
     }
 
     fn alphas(&self) -> Alphas {
@@ -83,19 +99,33 @@ impl Plan<'_> {
 
     /// The sample counts at which the results may be looked at. They are fixed beforehand, and each
     /// has its share of the chance of error, so stopping at any of them is sound.
-    fn looks(&self, has_claims: bool) -> Vec<u64> {
-        let budget = self.cases.lab.budget();
+    pub(super) fn looks(&self, runs: &[&Run], has_claims: bool) -> Vec<u64> {
+        let slow = runs.iter().filter(|run| run.is_slow).map(|run| run.usual_cap() / USUAL_CAP);
+        let (first, budget) = match slow.max() {
+            Some(slowness) => (FIRST_LOOK / u64::from(slowness), FIRST_LOOK),
+            None => (FIRST_LOOK, self.cases.lab.budget()),
+        };
         match self.cases.lab.scenario.samples {
             Some(samples) => vec![samples],
-            None if !has_claims => vec![FIRST_LOOK],
-            None => std::iter::successors(Some(FIRST_LOOK), |&last| {
+            None if !has_claims => vec![first],
+            None => std::iter::successors(Some(first), |&last| {
                 (last < budget).then(|| budget.min(2 * last))
             })
             .collect(),
         }
     }
 
-    /// `asked` are the positions of the cohort's results.
+    /// The samples choose among three caps, and a mean's interval depends on the cap. So the caps
+    /// share the chance of error, as the looks do.
+    fn share_of_cap(&self, runs: &[&Run]) -> f64 {
+        match runs.iter().any(|run| run.usual_cap() > USUAL_CAP) {
+            true => 0.1,
+            false if self.cases.lab.may_raise_cap() => 0.8,
+            false => 1.0,
+        }
+    }
+
+    /// `asked` are the positions of the cohort's results. It gives the cases that need a higher cap.
     fn sample(
         &self,
         cohort: usize,
@@ -103,7 +133,7 @@ impl Plan<'_> {
         alphas: &Alphas,
         sampler: &Sampler,
         sampled: &mut Sampled,
-    ) -> Result<()> {
+    ) -> Result<RaisedCaps> {
         let is_needed = |&case: &Case| {
             self.cases.get(case).is_ok_and(|run| {
                 !run.queries.is_empty() || (cohort == 0 && self.cases.sweep.is_empty())
@@ -112,52 +142,113 @@ impl Plan<'_> {
         let variants = self.cases.cohorts[cohort].runs.keys();
         let cases: Vec<Case> =
             variants.map(|&variant| Case { cohort, variant }).filter(is_needed).collect();
+        let mut raised = RaisedCaps::new();
         if cases.is_empty() {
-            return Ok(());
+            return Ok(raised);
         }
-        let jobs: Vec<_> = cases.iter().map(|&case| self.cases[case].job()).collect();
+        let runs: Vec<&Run> = cases.iter().map(|&case| &self.cases[case]).collect();
         let mut tallies = vec![Tallies::default(); cases.len()];
         let place = |case: Case| cases.binary_search(&case).expect("the case is being sampled");
 
-        let looks = self.looks(asked.iter().any(|&position| self.asked[position].stated.is_some()));
-        let (share, runs) = (1.0 / looks.len() as f64, cases.len() as u64);
+        let has_claims = asked.iter().any(|&position| self.asked[position].stated.is_some());
+        let looks = self.looks(&runs, has_claims);
+        let share = self.share_of_cap(&runs) / looks.len() as f64;
+        let may_settle = self.cases.lab.scenario.samples.is_none() && !runs[0].program.is_exact;
+        let mut settled = HashSet::new();
+        let mut tried_caps = HashSet::new();
         sampled.most_looks = sampled.most_looks.max(looks.len());
         for look in looks {
-            let done = tallies[0].samples;
-            sampler.progress.aim(&self.progress_title(cohort), done * runs, look * runs);
-            sampler.tally(&jobs, done..look, &mut tallies)?;
-            let mut is_decided = true;
+            let (done, count) = (tallies[0].samples, runs.len() as u64);
+            sampler.progress.aim(&self.progress_title(cohort), done * count, look * count);
+            self.tally(&runs, done..look, &mut tallies, sampler)?;
+            let mut wants_more = false;
             for &position in asked {
                 let asked = &self.asked[position];
-                if let Some(reading) =
-                    self.read(asked, |case| &tallies[place(case)], alphas.result * share)
+                let tallies_of = |case| &tallies[place(case)];
+                let Some(mut reading) = self.read(asked, tallies_of, alphas.result * share) else {
+                    continue;
+                };
+                if settled.contains(&position) {
+                    continue;
+                } else if may_settle && done == 0 && let Some(exact) = self.settle(asked, &reading) {
+                    settled.insert(position);
+                    reading = exact;
+                }
+                wants_more |= self.wants_more_samples(asked, &reading);
+                sampled.readings.insert(position, reading);
+            }
+            for ((&case, run), own) in cases.iter().zip(&runs).zip(&tallies) {
+                let matters = own.each.iter().flat_map(|tally| &tally.stopped).any(|own| own.count > 0);
+                // The first block has been tried already.
+                if let Some(block @ 1..) = own.first_capped
+                    && matters
+                    && tried_caps.insert(case)
+                    && let Some(higher) = self.cases.lab.with_higher_cap(run, block)?
                 {
-                    is_decided &= reading.is_cut_short
-                        || self.verdict(asked, &reading) != Some(Verdict::Inconclusive);
-                    sampled.readings.insert(position, reading);
+                    raised.insert(case, higher.usual_cap());
                 }
             }
-            if is_decided {
+            if !wants_more || !raised.is_empty() {
                 break;
             }
         }
 
         for survey in self.surveys.iter().filter(|survey| survey.case.cohort == cohort) {
             let sides = [survey.case.base(), survey.case].map(|case| &tallies[place(case)]);
-            sampled.comparisons.push(survey.compare(&self.cases, sides, alphas.survey * share));
+            let comparison = survey.compare(&self.cases, sides, alphas.survey * share);
+            sampled.comparisons.insert(survey.case, comparison);
         }
         let parts = self.shown.iter().flat_map(|shown| &shown.parts);
         for part in parts.filter(|part| part.case.cohort == cohort) {
-            let own = &tallies[place(part.case)];
+            let (run, own) = (&self.cases[part.case], &tallies[place(part.case)]);
             let counts = match own.laws.get(part.query) {
                 Some(law) => Counts::Exact(law.clone()),
-                None => Counts::Sampled(own.each[part.query].clone()),
+                None => {
+                    let tally = own.each[part.query].clone();
+                    let stopped = run.stopped_in(&run.queries[part.query], &tally);
+                    Counts::Sampled(tally, stopped)
+                }
             };
             sampled.tallies.insert((part.case, part.query), counts);
         }
-        let totals =
-            |tallies| Tallies { each: Vec::new(), pairs: Vec::new(), laws: Vec::new(), ..tallies };
-        sampled.totals.extend(cases.iter().copied().zip(tallies.into_iter().map(totals)));
+        for (&case, Tallies { samples, failed, capped, laws, .. }) in cases.iter().zip(tallies) {
+            let stops = laws.iter().filter_map(|law| law.stop);
+            let stop = stops.max_by(|a, b| a.share.total_cmp(&b.share));
+            sampled.totals.insert(case, Totals { samples, failed, capped, stop });
+        }
+        Ok(raised)
+    }
+
+    /// Adds `samples` to each run's tallies. The first run is the base, and the others go beside it
+    /// a few at a time, so that only their models need be in memory.
+    fn tally(
+        &self,
+        runs: &[&Run],
+        samples: Range<u64>,
+        tallies: &mut [Tallies],
+        sampler: &Sampler,
+    ) -> Result<()> {
+        let lab = &self.cases.lab;
+        let base = runs[0].rebuilt(lab)?;
+        for first in (1..runs.len().max(2)).step_by(MOST_IN_STEP) {
+            let variants = first..runs.len().min(first + MOST_IN_STEP);
+            let rebuilt = runs[variants.clone()].iter().map(|run| run.rebuilt(lab));
+            let rebuilt = rebuilt.collect::<Result<Vec<_>>>()?;
+            let programs = [&base].into_iter().chain(&rebuilt);
+            let mut jobs: Vec<Job> = ([&runs[0]].into_iter().chain(&runs[variants.clone()]))
+                .zip(programs)
+                .map(|(run, own)| Job { program: own.as_ref().unwrap_or(&run.program), ..run.job() })
+                .collect();
+            // The base is counted once. After that, the tallies before the variants' stand in for its own.
+            let stand_in = (first > 1).then(|| std::mem::take(&mut tallies[first - 1]));
+            if stand_in.is_some() {
+                jobs[0].queries = &[];
+            }
+            sampler.tally(&jobs, samples.clone(), &mut tallies[first - 1..variants.end])?;
+            if let Some(own) = stand_in {
+                tallies[first - 1] = own;
+            }
+        }
         Ok(())
     }
 
@@ -167,66 +258,4 @@ impl Plan<'_> {
             None => self.cases.lab.scenario.title.clone(),
         }
     }
-
-    fn read<'t>(
-        &self,
-        asked: &Asked,
-        tallies_of: impl Fn(Case) -> &'t Tallies,
-        alpha: f64,
-    ) -> Option<Reading> {
-        let gauge = *asked.gauge.as_ref().ok()?;
-        let (run, tallies) = (&self.cases[asked.case], tallies_of(asked.case));
-        let estimate = run.read(gauge, tallies, alpha);
-        let is_cut_short = |gauge: Gauge, tallies: &Tallies| match tallies.laws.get(gauge.query) {
-            Some(law) => law.is_cut_short(gauge.statistic),
-            None => tallies.capped > 0 && is_open_ended(gauge.statistic),
-        };
-        let mut is_open = is_cut_short(gauge, tallies);
-        let against_base = asked.base.map(|(gauge, pair)| {
-            let (base_run, base_tallies) =
-                (&self.cases[asked.case.base()], tallies_of(asked.case.base()));
-            if base_run.fingerprint == run.fingerprint {
-                return (estimate, Estimate::exact(0.0, estimate.samples));
-            }
-            is_open |= is_cut_short(gauge, base_tallies);
-            let base = base_run.read(gauge, base_tallies, alpha);
-            if run.program.is_exact {
-                return (base, estimate.exactly_less(&base));
-            }
-            let pair = (&run.pairs[pair], &tallies.pairs[pair]);
-            (base, difference(asked.statistic, [&base, &estimate], pair, tallies.samples, alpha))
-        });
-        let witnesses =
-            tallies.each.get(gauge.query).map(|tally| tally.witnesses).unwrap_or_default();
-        Some(Reading {
-            estimate,
-            against_base,
-            witnesses,
-            drawn: tallies.samples,
-            is_cut_short: is_open,
-        })
-    }
-
-    /// The estimate that a claim is about.
-    pub(super) fn subject(&self, asked: &Asked, reading: &Reading) -> Estimate {
-        let claim = self.questions[asked.question].claim.as_ref();
-        match reading.against_base {
-            Some((_, difference)) if claim.is_some_and(|claim| claim.is_of_difference) => {
-                difference
-            }
-            _ => reading.estimate,
-        }
-    }
-
-    pub(super) fn verdict(&self, asked: &Asked, reading: &Reading) -> Option<Verdict> {
-        asked.stated.map(|stated| match reading.is_cut_short {
-            true => Verdict::Inconclusive,
-            false => judge(stated, asked.statistic, &self.subject(asked, reading)),
-        })
-    }
-}
-
-/// One sample that was stopped at a limit could have moved a mean, a spread or a maximum by any amount.
-fn is_open_ended(statistic: Statistic) -> bool {
-    matches!(statistic, Statistic::Mean | Statistic::Sd | Statistic::Max | Statistic::Range)
 }

@@ -255,8 +255,7 @@ impl<'a> Screen<'a> {
             }));
         };
         let strays = paired.alone.iter().map(|alone| {
-            let (count, gap) = (alone.count as f64, alone.mean - self.value);
-            (count * (alone.squares + count * gap * gap)).sqrt()
+            (alone.count as f64 * alone.squares_about(self.value)).sqrt()
         });
         let moved = paired.moves[0].up + paired.moves[0].down + strays.sum::<f64>();
         Ok(estimate.value.map(|value| Trial {

@@ -7,10 +7,9 @@ use crate::expr::{Expr, Statistic};
 use crate::names::as_label;
 use crate::rational::Rational;
 use crate::report::{Change, Comparison, Status};
-use crate::sampler::{Law, Outcomes, Pair, Paired, Query, Tallies};
+use crate::sampler::{Law, Pair, Paired, Query, Tallies};
 use crate::source::Text;
-use crate::stats::{Estimate, clopper_pearson, difference, estimate, share_difference};
-use crate::tables::{Group, Table};
+use crate::stats::{Estimate, Evidence, clopper_pearson, difference, share_difference};
 
 /// Enough cells to tell a spread and the tails of real numbers.
 const RESOLUTION: usize = 2_048;
@@ -37,7 +36,7 @@ struct Surveyed {
 /// One column's counts.
 struct Counted<'a> {
     column: &'a Column,
-    groups: [Group; 2],
+    sides: [Evidence; 2],
     pair: &'a Pair,
     paired: &'a Paired,
     drawn: u64,
@@ -102,16 +101,13 @@ impl Survey {
                 changes.extend(exact_changes(column, &runs[1].pairs[*pair], laws));
                 continue;
             }
-            let group = |side: usize| {
-                let is_whole = runs[side].queries[queries[side]].of.ty != Type::Real;
-                Table::new(&tallies[side].each[queries[side]], is_whole).ungrouped()
-            };
+            let evidence = |side: usize| runs[side].evidence(queries[side], tallies[side]);
             let (paired, drawn) = (&tallies[1].pairs[*pair], tallies[1].samples);
             let has_moves = paired.moves.iter().any(|moves| moves.up + moves.down > 0.0);
             if has_moves || tallies.iter().any(|side| side.samples - side.failed != paired.both) {
                 let pair = &runs[1].pairs[*pair];
                 let counted =
-                    Counted { column, groups: [0, 1].map(group), pair, paired, drawn, alpha };
+                    Counted { column, sides: [0, 1].map(evidence), pair, paired, drawn, alpha };
                 changes.extend(counted.changes());
                 is_same = false;
             }
@@ -156,7 +152,7 @@ impl Counted<'_> {
     fn counts(&self) -> [Vec<u64>; 2] {
         [0, 1].map(|side| {
             let mut counts = vec![0; self.pair.sides[side].cells()];
-            self.groups[side].rows().iter().for_each(|row| counts[row.cell as usize] = row.count);
+            self.sides[side].group.rows().iter().for_each(|row| counts[row.cell as usize] = row.count);
             counts
         })
     }
@@ -171,9 +167,9 @@ impl Counted<'_> {
         if hits == [0, 0] {
             return None;
         }
-        let sides = [0, 1].map(|side| match (numbers[side], self.groups[side].samples) {
-            (Some(_), samples) => Estimate::of_share(hits[side], samples, self.alpha),
-            (None, samples) => Estimate::exact(0.0, samples),
+        let sides = [0, 1].map(|side| match numbers[side] {
+            Some(number) => self.sides[side].share(hits[side], number as f64, self.alpha),
+            None => Estimate::exact(0.0, self.sides[side].group.samples),
         });
         let moves = self.paired.moves[member];
         let change =
@@ -182,9 +178,7 @@ impl Counted<'_> {
     }
 
     fn number(&self, statistic: Statistic) -> Option<Change> {
-        let sides = [0, 1].map(|side| {
-            estimate(statistic, &self.groups[side], self.pair.sides[side].of.bounds, self.alpha)
-        });
+        let sides = self.sides.each_ref().map(|side| side.estimate(statistic, self.alpha));
         let change = difference(
             statistic,
             sides.each_ref(),
@@ -192,7 +186,7 @@ impl Counted<'_> {
             self.drawn,
             self.alpha,
         );
-        let spreads = self.groups.each_ref().map(|group| group.moments.sd().unwrap_or(0.0));
+        let spreads = self.sides.each_ref().map(|side| side.group.moments.sd().unwrap_or(0.0));
         of_number(self.column, statistic, sides, change, spreads, |outward| {
             self.end_moved(outward, &sides)
         })
@@ -203,11 +197,13 @@ impl Counted<'_> {
     fn end_moved(&self, outward: f64, ends: &[Estimate; 2]) -> Option<f64> {
         let [was, is] = [ends[0].value?, ends[1].value?];
         // Without spread, the mean has said it all.
-        if was == is || self.groups.iter().all(|group| group.moments.seen.width() == 0.0) {
+        if was == is || self.sides.iter().all(|side| side.group.moments.seen.width() == 0.0) {
             return None;
         }
         let wider = usize::from((is - was) * outward > 0.0);
-        let (wide, narrow) = (&self.groups[wider], &self.groups[1 - wider]);
+        let (wide, narrow) = (&self.sides[wider], &self.sides[1 - wider]);
+        let all_wide = ends[wider].samples;
+        let wide = &wide.group;
         let (end, edge) = if wider == 1 { (is, was) } else { (was, is) };
         let is_past = |row: &&crate::tables::Row| {
             let values = wide.seen_in(row);
@@ -216,43 +212,37 @@ impl Counted<'_> {
         let past: u64 = wide.rows().iter().filter(is_past).map(|row| row.count).sum();
         // The edge was found in the samples, so the limit has to hold for every cell.
         let least =
-            clopper_pearson(past, wide.samples, self.alpha / self.pair.sides[wider].cells() as f64)
+            clopper_pearson(past, all_wide, self.alpha / self.pair.sides[wider].cells() as f64)
                 .low;
-        let has_moved = !self.pair.sides[1 - wider].of.bounds.contains(end)
-            || least > clopper_pearson(0, narrow.samples, self.alpha).high;
+        let has_moved =
+            !narrow.possible.contains(end) || least > ends[1 - wider].extremes?.chance_beyond;
         has_moved.then(|| arc(past.max(1) as f64 / wide.samples as f64).copysign(is - was))
     }
 }
 
 fn exact_changes(column: &Column, pair: &Pair, laws: [&Law; 2]) -> Vec<Change> {
     let outcomes = laws.map(|law| &law.groups[0]);
+    let spreads = laws.map(|law| law.estimate(Statistic::Sd).value.unwrap_or(0.0));
     let number = |statistic| {
         let sides = laws.map(|law| law.estimate(statistic));
         let end_moved = |outward: f64| {
             let [was, is] = [sides[0].value?, sides[1].value?];
             let (wider, edge) = if (is - was) * outward > 0.0 { (1, was) } else { (0, is) };
             let past =
-                outcomes[wider].values.iter().filter(|(value, _)| (value - edge) * outward > 0.0);
+                outcomes[wider].values.iter().filter(|(own, _)| (own.value - edge) * outward > 0.0);
             let past: f64 = past.map(|&(_, chance)| f64::from(chance)).sum();
             let has_spread = outcomes.iter().any(|outcomes| outcomes.values.len() > 1);
-            (was != is && has_spread).then(|| arc(past.min(1.0)).copysign(is - was))
+            let are_known = sides.iter().all(|side| side.exact.is_some());
+            (was != is && has_spread && are_known).then(|| arc(past.min(1.0)).copysign(is - was))
         };
-        let is_known = laws.iter().all(|law| !law.is_cut_short(statistic));
-        of_number(
-            column,
-            statistic,
-            sides,
-            sides[1].exactly_less(&sides[0]),
-            outcomes.map(Outcomes::sd),
-            end_moved,
-        )
-        .filter(|_| is_known)
+        let change = sides[1].exactly_less(&sides[0]);
+        of_number(column, statistic, sides, change, spreads, end_moved)
     };
     let share = |numbers: &[Option<usize>; 2]| {
-        let chance = |side: usize| {
-            numbers[side].map_or(Rational::ZERO, |number| outcomes[side].chance_of(number as f64))
-        };
-        let sides = [0, 1].map(|side| Estimate::of_rational(chance(side)));
+        let sides = [0, 1].map(|side| match numbers[side] {
+            Some(number) => outcomes[side].chance_of(number as f64),
+            None => Estimate::of_rational(Rational::ZERO),
+        });
         of_share(column, pair, *numbers, sides, sides[1].exactly_less(&sides[0]))
     };
     match column.ty {
@@ -281,9 +271,11 @@ fn of_share(
     };
     let (was, is) =
         sides[0].value.zip(sides[1].value).filter(|_| !change.interval.contains(0.0))?;
-    let status = match (was, is) {
-        (0.0, _) => Status::New,
-        (_, 0.0) => Status::Gone,
+    // What was stopped may have had it, and so it is not known to be new or gone.
+    let is_absent = sides.map(|side| side.value == Some(0.0) && side.caveat.is_none());
+    let status = match is_absent {
+        [true, _] => Status::New,
+        [_, true] => Status::Gone,
         _ => Status::Changed,
     };
     let change = Change::new(

@@ -31,10 +31,10 @@ impl Sweep {
     pub fn new(lab: &Lab) -> Result<Self> {
         let mut axes: Vec<Axis> = Vec::new();
         let mut cases = lab.scenario.variants.len() + 1;
+        if let Some(extra) = lab.scenario.variants.get(MOST_CASES - 1) {
+            return Err(too_many_cases(&extra.name.place));
+        }
         for swept in &lab.scenario.sweep {
-            if cases > MOST_CASES {
-                return Err(too_many_cases(&swept.place));
-            }
             let axis = Axis::new(swept, lab)?;
             cases *= axis.values.len();
             if axes.iter().any(|other| other.knob.path() == axis.knob.path()) {

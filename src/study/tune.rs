@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use super::knob::{Knob, Part};
-use super::lab::Lab;
+use super::lab::{Gauge, Lab, Run};
 use super::patch::Patcher;
 use super::plan::{Plan, Purpose};
 use crate::bounds::Bounds;
@@ -15,18 +15,16 @@ use crate::expr::Statistic;
 use crate::games::{Choices, Edit};
 use crate::number::{decimal, decimals_for, json, without_noise};
 use crate::report::{Findings, Trial, Tuned};
-use crate::sampler::{Sampler, Tallies};
-use crate::scenario::{Question, Scenario, Setup, Stated, Variant, Verdict, parse_range};
+use crate::sampler::{Budget, Sampler, Tallies};
+use crate::scenario::{Claim, Question, Scenario, Setup, Stated, Variant, Verdict, parse_range};
 use crate::source::Text;
-use crate::stats::judge;
+use crate::stats::Estimate;
 
 const MOST_STEPS: usize = 200;
 const SCAN_STEPS: u32 = 8;
 const FIRST_SAMPLES: u64 = 1 << 17;
 /// How far rounding may take the measure from the target, as a share of it.
 const TOLERANCE: f64 = 0.005;
-/// A whole number that steps over the target still reaches it if it comes this near.
-const WHOLE_TOLERANCE: f64 = 0.01;
 
 pub struct Goal {
     /// `PATH=LOW..HIGH`.
@@ -39,11 +37,7 @@ pub struct Goal {
 
 /// The findings are those of the scenario with the value that was found.
 pub fn tune(lab: Lab, goal: &Goal, sampler: &Sampler) -> Result<Findings> {
-    let scenario = Scenario {
-        questions: vec![goal.question.clone()],
-        samples: lab.scenario.samples.or(Some(lab.definition.budget / 25)),
-        ..lab.scenario.bare()
-    };
+    let scenario = Scenario { questions: vec![goal.question.clone()], ..lab.scenario.bare() };
     let on_other_rolls = Scenario { seed: !scenario.seed, ..scenario.clone() };
     let lab = Lab { scenario: &scenario, ..lab };
     let mut search = Search::new(Lab { scenario: &on_other_rolls, ..lab }, goal, sampler)?;
@@ -60,12 +54,17 @@ pub fn tune(lab: Lab, goal: &Goal, sampler: &Sampler) -> Result<Findings> {
             changes: knob.at(value)?,
         })
     };
+    // As a claim, the target is sampled until it is decided.
+    let claim = Claim { within: goal.within.clone(), ..Claim::new(search.measure, goal.target.clone()) };
     let tuned = Scenario {
+        questions: vec![Question { claim: Some(claim), ..goal.question.clone() }, goal.question.clone()],
         setup: scenario.setup.under(&knob.at(found.value)?),
         variants: others.iter().map(variant).collect::<Result<_>>()?,
         ..scenario.clone()
     };
     let mut findings = Plan::new(Lab { scenario: &tuned, ..lab }, Purpose::Ask)?.run(sampler)?;
+    let judgement = findings.results[0].claim.take().expect("the target is a claim");
+    findings.results.remove(1);
     let values = [found.value].into_iter().chain(others);
     let mut trials: Vec<Trial> = values
         .zip(&findings.results)
@@ -76,14 +75,7 @@ pub fn tune(lab: Lab, goal: &Goal, sampler: &Sampler) -> Result<Findings> {
         .sort_by(|a, b| a.value.as_f64().partial_cmp(&b.value.as_f64()).expect("they are finite"));
     findings.results.truncate(1);
 
-    let result = &findings.results[0];
-    let verdict = judge(search.stated, result.statistic, &result.estimate);
-    let is_near = |value: f64| (value - search.aim).abs() <= WHOLE_TOLERANCE * search.aim.abs();
-    let is_near_enough =
-        search.is_whole && goal.within.is_none() && result.estimate.value.is_some_and(is_near);
-    let is_reached = found.is_in_reach
-        && (verdict != Verdict::Refuted || is_near_enough)
-        && !result.is_cut_short;
+    let is_reached = judgement.verdict == Verdict::Supported;
     let patch = patcher
         .filter(|_| is_reached)
         .map(|patcher| patcher.write(found.value, &mut findings.warnings));
@@ -93,9 +85,11 @@ pub fn tune(lab: Lab, goal: &Goal, sampler: &Sampler) -> Result<Findings> {
         value: json(found.value),
         range: [range.low, range.high].map(json),
         target: goal.target.value.clone(),
-        band: search.stated.describe(result.statistic == Statistic::Chance, false),
+        band: judgement.band,
         is_reached,
-        verdict,
+        verdict: judgement.verdict,
+        is_in_reach: found.is_in_reach,
+        samples_needed: judgement.samples_needed,
         before,
         neighbours: if found.neighbour.is_some() { trials } else { Vec::new() },
         edit: edit(&lab, &knob, found.value)?,
@@ -140,6 +134,8 @@ struct Search<'a> {
     aim: f64,
     /// By the bits of each value that was tried, how far above the aim it left the measure.
     misses: HashMap<u64, Option<f64>>,
+    /// Whether a value is first tried by enumeration. One that is too costly ends that.
+    may_enumerate: bool,
 }
 
 struct Found {
@@ -213,6 +209,7 @@ impl<'a> Search<'a> {
             stated,
             aim,
             misses: HashMap::new(),
+            may_enumerate: lab.scenario.samples.is_none(),
         })
     }
 
@@ -350,7 +347,7 @@ impl<'a> Search<'a> {
         })
     }
 
-    /// It draws more samples only while it is unclear on which side of the target the measure lies.
+    /// How far above the aim the measure lies at this value.
     fn miss(&mut self, value: f64) -> Result<Option<f64>> {
         if let Some(&known) = self.misses.get(&value.to_bits()) {
             return Ok(known);
@@ -360,25 +357,45 @@ impl<'a> Search<'a> {
             .run(&self.knob.at(value)?)
             .map_err(|error| error.help(format!("this is with {} = {value}", self.knob.path())))?;
         let gauge = run.gauge(self.measure)?;
-        let (most, mut tallies) =
-            (self.lab.scenario.samples.unwrap_or(FIRST_SAMPLES), [Tallies::default()]);
-        let miss = loop {
-            let samples =
-                tallies[0].samples..(4 * tallies[0].samples).clamp(FIRST_SAMPLES.min(most), most);
+        let exact = self.may_enumerate.then(|| run.enumerate(&self.lab, gauge, Budget::FOR_MEASURE));
+        let estimate = match exact.flatten() {
+            Some(estimate) => estimate,
+            None => {
+                self.may_enumerate = false;
+                self.sample(&run, gauge, value)?
+            }
+        };
+        let miss = estimate.value.map(|estimate| estimate - self.aim);
+        self.misses.insert(value.to_bits(), miss);
+        Ok(miss)
+    }
+
+    /// It draws more samples only while it is unclear on which side of the target the measure lies.
+    fn sample(&self, run: &Run, gauge: Gauge, value: f64) -> Result<Estimate> {
+        let stated = self.lab.scenario.samples;
+        let most = stated.unwrap_or(self.lab.budget());
+        let (margin, band) = (self.tolerance(), self.stated.span().width());
+        let mut tallies = [Tallies::default()];
+        loop {
+            let done = tallies[0].samples;
+            let samples = done..(4 * done).clamp(FIRST_SAMPLES.min(most), most);
             self.sampler.progress.aim(&format!("Trying {value}"), samples.start, samples.end);
             self.sampler.tally(&[run.job()], samples, &mut tallies)?;
             let estimate = run.read(gauge, &tallies[0], 1e-3);
-            let (margin, interval) = (self.tolerance(), estimate.interval);
+            // The search only steers, so it may go by an approximation. The verdict on its answer does not.
+            let interval = estimate.approximate.unwrap_or(estimate.interval);
             let is_clear = interval.low > self.aim + margin || interval.high < self.aim - margin;
+            // Unasked, it goes past a fiftieth of the budget only for a band that needs it.
+            let needs_more = interval.width() > band / 2.0 && band > 0.0 && estimate.stopped().is_none();
+            let has_enough = stated.is_none() && tallies[0].samples >= most / 50 && !needs_more;
             if is_clear
+                || has_enough
                 || interval.width() <= margin / 4.0
                 || tallies[0].samples == most
                 || run.program.is_exact
             {
-                break estimate.value.map(|estimate| estimate - self.aim);
+                return Ok(estimate);
             }
-        };
-        self.misses.insert(value.to_bits(), miss);
-        Ok(miss)
+        }
     }
 }

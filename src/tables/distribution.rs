@@ -167,17 +167,9 @@ impl Group {
             .then(|| self.seen_in(&middle).low)
     }
 
-    /// The fourth central moment over the square of the second.
-    pub fn kurtosis(&self) -> f64 {
-        let about_mean = || {
-            let mean = self.expectation(|value| value)?;
-            let square = |value: f64| (value - mean) * (value - mean);
-            let variance = self.expectation(square)?;
-            PolarsResult::Ok(
-                self.expectation(|value| square(value) * square(value))? / (variance * variance),
-            )
-        };
-        about_mean().expect(WELL_FORMED)
+    /// The mean of `f` over the samples, where `f` is given the bounds of each one's cell.
+    pub fn mean_over_cells(&self, f: impl Fn(Bounds) -> f64) -> f64 {
+        self.rows().iter().map(|row| row.share * f(self.seen_in(row))).sum()
     }
 
     fn moments_from_counts(&self) -> PolarsResult<Moments> {
@@ -189,7 +181,7 @@ impl Group {
         let mean = seen.clamp(self.expectation(|value| value)?);
         let squares =
             self.expectation(|value| (value - mean) * (value - mean))? * self.samples as f64;
-        Ok(Moments { count: self.samples, seen, mean, squares })
+        Ok(Moments::new(self.samples, seen, mean, squares))
     }
 
     /// The mean of `f` of the cell numbers.

@@ -14,6 +14,7 @@ mod exact;
 mod explain;
 mod game_files;
 mod groups;
+mod guard;
 mod huts;
 mod limits;
 mod meditation;

@@ -1,7 +1,6 @@
 //! `custom`: a model that the scenario itself writes, as parameters, a loop and columns.
 
 mod parameters;
-mod reach;
 mod repeat;
 mod run;
 
@@ -9,7 +8,7 @@ use super::catalogue::NoFigures;
 use super::{Built, Definition, Inputs, chart};
 use crate::block::Columns;
 use crate::error::{Error, Result};
-use crate::expr::Recipe;
+use crate::expr::{Recipe, USUAL_CAP};
 use crate::number::count;
 use crate::scenario::RuleSet;
 use crate::source::Text;
@@ -69,15 +68,19 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     let (mut columns, mut recipe) = (Columns::default(), Recipe::default());
     parameters::read(inputs, &DEFINITION.own_keys(setup), &mut columns, &mut recipe)?;
     let (mut charts, mut mishap) = (Vec::new(), Text::standalone("the model", ""));
+    let mut at_cap = None;
     if let Some(written) = setup.script.as_ref().and_then(|script| script.repeat.as_ref()) {
-        recipe.repeat = Some(repeat::compile(written, &mut columns, &mut inputs.warnings)?);
+        let usual_cap = setup.raised_cap.unwrap_or(USUAL_CAP);
+        let repeat;
+        (repeat, at_cap) = repeat::compile(written, usual_cap, &mut columns, &mut inputs.warnings)?;
         charts.push(chart(repeat::STEPS, None, None));
-        let cap = count(written.cap.into());
+        let cap = count(repeat.cap.into());
+        recipe.repeat = Some(repeat);
         mishap = written.until.with(format!(
             "had not met `until` when they were stopped at the `cap` of {cap} steps"
         ));
     }
-    Ok(Built { model: Box::new(run::Custom(recipe)), columns, charts, mishap })
+    Ok(Built { model: Box::new(run::Custom { recipe, at_cap }), columns, charts, mishap })
 }
 
 #[cfg(test)]

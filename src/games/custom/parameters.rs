@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::expr::{Expr, Formula, Recipe, Scope};
 use crate::games::{Choices, Inputs};
 use crate::names::{Names, as_label};
+use crate::rational::Tracked;
 use crate::scenario::{RuleSet, is_name};
 
 /// What is fixed becomes a constant, and what is drawn a column.
@@ -22,7 +23,7 @@ pub fn read(
     let setup = inputs.setup;
     let rule_sets = RuleSet::USUAL.iter().map(|set| set.word()).collect();
     let rules = Constant::Single(
-        f64::from(setup.rules() == RuleSet::Documented),
+        Tracked::typed((setup.rules() == RuleSet::Documented).into()),
         Type::Category(Arc::new(rule_sets)),
     );
     columns.constants.insert("rules".to_owned(), rules);
@@ -81,8 +82,8 @@ pub fn read(
             (_, Value::Number(number)) => Expr::number(number.as_f64().unwrap_or(f64::NAN)),
             _ => return Err(reader.must_be("a single value, as it is in the scenario")),
         };
-        match expr.as_constant() {
-            Some(value) if !value.is_finite() => {
+        match expr.as_tracked() {
+            Some(Tracked { value, .. }) if !value.is_finite() => {
                 return Err(given.error(format!("`{key}` is not a number")));
             }
             Some(value) => {

@@ -1,6 +1,5 @@
 //! Checking a `[repeat]`, and declaring the columns that it leaves behind.
 
-use super::reach::reach;
 use crate::block::{ColumnId, Columns, Type};
 use crate::bounds::Bounds;
 use crate::error::Result;
@@ -11,18 +10,21 @@ use crate::source::Text;
 
 pub const STEPS: &str = "steps";
 
+/// `usual_cap` is for a loop that gives none. The loop comes with the bounds of a sample that its cap stops.
 pub fn compile(
     written: &Loop,
+    usual_cap: u32,
     columns: &mut Columns,
     warnings: &mut Vec<String>,
-) -> Result<Repeat> {
+) -> Result<(Repeat, Option<Vec<Bounds>>)> {
     // A step may widen a type, as from whole numbers to any, and so change those of earlier steps.
     // Names that a later step brings are unknown to an earlier one, so those errors wait a round.
     let mut known: Vec<(String, Type, Bounds)> = Vec::new();
     let mut is_bounded = false;
+    let mut at_cap = None;
     loop {
         let mut pass = Pass { columns: columns.clone(), known: &known, lack: None };
-        let repeat = pass.compile(written);
+        let repeat = pass.compile(written, usual_cap);
         let Pass { columns: own, lack, .. } = pass;
         let held = || own.iter().skip(columns.len()).map(|(_, column)| column);
         let mut found: Vec<_> =
@@ -36,12 +38,13 @@ pub fn compile(
                 warnings.extend((found[0].2.high == 0.0).then(|| {
                     "`until` holds from the start, so the loop never takes a step.".to_owned()
                 }));
-                return Ok(repeat);
+                return Ok((repeat, at_cap));
             }
-            let bounds = reach(&repeat, own.iter().map(|(_, column)| column.bounds).collect());
+            let reach = repeat.reach(repeat.bounds.clone());
+            at_cap = reach.at_cap;
             found
                 .iter_mut()
-                .zip(&bounds[columns.len()..])
+                .zip(&reach.ever[columns.len()..])
                 .for_each(|(column, bounds)| column.2 = *bounds);
             is_bounded = true;
         }
@@ -57,7 +60,7 @@ struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    fn compile(&mut self, Loop { start, step, until, cap }: &Loop) -> Result<Repeat> {
+    fn compile(&mut self, Loop { start, step, until, cap }: &Loop, usual_cap: u32) -> Result<Repeat> {
         let counter = until.with(STEPS.to_owned());
         let mut first = vec![self.declare(&counter, Expr::number(0.0), until)?];
         for (name, text) in start {
@@ -114,7 +117,7 @@ impl Pass<'_> {
         let until = Formula { column: steps, what: "`until`".to_owned(), expr: until.with(test) };
         // What only a step sets has no value if no step is taken.
         let shown = if may_skip { started } else { first.len() };
-        Ok(Repeat { shown, start: first, step: each, until, may_skip, cap: *cap })
+        Ok(Repeat { shown, start: first, step: each, until, may_skip, cap: cap.unwrap_or(usual_cap), is_cap_stated: cap.is_some(), bounds: self.columns.iter().map(|(_, column)| column.bounds).collect() })
     }
 
     /// A state such as `if(phase == 'fight', 'rest', 'fight')` tests for names that only it gives.

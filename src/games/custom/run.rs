@@ -1,6 +1,7 @@
 //! Running a recipe on a block: every row takes each step, and those that have finished ignore it.
 
-use crate::block::{BLOCK, Block, Buffer, Story, Type, Values};
+use crate::block::{BLOCK, Block, Buffer, ColumnId, Story, Type, Values};
+use crate::bounds::Bounds;
 use crate::error::Result;
 use crate::expr::{Evaluator, Formula, Recipe, Repeat, Rows, not_a_number};
 use crate::games::{Generator, Model};
@@ -8,14 +9,18 @@ use crate::number::rounded;
 use crate::random::BlockId;
 use crate::simd::{update, update_with, update_with_two, vectorized};
 
-pub struct Custom(pub Recipe);
+pub struct Custom {
+    pub recipe: Recipe,
+    /// The bounds of a sample that the loop's cap stops, if it can stop any.
+    pub at_cap: Option<Vec<Bounds>>,
+}
 
 impl Model for Custom {
     fn generator(&self) -> Box<dyn Generator + '_> {
-        let Recipe { formulas, repeat } = &self.0;
+        let Recipe { formulas, repeat } = &self.recipe;
         let columns = formulas.len() + repeat.as_ref().map_or(0, |repeat| repeat.start.len());
         Box::new(Runner {
-            recipe: &self.0,
+            recipe: &self.recipe,
             evaluator: Evaluator::default(),
             columns: vec![Values::zeroed(&Type::Real); columns],
             result: Buffer::default(),
@@ -25,7 +30,18 @@ impl Model for Custom {
     }
 
     fn recipe(&self) -> Option<Recipe> {
-        Some(self.0.clone())
+        Some(self.recipe.clone())
+    }
+
+    fn may_fail(&self) -> bool {
+        false
+    }
+
+    fn if_continued(&self) -> Vec<(ColumnId, Bounds)> {
+        match (&self.recipe.repeat, &self.at_cap) {
+            (Some(repeat), Some(at_cap)) => repeat.if_continued(at_cap, f64::INFINITY),
+            _ => Vec::new(),
+        }
     }
 }
 

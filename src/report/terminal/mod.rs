@@ -240,7 +240,7 @@ pub fn tuning(findings: &Findings) -> String {
     if let Some(tuned) = &findings.tuned {
         page.line(BOLD, &tuned.headline());
         page.terms(&tuned.rows(findings));
-        page.line(PLAIN, &tuned.assurance(findings.provenance.exact));
+        page.line(PLAIN, &tuned.assurance(findings));
         if tuned.is_reached {
             page.heading("Where to change it");
             page.line(PLAIN, &tuned.edit.advice);

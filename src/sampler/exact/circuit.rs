@@ -2,16 +2,15 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::draws::{self, MOST_STATES, too_many_states};
-use super::states::{Slot, States};
-use crate::block::{BLOCK, Buffer, Values};
+use super::draws;
+use super::effort::Effort;
+use super::repeat::Loop;
+use super::states::{Column, Slot, States};
+use crate::block::{BLOCK, Values};
 use crate::error::Result;
 use crate::expr::{Evaluator, Expr, Node, Rows, not_a_number};
-use crate::rational::Rational;
+use crate::rational::Tracked;
 use crate::source::Place;
-
-/// A loop is left once no more than this chance is still in it, since floats end near here.
-const VANISHING: f64 = 1e-300;
 
 pub struct Circuit {
     pub(super) operations: Vec<Operation>,
@@ -33,15 +32,11 @@ pub enum Action {
     Repeat(Box<Loop>),
 }
 
-/// Its operation's inputs are the start values of `held`, then whatever else it reads.
-pub struct Loop {
-    pub held: Vec<Slot>,
-    pub step: Circuit,
-    pub next: Vec<Slot>,
-    pub test: Circuit,
-    pub is_done: Slot,
-    pub may_skip: bool,
-    pub cap: u32,
+/// A circuit, with when each value can be dropped.
+pub struct Schedule<'a> {
+    operations: &'a [Operation],
+    /// For each slot, the number of operations up to the last that reads it.
+    kept_for: Vec<usize>,
 }
 
 impl Circuit {
@@ -81,115 +76,107 @@ impl Circuit {
         Self { operations: operations.into_iter().map(|(_, operation)| operation).collect() }
     }
 
-    /// Leaves the states with the slots `kept`, and merged.
-    pub fn run(&self, states: &mut States, kept: &[Slot]) -> Result<()> {
-        let reads = self
-            .operations
-            .iter()
-            .enumerate()
-            .flat_map(|(turn, each)| each.inputs.iter().map(move |&slot| (slot, turn)));
-        let last_read: HashMap<Slot, usize> =
-            reads.chain(kept.iter().map(|&slot| (slot, usize::MAX))).collect();
-        let mut evaluator = Evaluator::default();
-        for (turn, operation) in self.operations.iter().enumerate() {
-            let is_needed = |slot: Slot| last_read.get(&slot).is_some_and(|&last| last > turn);
+    /// For leaving the states with the slots `kept`.
+    pub fn keeping(&self, kept: &[Slot]) -> Schedule<'_> {
+        let reads = (1..)
+            .zip(&self.operations)
+            .flat_map(|(count, each)| each.inputs.iter().map(move |&slot| (slot, count)));
+        let mut kept_for = Vec::new();
+        for (slot, count) in reads.chain(kept.iter().map(|&slot| (slot, usize::MAX))) {
+            kept_for.resize(kept_for.len().max(slot + 1), 0);
+            kept_for[slot] = count;
+        }
+        Schedule { operations: &self.operations, kept_for }
+    }
+}
+
+impl Schedule<'_> {
+    /// Leaves the states merged.
+    pub fn run(
+        &self,
+        states: &mut States,
+        evaluator: &mut Evaluator,
+        effort: &mut Effort,
+    ) -> Result<()> {
+        let is_needed_after =
+            |done: usize, slot: Slot| self.kept_for.get(slot).is_some_and(|&count| count > done);
+        for (done, operation) in (1..).zip(self.operations) {
+            let is_needed = |slot: Slot| is_needed_after(done, slot);
             let Operation { action, inputs, outputs, place, .. } = operation;
             match action {
                 Action::Apply(Expr { node: Node::Draw(_, draw, arguments), .. }) => {
-                    draws::split(states, draw, arguments, inputs, outputs[0], place)?;
+                    draws::split(states, draw, arguments, operation, effort)?;
                 }
                 Action::Apply(expr) => {
-                    states.put(outputs[0], apply(expr, inputs, states, &mut evaluator))
+                    states.put(outputs[0], apply(expr, inputs, states, evaluator))
                 }
-                Action::Require(what)
-                    if states[inputs[0]].iter().any(|value| !value.is_finite()) =>
-                {
-                    return Err(not_a_number(what, place, "in a case that can happen"));
+                Action::Require(what) => {
+                    // A state that was stopped has yet to get its values.
+                    let mut values = states[inputs[0]].values.iter().enumerate();
+                    if values.any(|(row, value)| !value.is_finite() && !states.is_stopped(row)) {
+                        return Err(not_a_number(what, place, "in a case that can happen"));
+                    }
                 }
-                Action::Require(_) => {}
-                Action::Repeat(repeat) => repeat.run(states, operation, &is_needed)?,
+                Action::Repeat(repeat) => {
+                    repeat.run(states, operation, &is_needed, evaluator, effort)?
+                }
             }
             states.retain(is_needed);
         }
-        states.retain(|slot| kept.contains(&slot));
+        states.retain(|slot| is_needed_after(self.operations.len(), slot));
         states.merge();
         Ok(())
     }
 }
 
+/// One part of an operation's node, in every state.
+pub enum Part<'a> {
+    Constant(Tracked),
+    Column(&'a Column),
+}
+
+impl<'a> Part<'a> {
+    /// `part` is a constant, or reads the slot at its position in `inputs`.
+    pub fn of(part: &Expr, inputs: &[Slot], states: &'a States) -> Self {
+        match part.node {
+            Node::Column(input) => Self::Column(&states[inputs[input.0]]),
+            Node::Constant(constant) => Self::Constant(constant),
+            _ => unreachable!("an operation applies one node"),
+        }
+    }
+
+    pub fn get(&self, row: usize) -> Tracked {
+        match self {
+            Self::Constant(constant) => *constant,
+            Self::Column(column) => column.get(row),
+        }
+    }
+}
+
 /// Computes with the evaluator that samples use, so that the two cannot disagree.
-fn apply(expr: &Expr, inputs: &[Slot], states: &States, evaluator: &mut Evaluator) -> Vec<f64> {
+fn apply(expr: &Expr, inputs: &[Slot], states: &States, evaluator: &mut Evaluator) -> Column {
     let mut values = vec![0.0; states.len()];
     for (index, out) in values.chunks_mut(BLOCK).enumerate() {
         let column = |&slot: &Slot| {
-            let mut column = Buffer::default().with_len(out.len());
-            column.copy_from_slice(&states[slot][index * BLOCK..][..out.len()]);
+            let mut column = evaluator.take_buffer(out.len());
+            column.copy_from_slice(&states[slot].values[index * BLOCK..][..out.len()]);
             Values::Real(column)
         };
         let columns: Vec<Values> = inputs.iter().map(column).collect();
         evaluator.evaluate(expr, &Rows { columns: &columns, ..Rows::default() }, out);
+        evaluator.take_back(columns);
     }
-    values
-}
 
-impl Loop {
-    fn run(
-        &self,
-        states: &mut States,
-        operation: &Operation,
-        is_needed: &dyn Fn(Slot) -> bool,
-    ) -> Result<()> {
-        let (starts, captured) = operation.inputs.split_at(self.held.len());
-        copy(states, starts, &self.held);
-        let is_carried = |slot: &Slot| {
-            !self.held.contains(slot) && (is_needed(*slot) || captured.contains(slot))
-        };
-        let carried: Vec<Slot> = states.slots().into_iter().filter(is_carried).collect();
-        let kept = |own: &[Slot]| [&carried, own].concat();
-        let (mut finished, mut merged_at): (Option<States>, usize) = (None, BLOCK);
-
-        for step in u32::from(!self.may_skip)..=self.cap {
-            if step > 0 {
-                self.step.run(states, &kept(&self.next))?;
-                copy(states, &self.next, &self.held);
-            }
-            self.test.run(states, &kept(&[&self.held[..], &[self.is_done]].concat()))?;
-            let (mut ending, mut going): (Vec<u32>, Vec<u32>) = (0..states.len() as u32)
-                .partition(|&row| states[self.is_done][row as usize] == 1.0);
-            let left: Rational = going.iter().map(|&row| states.chances[row as usize]).sum();
-            if step == self.cap || f64::from(left) < VANISHING {
-                states.stopped += f64::from(left);
-                ending.append(&mut going);
-            }
-            let mut ended = states.at(&ending);
-            ended.retain(is_needed);
-            let all = match &mut finished {
-                Some(all) => {
-                    all.append(ended);
-                    all
-                }
-                none => none.insert(ended),
-            };
-            if all.len() > 2 * merged_at {
-                all.merge();
-                merged_at = all.len().max(BLOCK);
-            }
-            *states = states.at(&going);
-            states.work += states.len();
-            if merged_at > MOST_STATES {
-                return Err(too_many_states(&operation.place));
-            } else if going.is_empty() {
-                break;
-            }
+    let mut result = Column::exact(values);
+    if expr.may_round() {
+        let parts: Vec<Part> =
+            expr.parts().into_iter().map(|part| Part::of(part, inputs, states)).collect();
+        let mut own = Vec::new();
+        for row in 0..states.len() {
+            own.clear();
+            own.extend(parts.iter().map(|part| part.get(row)));
+            result.set_error(row, expr.tracked(&own, result.values[row]).error);
         }
-        let mut all = finished.expect("there is at least one step");
-        (all.stopped, all.work) = (states.stopped, states.work);
-        *states = all;
-        Ok(())
     }
-}
-
-fn copy(states: &mut States, from: &[Slot], to: &[Slot]) {
-    let values: Vec<Vec<f64>> = from.iter().map(|&slot| states[slot].to_vec()).collect();
-    to.iter().zip(values).for_each(|(&slot, values)| states.put(slot, values));
+    result
 }

@@ -2,24 +2,15 @@
 
 use std::collections::HashMap;
 
-use super::states::{Slot, States};
-use crate::error::{Error, Result};
-use crate::expr::{Draw, Expr, Node};
-use crate::random::Discrete;
-use crate::rational::Rational;
+use super::circuit::{Operation, Part};
+use super::effort::{Effort, too_many_states};
+use super::states::{Column, States};
+use crate::error::Result;
+use crate::expr::{Draw, Expr};
+use crate::memory;
+use crate::random::{Discrete, exact_binomial_chances};
+use crate::rational::{MOST_WHOLE, Rational, Tracked};
 use crate::source::Place;
-
-pub const MOST_STATES: usize = 10_000_000;
-/// Over all the draws of one enumeration, so that a long loop is refused before it has run for minutes.
-const MOST_WORK: usize = 10 * MOST_STATES;
-
-pub fn too_many_states(place: &Place) -> Error {
-    place
-        .error(
-            "an exact answer needs more states than the limit of 10,000,000, or 100,000,000 in all",
-        )
-        .help("sample it instead, by leaving out --exact; or give a loop a lower `cap`")
-}
 
 pub fn require_finite(draw: &Draw, place: &Place) -> Result<()> {
     let name = match draw {
@@ -33,42 +24,37 @@ pub fn require_finite(draw: &Draw, place: &Place) -> Result<()> {
         .help("sample it instead, by leaving out --exact; or use `int`, `pick`, `weighted`, `chance` or `binomial`"))
 }
 
-/// Each of `arguments` is a constant, or reads the slot at its position in `inputs`.
 pub fn split(
     states: &mut States,
     draw: &Draw,
     arguments: &[Expr],
-    inputs: &[Slot],
-    output: Slot,
-    place: &Place,
+    Operation { inputs, outputs, place, .. }: &Operation,
+    effort: &mut Effort,
 ) -> Result<()> {
     states.merge();
-    let argument = |expr: &Expr, row: usize| match expr.node {
-        Node::Column(input) => states[inputs[input.0]][row],
-        _ => expr.as_constant().unwrap_or(f64::NAN),
-    };
-    let (mut cases, mut tables) = (HashMap::new(), Vec::<Vec<(f64, Rational)>>::new());
-    let (mut table_of, mut total) = (Vec::new(), 0);
+    let arguments: Vec<Part> = arguments.iter().map(|x| Part::of(x, inputs, states)).collect();
+    let mut cases = HashMap::new();
+    let mut tables = Vec::<Vec<(f64, Rational)>>::new();
+    let mut table_of = Vec::new();
+    let mut total = 0;
     for row in 0..states.len() {
         let table = match table_of.last() {
             Some(&only) if inputs.is_empty() => only,
             _ => {
-                let values: Vec<f64> = arguments.iter().map(|expr| argument(expr, row)).collect();
-                let table = *cases
-                    .entry(Vec::from_iter(values.iter().map(|value| value.to_bits())))
-                    .or_insert(tables.len());
+                let values: Vec<Tracked> = arguments.iter().map(|part| part.get(row)).collect();
+                let bits = values.iter().map(|own| [own.value, own.error].map(f64::to_bits));
+                let table = *cases.entry(Vec::from_iter(bits)).or_insert(tables.len());
                 if table == tables.len() {
-                    tables.push(outcomes(draw, &values).ok_or_else(|| too_many_states(place))?);
+                    tables.push(outcomes(draw, &values, effort, place)?);
                 }
                 table
             }
         };
         table_of.push(table);
         total += tables[table].len();
-        if total > MOST_STATES || states.work + total > MOST_WORK {
-            return Err(too_many_states(place));
-        }
+        effort.allow(total, place)?;
     }
+    require_room(total * states.bytes_each(), place)?;
 
     let each = || {
         (0..)
@@ -76,36 +62,53 @@ pub fn split(
             .flat_map(|(row, &table)| tables[table].iter().map(move |outcome| (row, outcome)))
     };
     *states = states.at(&each().map(|(row, _)| row).collect::<Vec<u32>>());
-    states
-        .chances
-        .iter_mut()
-        .zip(each())
-        .for_each(|(chance, (_, outcome))| *chance = *chance * outcome.1);
-    states.put(output, each().map(|(_, outcome)| outcome.0).collect());
+    for (chance, (_, outcome)) in states.chances.iter_mut().zip(each()) {
+        *chance = *chance * outcome.1;
+    }
+    states.put(outputs[0], Column::exact(each().map(|(_, outcome)| outcome.0).collect()));
     states.note_repeats();
-    states.work += total;
+    effort.work += total;
     Ok(())
 }
 
-/// `None` if there are too many. Impossible arguments give NaN, as they do in a sample.
-fn outcomes(draw: &Draw, arguments: &[f64]) -> Option<Vec<(f64, Rational)>> {
-    let wholes = |table: &Discrete| {
-        Some(table.chances()?.into_iter().map(|(value, chance)| (value.into(), chance)).collect())
+pub fn require_room(bytes: usize, place: &Place) -> Result<()> {
+    memory::require(bytes, || "the states of an exact answer".to_owned())
+        .map_err(|error| error.at(place).help("sample it instead, by leaving out --exact"))
+}
+
+/// Impossible arguments give NaN, as they do in a sample.
+fn outcomes(
+    draw: &Draw,
+    arguments: &[Tracked],
+    effort: &Effort,
+    place: &Place,
+) -> Result<Vec<(f64, Rational)>> {
+    let wholes = |chances: Option<Vec<(i32, Rational)>>| {
+        Some(chances?.into_iter().map(|(value, chance)| (value.into(), chance)).collect())
     };
     let impossible = Some(vec![(f64::NAN, Rational::ONE)]);
-    match (draw, arguments) {
-        (Draw::Chance, &[p @ 0.0..=1.0]) => wholes(&Discrete::binomial(1, p.into())),
-        (Draw::Binomial, &[trials @ 0.0..=1e6, p @ 0.0..=1.0]) => {
-            wholes(&Discrete::binomial(trials as u32, p.into()))
+    let values: Vec<f64> = arguments.iter().map(|argument| argument.value).collect();
+    let outcomes = match (draw, values.as_slice()) {
+        (Draw::Chance, [0.0..=1.0]) => {
+            let chance = Rational::from(arguments[0]);
+            let both = [(0.0, Rational::ONE - chance), (1.0, chance)];
+            Some(both.into_iter().filter(|(_, chance)| !chance.is_zero()).collect())
         }
-        (Draw::Int, &[low, high]) if low <= high => {
-            let sides = Some(high - low + 1.0).filter(|sides| *sides <= MOST_STATES as f64)? as i64;
-            Some((0..sides).map(|side| (low + side as f64, Rational::ratio(1, sides))).collect())
+        (Draw::Binomial, &[trials @ 0.0..=1e6, 0.0..=1.0]) => {
+            wholes(exact_binomial_chances(trials as u32, arguments[1].into()))
         }
-        (Draw::Weighted, weights) => Discrete::new((0..).zip(weights.iter().copied()))
-            .map_or(impossible, |table| wholes(&table)),
+        (Draw::Int, &[low, high]) if -MOST_WHOLE <= low && low <= high && high <= MOST_WHOLE => {
+            let sides = (high - low + 1.0) as usize;
+            effort.allow(sides, place)?;
+            require_room(sides * size_of::<(f64, Rational)>(), place)?;
+            let each = Rational::ratio(1, sides as i64);
+            Some((0..sides).map(|side| (low + side as f64, each)).collect())
+        }
+        (Draw::Weighted, _) => Discrete::of_tracked((0..).zip(arguments.iter().copied()))
+            .map_or(impossible, |table| wholes(table.chances())),
         (Draw::Table(table), _) => table.chances(),
-        (Draw::Tables(tables), &[index]) => wholes(&tables[index as usize]),
+        (Draw::Tables(tables), &[index]) => wholes(tables[index as usize].chances()),
         _ => impossible,
-    }
+    };
+    outcomes.ok_or_else(|| too_many_states(place))
 }

@@ -2,13 +2,16 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::circuit::{Action, Circuit, Loop, Operation};
-use super::draws::{self, too_many_states};
+use super::circuit::{Action, Circuit, Operation};
+use super::draws;
+use super::effort::too_many_states;
+use super::repeat::Loop;
 use super::states::Slot;
 use crate::block::{ColumnId, Type};
 use crate::bounds::Bounds;
 use crate::error::Result;
-use crate::expr::{Binary, Expr, Formula, Node, Repeat};
+use crate::expr::{Binary, Expr, Formula, Node, Recipe, Repeat};
+use crate::rational::Tracked;
 use crate::sampler::Program;
 use crate::source::{Located, Place};
 
@@ -16,7 +19,7 @@ const MOST_OPERATIONS: usize = 200_000;
 
 #[derive(Clone, Copy)]
 enum Value {
-    Constant(f64),
+    Constant(Tracked),
     In(Slot),
 }
 
@@ -33,9 +36,9 @@ impl Circuit {
     /// With the slot that each of `results` ends up in.
     pub fn new<const N: usize>(
         program: &Program,
+        recipe: &Recipe,
         results: [Option<&Located<Expr>>; N],
     ) -> Result<(Self, [Option<Slot>; N])> {
-        let recipe = program.model.recipe().expect("the model was checked to have one");
         let mut needed = BTreeSet::new();
         results
             .iter()
@@ -114,7 +117,7 @@ impl Builder<'_> {
     fn stored(&mut self, value: Value, member: usize, place: &Place) -> Slot {
         match value {
             Value::In(slot) => slot,
-            Value::Constant(value) => self.push(&Expr::number(value), &[], member, place),
+            Value::Constant(value) => self.push(&Expr::of_tracked(value, Type::Real), &[], member, place),
         }
     }
 
@@ -167,7 +170,7 @@ impl Builder<'_> {
     fn push(&mut self, expr: &Expr, parts: &[Value], member: usize, place: &Place) -> Slot {
         let mut inputs = Vec::new();
         let part = |value: &Value| match *value {
-            Value::Constant(value) => Expr::number(value),
+            Value::Constant(value) => Expr::of_tracked(value, Type::Real),
             Value::In(slot) => {
                 inputs.push(slot);
                 Expr {
@@ -254,12 +257,12 @@ impl Builder<'_> {
         inputs.extend(read.chain(&next).chain([&is_done]).filter(|&&slot| slot < first_own));
         let repeat = Loop {
             held: held.clone(),
+            columns,
             step,
             next,
             test,
             is_done,
             may_skip: repeat.may_skip,
-            cap: repeat.cap,
         };
         let action = Action::Repeat(repeat.into());
         self.operations.push(Operation {

@@ -6,65 +6,67 @@
 
 mod circuit;
 mod draws;
+mod effort;
+mod law;
 mod lower;
+mod repeat;
 mod states;
 
-use std::collections::BTreeMap;
+pub use effort::Budget;
+pub use law::{Law, Outcomes, Remainder, Stop};
 
 use super::{Program, Query};
-use crate::error::Result;
-use crate::expr::not_a_number;
-use crate::rational::Rational;
+use crate::error::{Error, Result};
+use crate::expr::{Evaluator, MOST_STEPS, Repeat, USUAL_CAP};
 use circuit::Circuit;
+use effort::{Depth, Effort};
 use states::States;
 
-/// A query's whole distribution.
-#[derive(Clone, Debug)]
-pub struct Law {
-    /// Those that are possible, in order.
-    pub groups: Vec<Outcomes>,
-    /// The chance of being in a loop when it was stopped. Those states count as they stood then.
-    pub stopped: f64,
-}
-
-#[derive(Clone, Debug)]
-pub struct Outcomes {
-    pub index: usize,
-    /// Each possible value with its chance within the group, in order.
-    pub values: Vec<(f64, Rational)>,
-}
+/// A loop is at first followed until less than this chance is still in it.
+const VANISHING: f64 = 1e-300;
+/// It is followed further if what is left has more than this share of the query's condition.
+const ENOUGH: f64 = 1e-20;
 
 impl Law {
-    pub(super) fn of(program: &Program, query: &Query) -> Result<Self> {
-        let parts = [Some(&query.of), query.filter.as_ref(), query.by.as_ref()];
-        let (circuit, slots) = Circuit::new(program, parts)?;
-        let mut states = States::certain();
-        circuit.run(&mut states, &slots.into_iter().flatten().collect::<Vec<_>>())?;
-
-        let mut groups: BTreeMap<usize, Vec<(f64, Rational)>> = BTreeMap::new();
-        for row in 0..states.len() {
-            let read = |part: usize, otherwise: f64| match slots[part].zip(parts[part]) {
-                Some((slot, expr)) if !states[slot][row].is_finite() => {
-                    let what = format_args!("`{}`", expr.place.text().trim_matches('"'));
-                    Err(not_a_number(&what, &expr.place, "in a case that can happen"))
-                }
-                found => Ok(found.map_or(otherwise, |(slot, _)| states[slot][row])),
-            };
-            if read(1, 1.0)? == 1.0 {
-                let group =
-                    read(2, 0.0)? - query.by.as_ref().map_or(0.0, |by| Query::domain(by).low);
-                groups
-                    .entry(group as usize)
-                    .or_default()
-                    .push((read(0, 0.0)?, states.chances[row]));
-            }
-        }
-        let outcomes = |(index, mut values): (usize, Vec<(f64, Rational)>)| {
-            values.sort_by(|a, b| a.0.total_cmp(&b.0));
-            let total: Rational = values.iter().map(|(_, chance)| *chance).sum();
-            values.iter_mut().for_each(|(_, chance)| *chance = *chance / total);
-            Outcomes { index, values }
+    pub fn of(program: &Program, query: &Query, budget: Budget) -> Result<Self> {
+        let recipe = program.model().recipe().ok_or_else(|| Error::new("this model has no recipe"))?;
+        let (circuit, slots) = Circuit::new(program, &recipe, query.parts())?;
+        let circuit = circuit.keeping(&slots.into_iter().flatten().collect::<Vec<_>>());
+        let follow = |depth: Depth| {
+            let mut effort = Effort { budget, depth, work: 0, halt: None };
+            let mut states = States::certain();
+            circuit.run(&mut states, &mut Evaluator::default(), &mut effort)?;
+            let halt = effort.halt.as_ref().zip(recipe.repeat.as_ref());
+            let can_go_on = halt.is_some_and(|(halt, _)| !halt.is_out_of_budget);
+            Self::read(&states, slots, halt, program, query).map(|law| (law, can_go_on))
         };
-        Ok(Self { groups: groups.into_iter().map(outcomes).collect(), stopped: states.stopped })
+
+        let most_steps = recipe.repeat.as_ref().map_or(0, |own| most_steps(own, program, query));
+        let first = Depth { steps: most_steps.min(USUAL_CAP), floor: VANISHING, is_extra: false };
+        let (mut law, mut can_go_on) = follow(first)?;
+        while let Some(stop) = law.stop.filter(|stop| stop.share > ENOUGH && stop.steps < most_steps)
+            && can_go_on
+        {
+            let chance_of_condition = stop.chance / stop.share - stop.chance;
+            let deeper = Depth {
+                steps: most_steps.min(10 * stop.steps.max(100)),
+                floor: 0.1 * ENOUGH * chance_of_condition,
+                is_extra: true,
+            };
+            (law, can_go_on) = match follow(deeper) {
+                Err(error) if error.is_limit() => break,
+                deeper => deeper?,
+            };
+            // A condition that is still not met, so far into the tail, may never be.
+            can_go_on &= stop.chance > VANISHING;
+        }
+        Ok(law)
     }
+}
+
+/// A cap that nobody stated gives way, unless the query's groups were numbered within it.
+fn most_steps(repeat: &Repeat, program: &Program, query: &Query) -> u32 {
+    let are_groups_fixed = (query.by.as_deref())
+        .is_none_or(|by| program.prospects.possible(by).is_within(Query::domain(by)));
+    if repeat.is_cap_stated || !are_groups_fixed { repeat.cap } else { MOST_STEPS }
 }

@@ -145,7 +145,7 @@ fn take(
         tested.model[index].observations += times;
         row[source.column.0] = Some(values);
     }
-    reasons.extend(stratum.run.program.model.objections(&row));
+    reasons.extend(stratum.run.program.model().objections(&row));
     Ok(reasons)
 }
 

@@ -128,7 +128,7 @@ pub fn expect(
 ) -> Result<Vec<Tested>> {
     let mut pilots = Vec::new();
     for stratum in &mut *strata {
-        stratum.run.program.is_exact = stratum.run.program.model.recipe().is_some();
+        stratum.run.program.is_exact = stratum.run.program.model().recipe().is_some();
         let exact = stratum
             .run
             .program
@@ -181,11 +181,11 @@ pub fn expect(
                 (Some(source), Some(law)) => {
                     let values = &law.groups.first().ok_or_else(never)?.values;
                     values.iter().for_each(|&(value, chance)| {
-                        own.cells[cells.of(&source.ty, value)] += f64::from(chance)
+                        own.cells[cells.of(&source.ty, value.value)] += f64::from(chance)
                     });
-                    source.support = (law.stopped == 0.0)
-                        .then(|| values.iter().map(|(value, _)| *value).collect());
-                    own.basis = Basis::Exact(law.stopped);
+                    source.support = law.stop.is_none()
+                        .then(|| values.iter().map(|(value, _)| value.value).collect());
+                    own.basis = Basis::Exact(law.stop.map_or(0.0, |stop| stop.share));
                 }
                 (Some(source), None) => {
                     let group = Table::new(&tallies.each[position], true).ungrouped();
@@ -219,7 +219,7 @@ fn cells(position: usize, strata: &[Stratum], pilots: &[Tallies]) -> Cells {
         Some(law) => law
             .groups
             .first()
-            .map(|own| Bounds::around([0.001, 0.999].map(|level| own.quantile(level)))),
+            .map(|own| Bounds::around([0.001, 0.999].into_iter().filter_map(|level| own.estimate(crate::expr::Statistic::Quantile(level)).value))),
         None => Some(Table::new(&pilot.each[position], source.ty == Type::Whole).ungrouped())
             .filter(|own| own.samples > 0)
             .map(|own| Bounds::around([0.001, 0.999].map(|level| own.quantile(level)))),

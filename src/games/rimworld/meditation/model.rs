@@ -217,6 +217,23 @@ impl Model for Psycaster {
             runs: Runs::new(BLOCK),
         })
     }
+
+    fn if_continued(&self) -> Vec<(ColumnId, Bounds)> {
+        let last_day = f64::from(self.course.last_day);
+        let can_run_out = self.outcomes.iter().any(|&(outcome, bounds)| {
+            outcome == Outcome::Days && bounds.high >= last_day && self.course.goal.is_finite()
+        });
+        if !can_run_out {
+            return Vec::new();
+        }
+        let later = |&(outcome, bounds): &(Outcome, Bounds)| match outcome {
+            Outcome::Days => Bounds::new(last_day, f64::INFINITY),
+            Outcome::MeditationDays | Outcome::Grass => Bounds::new(0, f64::INFINITY),
+            // The goal bounds the rest, however long it takes.
+            _ => bounds,
+        };
+        (0..).map(ColumnId).zip(self.outcomes.iter().map(later)).collect()
+    }
 }
 
 struct RunGenerator<'a> {

@@ -1,0 +1,10 @@
+//! Room on the stack for the deepest expression that is allowed.
+
+/// Parsing and checking recurse once for each level. The deepest expression takes over 1 MB, which
+/// is all that Windows gives the main thread, and several times that in a build that is not optimised.
+const NEEDED: usize = 6 << 20;
+
+/// Runs `work` on this thread, and on a new stack if its own is too small.
+pub fn with_room<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(NEEDED, NEEDED + (2 << 20), work)
+}

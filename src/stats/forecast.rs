@@ -1,0 +1,61 @@
+//! About how many samples would decide a claim that is still open.
+
+use super::bernstein::Margin;
+use super::estimate::Estimate;
+use super::verdict::{NEGLIGIBLE, could_be_decided};
+use crate::bounds::Bounds;
+use crate::expr::Statistic;
+use crate::scenario::{Band, Stated};
+
+/// The samples that would decide a claim that `drawn` samples did not, rounded up to two digits.
+pub fn samples_needed(
+    stated: Stated,
+    statistic: Statistic,
+    estimate: &Estimate,
+    drawn: u64,
+) -> Option<u64> {
+    if !could_be_decided(stated, statistic, estimate) {
+        return None;
+    }
+    let needed = drawn as f64 * growth_needed(stated, statistic, estimate)?.max(1.0);
+    (1.0..1e18).contains(&needed).then(|| {
+        let step = 10_u64.pow((needed as u64).ilog10().saturating_sub(1));
+        (needed as u64 / step + 1) * step
+    })
+}
+
+/// How many times the samples it would take, if the estimate holds. `None` if there is no telling.
+fn growth_needed(stated: Stated, statistic: Statistic, estimate: &Estimate) -> Option<f64> {
+    let value = estimate.value?;
+    if let Some(extremes) = estimate.extremes {
+        // A claim that an end lies beyond what was seen waits for a sample that may never come.
+        let is_seen = match stated {
+            Stated::Ends { least, greatest } => {
+                least.contains(extremes.seen.low) && greatest.contains(extremes.seen.high)
+            }
+            Stated::Band(band) => band.contains(value),
+            Stated::Never | Stated::Always => false,
+        };
+        return is_seen.then_some(extremes.chance_beyond / NEGLIGIBLE);
+    }
+    let interval = estimate.interval;
+    let margin = (interval.high - value).max(value - interval.low);
+    let Stated::Band(Band { ends, .. }) = stated else {
+        return Some(margin / NEGLIGIBLE);
+    };
+    let gap = |ends: Bounds, value: f64| (value - ends.low).abs().min((value - ends.high).abs());
+    Some(match estimate.margin {
+        Some(margin) => {
+            // The next estimate has its own luck, and so must have room inside the gap.
+            let margin = Margin { of_spread: 1.6 * margin.of_spread, ..margin };
+            let gap = match statistic {
+                Statistic::Sd => gap(ends.map(|end| end * end.abs()), value * value),
+                _ => gap(ends, value),
+            };
+            margin.growth_for(0.9 * gap)
+        }
+        // With no spread, the margin shrinks with the count and not with its root.
+        None if interval.low == value || interval.high == value => margin / gap(ends, value),
+        None => (margin / gap(ends, value)).powi(2),
+    })
+}

@@ -1,0 +1,49 @@
+//! Raising the cap of a loop that gives none, where the usual one stops samples.
+
+use super::lab::{Lab, Run};
+use crate::block::BLOCK;
+use crate::error::Result;
+use crate::expr::MOST_STEPS;
+use crate::sampler::Sampler;
+use crate::scenario::Setup;
+
+/// So many blocks cost little more than trying a cap does, even if each runs to the limit.
+const FEW_BLOCKS: u64 = 8;
+
+impl Lab<'_> {
+    /// Whether the scenario has a loop, and gives it no cap.
+    pub(super) fn may_raise_cap(&self) -> bool {
+        let script = self.scenario.setup.script.as_ref();
+        script.and_then(|script| script.repeat.as_ref()).is_some_and(|own| own.cap.is_none())
+    }
+
+    /// The same run with the least tenfold cap that stops no sample in a few blocks from `block` on.
+    ///
+    /// If the limit itself stops some, the loop may never end, and each block would run to the
+    /// limit. That is only worth it for few samples.
+    pub(super) fn with_higher_cap(&self, run: &Run, block: u64) -> Result<Option<Run>> {
+        if !self.may_raise_cap() {
+            return Ok(None);
+        }
+        // With no number stated, a slow run draws few samples.
+        let is_sampled = !run.program.is_exact;
+        let stated = self.scenario.samples.filter(|_| is_sampled);
+        let blocks = stated.map_or(1, |samples| samples.div_ceil(BLOCK as u64));
+        let capped_in = |run: &Run, block| Sampler::mishaps_in(&run.program, block).map(|own| own.1);
+
+        let mut cap = run.usual_cap();
+        while cap < MOST_STEPS {
+            cap *= 10;
+            let raised = self.compile(&Setup { raised_cap: Some(cap), ..run.changes.clone() })?;
+            let mut counts = (block..block + blocks.min(FEW_BLOCKS)).map(|block| capped_in(&raised, block));
+            match counts.find(|count| !matches!(count, Ok(0))).transpose()? {
+                None => return Ok(Some(raised)),
+                Some(left) if cap == MOST_STEPS && block == 0 && blocks <= FEW_BLOCKS => {
+                    return Ok((left < capped_in(run, block)?).then_some(raised));
+                }
+                Some(_) => {}
+            }
+        }
+        Ok(None)
+    }
+}
