@@ -208,3 +208,52 @@ fn a_missing_or_broken_rimworld_file_is_named() {
         .output(&["mean(age)"])
         .is_refused_with(&["not an install of RimWorld"]);
 }
+
+#[test]
+fn rival_genes_go_by_category_and_then_by_place() {
+    let gene = |name: &str, aptitude: i32, category: &str, place: i32, tags: &str| {
+        let tags: String = tags.chars().map(|tag| format!("<li>{tag}</li>")).collect();
+        format!(
+            "<GeneDef><defName>{name}</defName><aptitudes><Juggling>{aptitude}</Juggling></aptitudes>\
+             <displayCategory>{category}</displayCategory><displayOrderInCategory>{place}</displayOrderInCategory>\
+             <exclusionTags>{tags}</exclusionTags></GeneDef>"
+        )
+    };
+    let category = |name: &str, priority: i32| {
+        format!(
+            "<GeneCategoryDef><defName>{name}</defName>\
+             <displayPriorityInXenotype>{priority}</displayPriorityInXenotype></GeneCategoryDef>"
+        )
+    };
+    let defs = [
+        "<XenotypeDef><defName>Baseliner</defName></XenotypeDef>".to_owned(),
+        category("Limbs", 10),
+        category("Mind", 20),
+        gene("Deft", 1, "Limbs", 5, "a"),
+        gene("Nimble", 2, "Limbs", 6, "ab"),
+        gene("Spry", 4, "Limbs", 7, "b"),
+        gene("Keen", 8, "Mind", 99, "a"),
+        gene("Twin", 9, "Limbs", 5, "a"),
+        gene("Stray", 10, "Undefined", 0, "a"),
+    ];
+    let game = rimworld();
+    let about = "<ModMetaData><packageId>Ludeon.RimWorld.Biotech</packageId></ModMetaData>";
+    game.write("Data/Biotech/About/About.xml", about)
+        .write("Data/Biotech/Defs/Genes.xml", format!("<Defs>{}</Defs>", defs.concat()));
+    for (genes, aptitude, is_guessed) in [
+        ("Nimble,Deft", 1.0, false),
+        ("Deft,Keen", 8.0, false),
+        ("Keen,Deft", 8.0, false),
+        // Nimble loses to Deft, and still overrides Spry.
+        ("Spry,Deft,Nimble", 1.0, false),
+        ("Deft,Spry", 5.0, false),
+        ("Twin,Deft", 9.0, true),
+        ("Deft,Stray", 1.0, true),
+    ] {
+        let findings = townsfolk(&game, &format!("backstories=false age=25 custom_genes={genes}"))
+            .findings(&["min(skill.juggling)"]);
+        assert_eq!(findings["results"][0]["estimate"], aptitude, "{genes}");
+        let is_doubted = findings["warnings"].to_string().contains("overrides the other");
+        assert_eq!(is_doubted, is_guessed, "{genes}");
+    }
+}

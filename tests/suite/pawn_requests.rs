@@ -61,9 +61,7 @@ fn genes_change_levels_and_passions() {
         ("P(has(traits, 'psychically deaf'))", 1.0),
     ]);
     // An aptitude does not sway the ranking, so Shooting's chance of a major is that of any pawn.
-    let gifted = format!(
-        "{ONLY_FORCED} age=30 custom_genes=AptitudeRemarkable_Shooting,AptitudePoor_Shooting"
-    );
+    let gifted = format!("{ONLY_FORCED} age=30 custom_genes=AptitudeRemarkable_Shooting");
     pawns(&gifted)
         .gives(&[("P(passion.shooting == 'major')", 0.226152), ("mean(skill.shooting)", 10.0)]);
     assert!(
@@ -74,6 +72,30 @@ fn genes_change_levels_and_passions() {
     // One Sanguophage in fifty has a Dirtmole's germline, and with it 8 more in Mining.
     pawns(&format!("{ONLY_FORCED} age=30 xenotype=Sanguophage"))
         .gives(&[("P(skill.mining >= 8)", 0.02)]);
+}
+
+#[test]
+fn the_lesser_aptitude_wins_and_the_overridden_gene_still_gives_its_passion() {
+    // The stored level is 0 to 4.
+    for (rival, mean) in [("Terrible", 0.0), ("Poor", 0.0), ("Strong", 6.0)] {
+        for [first, second] in [["Remarkable", rival], [rival, "Remarkable"]] {
+            let genes = format!("custom_genes=Aptitude{first}_Shooting,Aptitude{second}_Shooting");
+            pawns(&format!("-n 20k {ONLY_FORCED} age=30 {genes}"))
+                .gives(&[("mean(skill.shooting)", mean), ("P(passion.shooting == 'none')", 0.0)]);
+        }
+    }
+}
+
+#[test]
+fn a_xenogene_overrides_the_germline_whatever_their_order() {
+    let with = |genes: &str| pawns(&format!("-n 20k {ONLY_FORCED} age=30 {genes}"));
+    // A Neanderthal's poor Social is germline, and a Hussar's terrible Social is a xenogene.
+    let strong = "custom_genes=AptitudeStrong_Social";
+    with(&format!("xenotype=Neanderthal {strong}")).gives(&[("mean(skill.social)", 6.0)]);
+    with(&format!("xenotype=Hussar {strong}")).gives(&[("max(skill.social)", 0.0)]);
+    with("xenotype=Sanguophage").gives(&[("min(skill.social)", 4.0)]);
+    with("xenotype=Yttakin custom_genes=AptitudePoor_Animals")
+        .gives(&[("median(skill.animals)", 0.0), ("P(passion.animals == 'none')", 0.0)]);
 }
 
 #[test]

@@ -35,6 +35,8 @@ pub struct Defs {
     pub genes: IndexMap<String, Gene>,
     #[serde(rename = "GeneTemplateDef")]
     pub gene_templates: IndexMap<String, GeneTemplate>,
+    #[serde(rename = "GeneCategoryDef")]
+    pub gene_categories: IndexMap<String, GeneCategory>,
 }
 
 impl Figures for Defs {
@@ -257,6 +259,13 @@ records! {
         #[serde(deserialize_with = "span")]
         min_age_active: f64,
         exclusion_tags: Vec<String>,
+        display_category: String,
+        display_order_in_category: f64,
+        random_chosen: bool,
+    }
+
+    GeneCategory {
+        display_priority_in_xenotype: f64,
     }
 
     PassionMod {
@@ -270,6 +279,8 @@ records! {
         aptitude_offset: i32,
         passion_mod_type: PassionChange = PassionChange::None,
         exclusion_tag_prefix: String,
+        display_category: String,
+        display_order_offset: i32,
         #[serde(deserialize_with = "span")]
         min_age_active: f64,
     }

@@ -22,9 +22,9 @@ use crate::source::Place;
 
 /// The first six are also recognised at the end of a class that a mod's code defines.
 #[rustfmt::skip]
-const TYPES: [&str; 11] = [
+const TYPES: [&str; 12] = [
     "TraitDef", "BackstoryDef", "PawnKindDef", "FactionDef", "XenotypeDef", "GeneDef",
-    "SkillDef", "WorkTypeDef", "LifeStageDef", "ThingDef", "GeneTemplateDef",
+    "SkillDef", "WorkTypeDef", "LifeStageDef", "ThingDef", "GeneTemplateDef", "GeneCategoryDef",
 ];
 
 fn class_of(element: &Element) -> &str {
@@ -93,6 +93,7 @@ pub fn build(nodes: &[Node], active: &Active, problems: &mut Problems) -> Result
         xenotypes: reader.table("XenotypeDef")?,
         genes: reader.table("GeneDef")?,
         gene_templates: reader.table("GeneTemplateDef")?,
+        gene_categories: reader.table("GeneCategoryDef")?,
     };
     reader.references.check(&defs, reader.problems);
     Ok((defs, reader.written))

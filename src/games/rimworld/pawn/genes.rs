@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use super::age::Ages;
+use super::gene_order::{Carried, Class, GeneSet};
 use super::subject::Subject;
 use super::traits::table::TraitTable;
 use super::xenotype::{self, BASELINER, CUSTOM, Chances};
@@ -69,23 +70,33 @@ impl Genomes {
         if custom.is_some() || chances.contains_key(CUSTOM) {
             names.push(CUSTOM);
         }
-        let genes_of = |name: &str| {
-            defs.xenotypes
-                .get(name)
-                .into_iter()
-                .flat_map(|def| def.genes.iter().filter_map(|gene| genes.get(gene)))
+        let carry = |index: usize, class| {
+            let (name, gene) = genes.get_index(index).expect("it was found by name");
+            Carried { name, gene, class }
+        };
+        let genes_of = |xenotype: &str, class| {
+            let listed = defs.xenotypes.get(xenotype).into_iter().flat_map(|def| def.genes.iter());
+            listed.filter_map(|gene| genes.get_index_of(gene)).map(move |index| carry(index, class))
         };
 
         let (mut all, mut at_birth) = (Vec::new(), Vec::new());
         for (&name, &chance) in &chances {
             let shown = if custom.is_some() && name == BASELINER { CUSTOM } else { name };
+            let is_inheritable = defs.xenotypes.get(name).is_some_and(|def| def.inheritable);
+            let class = if is_inheritable { Class::Germline } else { Class::Xenogene };
             for (germline, share) in germlines(defs, name) {
-                // Xenogenes come first, so that they override the germline.
-                let customs = custom.iter().flatten().map(|&index| &genes[index]);
-                let working =
-                    without_overridden(customs.chain(genes_of(name)).chain(genes_of(germline)));
+                let customs = custom.iter().flatten().map(|&index| carry(index, Class::Xenogene));
+                let set = GeneSet::new(
+                    defs,
+                    customs.chain(genes_of(name, class)).chain(genes_of(germline, Class::Germline)),
+                );
+                for warning in set.doubts() {
+                    if !inputs.warnings.contains(&warning) {
+                        inputs.warnings.push(warning);
+                    }
+                }
                 let mut wakings: Vec<usize> =
-                    working.iter().map(|gene| gene.min_age_active.ceil() as usize).collect();
+                    set.working().map(|gene| gene.min_age_active.ceil() as usize).collect();
                 wakings.retain(|&age| age > 0 && ages.years().contains(&age));
                 wakings.sort_unstable();
                 wakings.dedup();
@@ -94,17 +105,13 @@ impl Genomes {
                 let mut age = 0;
                 for until_age in wakings.into_iter().chain([usize::MAX]) {
                     let xenotype = names.position(shown).expect("every xenotype has a name");
-                    all.push(Genome {
-                        xenotype,
-                        until_age,
-                        ..effects(subject, traits, &working, age)
-                    });
+                    all.push(Genome { xenotype, until_age, ..effects(subject, traits, &set, age) });
                     age = until_age;
                 }
             }
         }
         if chances.len() > 1 {
-            inputs.assumptions.push("No ideoligion's memes add xenotypes. Of two genes that exclude each other, the one listed first wins.".to_owned());
+            inputs.assumptions.push("No ideoligion's memes add xenotypes.".to_owned());
         }
         if chances.contains_key(CUSTOM) {
             inputs
@@ -152,6 +159,8 @@ fn with_template_genes(defs: &Defs) -> IndexMap<String, Gene> {
                 }),
                 exclusion_tags: vec![format!("{}_{skill}", template.exclusion_tag_prefix)],
                 min_age_active: template.min_age_active,
+                display_category: template.display_category.clone(),
+                display_order_in_category: template.display_order_offset.into(),
                 ..Gene::default()
             };
             genes.insert(format!("{name}_{skill}"), gene);
@@ -160,35 +169,24 @@ fn with_template_genes(defs: &Defs) -> IndexMap<String, Gene> {
     genes
 }
 
-fn without_overridden<'a>(genes: impl Iterator<Item = &'a Gene>) -> Vec<&'a Gene> {
-    let mut working: Vec<&Gene> = Vec::new();
-    for gene in genes {
-        let overrides = |other: &&Gene| {
-            std::ptr::eq(*other, gene)
-                || other.exclusion_tags.iter().any(|tag| gene.exclusion_tags.contains(tag))
-        };
-        if !working.iter().any(overrides) {
-            working.push(gene);
-        }
-    }
-    working
-}
-
-fn effects(subject: &Subject, traits: &TraitTable, genes: &[&Gene], age: usize) -> Genome {
+fn effects(subject: &Subject, traits: &TraitTable, genes: &GeneSet, age: usize) -> Genome {
     let Subject { defs, work, .. } = subject;
     let mut genome = Genome { aptitudes: vec![0; defs.skills.len()], ..Genome::default() };
-    for gene in genes {
-        let passions = |change| match &gene.passion_mod {
-            Some(PassionMod { skill, mod_type }) if *mod_type == change => {
-                work.skills(std::slice::from_ref(skill))
-            }
-            _ => 0,
-        };
-        // These two happen as the gene is added, whether or not it is active yet.
+    let passions = |gene: &Gene, change| match &gene.passion_mod {
+        Some(PassionMod { skill, mod_type }) if *mod_type == change => {
+            work.skills(std::slice::from_ref(skill))
+        }
+        _ => 0,
+    };
+    // A passion is raised as the gene is added, and stays when another gene overrides it.
+    for gene in genes.all() {
+        genome.raised_passions |= passions(gene, PassionChange::AddOneLevel);
+    }
+    for gene in genes.working() {
+        // A gene brings its traits whether or not it is active yet.
         genome.forced_traits.extend(traits.ids(&gene.forced_traits));
-        genome.raised_passions |= passions(PassionChange::AddOneLevel);
         if gene.min_age_active <= age as f64 {
-            genome.dropped_passions |= passions(PassionChange::DropAll);
+            genome.dropped_passions |= passions(gene, PassionChange::DropAll);
             genome.suppressed_traits.extend(traits.ids(&gene.suppressed_traits));
             genome.incapable |= work.disabled_by(gene.disabled_work_tags);
             for (aptitude, skill) in genome.aptitudes.iter_mut().zip(defs.skills.keys()) {

@@ -10,6 +10,7 @@ mod childhood;
 mod chronology;
 mod filter;
 mod gains;
+mod gene_order;
 mod generate;
 mod genes;
 mod needs;
