@@ -1,6 +1,9 @@
 //! `rimworld.education` against values that were worked out from the mod's and the game's rules.
 
-use crate::support::{Ask, ask};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+use crate::support::{Ask, ask, number, width};
 
 fn runs(options: &str) -> Ask {
     ask("rimworld.education", options)
@@ -128,4 +131,79 @@ fn a_pair_that_cannot_have_lessons_is_told_why() {
 fn a_generated_colonys_teacher_is_its_best() {
     runs("-n 2000 colony=3 hold=all days=10")
         .gives(&[("P(teacher_level < student_level)", 0.0), ("max(levels_gained)", 0.0)]);
+}
+
+#[test]
+fn the_bounds_follow_the_request() {
+    // A maximum's interval ends at the column's bound. Sixteen hours hold 112 turns, 360 ticks apart.
+    let turns = 60.0 * 112.0;
+    for (request, column, bound) in [
+        ("", "initiations", turns),
+        ("", "lessons", turns),
+        ("", "master_lessons", 0.0),
+        ("", "lessons_in.mining", 0.0),
+        ("", "teacher_xp", 20.0 * turns),
+        ("", "teacher_social_xp", 25.0 * 0.35 * turns),
+        ("", "student_level", 13.0),
+        ("teacher_level=20", "student_opinion", 48.0),
+        ("student_traits=psychopath", "student_mood", 0.0),
+    ] {
+        let findings = runs(&format!("-n 100 {request}")).findings(&[&format!("max({column})")]);
+        let high = number(&findings["results"][0]["high"]);
+        assert!(high <= bound * 1.0001, "{request} {column}: {high}");
+    }
+    // Each master lesson is two of the twenty levels, so few are possible, however many the turns.
+    let findings = runs("-n 20k teacher_level=20").findings(&["mean(master_lessons)"]);
+    assert!(width(&findings["results"][0]) < 0.15);
+}
+
+/// One of each row makes a request. Many drive a run as hard as the rules allow.
+#[rustfmt::skip]
+const CHOICES: &[&[&str]] = &[
+    &["days=1", "days=3", "days=8", "days=8 target_level=12", "days=8 most_lessons=9"],
+    &[
+        "teacher_level=20", "teacher_level=20 student_level=17 student_passion=none",
+        "teacher_level=13 student_level=11 teacher_passion=major student_passion=major",
+        "teacher_level=int(0,20) student_level=int(0,20) student_traits=FastLearner,GreatMemory",
+        "teacher_level=20 student_level=int(8,20) student_traits=SlowLearner teacher_traits=TooSmart",
+        "teacher_level=4", "colony=3",
+        "colony=[{skills={shooting=20,social=9},passions={shooting='major'}},{skills={mining=12},passions={mining='minor'}},\
+         {skills={shooting=6,social=20},passions={shooting='minor',social='major'},disabled=['mining']}]",
+    ],
+    &["", "", "skill=social"],
+    &["", "", "hold=none", "hold=all"],
+    &["", "", "", "teacher_work_xp=9000", "student_work_xp=uniform(0,20000)"],
+    &["", "hours=24", "hours=0.3", "hours=uniform(0,3) social_hours=2 quiet_hours=1 company=0.5"],
+    &["", "--rules documented"],
+    &["", "--set talk.normal_ticks=60", "--set talk.normal_ticks=60 --set lesson.base_weight=1e6"],
+    &[
+        "", "--set lesson.master_chance=0", "--set lesson.master_chance=1", "--set lesson.master_levels=0",
+        "--set lesson.master_chance=1 --set lesson.master_levels=1 --set lesson.master_level=4",
+    ],
+    &[
+        "", "--set lesson.student_multiplier=0", "--set lesson.student_multiplier=255",
+        "--set lesson.base_xp=200 --set lesson.least_gap=1", "--set lesson.social_xp=1",
+    ],
+    &["", "--set skill.saturation_xp=0", "--set skill.saturation_factor=1", "--set skill.saturation_factor=3"],
+    &[
+        "", "", "--set skill.cost=[[0,500],[20,500]]", "--set skill.cost=[[0,9000],[20,100]]",
+        "--set skill.cost=[[0,20],[20,2000]] --set skill.debt=0",
+        "--set skill.decay=[9e4,9e4,9e4,9e4,9e4,9e4,9e4,9e4,9e4,9e4,9e4]",
+        "--set skill.decay=[0,0,0,0,0,0,0,1e9,0,0,1e9]",
+    ],
+    &["", "--set memory.stacks=9 --set memory.stacks_compound=false", "--set memory.minor.opinion=0.1"],
+];
+
+/// The program checks each value against its column's bounds, in a build with debug assertions.
+#[test]
+fn every_run_stays_within_the_bounds() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    for _ in 0..150 {
+        let picks = CHOICES.iter().map(|row| row[random.next_u64() as usize % row.len()]);
+        let request = picks.collect::<Vec<_>>().join(" ");
+        // Social and the memories are followed only if a measure reads them.
+        let output = runs(&format!("-n 1000 {request}"))
+            .output(&["mean(levels_gained)", "mean(student_mood)"]);
+        assert_eq!(output.code, 0, "{request}: {}", output.stderr);
+    }
 }

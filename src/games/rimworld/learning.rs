@@ -4,13 +4,16 @@ use indexmap::IndexMap;
 
 use super::TICKS_A_DAY;
 use super::forms::Weight;
+use crate::bounds::Bounds;
 use crate::curve::Curve;
 use crate::error::{Error, Result};
 use crate::games::figure::{amount, figures, never_negative, weight};
 
 pub const MOST_LEVEL: i32 = 20;
 pub const PASSIONS: [&str; 3] = ["none", "minor", "major"];
-const TICKS_BETWEEN_DECAYS: i64 = 200;
+/// No lower level decays.
+pub const FIRST_DECAYING_LEVEL: i32 = 10;
+pub const TICKS_BETWEEN_DECAYS: i64 = 200;
 
 figures! {
     Rules {
@@ -66,6 +69,19 @@ impl Default for Mind {
     }
 }
 
+/// What is known of a mind before the pawn is drawn.
+#[derive(Clone, Copy)]
+pub struct MindBounds {
+    pub learning: Bounds,
+    pub most_forgetting: f64,
+}
+
+impl From<Mind> for MindBounds {
+    fn from(mind: Mind) -> Self {
+        Self { learning: Bounds::exactly(mind.learning), most_forgetting: mind.forgetting }
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Skill {
     pub level: i32,
@@ -107,20 +123,39 @@ impl Learning {
         }
     }
 
-    /// An upper limit on what one raw XP comes to.
-    pub fn greatest_factor(&self) -> f64 {
-        let mind =
-            1.0 + self.rules.trait_offsets.values().map(|offset| offset.0.max(0.0)).sum::<f64>();
-        let passion = self.rules.passion_factors.iter().map(|factor| factor.0).fold(1.0, f64::max);
-        mind * passion * self.rules.saturation_factor.max(1.0)
+    /// The XP that it takes to leave each level.
+    pub fn costs(&self) -> &[f64] {
+        &self.costs
     }
 
-    /// An upper limit on the XP that a skill can take in before it is at the highest level.
-    pub fn most_xp(&self, days: f64) -> f64 {
-        let decay = self.rules.decay.iter().map(|decay| decay.0).fold(0.0, f64::max);
-        let forgetting: f64 =
-            self.rules.trait_decay.values().map(|factor| factor.0.max(1.0)).product();
-        self.costs.iter().sum::<f64>() + self.rules.debt + decay * forgetting * days
+    /// What any traits can make of a mind.
+    pub fn any_mind(&self) -> MindBounds {
+        let offsets = || self.rules.trait_offsets.values().map(|offset| offset.0);
+        MindBounds {
+            learning: Bounds::new(
+                1.0 + offsets().map(|offset| offset.min(0.0)).sum::<f64>(),
+                1.0 + offsets().map(|offset| offset.max(0.0)).sum::<f64>(),
+            ),
+            most_forgetting: self
+                .rules
+                .trait_decay
+                .values()
+                .map(|factor| factor.0.max(1.0))
+                .product(),
+        }
+    }
+
+    /// What one raw XP can come to, saturated or not.
+    pub fn factor(&self, mind: MindBounds, passion: usize) -> Bounds {
+        let saturation = Bounds::around([1.0, self.rules.saturation_factor]);
+        let passion = self.rules.passion_factors[passion].0;
+        mind.learning.corners(saturation, |mind, saturation| passion * mind.max(0.0) * saturation)
+    }
+
+    /// An upper limit on what one raw XP comes to, for any pawn.
+    pub fn greatest_factor(&self) -> f64 {
+        let each = (0..PASSIONS.len()).map(|passion| self.factor(self.any_mind(), passion).high);
+        each.fold(0.0, f64::max)
     }
 
     /// Brings a skill up to `tick`, through decay and past midnights.
@@ -137,12 +172,12 @@ impl Learning {
     #[inline(always)]
     fn decay(&self, skill: &mut Skill, mind: Mind, tick: i64) {
         let since = std::mem::replace(&mut skill.time, tick);
-        if skill.level < 10 {
+        if skill.level < FIRST_DECAYING_LEVEL {
             return;
         }
         let mut steps = (tick / TICKS_BETWEEN_DECAYS - since / TICKS_BETWEEN_DECAYS) as f64;
-        while steps > 0.0 && skill.level >= 10 {
-            let each = self.rules.decay[skill.level as usize - 10].0
+        while steps > 0.0 && skill.level >= FIRST_DECAYING_LEVEL {
+            let each = self.rules.decay[(skill.level - FIRST_DECAYING_LEVEL) as usize].0
                 * mind.forgetting
                 * (TICKS_BETWEEN_DECAYS as f64 / TICKS_A_DAY as f64);
             let room = skill.progress + self.rules.debt;

@@ -1,5 +1,7 @@
 //! Who is in the colony. The first pawn is the teacher, and the second the student.
 
+use std::ops::RangeInclusive;
+
 use indexmap::IndexMap;
 use serde::Deserialize;
 
@@ -8,7 +10,7 @@ use crate::bounds::Bounds;
 use crate::error::{Error, Result};
 use crate::games::rimworld::defs::Defs;
 use crate::games::rimworld::forms::WorkTags;
-use crate::games::rimworld::learning::{Learning, MOST_LEVEL, Mind, PASSIONS, Skill};
+use crate::games::rimworld::learning::{Learning, MOST_LEVEL, Mind, MindBounds, PASSIONS, Skill};
 use crate::games::rimworld::pawn::World;
 use crate::games::rimworld::work::{Incapable, SkillNeeds, SkillSet, Work};
 use crate::games::rowwise::{Number, Numbers, Sample};
@@ -48,6 +50,45 @@ impl Nature {
             is_abrasive: self.is_abrasive || def == "Abrasive",
             is_unmoved: self.is_unmoved || ["Psychopath", "TooSmart"].contains(&def),
         }
+    }
+}
+
+/// What is known of a pawn before it is drawn.
+#[derive(Clone)]
+pub struct Outline {
+    pub skills: Vec<SkillOutline>,
+    pub mind: MindBounds,
+    pub may_be_moved: bool,
+}
+
+#[derive(Clone)]
+pub struct SkillOutline {
+    pub level: RangeInclusive<i32>,
+    pub passion: RangeInclusive<usize>,
+    pub may_be_usable: bool,
+}
+
+impl Outline {
+    fn of(pawn: &Pawn) -> Self {
+        let outline = |(index, skill): (usize, &Skill)| SkillOutline {
+            level: skill.level..=skill.level,
+            passion: skill.passion..=skill.passion,
+            may_be_usable: pawn.disabled >> index & 1 == 0,
+        };
+        Self {
+            skills: pawn.skills.iter().enumerate().map(outline).collect(),
+            mind: pawn.nature.mind.into(),
+            may_be_moved: !pawn.nature.is_unmoved,
+        }
+    }
+
+    fn anyone(skills: usize, learning: &Learning) -> Self {
+        let any = SkillOutline {
+            level: 0..=MOST_LEVEL,
+            passion: 0..=PASSIONS.len() - 1,
+            may_be_usable: true,
+        };
+        Self { skills: vec![any; skills], mind: learning.any_mind(), may_be_moved: true }
     }
 }
 
@@ -160,6 +201,22 @@ impl Cast {
         match self {
             Self::Listed(pawns, _) => pawns.len(),
             Self::Generated(generated) => generated.size,
+        }
+    }
+
+    pub fn outlines(&self, learning: &Learning, skill: usize) -> Vec<Outline> {
+        match self {
+            Self::Listed(pawns, levels) => {
+                let mut outlines: Vec<Outline> = pawns.iter().map(Outline::of).collect();
+                for (outline, level) in outlines.iter_mut().zip(levels.iter().flatten()) {
+                    outline.skills[skill].level =
+                        level.bounds.low as i32..=level.bounds.high as i32;
+                }
+                outlines
+            }
+            Self::Generated(generated) => {
+                vec![Outline::anyone(generated.skills.len(), learning); generated.size]
+            }
         }
     }
 

@@ -52,6 +52,16 @@ impl Schedule {
         })
     }
 
+    /// The most times that one pawn can speak. It speaks only while it is awake, which is one
+    /// stretch of each day, and never twice within the pause.
+    pub fn most_turns(&self, days: f64) -> f64 {
+        let awake =
+            self.hours.iter().map(|hours| hours.bounds.high).sum::<f64>() * TICKS_AN_HOUR as f64;
+        let pause = self.pause as f64;
+        let a_day = if awake > 0.0 { (awake / pause).floor() + 1.0 } else { 0.0 };
+        (days * a_day).min((days * TICKS_A_DAY as f64 / pause).ceil())
+    }
+
     pub fn of(&self, sample: &Sample) -> Clock<'_> {
         let end = |part: usize| {
             (self.hours[..=part].iter().map(|hours| sample.get(*hours)).sum::<f64>()

@@ -225,8 +225,7 @@ impl Education {
     ) {
         let lesson = &self.rules.lesson;
         let [teachers, students] = [teacher, student].map(|pawn| colony.pawns[pawn].skills[skill]);
-        let (gap, is_master) =
-            (teachers.level - students.level, teachers.level >= lesson.master_level.into());
+        let (gap, is_master) = (teachers.level - students.level, lesson.is_master(teachers.level));
         self.practise_talking(colony, teacher, lesson.social_xp, now);
         let taught = self.award(
             colony,
@@ -251,13 +250,8 @@ impl Education {
                 (students.level + i32::from(lesson.master_levels)).min(MOST_LEVEL);
         }
 
-        let of_teacher =
-            Some(if teachers.passion == 2 { Kind::TaughtBurning } else { Kind::TaughtMinor });
-        let of_student = if is_master {
-            Some(Kind::LearntFromMaster)
-        } else {
-            [None, Some(Kind::LearntMinor), Some(Kind::LearntBurning)][students.passion]
-        };
+        let of_teacher = Some(Kind::of_teacher(teachers.passion));
+        let of_student = Kind::of_student(students.passion, is_master);
         for (pawn, about, kind) in [(teacher, student, of_teacher), (student, teacher, of_student)]
         {
             if let Some((memories, kind)) = colony

@@ -4,13 +4,27 @@ use super::rules::{Memories, Memory};
 use crate::games::rimworld::TICKS_A_DAY;
 
 /// Each stacks apart from the others.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     TaughtMinor,
     TaughtBurning,
     LearntMinor,
     LearntBurning,
     LearntFromMaster,
+}
+
+impl Kind {
+    pub fn of_teacher(passion: usize) -> Self {
+        if passion == 2 { Self::TaughtBurning } else { Self::TaughtMinor }
+    }
+
+    pub fn of_student(passion: usize, is_from_master: bool) -> Option<Self> {
+        if is_from_master {
+            Some(Self::LearntFromMaster)
+        } else {
+            [None, Some(Self::LearntMinor), Some(Self::LearntBurning)][passion]
+        }
+    }
 }
 
 #[derive(Default)]
@@ -36,12 +50,16 @@ impl Memories {
         })
     }
 
-    /// No mood, and no opinion, can be greater than these.
-    pub fn greatest(&self) -> [f64; 2] {
-        let sum = |of: fn(&Memory) -> f64| {
-            (self.kinds().into_iter().map(of).sum::<f64>() + 5.0) * f64::from(self.stacks)
-        };
-        [sum(|memory| memory.mood), sum(|memory| memory.opinion)]
+    /// The mood from a full stack of one kind.
+    pub fn greatest_mood(&self, kind: Kind) -> f64 {
+        self.worths(self.kinds()[kind as usize]).take(self.stacks as usize).sum()
+    }
+
+    /// The opinion of one pawn from a full stack of one kind, none of it faded.
+    pub fn greatest_opinion(&self, kind: Kind) -> f64 {
+        let memory = self.kinds()[kind as usize];
+        let stack = 0..self.stacks.min(memory.opinion_stacks);
+        rounded(stack.fold(0.0, |older, _| older * memory.opinion_factor + memory.opinion))
     }
 }
 
@@ -105,8 +123,13 @@ impl Recollection {
             let sum = oldest_first.fold(0.0, |older, (time, _)| {
                 older * memory.opinion_factor + memory.opinion * strength(*time)
             });
-            if sum > 0.0 { sum.round().max(1.0) } else { 0.0 }
+            rounded(sum)
         };
         self.opinions.iter().zip(rules.kinds()).map(of_kind).sum()
     }
+}
+
+/// One kind's opinion as the game counts it.
+fn rounded(sum: f64) -> f64 {
+    if sum > 0.0 { sum.round().max(1.0) } else { 0.0 }
 }

@@ -1,10 +1,13 @@
 //! `rimworld.education`: pawns who teach each other as they talk, under the mod Pawn Education.
 
 mod cast;
+mod climb;
 mod clock;
 mod colony;
+mod limits;
 mod memory;
 mod outputs;
+mod prospects;
 mod rules;
 
 use super::learning::{Learning, MOST_LEVEL};
@@ -20,7 +23,9 @@ use crate::scenario::RuleSet;
 use cast::Cast;
 use clock::Schedule;
 use colony::Education;
+use limits::Limits;
 use outputs::Outputs;
+use prospects::Plan;
 use rules::Rules;
 
 pub const DEFINITION: Definition = Definition {
@@ -125,6 +130,20 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
         numbers.real(request, "student_work_xp", 0.0, 1e6)?,
     ];
     let held = request.get("hold").choice(&[("none", 0), ("teacher", 1), ("all", usize::MAX)])?;
+    let social = skills.position("social");
+    let plan = Plan {
+        rules: &rules,
+        learning: &learning,
+        pawns: cast.outlines(&learning, skill),
+        works: work_xp.map(|xp| xp.bounds.high > 0.0),
+        turns: schedule.most_turns(days),
+        target_level: target_level.map(|level| level as i32),
+        most_lessons,
+        days,
+        held,
+        skill,
+        social,
+    };
     let education = Education {
         held,
         compatibility: numbers.unless(
@@ -136,19 +155,11 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
         )?,
         opinion: numbers.real(request, "opinion", -100.0, 100.0)?,
         other_weight: numbers.real(request, "other_weight", 0.0, 1e6)?,
-        outputs: Outputs::declare(
-            &mut columns,
-            &defs,
-            &rules,
-            &learning,
-            (cast.size(), held),
-            days,
-            most_lessons,
-        ),
+        outputs: Outputs::declare(&mut columns, &defs, &Limits::new(&plan)),
         end: days as i64 * super::TICKS_A_DAY,
         target_level: target_level.map_or(i32::MAX, |level| level as i32),
         most_lessons: most_lessons.map_or(u32::MAX, |lessons| lessons as u32),
-        social: skills.position("social"),
+        social,
         skill_names: defs.skills.keys().cloned().collect(),
         work_xp,
         skill,

@@ -2,12 +2,10 @@
 
 use super::cast::Pawn;
 use super::colony::{Colony, Education, STUDENT, TEACHER};
-use super::rules::Rules;
+use super::limits::Limits;
 use crate::block::{ColumnId, Columns};
-use crate::bounds::Bounds;
 use crate::games::rimworld::TICKS_A_DAY;
 use crate::games::rimworld::defs::Defs;
-use crate::games::rimworld::learning::{Learning, MOST_LEVEL};
 use crate::games::rowwise::Sample;
 
 #[derive(Default)]
@@ -82,68 +80,35 @@ impl Outputs {
             .any(|&column| sample.wants(column))
     }
 
-    pub fn declare(
-        columns: &mut Columns,
-        defs: &Defs,
-        rules: &Rules,
-        learning: &Learning,
-        (size, held): (usize, usize),
-        days: f64,
-        most_lessons: Option<f64>,
-    ) -> Self {
-        let Rules { lesson, talk, memory, .. } = rules;
-        let turns = (days * TICKS_A_DAY as f64 / f64::from(talk.pause_ticks)).ceil();
-        let taken =
-            Bounds::new(0, (turns * (size - 1) as f64).min(most_lessons.unwrap_or(f64::INFINITY)));
-        let most_xp = |raws: Vec<f64>, times: f64| {
-            Bounds::new(
-                0,
-                (raws.into_iter().fold(0.0, f64::max) * learning.greatest_factor() * times).ceil(),
-            )
-        };
-        let students = [(0, true), (0, false), (1, false), (2, false)]
-            .map(|(passion, master)| lesson.students_xp(MOST_LEVEL, passion, master));
-        let mut xp = [
-            most_xp(
-                [1, 2].map(|passion| lesson.teachers_xp(lesson.least_gap, passion)).into(),
-                if size == 2 { taken.high } else { turns },
-            ),
-            most_xp(students.into(), taken.high),
-        ];
-        // A student who keeps what it learns has no lessons at the highest level.
-        if held <= STUDENT {
-            xp[STUDENT].high =
-                xp[STUDENT].high.min(learning.most_xp(days) + most_xp(students.into(), 1.0).high);
-        }
-        let [mood, opinion] = memory.greatest().map(|most| Bounds::new(0, most));
-        let all_levels = f64::from(MOST_LEVEL) * (size * defs.skills.len()) as f64;
+    pub fn declare(columns: &mut Columns, defs: &Defs, limits: &Limits) -> Self {
         let mut role = |role: usize, name: &str, other: &str| {
+            let own = &limits.roles[role];
             let named = |part: &str| format!("{name}_{part}");
             [
                 columns.whole(
                     &named("level"),
                     &format!("The {name}'s level at the end"),
-                    Bounds::new(0, MOST_LEVEL),
+                    own.level,
                 ),
                 columns.real(
                     &named("xp"),
                     &format!("The {name}'s XP in the skill from lessons"),
-                    xp[role],
+                    own.xp,
                 ),
                 columns.real(
                     &named("mood"),
                     &format!("The {name}'s mood from lessons, at the end"),
-                    mood,
+                    own.mood,
                 ),
                 columns.real(
                     &named("mean_mood"),
                     &format!("The {name}'s mean mood from lessons"),
-                    mood,
+                    own.mood,
                 ),
                 columns.whole(
                     &named("opinion"),
                     &format!("The {name}'s opinion of the {other} from lessons, at the end"),
-                    opinion.map(f64::ceil),
+                    own.opinion,
                 ),
             ]
         };
@@ -151,37 +116,38 @@ impl Outputs {
         columns.label_family("lessons_in", "Lessons that the student took");
         Self {
             roles,
-            days: columns.real("days", "Days that the run lasted", Bounds::new(0, days)),
+            days: columns.real("days", "Days that the run lasted", limits.days),
             initiations: columns.whole(
                 "initiations",
                 "Times that the teacher spoke",
-                Bounds::new(0, turns),
+                limits.initiations,
             ),
-            lessons: columns.whole(
-                "lessons",
-                "Lessons in the whole colony",
-                Bounds::new(0, turns * size as f64),
+            lessons: columns.whole("lessons", "Lessons in the whole colony", limits.lessons),
+            lessons_taken: columns.whole(
+                "lessons_taken",
+                "Lessons that the student took",
+                limits.lessons_taken,
             ),
-            lessons_taken: columns.whole("lessons_taken", "Lessons that the student took", taken),
             master_lessons: columns.whole(
                 "master_lessons",
                 "Master lessons that the student took",
-                taken,
+                limits.master_lessons,
             ),
             social_xp: columns.real(
                 "teacher_social_xp",
                 "The teacher's Social XP from all its talk",
-                most_xp(vec![lesson.social_xp, talk.chitchat_xp, talk.deep_talk_xp], turns),
+                limits.social_xp,
             ),
             levels_gained: columns.whole(
                 "levels_gained",
                 "Levels gained in the whole colony, less those lost",
-                Bounds::new(-all_levels, all_levels),
+                limits.levels_gained,
             ),
             topics: defs
                 .skills
                 .keys()
-                .map(|name| {
+                .zip(&limits.topics)
+                .map(|(name, &taken)| {
                     columns.whole(
                         &format!("lessons_in.{}", name.to_lowercase()),
                         &format!("Lessons in {name}"),

@@ -172,6 +172,10 @@ impl Lesson {
         self.base_weight * f64::from(self.weight_multiplier) * passions as f64
     }
 
+    pub fn is_master(&self, level: i32) -> bool {
+        level >= self.master_level.into()
+    }
+
     pub fn teachers_xp(&self, gap: i32, passion: usize) -> f64 {
         let share = f64::from(self.teacher_dividend) / f64::from(gap);
         let factor = if passion == 2 { self.teacher_burning } else { 1 };
