@@ -177,3 +177,73 @@ fn work_and_skills_open_with_age() {
             .gives(&[("min(unavailable_work)", work), ("min(unusable_skills)", skills)]);
     }
 }
+
+/// The least and the greatest level of a skill, among the children who have a trait.
+#[track_caller]
+fn levels_with(children: Ask, held: &str, skill: &str, level: f64) {
+    let [least, most] =
+        ["min", "max"].map(|end| format!("{end}(skill.{skill} | has(traits, '{held}'))"));
+    children.with("-n", "5000").gives(&[(&least, level), (&most, level)]);
+}
+
+#[test]
+fn a_chosen_trait_brings_its_skill_gains() {
+    for (held, skill) in [("brawler", "melee"), ("gourmand", "cooking"), ("sickly", "medicine")] {
+        levels_with(children("need=1"), held, skill, 4.0);
+    }
+    // Medicine is disabled until 10, so the game shows no level before then.
+    levels_with(children("need=1 until_age=7"), "sickly", "medicine", 0.0);
+    levels_with(children("need=1 until_age=10"), "sickly", "medicine", 4.0);
+}
+
+#[test]
+fn a_traits_gain_is_kept_within_the_levels_at_once() {
+    // Four hours a day for 60 days give 52,500 XP in all, which is short of level 10.
+    levels_with(children("need=1 lesson_hours=4 until_age=7"), "brawler", "shooting", 0.0);
+    // The ten levels leave no debt, so one award of 2,800 XP in the vat then gives a level.
+    let later = children("-n 5000 need=1 vat_from=7 until_age=10 wanted_traits=brawler");
+    assert!(later.estimate("max(skill.shooting | has(offered_traits.7, 'brawler'))") >= 1.0);
+    let gift = "--set TraitDef.Tough.degreeDatas.1.skillGains=[['Melee',30]]";
+    levels_with(children(&format!("need=1 until_age=7 {gift}")), "tough", "melee", 20.0);
+}
+
+#[test]
+fn a_traits_aptitude_shows_only_with_anomaly() {
+    let apt = "need=1 --set TraitDef.Tough.degreeDatas.1.aptitudes=[['Mining',3]]";
+    levels_with(ask("rimworld.childhood", apt), "tough", "mining", 3.0);
+    levels_with(children(apt), "tough", "mining", 0.0);
+}
+
+#[test]
+fn a_baby_learns_in_a_vat() {
+    // Nine days hold two awards of 2,800 XP. One gives level 1, and both in one skill level 2.
+    children("-n 20k vat_from=0 until_age=3").gives(&[
+        ("min(skill_total)", 2.0),
+        ("max(skill_total)", 2.0),
+        ("mean(skill.shooting)", 2.0 / 3.0),
+        ("P(skill.social == 2)", 1.0 / 9.0),
+    ]);
+}
+
+/// The program checks each value against its column's bounds, in a build with debug assertions.
+#[test]
+fn children_and_couples_stay_within_their_bounds() {
+    for request in [
+        "need=1 lesson_hours=24 blackboards=9 learning_rate=10 --set skill.saturation_factor=1",
+        "free_hours=uniform(0,24) learning_rate=0.1 choice_delay=uniform(0,48)",
+        "free_hours=1.0001 vat_from=uniform(0,18) vat_until=uniform(0,18) --set vat.points_a_day=90",
+        "need=1 lesson_hours=3 vat_from=4.01 vat_until=4.02 until_age=5 --rules documented",
+        "need=1 vat_from=12 until_age=10 --set growth.early_factor=3 --set ageing.child_rate=6",
+        "need=1 vat_from=int(0,9) vat_until=14 --set vat.ageing_rate=0.5",
+    ] {
+        children(&format!("-n 100 {request}")).findings(&["mean(days)"]);
+    }
+    for request in [
+        "mother_age=uniform(18,60) father_age=uniform(18,95) mother_opinion=uniform(-100,100)",
+        "mother_pain=uniform(0,0.99) father_consciousness=uniform(0.01,2) father_age=int(18,70)",
+        "father_has=not_attracted mother_age=int(18,90) --set lovin.least_attraction=0",
+        "mother_has=not_attracted --set lovin.least_attraction=0 --set lovin.per_opinion=1",
+    ] {
+        first_night(&format!("-n 5000 {request}")).findings(&["mean(lovin_hours)"]);
+    }
+}

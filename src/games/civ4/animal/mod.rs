@@ -108,12 +108,17 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     let directions = DIRECTIONS.iter().map(|(name, _)| *name).chain(["none"]);
     columns.category("first_move", "First move", directions.collect());
     columns.whole("steps", "Moves made", Bounds::new(0, moves));
-    columns.whole("east", "Tiles east of the start", Bounds::new(-x, grid.width - 1 - x));
-    columns.whole("north", "Tiles north of the start", Bounds::new(y + 1 - grid.height, y));
+    // It stays on the map, and each move is one tile.
+    let reach = Bounds::new(-moves, moves);
+    let east = Bounds::new(-x, grid.width - 1 - x).within(reach);
+    let north = Bounds::new(y + 1 - grid.height, y).within(reach);
+    let farthest = |along: Bounds| along.high.max(-along.low) as i32;
+    columns.whole("east", "Tiles east of the start", east);
+    columns.whole("north", "Tiles north of the start", north);
     columns.whole(
         "distance",
         "Distance from the start",
-        Bounds::new(0, distance((grid.width, grid.height))),
+        Bounds::new(0, distance((farthest(east), farthest(north)))),
     );
     columns.category("tile", "The last tile entered or attacked", KINDS.into_iter().collect());
     columns.flag("beside_border", "It ends next to owned land");

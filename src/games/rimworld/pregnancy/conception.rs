@@ -1,6 +1,6 @@
 //! Fertility, how often a couple makes love, and when that leads to a pregnancy.
 
-use super::rules::Rules;
+use super::rules::{Lovin, Rules};
 use crate::block::{ColumnId, Columns, Type};
 use crate::bounds::Bounds;
 use crate::curve::Curve;
@@ -22,6 +22,9 @@ const CONDITIONS: [&str; 9] = [
     "not_attracted",
     "deathless",
 ];
+
+/// Stands for never, as the mean hours between wishes.
+const MOST_HOURS: f64 = 1e12;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Method {
@@ -88,7 +91,7 @@ impl Conception {
             parents.push(parent);
         }
         let couple = (method == Method::Natural)
-            .then(|| Couple::read(request, numbers, rules, columns))
+            .then(|| Couple::read(request, numbers, rules, [&parents[0], &parents[1]], columns))
             .transpose()?;
         inputs.assumptions.extend(match method {
             Method::Natural if rules.conception.rolls_per_act > 1 => Some("Unverified in play: that each act rolls twice for a pregnancy, once for each partner. `conception.rolls_per_act` sets it.".to_owned()),
@@ -195,6 +198,7 @@ impl Couple {
         request: &mut Request,
         numbers: &mut Numbers,
         rules: &Rules,
+        parents: [&Parent; 2],
         columns: &mut Columns,
     ) -> Result<Self> {
         let approach =
@@ -210,20 +214,24 @@ impl Couple {
                 read("consciousness", 0.01, 2.0)?,
             ])
         };
+        let states = [state("mother")?, state("father")?];
+        let approach = rules.conception.approach[approach].0;
+        let [hers, his] = parents.map(|parent| columns[parent.fertility].bounds);
+        let act_chance = hers.corners(his, |hers, his| chance_of_act(rules, approach, [hers, his]));
         Ok(Self {
-            states: [state("mother")?, state("father")?],
-            approach: rules.conception.approach[approach].0,
+            states,
+            approach,
             days: days as u32,
             columns: [
                 columns.real(
                     "act_chance",
                     "Chance that one act leads to a pregnancy, at the start",
-                    Bounds::UNIT,
+                    act_chance,
                 ),
                 columns.real(
                     "lovin_hours",
                     "Mean hours in bed before one partner wants lovin', at the start",
-                    Bounds::new(0, 1e12),
+                    hours_bounds(&rules.lovin, parents, &states),
                 ),
                 columns.whole(
                     "acts",
@@ -250,29 +258,18 @@ impl Couple {
             (&rules.lovin, self.columns);
         let at_first = parents.map(|parent| sample.get(parent.age));
         // What does not change as they age.
-        let reluctance = |side: usize| {
-            let [opinion, pain, consciousness] = self.states[side].map(|state| sample.get(state));
-            let fit = [&lovin.womans_age_fit, &lovin.mans_age_fit][side]
-                .at(at_first[1 - side] - at_first[side]);
-            let looks =
-                parents[1 - side].pick(["ugly", "beautiful"], lovin.looks.map(|looks| looks.0));
-            let attraction =
-                if parents[side].has.contains(&"not_attracted") { 0.0 } else { looks * fit };
-            (1.0 - lovin.per_opinion * opinion).max(0.0)
-                / ((1.0 - pain)
-                    * attraction.max(lovin.least_attraction)
-                    * (2.0 * consciousness).min(1.0))
-        };
-        let steady = lovin.base_hours * reluctance(0) * reluctance(1);
+        let [hers, his] = [0, 1].map(|side| {
+            let fit = age_fit(lovin, side).at(at_first[1 - side] - at_first[side]);
+            let state = self.states[side].map(|state| sample.get(state));
+            reluctance(lovin, state, attraction(lovin, parents, side, fit))
+        });
+        let steady = lovin.base_hours * hers * his;
         let hours = |ages: [f64; 2]| {
-            (steady / (lovin.by_age.at(ages[0]) * lovin.by_age.at(ages[1]))).min(1e12)
+            (steady / (lovin.by_age.at(ages[0]) * lovin.by_age.at(ages[1]))).min(MOST_HOURS)
         };
         let chance = |ages: [f64; 2]| {
-            let roll = rules.conception.base_chance
-                * self.approach
-                * parents[0].fertility_at(ages[0])
-                * parents[1].fertility_at(ages[1]);
-            1.0 - (1.0 - roll.min(1.0)).powi(rules.conception.rolls_per_act as i32)
+            let fertilities = [0, 1].map(|side| parents[side].fertility_at(ages[side]));
+            chance_of_act(rules, self.approach, fertilities)
         };
         sample.put(act_chance, chance(at_first));
         sample.put(lovin_hours, hours(at_first));
@@ -318,4 +315,42 @@ impl Couple {
         sample.put(days_column, conceived.map_or(self.days, |(day, _)| day + 1));
         conceived.map(|(_, age)| age)
     }
+}
+
+fn age_fit(lovin: &Lovin, side: usize) -> &Curve {
+    [&lovin.womans_age_fit, &lovin.mans_age_fit][side]
+}
+
+fn attraction(lovin: &Lovin, parents: [&Parent; 2], side: usize, fit: f64) -> f64 {
+    let looks = parents[1 - side].pick(["ugly", "beautiful"], lovin.looks.map(|looks| looks.0));
+    if parents[side].has.contains(&"not_attracted") { 0.0 } else { looks * fit }
+}
+
+/// One partner's factor on the hours between wishes. It rises with pain, and falls with all the rest.
+fn reluctance(lovin: &Lovin, [opinion, pain, consciousness]: [f64; 3], attraction: f64) -> f64 {
+    (1.0 - lovin.per_opinion * opinion).max(0.0)
+        / ((1.0 - pain) * attraction.max(lovin.least_attraction) * (2.0 * consciousness).min(1.0))
+}
+
+/// It rises with each fertility.
+fn chance_of_act(rules: &Rules, approach: f64, [hers, his]: [f64; 2]) -> f64 {
+    let roll = rules.conception.base_chance * approach * hers * his;
+    1.0 - (1.0 - roll.min(1.0)).powi(rules.conception.rolls_per_act as i32)
+}
+
+/// Of the hours between wishes at the start. Each step is monotone, so the ends give its bounds.
+fn hours_bounds(lovin: &Lovin, parents: [&Parent; 2], states: &[[Number; 3]; 2]) -> Bounds {
+    let ages = parents.map(|parent| parent.age.bounds);
+    let [hers, his] = [0, 1].map(|side| {
+        let fit = age_fit(lovin, side).over(ages[1 - side].minus(ages[side]));
+        let drawn = fit.map(|fit| attraction(lovin, parents, side, fit));
+        let [opinion, pain, consciousness] = states[side].map(|state| state.bounds);
+        Bounds::around([
+            reluctance(lovin, [opinion.high, pain.low, consciousness.high], drawn.high),
+            reluctance(lovin, [opinion.low, pain.high, consciousness.low], drawn.low),
+        ])
+    });
+    let steady = hers.corners(his, |hers, his| lovin.base_hours * hers * his);
+    let vigour = lovin.by_age.over(ages[0]).corners(lovin.by_age.over(ages[1]), |a, b| a * b);
+    steady.corners(vigour, |steady, vigour| steady / vigour).within(Bounds::new(0, MOST_HOURS))
 }

@@ -87,7 +87,7 @@ impl Simulation for Childhood {
                 self.stay_in_vat(
                     child,
                     &mut in_vat,
-                    if stage > 0 { usable } else { 0 },
+                    usable,
                     day - days_in_vat,
                     days_in_vat..days_in_vat + days,
                 );
@@ -106,7 +106,7 @@ impl Simulation for Childhood {
             }
             (age, day) = (next, day + days);
             if is_learning && age == STAGES[stage] as f64 {
-                self.growth_moment(sample, child, stage - 1, tidy(points));
+                self.growth_moment(sample, child, stage - 1, tidy(points), day);
                 (points, earns_from) = (0.0, day + sample.get(self.choice_delay) / 24.0);
             }
         }

@@ -1,6 +1,7 @@
 //! `rimworld.childhood`: a child from birth, through its growth moments, to 18.
 
 mod life;
+mod limits;
 mod moment;
 mod outputs;
 mod rules;
@@ -19,6 +20,7 @@ use crate::games::{Built, Definition, Inputs, chart};
 use crate::names::Names;
 use crate::scenario::{RuleSet, Setup};
 use life::{Childhood, Year};
+use limits::Limits;
 use moment::Policy;
 use outputs::Outputs;
 use rules::Rules;
@@ -150,7 +152,7 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
         "wanted_passions",
     ]);
     inputs.assumptions.extend([
-        "The child has baseline genes, and gains skill only from lessons, watching work and the vat, not from working itself. A trait that it gains changes no level or passion.".to_owned(),
+        "The child has baseline genes, and gains skill only from lessons, watching work and the vat, not from working itself. A trait that it gains changes no passion.".to_owned(),
         "Unverified: what a child does when both its wishes are possible, and which work it watches. Here each is an even choice.".to_owned(),
     ]);
 
@@ -161,12 +163,14 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
         };
         Year { too_young, days: rules.ageing.days_to(age as f64) }
     };
+    let learning = Learning::new(&rules.skill)?;
+    let limits = Limits::new(&rules, &learning, &school, until_age, vat);
     let mut columns = Columns::default();
     let childhood = Childhood {
-        outputs: Outputs::declare(&mut columns, &defs, &traits, &rules, (until_age, vat.is_some())),
+        outputs: Outputs::declare(&mut columns, &defs, &traits, &rules, until_age, &limits),
         years: (0..=ADULT as usize).map(year).collect(),
         trait_defs: world.traits(&defs).1.into_iter().map(str::to_owned).collect(),
-        learning: Learning::new(&rules.skill)?,
+        learning,
         skill_names: defs.skills.keys().cloned().collect(),
         work_types: defs.work_types.len(),
         female_chance: gender.map_or(pawn_rules.generation.female_chance, f64::from),

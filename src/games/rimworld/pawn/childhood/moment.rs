@@ -4,6 +4,8 @@ use super::STAGES;
 use super::life::{Child, Childhood};
 use crate::error::Result;
 use crate::games::request::Request;
+use crate::games::rimworld::TICKS_A_DAY;
+use crate::games::rimworld::learning::MOST_LEVEL;
 use crate::games::rimworld::pawn::person::Origin;
 use crate::games::rimworld::work::skills_in;
 use crate::games::rowwise::Sample;
@@ -36,6 +38,7 @@ impl Childhood {
         child: &mut Child,
         moment: usize,
         points: f64,
+        day: f64,
     ) {
         let (growth, out, age) =
             (&self.rules.growth, &self.outputs.moments[moment], STAGES[moment + 1]);
@@ -55,7 +58,9 @@ impl Childhood {
             tier.passion_options.into(),
             usize::from(tier.passion_picks) + usize::from(has_extra),
         );
-        self.choose_trait(sample, child, moment, tier.trait_options.into());
+        if let Some(id) = self.choose_trait(sample, child, moment, tier.trait_options.into()) {
+            self.gain_trait(sample, child, id, day);
+        }
         if moment == STAGES.len() - 2 {
             let word = sample.stream(Decision::named("sexuality")).word();
             self.traits.roll_sexuality(word, &mut child.person, &mut child.barred);
@@ -107,7 +112,13 @@ impl Childhood {
         }
     }
 
-    fn choose_trait(&self, sample: &mut Sample, child: &mut Child, moment: usize, count: usize) {
+    fn choose_trait(
+        &self,
+        sample: &mut Sample,
+        child: &mut Child,
+        moment: usize,
+        count: usize,
+    ) -> Option<usize> {
         let (mut stream, out) =
             (sample.stream(Decision::named("traits").nth(moment)), &self.outputs.moments[moment]);
         let Child { person, barred, offered, options, .. } = child;
@@ -134,9 +145,21 @@ impl Childhood {
                 options.iter().map(name).chain(may_decline.then_some("no trait")).collect();
             format!("  Traits offered: {}. Taken: {}.", all.join(", "), chosen.map_or("none", name))
         });
-        if let Some(&id) = chosen {
-            self.traits.add(id, Origin::Rolled, person, barred);
-            child.mind = self.learning.with_trait(child.mind, &self.trait_defs[id]);
+        chosen.copied()
+    }
+
+    fn gain_trait(&self, sample: &mut Sample, child: &mut Child, id: usize, day: f64) {
+        // The decay up to now goes by the levels and the mind that the child had before.
+        let now = (day * TICKS_A_DAY as f64).round() as i64;
+        child.skills.iter_mut().for_each(|skill| self.learning.advance(skill, child.mind, now));
+        self.traits.add(id, Origin::Rolled, &mut child.person, &mut child.barred);
+        child.mind = self.learning.with_trait(child.mind, &self.trait_defs[id]);
+        for &(skill, gain) in &self.traits.table.entries[id].gains {
+            let before = child.skills[skill].level;
+            let after = (before + gain).clamp(0, MOST_LEVEL);
+            child.skills[skill].level = after;
+            let name = &self.skill_names[skill];
+            sample.note(|| format!("  The trait takes {name} from level {before} to {after}."));
         }
     }
 }

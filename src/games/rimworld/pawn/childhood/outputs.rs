@@ -2,15 +2,16 @@
 
 use super::STAGES;
 use super::life::{Child, Childhood};
+use super::limits::Limits;
 use super::rules::Rules;
 use crate::block::{ColumnId, Columns};
 use crate::bounds::Bounds;
+use crate::games::rimworld::TICKS_A_DAY;
 use crate::games::rimworld::defs::Defs;
 use crate::games::rimworld::forms::WorkTags;
 use crate::games::rimworld::learning::{MOST_LEVEL, PASSIONS};
 use crate::games::rimworld::pawn::traits::Traits;
 use crate::games::rimworld::work::skills_in;
-use crate::games::rimworld::{DAYS_A_YEAR, TICKS_A_DAY};
 use crate::games::rowwise::Sample;
 
 pub struct Outputs {
@@ -48,19 +49,10 @@ impl Outputs {
         defs: &Defs,
         traits: &Traits,
         rules: &Rules,
-        (until_age, has_vat): (usize, bool),
+        until_age: usize,
+        limits: &Limits,
     ) -> Self {
         let upto = |most: usize| Bounds::new(0, most as f64);
-        let natural = rules.ageing.days_to(until_age as f64);
-        let days = match has_vat {
-            true => {
-                Bounds::new(0, natural + until_age as f64 * DAYS_A_YEAR / rules.vat.ageing_rate)
-            }
-            false => Bounds::exactly(tidy(natural)),
-        };
-        let most_points = days.high
-            * (rules.ageing.child_rate * rules.growth.early_factor.max(1.0))
-                .max(rules.vat.points_a_day);
         let (skills, names) =
             (defs.skills.len(), || defs.skills.keys().map(|name| name.to_lowercase()));
         let most = |of: fn(&super::rules::Tier) -> u8| {
@@ -81,7 +73,7 @@ impl Outputs {
         let gender = columns.category("gender", "Gender", ["male", "female"].into_iter().collect());
         let age =
             columns.whole("age", "Biological age in years", Bounds::exactly(until_age as f64));
-        let days_column = columns.real("days", "Days since birth", days);
+        let days_column = columns.real("days", "Days since birth", limits.days);
         let trait_set = columns.set("traits", "Trait", traits.table.names.clone());
         let trait_count = columns.whole("trait_count", "Number of traits", upto(STAGES.len()));
         let incapable =
@@ -106,6 +98,12 @@ impl Outputs {
         let skill_columns = levels.into_iter().zip(each().map(passion)).map(Into::into).collect();
 
         let ages = || STAGES[1..].iter().filter(|&&age| age <= until_age);
+        let points: Vec<ColumnId> = ages()
+            .zip(limits.points)
+            .map(|(age, bounds)| {
+                columns.real(&format!("points.{age}"), &format!("Growth points at {age}"), bounds)
+            })
+            .collect();
         let mut family = |prefix: &str,
                           label: &str,
                           add: &dyn Fn(&mut Columns, &str, &str) -> ColumnId|
@@ -114,9 +112,6 @@ impl Outputs {
                 .map(|age| add(columns, &format!("{prefix}.{age}"), &format!("{label} at {age}")))
                 .collect()
         };
-        let points = family("points", "Growth points", &|all, name, label| {
-            all.real(name, label, Bounds::new(0, most_points.ceil()))
-        });
         let tier = family("tier", "Growth tier", &|all, name, label| {
             all.whole(name, label, upto(rules.growth.tiers.len() - 1))
         });
@@ -141,7 +136,6 @@ impl Outputs {
             picks: picks[at],
         };
 
-        let hours = Bounds::new(0, (24.0 * days.high).ceil() + 24.0);
         Self {
             gender,
             age,
@@ -176,9 +170,9 @@ impl Outputs {
                 upto(skills),
             ),
             schooling: [
-                columns.real("learning_hours", "Hours spent learning", hours),
-                columns.real("hours_in_lessons", "Hours spent in lessons", hours),
-                columns.real("lesson_xp", "XP from lessons", Bounds::new(0, f64::INFINITY)),
+                columns.real("learning_hours", "Hours spent learning", limits.hours),
+                columns.real("hours_in_lessons", "Hours spent in lessons", limits.hours),
+                columns.real("lesson_xp", "XP from lessons", limits.lesson_xp),
             ],
         }
     }
@@ -201,12 +195,18 @@ impl Childhood {
         sample.put_set(out.traits, person.traits.iter().map(|held| held.id()));
         sample.put(out.trait_count, person.traits.len() as f64);
         sample.put_set(out.incapable, skills_in(person.lasting.tags.0));
-        let disabled = self.traits.skill_needs.disabled(person.lasting);
+        let usable = self.usable(child, self.until_age);
         for (index, (skill, [level, passion])) in
             child.skills.iter_mut().zip(&out.skills).enumerate()
         {
             self.learning.advance(skill, child.mind, (day * TICKS_A_DAY as f64).ceil() as i64);
-            skill.level *= i32::from(disabled >> index & 1 == 0);
+            let aptitudes =
+                person.traits.iter().flat_map(|&held| &self.traits.entry(held).aptitudes);
+            let aptitude: i32 =
+                aptitudes.filter(|(own, _)| *own == index).map(|(_, levels)| levels).sum();
+            // From here on it is the level that the game shows.
+            skill.level = (skill.level + aptitude).clamp(0, MOST_LEVEL);
+            skill.level *= i32::from(usable >> index & 1 == 1);
             sample.put(*level, skill.level);
             sample.put(*passion, skill.passion as f64);
         }
@@ -220,10 +220,7 @@ impl Childhood {
         let barred = (person.lasting | self.years[self.until_age].too_young).work_types;
         sample.put_set(out.work, (0..self.work_types).filter(|work| barred >> work & 1 == 0));
         sample.put(out.unavailable_work, barred.count_ones());
-        sample.put(
-            out.unusable_skills,
-            self.skill_names.len() as u32 - self.usable(child, self.until_age).count_ones(),
-        );
+        sample.put(out.unusable_skills, self.skill_names.len() as u32 - usable.count_ones());
         out.schooling
             .into_iter()
             .zip(child.pupil.totals)

@@ -128,6 +128,12 @@ impl Rules {
     }
 }
 
+impl Lesson {
+    pub fn desk_factor(&self, blackboards: f64) -> f64 {
+        1.0 + self.blackboard_gain * blackboards.min(self.most_blackboards.into())
+    }
+}
+
 impl Ageing {
     /// The days that it takes to reach an age outside a vat.
     pub fn days_to(&self, age: f64) -> f64 {

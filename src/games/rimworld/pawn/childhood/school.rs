@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::life::{Child, Childhood};
-use super::rules::{ACTIVITIES, Rules};
+use super::rules::{ACTIVITIES, Lesson, Rules};
 use crate::block::Type;
 use crate::bounds::Bounds;
 use crate::error::{Error, Result};
@@ -123,6 +123,21 @@ impl School {
         })
     }
 
+    /// The most hours of one day that a child can spend learning.
+    pub fn most_hours_a_day(&self) -> f64 {
+        let hours = match self.source {
+            Source::Given { lesson_hours, .. } => lesson_hours,
+            Source::Simulated { free_hours, .. } => free_hours,
+        };
+        // A day's stretch is rounded to ticks.
+        (hours.bounds.high * TICKS_AN_HOUR as f64).ceil() / TICKS_AN_HOUR as f64
+    }
+
+    /// The greatest factor on learning at a desk.
+    pub fn greatest_rate(&self, lesson: &Lesson) -> f64 {
+        self.learning_rate.bounds.high * lesson.desk_factor(self.blackboards.bounds.high)
+    }
+
     pub fn enrol(&self, life: &Childhood, sample: &Sample, pupil: &mut Pupil) {
         (pupil.need, pupil.desires, pupil.next_desire, pupil.totals) =
             (life.rules.need.at_first, [None; 2], 0, [0.0; 3]);
@@ -147,7 +162,6 @@ impl School {
         days: Range<f64>,
     ) -> f64 {
         let (lesson, rate) = (&life.rules.lesson, sample.get(self.learning_rate));
-        let boards = sample.get(self.blackboards).min(lesson.most_blackboards.into());
         let best =
             child.pupil.teachers.iter().map(|skill| 1 << skill).filter(|skill| usable & skill != 0);
         let subjects = best.take(lesson.subjects as usize).fold(0, |set, skill| set | skill);
@@ -157,7 +171,7 @@ impl School {
             stream,
             usable,
             subjects,
-            rates: [rate, rate * (1.0 + lesson.blackboard_gain * boards)],
+            rates: [rate, rate * lesson.desk_factor(sample.get(self.blackboards))],
         };
         let ticks = |days: f64| (days * TICKS_A_DAY as f64).round() as i64;
         match &self.source {
