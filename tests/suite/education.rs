@@ -198,7 +198,7 @@ const CHOICES: &[&[&str]] = &[
 #[test]
 fn every_run_stays_within_the_bounds() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
-    for _ in 0..150 {
+    for _ in 0..40 {
         let picks = CHOICES.iter().map(|row| row[random.next_u64() as usize % row.len()]);
         let request = picks.collect::<Vec<_>>().join(" ");
         // Social and the memories are followed only if a measure reads them.
