@@ -20,7 +20,7 @@ const SYMBOLS: [&str; 18] =
     ["==", "!=", "<=", ">=", "//", "<", ">", "+", "-", "*", "/", "(", ")", "[", "]", ",", ":", "|"];
 
 /// Habits from other languages and from word processors.
-const SLIPS: [(&[&str], &str); 8] = [
+const SLIPS: [(&[&str], &str); 9] = [
     (&["&&", "&"], "write `and`"),
     (&["||"], "write `or`"),
     (&["=>", "≥"], "write `>=`"),
@@ -31,6 +31,7 @@ const SLIPS: [(&[&str], &str); 8] = [
         &["%"],
         "a percent sign follows its number directly, as in `25%`; for a remainder write `mod(a, b)`",
     ),
+    (&["–", "—", "−", "~"], "to subtract write `-`, and for a value from 2 to 4 write `int(2, 4)`"),
     (&["‘", "’", "“", "”", "`"], "put names in straight quotes, as in 'low_gold'"),
 ];
 
@@ -47,6 +48,11 @@ fn is_word_part(c: char) -> bool {
 /// Whether an expression could refer to a column of this name.
 pub fn is_identifier(name: &str) -> bool {
     name.starts_with(is_word_start) && name.chars().all(is_word_part) && !KEYWORDS.contains(&name)
+}
+
+/// The keyword that a word is, but for its capitals.
+pub fn miscased_keyword(word: &str) -> Option<&'static str> {
+    KEYWORDS.into_iter().find(|keyword| *keyword != word && keyword.eq_ignore_ascii_case(word))
 }
 
 /// The quoted names in a text, if it is made of tokens.

@@ -3,6 +3,7 @@
 //! Text is split into tokens, parsed, and checked into a typed [`Expr`] whose bounds are known.
 //! An [`Evaluator`] then computes it a block at a time.
 
+mod ambiguous;
 mod check;
 mod eval;
 mod functions;
@@ -16,6 +17,7 @@ mod recipe;
 mod tables;
 mod tree;
 
+pub use ambiguous::{Grouped, require_no_dashed_range};
 pub use check::Scope;
 pub use eval::{Evaluator, Rows, not_a_number};
 pub use input::Input;

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::lex::{Token, tokens};
+use super::ambiguous::{Grouped, require_no_dashed_range};
+use super::lex::{Token, miscased_keyword, tokens};
 use super::operator::Binary;
 use crate::error::{Error, Result};
 use crate::source::Text;
@@ -40,6 +41,10 @@ pub struct Call {
 }
 
 pub fn parse(text: &Text) -> Result<Syntax> {
+    // With spaces it is a formula's subtraction. A request's value is held to more.
+    if !text.trim().contains(' ') {
+        require_no_dashed_range(text)?;
+    }
     let mut parser = Parser { text, tokens: tokens(text)?, next: 0, depth: 0, nodes: 0 };
     let syntax = parser.expression()?;
     match parser.peek() {
@@ -131,10 +136,18 @@ impl<'a> Parser<'a> {
     }
 
     fn call(&mut self, name: Range<usize>) -> Result<Call> {
+        self.require_function(name.clone())?;
         let arguments = self.items(")")?;
         let given = if self.eat("|") { Some(self.nested(Self::expression)?.into()) } else { None };
         self.expect(")")?;
         Ok(Call { name, arguments, given })
+    }
+
+    /// Spreadsheets write `AND(a, b)` and `NOT(a)`.
+    fn require_function(&self, name: Range<usize>) -> Result<()> {
+        let Some(keyword) = miscased_keyword(&self.text[name.clone()]) else { return Ok(()) };
+        let name = self.text.part(name);
+        Err(name.error(format!("`{}` is not a function", name.value)).help(keyword_advice(keyword)))
     }
 
     fn items_until(&mut self, close: &'static str) -> Result<Vec<Syntax>> {
@@ -157,7 +170,16 @@ impl<'a> Parser<'a> {
                 break;
             }
         }
+        self.require_clear_commas(&items)?;
         Ok(items)
+    }
+
+    fn require_clear_commas(&self, items: &[Syntax]) -> Result<()> {
+        let spans: Vec<_> = items.iter().map(|item| item.span.clone()).collect();
+        match Grouped::in_list(self.text, &spans) {
+            Some(number) => Err(number.error(&self.text.part(number.span.clone()).place)),
+            None => Ok(()),
+        }
     }
 
     fn chain(&mut self, operators: &[Binary], operand: Rule<'a>) -> Result<Syntax> {
@@ -207,10 +229,24 @@ impl<'a> Parser<'a> {
 
     fn expected(&self, what: &str) -> Error {
         let found = self.text.part(self.tokens[self.next].1.clone());
-        match self.peek() {
+        let error = match self.peek() {
             Token::End => found.error(format!("expected {what}, but the expression ends here")),
             _ => found.error(format!("expected {what}, but found `{}`", found.value)),
+        };
+        self.advice().into_iter().fold(error, Error::help)
+    }
+
+    /// What was likely meant, where the next token does not fit.
+    fn advice(&self) -> Option<String> {
+        if let Some(number) = Grouped::around(self.text, self.start()) {
+            return Some(number.advice());
         }
+        // `NOT` is taken for a name, so it is the token after it that does not fit.
+        let nearby = &self.tokens[self.next.saturating_sub(1)..=self.next];
+        nearby.iter().rev().find_map(|(token, _)| match token {
+            Token::Word(word) => miscased_keyword(word).map(keyword_advice),
+            _ => None,
+        })
     }
 
     fn peek(&self) -> Token<'a> {
@@ -225,4 +261,13 @@ impl<'a> Parser<'a> {
     fn end(&self) -> usize {
         self.tokens[self.next - 1].1.end
     }
+}
+
+fn keyword_advice(keyword: &str) -> String {
+    let example = match keyword {
+        "and" | "or" => format!(", as in `a {keyword} b`"),
+        "not" => ", as in `not a`".to_owned(),
+        _ => String::new(),
+    };
+    format!("write `{keyword}` in small letters{example}")
 }

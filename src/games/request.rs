@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::block::Type;
 use crate::bounds::Bounds;
 use crate::error::{Error, Result};
-use crate::expr::{Expr, Input, Scope};
+use crate::expr::{Expr, Input, Scope, require_no_dashed_range};
 use crate::names::{Names, loose};
 use crate::number::plain;
 use crate::scenario::Setting;
@@ -222,6 +222,13 @@ impl Reader<'_> {
         Ok(self.value.with(text.to_owned()))
     }
 
+    /// A value that is text, as an expression.
+    pub fn expression(&self, scope: Scope) -> Result<Expr> {
+        let text = self.text()?;
+        require_no_dashed_range(&text)?;
+        scope.compile(&text)
+    }
+
     /// The index of one of `names`.
     pub fn name(mut self, what: &str, names: &Names) -> Result<usize> {
         self.offer(names);
@@ -298,9 +305,7 @@ impl Reader<'_> {
             if ty == Type::Whole { Choices::Whole(allowed) } else { Choices::Real };
         let expr = match &self.value.value {
             Value::Number(number) => Expr::number(number.as_f64().unwrap_or(f64::NAN)),
-            Value::String(text) => {
-                Scope::request(self.key, last_day).compile(&self.value.with(text.clone()))?
-            }
+            Value::String(_) => self.expression(Scope::request(self.key, last_day))?,
             _ => return Err(self.must_be(&format!("a {}", ty.name()))),
         };
         self.entry.rolled =

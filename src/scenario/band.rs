@@ -1,10 +1,14 @@
 //! What a claim's text commits it to.
 
+use super::decimal::Decimal;
+use super::margin::{self, Notation};
 use crate::bounds::Bounds;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::expr::Statistic;
-use crate::number::{percent, plain, signed, without_commas, without_noise};
+use crate::number::{percent, plain, signed, without_noise};
 use crate::source::Text;
+
+const ROUGHLY: &str = "about ";
 
 /// The values that would make a claim true.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,28 +78,23 @@ impl Stated {
             ));
         };
         let is_chance = statistic == Statistic::Chance;
+        let is_rough = is.trim().to_lowercase().starts_with(ROUGHLY);
         let stated = match (wording, within) {
-            (Wording::Point { value, .. }, Some(within)) => match Decimal::parse(within.trim()) {
-                Some(margin) if is_chance && margin.value() >= 0.5 => {
-                    return Err(within
-                        .error("this margin would cover every chance")
-                        .help("for percentage points, add the sign: \"1%\""));
-                }
-                Some(_) if !is_chance && within.contains('%') && !is.contains('%') => {
-                    return Err(within
-                        .error("`within` is a margin in the units of `is`, not a share of it")
-                        .help("for 19 to 21, write is = \"20\" and within = \"1\""));
-                }
-                Some(margin) if margin.value() >= 0.0 => {
-                    let ends = [value - margin.value(), value + margin.value()];
-                    Self::Band(Band::closed(Bounds::around(ends.map(without_noise))))
-                }
-                _ => {
-                    return Err(within.error("`within` must be a margin such as \"0.1%\" or \"2\""));
-                }
-            },
+            (Wording::Point { value, .. }, Some(within)) => {
+                let notation = Notation::of(&is.to_lowercase());
+                Self::Band(Band::closed(margin::band(value, notation, within, is_chance)?))
+            }
             (_, Some(within)) => {
                 return Err(within.error("`within` goes with a single claimed value only"));
+            }
+            (Wording::Point { value: 0.0 | 1.0, band, is_bare: true }, _)
+                if is_chance && is_rough =>
+            {
+                // "About 0" would reach to 50%, and "about 0 in 100" nowhere.
+                if band.width() == 0.0 || band.width() > 0.1 {
+                    return Err(rough_but_absolute(is));
+                }
+                Self::Band(Band::closed(band))
             }
             (Wording::Point { value: 0.0, is_bare: true, .. } | Wording::Never, _) if is_chance => {
                 Self::Never
@@ -140,10 +139,12 @@ impl Stated {
                 .help("for a percentage, add the sign: \"25%\""))
         } else if statistic == Statistic::Range && !matches!(stated, Self::Ends { .. }) {
             Err(is.error("a claim on `range` gives both ends, as in \"20 to 60\""))
-        } else if is_chance && matches!(wording, Wording::Limit(_)) {
-            Ok(stated.as_absolute())
         } else {
-            Ok(stated)
+            let is_limit = matches!(wording, Wording::Limit(_));
+            match if is_chance && is_limit { stated.as_absolute() } else { stated } {
+                Self::Never | Self::Always if is_rough => Err(rough_but_absolute(is)),
+                stated => Ok(stated),
+            }
         }
     }
 
@@ -172,9 +173,6 @@ impl Stated {
             Some(_) if !is_chance && is.contains('%') => Err(is
                 .error("a difference is in the measure's own units, not a share of the base")
                 .help("from 20 to 22 is \"2\"")),
-            _ if is_chance && within.as_ref().is_some_and(|margin| !margin.contains('%')) => {
-                Err(is.error("`within` is in percentage points too: add the sign"))
-            }
             _ => Self::parse(&is, within.as_ref(), Statistic::Mean),
         }
     }
@@ -240,11 +238,17 @@ impl Stated {
     }
 }
 
+fn rough_but_absolute(is: &Text) -> Error {
+    is.error(format!("\"{}\" could allow a few exceptions, or none", is.trim()))
+        .help("for a few, write \"about 0%\" or \"about 100%\", which allow 0.5%, or a limit such as \"< 2%\"")
+        .help("for none, write \"never\" or \"always\"")
+}
+
 #[derive(Clone, Copy)]
 enum Wording {
     Never,
     Always,
-    /// `is_bare` when it has no decimals, or is said to be exact, so that 0% means never.
+    /// `is_bare` when it has no decimals, or is said to be exact, so that 0% with no "about" means never.
     Point {
         value: f64,
         band: Bounds,
@@ -263,7 +267,11 @@ impl Wording {
             (&["<", "less than", "below"], false, true),
         ];
         let lower = text.trim().to_lowercase();
-        let text = lower.strip_prefix("about ").unwrap_or(&lower);
+        let text = match lower.strip_prefix(ROUGHLY).map(str::trim_start) {
+            Some(rest) if rest.starts_with("exactly") => return None,
+            Some(rest) => rest,
+            None => &lower,
+        };
         for (words, is_least, is_strict) in LIMITS {
             if let Some(rest) = words.iter().find_map(|word| text.strip_prefix(word)) {
                 let (limit, _) = point(rest)?;
@@ -321,47 +329,6 @@ fn point(text: &str) -> Option<(f64, Bounds)> {
         .then(|| (value, tries.rounding().map(|tries| margin.clamp(hits / tries))))
 }
 
-/// A number as written: its digits, and the power of ten of the last.
-#[derive(Clone, Copy)]
-struct Decimal {
-    digits: i64,
-    exponent: i32,
-}
-
-impl Decimal {
-    fn parse(text: &str) -> Option<Self> {
-        let text = text.trim();
-        let (text, percent) =
-            text.strip_suffix('%').map_or((text, 0), |number| (number.trim(), -2));
-        let (sign, text) = text
-            .strip_prefix(['-', '−'])
-            .map_or((1, text.strip_prefix('+').unwrap_or(text)), |rest| (-1, rest));
-        let (mantissa, power) = text.split_once('e').unwrap_or((text, "0"));
-        let mantissa = without_commas(mantissa)?;
-        let (whole, fraction) = mantissa.split_once('.').unwrap_or((&mantissa, ""));
-        let digits: u64 =
-            format!("{whole}{fraction}").parse().ok().filter(|&digits| digits < 1 << 53)?;
-        let exponent =
-            i32::from(power.parse::<i8>().ok()?) - i32::try_from(fraction.len()).ok()? + percent;
-        Some(Self { digits: sign * digits as i64, exponent })
-    }
-
-    /// The number moved by tenths of its last digit, rounded to a float only once.
-    fn plus_tenths(self, tenths: i64) -> f64 {
-        format!("{}e{}", self.digits * 10 + tenths, self.exponent - 1)
-            .parse()
-            .expect("this is a number")
-    }
-
-    fn value(self) -> f64 {
-        self.plus_tenths(0)
-    }
-
-    fn rounding(self) -> Bounds {
-        Bounds::new(self.plus_tenths(-5), self.plus_tenths(5))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -412,6 +379,51 @@ mod tests {
         assert_eq!(["never", "0%", "0", "exactly 0%", "<= 0%"].map(stated), [Stated::Never; 5]);
         assert_eq!(["Always", "100%", "1"].map(stated), [Stated::Always; 3]);
         assert_eq!(stated("0.0%").span().high, 0.0005);
+    }
+
+    #[test]
+    fn about_is_never_absolute() {
+        for (is, band) in [
+            ("about 100%", "99.5% to 100%"),
+            ("About  0 %", "0% to 0.5%"),
+            ("about 0.0%", "0% to 0.05%"),
+            ("about 100 in 100", "99.502% to 100%"),
+        ] {
+            assert_eq!(parse(is, None, Statistic::Chance).unwrap().describe(true, false), band);
+        }
+        for is in ["never", "always", "0", "1", "0 in 100", "at most 0%", ">= 100%"] {
+            let error = parse(&format!("about {is}"), None, Statistic::Chance).unwrap_err();
+            assert!(error.to_string().contains("a few exceptions, or none"), "{is}: {error}");
+        }
+        assert_eq!(parse("about 0", None, Statistic::Mean).unwrap().span(), Bounds::new(-0.5, 0.5));
+    }
+
+    #[test]
+    fn a_margin_in_other_units_is_refused_with_both_readings() {
+        use Statistic::{Chance, Mean};
+        for (is, within, statistic, readings) in [
+            ("30%", "0.1", Chance, ["29.9% to 30.1%", "20% to 40%"]),
+            ("30%", "0.1", Mean, ["29.9% to 30.1%", "20% to 40%"]),
+            ("exactly 30%", "0.02", Chance, ["29.98% to 30.02%", "28% to 32%"]),
+            ("1 in 20", "0.01", Chance, ["4.99% to 5.01%", "4% to 6%"]),
+            ("1/4", "0.25", Chance, ["24.75% to 25.25%", "0% to 50%"]),
+            ("1 in 10", "10%", Chance, ["9% to 11%", "0% to 20%"]),
+            ("0.3", "10%", Chance, ["27% to 33%", "20% to 40%"]),
+            ("20", "5%", Mean, ["19 to 21", "19.95 to 20.05"]),
+        ] {
+            let error = parse(is, Some(within), statistic).unwrap_err().to_string();
+            assert!(readings.iter().all(|reading| error.contains(reading)), "{error}");
+        }
+        for (is, within, statistic, low, high) in [
+            ("0.3", "0.1", Chance, 0.2, 0.4),
+            ("20", "0.1", Mean, 19.9, 20.1),
+            ("1 in 20", "1%", Chance, 0.04, 0.06),
+            ("1/4", "0.01", Chance, 0.24, 0.26),
+            ("7/2", "0.1", Mean, 3.4, 3.6),
+            ("30%", "0", Chance, 0.3, 0.3),
+        ] {
+            assert_eq!(parse(is, Some(within), statistic).unwrap().span(), Bounds::new(low, high));
+        }
     }
 
     #[test]

@@ -8,6 +8,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::Setting;
 use crate::error::{Error, Result};
+use crate::expr::Grouped;
 use crate::names::unknown;
 use crate::source::{Located, Place, Source, Text};
 
@@ -29,14 +30,24 @@ pub fn parse_document(source: &Arc<Source>) -> Result<Spanned<DeTable<'_>>> {
     DeTable::parse(&source.text).map_err(|cause| {
         let place = source.place(cause.span().unwrap_or_default());
         let start = source.text[..place.span.start].rfind('\n').map_or(0, |end| end + 1);
-        let advice = source.text[start..].lines().next().and_then(quoting_advice);
+        let line = source.text[start..].lines().next().unwrap_or_default();
+        let advice = comma_advice(line, place.span.start - start).or_else(|| typing_advice(line));
         let error = place.error(format!("this is not valid TOML: {}", cause.message()));
         advice.into_iter().fold(error, Error::help)
     })
 }
 
-/// What is most likely wrong with the quotes in a line that is not TOML.
-fn quoting_advice(line: &str) -> Option<String> {
+/// For a line that is not TOML at `fault`, if a number with commas stands there.
+fn comma_advice(line: &str, fault: usize) -> Option<String> {
+    let is_at_fault = |number: &Grouped| {
+        let next_word = line.len() - line[number.span.end..].trim_start().len();
+        (number.span.start..=next_word).contains(&fault)
+    };
+    Grouped::all_in(line).find(is_at_fault).map(|number| number.advice())
+}
+
+/// What is most likely wrong with the characters of a line that is not TOML.
+fn typing_advice(line: &str) -> Option<String> {
     let value = line.split_once('=').map_or("", |(_, value)| value.trim());
     if line.contains('\\') {
         Some(r"put text with backslashes in single quotes, as in 'C:\Games'".to_owned())
@@ -45,6 +56,12 @@ fn quoting_advice(line: &str) -> Option<String> {
             "this line has curly quotes, as a word processor makes them; type straight ones"
                 .to_owned(),
         )
+    } else if line.trim_start().starts_with("```") {
+        Some("remove the lines of backticks, which only frame the text on a web page".to_owned())
+    } else if line.contains('\u{a0}') {
+        Some("this line has a no-break space, as web pages do; type its spaces again".to_owned())
+    } else if line.trim_end().contains('\r') {
+        Some("its lines end as on an old Mac; save it with Windows or Unix line endings".to_owned())
     } else if value.starts_with('"') && value.matches('"').count() > 2 {
         Some(r#"inside double quotes, use single ones: "P(outcome == 'tech')""#.to_owned())
     } else if !value.is_empty()
@@ -135,7 +152,7 @@ impl<'a> Field<'a> {
     }
 
     pub fn plain(&self) -> Result<Located<Value>> {
-        Ok(self.located(plain_value(self.value, &self.place)?))
+        Ok(self.located(plain_value(self.value, &self.place.source.text, &self.place)?))
     }
 
     /// A number or a string, as text for a reader that takes either.
@@ -207,7 +224,7 @@ impl<'a> Field<'a> {
     }
 
     pub fn settings(&self) -> Result<Vec<Setting>> {
-        let setting = |leaf: Self| Ok(Setting { value: leaf.plain()?, key: leaf.key });
+        let setting = |leaf: Self| Setting::new(leaf.key.clone(), leaf.plain()?);
         self.leaves()?.into_iter().map(setting).collect()
     }
 
@@ -216,9 +233,9 @@ impl<'a> Field<'a> {
     }
 }
 
-/// A TOML value in the form that figures and reports use.
-pub fn plain_value(value: &DeValue, place: &Place) -> Result<Value> {
-    let plain = |inner: &Spanned<DeValue>| plain_value(inner.get_ref(), place);
+/// A TOML value in the form that figures and reports use. `toml` is the text that its spans are in.
+pub fn plain_value(value: &DeValue, toml: &str, place: &Place) -> Result<Value> {
+    let plain = |inner: &Spanned<DeValue>| plain_value(inner.get_ref(), toml, place);
     Ok(match value {
         DeValue::String(text) => text.as_ref().into(),
         DeValue::Boolean(flag) => (*flag).into(),
@@ -231,7 +248,13 @@ pub fn plain_value(value: &DeValue, place: &Place) -> Result<Value> {
             .and_then(serde_json::Number::from_f64)
             .ok_or_else(|| place.error("this must be a finite number"))?
             .into(),
-        DeValue::Array(items) => items.iter().map(plain).collect::<Result<_>>()?,
+        DeValue::Array(items) => {
+            let spans: Vec<_> = items.iter().map(Spanned::span).collect();
+            if let Some(number) = Grouped::in_list(toml, &spans) {
+                return Err(number.error(place));
+            }
+            items.iter().map(plain).collect::<Result<_>>()?
+        }
         DeValue::Table(table) => {
             let entries =
                 table.iter().map(|(key, value)| Ok((key.get_ref().to_string(), plain(value)?)));

@@ -4,8 +4,10 @@
 
 mod band;
 mod claim;
+mod decimal;
 mod fields;
 pub mod keys;
+mod margin;
 mod read;
 mod script;
 mod setup;

@@ -10,6 +10,7 @@ use toml::de::DeValue;
 use super::Script;
 use super::fields::plain_value;
 use crate::error::Result;
+use crate::expr::Grouped;
 use crate::names::choose;
 use crate::source::{Located, Text};
 
@@ -60,6 +61,17 @@ pub struct Setting {
 }
 
 impl Setting {
+    /// Refuses text such as `1,500` or `[1,000]`, which no key could read in just one way.
+    pub(super) fn new(key: Text, value: Located<Value>) -> Result<Self> {
+        let text = value.as_str().unwrap_or_default();
+        let is_numbers = text.chars().all(|c| c.is_ascii_digit() || "[],.+-% ".contains(c));
+        let is_unclear = |number: &Grouped| !text.starts_with('[') || number.has_padded_group();
+        if is_numbers && let Some(number) = Grouped::all_in(text).find(is_unclear) {
+            return Err(number.error(&value.place));
+        }
+        Ok(Self { key, value })
+    }
+
     /// Reads `KEY=VALUE`. The value is TOML if it can be, and otherwise a bare string.
     pub fn parse(argument: &Text) -> Result<Self> {
         let Some(equals) = argument.find('=') else {
@@ -69,10 +81,10 @@ impl Setting {
         };
         let (key, text) = (argument.part(0..equals), argument.part(equals + 1..argument.len()));
         let value = match DeValue::parse(text.trim()) {
-            Ok(value) => plain_value(value.get_ref(), &text.place)?,
+            Ok(value) => plain_value(value.get_ref(), text.trim(), &text.place)?,
             Err(_) => Value::from(text.trim()),
         };
-        Ok(Self { key: key.with(key.trim().to_owned()), value: text.with(value) })
+        Self::new(key.with(key.trim().to_owned()), text.with(value))
     }
 }
 

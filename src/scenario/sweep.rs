@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::fields::Field;
 use crate::bounds::Bounds;
 use crate::error::{Error, Result};
+use crate::expr::Grouped;
 use crate::number::{json, without_noise};
 use crate::source::{Located, Place, Text};
 
@@ -63,6 +64,7 @@ fn values(field: &Field) -> Result<Option<Vec<Located<Value>>>> {
 
 /// `0..100`, or `1 to 2 step 0.25`.
 fn steps(text: &Text) -> Result<Vec<f64>> {
+    require_no_commas(text)?;
     let (range, step) = text.split_once("step").unwrap_or((text, "1"));
     let Bounds { low, high } = parse_range(&text.with(range.to_owned()))?;
     let step = number(step).filter(|step| *step > 0.0);
@@ -84,6 +86,7 @@ fn steps(text: &Text) -> Result<Vec<f64>> {
 
 /// `LOW..HIGH`, where either may be a percentage.
 pub fn parse_range(text: &Text) -> Result<Bounds> {
+    require_no_commas(text)?;
     let ends = text.split_once("..").or_else(|| text.split_once(" to "));
     match ends.and_then(|(low, high)| number(low).zip(number(high))) {
         Some((low, high)) if low < high => Ok(Bounds::new(low, high)),
@@ -92,6 +95,12 @@ pub fn parse_range(text: &Text) -> Result<Bounds> {
             .error(format!("cannot read the range `{}`", text.trim()))
             .help("write it like 0..100 or 0.5..2, with a point for decimals")),
     }
+}
+
+fn require_no_commas(range: &Text) -> Result<()> {
+    // After two dots, digits would pass for the decimals of the low end.
+    let spaced = range.replace("..", " ");
+    Grouped::all_in(&spaced).next().map_or(Ok(()), |number| Err(number.error(&range.place)))
 }
 
 fn number(text: &str) -> Option<f64> {

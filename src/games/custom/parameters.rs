@@ -74,9 +74,7 @@ pub fn read(
                 let index = names.find(&format!("`{key}` value"), &given.with(text.clone()))?;
                 Expr::constant(index as f64, Type::Category(Arc::clone(&names)))
             }
-            (_, Value::String(text)) => {
-                Scope::column(key, columns).compile(&given.with(text.clone()))?
-            }
+            (_, Value::String(_)) => reader.expression(Scope::column(key, columns))?,
             (_, Value::Bool(flag)) => Expr::constant(f64::from(*flag), Type::Flag),
             (_, Value::Number(number)) => Expr::number(number.as_f64().unwrap_or(f64::NAN)),
             _ => return Err(reader.must_be("a single value, as it is in the scenario")),
