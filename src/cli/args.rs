@@ -166,6 +166,9 @@ pub struct Tune {
     /// For RimWorld, write the patch that sets the value to this XML file
     #[arg(long, value_name = "FILE")]
     pub patch: Option<PathBuf>,
+    /// Replace that file even if it was edited, or is about another figure
+    #[arg(long, requires = "patch")]
+    pub force: bool,
     #[command(flatten)]
     pub sampling: Sampling,
 }
@@ -197,7 +200,7 @@ pub struct Sample {
     /// The file to write, ending in .csv or .parquet
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
-    /// Replace that file even if it is not an earlier export
+    /// Replace that file even if it was edited, or is not an earlier export
     #[arg(long)]
     pub force: bool,
     #[command(flatten)]

@@ -5,17 +5,14 @@ use std::slice;
 
 use super::Outcome;
 use super::args;
-use super::load::{argument, file_or_model};
+use super::load::{argument, file_or_model, left_out};
+use super::patch_file::PatchFile;
 use super::progress::Bar;
 use super::publish::{Form, Studio, folders};
 use crate::error::{Error, Result};
-use crate::report::{terminal, write_whole};
+use crate::report::{Tuned, terminal};
 use crate::scenario::{Question, Scenario, Setting, Setup, Variant};
 use crate::study::{self, Goal, Lab, Purpose};
-
-/// Only a file that says this is ever replaced by a patch.
-const PATCH_MARK: &str =
-    "<!-- Written by oddsmith tune, which replaces this file if it is given its name again. -->";
 
 pub fn compare(args: &args::Compare, form: Form) -> Result<Outcome> {
     let bar = Bar::new();
@@ -75,7 +72,10 @@ pub fn sensitivity(args: &args::Sensitivity, form: Form) -> Result<Outcome> {
     studio.present(
         slice::from_ref(&scenario),
         |_| study::sensitivity(lab, question.clone(), &args.only, args.top.into(), &studio.sampler),
-        |_, findings| studio.publish(findings, &folder, &args.report, 0),
+        |_, findings| {
+            findings.warnings.extend(left_out(&scenario));
+            studio.publish(findings, &folder, &args.report, 0)
+        },
     )?;
     Ok(Outcome::Done)
 }
@@ -89,27 +89,30 @@ pub fn tune(args: &args::Tune, form: Form) -> Result<Outcome> {
         within: args.within.as_deref().map(argument),
         wants_patch: args.patch.is_some(),
     };
-    args.patch.as_deref().map(require_replaceable).transpose()?;
+    let file = args.patch.as_deref().map(|path| PatchFile { path, is_forced: args.force });
+    file.as_ref().map(PatchFile::check).transpose()?;
     let studio = Studio::new(&bar, args.sampling.threads, form)?;
     let lab = Lab::new(&scenario, &studio.library)?;
     let study = |_| study::tune(lab, &goal, &studio.sampler);
+    // The search may have been long, so its answer is shown even if the patch is refused.
+    let mut written = Ok(());
     let report = studio.present(slice::from_ref(&scenario), study, |_, findings| {
-        let mut text = terminal::tuning(findings);
-        let patch = findings.tuned.as_ref().and_then(|tuned| tuned.patch.as_ref());
-        match (&args.patch, patch) {
-            (Some(path), Some(patch)) => {
-                write_patch(path, patch)?;
-                findings.files.push(path.display().to_string());
-                text += &format!(
-                    "\nWrote {}. It belongs in your mod's Patches folder.\n",
-                    path.display()
-                );
+        findings.warnings.extend(left_out(&scenario));
+        let text = terminal::tuning(findings);
+        let Some(file) = &file else { return Ok(text) };
+        if let Some(Tuned { path: figure, patch: Some(patch), .. }) = &findings.tuned {
+            written = file.write(figure, patch);
+            if written.is_ok() {
+                let name = file.path.display();
+                findings.files.push(name.to_string());
+                return Ok(format!(
+                    "{text}\nWrote {name}. It belongs in your mod's Patches folder.\n"
+                ));
             }
-            (Some(_), None) => text += "\nNo patch was written.\n",
-            (None, _) => {}
         }
-        Ok(text)
+        Ok(text + "\nNo patch was written.\n")
     })?;
+    written?;
     let is_reached = report.scenarios[0].tuned.as_ref().is_some_and(|tuned| tuned.is_reached);
     Ok(if is_reached { Outcome::Done } else { Outcome::CheckFailed })
 }
@@ -128,25 +131,4 @@ fn question(scenario: &Scenario, named: Option<&str>) -> Result<Question> {
                 .help(format!("name it, as in --measure \"{example}\"")))
         }
     }
-}
-
-fn require_replaceable(path: &Path) -> Result<()> {
-    let is_ours =
-        |bytes: Vec<u8>| bytes.is_empty() || String::from_utf8_lossy(&bytes).contains(PATCH_MARK);
-    match !path.exists() || (path.is_file() && std::fs::read(path).is_ok_and(is_ours)) {
-        true => Ok(()),
-        false => Err(Error::new(format!(
-            "{} is in the way, and is not a patch that oddsmith wrote",
-            path.display()
-        ))
-        .help("give --patch the name of a new file")),
-    }
-}
-
-fn write_patch(path: &Path, patch: &str) -> Result<()> {
-    require_replaceable(path)?;
-    write_whole(path, |out| {
-        write!(out, "<?xml version=\"1.0\" encoding=\"utf-8\"?>\n{PATCH_MARK}\n{patch}")
-            .map_err(|cause| Error::file("write", path, &cause))
-    })
 }

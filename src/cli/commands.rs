@@ -4,18 +4,15 @@ use std::slice;
 
 use super::Outcome;
 use super::args;
-use super::load::{argument, file_or_model};
+use super::load::{argument, file_or_model, left_out};
 use super::output;
 use super::progress::Bar;
 use super::publish::{Form, Studio, folders, reports_folder};
-use crate::error::{Error, Result};
-use crate::games::{self, Library};
-use crate::number::count;
-use crate::report::{Findings, Ledger, Observed, Report, terminal, write_whole};
-use crate::sampler::{Progress, Sampler};
+use crate::error::Result;
+use crate::games;
+use crate::report::{Findings, Ledger, Observed, Report, terminal};
 use crate::scenario::Scenario;
-use crate::study::{self, Lab, Plan, Purpose, Wanted};
-use crate::tables::{Format, RowWriter};
+use crate::study::{self, Lab, Purpose, Wanted};
 
 pub fn run(args: &args::Run, report: &args::ReportArgs, form: Form) -> Result<Outcome> {
     let (scenarios, bar) = (args.sampling.load(&args.scenarios)?, Bar::new());
@@ -58,69 +55,22 @@ pub fn ask(args: &args::Ask, form: Form) -> Result<Outcome> {
     Studio::new(&Bar::new(), args.sampling.threads, form)?.run(
         &[scenario],
         |_| Purpose::Ask,
-        |_, findings| Ok(terminal::answers(findings)),
+        |_, findings| {
+            findings.warnings.extend(left_out(&own));
+            Ok(terminal::answers(findings))
+        },
     )?;
     Ok(Outcome::Done)
 }
 
-pub fn sample(args: &args::Sample, json: bool) -> Result<Outcome> {
-    let format = Format::of(&args.out)?;
-    if !args.force && args.out.exists() && !format.is_export(&args.out) {
-        return Err(Error::new(format!(
-            "{} is in the way, and is not an earlier export",
-            args.out.display()
-        ))
-        .help("choose another name, or add --force to replace it"));
-    }
-    let mut scenario = args.sampling.over(Scenario::from_file(&args.scenario)?)?;
-    if args.sampling.exact {
-        return Err(Error::new("`sample` writes samples, and --exact draws none"));
-    }
-    scenario.setup.exact = None;
-    let library = Library::default();
-    let plan = Plan::new(Lab::new(&scenario, &library)?, Purpose::Check)?;
-    let (run, bar) = (plan.own()?, Bar::new());
-    let sampler = Sampler::new(args.sampling.threads, &bar)?;
-
-    let mut findings = plan.blank_findings();
-    bar.aim(&findings.title, 0, findings.samples);
-    let written = write_whole(&args.out, |out| {
-        let mut writer = RowWriter::new(out, format, &run.program.columns)?;
-        sampler.stream(&run.program, findings.samples, |blocks| {
-            findings.failed +=
-                blocks.iter().map(|(block, _)| block.failed.len() as u64).sum::<u64>();
-            findings.capped +=
-                blocks.iter().map(|(block, _)| block.capped.len() as u64).sum::<u64>();
-            writer.write(&blocks)
-        })?;
-        writer.finish()
-    });
-    bar.clear();
-    written?;
-    let members = scenario.setup.group.unwrap_or(1) as u64;
-    (findings.failed, findings.capped) = (findings.failed / members, findings.capped / members);
-
-    if !scenario.variants.is_empty() || !scenario.sweep.is_empty() {
-        findings.warnings.push(
-            "The rows are the scenario's own, not those of its variants or its sweep.".to_owned(),
-        );
-    }
-    findings.warnings.extend(run.mishaps(findings.failed, findings.capped, findings.samples));
-    findings.warnings.iter().for_each(|warning| output::warn(warning));
-    findings.files.push(args.out.display().to_string());
-    let done = format!(
-        "Wrote {} {} to {}\n",
-        count(findings.samples),
-        if scenario.setup.group.is_some() { "groups" } else { findings.samples_are },
-        args.out.display()
-    );
-    output::print(&if json { Report::new(vec![findings]).to_json() } else { done })?;
-    Ok(Outcome::Done)
-}
-
 pub fn explain(args: &args::Explain, form: Form) -> Result<Outcome> {
-    let (scenario, bar) = (args.sampling.over(file_or_model(&args.scenario)?)?, Bar::new());
-    let scenario = scenario.narrowed(args.variant.as_deref().map(argument).as_ref(), args.claim)?;
+    let mut whole = args.sampling.over(file_or_model(&args.scenario)?)?;
+    let scenario = whole.narrowed(args.variant.as_deref().map(argument).as_ref(), args.claim)?;
+    // Whoever picks one variant or claim expects no other.
+    if args.variant.is_some() || args.claim.is_some() {
+        whole.variants.clear();
+    }
+    let bar = Bar::new();
     let wanted = args
         .condition
         .as_deref()
@@ -130,14 +80,16 @@ pub fn explain(args: &args::Explain, form: Form) -> Result<Outcome> {
     let lab = Lab::new(&scenario, &studio.library)?;
     let study = |_| study::explain(lab, &wanted, &studio.sampler);
     let report = studio.present(slice::from_ref(&scenario), study, |_, findings| {
+        findings.warnings.extend(left_out(&whole));
         Ok(terminal::explanation(findings))
     })?;
     Ok(if report.scenarios[0].explained.is_some() { Outcome::Done } else { Outcome::CheckFailed })
 }
 
 pub fn observed(args: &args::Observed, form: Form) -> Result<Outcome> {
-    let (scenario, bar) =
-        (args.sampling.over(file_or_model(&args.scenario)?)?.narrowed(None, None)?, Bar::new());
+    let whole = args.sampling.over(file_or_model(&args.scenario)?)?;
+    let scenario = whole.narrowed(None, None)?;
+    let bar = Bar::new();
     let folder = folders(slice::from_ref(&scenario), &args.report, "-observed")?.remove(0);
     let studio = Studio::new(&bar, args.sampling.threads, form)?;
     let (lab, condition) =
@@ -151,6 +103,7 @@ pub fn observed(args: &args::Observed, form: Form) -> Result<Outcome> {
         )
     };
     let report = studio.present(slice::from_ref(&scenario), study, |_, findings| {
+        findings.warnings.extend(left_out(&whole));
         studio.publish(findings, &folder, &args.report, 0)
     })?;
     let is_contradicted =

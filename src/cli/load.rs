@@ -104,3 +104,16 @@ pub fn scenario_files(path: &Path) -> Result<Vec<PathBuf>> {
         Ok(files)
     }
 }
+
+/// The warning of a command that takes only the scenario itself, if it has more.
+pub fn left_out(scenario: &Scenario) -> Option<String> {
+    let parts = match (scenario.variants.as_slice(), scenario.sweep.as_slice()) {
+        ([], []) => return None,
+        (_, []) => "variants are",
+        ([], _) => "sweep is",
+        _ => "variants and sweep are",
+    };
+    Some(format!(
+        "The scenario's {parts} left out here. Only `run`, `check`, `compare` and `ledger` use all of it."
+    ))
+}

@@ -3,12 +3,15 @@
 mod args;
 mod balance;
 mod commands;
+mod export;
 mod load;
 mod models;
 mod output;
+mod patch_file;
 mod progress;
 mod publish;
 mod rerun;
+mod signals;
 mod starters;
 mod watch;
 
@@ -19,9 +22,6 @@ use clap::Parser;
 use crate::error::Error;
 use args::{Cli, Command};
 use publish::Form;
-
-/// As shells report a program that Ctrl-C ended.
-const INTERRUPTED: i32 = 130;
 
 /// How a command ended, when its input was good.
 enum Outcome {
@@ -35,9 +35,7 @@ enum Outcome {
 pub fn main() -> ExitCode {
     let Cli { command, json, format } =
         Cli::try_parse().unwrap_or_else(|error| with_request_tip(error).exit());
-    // Without the handler, an interruption leaves a hidden draft behind, and nothing worse.
-    let _ =
-        ctrlc::set_handler(|| crate::report::abandon_drafts(|| std::process::exit(INTERRUPTED)));
+    signals::watch();
     let form = format.map_or(if json { Form::Json } else { Form::Text }, Form::Markup);
     let outcome = match command {
         Command::Run(args) if args.watch => watch::run(&args, form),
@@ -54,7 +52,7 @@ pub fn main() -> ExitCode {
         }
         Command::Explain(args) => commands::explain(&args, form),
         Command::Ledger(args) => commands::ledger(&args, form),
-        Command::Sample(args) => commands::sample(&args, json),
+        Command::Sample(args) => export::sample(&args, json),
         Command::Models(args) => models::describe(&args, json),
         Command::New(args) => starters::new(&args, json),
         Command::Schema => starters::schema(),

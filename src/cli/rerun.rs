@@ -6,7 +6,7 @@ use crate::report::Rerun;
 use crate::scenario::Scenario;
 
 /// These change where the results go, and not what they are. Each comes with whether it takes a value.
-const OF_OUTPUT: [(&str, bool); 7] = [
+const OF_OUTPUT: [(&str, bool); 8] = [
     ("--out", true),
     ("--format", true),
     ("--threads", true),
@@ -14,6 +14,7 @@ const OF_OUTPUT: [(&str, bool); 7] = [
     ("--open", false),
     ("--check", false),
     ("--watch", false),
+    ("--force", false),
 ];
 /// These choose the samples, so `explain` needs them too.
 const OF_SAMPLES: [&str; 8] =

@@ -3,50 +3,19 @@
 use std::fs;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use flate2::CrcWriter;
 use rayon::prelude::*;
 use serde_json::Value;
 
 use super::chart::{self, Picture};
+use super::drafts::{Draft, uninterrupted};
+use super::seal::seal;
 use super::{Findings, Report, html, sheets};
 use crate::error::{Error, Result};
 
 const MANIFEST: &str = "report.json";
-
-/// The hidden folders in which files are being written. Whoever holds this cannot be interrupted.
-fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
-    static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Waits for a report that is being moved into place, removes what is unfinished, and ends the program.
-pub fn abandon_drafts(exit: impl FnOnce()) {
-    let drafts = drafts();
-    drafts.iter().for_each(|draft| _ = fs::remove_dir_all(draft));
-    exit();
-}
-
-struct Draft(tempfile::TempDir);
-
-impl Draft {
-    fn new(folder: &Path) -> std::io::Result<Self> {
-        let mut drafts = drafts();
-        let draft = tempfile::Builder::new().prefix(".writing-").tempdir_in(folder)?;
-        drafts.push(draft.path().to_path_buf());
-        Ok(Self(draft))
-    }
-
-    fn path(&self) -> &Path {
-        self.0.path()
-    }
-}
-
-impl Drop for Draft {
-    fn drop(&mut self) {
-        drafts().retain(|draft| draft != self.0.path());
-    }
-}
+const DRAFT: &str = "draft";
 
 /// A report's files, in memory.
 pub struct Folder {
@@ -110,7 +79,7 @@ impl Folder {
         let unwritten = |cause: std::io::Error| Error::file("write to", folder, &cause);
         fs::create_dir_all(folder).map_err(unwritten)?;
         let staging = Draft::new(folder).map_err(unwritten)?;
-        let _uninterrupted = drafts();
+        let _uninterrupted = uninterrupted();
         for (index, (name, bytes)) in self.files.iter().enumerate() {
             fs::write(staging.path().join(index.to_string()), bytes).map_err(unwritten)?;
             // On Windows a file that is open in a spreadsheet cannot be replaced. Find that out first.
@@ -154,7 +123,8 @@ fn earlier_files(manifest: &Path) -> Vec<String> {
         .collect()
 }
 
-/// Writes a file under another name, and gives it its own once it is complete.
+/// Writes a file under another name, and gives it its own once it is complete. It is sealed, so
+/// that [`is_sealed`](super::is_sealed) knows it until it is edited.
 pub fn write_whole(
     path: &Path,
     write: impl FnOnce(&mut (dyn Write + Send)) -> Result<()>,
@@ -166,10 +136,12 @@ pub fn write_whole(
         .map_or_else(|| PathBuf::from("."), Path::to_path_buf);
     fs::create_dir_all(&folder).map_err(unwritten)?;
     let staging = Draft::new(&folder).map_err(unwritten)?;
-    let draft = staging.path().join("draft");
-    let mut out = BufWriter::new(fs::File::create(&draft).map_err(unwritten)?);
+    let mut out = BufWriter::new(CrcWriter::new(staging.create(DRAFT).map_err(unwritten)?));
     write(&mut out)?;
     out.flush().map_err(unwritten)?;
+    // A disk that refuses the seal has the whole file all the same.
+    let _ = seal(out.get_ref().get_ref(), out.get_ref().crc());
     drop(out);
-    fs::rename(draft, path).map_err(unwritten)
+    let _uninterrupted = uninterrupted();
+    fs::rename(staging.path().join(DRAFT), path).map_err(unwritten)
 }

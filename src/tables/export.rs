@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::Path;
 
 use polars::prelude::*;
@@ -68,20 +68,6 @@ impl Format {
             _ => Err(Error::new(format!("{} must end in .csv or .parquet", path.display()))),
         }
     }
-
-    /// Whether a file is empty, or starts with the column that every export starts with.
-    pub fn is_export(self, path: &Path) -> bool {
-        const FIRST: &str = "sample";
-        let Ok(file) = std::fs::File::open(path) else { return false };
-        match self {
-            _ if file.metadata().is_ok_and(|about| about.is_file() && about.len() == 0) => true,
-            Self::Csv => std::io::read_to_string(file.take(FIRST.len() as u64 + 1))
-                .is_ok_and(|start| start.strip_suffix([',', '\n']) == Some(FIRST)),
-            Self::Parquet => ParquetReader::new(file)
-                .schema()
-                .is_ok_and(|schema| schema.iter_names().next().is_some_and(|name| name == FIRST)),
-        }
-    }
 }
 
 enum Sink<W: Write> {
@@ -133,7 +119,7 @@ fn unwritten(cause: PolarsError) -> Error {
     Error::new(format!("cannot write the samples: {cause}"))
 }
 
-fn frame(
+pub(super) fn frame(
     columns: &Columns,
     format: Format,
     first: u64,

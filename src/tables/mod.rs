@@ -4,6 +4,8 @@
 
 mod distribution;
 mod export;
+mod matching;
 
 pub use distribution::{Group, Row, Table};
 pub use export::{Field, Format, RowWriter, csv};
+pub use matching::RowMatcher;

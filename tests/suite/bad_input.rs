@@ -1,9 +1,10 @@
 //! Bad input gets exit 2 and its cause, and leaves an earlier report whole.
 
-use crate::support::{Sandbox, files_in};
+use crate::support::{Sandbox, files_in, words};
 
 const HUTS: &str = "model = 'civ4.goody'";
 const PAWNS: &str = "model = 'rimworld.pawn'";
+const OWN: &str = "model = 'custom'\ncolumns.x = 'n'";
 const RUNS: &str = "model = 'rimworld.meditation'";
 
 #[test]
@@ -26,12 +27,31 @@ fn a_bad_scenario_names_its_cause_and_leaves_the_earlier_report() {
         (HUTS, "title = ", &["not valid TOML"]),
         (HUTS, "game = \"C:\\Games\"", &["single quotes"]),
         (HUTS, "game = \"C:\\temp\"", &["single quotes"]),
+        (HUTS, "title\u{a0}= 'Huts'", &["no-break space"]),
+        (HUTS, "```", &["backticks"]),
+        (HUTS, "seed = 1\rsamples = 5", &["line endings"]),
         (HUTS, "title = “Huts”", &["curly quotes"]),
         (HUTS, "measures.m = \"P(outcome == \"tech\")\"", &["use single ones"]),
         (HUTS, "request.difficulty = deity", &["put it in quotes: \"deity\""]),
         (HUTS, "difficulty = 'deity'", &["under [request]"]),
         (HUTS, "samples = '10.000'", &["10000 or 10k"]),
         (HUTS, "measures.m = 'P(gold > 1,000)'", &["no commas"]),
+        (HUTS, "measures.m = 'mean(min(gold, 1,000))'", &["1000 for one number, or `1, 0` for two"]),
+        (HUTS, "measures.m = 'P(gold > 5 AND xp == 0)'", &["write `and`"]),
+        (HUTS, "request.turn = 1,500", &["1500 for one number"]),
+        (HUTS, "request = { turn = 1,500 }", &["1500 for one number"]),
+        (HUTS, "set.GOODY_LOW_GOLD.iGold = '1,500'", &["1500 for one number"]),
+        (HUTS, "sweep.turn = [500, 1,500]", &["1500 for one number, or `1, 500` for two"]),
+        (HUTS, "sweep.turn = [\n1,500,\n2,500,\n]", &["1500 for one number"]),
+        (HUTS, "sweep.turn = [1,000]", &["1000 for one number"]),
+        (HUTS, "sweep.turn = '0..1,000 step 500'", &["1000 for one number"]),
+        (HUTS, "chart = [{ of = 'gold', range = [0, 1,500] }]", &["1500 for one number"]),
+        (HUTS, "request.turn = '10-10'", &["subtracts", "int(10, 10)"]),
+        (OWN, "request.n = [[0, 1], [5, 1,500]]", &["1500 for one number"]),
+        (OWN, "request.n = '2-4'", &["subtracts, which gives -2", "int(2, 4)"]),
+        (OWN, "request.n = '0.5 - 1.5'", &["subtracts, which gives -1", "uniform(0.5, 1.5)"]),
+        (HUTS, "claim = [{ measure = 'P(gold > 0)', is = '30%', within = 0.1 }]", &["29.9% to 30.1%", "20% to 40%"]),
+        (HUTS, "variant = [{ name = 'v' }]\nclaim = [{ measure = 'P(gold > 0)', variant = 'v', difference = '2%', within = '0.1' }]", &["1.9% to 2.1%", "-8% to 12%"]),
         (HUTS, "game = 'nowhere'", &["nowhere does not exist"]),
         (HUTS, "request.dificulty = 'deity'", &["did you mean `difficulty`"]),
         (HUTS, "request.difficulty = 'diety'", &["did you mean `deity`"]),
@@ -112,7 +132,9 @@ fn a_bad_scenario_names_its_cause_and_leaves_the_earlier_report() {
 fn a_bad_command_line_names_its_cause() {
     let sandbox = Sandbox::new();
     sandbox.write("a/s.toml", HUTS).write("b/S.toml", HUTS).write("huge.toml", "#".repeat(5 << 20));
-    let cases: [(&[&str], &str); 9] = [
+    let tune =
+        words("tune a/s.toml --vary turn=1..9 --measure P(gold>0) --target 30% --within 0.1");
+    let cases: [(&[&str], &str); 13] = [
         (&["run", "absent.toml"], "absent.toml: it does not exist"),
         (&["run", "*.tml"], "no scenario files"),
         (&["run", "huge.toml"], "limit of 4 MB"),
@@ -120,6 +142,10 @@ fn a_bad_command_line_names_its_cause() {
         (&["run", "a", "b", "--out", "c"], "several scenarios"),
         (&["run", "a", "--threads", "5000"], "limit of 1,024"),
         (&["run", "a", "-r", "deity"], "KEY=VALUE"),
+        (&["run", "a", "-r", "turn=1,500"], "1500 for one number"),
+        (&["run", "a", "--set", "x=[1,000, 2,000]"], "1000 for one number"),
+        (&["run", "a", "--set", "x= [1,500, 2,500]"], "1500 for one number"),
+        (&tune, "20% to 40%"),
         (&["sample", "a/s.toml", "--out", "rows.xlsx"], ".csv or .parquet"),
         (&["models", "pawn"], "did you mean `rimworld.pawn`"),
     ];
@@ -135,7 +161,7 @@ fn a_failed_export_leaves_the_earlier_file() {
         .write("s.toml", format!("{HUTS}\ncolumns.r = '1 / (gold - 120)'"))
         .write("out/rows.csv", "sample,earlier");
     sandbox
-        .run(&["sample", "s.toml", "--out", "out/rows.csv"])
+        .run(&["sample", "s.toml", "--out", "out/rows.csv", "--force"])
         .is_refused_with(&["the column `r`"]);
     assert_eq!(
         files_in(&sandbox.path("out")),

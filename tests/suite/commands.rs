@@ -2,7 +2,7 @@
 
 use polars::prelude::{ParquetReader, SerReader};
 
-use crate::support::{MODELS, Output, Sandbox, ask, project};
+use crate::support::{MODELS, Output, Sandbox, ask, project, words};
 
 #[test]
 fn the_shipped_scenarios_get_their_verdicts_and_the_ledger_is_up_to_date() {
@@ -91,6 +91,43 @@ fn ask_gives_a_chance_as_tries() {
         "{printed}"
     );
     assert!(!printed.contains('±') && !printed.contains(" 0%") && !printed.contains('\x1b'));
+}
+
+#[test]
+fn a_command_that_leaves_out_variants_or_the_sweep_says_so() {
+    let sandbox = Sandbox::new();
+    let own = "model = 'civ4.goody'\nsamples = 2000\nmeasures.m = 'mean(gold)'\n";
+    let more = "sweep.turn = [0, 50]\nvariant = [{ name = 'Deity', request.difficulty = 'deity' }]";
+    sandbox.write("own.toml", own).write("more.toml", format!("{own}{more}"));
+    sandbox.write("seen.csv", "outcome\ntech\n");
+    let warnings = |line: &str| sandbox.findings(&words(line))["warnings"].to_string();
+    for line in [
+        "ask FILE m",
+        "sample FILE --out rows.csv",
+        "explain FILE --sample 0",
+        "observed FILE seen.csv",
+        "sensitivity FILE --only LOW_GOLD --top 1",
+        "tune FILE --vary GOODY_LOW_GOLD.iGold=0..99 --target 25",
+    ] {
+        let noted = warnings(&line.replace("FILE", "more.toml"));
+        assert!(noted.contains("variants and sweep are left out"), "{line}: {noted}");
+        assert!(!warnings(&line.replace("FILE", "own.toml")).contains("left out"), "{line}");
+    }
+    assert!(warnings("explain more.toml --sample 0 --variant Deity").contains("'s sweep is left"));
+}
+
+#[test]
+fn text_with_one_reading_is_taken_at_its_word() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "s.toml",
+        "model = 'custom'\nexact = true\nrequest = { n = '10-4', miss = '1 - 25%', prizes = [100,200,600] }\n\
+         columns = { hit = 'chance(99.9%)', x = 'n + int(1,100) + pick(100,200,300) + pick(prizes)' }\n\
+         claim = [{ measure = 'P(hit)', is = 'about 100%' }, { measure = 'P(not hit)', is = 'about 0%' },\n\
+         { measure = 'P(hit)', is = '100%', expect = 'refuted' }, { measure = 'mean(x)', is = '556.45', within = '0.1' }]",
+    );
+    let printed = sandbox.run(&["check", "s.toml"]).succeeds();
+    assert!(printed.contains("99.5% to 100%") && printed.contains("0% to 0.5%"), "{printed}");
 }
 
 #[test]

@@ -1,5 +1,9 @@
 //! Files appear whole or not at all, and only where they are wanted.
 
+use std::fs::{self, File};
+
+use polars::prelude::{Column, ParquetReader, ParquetWriter, SerReader};
+
 use crate::game_files::rimworld;
 use crate::support::{Output, Sandbox, files_in, words};
 
@@ -18,6 +22,106 @@ fn an_export_replaces_only_an_earlier_one() {
         sandbox.run(&["sample", "s.toml", "--out", file, "--force"]).succeeds();
         sandbox.run(&["sample", "s.toml", "--out", file]).succeeds();
     }
+}
+
+#[test]
+fn an_untouched_export_gives_way_to_any_other() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s.toml", HUTS).write("pawns.toml", "model = 'rimworld.pawn'\nsamples = 50");
+    for file in ["out/rows.csv", "out/rows.parquet"] {
+        for source in ["s.toml", "s.toml", "s.toml -n 9 --seed 5", "s.toml --seed 6", "pawns.toml"]
+        {
+            sandbox.run(&words(&format!("sample {source} --out {file}"))).succeeds();
+        }
+    }
+    assert_eq!(files_in(&sandbox.path("out")).len(), 2);
+}
+
+#[test]
+fn a_copy_of_an_export_is_known_by_its_rows() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s.toml", "model = 'rimworld.pawn'\ngroup = 2");
+    for file in ["rows.csv", "rows.parquet"] {
+        sandbox.run(&words(&format!("sample s.toml -n 20k --out {file}"))).succeeds();
+        sandbox.write(file, fs::read(sandbox.path(file)).unwrap());
+        sandbox.run(&words(&format!("sample s.toml -n 10 --out {file}"))).succeeds();
+    }
+}
+
+#[test]
+fn an_edited_csv_export_is_kept() {
+    let sandbox = Sandbox::new();
+    let line = words("sample s.toml --out rows.csv");
+    sandbox.write("s.toml", HUTS).run(&line).succeeds();
+    let export = sandbox.read("rows.csv");
+    let sealed_at = sandbox.path("rows.csv").metadata().unwrap().modified().unwrap();
+    for edited in [
+        "sample,outcome,note\n1,tech,my game\n".to_owned(),
+        export.lines().next().unwrap().to_owned(),
+        export.replace('\n', ",note\n"),
+        export.replacen("tech,0", "tech,1", 1),
+        export.replace("\n999,", "\n998,"),
+        format!("{export}1000,tech,0,0,mining,0,0,9\n"),
+        format!("{export}checked on Monday"),
+    ] {
+        assert_ne!(edited, export);
+        // Some editors put the file's time back.
+        sandbox.write("rows.csv", &edited);
+        let file = File::options().write(true).open(sandbox.path("rows.csv"));
+        file.unwrap().set_modified(sealed_at).unwrap();
+        sandbox.run(&line).is_refused_with(&["edited", "--force"]);
+        assert_eq!(sandbox.read("rows.csv"), edited);
+    }
+}
+
+#[test]
+fn an_edited_parquet_export_is_kept() {
+    let sandbox = Sandbox::new();
+    let line = words("sample s.toml --out rows.parquet");
+    sandbox.write("s.toml", HUTS).run(&line).succeeds();
+    let path = sandbox.path("rows.parquet");
+    let export = ParquetReader::new(File::open(&path).unwrap()).finish().unwrap();
+    let with = |name: &str| {
+        export.clone().with_column(Column::new(name.into(), [7_i64; 1000])).unwrap().clone()
+    };
+    let longer = export.vstack(&export.head(Some(1))).unwrap();
+    for mut edited in [with("note"), with("gold"), longer] {
+        let mut bytes = Vec::new();
+        ParquetWriter::new(&mut bytes).finish(&mut edited).unwrap();
+        sandbox.write("rows.parquet", &bytes).run(&line).is_refused_with(&["edited"]);
+        assert!(fs::read(&path).unwrap() == bytes);
+    }
+}
+
+#[test]
+fn a_patch_replaces_only_an_untouched_one_for_the_same_figures() {
+    let sandbox = Sandbox::new();
+    let tune = |name: &str, options: &str| {
+        sandbox.run(&words(&format!(
+            "tune rimworld.pawn -n 20k --patch p.xml --vary TraitDef.{name}.commonality=0..2 \
+             --measure P(has(traits,'{name}')) --within 1% {options}"
+        )))
+    };
+    tune("Tough", "--target 3%").succeeds();
+    let first = sandbox.read("p.xml");
+    for edited in [
+        first.replace("</Patch>", "<Operation Class=\"Mine\"/></Patch>"),
+        first.replace("<commonality>", "<commonality>1"),
+        first.replace("<Patch>", "<!-- Mine -->\n<Patch>"),
+    ] {
+        sandbox.write("p.xml", &edited);
+        tune("Tough", "--target 3%").is_refused_with(&["edited", "--force"]);
+        assert_eq!(sandbox.read("p.xml"), edited);
+    }
+
+    sandbox.write("p.xml", first.replace('\n', "\r\n"));
+    tune("Tough", "--target 2% --seed 2 --set TraitDef.Kind.commonality=1").succeeds();
+    let second = sandbox.read("p.xml");
+    tune("Tough", "--target 2%").is_refused_with(&["also sets", "Kind"]);
+    tune("Wimp", "--target 2%").is_refused_with(&["another figure, `TraitDef.Tough.commonality`"]);
+    assert_eq!(sandbox.read("p.xml"), second);
+    tune("Wimp", "--target 2% --force").succeeds();
+    assert!(!sandbox.read("p.xml").contains("Tough"));
 }
 
 #[test]
@@ -52,21 +156,80 @@ fn a_full_disk_leaves_the_earlier_files() {
     }
 }
 
-#[test]
-#[cfg(unix)]
-fn ctrl_c_leaves_the_earlier_file_and_no_draft() {
-    let sandbox = Sandbox::new();
-    sandbox.write("s.toml", HUTS).run(&words("sample s.toml --out out/rows.csv")).succeeds();
-    let earlier = files_in(&sandbox.path("out"));
-    let mut child =
-        sandbox.command(&words("sample s.toml -n 50M --out out/rows.csv")).spawn().unwrap();
-    while sandbox.path("out").read_dir().unwrap().count() == 1
-        && child.try_wait().unwrap().is_none()
-    {
-        std::thread::yield_now();
+#[cfg(target_os = "linux")]
+mod interrupted {
+    use std::process::{Child, Command};
+
+    use super::*;
+
+    const SHORT: &str = "sample s.toml --out out/rows.csv";
+
+    /// Starts a long export over an earlier one, and waits until it is writing rows.
+    fn start(sandbox: &Sandbox, signals: &str) -> Child {
+        sandbox.write("s.toml", HUTS).run(&words(SHORT)).succeeds();
+        let mut child = Command::new("env")
+            .args([signals, env!("CARGO_BIN_EXE_oddsmith")])
+            .args(words(&format!("{SHORT} -n 50M")))
+            .current_dir(sandbox.path(""))
+            .spawn()
+            .unwrap();
+        while drafted(sandbox) == 0 {
+            assert!(child.try_wait().unwrap().is_none());
+            std::thread::yield_now();
+        }
+        child
     }
-    Output::of(std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]))
-        .succeeds();
-    assert_eq!(child.wait().unwrap().code(), Some(130));
-    assert!(earlier == files_in(&sandbox.path("out")));
+
+    /// The bytes that have been written so far.
+    fn drafted(sandbox: &Sandbox) -> u64 {
+        let entries = sandbox.path("out").read_dir().unwrap().map(Result::unwrap);
+        let drafts = entries.filter_map(|entry| entry.path().join("draft").metadata().ok());
+        drafts.map(|about| about.len()).sum()
+    }
+
+    fn send(signal: &str, child: &Child) {
+        let line = format!("kill -{signal} {}", child.id());
+        Output::of(Command::new("sh").args(["-c", &line])).succeeds();
+    }
+
+    #[test]
+    fn a_signal_leaves_the_earlier_file_and_no_draft() {
+        for (signal, code) in [("INT", 130), ("TERM", 143), ("HUP", 129)] {
+            let sandbox = Sandbox::new();
+            let mut child = start(&sandbox, "--default-signal");
+            let earlier = fs::read(sandbox.path("out/rows.csv")).unwrap();
+            send(signal, &child);
+            assert_eq!(child.wait().unwrap().code(), Some(code));
+            assert!(files_in(&sandbox.path("out")) == [("rows.csv".to_owned(), earlier)]);
+        }
+    }
+
+    #[test]
+    fn a_run_under_nohup_outlives_a_hangup() {
+        let sandbox = Sandbox::new();
+        let mut child = start(&sandbox, "--ignore-signal=HUP");
+        send("HUP", &child);
+        let so_far = drafted(&sandbox);
+        while drafted(&sandbox) < so_far + 3_000_000 {
+            assert!(child.try_wait().unwrap().is_none());
+            std::thread::yield_now();
+        }
+        send("TERM", &child);
+        assert_eq!(child.wait().unwrap().code(), Some(143));
+    }
+
+    #[test]
+    fn the_next_run_removes_the_draft_of_a_killed_one_and_no_other() {
+        let sandbox = Sandbox::new();
+        sandbox.write("out/.writing-mine/notes.txt", "mine");
+        let mut child = start(&sandbox, "--default-signal");
+        sandbox.run(&words("sample s.toml --out out/other.csv")).succeeds();
+        let while_alive = drafted(&sandbox);
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert!(while_alive > 0 && drafted(&sandbox) > 0);
+        sandbox.run(&words(SHORT)).succeeds();
+        assert_eq!(sandbox.path("out").read_dir().unwrap().count(), 3);
+        assert_eq!(sandbox.read("out/.writing-mine/notes.txt"), "mine");
+    }
 }
