@@ -8,6 +8,7 @@ mod civ4_mods;
 mod civ4_systems;
 mod comfort;
 mod commands;
+mod compatibility;
 mod custom;
 mod education;
 mod exact;
