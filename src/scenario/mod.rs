@@ -4,9 +4,11 @@
 
 mod band;
 mod claim;
+mod decimal;
 mod fields;
 pub mod keys;
 mod layers;
+mod margin;
 mod read;
 mod script;
 mod setup;
