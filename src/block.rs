@@ -14,6 +14,10 @@ use crate::source::Text;
 /// Samples in a block. Dense draws are keyed by block, so changing this changes every sample.
 pub const BLOCK: usize = 1024;
 
+/// So small a chance that even 1e12 samples do not meet it, and that it moves no digit of a mean. A
+/// mean's guarantee may rest on bounds that fail only so often.
+pub const UNLIKELY: f64 = 1e-30;
+
 /// A value for each row of a block, or for its first few.
 ///
 /// It starts on a cache line. In a `Vec`, every wide vector load would straddle two.
@@ -147,6 +151,9 @@ pub struct Columns {
     pub group: Option<usize>,
     /// The model's columns that give up their names to a scenario's own, which may be older.
     pub yielding: std::ops::Range<usize>,
+    /// For each column, bounds that a sample passes with a chance of at most [`UNLIKELY`]. It is
+    /// empty unless the model has proved some that are narrower than those which always hold.
+    pub likely: Vec<Bounds>,
 }
 
 impl Columns {

@@ -6,7 +6,9 @@ use super::args::{Sampling, SetupArgs};
 use crate::error::{Error, Result};
 use crate::folder;
 use crate::games::{Definition, MODELS};
-use crate::scenario::{RuleSet, Scenario, Setting, Setup, parse_count, parse_group, parse_seed};
+use crate::scenario::{
+    Layers, RuleSet, Scenario, Setting, Setup, parse_count, parse_group, parse_seed,
+};
 use crate::source::Text;
 
 pub fn argument(text: &str) -> Text {
@@ -45,8 +47,9 @@ impl Sampling {
         let count = |what, text: &Option<String>| {
             text.as_deref().map(|text| parse_count(what, &argument(text))).transpose()
         };
+        let layers = Layers { command_line: Some(&pinned), ..Layers::default() };
         Ok(Scenario {
-            setup: scenario.setup.under(&pinned),
+            setup: scenario.setup.under(&layers.changes()),
             pinned,
             samples: count("samples", &self.samples)?.or(scenario.samples),
             tries: count("tries", &self.tries)?.or(scenario.tries),

@@ -29,9 +29,6 @@ enum Outcome {
     CheckFailed,
 }
 
-/// Runs the program on the process's arguments.
-///
-/// The exit code is 0 when done, 1 when a check failed or a target is out of reach, and 2 for bad input.
 pub fn main() -> ExitCode {
     let Cli { command, json, format } =
         Cli::try_parse().unwrap_or_else(|error| with_request_tip(error).exit());

@@ -160,7 +160,9 @@ impl Checker<'_> {
                 let ends = self.ends(low, high, whole, Self::whole)?;
                 if ends.iter().filter_map(Expr::as_constant).any(|end| end.abs() > MOST_WHOLE) {
                     let error = self.error(whole, "`int` has an end over the limit of 9e15");
-                    return Err(error.help("larger numbers lose their last digits; `uniform` takes them"));
+                    return Err(
+                        error.help("larger numbers lose their last digits; `uniform` takes them")
+                    );
                 }
                 self.draw(whole, Draw::Int, ends.into(), Type::Whole)
             }

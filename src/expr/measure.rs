@@ -1,5 +1,6 @@
 //! Measures: one statistic of an expression, over the samples that meet a condition.
 
+use super::ambiguous::Grouped;
 use super::check::{Checker, Scope};
 use super::operator::Binary;
 use super::parse::{Form, parse};
@@ -68,13 +69,10 @@ impl Measure {
             }
             (Some(_), _) => {
                 let error = text.error(format!("`{}` takes one value", name.value));
-                let splits_digits = |part: &[u8]| {
-                    part[1] == b',' && [0, 2, 3, 4].iter().all(|&at| part[at].is_ascii_digit())
-                };
-                return Err(error.help(match text.as_bytes().windows(5).any(splits_digits) {
-                    true => "a number has no commas here: write 1000, not 1,000",
-                    false => "a condition goes after a bar, as in `mean(x | x > 0)`",
-                }));
+                return Err(match Grouped::all_in(text).next() {
+                    Some(_) => error.help("a number has no commas here: write 1000, not 1,000"),
+                    None => error.help("a condition goes after a bar, as in `mean(x | x > 0)`"),
+                });
             }
         };
         let value = if statistic == Statistic::Chance {

@@ -131,7 +131,9 @@ impl Change {
             Node::Chain(first, rest) => {
                 let term = |left: Self, (operator, right): &(Binary, Expr)| match operator {
                     Binary::Min | Binary::Max => Some(left.or(of(right))),
-                    Binary::Add if left.added.is_none() => Some(of(right).with(*operator, left.set?)),
+                    Binary::Add if left.added.is_none() => {
+                        Some(of(right).with(*operator, left.set?))
+                    }
                     Binary::Add | Binary::Subtract => {
                         Some(left.with(*operator, right.bounds_given(columns)))
                     }

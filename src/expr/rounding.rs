@@ -106,7 +106,11 @@ fn binary(operator: Binary, a: Tracked, b: Tracked, value: f64) -> Tracked {
             Tracked::standing_for(value, Rational::from(a) - Rational::from(b) * times.into())
         }
         Min | Max if (a.value - b.value).abs() > a.error + b.error => {
-            if value == a.value { a } else { b }
+            if value == a.value {
+                a
+            } else {
+                b
+            }
         }
         Min | Max => Tracked { value, error: a.error.max(b.error) },
         Pow => power(a, b, value),
@@ -128,7 +132,8 @@ fn power(base: Tracked, exponent: Tracked, value: f64) -> Tracked {
             return exact(value);
         }
     }
-    let exponents = if exponent.is_whole() { Bounds::exactly(exponent.value) } else { bounds(exponent) };
+    let exponents =
+        if exponent.is_whole() { Bounds::exactly(exponent.value) } else { bounds(exponent) };
     between(value, bounds(base).corners(exponents, libm::pow))
 }
 

@@ -205,6 +205,11 @@ impl Expr {
         }
     }
 
+    /// The bounds that follow from the columns' [`likely`](Columns::likely) ones.
+    pub fn likely_bounds(&self, columns: &Columns) -> Bounds {
+        if columns.likely.is_empty() { self.bounds } else { self.bounds_given(&columns.likely) }
+    }
+
     /// The bounds on one simulated day, which may be far narrower than those over all days.
     pub fn bounds_on(&self, day: u32) -> Bounds {
         match self.node {
@@ -228,12 +233,12 @@ impl Expr {
                 (1..*members).fold(each, |so_far, _| operator.bounds(so_far, each))
             }
             Node::Unary(operator, x) => operator.bounds(of(x)),
-            Node::Chain(first, rest) => rest.iter().fold(of(first), |left, (operator, right)| {
-                match right.ty {
+            Node::Chain(first, rest) => {
+                rest.iter().fold(of(first), |left, (operator, right)| match right.ty {
                     Type::Whole => operator.bounds_by_whole(left, of(right)),
                     _ => operator.bounds(left, of(right)),
-                }
-            }),
+                })
+            }
             Node::Select(index, options) => {
                 let index = of(index);
                 let reachable = (0..).zip(options).filter(|(at, _)| index.contains(f64::from(*at)));

@@ -2,7 +2,7 @@
 
 use super::request::Request;
 use super::{Generator, Model};
-use crate::block::{BLOCK, Block, Buffer, ColumnId, Columns, Type, Values, insert_member};
+use crate::block::{BLOCK, Block, Buffer, Column, ColumnId, Columns, Type, Values, insert_member};
 use crate::bounds::Bounds;
 use crate::error::Result;
 use crate::expr::{Evaluator, Input};
@@ -71,7 +71,10 @@ impl Numbers {
     }
 
     pub fn playing<S: Simulation>(self, simulation: S, columns: &Columns) -> Box<dyn Model> {
-        let bounds = columns.iter().map(|(_, column)| column.bounds).collect();
+        // No sample passes even the likely bounds, so those are the ones to check.
+        let narrowest =
+            |(id, column): (ColumnId, &Column)| *columns.likely.get(id.0).unwrap_or(&column.bounds);
+        let bounds = columns.iter().map(narrowest).collect();
         Box::new(Rowwise { simulation, numbers: self.0, bounds })
     }
 }

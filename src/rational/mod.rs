@@ -218,7 +218,11 @@ impl Mul for Rational {
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
         let size = self.size * other.size;
-        if size.is_zero() { Self::ZERO } else { Self { size, residue: self.residue * other.residue } }
+        if size.is_zero() {
+            Self::ZERO
+        } else {
+            Self { size, residue: self.residue * other.residue }
+        }
     }
 }
 
@@ -298,7 +302,9 @@ mod tests {
 
     #[test]
     fn a_typed_decimal_is_not_taken_for_the_fraction_beside_it() {
-        for (typed, is_exact) in [(0.1, true), (1e-200, true), (1e20, true), (0.333333333333333, false)] {
+        for (typed, is_exact) in
+            [(0.1, true), (1e-200, true), (1e20, true), (0.333333333333333, false)]
+        {
             assert_eq!(Tracked::typed(typed).is_exact(), is_exact, "{typed}");
         }
     }

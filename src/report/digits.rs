@@ -125,6 +125,13 @@ pub fn small_share(share: f64) -> String {
     if share < 1e-6 { exact_percent(share) } else { Unit::Share.significant(share, 3) }
 }
 
+pub fn were_stopped(share: f64) -> String {
+    match share {
+        ..1e-9 => format!("a share of {share:.0e} was stopped at a limit"),
+        _ => format!("{} were stopped at a limit", small_share(share)),
+    }
+}
+
 /// An estimate whose interval is wide for a reason of its own, and that reason. `None` if the
 /// reason makes too little difference to mention.
 pub fn write_caveat(estimate: &Estimate, unit: Unit) -> Option<(String, String)> {
@@ -135,30 +142,46 @@ pub fn write_caveat(estimate: &Estimate, unit: Unit) -> Option<(String, String)>
         _ => write_range(interval, unit) + points,
     };
     match estimate.caveat? {
-        Caveat::Stopped { spread, .. } if spread.width() <= interval.width() / 10.0 && spread.width().is_finite() => None,
+        Caveat::Stopped { spread, .. }
+            if spread.width() <= interval.width() / 10.0 && spread.width().is_finite() =>
+        {
+            None
+        }
+        Caveat::Stopped { share: ..1e-9, .. }
+            if unit == Unit::Share && interval.low == 0.0 && estimate.method == Method::Exact =>
+        {
+            Some((
+                "not reached".to_owned(),
+                format!("the loop was stopped with a chance of {:.0e} left", interval.high),
+            ))
+        }
         // No one value is more to be believed than another, so none is given.
         Caveat::Stopped { share, .. } => Some((
             range(interval),
-            format!("{} were stopped at a limit, and could have ended any way", small_share(share)),
+            format!("{}, and could have ended any way", were_stopped(share)),
         )),
         Caveat::Rounding => Some((range(interval), "the arithmetic can tell no more".to_owned())),
         Caveat::LooseBounds(bounds) => {
             let guarantee = if bounds.width().is_finite() {
                 format!(
-                    "guaranteed only {}, since the model allows values from {} to {}: a lower `cap`, `clamp` or more samples would narrow it",
+                    "guaranteed only {}, since the model allows values from {} to {}: more samples would narrow it, or tighter bounds from `clamp` or a loop's `cap`",
                     range(interval),
                     rounded(bounds.low),
                     rounded(bounds.high)
                 )
             } else {
-                "no guarantee, since the values have no bound: `clamp` would give them one".to_owned()
+                "no guarantee, since the values have no bound: `clamp` would give them one"
+                    .to_owned()
             };
             let Some(approximate) = estimate.approximate.filter(|own| own.width() > 0.0) else {
                 return Some((unit.significant(value, EXACT_DIGITS) + points, guarantee));
             };
             let decimals = earned(value, approximate, unit);
             let approximate = write_interval(approximate, decimals, unit) + points;
-            Some((unit.write(value, decimals) + points, format!("{approximate}, approximate; {guarantee}")))
+            Some((
+                unit.write(value, decimals) + points,
+                format!("{approximate}, approximate; {guarantee}"),
+            ))
         }
     }
 }

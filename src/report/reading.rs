@@ -1,7 +1,8 @@
 //! An estimate in words, with what is known about its uncertainty and why that is no smaller.
 
 use super::digits::{
-    EXACT_DIGITS, Unit, at_most_one_in, earned, exactness, small_share, write_caveat, write_interval,
+    EXACT_DIGITS, Unit, at_most_one_in, earned, exactness, were_stopped, write_caveat,
+    write_interval,
 };
 use super::{Finding, Judgement};
 use crate::bounds::Bounds;
@@ -19,7 +20,9 @@ impl Finding {
         };
         let (text, mut uncertainty) = match estimate.extremes {
             Some(extremes) => self.extreme(extremes),
-            None => write_caveat(estimate, self.unit()).unwrap_or_else(|| self.plain_reading(value)),
+            None => {
+                write_caveat(estimate, self.unit()).unwrap_or_else(|| self.plain_reading(value))
+            }
         };
         if estimate.samples < self.drawn && estimate.method != Method::Exact {
             uncertainty.push_str(&format!("; {} samples matched", count(estimate.samples)));
@@ -63,8 +66,7 @@ impl Finding {
                     Statistic::Min => format!("at most {seen}"),
                     _ => format!("at least {seen}"),
                 };
-                let share = small_share(share);
-                return (seen, format!("{share} were stopped at a limit, and could have ended {side}"));
+                return (seen, format!("{}, and could have ended {side}", were_stopped(share)));
             }
             Some(_) => format!("the arithmetic cannot tell whether anything lies {side}"),
             None if self.estimate.interval.width() == 0.0 => {
@@ -82,15 +84,23 @@ impl Finding {
         let (Estimate { interval, method, exact, .. }, unit) = (self.estimate, self.unit());
         let is_share = unit == Unit::Share;
         match exact {
-            Some(_) if is_share && value == 0.0 => ("impossible".to_owned(), "exactly 0".to_owned()),
-            Some(_) if is_share && value == 1.0 => ("certain".to_owned(), "exactly 100%".to_owned()),
-            Some(exact) => (unit.significant(value, EXACT_DIGITS), exactness(exact, unit)),
-            None if is_share && value == 0.0 => {
-                ("not seen".to_owned(), format!("the chance is below {}", at_most_one_in(interval.high)))
+            Some(_) if is_share && value == 0.0 => {
+                ("impossible".to_owned(), "exactly 0".to_owned())
             }
+            Some(_) if is_share && value == 1.0 => {
+                ("certain".to_owned(), "exactly 100%".to_owned())
+            }
+            Some(exact) => (unit.significant(value, EXACT_DIGITS), exactness(exact, unit)),
+            None if is_share && value == 0.0 => (
+                "not seen".to_owned(),
+                format!("the chance is below {}", at_most_one_in(interval.high)),
+            ),
             None if is_share && value == 1.0 => (
                 "every time".to_owned(),
-                format!("the chance of an exception is below {}", at_most_one_in(1.0 - interval.low)),
+                format!(
+                    "the chance of an exception is below {}",
+                    at_most_one_in(1.0 - interval.low)
+                ),
             ),
             None if interval.width() == 0.0 => {
                 let why = if method == Method::EmpiricalBernstein {
@@ -154,7 +164,9 @@ impl Judgement {
                 _ if self.stated.span().width() == 0.0 => {
                     "It agrees as far as the arithmetic goes, which cannot prove the two equal. Claim its digits, without \"exactly\"."
                 }
-                _ => "The value is too near the edge of the band for the arithmetic to tell its side.",
+                _ => {
+                    "The value is too near the edge of the band for the arithmetic to tell its side."
+                }
             },
             _ if estimate.value.is_none() => "The condition may be impossible.",
             _ if estimate.extremes.is_some() => {

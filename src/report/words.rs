@@ -207,7 +207,10 @@ impl Distribution {
                 small_share(stopped)
             )
         });
-        self.sizes(samples).into_iter().chain(stopped).reduce(|sizes, stopped| sizes + " " + &stopped)
+        self.sizes(samples)
+            .into_iter()
+            .chain(stopped)
+            .reduce(|sizes, stopped| sizes + " " + &stopped)
     }
 
     fn sizes(&self, samples: u64) -> Option<String> {
@@ -216,10 +219,7 @@ impl Distribution {
             let outside = self.groups.iter().map(|group| group.outside_share).fold(0.0, f64::max);
             let most = if self.groups.len() > 1 { "Up to " } else { "" };
             return (outside > 0.0).then(|| {
-                format!(
-                    "{most}{} of the values lie outside the range shown.",
-                    small_share(outside)
-                )
+                format!("{most}{} of the values lie outside the range shown.", small_share(outside))
             });
         }
         let sizes = || self.groups.iter().map(|group| group.samples);

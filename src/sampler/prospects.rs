@@ -66,10 +66,6 @@ impl Prospects {
         prospects
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.moves.is_empty()
-    }
-
     fn is_moved(&self, expr: &Expr) -> bool {
         let mut is_moved = false;
         expr.for_each_column(&mut |column| is_moved |= self.moves.get(column.0) == Some(&true));

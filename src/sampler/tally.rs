@@ -32,11 +32,13 @@ pub struct Query {
     pub by: Option<Located<Expr>>,
     /// The most cells for numbers that are not laid out. Two will do for a mean and extremes.
     pub resolution: usize,
+    /// The bounds of its value that the guarantee for a mean rests on.
+    pub likely: Bounds,
 }
 
 impl Query {
     pub fn new(of: Located<Expr>, filter: Option<Located<Expr>>, resolution: usize) -> Self {
-        Self { of, filter, by: None, resolution }
+        Self { likely: of.bounds, of, filter, by: None, resolution }
     }
 
     /// The values that an expression is counted under, before any is seen.

@@ -111,7 +111,8 @@ impl Scenario {
         let claim = claim
             .map(|number| claims().nth(number.wrapping_sub(1)).ok_or_else(lacking))
             .transpose()?;
-        let mut layers = Layers { claim: claim.map(|claim| &claim.adjustments), ..Layers::default() };
+        let mut layers =
+            Layers { claim: claim.map(|claim| &claim.adjustments), ..Layers::default() };
         if let Some(name) = variant.or(claim.and_then(|claim| claim.variant.as_ref())) {
             let mut names: Names = self
                 .variants

@@ -17,7 +17,10 @@ impl Margin {
     /// Maurer and Pontil (2009), theorem 4, with `alpha / 2` on each side.
     fn new(sd: f64, width: f64, samples: u64, alpha: f64) -> Self {
         let (n, log) = (samples as f64, libm::log(4.0 / alpha));
-        Self { of_spread: sd * (2.0 * log / n).sqrt(), of_bounds: 7.0 * width * log / (3.0 * (n - 1.0)) }
+        Self {
+            of_spread: sd * (2.0 * log / n).sqrt(),
+            of_bounds: 7.0 * width * log / (3.0 * (n - 1.0)),
+        }
     }
 
     pub fn total(self) -> f64 {
@@ -27,7 +30,8 @@ impl Margin {
     /// How many times the samples would bring it down to `wanted`.
     pub fn growth_for(self, wanted: f64) -> f64 {
         let Self { of_spread, of_bounds } = self;
-        let root = (of_spread + (of_spread * of_spread + 4.0 * of_bounds * wanted).sqrt()) / (2.0 * wanted);
+        let root = (of_spread + (of_spread * of_spread + 4.0 * of_bounds * wanted).sqrt())
+            / (2.0 * wanted);
         root * root
     }
 }
@@ -75,7 +79,8 @@ pub fn interval_of_variance(group: &Group, bounds: Bounds, alpha: f64) -> (Bound
 
     let off = moments.mean_less(centre).abs();
     let offsets = Bounds::new((off - of_mean.total()).max(0.0), off + of_mean.total());
-    let variance = Bounds::about(second * width * width, margin.total()).minus(offsets.map(|x| x * x));
+    let variance =
+        Bounds::about(second * width * width, margin.total()).minus(offsets.map(|x| x * x));
     if variance.width().is_finite() && width > 1e-140 {
         (variance.within(possible), Some(margin))
     } else {

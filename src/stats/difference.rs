@@ -107,7 +107,8 @@ fn mean_difference(sides: Sides, pair: &Pair, paired: &Paired, drawn: u64, alpha
     let error = squares.sqrt() / variant.samples as f64;
     let approximate = approximate(change, error, separate.samples, alpha);
 
-    let [was, is] = pair.sides.each_ref().map(|query| Query::domain(&query.of));
+    let bounds = |query: &Query| if query.of.ty.is_number() { query.likely } else { Bounds::UNIT };
+    let [was, is] = pair.sides.each_ref().map(bounds);
     if !is.minus(was).width().is_finite() {
         return Estimate { approximate, ..separate };
     }
@@ -116,7 +117,8 @@ fn mean_difference(sides: Sides, pair: &Pair, paired: &Paired, drawn: u64, alpha
         possible = possible.union(was.minus(was));
         counted = clopper_pearson(variant.samples, drawn, alpha * 0.1);
     }
-    let centres = [base.interval.low, base.interval.high].map(|centre| shifts(paired, centre, drawn));
+    let centres =
+        [base.interval.low, base.interval.high].map(|centre| shifts(paired, centre, drawn));
     let mut mean_shift = separate.interval.corners(counted, |change, share| change * share);
     // The limits are tighter the better the mean shift is already known, so they are taken twice.
     for _ in 0..2 {
@@ -142,7 +144,13 @@ fn mean_difference(sides: Sides, pair: &Pair, paired: &Paired, drawn: u64, alpha
 ///
 /// The limit is concave in the centre and in the true mean. So it holds wherever the centre lies
 /// between those of `centres`, and the mean within `known`, if it holds at the four corners.
-fn least_mean(sign: f64, centres: &[Moments; 2], known: Bounds, possible: Bounds, alpha: f64) -> f64 {
+fn least_mean(
+    sign: f64,
+    centres: &[Moments; 2],
+    known: Bounds,
+    possible: Bounds,
+    alpha: f64,
+) -> f64 {
     const STAKES: i32 = 40;
     let log = libm::log(f64::from(STAKES) / alpha);
     let end = if sign > 0.0 { possible.low } else { possible.high };
@@ -154,7 +162,8 @@ fn least_mean(sign: f64, centres: &[Moments; 2], known: Bounds, possible: Bounds
             let margin = (reach * log + cost * shifts.squares_about(mean) / reach) / stake;
             sign * shifts.mean - margin / shifts.count as f64
         };
-        let corners = centres.iter().flat_map(|own| [known.low, known.high].map(|mean| at(own, mean)));
+        let corners =
+            centres.iter().flat_map(|own| [known.low, known.high].map(|mean| at(own, mean)));
         Bounds::around(corners).low
     };
     (0..STAKES)

@@ -117,7 +117,8 @@ impl Estimate {
         let is_wide = |(value, approximate): (f64, Bounds)| {
             margin > 2.0 * approximate.width() && margin > 0.01 * value.abs()
         };
-        self.method == Method::NormalApproximate || self.value.zip(self.approximate).is_some_and(is_wide)
+        self.method == Method::NormalApproximate
+            || self.value.zip(self.approximate).is_some_and(is_wide)
     }
 
     /// An exact value that is too small for a float, in words such as `8.70981e-603`.

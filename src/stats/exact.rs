@@ -30,7 +30,8 @@ impl Estimate {
         } else if float.is_normal() || value.is_zero() {
             Self { exact: Some(value), ..Self::exact(float, 0) }
         } else {
-            let least = if size.bounds().low < 0.0 { -f64::MIN_POSITIVE } else { f64::MIN_POSITIVE };
+            let least =
+                if size.bounds().low < 0.0 { -f64::MIN_POSITIVE } else { f64::MIN_POSITIVE };
             Self { exact: Some(value), interval: Bounds::around([0.0, least]), ..Self::UNKNOWN }
         }
     }
@@ -82,7 +83,9 @@ impl Remainder {
     fn moving(&self, value: Rational, shift: Bounds) -> Result<Rational, Bounds> {
         let times = |shift: f64| self.chance.size() * Ball::new(shift, 0.0);
         let furthest = times(shift.high.max(-shift.low));
-        if shift.width().is_finite() && furthest.reach().log10() < value.size().log10() - UNMOVED_DIGITS {
+        if shift.width().is_finite()
+            && furthest.reach().log10() < value.size().log10() - UNMOVED_DIGITS
+        {
             return Ok(Rational::inexact(value.size().widened(furthest)));
         }
         let end = |shift: f64| (value.size() + times(shift)).bounds();
@@ -135,7 +138,11 @@ impl Outcomes {
             }
         }
         if open.is_none() && (hits.is_zero() || misses.is_zero()) {
-            return Estimate::of_rational(if hits.is_zero() { Rational::ZERO } else { Rational::ONE });
+            return Estimate::of_rational(if hits.is_zero() {
+                Rational::ZERO
+            } else {
+                Rational::ONE
+            });
         }
 
         // What can happen must not be rounded to impossible, nor what can fail to certain.
@@ -147,7 +154,9 @@ impl Outcomes {
             Ok(hits) if misses.is_nonzero() && hits.size().digits() >= SURE_DIGITS => {
                 let estimate = Estimate::of_rational(hits);
                 return match estimate.value {
-                    Some(1.0..) => Estimate { exact: estimate.exact, ..Estimate::exact(possible.high, 0) },
+                    Some(1.0..) => {
+                        Estimate { exact: estimate.exact, ..Estimate::exact(possible.high, 0) }
+                    }
                     _ => estimate,
                 };
             }
@@ -163,7 +172,8 @@ impl Outcomes {
 
     /// The mean of `f` over the values that were reached.
     fn expectation(&self, f: impl Fn(Rational) -> Rational) -> Rational {
-        let sum: Rational = self.values.iter().map(|&(value, chance)| chance * f(value.into())).sum();
+        let sum: Rational =
+            self.values.iter().map(|&(value, chance)| chance * f(value.into())).sum();
         match self.remainder {
             Some(_) => sum / self.values.iter().map(|(_, chance)| *chance).sum(),
             None => sum,
@@ -179,7 +189,8 @@ impl Outcomes {
         let shift = if remainder.is_placed { shift } else { shift.union(Bounds::exactly(0.0)) };
         remainder.moving(mean, shift).map_or_else(
             |interval| {
-                let stood = f64::from(mean) + remainder.share() * (remainder.stood - f64::from(mean));
+                let stood =
+                    f64::from(mean) + remainder.share() * (remainder.stood - f64::from(mean));
                 Estimate::between(stood, interval, remainder.caveat(interval))
             },
             Estimate::of_rational,
@@ -195,7 +206,11 @@ impl Outcomes {
         let Some(remainder) = self.remainder else {
             return Estimate::of_rational(variance.sqrt());
         };
-        let all = if self.values.is_empty() { remainder.reach() } else { self.span().union(remainder.reach()) };
+        let all = if self.values.is_empty() {
+            remainder.reach()
+        } else {
+            self.span().union(remainder.reach())
+        };
         match remainder.moving(variance, shift_of_variance(variance.size().bounds().high, all)) {
             Ok(variance) => Estimate::of_rational(variance.sqrt()),
             Err(variance_within) => {
@@ -234,9 +249,11 @@ impl Outcomes {
         let only = self.values.iter().find(|(own, _)| Some(own.value) == interval.only_value());
         match (only, self.remainder) {
             (Some(&(value, _)), _) => Estimate::of_rational(value.into()),
-            (None, Some(remainder)) => {
-                Estimate::between(ends(Some(remainder.stood)).low, interval, remainder.caveat(interval))
-            }
+            (None, Some(remainder)) => Estimate::between(
+                ends(Some(remainder.stood)).low,
+                interval,
+                remainder.caveat(interval),
+            ),
             (None, None) => Estimate::between(interval.low, interval, Caveat::Rounding),
         }
     }
@@ -261,7 +278,11 @@ impl Outcomes {
         let (value, is_sure, interval) = match statistic {
             Statistic::Min => (least, is_sure[0], Bounds::new(possible.low, seen.low)),
             Statistic::Max => (greatest, is_sure[1], Bounds::new(seen.high, possible.high)),
-            _ => (greatest - least, is_sure == [true; 2], Bounds::new(seen.width(), possible.width())),
+            _ => (
+                greatest - least,
+                is_sure == [true; 2],
+                Bounds::new(seen.width(), possible.width()),
+            ),
         };
         let estimate = if is_sure {
             Estimate::of_rational(value)

@@ -60,7 +60,9 @@ impl Evidence {
         let Some(stopped) = self.stopped else {
             return Estimate::new(value(None), interval(None), method, self.samples());
         };
-        let over = |of: &dyn Fn(Option<f64>) -> Bounds| over_endings(stopped.bounds, stopped.is_placed, of);
+        let over = |of: &dyn Fn(Option<f64>) -> Bounds| {
+            over_endings(stopped.bounds, stopped.is_placed, of)
+        };
         let spread = over(&|end| Bounds::exactly(value(end)));
         Estimate {
             caveat: Some(stopped.caveat(self.group.samples, spread)),
@@ -113,7 +115,8 @@ impl Evidence {
         let Some(stopped) = self.stopped else {
             let (variance, margin) = interval_of_variance(&self.group, self.bounds, alpha);
             // The delta method, which does not assume that the values are normal.
-            let standardised = |cell: Bounds| (cell.high - known.mean).max(known.mean - cell.low) / sd;
+            let standardised =
+                |cell: Bounds| (cell.high - known.mean).max(known.mean - cell.low) / sd;
             let kurtosis = self.group.mean_over_cells(|cell| standardised(cell).powi(4));
             let error = sd * ((kurtosis - 1.0).max(0.0) / known.count as f64).sqrt() / 2.0;
             let approximate = approximate(sd, error, known.count, alpha);
@@ -130,7 +133,8 @@ impl Evidence {
         };
         let (variance, _) = interval_of_variance(&self.group, self.bounds, alpha / 2.0);
         let most = clopper_pearson(stopped.count, self.samples(), alpha / 2.0).high;
-        let spread = widened(Bounds::exactly(sd * sd), stopped.count as f64 / self.samples() as f64);
+        let spread =
+            widened(Bounds::exactly(sd * sd), stopped.count as f64 / self.samples() as f64);
         Estimate {
             caveat: Some(stopped.caveat(known.count, spread)),
             ..Estimate::new(sd, widened(variance, most), method, self.samples())
@@ -180,7 +184,11 @@ impl Evidence {
         let beyond = stopped.map_or(0, |stopped| stopped.count);
         let chance_beyond = clopper_pearson(beyond, self.group.samples + beyond, alpha).high;
         Estimate {
-            extremes: (self.group.samples > 0).then_some(Extremes { seen, possible, chance_beyond }),
+            extremes: (self.group.samples > 0).then_some(Extremes {
+                seen,
+                possible,
+                chance_beyond,
+            }),
             caveat: stopped.map(|stopped| stopped.caveat(self.group.samples, interval)),
             ..Estimate::new(value, interval, Method::ObservedExtreme, self.samples())
         }

@@ -21,8 +21,14 @@ pub fn is_unproved(stated: Stated, statistic: Statistic, estimate: &Estimate) ->
 }
 
 /// A chance of `negligible` or less may support "never" or "at most". It refutes nothing.
-fn judge_with(negligible: f64, stated: Stated, statistic: Statistic, estimate: &Estimate) -> Verdict {
-    if (estimate.value.is_none() && estimate.exact.is_none()) || may_not_exist(statistic, estimate) {
+fn judge_with(
+    negligible: f64,
+    stated: Stated,
+    statistic: Statistic,
+    estimate: &Estimate,
+) -> Verdict {
+    if (estimate.value.is_none() && estimate.exact.is_none()) || may_not_exist(statistic, estimate)
+    {
         return Verdict::Inconclusive;
     }
     let absolute = |is_contradicted: bool, chance_of_exception: f64| match chance_of_exception {
@@ -34,7 +40,8 @@ fn judge_with(negligible: f64, stated: Stated, statistic: Statistic, estimate: &
     let is_negligible = |extremes: Extremes| {
         extremes.chance_beyond < negligible && estimate.method != Method::Exact
     };
-    let least = |band: Band, own: Extremes| end(band, own.seen.low, own.possible.low, is_negligible(own));
+    let least =
+        |band: Band, own: Extremes| end(band, own.seen.low, own.possible.low, is_negligible(own));
     let greatest =
         |band: Band, own: Extremes| end(band, own.seen.high, own.possible.high, is_negligible(own));
     let interval = estimate.interval;
@@ -89,7 +96,8 @@ fn judge_exact(band: Band, statistic: Statistic, exact: Rational, floats: Bounds
     }
     let mut near = floats;
     for edge in [band.ends.low, band.ends.high].into_iter().filter(|edge| edge.is_finite()) {
-        let is_short_of_certain = statistic == Statistic::Chance && edge == 1.0 && floats.high < 1.0;
+        let is_short_of_certain =
+            statistic == Statistic::Chance && edge == 1.0 && floats.high < 1.0;
         near = match exact.compare(edge.into()) {
             Some(Ordering::Equal) => Bounds::exactly(edge),
             Some(Ordering::Greater) => near.within(Bounds::new(edge.next_up(), f64::INFINITY)),

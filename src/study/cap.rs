@@ -29,13 +29,15 @@ impl Lab<'_> {
         let is_sampled = !run.program.is_exact;
         let stated = self.scenario.samples.filter(|_| is_sampled);
         let blocks = stated.map_or(1, |samples| samples.div_ceil(BLOCK as u64));
-        let capped_in = |run: &Run, block| Sampler::mishaps_in(&run.program, block).map(|own| own.1);
+        let capped_in =
+            |run: &Run, block| Sampler::mishaps_in(&run.program, block).map(|own| own.1);
 
         let mut cap = run.usual_cap();
         while cap < MOST_STEPS {
             cap *= 10;
             let raised = self.compile(&Setup { raised_cap: Some(cap), ..run.changes.clone() })?;
-            let mut counts = (block..block + blocks.min(FEW_BLOCKS)).map(|block| capped_in(&raised, block));
+            let mut counts =
+                (block..block + blocks.min(FEW_BLOCKS)).map(|block| capped_in(&raised, block));
             match counts.find(|count| !matches!(count, Ok(0))).transpose()? {
                 None => return Ok(Some(raised)),
                 Some(left) if cap == MOST_STEPS && block == 0 && blocks <= FEW_BLOCKS => {

@@ -142,7 +142,8 @@ impl<'a> Cases<'a> {
             return Ok(case);
         }
         // A claim that names the usual rules differs from one that leaves them to a variant.
-        let said = format!("{:?}", (adjustments.rules, adjustments.exact, adjustments.fingerprint()));
+        let said =
+            format!("{:?}", (adjustments.rules, adjustments.exact, adjustments.fingerprint()));
         let cohort = *self.adjusted.entry((case.cohort, said)).or_insert(self.cohorts.len());
         if cohort == self.cohorts.len() {
             let Cohort { point, at_point, .. } = &self.cohorts[case.cohort];

@@ -157,7 +157,9 @@ fn visible_part(shown: &Shown, ty: &Type, all: &[&Outcomes]) -> Option<Bounds> {
             found.map(|(own, _)| own.value).next()
         };
         let values = &outcomes.values;
-        Bounds::around(past_tail(&mut values.iter()).into_iter().chain(past_tail(&mut values.iter().rev())))
+        Bounds::around(
+            past_tail(&mut values.iter()).into_iter().chain(past_tail(&mut values.iter().rev())),
+        )
     };
     let whole = all.iter().map(|outcomes| outcomes.span()).reduce(Bounds::union)?;
     let visible = all.iter().map(inner).reduce(Bounds::union)?;
@@ -218,7 +220,9 @@ impl Reader<'_> {
             let entry = |row: Row| {
                 let values = table.cells.values(row.cell);
                 let interval = match stopped {
-                    Some(stopped) => stopped.share(row.count, group.samples, values, alpha).interval,
+                    Some(stopped) => {
+                        stopped.share(row.count, group.samples, values, alpha).interval
+                    }
                     None => clopper_pearson(row.count, group.samples, alpha),
                 };
                 let [share, cumulative] = [row.share, row.cumulative].map(|own| own * known_share);
@@ -239,7 +243,8 @@ impl Reader<'_> {
                 max: seen.high,
             };
             let rows = group.rows().into_iter().map(entry).collect();
-            let series = self.series(rows, summary, 1.0 - known_share, |level| fine.quantile(level));
+            let series =
+                self.series(rows, summary, 1.0 - known_share, |level| fine.quantile(level));
             (group.index, Series { samples, ..series })
         };
         table.groups().iter().zip(fine).map(series).collect()
@@ -270,8 +275,10 @@ impl Reader<'_> {
             let is_all = after.is_zero() && outcomes.remainder.is_none();
             let cumulative = f64::from(so_far.polished()).min(1_f64.next_down());
             // A share that is too small for a float must not read as impossible.
-            let own = share.interval.clamp(share.exact.unwrap_or(chance).into()).max(0_f64.next_up());
-            let entry = self.entry(values, width.is_some(), own, if is_all { 1.0 } else { cumulative });
+            let own =
+                share.interval.clamp(share.exact.unwrap_or(chance).into()).max(0_f64.next_up());
+            let entry =
+                self.entry(values, width.is_some(), own, if is_all { 1.0 } else { cumulative });
             let fraction = share.exact.unwrap_or(Rational::inexact(chance.size()));
             (values, Entry { fraction: Some(fraction), interval: share.interval, ..entry })
         };
@@ -287,8 +294,11 @@ impl Reader<'_> {
             min_sample: None,
             max_sample: None,
         };
-        let stopped = outcomes.remainder.map_or(0.0, |own| own.chance.size().bounds().high.min(1.0));
-        self.series(rows, summary, stopped, |level| value(Statistic::Quantile(level)).unwrap_or(max))
+        let stopped =
+            outcomes.remainder.map_or(0.0, |own| own.chance.size().bounds().high.min(1.0));
+        self.series(rows, summary, stopped, |level| {
+            value(Statistic::Quantile(level)).unwrap_or(max)
+        })
     }
 
     /// Each row comes with the values that it holds.
@@ -300,11 +310,9 @@ impl Reader<'_> {
         quantile: impl Fn(f64) -> f64,
     ) -> Series {
         let is_in_range = |(Bounds { low, high }, _): &(Bounds, Entry)| {
-            self.range.is_none_or(|range| {
-                match *self.ty == Type::Whole || low == high {
-                    true => *high >= range.low && *low <= range.high,
-                    false => *high > range.low && *low < range.high,
-                }
+            self.range.is_none_or(|range| match *self.ty == Type::Whole || low == high {
+                true => *high >= range.low && *low <= range.high,
+                false => *high > range.low && *low < range.high,
             })
         };
         let (rows, outside): (Vec<_>, Vec<_>) = rows.into_iter().partition(is_in_range);

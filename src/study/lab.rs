@@ -9,7 +9,9 @@ use crate::expr::{Formula, Measure, Scope, Statistic, USUAL_CAP};
 use crate::games::{Built, Choices, Definition, Inventory, Library, Prepared, Provenance};
 use crate::names::as_label;
 use crate::number::count;
-use crate::sampler::{Budget, Job, Law, MOST_CELLS_EACH, Pair, Program, Prospects, Query, Sampler, Tallies, Tally};
+use crate::sampler::{
+    Budget, Job, Law, MOST_CELLS_EACH, Pair, Program, Prospects, Query, Sampler, Tallies, Tally,
+};
 use crate::scenario::{Scenario, Setting, Setup, View};
 use crate::source::Text;
 use crate::stats::{Estimate, Evidence, Stopped};
@@ -67,7 +69,8 @@ impl<'a> Lab<'a> {
         let is_hopeless = failed + capped == BLOCK;
         // An enumeration follows a loop past the usual cap by itself.
         let wants_more = capped > 0 && (is_hopeless || !run.program.is_exact);
-        if wants_more && changes.raised_cap.is_none()
+        if wants_more
+            && changes.raised_cap.is_none()
             && let Some(raised) = self.with_higher_cap(&run, 0)?
         {
             return Ok(Run { is_slow: true, ..raised });
@@ -177,7 +180,8 @@ impl<'a> Lab<'a> {
 
 impl Run {
     /// The position of a query, which is added unless the same is already being counted.
-    pub(super) fn count(&mut self, query: Query) -> usize {
+    pub(super) fn count(&mut self, mut query: Query) -> usize {
+        query.likely = query.of.likely_bounds(&self.program.columns);
         let alike = self
             .alike
             .entry((
@@ -230,7 +234,7 @@ impl Run {
         let (of, tally) = (&self.queries[query].of, &tallies.each[query]);
         Evidence {
             group: Table::new(tally, of.ty != Type::Real).ungrouped(),
-            bounds: of.bounds,
+            bounds: self.queries[query].likely,
             possible: self.program.prospects.possible(of),
             stopped: self.stopped_in(&self.queries[query], tally).first().copied().flatten(),
         }
@@ -335,5 +339,8 @@ fn derive(name: &Text, text: &Text, scenario: &Scenario, columns: &mut Columns) 
     }
     let column = columns.add(name, &as_label(name), expr.ty.clone(), expr.bounds);
     columns[column].is_of_group = is_of_group;
+    if !columns.likely.is_empty() {
+        columns.likely.push(expr.likely_bounds(columns));
+    }
     Ok(Formula { column, what: format!("the column `{}`", name.value), expr })
 }

@@ -4,6 +4,7 @@ use super::knob::{Knob, Part};
 use super::lab::Lab;
 use crate::bounds::Bounds;
 use crate::error::{Error, Result};
+use crate::report::Draft;
 use crate::scenario::{Scenario, Setup};
 
 pub struct Patcher<'a> {
@@ -48,7 +49,7 @@ impl<'a> Patcher<'a> {
 
         // With the game's files at hand, the patch is loaded as the game would load it.
         let unwritten = |cause| Error::file("write to", &std::env::temp_dir(), &cause);
-        let folder = tempfile::tempdir().map_err(unwritten)?;
+        let folder = Draft::new(&std::env::temp_dir()).map_err(unwritten)?;
         for (name, text) in inventory.as_mod(&patch) {
             let path = folder.path().join(name);
             std::fs::create_dir_all(path.parent().unwrap_or(&path))

@@ -146,7 +146,9 @@ impl<'a> Plan<'a> {
         }
         let results = self.asked.len() + cases.len();
         memory::require(results * BYTES_A_RESULT, || format!("{} results", count(results as u64)))
-            .map_err(|error| error.at(&measure.place).help("ask fewer measures, or sweep fewer values"))?;
+            .map_err(|error| {
+                error.at(&measure.place).help("ask fewer measures, or sweep fewer values")
+            })?;
         let gauges = self.cases.in_each(&cases, |run| run.gauge(measure))?;
         let statistic = gauges.iter().flatten().next().expect("one case has it").statistic;
         let read = |Claim { is, within, is_of_difference, .. }: &Claim| match is_of_difference {
@@ -219,7 +221,9 @@ impl<'a> Plan<'a> {
         memory::require(rows * BYTES_A_ROW + self.asked.len() * BYTES_A_RESULT, || {
             format!("up to {} rows of charts and tables", count(rows as u64))
         })
-        .map_err(|error| error.help("ask for fewer of them, give them fewer `bins`, or sweep fewer values"))
+        .map_err(|error| {
+            error.help("ask for fewer of them, give them fewer `bins`, or sweep fewer values")
+        })
     }
 
     /// A cohort's tallies are dropped once they are read, unless a distribution shows them.

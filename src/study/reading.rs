@@ -41,7 +41,13 @@ impl Plan<'_> {
         });
         let witnesses =
             tallies.each.get(gauge.query).map(|tally| tally.witnesses).unwrap_or_default();
-        Some(Reading { estimate, against_base, witnesses, drawn: tallies.samples, stated: asked.stated })
+        Some(Reading {
+            estimate,
+            against_base,
+            witnesses,
+            drawn: tallies.samples,
+            stated: asked.stated,
+        })
     }
 
     fn is_as_base(&self, case: Case) -> bool {
@@ -56,7 +62,8 @@ impl Plan<'_> {
             None if subject.has_loose_bounds() => Budget::FOR_MEASURE,
             _ => return None,
         };
-        let enumerate = |case: Case, gauge| self.cases[case].enumerate(&self.cases.lab, gauge, budget);
+        let enumerate =
+            |case: Case, gauge| self.cases[case].enumerate(&self.cases.lab, gauge, budget);
         let estimate = enumerate(asked.case, *asked.gauge.as_ref().ok()?)?;
         let against_base = match asked.base {
             None => None,
@@ -75,7 +82,8 @@ impl Plan<'_> {
         let is_decided = |own: &Reading| self.verdict(asked, own) != Some(Verdict::Inconclusive);
         [strict, exact].into_iter().find(is_decided).or_else(|| {
             // A value on the very edge of its band, or an impossible condition, defeats samples too.
-            (!is_decided(sampled) && self.subject(asked, &exact).stopped().is_none()).then_some(exact)
+            (!is_decided(sampled) && self.subject(asked, &exact).stopped().is_none())
+                .then_some(exact)
         })
     }
 
@@ -97,7 +105,9 @@ impl Plan<'_> {
     pub(super) fn wants_more_samples(&self, asked: &Asked, reading: &Reading) -> bool {
         let subject = self.subject(asked, reading);
         self.verdict(asked, reading) == Some(Verdict::Inconclusive)
-            && reading.stated.is_some_and(|stated| could_be_decided(stated, asked.statistic, &subject))
+            && reading
+                .stated
+                .is_some_and(|stated| could_be_decided(stated, asked.statistic, &subject))
     }
 }
 

@@ -170,7 +170,10 @@ impl Plan<'_> {
                 };
                 if settled.contains(&position) {
                     continue;
-                } else if may_settle && done == 0 && let Some(exact) = self.settle(asked, &reading) {
+                } else if may_settle
+                    && done == 0
+                    && let Some(exact) = self.settle(asked, &reading)
+                {
                     settled.insert(position);
                     reading = exact;
                 }
@@ -178,7 +181,8 @@ impl Plan<'_> {
                 sampled.readings.insert(position, reading);
             }
             for ((&case, run), own) in cases.iter().zip(&runs).zip(&tallies) {
-                let matters = own.each.iter().flat_map(|tally| &tally.stopped).any(|own| own.count > 0);
+                let matters =
+                    own.each.iter().flat_map(|tally| &tally.stopped).any(|own| own.count > 0);
                 // The first block has been tried already.
                 if let Some(block @ 1..) = own.first_capped
                     && matters
@@ -237,7 +241,10 @@ impl Plan<'_> {
             let programs = [&base].into_iter().chain(&rebuilt);
             let mut jobs: Vec<Job> = ([&runs[0]].into_iter().chain(&runs[variants.clone()]))
                 .zip(programs)
-                .map(|(run, own)| Job { program: own.as_ref().unwrap_or(&run.program), ..run.job() })
+                .map(|(run, own)| Job {
+                    program: own.as_ref().unwrap_or(&run.program),
+                    ..run.job()
+                })
                 .collect();
             // The base is counted once. After that, the tallies before the variants' stand in for its own.
             let stand_in = (first > 1).then(|| std::mem::take(&mut tallies[first - 1]));

@@ -254,9 +254,10 @@ impl<'a> Screen<'a> {
                 effect,
             }));
         };
-        let strays = paired.alone.iter().map(|alone| {
-            (alone.count as f64 * alone.squares_about(self.value)).sqrt()
-        });
+        let strays = paired
+            .alone
+            .iter()
+            .map(|alone| (alone.count as f64 * alone.squares_about(self.value)).sqrt());
         let moved = paired.moves[0].up + paired.moves[0].down + strays.sum::<f64>();
         Ok(estimate.value.map(|value| Trial {
             disturbance: moved / estimate.samples as f64,

@@ -74,7 +74,8 @@ impl Survey {
             let [was, is] = [(base_id, &base), (id, &own)].map(|(id, columns)| {
                 Query::new(text.with(Expr::column(id, columns)), None, RESOLUTION)
             });
-            let queries = [cases[case.base()].count(was.clone()), cases[case].count(is)];
+            let queries = [cases[case.base()].count(was), cases[case].count(is)];
+            let was = cases[case.base()].queries[queries[0]].clone();
             let pair = cases[case].pair(&was, queries[1]);
             let statistics = if column.ty.is_number() {
                 4
@@ -152,7 +153,11 @@ impl Counted<'_> {
     fn counts(&self) -> [Vec<u64>; 2] {
         [0, 1].map(|side| {
             let mut counts = vec![0; self.pair.sides[side].cells()];
-            self.sides[side].group.rows().iter().for_each(|row| counts[row.cell as usize] = row.count);
+            self.sides[side]
+                .group
+                .rows()
+                .iter()
+                .for_each(|row| counts[row.cell as usize] = row.count);
             counts
         })
     }
@@ -212,8 +217,7 @@ impl Counted<'_> {
         let past: u64 = wide.rows().iter().filter(is_past).map(|row| row.count).sum();
         // The edge was found in the samples, so the limit has to hold for every cell.
         let least =
-            clopper_pearson(past, all_wide, self.alpha / self.pair.sides[wider].cells() as f64)
-                .low;
+            clopper_pearson(past, all_wide, self.alpha / self.pair.sides[wider].cells() as f64).low;
         let has_moved =
             !narrow.possible.contains(end) || least > ends[1 - wider].extremes?.chance_beyond;
         has_moved.then(|| arc(past.max(1) as f64 / wide.samples as f64).copysign(is - was))

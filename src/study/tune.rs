@@ -55,9 +55,13 @@ pub fn tune(lab: Lab, goal: &Goal, sampler: &Sampler) -> Result<Findings> {
         })
     };
     // As a claim, the target is sampled until it is decided.
-    let claim = Claim { within: goal.within.clone(), ..Claim::new(search.measure, goal.target.clone()) };
+    let claim =
+        Claim { within: goal.within.clone(), ..Claim::new(search.measure, goal.target.clone()) };
     let tuned = Scenario {
-        questions: vec![Question { claim: Some(claim), ..goal.question.clone() }, goal.question.clone()],
+        questions: vec![
+            Question { claim: Some(claim), ..goal.question.clone() },
+            goal.question.clone(),
+        ],
         setup: scenario.setup.under(&knob.at(found.value)?),
         variants: others.iter().map(variant).collect::<Result<_>>()?,
         ..scenario.clone()
@@ -357,7 +361,8 @@ impl<'a> Search<'a> {
             .run(&self.knob.at(value)?)
             .map_err(|error| error.help(format!("this is with {} = {value}", self.knob.path())))?;
         let gauge = run.gauge(self.measure)?;
-        let exact = self.may_enumerate.then(|| run.enumerate(&self.lab, gauge, Budget::FOR_MEASURE));
+        let exact =
+            self.may_enumerate.then(|| run.enumerate(&self.lab, gauge, Budget::FOR_MEASURE));
         let estimate = match exact.flatten() {
             Some(estimate) => estimate,
             None => {
@@ -386,7 +391,8 @@ impl<'a> Search<'a> {
             let interval = estimate.approximate.unwrap_or(estimate.interval);
             let is_clear = interval.low > self.aim + margin || interval.high < self.aim - margin;
             // Unasked, it goes past a fiftieth of the budget only for a band that needs it.
-            let needs_more = interval.width() > band / 2.0 && band > 0.0 && estimate.stopped().is_none();
+            let needs_more =
+                interval.width() > band / 2.0 && band > 0.0 && estimate.stopped().is_none();
             let has_enough = stated.is_none() && tallies[0].samples >= most / 50 && !needs_more;
             if is_clear
                 || has_enough

@@ -38,8 +38,7 @@ pub struct Row {
     pub cell: i64,
     pub count: u64,
     pub share: f64,
-    /// In this cell and those before it.
-    pub cumulative_count: u64,
+    /// The share in this cell and those before it.
     pub cumulative: f64,
 }
 
@@ -110,7 +109,6 @@ impl Table {
                 .apply_values(|count| count / samples as f64);
             frame.with_column(shares.with_name(name.into()).into_column())?;
         }
-        frame.with_column(running.with_name("cumulative_count".into()).into_column())?;
 
         let mut group = Group { index, samples, moments: Moments::NONE, frame, cells: self.cells };
         group.moments = match self.moments.get(index) {
@@ -197,18 +195,9 @@ impl Group {
             .u64()?
             .into_no_null_iter()
             .zip(frame["share"].f64()?.into_no_null_iter());
-        let running = frame["cumulative_count"]
-            .u64()?
-            .into_no_null_iter()
-            .zip(frame["cumulative"].f64()?.into_no_null_iter());
+        let running = frame["cumulative"].f64()?.into_no_null_iter();
         let rows = frame["cell"].i64()?.into_no_null_iter().zip(counts.zip(running));
-        let row = |(cell, ((count, share), (cumulative_count, cumulative)))| Row {
-            cell,
-            count,
-            share,
-            cumulative_count,
-            cumulative,
-        };
+        let row = |(cell, ((count, share), cumulative))| Row { cell, count, share, cumulative };
         Ok(rows.map(row).collect())
     }
 }

@@ -153,8 +153,10 @@ fn the_bounds_follow_the_request() {
         assert!(high <= bound * 1.0001, "{request} {column}: {high}");
     }
     // Each master lesson is two of the twenty levels, so few are possible, however many the turns.
-    let findings = runs("-n 20k teacher_level=20").findings(&["mean(master_lessons)"]);
-    assert!(width(&findings["results"][0]) < 0.15);
+    let means = ["mean(master_lessons)", "mean(teacher_xp)"];
+    let findings = runs("-n 20k teacher_level=20").findings(&means);
+    // At five times the samples, these are ±0.03 and ±2.5.
+    assert!(width(&findings["results"][0]) < 0.15 && width(&findings["results"][1]) < 16.0);
 }
 
 /// One of each row makes a request. Many drive a run as hard as the rules allow.

@@ -1,6 +1,8 @@
 //! `--exact`: huts against the independent values, and what it can say that a sample cannot.
 
-use crate::support::{Sandbox, ask, findings_of, number, words};
+use crate::support::{
+    Sandbox, ask, assert_covers, custom_results, findings_of, number, verdicts, width, words,
+};
 
 type Values<'a> = &'a [(&'a str, f64)];
 
@@ -129,4 +131,107 @@ fn what_cannot_be_enumerated_is_refused() {
         sandbox.write("s.toml", format!("model = 'custom'\nexact = true\n{text}"));
         sandbox.run(&["run", "s.toml"]).is_refused_with(&[cause, "s.toml:3"]);
     }
+}
+
+fn exactly(column: &str, measure: &str) -> serde_json::Value {
+    custom_results(&format!("exact = true\ncolumns.x = '{column}'\nmeasures.m = '{measure}'"))
+        .remove(0)
+}
+
+#[test]
+fn no_run_of_coins_comes_round_to_one() {
+    for flips in [61, 62, 63, 122, 123] {
+        let coins = format!("exact = true\ncolumns.heads = 'binomial({flips}, 0.5)'");
+        let (all, median) = (format!("P(heads == {flips})"), (flips / 2).to_string());
+        let claims = [
+            ("P(heads >= 1)", "never"),
+            ("P(heads >= 1)", "always"),
+            ("P(heads >= 1)", "< 100%"),
+            (&all, "exactly 50%"),
+            ("median(heads)", &median),
+        ];
+        assert_eq!(
+            verdicts(&coins, &claims),
+            ["refuted", "refuted", "supported", "refuted", "supported"]
+        );
+    }
+    // By the binomial sums, 22.5% of 63 flips have at most 28 heads, and 30.7% at most 29.
+    assert_eq!(exactly("binomial(63, 0.5)", "quantile(x, 25%)")["estimate"], 29.0);
+}
+
+#[test]
+fn a_chance_too_small_for_a_float_keeps_its_digits() {
+    let coins = "binomial(2000, 0.5)";
+    assert_eq!(exactly(coins, "P(x == 2000 | x >= 1999)")["fraction"], "1/2001");
+    assert_eq!(exactly(coins, "P(x == 2000)")["tiny"], "8.70981e-603");
+    assert!((number(&exactly(coins, "mean(x | x >= 1900)")["estimate"]) - 1900.0554).abs() < 1e-3);
+    let claims = [("P(x == 2000)", "never"), ("P(x == 2000)", "> 0%")];
+    assert_eq!(
+        verdicts(&format!("exact = true\ncolumns.x = '{coins}'"), &claims),
+        ["refuted", "supported"]
+    );
+}
+
+#[test]
+fn a_chance_that_rounding_has_lost_is_neither_impossible_nor_certain() {
+    for chance in
+        ["pow(0.5, 2000)", "exp(-800)", "1e-200 * 1e-200", "1 - 1e-20", "1 - pow(0.5, int(60, 61))"]
+    {
+        let result = exactly(&format!("chance({chance})"), "P(x)");
+        assert!(result["fraction"].is_null() && width(&result) > 0.0, "{chance}: {result}");
+        assert_eq!(result["caveat"], "rounding");
+    }
+}
+
+#[test]
+fn a_rounded_number_is_never_taken_for_the_fraction_beside_it() {
+    for column in [
+        "ln(248)",
+        "ln(int(248, 248))",
+        "pick(ln(248), ln(248))",
+        "interpolate(int(0, 0), [(0, ln(248)), (1, 9)])",
+        "sqrt(int(1, 1) + 1e16)",
+        "int(1, 1) / 3 + 1e-17",
+        "0.333333333333333",
+        "count(chance(ln(248) / 10))",
+    ] {
+        assert!(exactly(column, "mean(x)")["fraction"].is_null(), "{column}");
+    }
+    for (column, fraction) in [
+        ("int(1, 3) / 7 + 0.1", "27/70"),
+        ("sqrt(pick(4, 9))", "5/2"),
+        ("pow(1.5, int(1, 2))", "15/8"),
+        ("floor(sqrt(int(1, 4)))", "5/4"),
+        ("count(chance(1 / 3))", "1/3"),
+        ("interpolate(int(0, 3), [(0, 0), (3, 0.1)])", "1/20"),
+    ] {
+        assert_eq!(exactly(column, "mean(x)")["fraction"], fraction, "{column}");
+    }
+    let claims = [("mean(x)", "exactly 4354291/789761"), ("mean(x)", "5.5134")];
+    assert_eq!(
+        verdicts("exact = true\ncolumns.x = 'ln(248)'", &claims),
+        ["inconclusive", "supported"]
+    );
+}
+
+#[test]
+fn a_value_within_rounding_of_an_edge_is_not_put_on_one_side() {
+    // The chance is a half less 5e-31, and so the median is 1.
+    let tipped = "exact = true\ncolumns.x = 'if(chance(1e-30), 2, int(0, 1))'";
+    let claims = [("P(x == 0)", ">= 50%"), ("P(x == 0)", "exactly 50%"), ("median(x)", "0")];
+    assert_eq!(verdicts(tipped, &claims), ["inconclusive", "refuted", "inconclusive"]);
+    let claims = [("P(x == 0)", ">= 10%"), ("P(x == 0)", "> 10%"), ("quantile(x, 30%)", "2")];
+    assert_eq!(
+        verdicts("exact = true\ncolumns.x = 'int(0, 9)'", &claims),
+        ["supported", "refuted", "supported"]
+    );
+}
+
+#[test]
+fn what_cancels_gets_an_interval_and_no_digits() {
+    let result = exactly("pick(-1, 1) * sqrt(2)", "mean(x)");
+    assert_covers(&result, 0.0);
+    assert!(result["fraction"].is_null() && width(&result) < 1e-12);
+    assert_eq!(exactly("pick(-1, 1) / 3", "mean(x)")["fraction"], "0");
+    assert_eq!(exactly("4e15 + pick(0, 3)", "sd(x)")["fraction"], "3/2");
 }

@@ -1,7 +1,7 @@
 //! Past each limit comes a refusal that names it, within a cap on memory and on processor time.
 
 use crate::game_files::rimworld;
-use crate::support::{Sandbox, words};
+use crate::support::{Sandbox, custom_results, number, words};
 
 const CAPS: &str = "ulimit -v 3000000; ulimit -t 30";
 
@@ -121,4 +121,85 @@ fn those_of_observations() {
         "observed civ4.goody seen",
         "limit of 300",
     );
+}
+
+#[test]
+fn a_long_sweep_holds_few_models_at_once() {
+    let sandbox = Sandbox::new();
+    // All at once, these models would take 500 and 400 MB.
+    for (model, measure, sweep) in [
+        ("civ4.goody", "mean(gold)", "turn = '0..600'"),
+        ("rimworld.pawn", "mean(age)", "'TraitDef.Tough.commonality' = '0..2 step 0.02'"),
+    ] {
+        sandbox.write(
+            "s.toml",
+            format!("model = '{model}'\nsamples = 200\nmeasures.m = '{measure}'\nsweep.{sweep}"),
+        );
+        sandbox.run_under("ulimit -d 300000", &words("check s.toml --threads 2")).succeeds();
+    }
+}
+
+#[test]
+fn later_variants_are_built_again_and_give_the_same() {
+    let variants: String =
+        (1..=30).map(|n| format!("[[variant]]\nname = 'v{n}'\nrequest.more = {n}\n")).collect();
+    let results = custom_results(&format!(
+        "samples = 3000\nrequest.more = 0\ncolumns.x = 'int(1, 6) + more'\nmeasures.m = 'mean(x)'\n{variants}"
+    ));
+    for (more, result) in (0..).zip(&results) {
+        let shift = number(&result["estimate"]) - number(&results[0]["estimate"]);
+        assert!((shift - f64::from(more)).abs() < 1e-9 && result["samples"] == 3000, "{result}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn what_would_not_fit_is_refused_by_name() {
+    let many = |line: &dyn Fn(usize) -> String, count| (0..count).map(line).collect::<String>();
+    let sandbox = Sandbox::new();
+    for (scenario, cause) in [
+        (
+            format!(
+                "group = 1000\n{}",
+                many(
+                    &|n| format!(
+                        "columns.c{n} = 'gold + int(1, 9)'\nmeasures.m{n} = 'mean(sum(c{n}))'\n"
+                    ),
+                    200
+                )
+            ),
+            "group's 1000 members",
+        ),
+        (
+            format!(
+                "sweep.turn = '0..99'\n{}",
+                many(&|n| format!("measures.m{n} = 'mean(gold + {n})'\n"), 3000)
+            ),
+            "results would take",
+        ),
+        (many(&|n| format!("[[variant]]\nname = 'v{n}'\n"), 10_000), "limit of 10,000"),
+        (
+            "exact = true\ncolumns.x = 'int(1, 3000) * 1e4 + int(1, 3000)'\nmeasures.m = 'mean(x)'"
+                .into(),
+            "exact answer would take",
+        ),
+    ] {
+        sandbox.write("s.toml", format!("model = 'civ4.goody'\nsamples = 100\n{scenario}"));
+        sandbox
+            .run_under("ulimit -d 700000", &words("check s.toml --threads 2"))
+            .is_refused_with(&[cause]);
+    }
+}
+
+#[test]
+fn the_deepest_expression_needs_no_more_stack_than_windows_gives() {
+    for (open, close) in [("max(1,1+2*", ")"), ("(", ")"), ("if(gold>0 and xp<9 or xp==1,1,", ")")]
+    {
+        let measure = format!("mean({}gold{})", open.repeat(124), close.repeat(124));
+        for how in ["--samples=1000", "--exact"] {
+            Sandbox::new()
+                .run_under("ulimit -s 1024", &["ask", "civ4.goody", &measure, how])
+                .succeeds();
+        }
+    }
 }

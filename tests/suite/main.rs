@@ -3,6 +3,7 @@
 mod bad_input;
 mod balance;
 mod browser;
+mod caps;
 mod children;
 mod civ4_mods;
 mod civ4_systems;
@@ -17,6 +18,7 @@ mod game_files;
 mod groups;
 mod guard;
 mod huts;
+mod intervals;
 mod limits;
 mod meditation;
 mod mods;

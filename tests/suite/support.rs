@@ -272,6 +272,24 @@ pub fn findings_of(scenario: &str) -> Value {
     serde_json::from_str::<Value>(&report.to_json()).unwrap()["scenarios"][0].take()
 }
 
+/// The results of a custom scenario, which is given without its `model`.
+pub fn custom_results(scenario: &str) -> Vec<Value> {
+    let findings = findings_of(&format!("model = 'custom'\n{scenario}"));
+    findings["results"].as_array().unwrap().clone()
+}
+
+/// The verdict on each claim of a custom scenario. A claim is a measure, and what it is said to be.
+pub fn verdicts(scenario: &str, claims: &[(&str, &str)]) -> Vec<String> {
+    let claim =
+        |(measure, is): &(&str, &str)| format!("{{ measure = \"{measure}\", is = '{is}' }}");
+    let claims: Vec<String> = claims.iter().map(claim).collect();
+    let results = custom_results(&format!("claim = [{}]\n{scenario}", claims.join(", ")));
+    results
+        .iter()
+        .filter_map(|result| Some(result["claim"]["verdict"].as_str()?.to_owned()))
+        .collect()
+}
+
 /// A command line that has no spaces within its words.
 pub fn words(line: &str) -> Vec<&str> {
     line.split_whitespace().collect()

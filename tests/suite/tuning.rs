@@ -119,3 +119,33 @@ fn a_bad_goal_is_refused_with_its_cause() {
         Sandbox::new().run(&words(&line)).is_refused_with(&[cause]);
     }
 }
+
+#[test]
+fn a_target_is_reached_only_if_fresh_rolls_support_it() {
+    let sandbox = Sandbox::new();
+    let few = sandbox.run(&words(
+        "tune rimworld.pawn --vary TraitDef.Tough.commonality=0..2 --measure P(has(traits,'tough')) --target 2.5% -n 200 --patch T.xml",
+    ));
+    assert!(few.code == 1 && few.stdout.contains("cannot tell"), "{}", few.stdout);
+    assert!(!sandbox.path("T.xml").exists());
+    // 46 gives 24.947, which is within 1% of the target and outside its band.
+    assert_eq!(sandbox.run(&words(&format!("{GOLD}=0..200 --target 25.00 --exact"))).code, 1);
+}
+
+#[test]
+fn with_no_samples_stated_it_goes_on_until_it_can_tell() {
+    let sandbox = Sandbox::new();
+    for (column, goal, value) in [
+        ("chance(p)", "p=0..0.00001 --target 0.000010%", 1e-7),
+        ("uniform(0, 1) < p", "p=0..1 --target 30.0%", 0.3),
+    ] {
+        sandbox.write(
+            "s.toml",
+            format!("model = 'custom'\nrequest.p = 0.001\ncolumns.drop = '{column}'"),
+        );
+        let tuned = sandbox
+            .findings(&words(&format!("tune s.toml --measure P(drop) --vary {goal}")))["tuned"]
+            .take();
+        assert_eq!((number(&tuned["value"]), &tuned["verdict"]), (value, &"supported".into()));
+    }
+}

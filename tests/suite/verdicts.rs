@@ -35,7 +35,12 @@ fn the_digits_of_a_claim_decide_its_verdict() {
 #[test]
 fn sampling_goes_on_until_a_claim_is_decided() {
     assert_eq!(claim("P(outcome == 'low_gold')", "21%", "")["samples"], 1_000_000);
-    let close = claim("P(outcome == 'low_gold')", "21.0% to 21.1%", "");
+    // A uniform draw keeps it from being enumerated.
+    let close = claim(
+        "P(outcome == 'low_gold' and u < 2)",
+        "21.0% to 21.1%",
+        "columns.u = 'uniform(0, 1)'",
+    );
     assert_eq!(close["claim"]["verdict"], "supported");
     assert!(close["samples"].as_u64().unwrap() >= 4_000_000);
 }
@@ -79,7 +84,7 @@ fn one_counterexample_refutes_and_absence_takes_a_million() {
 }
 
 #[test]
-fn only_what_has_no_guarantee_is_labelled_approximate() {
+fn each_statistic_has_its_method() {
     let findings = check(
         "model = 'civ4.goody'\nsamples = 1000\ncolumns = { z = 'normal(0, 1)' }\n\
          measures = { a = 'mean(z)', b = 'mean(clamp(z, -1, 1) * gold)', c = 'sd(gold)', d = 'median(z)', e = 'P(z > 0)' }",
@@ -89,9 +94,9 @@ fn only_what_has_no_guarantee_is_labelled_approximate() {
     assert_eq!(
         methods,
         [
-            "normal-approximate",
             "empirical-bernstein",
-            "normal-approximate",
+            "empirical-bernstein",
+            "empirical-bernstein",
             "order-statistics",
             "clopper-pearson"
         ]
@@ -144,4 +149,22 @@ fn no_verdict_rests_on_where_runs_were_stopped() {
     let verdicts: Vec<&Value> =
         (0..3).map(|index| &findings["results"][index]["claim"]["verdict"]).collect();
     assert_eq!(verdicts, ["inconclusive", "inconclusive", "supported"]);
+}
+
+#[test]
+fn the_narrower_source_wins_in_every_command() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "s.toml",
+        "model = 'custom'\nsamples = 10\nrequest = { a = 1, b = 1, c = 1, d = 1 }\n\
+         columns.x = \"1000 * a + 100 * b + 10 * c + d + if(rules == 'game', 0, 0.5)\"\n\
+         variant = [{ name = 'v', request = { c = 3, d = 3 }, rules = 'documented' }]\n\
+         claim = [{ variant = 'v', request.d = 4, rules = 'game', measure = 'max(x)', is = '1234.0' },\n\
+         { variant = 'v', rules = 'game', measure = 'max(x)', is = '1233.0' }]",
+    );
+    let options = ["-r", "b=2", "-r", "c=2", "-r", "d=2"];
+    sandbox.run(&[&["check", "s.toml"], &options[..]].concat()).succeeds();
+    let explained =
+        sandbox.findings(&[&["explain", "s.toml", "--claim", "1"], &options[..]].concat());
+    assert_eq!(explained["explained"]["row"]["x"], 1234);
 }

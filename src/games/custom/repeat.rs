@@ -60,7 +60,11 @@ struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    fn compile(&mut self, Loop { start, step, until, cap }: &Loop, usual_cap: u32) -> Result<Repeat> {
+    fn compile(
+        &mut self,
+        Loop { start, step, until, cap }: &Loop,
+        usual_cap: u32,
+    ) -> Result<Repeat> {
         let counter = until.with(STEPS.to_owned());
         let mut first = vec![self.declare(&counter, Expr::number(0.0), until)?];
         for (name, text) in start {
@@ -117,7 +121,16 @@ impl Pass<'_> {
         let until = Formula { column: steps, what: "`until`".to_owned(), expr: until.with(test) };
         // What only a step sets has no value if no step is taken.
         let shown = if may_skip { started } else { first.len() };
-        Ok(Repeat { shown, start: first, step: each, until, may_skip, cap: cap.unwrap_or(usual_cap), is_cap_stated: cap.is_some(), bounds: self.columns.iter().map(|(_, column)| column.bounds).collect() })
+        Ok(Repeat {
+            shown,
+            start: first,
+            step: each,
+            until,
+            may_skip,
+            cap: cap.unwrap_or(usual_cap),
+            is_cap_stated: cap.is_some(),
+            bounds: self.columns.iter().map(|(_, column)| column.bounds).collect(),
+        })
     }
 
     /// A state such as `if(phase == 'fight', 'rest', 'fight')` tests for names that only it gives.

@@ -92,7 +92,9 @@ impl Law {
             }
             let group = read(2, fates.by, 0.0)?.map(|by| (by.value - first_group) as usize);
             match (is_met.and(group), read(0, fates.of, 0.0)?) {
-                (Some(group), Some(value)) => reached.entry(group).or_default().push((value, chance)),
+                (Some(group), Some(value)) => {
+                    reached.entry(group).or_default().push((value, chance))
+                }
                 _ => {
                     let stood = slots[0].map_or(0.0, |slot| states[slot].values[row]);
                     stopped.entry(group).or_default().push((stood, chance));

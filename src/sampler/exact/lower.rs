@@ -117,7 +117,9 @@ impl Builder<'_> {
     fn stored(&mut self, value: Value, member: usize, place: &Place) -> Slot {
         match value {
             Value::In(slot) => slot,
-            Value::Constant(value) => self.push(&Expr::of_tracked(value, Type::Real), &[], member, place),
+            Value::Constant(value) => {
+                self.push(&Expr::of_tracked(value, Type::Real), &[], member, place)
+            }
         }
     }
 

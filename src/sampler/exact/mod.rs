@@ -29,7 +29,8 @@ const ENOUGH: f64 = 1e-20;
 
 impl Law {
     pub fn of(program: &Program, query: &Query, budget: Budget) -> Result<Self> {
-        let recipe = program.model().recipe().ok_or_else(|| Error::new("this model has no recipe"))?;
+        let recipe =
+            program.model().recipe().ok_or_else(|| Error::new("this model has no recipe"))?;
         let (circuit, slots) = Circuit::new(program, &recipe, query.parts())?;
         let circuit = circuit.keeping(&slots.into_iter().flatten().collect::<Vec<_>>());
         let follow = |depth: Depth| {
@@ -44,7 +45,8 @@ impl Law {
         let most_steps = recipe.repeat.as_ref().map_or(0, |own| most_steps(own, program, query));
         let first = Depth { steps: most_steps.min(USUAL_CAP), floor: VANISHING, is_extra: false };
         let (mut law, mut can_go_on) = follow(first)?;
-        while let Some(stop) = law.stop.filter(|stop| stop.share > ENOUGH && stop.steps < most_steps)
+        while let Some(stop) =
+            law.stop.filter(|stop| stop.share > ENOUGH && stop.steps < most_steps)
             && can_go_on
         {
             let chance_of_condition = stop.chance / stop.share - stop.chance;

@@ -183,7 +183,9 @@ pub fn expect(
                     values.iter().for_each(|&(value, chance)| {
                         own.cells[cells.of(&source.ty, value.value)] += f64::from(chance)
                     });
-                    source.support = law.stop.is_none()
+                    source.support = law
+                        .stop
+                        .is_none()
                         .then(|| values.iter().map(|(value, _)| value.value).collect());
                     own.basis = Basis::Exact(law.stop.map_or(0.0, |stop| stop.share));
                 }
@@ -215,15 +217,17 @@ fn cells(position: usize, strata: &[Stratum], pilots: &[Tallies]) -> Cells {
             .zip(pilots)
             .filter_map(|(stratum, pilot)| Some((stratum.sources[position].as_ref()?, pilot)))
     };
-    let usual = |(source, pilot): (&Source, &Tallies)| match pilot.laws.get(position) {
-        Some(law) => law
-            .groups
-            .first()
-            .map(|own| Bounds::around([0.001, 0.999].into_iter().filter_map(|level| own.estimate(crate::expr::Statistic::Quantile(level)).value))),
-        None => Some(Table::new(&pilot.each[position], source.ty == Type::Whole).ungrouped())
-            .filter(|own| own.samples > 0)
-            .map(|own| Bounds::around([0.001, 0.999].map(|level| own.quantile(level)))),
-    };
+    let usual =
+        |(source, pilot): (&Source, &Tallies)| match pilot.laws.get(position) {
+            Some(law) => law.groups.first().map(|own| {
+                Bounds::around([0.001, 0.999].into_iter().filter_map(|level| {
+                    own.estimate(crate::expr::Statistic::Quantile(level)).value
+                }))
+            }),
+            None => Some(Table::new(&pilot.each[position], source.ty == Type::Whole).ungrouped())
+                .filter(|own| own.samples > 0)
+                .map(|own| Bounds::around([0.001, 0.999].map(|level| own.quantile(level)))),
+        };
     if let Some(possible) = sources()
         .filter(|(source, _)| source.ty.is_number())
         .map(|(source, _)| source.bounds)

@@ -132,7 +132,9 @@ impl Writer<'_> {
                 let divisor = Term::Number(self.dice.between(2, 3));
                 join(self.number(depth - 1), self.dice.pick(&["//", "mod"]), divisor)
             }
-            4 => Term::If([self.condition(depth - 1), self.number(depth - 1), self.number(0)].into()),
+            4 => {
+                Term::If([self.condition(depth - 1), self.number(depth - 1), self.number(0)].into())
+            }
             5 => Term::Number(self.dice.between(-2, 5)),
             6 => Term::Int(self.dice.between(-1, 1), self.dice.between(1, 4)),
             7 if self.dice.one_in(2) => Term::Binomial(self.dice.between(1, 3), self.chance()),
@@ -190,14 +192,19 @@ impl Script {
         let members = if is_endless { 1 } else { members };
 
         writer.is_wild = members == 1 && !is_endless;
-        let main = Term::Name(if has_loop { writer.dice.pick(&[Name::Steps, Name::X]) } else { Name::First });
+        let main = Term::Name(if has_loop {
+            writer.dice.pick(&[Name::Steps, Name::X])
+        } else {
+            Name::First
+        });
         let mut value = match writer.dice.between(0, 2) {
             0 => main,
             _ => join(main, writer.dice.pick(&["+", "-", "*"]), writer.number(1)),
         };
         if writer.is_wild && writer.dice.one_in(4) {
             let prize = Term::Number(writer.dice.pick(&[1_000, 1_000_000, -1_000_000_000]));
-            let jackpot = [Term::Chance(writer.dice.pick(&EXTREME_CHANCES)), prize, Term::Number(0)];
+            let jackpot =
+                [Term::Chance(writer.dice.pick(&EXTREME_CHANCES)), prize, Term::Number(0)];
             value = join(value, "+", Term::If(jackpot.into()));
         }
         let outputs = [value, writer.condition(1), writer.condition(1)];
@@ -219,7 +226,8 @@ impl Script {
 
     /// Whether the loop's own cap stops some of its samples.
     pub fn is_cut_short(&self) -> bool {
-        let is_cut = |own: &Loop| own.cap.is_some_and(|cap| own.last_step.is_none_or(|last| cap < last));
+        let is_cut =
+            |own: &Loop| own.cap.is_some_and(|cap| own.last_step.is_none_or(|last| cap < last));
         self.repeat.as_ref().is_some_and(is_cut)
     }
 
@@ -235,7 +243,8 @@ impl fmt::Display for Script {
         let mut results = ["own", "own_hit", "own_given"].map(str::to_owned);
         if self.members > 1 {
             writeln!(f, "group = {}", self.members)?;
-            results = [format!("{}(own)", self.across), "any(own_hit)".into(), "all(own_given)".into()];
+            results =
+                [format!("{}(own)", self.across), "any(own_hit)".into(), "all(own_given)".into()];
         }
         writeln!(f, "[request]\nbonus = 1\nfirst = '0 + {}'", self.first)?;
         if let Some(Loop { step, until, cap, .. }) = &self.repeat {

@@ -105,7 +105,11 @@ impl Truth {
         if let Some(repeat) = &script.repeat {
             let mut going = std::mem::take(&mut states);
             for step in 1..=STEPS_FOLLOWED {
-                going = assign(&assign(&going, Name::Steps, &Term::Number(step)), Name::X, &repeat.step);
+                going = assign(
+                    &assign(&going, Name::Steps, &Term::Number(step)),
+                    Name::X,
+                    &repeat.step,
+                );
                 for (state, chance) in &mut going {
                     let ends = evaluate(&repeat.until, state).remove(&1).unwrap_or_default();
                     states.insert(*state, &*chance * &ends);
@@ -121,7 +125,8 @@ impl Truth {
         let join = |a: &[i64; 3], b: &[i64; 3]| {
             [apply(script.across, a[0], b[0]), a[1].max(b[1]), a[2].min(b[2])]
         };
-        let group = (1..script.members).fold(member.clone(), |group, _| both(&group, &member, join));
+        let group =
+            (1..script.members).fold(member.clone(), |group, _| both(&group, &member, join));
 
         let scale = match script.scale {
             Scale::Rational(text) => number(text),

@@ -62,6 +62,26 @@ impl Schedule {
         (days * a_day).min((days * TICKS_A_DAY as f64 / pause).ceil())
     }
 
+    /// A number of turns that one pawn passes with a chance of at most `chance`, counting only turns
+    /// of a kind that each has at most this `share` of being.
+    ///
+    /// Each turn uses up an exponential wait over waking ticks of its own, so their number is at most
+    /// a Poisson count. Bernstein's inequality bounds that.
+    pub fn likely_turns(&self, days: f64, share: f64, chance: f64) -> f64 {
+        // A turn is moved back to the start of its roll. A shorter pause would use those ticks twice.
+        if self.pause < self.interval {
+            return self.most_turns(days);
+        }
+        let parts = self.hours.iter().zip(self.hazards);
+        let of_part = |(hours, hazard): (&Number, f64)| {
+            hazard * (hours.bounds.high * TICKS_AN_HOUR as f64 + self.interval as f64)
+        };
+        let mean = share * days * parts.map(of_part).sum::<f64>();
+        let log = -libm::log(chance);
+        let likely = mean + log / 3.0 + (log * log / 9.0 + 2.0 * mean * log).sqrt();
+        likely.ceil().min(self.most_turns(days))
+    }
+
     pub fn of(&self, sample: &Sample) -> Clock<'_> {
         let end = |part: usize| {
             (self.hours[..=part].iter().map(|hours| sample.get(*hours)).sum::<f64>()

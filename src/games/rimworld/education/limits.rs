@@ -1,6 +1,6 @@
-//! Bounds that each column keeps, whatever is rolled. A mean's guaranteed interval widens with them.
+//! Bounds that each column keeps in a run that stays within a plan's turns and lessons.
 //!
-//! A total over lessons is at most the number of turns that the teachers have, times the most that
+//! A total over lessons is at most the number that the teachers can give, times the most that
 //! one lesson can add. Where the student keeps what it learns, [`super::climb`] limits it too.
 
 use std::collections::BTreeSet;
@@ -68,8 +68,8 @@ impl Limits {
             .everyone()
             .filter(|&pawn| skills().any(|skill| run.teaches_others(pawn, skill)))
             .count();
-        let lessons =
-            (taken + plan.turns * other_teachers as f64).min(plan.turns * plan.pawns.len() as f64);
+        let lessons = (taken + plan.lessons_each * other_teachers as f64)
+            .min(plan.lessons_each * plan.pawns.len() as f64);
         let can_end_early = plan.target_level.is_some() || plan.most_lessons.is_some();
         Self {
             days: Bounds::new(if can_end_early { 0.0 } else { plan.days }, plan.days),
@@ -79,7 +79,7 @@ impl Limits {
             master_lessons: count(master_lessons.min(taken)),
             topics: topics.into_iter().map(count).collect(),
             roles: [run.role(TEACHER, run.teachers_xp()), run.role(STUDENT, run.students_xp())],
-            social_xp: amount(run.social_xp(lessons.min(plan.turns))),
+            social_xp: amount(run.social_xp(lessons.min(plan.lessons_each))),
             levels_gained: run.levels_gained(),
         }
     }
@@ -97,7 +97,8 @@ impl Reckoner<'_> {
     }
 
     fn most_taken(&self, teachers: usize) -> f64 {
-        (self.plan.turns * teachers as f64).min(self.plan.most_lessons.unwrap_or(f64::INFINITY))
+        (self.plan.lessons_each * teachers as f64)
+            .min(self.plan.most_lessons.unwrap_or(f64::INFINITY))
     }
 
     /// The most that the student's lessons in a skill add up to. `steps` gives what one can add, and how far it then lifts.
@@ -161,7 +162,7 @@ impl Reckoner<'_> {
         let xp = |occasion: &Occasion| occasion.xp[TEACHER].high;
         let given =
             self.everyone().flat_map(|pawn| self.prospects.occasions([TEACHER, pawn], skill));
-        let by_turns = self.plan.turns * greatest(given.map(|occasion| xp(&occasion)));
+        let by_turns = self.plan.lessons_each * greatest(given.map(|occasion| xp(&occasion)));
         if self.teaches_others(TEACHER, skill) {
             by_turns
         } else {

@@ -12,7 +12,7 @@ mod rules;
 
 use super::learning::{Learning, MOST_LEVEL};
 use super::pawn::{World, records};
-use crate::block::{Columns, Type};
+use crate::block::{Columns, Type, UNLIKELY};
 use crate::bounds::Bounds;
 use crate::error::{Error, Result};
 use crate::games::request::key;
@@ -137,6 +137,7 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
         pawns: cast.outlines(&learning, skill),
         works: work_xp.map(|xp| xp.bounds.high > 0.0),
         turns: schedule.most_turns(days),
+        lessons_each: schedule.most_turns(days),
         target_level: target_level.map(|level| level as i32),
         most_lessons,
         days,
@@ -144,6 +145,17 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
         skill,
         social,
     };
+    let outputs = Outputs::declare(&mut columns, &defs, &Limits::new(&plan));
+    // The rules let a pawn speak at twenty times its usual rate, which would widen every mean's interval.
+    let chance = UNLIKELY / (2 * plan.pawns.len()) as f64;
+    let likely_plan = Plan {
+        turns: schedule.likely_turns(days, 1.0, chance),
+        lessons_each: schedule.likely_turns(days, plan.most_lesson_share(), chance),
+        ..plan
+    };
+    let mut likely = Columns::default();
+    Outputs::declare(&mut likely, &defs, &Limits::new(&likely_plan));
+    columns.likely = likely.iter().map(|(_, column)| column.bounds).collect();
     let education = Education {
         held,
         compatibility: numbers.unless(
@@ -155,7 +167,7 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
         )?,
         opinion: numbers.real(request, "opinion", -100.0, 100.0)?,
         other_weight: numbers.real(request, "other_weight", 0.0, 1e6)?,
-        outputs: Outputs::declare(&mut columns, &defs, &Limits::new(&plan)),
+        outputs,
         end: days as i64 * super::TICKS_A_DAY,
         target_level: target_level.map_or(i32::MAX, |level| level as i32),
         most_lessons: most_lessons.map_or(u32::MAX, |lessons| lessons as u32),

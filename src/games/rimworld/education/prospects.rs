@@ -23,6 +23,8 @@ pub struct Plan<'a> {
     pub days: f64,
     /// The most times that one pawn speaks.
     pub turns: f64,
+    /// The most of those turns that are lessons.
+    pub lessons_each: f64,
     pub target_level: Option<i32>,
     pub most_lessons: Option<f64>,
 }
@@ -55,6 +57,14 @@ impl Plan<'_> {
 
     pub fn skills(&self) -> usize {
         self.pawns[0].skills.len()
+    }
+
+    /// The greatest chance that a turn is a lesson. Its weight stands against chitchat's, and more.
+    pub fn most_lesson_share(&self) -> f64 {
+        let skills = self.pawns.iter().flat_map(|pawn| &pawn.skills);
+        let keenest = skills.map(|skill| *skill.passion.end()).max().unwrap_or(0);
+        let weight = self.rules.lesson.weight(2 * keenest);
+        if weight > 0.0 { weight / (weight + self.rules.talk.chitchat) } else { 0.0 }
     }
 
     fn lesson_xp(&self, pawn: usize, passion: usize, raw: f64) -> Bounds {

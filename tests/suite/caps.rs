@@ -1,0 +1,163 @@
+//! What a loop's cap stops is unknown, and a cap that nobody stated gives way.
+
+use crate::support::{
+    Sandbox, assert_covers, custom_results, findings_of, number, verdicts, width, words,
+};
+
+const BOTH_WAYS: [&str; 2] = ["exact = true", "samples = 20000"];
+const WALK: &str = "repeat = { start.x = 0, step.x = 'x + pick(-1, 1)', until = 'abs(x) >= 50' }";
+
+#[test]
+fn a_stated_cap_widens_every_interval() {
+    // A wait for a chance of 1% is over n steps with a chance of 0.99^n.
+    let over = |steps: i32| 0.99_f64.powi(steps);
+    let truths = [
+        ("P(steps > 50)", over(50)),
+        ("P(steps <= 60)", 1.0 - over(60)),
+        ("P(steps > 80 | steps > 40)", over(40)),
+        ("P(steps == 45 | steps < 70)", 0.01 * over(44) / (1.0 - over(69))),
+        ("median(steps)", 69.0),
+        ("quantile(steps, 20%)", 23.0),
+        ("mean(min(steps, 100))", 100.0 * (1.0 - over(100))),
+        ("sd(count(steps > 60))", (over(60) * (1.0 - over(60))).sqrt()),
+    ];
+    for how in BOTH_WAYS {
+        for (measure, truth) in truths {
+            let scenario = format!(
+                "{how}\nrepeat = {{ until = 'chance(1%)', cap = 50 }}\nmeasures.m = '{measure}'"
+            );
+            let result = &custom_results(&scenario)[0];
+            let high = result["high"].as_f64().unwrap_or(f64::INFINITY);
+            assert!(
+                number(&result["low"]) <= truth + 1e-12 && truth <= high + 1e-12,
+                "{truth}: {result}"
+            );
+        }
+        let claims = [
+            ("P(steps > 50)", "never"),
+            ("median(steps)", "50"),
+            ("P(steps <= 60)", "always"),
+            ("max(steps)", "<= 50"),
+            ("mean(steps)", "100"),
+            ("P(steps <= 30)", "20% to 30%"),
+        ];
+        assert_eq!(
+            verdicts(&format!("{how}\nrepeat = {{ until = 'chance(1%)', cap = 50 }}"), &claims),
+            ["refuted", "refuted", "inconclusive", "inconclusive", "inconclusive", "supported"]
+        );
+    }
+}
+
+#[test]
+fn a_remainder_counts_by_its_share_of_the_condition() {
+    let wait = "exact = true\nrepeat = { until = 'chance(20%)', cap = 200 }";
+    let claims = [("mean(steps - 195 | steps > 195)", "5"), ("mean(steps)", "5.0000")];
+    assert_eq!(verdicts(wait, &claims), ["inconclusive", "supported"]);
+    // With no cap stated, the tail is followed for as long as the condition needs.
+    let wait = "exact = true\nrepeat.until = 'chance(60%)'";
+    assert_eq!(verdicts(wait, &[("mean(steps - 900 | steps > 900)", "1.66667")]), ["supported"]);
+}
+
+#[test]
+fn what_was_not_followed_is_no_outcome() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "s.toml",
+        "model = 'custom'\nexact = true\nrepeat = { step.hit = 'chance(60%)', until = 'hit' }\ncolumns.rate = 'steps / count(hit)'\n\
+         measures = { a = 'P(steps <= 3)', b = 'median(rate)', c = 'max(steps)' }\n\
+         claim = [{ measure = 'P(not hit)', is = 'never' }]\nchart = [{ of = 'steps' }]",
+    );
+    let findings = sandbox.findings(&words("run s.toml"));
+    let results = &findings["results"];
+    assert_eq!(
+        (&results[0]["fraction"], &results[1]["estimate"]),
+        (&"117/125".into(), &1.0.into())
+    );
+    assert!(results[2]["high"].is_null() && results[3]["fraction"].is_null());
+    assert_eq!(results[3]["claim"]["verdict"], "supported");
+    let rows = findings["distributions"][0]["groups"][0]["rows"].as_array().unwrap();
+    assert_eq!((&rows[0]["value"], &rows[0]["fraction"]), (&1.into(), &"3/5".into()));
+    assert!((8..20).contains(&rows.len()));
+}
+
+#[test]
+fn a_prize_that_doubles_has_no_mean() {
+    for cap in ["", ", cap = 60"] {
+        let game = format!(
+            "exact = true\nrepeat = {{ start.x = 1, step.x = '2 * x', until = 'chance(50%)'{cap} }}"
+        );
+        assert_eq!(verdicts(&game, &[("mean(x)", "< 2000")]), ["inconclusive"]);
+    }
+}
+
+#[test]
+fn the_usual_cap_is_raised_where_it_matters() {
+    let walk = custom_results(&format!("exact = true\n{WALK}\nmeasures.m = 'mean(steps)'"));
+    assert!((number(&walk[0]["estimate"]) - 2500.0).abs() < 1e-6 && width(&walk[0]) == 0.0);
+    let sampled = findings_of(&format!(
+        "model = 'custom'\nsamples = 3000\n{WALK}\nmeasures.m = 'P(x == 50)'"
+    ));
+    assert_eq!((&sampled["capped"], &sampled["repeat"]["cap"]), (&0.into(), &"100000".into()));
+    assert_covers(&sampled["results"][0], 0.5);
+
+    let drop = "repeat.until = 'chance(1 / 20000)'";
+    let claims = [("P(steps <= 10000)", "always"), ("P(steps > 12000)", "50% to 60%")];
+    for how in ["exact = true", "samples = 1000"] {
+        assert_eq!(verdicts(&format!("{how}\n{drop}"), &claims), ["refuted", "supported"]);
+        assert_eq!(
+            verdicts(
+                &format!("{how}\nrepeat.until = 'steps == 12345'"),
+                &[("median(steps)", "12345")]
+            ),
+            ["supported"]
+        );
+    }
+}
+
+#[test]
+fn the_usual_cap_is_raised_for_a_sample_that_comes_late() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "s.toml",
+        "model = 'custom'\nsamples = 100000\nrequest.is_slow = 'chance(1e-4)'\nrepeat.until = 'not is_slow or steps == 20000'\n\
+         claim = [{ measure = 'max(steps)', is = '< 15000', expect = 'refuted' }]",
+    );
+    let findings = sandbox.findings(&words("check s.toml"));
+    assert_eq!(
+        (&findings["capped"], &findings["results"][0]["estimate"]),
+        (&0.into(), &20000.0.into())
+    );
+    let sample = number(&findings["results"][0]["claim"]["counterexample"]);
+    assert!(sample > 1024.0, "the first block has one, so this tests nothing new");
+    let explained = sandbox.findings(&["explain", "s.toml", "--sample", &sample.to_string()]);
+    assert_eq!(explained["explained"]["row"]["steps"], 20000);
+}
+
+#[test]
+fn a_cap_that_no_sample_met_is_no_bound() {
+    let wait = "samples = 1000\nrepeat.until = 'chance(50%)'";
+    assert_eq!(
+        verdicts(wait, &[("max(steps)", "<= 10000"), ("max(steps)", "> 20000")]),
+        ["inconclusive"; 2]
+    );
+}
+
+#[test]
+fn a_difference_and_a_chart_allow_for_what_was_stopped() {
+    for how in BOTH_WAYS {
+        let findings = findings_of(&format!(
+            "model = 'custom'\n{how}\nrequest.p = 0.01\nrepeat = {{ until = 'chance(p)', cap = 50 }}\n\
+             variant = [{{ name = 'v', request.p = 0.02 }}]\nmeasures.m = 'P(steps <= 100)'"
+        ));
+        assert_covers(
+            &findings["results"][1]["difference"],
+            0.99_f64.powi(100) - 0.98_f64.powi(100),
+        );
+        let chart = &findings["distributions"][0]["groups"][0];
+        assert!(
+            (number(&chart["stopped_share"]) - 0.605).abs() < 0.02 && chart["median"].is_null()
+        );
+        // The last step has its own share, and not that of all which were stopped there.
+        assert!(number(&chart["rows"][49]["high"]) < 0.01, "{}", chart["rows"][49]);
+    }
+}
