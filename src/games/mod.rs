@@ -3,6 +3,7 @@
 //! A model checks its request once, declares its columns and fills blocks of them. It knows
 //! nothing of threads, tables or charts.
 
+mod assumptions;
 mod builtin;
 mod catalogue;
 mod civ4;
@@ -24,6 +25,7 @@ use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use serde_json::Value;
 
+pub use assumptions::{Assumed, Assumptions};
 pub use catalogue::{Catalogue, Figure, matches};
 pub use edit::Edit;
 pub use library::Library;
@@ -52,9 +54,6 @@ pub const MODELS: [&Definition; 9] = [
     &civ4::ANIMAL,
     &custom::DEFINITION,
 ];
-
-/// How the assumption starts that lists keys of the request.
-pub const AS_PLAYED: &str = "How the game is played is an assumption";
 
 /// Everything that is known of a model before it has a request.
 pub struct Definition {
@@ -99,8 +98,9 @@ impl Definition {
         let mut inputs = self.inputs(setup, library)?;
         let built = (self.build)(&mut inputs).map_err(|error| error.after(&inputs.warnings))?;
         let Inputs { request, overrides, data, mut assumptions, warnings, .. } = inputs;
-        let drawn = request.assumptions();
-        assumptions.splice(0..0, drawn.clone());
+        if let Some(drawn) = request.assumptions() {
+            assumptions.lead_with(Assumed::Drawn, drawn);
+        }
         let request = request.resolved()?;
         let fingerprint = format!(
             "{:?}",
@@ -114,7 +114,8 @@ impl Definition {
             set: overrides.applied,
             data,
             assumptions,
-            drawn,
+            varying: Varying::default(),
+            at_points: None,
         };
         Ok(Prepared { built, provenance, warnings, fingerprint })
     }
@@ -158,7 +159,7 @@ impl Definition {
             library,
             data: Data::default(),
             sources: Rc::new(()),
-            assumptions: Vec::new(),
+            assumptions: Assumptions::default(),
             warnings: Vec::new(),
         })
     }
@@ -192,7 +193,7 @@ struct Inputs<'a> {
     library: &'a Library,
     data: Data,
     sources: Rc<dyn Sources>,
-    assumptions: Vec<String>,
+    assumptions: Assumptions,
     warnings: Vec<String>,
 }
 
@@ -200,7 +201,7 @@ impl Inputs<'_> {
     /// Lists the keys, among those that were read, that say how people play.
     fn assume(&mut self, keys: &[&str]) {
         let read = self.request.as_read(keys);
-        self.assumptions.push(format!("{AS_PLAYED}: {read}."));
+        self.assumptions.as_played(&read);
     }
 
     /// For a model whose figures all live in code.
@@ -299,10 +300,54 @@ pub struct Provenance {
     pub request: IndexMap<String, Value>,
     pub set: IndexMap<String, Value>,
     pub data: Data,
-    pub assumptions: Vec<String>,
-    /// The assumption that every chart must carry: what the request, and not the game, rolls.
+    pub assumptions: Assumptions,
     #[serde(skip)]
-    pub drawn: Option<String>,
+    pub varying: Varying,
+    /// What the points of a sweep share. A default can follow a swept key, so it is not all of the above.
+    #[serde(skip)]
+    at_points: Option<Box<Self>>,
+}
+
+/// In a provenance that stands for several runs, what is not the same in all of them.
+#[derive(Clone, Debug, Default)]
+pub struct Varying {
+    /// Of the request and the changed figures.
+    pub keys: IndexSet<String>,
+    pub game: bool,
+}
+
+impl Provenance {
+    /// Keeps what is also true of another run, and takes on its assumptions and files.
+    pub fn share_with(&mut self, other: &Self) {
+        for (own, theirs) in [(&mut self.request, &other.request), (&mut self.set, &other.set)] {
+            let differs = |key: &&String| own.get(*key) != theirs.get(*key);
+            self.varying.keys.extend(own.keys().chain(theirs.keys()).filter(differs).cloned());
+            own.retain(|key, value| theirs.get(key) == Some(value));
+        }
+        self.varying.game |= self.data.game != other.data.game;
+        if self.data.files != other.data.files {
+            let files: IndexSet<&String> =
+                self.data.files.iter().chain(&other.data.files).collect();
+            self.data.files = files.into_iter().cloned().collect();
+        }
+        self.assumptions.join(&other.assumptions);
+    }
+
+    /// Notes the runs that were made of this one at the points of a sweep.
+    pub fn with_points<'a>(mut self, points: impl IntoIterator<Item = &'a Self>) -> Self {
+        for point in points {
+            match &mut self.at_points {
+                Some(shared) => shared.share_with(point),
+                None => self.at_points = Some(Box::new(point.clone())),
+            }
+        }
+        self
+    }
+
+    /// What is true of every point of the sweep, or else of the run as it is written.
+    pub fn as_shown(&self, is_swept: bool) -> &Self {
+        self.at_points.as_deref().filter(|_| is_swept).unwrap_or(self)
+    }
 }
 
 /// Where the figures came from.

@@ -14,25 +14,42 @@ pub use number::{Marks, Reading};
 pub use save::Save;
 
 use crate::error::{Error, Result};
-use crate::source::Place;
+use table::{Line, Rows, Table};
 
 pub struct Observations {
     pub name: String,
     pub headers: Vec<String>,
-    pub records: Vec<Record>,
     pub marks: Marks,
     pub save: Option<Save>,
+    body: Body,
 }
 
-pub struct Record {
-    pub origin: Origin,
-    pub cells: StringRecord,
+enum Body {
+    Table(Table),
+    /// Each with its name.
+    Pawns(Vec<(String, StringRecord)>),
 }
 
-pub enum Origin {
-    Line(Place),
-    Pawn(String),
+/// Hands out one record at a time, so that a long file takes no more memory than its text.
+pub struct Records<'a>(Cursor<'a>);
+
+enum Cursor<'a> {
+    Table { rows: Box<Rows<'a>>, headers: &'a [String] },
+    Pawns(std::slice::Iter<'a, (String, StringRecord)>),
 }
+
+pub struct Record<'a> {
+    origin: Origin<'a>,
+    cells: &'a StringRecord,
+}
+
+enum Origin<'a> {
+    Line(Line<'a>),
+    Pawn(&'a str),
+}
+
+/// A file's first records, from which its form is judged.
+pub struct Head(Vec<StringRecord>);
 
 impl Observations {
     /// `is_known` tells a header from a title above it.
@@ -55,24 +72,74 @@ impl Observations {
             _ => table::read(path, is_known),
         }
     }
+
+    pub fn records(&self) -> Result<Records<'_>> {
+        Ok(Records(match &self.body {
+            Body::Table(table) => {
+                Cursor::Table { rows: Box::new(table.rows()?), headers: &self.headers }
+            }
+            Body::Pawns(pawns) => Cursor::Pawns(pawns.iter()),
+        }))
+    }
+
+    pub fn head(&self) -> Result<Head> {
+        const MOST_RECORDS: usize = 10_000;
+        const MOST_BYTES: usize = 16 << 20;
+        let mut records = self.records()?;
+        let mut head = Vec::new();
+        let mut bytes = 0;
+        while head.len() < MOST_RECORDS
+            && bytes < MOST_BYTES
+            && let Some(Record { cells, .. }) = records.next()?
+        {
+            bytes += cells.as_slice().len() + size_of::<usize>() * cells.len();
+            head.push(cells.iter().map(str::trim).collect());
+        }
+        Ok(Head(head))
+    }
 }
 
-impl Record {
+impl Head {
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// A cell for each record.
+    pub fn column(&self, index: usize) -> impl Iterator<Item = &str> {
+        self.0.iter().map(move |cells| cells.get(index).unwrap_or_default())
+    }
+}
+
+impl Records<'_> {
+    pub fn next(&mut self) -> Result<Option<Record<'_>>> {
+        Ok(match &mut self.0 {
+            Cursor::Table { rows, headers } => {
+                let line = rows.next_under(headers)?;
+                line.map(|line| Record { origin: Origin::Line(line), cells: &rows.cells })
+            }
+            Cursor::Pawns(pawns) => {
+                pawns.next().map(|(name, cells)| Record { origin: Origin::Pawn(name), cells })
+            }
+        })
+    }
+}
+
+impl Record<'_> {
     pub fn cell(&self, index: usize) -> &str {
         self.cells.get(index).unwrap_or_default().trim()
     }
 
     pub fn label(&self) -> String {
-        match &self.origin {
-            Origin::Line(place) => format!("Line {}", place.line()),
-            Origin::Pawn(name) => name.clone(),
+        match self.origin {
+            Origin::Line(line) => format!("Line {}", line.number),
+            Origin::Pawn(name) => name.to_owned(),
         }
     }
 
     /// Points an error at this record, wherever it pointed before.
     pub fn blame(&self, error: Error) -> Error {
-        match &self.origin {
-            Origin::Line(place) => error.moved_to(place),
+        match self.origin {
+            Origin::Line(line) => error.moved_to(&line.place()),
             Origin::Pawn(_) => error,
         }
     }

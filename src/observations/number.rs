@@ -1,7 +1,7 @@
 //! Numbers as spreadsheets write them, in any country.
 
 use crate::error::{Error, Result};
-use crate::number::{power_of_ten, without_commas};
+use crate::number::{decimal, power_of_ten, without_commas};
 
 /// What a file's delimiter says about its numbers.
 #[derive(Clone, Copy, PartialEq)]
@@ -13,13 +13,43 @@ pub enum Marks {
 
 pub struct Reading {
     pub value: f64,
-    /// How far the true value may lie from it, given its digits.
-    pub slack: f64,
+    /// The place of its last digit: 1 for tenths, and -2 for hundreds.
+    pub decimals: i32,
+}
+
+impl Reading {
+    /// How far the true value may lie from it, if it was rounded.
+    pub fn slack(&self) -> f64 {
+        0.5 * power_of_ten(-self.decimals)
+    }
+
+    /// `None` unless the text is a finite number as Rust reads them.
+    fn of_plain(text: &str) -> Option<Self> {
+        const MOST_DECIMALS: i32 = 12;
+        let value = text.parse::<f64>().ok().filter(|value| value.is_finite())?;
+        let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+        let written = digits.split_once('.').map_or(0, |(_, decimals)| decimals.len() as i32);
+        let decimals = written.min(MOST_DECIMALS).saturating_sub(exponent.parse().ok()?);
+        Some(Self { value, decimals: decimals.clamp(-300, 300) })
+    }
 }
 
 impl Marks {
     pub fn read(self, text: &str, is_whole: bool) -> Result<Reading> {
-        let (digits, scale) = text.strip_suffix('%').map_or((text, 1.0), |digits| (digits, 0.01));
+        // Most cells have no mark that could mean two things, and a long file has millions.
+        let is_plain = !is_whole || !text.contains('.');
+        let reading = match is_plain.then(|| Reading::of_plain(text)).flatten() {
+            Some(reading) => reading,
+            None => self.read_marked(text, is_whole)?,
+        };
+        if is_whole && reading.value.fract() != 0.0 {
+            return Err(Error::new(format!("`{text}` is not a whole number")));
+        }
+        Ok(reading)
+    }
+
+    fn read_marked(self, text: &str, is_whole: bool) -> Result<Reading> {
+        let (digits, shift) = text.strip_suffix('%').map_or((text, 0), |digits| (digits, 2));
         let digits: String = digits
             .chars()
             .filter(|c| !c.is_whitespace() && *c != '\'')
@@ -61,22 +91,10 @@ impl Marks {
             [_] => Some(digits.replace(',', ".")),
             _ => without_commas(&digits).or_else(|| without_commas(&swapped())),
         };
-        let value = plain
-            .as_ref()
-            .and_then(|plain| plain.parse::<f64>().ok())
-            .filter(|value| value.is_finite());
-        let value = value.ok_or_else(|| Error::new(format!("`{text}` is not a number")))? * scale;
-        if is_whole && value.fract() != 0.0 {
-            return Err(Error::new(format!("`{text}` is not a whole number")));
-        }
-        let decimals = plain
-            .as_deref()
-            .and_then(|plain| plain.split_once('.'))
-            .map_or(0, |(_, decimals)| decimals.len().min(12));
-        Ok(Reading {
-            value,
-            slack: if is_whole { 0.0 } else { 0.5 * scale * power_of_ten(-(decimals as i32)) },
-        })
+        let Reading { value, decimals } = plain
+            .and_then(|plain| Reading::of_plain(&plain))
+            .ok_or_else(|| Error::new(format!("`{text}` is not a number")))?;
+        Ok(Reading { value: decimal(value, -shift), decimals: decimals + shift })
     }
 }
 

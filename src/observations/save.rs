@@ -11,7 +11,7 @@ use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::Event;
 use serde_json::{Value, json};
 
-use super::{Marks, Observations, Origin, Record};
+use super::{Body, Marks, Observations};
 use crate::error::{Error, Result};
 use crate::folder::file_name;
 
@@ -209,18 +209,15 @@ impl Save {
         };
         let rows: Vec<_> = self.pawns.iter().map(row).collect();
         let headers: indexmap::IndexSet<&String> = rows.iter().flat_map(IndexMap::keys).collect();
-        let record = |(pawn, row): (&IndexMap<String, Value>, &IndexMap<String, String>)| Record {
-            origin: Origin::Pawn(format!("{} ({})", text(&pawn["name"]), text(&pawn["kind"]))),
-            cells: headers
-                .iter()
-                .map(|header| row.get(*header).map_or("", String::as_str))
-                .collect(),
+        let record = |(pawn, row): (&IndexMap<String, Value>, &IndexMap<String, String>)| {
+            let cells = headers.iter().map(|header| row.get(*header).map_or("", String::as_str));
+            (format!("{} ({})", text(&pawn["name"]), text(&pawn["kind"])), cells.collect())
         };
         let records = self.pawns.iter().zip(&rows).map(record).collect();
         Observations {
             name,
             headers: headers.into_iter().cloned().collect(),
-            records,
+            body: Body::Pawns(records),
             marks: Marks::English,
             save: Some(self),
         }

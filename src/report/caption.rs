@@ -1,11 +1,11 @@
 //! Saying what a result rests on.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
 use super::words::{settings, value};
 use super::{Finding, Findings, Plot, SweptKey, Variant};
-use crate::games::{AS_PLAYED, Mod, Provenance};
+use crate::games::{Assumed, Mod, Provenance};
 use crate::names::lower_first;
 use crate::number::{count, percent};
 use crate::scenario::Verdict;
@@ -52,16 +52,26 @@ impl Findings {
                     given.as_deref().unwrap_or("its usual value")
                 )
             };
-            let own: Vec<String> = self.sweep.iter().map(own).collect();
+            let mut own: Vec<String> = self.sweep.iter().map(own).collect();
+            let shared = &self.provenance.as_shown(true).request;
+            let others = self.provenance.request.iter().filter(|(name, given)| {
+                !self.is_swept_key(name) && shared.get(*name) != Some(given)
+            });
+            own.extend(others.map(|setting| settings([setting])));
             lines.push(format!("What is not shown along the sweep has {}.", own.join(", ")));
         }
-        lines.extend(self.variants_note());
+        lines.extend(self.variants_note(is_swept));
         lines
+    }
+
+    fn is_swept_key(&self, name: &str) -> bool {
+        self.sweep.iter().any(|key| key.name == name)
     }
 
     /// What was measured: the model, its figures and rules, the samples and the seed.
     pub fn caption(&self, provenance: &Provenance, samples: u64, is_swept: bool) -> Vec<String> {
-        let Provenance { rules, request, set, data, .. } = provenance;
+        let provenance = provenance.as_shown(is_swept);
+        let Provenance { rules, request, set, data, varying, .. } = provenance;
         let swept = if is_swept { self.sweep.as_slice() } else { &[] };
         let fixed = |all: &IndexMap<String, Value>| {
             settings(all.iter().filter(|(name, _)| swept.iter().all(|key| key.name != **name)))
@@ -74,6 +84,7 @@ impl Findings {
         };
         let model = match data.game.as_str() {
             "" => "this scenario's own model".to_owned(),
+            _ if varying.game => format!("the model {} ({figures})", self.model),
             game => format!("a model of {game} ({}, {figures})", self.model),
         };
         let drawn = match provenance.group {
@@ -83,7 +94,16 @@ impl Findings {
             Some(members) => format!("groups of {members} {}", self.samples_are),
             None => self.samples_are.to_owned(),
         };
-        let each = if is_swept { " at each point" } else { "" };
+        let has_more = |finding: &Finding| {
+            finding.at.is_some() && finding.adjusted.is_none() && finding.drawn > samples
+        };
+        let each = if !is_swept {
+            ""
+        } else if self.results.iter().any(has_more) {
+            " or more at each point"
+        } else {
+            " at each point"
+        };
         let mut lines = vec![match provenance.exact {
             true if provenance.group.is_some() => format!(
                 "Worked out exactly for {drawn} on {model}, not in the game. Rules: {rules}."
@@ -95,11 +115,13 @@ impl Findings {
                 self.seed
             ),
         }];
+        let unswept = varying.keys.iter().filter(|name| !(is_swept && self.is_swept_key(name)));
         let lists = [
             ("Request", fixed(request)),
             ("Mods", data.mods.iter().map(mod_name).collect::<Vec<_>>().join(", ")),
             ("Changed figures", fixed(set)),
             ("Swept", swept.iter().map(describe_sweep).collect::<Vec<_>>().join("; ")),
+            ("Not the same throughout", unswept.cloned().collect::<Vec<_>>().join(", ")),
         ];
         let lists = lists.into_iter().filter(|(_, list)| !list.is_empty());
         lines.extend(lists.map(|(what, list)| format!("{what}: {list}.")));
@@ -168,11 +190,13 @@ impl Findings {
     }
 
     /// What each variant changes, if there are any.
-    pub fn variants_note(&self) -> Option<String> {
-        let describe = |variant: &Variant| match changes(&variant.provenance, &self.provenance) {
-            none if none.is_empty() => format!("\"{}\" changes nothing", variant.name),
-            changes => format!("\"{}\" has {changes}", variant.name),
-        };
+    pub fn variants_note(&self, is_swept: bool) -> Option<String> {
+        let base = self.provenance.as_shown(is_swept);
+        let describe =
+            |variant: &Variant| match changes(variant.provenance.as_shown(is_swept), base) {
+                none if none.is_empty() => format!("\"{}\" changes nothing", variant.name),
+                changes => format!("\"{}\" has {changes}", variant.name),
+            };
         let each: Vec<String> = self.variants.iter().map(describe).collect();
         (!each.is_empty()).then(|| format!("That is \"{}\". {}.", self.base_name, each.join("; ")))
     }
@@ -209,30 +233,49 @@ impl Findings {
         plots
     }
 
-    /// The scenario's assumptions, and those that only a variant or a claim's own run makes.
-    pub fn assumptions(&self) -> Vec<String> {
-        let variants = self.variants.iter().map(|variant| (&variant.name, &variant.provenance));
-        let claims = self
-            .claims()
-            .filter_map(|(finding, claim)| Some((&claim.says, finding.adjusted.as_ref()?)));
-        let mut others: IndexMap<&String, Vec<String>> = IndexMap::new();
-        for (name, own) in variants.chain(claims) {
-            let new =
-                own.assumptions.iter().filter(|note| !self.provenance.assumptions.contains(note));
-            new.for_each(|note| others.entry(note).or_default().push(format!("\"{name}\"")));
+    /// What must stand under a chart of these runs, since it may be published without the report.
+    pub fn caveats(
+        &self,
+        provenance: &Provenance,
+        is_swept: bool,
+        has_variants: bool,
+    ) -> Vec<String> {
+        let variants = self.variants.iter().filter(|_| has_variants).map(|own| &own.provenance);
+        let runs = [provenance].into_iter().chain(variants);
+        let assumptions: Vec<_> = runs.map(|run| &run.as_shown(is_swept).assumptions).collect();
+        let mut caveats = IndexSet::new();
+        if assumptions.iter().any(|own| own.has(Assumed::Unverified)) {
+            caveats.insert("Some rules are unverified; the report lists them.".to_owned());
         }
+        caveats.extend(assumptions.iter().flat_map(|own| own.of_kind(Assumed::Drawn)).cloned());
+        caveats.into_iter().collect()
+    }
+
+    /// The scenario's assumptions, and those that only a point, a variant or a claim's own run makes.
+    pub fn assumptions(&self) -> Vec<String> {
+        let mut runs =
+            vec![("some points of the sweep".to_owned(), self.provenance.as_shown(true))];
+        for Variant { name, provenance, .. } in &self.variants {
+            runs.extend([false, true].map(|at| (format!("\"{name}\""), provenance.as_shown(at))));
+        }
+        runs.extend(self.claims().filter_map(|(finding, claim)| {
+            Some((format!("\"{}\"", claim.says), finding.adjusted.as_ref()?))
+        }));
+        let own = &self.provenance.assumptions;
         // The keys that a claim changes stand beside its verdict.
-        let is_listed = |note: &str| {
-            note.starts_with(AS_PLAYED)
-                && self.provenance.assumptions.iter().any(|own| own.starts_with(AS_PLAYED))
-        };
-        let others = others.into_iter().filter(|(note, _)| !is_listed(note)).map(
-            |(note, names)| match names.len() {
-                1..=3 => format!("For {}: {note}", names.join(", ")),
-                many => format!("For {many} of the claims or variants: {note}"),
-            },
-        );
-        self.provenance.assumptions.iter().cloned().chain(others).collect()
+        let is_listed =
+            |note: &str, kind| own.contains(note) || (kind == Assumed::AsPlayed && own.has(kind));
+        let mut others: IndexMap<&String, IndexSet<&str>> = IndexMap::new();
+        for (name, run) in &runs {
+            for (note, _) in run.assumptions.iter().filter(|(note, kind)| !is_listed(note, *kind)) {
+                others.entry(note).or_default().insert(name);
+            }
+        }
+        let others = others.into_iter().map(|(note, names)| match names.len() {
+            1..=3 => format!("For {}: {note}", Vec::from_iter(names).join(", ")),
+            many => format!("For {many} of the claims or variants: {note}"),
+        });
+        own.iter().map(|(note, _)| note.clone()).chain(others).collect()
     }
 
     pub fn verdict_counts(&self) -> String {

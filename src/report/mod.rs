@@ -33,7 +33,7 @@ pub use grid::{Dimension, SweptKey, combination, coordinates, led_by};
 pub use ledger::Ledger;
 pub use markup::Markup;
 pub use names::is_safe_file_stem;
-pub use observed::{Fit, FitRow, Impossible, Observed};
+pub use observed::{Clearest, Fit, FitRow, Impossible, Observed, Overall};
 pub use tuning::{Effect, Lever, Sensitivity, Trial, Tuned};
 pub use words::settings;
 

@@ -52,9 +52,51 @@ pub struct Fit {
     pub blur: Bounds,
     /// The values, or runs of values, that are off: the furthest first.
     pub off: Vec<FitRow>,
+    /// `None` if it has too few values for that to add anything.
+    pub overall: Option<Overall>,
     pub rows: Vec<FitRow>,
     /// The name of its files, without an extension.
     pub file: String,
+}
+
+/// The test of all of a column's values together.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Overall {
+    pub is_off: bool,
+    /// An upper bound, for this column by itself.
+    pub p_value: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clearest: Option<Clearest>,
+}
+
+/// How the observations were counted when a misfit showed the most.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Clearest {
+    AsShown,
+    InFinerBins,
+    InSizes,
+    ByRequest,
+}
+
+impl Fit {
+    /// For a column that is off with no value to point at.
+    pub fn overall_misfit(&self) -> Option<String> {
+        let overall = self.overall.filter(|_| self.off.is_empty())?;
+        let how = match overall.clearest? {
+            Clearest::AsShown => "Many values are each a little too common or too rare.",
+            Clearest::InFinerBins => "It shows in finer bins than those that are listed.",
+            Clearest::InSizes => "It shows in how many members each observation has.",
+            Clearest::ByRequest => "It shows when each request is counted by itself.",
+        };
+        let chance = match overall.p_value {
+            ..1e-6 => "under one in a million".to_owned(),
+            bound => format!("at most {}", percent(bound)),
+        };
+        Some(format!(
+            "the column as a whole is off, although no single value is. {how} The chance of such a misfit by luck is {chance}."
+        ))
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -139,6 +181,7 @@ impl Observed {
                 .map(|Impossible { which, reasons }| format!("{which}: {}.", reasons.join("; "))),
         );
         for fit in &self.columns {
+            lines.extend(fit.overall_misfit().map(|misfit| format!("{}: {misfit}", fit.label)));
             lines.extend(fit.off.iter().take(MOST_EACH).map(|row| {
                 let share = row.share_if_seen();
                 let side = if row.share > row.expected { "often" } else { "seldom" };

@@ -2,10 +2,10 @@
 
 use std::io::Write;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::real_games::games;
-use crate::support::{Sandbox, encodings, number, words};
+use crate::support::{MODELS, Sandbox, encodings, number, words};
 
 /// The exit code, and what was found.
 fn observe(sandbox: &Sandbox, line: &str) -> (i32, Value) {
@@ -146,6 +146,265 @@ fn a_file_that_could_be_misread_is_refused() {
             .write("seen.csv", csv)
             .run(&words("observed civ4.goody seen.csv"))
             .is_refused_with(causes);
+    }
+}
+
+/// Observes a file under a custom model with these lines.
+fn custom(lines: &str, csv: &str, options: &str) -> (i32, Value) {
+    let sandbox = Sandbox::new();
+    sandbox.write("s.toml", format!("model = 'custom'\nsamples = '200k'\n{lines}"));
+    observe(sandbox.write("seen.csv", csv), &format!("s.toml seen.csv {options}"))
+}
+
+/// A row for each face, after `before`, with one count for the odd faces and one for the even.
+fn faces(before: &str, faces: u32, odd: u32, even: u32) -> String {
+    let row = |face| format!("{before}{face},{}\n", if face % 2 == 1 { odd } else { even });
+    (1..=faces).map(row).collect()
+}
+
+#[test]
+fn a_misfit_that_is_spread_over_many_values_is_found() {
+    // Pearson's chi-square is 160 and 57.6 with 19 degrees of freedom, and 288 with 99.
+    for (draw, sides, odd, even, clearest) in [
+        ("int(1, 20)", 20, 70, 30, "as_shown"),
+        ("int(1, 20)", 20, 62, 38, "as_shown"),
+        ("floor(uniform(1, 21))", 20, 62, 38, "as_shown"),
+        ("uniform(0.5, 20.5)", 20, 62, 38, "as_shown"),
+        ("int(1, 100)", 100, 62, 38, "in_finer_bins"),
+    ] {
+        let of = |odd, even| {
+            let csv = format!("x,count\n{}", faces("", sides, odd, even));
+            custom(&format!("columns.x = '{draw}'"), &csv, "")
+        };
+        let (code, found) = of(odd, even);
+        let fit = &found["columns"][0];
+        assert_eq!((code, &fit["overall"]["clearest"]), (1, &clearest.into()), "{draw}");
+        assert_eq!((&fit["fits"], &fit["off"]), (&false.into(), &json!([])), "{draw}");
+        // Here chi-square is about its degrees of freedom.
+        assert_eq!(of(57, 43).1["verdict"], "fits", "{draw}");
+    }
+}
+
+#[test]
+fn every_form_of_the_report_says_that_the_column_as_a_whole_is_off() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s.toml", "model = 'custom'\ncolumns.x = 'int(1, 20)'");
+    sandbox.write("seen.csv", format!("x,count\n{}", faces("", 20, 70, 30)));
+    let printed = sandbox.run(&words("observed s.toml seen.csv --out out")).stdout;
+    for text in [printed, sandbox.read("out/index.html"), sandbox.read("out/observed-x.svg")] {
+        assert!(text.contains("the column as a whole is off"), "{text}");
+    }
+}
+
+#[test]
+fn misfits_that_cancel_between_requests_are_found() {
+    let csv = format!("bonus,x,count\n{}{}", faces("0,", 20, 62, 38), faces("1,", 20, 38, 62));
+    let (code, found) = custom("request.bonus = 0\ncolumns.x = 'int(1, 20)'", &csv, "");
+    assert_eq!((code, &found["columns"][0]["overall"]["clearest"]), (1, &"by_request".into()));
+}
+
+#[test]
+fn each_of_many_requests_is_counted_once() {
+    let rows: String = (1..=250).map(|bonus| format!("{bonus},{}\n", bonus + 1)).collect();
+    let model = "request.bonus = 0\ncolumns.x = 'bonus + int(1, 2)'";
+    let (_, found) = custom(model, &format!("bonus,x\n{rows}250,1"), "");
+    assert_eq!(
+        (&found["observations"], &found["columns"][0]["observations"]),
+        (&251.into(), &250.into())
+    );
+    assert_eq!(
+        (&found["impossible_count"], &found["impossible"][0]["which"]),
+        (&1.into(), &"Line 252".into())
+    );
+}
+
+#[test]
+fn a_sets_members_may_come_together() {
+    // One backstory disables many kinds of work, so the members are far from exclusive.
+    let sandbox = Sandbox::new();
+    sandbox.write("s.toml", "model = 'rimworld.pawn'\nconfidence = 0.8\nsamples = '50k'");
+    sandbox.run(&words("sample s.toml --seed 99 -n 5000 --out all.csv")).succeeds();
+    let mut all = csv::Reader::from_path(sandbox.path("all.csv")).unwrap();
+    let column = all.headers().unwrap().iter().position(|name| name == "incapable").unwrap();
+    let rows: Vec<String> =
+        all.records().map(|row| format!("{},1\n", &row.unwrap()[column])).collect();
+    let is_rejected = |rows: &&[String]| {
+        sandbox.write("seen.csv", format!("incapable,count\n{}", rows.concat()));
+        observe(&sandbox, "s.toml seen.csv").0 == 1
+    };
+    assert!(rows.chunks(500).filter(is_rejected).count() <= 2);
+}
+
+#[test]
+fn what_a_cap_stopped_could_have_ended_in_any_way() {
+    // Flips up to the first head: 1 has a chance of a half, 2 of a quarter, and so on.
+    let counts = |least: u32| -> String {
+        (least..=12).map(|flips| format!("{flips},{}\n", 4096 >> flips)).collect()
+    };
+    for draw in ["chance(0.5)", "normal(0, 1) > 0"] {
+        let model = format!(
+            "[repeat]\nstart = {{ flips = 0, head = false }}\nstep = {{ flips = 'flips + 1', head = '{draw}' }}\nuntil = 'head'\ncap = 4"
+        );
+        let code =
+            |counts: &str, options| custom(&model, &format!("flips,count\n{counts}"), options).0;
+        assert_eq!(code(&counts(1), ""), 0, "{draw}");
+        assert_eq!(code(&counts(3), "--where flips>2"), 0, "{draw}");
+        assert_eq!(code("1,1000\n2,3000\n", ""), 1, "{draw}");
+    }
+}
+
+#[test]
+fn rounding_in_the_file_is_no_misfit() {
+    // Rounded to one decimal, each end of the range gets half a share.
+    let row = |tenths: u32| {
+        format!(
+            "{:.1},{}\n",
+            f64::from(tenths) / 10.0,
+            if tenths.is_multiple_of(20) { 500 } else { 1000 }
+        )
+    };
+    let csv = format!("x,count\n{}", (0..=20).map(row).collect::<String>());
+    for model in ["columns.x = 'uniform(0, 2)'", "columns.x = '(int(1, 1000) - 0.5) / 500'"] {
+        assert_eq!(custom(model, &csv, "").1["verdict"], "fits", "{model}");
+    }
+}
+
+#[test]
+fn a_tally_is_never_read_as_single_rows() {
+    for csv in [
+        "outcome,times,percent\nlow gold,500,50\ntech,500,50",
+        "outcome,times,\nlow gold,500,\ntech,500,",
+        "outcome,\nlow gold,500\ntech,500",
+        "id,outcome,Anzahl,notes\n1,low gold,\"1,200\",a\n2,tech,300,b\n3,map,,c",
+        "outcome,veces\nlow gold,3\ntech,40\nmap,500\nTotal,543",
+        "outcome,p\nlow gold,0.6\ntech,0.4",
+        "outcome,Anteil\nlow gold,60%\ntech,40%",
+        "outcome,marks\nlow gold,||||\ntech,||",
+        "outcome,got\nlow gold,12x\ntech,7x",
+        "outcome,game 1,game 2\nlow gold,5,7\ntech,3,4",
+        "who,outcome,Anzahl\na,map,5\nb,map,9\na,tech,7\nb,tech,3",
+        "outcome,Anzahl\nmap,5\ntech,9\nscout,2\nmap,7\ntech,3\nscout,4",
+        "outcome,n\nmap,5\nmap,9\nmap,2\ntech,7",
+        "difficulty,outcome,huts\nnoble,map,5\ndeity,map,9",
+        "gold,map,scout\n500,300,200",
+    ] {
+        let sandbox = Sandbox::new();
+        let output = sandbox.write("seen.csv", csv).run(&words("observed civ4.goody seen.csv"));
+        output.is_refused_with(&["may be a tally", "`count`"]);
+    }
+}
+
+#[test]
+fn a_total_is_no_observation() {
+    for (csv, cause) in [
+        ("outcome,count\nmap,5\ntech,9\n,14", "total"),
+        ("id,gold\n1,30\n2,40\nTotal,70", "sums up"),
+    ] {
+        let sandbox = Sandbox::new();
+        let output = sandbox.write("seen.csv", csv).run(&words("observed civ4.goody seen.csv"));
+        output.is_refused_with(&["seen.csv:4", cause]);
+    }
+}
+
+#[test]
+fn values_that_share_a_bin_are_told_apart() {
+    let csv = "x,count\n1,1500\n2,500\n1000000,1000";
+    assert_eq!(custom("columns.x = 'pick(1, 2, 1000000)'", csv, "").0, 1);
+}
+
+#[test]
+fn a_log_may_have_numbers_that_the_model_does_not_know() {
+    let outcomes = [
+        "map", "tech", "tech", "low gold", "map", "map", "scout", "low gold", "low gold", "map",
+        "tech", "map",
+    ];
+    type Numbering = fn(usize) -> usize;
+    let columns: [(&str, Numbering); 5] = [
+        ("", |row| row),
+        ("n", |row| row + 1),
+        ("Runde", |row| 7 + row * row),
+        ("hut_id", |row| row * 7919 % 1000),
+        ("latitude", |row| row * 5 % 7),
+    ];
+    for (header, number) in columns {
+        let row = |(row, outcome)| format!("{},{outcome}\n", number(row));
+        let rows: String = outcomes.iter().enumerate().map(row).collect();
+        assert_eq!(
+            tally(&format!("{header},outcome\n{rows}"), "").1["observations"],
+            12,
+            "{header}"
+        );
+    }
+    assert_eq!(tally("id,outcome\n77,map\n12,tech", "").1["observations"], 2);
+}
+
+#[test]
+fn a_long_file_takes_little_more_memory_than_its_text() {
+    let sandbox = Sandbox::new();
+    let rows: String = (0..1_500_000).map(|id| format!("{id},{}\n", id % 6 + 1)).collect();
+    sandbox.write("s.toml", "model = 'custom'\ncolumns.x = 'int(1, 6)'");
+    let run = |last: &str| {
+        sandbox.write("seen.csv", format!("id,x\n{rows}{last}"));
+        sandbox.run_under("ulimit -d 150000", &words("observed s.toml seen.csv --threads 1 --json"))
+    };
+    assert_eq!(run("").json()["scenarios"][0]["observed"]["observations"], 1_500_000);
+    run("0,six").is_refused_with(&["line 1,500,002 of seen.csv", "not a number"]);
+    sandbox.write("seen.csv", format!("id,x\n1,\"2\n{rows}"));
+    sandbox
+        .run(&words("observed s.toml seen.csv"))
+        .is_refused_with(&["seen.csv:2", "limit of 1 MB"]);
+}
+
+#[test]
+fn whatever_sample_writes_can_be_observed() {
+    let odd = |model| match model {
+        "rimworld.pawn" => "stage = 'baby'",
+        "rimworld.childhood" => "until_age = 3",
+        _ => "",
+    };
+    for model in MODELS {
+        let request = odd(model);
+        let sandbox = Sandbox::new();
+        sandbox.write("s.toml", format!("model = '{model}'\n[request]\n{request}"));
+        sandbox.run(&words("sample s.toml -n 20 --seed 5 --out seen.csv")).succeeds();
+        let (code, found) = observe(&sandbox, "s.toml seen.csv -n 1000");
+        assert_eq!(code, 0, "{model}: {}", found["impossible"]);
+    }
+}
+
+#[test]
+fn a_sets_members_are_not_taken_for_headers_or_cells() {
+    for csv in [
+        "incapable\nmining;cooking;crafting\nnone",
+        "incapable,count\nmining;cooking;crafting,1\n,1",
+    ] {
+        let (_, found) =
+            observe(Sandbox::new().write("seen.csv", csv), "rimworld.pawn seen.csv -n 2000");
+        let fit = &found["columns"][0];
+        assert_eq!((&fit["column"], &fit["observations"]), (&"incapable".into(), &2.into()));
+    }
+}
+
+#[test]
+fn a_set_with_no_members_gets_a_verdict() {
+    let sandbox = Sandbox::new();
+    sandbox.write("seen.csv", "traits\nnone");
+    let (code, found) = observe(&sandbox, "rimworld.pawn seen.csv -r stage=baby -n 2000");
+    assert_eq!((code, &found["verdict"]), (0, &"too_few".into()));
+}
+
+#[test]
+fn only_a_pawns_skills_are_said_to_drift() {
+    for (model, column, drifts) in [
+        ("custom", "skill_check", false),
+        ("rimworld.pawn", "skill_check", false),
+        ("rimworld.pawn", "skill.melee", true),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("s.toml", format!("model = '{model}'\ncolumns.skill_check = 'int(1, 6)'"));
+        sandbox.write("seen.csv", format!("{column}\n3"));
+        let output = sandbox.run(&words("observed s.toml seen.csv -n 2000"));
+        assert_eq!((output.code, output.stderr.contains("drift")), (0, drifts), "{model}");
     }
 }
 

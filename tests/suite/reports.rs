@@ -1,6 +1,6 @@
 //! The folder that `run` writes.
 
-use crate::support::{Sandbox, files_in};
+use crate::support::{MODELS, Sandbox, files_in};
 
 const EVERY_FORM: &str = r#"
 model = "rimworld.pawn"
@@ -248,4 +248,24 @@ fn a_value_that_never_varies_has_six_digits_unless_its_verdict_needs_more() {
         let printed = sandbox.run(&["run", "s.toml"]).stdout;
         assert!(printed.contains(expected), "{printed}");
     }
+}
+
+#[test]
+fn every_chart_says_whether_some_rules_are_unverified() {
+    let usual = MODELS.map(|model| format!("model = '{model}'"));
+    let by_the_games_generator = "model = 'civ4.goody'\nrequest.generator = 'game'".to_owned();
+    let mut with_caveat = 0;
+    for scenario in usual.into_iter().chain([by_the_games_generator]) {
+        let sandbox = Sandbox::new();
+        sandbox.write("s.toml", format!("samples = 1000\n{scenario}"));
+        let notes = sandbox.findings(&["run", "s.toml"])["assumptions"].to_string();
+        let is_unverified = notes.to_lowercase().contains("unverified");
+        with_caveat += usize::from(is_unverified);
+        let files = files_in(&sandbox.path("reports/s"));
+        for (name, svg) in files.iter().filter(|(name, _)| name.ends_with(".svg")) {
+            let has_caveat = String::from_utf8_lossy(svg).contains("Some rules are unverified");
+            assert_eq!(has_caveat, is_unverified, "{scenario}: {name}");
+        }
+    }
+    assert!(with_caveat >= 4);
 }

@@ -112,3 +112,35 @@ fn a_bad_sweep_is_refused_with_its_cause() {
         sandbox.run(&["run", "s.toml"]).is_refused_with(&[cause, "s.toml:"]);
     }
 }
+
+#[test]
+fn a_caption_is_true_of_every_point() {
+    let sandbox = Sandbox::new();
+    // With a faction, pawns are the world's and not a new colony's, and have its xenotypes.
+    sandbox.write(
+        "s.toml",
+        "model = 'rimworld.pawn'\nsamples = 2000\nrequest.gender = 'male'\nsweep.'request.faction' = ['Pirate', 'PirateWaster']\nchart = [{ of = 'xenotype', by = 'faction', file = 'c' }]",
+    );
+    sandbox.run(&["run", "s.toml"]).succeeds();
+    let chart = sandbox.read("reports/s/c.svg").replace('\u{a0}', " ");
+    assert!(chart.contains("context = world") && chart.contains("gender = male"), "{chart}");
+    assert!(!chart.contains("context = starting") && !chart.contains("xenotype = Baseliner"));
+}
+
+#[test]
+fn a_chart_has_the_caveats_of_each_point_and_variant_that_it_shows() {
+    for (cases, by) in [
+        ("sweep.'request.generator' = ['ideal', 'game']", "request.generator"),
+        ("variant = [{ name = 'v', request.generator = 'game' }]", "variant"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write(
+            "s.toml",
+            format!("model = 'civ4.goody'\nsamples = 2000\n{cases}\nchart = [{{ of = 'gold', by = '{by}', file = 'all' }}, {{ of = 'gold', file = 'own' }}]"),
+        );
+        sandbox.run(&["run", "s.toml"]).succeeds();
+        assert!(sandbox.read("reports/s/all.svg").contains("Some rules are unverified"), "{by}");
+        assert!(!sandbox.read("reports/s/own.svg").contains("unverified"), "{by}");
+        assert!(sandbox.read("reports/s/index.html").contains("which roll for gold"), "{by}");
+    }
+}

@@ -22,10 +22,10 @@ pub fn figures_for(inputs: &mut Inputs) -> Result<Rc<Loaded<Civ4>>> {
     let loaded = inputs.library.get((game, mods), || load(game, mods))?;
     inputs.adopt(&loaded);
     if game.is_some() {
-        inputs.assumptions.push("Unverified: that the game falls back on Warlords' files before the base game's. CustomAssets is not read.".to_owned());
+        inputs.assumptions.unverified("Unverified: that the game falls back on Warlords' files before the base game's. CustomAssets is not read.");
     }
     if loaded.data.files.iter().any(|file| file.to_lowercase().contains("/modules/")) {
-        inputs.assumptions.push("Unverified: the order in which a mod's modules are read. Here it is that of their paths.".to_owned());
+        inputs.assumptions.unverified("Unverified: the order in which a mod's modules are read. Here it is that of their paths.");
     }
     Ok(loaded)
 }

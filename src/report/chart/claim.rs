@@ -106,7 +106,9 @@ pub fn of_claim(findings: &Findings, finding: &Finding, claim: &Judgement) -> Sc
         question: Some(finding.question),
     };
     let of_base = Caption { provenance: &findings.provenance, has_variants: true, ..caption };
-    scene.caption(findings, if claim.is_of_difference { of_base } else { caption }, notes);
+    // Under a claim's own changes, the scenario's request is true of neither side.
+    let is_against_base = claim.is_of_difference && finding.adjusted.is_none();
+    scene.caption(findings, if is_against_base { of_base } else { caption }, notes);
     scene
 }
 

@@ -17,7 +17,7 @@ use super::grid::places;
 use super::pivot::Pivot;
 use super::{Distribution, Findings, Plot, Series};
 use crate::scenario::{Layout, Style};
-use scene::{Anchor, Caption, MARGIN, PALETTE, Scene, TextStyle};
+use scene::{Caption, PALETTE, Scene};
 
 /// Of each kind. A chart costs some time and memory, and nobody looks at more.
 const MOST_CHARTS: usize = 200;
@@ -66,9 +66,7 @@ fn of_distribution(findings: &Findings, shown: &Distribution) -> Scene {
     match layout_of(shown, style) {
         _ if shown.groups.iter().all(|group| group.rows.is_empty()) => {
             let range = if shown.groups.is_empty() { "" } else { " in this range" };
-            let text = format!("There is nothing to show among {population}{range}.");
-            scene.text((MARGIN, scene.bottom + 40.0), Anchor::Start, TextStyle::LABEL, &text);
-            scene.bottom += 80.0;
+            scene.in_place_of_plot(&format!("There is nothing to show among {population}{range}."));
         }
         Some(Layout::Band) => lines::of_percentiles(shown).draw(&mut scene, &mut notes),
         Some(Layout::Line) => lines::of_shares(shown, &population).draw(&mut scene, &mut notes),

@@ -157,14 +157,25 @@ pub fn of_fit(findings: &Findings, file: &str, fit: &Fit) -> Scene {
         format!("Of {} values, those that are off and the most common are shown.", fit.rows.len())
     }));
     let mut scene = Scene::new(&format!("{}: observed and expected", fit.label), &findings.title);
-    chart.draw(&mut scene, &mut notes);
+    if let Some(misfit) = fit.overall_misfit() {
+        scene.paragraph(TextStyle::HEADING, &format!("Does not fit: {misfit}"), 4);
+        scene.bottom += 10.0;
+    }
+    if fit.rows.is_empty() {
+        scene.in_place_of_plot("No member was observed, and none is expected.");
+    } else {
+        chart.draw(&mut scene, &mut notes);
+    }
     scene.caption(findings, Caption::of(findings, false), notes);
     scene
 }
 
 impl Ranked {
     pub fn draw(mut self, scene: &mut Scene, notes: &mut Vec<String>) {
-        let each = self.lines[0].1.len();
+        let each = self.lines.first().map_or(0, |(_, bars)| bars.len());
+        if each == 0 {
+            return scene.in_place_of_plot("There is nothing to show.");
+        }
         if self.lines.len() * each > MOST_BARS {
             notes.push(format!(
                 "The first {} of {} are shown.",

@@ -197,6 +197,12 @@ impl Scene {
         }
     }
 
+    /// Says why there is no plot.
+    pub fn in_place_of_plot(&mut self, text: &str) {
+        self.text((MARGIN, self.bottom + 40.0), Anchor::Start, TextStyle::LABEL, text);
+        self.bottom += 80.0;
+    }
+
     /// A swatch and a name for each series, in the palette's order.
     pub fn legend(&mut self, names: &[String]) {
         let mut x = MARGIN;
@@ -228,10 +234,6 @@ impl Scene {
         self.bottom += 12.0;
         self.line((MARGIN, self.bottom), (WIDTH - MARGIN, self.bottom), 1.0, GRID);
         self.bottom += 8.0;
-        notes.extend(provenance.drawn.clone());
-        if provenance.assumptions.iter().any(|note| note.starts_with("Unverified")) {
-            notes.push("Some rules are unverified; the report lists them.".to_owned());
-        }
         // What mods would log is for their authors, and too long for a caption.
         let (logged, own): (Vec<&String>, Vec<&String>) = findings
             .warnings_for(question)
@@ -241,10 +243,12 @@ impl Scene {
                 .then(|| "Loading the mods gave warnings; the report lists them.".to_owned()),
         );
         let warnings = own.into_iter().take(4).map(|warning| format!("Warning: {warning}"));
-        for text in [notes.join(" ")]
+        // A long paragraph is cut short, so the caveats have their own.
+        let caveats = findings.caveats(provenance, is_swept, has_variants);
+        for text in [notes.join(" "), caveats.join(" ")]
             .into_iter()
             .chain(findings.caption(provenance, samples, is_swept))
-            .chain(findings.variants_note().filter(|_| has_variants))
+            .chain(findings.variants_note(is_swept).filter(|_| has_variants))
             .chain(warnings)
         {
             self.paragraph(TextStyle::CAPTION, &text, 12);

@@ -1,181 +1,74 @@
-//! Reading an observed value, and the cells that values are counted in.
+//! The cells that values are counted in.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use indexmap::IndexSet;
 
-use crate::block::{ColumnId, Type};
+use crate::block::{ColumnId, Columns, Type, insert_member, words_for};
 use crate::bounds::Bounds;
-use crate::error::Result;
-use crate::expr::{Binary, Expr};
-use crate::names::choose;
+use crate::expr::{Binary, Expr, Node};
 use crate::number::{plain, round_step, without_noise};
-use crate::observations::{Marks, Reading};
-use crate::source::Text;
 
-/// Fewer cells make each test sharper, and the chart easier to read.
-const MOST_BINS: f64 = 24.0;
-
-/// One of a model's columns, under one request.
-pub struct Source {
-    pub column: ColumnId,
-    pub ty: Type,
-    pub bounds: Bounds,
-    /// Every value that can occur, in order, if that is known.
-    pub support: Option<Vec<f64>>,
-    pub names: HashMap<String, usize>,
-}
-
-impl Source {
-    /// A set has any number of values. `None` is a blank, which was not observed.
-    pub fn read(&mut self, text: &str, marks: Marks) -> Result<Option<Vec<f64>>> {
-        let mut find = |names: &crate::names::Names, name: &str| {
-            if !self.names.contains_key(name) {
-                self.names.insert(
-                    name.to_owned(),
-                    names.find("value", &Text::standalone("the file", name))?,
-                );
-            }
-            Ok(self.names[name] as f64)
-        };
-        Ok(Some(match &self.ty {
-            Type::Set(names) => {
-                let members = text
-                    .split([';', ',', '|'])
-                    .map(str::trim)
-                    .filter(|name| !name.is_empty() && !name.eq_ignore_ascii_case("none"));
-                let mut members =
-                    members.map(|name| find(names, name)).collect::<Result<Vec<f64>>>()?;
-                members.sort_by(f64::total_cmp);
-                members.dedup();
-                members
-            }
-            Type::Category(names) if text.is_empty() => {
-                return Ok(names.position("none").map(|none| vec![none as f64]));
-            }
-            _ if text.is_empty() => return Ok(None),
-            Type::Category(names) => vec![find(names, text)?],
-            Type::Flag => {
-                let words = [
-                    ("true", 1.0),
-                    ("false", 0.0),
-                    ("yes", 1.0),
-                    ("no", 0.0),
-                    ("1", 1.0),
-                    ("0", 0.0),
-                ];
-                vec![choose("value", &Text::standalone("the file", text), &words)?]
-            }
-            Type::Whole | Type::Real => {
-                let reading = marks.read(text, self.ty == Type::Whole)?;
-                vec![self.unrounded(&reading)]
-            }
-        }))
-    }
-
-    /// What a rounded number stood for, if it cannot be meant as it is.
-    fn unrounded(&self, &Reading { value, slack }: &Reading) -> f64 {
-        let nearest = match &self.support {
-            Some(support) => {
-                let above = support.partition_point(|&possible| possible < value);
-                let around = support[above.saturating_sub(1)..].iter().take(2).copied();
-                around
-                    .min_by(|a, b| (a - value).abs().total_cmp(&(b - value).abs()))
-                    .unwrap_or(value)
-            }
-            None => self.bounds.clamp(value),
-        };
-        if (nearest - value).abs() <= slack + 1e-12 * value.abs() { nearest } else { value }
-    }
-
-    pub fn is_possible(&self, value: f64) -> bool {
-        match &self.support {
-            Some(support) => support
-                .binary_search_by(|possible| (possible + 0.0).total_cmp(&(value + 0.0)))
-                .is_ok(),
-            None => !self.ty.is_number() || self.bounds.contains(value),
-        }
-    }
-}
-
+/// Values are known by name, since two requests may number theirs differently.
 pub enum Cells {
-    /// By name, since two requests may number theirs differently.
+    /// One for each value, or for each member of a set.
     Names(IndexSet<String>),
     Bins(Bins),
+    /// One for each number that an exact model lists, in order. Any other joins the one below it.
+    Values(Vec<f64>),
+    /// A set by the last of these members that it has, counting from 1.
+    LastOf(IndexSet<String>),
+    /// A set by how many of these members it has.
+    CountOf(IndexSet<String>),
 }
 
 /// The first and the last take everything beyond them.
 pub struct Bins {
     start: f64,
     width: f64,
-    count: usize,
+    pub count: usize,
     is_whole: bool,
     possible: Bounds,
+    rounding: f64,
+    /// Where the first bin starts before its values are rounded.
+    origin: f64,
+}
+
+/// What is known of a column of numbers before its bins are chosen.
+#[derive(Clone, Copy)]
+pub struct Scale {
+    /// It holds nearly all of the values.
+    pub usual: Bounds,
+    pub possible: Bounds,
+    pub is_whole: bool,
+    /// The step that the observations are rounded to, or zero.
+    pub rounding: f64,
 }
 
 impl Bins {
-    /// `usual` holds nearly all of the values.
-    pub fn new(usual: Bounds, possible: Bounds, is_whole: bool) -> Self {
-        let usual = if is_whole && possible.width() < MOST_BINS { possible } else { usual };
-        let width = round_step((usual.width() / MOST_BINS).max(if is_whole {
-            1.0
-        } else {
-            1e-6 * usual.high.abs().max(1e-6)
-        }));
+    /// There are up to about `most` of them.
+    pub fn new(Scale { usual, possible, is_whole, rounding }: Scale, most: f64) -> Self {
+        let usual = if is_whole && possible.width() < most { possible } else { usual };
+        let size = usual.high.abs().max(usual.low.abs());
+        let finest = if is_whole { 1.0 } else { 1e-6 * size.max(1e-6) };
+        let width = round_step((usual.high / most - usual.low / most).max(finest).max(rounding));
         let start = without_noise((usual.low / width + 1e-9).floor() * width);
-        Self {
-            start,
-            width,
-            count: ((usual.high - start) / width + 1e-9) as usize + 1,
-            is_whole,
-            possible,
-        }
+        let count = ((usual.high / width - start / width + 1e-9).min(most + 1.0)) as usize + 1;
+        // A value on an edge must not be at the mercy of a float's last digit.
+        let origin = start - rounding / 2.0 - 1e-7 * width;
+        Self { start, width, count, is_whole, possible, rounding, origin }
     }
 
-    /// A little below the start, so that a value on an edge is not at the mercy of rounding.
-    fn origin(&self) -> f64 {
-        self.start - 1e-7 * self.width
+    pub fn noticeable_rounding(&self) -> Option<f64> {
+        (self.rounding >= self.width / 100.0).then_some(self.rounding)
     }
 
-    /// The bin of each of a column's values.
-    pub fn of_column(&self, column: Expr) -> Expr {
-        let shifted = column.combined(Binary::Subtract, Expr::number(self.origin()));
-        shifted
-            .combined(Binary::FloorDivide, Expr::number(self.width))
-            .clamped(Bounds::new(0, self.count as f64 - 1.0))
-    }
-}
-
-impl Cells {
-    pub fn name_of(ty: &Type, value: f64) -> String {
-        let name = ty.json(value);
-        name.as_str().map_or_else(|| name.to_string(), str::to_owned)
+    pub fn of(&self, value: f64) -> usize {
+        (((value - self.origin) / self.width) as usize).min(self.count - 1)
     }
 
-    pub fn len(&self) -> usize {
-        match self {
-            Self::Names(names) => names.len(),
-            Self::Bins(bins) => bins.count,
-        }
-    }
-
-    pub fn of(&self, ty: &Type, value: f64) -> usize {
-        match self {
-            Self::Names(names) => names
-                .get_index_of(&Self::name_of(ty, value))
-                .expect("every request's names are here"),
-            Self::Bins(bins) => {
-                (((value - bins.origin()) / bins.width) as usize).min(bins.count - 1)
-            }
-        }
-    }
-
-    pub fn name(&self, cells: Range<usize>) -> String {
-        let Bins { start, width, count, is_whole, possible } = match self {
-            Self::Names(names) => return names[cells.start].clone(),
-            Self::Bins(bins) => bins,
-        };
+    fn name(&self, cells: Range<usize>) -> String {
+        let Self { start, width, count, is_whole, possible, .. } = self;
         let [from, to] =
             [cells.start, cells.end].map(|edge| without_noise(start + edge as f64 * width));
         let last = to - f64::from(*is_whole);
@@ -191,3 +84,94 @@ impl Cells {
         }
     }
 }
+
+impl Cells {
+    /// Those of a type's values or members, by number.
+    pub fn names_of(ty: &Type) -> Vec<String> {
+        match ty {
+            Type::Category(names) | Type::Set(names) => names.shown().to_vec(),
+            Type::Flag => vec!["false".to_owned(), "true".to_owned()],
+            Type::Whole | Type::Real => Vec::new(),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Names(names) => names.len(),
+            Self::Bins(bins) => bins.count,
+            Self::Values(values) => values.len(),
+            Self::LastOf(members) | Self::CountOf(members) => members.len() + 1,
+        }
+    }
+
+    pub fn name(&self, cells: Range<usize>) -> String {
+        match self {
+            Self::Names(names) => names[cells.start].clone(),
+            Self::Bins(bins) => bins.name(cells),
+            Self::Values(values) => plain(values[cells.start]),
+            Self::LastOf(_) | Self::CountOf(_) => cells.start.to_string(),
+        }
+    }
+
+    /// Where each of a type's names stands among those of these cells.
+    pub fn positions(&self, ty: &Type) -> Positions {
+        Positions(match self {
+            Self::Bins(_) | Self::Values(_) => Vec::new(),
+            Self::Names(names) | Self::LastOf(names) | Self::CountOf(names) => {
+                Self::names_of(ty).iter().map(|name| names.get_index_of(name)).collect()
+            }
+        })
+    }
+
+    /// Visits each cell that a value, or a set of them, falls in.
+    pub fn place(&self, positions: &Positions, values: &[f64], mut visit: impl FnMut(usize)) {
+        let listed = values.iter().filter_map(|&value| positions.0[value as usize]);
+        match self {
+            Self::Names(_) => listed.for_each(visit),
+            Self::Bins(bins) => values.iter().for_each(|&value| visit(bins.of(value))),
+            Self::Values(all) => {
+                for value in values {
+                    visit(all.partition_point(|own| own <= value).saturating_sub(1));
+                }
+            }
+            Self::LastOf(_) => visit(listed.max().map_or(0, |last| last + 1)),
+            Self::CountOf(_) => visit(listed.count()),
+        }
+    }
+
+    /// The cell of each sample, as [`place`](Self::place) gives it. `None` if the values themselves are counted.
+    pub fn of_column(&self, column: ColumnId, columns: &Columns) -> Option<Expr> {
+        let all = Bounds::new(0, self.len() as f64 - 1.0);
+        let over_members = |operator: Binary, worth: fn(usize) -> f64| {
+            let Positions(positions) = self.positions(&columns[column].ty);
+            let term = |(member, position): (usize, &Option<usize>)| {
+                let mut bits = vec![0; words_for(positions.len())];
+                insert_member(&mut bits, member);
+                let has =
+                    Expr { node: Node::Has(column, bits), ty: Type::Whole, bounds: Bounds::UNIT };
+                Some((operator, has.combined(Binary::Multiply, Expr::number(worth((*position)?)))))
+            };
+            let terms = positions.iter().enumerate().filter_map(term).collect();
+            Expr {
+                node: Node::Chain(Box::new(Expr::number(0.0)), terms),
+                ty: Type::Whole,
+                bounds: all,
+            }
+        };
+        match self {
+            Self::Names(_) | Self::Values(_) => None,
+            Self::Bins(bins) => Some(
+                Expr::column(column, columns)
+                    .combined(Binary::Subtract, Expr::number(bins.origin))
+                    .combined(Binary::FloorDivide, Expr::number(bins.width))
+                    .clamped(all),
+            ),
+            Self::LastOf(_) => Some(over_members(Binary::Max, |position| position as f64 + 1.0)),
+            Self::CountOf(_) => Some(over_members(Binary::Add, |_| 1.0)),
+        }
+    }
+}
+
+/// Looking a name up for every observation would be slow.
+#[derive(Default)]
+pub struct Positions(Vec<Option<usize>>);

@@ -1,9 +1,10 @@
 //! What each header of a file of observations stands for.
 
+use super::tally;
 use crate::block::Columns;
 use crate::error::{Error, Result};
 use crate::names::{Names, loose};
-use crate::observations::{Marks, Observations, Record};
+use crate::observations::{Head, Marks, Observations, Record};
 
 #[derive(PartialEq)]
 enum Meaning {
@@ -20,6 +21,8 @@ pub struct Headers {
     pub columns: Vec<(usize, String)>,
     pub request: Vec<(usize, String)>,
     count: Option<usize>,
+    /// The leading cells that the model does not read, where a row may be given a name.
+    pub row_names: Vec<usize>,
 }
 
 pub fn is_known(header: &str, columns: &Columns, keys: &Names) -> bool {
@@ -56,6 +59,7 @@ fn meaning(header: &str, columns: &Columns, keys: &Names) -> Option<Meaning> {
 impl Headers {
     pub fn new(
         file: &Observations,
+        head: &Head,
         columns: &Columns,
         keys: &Names,
         warnings: &mut Vec<String>,
@@ -87,26 +91,24 @@ impl Headers {
                 None => unknown.extend((!header.is_empty()).then(|| format!("`{header}`"))),
             }
         }
-        let is_numbers = |index: usize| {
-            !file.records.is_empty()
-                && file
-                    .records
-                    .iter()
-                    .all(|record| file.marks.read(record.cell(index), true).is_ok())
-        };
-        let stray: Vec<usize> = (0..meanings.len())
-            .filter(|&index| meanings[index].is_none() && is_numbers(index))
-            .collect();
         if headers.columns.is_empty() {
             return Err(Error::new(format!(
                 "{} has no header that names one of the model's columns",
                 file.name
             ))
             .help("`oddsmith models MODEL` lists them"));
-        } else if let (&[index], None, 2) = (stray.as_slice(), headers.count, meanings.len()) {
-            // Taking a tally for a list of single observations would give a wrong answer.
-            return Err(Error::new(format!("{} has numbers under `{}`, which is not one of the model's columns", file.name, file.headers[index]))
-                .help("if they say how often each value was seen, call that column `count`; otherwise remove it"));
+        }
+        let is_unread = |&index: &usize| matches!(meanings[index], None | Some(Meaning::Index));
+        headers.row_names = (0..meanings.len()).take_while(is_unread).collect();
+        if headers.count.is_none() && file.save.is_none() {
+            let known = headers.columns.iter().chain(&headers.request).map(|(index, _)| *index);
+            let others = (0..meanings.len()).filter(|&index| meanings[index].is_none());
+            tally::require_log(
+                file,
+                head,
+                &known.collect::<Vec<_>>(),
+                &others.collect::<Vec<_>>(),
+            )?;
         }
         warnings.extend((!unknown.is_empty()).then(|| {
             format!(

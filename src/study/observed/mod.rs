@@ -1,35 +1,33 @@
 //! Holding what a player saw against the model, one column at a time.
 
 mod cells;
+mod counting;
+mod expect;
 mod headers;
+mod model;
+mod source;
 mod strata;
+mod tally;
+mod tested;
 
 use std::path::Path;
 
 use super::lab::Lab;
 use super::plan::{Plan, Purpose};
 use crate::error::{Error, Result};
+use crate::games::Provenance;
 use crate::number::{count, plain};
-use crate::observations::{Observations, Origin, Record, Save};
-use crate::report::{Findings, Fit, FitRow, Impossible, Observed};
+use crate::observations::{Observations, Save};
+use crate::report::{Findings, Observed};
 use crate::sampler::Sampler;
 use crate::source::Text;
-use crate::stats::fit::{self, Expectation};
-use cells::Cells;
+use expect::Sampling;
 use headers::Headers;
 use strata::Stratum;
+use tested::Tested;
 
-const MOST_LISTED: usize = 1_000;
-
-/// One column's counts, as they are taken.
-struct Tested {
-    name: String,
-    label: String,
-    cells: Cells,
-    seen: Vec<u64>,
-    model: Vec<Expectation>,
-    blanks: u64,
-}
+/// The models whose samples are pawns with skills.
+const WITH_SKILLS: [&str; 2] = ["rimworld.pawn", "rimworld.childhood"];
 
 /// `filter` is a condition that everything in the file is known to meet.
 pub fn observed(
@@ -50,58 +48,22 @@ pub fn observed(
         ))
         .help("use rimworld.pawn"));
     }
-    let headers = Headers::new(&file, &own.program.columns, &keys, &mut findings.warnings)?;
-    let mut strata = strata::split(lab, own, &file, &headers, &mut findings.warnings)?;
+    let head = file.head()?;
+    let headers = Headers::new(&file, &head, &own.program.columns, &keys, &mut findings.warnings)?;
+    let (mut strata, requests) = strata::split(lab, own, &file, &headers, &mut findings.warnings)?;
     findings.samples =
         lab.scenario.samples.unwrap_or((1_000_000 / strata.len() as u64).max(100_000));
-    let mut tested = strata::expect(&mut strata, &headers, filter, findings.samples, sampler)?;
+    let sampling = Sampling { filter, samples: findings.samples, sampler };
+    let mut tested = expect::columns(&mut strata, &headers, &head, file.marks, sampling)?;
 
     let mut observed = Observed::new(&file.name, filter.map(|text| text.value.clone()));
-    for (index, stratum) in strata.iter_mut().enumerate() {
-        for record in
-            std::mem::take(&mut stratum.records).into_iter().map(|record| &file.records[record])
-        {
-            let times = headers.count(record, file.marks).map_err(|error| record.blame(error))?;
-            let reasons = take(record, times, (index, stratum), (&file, &headers), &mut tested)?;
-            observed.observations += times;
-            if !reasons.is_empty() && times > 0 {
-                observed.impossible_count += times;
-                observed.impossible.extend(
-                    (observed.impossible.len() < MOST_LISTED)
-                        .then(|| Impossible { which: record.label(), reasons }),
-                );
-            }
-            if observed.observations > 1_000_000_000_000 {
-                return Err(record.blame(Error::new("the counts are over the limit of 1e12")));
-            }
-        }
-    }
-    if observed.observations == 0 {
-        return Err(Error::new(format!("{} has no observations", file.name)));
-    }
-
-    let with_blanks = tested.iter().filter(|column| column.blanks > 0 && file.save.is_none());
-    findings.warnings.extend(with_blanks.map(|Tested { name, blanks, .. }| {
-        format!("Blank cells of `{name}` were left out as not observed: {}. If a blank means none, write 0.", count(*blanks))
-    }));
-
+    counting::count(&file, &headers, requests, &mut strata, &mut tested, &mut observed)?;
     let alpha = (1.0 - lab.scenario.confidence) / tested.len() as f64;
     observed.columns = tested.iter().filter_map(|column| column.judge(alpha)).collect();
     observed.conclude();
-    if let [Stratum { run, .. }] = strata.as_slice() {
-        findings.provenance = run.provenance.clone();
-    } else {
-        findings.provenance.request.retain(|key, value| {
-            strata.iter().all(|each| each.run.provenance.request.get(key) == Some(value))
-        });
-        findings.provenance.data = strata[0].run.provenance.data.clone();
-        findings.provenance.assumptions.push(format!("Each observation was held against its own request. There were {}, and the number of samples is for each.", strata.len()));
-    }
-    findings.provenance.exact = strata.iter().all(|stratum| stratum.run.program.is_exact);
-    findings.provenance.assumptions.push("The observations are taken to be independent, and not chosen for what they showed. Each column is tested by itself.".to_owned());
-    if headers.columns.iter().any(|(_, name)| name.starts_with("skill")) {
-        findings.warnings.push("Skills drift in play: pawns learn and forget after they are generated, so only new ones can be expected to fit.".to_owned());
-    }
+
+    findings.provenance = provenance(&strata, &tested);
+    findings.warnings.extend(warnings(lab, &file, &tested));
     findings
         .warnings
         .extend(file.save.iter().flat_map(|save| cautions(save, &findings.provenance.data.mods)));
@@ -109,101 +71,40 @@ pub fn observed(
     Ok(Findings { observed: Some(observed), ..findings }.with_file_names())
 }
 
-/// Counts a record, and gives the reasons why the model cannot produce it.
-fn take(
-    record: &Record,
-    times: u64,
-    (index, stratum): (usize, &mut Stratum),
-    (file, headers): (&Observations, &Headers),
-    tested: &mut [Tested],
-) -> Result<Vec<String>> {
-    let (mut row, mut reasons) = (vec![None; stratum.run.program.columns.len()], Vec::new());
-    for (position, ((cell, name), tested)) in headers.columns.iter().zip(tested).enumerate() {
-        let Some(source) = &mut stratum.sources[position] else { continue };
-        let values = match source.read(record.cell(*cell), file.marks) {
-            Ok(None) => {
-                tested.blanks += times;
-                continue;
-            }
-            Ok(Some(values)) => values,
-            // A name in a save is no slip of the pen.
-            Err(error) if matches!(record.origin, Origin::Pawn(_)) => {
-                reasons.push(format!("the model does not have its {name} ({})", error.message()));
-                continue;
-            }
-            Err(error) => return Err(record.blame(error)),
-        };
-        if let Some(&value) = values.iter().find(|&&value| !source.is_possible(value)) {
-            let value = source.ty.json(value);
-            reasons.push(format!(
-                "its {name} cannot be {}",
-                value.as_f64().map_or_else(|| value.to_string(), plain)
-            ));
-            continue;
-        }
-        values.iter().for_each(|&value| tested.seen[tested.cells.of(&source.ty, value)] += times);
-        tested.model[index].observations += times;
-        row[source.column.0] = Some(values);
+fn provenance(strata: &[Stratum], tested: &[Tested]) -> Provenance {
+    let mut shared = strata[0].provenance.clone();
+    strata[1..].iter().for_each(|stratum| shared.share_with(&stratum.provenance));
+    shared.exact = strata.iter().all(|stratum| stratum.provenance.exact);
+    if strata.len() > 1 {
+        shared.assumptions.push(format!("Each observation was held against its own request. There were {}, and the number of samples is for each.", strata.len()));
     }
-    reasons.extend(stratum.run.program.model.objections(&row));
-    Ok(reasons)
+    shared.assumptions.extend(tested.iter().filter_map(|column| {
+        let step = plain(column.rounding()?);
+        Some(format!(
+            "`{}` is taken to be rounded to the nearest {step}, and the model is rounded alike.",
+            column.name
+        ))
+    }));
+    shared.assumptions.push("The observations are taken to be independent, and not chosen for what they showed. Each column is tested by itself.".to_owned());
+    shared
 }
 
-impl Tested {
-    /// Each cell is tested, and for numbers also each share up to a cell, which sees a shift sooner.
-    fn judge(&self, alpha: f64) -> Option<Fit> {
-        let observations: u64 = self.model.iter().map(|part| part.observations).sum();
-        if observations == 0 {
-            return None;
-        }
-        let (cells, is_ordered) = (self.seen.len(), matches!(self.cells, Cells::Bins(_)));
-        let alpha = alpha / (cells * (1 + usize::from(is_ordered))) as f64;
-        let row = |cells: std::ops::Range<usize>| {
-            let fit::Test { count, interval, expected, gap } =
-                fit::test(&self.seen, &self.model, cells.clone(), alpha);
-            (
-                gap,
-                FitRow {
-                    value: self.cells.name(cells),
-                    count,
-                    share: count as f64 / observations as f64,
-                    interval,
-                    expected,
-                    is_off: gap > 0.0,
-                },
-            )
-        };
-        let each: Vec<(f64, FitRow)> = (0..cells).map(|cell| row(cell..cell + 1)).collect();
-        let widest = (2..cells)
-            .filter(|_| is_ordered)
-            .map(|end| row(0..end))
-            .max_by(|a, b| a.0.total_cmp(&b.0));
-        let mut off: Vec<(f64, FitRow)> =
-            each.iter().cloned().chain(widest).filter(|(_, row)| row.is_off).collect();
-        off.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let mut rows: Vec<FitRow> = each
-            .into_iter()
-            .map(|(_, row)| row)
-            .filter(|row| row.count > 0 || row.expected > 0.0)
-            .collect();
-        if !is_ordered {
-            rows.sort_by(|a, b| {
-                b.is_off
-                    .cmp(&a.is_off)
-                    .then(b.share.max(b.expected).total_cmp(&a.share.max(a.expected)))
-            });
-        }
-        Some(Fit {
-            column: self.name.clone(),
-            label: self.label.clone(),
-            observations,
-            fits: off.is_empty(),
-            blur: fit::blur(observations, alpha),
-            off: off.into_iter().map(|(_, row)| row).collect(),
-            rows,
-            file: String::new(),
-        })
+fn warnings(lab: Lab, file: &Observations, tested: &[Tested]) -> Vec<String> {
+    let with_blanks = tested.iter().filter(|column| column.blanks > 0 && file.save.is_none());
+    let mut warnings: Vec<String> = with_blanks.map(|Tested { name, blanks, .. }| {
+        format!("Blank cells of `{name}` were left out as not observed: {}. If a blank means none, write 0.", count(*blanks))
+    }).collect();
+    let unknown = tested.iter().map(Tested::unknown_share).fold(0.0, f64::max);
+    if unknown > expect::NEGLIGIBLE_SHARE {
+        warnings.push(format!("With a chance of up to {unknown:.2e}, the model was stopped at a cap. Those cases could have ended in any way, so the test is that much less sharp."));
     }
+    let is_models_skill = |Tested { name, .. }: &Tested| {
+        name.starts_with("skill") && lab.scenario.columns.iter().all(|(own, _)| own.value != *name)
+    };
+    if WITH_SKILLS.contains(&lab.definition.name) && tested.iter().any(is_models_skill) {
+        warnings.push("Skills drift in play: pawns learn and forget after they are generated, so only new ones can be expected to fit.".to_owned());
+    }
+    warnings
 }
 
 fn cautions(save: &Save, loaded: &[crate::games::Mod]) -> Vec<String> {

@@ -102,7 +102,7 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     let handicap = &figures.handicaps
         [request.get("difficulty").name("difficulty", &names(&figures.handicaps))?];
     inputs.assume(&["map", "blocked", "owned", "resources", "improvements", "enemies"]);
-    inputs.assumptions.push("The animal is unhurt, nothing else moves, and its walk ends with its first attack. Unverified: how it picks a target. Here it takes any neighbour that it may attack.".to_owned());
+    inputs.assumptions.unverified("The animal is unhurt, nothing else moves, and its walk ends with its first attack. Unverified: how it picks a target. Here it takes any neighbour that it may attack.");
 
     let (mut columns, (x, y)) = (Columns::default(), grid.start);
     let directions = DIRECTIONS.iter().map(|(name, _)| *name).chain(["none"]);

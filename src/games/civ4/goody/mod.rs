@@ -95,10 +95,13 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
         match visit.source {
             Source::Ideal => "Rolls are ideal. The game's own 16-bit generator shifts an outcome's chance by up to about 0.003 percentage points.",
             Source::SixteenBits => "Draws from the list are as uneven as the game's, with each goody's entries standing together. Other rolls are ideal.",
-            Source::Game => "The outcome and the gold come from the game's generator in a random state, with each goody's entries standing together. Other rolls are ideal. Unverified: which roll for gold comes first.",
+            Source::Game => "The outcome and the gold come from the game's generator in a random state, with each goody's entries standing together. Other rolls are ideal.",
         }.to_owned(),
         "Tiles revealed are counted away from the map's edges, and include tiles that were known already.".to_owned(),
     ]);
+    if matches!(visit.source, Source::Game) {
+        inputs.assumptions.unverified("Unverified: which roll for gold comes first.");
+    }
     for (name, goody) in &figures.goodies {
         if [goody.gold_roll_1, goody.gold_roll_2].iter().any(|&bound| u16::try_from(bound).is_err())
         {

@@ -176,9 +176,9 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
         "other_weight",
     ]);
     inputs.assumptions.push("Anyone is as likely to be in range as anyone else, and opinions from lessons do not make pawns less rude.".to_owned());
-    inputs.assumptions.extend(education.rules.lesson.topic_is_redrawn.then(|| {
-        "Unverified in play: that the lesson comes last in the game's list of interactions, which matters when several skills can be taught.".to_owned()
-    }));
+    if education.rules.lesson.topic_is_redrawn {
+        inputs.assumptions.unverified("Unverified in play: that the lesson comes last in the game's list of interactions, which matters when several skills can be taught.");
+    }
     let charts =
         ["student_level", "lessons_taken", "student_mean_mood"].map(|of| chart(of, None, None));
     Ok(Built::new(numbers.playing(education, &columns), columns, charts.into()))

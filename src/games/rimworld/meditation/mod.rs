@@ -160,7 +160,7 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
             .help("give it more `hours`, or ask for a number of `days` instead")
     })?;
     if psycaster.highest_level() >= 33.0 {
-        inputs.assumptions.push("Unverified: past level 33 the costs depend, by a few XP, on the game using 32-bit floats.".to_owned());
+        inputs.assumptions.unverified("Unverified: past level 33 the costs depend, by a few XP, on the game using 32-bit floats.");
     }
     let shown = if has_goal { "days" } else { "level" };
     let mut by_then = chart(shown, None, None);

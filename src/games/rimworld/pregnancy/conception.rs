@@ -90,11 +90,11 @@ impl Conception {
         let couple = (method == Method::Natural)
             .then(|| Couple::read(request, numbers, rules, columns))
             .transpose()?;
-        inputs.assumptions.extend(match method {
-            Method::Natural if rules.conception.rolls_per_act > 1 => Some("Unverified in play: that each act rolls twice for a pregnancy, once for each partner. `conception.rolls_per_act` sets it.".to_owned()),
-            Method::Implant => Some("The surgery succeeds.".to_owned()),
-            _ => None,
-        });
+        match method {
+            Method::Natural if rules.conception.rolls_per_act > 1 => inputs.assumptions.unverified("Unverified in play: that each act rolls twice for a pregnancy, once for each partner. `conception.rolls_per_act` sets it."),
+            Method::Implant => inputs.assumptions.push("The surgery succeeds.".to_owned()),
+            _ => {}
+        }
         Ok(Self {
             method,
             parents,

@@ -75,7 +75,7 @@ impl Backstories {
         if subject.rules.backstory.fixed_pair_chance > 0.0
             && stages.iter().any(|(stage, _)| *stage == Stage::Adult)
         {
-            inputs.assumptions.push("Unverified: which fixed characters are rare. Their genders come from an older list, and 27 that it lacks fit either. None has been used yet.".to_owned());
+            inputs.assumptions.unverified("Unverified: which fixed characters are rare. Their genders come from an older list, and 27 that it lacks fit either. None has been used yet.");
         }
         if subject.faction.is_none() {
             inputs.assumptions.push("With no faction, backstories are borrowed from a world with one of each visible faction that a new game needs.".to_owned());

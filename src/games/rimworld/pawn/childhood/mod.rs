@@ -151,8 +151,8 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     ]);
     inputs.assumptions.extend([
         "The child has baseline genes, and gains skill only from lessons, watching work and the vat, not from working itself. A trait that it gains changes no level or passion.".to_owned(),
-        "Unverified: what a child does when both its wishes are possible, and which work it watches. Here each is an even choice.".to_owned(),
     ]);
+    inputs.assumptions.unverified("Unverified: what a child does when both its wishes are possible, and which work it watches. Here each is an even choice.");
 
     let year = |age| {
         let too_young = crate::games::rimworld::work::Incapable {

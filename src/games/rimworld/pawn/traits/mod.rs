@@ -171,7 +171,7 @@ impl Traits {
             return Err(Error::new("`traits.most` is below `traits.least`"));
         }
         if rules.break_threshold_is_cached && !subject.is_newborn() {
-            inputs.assumptions.push("Unverified in play: rolled traits never block each other through the mental break threshold.".to_owned());
+            inputs.assumptions.unverified("Unverified in play: rolled traits never block each other through the mental break threshold.");
         }
         let late_chance = if late.is_empty() {
             None
