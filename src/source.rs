@@ -1,10 +1,12 @@
 //! Text that a user gave us, and places in it that an error can point at.
 
+use std::io::Read;
 use std::ops::{Deref, Range};
 use std::path::Path;
 use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::error::{Error, Result};
 
@@ -22,7 +24,6 @@ impl Source {
 
     /// Reads a text file in any of the encodings that Windows editors save.
     pub fn read(path: &Path, most_megabytes: u64) -> Result<Arc<Self>> {
-        use std::io::Read;
         let most_bytes = most_megabytes << 20;
         let mut bytes = Vec::new();
         std::fs::File::open(path)
@@ -51,10 +52,22 @@ fn decode(bytes: Vec<u8>) -> String {
         (None, _) => None,
     };
     match wide_or_marked {
-        Some(encoding) => encoding.decode(&bytes).0.into_owned(),
+        Some(encoding) => transcode(&bytes, encoding),
         None => String::from_utf8(bytes)
-            .unwrap_or_else(|not_utf8| WINDOWS_1252.decode(not_utf8.as_bytes()).0.into_owned()),
+            .unwrap_or_else(|not_utf8| transcode(not_utf8.as_bytes(), WINDOWS_1252)),
     }
+}
+
+/// As a stream, since decoding at once reserves three times the size of the file.
+fn transcode(bytes: &[u8], encoding: &'static Encoding) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    DecodeReaderBytesBuilder::new()
+        .encoding(Some(encoding))
+        .strip_bom(true)
+        .build(bytes)
+        .read_to_string(&mut text)
+        .expect("a decoder that reads from memory gives UTF-8");
+    text
 }
 
 /// A stretch of a [`Source`].

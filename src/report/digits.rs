@@ -142,11 +142,7 @@ pub fn write_caveat(estimate: &Estimate, unit: Unit) -> Option<(String, String)>
         _ => write_range(interval, unit) + points,
     };
     match estimate.caveat? {
-        Caveat::Stopped { spread, .. }
-            if spread.width() <= interval.width() / 10.0 && spread.width().is_finite() =>
-        {
-            None
-        }
+        Caveat::Stopped { .. } if !estimate.is_mostly_stopped() => None,
         Caveat::Stopped { share: ..1e-9, .. }
             if unit == Unit::Share && interval.low == 0.0 && estimate.method == Method::Exact =>
         {

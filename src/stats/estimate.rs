@@ -107,6 +107,13 @@ impl Estimate {
         }
     }
 
+    /// Whether what was stopped makes up much of the interval.
+    pub fn is_mostly_stopped(&self) -> bool {
+        self.stopped().is_some_and(|(_, spread)| {
+            spread.width() > self.interval.width() / 10.0 || spread.width().is_infinite()
+        })
+    }
+
     pub fn has_loose_bounds(&self) -> bool {
         matches!(self.caveat, Some(Caveat::LooseBounds(_)))
     }

@@ -190,7 +190,7 @@ fn bin_width(shown: &Shown, ty: &Type, seen: Bounds, finest: f64) -> f64 {
     };
     // A value that never varies still needs a bar of some width.
     let span = if span > 0.0 || is_whole { span } else { seen.low.abs().max(1.0) };
-    round_step((span / bins).clamp(finest, finest * 1e15))
+    round_step((span.min(f64::MAX) / bins).clamp(finest, finest * 1e15))
 }
 
 /// Turns one part's groups into series, which are yet to be named.

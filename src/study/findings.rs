@@ -9,6 +9,7 @@ use super::reading::Reading;
 use super::run::{Alphas, Sampled};
 use super::view::{Part, Shown};
 use crate::expr::Statistic;
+use crate::games::Provenance;
 use crate::number::count;
 use crate::report::{Finding, Findings, Judgement, Variant, settings};
 use crate::sampler::{Stop, Witnesses};
@@ -85,7 +86,7 @@ impl Plan<'_> {
             name: self.cases.variant_name(variant).to_owned(),
             failed: first(variant).map_or(0, |totals| totals.failed),
             capped: first(variant).map_or(0, |totals| totals.capped),
-            provenance: self.cases[self.cases.reference(variant)].provenance.clone(),
+            provenance: self.provenance(variant),
         };
         let at_points = self.cases.grid().into_iter().filter_map(|case| sampled.totals.get(&case));
         let finding = |(position, asked)| self.finding(asked, sampled.readings.get(&position));
@@ -95,6 +96,7 @@ impl Plan<'_> {
             failed: first(0).map_or(0, |totals| totals.failed),
             capped: first(0).map_or(0, |totals| totals.capped),
             variants: (1..self.cases.variants()).map(variant).collect(),
+            provenance: self.provenance(0),
             sweep: self.cases.sweep.keys(),
             samples_at_points: at_points
                 .map(|totals| totals.samples)
@@ -115,6 +117,13 @@ impl Plan<'_> {
             ..blank
         }
         .with_file_names()
+    }
+
+    /// A variant's own, with what its runs along the sweep share.
+    fn provenance(&self, variant: usize) -> Provenance {
+        let cases = self.cases.grid().into_iter().filter(|case| case.variant == variant);
+        let points = cases.filter_map(|case| Some(&self.cases.get(case).ok()?.provenance));
+        self.cases[self.cases.reference(variant)].provenance.clone().with_points(points)
     }
 
     /// All of them, and again those that are about one claim's own run, each with its question.

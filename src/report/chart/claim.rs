@@ -12,7 +12,7 @@ use crate::names::as_label;
 use crate::report::digits::Unit;
 use crate::report::{Finding, Findings, Judgement};
 use crate::scenario::{Stated, Verdict};
-use crate::stats::NEGLIGIBLE;
+use crate::stats::{Method, NEGLIGIBLE};
 
 pub fn of_claim(findings: &Findings, finding: &Finding, claim: &Judgement) -> Scene {
     // The scenario's title may not be true of a claim's own run.
@@ -29,7 +29,7 @@ pub fn of_claim(findings: &Findings, finding: &Finding, claim: &Judgement) -> Sc
     let verdict = as_label(claim.verdict.word()) + &kind;
     scene.paragraph(TextStyle { size: 19.0, is_bold: true, colour }, &verdict, 1);
     scene.paragraph(TextStyle::LABEL, &format!("Claimed: {}", claim.claimed()), 2);
-    scene.paragraph(TextStyle::LABEL, &format!("Measured: {}", finding.reading_in_a_line()), 2);
+    scene.paragraph(TextStyle::LABEL, &format!("Measured: {}", finding.reading_in_a_line()), 4);
     scene.paragraph(TextStyle::LABEL, &claim.advice(finding).unwrap_or_default(), 2);
 
     let band = match claim.stated {
@@ -98,15 +98,23 @@ pub fn of_claim(findings: &Findings, finding: &Finding, claim: &Judgement) -> Sc
     let mut notes = vec![format!("Measure: {}.", finding.measure), findings.confidence_note()];
     let doubts = [&claim.remarks.doubt, &findings.filing.doubt].into_iter().flatten();
     notes.extend(doubts.map(|doubt| format!("Doubt: {doubt}")));
+    // A claim that samples left open may have been settled by enumeration.
+    let [own, base] = [findings.provenance_of(finding), &findings.provenance].map(|provenance| {
+        let mut provenance = provenance.clone();
+        provenance.exact = finding.estimate.method == Method::Exact;
+        provenance
+    });
     let caption = Caption {
-        provenance: findings.provenance_of(finding),
+        provenance: &own,
         samples: finding.drawn,
         is_swept: finding.at.is_some() && finding.adjusted.is_none(),
         has_variants: false,
         question: Some(finding.question),
     };
-    let of_base = Caption { provenance: &findings.provenance, has_variants: true, ..caption };
-    scene.caption(findings, if claim.is_of_difference { of_base } else { caption }, notes);
+    let of_base = Caption { provenance: &base, has_variants: true, ..caption };
+    // Under a claim's own changes, the scenario's request is true of neither side.
+    let is_against_base = claim.is_of_difference && finding.adjusted.is_none();
+    scene.caption(findings, if is_against_base { of_base } else { caption }, notes);
     scene
 }
 
@@ -118,6 +126,8 @@ fn marks(finding: &Finding) -> (Vec<f64>, Option<Bounds>) {
         (_, Some(extremes)) if finding.statistic == Statistic::Range => {
             (vec![extremes.seen.low, extremes.seen.high], Some(extremes.seen))
         }
+        // Where what was stopped is most of the interval, no one value is more to be believed than another.
+        _ if estimate.is_mostly_stopped() => (Vec::new(), Some(estimate.interval)),
         (Some(value), Some(_)) => (vec![value], Some(Bounds::exactly(value))),
         (Some(value), None) => (vec![value], Some(estimate.interval)),
     }

@@ -34,7 +34,7 @@ struct Point {
 pub fn of_measure(plot: &Plot, dimensions: &[Dimension], results: &[&Finding]) -> Lines {
     let point = |place: usize| {
         let estimate = results[place].estimate;
-        let bands = estimate.extremes.is_none().then_some(estimate.interval);
+        let bands = estimate.extremes.is_none().then_some(estimate.shown_interval());
         Some(Point { value: estimate.value?, bands: bands.into_iter().collect() })
     };
     let label = plot.x_label.clone().unwrap_or_else(|| dimensions[0].label.clone());

@@ -1,0 +1,77 @@
+//! Asking the sampler for distributions, in one form whether they are sampled or worked out.
+
+use std::ops::Range;
+
+use crate::block::Type;
+use crate::bounds::Bounds;
+use crate::error::Result;
+use crate::expr::{Expr, Scope, Statistic};
+use crate::sampler::{Job, Law, MOST_CELLS_EACH, Program, Query, Sampler, Tallies, Tally};
+use crate::source::Text;
+use crate::stats::fit::Basis;
+use crate::tables::Table;
+
+/// The quantiles between which a column's usual values lie.
+const USUAL: [f64; 2] = [0.001, 0.999];
+
+pub struct Distribution {
+    /// Each value with its chance or count, in order. For samples, only of names and small whole numbers.
+    pub values: Vec<(f64, f64)>,
+    pub basis: Basis,
+    /// For numbers, the range that holds nearly all of them.
+    pub usual: Option<Bounds>,
+}
+
+/// One for each expression, which is `None` if the filter was never met. An exact program ignores `samples`.
+pub fn distributions(
+    program: &Program,
+    of: Vec<Expr>,
+    filter: Option<&Text>,
+    samples: Range<u64>,
+    sampler: &Sampler,
+) -> Result<Vec<Option<Distribution>>> {
+    let place = Text::standalone("the file", "its column");
+    let condition = |text: &Text| Ok(text.with(Scope::reading(&program.columns).condition(text)?));
+    let filter = filter.map(condition).transpose()?;
+    let query = |of| Query::new(place.with(of), filter.clone(), MOST_CELLS_EACH / 16);
+    let queries: Vec<Query> = of.into_iter().map(query).collect();
+    let mut tallies = [Tallies::default()];
+    sampler.progress.aim("The model", samples.start, samples.end);
+    sampler.tally(&[Job { program, queries: &queries, pairs: &[] }], samples, &mut tallies)?;
+    let [Tallies { each, laws, .. }] = tallies;
+
+    if program.is_exact {
+        return Ok(laws.iter().map(exact).collect());
+    }
+    Ok(queries.iter().zip(&each).map(|(query, tally)| sampled(query, tally)).collect())
+}
+
+fn sampled(query: &Query, tally: &Tally) -> Option<Distribution> {
+    let group = Table::new(tally, query.of.ty != Type::Real).ungrouped();
+    let capped = tally.stopped.first().map_or(0, |stopped| stopped.count);
+    let values = group.rows().iter().map(|row| (row.cell as f64, row.count as f64)).collect();
+    let usual = || Bounds::around(USUAL.map(|level| group.quantile(level)));
+    Some(Distribution {
+        values: with_stopped(values, capped as f64)?,
+        basis: Basis::Samples { samples: group.samples + capped, capped },
+        usual: query.of.ty.is_number().then(usual),
+    })
+}
+
+fn exact(law: &Law) -> Option<Distribution> {
+    let outcomes = law.groups.first()?;
+    let stopped = law.stop.map_or(0.0, |stop| stop.share);
+    let values = outcomes.values.iter().map(|&(own, chance)| (own.value, chance.into())).collect();
+    let usual = USUAL.map(|level| outcomes.estimate(Statistic::Quantile(level)).value);
+    Some(Distribution {
+        values: with_stopped(values, stopped)?,
+        basis: Basis::Exact { stopped },
+        usual: Some(Bounds::around(usual.into_iter().flatten())),
+    })
+}
+
+/// A [`Basis`] counts what was stopped in some cell, and lets it move to any other. `None` if there is no cell.
+fn with_stopped(mut values: Vec<(f64, f64)>, stopped: f64) -> Option<Vec<(f64, f64)>> {
+    values.last_mut()?.1 += stopped;
+    Some(values)
+}
