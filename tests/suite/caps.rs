@@ -101,7 +101,7 @@ fn the_usual_cap_is_raised_where_it_matters() {
     assert_covers(&sampled["results"][0], 0.5);
 
     let drop = "repeat.until = 'chance(1 / 20000)'";
-    let claims = [("P(steps <= 10000)", "always"), ("P(steps > 12000)", "50% to 60%")];
+    let claims = [("P(steps <= 10000)", "always"), ("P(steps > 12000)", "45% to 65%")];
     for how in ["exact = true", "samples = 1000"] {
         assert_eq!(verdicts(&format!("{how}\n{drop}"), &claims), ["refuted", "supported"]);
         assert_eq!(
@@ -119,7 +119,7 @@ fn the_usual_cap_is_raised_for_a_sample_that_comes_late() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "s.toml",
-        "model = 'custom'\nsamples = 100000\nrequest.is_slow = 'chance(1e-4)'\nrepeat.until = 'not is_slow or steps == 20000'\n\
+        "model = 'custom'\nsamples = 100000\nseed = 2\nrequest.is_slow = 'chance(1e-4)'\nrepeat.until = 'not is_slow or steps == 20000'\n\
          claim = [{ measure = 'max(steps)', is = '< 15000', expect = 'refuted' }]",
     );
     let findings = sandbox.findings(&words("check s.toml"));

@@ -164,7 +164,8 @@ fn the_narrower_source_wins_in_every_command() {
     );
     let options = ["-r", "b=2", "-r", "c=2", "-r", "d=2"];
     sandbox.run(&[&["check", "s.toml"], &options[..]].concat()).succeeds();
-    let explained =
-        sandbox.findings(&[&["explain", "s.toml", "--claim", "1"], &options[..]].concat());
+    let explained = sandbox.findings(
+        &[&["explain", "s.toml", "--claim", "1", "--sample", "0"], &options[..]].concat(),
+    );
     assert_eq!(explained["explained"]["row"]["x"], 1234);
 }

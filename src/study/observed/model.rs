@@ -51,27 +51,29 @@ fn sampled(query: &Query, tally: &Tally) -> Option<Distribution> {
     let capped = tally.stopped.first().map_or(0, |stopped| stopped.count);
     let values = group.rows().iter().map(|row| (row.cell as f64, row.count as f64)).collect();
     let usual = || Bounds::around(USUAL.map(|level| group.quantile(level)));
-    Some(Distribution {
-        values: with_stopped(values, capped as f64)?,
+    (group.samples > 0).then(|| Distribution {
+        values: with_stopped(values, capped as f64),
         basis: Basis::Samples { samples: group.samples + capped, capped },
         usual: query.of.ty.is_number().then(usual),
     })
 }
 
 fn exact(law: &Law) -> Option<Distribution> {
-    let outcomes = law.groups.first()?;
+    let outcomes = law.groups.first().filter(|outcomes| !outcomes.values.is_empty())?;
     let stopped = law.stop.map_or(0.0, |stop| stop.share);
     let values = outcomes.values.iter().map(|&(own, chance)| (own.value, chance.into())).collect();
     let usual = USUAL.map(|level| outcomes.estimate(Statistic::Quantile(level)).value);
     Some(Distribution {
-        values: with_stopped(values, stopped)?,
+        values: with_stopped(values, stopped),
         basis: Basis::Exact { stopped },
         usual: Some(Bounds::around(usual.into_iter().flatten())),
     })
 }
 
-/// A [`Basis`] counts what was stopped in some cell, and lets it move to any other. `None` if there is no cell.
-fn with_stopped(mut values: Vec<(f64, f64)>, stopped: f64) -> Option<Vec<(f64, f64)>> {
-    values.last_mut()?.1 += stopped;
-    Some(values)
+/// A [`Basis`] counts what was stopped in some cell, and lets it move to any other.
+fn with_stopped(mut values: Vec<(f64, f64)>, stopped: f64) -> Vec<(f64, f64)> {
+    if let Some((_, last)) = values.last_mut() {
+        *last += stopped;
+    }
+    values
 }

@@ -17,6 +17,7 @@ const YEARS: Bounds = Bounds { low: 0.0, high: 1e6 };
 pub struct Chronology {
     source: Source,
     columns: [ColumnId; 3],
+    bounds: Bounds,
 }
 
 enum Source {
@@ -96,11 +97,13 @@ impl Chronology {
             Source::Fixed(age) => (0.0, age.bounds().high),
             Source::Range(_, high) => (0.0, *high),
             Source::Cryptosleep { band, bands, .. } => {
-                let most = band
-                    .values()
-                    .map(|band| bands.ends(band, ages.bounds.low.floor()).1)
-                    .fold(0.0, f64::max);
-                (most, most + ages.bounds.high)
+                let longest = |age: f64| {
+                    band.values().map(|band| bands.ends(band, age).1).fold(0.0, f64::max)
+                };
+                // The last band shrinks as the age grows, so the longest sleep is not that of the oldest.
+                let whole_ages = ages.bounds.map(f64::floor);
+                let most_whole = whole_ages.map(|age| longest(age) + age).high;
+                (longest(whole_ages.low), (most_whole + 1.0).next_down())
             }
         };
         let bounds = Bounds::new(ages.bounds.low, most.max(ages.bounds.high));
@@ -117,7 +120,7 @@ impl Chronology {
                 Bounds::new(0, most_slept),
             ),
         ];
-        Ok(Self { source, columns })
+        Ok(Self { source, columns, bounds })
     }
 
     pub fn write(
@@ -153,7 +156,9 @@ impl Chronology {
                 block.put_whole(years, slept.iter().map(|&years| nearest_i32(years)));
             }
         }
-        update_with(ages, biological, |age, least| if age > least { age } else { least });
+        // The sum of a sleep and an age can round up to the next year.
+        let high = self.bounds.high;
+        update_with(ages, biological, move |age, low| Bounds { low, high }.clamp(age));
         block
             .whole(whole)
             .into_iter()
