@@ -27,9 +27,12 @@ pub fn sample(args: &args::Sample, json: bool) -> Result<Outcome> {
     let library = Library::default();
     let lab = Lab::new(&scenario, &library)?;
     let plan = Plan::new(lab, Purpose::Check)?;
-    let run = plan.own()?;
     let bar = Bar::new();
     let sampler = Sampler::new(args.sampling.threads, &bar)?;
+    let mut findings = plan.blank_findings();
+    let own = plan.own()?;
+    let raised = lab.with_cap_for(own, findings.samples, &sampler)?;
+    let run = raised.as_ref().unwrap_or(own);
 
     let before = version(&args.out);
     let is_drawn_with = |seed| is_drawn_again(&args.out, format, lab, seed, &sampler);
@@ -43,7 +46,6 @@ pub fn sample(args: &args::Sample, json: bool) -> Result<Outcome> {
         return Err(in_the_way(&args.out, "is not an earlier export, or has been edited"));
     }
 
-    let mut findings = plan.blank_findings();
     bar.aim(&findings.title, 0, findings.samples);
     let written = write_whole(&args.out, |out| {
         let mut writer = RowWriter::new(out, format, &run.program.columns)?;
@@ -67,7 +69,13 @@ pub fn sample(args: &args::Sample, json: bool) -> Result<Outcome> {
     findings.capped /= members;
 
     findings.warnings.extend(left_out(&scenario));
-    findings.warnings.extend(run.mishaps(findings.failed, findings.capped, findings.samples));
+    let if_capped = "Their rows hold the values as they stood then, which are not final.";
+    findings.warnings.extend(run.mishaps(
+        findings.failed,
+        findings.capped,
+        findings.samples,
+        if_capped,
+    ));
     findings.warnings.iter().for_each(|warning| output::warn(warning));
     findings.files.push(args.out.display().to_string());
     let done = format!(

@@ -14,15 +14,38 @@ const FUNCTION_ERROR: f64 = 2.0 * f64::EPSILON;
 const MOST_EXACT_POWER: u32 = 10_000;
 
 impl Expr {
-    /// False if the top node only gives answers to comparisons, which are exact.
-    pub fn may_round(&self) -> bool {
-        let is_decision = |operator: &Binary| {
-            matches!(operator, Binary::Or | Binary::And) || Binary::COMPARISONS.contains(operator)
-        };
+    /// False if the top node is sure to give an exact value in every row. That holds for comparisons,
+    /// and for some others if all their parts are `exact`, and if those and the results are also `whole`.
+    pub fn may_round(&self, are_exact: bool, are_whole: impl Fn() -> bool) -> bool {
         match &self.node {
-            Node::Chain(_, rest) => !rest.iter().all(|(operator, _)| is_decision(operator)),
             Node::Unary(Unary::Not, _) | Node::OneOf(..) | Node::Position(..) => false,
+            Node::Unary(Unary::Negate | Unary::Abs, _) | Node::Select(..) => !are_exact,
+            Node::Chain(_, rest) => rest.iter().any(|(operator, _)| match operator {
+                Binary::Min | Binary::Max => !are_exact,
+                Binary::Add
+                | Binary::Subtract
+                | Binary::Multiply
+                | Binary::FloorDivide
+                | Binary::Mod => !are_exact || !are_whole(),
+                Binary::Divide | Binary::Pow => true,
+                _ => false,
+            }),
             _ => true,
+        }
+    }
+
+    /// Whether the top node sees only the floats of its parts, so that their rounding need not be followed.
+    pub fn is_decision(&self) -> bool {
+        use Unary::*;
+        match &self.node {
+            Node::Unary(Not | Floor | Ceil | Round, _) | Node::OneOf(..) | Node::Position(..) => {
+                true
+            }
+            Node::Chain(_, rest) => rest.iter().all(|(operator, _)| {
+                matches!(operator, Binary::Or | Binary::And | Binary::FloorDivide)
+                    || Binary::COMPARISONS.contains(operator)
+            }),
+            _ => false,
         }
     }
 
@@ -60,20 +83,16 @@ fn between(value: f64, ends: Bounds) -> Tracked {
     Tracked::rounded(value, Ball::new(value, reach + FUNCTION_ERROR * value.abs()))
 }
 
-/// For a number that was rounded to a whole one. That settles it, unless its whole digits were in doubt.
-fn made_whole(x: Tracked, value: f64) -> Tracked {
-    if x.error < 0.5 && value.abs() < MOST_WHOLE {
-        exact(value)
-    } else {
-        Tracked::rounded(value, Ball::new(value, bounds(x).width() + 1.0))
-    }
+/// For a float that was rounded to a whole number, which is exact unless it has lost its last digits.
+fn made_whole(value: f64) -> Tracked {
+    if value.abs() < MOST_WHOLE { exact(value) } else { between(value, Bounds::exactly(value)) }
 }
 
 fn unary(operator: Unary, x: Tracked, value: f64) -> Tracked {
     match operator {
         Unary::Not => exact(value),
         Unary::Negate | Unary::Abs => Tracked { value, ..x },
-        Unary::Floor | Unary::Ceil | Unary::Round => made_whole(x, value),
+        Unary::Floor | Unary::Ceil | Unary::Round => made_whole(value),
         Unary::Sqrt => Tracked::standing_for(value, Rational::from(x).sqrt()),
         Unary::Exp if x == exact(0.0) => exact(value),
         Unary::Ln if x == exact(1.0) => exact(value),
@@ -100,7 +119,7 @@ fn binary(operator: Binary, a: Tracked, b: Tracked, value: f64) -> Tracked {
         Subtract => truth(|a, b| a - b),
         Multiply => truth(|a, b| a * b),
         Divide => truth(|a, b| a / b),
-        FloorDivide => made_whole(binary(Divide, a, b, a.value / b.value), value),
+        FloorDivide => made_whole(value),
         Mod => {
             let times = binary(FloorDivide, a, b, FloorDivide.of(a.value, b.value));
             Tracked::standing_for(value, Rational::from(a) - Rational::from(b) * times.into())

@@ -268,6 +268,11 @@ pub trait Model: Send + Sync {
         Vec::new()
     }
 
+    /// About how much memory it holds. A model of pawns is the largest, unless one says otherwise.
+    fn bytes(&self) -> usize {
+        4 << 20
+    }
+
     /// False if it is sure to produce every sample.
     fn may_fail(&self) -> bool {
         true

@@ -250,7 +250,7 @@ pub fn exact_binomial_chances(trials: u32, chance: Rational) -> Option<Vec<(i32,
     if trials > MOST_IN_FULL {
         return None;
     }
-    let miss = Rational::ONE - chance;
+    let miss = chance.complement();
     let all_missed: Vec<Rational> =
         std::iter::successors(Some(Rational::ONE), |&power| Some(power * miss))
             .take(trials as usize + 1)

@@ -53,6 +53,13 @@ impl Tables {
         self.which.len()
     }
 
+    /// About how much memory they hold.
+    pub fn bytes(&self) -> usize {
+        const EACH_VALUE: usize = 64;
+        let values: usize = self.kept.iter().map(|table| table.values().count()).sum();
+        size_of_val(self.settled.as_slice()) + EACH_VALUE * values
+    }
+
     pub fn bounds(&self) -> Bounds {
         self.kept.iter().map(Discrete::bounds).reduce(Bounds::union).unwrap_or(Bounds::ANY)
     }

@@ -121,6 +121,17 @@ impl Rational {
         (self - other).is_zero()
     }
 
+    /// One less this chance. That of 0.999999999999 would keep few digits as a float, so it is found again.
+    pub fn complement(self) -> Self {
+        let rest = Self::ONE - self;
+        let digits = rest.size.digits() as usize;
+        if !(1..SIMPLE_DIGITS).contains(&digits) {
+            return rest;
+        }
+        let decimal = Self::scientific(&format!("{:.*e}", digits - 1, f64::from(rest)));
+        if decimal.equals(rest) { decimal } else { rest.polished() }
+    }
+
     pub fn pow(self, exponent: u32) -> Self {
         let bits = (0..u32::BITS - exponent.leading_zeros()).rev();
         bits.fold(Self::ONE, |power, bit| {

@@ -157,16 +157,17 @@ impl Findings {
             };
             return format!("{how}, so these values have no sampling error.");
         }
-        let is_enumerated = |finding: &Finding| finding.estimate.method == Method::Exact;
-        format!(
-            "All intervals, unless marked approximate, hold together with {} confidence.{}",
-            percent(self.confidence),
-            if self.results.iter().any(is_enumerated) {
-                " Exact values were worked out, and not sampled."
-            } else {
-                ""
-            }
-        )
+        let mut note = format!(
+            "All intervals, unless marked approximate, hold together with {} confidence.",
+            percent(self.confidence)
+        );
+        if self.results.iter().any(|finding| finding.estimate.method == Method::Exact) {
+            note += " Exact values were worked out, and not sampled.";
+        }
+        if self.results.iter().any(|finding| finding.rests_on_cap) {
+            note += " Those of means and spreads assume that no run lasts past the cap, as no sample did.";
+        }
+        note
     }
 
     /// The warnings, without those about the run of any claim but the one with this question.

@@ -22,6 +22,9 @@ pub struct Comparison {
     pub examined: usize,
     /// Whether every sample came out the same on both sides.
     pub is_same: bool,
+    /// The columns in which a change could hide, since samples were stopped before their values were known.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub columns_stopped: Vec<String>,
     /// The largest first.
     pub changes: Vec<Change>,
     pub columns_new: Vec<String>,
@@ -86,7 +89,9 @@ impl Comparison {
         let (samples, examined) = (count(self.samples), count(self.examined as u64));
         let mut text = match self.changes.len() {
             moved if self.samples == 0 => {
-                format!("Of {examined} shares, means, spreads and ends, {moved} moved.")
+                format!(
+                    "Of {examined} shares, means, spreads and ends, {moved} were shown to move."
+                )
             }
             0 if self.is_same => {
                 format!("Nothing moved: all {samples} {samples_are} came out the same.")
@@ -99,6 +104,12 @@ impl Comparison {
                 count(moved as u64)
             ),
         };
+        if !self.columns_stopped.is_empty() {
+            text += &format!(
+                " There is no telling what else moved in {}, since samples were stopped at a limit.",
+                self.columns_stopped.join(", ")
+            );
+        }
         for (which, columns) in [("New", &self.columns_new), ("Gone", &self.columns_gone)] {
             if !columns.is_empty() {
                 text += &format!(" {which} columns: {}.", columns.join(", "));

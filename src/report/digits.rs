@@ -151,7 +151,6 @@ pub fn write_caveat(estimate: &Estimate, unit: Unit) -> Option<(String, String)>
                 format!("the loop was stopped with a chance of {:.0e} left", interval.high),
             ))
         }
-        // No one value is more to be believed than another, so none is given.
         Caveat::Stopped { share, .. } => Some((
             range(interval),
             format!("{}, and could have ended any way", were_stopped(share)),

@@ -180,7 +180,7 @@ impl Findings {
         let results = || {
             self.results
                 .iter()
-                .filter(|each| each.question == plot.question && each.estimate.value.is_some())
+                .filter(|each| each.question == plot.question && each.estimate.point().is_some())
         };
         let by_value = |a: &&super::Finding, b: &&super::Finding| {
             a.estimate.value.unwrap_or_default().total_cmp(&b.estimate.value.unwrap_or_default())
@@ -226,7 +226,10 @@ impl Distribution {
     /// The chart in a sentence, for those who cannot see it.
     pub fn alt(&self) -> String {
         let gist = match self.groups.as_slice() {
-            [only] if self.ty.is_number() => only.describe(),
+            [only] if self.ty.is_number() => only.describe().or_else(|| {
+                let (first, last) = only.rows.first().zip(only.rows.last())?;
+                Some(format!("it shows {} up to {}", self.value_name(first), self.value_name(last)))
+            }),
             [only] => only.rows.first().map(|row| {
                 format!("the most common is {}, at {}", self.value_name(row), self.percent(row))
             }),

@@ -232,6 +232,9 @@ pub struct Finding {
     /// For a claim that had a run of its own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub adjusted: Option<Provenance>,
+    /// Whether its guarantee takes the values to keep to what a cap allows, which no sample reached.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub rests_on_cap: bool,
     #[serde(skip)]
     pub base: Option<Estimate>,
     #[serde(skip)]
@@ -402,6 +405,9 @@ pub struct Entry {
     /// `None` if it was enumerated.
     pub count: Option<u64>,
     pub share: f64,
+    /// Whether what was stopped could add enough to the share to show.
+    #[serde(skip)]
+    pub is_least: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fraction: Option<Rational>,
     #[serde(flatten)]

@@ -107,10 +107,23 @@ pub struct FitRow {
     #[serde(flatten)]
     pub interval: Bounds,
     pub expected: f64,
+    /// How far what was stopped at a cap could move the expected share, either way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected_within: Option<f64>,
     pub is_off: bool,
 }
 
 impl FitRow {
+    pub fn expectation(&self) -> String {
+        match self.expected_within {
+            Some(margin) => {
+                let shares = Bounds::about(self.expected, margin).within(Bounds::UNIT);
+                super::digits::write_interval(shares, 3, Unit::Share)
+            }
+            None => percent(self.expected),
+        }
+    }
+
     /// In brackets, to follow its count.
     pub fn share_if_seen(&self) -> String {
         if self.count > 0 { format!(" ({})", percent(self.share)) } else { String::new() }
@@ -148,6 +161,13 @@ impl Observed {
         };
     }
 
+    /// Whether no number of observations would be enough.
+    fn is_mostly_stopped(&self) -> bool {
+        let is_blurred =
+            |fit: &Fit| fit.rows.iter().any(|row| row.expected_within > Some(MOST_BLUR));
+        !self.columns.is_empty() && self.columns.iter().all(is_blurred)
+    }
+
     pub fn is_contradiction(&self) -> bool {
         self.verdict == Conclusion::DoesNotFit
     }
@@ -159,6 +179,9 @@ impl Observed {
         match self.verdict {
             Conclusion::Fits => format!("{seen} fit the model."),
             Conclusion::DoesNotFit => format!("{seen} do not fit the model."),
+            Conclusion::TooFew if self.is_mostly_stopped() => {
+                format!("{seen} cannot be held against a model that its cap stops so often.")
+            }
             Conclusion::TooFew => format!("{seen} are too few to tell whether the model fits."),
         }
     }
@@ -191,7 +214,7 @@ impl Observed {
                     row.value,
                     count(row.count),
                     count(fit.observations),
-                    percent(row.expected)
+                    row.expectation()
                 )
             }));
         }

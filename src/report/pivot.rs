@@ -80,7 +80,7 @@ impl Pivot {
             None => {
                 let (text, uncertainty) = finding.reading();
                 Cell {
-                    value: finding.estimate.value,
+                    value: finding.estimate.point(),
                     text,
                     uncertainty: Some(uncertainty).filter(|_| has_room),
                     change: finding.change_in_a_line().filter(|_| has_room),

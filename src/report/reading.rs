@@ -7,7 +7,7 @@ use super::digits::{
 use super::{Finding, Judgement};
 use crate::bounds::Bounds;
 use crate::expr::Statistic;
-use crate::number::{count, plain};
+use crate::number::{count, decimals_for, plain};
 use crate::scenario::{Stated, Verdict};
 use crate::stats::{Caveat, Estimate, Extremes, Method, compare};
 
@@ -49,10 +49,13 @@ impl Finding {
     }
 
     fn extreme(&self, extremes: Extremes) -> (String, String) {
+        // Seven digits, or as many as tell the two ends apart.
+        let apart = decimals_for(extremes.seen.width(), 3) - decimals_for(extremes.seen.high, 1);
+        let decimals = apart.clamp(6, 10) as usize;
         let show = |end: f64| match end.abs() {
             _ if end.fract() == 0.0 => plain(end),
             ..1e-15 => format!("{end:.3e}"),
-            _ => plain(format!("{end:.6e}").parse().unwrap_or(end)),
+            _ => plain(format!("{end:.decimals$e}").parse().unwrap_or(end)),
         };
         let Bounds { low, high } = extremes.seen;
         let (seen, side) = match self.statistic {
@@ -83,6 +86,7 @@ impl Finding {
     fn plain_reading(&self, value: f64) -> (String, String) {
         let (Estimate { interval, method, exact, .. }, unit) = (self.estimate, self.unit());
         let is_share = unit == Unit::Share;
+        let is_all_known = is_share && self.estimate.stopped().is_none();
         match exact {
             Some(_) if is_share && value == 0.0 => {
                 ("impossible".to_owned(), "exactly 0".to_owned())
@@ -90,12 +94,17 @@ impl Finding {
             Some(_) if is_share && value == 1.0 => {
                 ("certain".to_owned(), "exactly 100%".to_owned())
             }
-            Some(exact) => (unit.significant(value, EXACT_DIGITS), exactness(exact, unit)),
-            None if is_share && value == 0.0 => (
+            Some(exact) => {
+                (unit.significant(value, self.digits_of_certain(value)), exactness(exact, unit))
+            }
+            None if interval.map(f64::abs).high < 1e-300 && interval.width() > 0.0 => {
+                (format!("{value:.2e}"), format!("{:e} to {:e}", interval.low, interval.high))
+            }
+            None if is_all_known && value == 0.0 => (
                 "not seen".to_owned(),
                 format!("the chance is below {}", at_most_one_in(interval.high)),
             ),
-            None if is_share && value == 1.0 => (
+            None if is_all_known && value == 1.0 => (
                 "every time".to_owned(),
                 format!(
                     "the chance of an exception is below {}",
@@ -131,14 +140,14 @@ impl Finding {
     /// As many as an enumerated value gets, and more only where those would contradict the verdict.
     fn digits_of_certain(&self, value: f64) -> i32 {
         const MOST: i32 = f64::DIGITS as i32;
-        let Some(Judgement { stated: Stated::Band(band), .. }) = self.claim else {
+        let Some(Judgement { stated: Stated::Band(band), verdict, .. }) = self.claim else {
             return EXACT_DIGITS;
         };
-        let verdict = |value: f64| compare(band, Bounds::exactly(value));
         let rounded = |digits: i32| format!("{value:.*e}", digits as usize - 1).parse();
+        let agrees = |value: f64| compare(band, Bounds::exactly(value)) == verdict;
         (EXACT_DIGITS..MOST)
-            .find(|&digits| rounded(digits).map(verdict) == Ok(verdict(value)))
-            .unwrap_or(MOST)
+            .find(|&digits| rounded(digits).is_ok_and(agrees))
+            .unwrap_or(EXACT_DIGITS)
     }
 }
 

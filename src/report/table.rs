@@ -160,7 +160,7 @@ impl Table {
                 count(row.count),
                 observed::percent(row.share),
                 interval,
-                observed::percent(row.expected),
+                row.expectation(),
                 verdict.to_owned(),
             ]
         };

@@ -45,7 +45,12 @@ impl Sensitivity {
     pub fn summary(&self, result: &Finding) -> String {
         let (examined, step) = (count(self.examined as u64), percent(self.step));
         let found = match self.figures.len() {
-            0 => "None of them moved it".to_owned(),
+            0 if result.estimate.is_mostly_stopped() => {
+                "There is no telling which of them move it, until fewer samples are stopped"
+                    .to_owned()
+            }
+            0 if result.estimate.method == Method::Exact => "None of them moved it".to_owned(),
+            0 => "None of them was seen to move it".to_owned(),
             _ => "Those that moved it most come first".to_owned(),
         };
         format!(
@@ -200,6 +205,9 @@ impl Tuned {
             Verdict::Inconclusive => {
                 let advice = match self.samples_needed {
                     Some(needed) => format!("About {} samples would tell", count(needed)),
+                    None if findings.results[0].estimate.is_mostly_stopped() => {
+                        "A higher `cap` may tell".to_owned()
+                    }
                     None => "A wider margin, given with --within, may tell".to_owned(),
                 };
                 format!("the interval at {value} does not lie within the target's band. {advice}")

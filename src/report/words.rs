@@ -202,7 +202,7 @@ impl Distribution {
         let stopped = self.groups.iter().map(|group| group.stopped_share).fold(0.0, f64::max);
         let stopped = (stopped > 1e-15).then(|| {
             format!(
-                "{}{} were stopped at a limit, and are not shown: they could have ended any way.",
+                "{}{} were stopped at a limit, and are not shown. They could have ended any way, and so may add to any share.",
                 if self.groups.len() > 1 { "Up to " } else { "" },
                 small_share(stopped)
             )
@@ -289,7 +289,8 @@ impl Series {
 
     pub fn describe(&self) -> Option<String> {
         let summary = self.summary?;
-        let decimals = decimals_for(summary.max - summary.min, 3).max(0);
+        let most = decimals_for(summary.max.abs().max(summary.min.abs()), 12);
+        let decimals = decimals_for(summary.max - summary.min, 3).min(most).max(0);
         let show = |value: f64| {
             if value.fract() == 0.0 || summary.min == summary.max {
                 plain(value)
@@ -299,7 +300,8 @@ impl Series {
         };
         let (min, max) = (show(summary.min), show(summary.max));
         let ends = match (self.samples > 0, self.stopped_share > 0.0) {
-            (_, false) if summary.min == summary.max => return Some(format!("always {min}")),
+            (true, false) if min == max => return Some(format!("{min} in every sample")),
+            (false, false) if min == max => return Some(format!("always {min}")),
             (true, _) => format!(", seen from {min} to {max}"),
             (false, false) => format!(", from {min} to {max}"),
             // The ends that an enumeration reached say only how far it followed the loop.
@@ -319,10 +321,11 @@ impl Distribution {
     }
 
     pub fn percent(&self, row: &Entry) -> String {
-        match row.fraction {
+        let share = match row.fraction {
             Some(_) => exact_percent(row.share),
             None => Unit::Share.write(row.share, self.decimals(row.share, row.interval)),
-        }
+        };
+        if row.is_least { format!("≥\u{a0}{share}") } else { share }
     }
 
     pub fn with_common_decimals(mut self) -> Self {

@@ -66,7 +66,7 @@ impl Prospects {
         prospects
     }
 
-    fn is_moved(&self, expr: &Expr) -> bool {
+    pub fn is_moved(&self, expr: &Expr) -> bool {
         let mut is_moved = false;
         expr.for_each_column(&mut |column| is_moved |= self.moves.get(column.0) == Some(&true));
         is_moved
@@ -84,6 +84,22 @@ impl Prospects {
     /// The bounds of an expression in any sample, if none were ever stopped.
     pub fn possible(&self, expr: &Expr) -> Bounds {
         expr.bounds.union(self.bounds_of(expr))
+    }
+
+    /// The bounds that the guarantee for an expression's mean rests on, given those that it keeps to
+    /// up to the cap. Only an end that has no limit past the cap stays at the cap's.
+    pub fn for_mean(&self, expr: &Expr, up_to_cap: Bounds) -> Bounds {
+        if !self.is_moved(expr) {
+            return up_to_cap;
+        }
+        let possible = self.possible(expr);
+        let finite_or = |end: f64, capped: f64| if end.is_finite() { end } else { capped };
+        let bounds = Bounds::new(
+            finite_or(possible.low, up_to_cap.low),
+            finite_or(possible.high, up_to_cap.high),
+        );
+        // A value that varies only past the cap has all of its mean there.
+        if bounds.width() == 0.0 { possible } else { bounds }
     }
 
     pub fn fate(&self, expr: &Expr) -> Fate {

@@ -104,6 +104,12 @@ pub struct Tally {
     pub stopped: Vec<Moments>,
 }
 
+impl Tally {
+    pub fn has_stopped(&self) -> bool {
+        self.stopped.iter().any(|group| group.count > 0)
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Tallies {
     pub each: Vec<Tally>,

@@ -95,7 +95,9 @@ impl Estimate {
 
     /// The interval that goes with `method`, for tables and charts.
     pub fn shown_interval(&self) -> Bounds {
-        let approximate = self.approximate.filter(|_| self.method == Method::NormalApproximate);
+        let approximate = self
+            .approximate
+            .filter(|own| self.method == Method::NormalApproximate && own.width() > 0.0);
         approximate.unwrap_or(self.interval)
     }
 
@@ -112,6 +114,11 @@ impl Estimate {
         self.stopped().is_some_and(|(_, spread)| {
             spread.width() > self.interval.width() / 10.0 || spread.width().is_infinite()
         })
+    }
+
+    /// The value to draw. Where what was stopped is much of the interval, none is more to be believed than another.
+    pub fn point(&self) -> Option<f64> {
+        self.value.filter(|_| !self.is_mostly_stopped())
     }
 
     pub fn has_loose_bounds(&self) -> bool {

@@ -204,7 +204,8 @@ impl Outcomes {
         let mean = self.expectation(|value| value - origin);
         let variance = self.expectation(|value| (value - origin - mean).pow(2));
         let Some(remainder) = self.remainder else {
-            return Estimate::of_rational(variance.sqrt());
+            let sd = Estimate::of_rational(variance.sqrt());
+            return Estimate { interval: sd.interval.map(|end| end.max(0.0)), ..sd };
         };
         let all = if self.values.is_empty() {
             remainder.reach()

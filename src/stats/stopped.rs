@@ -21,6 +21,11 @@ impl Stopped {
         Caveat::Stopped { share: self.count as f64 / (known + self.count) as f64, spread }
     }
 
+    /// Whether they could change the share of the values in `event`.
+    pub fn could_be_in(&self, event: Bounds) -> bool {
+        !self.is_placed || chance_within(self.bounds, event).high > 0.0
+    }
+
     /// The chance of a value in `event`, which `hits` of the `known` samples had.
     pub fn share(&self, hits: u64, known: u64, event: Bounds, alpha: f64) -> Estimate {
         let counts = |share_that_hit: Option<f64>| match share_that_hit {

@@ -51,7 +51,10 @@ fn judge_with(
         }
         (Stated::Always, ..) => absolute(interval.high < 1.0, 1.0 - interval.low),
         (Stated::Band(band), Some(exact), _) => judge_exact(band, statistic, exact, interval),
-        (Stated::Band(band), None, None) => compare(band, interval),
+        (Stated::Band(band), None, None) => match interval.only_value() {
+            Some(value) => compare(band, Bounds::exactly(to_edge(band, value))),
+            None => compare(band, interval),
+        },
         (Stated::Band(band), None, Some(own)) if statistic == Statistic::Min => least(band, own),
         (Stated::Band(band), None, Some(own)) => greatest(band, own),
         (Stated::Ends { least: low, greatest: high }, _, Some(own)) => {
@@ -81,8 +84,20 @@ pub fn compare(band: Band, interval: Bounds) -> Verdict {
     }
 }
 
+/// The edge of the band, if a value is that but for rounding, as `6 * 1.1` is 6.6.
+fn to_edge(band: Band, value: f64) -> f64 {
+    let is_near = |edge: &f64| (edge - value).abs() <= 8.0 * f64::EPSILON * value.abs();
+    let edge = [band.ends.low, band.ends.high].into_iter().find(is_near);
+    edge.filter(|_| value.fract() != 0.0).unwrap_or(value)
+}
+
 /// For an extreme that lies between the value that was `seen` and the model's `bound`.
 fn end(band: Band, seen: f64, bound: f64, is_rest_negligible: bool) -> Verdict {
+    let is_reached = seen == bound;
+    let seen = to_edge(band, seen);
+    // A bound may be the float just short of an edge on purpose, as that of an age under 100 is.
+    let at_edge = to_edge(band, bound);
+    let bound = if is_reached || band.contains(at_edge) { at_edge } else { bound };
     match compare(band, Bounds::around([seen, bound])) {
         Verdict::Inconclusive if is_rest_negligible && band.contains(seen) => Verdict::Supported,
         verdict => verdict,

@@ -1,10 +1,12 @@
 //! Raising the cap of a loop that gives none, where the usual one stops samples.
 
+use std::ops::Range;
+
 use super::lab::{Lab, Run};
 use crate::block::BLOCK;
 use crate::error::Result;
 use crate::expr::MOST_STEPS;
-use crate::sampler::Sampler;
+use crate::sampler::{Job, Sampler, Tallies};
 use crate::scenario::Setup;
 
 /// So many blocks cost little more than trying a cap does, even if each runs to the limit.
@@ -35,7 +37,9 @@ impl Lab<'_> {
         let mut cap = run.usual_cap();
         while cap < MOST_STEPS {
             cap *= 10;
-            let raised = self.compile(&Setup { raised_cap: Some(cap), ..run.changes.clone() })?;
+            let mut raised =
+                self.compile(&Setup { raised_cap: Some(cap), ..run.changes.clone() })?;
+            raised.is_slow = block == 0 || run.is_slow;
             let mut counts =
                 (block..block + blocks.min(FEW_BLOCKS)).map(|block| capped_in(&raised, block));
             match counts.find(|count| !matches!(count, Ok(0))).transpose()? {
@@ -48,4 +52,45 @@ impl Lab<'_> {
         }
         Ok(None)
     }
+
+    /// The run with a higher cap, if one is needed for any of its first `samples` samples.
+    pub fn with_cap_for(&self, run: &Run, samples: u64, sampler: &Sampler) -> Result<Option<Run>> {
+        let mut raised: Option<Run> = None;
+        while self.may_raise_cap() {
+            let run = raised.as_ref().unwrap_or(run);
+            let mut tallies = [Tallies::default()];
+            let job = Job { program: &run.program, queries: &[], pairs: &[] };
+            sampler.tally(&[job], 0..samples, &mut tallies)?;
+            let higher = tallies[0].first_capped.map(|block| self.with_higher_cap(run, block));
+            match higher.transpose()?.flatten() {
+                Some(higher) => raised = Some(higher),
+                None => break,
+            }
+        }
+        Ok(raised)
+    }
+}
+
+impl Run {
+    /// The positions of the queries for whose sake a cap is raised. `check` counts only those of the
+    /// results, and must give the verdicts that `run` does.
+    pub(super) fn deciding_queries(&self) -> Range<usize> {
+        0..if self.for_results > 0 { self.for_results } else { self.queries.len() }
+    }
+
+    /// Whether a sample that is stopped would leave any of them in doubt.
+    pub(super) fn does_cap_matter(&self) -> bool {
+        let is_known = |query| self.program.prospects.fates(query).are_known();
+        !self.queries[self.deciding_queries()].iter().all(is_known)
+    }
+
+    pub(super) fn raised_cap(&self) -> RaisedCap {
+        RaisedCap { steps: self.usual_cap(), is_slow: self.is_slow }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct RaisedCap {
+    pub steps: u32,
+    pub is_slow: bool,
 }

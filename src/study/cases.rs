@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::{Index, IndexMut};
 
+use super::cap::RaisedCap;
 use super::lab::{Lab, Run};
 use super::sweep::Sweep;
 use crate::error::{Error, Result};
@@ -11,9 +12,8 @@ use crate::number::count;
 use crate::report::Dimension;
 use crate::scenario::{Layers, Setup, Variant};
 
-/// Later cases put their models away once they are checked, and build them again for their turn.
-/// A model of pawns takes 4 MB.
-const MOST_MODELS_KEPT: usize = 24;
+/// Past these bytes, cases put their models away once they are checked, and build them again for their turn.
+const MOST_KEPT_MODELS: usize = 100 << 20;
 /// The memory that must stay free for sampling and reporting, whatever the cases take.
 const WORKING_MEMORY: usize = 128 << 20;
 
@@ -58,10 +58,11 @@ pub struct Cases<'a> {
     adjusted: HashMap<(usize, String), usize>,
     raised_caps: RaisedCaps,
     prepared: usize,
+    bytes_of_models: usize,
 }
 
 /// For each case whose loop has been found to need one.
-pub type RaisedCaps = HashMap<Case, u32>;
+pub type RaisedCaps = HashMap<Case, RaisedCap>;
 
 impl<'a> Cases<'a> {
     pub fn new(lab: Lab<'a>, raised_caps: RaisedCaps) -> Result<Self> {
@@ -72,6 +73,7 @@ impl<'a> Cases<'a> {
             adjusted: HashMap::new(),
             raised_caps,
             prepared: 0,
+            bytes_of_models: 0,
         };
         let points = (0..cases.sweep.points()).map(Some).filter(|_| !cases.sweep.is_empty());
         for point in [None].into_iter().chain(points).collect::<Vec<_>>() {
@@ -177,16 +179,21 @@ impl<'a> Cases<'a> {
 
     fn prepare(&mut self, case: Case) -> Result<()> {
         if !self.cohorts[case.cohort].runs.contains_key(&case.variant) {
-            let raised_cap = self.raised_caps.get(&case).copied();
-            let mut run = self.lab.run(&Setup { raised_cap, ..self.layers(case).changes() });
+            let raised = self.raised_caps.get(&case).copied();
+            let raised_cap = raised.map(|raised| raised.steps);
+            let mut run = self.lab.tried(&Setup { raised_cap, ..self.layers(case).changes() });
             if let Some(variant) = self.variant(case) {
                 run = run.map_err(|error| error.at(&variant.name.place));
             }
             self.prepared += 1;
-            if let (Ok(run), true) = (&mut run, self.prepared > MOST_MODELS_KEPT) {
-                run.program.model = None;
-                let cases = || format!("going on past {} cases", count(self.prepared as u64));
-                memory::require(WORKING_MEMORY, cases)?;
+            if let Ok(run) = &mut run {
+                run.is_slow |= raised.is_some_and(|raised| raised.is_slow);
+                self.bytes_of_models += run.program.model().bytes();
+                if self.bytes_of_models > MOST_KEPT_MODELS && self.prepared > 1 {
+                    run.program.model = None;
+                    let cases = || format!("going on past {} cases", count(self.prepared as u64));
+                    memory::require(WORKING_MEMORY, cases)?;
+                }
             }
             self.cohorts[case.cohort].runs.insert(case.variant, run.map(Box::new));
         }

@@ -20,7 +20,7 @@ use crate::tables::{Group, Row, Table};
 /// Whole numbers get a bar each up to this many.
 const MOST_EXACT_BARS: f64 = 160.0;
 const USUAL_BINS: f64 = 100.0;
-/// If more of the samples were stopped, a summary of the rest would mislead.
+/// If more of the samples were stopped, even the percentiles of the rest would mislead.
 const MOST_STOPPED_IN_SUMMARY: f64 = 1e-3;
 
 /// What a query came to.
@@ -189,7 +189,8 @@ fn bin_width(shown: &Shown, ty: &Type, seen: Bounds, finest: f64) -> f64 {
         None => USUAL_BINS,
     };
     // A value that never varies still needs a bar of some width.
-    let span = if span > 0.0 || is_whole { span } else { seen.low.abs().max(1.0) };
+    let span =
+        if span > 1e-14 * seen.low.abs() || is_whole { span } else { seen.low.abs().max(1.0) };
     round_step((span.min(f64::MAX) / bins).clamp(finest, finest * 1e15))
 }
 
@@ -227,7 +228,10 @@ impl Reader<'_> {
                 };
                 let [share, cumulative] = [row.share, row.cumulative].map(|own| own * known_share);
                 let entry = self.entry(values, !table.cells.are_exact(), share, cumulative);
-                (values, Entry { count: Some(row.count), interval, ..entry })
+                let is_least = stopped.is_some_and(|own| {
+                    known_share < 1.0 - MOST_STOPPED_IN_SUMMARY && own.could_be_in(values)
+                });
+                (values, Entry { count: Some(row.count), interval, is_least, ..entry })
             };
             let Moments { mean, seen, .. } = fine.moments;
             let [min_sample, max_sample] = [witnesses.least, witnesses.greatest].map(|witness| {
@@ -243,6 +247,9 @@ impl Reader<'_> {
                 max: seen.high,
             };
             let rows = group.rows().into_iter().map(entry).collect();
+            // One sample that was stopped, and could have ended far out, can be most of the mean.
+            let has_mean = mean.is_finite() && stopped.is_none_or(|own| own.bounds.is_within(seen));
+            let summary = has_mean.then_some(summary);
             let series =
                 self.series(rows, summary, 1.0 - known_share, |level| fine.quantile(level));
             (group.index, Series { samples, ..series })
@@ -280,20 +287,28 @@ impl Reader<'_> {
             let entry =
                 self.entry(values, width.is_some(), own, if is_all { 1.0 } else { cumulative });
             let fraction = share.exact.unwrap_or(Rational::inexact(chance.size()));
-            (values, Entry { fraction: Some(fraction), interval: share.interval, ..entry })
+            (
+                values,
+                Entry {
+                    fraction: Some(fraction),
+                    interval: share.interval,
+                    is_least: share.interval.width() > 1e-5 * own && share.stopped().is_some(),
+                    ..entry
+                },
+            )
         };
         let rows = cells.iter().zip(after).map(entry).collect();
         let value = |statistic| outcomes.estimate(statistic).value;
         let Bounds { low: min, high: max } = outcomes.span();
-        let summary = Summary {
-            mean: value(Statistic::Mean).unwrap_or(0.0),
-            sd: value(Statistic::Sd),
+        let summary = outcomes.estimate(Statistic::Mean).point().map(|mean| Summary {
+            mean,
+            sd: outcomes.estimate(Statistic::Sd).point(),
             min,
             median: value(Statistic::Quantile(0.5)),
             max,
             min_sample: None,
             max_sample: None,
-        };
+        });
         let stopped =
             outcomes.remainder.map_or(0.0, |own| own.chance.size().bounds().high.min(1.0));
         self.series(rows, summary, stopped, |level| {
@@ -305,7 +320,7 @@ impl Reader<'_> {
     fn series(
         &self,
         rows: Vec<(Bounds, Entry)>,
-        summary: Summary,
+        summary: Option<Summary>,
         stopped_share: f64,
         quantile: impl Fn(f64) -> f64,
     ) -> Series {
@@ -316,10 +331,11 @@ impl Reader<'_> {
             })
         };
         let (rows, outside): (Vec<_>, Vec<_>) = rows.into_iter().partition(is_in_range);
-        let was_moved = self
-            .shown
-            .window
-            .is_some_and(|window| summary.min <= window.low || summary.max >= window.high);
+        let was_moved = |summary: &Summary| {
+            self.shown
+                .window
+                .is_some_and(|window| summary.min <= window.low || summary.max >= window.high)
+        };
         let has_summary = self.ty.is_number() && stopped_share <= MOST_STOPPED_IN_SUMMARY;
         let percentiles = (has_summary && self.wants_percentiles).then(|| {
             let [p5, p25, p50, p75, p95] = [0.05, 0.25, 0.5, 0.75, 0.95].map(quantile);
@@ -333,7 +349,7 @@ impl Reader<'_> {
             ty: self.ty.clone(),
             percentiles,
             samples: 0,
-            summary: (has_summary && !was_moved).then_some(summary),
+            summary: summary.filter(|summary| has_summary && !was_moved(summary)),
             stopped_share,
             outside_range: outside.iter().filter_map(|(_, row)| row.count).sum(),
             outside_share: outside.iter().map(|(_, row)| row.share).sum(),
@@ -348,6 +364,7 @@ impl Reader<'_> {
             count: None,
             share,
             fraction: None,
+            is_least: false,
             interval: Bounds::exactly(share),
             cumulative: self.ty.is_number().then_some(cumulative),
         }

@@ -18,7 +18,9 @@ pub enum Wanted {
 /// `None` in place of the explanation if no sample meets the condition.
 pub fn explain(lab: Lab, wanted: &Wanted, sampler: &Sampler) -> Result<Findings> {
     let plan = Plan::new(lab, Purpose::Ask)?;
-    let (run, mut findings) = (plan.own()?, plan.blank_findings());
+    let (own, mut findings) = (plan.own()?, plan.blank_findings());
+    let raised = if own.is_capped_at_once { lab.with_higher_cap(own, 0)? } else { None };
+    let run = raised.as_ref().unwrap_or(own);
     let sample = match wanted {
         Wanted::Sample(sample) => Some(*sample),
         Wanted::Where(condition) => {

@@ -14,10 +14,12 @@ use crate::number::count;
 use crate::report::{Finding, Findings, Judgement, Variant, settings};
 use crate::sampler::{Stop, Witnesses};
 use crate::scenario::{Band, Stated, Verdict};
-use crate::stats::{Estimate, Odds, samples_needed};
+use crate::stats::{Estimate, Method, Odds, samples_needed};
 
 /// Of the warnings that are about one point of a sweep.
 const MOST_WARNINGS: usize = 8;
+const STOPPED_IN_RESULTS: &str =
+    "They could have ended any way, and every interval allows for that.";
 
 impl Plan<'_> {
     /// The scenario's particulars, with no results.
@@ -135,7 +137,7 @@ impl Plan<'_> {
             let run = &self.cases[case];
             let mut own = run.warnings.clone();
             let mishaps = run
-                .mishaps(totals.failed, totals.capped, totals.samples)
+                .mishaps(totals.failed, totals.capped, totals.samples, STOPPED_IN_RESULTS)
                 .into_iter()
                 .chain(totals.stop.and_then(stop_warning));
             match self.describe(case) {
@@ -211,6 +213,12 @@ impl Plan<'_> {
                 .then(|| Odds::new(&estimate, self.cases.lab.scenario.tries)),
             claim: reading.and_then(|reading| self.judgement(asked, reading)),
             adjusted: cohort.is_adjusted().then(|| self.cases[asked.case].provenance.clone()),
+            rests_on_cap: estimate.method == Method::EmpiricalBernstein
+                && estimate.stopped().is_none()
+                && asked
+                    .gauge
+                    .as_ref()
+                    .is_ok_and(|&gauge| self.cases[asked.case].rests_on_cap(gauge)),
             base: against_base.map(|(base, _)| base),
             question: asked.question,
             place: cohort.point.unwrap_or(0) * self.cases.variants() + asked.case.variant,
@@ -255,8 +263,8 @@ impl Plan<'_> {
 }
 
 /// For an enumeration that left enough of a loop unfollowed to show in a result.
-fn stop_warning(Stop { steps, chance, share }: Stop) -> Option<String> {
-    (share > 1e-15).then(|| {
+fn stop_warning(stop @ Stop { steps, chance, .. }: Stop) -> Option<String> {
+    stop.is_noticeable().then(|| {
         format!(
             "With a chance of {chance:.2e}, the loop had not met `until` when it was stopped at {} steps, which is its `cap` or as far as it can be followed. That part could have ended any way, and every interval allows for it.",
             count(steps.into())

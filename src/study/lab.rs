@@ -45,6 +45,10 @@ pub struct Run {
     pub(super) changes: Setup,
     /// Whether the cap had to be raised for the very first samples, which makes them all slow.
     pub(super) is_slow: bool,
+    /// Whether the usual cap stops some of those samples.
+    pub(super) is_capped_at_once: bool,
+    /// How many of the queries, from the first, are for results.
+    pub(super) for_results: usize,
     may_fail: bool,
     mishap: Text,
     samples_are: &'static str,
@@ -62,34 +66,36 @@ impl<'a> Lab<'a> {
         Ok(Self { scenario, definition: Definition::find(&scenario.model)?, library })
     }
 
-    /// `changes` are laid over the scenario's own setup.
+    /// `changes` are laid over the scenario's own setup. A cap that stops any of the first samples is raised.
     pub fn run(&self, changes: &Setup) -> Result<Run> {
+        let run = self.tried(changes)?;
+        let raised = if run.is_capped_at_once { self.with_higher_cap(&run, 0)? } else { None };
+        Ok(raised.unwrap_or(run))
+    }
+
+    /// [`run`](Self::run), with the cap raised only if it stops all of the first samples.
+    pub(super) fn tried(&self, changes: &Setup) -> Result<Run> {
         let run = self.compile(changes)?;
         let (failed, capped) = Sampler::mishaps_in(&run.program, 0)?;
-        let is_hopeless = failed + capped == BLOCK;
-        // An enumeration follows a loop past the usual cap by itself.
-        let wants_more = capped > 0 && (is_hopeless || !run.program.is_exact);
-        if wants_more
-            && changes.raised_cap.is_none()
-            && let Some(raised) = self.with_higher_cap(&run, 0)?
-        {
-            return Ok(Run { is_slow: true, ..raised });
+        if failed + capped < BLOCK {
+            // An enumeration follows a loop past the usual cap by itself.
+            let is_usual = changes.raised_cap.is_none() && !run.program.is_exact;
+            return Ok(Run { is_capped_at_once: capped > 0 && is_usual, ..run });
+        } else if let Some(raised) = self.with_higher_cap(&run, 0)? {
+            return Ok(raised);
         }
         // Finding that out on all the samples could take hours.
-        if is_hopeless {
-            let Run { samples_are, mishap, warnings, .. } = run;
-            let mut error = Error::new(format!(
-                "this request cannot be met: the first 1,000 {samples_are} {}",
-                *mishap
-            ));
-            if self.definition.is_custom() {
-                error = error
-                    .at(&mishap.place)
-                    .help("if the loop does end, only later, give [repeat] a higher `cap`");
-            }
-            return Err(error.after(&warnings));
+        let Run { samples_are, mishap, warnings, .. } = run;
+        let mut error = Error::new(format!(
+            "this request cannot be met: the first 1,000 {samples_are} {}",
+            *mishap
+        ));
+        if self.definition.is_custom() {
+            error = error
+                .at(&mishap.place)
+                .help("if the loop does end, only later, give [repeat] a higher `cap`");
         }
-        Ok(run)
+        Err(error.after(&warnings))
     }
 
     /// [`run`](Self::run), with no sample drawn to try it.
@@ -153,6 +159,8 @@ impl<'a> Lab<'a> {
             lacking,
             changes: changes.clone(),
             is_slow: false,
+            is_capped_at_once: false,
+            for_results: 0,
             may_fail,
             mishap,
             samples_are,
@@ -181,7 +189,8 @@ impl<'a> Lab<'a> {
 impl Run {
     /// The position of a query, which is added unless the same is already being counted.
     pub(super) fn count(&mut self, mut query: Query) -> usize {
-        query.likely = query.of.likely_bounds(&self.program.columns);
+        let likely = query.of.likely_bounds(&self.program.columns);
+        query.likely = self.program.prospects.for_mean(&query.of, likely);
         let alike = self
             .alike
             .entry((
@@ -227,6 +236,15 @@ impl Run {
             return tallies.laws[gauge.query].estimate(gauge.statistic);
         }
         self.evidence(gauge.query, tallies).estimate(gauge.statistic, alpha)
+    }
+
+    /// Whether a sampled measure's guarantee takes the values to keep to what the cap allows.
+    pub(super) fn rests_on_cap(&self, gauge: Gauge) -> bool {
+        let (Query { of, likely, .. }, prospects) =
+            (&self.queries[gauge.query], &self.program.prospects);
+        matches!(gauge.statistic, Statistic::Mean | Statistic::Sd)
+            && prospects.is_moved(of)
+            && !prospects.possible(of).is_within(*likely)
     }
 
     /// For a query that has no `by`.
@@ -302,11 +320,9 @@ impl Run {
         )
     }
 
-    pub fn mishaps(&self, failed: u64, capped: u64, samples: u64) -> Vec<String> {
-        let fates = [
-            (failed, "They are left out of every result."),
-            (capped, "They could have ended any way, and every interval allows for that."),
-        ];
+    /// `if_capped` says what becomes of the samples that were stopped.
+    pub fn mishaps(&self, failed: u64, capped: u64, samples: u64, if_capped: &str) -> Vec<String> {
+        let fates = [(failed, "They are left out of every result."), (capped, if_capped)];
         let Self { samples_are, mishap, .. } = self;
         let describe = |(number, fate)| {
             format!("{} of {} {samples_are} {}. {fate}", count(number), count(samples), **mishap)

@@ -79,16 +79,17 @@ impl<'a> Plan<'a> {
         (0..plan.questions.len()).try_for_each(|question| plan.ask(question))?;
         plan.asked.sort_by_key(|asked| asked.case.variant);
 
-        let for_results: Vec<usize> = plan.runs().map(|run| run.queries.len()).collect();
+        plan.runs().for_each(|run| run.for_results = run.queries.len());
         for (view, is_chart) in distributions {
             plan.shown.push(Shown::new(view, is_chart, &mut plan.cases)?);
         }
         plan.require_room()?;
         if purpose == Purpose::Check {
-            plan.runs().zip(for_results).for_each(|(run, kept)| run.queries.truncate(kept));
+            plan.runs().for_each(|run| run.queries.truncate(run.for_results));
             (plan.shown, plan.plotted) = Default::default();
         } else if purpose == Purpose::Compare {
             plan.surveys = Survey::of_all(&mut plan.cases)?;
+            plan.runs().for_each(|run| run.for_results = run.queries.len());
         }
         plan.require_memory()?;
         Ok(plan)

@@ -4,7 +4,7 @@ use super::cases::Case;
 use super::plan::{Asked, Plan};
 use crate::sampler::{Budget, Tallies, Witnesses};
 use crate::scenario::{Stated, Verdict};
-use crate::stats::{Estimate, could_be_decided, difference, is_unproved, judge};
+use crate::stats::{Estimate, could_be_decided, difference, is_unproved, judge, samples_needed};
 
 #[derive(Clone, Copy)]
 pub struct Reading {
@@ -102,12 +102,17 @@ impl Plan<'_> {
         Some(judge(reading.stated?, asked.statistic, &self.subject(asked, reading)))
     }
 
-    pub(super) fn wants_more_samples(&self, asked: &Asked, reading: &Reading) -> bool {
+    /// Whether samples up to the `budget` may decide a claim that is still open.
+    pub(super) fn wants_more_samples(&self, asked: &Asked, reading: &Reading, budget: u64) -> bool {
+        let is_open = |_: &Stated| self.verdict(asked, reading) == Some(Verdict::Inconclusive);
+        let Some(stated) = reading.stated.filter(is_open) else {
+            return false;
+        };
         let subject = self.subject(asked, reading);
-        self.verdict(asked, reading) == Some(Verdict::Inconclusive)
-            && reading
-                .stated
-                .is_some_and(|stated| could_be_decided(stated, asked.statistic, &subject))
+        // The margin for loose bounds owes nothing to luck, so its forecast can be trusted.
+        let needed = samples_needed(stated, asked.statistic, &subject, reading.drawn);
+        let is_out_of_reach = subject.has_loose_bounds() && needed > Some(10 * budget);
+        could_be_decided(stated, asked.statistic, &subject) && !is_out_of_reach
     }
 }
 

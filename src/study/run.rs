@@ -11,7 +11,7 @@ use super::reading::Reading;
 use crate::error::Result;
 use crate::expr::USUAL_CAP;
 use crate::report::{Comparison, Findings};
-use crate::sampler::{Job, Sampler, Stop, Tallies};
+use crate::sampler::{Job, Sampler, Stop, Tallies, Tally};
 
 const FIRST_LOOK: u64 = 1_000_000;
 /// More variants than this take turns beside their base, so that their blocks stay in the cache.
@@ -57,8 +57,11 @@ impl Plan<'_> {
             asked[question.case.cohort].push(position);
         }
         let mut sampled = Sampled::default();
-        let mut caps = RaisedCaps::new();
-        let mut replanned = None;
+        let mut caps = self.caps_for_first_samples()?;
+        // A higher cap widens the bounds, which can take a `by` past its limit. Then the plan stands.
+        let replan =
+            |caps: &RaisedCaps| Self::with_caps(self.cases.lab, self.purpose, caps.clone()).ok();
+        let mut replanned = if caps.is_empty() { None } else { replan(&caps) };
         let mut pending: Vec<usize> = (0..asked.len()).collect();
         loop {
             let plan = replanned.as_ref().unwrap_or(self);
@@ -69,14 +72,27 @@ impl Plan<'_> {
                     caps.extend(raised);
                 }
             }
-            // A higher cap widens the bounds, which can take a `by` past its limit. Then the results stand.
-            let next = (!pending.is_empty())
-                .then(|| Self::with_caps(self.cases.lab, self.purpose, caps.clone()));
-            match next {
-                Some(Ok(next)) => replanned = Some(next),
-                _ => return Ok(plan.findings(sampled, &alphas)),
+            match if pending.is_empty() { None } else { replan(&caps) } {
+                Some(next) => replanned = Some(next),
+                None => return Ok(plan.findings(sampled, &alphas)),
             }
         }
+    }
+
+    fn caps_for_first_samples(&self) -> Result<RaisedCaps> {
+        let mut caps = RaisedCaps::new();
+        for (cohort, own) in self.cases.cohorts.iter().enumerate() {
+            for (&variant, run) in &own.runs {
+                if let Ok(run) = run
+                    && run.is_capped_at_once
+                    && run.does_cap_matter()
+                    && let Some(higher) = self.cases.lab.with_higher_cap(run, 0)?
+                {
+                    caps.insert(Case { cohort, variant }, higher.raised_cap());
+                }
+            }
+        }
+        Ok(caps)
     }
 
     fn alphas(&self) -> Alphas {
@@ -152,6 +168,7 @@ impl Plan<'_> {
 
         let has_claims = asked.iter().any(|&position| self.asked[position].stated.is_some());
         let looks = self.looks(&runs, has_claims);
+        let budget = looks[looks.len() - 1];
         let share = self.share_of_cap(&runs) / looks.len() as f64;
         let may_settle = self.cases.lab.scenario.samples.is_none() && !runs[0].program.is_exact;
         let mut settled = HashSet::new();
@@ -177,19 +194,19 @@ impl Plan<'_> {
                     settled.insert(position);
                     reading = exact;
                 }
-                wants_more |= self.wants_more_samples(asked, &reading);
+                wants_more |= self.wants_more_samples(asked, &reading, budget);
                 sampled.readings.insert(position, reading);
             }
             for ((&case, run), own) in cases.iter().zip(&runs).zip(&tallies) {
                 let matters =
-                    own.each.iter().flat_map(|tally| &tally.stopped).any(|own| own.count > 0);
+                    own.each.iter().take(run.deciding_queries().end).any(Tally::has_stopped);
                 // The first block has been tried already.
                 if let Some(block @ 1..) = own.first_capped
                     && matters
                     && tried_caps.insert(case)
                     && let Some(higher) = self.cases.lab.with_higher_cap(run, block)?
                 {
-                    raised.insert(case, higher.usual_cap());
+                    raised.insert(case, higher.raised_cap());
                 }
             }
             if !wants_more || !raised.is_empty() {

@@ -7,7 +7,7 @@ use crate::expr::{Expr, Statistic};
 use crate::names::as_label;
 use crate::rational::Rational;
 use crate::report::{Change, Comparison, Status};
-use crate::sampler::{Law, Pair, Paired, Query, Tallies};
+use crate::sampler::{Law, Pair, Paired, Query, Stop, Tallies};
 use crate::source::Text;
 use crate::stats::{Estimate, Evidence, clopper_pearson, difference, share_difference};
 
@@ -96,7 +96,15 @@ impl Survey {
         let (runs, mut changes) =
             ([self.case.base(), self.case].map(|case| &cases[case]), Vec::new());
         let mut is_same = true;
+        let mut columns_stopped = Vec::new();
         for Surveyed { column, queries, pair } in &self.columns {
+            let is_stopped = |side: usize| match tallies[side].laws.get(queries[side]) {
+                Some(law) => law.stop.is_some_and(Stop::is_noticeable),
+                None => tallies[side].each[queries[side]].has_stopped(),
+            };
+            if is_stopped(0) || is_stopped(1) {
+                columns_stopped.push(column.name.clone());
+            }
             if runs[1].program.is_exact {
                 let laws = [0, 1].map(|side| &tallies[side].laws[queries[side]]);
                 changes.extend(exact_changes(column, &runs[1].pairs[*pair], laws));
@@ -120,7 +128,8 @@ impl Survey {
             at: cases.cohorts[self.case.cohort].point.map(|point| cases.sweep.values_at(point)),
             samples: tallies[1].samples,
             examined: self.intervals / INTERVALS_EACH,
-            is_same: is_same && changes.is_empty(),
+            is_same: is_same && changes.is_empty() && columns_stopped.is_empty(),
+            columns_stopped,
             changes: changes
                 .into_iter()
                 .map(|change| change.in_words(cases.lab.definition.samples_are))

@@ -83,7 +83,9 @@ pub fn tune(lab: Lab, goal: &Goal, sampler: &Sampler) -> Result<Findings> {
     let patch = patcher
         .filter(|_| is_reached)
         .map(|patcher| patcher.write(found.value, &mut findings.warnings));
-    findings.warnings.extend(found.warning);
+    // The search goes by stopped samples as they stood, so what it says of the range may be only their doing.
+    let is_stopped = findings.results[0].estimate.is_mostly_stopped();
+    findings.warnings.extend(found.warning.filter(|_| !is_stopped));
     findings.tuned = Some(Tuned {
         path: knob.path(),
         value: json(found.value),

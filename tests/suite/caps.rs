@@ -161,3 +161,55 @@ fn a_difference_and_a_chart_allow_for_what_was_stopped() {
         assert!(number(&chart["rows"][49]["high"]) < 0.01, "{}", chart["rows"][49]);
     }
 }
+
+#[test]
+fn what_happens_only_past_the_cap_counts_although_no_sample_got_there() {
+    // The prize is won with a chance of 0.7^50, so its mean is 17.98.
+    let wait = "samples = 20000\nrepeat = { until = 'chance(30%)', cap = 50 }";
+    let claims = [
+        ("mean(if(steps > 50, 1e9, 0))", "18"),
+        ("mean(max(0, steps - 50))", "> 0"),
+        ("sd(max(0, steps - 50))", "> 0"),
+    ];
+    assert_eq!(verdicts(wait, &claims), ["inconclusive"; 3]);
+    let results = custom_results(&format!(
+        "{wait}\nmeasures = {{ a = 'mean(steps)', b = 'mean(min(steps, 99))' }}"
+    ));
+    assert_eq!(
+        (&results[0]["rests_on_cap"], results[1]["rests_on_cap"].is_null()),
+        (&true.into(), true)
+    );
+}
+
+#[test]
+fn no_summary_gives_a_mean_that_the_stopped_could_overturn() {
+    let stuck = "request.is_stuck = 'chance(0.05%)'\nrepeat = { until = 'chance(if(is_stuck, 0.00001, 0.5))', cap = 1000 }";
+    for how in BOTH_WAYS {
+        let findings = findings_of(&format!("model = 'custom'\n{how}\n{stuck}"));
+        assert!(findings["distributions"][0]["groups"][0]["mean"].is_null(), "{how}");
+    }
+}
+
+#[test]
+fn every_command_says_what_the_cap_hides() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s.toml", "model = 'custom'\nsamples = 5000\nrequest.p = 0.01\nrepeat = { until = 'chance(p)', cap = 50 }\ncolumns.is_quick = 'steps <= 60'");
+    sandbox.write("seen.csv", "is_quick,count\ntrue,238\nfalse,262");
+    for (line, words_of_it) in [
+        ("compare s.toml --with p=0.02", "no telling what else moved in steps"),
+        ("sensitivity s.toml --measure P(is_quick)", "no telling which of them"),
+        ("tune s.toml --vary p=0.005..0.02 --measure P(is_quick) --target 60%", "higher `cap`"),
+        ("observed s.toml seen.csv", "its cap stops so often"),
+    ] {
+        let text = words(&sandbox.run(&words(line)).stdout).join(" ");
+        assert!(text.contains(words_of_it), "{line}: {text}");
+    }
+}
+
+#[test]
+fn an_export_has_the_cap_that_its_samples_need() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s.toml", "model = 'custom'\nseed = 2\nrequest.is_slow = 'chance(1e-4)'\nrepeat.until = 'not is_slow or steps == 20000'");
+    sandbox.run(&words("sample s.toml -n 50000 --out x.csv")).succeeds();
+    assert!(sandbox.read("x.csv").contains(",20000") && !sandbox.read("x.csv").contains(",10000"));
+}

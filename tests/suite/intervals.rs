@@ -146,3 +146,16 @@ fn huge_and_tiny_numbers_get_intervals_that_hold() {
         sandbox.run(&words("ask s.toml mean(x) -n 100")).is_refused_with(&["9e15"]);
     }
 }
+
+#[test]
+fn a_float_that_is_a_hair_past_an_edge_is_on_it() {
+    // As floats, 6 * 1.1 is over 6.6 and 3 * 0.7 is under 2.1.
+    let dice = "samples = 1000\ncolumns = { x = 'int(1, 6) * 1.1', y = 'int(1, 3) * 0.7' }";
+    let claims = [
+        ("range(x)", "1.1 to 6.6"),
+        ("max(x)", "> 6.6"),
+        ("max(y)", "< 2.1"),
+        ("mean(max(x, 6 * 1.1))", "<= 6.6"),
+    ];
+    assert_eq!(verdicts(dice, &claims), ["supported", "refuted", "refuted", "supported"]);
+}

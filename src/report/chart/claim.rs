@@ -126,7 +126,6 @@ fn marks(finding: &Finding) -> (Vec<f64>, Option<Bounds>) {
         (_, Some(extremes)) if finding.statistic == Statistic::Range => {
             (vec![extremes.seen.low, extremes.seen.high], Some(extremes.seen))
         }
-        // Where what was stopped is most of the interval, no one value is more to be believed than another.
         _ if estimate.is_mostly_stopped() => (Vec::new(), Some(estimate.interval)),
         (Some(value), Some(_)) => (vec![value], Some(Bounds::exactly(value))),
         (Some(value), None) => (vec![value], Some(estimate.interval)),

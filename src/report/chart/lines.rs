@@ -20,6 +20,8 @@ pub struct Lines {
     range: Option<Bounds>,
     y_label: String,
     about_bands: &'static str,
+    /// The points that rest too much on what was stopped to be drawn.
+    stopped_points: usize,
     /// Whether each series has a plot of its own, since wide bands would hide each other.
     is_stacked: bool,
 }
@@ -35,7 +37,7 @@ pub fn of_measure(plot: &Plot, dimensions: &[Dimension], results: &[&Finding]) -
     let point = |place: usize| {
         let estimate = results[place].estimate;
         let bands = estimate.extremes.is_none().then_some(estimate.shown_interval());
-        Some(Point { value: estimate.value?, bands: bands.into_iter().collect() })
+        Some(Point { value: estimate.point()?, bands: bands.into_iter().collect() })
     };
     let label = plot.x_label.clone().unwrap_or_else(|| dimensions[0].label.clone());
     Lines {
@@ -45,6 +47,7 @@ pub fn of_measure(plot: &Plot, dimensions: &[Dimension], results: &[&Finding]) -
         is_log: plot.chart.is_some_and(|style| style.log),
         range: plot.range,
         y_label: results[0].axis_name(),
+        stopped_points: results.iter().filter(|own| own.estimate.is_mostly_stopped()).count(),
         about_bands: "The shading is each point's interval, which may be too thin to see.",
         is_stacked: false,
     }
@@ -63,6 +66,7 @@ pub fn of_percentiles(shown: &Distribution) -> Lines {
         range: shown.range,
         y_label: format!("{}: the median, the middle half and the middle 90%", shown.label),
         about_bands: "The bands show how the samples spread, and not how uncertain the line is.",
+        stopped_points: 0,
         is_stacked: places(&shown.dimensions[1..]) > 1,
     }
 }
@@ -86,6 +90,7 @@ pub fn of_shares(shown: &Distribution, population: &str) -> Lines {
         is_log: shown.chart.is_some_and(|style| style.log),
         range: None,
         y_label: format!("Share of {population}"),
+        stopped_points: 0,
         about_bands: "The shading is each point's interval, which may be too thin to see.",
         is_stacked: false,
     }
@@ -123,6 +128,12 @@ impl Lines {
             .flatten()
             .flat_map(|point| &point.bands);
         notes.extend(bands.any(|band| band.width() > 0.0).then(|| self.about_bands.to_owned()));
+        if self.stopped_points > 0 {
+            notes.push(format!(
+                "Points left out, because samples were stopped at a limit and could have ended any way: {}.",
+                self.stopped_points
+            ));
+        }
         if !self.is_stacked && self.series.iter().any(|(name, _)| !name.is_empty()) {
             scene.legend(&self.series.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>());
         }

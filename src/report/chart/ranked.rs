@@ -8,7 +8,7 @@ use crate::number::{count, percent};
 use crate::report::digits::Unit;
 use crate::report::grid::{Dimension, combination, places};
 use crate::report::{
-    Change, Comparison, Effect, Finding, Findings, Fit, FitRow, Lever, Sensitivity, observed,
+    Change, Comparison, Effect, Finding, Findings, Fit, FitRow, Lever, Sensitivity,
 };
 
 const MOST_BARS: usize = 120;
@@ -37,7 +37,10 @@ pub fn of_measure(dimensions: &[Dimension], results: &[&Finding]) -> Ranked {
     let bar = |(colour, finding): (usize, &&Finding)| {
         let whisker =
             finding.estimate.extremes.is_none().then_some(finding.estimate.shown_interval());
-        Some(Bar { length: finding.estimate.value?, whisker, text: finding.reading().0, colour })
+        let estimate = &finding.estimate;
+        // A bar for what was mostly stopped goes only as far as is sure.
+        let length = estimate.point().or(estimate.value.map(|_| estimate.interval.clamp(0.0)))?;
+        Some(Bar { length, whisker, text: finding.reading().0, colour })
     };
     let line = |(index, results): (usize, &[&Finding])| {
         let bars = results.iter().take(PALETTE.len()).enumerate().map(bar);
@@ -136,9 +139,9 @@ pub fn of_fit(findings: &Findings, file: &str, fit: &Fit) -> Scene {
         let bars = [
             Bar { length: row.share, whisker: Some(row.interval), text: seen, colour: 0 },
             Bar {
-                length: row.expected,
+                length: (row.expected - row.expected_within.unwrap_or(0.0)).max(0.0),
                 whisker: None,
-                text: observed::percent(row.expected),
+                text: row.expectation(),
                 colour: 1,
             },
         ];

@@ -10,7 +10,6 @@ pub use super::words::printable;
 pub use page::{BOLD, Page};
 
 use super::card::Card;
-use super::observed::percent;
 use super::pivot::Pivot;
 use super::{
     Change, Comparison, Distribution, Finding, Findings, FitRow, Judgement, Lever, Member,
@@ -122,7 +121,7 @@ impl Page {
         const MOST_ROWS: usize = 26;
         for fit in observed.columns.iter().filter(|_| observed.columns.len() <= MOST_SHOWN) {
             let row = |row: &FitRow| {
-                let (share, expected) = (row.share_if_seen(), percent(row.expected));
+                let (share, expected) = (row.share_if_seen(), row.expectation());
                 (
                     row.value.clone(),
                     format!(

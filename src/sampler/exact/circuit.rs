@@ -21,6 +21,8 @@ pub struct Operation {
     pub inputs: Vec<Slot>,
     pub outputs: Vec<Slot>,
     pub member: usize,
+    /// Whether anything reads more of its result than the float, and so needs to know its rounding.
+    pub is_tracked: bool,
     pub place: Place,
 }
 
@@ -108,7 +110,11 @@ impl Schedule<'_> {
                     draws::split(states, draw, arguments, operation, effort)?;
                 }
                 Action::Apply(expr) => {
-                    states.put(outputs[0], apply(expr, inputs, states, evaluator))
+                    let mut result = Column::exact(apply(expr, inputs, states, evaluator));
+                    if operation.is_tracked {
+                        track(expr, inputs, states, &mut result);
+                    }
+                    states.put(outputs[0], result);
                 }
                 Action::Require(what) => {
                     // A state that was stopped has yet to get its values.
@@ -145,6 +151,20 @@ impl<'a> Part<'a> {
         }
     }
 
+    fn is_exact(&self) -> bool {
+        match self {
+            Self::Constant(constant) => constant.is_exact(),
+            Self::Column(column) => column.is_exact(),
+        }
+    }
+
+    fn is_whole(&self) -> bool {
+        match self {
+            Self::Constant(constant) => constant.is_whole(),
+            Self::Column(column) => column.is_whole(),
+        }
+    }
+
     pub fn get(&self, row: usize) -> Tracked {
         match self {
             Self::Constant(constant) => *constant,
@@ -154,7 +174,7 @@ impl<'a> Part<'a> {
 }
 
 /// Computes with the evaluator that samples use, so that the two cannot disagree.
-fn apply(expr: &Expr, inputs: &[Slot], states: &States, evaluator: &mut Evaluator) -> Column {
+fn apply(expr: &Expr, inputs: &[Slot], states: &States, evaluator: &mut Evaluator) -> Vec<f64> {
     let mut values = vec![0.0; states.len()];
     for (index, out) in values.chunks_mut(BLOCK).enumerate() {
         let column = |&slot: &Slot| {
@@ -166,17 +186,21 @@ fn apply(expr: &Expr, inputs: &[Slot], states: &States, evaluator: &mut Evaluato
         evaluator.evaluate(expr, &Rows { columns: &columns, ..Rows::default() }, out);
         evaluator.take_back(columns);
     }
+    values
+}
 
-    let mut result = Column::exact(values);
-    if expr.may_round() {
-        let parts: Vec<Part> =
-            expr.parts().into_iter().map(|part| Part::of(part, inputs, states)).collect();
-        let mut own = Vec::new();
-        for row in 0..states.len() {
-            own.clear();
-            own.extend(parts.iter().map(|part| part.get(row)));
-            result.set_error(row, expr.tracked(&own, result.values[row]).error);
-        }
+/// Notes the error of each value of `result` that was rounded.
+fn track(expr: &Expr, inputs: &[Slot], states: &States, result: &mut Column) {
+    let parts: Vec<Part> =
+        expr.parts().into_iter().map(|part| Part::of(part, inputs, states)).collect();
+    let are_whole = || result.is_whole() && parts.iter().all(Part::is_whole);
+    if !expr.may_round(parts.iter().all(Part::is_exact), are_whole) {
+        return;
     }
-    result
+    let mut own = Vec::new();
+    for row in 0..states.len() {
+        own.clear();
+        own.extend(parts.iter().map(|part| part.get(row)));
+        result.set_error(row, expr.tracked(&own, result.values[row]).error);
+    }
 }

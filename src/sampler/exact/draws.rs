@@ -91,7 +91,7 @@ fn outcomes(
     let outcomes = match (draw, values.as_slice()) {
         (Draw::Chance, [0.0..=1.0]) => {
             let chance = Rational::from(arguments[0]);
-            let both = [(0.0, Rational::ONE - chance), (1.0, chance)];
+            let both = [(0.0, chance.complement()), (1.0, chance)];
             Some(both.into_iter().filter(|(_, chance)| !chance.is_zero()).collect())
         }
         (Draw::Binomial, &[trials @ 0.0..=1e6, 0.0..=1.0]) => {

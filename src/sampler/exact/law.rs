@@ -28,6 +28,13 @@ pub struct Stop {
     pub share: f64,
 }
 
+impl Stop {
+    /// Whether it could show in a float's digits.
+    pub fn is_noticeable(self) -> bool {
+        self.share > 1e-15
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Outcomes {
     pub index: usize,

@@ -1,6 +1,6 @@
 //! Turning the expressions that a query needs into a circuit.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::circuit::{Action, Circuit, Operation};
 use super::draws;
@@ -75,7 +75,32 @@ impl Circuit {
         for (slot, expr) in slots.iter_mut().zip(results) {
             *slot = expr.map(|expr| builder.slot_of(expr, 0)).transpose()?;
         }
+        let mut tracked = HashSet::from_iter(slots.into_iter().flatten());
+        mark_tracked(&mut builder.operations, &mut tracked);
         Ok((Self::ordered(builder.operations), slots))
+    }
+}
+
+/// Marks the operations whose rounding reaches a draw or one of the `tracked` slots, without a decision between.
+fn mark_tracked(operations: &mut [Operation], tracked: &mut HashSet<Slot>) {
+    for operation in operations.iter_mut().rev() {
+        operation.is_tracked = operation.outputs.iter().any(|slot| tracked.contains(slot));
+        let passes_on = match &mut operation.action {
+            Action::Apply(expr) => {
+                expr.is_random() || (operation.is_tracked && !expr.is_decision())
+            }
+            Action::Require(_) => false,
+            // A loop's values come round again, so all that it holds are tracked.
+            Action::Repeat(repeat) => {
+                tracked.extend(&repeat.next);
+                mark_tracked(&mut repeat.test.operations, tracked);
+                mark_tracked(&mut repeat.step.operations, tracked);
+                true
+            }
+        };
+        if passes_on {
+            tracked.extend(&operation.inputs);
+        }
     }
 }
 
@@ -104,7 +129,14 @@ impl Builder<'_> {
         if expr.may_fail() {
             let inputs = vec![self.stored(value, member, &expr.place)];
             let (action, place) = (Action::Require(what.clone()), expr.place.clone());
-            self.operations.push(Operation { action, inputs, outputs: Vec::new(), member, place });
+            self.operations.push(Operation {
+                action,
+                inputs,
+                outputs: Vec::new(),
+                member,
+                is_tracked: true,
+                place,
+            });
         }
         Ok(value)
     }
@@ -189,6 +221,7 @@ impl Builder<'_> {
             inputs,
             outputs: vec![slot],
             member,
+            is_tracked: true,
             place: place.clone(),
         });
         slot
@@ -272,6 +305,7 @@ impl Builder<'_> {
             inputs,
             outputs: held,
             member,
+            is_tracked: true,
             place: place.clone(),
         });
         Ok(())

@@ -3,7 +3,8 @@
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
-use crate::rational::{Rational, Tracked};
+use crate::rational::{MOST_WHOLE, Rational, Tracked};
+use crate::simd::vectorized;
 
 /// Where a value is kept.
 pub type Slot = usize;
@@ -26,6 +27,16 @@ impl Column {
 
     pub fn get(&self, row: usize) -> Tracked {
         Tracked { value: self.values[row], error: self.errors.get(row).copied().unwrap_or(0.0) }
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.errors.is_empty()
+    }
+
+    /// Whether every value is a whole number that a float holds with all its digits.
+    pub fn is_whole(&self) -> bool {
+        let is_whole = |value: &f64| (value.abs() < MOST_WHOLE) & (value.floor() == *value);
+        vectorized!(self.values.iter().fold(true, |all, value| all & is_whole(value)))
     }
 
     pub fn set_error(&mut self, row: usize, error: f64) {

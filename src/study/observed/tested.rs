@@ -83,12 +83,24 @@ impl Tested {
         let cells = shown.cells.len();
         let is_ordered = matches!(shown.cells, Cells::Bins(_));
         let alpha = alpha / (cells.max(1) * (1 + usize::from(is_ordered))) as f64;
+        let expected_within = Some(self.unknown_share()).filter(|share| *share > 1e-4);
         let row = |cells: Range<usize>| {
             let shares::Test { count, interval, expected, gap } =
                 shares::test(&parts, cells.clone(), alpha);
             let value = shown.cells.name(cells);
             let share = count as f64 / observations as f64;
-            (gap, FitRow { value, count, share, interval, expected, is_off: gap > 0.0 })
+            (
+                gap,
+                FitRow {
+                    value,
+                    count,
+                    share,
+                    interval,
+                    expected,
+                    expected_within,
+                    is_off: gap > 0.0,
+                },
+            )
         };
         let each: Vec<(f64, FitRow)> = (0..cells).map(|cell| row(cell..cell + 1)).collect();
         let widest = (2..cells)

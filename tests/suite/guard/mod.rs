@@ -223,7 +223,8 @@ impl Score {
         let is_short =
             truth.to_string().len() < 10 && !script.is_endless() && !script.is_cut_short();
         // A tiny chance can tip a quantile by less than a float can see. That is said, and is no fault.
-        let is_tipped = result["caveat"] == "rounding" && script.to_string().contains("1e-20");
+        let is_tipped = result["caveat"] == "rounding"
+            && ["1e-20", "0.999999999999"].iter().any(|tiny| script.to_string().contains(tiny));
         let is_due = is_short && (measure.is_chance() || is_plain) && !is_tipped;
         (is_due && result["fraction"].is_null()).then(|| format!("it should be exactly {truth}"))
     }

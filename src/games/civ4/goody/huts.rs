@@ -44,6 +44,11 @@ impl Model for Huts {
         })
     }
 
+    fn bytes(&self) -> usize {
+        self.outcome_tables.bytes()
+            + self.effects.iter().map(|own| own.tables.bytes()).sum::<usize>()
+    }
+
     fn recipe(&self) -> Option<Recipe> {
         let mut recipe = Recipe::default();
         let combined = |first: Expr, choices: usize, second: Expr| {
