@@ -42,9 +42,17 @@ impl Rational {
 
     pub fn ratio(top: i64, bottom: i64) -> Self {
         let value = top as f64 / bottom as f64;
-        let is_float = bottom == 1 && is_small_whole(value);
-        let error = if is_float { 0.0 } else { 2.0 * f64::EPSILON * value.abs() };
+        if bottom == 1 && is_small_whole(value) {
+            return Self::whole(top);
+        }
+        let error = 2.0 * f64::EPSILON * value.abs();
         Self { size: Ball::new(value, error), residue: Residue::ratio(top, bottom) }
+    }
+
+    /// For a number that a float holds with all its digits.
+    #[inline(always)]
+    fn whole(number: i64) -> Self {
+        Self { size: Ball::new(number as f64, 0.0), residue: Residue::ratio(number, 1) }
     }
 
     /// A number of which only the size is known.
@@ -73,7 +81,7 @@ impl Rational {
     /// The simple number that is within `noise` of a float, relatively, if there is one.
     fn simple(value: f64, noise: f64) -> Option<Self> {
         if is_small_whole(value) {
-            return Some(Self::ratio(value as i64, 1));
+            return Some(Self::whole(value as i64));
         } else if !value.is_finite() {
             return None;
         }

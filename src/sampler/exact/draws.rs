@@ -1,6 +1,7 @@
 //! Splitting each state into the ways in which a draw can fall.
 
 use std::collections::HashMap;
+use std::iter::repeat_n;
 
 use super::circuit::{Operation, Part};
 use super::effort::{Effort, too_many_states};
@@ -56,16 +57,22 @@ pub fn split(
     }
     require_room(total * states.bytes_each(), place)?;
 
-    let each = || {
-        (0..)
-            .zip(&table_of)
-            .flat_map(|(row, &table)| tables[table].iter().map(move |outcome| (row, outcome)))
-    };
-    *states = states.at(&each().map(|(row, _)| row).collect::<Vec<u32>>());
-    for (chance, (_, outcome)) in states.chances.iter_mut().zip(each()) {
-        *chance = *chance * outcome.1;
+    let mut rows = Vec::with_capacity(total);
+    let mut values = Vec::with_capacity(total);
+    let mut chances = Vec::with_capacity(total);
+    for ((row, &table), &chance) in (0..).zip(&table_of).zip(&states.chances) {
+        let outcomes = &tables[table];
+        rows.extend(repeat_n(row, outcomes.len()));
+        values.extend(outcomes.iter().map(|(value, _)| *value));
+        // A die's sides all have one chance, so one product does for them.
+        if *draw == Draw::Int {
+            chances.extend(repeat_n(chance * outcomes[0].1, outcomes.len()));
+        } else {
+            chances.extend(outcomes.iter().map(|(_, own)| chance * *own));
+        }
     }
-    states.put(outputs[0], Column::exact(each().map(|(_, outcome)| outcome.0).collect()));
+    *states = states.with_chances(&rows, chances);
+    states.put(outputs[0], Column::exact(values));
     states.note_repeats();
     effort.work += total;
     Ok(())

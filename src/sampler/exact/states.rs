@@ -129,11 +129,13 @@ impl States {
 
     /// The states at `rows`, which may repeat.
     pub fn at(&self, rows: &[u32]) -> Self {
-        Self {
-            columns: self.columns.iter().map(|(slot, column)| (*slot, column.at(rows))).collect(),
-            chances: pick(&self.chances, rows),
-            may_repeat: self.may_repeat,
-        }
+        self.with_chances(rows, pick(&self.chances, rows))
+    }
+
+    /// The values at `rows`, each with a new chance.
+    pub fn with_chances(&self, rows: &[u32], chances: Vec<Rational>) -> Self {
+        let columns = self.columns.iter().map(|(slot, column)| (*slot, column.at(rows))).collect();
+        Self { columns, chances, may_repeat: self.may_repeat }
     }
 
     /// Adds states that have the same slots, of which [`STOPPED`] may be new.
