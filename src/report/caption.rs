@@ -3,6 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
+use super::digits::TO_NARROW;
 use super::words::{settings, value};
 use super::{Finding, Findings, Plot, SweptKey, Variant};
 use crate::games::{Assumed, Mod, Provenance};
@@ -164,8 +165,11 @@ impl Findings {
         if self.results.iter().any(|finding| finding.estimate.method == Method::Exact) {
             note += " Exact values were worked out, and not sampled.";
         }
+        if self.results.iter().any(|finding| finding.estimate.has_loose_bounds()) {
+            note = format!("{note} {TO_NARROW}");
+        }
         if self.results.iter().any(|finding| finding.rests_on_cap) {
-            note += " Those of means and spreads assume that no run lasts past the cap, as no sample did.";
+            note += " The intervals of means and spreads assume that no run lasts past the cap, as no sample did.";
         }
         note
     }

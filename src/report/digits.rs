@@ -125,6 +125,9 @@ pub fn small_share(share: f64) -> String {
     if share < 1e-6 { exact_percent(share) } else { Unit::Share.significant(share, 3) }
 }
 
+/// What to do about an interval that loose bounds have made wide.
+pub const TO_NARROW: &str = "A guarantee must allow for values that are too rare to have come up. More samples narrow it, and so do tighter bounds, from `clamp` or from a lower `cap` on a loop.";
+
 pub fn were_stopped(share: f64) -> String {
     match share {
         ..1e-9 => format!("a share of {share:.0e} was stopped at a limit"),
@@ -141,8 +144,9 @@ pub fn write_caveat(estimate: &Estimate, unit: Unit) -> Option<(String, String)>
         Bounds::ANY => "anything".to_owned(),
         _ => write_range(interval, unit) + points,
     };
+    let seems_certain = unit == Unit::Share && (value == 0.0 || value == 1.0);
     match estimate.caveat? {
-        Caveat::Stopped { .. } if !estimate.is_mostly_stopped() => None,
+        Caveat::Stopped { .. } if !estimate.is_mostly_stopped() && !seems_certain => None,
         Caveat::Stopped { share: ..1e-9, .. }
             if unit == Unit::Share && interval.low == 0.0 && estimate.method == Method::Exact =>
         {
@@ -159,14 +163,13 @@ pub fn write_caveat(estimate: &Estimate, unit: Unit) -> Option<(String, String)>
         Caveat::LooseBounds(bounds) => {
             let guarantee = if bounds.width().is_finite() {
                 format!(
-                    "guaranteed only {}, since the model allows values from {} to {}: more samples would narrow it, or tighter bounds from `clamp` or a loop's `cap`",
+                    "guaranteed only {}, as values could be from {} to {}",
                     range(interval),
                     rounded(bounds.low),
                     rounded(bounds.high)
                 )
             } else {
-                "no guarantee, since the values have no bound: `clamp` would give them one"
-                    .to_owned()
+                "no guarantee, as the values have no bound".to_owned()
             };
             let Some(approximate) = estimate.approximate.filter(|own| own.width() > 0.0) else {
                 return Some((unit.significant(value, EXACT_DIGITS) + points, guarantee));

@@ -1,7 +1,7 @@
 //! An estimate in words, with what is known about its uncertainty and why that is no smaller.
 
 use super::digits::{
-    EXACT_DIGITS, Unit, at_most_one_in, earned, exactness, were_stopped, write_caveat,
+    EXACT_DIGITS, TO_NARROW, Unit, at_most_one_in, earned, exactness, were_stopped, write_caveat,
     write_interval,
 };
 use super::{Finding, Judgement};
@@ -86,7 +86,6 @@ impl Finding {
     fn plain_reading(&self, value: f64) -> (String, String) {
         let (Estimate { interval, method, exact, .. }, unit) = (self.estimate, self.unit());
         let is_share = unit == Unit::Share;
-        let is_all_known = is_share && self.estimate.stopped().is_none();
         match exact {
             Some(_) if is_share && value == 0.0 => {
                 ("impossible".to_owned(), "exactly 0".to_owned())
@@ -100,11 +99,11 @@ impl Finding {
             None if interval.map(f64::abs).high < 1e-300 && interval.width() > 0.0 => {
                 (format!("{value:.2e}"), format!("{:e} to {:e}", interval.low, interval.high))
             }
-            None if is_all_known && value == 0.0 => (
+            None if is_share && value == 0.0 => (
                 "not seen".to_owned(),
                 format!("the chance is below {}", at_most_one_in(interval.high)),
             ),
-            None if is_all_known && value == 1.0 => (
+            None if is_share && value == 1.0 => (
                 "every time".to_owned(),
                 format!(
                     "the chance of an exception is below {}",
@@ -160,14 +159,20 @@ impl Judgement {
         let estimate = finding.claimed_change().unwrap_or(&finding.estimate);
         let advice = match (self.samples_needed, estimate.caveat) {
             (Some(needed @ ..=1_000_000_000_000), _) => {
-                return Some(format!("About {} samples would decide it.", count(needed)));
+                let or = if estimate.has_loose_bounds() {
+                    ", or fewer with tighter bounds from `clamp` or a loop's `cap`"
+                } else {
+                    ""
+                };
+                return Some(format!("About {} samples would decide it{or}.", count(needed)));
             }
             (None, Some(Caveat::Stopped { .. })) => {
                 "No number of samples would decide it. If it is a loop that does end, give it a higher `cap`."
             }
             _ if estimate.method == Method::NormalApproximate => {
-                "An approximate interval decides nothing, however many the samples."
+                "An approximate interval decides nothing. `clamp` would give the values a bound."
             }
+            (_, Some(Caveat::LooseBounds(_))) => TO_NARROW,
             _ if estimate.method == Method::Exact => match (estimate.exact, estimate.caveat) {
                 (None, None) => return None,
                 _ if self.stated.span().width() == 0.0 => {

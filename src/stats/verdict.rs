@@ -88,7 +88,7 @@ pub fn compare(band: Band, interval: Bounds) -> Verdict {
 fn to_edge(band: Band, value: f64) -> f64 {
     let is_near = |edge: &f64| (edge - value).abs() <= 8.0 * f64::EPSILON * value.abs();
     let edge = [band.ends.low, band.ends.high].into_iter().find(is_near);
-    edge.filter(|_| value.fract() != 0.0).unwrap_or(value)
+    edge.filter(|_| value.is_finite() && value.fract() != 0.0).unwrap_or(value)
 }
 
 /// For an extreme that lies between the value that was `seen` and the model's `bound`.
