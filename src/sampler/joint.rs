@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::tally::Query;
+use super::query::Query;
 use crate::block::{BLOCK, Block, ColumnId, Type, Values};
 use crate::simd::vectorized;
 

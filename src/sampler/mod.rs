@@ -10,6 +10,7 @@ mod moments;
 mod pair;
 mod program;
 mod prospects;
+mod query;
 mod tally;
 mod witness;
 
@@ -23,7 +24,8 @@ pub use moments::Moments;
 pub use pair::{Moves, Pair, Paired};
 pub use program::Program;
 pub use prospects::Prospects;
-pub use tally::{MOST_CELLS, MOST_CELLS_EACH, MOST_GROUPS, Query, Tallies, Tally};
+pub use query::{MOST_CELLS, MOST_CELLS_EACH, MOST_GROUPS, Query};
+pub use tally::{Tallies, Tally};
 pub use witness::Witnesses;
 
 use crate::block::{BLOCK, Block};

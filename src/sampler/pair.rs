@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use super::moments::{Moments, fold};
 use super::program::Worker;
-use super::tally::{Query, Scratch};
+use super::query::Query;
+use super::tally::Scratch;
 use crate::block::{Buffer, Type, Values, for_each_member};
 use crate::error::Result;
 use crate::names::Names;

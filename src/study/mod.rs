@@ -12,6 +12,7 @@ mod patch;
 mod plan;
 mod reading;
 mod run;
+mod search;
 mod sensitivity;
 mod survey;
 mod sweep;

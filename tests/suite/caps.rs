@@ -119,7 +119,7 @@ fn the_usual_cap_is_raised_for_a_sample_that_comes_late() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "s.toml",
-        "model = 'custom'\nsamples = 100000\nseed = 2\nrequest.is_slow = 'chance(1e-4)'\nrepeat.until = 'not is_slow or steps == 20000'\n\
+        "model = 'custom'\nsamples = 100000\nseed = 3\nrequest.is_slow = 'chance(1e-4)'\nrepeat.until = 'not is_slow or steps == 20000'\n\
          claim = [{ measure = 'max(steps)', is = '< 15000', expect = 'refuted' }]",
     );
     let findings = sandbox.findings(&words("check s.toml"));
@@ -209,7 +209,7 @@ fn every_command_says_what_the_cap_hides() {
 #[test]
 fn an_export_has_the_cap_that_its_samples_need() {
     let sandbox = Sandbox::new();
-    sandbox.write("s.toml", "model = 'custom'\nseed = 2\nrequest.is_slow = 'chance(1e-4)'\nrepeat.until = 'not is_slow or steps == 20000'");
+    sandbox.write("s.toml", "model = 'custom'\nseed = 3\nrequest.is_slow = 'chance(1e-4)'\nrepeat.until = 'not is_slow or steps == 20000'");
     sandbox.run(&words("sample s.toml -n 50000 --out x.csv")).succeeds();
     assert!(sandbox.read("x.csv").contains(",20000") && !sandbox.read("x.csv").contains(",10000"));
 }

@@ -1,0 +1,303 @@
+//! Searching for the value of one figure that brings a measure to a target.
+//!
+//! The search keeps to one set of rolls, so the measure is a fixed function of the figure and can be bisected.
+
+use std::collections::HashMap;
+
+use super::knob::Knob;
+use super::lab::{Gauge, Lab, Run};
+use super::tune::Goal;
+use crate::bounds::Bounds;
+use crate::error::Result;
+use crate::expr::Statistic;
+use crate::games::Choices;
+use crate::number::{decimal, decimals_for, json, without_noise};
+use crate::sampler::{Budget, Sampler, Tallies};
+use crate::scenario::{Setup, Stated, parse_range};
+use crate::source::Text;
+use crate::stats::Estimate;
+
+const MOST_STEPS: usize = 200;
+const SCAN_STEPS: u32 = 8;
+const FIRST_SAMPLES: u64 = 1 << 17;
+/// How far rounding may take the measure from the target, as a share of it.
+const TOLERANCE: f64 = 0.005;
+
+pub struct Search<'a> {
+    lab: Lab<'a>,
+    sampler: &'a Sampler<'a>,
+    pub measure: &'a Text,
+    pub knob: Knob,
+    pub range: Bounds,
+    is_whole: bool,
+    stated: Stated,
+    aim: f64,
+    /// By the bits of each value that was tried, how far above the aim it left the measure.
+    misses: HashMap<u64, Option<f64>>,
+    /// Whether a value is first tried by enumeration. One that is too costly ends that.
+    may_enumerate: bool,
+}
+
+pub struct Found {
+    pub value: f64,
+    /// For a whole number or a jump, the value on the other side of the target.
+    pub neighbour: Option<f64>,
+    /// Whether the measure comes to the target or crosses it.
+    pub is_in_reach: bool,
+    pub warning: Option<String>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(lab: Lab<'a>, goal: &'a Goal, sampler: &'a Sampler<'a>) -> Result<Self> {
+        let Goal { vary, target, within, question, .. } = goal;
+        let equals = vary.find('=').ok_or_else(|| {
+            vary.error("--vary takes PATH=LOW..HIGH")
+                .help("for example --vary \"GOODY_LOW_GOLD.iGold=0..100\"")
+        })?;
+        let ends = vary.part(equals + 1..vary.len());
+        let mut range = parse_range(&ends)?;
+        let catalogue = lab.inventory(&Setup::default())?.catalogue;
+        let knob = Knob::parse(&vary.part(0..equals), &lab)?.spelt_by(&catalogue)?;
+        let is_whole = match knob.choices(&lab, &Setup::default(), ends.with(json(range.low)))? {
+            // A parameter is whole only by the way in which it was written.
+            Choices::Whole(_) if lab.definition.is_custom() => {
+                range.map(f64::fract) == Bounds::exactly(0.0)
+            }
+            Choices::Whole(_) => true,
+            Choices::Real => false,
+            _ => {
+                let error = knob.name.error(format!("`{}` is not a number here", knob.path()));
+                return Err(error.help("to try each of its values, put it under [sweep]"));
+            }
+        };
+        if is_whole {
+            range = Bounds::new(range.low.ceil(), range.high.floor());
+            if range.width() < 1.0 {
+                return Err(ends.error(format!(
+                    "`{}` is a whole number, and this range does not hold two",
+                    knob.path()
+                )));
+            }
+        }
+
+        let turned = |value| knob.turned_to(ends.with(json(value)));
+        // A fault that the scenario has anyway is not the range's.
+        let blame = |error: crate::error::Error| match lab.run(&Setup::default()) {
+            Err(own) if own.message() == error.message() => own,
+            _ => error.at(&ends.place),
+        };
+        lab.run(&turned(range.high)?).map_err(blame)?;
+        let mut run = lab.run(&turned(range.low)?).map_err(blame)?;
+        let statistic = run.gauge(&question.measure)?.statistic;
+        if statistic == Statistic::Range {
+            return Err(question
+                .measure
+                .error("a range has two ends: tune its `min` or its `max`"));
+        }
+        let stated = Stated::parse(target, within.as_ref(), statistic)?;
+        let aim = Stated::aim(target).ok_or_else(|| {
+            target.error("a target is one value, such as 17 or \"2.5%\", and not a limit")
+        })?;
+        let measure = &question.measure;
+        Ok(Self {
+            lab,
+            sampler,
+            measure,
+            knob,
+            range,
+            is_whole,
+            stated,
+            aim,
+            misses: HashMap::new(),
+            may_enumerate: lab.scenario.samples.is_none(),
+        })
+    }
+
+    /// Of several answers, it takes the one nearest to `present`.
+    pub fn run(&mut self, present: Option<f64>) -> Result<Found> {
+        let mut span = self.range;
+        let mut nearest = None;
+        // A peak may reach the target between two points of a scan, so look closer at the best.
+        for _ in 0..3 {
+            let scan = self.scan(span)?;
+            let crossings: Vec<Bounds> = scan
+                .windows(2)
+                .filter(|pair| pair[0].1 * pair[1].1 <= 0.0)
+                .map(|pair| Bounds::new(pair[0].0, pair[1].0))
+                .collect();
+            let distance =
+                |bracket: &&Bounds| present.map_or(0.0, |at| (bracket.clamp(at) - at).abs());
+            if let Some(&bracket) =
+                crossings.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))
+            {
+                let has_others = crossings
+                    .iter()
+                    .any(|other| other.low > bracket.high || other.high < bracket.low);
+                let warning = has_others.then(|| {
+                    "Other values in the range reach the target too. A narrower range finds them.".to_owned()
+                });
+                return Ok(Found { warning, ..self.bisect(bracket)? });
+            }
+            let Some(best) =
+                (0..scan.len()).min_by(|&a, &b| scan[a].1.abs().total_cmp(&scan[b].1.abs()))
+            else {
+                break;
+            };
+            if nearest.is_none() && scan.iter().all(|(_, miss)| *miss == scan[0].1) {
+                let value = present.map_or(span.low, |present| span.clamp(present));
+                let warning = format!(
+                    "`{}` did not move the measure at all in this range. It may belong to another request, such as another difficulty.",
+                    self.knob.path()
+                );
+                return Ok(Found { warning: Some(warning), ..self.settle_for(value, scan[0].1) });
+            }
+            nearest = Some(scan[best]);
+            if best == 0 || best == scan.len() - 1 {
+                break;
+            }
+            span = Bounds::new(scan[best - 1].0, scan[best + 1].0);
+        }
+        let (value, miss) = nearest
+            .ok_or_else(|| self.measure.error("no sample meets this measure's condition"))?;
+        let is_inside = self.range.low < value && value < self.range.high;
+        let value = if is_inside { self.round(value, miss.abs())? } else { value };
+        Ok(self.settle_for(value, miss))
+    }
+
+    fn settle_for(&self, value: f64, miss: f64) -> Found {
+        Found { value, neighbour: None, is_in_reach: miss.abs() <= self.tolerance(), warning: None }
+    }
+
+    fn scan(&mut self, span: Bounds) -> Result<Vec<(f64, f64)>> {
+        let at =
+            |step| self.tidy(span.low + span.width() * f64::from(step) / f64::from(SCAN_STEPS));
+        let mut values: Vec<f64> = (0..=SCAN_STEPS).map(at).collect();
+        values.dedup();
+        let with_miss = |value| self.miss(value).map(|miss| Some((value, miss?))).transpose();
+        values.into_iter().filter_map(with_miss).collect()
+    }
+
+    fn bisect(&mut self, bracket: Bounds) -> Result<Found> {
+        let mut ends = [bracket.low, bracket.high];
+        let mut misses = [self.known_miss(ends[0])?, self.known_miss(ends[1])?];
+        let nearer = |misses: [f64; 2]| usize::from(misses[1].abs() < misses[0].abs());
+        let is_hit = |search: &Self, misses: [f64; 2]| {
+            !search.is_whole && misses[nearer(misses)].abs() <= search.tolerance() / 4.0
+        };
+        while !is_hit(self, misses) && self.misses.len() < MOST_STEPS - 40 {
+            let middle = self.tidy(ends[0].midpoint(ends[1]));
+            if ends.contains(&middle)
+                || ends[1] - ends[0] < 1e-7 * middle.abs().max(1e-6 * bracket.width())
+            {
+                break;
+            }
+            let miss = self.known_miss(middle)?;
+            let side = usize::from(miss * misses[0] <= 0.0);
+            (ends[side], misses[side]) = (middle, miss);
+        }
+        let best = nearer(misses);
+        let value = self.round(ends[best], misses[best].abs())?;
+        let neighbour = match self.is_whole {
+            true => Some(ends[1 - best]),
+            false if misses[best].abs() <= self.tolerance() => None,
+            false => Some(self.round_beside(ends[1 - best], misses[1 - best])?),
+        };
+        Ok(Found { value, neighbour, is_in_reach: true, warning: None })
+    }
+
+    /// The value with the fewest digits that does nearly as well as one that misses by `miss`.
+    fn round(&mut self, value: f64, miss: f64) -> Result<f64> {
+        let allowed = self.tolerance().max(miss + self.tolerance() / 4.0);
+        self.roundest(value, |miss| miss.abs() <= allowed)
+    }
+
+    /// The value with the fewest digits that stays on one side of a jump.
+    fn round_beside(&mut self, value: f64, miss: f64) -> Result<f64> {
+        let tolerance = self.tolerance();
+        self.roundest(value, |other| (other - miss).abs() <= tolerance)
+    }
+
+    fn roundest(&mut self, value: f64, will_do: impl Fn(f64) -> bool) -> Result<f64> {
+        for digits in
+            (1..=if self.is_whole { 0 } else { 8 }).map(|digits| decimals_for(value, digits))
+        {
+            let units = decimal(value, digits);
+            let far = if units.round() > units { units.floor() } else { units.ceil() };
+            for candidate in [units.round(), far].map(|units| decimal(units, -digits)) {
+                if self.range.contains(candidate) && self.miss(candidate)?.is_some_and(&will_do) {
+                    return Ok(candidate);
+                }
+            }
+        }
+        Ok(value)
+    }
+
+    fn tolerance(&self) -> f64 {
+        let band = self.stated.span().width() / 4.0;
+        if self.aim == 0.0 { band / 10.0 } else { band.min(TOLERANCE * self.aim.abs()) }
+    }
+
+    fn tidy(&self, value: f64) -> f64 {
+        if self.is_whole { value.floor() } else { without_noise(value) }
+    }
+
+    fn known_miss(&mut self, value: f64) -> Result<f64> {
+        self.miss(value)?.ok_or_else(|| {
+            self.measure.error(format!("no sample meets this measure's condition at {value}"))
+        })
+    }
+
+    /// How far above the aim the measure lies at this value.
+    fn miss(&mut self, value: f64) -> Result<Option<f64>> {
+        if let Some(&known) = self.misses.get(&value.to_bits()) {
+            return Ok(known);
+        }
+        let mut run = self
+            .lab
+            .run(&self.knob.at(value)?)
+            .map_err(|error| error.help(format!("this is with {} = {value}", self.knob.path())))?;
+        let gauge = run.gauge(self.measure)?;
+        let exact =
+            self.may_enumerate.then(|| run.enumerate(&self.lab, gauge, Budget::FOR_MEASURE));
+        let estimate = match exact.flatten() {
+            Some(estimate) => estimate,
+            None => {
+                self.may_enumerate = false;
+                self.sample(&run, gauge, value)?
+            }
+        };
+        let miss = estimate.value.map(|estimate| estimate - self.aim);
+        self.misses.insert(value.to_bits(), miss);
+        Ok(miss)
+    }
+
+    /// It draws more samples only while it is unclear on which side of the target the measure lies.
+    fn sample(&self, run: &Run, gauge: Gauge, value: f64) -> Result<Estimate> {
+        let stated = self.lab.scenario.samples;
+        let most = stated.unwrap_or(self.lab.budget());
+        let (margin, band) = (self.tolerance(), self.stated.span().width());
+        let mut tallies = [Tallies::default()];
+        loop {
+            let done = tallies[0].samples;
+            let samples = done..(4 * done).clamp(FIRST_SAMPLES.min(most), most);
+            self.sampler.progress.aim(&format!("Trying {value}"), samples.start, samples.end);
+            self.sampler.tally(&[run.job()], samples, &mut tallies)?;
+            let estimate = run.read(gauge, &tallies[0], 1e-3);
+            // The search only steers, so it may go by an approximation. The verdict on its answer does not.
+            let interval = estimate.approximate.unwrap_or(estimate.interval);
+            let is_clear = interval.low > self.aim + margin || interval.high < self.aim - margin;
+            // Unasked, it goes past a fiftieth of the budget only for a band that needs it.
+            let needs_more =
+                interval.width() > band / 2.0 && band > 0.0 && estimate.stopped().is_none();
+            let has_enough = stated.is_none() && tallies[0].samples >= most / 50 && !needs_more;
+            if is_clear
+                || has_enough
+                || interval.width() <= margin / 4.0
+                || tallies[0].samples == most
+                || run.program.is_exact
+            {
+                return Ok(estimate);
+            }
+        }
+    }
+}
