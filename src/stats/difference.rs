@@ -109,7 +109,7 @@ fn mean_difference(sides: Sides, pair: &Pair, paired: &Paired, drawn: u64, alpha
 
     let bounds = |query: &Query| if query.of.ty.is_number() { query.likely } else { Bounds::UNIT };
     let [was, is] = pair.sides.each_ref().map(bounds);
-    if !is.minus(was).width().is_finite() {
+    if separate.method == Method::NormalApproximate || !is.minus(was).width().is_finite() {
         return Estimate { approximate, ..separate };
     }
     let (mut possible, mut counted) = (is.minus(was), Bounds::exactly(1.0));

@@ -250,11 +250,16 @@ impl Run {
     /// For a query that has no `by`.
     pub(super) fn evidence(&self, query: usize, tallies: &Tallies) -> Evidence {
         let (of, tally) = (&self.queries[query].of, &tallies.each[query]);
+        let prospects = &self.program.prospects;
+        let stopped = self.stopped_in(&self.queries[query], tally).first().copied().flatten();
+        // Once any sample has reached the cap, so could one that meets the condition, though none did.
+        let is_cap_passed = tallies.capped > 0 && stopped.is_none() && prospects.is_moved(of);
+        let possible = prospects.possible(of);
         Evidence {
             group: Table::new(tally, of.ty != Type::Real).ungrouped(),
-            bounds: self.queries[query].likely,
-            possible: self.program.prospects.possible(of),
-            stopped: self.stopped_in(&self.queries[query], tally).first().copied().flatten(),
+            bounds: if is_cap_passed { possible } else { self.queries[query].likely },
+            possible,
+            stopped,
         }
     }
 

@@ -213,3 +213,16 @@ fn an_export_has_the_cap_that_its_samples_need() {
     sandbox.run(&words("sample s.toml -n 50000 --out x.csv")).succeeds();
     assert!(sandbox.read("x.csv").contains(",20000") && !sandbox.read("x.csv").contains(",10000"));
 }
+
+#[test]
+fn a_cap_that_other_samples_reached_bounds_no_mean() {
+    // A few samples in 5,000 are lucky, and by this seed none of them outlasts the cap.
+    let results = custom_results(
+        "samples = 5000\nrepeat = { until = 'chance(50%)', cap = 6 }\ncolumns.is_lucky = 'chance(0.1%)'\nmeasures.m = 'mean(steps | is_lucky)'",
+    );
+    assert!(
+        results[0]["high"].is_null() && results[0]["caveat"] == "loose_bounds",
+        "{}",
+        results[0]
+    );
+}

@@ -39,6 +39,8 @@ struct Measure {
     size: f64,
     /// How much the values vary, by which a claim is easy or close.
     spread: f64,
+    /// Whether it is a quantile that a tiny chance decides. The arithmetic may then run out, and say so.
+    is_tipped: bool,
 }
 
 impl Measure {
@@ -95,6 +97,9 @@ fn measures(script: &Script) -> Vec<Measure> {
         Measure {
             text,
             truths: both.each_ref().map(statistic),
+            is_tipped: [("median(", "0.5"), ("quantile(", "0.9")]
+                .iter()
+                .any(|(name, level)| text.starts_with(name) && both[0].is_tipped_at(level)),
             size: if is_chance {
                 0.0
             } else {
@@ -222,10 +227,7 @@ impl Score {
         let is_plain = matches!((&script.scale, script.offset), (Scale::Rational("1"), "0"));
         let is_short =
             truth.to_string().len() < 10 && !script.is_endless() && !script.is_cut_short();
-        // A tiny chance can tip a quantile by less than a float can see. That is said, and is no fault.
-        let is_tipped = result["caveat"] == "rounding"
-            && ["1e-20", "0.999999999999"].iter().any(|tiny| script.to_string().contains(tiny));
-        let is_due = is_short && (measure.is_chance() || is_plain) && !is_tipped;
+        let is_due = is_short && (measure.is_chance() || is_plain) && !measure.is_tipped;
         (is_due && result["fraction"].is_null()).then(|| format!("it should be exactly {truth}"))
     }
 
@@ -248,7 +250,7 @@ impl Score {
         {
             return Some(format!("the claim is {}", claim.is_true));
         }
-        if !claim.is_easy || script.is_cut_short() {
+        if !claim.is_easy || script.is_cut_short() || measure.is_tipped {
             return None;
         }
         let is_decided = verdict != "inconclusive";

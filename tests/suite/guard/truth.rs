@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use num_rational::BigRational;
-use num_traits::{One, Zero};
+use num_traits::{One, Signed, Zero};
 
 use super::script::{Name, Scale, Script, Term, number};
 
@@ -12,7 +12,7 @@ type Chances<T> = BTreeMap<T, BigRational>;
 /// The value of each [`Name`].
 type State = [i64; 4];
 
-/// An endless loop has under 1e-27 of its chance left by then, and that is dropped.
+/// An endless loop has under 1e-27 of its chance left by then, which is made to end there.
 const STEPS_FOLLOWED: i64 = 70;
 
 fn collect<T: Ord>(outcomes: impl IntoIterator<Item = (T, BigRational)>) -> Chances<T> {
@@ -112,6 +112,7 @@ impl Truth {
                 );
                 for (state, chance) in &mut going {
                     let ends = evaluate(&repeat.until, state).remove(&1).unwrap_or_default();
+                    let ends = if step == STEPS_FOLLOWED { whole(1) } else { ends };
                     states.insert(*state, &*chance * &ends);
                     *chance *= whole(1) - ends;
                 }
@@ -172,6 +173,15 @@ impl Distribution {
         let (top, bottom) = variance.into_raw();
         let scale = number("1e100").to_integer();
         Some(BigRational::new((top * &bottom * &scale * &scale).sqrt(), bottom * scale))
+    }
+
+    /// Whether the share up to some value misses `level` by less than a long sum of floats can see.
+    pub fn is_tipped_at(&self, level: &str) -> bool {
+        let mut miss = number(level);
+        self.0.values().any(|chance| {
+            miss -= chance;
+            !miss.is_zero() && miss.abs() < number("1e-11")
+        })
     }
 
     pub fn quantile(&self, level: &str) -> Option<BigRational> {
