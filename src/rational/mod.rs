@@ -110,6 +110,11 @@ impl Rational {
         self.size
     }
 
+    /// The most that this chance can be. Rounding may carry its upper bound past 1.
+    pub(crate) fn greatest_chance(self) -> f64 {
+        self.size.bounds().high.min(1.0)
+    }
+
     pub fn is_zero(self) -> bool {
         self.size.is_zero()
     }

@@ -67,7 +67,7 @@ impl Law {
 
 impl Remainder {
     fn share(&self) -> f64 {
-        self.chance.size().bounds().high.min(1.0)
+        self.chance.greatest_chance()
     }
 
     fn caveat(&self, spread: Bounds) -> Caveat {
@@ -293,7 +293,7 @@ impl Outcomes {
         };
         let unsure = self.values.iter().map(|(_, chance)| *chance).filter(|own| !own.is_nonzero());
         let beyond: Rational = unsure.chain(self.remainder.map(|own| own.chance)).sum();
-        let chance_beyond = if is_sure { 0.0 } else { beyond.size().bounds().high.min(1.0) };
+        let chance_beyond = if is_sure { 0.0 } else { beyond.greatest_chance() };
         Estimate { extremes: Some(Extremes { seen, possible, chance_beyond }), ..estimate }
     }
 }

@@ -309,8 +309,7 @@ impl Reader<'_> {
             min_sample: None,
             max_sample: None,
         });
-        let stopped =
-            outcomes.remainder.map_or(0.0, |own| own.chance.size().bounds().high.min(1.0));
+        let stopped = outcomes.remainder.map_or(0.0, |own| own.chance.greatest_chance());
         self.series(rows, summary, stopped, |level| {
             value(Statistic::Quantile(level)).unwrap_or(max)
         })

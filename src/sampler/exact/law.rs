@@ -129,11 +129,12 @@ impl Law {
         let groups: Vec<Outcomes> = (reached.into_iter())
             .map(|(index, values)| Outcomes::new(index, values, remainder(index)))
             .collect();
-        let most = |chance: Rational| chance.size().bounds().high.min(1.0);
-        let shares = groups.iter().filter_map(|group| Some(most(group.remainder?.chance)));
+        let shares =
+            groups.iter().filter_map(|group| Some(group.remainder?.chance.greatest_chance()));
+        let all_stopped: Rational = stopped.values().flatten().map(|(_, chance)| *chance).sum();
         let stop = halt.zip(shares.reduce(f64::max)).map(|((halt, _), share)| Stop {
             steps: halt.steps,
-            chance: most(stopped.values().flatten().map(|(_, chance)| *chance).sum()),
+            chance: all_stopped.greatest_chance(),
             share,
         });
         Ok(Self { groups, stop })
