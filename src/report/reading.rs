@@ -164,7 +164,10 @@ impl Judgement {
                 } else {
                     ""
                 };
-                return Some(format!("About {} samples would decide it{or}.", count(needed)));
+                let needed = count(needed);
+                return Some(format!(
+                    "About {needed} samples would decide it if the estimate holds{or}."
+                ));
             }
             (None, Some(Caveat::Stopped { .. })) => {
                 "No number of samples would decide it. If it is a loop that does end, give it a higher `cap`."
