@@ -45,11 +45,9 @@ impl Unit {
     /// A value that is known in full, to this many significant digits at most.
     pub fn significant(self, value: f64, digits: i32) -> String {
         if value != 0.0 && value.abs() < 1e-6 {
-            return format!(
-                "{:e}",
-                format!("{value:.*e}", digits as usize - 1).parse::<f64>().unwrap_or(value)
-                    * if self == Self::Points { 100.0 } else { 1.0 }
-            );
+            let value = if self == Self::Points { 100.0 * value } else { value };
+            let rounded = format!("{value:.*e}", digits as usize - 1).parse().unwrap_or(value);
+            return format!("{rounded:e}");
         }
         let mut decimals = decimals_for(value, digits).max(0);
         if self == Self::Share {
@@ -279,5 +277,13 @@ mod tests {
         assert_eq!(shown(1e-6, 5e-9, 7.4e-6, Unit::Share), "0.0001% (0% to 0.0008%)");
         assert!(shown(1.0 - 1e-6, 1.0 - 3e-5, 1.0 - 5e-9, Unit::Share).starts_with("99.9999%"));
         assert_eq!(at_most_one_in(5.3e-6), "1 in 180,000");
+    }
+
+    #[test]
+    fn a_tiny_change_in_points_has_no_more_digits_than_were_asked_for() {
+        for digits in 101..1000 {
+            let change = format!("{digits}e-9").parse().unwrap();
+            assert!(Unit::Points.significant(change, 3).len() <= "1.23e-5".len(), "{change}");
+        }
     }
 }

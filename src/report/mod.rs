@@ -30,6 +30,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 pub use comparison::{Change, Comparison, Status};
+pub use digits::Unit;
 pub use drafts::{Draft, abandon_drafts};
 pub use explained::{Explained, Member};
 pub use files::{Folder, write_whole};

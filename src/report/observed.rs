@@ -114,12 +114,14 @@ pub struct FitRow {
 }
 
 impl FitRow {
+    /// `None` unless a cap leaves the expected share in doubt.
+    pub fn expected_range(&self) -> Option<Bounds> {
+        self.expected_within.map(|margin| Bounds::about(self.expected, margin).within(Bounds::UNIT))
+    }
+
     pub fn expectation(&self) -> String {
-        match self.expected_within {
-            Some(margin) => {
-                let shares = Bounds::about(self.expected, margin).within(Bounds::UNIT);
-                super::digits::write_interval(shares, 3, Unit::Share)
-            }
+        match self.expected_range() {
+            Some(shares) => super::digits::write_interval(shares, 3, Unit::Share),
             None => percent(self.expected),
         }
     }

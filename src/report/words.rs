@@ -10,6 +10,7 @@ use crate::block::Type;
 use crate::bounds::Bounds;
 use crate::expr::Statistic;
 use crate::number::{count, decimals_for, fixed, plain};
+use crate::sampler::NEGLIGIBLE_SHARE;
 use crate::scenario::Stated;
 use crate::stats::{Estimate, Figure, compare};
 
@@ -200,7 +201,7 @@ impl Distribution {
     /// What stands behind the shares, unless that is simply all the samples.
     pub fn basis(&self, samples: u64) -> Option<String> {
         let stopped = self.groups.iter().map(|group| group.stopped_share).fold(0.0, f64::max);
-        let stopped = (stopped > 1e-15).then(|| {
+        let stopped = (stopped > NEGLIGIBLE_SHARE).then(|| {
             format!(
                 "{}{} were stopped at a limit, and are not shown. They could have ended any way, and so may add to any share.",
                 if self.groups.len() > 1 { "Up to " } else { "" },

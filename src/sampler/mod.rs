@@ -19,7 +19,7 @@ use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-pub use exact::{Budget, Law, Outcomes, Remainder, Stop};
+pub use exact::{Budget, Law, NEGLIGIBLE_SHARE, Outcomes, Remainder, Stop};
 pub use moments::Moments;
 pub use pair::{Moves, Pair, Paired};
 pub use program::Program;

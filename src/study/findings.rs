@@ -11,7 +11,7 @@ use super::view::{Part, Shown};
 use crate::expr::Statistic;
 use crate::games::Provenance;
 use crate::number::count;
-use crate::report::{Finding, Findings, Judgement, Variant, settings};
+use crate::report::{Finding, Findings, Judgement, Unit, Variant, settings};
 use crate::sampler::{Stop, Witnesses};
 use crate::scenario::{Band, Stated, Verdict};
 use crate::stats::{Estimate, Method, Odds, samples_needed};
@@ -266,7 +266,8 @@ impl Plan<'_> {
 fn stop_warning(stop @ Stop { steps, chance, .. }: Stop) -> Option<String> {
     stop.is_noticeable().then(|| {
         format!(
-            "With a chance of {chance:.2e}, the loop had not met `until` when it was stopped at {} steps, which is its `cap` or as far as it can be followed. That part could have ended any way, and every interval allows for it.",
+            "With a chance of {}, the loop had not met `until` when it was stopped at {} steps, which is its `cap` or as far as it can be followed. That part could have ended any way, and every interval allows for it.",
+            Unit::Share.significant(chance, 3),
             count(steps.into())
         )
     })

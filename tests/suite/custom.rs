@@ -134,7 +134,7 @@ fn hits_of_the_cap_are_reported_and_leave_a_mean_undecided() {
     let sampled = sandbox.findings(&["check", "s.toml", "-n", "100k"]);
     assert!((number(&sampled["capped"]) - 12_500.0).abs() < 5.0 * 105.0);
     let exact = sandbox.run(&["check", "s.toml", "--exact"]);
-    assert!(exact.code == 0 && exact.stderr.contains("1.25e-1"), "{}", exact.stderr);
+    assert!(exact.code == 0 && exact.stderr.contains("12.5%"), "{}", exact.stderr);
     assert_eq!(sampled["results"][0]["claim"]["verdict"], "inconclusive");
 }
 

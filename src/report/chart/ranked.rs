@@ -139,19 +139,21 @@ pub fn of_fit(findings: &Findings, file: &str, fit: &Fit) -> Scene {
         let bars = [
             Bar { length: row.share, whisker: Some(row.interval), text: seen, colour: 0 },
             Bar {
-                length: (row.expected - row.expected_within.unwrap_or(0.0)).max(0.0),
-                whisker: None,
+                length: row.expected_range().map_or(row.expected, |shares| shares.low),
+                whisker: row.expected_range(),
                 text: row.expectation(),
                 colour: 1,
             },
         ];
         (pretty(&row.value), bars.map(Some).into())
     };
+    let whiskers =
+        fit.rows.iter().flat_map(|row| row.expected_range().into_iter().chain([row.interval]));
     let chart = Ranked {
         legend: vec!["Observed".to_owned(), "Expected".to_owned()],
         lines: fit.rows.iter().take(MOST_VALUES).map(line).collect(),
         unit: Unit::Share,
-        reach: fit.rows.iter().map(|row| row.interval.high).fold(0.0, f64::max),
+        reach: whiskers.map(|whisker| whisker.high).fold(0.0, f64::max),
         axis_name: format!("Share of {} observations", count(fit.observations)),
     };
     let mut notes = vec![format!(

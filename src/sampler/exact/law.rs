@@ -11,6 +11,9 @@ use crate::rational::{Rational, Tracked};
 use crate::sampler::prospects::{Fate, Prospects};
 use crate::sampler::{Program, Query};
 
+/// A share that was stopped goes unmentioned up to this size, as it could not show in a float's digits.
+pub const NEGLIGIBLE_SHARE: f64 = 1e-15;
+
 #[derive(Clone, Debug)]
 pub struct Law {
     /// Those that may be possible, in order.
@@ -29,9 +32,8 @@ pub struct Stop {
 }
 
 impl Stop {
-    /// Whether it could show in a float's digits.
     pub fn is_noticeable(self) -> bool {
-        self.share > 1e-15
+        self.share > NEGLIGIBLE_SHARE
     }
 }
 

@@ -13,7 +13,7 @@ mod repeat;
 mod states;
 
 pub use effort::Budget;
-pub use law::{Law, Outcomes, Remainder, Stop};
+pub use law::{Law, NEGLIGIBLE_SHARE, Outcomes, Remainder, Stop};
 
 use super::{Program, Query};
 use crate::error::{Error, Result};

@@ -18,8 +18,6 @@ use crate::sampler::{Program, Sampler};
 use crate::source::Text;
 use crate::stats::fit::{Basis, Expectation, Forecast, Part};
 
-/// Of what was stopped at a cap. Even the most observations that a file may have would not meet it.
-pub const NEGLIGIBLE_SHARE: f64 = 1e-15;
 /// The cells are chosen from these first samples, which then do not count.
 const PILOT: u64 = 16_384;
 /// Fewer cells make the test of each sharper, and the chart easier to read.

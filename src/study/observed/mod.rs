@@ -18,8 +18,8 @@ use crate::error::{Error, Result};
 use crate::games::Provenance;
 use crate::number::{count, plain};
 use crate::observations::{Observations, Save};
-use crate::report::{Findings, Observed};
-use crate::sampler::Sampler;
+use crate::report::{Findings, Observed, Unit};
+use crate::sampler::{NEGLIGIBLE_SHARE, Sampler};
 use crate::source::Text;
 use expect::Sampling;
 use headers::Headers;
@@ -95,8 +95,9 @@ fn warnings(lab: Lab, file: &Observations, tested: &[Tested]) -> Vec<String> {
         format!("Blank cells of `{name}` were left out as not observed: {}. If a blank means none, write 0.", count(*blanks))
     }).collect();
     let unknown = tested.iter().map(Tested::unknown_share).fold(0.0, f64::max);
-    if unknown > expect::NEGLIGIBLE_SHARE {
-        warnings.push(format!("With a chance of up to {unknown:.2e}, the model was stopped at a cap. Those cases could have ended in any way, so the test is that much less sharp."));
+    if unknown > NEGLIGIBLE_SHARE {
+        let unknown = Unit::Share.significant(unknown, 3);
+        warnings.push(format!("With a chance of up to {unknown}, the model was stopped at a cap. Those cases could have ended in any way, so the test is that much less sharp."));
     }
     let is_models_skill = |Tested { name, .. }: &Tested| {
         name.starts_with("skill") && lab.scenario.columns.iter().all(|(own, _)| own.value != *name)
