@@ -130,6 +130,7 @@ pub fn require_no_dashed_range(text: &Text) -> Result<()> {
     Err(text
         .error(format!("`{whole}` subtracts, which gives {difference}, but it reads like a range"))
         .help(format!("for a value from {start} to {high} write `{draw}({start}, {high})`"))
+        .help(format!("to test for one, write `{start} <= x and x <= {high}`"))
         .help(format!("for the difference write {difference}")))
 }
 

@@ -10,6 +10,8 @@ use crate::source::Text;
 
 const MOST_DEPTH: usize = 128;
 const MOST_NODES: usize = 10_000;
+/// The functions whose arguments are options, of which a wiki's table may give one as a range.
+const CHOOSERS: [&str; 2] = ["pick", "if"];
 
 #[derive(Clone, Debug)]
 pub struct Syntax {
@@ -81,7 +83,9 @@ impl<'a> Parser<'a> {
         let start = self.start();
         let left = self.sum()?;
         let form = if let Some(operator) = self.operator(&Binary::COMPARISONS) {
-            Form::Chain(left.into(), vec![(operator, self.sum()?)])
+            let right = self.sum()?;
+            self.require_no_range(&right)?;
+            Form::Chain(left.into(), vec![(operator, right)])
         } else if self.eat("in") {
             Form::In(left.into(), self.sum()?.into())
         } else if self.eat("not") {
@@ -138,6 +142,9 @@ impl<'a> Parser<'a> {
     fn call(&mut self, name: Range<usize>) -> Result<Call> {
         self.require_function(name.clone())?;
         let arguments = self.items(")")?;
+        if CHOOSERS.contains(&&self.text[name.clone()]) {
+            arguments.iter().try_for_each(|option| self.require_no_range(option))?;
+        }
         let given = if self.eat("|") { Some(self.nested(Self::expression)?.into()) } else { None };
         self.expect(")")?;
         Ok(Call { name, arguments, given })
@@ -182,6 +189,16 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// For a place where `2-4` is likelier to be a range than a subtraction. `1-25%` never is.
+    fn require_no_range(&self, part: &Syntax) -> Result<()> {
+        let text = &self.text[part.span.clone()];
+        let is_complement = text.starts_with("1-") && text.ends_with('%');
+        if !matches!(part.form, Form::Chain(..)) || text.contains(' ') || is_complement {
+            return Ok(());
+        }
+        require_no_dashed_range(&self.text.part(part.span.clone()))
+    }
+
     fn chain(&mut self, operators: &[Binary], operand: Rule<'a>) -> Result<Syntax> {
         let start = self.start();
         let first = operand(self)?;
@@ -208,6 +225,9 @@ impl<'a> Parser<'a> {
         self.nodes += 1;
         if self.nodes > MOST_NODES {
             return Err(self.text.error("this is longer than the limit of 10,000 terms"));
+        }
+        if let Form::List(items) = &form {
+            items.iter().try_for_each(|item| self.require_no_range(item))?;
         }
         Ok(Syntax { form, span: start..self.end() })
     }
