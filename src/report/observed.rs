@@ -80,8 +80,26 @@ pub enum Clearest {
 }
 
 impl Fit {
+    fn misfit_of(&self, row: &FitRow) -> String {
+        let side = if row.share > row.expected { "often" } else { "seldom" };
+        format!(
+            "\"{}\" came up too {side}, {} times in {}{}. The model expects {}.",
+            row.value,
+            count(row.count),
+            count(self.observations),
+            row.share_if_seen(),
+            row.expectation()
+        )
+    }
+
+    /// Why it does not fit, if none of its rows shows that.
+    pub fn hidden_misfit(&self) -> Option<String> {
+        let hidden = self.off.first().filter(|_| self.rows.iter().all(|row| !row.is_off));
+        hidden.map(|row| self.misfit_of(row)).or_else(|| self.overall_misfit())
+    }
+
     /// For a column that is off with no value to point at.
-    pub fn overall_misfit(&self) -> Option<String> {
+    fn overall_misfit(&self) -> Option<String> {
         let overall = self.overall.filter(|_| self.off.is_empty())?;
         let how = match overall.clearest? {
             Clearest::AsShown => "Many values are each a little too common or too rare.",
@@ -207,18 +225,8 @@ impl Observed {
         );
         for fit in &self.columns {
             lines.extend(fit.overall_misfit().map(|misfit| format!("{}: {misfit}", fit.label)));
-            lines.extend(fit.off.iter().take(MOST_EACH).map(|row| {
-                let share = row.share_if_seen();
-                let side = if row.share > row.expected { "often" } else { "seldom" };
-                format!(
-                    "{}: \"{}\" came up too {side}, {} times in {}{share}. The model expects {}.",
-                    fit.label,
-                    row.value,
-                    count(row.count),
-                    count(fit.observations),
-                    row.expectation()
-                )
-            }));
+            let off = fit.off.iter().take(MOST_EACH);
+            lines.extend(off.map(|row| format!("{}: {}", fit.label, fit.misfit_of(row))));
         }
         if !self.is_contradiction() {
             let Bounds { low, high } = self.blur();

@@ -287,6 +287,7 @@ fn a_tally_is_never_read_as_single_rows() {
         "outcome,n\nmap,5\nmap,9\nmap,2\ntech,7",
         "difficulty,outcome,huts\nnoble,map,5\ndeity,map,9",
         "gold,map,scout\n500,300,200",
+        "outcome,count to date\nmap,5\ntech,9",
     ] {
         let sandbox = Sandbox::new();
         let output = sandbox.write("seen.csv", csv).run(&words("observed civ4.goody seen.csv"));
@@ -303,6 +304,35 @@ fn a_total_is_no_observation() {
         let sandbox = Sandbox::new();
         let output = sandbox.write("seen.csv", csv).run(&words("observed civ4.goody seen.csv"));
         output.is_refused_with(&["seen.csv:4", cause]);
+    }
+}
+
+#[test]
+fn a_count_with_a_bare_comma_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.write("seen.csv", "outcome,count,\nmap,900,\ntech,1,000");
+    let output = sandbox.run(&words("observed civ4.goody seen.csv"));
+    output.is_refused_with(&["seen.csv:3", "write 1000"]);
+}
+
+#[test]
+fn a_rare_prize_that_comes_too_often_is_found() {
+    // In a thousand rolls, a chance of 1e-5 comes up once in one file of a hundred, and seven times in one of 1e17.
+    let die = faces("", 6, 166, 166);
+    let even: String =
+        (0..1000).map(|row| format!("{:.3},1\n", 10.025 + f64::from(row) / 20.0)).collect();
+    for (usual, rows) in [("int(1, 6)", &die), ("uniform(10, 60)", &even)] {
+        for prize in [1000, -1000] {
+            let model = format!("columns.x = 'if(chance(1e-5), {prize}, {usual})'");
+            let of = |times: u32| custom(&model, &format!("x,count\n{rows}{prize},{times}"), "");
+            let (code, observed) = of(7);
+            assert_eq!(
+                (code, &observed["columns"][0]["off"][0]["count"]),
+                (1, &7.into()),
+                "{model}"
+            );
+            assert_eq!(of(1).0, 0, "{model}");
+        }
     }
 }
 

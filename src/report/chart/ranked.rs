@@ -163,7 +163,7 @@ pub fn of_fit(findings: &Findings, file: &str, fit: &Fit) -> Scene {
         format!("Of {} values, those that are off and the most common are shown.", fit.rows.len())
     }));
     let mut scene = Scene::new(&format!("{}: observed and expected", fit.label), &findings.title);
-    if let Some(misfit) = fit.overall_misfit() {
+    if let Some(misfit) = fit.hidden_misfit() {
         scene.paragraph(TextStyle::HEADING, &format!("Does not fit: {misfit}"), 4);
         scene.bottom += 10.0;
     }

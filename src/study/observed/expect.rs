@@ -135,18 +135,22 @@ fn cells(looks: &[Look], rounding: impl Fn() -> f64) -> Vec<Cells> {
             rounding: if is_whole || is_restored { 0.0 } else { rounding() },
         };
         let shown = Bins::new(scale, MOST_BINS_SHOWN);
-        let finer = match listed.filter(|_| scale.rounding == 0.0) {
+        let (finer, tails) = match listed.filter(|_| scale.rounding == 0.0) {
             Some(values) => {
                 let shares_a_bin = |pair: &[f64]| shown.of(pair[0]) == shown.of(pair[1]);
-                values.windows(2).any(shares_a_bin).then_some(Cells::Values(values))
+                (values.windows(2).any(shares_a_bin).then_some(Cells::Values(values)), None)
             }
             None => {
                 let fine =
                     Bins::new(scale, if is_whole { MOST_WHOLE_BINS } else { MOST_REAL_BINS });
-                (fine.count > shown.count).then_some(Cells::Bins(fine))
+                ((fine.count > shown.count).then_some(Cells::Bins(fine)), shown.tails())
             }
         };
-        return [Cells::Bins(shown)].into_iter().chain(finer).collect();
+        return [Cells::Bins(shown)]
+            .into_iter()
+            .chain(finer)
+            .chain(tails.map(Cells::Tails))
+            .collect();
     }
     let shown = Cells::Names(sources().flat_map(|source| Cells::names_of(&source.ty)).collect());
     let members = telling_members(looks);

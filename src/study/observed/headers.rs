@@ -21,6 +21,8 @@ pub struct Headers {
     pub columns: Vec<(usize, String)>,
     pub request: Vec<(usize, String)>,
     count: Option<usize>,
+    /// The cell after the count, if it has no header. A bare `1,000` spills into it.
+    after_count: Option<usize>,
     /// The leading cells that the model does not read, where a row may be given a name.
     pub row_names: Vec<usize>,
 }
@@ -98,6 +100,8 @@ impl Headers {
             ))
             .help("`oddsmith models MODEL` lists them"));
         }
+        let is_unnamed = |&index: &usize| file.headers.get(index).is_some_and(String::is_empty);
+        headers.after_count = headers.count.map(|index| index + 1).filter(is_unnamed);
         let is_unread = |&index: &usize| matches!(meanings[index], None | Some(Meaning::Index));
         headers.row_names = (0..meanings.len()).take_while(is_unread).collect();
         if headers.count.is_none() && file.save.is_none() {
@@ -123,6 +127,14 @@ impl Headers {
     /// How many observations a record stands for.
     pub fn count(&self, record: &Record, marks: Marks) -> Result<u64> {
         let Some(text) = self.count.map(|index| record.cell(index)) else { return Ok(1) };
+        let spilt = self.after_count.map_or("", |index| record.cell(index));
+        let is_group = spilt.len() == 3 && spilt.bytes().all(|byte| byte.is_ascii_digit());
+        if marks == Marks::English && is_group {
+            return Err(Error::new(format!("`{text},{spilt}` could be one count or two cells"))
+                .help(format!(
+                    "for one count write {text}{spilt}; for two cells, give the second a header"
+                )));
+        }
         match marks
             .read(text, true)
             .map_err(|error| error.help("a `count` says how many times the row was seen"))?

@@ -55,8 +55,9 @@ fn may_be_counts(header: &str, numbers: &Numbers, rows: &Rows, index: usize) -> 
     let words: Vec<&str> =
         header.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let is_label = words.last().is_some_and(|last| LABEL_WORDS.contains(last));
-    let is_rate = words.contains(&"per");
-    if is_label && !is_rate {
+    // `hits per game` and `count to date` only end like labels.
+    let is_amount = words.iter().any(|word| ["per", "count", "times"].contains(word));
+    if is_label && (!is_amount || words.last() == Some(&"id")) {
         return false;
     }
     if header.contains('%') || words.iter().any(|word| COUNT_WORDS.contains(word)) {

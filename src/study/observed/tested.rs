@@ -7,6 +7,10 @@ use super::source::Source;
 use crate::report::{Clearest, Fit, FitRow, Overall};
 use crate::stats::fit::{self, Part, shares, spread};
 
+/// Of the chance of error for single values, the part for those that are not shown by themselves.
+/// What is off only there is rare, and so is off by a wide margin.
+const UNSHOWN_SHARE: f64 = 0.05;
+
 pub struct Tested {
     pub name: String,
     label: String,
@@ -79,36 +83,24 @@ impl Tested {
         let overall = self.overall(alpha / 2.0);
         let alpha = if overall.is_some() { alpha / 2.0 } else { alpha };
 
+        let unshown: Vec<&Grouping> =
+            self.groupings.iter().skip(1).filter(|_| !self.is_set).collect();
+        let for_unshown = if unshown.is_empty() { 0.0 } else { UNSHOWN_SHARE * alpha };
+
         // Each cell is tested, and for numbers also each share up to a cell, which sees a shift sooner.
         let cells = shown.cells.len();
         let is_ordered = matches!(shown.cells, Cells::Bins(_));
-        let alpha = alpha / (cells.max(1) * (1 + usize::from(is_ordered))) as f64;
-        let expected_within = Some(self.unknown_share()).filter(|share| *share > 1e-4);
-        let row = |cells: Range<usize>| {
-            let shares::Test { count, interval, expected, gap } =
-                shares::test(&parts, cells.clone(), alpha);
-            let value = shown.cells.name(cells);
-            let share = count as f64 / observations as f64;
-            (
-                gap,
-                FitRow {
-                    value,
-                    count,
-                    share,
-                    interval,
-                    expected,
-                    expected_within,
-                    is_off: gap > 0.0,
-                },
-            )
-        };
-        let each: Vec<(f64, FitRow)> = (0..cells).map(|cell| row(cell..cell + 1)).collect();
+        let alpha = (alpha - for_unshown) / (cells.max(1) * (1 + usize::from(is_ordered))) as f64;
+        let each: Vec<(f64, FitRow)> = self.rows(shown, alpha).collect();
         let widest = (2..cells)
             .filter(|_| is_ordered)
-            .map(|end| row(0..end))
+            .map(|end| self.row(shown, 0..end, alpha))
             .max_by(|a, b| a.0.total_cmp(&b.0));
         let mut off: Vec<(f64, FitRow)> =
             each.iter().cloned().chain(widest).filter(|(_, row)| row.is_off).collect();
+        if off.is_empty() {
+            off = self.off_among(&unshown, for_unshown);
+        }
         off.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut rows: Vec<FitRow> = each
             .into_iter()
@@ -135,12 +127,45 @@ impl Tested {
         })
     }
 
+    /// Tests the share of some cells, and gives how far it is off.
+    fn row(&self, grouping: &Grouping, cells: Range<usize>, alpha: f64) -> (f64, FitRow) {
+        let parts = grouping.parts();
+        let shares::Test { count, interval, expected, gap } =
+            shares::test(&parts, cells.clone(), alpha);
+        let row = FitRow {
+            value: grouping.cells.name(cells),
+            count,
+            share: count as f64 / fit::observations(&parts) as f64,
+            interval,
+            expected,
+            expected_within: Some(self.unknown_share()).filter(|share| *share > 1e-4),
+            is_off: gap > 0.0,
+        };
+        (gap, row)
+    }
+
+    fn rows(&self, grouping: &Grouping, alpha: f64) -> impl Iterator<Item = (f64, FitRow)> {
+        (0..grouping.cells.len()).map(move |cell| self.row(grouping, cell..cell + 1, alpha))
+    }
+
+    /// The cells that are off in the last of these groupings that has any.
+    fn off_among(&self, groupings: &[&Grouping], alpha: f64) -> Vec<(f64, FitRow)> {
+        let off_in = |grouping: &&Grouping| -> Vec<_> {
+            let alpha = alpha / (groupings.len() * grouping.cells.len()) as f64;
+            self.rows(grouping, alpha).filter(|(_, row)| row.is_off).collect()
+        };
+        groupings.iter().rev().map(off_in).find(|off| !off.is_empty()).unwrap_or_default()
+    }
+
     /// Tests the cells together. `None` if that could show nothing that one cell's test does not.
     fn overall(&self, alpha: f64) -> Option<Overall> {
         let mut ways = Vec::new();
         let mut kinds = Vec::new();
         // A set falls in several of the cells that are shown, which the test does not allow.
         for (index, grouping) in self.groupings.iter().enumerate().skip(usize::from(self.is_set)) {
+            if matches!(grouping.cells, Cells::Tails(_)) {
+                continue;
+            }
             let parts = grouping.parts();
             if index > 0 || grouping.cells.len() > 2 {
                 ways.push(vec![parts.clone()]);
