@@ -182,7 +182,10 @@ impl Script {
         let members = if matches!(kind, 0 | 5) { writer.dice.between(2, 3) as usize } else { 1 };
 
         writer.is_wild = kind > 5;
+        // Under the condition of two such hits, every chance is too small for a float.
+        let underflows = kind == 8 && writer.dice.one_in(3);
         let first = match kind {
+            _ if underflows => Term::Binomial(3, "1e-200"),
             9 => Term::Binomial(writer.dice.pick(&[61, 62, 63, 122]), "0.5"),
             _ => writer.number(u32::from(!has_loop)),
         };
@@ -207,7 +210,10 @@ impl Script {
                 [Term::Chance(writer.dice.pick(&EXTREME_CHANCES)), prize, Term::Number(0)];
             value = join(value, "+", Term::If(jackpot.into()));
         }
-        let outputs = [value, writer.condition(1), writer.condition(1)];
+        let mut outputs = [value, writer.condition(1), writer.condition(1)];
+        if underflows {
+            outputs[2] = join(Term::Name(Name::First), ">=", Term::Number(2));
+        }
 
         // Each pair leaves the measured number's whole digits within those of a float.
         let (scale, offset) = match writer.dice.between(0, 11) {
