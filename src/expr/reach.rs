@@ -93,6 +93,12 @@ impl Repeat {
                 }
             }
         }
+        // What is multiplied at each step has bounds only if the steps are taken one by one.
+        if steps <= MOST_FOLLOWED.into() && all.iter().any(|own| !own.width().is_finite()) {
+            let each = std::iter::successors(Some(first), |now| after_step(now));
+            let followed = each.take(steps as usize).reduce(|a, b| union(&a, &b))?;
+            all = all.iter().zip(followed).map(|(all, followed)| all.within(followed)).collect();
+        }
         Some(all)
     }
 

@@ -33,6 +33,26 @@ fn describe_sweep(SweptKey { name, values, .. }: &SweptKey) -> String {
     }
 }
 
+/// What a mean or a spread takes for granted about a loop that could go on for ever.
+fn loop_assumption(rests_on_cap: bool, rests_on_ending: bool) -> Option<&'static str> {
+    if rests_on_cap {
+        Some("that no run lasts past the cap, as no sample did")
+    } else if rests_on_ending {
+        Some(
+            "that the part of the loop that was not followed goes on ending like the part that was",
+        )
+    } else {
+        None
+    }
+}
+
+impl Finding {
+    pub fn loop_assumption(&self) -> Option<&'static str> {
+        // A difference rests on whatever either of its sides does.
+        loop_assumption(self.rests_on_cap, self.difference.unwrap_or(self.estimate).rests_on_ending)
+    }
+}
+
 impl Findings {
     /// What the scenario as a whole measured.
     pub fn overview(&self) -> Vec<String> {
@@ -156,7 +176,7 @@ impl Findings {
             } else {
                 "Nothing was sampled"
             };
-            return format!("{how}, so these values have no sampling error.");
+            return format!("{how}, so these values have no sampling error.") + &self.loop_notes();
         }
         let mut note = format!(
             "All intervals, unless marked approximate, hold together with {} confidence.",
@@ -168,10 +188,18 @@ impl Findings {
         if self.results.iter().any(|finding| finding.estimate.has_loose_bounds()) {
             note = format!("{note} {TO_NARROW}");
         }
-        if self.results.iter().any(|finding| finding.rests_on_cap) {
-            note += " The intervals of means and spreads assume that no run lasts past the cap, as no sample did.";
-        }
-        note
+        note + &self.loop_notes()
+    }
+
+    /// Each sentence has a space before it.
+    fn loop_notes(&self) -> String {
+        let of_comparisons = self.comparisons.iter().filter_map(|own| {
+            let rests_on_ending = own.changes.iter().any(|own| own.difference.rests_on_ending);
+            loop_assumption(own.rests_on_cap, rests_on_ending)
+        });
+        let of_results = self.results.iter().filter_map(Finding::loop_assumption);
+        let all: IndexSet<&str> = of_results.chain(of_comparisons).collect();
+        all.iter().map(|assumed| format!(" Means and spreads assume {assumed}.")).collect()
     }
 
     /// The warnings, without those about the run of any claim but the one with this question.

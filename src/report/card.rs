@@ -32,6 +32,7 @@ impl Card {
         });
         let remarks = [
             ("Advice", claim.advice(finding)),
+            ("Assumes", finding.loop_assumption().map(str::to_owned)),
             ("Counterexample", counterexample),
             ("Note", written.note.clone()),
             ("Doubt", written.doubt.clone()),

@@ -25,6 +25,12 @@ pub struct Comparison {
     /// The columns in which a change could hide, since samples were stopped before their values were known.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub columns_stopped: Vec<String>,
+    /// The columns whose mean seems to have moved, but whose bounds are too loose to show it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub columns_unproved: Vec<String>,
+    /// Whether the change in a mean or a spread takes the values to keep to what a cap allows.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub rests_on_cap: bool,
     /// The largest first.
     pub changes: Vec<Change>,
     pub columns_new: Vec<String>,
@@ -108,6 +114,12 @@ impl Comparison {
             text += &format!(
                 " There is no telling what else moved in {}, since samples were stopped at a limit.",
                 self.columns_stopped.join(", ")
+            );
+        }
+        if !self.columns_unproved.is_empty() {
+            text += &format!(
+                " The mean of {} seems to have moved, but values that are too rare to have come up could undo that. Name it with --measure for its figures.",
+                self.columns_unproved.join(", ")
             );
         }
         for (which, columns) in [("New", &self.columns_new), ("Gone", &self.columns_gone)] {

@@ -211,11 +211,13 @@ pub const EXACT_DIGITS: i32 = 6;
 /// What stands beside such a value in place of an interval.
 pub fn exactness(value: Rational, unit: Unit) -> String {
     let number = f64::from(value);
-    let is_in_full =
-        unit.shift() == 0 && unit.significant(number, EXACT_DIGITS) == unit.exact(number);
+    let decimals = decimals_for(number, EXACT_DIGITS).max(0);
+    let is_in_full = unit.shift() == 0
+        && (1e-6..1e15).contains(&number.abs())
+        && decimal(decimal(number, decimals).round(), -decimals) == number;
     match value.fraction() {
-        Some(fraction) if fraction.bottom > 1 && !is_in_full => format!("exactly {fraction}"),
-        Some(_) => "exactly".to_owned(),
+        Some(_) if is_in_full || [-1.0, 0.0, 1.0].contains(&number) => "exactly".to_owned(),
+        Some(fraction) => format!("exactly {fraction}"),
         None => "exact, to the digits shown".to_owned(),
     }
 }
@@ -277,6 +279,20 @@ mod tests {
         assert_eq!(shown(1e-6, 5e-9, 7.4e-6, Unit::Share), "0.0001% (0% to 0.0008%)");
         assert!(shown(1.0 - 1e-6, 1.0 - 3e-5, 1.0 - 5e-9, Unit::Share).starts_with("99.9999%"));
         assert_eq!(at_most_one_in(5.3e-6), "1 in 180,000");
+    }
+
+    #[test]
+    fn a_value_that_is_shown_rounded_has_its_fraction_beside_it() {
+        for (top, bottom, beside) in [
+            (7, 2, "exactly"),
+            (0, 1, "exactly"),
+            (123_456_789, 1, "exactly"),
+            (1, 3, "exactly 1/3"),
+            (20_000_000_007, 2, "exactly 20000000007/2"),
+            (1_000_000_000_000_003, 1, "exactly 1000000000000003"),
+        ] {
+            assert_eq!(exactness(Rational::ratio(top, bottom), Unit::Number), beside);
+        }
     }
 
     #[test]

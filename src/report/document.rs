@@ -245,6 +245,10 @@ impl Distribution {
 
     /// Which samples had the least value and the greatest.
     pub fn extremes(&self) -> Option<String> {
+        // A sample that was stopped could have ended beyond either.
+        if self.groups.iter().any(|group| group.stopped_share > 0.0) {
+            return None;
+        }
         let ends = || self.groups.iter().filter_map(|group| Some((group, group.summary?)));
         let least = ends()
             .filter_map(|(group, own)| Some((own.min, own.min_sample?, group)))

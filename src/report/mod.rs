@@ -381,10 +381,10 @@ pub struct Percentiles {
     pub p95: f64,
 }
 
-/// Of the samples themselves. For intervals there are measures.
+/// Of the samples themselves, with `None` for what those that were stopped could overturn. For intervals there are measures.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Summary {
-    pub mean: f64,
+    pub mean: Option<f64>,
     pub sd: Option<f64>,
     pub min: f64,
     pub median: Option<f64>,

@@ -280,11 +280,12 @@ impl Series {
     /// The mean, to the digit of three standard errors.
     pub fn mean(&self) -> Option<String> {
         let summary = self.summary?;
+        let mean = summary.mean?;
         let margin = 3.0 * summary.sd.unwrap_or(0.0) / (self.samples as f64).sqrt();
         Some(if margin > 0.0 && self.samples > 0 {
-            fixed(summary.mean, decimals_for(margin, 1).max(0))
+            fixed(mean, decimals_for(margin, 1).max(0))
         } else {
-            Unit::Number.significant(summary.mean, EXACT_DIGITS)
+            Unit::Number.significant(mean, EXACT_DIGITS)
         })
     }
 
@@ -308,8 +309,10 @@ impl Series {
             // The ends that an enumeration reached say only how far it followed the loop.
             (false, true) => String::new(),
         };
-        let median = summary.median.map(|median| format!(", median {}", show(median)));
-        Some(format!("mean {}{}{ends}", self.mean()?, median.unwrap_or_default()))
+        let mean = self.mean().map(|mean| format!("mean {mean}"));
+        let median = summary.median.map(|median| format!("median {}", show(median)));
+        let middle = mean.into_iter().chain(median).reduce(|mean, median| mean + ", " + &median)?;
+        Some(middle + &ends)
     }
 }
 

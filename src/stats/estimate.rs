@@ -44,6 +44,8 @@ pub struct Estimate {
     pub caveat: Option<Caveat>,
     /// How the interval of a mean, or of a variance, narrows with more samples.
     pub margin: Option<Margin>,
+    /// Whether it takes the unfollowed rest of a loop to go on ending as the part before it did.
+    pub rests_on_ending: bool,
 }
 
 /// Why an interval is wider than the luck of the samples alone would make it.
@@ -77,6 +79,7 @@ impl Estimate {
         exact: None,
         caveat: None,
         margin: None,
+        rests_on_ending: false,
     };
 
     pub fn new(value: f64, interval: Bounds, method: Method, samples: u64) -> Self {
@@ -162,6 +165,8 @@ struct Json {
     stopped_share: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     approximate: Option<Bounds>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    rests_on_ending: bool,
 }
 
 impl Serialize for Estimate {
@@ -182,6 +187,7 @@ impl Serialize for Estimate {
             caveat,
             stopped_share: self.stopped().map(|(share, _)| share),
             approximate: self.approximate.filter(|_| self.has_loose_bounds()),
+            rests_on_ending: self.rests_on_ending,
         };
         json.serialize(out)
     }

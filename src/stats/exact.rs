@@ -13,8 +13,8 @@ use crate::sampler::{Law, Outcomes, Remainder};
 const SURE_DIGITS: i32 = 8;
 /// A remainder that cannot move this many digits is lost in a float's own rounding.
 const UNMOVED_DIGITS: f64 = 13.0;
-/// A remainder with a smaller share, which no run of samples could meet, is taken to end within the
-/// limit on steps. Without that, no loop that can go on for ever would have a mean.
+/// A remainder with a smaller share, which no run of samples could meet, is taken to go on ending as
+/// it has been. Without that, no loop that can go on for ever would have a mean.
 const UNSAMPLED: f64 = 1e-12;
 
 impl Estimate {
@@ -42,6 +42,10 @@ impl Estimate {
 
     /// Its difference from `base`, where both were enumerated.
     pub fn exactly_less(&self, base: &Self) -> Self {
+        Self { rests_on_ending: self.rests_on_ending || base.rests_on_ending, ..self.less(base) }
+    }
+
+    fn less(&self, base: &Self) -> Self {
         if let Some((own, base)) = self.exact.zip(base.exact) {
             return Self::of_rational(own - base);
         }
@@ -74,9 +78,15 @@ impl Remainder {
         Caveat::Stopped { share: self.share(), spread }
     }
 
-    /// Where its values lie, as far as a mean or a spread must allow for.
-    fn reach(&self) -> Bounds {
-        if self.share() < UNSAMPLED { self.within_limit } else { self.bounds }
+    /// A mean or a spread, from where the values lie as far as the mean of this power of them must allow for.
+    fn moment(&self, power: i32, given_reach: impl Fn(Bounds) -> Estimate) -> Estimate {
+        let sure = given_reach(self.bounds);
+        match self.reach_if_ending(power) {
+            Some(reach) if sure.exact.is_none() && self.share() < UNSAMPLED => {
+                Estimate { rests_on_ending: reach != self.bounds, ..given_reach(reach) }
+            }
+            _ => sure,
+        }
     }
 
     /// `value`, plus its chance times something in `shift`. An error has the interval, where that is wider than rounding.
@@ -185,16 +195,15 @@ impl Outcomes {
         let Some(remainder) = self.remainder else {
             return Estimate::of_rational(mean);
         };
-        let shift = remainder.reach().minus(mean.size().bounds());
-        let shift = if remainder.is_placed { shift } else { shift.union(Bounds::exactly(0.0)) };
-        remainder.moving(mean, shift).map_or_else(
-            |interval| {
-                let stood =
-                    f64::from(mean) + remainder.share() * (remainder.stood - f64::from(mean));
-                Estimate::between(stood, interval, remainder.caveat(interval))
-            },
-            Estimate::of_rational,
-        )
+        let stood = f64::from(mean) + remainder.share() * (remainder.stood - f64::from(mean));
+        remainder.moment(1, |reach| {
+            let shift = reach.minus(mean.size().bounds());
+            let shift = if remainder.is_placed { shift } else { shift.union(Bounds::exactly(0.0)) };
+            match remainder.moving(mean, shift) {
+                Ok(mean) => Estimate::of_rational(mean),
+                Err(interval) => Estimate::between(stood, interval, remainder.caveat(interval)),
+            }
+        })
     }
 
     fn sd(&self) -> Estimate {
@@ -207,18 +216,17 @@ impl Outcomes {
             let sd = Estimate::of_rational(variance.sqrt());
             return Estimate { interval: sd.interval.map(|end| end.max(0.0)), ..sd };
         };
-        let all = if self.values.is_empty() {
-            remainder.reach()
-        } else {
-            self.span().union(remainder.reach())
-        };
-        match remainder.moving(variance, shift_of_variance(variance.size().bounds().high, all)) {
-            Ok(variance) => Estimate::of_rational(variance.sqrt()),
-            Err(variance_within) => {
-                let interval = variance_within.map(|end| end.max(0.0).sqrt());
-                Estimate::between(variance.sqrt().into(), interval, remainder.caveat(interval))
+        remainder.moment(2, |reach| {
+            let all = if self.values.is_empty() { reach } else { self.span().union(reach) };
+            let shift = shift_of_variance(variance.size().bounds().high, all);
+            match remainder.moving(variance, shift) {
+                Ok(variance) => Estimate::of_rational(variance.sqrt()),
+                Err(variance_within) => {
+                    let interval = variance_within.map(|end| end.max(0.0).sqrt());
+                    Estimate::between(variance.sqrt().into(), interval, remainder.caveat(interval))
+                }
             }
-        }
+        })
     }
 
     fn quantile(&self, level: f64) -> Estimate {

@@ -24,6 +24,18 @@ pub fn samples_needed(
     })
 }
 
+/// Whether loose bounds would leave a claim open with this many `times` the samples. Their margin
+/// owes nothing to luck, so this forecast can be trusted.
+pub fn is_out_of_reach(
+    stated: Stated,
+    statistic: Statistic,
+    estimate: &Estimate,
+    times: f64,
+) -> bool {
+    let growth = growth_needed(stated, statistic, estimate);
+    estimate.has_loose_bounds() && growth.is_some_and(|growth| growth.is_finite() && growth > times)
+}
+
 /// How many times the samples it would take, if the estimate holds. `None` if there is no telling.
 fn growth_needed(stated: Stated, statistic: Statistic, estimate: &Estimate) -> Option<f64> {
     let value = estimate.value?;

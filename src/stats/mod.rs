@@ -15,7 +15,7 @@ mod verdict;
 pub use binomial::clopper_pearson;
 pub use difference::{difference, share_difference};
 pub use estimate::{Caveat, Estimate, Extremes, Method};
-pub use forecast::samples_needed;
+pub use forecast::{is_out_of_reach, samples_needed};
 pub use odds::{Figure, Odds};
 pub use sampled::Evidence;
 pub use stopped::Stopped;

@@ -237,19 +237,18 @@ impl Reader<'_> {
             let [min_sample, max_sample] = [witnesses.least, witnesses.greatest].map(|witness| {
                 witness.filter(|witness| witness.group == group.index).map(|witness| witness.sample)
             });
+            // One sample that was stopped, and could have ended far out, can be most of the mean.
+            let has_mean = mean.is_finite() && stopped.is_none_or(|own| own.bounds.is_within(seen));
             let summary = Summary {
                 min_sample,
                 max_sample,
-                mean,
-                sd: fine.moments.sd(),
+                mean: has_mean.then_some(mean),
+                sd: fine.moments.sd().filter(|_| has_mean),
                 min: seen.low,
                 median: fine.median(),
                 max: seen.high,
             };
             let rows = group.rows().into_iter().map(entry).collect();
-            // One sample that was stopped, and could have ended far out, can be most of the mean.
-            let has_mean = mean.is_finite() && stopped.is_none_or(|own| own.bounds.is_within(seen));
-            let summary = has_mean.then_some(summary);
             let series =
                 self.series(rows, summary, 1.0 - known_share, |level| fine.quantile(level));
             (group.index, Series { samples, ..series })
@@ -300,15 +299,15 @@ impl Reader<'_> {
         let rows = cells.iter().zip(after).map(entry).collect();
         let value = |statistic| outcomes.estimate(statistic).value;
         let Bounds { low: min, high: max } = outcomes.span();
-        let summary = outcomes.estimate(Statistic::Mean).point().map(|mean| Summary {
-            mean,
+        let summary = Summary {
+            mean: outcomes.estimate(Statistic::Mean).point(),
             sd: outcomes.estimate(Statistic::Sd).point(),
             min,
             median: value(Statistic::Quantile(0.5)),
             max,
             min_sample: None,
             max_sample: None,
-        });
+        };
         let stopped = outcomes.remainder.map_or(0.0, |own| own.chance.greatest_chance());
         self.series(rows, summary, stopped, |level| {
             value(Statistic::Quantile(level)).unwrap_or(max)
@@ -319,7 +318,7 @@ impl Reader<'_> {
     fn series(
         &self,
         rows: Vec<(Bounds, Entry)>,
-        summary: Option<Summary>,
+        mut summary: Summary,
         stopped_share: f64,
         quantile: impl Fn(f64) -> f64,
     ) -> Series {
@@ -335,8 +334,11 @@ impl Reader<'_> {
                 .window
                 .is_some_and(|window| summary.min <= window.low || summary.max >= window.high)
         };
-        let has_summary = self.ty.is_number() && stopped_share <= MOST_STOPPED_IN_SUMMARY;
-        let percentiles = (has_summary && self.wants_percentiles).then(|| {
+        let has_middle = self.ty.is_number() && stopped_share <= MOST_STOPPED_IN_SUMMARY;
+        if !has_middle {
+            summary = Summary { mean: None, sd: None, median: None, ..summary };
+        }
+        let percentiles = (has_middle && self.wants_percentiles).then(|| {
             let [p5, p25, p50, p75, p95] = [0.05, 0.25, 0.5, 0.75, 0.95].map(quantile);
             Percentiles { p5, p25, p50, p75, p95 }
         });
@@ -348,7 +350,7 @@ impl Reader<'_> {
             ty: self.ty.clone(),
             percentiles,
             samples: 0,
-            summary: summary.filter(|summary| has_summary && !was_moved(summary)),
+            summary: (self.ty.is_number() && !was_moved(&summary)).then_some(summary),
             stopped_share,
             outside_range: outside.iter().filter_map(|(_, row)| row.count).sum(),
             outside_share: outside.iter().map(|(_, row)| row.share).sum(),

@@ -239,10 +239,10 @@ impl Plan<'_> {
                 stated,
                 stated.describe(asked.statistic == Statistic::Chance, claim.is_of_difference),
             ) {
+                (Stated::Band(own), band) if own.ends.width() == 0.0 => format!("exactly {band}"),
                 (_, band) if subject.exact.is_none() => band,
                 (Stated::Never, _) => "impossible".to_owned(),
                 (Stated::Always, _) => "certain".to_owned(),
-                (_, band) if stated.span().width() == 0.0 => format!("exactly {band}"),
                 (_, band) => band,
             },
             verdict,

@@ -4,7 +4,7 @@ use super::cases::Case;
 use super::plan::{Asked, Plan};
 use crate::sampler::{Budget, Tallies, Witnesses};
 use crate::scenario::{Stated, Verdict};
-use crate::stats::{Estimate, could_be_decided, difference, is_unproved, judge, samples_needed};
+use crate::stats::{Estimate, could_be_decided, difference, is_out_of_reach, is_unproved, judge};
 
 #[derive(Clone, Copy)]
 pub struct Reading {
@@ -13,7 +13,7 @@ pub struct Reading {
     pub against_base: Option<(Estimate, Estimate)>,
     pub drawn: u64,
     pub witnesses: Witnesses,
-    /// What its claim says. "Exactly" says more of a value that was enumerated.
+    /// What its claim says. "Exactly" says more of a value that is known in full.
     pub stated: Option<Stated>,
 }
 
@@ -41,13 +41,13 @@ impl Plan<'_> {
         });
         let witnesses =
             tallies.each.get(gauge.query).map(|tally| tally.witnesses).unwrap_or_default();
-        Some(Reading {
-            estimate,
-            against_base,
-            witnesses,
-            drawn: tallies.samples,
-            stated: asked.stated,
-        })
+        let reading =
+            Reading { estimate, against_base, witnesses, drawn: tallies.samples, stated: None };
+        // Samples that leave only one whole number possible have found it as an enumeration would.
+        let only = self.subject(asked, &reading).interval.only_value();
+        let is_known = only.is_some_and(|value| value.fract() == 0.0);
+        let stated = asked.stated.map(|own| if is_known { own.for_enumeration() } else { own });
+        Some(Reading { stated, ..reading })
     }
 
     fn is_as_base(&self, case: Case) -> bool {
@@ -109,17 +109,17 @@ impl Plan<'_> {
             return false;
         };
         let subject = self.subject(asked, reading);
-        // The margin for loose bounds owes nothing to luck, so its forecast can be trusted.
-        let needed = samples_needed(stated, asked.statistic, &subject, reading.drawn);
-        let is_out_of_reach = subject.has_loose_bounds() && needed > Some(10 * budget);
-        could_be_decided(stated, asked.statistic, &subject) && !is_out_of_reach
+        let times = 10.0 * budget as f64 / reading.drawn as f64;
+        could_be_decided(stated, asked.statistic, &subject)
+            && !is_out_of_reach(stated, asked.statistic, &subject, times)
     }
 }
 
 /// Between two setups that are the same. A measure that has no value has no difference either.
 fn no_difference(estimate: &Estimate) -> Estimate {
     if estimate.value.is_some() || estimate.exact.is_some() {
-        Estimate::exact(0.0, estimate.samples)
+        let rests_on_ending = estimate.rests_on_ending;
+        Estimate { rests_on_ending, ..Estimate::exact(0.0, estimate.samples) }
     } else {
         Estimate { method: estimate.method, ..Estimate::NONE }
     }

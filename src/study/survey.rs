@@ -1,13 +1,14 @@
 //! Looking through every column, category and member for what a variant has moved.
 
 use super::cases::{Case, Cases};
+use super::lab::Gauge;
 use crate::block::{Column, Type};
 use crate::error::{Error, Result};
 use crate::expr::{Expr, Statistic};
 use crate::names::as_label;
 use crate::rational::Rational;
 use crate::report::{Change, Comparison, Status};
-use crate::sampler::{Law, Pair, Paired, Query, Stop, Tallies};
+use crate::sampler::{Law, Pair, Paired, Query, Tallies};
 use crate::source::Text;
 use crate::stats::{Estimate, Evidence, clopper_pearson, difference, share_difference};
 
@@ -95,11 +96,11 @@ impl Survey {
     pub fn compare(&self, cases: &Cases, tallies: [&Tallies; 2], alpha: f64) -> Comparison {
         let (runs, mut changes) =
             ([self.case.base(), self.case].map(|case| &cases[case]), Vec::new());
-        let mut is_same = true;
-        let mut columns_stopped = Vec::new();
+        let (mut is_same, mut rests_on_cap) = (true, false);
+        let (mut columns_stopped, mut columns_unproved) = (Vec::new(), Vec::new());
         for Surveyed { column, queries, pair } in &self.columns {
             let is_stopped = |side: usize| match tallies[side].laws.get(queries[side]) {
-                Some(law) => law.stop.is_some_and(Stop::is_noticeable),
+                Some(law) => is_left_open(column, law),
                 None => tallies[side].each[queries[side]].has_stopped(),
             };
             if is_stopped(0) || is_stopped(1) {
@@ -117,7 +118,14 @@ impl Survey {
                 let pair = &runs[1].pairs[*pair];
                 let counted =
                     Counted { column, sides: [0, 1].map(evidence), pair, paired, drawn, alpha };
-                changes.extend(counted.changes());
+                let own = counted.changes();
+                let rests = |change: &Change, side: usize| {
+                    let gauge = Gauge { statistic: change.statistic, query: queries[side] };
+                    !is_stopped(side) && runs[side].rests_on_cap(gauge)
+                };
+                rests_on_cap |= own.iter().any(|change| rests(change, 0) || rests(change, 1));
+                changes.extend(own);
+                columns_unproved.extend(counted.has_unproved_change().then(|| column.name.clone()));
                 is_same = false;
             }
         }
@@ -130,6 +138,8 @@ impl Survey {
             examined: self.intervals / INTERVALS_EACH,
             is_same: is_same && changes.is_empty() && columns_stopped.is_empty(),
             columns_stopped,
+            columns_unproved,
+            rests_on_cap,
             changes: changes
                 .into_iter()
                 .map(|change| change.in_words(cases.lab.definition.samples_are))
@@ -191,7 +201,17 @@ impl Counted<'_> {
         of_share(self.column, self.pair, numbers, sides, change)
     }
 
-    fn number(&self, statistic: Statistic) -> Option<Change> {
+    /// Whether the mean seems to have moved, but loose bounds keep the guarantee from showing it.
+    fn has_unproved_change(&self) -> bool {
+        self.column.ty.is_number() && {
+            let (_, change) = self.measured(Statistic::Mean);
+            let seems_moved = change.approximate.is_some_and(|own| !own.contains(0.0));
+            change.has_loose_bounds() && seems_moved && change.interval.contains(0.0)
+        }
+    }
+
+    /// Both sides, and their difference.
+    fn measured(&self, statistic: Statistic) -> ([Estimate; 2], Estimate) {
         let sides = self.sides.each_ref().map(|side| side.estimate(statistic, self.alpha));
         let change = difference(
             statistic,
@@ -200,6 +220,11 @@ impl Counted<'_> {
             self.drawn,
             self.alpha,
         );
+        (sides, change)
+    }
+
+    fn number(&self, statistic: Statistic) -> Option<Change> {
+        let (sides, change) = self.measured(statistic);
         let spreads = self.sides.each_ref().map(|side| side.group.moments.sd().unwrap_or(0.0));
         of_number(self.column, statistic, sides, change, spreads, |outward| {
             self.end_moved(outward, &sides)
@@ -231,6 +256,13 @@ impl Counted<'_> {
             !narrow.possible.contains(end) || least > ends[1 - wider].extremes?.chance_beyond;
         has_moved.then(|| arc(past.max(1) as f64 / wide.samples as f64).copysign(is - was))
     }
+}
+
+/// Even a remainder that is too small to mention can leave a mean or a spread unknown.
+fn is_left_open(column: &Column, law: &Law) -> bool {
+    let is_open = |statistic| column.ty.is_number() && law.estimate(statistic).exact.is_none();
+    let is_hidden = || is_open(Statistic::Mean) || is_open(Statistic::Sd);
+    law.stop.is_some_and(|stop| stop.is_noticeable() || is_hidden())
 }
 
 fn exact_changes(column: &Column, pair: &Pair, laws: [&Law; 2]) -> Vec<Change> {

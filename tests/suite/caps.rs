@@ -91,6 +91,82 @@ fn a_prize_that_doubles_has_no_mean() {
 }
 
 #[test]
+fn a_value_that_grows_slower_than_its_loop_ends_has_a_mean() {
+    // With a chance p of ending at each step, the mean of g^steps is p g / (1 - (1 - p) g) if that is positive.
+    let mean = |p: f64, g: f64| Some(p * g / (1.0 - (1.0 - p) * g)).filter(|mean| *mean > 0.0);
+    for (p, g) in [(0.3, 1.1), (0.8, 1.5), (0.6, 2.0), (0.3, 1.43), (0.45, 1.9)] {
+        let results = custom_results(&format!(
+            "exact = true\nrepeat = {{ start.x = 1.0, step.x = '{g} * x', until = 'chance({p})', cap = 1000 }}\n\
+             measures = {{ a = 'mean(x)', b = 'sd(x)' }}"
+        ));
+        let sd = mean(p, g * g).zip(mean(p, g)).map(|(square, mean)| (square - mean * mean).sqrt());
+        for (result, truth) in results.iter().zip([mean(p, g), sd]) {
+            let is_right = match truth {
+                Some(truth) => (number(&result["high"]) / truth - 1.0).abs() < 1e-9,
+                None => result["high"].is_null(),
+            };
+            assert!(is_right, "{p} {g} {truth:?}: {result}");
+            assert_eq!(result["rests_on_ending"] == true, truth.is_some());
+        }
+    }
+}
+
+#[test]
+fn a_remainder_that_is_not_ending_leaves_no_mean() {
+    for (scenario, is) in [
+        // The chances add up to 60, so it goes on for ever with a chance of about 5e-29.
+        (
+            "repeat = { start.p = 0.3, step = { won = 'chance(p)', p = 'p * 0.995' }, until = 'won' }",
+            "< 4",
+        ),
+        // The slow runs add 100 to a mean of 2.
+        (
+            "repeat = { start.slow = 'chance(1e-13)', until = 'chance(if(slow, 1e-15, 0.5))', cap = 100 }",
+            "2",
+        ),
+        // The chance of lasting falls like 1 / steps, whose sum has no limit.
+        (
+            "repeat = { start.slow = 'chance(1e-13)', until = 'chance(if(slow, 1 / (steps + 1), 0.5))', cap = 500 }",
+            "2",
+        ),
+    ] {
+        let verdict = verdicts(&format!("exact = true\n{scenario}"), &[("mean(steps)", is)]);
+        assert_eq!(verdict, ["inconclusive"], "{scenario}");
+    }
+}
+
+#[test]
+fn a_verdict_says_what_it_assumes_of_a_loop() {
+    let sandbox = Sandbox::new();
+    let said = |how: &str, measure: &str| {
+        let claim = format!("claim = [{{ measure = '{measure}', is = '< 50' }}]");
+        sandbox.write(
+            "s.toml",
+            format!("model = 'custom'\n{how}\nrequest.p = 0.5\nrepeat = {{ until = 'chance(p)', cap = 200 }}\n{claim}"),
+        );
+        words(&sandbox.run(&words("check s.toml")).stdout).join(" ")
+    };
+    for (how, assumed) in BOTH_WAYS.into_iter().zip(["goes on ending", "past the cap"]) {
+        assert!(said(how, "mean(steps)").contains(assumed), "{how}");
+        let compared = sandbox.run(&words("compare s.toml --with p=0.25")).stdout;
+        assert!(words(&compared).join(" ").contains(assumed), "{compared}");
+        assert!(!said(how, "mean(min(steps, 9))").contains("assumes"), "{how}");
+    }
+}
+
+#[test]
+fn compare_names_a_column_that_it_could_not_judge() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s.toml", "model = 'custom'\nrequest.g = 1.1\nrepeat = { start.x = 1.0, step.x = 'g * x', until = 'chance(30%)' }");
+    let comparison = |line: &str| sandbox.findings(&words(line))["comparisons"][0].clone();
+    let bounded = comparison("compare s.toml --with g=1.15 --exact");
+    assert!(bounded["changes"].as_array().unwrap().iter().any(|own| own["measure"] == "mean(x)"));
+    assert!(bounded["columns_stopped"].is_null());
+    assert_eq!(comparison("compare s.toml --with g=1.3 --exact")["columns_stopped"][0], "x");
+    assert_eq!(comparison("compare s.toml --with g=1.15 -n 20k")["columns_unproved"][0], "x");
+}
+
+#[test]
 fn the_usual_cap_is_raised_where_it_matters() {
     let walk = custom_results(&format!("exact = true\n{WALK}\nmeasures.m = 'mean(steps)'"));
     assert!((number(&walk[0]["estimate"]) - 2500.0).abs() < 1e-6 && width(&walk[0]) == 0.0);
@@ -186,7 +262,8 @@ fn no_summary_gives_a_mean_that_the_stopped_could_overturn() {
     let stuck = "request.is_stuck = 'chance(0.05%)'\nrepeat = { until = 'chance(if(is_stuck, 0.00001, 0.5))', cap = 1000 }";
     for how in BOTH_WAYS {
         let findings = findings_of(&format!("model = 'custom'\n{how}\n{stuck}"));
-        assert!(findings["distributions"][0]["groups"][0]["mean"].is_null(), "{how}");
+        let group = &findings["distributions"][0]["groups"][0];
+        assert!(group.get("mean").unwrap().is_null() && group["min"] == 1.0, "{how}");
     }
 }
 

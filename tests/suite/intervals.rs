@@ -159,3 +159,10 @@ fn a_float_that_is_a_hair_past_an_edge_is_on_it() {
     ];
     assert_eq!(verdicts(dice, &claims), ["supported", "refuted", "refuted", "supported"]);
 }
+
+#[test]
+fn exactly_means_equal_where_only_one_whole_number_is_possible() {
+    let claims = [("max(x)", "exactly 1001"), ("max(x)", "exactly 1000")];
+    let die = "samples = 50000\ncolumns.x = 'int(1, 1000)'";
+    assert_eq!(verdicts(die, &claims), ["refuted", "supported"]);
+}

@@ -32,10 +32,16 @@ pub struct Depth {
     pub is_extra: bool,
 }
 
+/// The factor that a [`Halt::lifetime`] is measured by.
+pub const FADING: f64 = 1e12;
+
 /// Where loops were left with states still in them.
 pub struct Halt {
     pub steps: u32,
     pub is_out_of_budget: bool,
+    /// The steps in which their chance has lately been falling by a factor of [`FADING`]. Infinite if it
+    /// has hardly been falling.
+    pub lifetime: f64,
     /// The bounds of the loop's columns in those states.
     pub columns: Vec<(ColumnId, Bounds)>,
 }
@@ -65,6 +71,7 @@ impl Effort {
     pub fn note(&mut self, mut halt: Halt) {
         if let Some(earlier) = self.halt.take() {
             halt.steps = halt.steps.min(earlier.steps);
+            halt.lifetime = halt.lifetime.max(earlier.lifetime);
             halt.is_out_of_budget |= earlier.is_out_of_budget;
             for (own, (_, bounds)) in halt.columns.iter_mut().zip(earlier.columns) {
                 own.1 = own.1.union(bounds);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::effort::Halt;
+use super::effort::{FADING, Halt};
 use super::states::{Slot, States};
 use crate::bounds::Bounds;
 use crate::error::Result;
@@ -51,11 +51,26 @@ pub struct Remainder {
     pub chance: Rational,
     /// Whether they are sure to meet the condition, and to be in this group.
     pub is_placed: bool,
-    /// Where their values could have ended, and where within the limit on steps.
+    /// Where their values could have ended.
     pub bounds: Bounds,
-    pub within_limit: Bounds,
+    /// Where they could have ended within the limit on steps, and within one and two lifetimes.
+    outlook: [Bounds; 3],
     /// The mean of their values as they stood.
     pub stood: f64,
+}
+
+impl Remainder {
+    /// Where their values lie, as far as the mean of this power of them must allow for, if the loop goes on
+    /// ending as fast as it lately has. `None` if it has not been ending, or they may grow faster than it ends.
+    pub fn reach_if_ending(&self, power: i32) -> Option<Bounds> {
+        let [within_limit, within_one, within_two] = self.outlook;
+        if within_limit.width().is_finite() {
+            return Some(within_limit);
+        }
+        // Each further lifetime then adds under a tenth of what the one before it did.
+        let growth = within_two.width() / within_one.width();
+        (growth.powi(power) < FADING / 10.0).then_some(within_two)
+    }
 }
 
 impl Law {
@@ -67,7 +82,10 @@ impl Law {
         program: &Program,
         query: &Query,
     ) -> Result<Self> {
-        let [ever, within_limit] = [f64::INFINITY, MOST_STEPS.into()].map(|steps| match halt {
+        let lifetime = halt.map_or(f64::INFINITY, |(halt, _)| halt.lifetime);
+        let limit = f64::from(MOST_STEPS).max(2.0 * lifetime);
+        let horizons = [f64::INFINITY, limit, lifetime, 2.0 * lifetime];
+        let [ever, outlook @ ..] = horizons.map(|steps| match halt {
             Some((halt, repeat)) => prospects(halt, repeat, steps, program),
             None => Prospects::default(),
         });
@@ -124,7 +142,7 @@ impl Law {
                 chance,
                 is_placed: fates.are_placed(),
                 bounds: ever.bounds_of(&query.of),
-                within_limit: within_limit.bounds_of(&query.of),
+                outlook: outlook.each_ref().map(|own| own.bounds_of(&query.of)),
                 stood: numbers.map(|&(value, own)| value * f64::from(own / chance)).sum(),
             })
         };

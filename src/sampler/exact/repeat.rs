@@ -2,13 +2,13 @@
 
 use super::circuit::{Circuit, Operation};
 use super::draws::require_room;
-use super::effort::{Effort, Halt};
+use super::effort::{Effort, FADING, Halt};
 use super::states::{Column, Slot, States};
 use crate::block::{BLOCK, ColumnId};
 use crate::bounds::Bounds;
 use crate::error::Result;
 use crate::expr::Evaluator;
-use crate::rational::Rational;
+use crate::rational::Ball;
 
 /// Its operation's inputs are the start values of `held`, then whatever else it reads.
 pub struct Loop {
@@ -43,6 +43,7 @@ impl Loop {
         let mut finished = states.at(&[]);
         finished.retain(is_needed);
         let mut merged_at = BLOCK;
+        let mut logs_of_left = Vec::new();
         for step in u32::from(!self.may_skip).. {
             if step > 0 {
                 after_step.run(states, evaluator, effort)?;
@@ -69,13 +70,15 @@ impl Loop {
                 break;
             }
 
-            let left = states.chances.iter().copied().map(Rational::size).reduce(|a, b| a + b);
-            let is_negligible = left.is_some_and(|left| left.bounds().high < effort.depth.floor);
+            let left = states.chances.iter().fold(Ball::ZERO, |sum, own| sum + own.size());
+            logs_of_left.push(left.log10());
+            let is_negligible = left.bounds().high < effort.depth.floor;
             if step >= effort.depth.steps || is_negligible || effort.is_running_out() {
                 let span = |slot: &Slot| Bounds::around(states[*slot].values.iter().copied());
                 effort.note(Halt {
                     steps: step,
                     is_out_of_budget: effort.is_running_out(),
+                    lifetime: lifetime(&logs_of_left),
                     columns: self.columns.iter().copied().zip(self.held.iter().map(span)).collect(),
                 });
                 states.mark_all(true);
@@ -86,6 +89,21 @@ impl Loop {
         }
         *states = finished;
         Ok(())
+    }
+}
+
+/// From the logarithm of the chance that was left after each step, over the last quarter of them.
+///
+/// A tail that falls like a power of the steps may have no mean, and is too slow to pass.
+fn lifetime(logs_of_left: &[f64]) -> f64 {
+    const LEAST_FALL: f64 = 100.0;
+    let last = logs_of_left.len() - 1;
+    let steps = last.div_ceil(4);
+    let fall = logs_of_left[last - steps] - logs_of_left[last];
+    if fall >= libm::log10(LEAST_FALL) {
+        (steps as f64 * libm::log10(FADING) / fall).ceil()
+    } else {
+        f64::INFINITY
     }
 }
 
