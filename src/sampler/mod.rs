@@ -116,6 +116,32 @@ impl<'a> Sampler<'a> {
         Ok((worker.block.failed.len(), worker.block.capped.len()))
     }
 
+    /// For each query of numbers, its values in those of a few samples that meet its condition.
+    pub fn numbers_of(
+        program: &Program,
+        queries: &[Query],
+        samples: Range<u64>,
+    ) -> Result<Vec<Vec<f64>>> {
+        let wanted = wanted_columns(&[Job { program, queries, pairs: &[] }]);
+        let mut worker = Worker::new(program, &wanted[0]);
+        let mut each = vec![Vec::new(); queries.len()];
+        let (mut values, mut holds) = (vec![0.0; BLOCK], vec![0.0; BLOCK]);
+        for (index, rows) in blocks(samples) {
+            worker.fill(index, &rows)?;
+            let of_numbers = queries.iter().zip(&mut each).filter(|(own, _)| own.of.ty.is_number());
+            for (query, own) in of_numbers {
+                worker.evaluate(&query.of, &mut values);
+                match &query.filter {
+                    Some(filter) => worker.evaluate(filter, &mut holds),
+                    None => holds.fill(1.0),
+                }
+                worker.block.failed.iter().for_each(|&row| holds[row] = 0.0);
+                own.extend(rows.clone().filter(|&row| holds[row] == 1.0).map(|row| values[row]));
+            }
+        }
+        Ok(each)
+    }
+
     /// Hands over every column of the first `samples` samples, in order, some blocks at a time.
     /// Each block comes with the number of its rows that count. A group has a row for each member.
     pub fn stream(

@@ -337,6 +337,21 @@ fn a_rare_prize_that_comes_too_often_is_found() {
 }
 
 #[test]
+fn a_large_prize_hides_no_misfit_among_the_usual_values() {
+    let tiers = "weighted(10: 9000, 100: 899, 1000: 1, 1e6: 100) * uniform(0.99, 1.01)";
+    for (model, rows) in [
+        ("if(chance(1%), 1e5, uniform(0, 10))", "9.5,990\n100000,10"),
+        ("if(chance(1%), 1e6, floor(uniform(1, 11)))", "10,990\n1000000,10"),
+        ("if(chance(1%), 1e6, int(1, 2000))", "500,495\n1500,495\n1000000,10"),
+        (tiers, "10,800\n100,90\n1000,100\n1000000,10"),
+    ] {
+        assert_eq!(custom(&format!("columns.x = '{model}'"), &format!("x,count\n{rows}"), "").0, 1);
+    }
+    let even = format!("x,count\n{}1000000,10", faces("", 10, 99, 99));
+    assert_eq!(custom("columns.x = 'if(chance(1%), 1e6, floor(uniform(1, 11)))'", &even, "").0, 0);
+}
+
+#[test]
 fn values_that_share_a_bin_are_told_apart() {
     let csv = "x,count\n1,1500\n2,500\n1000000,1000";
     assert_eq!(custom("columns.x = 'pick(1, 2, 1000000)'", csv, "").0, 1);

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use indexmap::IndexSet;
 
+use super::stretches::Stretches;
 use crate::block::{ColumnId, Columns, Type, insert_member, words_for};
 use crate::bounds::Bounds;
 use crate::expr::{Binary, Expr, Node};
@@ -14,7 +15,7 @@ pub enum Cells {
     /// One for each value, or for each member of a set.
     Names(IndexSet<String>),
     Bins(Bins),
-    Tails(Tails),
+    Stretches(Stretches),
     /// One for each number that an exact model lists, in order. Any other joins the one below it.
     Values(Vec<f64>),
     /// A set by the last of these members that it has, counting from 1.
@@ -24,23 +25,13 @@ pub enum Cells {
 }
 
 /// The first and the last take everything beyond them.
-#[derive(Clone, Copy)]
 pub struct Bins {
+    scale: Scale,
     start: f64,
-    width: f64,
+    pub width: f64,
     pub count: usize,
-    is_whole: bool,
-    possible: Bounds,
-    rounding: f64,
     /// Where the first bin starts before its values are rounded.
     origin: f64,
-}
-
-/// Ever wider stretches beyond some bins, so that a rare prize is not lost among the usual values.
-pub struct Tails {
-    bins: Bins,
-    /// Between the cells, in widths of a bin from the start of the first.
-    edges: Vec<f64>,
 }
 
 /// What is known of a column of numbers before its bins are chosen.
@@ -54,77 +45,70 @@ pub struct Scale {
     pub rounding: f64,
 }
 
+impl Scale {
+    /// The least round width of a cell among numbers of this size.
+    pub fn finest_step(self, size: f64) -> f64 {
+        let finest = if self.is_whole { 1.0 } else { 1e-6 * size.max(1e-6) };
+        round_step(finest.max(self.rounding))
+    }
+
+    /// The least value that is written as the `edge` of a cell of this `width`.
+    pub fn before_rounding(self, edge: f64, width: f64) -> f64 {
+        // A value on an edge must not be at the mercy of a float's last digit.
+        edge - self.rounding / 2.0 - 1e-7 * width
+    }
+
+    /// For the values from one edge up to another. `None` takes everything on its side.
+    pub fn name(self, from: Option<f64>, to: Option<f64>) -> String {
+        match (from, to.map(|to| to - f64::from(self.is_whole))) {
+            _ if self.possible.width() == 0.0 => plain(self.possible.low),
+            (None, None) => "any".to_owned(),
+            (None, Some(last)) if self.is_whole => format!("{} or less", plain(last)),
+            (None, Some(to)) => format!("below {}", plain(to)),
+            (Some(from), None) => format!("{} or more", plain(from)),
+            (Some(from), Some(last)) if from == last => plain(from),
+            (Some(from), Some(last)) => format!("{} to {}", plain(from), plain(last)),
+        }
+    }
+}
+
 impl Bins {
     /// There are up to about `most` of them.
-    pub fn new(Scale { usual, possible, is_whole, rounding }: Scale, most: f64) -> Self {
+    pub fn new(scale: Scale, most: f64) -> Self {
+        let Scale { usual, possible, is_whole, .. } = scale;
         let usual = if is_whole && possible.width() < most { possible } else { usual };
-        let size = usual.high.abs().max(usual.low.abs());
-        let finest = if is_whole { 1.0 } else { 1e-6 * size.max(1e-6) };
-        let width = round_step((usual.high / most - usual.low / most).max(finest).max(rounding));
+        let finest = scale.finest_step(usual.high.abs().max(usual.low.abs()));
+        let width = round_step((usual.high / most - usual.low / most).max(finest));
         let start = without_noise((usual.low / width + 1e-9).floor() * width);
         let count = ((usual.high / width - start / width + 1e-9).min(most + 1.0)) as usize + 1;
-        // A value on an edge must not be at the mercy of a float's last digit.
-        let origin = start - rounding / 2.0 - 1e-7 * width;
-        Self { start, width, count, is_whole, possible, rounding, origin }
+        Self { scale, start, width, count, origin: scale.before_rounding(start, width) }
     }
 
     pub fn noticeable_rounding(&self) -> Option<f64> {
-        (self.rounding >= self.width / 100.0).then_some(self.rounding)
+        (self.scale.rounding >= self.width / 100.0).then_some(self.scale.rounding)
     }
 
     pub fn of(&self, value: f64) -> usize {
         (((value - self.origin) / self.width) as usize).min(self.count - 1)
     }
 
-    /// `None` if no value can lie beyond the bins.
-    pub fn tails(self) -> Option<Tails> {
+    /// The edges of ever wider cells that go on from the bins, either way.
+    pub fn tail_edges(&self) -> impl Iterator<Item = f64> {
         const MOST_EACH_WAY: i32 = 10;
         let distances = (0..MOST_EACH_WAY).map(|step| 4_f64.powi(step) - 1.0);
-        let below = distances.clone().rev().map(|distance| -distance);
-        let above = distances.map(|distance| self.count as f64 + distance);
-        let is_passable = |&edge: &f64| {
-            let value = self.origin + edge * self.width;
-            self.possible.low < value && value < self.possible.high
-        };
-        let edges: Vec<f64> = below.chain(above).filter(is_passable).collect();
-        (!edges.is_empty()).then_some(Tails { bins: self, edges })
+        distances.flat_map(|own| [-own, self.count as f64 + own]).map(|bins| self.edge(bins))
+    }
+
+    fn edge(&self, bins: f64) -> f64 {
+        without_noise(self.start + bins * self.width)
     }
 
     fn name(&self, cells: Range<usize>) -> String {
-        let edges = [cells.start as f64, cells.end as f64];
-        self.name_between(edges, [cells.start == 0, cells.end == self.count])
-    }
-
-    /// `edges` are in widths. An end that `is_open` takes everything beyond it.
-    fn name_between(&self, edges: [f64; 2], is_open: [bool; 2]) -> String {
-        let Self { start, width, is_whole, possible, .. } = self;
-        let [from, to] = edges.map(|edge| without_noise(start + edge * width));
-        let last = to - f64::from(*is_whole);
-        match (is_open[0] && possible.low < from, is_open[1] && possible.high > last) {
-            _ if possible.width() == 0.0 => plain(possible.low),
-            (true, true) => "any".to_owned(),
-            (true, false) if *is_whole => format!("{} or less", plain(last)),
-            (true, false) => format!("below {}", plain(to)),
-            (false, true) => format!("{} or more", plain(from)),
-            _ if from == last => plain(from),
-            _ => format!("{} to {}", plain(from), plain(last)),
-        }
-    }
-}
-
-impl Tails {
-    /// The least value of each cell but the first.
-    fn thresholds(&self) -> impl Iterator<Item = f64> {
-        self.edges.iter().map(|edge| self.bins.origin + edge * self.bins.width)
-    }
-
-    fn name(&self, cell: usize) -> String {
-        let (from, to) = (self.edges[..cell].last(), self.edges.get(cell));
-        let edges = [
-            from.copied().unwrap_or(self.edges[0] - 1.0),
-            to.copied().unwrap_or_else(|| self.edges[cell - 1] + 1.0),
-        ];
-        self.bins.name_between(edges, [from.is_none(), to.is_none()])
+        let Scale { possible, is_whole, .. } = self.scale;
+        let [from, to] = [cells.start, cells.end].map(|bins| self.edge(bins as f64));
+        let takes_lower = cells.start == 0 && possible.low < from;
+        let takes_higher = cells.end == self.count && possible.high > to - f64::from(is_whole);
+        self.scale.name((!takes_lower).then_some(from), (!takes_higher).then_some(to))
     }
 }
 
@@ -142,7 +126,7 @@ impl Cells {
         match self {
             Self::Names(names) => names.len(),
             Self::Bins(bins) => bins.count,
-            Self::Tails(tails) => tails.edges.len() + 1,
+            Self::Stretches(stretches) => stretches.len(),
             Self::Values(values) => values.len(),
             Self::LastOf(members) | Self::CountOf(members) => members.len() + 1,
         }
@@ -152,7 +136,7 @@ impl Cells {
         match self {
             Self::Names(names) => names[cells.start].clone(),
             Self::Bins(bins) => bins.name(cells),
-            Self::Tails(tails) => tails.name(cells.start),
+            Self::Stretches(stretches) => stretches.name(cells.start),
             Self::Values(values) => plain(values[cells.start]),
             Self::LastOf(_) | Self::CountOf(_) => cells.start.to_string(),
         }
@@ -161,7 +145,7 @@ impl Cells {
     /// Where each of a type's names stands among those of these cells.
     pub fn positions(&self, ty: &Type) -> Positions {
         Positions(match self {
-            Self::Bins(_) | Self::Tails(_) | Self::Values(_) => Vec::new(),
+            Self::Bins(_) | Self::Stretches(_) | Self::Values(_) => Vec::new(),
             Self::Names(names) | Self::LastOf(names) | Self::CountOf(names) => {
                 Self::names_of(ty).iter().map(|name| names.get_index_of(name)).collect()
             }
@@ -174,11 +158,7 @@ impl Cells {
         match self {
             Self::Names(_) => listed.for_each(visit),
             Self::Bins(bins) => values.iter().for_each(|&value| visit(bins.of(value))),
-            Self::Tails(tails) => {
-                for value in values {
-                    visit(tails.thresholds().take_while(|least| least <= value).count());
-                }
-            }
+            Self::Stretches(own) => values.iter().for_each(|&value| visit(own.of(value))),
             Self::Values(all) => {
                 for value in values {
                     visit(all.partition_point(|own| own <= value).saturating_sub(1));
@@ -216,11 +196,13 @@ impl Cells {
                     .combined(Binary::FloorDivide, Expr::number(bins.width))
                     .clamped(all),
             ),
-            Self::Tails(tails) => {
+            Self::Stretches(stretches) => {
                 let reaches = |least| {
                     Expr::column(column, columns).combined(Binary::AtLeast, Expr::number(least))
                 };
-                Some(of_terms(tails.thresholds().map(|own| (Binary::Add, reaches(own))).collect()))
+                Some(of_terms(
+                    stretches.thresholds().map(|own| (Binary::Add, reaches(own))).collect(),
+                ))
             }
             Self::LastOf(_) => Some(over_members(Binary::Max, |position| position as f64 + 1.0)),
             Self::CountOf(_) => Some(over_members(Binary::Add, |_| 1.0)),

@@ -4,9 +4,10 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::cells::{Bins, Cells, Scale};
 use super::headers::Headers;
-use super::model::{Distribution, distributions};
+use super::model::{Distribution, distributions, sampled_landmarks};
 use super::source::Source;
 use super::strata::Stratum;
+use super::stretches::{Stretches, landmarks};
 use super::tested::{Grouping, Tested};
 use crate::block::Type;
 use crate::bounds::Bounds;
@@ -106,9 +107,13 @@ fn pilot(stratum: &mut Stratum, Sampling { filter, sampler, .. }: Sampling) -> R
     }
     program.is_exact = false;
     stratum.provenance.exact = false;
-    let mut pilot = distributions(program, columns, filter, 0..PILOT, sampler)?;
-    for numbers in pilot.iter_mut().flatten().filter(|own| own.usual.is_some()) {
-        numbers.values = Vec::new();
+    let mut pilot = distributions(program, columns.clone(), filter, 0..PILOT, sampler)?;
+    let marks = sampled_landmarks(program, columns, filter, 0..PILOT / 4)?;
+    for (own, marks) in pilot.iter_mut().zip(marks) {
+        if let Some(numbers) = own.as_mut().filter(|own| own.usual.is_some()) {
+            numbers.values = Vec::new();
+            numbers.landmarks = marks;
+        }
     }
     Ok(pilot)
 }
@@ -135,7 +140,7 @@ fn cells(looks: &[Look], rounding: impl Fn() -> f64) -> Vec<Cells> {
             rounding: if is_whole || is_restored { 0.0 } else { rounding() },
         };
         let shown = Bins::new(scale, MOST_BINS_SHOWN);
-        let (finer, tails) = match listed.filter(|_| scale.rounding == 0.0) {
+        let (finer, stretches) = match listed.filter(|_| scale.rounding == 0.0) {
             Some(values) => {
                 let shares_a_bin = |pair: &[f64]| shown.of(pair[0]) == shown.of(pair[1]);
                 (values.windows(2).any(shares_a_bin).then_some(Cells::Values(values)), None)
@@ -143,13 +148,14 @@ fn cells(looks: &[Look], rounding: impl Fn() -> f64) -> Vec<Cells> {
             None => {
                 let fine =
                     Bins::new(scale, if is_whole { MOST_WHOLE_BINS } else { MOST_REAL_BINS });
-                ((fine.count > shown.count).then_some(Cells::Bins(fine)), shown.tails())
+                let finer = (fine.count > shown.count).then_some(Cells::Bins(fine));
+                (finer, Stretches::new(scale, &shown, &shared_landmarks(looks)))
             }
         };
         return [Cells::Bins(shown)]
             .into_iter()
             .chain(finer)
-            .chain(tails.map(Cells::Tails))
+            .chain(stretches.map(Cells::Stretches))
             .collect();
     }
     let shown = Cells::Names(sources().flat_map(|source| Cells::names_of(&source.ty)).collect());
@@ -158,6 +164,13 @@ fn cells(looks: &[Look], rounding: impl Fn() -> f64) -> Vec<Cells> {
         return vec![shown];
     }
     vec![shown, Cells::LastOf(members.clone()), Cells::CountOf(members)]
+}
+
+fn shared_landmarks(looks: &[Look]) -> Vec<f64> {
+    let pilots = looks.iter().filter_map(|(_, pilot)| pilot.as_ref());
+    let mut all: Vec<f64> = pilots.flat_map(|own| own.landmarks.iter().copied()).collect();
+    all.sort_by(f64::total_cmp);
+    landmarks(&all.into_iter().map(|mark| (mark, 1.0)).collect::<Vec<_>>())
 }
 
 /// Every number that a column can be, if each request was worked out and they are not too many.

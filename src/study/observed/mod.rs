@@ -7,6 +7,7 @@ mod headers;
 mod model;
 mod source;
 mod strata;
+mod stretches;
 mod tally;
 mod tested;
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::stretches::landmarks;
 use crate::block::Type;
 use crate::bounds::Bounds;
 use crate::error::Result;
@@ -20,6 +21,8 @@ pub struct Distribution {
     pub basis: Basis,
     /// For numbers, the range that holds nearly all of them.
     pub usual: Option<Bounds>,
+    /// For numbers, the values near which cells should meet.
+    pub landmarks: Vec<f64>,
 }
 
 /// One for each expression, which is `None` if the filter was never met. An exact program ignores `samples`.
@@ -30,11 +33,7 @@ pub fn distributions(
     samples: Range<u64>,
     sampler: &Sampler,
 ) -> Result<Vec<Option<Distribution>>> {
-    let place = Text::standalone("the file", "its column");
-    let condition = |text: &Text| Ok(text.with(Scope::reading(&program.columns).condition(text)?));
-    let filter = filter.map(condition).transpose()?;
-    let query = |of| Query::new(place.with(of), filter.clone(), MOST_CELLS_EACH / 16);
-    let queries: Vec<Query> = of.into_iter().map(query).collect();
+    let queries = queries(program, of, filter)?;
     let mut tallies = [Tallies::default()];
     sampler.progress.aim("The model", samples.start, samples.end);
     sampler.tally(&[Job { program, queries: &queries, pairs: &[] }], samples, &mut tallies)?;
@@ -46,6 +45,29 @@ pub fn distributions(
     Ok(queries.iter().zip(&each).map(|(query, tally)| sampled(query, tally)).collect())
 }
 
+/// They come from the samples themselves, since a long tail makes a tally's cells too wide.
+pub fn sampled_landmarks(
+    program: &Program,
+    of: Vec<Expr>,
+    filter: Option<&Text>,
+    samples: Range<u64>,
+) -> Result<Vec<Vec<f64>>> {
+    let of_values = |mut values: Vec<f64>| {
+        values.sort_by(f64::total_cmp);
+        landmarks(&values.into_iter().map(|value| (value, 1.0)).collect::<Vec<_>>())
+    };
+    let each = Sampler::numbers_of(program, &queries(program, of, filter)?, samples)?;
+    Ok(each.into_iter().map(of_values).collect())
+}
+
+fn queries(program: &Program, of: Vec<Expr>, filter: Option<&Text>) -> Result<Vec<Query>> {
+    let place = Text::standalone("the file", "its column");
+    let condition = |text: &Text| Ok(text.with(Scope::reading(&program.columns).condition(text)?));
+    let filter = filter.map(condition).transpose()?;
+    let query = |of| Query::new(place.with(of), filter.clone(), MOST_CELLS_EACH / 16);
+    Ok(of.into_iter().map(query).collect())
+}
+
 fn sampled(query: &Query, tally: &Tally) -> Option<Distribution> {
     let group = Table::new(tally, query.of.ty != Type::Real).ungrouped();
     let capped = tally.stopped.first().map_or(0, |stopped| stopped.count);
@@ -55,15 +77,18 @@ fn sampled(query: &Query, tally: &Tally) -> Option<Distribution> {
         values: with_stopped(values, capped as f64),
         basis: Basis::Samples { samples: group.samples + capped, capped },
         usual: query.of.ty.is_number().then(usual),
+        landmarks: Vec::new(),
     })
 }
 
 fn exact(law: &Law) -> Option<Distribution> {
     let outcomes = law.groups.first().filter(|outcomes| !outcomes.values.is_empty())?;
     let stopped = law.stop.map_or(0.0, |stop| stop.share);
-    let values = outcomes.values.iter().map(|&(own, chance)| (own.value, chance.into())).collect();
+    let values: Vec<_> =
+        outcomes.values.iter().map(|&(own, chance)| (own.value, chance.into())).collect();
     let usual = USUAL.map(|level| outcomes.estimate(Statistic::Quantile(level)).value);
     Some(Distribution {
+        landmarks: landmarks(&values),
         values: with_stopped(values, stopped),
         basis: Basis::Exact { stopped },
         usual: Some(Bounds::around(usual.into_iter().flatten())),

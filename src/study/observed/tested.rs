@@ -163,14 +163,13 @@ impl Tested {
         let mut kinds = Vec::new();
         // A set falls in several of the cells that are shown, which the test does not allow.
         for (index, grouping) in self.groupings.iter().enumerate().skip(usize::from(self.is_set)) {
-            if matches!(grouping.cells, Cells::Tails(_)) {
-                continue;
-            }
             let parts = grouping.parts();
             if index > 0 || grouping.cells.len() > 2 {
                 ways.push(vec![parts.clone()]);
                 kinds.push(match grouping.cells {
-                    Cells::Bins(_) | Cells::Values(_) if index > 0 => Clearest::InFinerBins,
+                    Cells::Bins(_) | Cells::Stretches(_) | Cells::Values(_) if index > 0 => {
+                        Clearest::InFinerBins
+                    }
                     Cells::CountOf(_) => Clearest::InSizes,
                     _ => Clearest::AsShown,
                 });
