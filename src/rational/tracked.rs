@@ -39,6 +39,15 @@ impl Tracked {
         self.error == 0.0
     }
 
+    /// Zero unless its digits have cancelled, and otherwise about the logarithm of its error. Equal
+    /// floats that differ in this are kept apart, or a rare loss of digits would be taken for a common one.
+    pub fn damage(self) -> f64 {
+        if self.error <= 1e-9 * self.value.abs() {
+            return 0.0;
+        }
+        f64::from(libm::ilogb(self.error).div_euclid(4)) + 0.5
+    }
+
     /// Whether it is a whole number that a float holds with all its digits.
     pub fn is_whole(self) -> bool {
         self.is_exact() && is_small_whole(self.value)

@@ -39,7 +39,7 @@ fn loop_assumption(rests_on_cap: bool, rests_on_ending: bool) -> Option<&'static
         Some("that no run lasts past the cap, as no sample did")
     } else if rests_on_ending {
         Some(
-            "that the part of the loop that was not followed goes on ending like the part that was",
+            "that the part of the loop that was not followed goes on ending, and growing, like the part that was",
         )
     } else {
         None
@@ -198,7 +198,10 @@ impl Findings {
             loop_assumption(own.rests_on_cap, rests_on_ending)
         });
         let of_results = self.results.iter().filter_map(Finding::loop_assumption);
-        let all: IndexSet<&str> = of_results.chain(of_comparisons).collect();
+        let groups = self.distributions.iter().flat_map(|own| &own.groups);
+        let of_groups =
+            groups.filter_map(|own| loop_assumption(false, own.summary?.rests_on_ending));
+        let all: IndexSet<&str> = of_results.chain(of_comparisons).chain(of_groups).collect();
         all.iter().map(|assumed| format!(" Means and spreads assume {assumed}.")).collect()
     }
 

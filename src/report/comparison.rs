@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::digits::{EXACT_DIGITS, Unit, earned, write_change};
+use super::digits::{EXACT_DIGITS, Unit, earned, write_caveat, write_change};
 use super::words::settings;
 use crate::block::Column;
 use crate::expr::Statistic;
@@ -179,6 +179,11 @@ impl Change {
         let sides = [&self.base, &self.variant].map(|side| (side.value.unwrap_or(0.0), side));
         let wanted = decimals_for(sides[1].0 - sides[0].0, 2).max(0);
         sides.map(|(value, side)| match side.interval {
+            _ if side.is_mostly_stopped()
+                && let Some((range, _)) = write_caveat(side, unit) =>
+            {
+                range
+            }
             _ if unit == Unit::Share && value == 0.0 => {
                 (if side.method == Method::Exact { "none" } else { "not seen" }).to_owned()
             }

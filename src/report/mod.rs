@@ -389,6 +389,8 @@ pub struct Summary {
     pub min: f64,
     pub median: Option<f64>,
     pub max: f64,
+    #[serde(skip)]
+    pub rests_on_ending: bool,
     /// The first samples with those values. Where a column splits them, only the most extreme group has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub min_sample: Option<u64>,

@@ -310,7 +310,10 @@ impl Series {
             (false, true) => String::new(),
         };
         let mean = self.mean().map(|mean| format!("mean {mean}"));
-        let median = summary.median.map(|median| format!("median {}", show(median)));
+        let median = summary.median.map(|median| match self.samples {
+            0 => format!("median {}", Unit::Number.significant(median, EXACT_DIGITS)),
+            _ => format!("median {}", show(median)),
+        });
         let middle = mean.into_iter().chain(median).reduce(|mean, median| mean + ", " + &median)?;
         Some(middle + &ends)
     }

@@ -124,6 +124,11 @@ impl Estimate {
         self.value.filter(|_| !self.is_mostly_stopped())
     }
 
+    /// The value, if it is sure enough to be printed to six digits with no interval.
+    pub fn to_digits_shown(self) -> Option<f64> {
+        self.value.filter(|value| self.interval.width() <= 1e-6 * value.abs())
+    }
+
     pub fn has_loose_bounds(&self) -> bool {
         matches!(self.caveat, Some(Caveat::LooseBounds(_)))
     }

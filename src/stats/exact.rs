@@ -103,6 +103,12 @@ impl Remainder {
     }
 }
 
+fn likeliest<'a>(
+    values: impl Iterator<Item = &'a (Tracked, Rational)>,
+) -> Option<&'a (Tracked, Rational)> {
+    values.max_by(|a, b| f64::from(a.1).total_cmp(&b.1.into()))
+}
+
 impl Outcomes {
     pub fn estimate(&self, statistic: Statistic) -> Estimate {
         let estimate = match statistic {
@@ -208,19 +214,22 @@ impl Outcomes {
 
     fn sd(&self) -> Estimate {
         // Distances are taken from one of the values, so that a large offset cancels exactly.
-        let likeliest = self.values.iter().max_by(|a, b| f64::from(a.1).total_cmp(&b.1.into()));
-        let origin = likeliest.map_or(Rational::ZERO, |&(value, _)| value.into());
+        let origin =
+            likeliest(self.values.iter()).map_or(Rational::ZERO, |&(value, _)| value.into());
         let mean = self.expectation(|value| value - origin);
         let variance = self.expectation(|value| (value - origin - mean).pow(2));
-        let Some(remainder) = self.remainder else {
+        let root = |variance: Rational| {
             let sd = Estimate::of_rational(variance.sqrt());
-            return Estimate { interval: sd.interval.map(|end| end.max(0.0)), ..sd };
+            Estimate { interval: sd.interval.map(|end| end.max(0.0)), ..sd }
+        };
+        let Some(remainder) = self.remainder else {
+            return root(variance);
         };
         remainder.moment(2, |reach| {
             let all = if self.values.is_empty() { reach } else { self.span().union(reach) };
             let shift = shift_of_variance(variance.size().bounds().high, all);
             match remainder.moving(variance, shift) {
-                Ok(variance) => Estimate::of_rational(variance.sqrt()),
+                Ok(variance) => root(variance),
                 Err(variance_within) => {
                     let interval = variance_within.map(|end| end.max(0.0).sqrt());
                     Estimate::between(variance.sqrt().into(), interval, remainder.caveat(interval))
@@ -255,7 +264,8 @@ impl Outcomes {
             Some(remainder) => over_endings(remainder.bounds, remainder.is_placed, ends),
             None => ends(None),
         };
-        let only = self.values.iter().find(|(own, _)| Some(own.value) == interval.only_value());
+        let equal = self.values.iter().filter(|(own, _)| Some(own.value) == interval.only_value());
+        let only = likeliest(equal);
         match (only, self.remainder) {
             (Some(&(value, _)), _) => Estimate::of_rational(value.into()),
             (None, Some(remainder)) => Estimate::between(

@@ -247,6 +247,7 @@ impl Reader<'_> {
                 min: seen.low,
                 median: fine.median(),
                 max: seen.high,
+                rests_on_ending: false,
             };
             let rows = group.rows().into_iter().map(entry).collect();
             let series =
@@ -299,12 +300,15 @@ impl Reader<'_> {
         let rows = cells.iter().zip(after).map(entry).collect();
         let value = |statistic| outcomes.estimate(statistic).value;
         let Bounds { low: min, high: max } = outcomes.span();
+        let [mean, sd, median] = [Statistic::Mean, Statistic::Sd, Statistic::Quantile(0.5)]
+            .map(|statistic| outcomes.estimate(statistic));
         let summary = Summary {
-            mean: outcomes.estimate(Statistic::Mean).point(),
-            sd: outcomes.estimate(Statistic::Sd).point(),
+            mean: mean.to_digits_shown(),
+            sd: sd.to_digits_shown(),
             min,
-            median: value(Statistic::Quantile(0.5)),
+            median: median.to_digits_shown(),
             max,
+            rests_on_ending: mean.rests_on_ending && mean.to_digits_shown().is_some(),
             min_sample: None,
             max_sample: None,
         };

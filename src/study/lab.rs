@@ -238,6 +238,11 @@ impl Run {
         self.evidence(gauge.query, tallies).estimate(gauge.statistic, alpha)
     }
 
+    pub(super) fn is_always_whole(&self, gauge: Gauge) -> bool {
+        matches!(gauge.statistic, Statistic::Quantile(_) | Statistic::Min | Statistic::Max)
+            && self.queries[gauge.query].of.ty == Type::Whole
+    }
+
     /// Whether a sampled measure's guarantee takes the values to keep to what the cap allows.
     pub(super) fn rests_on_cap(&self, gauge: Gauge) -> bool {
         let (Query { of, likely, .. }, prospects) =

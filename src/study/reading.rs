@@ -43,10 +43,10 @@ impl Plan<'_> {
             tallies.each.get(gauge.query).map(|tally| tally.witnesses).unwrap_or_default();
         let reading =
             Reading { estimate, against_base, witnesses, drawn: tallies.samples, stated: None };
-        // Samples that leave only one whole number possible have found it as an enumeration would.
+        // Between whole numbers, samples can show equality as an enumeration does.
         let only = self.subject(asked, &reading).interval.only_value();
-        let is_known = only.is_some_and(|value| value.fract() == 0.0);
-        let stated = asked.stated.map(|own| if is_known { own.for_enumeration() } else { own });
+        let is_whole = only.is_some_and(|value| value.fract() == 0.0) || run.is_always_whole(gauge);
+        let stated = asked.stated.map(|own| if is_whole { own.for_enumeration() } else { own });
         Some(Reading { stated, ..reading })
     }
 

@@ -91,6 +91,28 @@ fn a_prize_that_doubles_has_no_mean() {
 }
 
 #[test]
+fn growth_that_gathers_pace_leaves_no_mean() {
+    // From step 900 on, each factor is over the ten by which the chance falls.
+    let game = "exact = true\nrepeat = { start.x = 1.0, step.x = 'x * (1 + steps / 100)', until = 'chance(90%)' }";
+    assert_eq!(verdicts(game, &[("mean(x)", "1.012")]), ["inconclusive"]);
+}
+
+#[test]
+fn digits_that_are_lost_far_in_the_tail_spoil_nothing_else() {
+    // Doubling the stake until a win always nets one, though floats lose that after 53 losses.
+    let findings = findings_of(
+        "model = 'custom'\nexact = true\nchart = [{ of = 'x' }]\nmeasures = { a = 'mean(x)', b = 'median(x)', c = 'sd(x)' }\n\
+         [repeat]\nstart = { x = 0, stake = 1 }\nuntil = 'won'\n\
+         step = { won = 'chance(60%)', x = 'if(won, x + stake, x - stake)', stake = '2 * stake' }",
+    );
+    let (results, summary) = (&findings["results"], &findings["distributions"][0]["groups"][0]);
+    for value in [&results[0]["low"], &results[1]["high"], &summary["mean"], &summary["median"]] {
+        assert!((number(value) - 1.0).abs() < 1e-9, "{results} {summary}");
+    }
+    assert!(results[2]["low"].as_f64().is_none_or(|low| low == 0.0) && summary["sd"].is_null());
+}
+
+#[test]
 fn a_value_that_grows_slower_than_its_loop_ends_has_a_mean() {
     // With a chance p of ending at each step, the mean of g^steps is p g / (1 - (1 - p) g) if that is positive.
     let mean = |p: f64, g: f64| Some(p * g / (1.0 - (1.0 - p) * g)).filter(|mean| *mean > 0.0);
@@ -162,7 +184,11 @@ fn compare_names_a_column_that_it_could_not_judge() {
     let bounded = comparison("compare s.toml --with g=1.15 --exact");
     assert!(bounded["changes"].as_array().unwrap().iter().any(|own| own["measure"] == "mean(x)"));
     assert!(bounded["columns_stopped"].is_null());
-    assert_eq!(comparison("compare s.toml --with g=1.3 --exact")["columns_stopped"][0], "x");
+    let no_spread = comparison("compare s.toml --with g=1.3 --exact");
+    assert_eq!(no_spread["columns_stopped"][0], "x");
+    let spread =
+        no_spread["changes"].as_array().unwrap().iter().find(|own| own["measure"] == "sd(x)");
+    assert!(spread.is_none_or(|own| own["words"].as_str().unwrap().contains("to at least")));
     assert_eq!(comparison("compare s.toml --with g=1.15 -n 20k")["columns_unproved"][0], "x");
 }
 

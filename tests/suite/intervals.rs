@@ -161,8 +161,12 @@ fn a_float_that_is_a_hair_past_an_edge_is_on_it() {
 }
 
 #[test]
-fn exactly_means_equal_where_only_one_whole_number_is_possible() {
+fn exactly_means_equal_among_whole_numbers() {
     let claims = [("max(x)", "exactly 1001"), ("max(x)", "exactly 1000")];
     let die = "samples = 50000\ncolumns.x = 'int(1, 1000)'";
     assert_eq!(verdicts(die, &claims), ["refuted", "supported"]);
+    let large =
+        "samples = 50000\ncolumns = { x = '10000 + int(1, 6)', y = '5000 + count(chance(1e-9))' }";
+    let claims = [("median(x)", "exactly 10006"), ("max(y)", "exactly 5003")];
+    assert_eq!(verdicts(large, &claims), ["refuted"; 2]);
 }

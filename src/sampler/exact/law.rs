@@ -40,7 +40,7 @@ impl Stop {
 #[derive(Clone, Debug)]
 pub struct Outcomes {
     pub index: usize,
-    /// Each value that was reached, in order. Their chances and the remainder's add up to one.
+    /// Each value that was reached, in order, and again for each [`Tracked::damage`]. Their chances and the remainder's add up to one.
     pub values: Vec<(Tracked, Rational)>,
     pub remainder: Option<Remainder>,
 }
@@ -53,8 +53,8 @@ pub struct Remainder {
     pub is_placed: bool,
     /// Where their values could have ended.
     pub bounds: Bounds,
-    /// Where they could have ended within the limit on steps, and within one and two lifetimes.
-    outlook: [Bounds; 3],
+    /// Where they could have ended within the limit on steps, and within one, two and three lifetimes.
+    outlook: [Bounds; 4],
     /// The mean of their values as they stood.
     pub stood: f64,
 }
@@ -63,13 +63,15 @@ impl Remainder {
     /// Where their values lie, as far as the mean of this power of them must allow for, if the loop goes on
     /// ending as fast as it lately has. `None` if it has not been ending, or they may grow faster than it ends.
     pub fn reach_if_ending(&self, power: i32) -> Option<Bounds> {
-        let [within_limit, within_one, within_two] = self.outlook;
+        let [within_limit, lifetimes @ ..] = self.outlook;
         if within_limit.width().is_finite() {
             return Some(within_limit);
         }
+        let [first, second] = [0, 1].map(|own| lifetimes[own + 1].width() / lifetimes[own].width());
+        // Growth that gathers pace, as a factorial's does, outruns any rate in the end.
+        let is_steady = second <= 1.001 * first;
         // Each further lifetime then adds under a tenth of what the one before it did.
-        let growth = within_two.width() / within_one.width();
-        (growth.powi(power) < FADING / 10.0).then_some(within_two)
+        (is_steady && first.powi(power) < FADING / 10.0).then_some(lifetimes[2])
     }
 }
 
@@ -83,8 +85,8 @@ impl Law {
         query: &Query,
     ) -> Result<Self> {
         let lifetime = halt.map_or(f64::INFINITY, |(halt, _)| halt.lifetime);
-        let limit = f64::from(MOST_STEPS).max(2.0 * lifetime);
-        let horizons = [f64::INFINITY, limit, lifetime, 2.0 * lifetime];
+        let limit = f64::from(MOST_STEPS).max(3.0 * lifetime);
+        let horizons = [f64::INFINITY, limit, lifetime, 2.0 * lifetime, 3.0 * lifetime];
         let [ever, outlook @ ..] = horizons.map(|steps| match halt {
             Some((halt, repeat)) => prospects(halt, repeat, steps, program),
             None => Prospects::default(),
@@ -178,9 +180,10 @@ impl Outcomes {
         mut values: Vec<(Tracked, Rational)>,
         mut remainder: Option<Remainder>,
     ) -> Self {
-        values.sort_by(|a, b| a.0.value.total_cmp(&b.0.value));
+        values
+            .sort_by(|a, b| a.0.value.total_cmp(&b.0.value).then(a.0.error.total_cmp(&b.0.error)));
         values.dedup_by(|later, first| {
-            let is_same = later.0.value == first.0.value;
+            let is_same = later.0.value == first.0.value && later.0.damage() == first.0.damage();
             if is_same {
                 first.0.error = first.0.error.max(later.0.error);
                 first.1 = first.1 + later.1;

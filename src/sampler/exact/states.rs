@@ -46,6 +46,12 @@ impl Column {
         }
     }
 
+    /// Each value's [`Tracked::damage`], if any has some.
+    fn damages(&self) -> Option<Vec<f64>> {
+        let each = || (0..self.errors.len()).map(|row| self.get(row).damage());
+        each().any(|damage| damage != 0.0).then(|| each().collect())
+    }
+
     fn at(&self, rows: &[u32]) -> Self {
         let errors = if self.errors.is_empty() { Vec::new() } else { pick(&self.errors, rows) };
         Self { values: pick(&self.values, rows), errors }
@@ -159,9 +165,12 @@ impl States {
         if !std::mem::take(&mut self.may_repeat) || self.len() < 2 {
             return;
         }
-        let (values, mut errors): (Vec<&[f64]>, Vec<&mut Vec<f64>>) = (self.columns.iter_mut())
+        let damages: Vec<Vec<f64>> =
+            self.columns.iter().filter_map(|(_, column)| column.damages()).collect();
+        let (mut values, mut errors): (Vec<&[f64]>, Vec<&mut Vec<f64>>) = (self.columns.iter_mut())
             .map(|(_, Column { values, errors })| (values.as_slice(), errors))
             .unzip();
+        values.extend(damages.iter().map(Vec::as_slice));
         errors.retain(|errors| !errors.is_empty());
         let bits = |row: u32| values.iter().map(move |values| values[row as usize].to_bits());
         let hash = |row: &u32| {
