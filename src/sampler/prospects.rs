@@ -112,6 +112,11 @@ impl Prospects {
         }
     }
 
+    /// Whether a sample that was stopped could meet a query's condition, and go on to another value.
+    pub fn may_move(&self, query: &Query) -> bool {
+        self.is_moved(&query.of) && self.fates(query).filter != Fate::Becomes(0.0)
+    }
+
     pub fn fates(&self, query: &Query) -> Fates {
         let fate = |part: Option<&Expr>| part.map_or(Fate::Unchanged, |expr| self.fate(expr));
         Fates {

@@ -245,11 +245,10 @@ impl Run {
 
     /// Whether a sampled measure's guarantee takes the values to keep to what the cap allows.
     pub(super) fn rests_on_cap(&self, gauge: Gauge) -> bool {
-        let (Query { of, likely, .. }, prospects) =
-            (&self.queries[gauge.query], &self.program.prospects);
+        let (query, prospects) = (&self.queries[gauge.query], &self.program.prospects);
         matches!(gauge.statistic, Statistic::Mean | Statistic::Sd)
-            && prospects.is_moved(of)
-            && !prospects.possible(of).is_within(*likely)
+            && prospects.may_move(query)
+            && !prospects.possible(&query.of).is_within(query.likely)
     }
 
     /// For a query that has no `by`.
@@ -258,7 +257,8 @@ impl Run {
         let prospects = &self.program.prospects;
         let stopped = self.stopped_in(&self.queries[query], tally).first().copied().flatten();
         // Once any sample has reached the cap, so could one that meets the condition, though none did.
-        let is_cap_passed = tallies.capped > 0 && stopped.is_none() && prospects.is_moved(of);
+        let is_cap_passed =
+            tallies.capped > 0 && stopped.is_none() && prospects.may_move(&self.queries[query]);
         let possible = prospects.possible(of);
         Evidence {
             group: Table::new(tally, of.ty != Type::Real).ungrouped(),

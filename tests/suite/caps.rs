@@ -329,3 +329,13 @@ fn a_cap_that_other_samples_reached_bounds_no_mean() {
         results[0]
     );
 }
+
+#[test]
+fn a_condition_that_no_stopped_sample_can_meet_keeps_its_guarantee() {
+    // One step has twice the chance of two.
+    let results = custom_results(
+        "samples = 20000\nrepeat = { until = 'chance(50%)', cap = 3 }\nmeasures.m = 'mean(steps | steps <= 2)'",
+    );
+    assert_covers(&results[0], 4.0 / 3.0);
+    assert!(results[0]["method"] == "empirical-bernstein" && results[0]["rests_on_cap"].is_null());
+}
