@@ -125,16 +125,16 @@ pub struct FitRow {
     #[serde(flatten)]
     pub interval: Bounds,
     pub expected: f64,
-    /// How far what was stopped at a cap could move the expected share, either way.
+    /// The expected share if all that a cap stopped had ended here. `expected` is then its least.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub expected_within: Option<f64>,
+    pub expected_at_most: Option<f64>,
     pub is_off: bool,
 }
 
 impl FitRow {
     /// `None` unless a cap leaves the expected share in doubt.
     pub fn expected_range(&self) -> Option<Bounds> {
-        self.expected_within.map(|margin| Bounds::about(self.expected, margin).within(Bounds::UNIT))
+        self.expected_at_most.map(|most| Bounds::new(self.expected, most))
     }
 
     pub fn expectation(&self) -> String {
@@ -183,8 +183,9 @@ impl Observed {
 
     /// Whether no number of observations would be enough.
     fn is_mostly_stopped(&self) -> bool {
-        let is_blurred =
-            |fit: &Fit| fit.rows.iter().any(|row| row.expected_within > Some(MOST_BLUR));
+        let is_blurred = |fit: &Fit| {
+            fit.rows.iter().filter_map(FitRow::expected_range).any(|own| own.width() > MOST_BLUR)
+        };
         !self.columns.is_empty() && self.columns.iter().all(is_blurred)
     }
 

@@ -139,7 +139,7 @@ pub fn of_fit(findings: &Findings, file: &str, fit: &Fit) -> Scene {
         let bars = [
             Bar { length: row.share, whisker: Some(row.interval), text: seen, colour: 0 },
             Bar {
-                length: row.expected_range().map_or(row.expected, |shares| shares.low),
+                length: row.expected,
                 whisker: row.expected_range(),
                 text: row.expectation(),
                 colour: 1,

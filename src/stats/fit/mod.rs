@@ -22,18 +22,14 @@ pub struct Expectation {
     pub basis: Basis,
 }
 
-/// What was stopped at a cap is in one of the cells, and could have ended in any other. Under a
-/// condition, it could also have been left out or have come in.
+/// What was stopped at a cap is in none of the cells, but is part of the whole that their shares are of.
+/// It could have ended in any cell, or outside the condition, so each share is a lower limit.
 #[derive(Clone, Copy)]
 pub enum Basis {
-    Samples {
-        samples: u64,
-        capped: u64,
-    },
+    /// `samples` include those that were `capped`.
+    Samples { samples: u64, capped: u64 },
     /// The chance of being stopped is divided by that of the condition.
-    Exact {
-        stopped: f64,
-    },
+    Exact { stopped: f64 },
 }
 
 /// It only aims a test, so an error in it costs power and never causes a false alarm.
@@ -44,7 +40,7 @@ pub struct Forecast {
 }
 
 impl Basis {
-    /// The greatest share of the distribution that may belong in other cells.
+    /// The greatest share of the distribution that is missing from the cells.
     pub fn unknown_share(self) -> f64 {
         match self {
             Self::Samples { samples, capped } => (capped as f64 / samples.max(1) as f64).min(1.0),

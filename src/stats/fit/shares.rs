@@ -45,7 +45,8 @@ pub fn blur(parts: &[&Part], alpha: f64) -> Bounds {
         Basis::Samples { samples, .. } => (samples / 2) as f64,
         Basis::Exact { .. } => 0.5,
     };
-    let doubt = expected(parts, half, alpha).1.width() / 2.0;
+    let (even, model) = expected(parts, half, alpha);
+    let doubt = (model.high - even).max(even - model.low);
     Bounds::new(seen.low - doubt, seen.high + doubt).within(Bounds::UNIT)
 }
 
@@ -62,7 +63,7 @@ fn expected(parts: &[&Part], amount: impl Fn(&Part) -> f64, alpha: f64) -> (f64,
                 (amount / samples as f64, sampled_interval(amount as u64, samples, capped, alpha))
             }
             Basis::Exact { stopped } => {
-                (amount, Bounds::new(amount - stopped - ROUNDING, amount + stopped + ROUNDING))
+                (amount, Bounds::new(amount - ROUNDING, amount + stopped + ROUNDING))
             }
         };
         let weight = part.observations as f64 / all;
@@ -75,13 +76,9 @@ fn expected(parts: &[&Part], amount: impl Fn(&Part) -> f64, alpha: f64) -> (f64,
 
 /// At each end, every capped sample is taken to have fallen the way that widens the interval.
 fn sampled_interval(hits: u64, samples: u64, capped: u64, alpha: f64) -> Bounds {
-    let of = |hits: u64, misses: u64| clopper_pearson(hits, hits + misses, alpha);
-    let misses = samples - hits;
+    let known = clopper_pearson(hits, samples, alpha);
     if capped == 0 {
-        return of(hits, misses);
+        return known;
     }
-    Bounds::new(
-        of(hits.saturating_sub(capped), misses + capped).low,
-        of(hits + capped, misses.saturating_sub(capped)).high,
-    )
+    Bounds::new(known.low, clopper_pearson((hits + capped).min(samples), samples, alpha).high)
 }

@@ -78,27 +78,22 @@ fn variances(parts: &[&Part]) -> Vec<f64> {
 }
 
 /// The logarithm is convex in the model's shares, so it lies above its tangent. What was stopped at a
-/// cap can therefore take off no more than its share of the range of the slopes.
+/// cap can therefore take off no more than its share times the greatest slope.
 fn log_payoff_of_table(parts: &[&Part], spreads: impl Iterator<Item = f64>) -> f64 {
     let mut log_payoff = 0.0;
-    let mut least_slopes = vec![0.0_f64; parts.len()];
-    let mut greatest_slopes = least_slopes.clone();
+    let mut greatest_slopes = vec![0.0_f64; parts.len()];
     for (cell, spread) in spreads.enumerate().filter(|(_, spread)| *spread > 0.0) {
         let bets = bets(parts, cell, spread);
         let logs: Vec<f64> = bets.iter().map(|bet| bet.log_payoff).collect();
         let own = log_of_sum(&logs);
         log_payoff += own;
-        for part in 0..parts.len() {
+        for (part, greatest) in greatest_slopes.iter_mut().enumerate() {
             let weighted = |bet: &Bet| libm::exp(bet.log_payoff - own) * bet.prices[part];
-            let slope: f64 = bets.iter().map(weighted).sum();
-            least_slopes[part] = least_slopes[part].min(slope);
-            greatest_slopes[part] = greatest_slopes[part].max(slope);
+            *greatest = greatest.max(bets.iter().map(weighted).sum());
         }
     }
-    let doubt = |(index, part): (usize, &&Part)| {
-        part.model.basis.unknown_share() * (greatest_slopes[index] - least_slopes[index])
-    };
-    log_payoff - parts.iter().enumerate().map(doubt).sum::<f64>()
+    let doubt = |(part, slope): (&&Part, f64)| part.model.basis.unknown_share() * slope;
+    log_payoff - parts.iter().zip(greatest_slopes).map(doubt).sum::<f64>()
 }
 
 /// One ratio for one cell.

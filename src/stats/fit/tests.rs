@@ -9,7 +9,7 @@ fn exact(seen: &[u64], chances: &[f64], stopped: f64) -> Part {
 }
 
 fn sampled(seen: &[u64], counts: &[u64], capped: u64) -> Part {
-    let samples = counts.iter().sum();
+    let samples = counts.iter().sum::<u64>() + capped;
     let cells = counts.iter().map(|&count| count as f64).collect();
     let shares = vec![1.0 / counts.len() as f64; counts.len()];
     Part {
@@ -57,8 +57,8 @@ fn the_payoff_has_a_mean_of_at_most_one_over_every_outcome() {
     };
     // The figure is from the same sum, written separately in Python.
     assert!((of_exact(chances, 0.0) - 0.232_859_112_8).abs() < 1e-9);
-    // A fifth of the chance stood in the wrong cell when it was stopped.
-    assert!(of_exact([0.4, 0.3, 0.3], 0.2) <= 1.0 && of_exact([0.4, 0.3, 0.3], 0.0) > 10.0);
+    // A fifth of the chance was stopped on its way to the first cell.
+    assert!(of_exact([0.4, 0.3, 0.1], 0.2) <= 1.0 && of_exact([0.4, 0.3, 0.3], 0.0) > 10.0);
 
     let of_pairs = |second: [f64; 3], p_value: &dyn Fn(&[u64; 3], &[u64; 3]) -> f64| {
         let mut cases = Vec::new();
@@ -73,8 +73,8 @@ fn the_payoff_has_a_mean_of_at_most_one_over_every_outcome() {
     });
     let of_sampled = of_pairs(chances, &|seen, counts| p_value(&[&sampled(seen, counts, 0)], 0.05));
     let of_capped = of_pairs(chances, &|seen, &[a, b, c]| {
-        let moved = a.min(3);
-        p_value(&[&sampled(seen, &[a - moved, b, c + moved], moved)], 0.05)
+        let capped = a.min(3);
+        p_value(&[&sampled(seen, &[a - capped, b, c], capped)], 0.05)
     });
     for mean in [mixed, of_sampled, of_capped] {
         assert!(mean <= 1.0, "{mean}");
@@ -119,9 +119,12 @@ fn a_fair_die_is_seldom_called_off_and_an_uneven_one_nearly_always() {
 
 #[test]
 fn capped_samples_could_have_fallen_in_any_cell() {
-    let gap =
-        |capped| shares::test(&[&sampled(&[6000, 4000], &[5000, 5000], capped)], 0..1, 0.01).gap;
-    assert!(gap(0) > 0.0 && gap(1000) < 0.0);
-    let all_capped = sampled(&[90, 5, 5], &[10, 10, 10], 30);
+    let gap = |seen: [u64; 2], capped| {
+        shares::test(&[&sampled(&seen, &[5000, 5000 - capped], capped)], 0..1, 0.01).gap
+    };
+    assert!(gap([6000, 4000], 0) > 0.0 && gap([6000, 4000], 1000) < 0.0);
+    // They can only add to a share.
+    assert!(gap([4000, 6000], 1000) > 0.0);
+    let all_capped = sampled(&[90, 5, 5], &[0, 0, 0], 30);
     assert_eq!(p_value(&[&all_capped], 0.01), 1.0);
 }

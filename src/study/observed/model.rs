@@ -74,7 +74,7 @@ fn sampled(query: &Query, tally: &Tally) -> Option<Distribution> {
     let values = group.rows().iter().map(|row| (row.cell as f64, row.count as f64)).collect();
     let usual = || Bounds::around(USUAL.map(|level| group.quantile(level)));
     (group.samples > 0).then(|| Distribution {
-        values: with_stopped(values, capped as f64),
+        values,
         basis: Basis::Samples { samples: group.samples + capped, capped },
         usual: query.of.ty.is_number().then(usual),
         landmarks: Vec::new(),
@@ -89,16 +89,8 @@ fn exact(law: &Law) -> Option<Distribution> {
     let usual = USUAL.map(|level| outcomes.estimate(Statistic::Quantile(level)).value);
     Some(Distribution {
         landmarks: landmarks(&values),
-        values: with_stopped(values, stopped),
+        values,
         basis: Basis::Exact { stopped },
         usual: Some(Bounds::around(usual.into_iter().flatten())),
     })
-}
-
-/// A [`Basis`] counts what was stopped in some cell, and lets it move to any other.
-fn with_stopped(mut values: Vec<(f64, f64)>, stopped: f64) -> Vec<(f64, f64)> {
-    if let Some((_, last)) = values.last_mut() {
-        *last += stopped;
-    }
-    values
 }

@@ -132,13 +132,14 @@ impl Tested {
         let parts = grouping.parts();
         let shares::Test { count, interval, expected, gap } =
             shares::test(&parts, cells.clone(), alpha);
+        let unknown = self.unknown_share();
         let row = FitRow {
             value: grouping.cells.name(cells),
             count,
             share: count as f64 / fit::observations(&parts) as f64,
             interval,
             expected,
-            expected_within: Some(self.unknown_share()).filter(|share| *share > 1e-4),
+            expected_at_most: (unknown > 1e-4).then(|| (expected + unknown).min(1.0)),
             is_off: gap > 0.0,
         };
         (gap, row)
