@@ -16,7 +16,13 @@ const COUNT_WORDS: [&str; 25] = [
     "occurrences", "occurences", "observations", "observed", "seen", "samples", "total", "qty",
     "quantity", "percent", "percentage", "pct", "share", "proportion", "many",
 ];
-/// A header that ends in one of these says which.
+/// A header's subject ends before one of these.
+#[rustfmt::skip]
+const LINK_WORDS: [&str; 16] = [
+    "this", "that", "last", "each", "every", "a", "the", "in", "on", "at", "by", "for", "of", "to",
+    "over", "during",
+];
+/// A header whose subject ends in one of these says which.
 #[rustfmt::skip]
 const LABEL_WORDS: [&str; 20] = [
     "id", "index", "row", "turn", "round", "tick", "day", "year", "date", "timestamp", "game", "session",
@@ -51,13 +57,10 @@ pub fn require_log(
 }
 
 fn may_be_counts(header: &str, numbers: &Numbers, rows: &Rows, index: usize) -> bool {
-    let header = header.to_lowercase();
+    let header = header.to_lowercase().replace('/', " per ");
     let words: Vec<&str> =
         header.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let is_label = words.last().is_some_and(|last| LABEL_WORDS.contains(last));
-    // `hits per game` and `count to date` only end like labels.
-    let is_amount = words.iter().any(|word| ["per", "count", "times"].contains(word));
-    if is_label && (!is_amount || words.last() == Some(&"id")) {
+    if is_label(&words) {
         return false;
     }
     if header.contains('%') || words.iter().any(|word| COUNT_WORDS.contains(word)) {
@@ -76,6 +79,15 @@ fn may_be_counts(header: &str, numbers: &Numbers, rows: &Rows, index: usize) -> 
         return rows.is_tallied(index) && numbers.mostly_repeat();
     }
     rows.is_tallied(index)
+}
+
+/// Whether a header's words say which, as `day of year` does and `hits this game` does not.
+fn is_label(words: &[&str]) -> bool {
+    let subject = words.split(|word| LINK_WORDS.contains(word)).find(|own| !own.is_empty());
+    let names_a_label =
+        subject.and_then(<[_]>::last).is_some_and(|last| LABEL_WORDS.contains(last));
+    let is_amount = words.iter().any(|word| ["per", "count", "times"].contains(word));
+    words.last() == Some(&"id") || (names_a_label && !is_amount)
 }
 
 /// The numbers of a column that has little else.

@@ -74,6 +74,10 @@ fn a_tally_is_never_read_as_single_rows() {
         "difficulty,outcome,huts\nnoble,map,5\ndeity,map,9",
         "gold,map,scout\n500,300,200",
         "outcome,count to date\nmap,5\ntech,9",
+        "outcome,hits this game\nmap,5\ntech,9",
+        "outcome,drops last session\nmap,5\ntech,9",
+        "outcome,total for day\nmap,5\ntech,9",
+        "outcome,hits/game\nmap,5\ntech,9",
     ] {
         let sandbox = Sandbox::new();
         let output = sandbox.write("seen.csv", csv).run(&words("observed civ4.goody seen.csv"));
@@ -124,7 +128,10 @@ fn a_log_may_have_numbers_that_the_model_does_not_know() {
             "{header}"
         );
     }
-    assert_eq!(tally("id,outcome\n77,map\n12,tech", "").1["observations"], 2);
+    for header in ["id", "world seed", "day of year", "on turn", "hits this game id"] {
+        let (_, found) = tally(&format!("{header},outcome\n77,map\n12,tech"), "");
+        assert_eq!(found["observations"], 2, "{header}");
+    }
 }
 
 #[test]
