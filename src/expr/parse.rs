@@ -10,8 +10,9 @@ use crate::source::Text;
 
 const MOST_DEPTH: usize = 128;
 const MOST_NODES: usize = 10_000;
-/// The functions whose arguments are options, of which a wiki's table may give one as a range.
-const CHOOSERS: [&str; 2] = ["pick", "if"];
+/// The functions for whose arguments a wiki may give a range, as in "2-4 wolves". The rest do arithmetic.
+const MAY_BE_GIVEN_RANGES: [&str; 7] =
+    ["if", "pick", "chance", "int", "uniform", "normal", "binomial"];
 
 #[derive(Clone, Debug)]
 pub struct Syntax {
@@ -84,6 +85,7 @@ impl<'a> Parser<'a> {
         let left = self.sum()?;
         let form = if let Some(operator) = self.operator(&Binary::COMPARISONS) {
             let right = self.sum()?;
+            self.require_no_range(&left)?;
             self.require_no_range(&right)?;
             Form::Chain(left.into(), vec![(operator, right)])
         } else if self.eat("in") {
@@ -142,8 +144,8 @@ impl<'a> Parser<'a> {
     fn call(&mut self, name: Range<usize>) -> Result<Call> {
         self.require_function(name.clone())?;
         let arguments = self.items(")")?;
-        if CHOOSERS.contains(&&self.text[name.clone()]) {
-            arguments.iter().try_for_each(|option| self.require_no_range(option))?;
+        if MAY_BE_GIVEN_RANGES.contains(&&self.text[name.clone()]) {
+            arguments.iter().try_for_each(|argument| self.require_no_range(argument))?;
         }
         let given = if self.eat("|") { Some(self.nested(Self::expression)?.into()) } else { None };
         self.expect(")")?;
