@@ -39,12 +39,13 @@ impl Tracked {
         self.error == 0.0
     }
 
-    /// Zero unless its digits have cancelled, and otherwise about the logarithm of its error. Equal
-    /// floats that differ in this are kept apart, or a rare loss of digits would be taken for a common one.
-    pub fn damage(self) -> f64 {
+    /// A key that is the same for errors of about the same size, and zero unless digits have cancelled.
+    /// Equal floats that differ in it are kept apart, or a rare loss of digits would be taken for a common one.
+    pub fn error_class(self) -> f64 {
         if self.error <= 1e-9 * self.value.abs() {
             return 0.0;
         }
+        // A class spans a factor of 16, and the half keeps it from being zero.
         f64::from(libm::ilogb(self.error).div_euclid(4)) + 0.5
     }
 

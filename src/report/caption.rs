@@ -191,7 +191,7 @@ impl Findings {
         note + &self.loop_notes()
     }
 
-    /// Each sentence has a space before it.
+    /// A sentence for each assumption about a loop, with a space before it.
     fn loop_notes(&self) -> String {
         let of_comparisons = self.comparisons.iter().filter_map(|own| {
             let rests_on_ending = own.changes.iter().any(|own| own.difference.rests_on_ending);

@@ -83,11 +83,23 @@ impl<'a> Ledger<'a> {
                 html::document(&parts).into_bytes(),
             ));
         }
-        let verdict = |card: Card| json!({ "says": card.says, "verdict": card.verdict, "kind": card.kind, "measured": card.estimate });
-        let page = |page: &Page| json!({ "title": page.title, "page": page.name, "claims": page.scenarios.iter().flat_map(|(_, findings)| findings.cards()).map(verdict).collect::<Vec<_>>() });
+        let verdict = |card: Card| {
+            json!({
+                "says": card.says,
+                "verdict": card.verdict,
+                "kind": card.kind,
+                "measured": card.estimate,
+            })
+        };
+        let page = |page: &Page| {
+            let cards = page.scenarios.iter().flat_map(|(_, findings)| findings.cards());
+            let claims: Vec<_> = cards.map(verdict).collect();
+            json!({ "title": page.title, "page": page.name, "claims": claims })
+        };
+        let pages: Vec<_> = self.pages.iter().map(page).collect();
         let names: Vec<&str> =
             files.iter().map(|(name, _)| name.as_str()).chain([MANIFEST]).collect();
-        let manifest = json!({ "format": FORMAT, "pages": self.pages.iter().map(page).collect::<Vec<_>>(), "files": names });
+        let manifest = json!({ "format": FORMAT, "pages": pages, "files": names });
         files.push((MANIFEST.to_owned(), format!("{manifest:#}\n").into_bytes()));
         Folder::of_files(files)
     }

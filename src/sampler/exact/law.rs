@@ -40,7 +40,7 @@ impl Stop {
 #[derive(Clone, Debug)]
 pub struct Outcomes {
     pub index: usize,
-    /// Each value that was reached, in order, and again for each [`Tracked::damage`]. Their chances and the remainder's add up to one.
+    /// Each value that was reached, in order, and again for each [`Tracked::error_class`]. Their chances and the remainder's add up to one.
     pub values: Vec<(Tracked, Rational)>,
     pub remainder: Option<Remainder>,
 }
@@ -183,7 +183,8 @@ impl Outcomes {
         values
             .sort_by(|a, b| a.0.value.total_cmp(&b.0.value).then(a.0.error.total_cmp(&b.0.error)));
         values.dedup_by(|later, first| {
-            let is_same = later.0.value == first.0.value && later.0.damage() == first.0.damage();
+            let is_same =
+                later.0.value == first.0.value && later.0.error_class() == first.0.error_class();
             if is_same {
                 first.0.error = first.0.error.max(later.0.error);
                 first.1 = first.1 + later.1;

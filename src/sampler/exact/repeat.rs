@@ -92,7 +92,8 @@ impl Loop {
     }
 }
 
-/// From the logarithm of the chance that was left after each step, over the last quarter of them.
+/// A [`Halt::lifetime`], from the logarithm of the chance that was left after each step.
+/// Only the last quarter of the steps counts.
 ///
 /// A tail that falls like a power of the steps may have no mean, and is too slow to pass.
 fn lifetime(logs_of_left: &[f64]) -> f64 {

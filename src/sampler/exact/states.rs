@@ -46,10 +46,10 @@ impl Column {
         }
     }
 
-    /// Each value's [`Tracked::damage`], if any has some.
-    fn damages(&self) -> Option<Vec<f64>> {
-        let each = || (0..self.errors.len()).map(|row| self.get(row).damage());
-        each().any(|damage| damage != 0.0).then(|| each().collect())
+    /// Each value's [`Tracked::error_class`], unless all are zero.
+    fn error_classes(&self) -> Option<Vec<f64>> {
+        let each = || (0..self.errors.len()).map(|row| self.get(row).error_class());
+        each().any(|class| class != 0.0).then(|| each().collect())
     }
 
     fn at(&self, rows: &[u32]) -> Self {
@@ -165,12 +165,12 @@ impl States {
         if !std::mem::take(&mut self.may_repeat) || self.len() < 2 {
             return;
         }
-        let damages: Vec<Vec<f64>> =
-            self.columns.iter().filter_map(|(_, column)| column.damages()).collect();
+        let error_classes: Vec<Vec<f64>> =
+            self.columns.iter().filter_map(|(_, column)| column.error_classes()).collect();
         let (mut values, mut errors): (Vec<&[f64]>, Vec<&mut Vec<f64>>) = (self.columns.iter_mut())
             .map(|(_, Column { values, errors })| (values.as_slice(), errors))
             .unzip();
-        values.extend(damages.iter().map(Vec::as_slice));
+        values.extend(error_classes.iter().map(Vec::as_slice));
         errors.retain(|errors| !errors.is_empty());
         let bits = |row: u32| values.iter().map(move |values| values[row as usize].to_bits());
         let hash = |row: &u32| {

@@ -7,7 +7,7 @@ use super::headers::Headers;
 use super::model::{Distribution, distributions, sampled_landmarks};
 use super::source::Source;
 use super::strata::Stratum;
-use super::stretches::{Stretches, landmarks};
+use super::stretches::{Stretches, landmarks_of_samples};
 use super::tested::{Grouping, Tested};
 use crate::block::Type;
 use crate::bounds::Bounds;
@@ -168,9 +168,7 @@ fn cells(looks: &[Look], rounding: impl Fn() -> f64) -> Vec<Cells> {
 
 fn shared_landmarks(looks: &[Look]) -> Vec<f64> {
     let pilots = looks.iter().filter_map(|(_, pilot)| pilot.as_ref());
-    let mut all: Vec<f64> = pilots.flat_map(|own| own.landmarks.iter().copied()).collect();
-    all.sort_by(f64::total_cmp);
-    landmarks(&all.into_iter().map(|mark| (mark, 1.0)).collect::<Vec<_>>())
+    landmarks_of_samples(pilots.flat_map(|own| own.landmarks.iter().copied()).collect())
 }
 
 /// Every number that a column can be, if each request was worked out and they are not too many.

@@ -77,7 +77,11 @@ fn provenance(strata: &[Stratum], tested: &[Tested]) -> Provenance {
     strata[1..].iter().for_each(|stratum| shared.share_with(&stratum.provenance));
     shared.exact = strata.iter().all(|stratum| stratum.provenance.exact);
     if strata.len() > 1 {
-        shared.assumptions.push(format!("Each observation was held against its own request. There were {}, and the number of samples is for each.", strata.len()));
+        shared.assumptions.push(format!(
+            "Each observation was held against its own request. There were {}, \
+             and the number of samples is for each.",
+            strata.len()
+        ));
     }
     shared.assumptions.extend(tested.iter().filter_map(|column| {
         let step = plain(column.rounding()?);
@@ -86,25 +90,41 @@ fn provenance(strata: &[Stratum], tested: &[Tested]) -> Provenance {
             column.name
         ))
     }));
-    shared.assumptions.push("The observations are taken to be independent, and not chosen for what they showed. Each column is tested by itself.".to_owned());
+    shared.assumptions.push(
+        "The observations are taken to be independent, and \
+             not chosen for what they showed. Each column is tested by itself."
+            .to_owned(),
+    );
     shared
 }
 
 fn warnings(lab: Lab, file: &Observations, tested: &[Tested]) -> Vec<String> {
     let with_blanks = tested.iter().filter(|column| column.blanks > 0 && file.save.is_none());
-    let mut warnings: Vec<String> = with_blanks.map(|Tested { name, blanks, .. }| {
-        format!("Blank cells of `{name}` were left out as not observed: {}. If a blank means none, write 0.", count(*blanks))
-    }).collect();
+    let about_blanks = |Tested { name, blanks, .. }: &Tested| {
+        let blanks = count(*blanks);
+        format!(
+            "Blank cells of `{name}` were left out as not observed: {blanks}. \
+             If a blank means none, write 0."
+        )
+    };
+    let mut warnings: Vec<String> = with_blanks.map(about_blanks).collect();
     let unknown = tested.iter().map(Tested::unknown_share).fold(0.0, f64::max);
     if unknown > NEGLIGIBLE_SHARE {
         let unknown = Unit::Share.significant(unknown, 3);
-        warnings.push(format!("With a chance of up to {unknown}, the model was stopped at a cap. Those cases could have ended in any way, so the test is that much less sharp."));
+        warnings.push(format!(
+            "With a chance of up to {unknown}, the model was stopped at a cap. \
+             Those cases could have ended in any way, so the test is that much less sharp."
+        ));
     }
     let is_models_skill = |Tested { name, .. }: &Tested| {
         name.starts_with("skill") && lab.scenario.columns.iter().all(|(own, _)| own.value != *name)
     };
     if WITH_SKILLS.contains(&lab.definition.name) && tested.iter().any(is_models_skill) {
-        warnings.push("Skills drift in play: pawns learn and forget after they are generated, so only new ones can be expected to fit.".to_owned());
+        warnings.push(
+            "Skills drift in play: pawns learn and forget after they are generated, \
+             so only new ones can be expected to fit."
+                .to_owned(),
+        );
     }
     warnings
 }
@@ -116,11 +136,29 @@ fn cautions(save: &Save, loaded: &[crate::games::Mod]) -> Vec<String> {
     };
     let missing: Vec<&str> = save.mods.iter().filter(is_missing).map(String::as_str).collect();
     let days = count(save.days_played as u64);
+    let (version, missing) = (&save.version, missing.join(", "));
     let cautions = [
-        (!save.version.starts_with("1.6"), format!("The save is from version {}, and the model is of 1.6.", save.version)),
-        (!missing.is_empty(), format!("The save has mods that were not loaded with --mod: {}.", missing.join(", "))),
-        (save.days_played >= 1.0, format!("The save is {days} days into its game. Pawns have aged, and a recruit has changed its kind and faction.")),
-        (save.pawns.iter().any(|pawn| pawn["starting"] == true), "A player chooses the starting pawns, and relatives are generated to fit each other, so a save is not quite a fair sample.".to_owned()),
+        (
+            !version.starts_with("1.6"),
+            format!("The save is from version {version}, and the model is of 1.6."),
+        ),
+        (
+            !missing.is_empty(),
+            format!("The save has mods that were not loaded with --mod: {missing}."),
+        ),
+        (
+            save.days_played >= 1.0,
+            format!(
+                "The save is {days} days into its game. Pawns have aged, and a recruit has \
+                 changed its kind and faction."
+            ),
+        ),
+        (
+            save.pawns.iter().any(|pawn| pawn["starting"] == true),
+            "A player chooses the starting pawns, and relatives are generated to fit each other, \
+             so a save is not quite a fair sample."
+                .to_owned(),
+        ),
     ];
     cautions.into_iter().filter_map(|(applies, caution)| applies.then_some(caution)).collect()
 }

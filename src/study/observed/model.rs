@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::stretches::landmarks;
+use super::stretches::{landmarks, landmarks_of_samples};
 use crate::block::Type;
 use crate::bounds::Bounds;
 use crate::error::Result;
@@ -45,19 +45,15 @@ pub fn distributions(
     Ok(queries.iter().zip(&each).map(|(query, tally)| sampled(query, tally)).collect())
 }
 
-/// They come from the samples themselves, since a long tail makes a tally's cells too wide.
+/// The landmarks of each expression, from the samples themselves, since a long tail makes a tally's cells too wide.
 pub fn sampled_landmarks(
     program: &Program,
     of: Vec<Expr>,
     filter: Option<&Text>,
     samples: Range<u64>,
 ) -> Result<Vec<Vec<f64>>> {
-    let of_values = |mut values: Vec<f64>| {
-        values.sort_by(f64::total_cmp);
-        landmarks(&values.into_iter().map(|value| (value, 1.0)).collect::<Vec<_>>())
-    };
     let each = Sampler::numbers_of(program, &queries(program, of, filter)?, samples)?;
-    Ok(each.into_iter().map(of_values).collect())
+    Ok(each.into_iter().map(landmarks_of_samples).collect())
 }
 
 fn queries(program: &Program, of: Vec<Expr>, filter: Option<&Text>) -> Result<Vec<Query>> {

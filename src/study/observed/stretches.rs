@@ -44,6 +44,12 @@ pub fn landmarks(values: &[(f64, f64)]) -> Vec<f64> {
     marks
 }
 
+/// The same for values in any order that all count alike.
+pub fn landmarks_of_samples(mut values: Vec<f64>) -> Vec<f64> {
+    values.sort_by(f64::total_cmp);
+    landmarks(&values.into_iter().map(|value| (value, 1.0)).collect::<Vec<_>>())
+}
+
 impl Stretches {
     /// `None` unless they could show something that the `shown` bins do not.
     pub fn new(scale: Scale, shown: &Bins, landmarks: &[f64]) -> Option<Self> {
