@@ -27,9 +27,10 @@ pub struct Buffer<T> {
     len: usize,
 }
 
+/// Starts on a cache line.
 #[derive(Clone, Debug)]
 #[repr(align(64))]
-struct Aligned<T>(T);
+pub struct Aligned<T>(pub T);
 
 impl<T: Copy + Default> Default for Buffer<T> {
     fn default() -> Self {

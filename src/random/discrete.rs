@@ -7,6 +7,7 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::Rolls;
+use crate::block::Aligned;
 use crate::bounds::Bounds;
 use crate::rational::{Rational, Tracked};
 use crate::simd::{Marks, vectorized};
@@ -219,7 +220,8 @@ impl Discrete<f64> {
             );
         let mut nearest = [u16::MAX; PART];
         for (out, tops) in out.chunks_mut(PART).zip(rolls.tops().as_chunks::<PART>().0) {
-            let mut picks = [0; PART];
+            // A store that straddles two cache lines stalls the loads that follow it.
+            let Aligned(picks) = &mut Aligned([0; PART]);
             for ((pick, nearest), &top) in picks.iter_mut().zip(&mut nearest).zip(tops) {
                 *pick = (1..N).fold(codes[0], |code, index| {
                     select_unpredictable(top > edges[index - 1], codes[index], code)
@@ -229,7 +231,7 @@ impl Discrete<f64> {
             }
             match out.as_mut_array::<PART>() {
                 Some(out) if are_small => (0..PART).for_each(|row| out[row] = picks[row].into()),
-                _ => out.iter_mut().zip(picks).for_each(|(out, pick)| {
+                _ => out.iter_mut().zip(&*picks).for_each(|(out, &pick)| {
                     *out = if are_small { pick.into() } else { outcomes[pick as usize % N].1 }
                 }),
             }
