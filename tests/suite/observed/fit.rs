@@ -185,14 +185,17 @@ fn what_a_cap_stopped_could_have_ended_in_any_way() {
 #[test]
 fn what_a_cap_stopped_can_only_add_to_a_share() {
     // Half of all runs take one step, a quarter take two, and the last quarter is stopped.
-    for (draw, name) in [("chance(0.5)", "2"), ("normal(0, 1) > 0", "2 or more")] {
+    // The sampled model's last bin is sure to hold that quarter.
+    for (draw, name, least) in [("chance(0.5)", "2", 0.25), ("normal(0, 1) > 0", "2 or more", 0.5)]
+    {
         let model = format!("repeat = {{ until = '{draw}', cap = 2 }}");
         let of = |rows: &str| custom(&model, &format!("steps,count\n{rows}"), "");
         let (code, found) = of("1,500\n2,250\n3,250");
         let second = &found["columns"][0]["rows"][1];
         assert_eq!((code, &second["value"]), (0, &name.into()), "{draw}");
-        assert!((number(&second["expected"]) - 0.25).abs() < 0.005, "{second}");
-        assert!((number(&second["expected_at_most"]) - 0.5).abs() < 0.005, "{second}");
+        assert!((number(&second["expected"]) - least).abs() < 0.005, "{second}");
+        let most = second.get("expected_at_most").unwrap_or(&second["expected"]);
+        assert!((number(most) - 0.5).abs() < 0.005, "{second}");
         assert_eq!(of("1,350\n2,400\n3,250").0, 1, "{draw}");
     }
 }
