@@ -29,6 +29,7 @@ mod publishing;
 mod real_games;
 mod reports;
 mod safety;
+mod snapshots;
 mod support;
 mod sweeps;
 mod tuning;
