@@ -22,11 +22,20 @@
 //! # Ok::<(), oddsmith::Error>(())
 //! ```
 
-// Data flows down this list.
-mod cli;
+// Each layer uses only those above it, and `tests/suite/layers.rs` holds them to that.
+mod base;
 
-mod observations;
+mod files;
+
+mod random;
+
+mod expr;
+
 mod scenario;
+
+mod model;
+
+mod xml;
 
 mod games;
 
@@ -36,36 +45,38 @@ mod tables;
 
 mod stats;
 
-mod report;
+mod findings;
 
-// `study` takes a scenario through those steps, and the rest serve several of them.
-mod block;
-mod bounds;
-mod curve;
-mod error;
-mod expr;
-mod folder;
+mod study;
+
+mod render;
+
+mod engine;
+
+#[cfg(feature = "cli")]
+mod cli;
+
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod fuzz;
-mod memory;
-mod names;
-mod number;
-mod random;
-mod rational;
-mod simd;
-mod source;
-mod stack;
-mod study;
 
-pub use error::Error;
-pub use report::Report;
+pub use base::error::{Error, ErrorKind, Location};
+pub use base::progress::Progress;
+pub use base::warning::{Warning, WarningKind, WarningScope};
+pub use engine::task::{self, Task};
+pub use engine::{Engine, Hooks, Report};
+pub use files::{Disk, FileEntry, Files, Memory};
+pub use findings::{ColumnInfo, ModelInfo, RequestKey, ValueType};
+pub use render::ReportFile;
+pub use render::markup::Markup;
+pub use render::terminal::TextOptions;
 pub use scenario::Scenario;
 
 /// Runs the program on the process's arguments.
 ///
 /// The exit code is 0 when done, 1 when a check failed or a target was not reached, and 2 for bad input.
+#[cfg(feature = "cli")]
 pub fn main() -> std::process::ExitCode {
-    stack::with_room(cli::main)
+    base::stack::with_room(cli::main)
 }

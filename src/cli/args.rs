@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::report::Markup;
+use crate::Markup;
 
 /// Samples a game mechanic millions of times, charts it, and says whether what a wiki claims holds.
 #[derive(Parser)]
@@ -17,7 +17,30 @@ pub struct Cli {
     pub json: bool,
     /// Print the verdicts and tables ready to publish, with what they rest on
     #[arg(long, global = true, display_order = 100, conflicts_with = "json")]
-    pub format: Option<Markup>,
+    pub format: Option<Format>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    /// For MediaWiki, as on the RimWorld Wiki and Fandom
+    Wiki,
+    /// For forums and Steam
+    Bbcode,
+    /// For code hosts and Reddit
+    Markdown,
+    /// One table of every figure, at full precision
+    Csv,
+}
+
+impl From<Format> for Markup {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Wiki => Self::Wiki,
+            Format::Bbcode => Self::Bbcode,
+            Format::Markdown => Self::Markdown,
+            Format::Csv => Self::Csv,
+        }
+    }
 }
 
 #[derive(Subcommand)]
@@ -139,7 +162,8 @@ pub struct Sensitivity {
     #[arg(long, value_name = "WORDS")]
     pub only: Vec<String>,
     /// How many figures to rank
-    #[arg(long, value_name = "N", default_value_t = 12, value_parser = clap::value_parser!(u8).range(1..=60))]
+    #[arg(long, value_name = "N", default_value_t = 12)]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=60))]
     pub top: u8,
     #[command(flatten)]
     pub report: ReportArgs,
@@ -212,7 +236,13 @@ pub struct Explain {
     /// A scenario file, or a model's name
     pub scenario: PathBuf,
     /// Its number, as `sample` and the reports give it. The first is 0
-    #[arg(long, value_name = "I", required_unless_present = "condition", conflicts_with = "condition", value_parser = clap::value_parser!(u64).range(..1_000_000_000_000))]
+    #[arg(
+        long,
+        value_name = "I",
+        required_unless_present = "condition",
+        conflicts_with = "condition"
+    )]
+    #[arg(value_parser = clap::value_parser!(u64).range(..crate::scenario::MOST_SAMPLES))]
     pub sample: Option<u64>,
     /// Find the first sample that meets this condition. Exits with 1 if none does
     #[arg(long = "where", value_name = "EXPR")]

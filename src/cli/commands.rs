@@ -1,158 +1,149 @@
-//! The commands that sample.
+//! What each command does with the report that its task gives.
 
-use std::slice;
+use std::path::Path;
 
-use super::Outcome;
-use super::args;
-use super::load::{argument, file_or_model, left_out};
-use super::output;
-use super::progress::Bar;
-use super::publish::{Form, Studio, folders, reports_folder};
-use crate::error::Result;
-use crate::games;
-use crate::report::{Findings, Ledger, Observed, Report, terminal};
-use crate::scenario::Scenario;
-use crate::study::{self, Lab, Purpose, Wanted};
+use clap::CommandFactory;
 
-pub fn run(args: &args::Run, report: &args::ReportArgs, form: Form) -> Result<Outcome> {
-    let (scenarios, bar) = (args.sampling.load(&args.scenarios)?, Bar::new());
-    let folders = folders(&scenarios, report, "")?;
-    let studio = Studio::new(&bar, args.sampling.threads, form)?;
-    studio.run(
-        &scenarios,
-        |_| Purpose::Report,
-        |index, findings| {
-            let gap = if index > 0 { "\n" } else { "" };
-            Ok(gap.to_owned() + &studio.publish(findings, &folders[index], report, 0)?)
-        },
-    )?;
-    Ok(Outcome::Done)
+use super::args::{self, ReportArgs};
+use super::console::Console;
+use super::patch_file::PatchFile;
+use super::write::{self, write_bytes};
+use super::{Outcome, output, places};
+use crate::base::error::{Error, Result};
+use crate::task::{self, Task};
+use crate::{Engine, Report, TextOptions};
+
+/// Runs a task whose scenarios each get a report's folder. `ending` keeps those apart from another command's.
+pub fn publish(
+    console: &Console,
+    engine: &Engine,
+    task: &Task,
+    args: &ReportArgs,
+    ending: &str,
+) -> Result<Outcome> {
+    let scenarios = engine.scenarios(task)?;
+    let folders = places::folders(&scenarios, args.out.as_deref(), ending)?;
+    let report = console.run(engine, task, &scenarios, |index, part| {
+        let folder = folders
+            .get(index)
+            .ok_or_else(|| Error::new("a scenario was added while the others ran"))?;
+        let files = part.files();
+        write::write_folder(folder, &files)?;
+        part.note_written(files.into_iter().map(|file| file.name));
+        let page = folder.join("index.html");
+        if args.open && open::that_detached(&page).is_err() {
+            output::warn(&format!(
+                "No browser could be started. Open {} yourself.",
+                page.display()
+            ));
+        }
+        Ok(format!("\nReport: {}\n", page.display()))
+    })?;
+    Ok(Outcome::of(&report))
 }
 
-pub fn check(args: &args::Check, form: Form) -> Result<Outcome> {
-    let (scenarios, bar) = (args.sampling.load(&args.scenarios)?, Bar::new());
-    let studio = Studio::new(&bar, args.sampling.threads, form)?;
-    let report = studio.run(
-        &scenarios,
-        |_| Purpose::Check,
-        |_, findings| Ok(terminal::verdicts(findings)),
-    )?;
-    if form == Form::Text {
-        output::print(&tally(&report))?;
-    }
-    Ok(if report.is_as_expected() { Outcome::Done } else { Outcome::CheckFailed })
+pub fn check(console: &Console, args: &args::Check) -> Result<Outcome> {
+    let report = console.show(&args.sampling.engine(), &args.task()?)?;
+    console.say(|| tally(&report))?;
+    Ok(Outcome::of(&report))
 }
 
-pub fn ask(args: &args::Ask, form: Form) -> Result<Outcome> {
-    let path = std::path::Path::new(&args.model);
-    let own = if path.is_file() || args.model.ends_with(".toml") {
-        Scenario::from_file(path)?
+pub fn tune(console: &Console, args: &args::Tune) -> Result<Outcome> {
+    let engine = args.sampling.engine();
+    let task = args.task()?;
+    let Some(path) = &args.patch else {
+        return console.show(&engine, &task).map(|report| Outcome::of(&report));
+    };
+    let scenarios = engine.scenarios(&task)?;
+    let file = PatchFile { path, is_forced: args.force };
+    file.check()?;
+    // The search may have been long, so its answer is shown even if the patch is refused.
+    let mut written = Ok(());
+    let report = console.run(&engine, &task, &scenarios, |_, part| {
+        if let Some((figure, patch)) = part.patch() {
+            written = file.write(figure, patch);
+            if written.is_ok() {
+                let name = path.display();
+                part.note_written([name.to_string()]);
+                return Ok(format!("\nWrote {name}. It belongs in your mod's Patches folder.\n"));
+            }
+        }
+        Ok("\nNo patch was written.\n".to_owned())
+    })?;
+    written.map(|()| Outcome::of(&report))
+}
+
+pub fn ledger(console: &Console, args: &args::Ledger) -> Result<Outcome> {
+    let engine = args.sampling.engine();
+    let task = args.task()?;
+    let scenarios = engine.scenarios(&task)?;
+    let mut report = console.run(&engine, &task, &scenarios, |_, _| Ok(String::new()))?;
+    report.note_commands(&console.typed.whole(), "");
+    let files = report.files();
+    let out = args.out.clone().unwrap_or_else(|| places::reports_folder(&scenarios));
+    let stale = if args.check {
+        write::stale(&out, &files)
     } else {
-        Scenario::of_model(argument(&args.model))
+        write::write_folder(&out, &files)?;
+        Vec::new()
     };
-    let questions = args.measures.iter().map(|measure| own.measure(&argument(measure))).collect();
-    let scenario = args.sampling.over(Scenario { questions, ..own.bare() })?;
-    Studio::new(&Bar::new(), args.sampling.threads, form)?.run(
-        &[scenario],
-        |_| Purpose::Ask,
-        |_, findings| {
-            findings.warnings.extend(left_out(&own));
-            Ok(terminal::answers(findings))
-        },
-    )?;
-    Ok(Outcome::Done)
-}
-
-pub fn explain(args: &args::Explain, form: Form) -> Result<Outcome> {
-    let mut whole = args.sampling.over(file_or_model(&args.scenario)?)?;
-    let scenario = whole.narrowed(args.variant.as_deref().map(argument).as_ref(), args.claim)?;
-    // Whoever picks one variant or claim expects no other.
-    if args.variant.is_some() || args.claim.is_some() {
-        whole.variants.clear();
-    }
-    let bar = Bar::new();
-    let wanted = args
-        .condition
-        .as_deref()
-        .map(argument)
-        .map_or(Wanted::Sample(args.sample.unwrap_or(0)), Wanted::Where);
-    let studio = Studio::new(&bar, args.sampling.threads, form)?;
-    let lab = Lab::new(&scenario, &studio.library)?;
-    let study = |_| study::explain(lab, &wanted, &studio.sampler);
-    let report = studio.present(slice::from_ref(&scenario), study, |_, findings| {
-        findings.warnings.extend(left_out(&whole));
-        Ok(terminal::explanation(findings))
-    })?;
-    Ok(if report.scenarios[0].explained.is_some() { Outcome::Done } else { Outcome::CheckFailed })
-}
-
-pub fn observed(args: &args::Observed, form: Form) -> Result<Outcome> {
-    let whole = args.sampling.over(file_or_model(&args.scenario)?)?;
-    let scenario = whole.narrowed(None, None)?;
-    let bar = Bar::new();
-    let folder = folders(slice::from_ref(&scenario), &args.report, "-observed")?.remove(0);
-    let studio = Studio::new(&bar, args.sampling.threads, form)?;
-    let (lab, condition) =
-        (Lab::new(&scenario, &studio.library)?, args.condition.as_deref().map(argument));
-    let study = |_| {
-        study::observed(
-            lab,
-            &crate::folder::in_any_case(&args.file),
-            condition.as_ref(),
-            &studio.sampler,
-        )
-    };
-    let report = studio.present(slice::from_ref(&scenario), study, |_, findings| {
-        findings.warnings.extend(left_out(&whole));
-        studio.publish(findings, &folder, &args.report, 0)
-    })?;
-    let is_contradicted =
-        report.scenarios[0].observed.as_ref().is_some_and(Observed::is_contradiction);
-    Ok(if is_contradicted { Outcome::CheckFailed } else { Outcome::Done })
-}
-
-pub fn ledger(args: &args::Ledger, form: Form) -> Result<Outcome> {
-    let (scenarios, bar) = (args.sampling.load(&args.scenarios)?, Bar::new());
-    let studio = Studio::new(&bar, args.sampling.threads, form)?;
-    // Among a document's claims, only the charts that were asked for are drawn.
-    let purpose = |scenario: &Scenario| match scenario.filing.document.is_some()
-        && scenario.charts.len() + scenario.tables.len() == 0
-    {
-        true => Purpose::Check,
-        false => Purpose::Report,
-    };
-    let report = studio.run(&scenarios, purpose, |_, findings| {
-        let is_amiss = findings.claims().any(|(_, claim)| claim.verdict != claim.expect);
-        Ok(if is_amiss { terminal::verdicts(findings) } else { String::new() })
-    })?;
-    let stems = scenarios.iter().map(|scenario| {
-        scenario.path.as_deref().and_then(|path| path.file_stem()?.to_str()).unwrap_or_default()
-    });
-    let folder = Ledger::new(stems.zip(&report.scenarios)).folder(&studio.typed.whole());
-    let out = args.out.clone().unwrap_or_else(|| reports_folder(&scenarios));
-    let stale =
-        if args.check { folder.stale(&out) } else { folder.write(&out).map(|()| Vec::new())? };
-    if form == Form::Text {
-        let state = match stale.is_empty() {
-            true => format!("The ledger is up to date: {}", out.join("index.html").display()),
-            false => format!("Out of date: {}. Run this again without --check.", stale.join(", ")),
-        };
-        output::print(&format!("{}{state}\n", tally(&report)))?;
-    }
-    Ok(if report.is_as_expected() && stale.is_empty() {
-        Outcome::Done
+    let state = if stale.is_empty() {
+        format!("The ledger is up to date: {}", out.join("index.html").display())
     } else {
-        Outcome::CheckFailed
-    })
+        format!("Out of date: {}. Run this again without --check.", stale.join(", "))
+    };
+    console.say(|| format!("{}{state}\n", tally(&report)))?;
+    Ok(if stale.is_empty() { Outcome::of(&report) } else { Outcome::CheckFailed })
 }
 
 fn tally(report: &Report) -> String {
-    let claims = || report.scenarios.iter().flat_map(Findings::claims);
-    let unexpected = claims().filter(|(_, claim)| claim.verdict != claim.expect).count();
+    let claims = || report.findings().flat_map(|findings| findings.claims());
+    let unexpected = claims().filter(|(_, claim)| !claim.is_as_expected()).count();
     format!("Claims checked: {}. Not as expected: {unexpected}.\n", claims().count())
 }
 
-pub fn import(args: &args::Import) -> Result<Outcome> {
-    output::print(&games::import(&argument(&args.name), &args.game)?)?;
+/// Prints what a task that samples nothing gives.
+pub fn look_up(console: &Console, task: &Task) -> Result<Outcome> {
+    let report = Engine::new().run(task)?;
+    console.print(&report, || report.to_text(console.text))?;
+    Ok(Outcome::Done)
+}
+
+/// Prints the text of a file, whatever form was asked for.
+pub fn print_file(task: &Task) -> Result<Outcome> {
+    output::print(&Engine::new().run(task)?.to_text(TextOptions::default()))?;
+    Ok(Outcome::Done)
+}
+
+pub fn new(console: &Console, args: &args::New) -> Result<Outcome> {
+    let task = Task::New(task::New { name: args.name.clone() });
+    let Some(path) = &args.out else { return look_up(console, &task) };
+    let report = Engine::new().run(&task)?;
+    if path.exists() {
+        return Err(Error::new(format!("cannot create {}: it exists already", path.display())));
+    }
+    let [scenario, schema] =
+        <[_; 2]>::try_from(report.files()).expect("a starter comes with its schema");
+    write_bytes(path, &scenario.bytes)?;
+    write_unless_there(&path.with_file_name(&schema.name), &schema.bytes)?;
+    console.print(&report, || {
+        format!(
+            "Wrote {0}. With {1} beside it, an editor can complete its keys.\n\
+             To run it:  oddsmith run \"{0}\"\n",
+            path.display(),
+            schema.name
+        )
+    })?;
+    Ok(Outcome::Done)
+}
+
+fn write_unless_there(path: &Path, bytes: &[u8]) -> Result<()> {
+    if path.exists() { Ok(()) } else { write_bytes(path, bytes) }
+}
+
+pub fn completions(args: &args::Completions) -> Result<Outcome> {
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut args::Cli::command(), "oddsmith", &mut script);
+    output::print(&String::from_utf8_lossy(&script))?;
     Ok(Outcome::Done)
 }

@@ -1,27 +1,32 @@
-//! The command line.
+//! The command line. It turns arguments into a task, and prints and writes what comes back.
 
 mod args;
-mod balance;
 mod commands;
+mod console;
+mod drafts;
 mod export;
-mod load;
-mod models;
 mod output;
 mod patch_file;
+mod places;
 mod progress;
-mod publish;
 mod rerun;
+mod seal;
 mod signals;
-mod starters;
+mod tasks;
 mod watch;
+mod write;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches};
 
-use crate::error::Error;
+use crate::Report;
+use crate::base::error::{Error, Result};
+use crate::task::{self, Task};
 use args::{Cli, Command};
-use publish::Form;
+use commands::publish;
+use console::{Console, Form};
+use rerun::CommandLine;
 
 /// How a command ended, when its input was good.
 enum Outcome {
@@ -29,39 +34,71 @@ enum Outcome {
     CheckFailed,
 }
 
+impl Outcome {
+    fn of(report: &Report) -> Self {
+        if report.is_success() { Self::Done } else { Self::CheckFailed }
+    }
+}
+
 pub fn main() -> ExitCode {
-    let Cli { command, json, format } =
-        Cli::try_parse().unwrap_or_else(|error| with_request_tip(error).exit());
+    let mut program = Cli::command();
+    let matches = program.try_get_matches_from_mut(std::env::args_os());
+    let matches = matches.unwrap_or_else(|error| with_request_tip(error).exit());
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     signals::watch();
-    let form = format.map_or(if json { Form::Json } else { Form::Text }, Form::Markup);
-    let outcome = match command {
-        Command::Run(args) if args.watch => watch::run(&args, form),
-        Command::Run(args) => commands::run(&args, &args.report, form),
-        Command::Check(args) => commands::check(&args, form),
-        Command::Ask(args) => commands::ask(&args, form),
-        Command::Compare(args) => balance::compare(&args, form),
-        Command::Sensitivity(args) => balance::sensitivity(&args, form),
-        Command::Tune(args) => balance::tune(&args, form),
-        Command::Observed(args) => commands::observed(&args, form),
-        _ if format.is_some() => {
-            Err(Error::new("--format goes with the commands that give verdicts or tables")
-                .help("those are run, check, ask, compare, sensitivity, tune and observed"))
-        }
-        Command::Explain(args) => commands::explain(&args, form),
-        Command::Ledger(args) => commands::ledger(&args, form),
-        Command::Sample(args) => export::sample(&args, json),
-        Command::Models(args) => models::describe(&args, json),
-        Command::New(args) => starters::new(&args, json),
-        Command::Schema => starters::schema(),
-        Command::Completions(args) => starters::completions(&args),
-        Command::Import(args) => commands::import(&args),
+    let form = match cli.format {
+        Some(format) => Form::Markup(format.into()),
+        None if cli.json => Form::Json,
+        None => Form::Text,
     };
-    match outcome {
+    let console =
+        Console { form, text: output::text_options(), typed: CommandLine::new(&program, &matches) };
+    match run(cli.command, console) {
         Ok(Outcome::Done) => ExitCode::SUCCESS,
         Ok(Outcome::CheckFailed) => ExitCode::from(1),
         Err(error) => {
             output::error(&error);
             ExitCode::from(2)
+        }
+    }
+}
+
+fn run(command: Command, mut console: Console) -> Result<Outcome> {
+    if let Command::Compare(args) = &command {
+        console.text.most_changes = args.top;
+    }
+    let console = &console;
+    let show = |engine, task| console.show(&engine, &task).map(|report| Outcome::of(&report));
+    match command {
+        Command::Run(args) if args.watch => watch::run(console, &args),
+        Command::Run(args) => {
+            publish(console, &args.sampling.engine(), &args.task()?, &args.report, "")
+        }
+        Command::Check(args) => commands::check(console, &args),
+        Command::Ask(args) => show(args.sampling.engine(), args.task()?),
+        Command::Compare(args) => {
+            publish(console, &args.sampling.engine(), &args.task()?, &args.report, "-compare")
+        }
+        Command::Sensitivity(args) => {
+            publish(console, &args.sampling.engine(), &args.task()?, &args.report, "-sensitivity")
+        }
+        Command::Tune(args) => commands::tune(console, &args),
+        Command::Observed(args) => {
+            publish(console, &args.sampling.engine(), &args.task()?, &args.report, "-observed")
+        }
+        _ if matches!(console.form, Form::Markup(_)) => {
+            Err(Error::new("--format goes with the commands that give verdicts or tables")
+                .help("those are run, check, ask, compare, sensitivity, tune and observed"))
+        }
+        Command::Explain(args) => show(args.sampling.engine(), args.task()?),
+        Command::Ledger(args) => commands::ledger(console, &args),
+        Command::Sample(args) => export::sample(console, &args),
+        Command::Models(args) => commands::look_up(console, &args.task()),
+        Command::New(args) => commands::new(console, &args),
+        Command::Schema => commands::print_file(&Task::Schema),
+        Command::Completions(args) => commands::completions(&args),
+        Command::Import(args) => {
+            commands::print_file(&Task::Import(task::Import::new(&args.name, args.game)))
         }
     }
 }

@@ -4,9 +4,11 @@ use std::io::{ErrorKind, Write};
 
 use annotate_snippets::Renderer;
 use anstyle::AnsiColor;
+use itertools::Itertools;
 
-use crate::error::{Error, Result};
-use crate::report::terminal::Page;
+use crate::base::error::{Error, Result};
+use crate::render::terminal::Page;
+use crate::{Report, TextOptions};
 
 pub fn print(text: &str) -> Result<()> {
     match anstream::stdout().lock().write_all(text.as_bytes()) {
@@ -18,16 +20,33 @@ pub fn print(text: &str) -> Result<()> {
     }
 }
 
+/// Text that fits the terminal. Its colours are dropped later, where they would not show.
+pub fn text_options() -> TextOptions {
+    let given = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    let columns = given.or_else(|| Some(usize::from(terminal_size::terminal_size()?.0.0)));
+    let usual = TextOptions::default();
+    let width = columns.map_or(usual.width, |columns: usize| columns.clamp(40, 110) - 1);
+    TextOptions { width, has_colours: true, ..usual }
+}
+
+pub fn warnings(report: &Report) {
+    for text in report.warnings().into_iter().map(|warning| &warning.text).unique() {
+        warn(text);
+    }
+}
+
 pub fn warn(text: &str) {
     let style = AnsiColor::Yellow.on_default().bold();
-    let mut page = Page::new();
+    let mut page = Page::new(text_options());
     page.hanging(&format!("{style}warning{style:#}: "), anstyle::Style::new(), text);
     complain(&page.finish());
 }
 
 pub fn error(error: &Error) {
-    error.warnings().iter().for_each(|warning| warn(warning));
-    complain(&(error.render(&Renderer::styled().term_width(Page::width().max(60))) + "\n"));
+    for warning in error.warnings() {
+        warn(&warning.text);
+    }
+    complain(&(error.render(&Renderer::styled().term_width(text_options().width.max(60))) + "\n"));
 }
 
 pub fn complain(text: &str) {

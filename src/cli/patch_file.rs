@@ -4,9 +4,9 @@ use std::path::Path;
 
 use flate2::Crc;
 
-use crate::error::{Error, Result};
-use crate::report::write_whole;
-use crate::source::Source;
+use super::write::write_bytes;
+use crate::base::error::{Error, Result};
+use crate::files::{Disk, read_text};
 
 const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"utf-8\"?>\n";
 const NOTICE: &str =
@@ -59,10 +59,7 @@ impl PatchFile<'_> {
             }
             Earlier::Unchecked { .. } | Earlier::Nothing => {}
         }
-        write_whole(self.path, |out| {
-            out.write_all(file_text(&figure, patch).as_bytes())
-                .map_err(|cause| Error::file("write", self.path, &cause))
-        })
+        write_bytes(self.path, file_text(&figure, patch).as_bytes())
     }
 
     fn earlier(&self) -> Result<Earlier> {
@@ -77,7 +74,7 @@ impl PatchFile<'_> {
             return Ok(Earlier::Nothing);
         }
         let foreign = || self.refusal("is not a patch that oddsmith wrote, or has been edited");
-        let source = Source::read(self.path, MOST_MEGABYTES).map_err(|_| foreign())?;
+        let source = read_text(&Disk, self.path, MOST_MEGABYTES).map_err(|_| foreign())?;
         // Git on Windows changes the line endings, which loses nobody's work.
         let text = source.text.replace("\r\n", "\n");
         if text.is_empty() {

@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
-use crate::number::count;
-use crate::report::terminal::printable;
-use crate::sampler::Progress;
+use crate::Progress;
+use crate::base::number::count;
+use crate::render::printable;
 
 const PATIENCE: Duration = Duration::from_millis(700);
 

@@ -2,96 +2,99 @@
 
 use std::path::Path;
 
-use crate::report::Rerun;
-use crate::scenario::Scenario;
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Command};
+use itertools::Itertools;
 
-/// These change where the results go, and not what they are. Each comes with whether it takes a value.
-const OF_OUTPUT: [(&str, bool); 8] = [
-    ("--out", true),
-    ("--format", true),
-    ("--threads", true),
-    ("--json", false),
-    ("--open", false),
-    ("--check", false),
-    ("--watch", false),
-    ("--force", false),
-];
-/// These choose the samples, so `explain` needs them too.
-const OF_SAMPLES: [&str; 8] =
-    ["-r", "--request", "--set", "--rules", "--game", "--mod", "--group", "--seed"];
+use crate::Scenario;
 
-pub struct Typed {
+/// These options change where the results go, and not what they are.
+const OF_OUTPUT: [&str; 8] =
+    ["out", "format", "threads", "json", "open", "check", "watch", "force"];
+/// These options choose the samples, so `explain` needs them too.
+const OF_SAMPLES: [&str; 7] = ["request", "set", "rules", "game", "mod", "group", "seed"];
+
+#[derive(Default)]
+pub struct CommandLine {
     verb: String,
-    /// Each option with its value, and each other word alone.
-    items: Vec<(Option<String>, Option<String>)>,
+    /// The arguments in the order that they were typed.
+    arguments: Vec<Argument>,
 }
 
-impl Typed {
-    pub fn new(arguments: impl Iterator<Item = String>) -> Self {
-        let (mut arguments, mut items) = (arguments.skip(1), Vec::new());
-        while let Some(word) = arguments.next() {
-            let is_switch = word == "--exact" || OF_OUTPUT.contains(&(&word, false));
-            items.push(match word.split_once('=') {
-                _ if word == "--" => continue,
-                _ if !word.starts_with('-') || word == "-" => (None, Some(word)),
-                Some((option, value)) if word.starts_with("--") => {
-                    (Some(option.to_owned()), Some(value.to_owned()))
-                }
-                _ if !word.starts_with("--") && word.len() > 2 && word.is_char_boundary(2) => {
-                    (Some(word[..2].to_owned()), Some(word[2..].trim_start_matches('=').to_owned()))
-                }
-                _ => (Some(word), if is_switch { None } else { arguments.next() }),
-            });
+struct Argument {
+    /// The long name of its option. `None` if it is not an option's.
+    option: Option<String>,
+    /// The option with its value, quoted for a shell.
+    text: String,
+}
+
+impl CommandLine {
+    pub fn new(program: &Command, matches: &ArgMatches) -> Self {
+        let Some((verb, matches)) = matches.subcommand() else { return Self::default() };
+        let mut arguments = Vec::new();
+        for arg in program.find_subcommand(verb).into_iter().flat_map(Command::get_arguments) {
+            let id = arg.get_id().as_str();
+            let option = arg.get_long();
+            let is_typed = matches.try_contains_id(id).is_ok()
+                && matches.value_source(id) == Some(ValueSource::CommandLine);
+            if !is_typed || option.is_some_and(|option| OF_OUTPUT.contains(&option)) {
+                continue;
+            }
+            let flag = arg
+                .get_short()
+                .map(|short| format!("-{short}"))
+                .or(option.map(|long| format!("--{long}")));
+            let values = matches.get_raw(id).into_iter().flatten();
+            for (index, value) in matches.indices_of(id).into_iter().flatten().zip(values) {
+                let value =
+                    arg.get_action().takes_values().then(|| quoted(&value.to_string_lossy()));
+                let text = flag.iter().chain(&value).join(" ");
+                arguments.push((index, Argument { option: option.map(str::to_owned), text }));
+            }
         }
-        items.retain(|(option, _)| OF_OUTPUT.iter().all(|(own, _)| option.as_deref() != Some(own)));
-        let verb = items
-            .iter()
-            .position(|(option, _)| option.is_none())
-            .and_then(|index| items.remove(index).1);
-        Self { verb: verb.unwrap_or_default(), items }
+        arguments.sort_by_key(|(index, _)| *index);
+        Self {
+            verb: verb.to_owned(),
+            arguments: arguments.into_iter().map(|(_, own)| own).collect(),
+        }
     }
 
     pub fn whole(&self) -> String {
-        line(&self.verb, self.items.iter())
+        let arguments = self.arguments.iter().map(|argument| argument.text.as_str());
+        ["oddsmith", &self.verb].into_iter().chain(arguments).join(" ")
     }
 
-    pub fn rerun(&self, scenario: &Scenario) -> Rerun {
-        let own =
-            (
-                None,
-                Some(scenario.path.as_ref().map_or(scenario.model.value.clone(), |path| {
-                    path.to_string_lossy().into_owned()
-                })),
-            );
-        let options =
-            || [&own].into_iter().chain(self.items.iter().filter(|(option, _)| option.is_some()));
-        let command = match self.verb.as_str() {
-            "run" | "ledger" => line("run", options()),
-            "check" => line("check", options()),
+    /// The command that gives one scenario's results again.
+    pub fn rerun(&self, scenario: &Scenario) -> String {
+        match self.verb.as_str() {
+            "run" | "ledger" => self.for_one("run", scenario, |_| true),
+            "check" => self.for_one("check", scenario, |_| true),
             _ => self.whole(),
-        };
-        let of_samples = options().filter(|(option, _)| {
-            option.as_deref().is_none_or(|option| OF_SAMPLES.contains(&option))
-        });
-        // In `compare`, a mod makes a variant that the scenario itself does not have.
-        Rerun {
-            command,
-            explain: if self.verb == "compare" {
-                String::new()
-            } else {
-                line("explain", of_samples)
-            },
         }
     }
-}
 
-fn line<'a>(
-    verb: &str,
-    items: impl Iterator<Item = &'a (Option<String>, Option<String>)>,
-) -> String {
-    let words = items
-        .flat_map(|(option, value)| option.clone().into_iter().chain(value.as_deref().map(quoted)));
-    ["oddsmith".to_owned(), verb.to_owned()].into_iter().chain(words).collect::<Vec<_>>().join(" ")
+    /// The command that explains one of its samples, up to the choice of that sample.
+    pub fn explain(&self, scenario: &Scenario) -> String {
+        // In `compare`, a mod makes a variant that the scenario itself does not have.
+        if self.verb == "compare" {
+            return String::new();
+        }
+        self.for_one("explain", scenario, |option| OF_SAMPLES.contains(&option))
+    }
+
+    fn for_one(&self, verb: &str, scenario: &Scenario, is_kept: impl Fn(&str) -> bool) -> String {
+        let own = quoted(
+            &scenario.path().map_or(scenario.name(), |path| path.to_string_lossy().into_owned()),
+        );
+        let options = self
+            .arguments
+            .iter()
+            .filter(|argument| argument.option.as_deref().is_some_and(&is_kept));
+        ["oddsmith", verb, &own]
+            .into_iter()
+            .chain(options.map(|option| option.text.as_str()))
+            .join(" ")
+    }
 }
 
 fn quoted(word: &str) -> String {
@@ -101,8 +104,7 @@ fn quoted(word: &str) -> String {
         _ if cfg!(windows) && path.exists() => word.replace('\\', "/"),
         _ => word.to_owned(),
     };
-    match !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "._-/=:%".contains(c)) {
-        true => word,
-        false => format!("\"{}\"", word.replace('"', "'")),
-    }
+    let is_plain =
+        !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "._-/=:%".contains(c));
+    if is_plain { word } else { format!("\"{}\"", word.replace('"', "'")) }
 }

@@ -3,7 +3,7 @@
 //! If a handler cannot be set, an interruption leaves a hidden draft until the next run, and
 //! nothing worse.
 
-use crate::report::abandon_drafts;
+use super::drafts::abandon_drafts;
 
 /// Ends with the code that shells report for this signal.
 fn end(signal: i32) {

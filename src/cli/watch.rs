@@ -1,26 +1,31 @@
 //! `run --watch`. It looks at the files' times, which works alike on every system and on shared drives.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::thread::sleep;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
-use super::load::scenario_files;
-use super::publish::Form;
+use super::console::Console;
 use super::{Outcome, args, commands, output};
-use crate::error::Result;
-use crate::folder;
+use crate::base::error::Result;
+use crate::files::{Disk, FileEntry, Files, folder};
+use crate::task::{Input, Task};
 
 const PAUSE: Duration = Duration::from_millis(400);
 
 /// It ends only when it is interrupted. An error is shown, and then waits to be mended.
-pub fn run(args: &args::Run, form: Form) -> Result<Outcome> {
-    let (mut report, mut mods) = (args.report.clone(), Vec::new());
+pub fn run(console: &Console, args: &args::Run) -> Result<Outcome> {
+    let engine = args.sampling.engine();
+    let mut report = args.report.clone();
+    let mut mods = Vec::new();
     loop {
-        if let Ok(scenarios) = args.sampling.load(&args.scenarios) {
-            mods = scenarios.iter().flat_map(|scenario| scenario.mods().cloned()).collect();
+        if let Ok(scenarios) = args.task().and_then(|task| engine.scenarios(&task)) {
+            mods = scenarios
+                .iter()
+                .flat_map(|scenario| scenario.mods().map(Path::to_path_buf))
+                .collect();
         }
         let before = stamps(args, &mods);
-        match commands::run(args, &report, form) {
+        match args.task().and_then(|task| commands::publish(console, &engine, &task, &report, "")) {
             Ok(_) => report.open = false,
             Err(error) => output::error(&error),
         }
@@ -38,18 +43,18 @@ pub fn run(args: &args::Run, form: Form) -> Result<Outcome> {
     }
 }
 
-fn stamps(args: &args::Run, mods: &[PathBuf]) -> Vec<(PathBuf, Option<(SystemTime, u64)>)> {
-    let scenarios = args
-        .scenarios
-        .iter()
-        .flat_map(|path| scenario_files(&folder::in_any_case(path)).unwrap_or_default());
-    let of_mods = mods
-        .iter()
-        .flat_map(|path| folder::files_below(path, "xml").unwrap_or_else(|_| vec![path.clone()]));
-    let stamp = |path: PathBuf| {
-        let about =
-            path.metadata().ok().and_then(|about| Some((about.modified().ok()?, about.len())));
-        (path, about)
+fn stamps(args: &args::Run, mods: &[PathBuf]) -> Vec<(Option<FileEntry>, PathBuf)> {
+    let below = |path: &Path, extension| {
+        let path = folder::in_any_case(&Disk, path);
+        folder::files_below(&Disk, &path, extension).unwrap_or_else(|_| vec![path])
     };
-    scenarios.chain(of_mods).map(stamp).collect()
+    let mut paths: Vec<PathBuf> = mods.iter().flat_map(|path| below(path, "xml")).collect();
+    if let Ok(Task::Run(run)) = args.task() {
+        for input in run.scenarios {
+            if let Input::File(path) = input {
+                paths.extend(below(&path, "toml"));
+            }
+        }
+    }
+    paths.into_iter().map(|path| (Disk.entry(&path), path)).collect()
 }

@@ -4,9 +4,9 @@
 
 use std::ops::Range;
 
-use crate::error::{Error, Result};
-use crate::number::plain;
-use crate::source::{Place, Text};
+use crate::base::error::{Error, Result};
+use crate::base::number::plain;
+use crate::base::source::{Place, Text};
 
 /// Digits with commas before groups of three, such as `1,000` or `12,500.5`.
 pub struct Grouped<'a> {

@@ -6,13 +6,13 @@ use super::eval::{Evaluator, Rows};
 use super::operator::{Binary, Unary};
 use super::parse::{Form, Syntax, parse};
 use super::tree::{Expr, Node};
-use crate::block::{Columns, Constant, Type};
-use crate::bounds::Bounds;
-use crate::error::{Error, Result};
-use crate::names::Names;
+use crate::base::block::{Columns, Constant, Type};
+use crate::base::bounds::Bounds;
+use crate::base::error::{Error, Result};
+use crate::base::names::Names;
+use crate::base::rational::Tracked;
+use crate::base::source::Text;
 use crate::random::Decision;
-use crate::rational::Tracked;
-use crate::source::Text;
 
 /// What an expression may use, which depends on where it stands.
 #[derive(Clone, Copy, Default)]
@@ -295,7 +295,7 @@ impl Expr {
         folded(chain(self, vec![(operator, right)]))
     }
 
-    pub fn along(self, curve: &crate::curve::Curve) -> Self {
+    pub fn along(self, curve: &crate::base::curve::Curve) -> Self {
         folded(Self::new(Node::Interpolate(self.into(), curve.clone()), Type::Real))
     }
 

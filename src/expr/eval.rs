@@ -5,16 +5,16 @@ use std::ops::Range;
 
 use super::operator::Operand;
 use super::tree::{Draw, Expr, Node};
-use crate::block::{Block, Buffer, ColumnId, Values};
-use crate::bounds::Bounds;
-use crate::error::{Error, Result};
+use crate::base::block::{Block, Buffer, ColumnId, Values};
+use crate::base::bounds::Bounds;
+use crate::base::error::{Error, Result};
+use crate::base::rational::{MOST_WHOLE, Tracked};
+use crate::base::simd::{nearest_i32, update, update_with, update_with_two, vectorized};
+use crate::base::source::Place;
 use crate::random::{
     BlockId, Key, MOST_NARROW, binomial_chances, standard_normals, unit, whole_between,
     whole_in_wide_range,
 };
-use crate::rational::{MOST_WHOLE, Tracked};
-use crate::simd::{nearest_i32, update, update_with, update_with_two, vectorized};
-use crate::source::Place;
 
 /// A `binomial` whose arguments vary builds its table for every row, so it must stay small.
 pub(super) const MOST_TRIALS: f64 = 1e6;

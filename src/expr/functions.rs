@@ -7,12 +7,12 @@ use super::operator::{Binary, Unary};
 use super::parse::{Call, Form, Syntax};
 use super::tables::pairs;
 use super::tree::{Draw, Expr, Node, Site};
-use crate::block::{Type, insert_member, words_for};
-use crate::curve::Curve;
-use crate::error::Result;
-use crate::names::choose;
+use crate::base::block::{Type, insert_member, words_for};
+use crate::base::curve::Curve;
+use crate::base::error::Result;
+use crate::base::names::choose;
+use crate::base::rational::{MOST_WHOLE, Tracked};
 use crate::random::{Density, Discrete, Piece};
-use crate::rational::{MOST_WHOLE, Tracked};
 
 #[derive(Clone, Copy)]
 enum Function {

@@ -4,9 +4,9 @@ use super::check::Checker;
 use super::operator::Binary;
 use super::parse::Syntax;
 use super::tree::{Expr, Node};
-use crate::block::{ColumnId, Columns, Type};
-use crate::error::Result;
-use crate::source::Located;
+use crate::base::block::{ColumnId, Columns, Type};
+use crate::base::error::Result;
+use crate::base::source::Located;
 
 impl Checker<'_> {
     pub(super) fn across(&mut self, operator: Binary, x: &Syntax, whole: &Syntax) -> Result<Expr> {

@@ -4,13 +4,13 @@ use super::eval::{Evaluator, Rows, not_a_number};
 use super::operator::Binary;
 use super::recipe::Recipe;
 use super::tree::{Expr, Node};
-use crate::block::Type;
-use crate::bounds::Bounds;
-use crate::error::Result;
-use crate::number::plain;
+use crate::base::block::Type;
+use crate::base::bounds::Bounds;
+use crate::base::error::Result;
+use crate::base::number::plain;
+use crate::base::simd::vectorized;
+use crate::base::source::Located;
 use crate::random::BlockId;
-use crate::simd::vectorized;
-use crate::source::Located;
 
 #[derive(Clone, Debug)]
 pub struct Input {

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use crate::error::Result;
-use crate::source::Text;
+use crate::base::error::Result;
+use crate::base::names::{KEYWORDS, is_word_part, is_word_start};
+use crate::base::source::Text;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Token<'a> {
@@ -34,21 +35,6 @@ const SLIPS: [(&[&str], &str); 9] = [
     (&["–", "—", "−", "~"], "to subtract write `-`, and for a value from 2 to 4 write `int(2, 4)`"),
     (&["‘", "’", "“", "”", "`"], "put names in straight quotes, as in 'low_gold'"),
 ];
-
-const KEYWORDS: [&str; 6] = ["and", "or", "not", "in", "true", "false"];
-
-fn is_word_start(c: char) -> bool {
-    c.is_alphabetic() || c == '_'
-}
-
-fn is_word_part(c: char) -> bool {
-    c.is_alphanumeric() || matches!(c, '_' | '.')
-}
-
-/// Whether an expression could refer to a column of this name.
-pub fn is_identifier(name: &str) -> bool {
-    name.starts_with(is_word_start) && name.chars().all(is_word_part) && !KEYWORDS.contains(&name)
-}
 
 /// The keyword that a word is, but for its capitals.
 pub fn miscased_keyword(word: &str) -> Option<&'static str> {

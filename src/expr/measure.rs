@@ -5,12 +5,13 @@ use super::check::{Checker, Scope};
 use super::operator::Binary;
 use super::parse::{Form, parse};
 use super::tree::{Expr, Node};
-use crate::block::Columns;
-use crate::error::{Error, Result};
-use crate::names::choose;
-use crate::source::{Located, Text};
+use crate::base::block::Columns;
+use crate::base::error::{Error, Result};
+use crate::base::names::choose;
+use crate::base::source::{Located, Text};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Statistic {
     Chance,
     Mean,

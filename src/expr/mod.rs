@@ -23,7 +23,7 @@ pub use ambiguous::{Grouped, require_no_dashed_range};
 pub use check::Scope;
 pub use eval::{Evaluator, Rows, not_a_number};
 pub use input::Input;
-pub use lex::{is_identifier, names_in, values_in};
+pub use lex::{names_in, values_in};
 pub use measure::{Measure, Statistic};
 pub use operator::Binary;
 pub use recipe::{Formula, MOST_STEPS, Recipe, Repeat, USUAL_CAP};

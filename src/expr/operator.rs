@@ -3,9 +3,9 @@
 //! Every value is an `f64`: a condition is 0 or 1, a category its index. NaN marks a value that
 //! could not be computed. Operators pass it on, unless the result does not depend on it.
 
-use crate::bounds::Bounds;
-use crate::rational::MOST_WHOLE;
-use crate::simd::{update, update_with};
+use crate::base::bounds::Bounds;
+use crate::base::rational::MOST_WHOLE;
+use crate::base::simd::{update, update_with};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Unary {

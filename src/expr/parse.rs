@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::ambiguous::{Grouped, require_no_dashed_range};
 use super::lex::{Token, miscased_keyword, tokens};
 use super::operator::Binary;
-use crate::error::{Error, Result};
-use crate::source::Text;
+use crate::base::error::{Error, Result};
+use crate::base::source::Text;
 
 const MOST_DEPTH: usize = 128;
 const MOST_NODES: usize = 10_000;

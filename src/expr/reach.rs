@@ -5,8 +5,8 @@
 use super::operator::{Binary, Unary};
 use super::recipe::Repeat;
 use super::tree::{Expr, Node};
-use crate::block::{ColumnId, Type};
-use crate::bounds::Bounds;
+use crate::base::block::{ColumnId, Type};
+use crate::base::bounds::Bounds;
 
 /// After this many steps, the rest are bounded all at once.
 const MOST_FOLLOWED: u32 = 10_000;

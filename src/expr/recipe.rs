@@ -1,10 +1,10 @@
 //! A model written as expressions, which is the form in which it can be enumerated.
 
 use super::tree::{Draw, Expr, Node, Site};
-use crate::block::{ColumnId, Type};
-use crate::bounds::Bounds;
+use crate::base::block::{ColumnId, Type};
+use crate::base::bounds::Bounds;
+use crate::base::source::Located;
 use crate::random::{Decision, Tables};
-use crate::source::Located;
 
 /// The steps at which a loop is stopped if the scenario gives no `cap`, and the limit on any cap.
 pub const USUAL_CAP: u32 = 10_000;

@@ -5,9 +5,9 @@
 
 use super::operator::{Binary, Unary};
 use super::tree::{Expr, Node};
-use crate::bounds::Bounds;
-use crate::curve::Curve;
-use crate::rational::{Ball, MOST_WHOLE, Rational, Tracked};
+use crate::base::bounds::Bounds;
+use crate::base::curve::Curve;
+use crate::base::rational::{Ball, MOST_WHOLE, Rational, Tracked};
 
 /// The relative error that `libm`'s functions stay within.
 const FUNCTION_ERROR: f64 = 2.0 * f64::EPSILON;

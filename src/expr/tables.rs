@@ -8,9 +8,9 @@ use super::check::Checker;
 use super::operator::Binary;
 use super::parse::{Form, Syntax};
 use super::tree::{Expr, Node};
-use crate::block::{Constant, Type};
-use crate::error::Result;
-use crate::names::loose;
+use crate::base::block::{Constant, Type};
+use crate::base::error::Result;
+use crate::base::names::loose;
 
 fn is_list(syntax: &Syntax) -> bool {
     matches!(syntax.form, Form::List(_))

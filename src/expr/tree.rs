@@ -1,11 +1,11 @@
 //! The typed tree of a checked expression.
 
 use super::operator::{Binary, Unary};
-use crate::block::{ColumnId, Columns, Type};
-use crate::bounds::Bounds;
-use crate::curve::Curve;
+use crate::base::block::{ColumnId, Columns, Type};
+use crate::base::bounds::Bounds;
+use crate::base::curve::Curve;
+use crate::base::rational::Tracked;
 use crate::random::{Decision, Density, Discrete, MOST_DEVIATIONS};
-use crate::rational::Tracked;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expr {

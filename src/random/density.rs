@@ -4,9 +4,9 @@ use std::hint::select_unpredictable;
 
 use num_traits::Float;
 
-use crate::bounds::Bounds;
-use crate::curve::Curve;
-use crate::simd::{narrow, update};
+use crate::base::bounds::Bounds;
+use crate::base::curve::Curve;
+use crate::base::simd::{narrow, update};
 
 /// A trapezoid under a density: from height `y0` at `x0` to height `y1` at `x1`.
 #[derive(Clone, Copy, Debug, PartialEq)]

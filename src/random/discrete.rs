@@ -7,10 +7,10 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::Rolls;
-use crate::block::Aligned;
-use crate::bounds::Bounds;
-use crate::rational::{Rational, Tracked};
-use crate::simd::{Marks, vectorized};
+use crate::base::block::Aligned;
+use crate::base::bounds::Bounds;
+use crate::base::rational::{Rational, Tracked};
+use crate::base::simd::{Marks, vectorized};
 
 /// A table that turns one random word into one of several values.
 #[derive(Clone, Debug, PartialEq)]
@@ -297,7 +297,7 @@ mod tests {
     use statrs::distribution::{Binomial, Discrete as _};
 
     use super::*;
-    use crate::block::BLOCK;
+    use crate::base::block::BLOCK;
     use crate::random::{BlockId, Decision, Tables};
 
     #[test]

@@ -1,7 +1,7 @@
 //! The standard normal distribution.
 
 use super::unit;
-use crate::simd::{Marks, update_with};
+use crate::base::simd::{Marks, update_with};
 
 /// No draw lies further from zero, since it is made from 52 bits.
 pub const MOST_DEVIATIONS: f64 = 8.3;

@@ -6,8 +6,8 @@ use bytemuck::Pod;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use crate::block::BLOCK;
-use crate::simd::vectorized;
+use crate::base::block::BLOCK;
+use crate::base::simd::vectorized;
 
 /// Generators that run side by side in a dense draw. The same on every processor.
 const LANES: usize = 8;

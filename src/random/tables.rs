@@ -3,9 +3,9 @@
 use num_traits::{AsPrimitive, PrimInt, WrappingSub};
 
 use super::{Discrete, Rolls};
-use crate::block::BLOCK;
-use crate::bounds::Bounds;
-use crate::simd::{Marks, look_up, update_with};
+use crate::base::block::BLOCK;
+use crate::base::bounds::Bounds;
+use crate::base::simd::{Marks, look_up, update_with};
 
 /// More would leave fewer rows unsettled, and the tables in use would no longer fit the cache.
 const BITS: usize = 12;

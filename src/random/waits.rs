@@ -1,7 +1,7 @@
 //! Exponential waits, worked out a few at a time so that their logarithms share a vector.
 
 use super::{Stream, unit};
-use crate::simd::update_with;
+use crate::base::simd::update_with;
 
 const AT_ONCE: usize = 32;
 

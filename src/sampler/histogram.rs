@@ -3,9 +3,9 @@
 //! Widths are powers of ten and cells start at their multiples. So a coarser cell is made of whole
 //! finer ones, and the round bins of a chart are too.
 
-use crate::bounds::Bounds;
-use crate::number::power_of_ten;
-use crate::simd::{nearest_i32, update_with};
+use crate::base::bounds::Bounds;
+use crate::base::number::power_of_ten;
+use crate::base::simd::{nearest_i32, update_with};
 
 /// The width that real numbers start from, as a power of ten.
 const FINEST: i32 = -12;

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::query::Query;
-use crate::block::{BLOCK, Block, ColumnId, Type, Values};
-use crate::simd::vectorized;
+use crate::base::block::{BLOCK, Block, ColumnId, Type, Values};
+use crate::base::simd::vectorized;
 
 /// Most combinations never occur, so the counts that are in use fit the fastest cache.
 const MOST_CELLS: usize = 16_384;

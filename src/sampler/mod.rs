@@ -19,7 +19,7 @@ use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-pub use exact::{Budget, Law, NEGLIGIBLE_SHARE, Outcomes, Remainder, Stop};
+pub use exact::{Budget, ExactDistribution, NEGLIGIBLE_SHARE, Outcomes, Remainder, Stop};
 pub use moments::Moments;
 pub use pair::{Moves, Pair, Paired};
 pub use program::Program;
@@ -28,15 +28,16 @@ pub use query::{MOST_CELLS, MOST_CELLS_EACH, MOST_GROUPS, Query};
 pub use tally::{Tallies, Tally};
 pub use witness::Witnesses;
 
-use crate::block::{BLOCK, Block};
-use crate::error::{Error, Result};
+use crate::base::block::{BLOCK, Block};
+use crate::base::error::Result;
+use crate::base::progress::Progress;
+use crate::base::threads::Threads;
 use pair::Pairer;
 use program::{Worker, blocks};
 use tally::Counter;
 
 /// Samples that are in hand at once while they are being written.
 const MOST_UNWRITTEN: usize = 128 * BLOCK;
-const MOST_THREADS: usize = 1024;
 
 /// What to count in one program's samples.
 #[derive(Clone, Copy)]
@@ -47,30 +48,14 @@ pub struct Job<'a> {
     pub pairs: &'a [Pair],
 }
 
-/// Told how a long run is getting on.
-pub trait Progress: Sync {
-    /// A run is heading for `total` samples, of which `done` are in hand.
-    fn aim(&self, _title: &str, _done: u64, _total: u64) {}
-    fn advance(&self, _samples: u64) {}
-}
-
-impl Progress for () {}
-
 pub struct Sampler<'a> {
-    pool: rayon::ThreadPool,
+    threads: Threads,
     pub progress: &'a dyn Progress,
 }
 
 impl<'a> Sampler<'a> {
-    /// `None` takes one thread for each core.
-    pub fn new(threads: Option<usize>, progress: &'a dyn Progress) -> Result<Self> {
-        if threads.is_some_and(|threads| !(1..=MOST_THREADS).contains(&threads)) {
-            return Err(Error::new("the threads must number from 1 to the limit of 1,024"));
-        }
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
-        let pool =
-            pool.map_err(|cause| Error::new(format!("cannot start the threads: {cause}")))?;
-        Ok(Self { pool, progress })
+    pub fn new(threads: Threads, progress: &'a dyn Progress) -> Self {
+        Self { threads, progress }
     }
 
     /// Adds the samples numbered `samples` to each job's tallies. The first job is the base.
@@ -80,7 +65,7 @@ impl<'a> Sampler<'a> {
             return self.enumerate(jobs, tallies);
         }
         let chunks = (samples.end - samples.start).div_ceil(chunk_size(base.program));
-        let threads = self.pool.current_num_threads().min(chunks as usize + 1);
+        let threads = self.threads.len().min(chunks as usize + 1);
         let wanted = wanted_columns(jobs);
         for (job, wanted) in jobs.iter().zip(&wanted) {
             job.program.require_room(wanted, threads * jobs.len())?;
@@ -103,14 +88,14 @@ impl<'a> Sampler<'a> {
         for (job, tallies) in
             jobs.iter().zip(tallies).filter(|(_, tallies)| tallies.laws.is_empty())
         {
-            let law = |query| Law::of(job.program, query, Budget::FULL);
+            let law = |query| ExactDistribution::of(job.program, query, Budget::FULL);
             tallies.laws = job.queries.iter().map(law).collect::<Result<_>>()?;
         }
         Ok(())
     }
 
     /// How many samples of one block fail, and how many are stopped at a limit.
-    pub fn mishaps_in(program: &Program, block: u64) -> Result<(usize, usize)> {
+    pub fn unfinished_in(program: &Program, block: u64) -> Result<(usize, usize)> {
         let mut worker = Worker::new(program, &vec![false; program.columns.len()]);
         worker.fill(block, &(0..BLOCK))?;
         Ok((worker.block.failed.len(), worker.block.capped.len()))
@@ -152,7 +137,7 @@ impl<'a> Sampler<'a> {
     ) -> Result<()> {
         let wanted = vec![true; program.columns.len()];
         // Each thread holds its own blocks, and a copy with a row for each member.
-        program.require_room(&wanted, 2 * self.pool.current_num_threads())?;
+        program.require_room(&wanted, 2 * self.threads.len())?;
         let collect = |worker: &mut Worker, chunk: Range<u64>| {
             let fill = |(index, rows): (u64, Range<usize>)| {
                 worker.fill(index, &rows)?;
@@ -193,7 +178,7 @@ impl<'a> Sampler<'a> {
             merge,
             outcome: Ok(()),
         });
-        self.pool.broadcast(|_| {
+        self.threads.on_each(|| {
             let mut worker = None;
             loop {
                 let index = unclaimed.fetch_add(1, Ordering::Relaxed);
@@ -201,7 +186,10 @@ impl<'a> Sampler<'a> {
                     break;
                 }
                 let chunk = samples.start.max(index * size)..samples.end.min((index + 1) * size);
-                let result = work(worker.get_or_insert_with(&start), chunk.clone());
+                let result = self
+                    .progress
+                    .checkpoint()
+                    .and_then(|()| work(worker.get_or_insert_with(&start), chunk.clone()));
                 self.progress.advance((chunk.end - chunk.start) * programs);
                 let has_failed = result.is_err();
                 let mut merger = merger.lock().expect("no worker panics");
@@ -212,11 +200,6 @@ impl<'a> Sampler<'a> {
             }
         });
         merger.into_inner().expect("no worker panics").outcome
-    }
-
-    /// Runs other parallel work on the same threads.
-    pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
-        self.pool.install(work)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Count, extremes, mean and spread of a stream of numbers.
 
-use crate::bounds::Bounds;
-use crate::simd::vectorized;
+use crate::base::bounds::Bounds;
+use crate::base::simd::vectorized;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Moments {

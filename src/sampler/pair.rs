@@ -9,10 +9,10 @@ use super::moments::{Moments, fold};
 use super::program::Worker;
 use super::query::Query;
 use super::tally::Scratch;
-use crate::block::{Buffer, Type, Values, for_each_member};
-use crate::error::Result;
-use crate::names::Names;
-use crate::simd::{update_with, vectorized};
+use crate::base::block::{Buffer, Type, Values, for_each_member};
+use crate::base::error::Result;
+use crate::base::names::Names;
+use crate::base::simd::{update_with, vectorized};
 
 /// One value in the base and in a variant. Neither query has a `by`.
 #[derive(Clone, Debug)]

@@ -4,12 +4,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::prospects::{Fate, Prospects};
-use crate::block::{BLOCK, Block, Column, ColumnId, Columns, Story, Type, Values};
-use crate::error::Result;
+use crate::base::block::{BLOCK, Block, Column, ColumnId, Columns, Story, Type, Values};
+use crate::base::error::Result;
+use crate::base::memory;
+use crate::base::number::count;
 use crate::expr::{Evaluator, Expr, Formula, Rows};
-use crate::games::{Generator, Model};
-use crate::memory;
-use crate::number::count;
+use crate::model::{Generator, Model};
 use crate::random::BlockId;
 
 /// Everything that decides what sample `i` is.

@@ -1,8 +1,8 @@
 //! What is known of a sample that was stopped at a limit: where it could still have ended.
 
 use super::Query;
-use crate::block::{ColumnId, Columns, Type};
-use crate::bounds::Bounds;
+use crate::base::block::{ColumnId, Columns, Type};
+use crate::base::bounds::Bounds;
 use crate::expr::{Expr, Formula};
 
 /// It has no columns if no sample can be stopped.

@@ -1,9 +1,9 @@
 //! A distribution to count, and how many cells it takes.
 
-use crate::block::Type;
-use crate::bounds::Bounds;
+use crate::base::block::Type;
+use crate::base::bounds::Bounds;
+use crate::base::source::Located;
 use crate::expr::Expr;
-use crate::source::Located;
 
 /// The most cells in all of a scenario's tallies, and in one column's.
 pub const MOST_CELLS: usize = 4_000_000;

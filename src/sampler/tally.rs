@@ -10,11 +10,11 @@ use super::program::Worker;
 use super::prospects::Fate;
 use super::query::Query;
 use super::witness::Witnesses;
-use crate::block::{Buffer, Type, Values, for_each_member};
-use crate::error::Result;
+use crate::base::block::{Buffer, Type, Values, for_each_member};
+use crate::base::error::Result;
+use crate::base::simd::{nearest_i32, update, update_with, vectorized};
+use crate::base::source::Located;
 use crate::expr::Expr;
-use crate::simd::{nearest_i32, update, update_with, vectorized};
-use crate::source::Located;
 
 /// What one query has counted.
 #[derive(Clone, Debug)]
@@ -47,7 +47,7 @@ pub struct Tallies {
     /// The first block in which a sample was capped.
     pub first_capped: Option<u64>,
     /// In place of all the above, if the program is enumerated.
-    pub laws: Vec<super::Law>,
+    pub laws: Vec<super::ExactDistribution>,
 }
 
 impl Tallies {

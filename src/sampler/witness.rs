@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::Query;
-use crate::block::Type;
-use crate::bounds::Bounds;
+use crate::base::block::Type;
+use crate::base::bounds::Bounds;
+use crate::base::simd::{Marks, vectorized};
 use crate::random::BlockId;
-use crate::simd::{Marks, vectorized};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Witness {
@@ -25,10 +25,10 @@ pub struct Witnesses {
 impl Witnesses {
     /// `later` must be of later samples.
     pub(super) fn merge(&mut self, later: &Self) {
-        later.least.into_iter().chain(later.greatest).for_each(|witness| self.hear(witness));
+        later.least.into_iter().chain(later.greatest).for_each(|witness| self.record(witness));
     }
 
-    fn hear(&mut self, witness: Witness) {
+    fn record(&mut self, witness: Witness) {
         if self.least.is_none_or(|least| witness.value < least.value) {
             self.least = Some(witness);
         }
@@ -90,7 +90,11 @@ impl Witnesses {
                     if value > high { value } else { high },
                 );
                 let group = groups.map_or(0, |(groups, _)| groups[row] as usize);
-                self.hear(Witness { value: value.into() + offset, sample: id.sample(row), group });
+                self.record(Witness {
+                    value: value.into() + offset,
+                    sample: id.sample(row),
+                    group,
+                });
             }
         });
     }

@@ -1,9 +1,10 @@
 //! A statement to judge, and what a ledger says about it.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Setup;
-use crate::source::Text;
+use crate::base::source::Text;
+use crate::base::verdict::Verdict;
 
 #[derive(Clone, Debug)]
 pub struct Claim {
@@ -38,46 +39,26 @@ impl Claim {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Verdict {
-    Supported,
-    Refuted,
-    Inconclusive,
-}
-
-impl Verdict {
-    pub const ALL: [Self; 3] = [Self::Supported, Self::Refuted, Self::Inconclusive];
-
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Supported => "supported",
-            Self::Refuted => "refuted",
-            Self::Inconclusive => "inconclusive",
-        }
-    }
-}
-
 /// What the writer of a claim adds to it. None of it bears on the verdict.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Remarks {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub kind: Option<Kind>,
+    pub kind: Option<ClaimKind>,
     /// What the verdict rests on that is not certain.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub doubt: Option<String>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub highlight: bool,
 }
 
 /// What a verdict says about the statement's author.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Kind {
+pub enum ClaimKind {
     ContradictsGame,
     ContradictsItself,
     OlderVersion,
@@ -86,7 +67,7 @@ pub enum Kind {
     RestatesInput,
 }
 
-impl Kind {
+impl ClaimKind {
     pub const WORDS: [(&str, Self); 6] = [
         ("contradicts_game", Self::ContradictsGame),
         ("contradicts_itself", Self::ContradictsItself),
@@ -109,7 +90,7 @@ impl Kind {
 }
 
 /// A statement that no model can judge.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Unchecked {
     pub says: String,
     pub why: String,
@@ -118,7 +99,7 @@ pub struct Unchecked {
 }
 
 /// A scenario's place in a ledger.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Filing {
     /// The write-up that its claims come from.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -126,6 +107,6 @@ pub struct Filing {
     /// One that holds for all its claims.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub doubt: Option<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unchecked: Vec<Unchecked>,
 }

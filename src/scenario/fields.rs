@@ -7,10 +7,10 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::Setting;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::names::unknown;
+use crate::base::source::{Located, Place, Source, Text};
 use crate::expr::Grouped;
-use crate::names::unknown;
-use crate::source::{Located, Place, Source, Text};
 
 /// A value with its key.
 #[derive(Clone)]

@@ -2,7 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Kind, Layout, RuleSet, Verdict};
+use super::{ClaimKind, Layout, RuleSet};
+use crate::base::verdict::Verdict;
 
 #[derive(Clone, Copy)]
 pub enum Shape {
@@ -71,7 +72,7 @@ pub const CLAIM: Keys = &[
     ("at_every_point", Flag, "Judge it at each point of the sweep"),
     ("group", Amount, "For this claim's own run"),
     ("exact", Flag, "For this claim's own run"),
-    ("kind", OneOf(|| Kind::WORDS.map(|(word, _)| word).into()), "What the verdict says about the author"),
+    ("kind", OneOf(|| ClaimKind::WORDS.map(|(word, _)| word).into()), "What the verdict says about the author"),
     ("doubt", Text, "What this verdict rests on that is not certain"),
     ("highlight", Flag, "List it in a ledger's index"),
 ];

@@ -2,32 +2,30 @@
 //!
 //! Reading checks the file's shape. Names and expressions are checked later, against the model.
 
-mod band;
 mod claim;
-mod decimal;
 mod fields;
 pub mod keys;
 mod layers;
-mod margin;
 mod read;
 mod script;
 mod setup;
 mod sweep;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-pub use band::{Band, Stated};
-pub use claim::{Claim, Filing, Kind, Remarks, Unchecked, Verdict};
+use serde::{Deserialize, Serialize};
+
+pub use claim::{Claim, ClaimKind, Filing, Remarks, Unchecked};
 pub use layers::Layers;
-pub use read::{parse_count, parse_seed};
+pub use read::{MOST_SAMPLES, parse_count, parse_seed};
 pub use script::{Loop, Script, is_name};
 pub use setup::{MOST_MEMBERS, RuleSet, Setting, Setup, parse_group};
 pub use sweep::{MOST_CASES, Swept, parse_range, too_many_cases};
 
-use crate::bounds::Bounds;
-use crate::error::{Error, Result};
-use crate::names::{Names, loose};
-use crate::source::{Located, Text};
+use crate::base::bounds::Bounds;
+use crate::base::error::{Error, Result};
+use crate::base::names::{Names, loose};
+use crate::base::source::{Located, Text};
 
 /// What to sample, and what to ask about the samples.
 #[derive(Clone, Debug)]
@@ -58,6 +56,22 @@ pub struct Scenario {
 }
 
 impl Scenario {
+    /// The file that it was read from, if any.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// What its report is named after: its file without the extension, or else its model.
+    pub fn name(&self) -> String {
+        let stem = self.path().and_then(Path::file_stem);
+        stem.map_or(self.model.value.clone(), |stem| stem.to_string_lossy().into_owned())
+    }
+
+    /// The game's folder, if it reads one in place of the built-in figures.
+    pub fn game(&self) -> Option<&Path> {
+        self.setup.game.as_deref()
+    }
+
     /// A scenario that asks nothing yet.
     pub(crate) fn of_model(model: Text) -> Self {
         Self {
@@ -94,9 +108,10 @@ impl Scenario {
         }
     }
 
-    /// Its own, and those that any variant adds.
-    pub(crate) fn mods(&self) -> impl Iterator<Item = &PathBuf> {
-        self.setup.mods.iter().chain(self.variants.iter().flat_map(|variant| &variant.changes.mods))
+    /// The folders of its own mods, and of those that any variant adds.
+    pub fn mods(&self) -> impl Iterator<Item = &Path> {
+        let of_variants = self.variants.iter().flat_map(|variant| &variant.changes.mods);
+        self.setup.mods.iter().chain(of_variants).map(PathBuf::as_path)
     }
 
     /// The samples of one variant, or of one claim's own run, with nothing asked.
@@ -127,6 +142,22 @@ impl Scenario {
         let mut bare = Self { setup: self.setup.under(&layers.changes()), ..self.bare() };
         bare.setup.exact = None;
         Ok(bare)
+    }
+
+    /// The measure that was named, or else the scenario's only one.
+    pub(crate) fn only_measure(&self, named: Option<&Text>) -> Result<Question> {
+        let own: Vec<&Question> =
+            self.questions.iter().filter(|question| question.claim.is_none()).collect();
+        match (named, own.as_slice()) {
+            (Some(text), _) => Ok(self.measure(text)),
+            (None, [only]) => Ok((*only).clone()),
+            (None, _) => {
+                let example =
+                    own.first().and_then(|first| first.name.as_deref()).unwrap_or("mean(COLUMN)");
+                Err(Error::new("which measure is meant?")
+                    .help(format!("name it, as in --measure \"{example}\"")))
+            }
+        }
     }
 
     /// The measure that `text` names, or else `text` itself.
@@ -188,7 +219,8 @@ impl View {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+/// How a chart is drawn.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Style {
     pub log: bool,
     pub cumulative: bool,
@@ -196,7 +228,8 @@ pub struct Style {
     pub layout: Option<Layout>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Layout {
     Overlay,
     Panels,

@@ -1,45 +1,57 @@
 //! Reading a scenario file.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::fields::{Field, Fields, parse_document};
 use super::keys::{self, Keys};
 use super::{
-    Claim, Filing, Kind, Layout, Question, Remarks, RuleSet, Scenario, Script, Setup, Style,
-    Unchecked, Variant, Verdict, View, parse_group,
+    Claim, ClaimKind, Filing, Layout, Question, Remarks, RuleSet, Scenario, Script, Setup, Style,
+    Unchecked, Variant, View, parse_group,
 };
-use crate::bounds::Bounds;
-use crate::error::{Error, Result};
-use crate::names::{choose, loose};
-use crate::number::without_commas;
-use crate::source::{Located, Source, Text};
+use crate::base::bounds::Bounds;
+use crate::base::error::{Error, Result};
+use crate::base::names::{choose, loose};
+use crate::base::number::without_commas;
+use crate::base::source::{Located, Source, Text};
+use crate::base::verdict::Verdict;
+use crate::files::folder::in_any_case;
+use crate::files::{Disk, Files, read_text};
 
 const MOST_MEGABYTES: u64 = 4;
 const MOST_ITEMS: usize = 10_000;
-const MOST_COUNT: f64 = 1e12;
+pub const MOST_SAMPLES: u64 = 1_000_000_000_000;
 const MOST_BINS: u64 = 1_000;
 
 impl Scenario {
     /// Reads a scenario file. Relative paths in it start at its folder.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        let path = &*crate::folder::in_any_case(path.as_ref());
-        if path.is_dir() {
-            return Err(Error::new(format!("{} is a folder, not a scenario file", path.display())));
-        }
-        // Windows hides extensions.
-        let in_full = path.with_added_extension("toml");
-        let path = if !path.exists() && in_full.is_file() { &in_full } else { path };
-        Self::from_source(&Source::read(path, MOST_MEGABYTES)?, Some(path))
+        Self::read(&Disk, path.as_ref())
     }
 
     /// Reads a scenario from the text of a file.
     pub fn from_toml(text: &str) -> Result<Self> {
-        Self::from_source(&Source::new("scenario", text), None)
+        Self::parse(&Disk, &Source::new("scenario", text), None)
     }
 
-    fn from_source(source: &Arc<Source>, path: Option<&Path>) -> Result<Self> {
+    pub(crate) fn read(files: &dyn Files, path: &Path) -> Result<Self> {
+        let path = &*in_any_case(files, path);
+        if files.is_folder(path) {
+            return Err(Error::new(format!("{} is a folder, not a scenario file", path.display())));
+        }
+        // Windows hides extensions.
+        let in_full = path.with_added_extension("toml");
+        let path = if !files.exists(path) && files.is_file(&in_full) { &in_full } else { path };
+        Self::parse(files, &read_text(files, path, MOST_MEGABYTES)?, Some(path))
+    }
+
+    /// `files` are only asked how the folders that the scenario names are spelt.
+    pub(crate) fn parse(
+        files: &dyn Files,
+        source: &Arc<Source>,
+        path: Option<&Path>,
+    ) -> Result<Self> {
         let document = parse_document(source)?;
         let fields = Fields::new(document.get_ref(), source, None).only(keys::SCENARIO).map_err(
             |error| {
@@ -60,9 +72,10 @@ impl Scenario {
         let stem = path.and_then(Path::file_stem).map(|stem| stem.to_string_lossy().into_owned());
 
         let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
+        let locate = |name: &str| in_any_case(files, &folder.join(name));
         let base_name = fields.string("base_name")?.unwrap_or(defaults.base_name);
         let variants = fields
-            .get("variant", |field| within_limit(field, variants(field, &base_name, folder)))?;
+            .get("variant", |field| within_limit(field, variants(field, &base_name, &locate)))?;
 
         let columns = fields.get("columns", |field| within_limit(field, field.assignments()))?;
         let views = |key, keys| {
@@ -85,7 +98,7 @@ impl Scenario {
                 .get("seed", |field| parse_seed(&field.number_text()?))?
                 .unwrap_or(defaults.seed),
             confidence: fields.get("confidence", confidence)?.unwrap_or(defaults.confidence),
-            setup: setup(&fields, folder)?,
+            setup: setup(&fields, &locate)?,
             base_name,
             variants: variants.unwrap_or_default(),
             pinned: defaults.pinned,
@@ -138,12 +151,16 @@ fn folder_name(field: &Field) -> Result<String> {
     Ok(text.value)
 }
 
-fn variants(field: &Field, base_name: &str, folder: &Path) -> Result<Vec<Variant>> {
+fn variants(
+    field: &Field,
+    base_name: &str,
+    locate: &dyn Fn(&str) -> PathBuf,
+) -> Result<Vec<Variant>> {
     let variants = field.tables(|fields| {
         let fields = fields.only(keys::VARIANT)?;
         Ok(Variant {
             name: fields.required("name", Field::text)?,
-            changes: setup(&fields, folder)?,
+            changes: setup(&fields, locate)?,
         })
     })?;
     let mut taken = HashSet::from(["base", base_name]);
@@ -154,9 +171,9 @@ fn variants(field: &Field, base_name: &str, folder: &Path) -> Result<Vec<Variant
     Ok(variants)
 }
 
-/// Relative paths start at `folder`.
-fn setup(fields: &Fields, folder: &Path) -> Result<Setup> {
-    let path = |field: &Field| Ok(crate::folder::in_any_case(&folder.join(folder_name(field)?)));
+/// `locate` finds a folder that the scenario names.
+fn setup(fields: &Fields, locate: &dyn Fn(&str) -> PathBuf) -> Result<Setup> {
+    let path = |field: &Field| Ok(locate(&folder_name(field)?));
     Ok(Setup {
         raised_cap: None,
         rules: fields
@@ -204,14 +221,14 @@ fn claim(fields: Fields) -> Result<Question> {
         remarks: Remarks {
             source: fields.string("source")?,
             note: fields.string("note")?,
-            kind: fields.get("kind", |field| choose("kind", &field.text()?, &Kind::WORDS))?,
+            kind: fields.get("kind", |field| choose("kind", &field.text()?, &ClaimKind::WORDS))?,
             doubt: fields.string("doubt")?,
             highlight: fields.get("highlight", Field::flag)?.unwrap_or_default(),
         },
         is: plain.is,
         within: fields.get("within", Field::number_text)?,
         expect: expect.unwrap_or(plain.expect),
-        adjustments: setup(&fields, Path::new(""))?,
+        adjustments: setup(&fields, &|name| name.into())?,
         variant: fields.get("variant", Field::text)?,
         is_of_difference,
         at_every_point: fields.get("at_every_point", Field::flag)?.unwrap_or_default(),
@@ -289,7 +306,7 @@ pub fn parse_count(what: &str, text: &Text) -> Result<u64> {
         SUFFIXES.iter().find_map(|(suffix, power)| Some((lower.strip_suffix(*suffix)?, *power)));
     let (digits, power) = suffixed.unwrap_or((&lower, ""));
     match without_commas(digits).and_then(|digits| (digits + power).parse::<f64>().ok()) {
-        Some(count) if count > MOST_COUNT => {
+        Some(count) if count > MOST_SAMPLES as f64 => {
             Err(text.error(format!("the {what} are over the limit of 1e12")))
         }
         Some(count) if count >= 1.0 && count.fract() == 0.0 => Ok(count as u64),

@@ -3,9 +3,9 @@
 use super::fields::{Field, Fields};
 use super::read::parse_count;
 use super::{Scenario, Setting};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::source::Text;
 use crate::expr::{MOST_STEPS, names_in};
-use crate::source::Text;
 
 #[derive(Debug)]
 pub struct Script {

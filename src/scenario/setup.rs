@@ -9,10 +9,10 @@ use toml::de::DeValue;
 
 use super::Script;
 use super::fields::plain_value;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::names::choose;
+use crate::base::source::{Located, Text};
 use crate::expr::Grouped;
-use crate::names::choose;
-use crate::source::{Located, Text};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum RuleSet {
@@ -50,6 +50,13 @@ impl RuleSet {
 impl Serialize for RuleSet {
     fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         out.serialize_str(self.word())
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for RuleSet {
+    fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let word = Text::standalone("the findings", &String::deserialize(input)?);
+        Self::parse(&word).map_err(serde::de::Error::custom)
     }
 }
 

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::fields::Field;
-use crate::bounds::Bounds;
-use crate::error::{Error, Result};
+use crate::base::bounds::Bounds;
+use crate::base::error::{Error, Result};
+use crate::base::number::{json, without_noise};
+use crate::base::source::{Located, Place, Text};
 use crate::expr::Grouped;
-use crate::number::{json, without_noise};
-use crate::source::{Located, Place, Text};
 
 /// Of variants times sweep points.
 pub const MOST_CASES: usize = 10_000;

@@ -1,6 +1,6 @@
 //! Guaranteed intervals for the mean and the variance of a bounded value.
 
-use crate::bounds::Bounds;
+use crate::base::bounds::Bounds;
 use crate::sampler::Moments;
 use crate::tables::Group;
 

@@ -8,7 +8,7 @@ use statrs::distribution::{ContinuousCDF, Normal};
 use statrs::function::beta::beta_reg;
 use statrs::function::gamma::{gamma_lr, gamma_ur};
 
-use crate::bounds::Bounds;
+use crate::base::bounds::Bounds;
 
 /// From here on, both shapes are large enough for an expansion about the normal distribution.
 const LARGE_SHAPE: f64 = 1e4;

@@ -6,7 +6,7 @@ use super::bernstein::Margin;
 use super::binomial::clopper_pearson;
 use super::estimate::{Caveat, Estimate, Method};
 use super::sampled::approximate;
-use crate::bounds::Bounds;
+use crate::base::bounds::Bounds;
 use crate::expr::Statistic;
 use crate::sampler::{Moments, Moves, Pair, Paired, Query};
 

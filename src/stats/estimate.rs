@@ -1,14 +1,13 @@
 //! What is known of a statistic: a value, an interval that is guaranteed, and why it is no narrower.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::bernstein::Margin;
 use super::binomial::clopper_pearson;
-use crate::bounds::Bounds;
-use crate::number::scientific;
-use crate::rational::Rational;
+use crate::base::bounds::Bounds;
+use crate::base::rational::Rational;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Method {
     ClopperPearson,
@@ -49,18 +48,24 @@ pub struct Estimate {
 }
 
 /// Why an interval is wider than the luck of the samples alone would make it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "caveat", rename_all = "snake_case")]
 pub enum Caveat {
     /// A `share` of the samples were stopped at a limit. How they would have ended moves the
     /// value within `spread`, however many samples are drawn.
-    Stopped { share: f64, spread: Bounds },
+    Stopped {
+        #[serde(rename = "stopped_share")]
+        share: f64,
+        #[serde(rename = "stopped_spread")]
+        spread: Bounds,
+    },
     /// The guarantee must allow for values anywhere in these bounds, far beyond those that were seen.
-    LooseBounds(Bounds),
+    LooseBounds { bounds: Bounds },
     /// An enumeration's arithmetic ran out of digits.
     Rounding,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Extremes {
     pub seen: Bounds,
     pub possible: Bounds,
@@ -96,14 +101,6 @@ impl Estimate {
         Self::new(hits as f64 / samples as f64, interval, Method::ClopperPearson, samples)
     }
 
-    /// The interval that goes with `method`, for tables and charts.
-    pub fn shown_interval(&self) -> Bounds {
-        let approximate = self
-            .approximate
-            .filter(|own| self.method == Method::NormalApproximate && own.width() > 0.0);
-        approximate.unwrap_or(self.interval)
-    }
-
     /// The share of the samples that were stopped, and the spread that they leave.
     pub fn stopped(&self) -> Option<(f64, Bounds)> {
         match self.caveat {
@@ -112,25 +109,13 @@ impl Estimate {
         }
     }
 
-    /// Whether what was stopped makes up much of the interval.
-    pub fn is_mostly_stopped(&self) -> bool {
-        self.stopped().is_some_and(|(_, spread)| {
-            spread.width() > self.interval.width() / 10.0 || spread.width().is_infinite()
-        })
-    }
-
-    /// The value to draw. Where what was stopped is much of the interval, none is more to be believed than another.
-    pub fn point(&self) -> Option<f64> {
-        self.value.filter(|_| !self.is_mostly_stopped())
-    }
-
     /// The value, if it is sure enough to be printed to six digits with no interval.
     pub fn to_digits_shown(self) -> Option<f64> {
         self.value.filter(|value| self.interval.width() <= 1e-6 * value.abs())
     }
 
     pub fn has_loose_bounds(&self) -> bool {
-        matches!(self.caveat, Some(Caveat::LooseBounds(_)))
+        matches!(self.caveat, Some(Caveat::LooseBounds { .. }))
     }
 
     /// Whether the guarantee is far wider than the samples' own precision, and too wide to be of use.
@@ -141,59 +126,5 @@ impl Estimate {
         };
         self.method == Method::NormalApproximate
             || self.value.zip(self.approximate).is_some_and(is_wide)
-    }
-
-    /// An exact value that is too small for a float, in words such as `8.70981e-603`.
-    pub fn tiny(&self) -> Option<String> {
-        let size = self.exact.filter(|_| self.value.is_none())?.size();
-        let sign = if self.interval.low < 0.0 { "-" } else { "" };
-        Some(format!("{sign}{}", scientific(size.log10())))
-    }
-}
-
-#[derive(Serialize)]
-struct Json {
-    estimate: Option<f64>,
-    #[serde(flatten)]
-    interval: Bounds,
-    method: Method,
-    matching: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    extremes: Option<Extremes>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    fraction: Option<Rational>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    tiny: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    caveat: Option<&'static str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    stopped_share: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    approximate: Option<Bounds>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    rests_on_ending: bool,
-}
-
-impl Serialize for Estimate {
-    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let caveat = self.caveat.map(|caveat| match caveat {
-            Caveat::Stopped { .. } => "stopped",
-            Caveat::LooseBounds(_) => "loose_bounds",
-            Caveat::Rounding => "rounding",
-        });
-        let json = Json {
-            estimate: self.value,
-            interval: self.shown_interval(),
-            method: self.method,
-            matching: self.samples,
-            extremes: self.extremes,
-            fraction: self.exact,
-            tiny: self.tiny(),
-            caveat,
-            stopped_share: self.stopped().map(|(share, _)| share),
-            approximate: self.approximate.filter(|_| self.has_loose_bounds()),
-            rests_on_ending: self.rests_on_ending,
-        };
-        json.serialize(out)
     }
 }

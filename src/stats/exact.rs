@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 
 use super::estimate::{Caveat, Estimate, Extremes, Method};
 use super::stopped::{chance_within, over_endings, shift_of_variance};
-use crate::bounds::Bounds;
+use crate::base::bounds::Bounds;
+use crate::base::rational::{Ball, Rational, Tracked};
 use crate::expr::Statistic;
-use crate::rational::{Ball, Rational, Tracked};
-use crate::sampler::{Law, Outcomes, Remainder};
+use crate::sampler::{ExactDistribution, Outcomes, Remainder};
 
 /// A value with this many sure digits is known to more than are shown.
 const SURE_DIGITS: i32 = 8;
@@ -62,7 +62,7 @@ impl Estimate {
     }
 }
 
-impl Law {
+impl ExactDistribution {
     /// Of its first group.
     pub fn estimate(&self, statistic: Statistic) -> Estimate {
         self.groups.first().map_or(Estimate::UNKNOWN, |outcomes| outcomes.estimate(statistic))

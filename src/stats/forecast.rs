@@ -3,13 +3,13 @@
 use super::bernstein::Margin;
 use super::estimate::Estimate;
 use super::verdict::{NEGLIGIBLE, could_be_decided};
-use crate::bounds::Bounds;
+use crate::base::bounds::Bounds;
 use crate::expr::Statistic;
-use crate::scenario::{Band, Stated};
+use crate::stats::{Band, ClaimedRange};
 
 /// The samples that would decide a claim that `drawn` samples did not, rounded up to two digits.
 pub fn samples_needed(
-    stated: Stated,
+    stated: ClaimedRange,
     statistic: Statistic,
     estimate: &Estimate,
     drawn: u64,
@@ -27,7 +27,7 @@ pub fn samples_needed(
 /// Whether loose bounds would leave a claim open with this many `times` the samples. Their margin
 /// owes nothing to luck, so this forecast can be trusted.
 pub fn is_out_of_reach(
-    stated: Stated,
+    stated: ClaimedRange,
     statistic: Statistic,
     estimate: &Estimate,
     times: f64,
@@ -37,22 +37,22 @@ pub fn is_out_of_reach(
 }
 
 /// How many times the samples it would take, if the estimate holds. `None` if there is no telling.
-fn growth_needed(stated: Stated, statistic: Statistic, estimate: &Estimate) -> Option<f64> {
+fn growth_needed(stated: ClaimedRange, statistic: Statistic, estimate: &Estimate) -> Option<f64> {
     let value = estimate.value?;
     if let Some(extremes) = estimate.extremes {
         // A claim that an end lies beyond what was seen waits for a sample that may never come.
         let is_seen = match stated {
-            Stated::Ends { least, greatest } => {
+            ClaimedRange::Ends { least, greatest } => {
                 least.contains(extremes.seen.low) && greatest.contains(extremes.seen.high)
             }
-            Stated::Band(band) => band.contains(value),
-            Stated::Never | Stated::Always => false,
+            ClaimedRange::Band(band) => band.contains(value),
+            ClaimedRange::Never | ClaimedRange::Always => false,
         };
         return is_seen.then_some(extremes.chance_beyond / NEGLIGIBLE);
     }
     let interval = estimate.interval;
     let margin = (interval.high - value).max(value - interval.low);
-    let Stated::Band(Band { ends, .. }) = stated else {
+    let ClaimedRange::Band(Band { ends, .. }) = stated else {
         return Some(margin / NEGLIGIBLE);
     };
     let gap = |ends: Bounds, value: f64| (value - ends.low).abs().min((value - ends.high).abs());

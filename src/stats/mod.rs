@@ -2,6 +2,7 @@
 
 mod bernstein;
 mod binomial;
+mod claimed;
 mod difference;
 mod estimate;
 mod exact;
@@ -13,10 +14,11 @@ mod stopped;
 mod verdict;
 
 pub use binomial::clopper_pearson;
+pub use claimed::{Band, ClaimedRange};
 pub use difference::{difference, share_difference};
 pub use estimate::{Caveat, Estimate, Extremes, Method};
 pub use forecast::{is_out_of_reach, samples_needed};
-pub use odds::{Figure, Odds};
+pub use odds::{Odds, OddsEntry};
 pub use sampled::Evidence;
 pub use stopped::Stopped;
 pub use verdict::{NEGLIGIBLE, compare, could_be_decided, is_unproved, judge};

@@ -2,42 +2,46 @@
 //!
 //! Each figure falls or rises with the chance, so the chance's interval carries over whole.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Estimate;
-use crate::bounds::Bounds;
+use crate::base::bounds::Bounds;
+use crate::base::number::null_as;
 
 /// An infinite number of tries is written to JSON as null.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Figure {
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct OddsEntry {
+    #[serde(deserialize_with = "null_as::infinity")]
     pub estimate: f64,
+    #[serde(deserialize_with = "null_as::infinity")]
     pub low: f64,
+    #[serde(deserialize_with = "null_as::infinity")]
     pub high: f64,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Odds {
     /// The N of "1 in N", which is also the mean number of tries.
-    pub one_in: Figure,
-    pub tries_for_50: Figure,
-    pub tries_for_95: Figure,
+    pub one_in: OddsEntry,
+    pub tries_for_50: OddsEntry,
+    pub tries_for_95: OddsEntry,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub within: Option<Within>,
 }
 
 /// The chance of at least one success in a number of tries.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Within {
     pub tries: u64,
     #[serde(flatten)]
-    pub chance: Figure,
+    pub chance: OddsEntry,
 }
 
 impl Odds {
     pub fn new(chance: &Estimate, limit: Option<u64>) -> Self {
         let figure = |of: &dyn Fn(f64) -> f64| {
             let Bounds { low, high } = chance.interval.map(of);
-            Figure { estimate: chance.value.map_or(f64::NAN, of), low, high }
+            OddsEntry { estimate: chance.value.map_or(f64::INFINITY, of), low, high }
         };
         // The slack keeps a chance of exactly one half from needing two tries.
         let tries_for = |sureness: f64| {

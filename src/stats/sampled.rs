@@ -4,7 +4,7 @@ use super::bernstein::{interval_of_mean, interval_of_variance, margin_of_mean};
 use super::binomial::{clopper_pearson, z_score};
 use super::estimate::{Caveat, Estimate, Extremes, Method};
 use super::stopped::{Stopped, over_endings, shift_of_variance};
-use crate::bounds::Bounds;
+use crate::base::bounds::Bounds;
 use crate::expr::Statistic;
 use crate::sampler::Moments;
 use crate::tables::Group;
@@ -31,7 +31,7 @@ impl Evidence {
             Statistic::Min | Statistic::Max | Statistic::Range => self.extreme(statistic, alpha),
         };
         if estimate.caveat.is_none() && estimate.is_needlessly_wide() {
-            estimate.caveat = Some(Caveat::LooseBounds(self.bounds));
+            estimate.caveat = Some(Caveat::LooseBounds { bounds: self.bounds });
         }
         estimate
     }

@@ -2,7 +2,7 @@
 
 use super::binomial::clopper_pearson;
 use super::estimate::{Caveat, Estimate, Method};
-use crate::bounds::Bounds;
+use crate::base::bounds::Bounds;
 
 /// The samples of one group that were stopped before their values were known.
 #[derive(Clone, Copy)]

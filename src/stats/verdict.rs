@@ -3,27 +3,28 @@
 use std::cmp::Ordering;
 
 use super::estimate::{Estimate, Extremes, Method};
-use crate::bounds::Bounds;
+use crate::base::bounds::Bounds;
+use crate::base::rational::Rational;
+use crate::base::verdict::Verdict;
 use crate::expr::Statistic;
-use crate::rational::Rational;
-use crate::scenario::{Band, Stated, Verdict};
+use crate::stats::{Band, ClaimedRange};
 
 /// Sampling cannot show that something never happens. Below this chance we say that it does not.
 pub const NEGLIGIBLE: f64 = 1e-6;
 
-pub fn judge(stated: Stated, statistic: Statistic, estimate: &Estimate) -> Verdict {
+pub fn judge(stated: ClaimedRange, statistic: Statistic, estimate: &Estimate) -> Verdict {
     judge_with(NEGLIGIBLE, stated, statistic, estimate)
 }
 
 /// Whether the verdict is open, or would be without the convention on what is negligible.
-pub fn is_unproved(stated: Stated, statistic: Statistic, estimate: &Estimate) -> bool {
+pub fn is_unproved(stated: ClaimedRange, statistic: Statistic, estimate: &Estimate) -> bool {
     judge_with(0.0, stated, statistic, estimate) == Verdict::Inconclusive
 }
 
 /// A chance of `negligible` or less may support "never" or "at most". It refutes nothing.
 fn judge_with(
     negligible: f64,
-    stated: Stated,
+    stated: ClaimedRange,
     statistic: Statistic,
     estimate: &Estimate,
 ) -> Verdict {
@@ -46,25 +47,27 @@ fn judge_with(
         |band: Band, own: Extremes| end(band, own.seen.high, own.possible.high, is_negligible(own));
     let interval = estimate.interval;
     match (stated, estimate.exact, estimate.extremes) {
-        (Stated::Never, exact, _) => {
+        (ClaimedRange::Never, exact, _) => {
             absolute(interval.low > 0.0 || exact.is_some_and(Rational::is_nonzero), interval.high)
         }
-        (Stated::Always, ..) => absolute(interval.high < 1.0, 1.0 - interval.low),
-        (Stated::Band(band), Some(exact), _) => judge_exact(band, statistic, exact, interval),
-        (Stated::Band(band), None, None) => match interval.only_value() {
+        (ClaimedRange::Always, ..) => absolute(interval.high < 1.0, 1.0 - interval.low),
+        (ClaimedRange::Band(band), Some(exact), _) => judge_exact(band, statistic, exact, interval),
+        (ClaimedRange::Band(band), None, None) => match interval.only_value() {
             Some(value) => compare(band, Bounds::exactly(to_edge(band, value))),
             None => compare(band, interval),
         },
-        (Stated::Band(band), None, Some(own)) if statistic == Statistic::Min => least(band, own),
-        (Stated::Band(band), None, Some(own)) => greatest(band, own),
-        (Stated::Ends { least: low, greatest: high }, _, Some(own)) => {
+        (ClaimedRange::Band(band), None, Some(own)) if statistic == Statistic::Min => {
+            least(band, own)
+        }
+        (ClaimedRange::Band(band), None, Some(own)) => greatest(band, own),
+        (ClaimedRange::Ends { least: low, greatest: high }, _, Some(own)) => {
             match [least(low, own), greatest(high, own)] {
                 [Verdict::Supported, Verdict::Supported] => Verdict::Supported,
                 ends if ends.contains(&Verdict::Refuted) => Verdict::Refuted,
                 _ => Verdict::Inconclusive,
             }
         }
-        (Stated::Ends { .. }, _, None) => Verdict::Inconclusive,
+        (ClaimedRange::Ends { .. }, _, None) => Verdict::Inconclusive,
     }
 }
 
@@ -125,7 +128,7 @@ fn judge_exact(band: Band, statistic: Statistic, exact: Rational, floats: Bounds
 }
 
 /// Whether more samples could decide a claim that is still open.
-pub fn could_be_decided(stated: Stated, statistic: Statistic, estimate: &Estimate) -> bool {
+pub fn could_be_decided(stated: ClaimedRange, statistic: Statistic, estimate: &Estimate) -> bool {
     match estimate.stopped() {
         _ if matches!(estimate.method, Method::Exact | Method::NormalApproximate) => false,
         // With endless samples, what was stopped would be all that is left of the interval.

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::lab::{Lab, Run};
-use crate::block::BLOCK;
-use crate::error::Result;
+use super::context::{Context, PreparedCase};
+use crate::base::block::BLOCK;
+use crate::base::error::Result;
 use crate::expr::MOST_STEPS;
 use crate::sampler::{Job, Sampler, Tallies};
 use crate::scenario::Setup;
@@ -12,7 +12,7 @@ use crate::scenario::Setup;
 /// So many blocks cost little more than trying a cap does, even if each runs to the limit.
 const FEW_BLOCKS: u64 = 8;
 
-impl Lab<'_> {
+impl Context<'_> {
     /// Whether the scenario has a loop, and gives it no cap.
     pub(super) fn may_raise_cap(&self) -> bool {
         let script = self.scenario.setup.script.as_ref();
@@ -23,7 +23,11 @@ impl Lab<'_> {
     ///
     /// If the limit itself stops some, the loop may never end, and each block would run to the
     /// limit. That is only worth it for few samples.
-    pub(super) fn with_higher_cap(&self, run: &Run, block: u64) -> Result<Option<Run>> {
+    pub(super) fn with_higher_cap(
+        &self,
+        run: &PreparedCase,
+        block: u64,
+    ) -> Result<Option<PreparedCase>> {
         if !self.may_raise_cap() {
             return Ok(None);
         }
@@ -31,8 +35,9 @@ impl Lab<'_> {
         let is_sampled = !run.program.is_exact;
         let stated = self.scenario.samples.filter(|_| is_sampled);
         let blocks = stated.map_or(1, |samples| samples.div_ceil(BLOCK as u64));
-        let capped_in =
-            |run: &Run, block| Sampler::mishaps_in(&run.program, block).map(|own| own.1);
+        let capped_in = |run: &PreparedCase, block| {
+            Sampler::unfinished_in(&run.program, block).map(|own| own.1)
+        };
 
         let mut cap = run.usual_cap();
         while cap < MOST_STEPS {
@@ -54,8 +59,13 @@ impl Lab<'_> {
     }
 
     /// The run with a higher cap, if one is needed for any of its first `samples` samples.
-    pub fn with_cap_for(&self, run: &Run, samples: u64, sampler: &Sampler) -> Result<Option<Run>> {
-        let mut raised: Option<Run> = None;
+    pub fn with_cap_for(
+        &self,
+        run: &PreparedCase,
+        samples: u64,
+        sampler: &Sampler,
+    ) -> Result<Option<PreparedCase>> {
+        let mut raised: Option<PreparedCase> = None;
         while self.may_raise_cap() {
             let run = raised.as_ref().unwrap_or(run);
             let mut tallies = [Tallies::default()];
@@ -71,7 +81,7 @@ impl Lab<'_> {
     }
 }
 
-impl Run {
+impl PreparedCase {
     /// The positions of the queries for whose sake a cap is raised. `check` counts only those of the
     /// results, and must give the verdicts that `run` does.
     pub(super) fn deciding_queries(&self) -> Range<usize> {

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::{Index, IndexMut};
 
 use super::cap::RaisedCap;
-use super::lab::{Lab, Run};
+use super::context::{Context, PreparedCase};
 use super::sweep::Sweep;
-use crate::error::{Error, Result};
-use crate::memory;
-use crate::number::count;
-use crate::report::Dimension;
+use crate::base::error::{Error, Result};
+use crate::base::memory;
+use crate::base::number::count;
+use crate::findings::BASE;
+use crate::findings::grid::Dimension;
 use crate::scenario::{Layers, Setup, Variant};
 
 /// Past these bytes, cases put their models away once they are checked, and build them again for their turn.
@@ -26,7 +27,7 @@ pub struct Cohort {
     adjustments: Option<Setup>,
     /// By variant, with the base at zero. An error is why the case is blank. The map has room for
     /// eleven from the start, so a run is boxed.
-    pub runs: BTreeMap<usize, Result<Box<Run>>>,
+    pub runs: BTreeMap<usize, Result<Box<PreparedCase>>>,
 }
 
 impl Cohort {
@@ -51,7 +52,7 @@ impl Case {
 }
 
 pub struct Cases<'a> {
-    pub lab: Lab<'a>,
+    pub context: Context<'a>,
     pub sweep: Sweep,
     /// The scenario's own, then one for each point of a sweep, then those that claims adjust.
     pub cohorts: Vec<Cohort>,
@@ -65,10 +66,10 @@ pub struct Cases<'a> {
 pub type RaisedCaps = HashMap<Case, RaisedCap>;
 
 impl<'a> Cases<'a> {
-    pub fn new(lab: Lab<'a>, raised_caps: RaisedCaps) -> Result<Self> {
+    pub fn new(context: Context<'a>, raised_caps: RaisedCaps) -> Result<Self> {
         let mut cases = Self {
-            lab,
-            sweep: Sweep::new(&lab)?,
+            context,
+            sweep: Sweep::new(&context)?,
             cohorts: Vec::new(),
             adjusted: HashMap::new(),
             raised_caps,
@@ -96,7 +97,7 @@ impl<'a> Cases<'a> {
 
     /// With the base.
     pub fn variants(&self) -> usize {
-        self.lab.scenario.variants.len() + 1
+        self.context.scenario.variants.len() + 1
     }
 
     /// Every variant at every point, with the variant changing fastest.
@@ -108,21 +109,26 @@ impl<'a> Cases<'a> {
 
     /// Those of the grid: the sweep's keys, then the variant.
     pub fn dimensions(&self) -> Vec<Dimension> {
-        let names = (0..self.variants()).map(|variant| self.variant_name(variant).to_owned());
-        self.sweep.dimensions().chain([Dimension::of_variants(names.collect())]).collect()
+        let names = (0..self.variants()).map(|variant| self.variant_name(variant));
+        Dimension::of_cases(&self.sweep.keys(), names)
     }
 
     /// What a reader sees it called.
     pub fn variant_name(&self, variant: usize) -> &str {
-        let scenario = self.lab.scenario;
+        let scenario = self.context.scenario;
         variant.checked_sub(1).map_or(&scenario.base_name, |index| &scenario.variants[index].name)
     }
 
-    pub fn get(&self, case: Case) -> Result<&Run> {
+    /// What the JSON calls a variant. The base has one name there, whatever its `base_name`.
+    pub fn variant_id(&self, variant: usize) -> &str {
+        if variant == 0 { BASE } else { self.variant_name(variant) }
+    }
+
+    pub fn get(&self, case: Case) -> Result<&PreparedCase> {
         self.cohorts[case.cohort].runs[&case.variant].as_deref().map_err(Error::clone)
     }
 
-    pub fn get_mut(&mut self, case: Case) -> Result<&mut Run> {
+    pub fn get_mut(&mut self, case: Case) -> Result<&mut PreparedCase> {
         let run = self.cohorts[case.cohort].runs.get_mut(&case.variant);
         run.expect("the case was prepared").as_deref_mut().map_err(|error| error.clone())
     }
@@ -137,7 +143,7 @@ impl<'a> Cases<'a> {
     pub fn adjusted(&mut self, case: Case, adjustments: &Setup) -> Result<Case> {
         let setup = |case: Case, claim: Option<&Setup>| {
             let changes = Layers { claim, ..self.layers(case) }.changes();
-            self.lab.scenario.setup.under(&changes).fingerprint()
+            self.context.scenario.setup.under(&changes).fingerprint()
         };
         let is_unchanged = |case: Case| setup(case, Some(adjustments)) == setup(case, None);
         if is_unchanged(case) && is_unchanged(case.base()) {
@@ -163,7 +169,7 @@ impl<'a> Cases<'a> {
     }
 
     fn variant(&self, case: Case) -> Option<&'a Variant> {
-        self.lab.scenario.variants.get(case.variant.checked_sub(1)?)
+        self.context.scenario.variants.get(case.variant.checked_sub(1)?)
     }
 
     /// The scenario's setup has the command line in it already.
@@ -181,7 +187,7 @@ impl<'a> Cases<'a> {
         if !self.cohorts[case.cohort].runs.contains_key(&case.variant) {
             let raised = self.raised_caps.get(&case).copied();
             let raised_cap = raised.map(|raised| raised.steps);
-            let mut run = self.lab.tried(&Setup { raised_cap, ..self.layers(case).changes() });
+            let mut run = self.context.tried(&Setup { raised_cap, ..self.layers(case).changes() });
             if let Some(variant) = self.variant(case) {
                 run = run.map_err(|error| error.at(&variant.name.place));
             }
@@ -219,9 +225,10 @@ impl<'a> Cases<'a> {
 
     /// Each of the scenario's columns must make sense in some case.
     fn require_columns(&self) -> Result<()> {
-        let runs: Vec<&Run> =
+        let runs: Vec<&PreparedCase> =
             self.grid().into_iter().filter_map(|case| self.get(case).ok()).collect();
-        let lacks = |run: &&Run, name: &str| run.lacking.iter().any(|(other, _)| other == name);
+        let lacks =
+            |run: &&PreparedCase, name: &str| run.lacking.iter().any(|(other, _)| other == name);
         match runs[0].lacking.iter().find(|(name, _)| runs.iter().all(|run| lacks(run, name))) {
             Some((_, error)) => Err(error.clone()),
             None => Ok(()),
@@ -232,7 +239,7 @@ impl<'a> Cases<'a> {
     pub fn in_each<T>(
         &mut self,
         cases: &[Case],
-        mut work: impl FnMut(&mut Run) -> Result<T>,
+        mut work: impl FnMut(&mut PreparedCase) -> Result<T>,
     ) -> Result<Vec<Result<T>>> {
         let (mut outcomes, mut first_lack) = (Vec::new(), None);
         for &case in cases {
@@ -253,15 +260,15 @@ impl<'a> Cases<'a> {
 }
 
 impl Index<Case> for Cases<'_> {
-    type Output = Run;
+    type Output = PreparedCase;
 
-    fn index(&self, case: Case) -> &Run {
+    fn index(&self, case: Case) -> &PreparedCase {
         self.get(case).expect("the case is not blank")
     }
 }
 
 impl IndexMut<Case> for Cases<'_> {
-    fn index_mut(&mut self, case: Case) -> &mut Run {
+    fn index_mut(&mut self, case: Case) -> &mut PreparedCase {
         self.get_mut(case).expect("the case is not blank")
     }
 }

@@ -2,17 +2,19 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
 use serde_json::Value;
 
-use super::view::Shown;
-use crate::block::Type;
-use crate::bounds::Bounds;
+use super::view::PlannedDistribution;
+use crate::base::block::Type;
+use crate::base::bounds::Bounds;
+use crate::base::names::lower_first;
+use crate::base::number::{plain, round_step, without_noise};
+use crate::base::rational::{Rational, Tracked};
 use crate::expr::{Expr, Statistic};
-use crate::names::lower_first;
-use crate::number::{plain, round_step, without_noise};
-use crate::rational::{Rational, Tracked};
-use crate::report::{Dimension, Distribution, Entry, Percentiles, Series, Summary};
-use crate::sampler::{Law, Moments, Outcomes, Query, Tally, Witnesses};
+use crate::findings::grid::Dimension;
+use crate::findings::{Counting, Distribution, Entry, Percentiles, Series, Summary};
+use crate::sampler::{ExactDistribution, Moments, Outcomes, Query, Tally, Witnesses};
 use crate::scenario::Layout;
 use crate::stats::{Stopped, clopper_pearson};
 use crate::tables::{Group, Row, Table};
@@ -27,17 +29,17 @@ const MOST_STOPPED_IN_SUMMARY: f64 = 1e-3;
 pub enum Counts {
     /// With each group's samples that were stopped, if any were.
     Sampled(Tally, Vec<Option<Stopped>>),
-    Exact(Law),
+    Exact(ExactDistribution),
 }
 
 /// `counted` has a query and its counts for each of the parts. `alpha` is for each cell.
 pub fn distribution(
-    shown: &Shown,
+    shown: &PlannedDistribution,
     counted: &[(&Query, &Counts)],
     alpha: f64,
-    samples_are: &'static str,
+    samples_are: &str,
 ) -> Distribution {
-    let Shown { view, label, .. } = shown;
+    let PlannedDistribution { view, label, .. } = shown;
     let first = counted[0].0;
     let ty = &first.of.ty;
     let (mut tables, mut asides, mut laws) = (Vec::new(), Vec::new(), Vec::new());
@@ -66,6 +68,8 @@ pub fn distribution(
         .then(|| bin_width(shown, ty, range.or(seen).unwrap_or(Bounds::UNIT), finest));
 
     let mut series: Vec<Series> = Vec::new();
+    let mut types = Vec::new();
+    let mut group_numbers = Vec::new();
     for (index, (part, (query, _))) in shown.parts.iter().zip(counted).enumerate() {
         let reader = Reader {
             shown,
@@ -81,6 +85,8 @@ pub fn distribution(
             None => reader.sampled(&tables[index], &fine[index], asides[index], alpha),
         };
         for (group, own) in groups {
+            types.push(&query.of.ty);
+            group_numbers.push(group as f64);
             series.push(Series {
                 name: part
                     .name
@@ -95,18 +101,21 @@ pub fn distribution(
     }
     if !ty.is_number() {
         sort_by_share(&mut series);
+        note_lacking_names(&mut series, &types);
     }
 
-    let is_by_number = first.by.as_ref().is_some_and(|by| by.ty == Type::Whole);
     let mut dimensions = shown.dimensions.clone();
     if dimensions.is_empty() && series.iter().any(|series| series.name.is_some()) {
         let label = shown.by_label.as_deref().unwrap_or("Column");
         let name = |series: &Series| series.name.clone().unwrap_or_default();
-        dimensions.push(Dimension::of_groups(
-            label,
-            series.iter().map(name).collect(),
-            is_by_number,
-        ));
+        let by_number = first.by.as_ref().filter(|by| by.ty == Type::Whole);
+        let numbers = by_number
+            .map(|by| group_numbers.iter().map(|group| Query::domain(by).low + group).collect());
+        dimensions.push(Dimension {
+            label: label.to_owned(),
+            names: series.iter().map(name).collect(),
+            numbers,
+        });
     }
     let by =
         shown.by_label.as_ref().map(|by| format!(" by {}", lower_first(by))).unwrap_or_default();
@@ -116,36 +125,33 @@ pub fn distribution(
         of: view.of.value.clone(),
         filter: view.filter.as_deref().cloned(),
         by: view.by.as_deref().cloned(),
-        kind: ty.name(),
+        ty: ty.into(),
         bin_width: bin_width.filter(|&width| *ty == Type::Real || width > 1.0),
         file: view.file.as_deref().cloned().unwrap_or_default(),
         groups: series,
         label: view.x_label.clone().unwrap_or_else(|| label.clone()),
-        is_by_number,
+        by_type: first.by.as_ref().map(|by| (&by.ty).into()),
         is_by_case: !shown.dimensions.is_empty(),
         dimensions,
         chart: shown.is_chart.then_some(view.style),
         range,
-        ty: ty.clone(),
-        common_decimals: 0,
-        samples_are: if shown.is_of_group { "groups" } else { samples_are },
-        absent: match laws.as_slice() {
-            [] => "not seen",
-            laws if laws.iter().all(|law| law.stop.is_none()) => "impossible",
-            _ => "not reached",
+        samples_are: if shown.is_of_group { "groups" } else { samples_are }.to_owned(),
+        counting: match laws.as_slice() {
+            [] => Counting::Sampled,
+            laws if laws.iter().all(|law| law.stop.is_none()) => Counting::Exact,
+            _ => Counting::ExactUntilStopped,
         },
     }
-    .with_common_decimals()
 }
 
 /// The groups in which some value was reached.
-fn reached(law: &Law) -> impl Iterator<Item = &Outcomes> {
+fn reached(law: &ExactDistribution) -> impl Iterator<Item = &Outcomes> {
     law.groups.iter().filter(|outcomes| !outcomes.values.is_empty())
 }
 
 /// For the chart of an exact distribution whose tails are so long that they would crowd out the
 /// rest, the stretch in which its shares can be seen.
-fn visible_part(shown: &Shown, ty: &Type, all: &[&Outcomes]) -> Option<Bounds> {
+fn visible_part(shown: &PlannedDistribution, ty: &Type, all: &[&Outcomes]) -> Option<Bounds> {
     let tail = if shown.view.style.log { 1e-12 } else { 1e-5 };
     let inner = |outcomes: &&Outcomes| {
         let past_tail = |values: &mut dyn Iterator<Item = &(Tracked, Rational)>| {
@@ -169,7 +175,7 @@ fn visible_part(shown: &Shown, ty: &Type, all: &[&Outcomes]) -> Option<Bounds> {
 }
 
 /// The most rows that each group of a query can come to have.
-pub fn most_rows(shown: &Shown, query: &Query) -> usize {
+pub fn most_rows(shown: &PlannedDistribution, query: &Query) -> usize {
     let bins = match shown.view.bins.as_deref() {
         _ if !query.of.ty.is_number() => usize::MAX,
         Some(&bins) => bins as usize + 2,
@@ -180,7 +186,7 @@ pub fn most_rows(shown: &Shown, query: &Query) -> usize {
 }
 
 /// A round width that is a whole number of every table's cells.
-fn bin_width(shown: &Shown, ty: &Type, seen: Bounds, finest: f64) -> f64 {
+fn bin_width(shown: &PlannedDistribution, ty: &Type, seen: Bounds, finest: f64) -> f64 {
     let is_whole = *ty == Type::Whole;
     let span = seen.width();
     let bins = match shown.view.bins.as_deref() {
@@ -196,7 +202,7 @@ fn bin_width(shown: &Shown, ty: &Type, seen: Bounds, finest: f64) -> f64 {
 
 /// Turns one part's groups into series, which are yet to be named.
 struct Reader<'a> {
-    shown: &'a Shown,
+    shown: &'a PlannedDistribution,
     ty: &'a Type,
     bin_width: Option<f64>,
     range: Option<Bounds>,
@@ -290,7 +296,7 @@ impl Reader<'_> {
             (
                 values,
                 Entry {
-                    fraction: Some(fraction),
+                    exact: Some(fraction.into()),
                     interval: share.interval,
                     is_least: share.interval.width() > 1e-5 * own && share.stopped().is_some(),
                     ..entry
@@ -351,7 +357,7 @@ impl Reader<'_> {
             variant: None,
             at: None,
             place: 0,
-            ty: self.ty.clone(),
+            lacks: Vec::new(),
             percentiles,
             samples: 0,
             summary: (self.ty.is_number() && !was_moved(&summary)).then_some(summary),
@@ -368,7 +374,7 @@ impl Reader<'_> {
             to: (self.ty.is_number() && is_bin).then(|| self.ty.json(values.high)),
             count: None,
             share,
-            fraction: None,
+            exact: None,
             is_least: false,
             interval: Bounds::exactly(share),
             cumulative: self.ty.is_number().then_some(cumulative),
@@ -381,6 +387,21 @@ fn group_name(by: &Expr, index: usize) -> String {
         Type::Flag => (index == 1).to_string(),
         Type::Category(names) => names.shown()[index].clone(),
         _ => plain(Query::domain(by).low + index as f64),
+    }
+}
+
+/// A variant may lack a name altogether, which is not the same as never having been seen with it.
+fn note_lacking_names(series: &mut [Series], types: &[&Type]) {
+    let rows = series.iter().flat_map(|series| &series.rows);
+    let seen: Vec<String> =
+        rows.filter_map(|row| row.value.as_str()).unique().map(str::to_owned).collect();
+    for (series, ty) in series.iter_mut().zip(types) {
+        if let Type::Category(names) | Type::Set(names) = ty
+            && types.iter().any(|other| other != ty)
+        {
+            series.lacks =
+                seen.iter().filter(|name| names.position(name).is_none()).cloned().collect();
+        }
     }
 }
 

@@ -1,13 +1,13 @@
 //! Finding one sample, and drawing it again with its story.
 
-use super::lab::{Lab, Run};
+use super::context::{Context, PreparedCase};
 use super::plan::{Plan, Purpose};
-use crate::block::{BLOCK, Block};
-use crate::error::Result;
+use crate::base::block::{BLOCK, Block};
+use crate::base::error::Result;
+use crate::base::source::Text;
 use crate::expr::Scope;
-use crate::report::{Explained, Findings, Member};
+use crate::findings::{Explained, Findings, Found, Member};
 use crate::sampler::{Job, Query, Sampler, Tallies};
-use crate::source::Text;
 
 pub enum Wanted {
     Sample(u64),
@@ -15,31 +15,31 @@ pub enum Wanted {
     Where(Text),
 }
 
-/// `None` in place of the explanation if no sample meets the condition.
-pub fn explain(lab: Lab, wanted: &Wanted, sampler: &Sampler) -> Result<Findings> {
-    let plan = Plan::new(lab, Purpose::Ask)?;
-    let (own, mut findings) = (plan.own()?, plan.blank_findings());
-    let raised = if own.is_capped_at_once { lab.with_higher_cap(own, 0)? } else { None };
-    let run = raised.as_ref().unwrap_or(own);
+pub fn explain(context: Context, wanted: &Wanted) -> Result<Findings> {
+    let plan = Plan::new(context, Purpose::Ask)?;
+    let own = plan.own()?;
+    let raised = if own.is_capped_at_once { context.with_higher_cap(own, 0)? } else { None };
+    let case = raised.as_ref().unwrap_or(own);
+    let most = context.scenario.samples.unwrap_or(context.budget());
     let sample = match wanted {
         Wanted::Sample(sample) => Some(*sample),
-        Wanted::Where(condition) => {
-            findings.samples = lab.scenario.samples.unwrap_or(lab.budget());
-            find(run, condition, findings.samples, sampler)?
-        }
+        Wanted::Where(condition) => find(case, condition, most, context.sampler)?,
     };
-    findings.samples = sample.map_or(findings.samples, |sample| sample + 1);
-    if let Some(sample) = sample {
+    let explained = sample.map(|sample| {
         // A report may have raised the cap for this very sample.
         let block = sample / BLOCK as u64;
-        let is_any_capped = block > 0 && Sampler::mishaps_in(&run.program, block)?.1 > 0;
-        let raised = if is_any_capped { lab.with_higher_cap(run, block)? } else { None };
-        findings.explained = Some(tell(raised.as_ref().unwrap_or(run), sample)?);
-    }
-    Ok(findings)
+        let is_any_capped = block > 0 && Sampler::unfinished_in(&case.program, block)?.1 > 0;
+        let raised = if is_any_capped { context.with_higher_cap(case, block)? } else { None };
+        tell(raised.as_ref().unwrap_or(case), sample)
+    });
+    Ok(Findings {
+        basis: context.basis(own, sample.map_or(most, |sample| sample + 1)),
+        found: Found::Explain { explained: explained.transpose()? },
+        warnings: own.warnings.clone(),
+    })
 }
 
-fn find(run: &Run, text: &Text, most: u64, sampler: &Sampler) -> Result<Option<u64>> {
+fn find(run: &PreparedCase, text: &Text, most: u64, sampler: &Sampler) -> Result<Option<u64>> {
     let columns = &run.program.columns;
     let condition = Scope::reading(columns).condition(text).map_err(|error| run.explain(error))?;
     let condition = text.with(condition);
@@ -60,7 +60,7 @@ fn find(run: &Run, text: &Text, most: u64, sampler: &Sampler) -> Result<Option<u
     Ok(None)
 }
 
-fn tell(run: &Run, sample: u64) -> Result<Explained> {
+fn tell(run: &PreparedCase, sample: u64) -> Result<Explained> {
     let (row, blocks) = run.program.replay(sample)?;
     let (has_failed, is_capped) = (!blocks[0].failed.is_empty(), !blocks[0].capped.is_empty());
     let member = |block: Block| {
@@ -79,6 +79,6 @@ fn tell(run: &Run, sample: u64) -> Result<Explained> {
         sample,
         first: members.next().expect("a sample has a member"),
         other_members: members.collect(),
-        mishap: (has_failed || is_capped).then(|| run.mishap_of_one()),
+        failure_text: (has_failed || is_capped).then(|| run.failure_of_one()),
     })
 }

@@ -1,44 +1,42 @@
-//! Taking a scenario from its text to its findings.
+//! The work of each task, from a scenario to its findings.
+//!
+//! A [`Context`] compiles a setup into a case that can be sampled. A [`Plan`] holds all of a scenario's
+//! cases, with what to count in each, and samples them until its claims are decided. The other studies
+//! build on those two.
 
+mod added;
 mod cap;
 mod cases;
+mod comparison;
+mod context;
+mod describe;
 mod distribution;
 mod explain;
-mod findings;
-mod knob;
-mod lab;
 mod observed;
+mod outcome;
+mod parameter;
 mod patch;
 mod plan;
 mod reading;
 mod run;
+mod sample;
 mod search;
 mod sensitivity;
-mod survey;
+pub mod starters;
 mod sweep;
 mod tune;
 mod view;
+mod warnings;
 
+pub use added::added_variant;
+pub use context::Context;
+pub use describe::describe;
 pub use explain::{Wanted, explain};
-pub use lab::Lab;
 pub use observed::observed;
 pub use plan::{Plan, Purpose};
+#[cfg(feature = "cli")]
+pub use sample::is_export;
+pub use sample::sample;
 pub use sensitivity::sensitivity;
 pub use tune::{Goal, tune};
-
-use crate::error::Result;
-use crate::games::Library;
-use crate::report::Report;
-use crate::sampler::Sampler;
-use crate::scenario::Scenario;
-
-impl Scenario {
-    /// Samples on every core and reports the results. It writes no files.
-    pub fn run(&self) -> Result<Report> {
-        crate::stack::with_room(|| {
-            let library = Library::default();
-            let plan = Plan::new(Lab::new(self, &library)?, Purpose::Report)?;
-            Ok(Report::new(vec![plan.run(&Sampler::new(None, &())?)?]))
-        })
-    }
-}
+pub use warnings::left_out;

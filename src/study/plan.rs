@@ -1,17 +1,18 @@
 //! Checking a scenario against its model, and working out what to count.
 
 use super::cases::{Case, Cases, RaisedCaps};
+use super::comparison::ComparisonPlan;
+use super::context::{CompiledMeasure, Context, PreparedCase};
 use super::distribution::most_rows;
-use super::lab::{Gauge, Lab, Run};
-use super::survey::Survey;
-use super::view::{Plotted, Shown};
-use crate::error::{Error, Result};
+use super::view::{PlannedDistribution, PlannedPlot};
+use crate::base::error::{Error, Result};
+use crate::base::memory;
+use crate::base::names::Names;
+use crate::base::number::count;
 use crate::expr::Statistic;
-use crate::memory;
-use crate::names::Names;
-use crate::number::count;
 use crate::sampler::{MOST_CELLS, Query};
-use crate::scenario::{Claim, Question, Stated, View};
+use crate::scenario::{Claim, Question, View};
+use crate::stats::ClaimedRange;
 
 const MOST_RESULTS: usize = 1_000_000;
 /// About what a result and a distribution's row take on their way through a report and its JSON.
@@ -37,58 +38,62 @@ pub struct Plan<'a> {
     /// The scenario's, then the measures that only its charts and tables name.
     pub(super) questions: Vec<Question>,
     /// In the order of the results.
-    pub(super) asked: Vec<Asked>,
-    pub(super) shown: Vec<Shown>,
-    pub(super) plotted: Vec<Plotted>,
-    pub(super) surveys: Vec<Survey>,
+    pub(super) asked: Vec<PlannedQuestion>,
+    pub(super) shown: Vec<PlannedDistribution>,
+    pub(super) plotted: Vec<PlannedPlot>,
+    pub(super) comparisons: Vec<ComparisonPlan>,
 }
 
 /// A question in one case.
-pub(super) struct Asked {
+pub(super) struct PlannedQuestion {
     pub question: usize,
     pub case: Case,
     pub statistic: Statistic,
-    pub stated: Option<Stated>,
+    pub stated: Option<ClaimedRange>,
     /// An error is why the result is blank.
-    pub gauge: Result<Gauge>,
+    pub gauge: Result<CompiledMeasure>,
     /// The same measure in the base, and the position of their pair.
-    pub base: Option<(Gauge, usize)>,
+    pub base: Option<(CompiledMeasure, usize)>,
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(lab: Lab<'a>, purpose: Purpose) -> Result<Self> {
-        Self::with_caps(lab, purpose, RaisedCaps::new())
+    pub fn new(context: Context<'a>, purpose: Purpose) -> Result<Self> {
+        Self::with_caps(context, purpose, RaisedCaps::new())
     }
 
-    pub(super) fn with_caps(lab: Lab<'a>, purpose: Purpose, caps: RaisedCaps) -> Result<Self> {
+    pub(super) fn with_caps(
+        context: Context<'a>,
+        purpose: Purpose,
+        caps: RaisedCaps,
+    ) -> Result<Self> {
         let mut plan = Self {
-            cases: Cases::new(lab, caps)?,
+            cases: Cases::new(context, caps)?,
             purpose,
-            questions: lab.scenario.questions.clone(),
+            questions: context.scenario.questions.clone(),
             asked: Vec::new(),
             shown: Vec::new(),
             plotted: Vec::new(),
-            surveys: Vec::new(),
+            comparisons: Vec::new(),
         };
         let views = if purpose == Purpose::Ask { Vec::new() } else { plan.views() };
         let (measures, distributions): (Vec<_>, Vec<_>) =
             views.into_iter().partition(|(view, _)| view.is_measure);
         for (view, is_chart) in measures {
-            plan.plotted.push(Plotted::new(view, is_chart, &plan.cases, &mut plan.questions)?);
+            plan.plotted.push(PlannedPlot::new(view, is_chart, &plan.cases, &mut plan.questions)?);
         }
         (0..plan.questions.len()).try_for_each(|question| plan.ask(question))?;
         plan.asked.sort_by_key(|asked| asked.case.variant);
 
         plan.runs().for_each(|run| run.for_results = run.queries.len());
         for (view, is_chart) in distributions {
-            plan.shown.push(Shown::new(view, is_chart, &mut plan.cases)?);
+            plan.shown.push(PlannedDistribution::new(view, is_chart, &mut plan.cases)?);
         }
         plan.require_room()?;
         if purpose == Purpose::Check {
             plan.runs().for_each(|run| run.queries.truncate(run.for_results));
             (plan.shown, plan.plotted) = Default::default();
         } else if purpose == Purpose::Compare {
-            plan.surveys = Survey::of_all(&mut plan.cases)?;
+            plan.comparisons = ComparisonPlan::of_all(&mut plan.cases)?;
             plan.runs().for_each(|run| run.for_results = run.queries.len());
         }
         plan.require_memory()?;
@@ -96,18 +101,18 @@ impl<'a> Plan<'a> {
     }
 
     /// The scenario as it is written.
-    pub fn own(&self) -> Result<&Run> {
+    pub fn own(&self) -> Result<&PreparedCase> {
         self.cases.get(Case::OWN)
     }
 
-    fn runs(&mut self) -> impl Iterator<Item = &mut Run> {
+    fn runs(&mut self) -> impl Iterator<Item = &mut PreparedCase> {
         let runs = self.cases.cohorts.iter_mut().flat_map(|cohort| cohort.runs.values_mut());
         runs.flatten().map(|run| &mut **run)
     }
 
     /// Each view, with whether it is a chart.
     fn views(&self) -> Vec<(View, bool)> {
-        let scenario = self.cases.lab.scenario;
+        let scenario = self.cases.context.scenario;
         let usual = &self.cases[self.cases.reference(0)].default_charts;
         let measures = self.questions.iter().filter(|question| question.claim.is_none());
         let mut charts = match scenario.sweep.first() {
@@ -153,8 +158,8 @@ impl<'a> Plan<'a> {
         let gauges = self.cases.in_each(&cases, |run| run.gauge(measure))?;
         let statistic = gauges.iter().flatten().next().expect("one case has it").statistic;
         let read = |Claim { is, within, is_of_difference, .. }: &Claim| match is_of_difference {
-            true => Stated::parse_difference(is, within.as_ref(), statistic),
-            false => Stated::parse(is, within.as_ref(), statistic),
+            true => ClaimedRange::parse_difference(is, within.as_ref(), statistic),
+            false => ClaimedRange::parse(is, within.as_ref(), statistic),
         };
         let stated = claim.as_ref().map(read).transpose()?;
 
@@ -162,7 +167,8 @@ impl<'a> Plan<'a> {
             let is_exact = self.cases.get(case).is_ok_and(|run| run.program.is_exact);
             let stated =
                 stated.map(|stated| if is_exact { stated.for_enumeration() } else { stated });
-            let mut asked = Asked { question, case, statistic, stated, gauge, base: None };
+            let mut asked =
+                PlannedQuestion { question, case, statistic, stated, gauge, base: None };
             if let (Ok(own), 1..) = (&asked.gauge, case.variant) {
                 match self.cases.get_mut(case.base()).and_then(|base| base.gauge(measure)) {
                     Ok(base) => {
@@ -214,7 +220,7 @@ impl<'a> Plan<'a> {
     }
 
     fn require_memory(&self) -> Result<()> {
-        let rows_of = |shown: &Shown| {
+        let rows_of = |shown: &PlannedDistribution| {
             let queries = shown.parts.iter().map(|part| &self.cases[part.case].queries[part.query]);
             queries.map(|query| query.groups() * most_rows(shown, query)).sum::<usize>()
         };

@@ -1,9 +1,10 @@
 //! What a question came to in one case: from the samples, or by enumeration where that settles it.
 
 use super::cases::Case;
-use super::plan::{Asked, Plan};
+use super::plan::{Plan, PlannedQuestion};
+use crate::base::verdict::Verdict;
 use crate::sampler::{Budget, Tallies, Witnesses};
-use crate::scenario::{Stated, Verdict};
+use crate::stats::ClaimedRange;
 use crate::stats::{Estimate, could_be_decided, difference, is_out_of_reach, is_unproved, judge};
 
 #[derive(Clone, Copy)]
@@ -14,13 +15,13 @@ pub struct Reading {
     pub drawn: u64,
     pub witnesses: Witnesses,
     /// What its claim says. "Exactly" says more of a value that is known in full.
-    pub stated: Option<Stated>,
+    pub stated: Option<ClaimedRange>,
 }
 
 impl Plan<'_> {
     pub(super) fn read<'t>(
         &self,
-        asked: &Asked,
+        asked: &PlannedQuestion,
         tallies_of: impl Fn(Case) -> &'t Tallies,
         alpha: f64,
     ) -> Option<Reading> {
@@ -55,7 +56,7 @@ impl Plan<'_> {
     }
 
     /// The reading by enumeration, if the samples leave something open and that is cheap and does better.
-    pub(super) fn settle(&self, asked: &Asked, sampled: &Reading) -> Option<Reading> {
+    pub(super) fn settle(&self, asked: &PlannedQuestion, sampled: &Reading) -> Option<Reading> {
         let subject = self.subject(asked, sampled);
         let budget = match asked.stated {
             Some(stated) if is_unproved(stated, asked.statistic, &subject) => Budget::FOR_CLAIM,
@@ -63,7 +64,7 @@ impl Plan<'_> {
             _ => return None,
         };
         let enumerate =
-            |case: Case, gauge| self.cases[case].enumerate(&self.cases.lab, gauge, budget);
+            |case: Case, gauge| self.cases[case].enumerate(&self.cases.context, gauge, budget);
         let estimate = enumerate(asked.case, *asked.gauge.as_ref().ok()?)?;
         let against_base = match asked.base {
             None => None,
@@ -88,7 +89,7 @@ impl Plan<'_> {
     }
 
     /// The estimate that a claim is about.
-    pub(super) fn subject(&self, asked: &Asked, reading: &Reading) -> Estimate {
+    pub(super) fn subject(&self, asked: &PlannedQuestion, reading: &Reading) -> Estimate {
         let claim = self.questions[asked.question].claim.as_ref();
         match reading.against_base {
             Some((_, difference)) if claim.is_some_and(|claim| claim.is_of_difference) => {
@@ -98,13 +99,19 @@ impl Plan<'_> {
         }
     }
 
-    pub(super) fn verdict(&self, asked: &Asked, reading: &Reading) -> Option<Verdict> {
+    pub(super) fn verdict(&self, asked: &PlannedQuestion, reading: &Reading) -> Option<Verdict> {
         Some(judge(reading.stated?, asked.statistic, &self.subject(asked, reading)))
     }
 
     /// Whether samples up to the `budget` may decide a claim that is still open.
-    pub(super) fn wants_more_samples(&self, asked: &Asked, reading: &Reading, budget: u64) -> bool {
-        let is_open = |_: &Stated| self.verdict(asked, reading) == Some(Verdict::Inconclusive);
+    pub(super) fn wants_more_samples(
+        &self,
+        asked: &PlannedQuestion,
+        reading: &Reading,
+        budget: u64,
+    ) -> bool {
+        let is_open =
+            |_: &ClaimedRange| self.verdict(asked, reading) == Some(Verdict::Inconclusive);
         let Some(stated) = reading.stated.filter(is_open) else {
             return false;
         };

@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
 use super::cases::{Case, RaisedCaps};
+use super::context::PreparedCase;
 use super::distribution::Counts;
-use super::lab::Run;
-use super::plan::{Asked, Plan, Purpose};
+use super::outcome::Outcome;
+use super::plan::{Plan, PlannedQuestion, Purpose};
 use super::reading::Reading;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::expr::USUAL_CAP;
-use crate::report::{Comparison, Findings};
+use crate::findings::Comparison;
 use crate::sampler::{Job, Sampler, Stop, Tallies, Tally};
 
 const FIRST_LOOK: u64 = 1_000_000;
@@ -50,7 +51,7 @@ pub struct Alphas {
 
 impl Plan<'_> {
     /// Cohorts in which the usual cap turns out to matter are planned and sampled again with a higher one.
-    pub fn run(&self, sampler: &Sampler) -> Result<Findings> {
+    pub fn run(&self, sampler: &Sampler) -> Result<Outcome> {
         let alphas = self.alphas();
         let mut asked = vec![Vec::new(); self.cases.cohorts.len()];
         for (position, question) in self.asked.iter().enumerate() {
@@ -59,8 +60,9 @@ impl Plan<'_> {
         let mut sampled = Sampled::default();
         let mut caps = self.caps_for_first_samples()?;
         // A higher cap widens the bounds, which can take a `by` past its limit. Then the plan stands.
-        let replan =
-            |caps: &RaisedCaps| Self::with_caps(self.cases.lab, self.purpose, caps.clone()).ok();
+        let replan = |caps: &RaisedCaps| {
+            Self::with_caps(self.cases.context, self.purpose, caps.clone()).ok()
+        };
         let mut replanned = if caps.is_empty() { None } else { replan(&caps) };
         let mut pending: Vec<usize> = (0..asked.len()).collect();
         loop {
@@ -74,7 +76,7 @@ impl Plan<'_> {
             }
             match if pending.is_empty() { None } else { replan(&caps) } {
                 Some(next) => replanned = Some(next),
-                None => return Ok(plan.findings(sampled, &alphas)),
+                None => return Ok(plan.outcome(sampled, &alphas)),
             }
         }
     }
@@ -86,7 +88,7 @@ impl Plan<'_> {
                 if let Ok(run) = run
                     && run.is_capped_at_once
                     && run.does_cap_matter()
-                    && let Some(higher) = self.cases.lab.with_higher_cap(run, 0)?
+                    && let Some(higher) = self.cases.context.with_higher_cap(run, 0)?
                 {
                     caps.insert(Case { cohort, variant }, higher.raised_cap());
                 }
@@ -96,32 +98,33 @@ impl Plan<'_> {
     }
 
     fn alphas(&self) -> Alphas {
-        let alpha = 1.0 - self.cases.lab.scenario.confidence;
-        let (results, surveys, tables) = match self.purpose {
+        let alpha = 1.0 - self.cases.context.scenario.confidence;
+        let (results, comparisons, tables) = match self.purpose {
             Purpose::Ask => (1.0, 0.0, 0.0),
             Purpose::Report | Purpose::Check => (0.9, 0.0, 0.1),
             Purpose::Compare => (0.45, 0.45, 0.1),
         };
         // A claim's difference rests on an interval for the base that no other result has paid for.
-        let intervals =
-            |asked: &Asked| 1 + asked.base.map_or(0, |_| 1 + usize::from(asked.stated.is_some()));
+        let intervals = |asked: &PlannedQuestion| {
+            1 + asked.base.map_or(0, |_| 1 + usize::from(asked.stated.is_some()))
+        };
         Alphas {
             result: alpha * results / self.asked.iter().map(intervals).sum::<usize>() as f64,
-            survey: alpha * surveys
-                / self.surveys.iter().map(|survey| survey.intervals).sum::<usize>() as f64,
+            survey: alpha * comparisons
+                / self.comparisons.iter().map(|survey| survey.intervals).sum::<usize>() as f64,
             tables: alpha * tables,
         }
     }
 
     /// The sample counts at which the results may be looked at. They are fixed beforehand, and each
     /// has its share of the chance of error, so stopping at any of them is sound.
-    pub(super) fn looks(&self, runs: &[&Run], has_claims: bool) -> Vec<u64> {
+    pub(super) fn looks(&self, runs: &[&PreparedCase], has_claims: bool) -> Vec<u64> {
         let slow = runs.iter().filter(|run| run.is_slow).map(|run| run.usual_cap() / USUAL_CAP);
         let (first, budget) = match slow.max() {
             Some(slowness) => (FIRST_LOOK / u64::from(slowness), FIRST_LOOK),
-            None => (FIRST_LOOK, self.cases.lab.budget()),
+            None => (FIRST_LOOK, self.cases.context.budget()),
         };
-        match self.cases.lab.scenario.samples {
+        match self.cases.context.scenario.samples {
             Some(samples) => vec![samples],
             None if !has_claims => vec![first],
             None => std::iter::successors(Some(first), |&last| {
@@ -133,10 +136,10 @@ impl Plan<'_> {
 
     /// The samples choose among three caps, and a mean's interval depends on the cap. So the caps
     /// share the chance of error, as the looks do.
-    fn share_of_cap(&self, runs: &[&Run]) -> f64 {
+    fn share_of_cap(&self, runs: &[&PreparedCase]) -> f64 {
         match runs.iter().any(|run| run.usual_cap() > USUAL_CAP) {
             true => 0.1,
-            false if self.cases.lab.may_raise_cap() => 0.8,
+            false if self.cases.context.may_raise_cap() => 0.8,
             false => 1.0,
         }
     }
@@ -162,7 +165,7 @@ impl Plan<'_> {
         if cases.is_empty() {
             return Ok(raised);
         }
-        let runs: Vec<&Run> = cases.iter().map(|&case| &self.cases[case]).collect();
+        let runs: Vec<&PreparedCase> = cases.iter().map(|&case| &self.cases[case]).collect();
         let mut tallies = vec![Tallies::default(); cases.len()];
         let place = |case: Case| cases.binary_search(&case).expect("the case is being sampled");
 
@@ -170,7 +173,7 @@ impl Plan<'_> {
         let looks = self.looks(&runs, has_claims);
         let budget = looks[looks.len() - 1];
         let share = self.share_of_cap(&runs) / looks.len() as f64;
-        let may_settle = self.cases.lab.scenario.samples.is_none() && !runs[0].program.is_exact;
+        let may_settle = self.cases.context.scenario.samples.is_none() && !runs[0].program.is_exact;
         let mut settled = HashSet::new();
         let mut tried_caps = HashSet::new();
         sampled.most_looks = sampled.most_looks.max(looks.len());
@@ -204,7 +207,7 @@ impl Plan<'_> {
                 if let Some(block @ 1..) = own.first_capped
                     && matters
                     && tried_caps.insert(case)
-                    && let Some(higher) = self.cases.lab.with_higher_cap(run, block)?
+                    && let Some(higher) = self.cases.context.with_higher_cap(run, block)?
                 {
                     raised.insert(case, higher.raised_cap());
                 }
@@ -214,7 +217,7 @@ impl Plan<'_> {
             }
         }
 
-        for survey in self.surveys.iter().filter(|survey| survey.case.cohort == cohort) {
+        for survey in self.comparisons.iter().filter(|survey| survey.case.cohort == cohort) {
             let sides = [survey.case.base(), survey.case].map(|case| &tallies[place(case)]);
             let comparison = survey.compare(&self.cases, sides, alphas.survey * share);
             sampled.comparisons.insert(survey.case, comparison);
@@ -244,16 +247,16 @@ impl Plan<'_> {
     /// a few at a time, so that only their models need be in memory.
     fn tally(
         &self,
-        runs: &[&Run],
+        runs: &[&PreparedCase],
         samples: Range<u64>,
         tallies: &mut [Tallies],
         sampler: &Sampler,
     ) -> Result<()> {
-        let lab = &self.cases.lab;
-        let base = runs[0].rebuilt(lab)?;
+        let context = &self.cases.context;
+        let base = runs[0].rebuilt(context)?;
         for first in (1..runs.len().max(2)).step_by(MOST_IN_STEP) {
             let variants = first..runs.len().min(first + MOST_IN_STEP);
-            let rebuilt = runs[variants.clone()].iter().map(|run| run.rebuilt(lab));
+            let rebuilt = runs[variants.clone()].iter().map(|run| run.rebuilt(context));
             let rebuilt = rebuilt.collect::<Result<Vec<_>>>()?;
             let programs = [&base].into_iter().chain(&rebuilt);
             let mut jobs: Vec<Job> = ([&runs[0]].into_iter().chain(&runs[variants.clone()]))
@@ -279,7 +282,7 @@ impl Plan<'_> {
     fn progress_title(&self, cohort: usize) -> String {
         match self.cases.cohorts[cohort].point {
             Some(point) => format!("Point {} of {}", point + 1, self.cases.sweep.points()),
-            None => self.cases.lab.scenario.title.clone(),
+            None => self.cases.context.scenario.title.clone(),
         }
     }
 }

@@ -4,17 +4,18 @@
 
 use std::collections::HashMap;
 
-use super::knob::Knob;
-use super::lab::{Gauge, Lab, Run};
+use super::context::{CompiledMeasure, Context, PreparedCase};
+use super::parameter::Parameter;
 use super::tune::Goal;
-use crate::bounds::Bounds;
-use crate::error::Result;
+use crate::base::bounds::Bounds;
+use crate::base::error::Result;
+use crate::base::number::{decimal, decimals_for, json, without_noise};
+use crate::base::source::Text;
 use crate::expr::Statistic;
-use crate::games::Choices;
-use crate::number::{decimal, decimals_for, json, without_noise};
+use crate::model::Choices;
 use crate::sampler::{Budget, Sampler, Tallies};
-use crate::scenario::{Setup, Stated, parse_range};
-use crate::source::Text;
+use crate::scenario::{Setup, parse_range};
+use crate::stats::ClaimedRange;
 use crate::stats::Estimate;
 
 const MOST_STEPS: usize = 200;
@@ -24,13 +25,13 @@ const FIRST_SAMPLES: u64 = 1 << 17;
 const TOLERANCE: f64 = 0.005;
 
 pub struct Search<'a> {
-    lab: Lab<'a>,
+    context: Context<'a>,
     sampler: &'a Sampler<'a>,
     pub measure: &'a Text,
-    pub knob: Knob,
+    pub parameter: Parameter,
     pub range: Bounds,
     is_whole: bool,
-    stated: Stated,
+    stated: ClaimedRange,
     aim: f64,
     /// By the bits of each value that was tried, how far above the aim it left the measure.
     misses: HashMap<u64, Option<f64>>,
@@ -48,7 +49,7 @@ pub struct Found {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(lab: Lab<'a>, goal: &'a Goal, sampler: &'a Sampler<'a>) -> Result<Self> {
+    pub fn new(context: Context<'a>, goal: &'a Goal, sampler: &'a Sampler<'a>) -> Result<Self> {
         let Goal { vary, target, within, question, .. } = goal;
         let equals = vary.find('=').ok_or_else(|| {
             vary.error("--vary takes PATH=LOW..HIGH")
@@ -56,60 +57,63 @@ impl<'a> Search<'a> {
         })?;
         let ends = vary.part(equals + 1..vary.len());
         let mut range = parse_range(&ends)?;
-        let catalogue = lab.inventory(&Setup::default())?.catalogue;
-        let knob = Knob::parse(&vary.part(0..equals), &lab)?.spelt_by(&catalogue)?;
-        let is_whole = match knob.choices(&lab, &Setup::default(), ends.with(json(range.low)))? {
-            // A parameter is whole only by the way in which it was written.
-            Choices::Whole(_) if lab.definition.is_custom() => {
-                range.map(f64::fract) == Bounds::exactly(0.0)
-            }
-            Choices::Whole(_) => true,
-            Choices::Real => false,
-            _ => {
-                let error = knob.name.error(format!("`{}` is not a number here", knob.path()));
-                return Err(error.help("to try each of its values, put it under [sweep]"));
-            }
-        };
+        let catalogue = context.inventory(&Setup::default())?.catalogue;
+        let parameter = Parameter::parse(&vary.part(0..equals), &context)?.spelt_by(&catalogue)?;
+        let is_whole =
+            match parameter.choices(&context, &Setup::default(), ends.with(json(range.low)))? {
+                // A parameter is whole only by the way in which it was written.
+                Choices::Whole(_) if context.definition.is_custom() => {
+                    range.map(f64::fract) == Bounds::exactly(0.0)
+                }
+                Choices::Whole(_) => true,
+                Choices::Real => false,
+                _ => {
+                    let error = parameter
+                        .name
+                        .error(format!("`{}` is not a number here", parameter.path()));
+                    return Err(error.help("to try each of its values, put it under [sweep]"));
+                }
+            };
         if is_whole {
             range = Bounds::new(range.low.ceil(), range.high.floor());
             if range.width() < 1.0 {
                 return Err(ends.error(format!(
                     "`{}` is a whole number, and this range does not hold two",
-                    knob.path()
+                    parameter.path()
                 )));
             }
         }
 
-        let turned = |value| knob.turned_to(ends.with(json(value)));
+        let turned = |value| parameter.turned_to(ends.with(json(value)));
         // A fault that the scenario has anyway is not the range's.
-        let blame = |error: crate::error::Error| match lab.run(&Setup::default()) {
+        let blame = |error: crate::base::error::Error| match context.prepare(&Setup::default()) {
             Err(own) if own.message() == error.message() => own,
             _ => error.at(&ends.place),
         };
-        lab.run(&turned(range.high)?).map_err(blame)?;
-        let mut run = lab.run(&turned(range.low)?).map_err(blame)?;
+        context.prepare(&turned(range.high)?).map_err(blame)?;
+        let mut run = context.prepare(&turned(range.low)?).map_err(blame)?;
         let statistic = run.gauge(&question.measure)?.statistic;
         if statistic == Statistic::Range {
             return Err(question
                 .measure
                 .error("a range has two ends: tune its `min` or its `max`"));
         }
-        let stated = Stated::parse(target, within.as_ref(), statistic)?;
-        let aim = Stated::aim(target).ok_or_else(|| {
+        let stated = ClaimedRange::parse(target, within.as_ref(), statistic)?;
+        let aim = ClaimedRange::aim(target).ok_or_else(|| {
             target.error("a target is one value, such as 17 or \"2.5%\", and not a limit")
         })?;
         let measure = &question.measure;
         Ok(Self {
-            lab,
+            context,
             sampler,
             measure,
-            knob,
+            parameter,
             range,
             is_whole,
             stated,
             aim,
             misses: HashMap::new(),
-            may_enumerate: lab.scenario.samples.is_none(),
+            may_enumerate: context.scenario.samples.is_none(),
         })
     }
 
@@ -147,7 +151,7 @@ impl<'a> Search<'a> {
                 let value = present.map_or(span.low, |present| span.clamp(present));
                 let warning = format!(
                     "`{}` did not move the measure at all in this range. It may belong to another request, such as another difficulty.",
-                    self.knob.path()
+                    self.parameter.path()
                 );
                 return Ok(Found { warning: Some(warning), ..self.settle_for(value, scan[0].1) });
             }
@@ -252,13 +256,12 @@ impl<'a> Search<'a> {
         if let Some(&known) = self.misses.get(&value.to_bits()) {
             return Ok(known);
         }
-        let mut run = self
-            .lab
-            .run(&self.knob.at(value)?)
-            .map_err(|error| error.help(format!("this is with {} = {value}", self.knob.path())))?;
+        let mut run = self.context.prepare(&self.parameter.at(value)?).map_err(|error| {
+            error.help(format!("this is with {} = {value}", self.parameter.path()))
+        })?;
         let gauge = run.gauge(self.measure)?;
         let exact =
-            self.may_enumerate.then(|| run.enumerate(&self.lab, gauge, Budget::FOR_MEASURE));
+            self.may_enumerate.then(|| run.enumerate(&self.context, gauge, Budget::FOR_MEASURE));
         let estimate = match exact.flatten() {
             Some(estimate) => estimate,
             None => {
@@ -272,9 +275,9 @@ impl<'a> Search<'a> {
     }
 
     /// It draws more samples only while it is unclear on which side of the target the measure lies.
-    fn sample(&self, run: &Run, gauge: Gauge, value: f64) -> Result<Estimate> {
-        let stated = self.lab.scenario.samples;
-        let most = stated.unwrap_or(self.lab.budget());
+    fn sample(&self, run: &PreparedCase, gauge: CompiledMeasure, value: f64) -> Result<Estimate> {
+        let stated = self.context.scenario.samples;
+        let most = stated.unwrap_or(self.context.budget());
         let (margin, band) = (self.tolerance(), self.stated.span().width());
         let mut tallies = [Tallies::default()];
         loop {

@@ -4,30 +4,32 @@
 //! groups, and only a group that disturbs the samples is split and looked into. The figures that
 //! come out on top are then measured on fresh rolls, since picking the largest favours lucky ones.
 
-use super::knob::{Knob, Part};
-use super::lab::{Gauge, Lab, Run};
+use super::context::{CompiledMeasure, Context, PreparedCase};
+use super::outcome::Outcome;
+use super::parameter::{Parameter, ParameterKind};
 use super::plan::{Plan, Purpose};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::number::{count, json, without_noise};
+use crate::base::source::Text;
+use crate::base::warning::{Warning, WarningKind};
 use crate::expr::Statistic;
-use crate::games::{Choices, matches};
-use crate::number::{count, json, without_noise};
-use crate::report::{Effect, Findings, Lever, Sensitivity};
+use crate::findings::{Effect, Findings, Found, ParameterEffect, Sensitivity};
+use crate::model::{Choices, matches};
 use crate::sampler::{Job, Sampler, Tallies};
 use crate::scenario::{Question, Scenario, Setup, Variant};
-use crate::source::Text;
 use crate::stats::Estimate;
 
 const STEP: f64 = 0.1;
 const MOST_PROBES: usize = 3_000;
 const SCREENING_SAMPLES: [u64; 3] = [1 << 17, 1 << 19, 1 << 21];
 
-struct Dial {
-    knob: Knob,
+struct NumericParameter {
+    parameter: Parameter,
     value: f64,
     is_whole: bool,
 }
 
-impl Dial {
+impl NumericParameter {
     /// Its value, changed by a share of itself. A whole number moves by at least one.
     fn moved(&self, share: f64) -> f64 {
         let step = self.value * share;
@@ -45,18 +47,20 @@ impl Dial {
 
 /// `only` keeps the figures whose paths hold all its words. `most` of them are ranked.
 pub fn sensitivity(
-    lab: Lab,
+    context: Context,
     question: Question,
     only: &[String],
     most: usize,
-    sampler: &Sampler,
 ) -> Result<Findings> {
-    let scenario = Scenario { questions: vec![question.clone()], ..lab.scenario.bare() };
+    let scenario = Scenario { questions: vec![question.clone()], ..context.scenario.bare() };
     let on_other_rolls = Scenario { seed: !scenario.seed, ..scenario.clone() };
-    let mut screen =
-        Screen::new(Lab { scenario: &on_other_rolls, ..lab }, &question.measure, sampler)?;
-    let mut dials = dials(&lab, &screen.base)?;
-    dials.retain(|dial| matches(&dial.knob.path(), only));
+    let mut screen = Screen::new(
+        Context { scenario: &on_other_rolls, ..context },
+        &question.measure,
+        context.sampler,
+    )?;
+    let mut dials = dials(&context, &screen.base)?;
+    dials.retain(|dial| matches(&dial.parameter.path(), only));
     if dials.is_empty() {
         return Err(Error::new(match only {
             [] => "there is no figure to change".to_owned(),
@@ -71,54 +75,67 @@ pub fn sensitivity(
 
     let moves =
         found.iter().flat_map(|(dial, shares)| shares.iter().map(move |&share| (*dial, share)));
-    let variant = |(dial, share): (&Dial, f64)| {
-        let name = dial.knob.name.with(format!("{} = {}", dial.knob.path(), dial.moved(share)));
-        Ok(Variant { name, changes: dial.knob.at(dial.moved(share))? })
+    let variant = |(dial, share): (&NumericParameter, f64)| {
+        let name =
+            dial.parameter.name.with(format!("{} = {}", dial.parameter.path(), dial.moved(share)));
+        Ok(Variant { name, changes: dial.parameter.at(dial.moved(share))? })
     };
     let scenario = Scenario { variants: moves.map(variant).collect::<Result<_>>()?, ..scenario };
-    let mut findings = Plan::new(Lab { scenario: &scenario, ..lab }, Purpose::Ask)?.run(sampler)?;
+    let plan = Plan::new(Context { scenario: &scenario, ..context }, Purpose::Ask)?;
+    let Outcome { basis, measured, mut warnings } = plan.run(context.sampler)?;
 
-    let mut results = findings.results.split_off(1).into_iter();
-    let mut lever = |(dial, shares): &(&Dial, Vec<f64>)| {
-        let mut lever =
-            Lever { path: dial.knob.path(), value: json(dial.value), less: None, more: None };
-        for (&share, result) in shares.iter().zip(&mut results) {
+    // The base's answer comes first, and then one for each step, in the order of the variants.
+    let mut answers = measured.answers.into_iter();
+    let answer = answers.next().expect("the base has an answer");
+    let mut figures = Vec::new();
+    for (dial, shares) in &found {
+        let path = dial.parameter.path();
+        let mut figure = ParameterEffect { path, value: json(dial.value), less: None, more: None };
+        for (&share, step) in shares.iter().zip(&mut answers) {
             let value = dial.moved(share);
             let effect =
-                result.difference.map(|change| Effect::new(json(value), change, dial.scale(value)));
-            *if share < 0.0 { &mut lever.less } else { &mut lever.more } = effect;
+                |difference| Effect { value: json(value), difference, scale: dial.scale(value) };
+            let side = if share < 0.0 { &mut figure.less } else { &mut figure.more };
+            *side = step.difference.map(effect);
         }
-        lever
-    };
-    let mut figures: Vec<Lever> = found.iter().map(&mut lever).collect();
+        figures.push(figure);
+    }
     figures.sort_by(|a, b| b.size().total_cmp(&a.size()));
-    findings.warnings.extend((screen.probes >= MOST_PROBES).then(|| {
-        format!(
-            "The search stopped after {} trials, so a figure may be missing. --only narrows it.",
-            count(MOST_PROBES as u64)
-        )
-    }));
-    let sensitivity =
-        Sensitivity { step: STEP, examined: dials.len(), figures, file: "sensitivity".to_owned() };
-    Ok(Findings { variants: Vec::new(), sensitivity: Some(sensitivity), ..findings }
-        .without_cases())
+    if screen.probes >= MOST_PROBES {
+        let trials = count(MOST_PROBES as u64);
+        let text = format!(
+            "The search stopped after {trials} trials, so a figure may be missing. --only narrows it."
+        );
+        warnings.push(Warning::new(WarningKind::Search, text));
+    }
+    let file = "sensitivity".to_owned();
+    let sensitivity = Sensitivity { answer, step: STEP, examined: dials.len(), figures, file };
+    Ok(Findings { basis, found: Found::Sensitivity { sensitivity: sensitivity.into() }, warnings })
 }
 
 /// Every figure and fixed number of the request that is not zero.
-fn dials(lab: &Lab, base: &Run) -> Result<Vec<Dial>> {
-    let knob = |part, name: &str| Knob { part, name: Text::standalone("figure", name) };
+fn dials(context: &Context, base: &PreparedCase) -> Result<Vec<NumericParameter>> {
+    let parameter = |kind, name: &str| Parameter { kind, name: Text::standalone("figure", name) };
     let mut dials = Vec::new();
     for (key, given) in base.provenance.request.iter() {
         if let Some(value) = given.as_f64() {
-            let knob = knob(Part::Request, key);
-            let choices = knob.choices(lab, &Setup::default(), knob.name.with(given.clone()))?;
-            dials.push(Dial { knob, value, is_whole: matches!(choices, Choices::Whole(_)) });
+            let parameter = parameter(ParameterKind::Request, key);
+            let choices = parameter.choices(
+                context,
+                &Setup::default(),
+                parameter.name.with(given.clone()),
+            )?;
+            dials.push(NumericParameter {
+                parameter,
+                value,
+                is_whole: matches!(choices, Choices::Whole(_)),
+            });
         }
     }
-    for figure in lab.inventory(&Setup::default())?.catalogue.amounts() {
+    for figure in context.inventory(&Setup::default())?.catalogue.amounts() {
         let value = figure.value.as_f64().unwrap_or(0.0);
-        dials.push(Dial {
-            knob: knob(Part::Figure, &figure.path),
+        dials.push(NumericParameter {
+            parameter: parameter(ParameterKind::Figure, &figure.path),
             value,
             is_whole: figure.is_whole(),
         });
@@ -128,11 +145,11 @@ fn dials(lab: &Lab, base: &Run) -> Result<Vec<Dial>> {
 }
 
 struct Screen<'a> {
-    lab: Lab<'a>,
+    context: Context<'a>,
     measure: &'a Text,
     sampler: &'a Sampler<'a>,
-    base: Run,
-    gauge: Gauge,
+    base: PreparedCase,
+    gauge: CompiledMeasure,
     estimate: Estimate,
     value: f64,
     samples: u64,
@@ -148,8 +165,8 @@ struct Trial {
 }
 
 impl<'a> Screen<'a> {
-    fn new(lab: Lab<'a>, measure: &'a Text, sampler: &'a Sampler<'a>) -> Result<Self> {
-        let mut base = lab.run(&Setup::default())?;
+    fn new(context: Context<'a>, measure: &'a Text, sampler: &'a Sampler<'a>) -> Result<Self> {
+        let mut base = context.prepare(&Setup::default())?;
         let gauge = base.gauge(measure)?;
         let (mut tallies, mut value) = ([Tallies::default()], None);
         // What is rare needs more samples to be seen to move.
@@ -169,7 +186,7 @@ impl<'a> Screen<'a> {
             value.ok_or_else(|| measure.error("no sample meets this measure's condition"))?;
         let estimate = base.read(gauge, &tallies[0], 0.01);
         Ok(Self {
-            lab,
+            context,
             measure,
             sampler,
             base,
@@ -182,10 +199,14 @@ impl<'a> Screen<'a> {
     }
 
     /// The figures with the largest effects, each with the shares by which it can be changed.
-    fn search<'d>(&mut self, dials: &'d [Dial], most: usize) -> Result<Vec<(&'d Dial, Vec<f64>)>> {
+    fn search<'d>(
+        &mut self,
+        dials: &'d [NumericParameter],
+        most: usize,
+    ) -> Result<Vec<(&'d NumericParameter, Vec<f64>)>> {
         let can_stop_early = matches!(self.gauge.statistic, Statistic::Chance | Statistic::Mean);
         let (mut groups, mut found) =
-            (vec![(f64::INFINITY, dials)], Vec::<(f64, &Dial, Vec<f64>)>::new());
+            (vec![(f64::INFINITY, dials)], Vec::<(f64, &NumericParameter, Vec<f64>)>::new());
         while let Some((disturbance, group)) = groups.pop() {
             let bar = found.get(most - 1).filter(|_| can_stop_early).map_or(0.0, |last| last.0);
             if disturbance <= bar || self.probes >= MOST_PROBES {
@@ -222,18 +243,18 @@ impl<'a> Screen<'a> {
     }
 
     /// `None` if the model refuses the change.
-    fn trial(&mut self, dials: &[Dial], share: f64) -> Result<Option<Trial>> {
+    fn trial(&mut self, dials: &[NumericParameter], share: f64) -> Result<Option<Trial>> {
         self.probes += 1;
         let mut changes = Setup::default();
         for (index, dial) in dials.iter().enumerate() {
             // Weights that all grew alike would cancel, so the steps within a group differ.
             let stretch = 1.0 + (index as f64 * 0.618).fract();
-            let change = dial.knob.at(dial.moved(share * stretch))?;
+            let change = dial.parameter.at(dial.moved(share * stretch))?;
             changes.request.extend(change.request);
             changes.set.extend(change.set);
         }
         let prepared =
-            self.lab.run(&changes).and_then(|mut run| Ok((run.gauge(self.measure)?, run)));
+            self.context.prepare(&changes).and_then(|mut run| Ok((run.gauge(self.measure)?, run)));
         let Ok((gauge, mut run)) = prepared else {
             return Ok(None);
         };

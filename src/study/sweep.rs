@@ -3,20 +3,21 @@
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
-use super::knob::{Knob, Part};
-use super::lab::Lab;
-use crate::error::{Error, Result};
-use crate::games::{Catalogue, Choices};
-use crate::names::loose;
-use crate::number::json;
-use crate::report::{Dimension, SweptKey, coordinates};
+use super::context::Context;
+use super::parameter::{Parameter, ParameterKind};
+use crate::base::error::{Error, Result};
+use crate::base::names::loose;
+use crate::base::number::json;
+use crate::base::source::Located;
+use crate::findings::SweptKey;
+use crate::findings::grid::coordinates;
+use crate::model::{Catalogue, Choices};
 use crate::scenario::{MOST_CASES, Setup, Swept, Variant, too_many_cases};
-use crate::source::Located;
 
 pub struct Axis {
     /// As the scenario writes it.
     key: String,
-    pub knob: Knob,
+    pub parameter: Parameter,
     pub values: Vec<Located<Value>>,
     /// Whether the values came from the game, so that nobody is to blame for one that fails.
     pub is_all: bool,
@@ -28,17 +29,19 @@ pub struct Sweep {
 }
 
 impl Sweep {
-    pub fn new(lab: &Lab) -> Result<Self> {
+    pub fn new(context: &Context) -> Result<Self> {
         let mut axes: Vec<Axis> = Vec::new();
-        let mut cases = lab.scenario.variants.len() + 1;
-        if let Some(extra) = lab.scenario.variants.get(MOST_CASES - 1) {
+        let mut cases = context.scenario.variants.len() + 1;
+        if let Some(extra) = context.scenario.variants.get(MOST_CASES - 1) {
             return Err(too_many_cases(&extra.name.place));
         }
-        for swept in &lab.scenario.sweep {
-            let axis = Axis::new(swept, lab)?;
+        for swept in &context.scenario.sweep {
+            let axis = Axis::new(swept, context)?;
             cases *= axis.values.len();
-            if axes.iter().any(|other| other.knob.path() == axis.knob.path()) {
-                return Err(swept.key.error(format!("the sweep has `{}` twice", axis.knob.path())));
+            if axes.iter().any(|other| other.parameter.path() == axis.parameter.path()) {
+                return Err(swept
+                    .key
+                    .error(format!("the sweep has `{}` twice", axis.parameter.path())));
             } else if cases > MOST_CASES {
                 return Err(too_many_cases(&swept.place));
             }
@@ -62,7 +65,7 @@ impl Sweep {
 
     pub fn setup(&self, point: usize) -> Result<Setup> {
         self.at(point).try_fold(Setup::default(), |setup, (axis, index)| {
-            Ok(setup.under(&axis.knob.turned_to(axis.values[index].clone())?))
+            Ok(setup.under(&axis.parameter.turned_to(axis.values[index].clone())?))
         })
     }
 
@@ -75,8 +78,8 @@ impl Sweep {
     /// Whether a point failed for what one variant may lack and another have.
     pub fn excuses(&self, point: usize, error: &Error) -> bool {
         let is_blamed = |(axis, index): (&Axis, usize)| {
-            [&axis.knob.name.place, &axis.values[index].place]
-                .contains(&error.place().unwrap_or(&axis.knob.name.place))
+            [&axis.parameter.name.place, &axis.values[index].place]
+                .contains(&error.place().unwrap_or(&axis.parameter.name.place))
         };
         (self.axes.iter().any(|axis| axis.is_all) && !error.is_limit())
             || (error.is_unknown_name() && self.at(point).any(is_blamed))
@@ -85,7 +88,7 @@ impl Sweep {
     /// The axis that a `by` names.
     pub fn position(&self, by: &str) -> Option<usize> {
         self.axes.iter().position(|axis| {
-            [&axis.key, &axis.knob.path(), &axis.knob.name]
+            [&axis.key, &axis.parameter.path(), &axis.parameter.name]
                 .iter()
                 .any(|name| loose(name) == loose(by))
         })
@@ -95,49 +98,47 @@ impl Sweep {
         let key = |axis: &Axis| SweptKey {
             key: axis.key.clone(),
             values: axis.values.iter().map(|value| value.value.clone()).collect(),
-            name: axis.knob.name.value.clone(),
-            path: axis.knob.path(),
+            name: axis.parameter.name.value.clone(),
+            path: axis.parameter.path(),
         };
         self.axes.iter().map(key).collect()
-    }
-
-    pub fn dimensions(&self) -> impl Iterator<Item = Dimension> {
-        self.keys().into_iter().map(|key| Dimension::of_values(&key.name, &key.values))
     }
 }
 
 impl Axis {
-    fn new(swept: &Swept, lab: &Lab) -> Result<Self> {
-        let scenario = lab.scenario;
-        let knob = Knob::parse(&swept.key, lab)?;
+    fn new(swept: &Swept, context: &Context) -> Result<Self> {
+        let scenario = context.scenario;
+        let parameter = Parameter::parse(&swept.key, context)?;
         let base = Setup::default();
         let setups =
             || [&base].into_iter().chain(scenario.variants.iter().map(|variant| &variant.changes));
-        let (knob, catalogue) = first_found(setups().map(|changes| {
-            let catalogue = lab.inventory(changes)?.catalogue;
-            Ok((knob.clone().spelt_by(&catalogue)?, catalogue))
+        let (parameter, catalogue) = first_found(setups().map(|changes| {
+            let catalogue = context.inventory(changes)?.catalogue;
+            Ok((parameter.clone().spelt_by(&catalogue)?, catalogue))
         }))?;
         scenario
             .variants
             .iter()
-            .try_for_each(|variant| require_unset(&knob, variant, &catalogue))?;
+            .try_for_each(|variant| require_unset(&parameter, variant, &catalogue))?;
 
-        let pinned = knob.value_in(&scenario.pinned, &catalogue).map(|value| vec![value]);
+        let pinned = parameter.value_in(&scenario.pinned, &catalogue).map(|value| vec![value]);
         let (values, is_all) = match pinned.or(swept.values.clone()) {
             Some(values) => (values, false),
             None => {
                 let all = Located { value: Value::from("all"), place: swept.place.clone() };
                 let mut values = IndexSet::new();
                 for changes in setups() {
-                    match knob.choices(lab, changes, all.clone()) {
-                        Err(error) if error.is_unknown_name() && knob.part == Part::Figure => {}
+                    match parameter.choices(context, changes, all.clone()) {
+                        Err(error)
+                            if error.is_unknown_name()
+                                && parameter.kind == ParameterKind::Figure => {}
                         choices => values.extend(every(choices?, swept)?),
                     }
                 }
                 (values.into_iter().map(|value| all.with(value)).collect(), true)
             }
         };
-        Ok(Self { key: swept.key.value.clone(), knob, values, is_all })
+        Ok(Self { key: swept.key.value.clone(), parameter, values, is_all })
     }
 }
 
@@ -153,13 +154,13 @@ fn first_found<T>(attempts: impl Iterator<Item = Result<T>>) -> Result<T> {
     Err(first.expect("there is always a base"))
 }
 
-fn require_unset(knob: &Knob, variant: &Variant, catalogue: &Catalogue) -> Result<()> {
-    match knob.value_in(&variant.changes, catalogue) {
+fn require_unset(parameter: &Parameter, variant: &Variant, catalogue: &Catalogue) -> Result<()> {
+    match parameter.value_in(&variant.changes, catalogue) {
         Some(value) => Err(value
             .error(format!(
                 "the variant \"{}\" sets `{}`, which the sweep varies",
                 *variant.name,
-                knob.path()
+                parameter.path()
             ))
             .help("leave it to one of the two")),
         None => Ok(()),

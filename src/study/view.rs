@@ -4,21 +4,23 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::cases::{Case, Cases};
-use super::lab::Run;
-use crate::block::{Columns, Type};
-use crate::bounds::Bounds;
-use crate::error::Result;
+use super::context::PreparedCase;
+use crate::base::block::{Columns, Type};
+use crate::base::bounds::Bounds;
+use crate::base::error::Result;
+use crate::base::names::{Names, loose, unknown};
+use crate::base::source::{Located, Text};
 use crate::expr::{Expr, Scope};
-use crate::names::{Names, loose, unknown};
-use crate::report::{Dimension, Plot, combination, is_safe_file_stem, led_by};
+use crate::findings::Plot;
+use crate::findings::grid::{Dimension, combination, led_by};
+use crate::findings::names::is_safe_file_stem;
 use crate::sampler::{MOST_CELLS_EACH, MOST_GROUPS, Query};
 use crate::scenario::{Layout, Question, View};
-use crate::source::{Located, Text};
 
 const FAMILY_WITH_BY: &str = "a family of columns cannot also be split with `by`";
 
 /// A distribution to show.
-pub struct Shown {
+pub struct PlannedDistribution {
     pub view: View,
     pub is_chart: bool,
     /// What the values are, for an axis.
@@ -52,7 +54,7 @@ struct Compiled {
     members: Vec<(Option<String>, Query)>,
 }
 
-impl Shown {
+impl PlannedDistribution {
     pub fn new(view: View, is_chart: bool, cases: &mut Cases) -> Result<Self> {
         let leader = view.by.as_ref().map(|by| dimension_named(by, cases)).transpose()?.flatten();
         let (mut dimensions, mut chosen, mut own_view) =
@@ -108,10 +110,7 @@ impl Shown {
                 parts.push(Part {
                     name: leader.map(|_| combination(&dimensions, place).join(", ")).or(name),
                     place,
-                    variant: leader.map(|_| match case.variant {
-                        0 => "base".to_owned(),
-                        variant => cases.variant_name(variant).to_owned(),
-                    }),
+                    variant: leader.map(|_| cases.variant_id(case.variant).to_owned()),
                     at: point.map(|point| cases.sweep.values_at(point)),
                     case,
                     query: cases[case].count(Query { resolution, ..query }),
@@ -140,13 +139,13 @@ fn dimension_named(by: &Text, cases: &Cases) -> Result<Option<usize>> {
     }
 }
 
-fn not_swept(by: &Text, cases: &Cases) -> crate::error::Error {
+fn not_swept(by: &Text, cases: &Cases) -> crate::base::error::Error {
     let keys: Vec<String> = cases.sweep.keys().into_iter().map(|swept| swept.key).collect();
     let error = unknown("sweep key", by, keys.iter().map(String::as_str), &keys);
     error.help(format!("to compare its values, add it under [sweep]: \"{}\" = [...]", by.trim()))
 }
 
-fn compile(view: &View, run: &Run) -> Result<Compiled> {
+fn compile(view: &View, run: &PreparedCase) -> Result<Compiled> {
     let columns = &run.program.columns;
     let compile = |text: &Text| Ok(text.with(Scope::reading(columns).compile(text)?));
     let label_of = |expr: &Expr, text: &Text| {
@@ -191,14 +190,14 @@ fn compile(view: &View, run: &Run) -> Result<Compiled> {
 }
 
 /// A measure to show for every case.
-pub struct Plotted {
+pub struct PlannedPlot {
     view: View,
     is_chart: bool,
     question: usize,
     leader: usize,
 }
 
-impl Plotted {
+impl PlannedPlot {
     /// Adds the measure to `questions`, unless it is there.
     pub fn new(
         view: View,
@@ -231,7 +230,7 @@ impl Plotted {
         }
         check_file(&view)?;
 
-        let asked = cases.lab.scenario.measure(&view.of);
+        let asked = cases.context.scenario.measure(&view.of);
         let is_it =
             |other: &Question| other.claim.is_none() && other.measure.value == asked.measure.value;
         let question = questions.iter().position(is_it).unwrap_or_else(|| {

@@ -2,8 +2,8 @@
 
 use polars::prelude::*;
 
-use crate::bounds::Bounds;
-use crate::number::decimal;
+use crate::base::bounds::Bounds;
+use crate::base::number::decimal;
 use crate::sampler::{Moments, Tally};
 
 /// The frames here are built from tallies by fixed steps, so polars has nothing to refuse.

@@ -7,8 +7,8 @@ use std::path::Path;
 
 use polars::prelude::*;
 
-use crate::block::{self, Block, Columns, Type, Values, for_each_member};
-use crate::error::{Error, Result};
+use crate::base::block::{self, Block, Columns, Type, Values, for_each_member};
+use crate::base::error::{Error, Result};
 
 /// One column of a table. `None` is a blank.
 pub enum Field {
@@ -54,13 +54,27 @@ fn inert(text: &str) -> Cow<'_, str> {
     if is_formula { format!("'{text}").into() } else { text.into() }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Format {
+/// The kind of file that [`Sample`](crate::task::Sample) writes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum RowFormat {
+    /// Text, which any spreadsheet opens.
+    #[default]
     Csv,
+    /// A compact file for data tools. It needs the feature `polars`.
     Parquet,
 }
 
-impl Format {
+impl RowFormat {
+    pub(crate) fn extension(self) -> &'static str {
+        match self {
+            Self::Csv => "csv",
+            Self::Parquet => "parquet",
+        }
+    }
+
+    /// The format that a file's extension names.
     pub fn of(path: &Path) -> Result<Self> {
         match path.extension().map(|extension| extension.to_ascii_lowercase()) {
             Some(extension) if extension == "csv" => Ok(Self::Csv),
@@ -78,16 +92,16 @@ enum Sink<W: Write> {
 /// Streams samples to a file: a `sample` number, in a group a `member` number, then every column.
 pub struct RowWriter<'a, W: Write> {
     columns: &'a Columns,
-    format: Format,
+    format: RowFormat,
     sink: Sink<W>,
     written: u64,
 }
 
 impl<'a, W: Write> RowWriter<'a, W> {
-    pub fn new(out: W, format: Format, columns: &'a Columns) -> Result<Self> {
+    pub fn new(out: W, format: RowFormat, columns: &'a Columns) -> Result<Self> {
         let sink = frame(columns, format, 0, &[]).and_then(|empty| match format {
-            Format::Csv => CsvWriter::new(out).batched(empty.schema()).map(Sink::Csv),
-            Format::Parquet => {
+            RowFormat::Csv => CsvWriter::new(out).batched(empty.schema()).map(Sink::Csv),
+            RowFormat::Parquet => {
                 let writer = ParquetWriter::new(out).with_compression(ParquetCompression::Snappy);
                 writer.batched(empty.schema()).map(|writer| Sink::Parquet(writer.into()))
             }
@@ -121,7 +135,7 @@ fn unwritten(cause: PolarsError) -> Error {
 
 pub(super) fn frame(
     columns: &Columns,
-    format: Format,
+    format: RowFormat,
     first: u64,
     blocks: &[(Block, usize)],
 ) -> PolarsResult<DataFrame> {
@@ -156,7 +170,7 @@ pub(super) fn frame(
 
 fn series(
     column: &block::Column,
-    format: Format,
+    format: RowFormat,
     parts: &[(&Values, usize)],
 ) -> PolarsResult<Series> {
     let (mut numbers, mut sets) = (Vec::new(), Vec::new());
@@ -171,13 +185,14 @@ fn series(
         }
     }
     let name = PlSmallStr::from(&column.name);
-    let spelt =
-        |name: &String| if format == Format::Csv { inert(name).into_owned() } else { name.clone() };
+    let spelt = |name: &String| {
+        if format == RowFormat::Csv { inert(name).into_owned() } else { name.clone() }
+    };
     Ok(match &column.ty {
         Type::Flag => {
             Series::new(name, numbers.iter().map(|&value| value == 1.0).collect::<Vec<_>>())
         }
-        Type::Whole if column.bounds.is_within(crate::bounds::Bounds::new(-9e18, 9e18)) => {
+        Type::Whole if column.bounds.is_within(crate::base::bounds::Bounds::new(-9e18, 9e18)) => {
             Series::new(name, numbers.iter().map(|&value| value as i64).collect::<Vec<_>>())
         }
         Type::Whole | Type::Real => Series::new(name, numbers),

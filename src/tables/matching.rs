@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use polars::prelude::*;
 
-use super::export::{Format, frame};
-use crate::block::{Block, Columns};
-use crate::error::{Error, Result};
+use super::export::{RowFormat, frame};
+use crate::base::block::{Block, Columns};
+use crate::base::error::{Error, Result};
 
 /// Takes blocks as a [`RowWriter`](super::RowWriter) does, and fails at the first that the file lacks.
 pub struct RowMatcher<'a> {
@@ -26,15 +26,15 @@ enum Earlier {
 }
 
 impl<'a> RowMatcher<'a> {
-    pub fn open(path: &Path, format: Format, columns: &'a Columns) -> Result<Self> {
+    pub fn open(path: &Path, format: RowFormat, columns: &'a Columns) -> Result<Self> {
         let unread = |cause| Error::file("read", path, &cause);
         let open = || File::open(path).map_err(unread);
         let (earlier, rows) = match format {
-            Format::Csv => {
+            RowFormat::Csv => {
                 let rows = csv::Reader::from_reader(open()?).into_byte_records().count();
                 (Earlier::Csv(BufReader::new(open()?)), rows)
             }
-            Format::Parquet => {
+            RowFormat::Parquet => {
                 let mut reader = ParquetReader::new(open()?);
                 let about = reader.get_metadata().map_err(|_| differs())?;
                 (Earlier::Parquet(about.clone()), about.num_rows)
@@ -56,14 +56,14 @@ impl<'a> RowMatcher<'a> {
         let first = self.matched_rows;
         match &mut self.earlier {
             Earlier::Csv(file) => {
-                let mut ours = frame(self.columns, Format::Csv, first as u64, blocks)?;
+                let mut ours = frame(self.columns, RowFormat::Csv, first as u64, blocks)?;
                 self.matched_rows += ours.height();
                 let mut text = Vec::new();
                 CsvWriter::new(&mut text).include_header(first == 0).finish(&mut ours)?;
                 Ok(has_next_lines(file, &text)?)
             }
             Earlier::Parquet(about) => {
-                let ours = frame(self.columns, Format::Parquet, first as u64, blocks)?;
+                let ours = frame(self.columns, RowFormat::Parquet, first as u64, blocks)?;
                 self.matched_rows += ours.height();
                 let mut reader = ParquetReader::new(File::open(&self.path)?);
                 reader.set_metadata(about.clone());

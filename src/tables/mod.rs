@@ -5,7 +5,9 @@
 mod distribution;
 mod export;
 mod matching;
+mod pivot;
 
 pub use distribution::{Group, Row, Table};
-pub use export::{Field, Format, RowWriter, csv};
+pub use export::{Field, RowFormat, RowWriter, csv};
 pub use matching::RowMatcher;
+pub use pivot::pivot;

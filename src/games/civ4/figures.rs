@@ -4,11 +4,11 @@ use indexmap::IndexMap;
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::error::{Error, Result};
-use crate::games::catalogue::{Figure, Figures, Layout};
-use crate::games::figure::{amount, span};
-use crate::names::Names;
-use crate::source::Text;
+use crate::base::error::{Error, Result};
+use crate::base::names::Names;
+use crate::base::source::Text;
+use crate::model::catalogue::{Figure, Figures, Layout};
+use crate::model::figure::{amount, span};
 
 /// Each map keeps the order of its file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

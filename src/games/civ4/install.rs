@@ -1,7 +1,7 @@
 //! Reading figures from a mod and an install of Civ4, or taking the built-in ones.
 
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
@@ -9,17 +9,18 @@ use serde::de::DeserializeOwned;
 use super::figures::{Civ4, DEFINES_READ, VERSION};
 use super::layers::{self, EXPANSION, Layer};
 use super::sources::{DEFINES, Places, file_of};
-use crate::error::{Error, Result};
-use crate::games::library::Loaded;
-use crate::games::xml::{self, Element};
-use crate::games::{Data, Inputs, builtin};
-use crate::scenario::{RuleSet, Setup};
+use crate::base::error::{Error, Result};
+use crate::base::warning::{Warning, WarningKind};
+use crate::model::cache::Loaded;
+use crate::model::{Data, Inputs, builtin};
+use crate::scenario::RuleSet;
+use crate::xml::{self, Element};
 
 /// The figures that a setup asks for, with their warnings and assumptions noted.
-pub fn figures_for(inputs: &mut Inputs) -> Result<Rc<Loaded<Civ4>>> {
-    let game = crate::games::steam::CIV4.folder(inputs.setup.game.as_deref())?;
+pub fn figures_for(inputs: &mut Inputs) -> Result<Arc<Loaded<Civ4>>> {
+    let game = crate::files::steam::CIV4.folder(inputs.setup.game.as_deref())?;
     let (game, mods) = (game.as_deref(), inputs.setup.mods.as_slice());
-    let loaded = inputs.library.get((game, mods), || load(game, mods))?;
+    let loaded = inputs.loader.get((game, mods), || load(game, mods))?;
     inputs.adopt(&loaded);
     if game.is_some() {
         inputs.assumptions.unverified("Unverified: that the game falls back on Warlords' files before the base game's. CustomAssets is not read.");
@@ -30,14 +31,17 @@ pub fn figures_for(inputs: &mut Inputs) -> Result<Rc<Loaded<Civ4>>> {
     Ok(loaded)
 }
 
-pub fn signs_of_kmod(setup: &Setup) -> Option<String> {
+pub fn signs_of_kmod(inputs: &Inputs) -> Option<String> {
+    let setup = inputs.setup;
     const SIGN: &str = "TechDiffusion_GlobalDefines.xml";
-    let has_sign =
-        |root: &&PathBuf| crate::folder::find(root, &format!("Assets/XML/{SIGN}")).is_some();
+    let has_sign = |root: &&PathBuf| {
+        crate::files::folder::find(&crate::files::Disk, root, &format!("Assets/XML/{SIGN}"))
+            .is_some()
+    };
     let root = setup.mods.iter().find(has_sign).filter(|_| setup.rules() == RuleSet::Game)?;
     Some(format!(
         "{} has {SIGN}, so its code is probably not the game's. It was run under the game's rules. For K-Mod and mods built on it there is the rule set `kmod`.",
-        crate::folder::file_name(root)
+        crate::files::folder::file_name(root)
     ))
 }
 
@@ -49,9 +53,9 @@ pub fn load(game: Option<&Path>, mods: &[PathBuf]) -> Result<Loaded<Civ4>> {
         layers.insert(0, layer);
         data.mods.push(about);
     }
-    warnings.extend((mods.len() > 1).then(|| {
-        "Civ4 loads one mod at a time. These were read as if each had been copied over the one before.".to_owned()
-    }));
+    if mods.len() > 1 {
+        warnings.push(Warning::new(WarningKind::GameFiles, "Civ4 loads one mod at a time. These were read as if each had been copied over the one before."));
+    }
     layers.extend(
         game.map(|game| layers::of_game(game, &mut warnings)).transpose()?.into_iter().flatten(),
     );
@@ -72,11 +76,11 @@ pub fn load(game: Option<&Path>, mods: &[PathBuf]) -> Result<Loaded<Civ4>> {
     if game.is_none() && !mods.is_empty() {
         data.game += ", from built-in figures where the mod has no file";
     }
-    warnings.extend((!mods.is_empty() && !install.has_read_a_mod(&data)).then(|| {
-        "The mod has none of the files that this model reads, so its figures are the game's own.".to_owned()
-    }));
+    if !mods.is_empty() && !install.has_read_a_mod(&data) {
+        warnings.push(Warning::new(WarningKind::GameFiles, "The mod has none of the files that this model reads, so its figures are the game's own."));
+    }
     data.files = install.files;
-    Ok(Loaded { figures, data, warnings, sources: Rc::new(install.places) })
+    Ok(Loaded { figures, data, warnings, sources: Arc::new(install.places) })
 }
 
 pub fn export(game: &Path) -> Result<String> {

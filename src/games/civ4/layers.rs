@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
-use crate::folder;
-use crate::games::Mod;
+use crate::base::error::{Error, Result};
+use crate::base::warning::{Warning, WarningKind};
+use crate::files::folder;
+use crate::model::Mod;
 
 pub const EXPANSION: &str = "Beyond the Sword";
 
@@ -20,7 +21,7 @@ pub struct Layer {
 
 impl Layer {
     pub fn find(&self, file: &str) -> Option<PathBuf> {
-        folder::find(self.xml.as_ref()?, file)
+        folder::find(&crate::files::Disk, self.xml.as_ref()?, file)
     }
 
     pub fn name_of(&self, path: &Path) -> String {
@@ -35,31 +36,34 @@ impl Layer {
 }
 
 /// The expansion's folder first, and the base game's last.
-pub fn of_game(game: &Path, warnings: &mut Vec<String>) -> Result<Vec<Layer>> {
-    folder::require_folder(game, "game")?;
+pub fn of_game(game: &Path, warnings: &mut Vec<Warning>) -> Result<Vec<Layer>> {
+    folder::require_folder(&crate::files::Disk, game, "game")?;
     let real = game.canonicalize().map_err(|cause| Error::file("read", game, &cause))?;
     let is_expansion = folder::file_name(&real).eq_ignore_ascii_case(EXPANSION)
-        && folder::find(game, EXPANSION).is_none();
+        && folder::find(&crate::files::Disk, game, EXPANSION).is_none();
     let root = if is_expansion { game.join("..") } else { game.to_path_buf() };
-    let folders =
-        [EXPANSION, "Warlords", ""].map(|part| folder::find(&root, &format!("{part}/Assets/XML")));
+    let folders = [EXPANSION, "Warlords", ""]
+        .map(|part| folder::find(&crate::files::Disk, &root, &format!("{part}/Assets/XML")));
     if folders.iter().all(Option::is_none) {
         return Err(Error::new(format!("{} is not an install of Civilization IV", game.display()))
             .help(format!("give the folder that holds `Assets` and `{EXPANSION}`")));
     }
-    warnings.extend(folders[0].is_none().then(|| {
-        format!("The game folder has no `{EXPANSION}`, but its files are read under that expansion's rules.")
-    }));
+    if folders[0].is_none() {
+        warnings.push(Warning::new(WarningKind::GameFiles, format!("The game folder has no `{EXPANSION}`, but its files are read under that expansion's rules.")));
+    }
     let layer =
         |xml| Layer { prefix: String::new(), root: root.clone(), xml, additions: Vec::new() };
     Ok(folders.into_iter().filter(Option::is_some).map(layer).collect())
 }
 
 pub fn of_mod(root: &Path) -> Result<(Layer, Mod)> {
-    folder::require_folder(root, "mod")?;
+    folder::require_folder(&crate::files::Disk, root, "mod")?;
     let real = root.canonicalize().map_err(|cause| Error::file("read", root, &cause))?;
     let name = folder::file_name(&real);
-    let (xml, modules) = (folder::find(root, "Assets/XML"), folder::find(root, "Assets/Modules"));
+    let (xml, modules) = (
+        folder::find(&crate::files::Disk, root, "Assets/XML"),
+        folder::find(&crate::files::Disk, root, "Assets/Modules"),
+    );
     if xml.is_none() && modules.is_none() {
         return Err(Error::new(format!(
             "{} is not a Civ4 mod: it has no Assets/XML",
@@ -68,12 +72,12 @@ pub fn of_mod(root: &Path) -> Result<(Layer, Mod)> {
         .help("give the folder that holds the mod's `Assets`"));
     }
     // Some mods' own code reads units from several files beside the main one.
-    let units = folder::find(root, "Assets/XML/Units");
+    let units = folder::find(&crate::files::Disk, root, "Assets/XML/Units");
     let mut additions = Vec::new();
     for holder in units.into_iter().chain(modules.filter(|_| loads_modules(root))) {
-        additions.extend(folder::files_below(&holder, "xml")?);
+        additions.extend(folder::files_below(&crate::files::Disk, &holder, "xml")?);
     }
-    let has_code = folder::find(root, "Assets/CvGameCoreDLL.dll").is_some();
+    let has_code = folder::find(&crate::files::Disk, root, "Assets/CvGameCoreDLL.dll").is_some();
     let layer = Layer { prefix: format!("{name}/"), root: root.to_path_buf(), xml, additions };
     Ok((layer, Mod { id: name.clone(), name, has_code }))
 }
@@ -86,7 +90,10 @@ fn loads_modules(root: &Path) -> bool {
         let text = String::from_utf8_lossy(&bytes).to_lowercase().replace([' ', '\t'], "");
         text.lines().any(|line| line.trim() == "modularloading=0")
     };
-    let settings = folder::entries(root).unwrap_or_default().into_iter().filter(is_settings);
+    let settings = folder::entries(&crate::files::Disk, root)
+        .unwrap_or_default()
+        .into_iter()
+        .filter(is_settings);
     !settings
         .filter(|path| path.is_file())
         .filter_map(|path| std::fs::read(path).ok())

@@ -14,7 +14,7 @@ pub use goody::DEFINITION as GOODY;
 pub use install::export;
 pub use research::DEFINITION as RESEARCH;
 
-use super::builtin;
+use crate::model::builtin;
 use figures::{Civ4, DEFINES_READ, VERSION};
 
 fn records() -> Vec<(String, Vec<String>)> {

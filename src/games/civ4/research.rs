@@ -4,13 +4,13 @@ use super::figures::{
     BASE_RESEARCH, Civ4, KNOWN_BONUS, PREREQUISITE_BONUS, Reference, TEAM_COST, names,
 };
 use super::install;
-use crate::block::{ColumnId, Columns, Type};
-use crate::bounds::Bounds;
-use crate::error::{Error, Result};
-use crate::games::figure::figures;
-use crate::games::request::{Request, key};
-use crate::games::rowwise::{Number, Numbers, Sample, Simulation};
-use crate::games::{Built, Definition, Inputs, chart};
+use crate::base::block::{ColumnId, Columns, Type};
+use crate::base::bounds::Bounds;
+use crate::base::error::{Error, Result};
+use crate::model::figure::figures;
+use crate::model::request::{Request, key};
+use crate::model::rowwise::{Number, Numbers, Sample, Simulation};
+use crate::model::{Built, Definition, Inputs, chart};
 use crate::scenario::RuleSet;
 
 pub const DEFINITION: Definition = Definition {

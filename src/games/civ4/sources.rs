@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use crate::games::Figure;
-use crate::games::edit::{Edit, Sources};
-use crate::games::xml::Element;
-use crate::number::typed;
-use crate::source::Place;
+use crate::base::number::typed;
+use crate::base::source::Place;
+use crate::model::Figure;
+use crate::model::edit::{Edit, Sources};
+use crate::xml::Element;
 
 pub const DEFINES: &str = "GlobalDefines.xml";
 

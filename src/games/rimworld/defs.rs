@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::forms::{DefNames, Keyed, Levels, Range, TraitList, Weight, WorkTags};
-use crate::curve::Curve;
-use crate::games::catalogue::{Figures, Layout};
-use crate::games::figure::{amount, span, weight};
+use crate::base::curve::Curve;
+use crate::model::catalogue::{Figures, Layout};
+use crate::model::figure::{amount, span, weight};
 
 /// Each table keeps the game's order.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

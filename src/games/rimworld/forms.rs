@@ -6,7 +6,7 @@ use std::ops::{BitOr, BitOrAssign, Deref};
 use serde::de::{Error as _, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::bounds::Bounds;
+use crate::base::bounds::Bounds;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct WorkTags(pub u32);
@@ -76,7 +76,7 @@ impl<'de> Deserialize<'de> for WorkTags {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct DefNames(Vec<String>);
 
-const _: () = assert!(matches!(crate::games::xml::DEF_NAMES.as_bytes(), b"DefNames"));
+const _: () = assert!(matches!(crate::xml::DEF_NAMES.as_bytes(), b"DefNames"));
 
 impl Deref for DefNames {
     type Target = [String];
@@ -143,10 +143,10 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Keyed<T> {
 
 /// A skill gain or an aptitude.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Levels(#[serde(deserialize_with = "crate::games::figure::amount")] pub i32);
+pub struct Levels(#[serde(deserialize_with = "crate::model::figure::amount")] pub i32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Weight(#[serde(deserialize_with = "crate::games::figure::weight")] pub f64);
+pub struct Weight(#[serde(deserialize_with = "crate::model::figure::weight")] pub f64);
 
 /// Traits by def name, each with a degree or without.
 pub type TraitList = Keyed<Option<i32>>;

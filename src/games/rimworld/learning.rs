@@ -4,10 +4,10 @@ use indexmap::IndexMap;
 
 use super::TICKS_A_DAY;
 use super::forms::Weight;
-use crate::bounds::Bounds;
-use crate::curve::Curve;
-use crate::error::{Error, Result};
-use crate::games::figure::{amount, figures, never_negative, weight};
+use crate::base::bounds::Bounds;
+use crate::base::curve::Curve;
+use crate::base::error::{Error, Result};
+use crate::model::figure::{amount, figures, never_negative, weight};
 
 pub const MOST_LEVEL: i32 = 20;
 pub const PASSIONS: [&str; 3] = ["none", "minor", "major"];

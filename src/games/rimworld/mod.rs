@@ -1,5 +1,6 @@
 //! RimWorld.
 
+mod childhood;
 mod defs;
 mod education;
 mod forms;
@@ -9,11 +10,12 @@ mod meditation;
 mod pawn;
 mod pregnancy;
 mod work;
+mod world;
 
+pub use childhood::DEFINITION as CHILDHOOD;
 pub use education::DEFINITION as EDUCATION;
 pub use load::export;
 pub use meditation::DEFINITION as MEDITATION;
-pub use pawn::CHILDHOOD;
 pub use pawn::DEFINITION as PAWN;
 pub use pregnancy::DEFINITION as PREGNANCY;
 

@@ -4,7 +4,7 @@ use std::ops::{BitOr, BitOrAssign};
 
 use super::defs::{Defs, Race};
 use super::forms::WorkTags;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// A bit for each skill, in the order of their defs.
 pub type SkillSet = u32;

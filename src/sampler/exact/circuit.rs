@@ -6,11 +6,11 @@ use super::draws;
 use super::effort::Effort;
 use super::repeat::Loop;
 use super::states::{Column, Slot, States};
-use crate::block::{BLOCK, Values};
-use crate::error::Result;
+use crate::base::block::{BLOCK, Values};
+use crate::base::error::Result;
+use crate::base::rational::Tracked;
+use crate::base::source::Place;
 use crate::expr::{Evaluator, Expr, Node, Rows, not_a_number};
-use crate::rational::Tracked;
-use crate::source::Place;
 
 pub struct Circuit {
     pub(super) operations: Vec<Operation>,

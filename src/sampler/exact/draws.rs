@@ -6,12 +6,12 @@ use std::iter::repeat_n;
 use super::circuit::{Operation, Part};
 use super::effort::{Effort, too_many_states};
 use super::states::{Column, States};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::memory;
+use crate::base::rational::{MOST_WHOLE, Rational, Tracked};
+use crate::base::source::Place;
 use crate::expr::{Draw, Expr};
-use crate::memory;
 use crate::random::{Discrete, exact_binomial_chances};
-use crate::rational::{MOST_WHOLE, Rational, Tracked};
-use crate::source::Place;
 
 pub fn require_finite(draw: &Draw, place: &Place) -> Result<()> {
     let name = match draw {

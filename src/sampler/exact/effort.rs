@@ -1,9 +1,9 @@
 //! How much work an enumeration may do, and how far it follows a loop.
 
-use crate::block::ColumnId;
-use crate::bounds::Bounds;
-use crate::error::{Error, Result};
-use crate::source::Place;
+use crate::base::block::ColumnId;
+use crate::base::bounds::Bounds;
+use crate::base::error::{Error, Result};
+use crate::base::source::Place;
 
 /// The most states that an enumeration may make.
 #[derive(Clone, Copy)]

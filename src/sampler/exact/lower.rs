@@ -7,13 +7,13 @@ use super::draws;
 use super::effort::too_many_states;
 use super::repeat::Loop;
 use super::states::Slot;
-use crate::block::{ColumnId, Type};
-use crate::bounds::Bounds;
-use crate::error::Result;
+use crate::base::block::{ColumnId, Type};
+use crate::base::bounds::Bounds;
+use crate::base::error::Result;
+use crate::base::rational::Tracked;
+use crate::base::source::{Located, Place};
 use crate::expr::{Binary, Expr, Formula, Node, Recipe, Repeat};
-use crate::rational::Tracked;
 use crate::sampler::Program;
-use crate::source::{Located, Place};
 
 const MOST_OPERATIONS: usize = 200_000;
 

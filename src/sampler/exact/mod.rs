@@ -5,18 +5,18 @@
 //! is left to read it, and states that are then equal are merged, so ten dice take 51 states.
 
 mod circuit;
+mod distribution;
 mod draws;
 mod effort;
-mod law;
 mod lower;
 mod repeat;
 mod states;
 
+pub use distribution::{ExactDistribution, NEGLIGIBLE_SHARE, Outcomes, Remainder, Stop};
 pub use effort::Budget;
-pub use law::{Law, NEGLIGIBLE_SHARE, Outcomes, Remainder, Stop};
 
 use super::{Program, Query};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::expr::{Evaluator, MOST_STEPS, Repeat, USUAL_CAP};
 use circuit::Circuit;
 use effort::{Depth, Effort};
@@ -27,7 +27,7 @@ const VANISHING: f64 = 1e-300;
 /// It is followed further if what is left has more than this share of the query's condition.
 const ENOUGH: f64 = 1e-20;
 
-impl Law {
+impl ExactDistribution {
     pub fn of(program: &Program, query: &Query, budget: Budget) -> Result<Self> {
         let recipe =
             program.model().recipe().ok_or_else(|| Error::new("this model has no recipe"))?;

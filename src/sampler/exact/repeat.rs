@@ -4,11 +4,11 @@ use super::circuit::{Circuit, Operation};
 use super::draws::require_room;
 use super::effort::{Effort, FADING, Halt};
 use super::states::{Column, Slot, States};
-use crate::block::{BLOCK, ColumnId};
-use crate::bounds::Bounds;
-use crate::error::Result;
+use crate::base::block::{BLOCK, ColumnId};
+use crate::base::bounds::Bounds;
+use crate::base::error::Result;
+use crate::base::rational::Ball;
 use crate::expr::Evaluator;
-use crate::rational::Ball;
 
 /// Its operation's inputs are the start values of `held`, then whatever else it reads.
 pub struct Loop {

@@ -3,8 +3,8 @@
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
-use crate::rational::{MOST_WHOLE, Rational, Tracked};
-use crate::simd::vectorized;
+use crate::base::rational::{MOST_WHOLE, Rational, Tracked};
+use crate::base::simd::vectorized;
 
 /// Where a value is kept.
 pub type Slot = usize;

@@ -3,8 +3,11 @@
 //! [`shares`] tests one value at a time, and [`spread`] all of them together. Both hold for any number
 //! of observations, for a mix of requests, and for a model that was sampled or stopped at a cap.
 
+mod conclusion;
 pub mod shares;
 pub mod spread;
+
+pub use conclusion::{Conclusion, MOST_UNDETECTED};
 
 /// The observations that were made under one request, and what the model gives there.
 pub struct Part {

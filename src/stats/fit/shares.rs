@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::{Basis, Part, observations};
-use crate::bounds::Bounds;
+use crate::base::bounds::Bounds;
 use crate::stats::clopper_pearson;
 
 /// Of the chance of error. A model usually has far more samples than anyone has observations.
@@ -38,7 +38,7 @@ pub fn test(parts: &[&Part], cells: Range<usize>, alpha: f64) -> Test {
 }
 
 /// The shares that would pass for an even chance, given the observations and the model's own doubt.
-pub fn blur(parts: &[&Part], alpha: f64) -> Bounds {
+pub fn detectable_range(parts: &[&Part], alpha: f64) -> Bounds {
     let all = observations(parts);
     let seen = clopper_pearson(all / 2, all, (1.0 - MODELS_SHARE) * alpha);
     let half = |part: &Part| match part.model.basis {

@@ -5,10 +5,10 @@ use std::ops::Range;
 use indexmap::IndexSet;
 
 use super::stretches::Stretches;
-use crate::block::{ColumnId, Columns, Type, insert_member, words_for};
-use crate::bounds::Bounds;
+use crate::base::block::{ColumnId, Columns, Type, insert_member, words_for};
+use crate::base::bounds::Bounds;
+use crate::base::number::{plain, round_step, without_noise};
 use crate::expr::{Binary, Expr, Node};
-use crate::number::{plain, round_step, without_noise};
 
 /// Values are known by name, since two requests may number theirs differently.
 pub enum Cells {

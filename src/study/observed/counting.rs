@@ -1,14 +1,14 @@
 //! Going through a file's records: each is counted, or found to be impossible.
 
+use super::column_test::ColumnTest;
 use super::headers::Headers;
 use super::source::Source;
 use super::strata::{Requests, Stratum};
-use super::tested::Tested;
-use crate::error::{Error, Result};
-use crate::number::plain;
-use crate::observations::{Observations, Record};
-use crate::report::{Impossible, Observed};
+use crate::base::error::{Error, Result};
+use crate::base::number::plain;
+use crate::findings::Impossible;
 use crate::sampler::Program;
+use crate::study::observed::file::{Observations, Record};
 
 const TOTALS: [&str; 7] = ["total", "totals", "grand total", "subtotal", "sum", "average", "mean"];
 /// In memory at once. A file with more requests is gone through several times.
@@ -16,30 +16,38 @@ const MOST_MODELS: usize = 100;
 const MOST_LISTED: usize = 1_000;
 const MOST_OBSERVATIONS: u64 = 1_000_000_000_000;
 
+#[derive(Default)]
+pub struct Counts {
+    pub observations: u64,
+    /// How many of them the model cannot produce, and the first of those.
+    pub impossible_count: u64,
+    pub impossible: Vec<Impossible>,
+}
+
 pub fn count(
     file: &Observations,
     headers: &Headers,
     mut requests: Requests,
     strata: &mut [Stratum],
-    tested: &mut [Tested],
-    observed: &mut Observed,
-) -> Result<()> {
+    tested: &mut [ColumnTest],
+) -> Result<Counts> {
+    let mut counts = Counts::default();
     let mut counter = Counter { file, headers, tested, row: Vec::new(), spare: Vec::new() };
     for (batch, strata) in strata.chunks_mut(MOST_MODELS).enumerate() {
         let programs = strata.iter().map(Stratum::program).collect::<Result<Vec<_>>>()?;
         let mut records = file.records()?;
         let mut rows_above = 0;
-        observed.observations = 0;
+        counts.observations = 0;
         while let Some(record) = records.next()? {
             let Some(index) = requests.stratum_of(&record, headers) else { continue };
             let times = headers.count(&record, file.marks).map_err(|error| record.blame(error))?;
-            let is_sum = rows_above > 1 && times > 1 && times == observed.observations;
+            let is_sum = rows_above > 1 && times > 1 && times == counts.observations;
             if file.save.is_none() {
                 require_no_total(&record, headers, is_sum)?;
             }
             rows_above += 1;
-            observed.observations += times;
-            if observed.observations > MOST_OBSERVATIONS {
+            counts.observations += times;
+            if counts.observations > MOST_OBSERVATIONS {
                 return Err(record.blame(Error::limit("the counts are over the limit of 1e12")));
             }
             if index / MOST_MODELS != batch {
@@ -49,17 +57,17 @@ pub fn count(
             let reasons =
                 counter.take(&record, times, index, &programs[own], &mut strata[own].sources)?;
             if !reasons.is_empty() && times > 0 {
-                observed.impossible_count += times;
-                if observed.impossible.len() < MOST_LISTED {
-                    observed.impossible.push(Impossible { which: record.label(), reasons });
+                counts.impossible_count += times;
+                if counts.impossible.len() < MOST_LISTED {
+                    counts.impossible.push(Impossible { which: record.label(), reasons });
                 }
             }
         }
     }
-    if observed.observations == 0 {
+    if counts.observations == 0 {
         return Err(Error::new(format!("{} has no observations", file.name)));
     }
-    Ok(())
+    Ok(counts)
 }
 
 /// A total would pass for an observation. `is_sum` says that its count is that of all above it.
@@ -83,7 +91,7 @@ fn require_no_total(record: &Record, headers: &Headers, is_sum: bool) -> Result<
 struct Counter<'a> {
     file: &'a Observations,
     headers: &'a Headers,
-    tested: &'a mut [Tested],
+    tested: &'a mut [ColumnTest],
     /// The latest record's values, by the model's columns.
     row: Vec<Option<Vec<f64>>>,
     /// Empty lists, kept so that a record allocates nothing.
@@ -130,7 +138,7 @@ impl Counter<'_> {
             }
             self.spare.push(values);
         }
-        reasons.extend(program.model().objections(&self.row));
+        reasons.extend(program.model().why_impossible(&self.row));
         for source in sources.iter().flatten() {
             self.spare.extend(self.row[source.column.0].take());
         }

@@ -3,21 +3,21 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::cells::{Bins, Cells, Scale};
+use super::column_test::{ColumnTest, Grouping};
 use super::headers::Headers;
 use super::model::{Distribution, distributions, sampled_landmarks};
 use super::source::Source;
 use super::strata::Stratum;
 use super::stretches::{Stretches, landmarks_of_samples};
-use super::tested::{Grouping, Tested};
-use crate::block::Type;
-use crate::bounds::Bounds;
-use crate::error::{Error, Result};
+use crate::base::block::Type;
+use crate::base::bounds::Bounds;
+use crate::base::error::{Error, Result};
+use crate::base::number::power_of_ten;
+use crate::base::source::Text;
 use crate::expr::Expr;
-use crate::number::power_of_ten;
-use crate::observations::{Head, Marks};
 use crate::sampler::{Program, Sampler};
-use crate::source::Text;
 use crate::stats::fit::{Basis, Expectation, Forecast, Part};
+use crate::study::observed::file::{Head, Marks};
 
 /// The cells are chosen from these first samples, which then do not count.
 const PILOT: u64 = 16_384;
@@ -48,7 +48,7 @@ pub fn columns(
     head: &Head,
     marks: Marks,
     sampling: Sampling,
-) -> Result<Vec<Tested>> {
+) -> Result<Vec<ColumnTest>> {
     let mut pilots = Vec::new();
     let mut values = 0;
     let mut make_room = |more: usize| {
@@ -78,7 +78,7 @@ pub fn columns(
         make_room(strata.len() * cells.iter().map(Cells::len).sum::<usize>())?;
         let label = looks.first().map(|(source, _)| source.label.clone());
         let is_set = looks.iter().any(|(source, _)| matches!(source.ty, Type::Set(_)));
-        tested.push(Tested::new(name, label.unwrap_or_default(), is_set, cells));
+        tested.push(ColumnTest::new(name, label.unwrap_or_default(), is_set, cells));
     }
 
     for (stratum, pilot) in strata.iter_mut().zip(pilots) {
@@ -210,7 +210,7 @@ fn telling_members(looks: &[Look]) -> IndexSet<String> {
     shares.into_keys().take(MOST_MEMBERS).rev().cloned().collect()
 }
 
-fn expect_exactly(stratum: &mut Stratum, laws: Pilot, tested: &mut [Tested]) -> Result<()> {
+fn expect_exactly(stratum: &mut Stratum, laws: Pilot, tested: &mut [ColumnTest]) -> Result<()> {
     for ((source, law), tested) in stratum.sources.iter_mut().zip(laws).zip(tested) {
         let Some(source) = source else {
             tested.groupings.iter_mut().for_each(Grouping::skip_request);
@@ -230,7 +230,7 @@ fn expect_exactly(stratum: &mut Stratum, laws: Pilot, tested: &mut [Tested]) -> 
 
 fn expect_by_sampling(
     stratum: &mut Stratum,
-    tested: &mut [Tested],
+    tested: &mut [ColumnTest],
     Sampling { filter, samples, sampler }: Sampling,
 ) -> Result<()> {
     let program = &Program { is_exact: false, ..stratum.program()? };

@@ -1,10 +1,11 @@
 //! What each header of a file of observations stands for.
 
 use super::tally;
-use crate::block::Columns;
-use crate::error::{Error, Result};
-use crate::names::{Names, loose};
-use crate::observations::{Head, Marks, Observations, Record};
+use crate::base::block::Columns;
+use crate::base::error::{Error, Result};
+use crate::base::names::{Names, loose};
+use crate::base::warning::{Warning, WarningKind};
+use crate::study::observed::file::{Head, Marks, Observations, Record};
 
 #[derive(PartialEq)]
 enum Meaning {
@@ -64,7 +65,7 @@ impl Headers {
         head: &Head,
         columns: &Columns,
         keys: &Names,
-        warnings: &mut Vec<String>,
+        warnings: &mut Vec<Warning>,
     ) -> Result<Self> {
         let (mut headers, mut unknown) = (Self::default(), Vec::new());
         let meanings: Vec<_> =
@@ -114,13 +115,14 @@ impl Headers {
                 &others.collect::<Vec<_>>(),
             )?;
         }
-        warnings.extend((!unknown.is_empty()).then(|| {
-            format!(
+        if !unknown.is_empty() {
+            let text = format!(
                 "These columns of {} are not the model's, and were left out: {}.",
                 file.name,
                 unknown.join(", ")
-            )
-        }));
+            );
+            warnings.push(Warning::new(WarningKind::Observations, text));
+        }
         Ok(headers)
     }
 

@@ -3,12 +3,14 @@
 use std::ops::Range;
 
 use super::stretches::{landmarks, landmarks_of_samples};
-use crate::block::Type;
-use crate::bounds::Bounds;
-use crate::error::Result;
+use crate::base::block::Type;
+use crate::base::bounds::Bounds;
+use crate::base::error::Result;
+use crate::base::source::Text;
 use crate::expr::{Expr, Scope, Statistic};
-use crate::sampler::{Job, Law, MOST_CELLS_EACH, Program, Query, Sampler, Tallies, Tally};
-use crate::source::Text;
+use crate::sampler::{
+    ExactDistribution, Job, MOST_CELLS_EACH, Program, Query, Sampler, Tallies, Tally,
+};
 use crate::stats::fit::Basis;
 use crate::tables::Table;
 
@@ -77,7 +79,7 @@ fn sampled(query: &Query, tally: &Tally) -> Option<Distribution> {
     })
 }
 
-fn exact(law: &Law) -> Option<Distribution> {
+fn exact(law: &ExactDistribution) -> Option<Distribution> {
     let outcomes = law.groups.first().filter(|outcomes| !outcomes.values.is_empty())?;
     let stopped = law.stop.map_or(0.0, |stop| stop.share);
     let values: Vec<_> =

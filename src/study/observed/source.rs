@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
-use crate::block::{ColumnId, Type};
-use crate::bounds::Bounds;
-use crate::error::Result;
+use crate::base::block::{ColumnId, Type};
+use crate::base::bounds::Bounds;
+use crate::base::error::Result;
+use crate::base::names::choose;
+use crate::base::source::Text;
 use crate::expr::Expr;
-use crate::names::choose;
-use crate::observations::{Marks, Reading};
 use crate::sampler::Program;
-use crate::source::Text;
+use crate::study::observed::file::{Marks, Reading};
 
 const FLAGS: [(&str, f64); 6] =
     [("true", 1.0), ("false", 0.0), ("yes", 1.0), ("no", 0.0), ("1", 1.0), ("0", 0.0)];

@@ -4,19 +4,20 @@ use indexmap::IndexMap;
 
 use super::headers::Headers;
 use super::source::Source;
-use crate::error::{Error, Result};
-use crate::games::Provenance;
-use crate::observations::{Observations, Record};
+use crate::base::error::{Error, Result};
+use crate::base::source::Text;
+use crate::base::warning::{Warning, WarningKind};
+use crate::model::Provenance;
 use crate::sampler::Program;
 use crate::scenario::{Setting, Setup};
-use crate::source::Text;
-use crate::study::lab::{Lab, Run};
+use crate::study::context::{Context, PreparedCase};
+use crate::study::observed::file::{Observations, Record};
 
 const MOST_STRATA: usize = 300;
 
 /// A model can take megabytes, so a stratum keeps only what it takes to build it again.
 pub struct Stratum<'a> {
-    lab: Lab<'a>,
+    context: Context<'a>,
     setup: Setup,
     /// Its `exact` says whether the model could be worked out, once that has been tried.
     pub provenance: Provenance,
@@ -26,7 +27,7 @@ pub struct Stratum<'a> {
 
 impl Stratum<'_> {
     pub fn program(&self) -> Result<Program> {
-        Ok(self.lab.run(&self.setup)?.program)
+        Ok(self.context.prepare(&self.setup)?.program)
     }
 }
 
@@ -68,13 +69,13 @@ impl Requests {
 }
 
 pub fn split<'a>(
-    lab: Lab<'a>,
-    own: &Run,
+    context: Context<'a>,
+    own: &PreparedCase,
     file: &Observations,
     headers: &Headers,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Warning>,
 ) -> Result<(Vec<Stratum<'a>>, Requests)> {
-    let shared = shared_settings(lab, own, file);
+    let shared = shared_settings(context, own, file);
     let mut requests = Requests::default();
     let mut strata = Vec::new();
     let mut records = file.records()?;
@@ -95,7 +96,7 @@ pub fn split<'a>(
             .map(|text| Setting::parse(&Text::standalone(&file.name, &text)))
             .collect::<Result<_>>();
         let setup = request.map(|request| Setup { request, ..Setup::default() });
-        let stratum = match setup.and_then(|setup| Ok((lab.run(&setup)?, setup))) {
+        let stratum = match setup.and_then(|setup| Ok((context.prepare(&setup)?, setup))) {
             Ok((run, setup)) => {
                 for warning in &run.warnings {
                     if !warnings.contains(warning) {
@@ -103,7 +104,7 @@ pub fn split<'a>(
                     }
                 }
                 let sources = sources(&run, headers);
-                strata.push(Stratum { lab, setup, provenance: run.provenance, sources });
+                strata.push(Stratum { context, setup, provenance: run.provenance, sources });
                 Ok(strata.len() - 1)
             }
             Err(cause) if file.save.is_some() => Err(Unchecked { first: record.label(), cause }),
@@ -117,9 +118,10 @@ pub fn split<'a>(
     for Request { records, stratum } in requests.known.values() {
         if let Err(Unchecked { first, cause }) = stratum {
             let cause = cause.message();
-            warnings.push(format!(
+            let text = format!(
                 "{first} and any like it, {records} in all, could not be checked: {cause}."
-            ));
+            );
+            warnings.push(Warning::new(WarningKind::Observations, text));
         }
     }
     if strata.is_empty() {
@@ -130,16 +132,16 @@ pub fn split<'a>(
 }
 
 /// What a save says about all of its pawns.
-fn shared_settings(lab: Lab, own: &Run, file: &Observations) -> Vec<String> {
+fn shared_settings(context: Context, own: &PreparedCase, file: &Observations) -> Vec<String> {
     let mut shared = Vec::new();
     if let Some(save) = &file.save {
         shared.push("stored_skills=true".to_owned());
-        if !lab
+        if !context
             .scenario
             .setup
             .request
             .iter()
-            .any(|setting| crate::names::loose(&setting.key) == "expansions")
+            .any(|setting| crate::base::names::loose(&setting.key) == "expansions")
             && !save.mods.is_empty()
         {
             let available = own.provenance.data.game.to_lowercase();
@@ -151,7 +153,7 @@ fn shared_settings(lab: Lab, own: &Run, file: &Observations) -> Vec<String> {
     shared
 }
 
-fn sources(run: &Run, headers: &Headers) -> Vec<Option<Source>> {
+fn sources(run: &PreparedCase, headers: &Headers) -> Vec<Option<Source>> {
     let source = |(_, name): &(usize, String)| {
         let (column, _) = run.program.columns.iter().find(|(_, column)| column.name == *name)?;
         Some(Source::new(column, &run.program))

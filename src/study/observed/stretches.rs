@@ -3,7 +3,7 @@
 //! Equal bins lose a rare prize among the usual values, or crowd all of those into one bin to reach it.
 
 use super::cells::{Bins, Scale};
-use crate::number::{decimals_for, power_of_ten, without_noise};
+use crate::base::number::{decimals_for, power_of_ten, without_noise};
 
 /// The bulk is cut into this many equal shares.
 const SHARES: u32 = 16;

@@ -6,8 +6,8 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use crate::error::{Error, Result};
-use crate::observations::{Head, Marks, Observations, Reading};
+use crate::base::error::{Error, Result};
+use crate::study::observed::file::{Head, Marks, Observations, Reading};
 
 /// A header with one of these words says how often.
 #[rustfmt::skip]

@@ -1,10 +1,10 @@
 //! The tiles that an animal wanders over, drawn by hand or at random.
 
-use crate::block::Type;
-use crate::bounds::Bounds;
-use crate::error::Result;
-use crate::games::request::Request;
-use crate::games::rowwise::{Number, Numbers, Sample};
+use crate::base::block::Type;
+use crate::base::bounds::Bounds;
+use crate::base::error::Result;
+use crate::model::request::Request;
+use crate::model::rowwise::{Number, Numbers, Sample};
 use crate::random::Decision;
 
 const MOST_SIDE: usize = 99;

@@ -4,10 +4,10 @@
 //! here, so that a sample takes one random word for each column.
 
 use super::rules::{self, Count};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::rational::Rational;
 use crate::games::civ4::figures::Goody;
 use crate::random::Discrete;
-use crate::rational::Rational;
 
 /// Which attempt finds an allowed goody, given that one does.
 pub fn successful_attempt(refused_share: Rational, attempts: i32) -> Discrete {

@@ -3,14 +3,14 @@
 use super::DEFINITION;
 use super::replay::Replay;
 use super::visit::Axis;
-use crate::block::{BLOCK, Block, Buffer, ColumnId};
-use crate::error::Result;
+use crate::base::block::{BLOCK, Block, Buffer, ColumnId};
+use crate::base::error::Result;
+use crate::base::simd::{update, update_with, update_with_two};
+use crate::base::source::Text;
 use crate::expr::{Binary, Evaluator, Expr, Recipe};
 use crate::games::civ4::generator;
-use crate::games::{Generator, Model};
+use crate::model::{Generator, Model};
 use crate::random::{BlockId, Decision, Tables};
-use crate::simd::{update, update_with, update_with_two};
-use crate::source::Text;
 
 pub struct Huts {
     /// The request's numbers that are drawn. Together they pick a hut's situation.

@@ -9,10 +9,10 @@ mod visit;
 
 use super::figures::{Civ4, Goody, names};
 use super::install;
-use crate::block::Columns;
-use crate::error::Result;
-use crate::games::request::key;
-use crate::games::{Built, Definition, Inputs, chart};
+use crate::base::block::Columns;
+use crate::base::error::Result;
+use crate::model::request::key;
+use crate::model::{Built, Definition, Inputs, chart};
 use crate::random::{Decision, Tables};
 use crate::scenario::RuleSet;
 use huts::{Effect, Huts};
@@ -72,9 +72,8 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     let (figures, rules) =
         inputs.overrides.apply(&loaded.figures, Rules::preset(inputs.setup.rules()))?;
 
-    let signs =
-        signs_of_other_rules(&figures, &rules).or_else(|| install::signs_of_kmod(inputs.setup));
-    inputs.warnings.extend(signs);
+    let signs = signs_of_other_rules(&figures, &rules).or_else(|| install::signs_of_kmod(inputs));
+    inputs.warnings.add_each(signs);
 
     let request = &mut inputs.request;
     request.default_to("speed", figures.usual_speed());
@@ -105,7 +104,7 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     for (name, goody) in &figures.goodies {
         if [goody.gold_roll_1, goody.gold_roll_2].iter().any(|&bound| u16::try_from(bound).is_err())
         {
-            inputs.warnings.push(format!(
+            inputs.warnings.add(format!(
                 "{name} has a gold roll outside 0 to 65,535. It wraps around, as in the game."
             ));
         }
@@ -118,7 +117,7 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     }
     inputs.assumptions.extend(visit.assumption());
 
-    let with_last = |mut names: crate::names::Names, last: &str| {
+    let with_last = |mut names: crate::base::names::Names, last: &str| {
         names.push(last);
         names
     };

@@ -4,11 +4,11 @@ use super::effects;
 use super::replay::Replay;
 use super::rules::Rules;
 use super::visit::{Moment, Source, Visit};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::rational::Rational;
 use crate::games::civ4::figures::{ATTEMPTS, Civ4, Goody, Handicap, Reference, names};
 use crate::games::civ4::generator::Generator;
 use crate::random::Discrete;
-use crate::rational::Rational;
 
 /// Tables for each situation, and for each outcome: the goodies in file order, then nothing.
 pub struct Odds {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::games::figure::{span, tries};
+use crate::model::figure::{span, tries};
 use crate::scenario::RuleSet;
 
 #[derive(Serialize, Deserialize)]

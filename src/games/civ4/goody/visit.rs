@@ -5,12 +5,12 @@ use std::sync::LazyLock;
 use indexmap::IndexMap;
 
 use super::rules::{Prerequisite, Rules};
-use crate::block::Type;
-use crate::bounds::Bounds;
-use crate::error::{Error, Result};
+use crate::base::block::Type;
+use crate::base::bounds::Bounds;
+use crate::base::error::{Error, Result};
 use crate::expr::Input;
 use crate::games::civ4::figures::{Civ4, Goody, HIT_POINTS, Reference, Unit, names};
-use crate::games::request::Request;
+use crate::model::request::Request;
 
 const MOST_TURNS: i32 = 100_000;
 const MOST_CITIES: i32 = 10_000;

@@ -5,19 +5,19 @@ use std::ops::RangeInclusive;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use crate::block::{Block, ColumnId, Type, Values, for_each_member};
-use crate::bounds::Bounds;
-use crate::error::{Error, Result};
+use crate::base::block::{Block, ColumnId, Type, Values, for_each_member};
+use crate::base::bounds::Bounds;
+use crate::base::error::{Error, Result};
+use crate::base::names::{Names, choose};
+use crate::base::source::Text;
 use crate::games::rimworld::defs::Defs;
 use crate::games::rimworld::forms::WorkTags;
 use crate::games::rimworld::learning::{Learning, MOST_LEVEL, Mind, MindBounds, PASSIONS, Skill};
-use crate::games::rimworld::pawn::World;
 use crate::games::rimworld::work::{Incapable, SkillNeeds, SkillSet, Work};
-use crate::games::rowwise::{Number, Numbers, Sample};
-use crate::games::{Built, Inputs};
-use crate::names::{Names, choose};
+use crate::games::rimworld::world::World;
+use crate::model::rowwise::{Number, Numbers, Sample};
+use crate::model::{Built, Inputs};
 use crate::random::BlockId;
-use crate::source::Text;
 
 const MOST_PAWNS: usize = 50;
 const USUAL_AGE: f64 = 30.0;
@@ -159,7 +159,7 @@ impl Cast {
                 request.get("colony").fixed(Type::Whole, Bounds::new(2, MOST_PAWNS as f64))?
                     as usize;
             inputs.assumptions.push("The colony is a generated starting team. The teacher is its best at the skill, and the student any other.".to_owned());
-            let built = world.team(inputs.library, defs, size)?;
+            let built = world.team(inputs.loader, defs, size)?;
             return Ok(Self::Generated(Generated::new(size, built, defs, trait_defs)?.into()));
         };
 
@@ -255,7 +255,7 @@ impl Cast {
             .fill_group(id.again(usize::MAX), &mut blocks.iter_mut().collect::<Vec<_>>())?;
         match blocks.iter().all(|block| block.failed.is_empty()) {
             true => Ok(()),
-            false => Err(Error::new(format!("some colonists {}", *built.mishap))),
+            false => Err(Error::new(format!("some colonists {}", *built.failure_text))),
         }
     }
 

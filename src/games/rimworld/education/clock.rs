@@ -1,10 +1,10 @@
 //! When a pawn next speaks. The game rolls every second; here one draw stands for all those rolls.
 
 use super::rules::Talk;
-use crate::error::Result;
-use crate::games::request::Request;
+use crate::base::error::Result;
 use crate::games::rimworld::{TICKS_A_DAY, TICKS_AN_HOUR};
-use crate::games::rowwise::{Number, Numbers, Sample};
+use crate::model::request::Request;
+use crate::model::rowwise::{Number, Numbers, Sample};
 use crate::random::Waits;
 
 pub struct Schedule {

@@ -5,12 +5,12 @@ use super::clock::Schedule;
 use super::memory::{Kind, Recollection};
 use super::outputs::{Outputs, Totals};
 use super::rules::Rules;
-use crate::block::Block;
-use crate::error::Result;
+use crate::base::block::Block;
+use crate::base::error::Result;
 use crate::games::rimworld::TICKS_A_DAY;
 use crate::games::rimworld::learning::{Learning, MOST_LEVEL};
 use crate::games::rimworld::work::{SkillSet, skills_in};
-use crate::games::rowwise::{Number, Sample, Simulation};
+use crate::model::rowwise::{Number, Sample, Simulation};
 use crate::random::{BlockId, Decision, Stream, Waits, standard_normal};
 
 pub const TEACHER: usize = 0;

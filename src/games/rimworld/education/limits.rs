@@ -9,7 +9,7 @@ use super::climb::{Ladder, Step};
 use super::colony::{STUDENT, TEACHER};
 use super::memory::Kind;
 use super::prospects::{Occasion, Plan, Prospects};
-use crate::bounds::Bounds;
+use crate::base::bounds::Bounds;
 use crate::games::rimworld::learning::FIRST_DECAYING_LEVEL;
 
 /// A factor that covers the rounding in a sum of many awards.

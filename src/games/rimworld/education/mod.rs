@@ -11,14 +11,15 @@ mod prospects;
 mod rules;
 
 use super::learning::{Learning, MOST_LEVEL};
-use super::pawn::{World, records};
-use crate::block::{Columns, Type, UNLIKELY};
-use crate::bounds::Bounds;
-use crate::error::{Error, Result};
-use crate::games::request::key;
-use crate::games::rowwise::Numbers;
-use crate::games::{Built, Definition, Inputs, chart};
-use crate::names::Names;
+use super::pawn::records;
+use super::world::World;
+use crate::base::block::{Columns, Type, UNLIKELY};
+use crate::base::bounds::Bounds;
+use crate::base::error::{Error, Result};
+use crate::base::names::Names;
+use crate::model::request::key;
+use crate::model::rowwise::Numbers;
+use crate::model::{Built, Definition, Inputs, chart};
 use crate::scenario::RuleSet;
 use cast::Cast;
 use clock::Schedule;
@@ -182,9 +183,11 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     };
 
     inputs.data.game += ", and the mod Pawn Education";
-    inputs.warnings.extend(education.cast.why_no_lessons(skill, education.rules.lesson.least_gap));
+    inputs
+        .warnings
+        .add_each(education.cast.why_no_lessons(skill, education.rules.lesson.least_gap));
     let unloaded = ["lesson.teacher_dividend", "lesson.student_burning"];
-    inputs.warnings.extend(unloaded.into_iter().filter(|path| inputs.overrides.changed.contains_key(*path)).map(|path| {
+    inputs.warnings.add_each(unloaded.into_iter().filter(|path| inputs.overrides.changed.contains_key(*path)).map(|path| {
         format!("The mod writes `{path}` to its config file but never reads it back, so editing that file will not change it in play.")
     }));
     inputs.assume(&[

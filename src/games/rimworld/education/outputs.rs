@@ -3,10 +3,10 @@
 use super::cast::Pawn;
 use super::colony::{Colony, Education, STUDENT, TEACHER};
 use super::limits::Limits;
-use crate::block::{ColumnId, Columns};
+use crate::base::block::{ColumnId, Columns};
 use crate::games::rimworld::TICKS_A_DAY;
 use crate::games::rimworld::defs::Defs;
-use crate::games::rowwise::Sample;
+use crate::model::rowwise::Sample;
 
 #[derive(Default)]
 pub struct Totals {

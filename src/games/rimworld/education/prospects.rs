@@ -6,7 +6,7 @@ use super::cast::Outline;
 use super::climb::Ladder;
 use super::colony::STUDENT;
 use super::rules::Rules;
-use crate::bounds::Bounds;
+use crate::base::bounds::Bounds;
 use crate::games::rimworld::learning::{FIRST_DECAYING_LEVEL, Learning, MOST_LEVEL};
 
 /// What is known of a run before anything is rolled.

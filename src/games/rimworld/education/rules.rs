@@ -1,8 +1,8 @@
 //! The figures of the mod Pawn Education and of the game's small talk, and where the mod's page differs.
 
-use crate::curve::Curve;
-use crate::games::figure::{chance, figures, never_negative, positive, span, tries, weight};
+use crate::base::curve::Curve;
 use crate::games::rimworld::learning;
+use crate::model::figure::{chance, figures, never_negative, positive, span, tries, weight};
 use crate::scenario::RuleSet;
 
 figures! {

@@ -1,8 +1,8 @@
 //! Slips in a mod's defs that can be read, but probably not as the game reads them or as was meant.
 
+use crate::base::source::Place;
 use crate::games::rimworld::forms::WorkTags;
-use crate::games::xml::{Element, Shape};
-use crate::source::Place;
+use crate::xml::{Element, Shape};
 
 pub type Doubt = (Place, String);
 

@@ -6,8 +6,8 @@ use std::collections::HashMap;
 use super::pack::Active;
 use super::problems::{Kind, Problems};
 use super::{BY_PATCH, Node};
-use crate::error::{Error, Result};
-use crate::games::xml::Element;
+use crate::base::error::{Error, Result};
+use crate::xml::Element;
 
 /// Lists whose entries are named for defs, and still add up like `li` entries.
 const ALWAYS_APPENDED: [&str; 6] = [

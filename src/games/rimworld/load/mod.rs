@@ -15,16 +15,17 @@ mod tables;
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::defs::Defs;
-use crate::error::{Error, Result};
-use crate::games::library::Loaded;
-use crate::games::xml::{self, Document, Element};
-use crate::games::{Data, Mod, builtin};
+use crate::base::error::{Error, Result};
+use crate::base::warning::{Warning, WarningKind};
+use crate::model::cache::Loaded;
+use crate::model::{Data, Mod, builtin};
+use crate::xml::{self, Document, Element};
 use order::Install;
 use pack::{Active, Pack};
 use patch::Patcher;
@@ -68,7 +69,7 @@ pub fn load(game: Option<&Path>, expansions: &[&str], mods: &[PathBuf]) -> Resul
             figures: built_in,
             data: Data { game: describe(BUILT_IN_VERSION), ..Data::default() },
             warnings: Vec::new(),
-            sources: Rc::new(Written::default()),
+            sources: Arc::new(Written::default()),
         });
     };
 
@@ -115,7 +116,8 @@ pub fn load(game: Option<&Path>, expansions: &[&str], mods: &[PathBuf]) -> Resul
         operations.extend(patches.into_iter().flat_map(|file| file.children));
     }
     let official = root.children.iter().zip(&pack_of).filter(|(_, pack)| packs[**pack].is_official);
-    warnings.extend(missing(&built_in, official.map(|(def, _)| def)));
+    let lack = missing(&built_in, official.map(|(def, _)| def));
+    warnings.extend(lack.map(|text| Warning::new(WarningKind::GameFiles, text)));
 
     let extensions = Element::empty("modExtensions");
     let document = Document::new(&root)?;
@@ -138,7 +140,7 @@ pub fn load(game: Option<&Path>, expansions: &[&str], mods: &[PathBuf]) -> Resul
         figures,
         data: Data { problems: listed, ..data },
         warnings: [warnings, summary].concat(),
-        sources: Rc::new(written),
+        sources: Arc::new(written),
     })
 }
 

@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use super::EXPANSIONS;
 use super::pack::{Active, Pack, plain_id};
 use super::problems::{Kind, Problems};
-use crate::error::{Error, Result};
-use crate::folder;
-use crate::games::xml::{self, Element};
-use crate::source::Source;
+use crate::base::error::{Error, Result};
+use crate::files::folder;
+use crate::xml::{self, Element};
 
 pub const CORE_ID: &str = "ludeon.rimworld";
 /// Where Steam keeps Workshop mods, seen from the game's own folder.
@@ -22,9 +21,10 @@ pub struct Install {
 impl Install {
     /// Takes the install, or its `Data` folder.
     pub fn open(game: &Path) -> Result<Self> {
-        folder::require_folder(game, "game")?;
-        let data = folder::find(game, "Data").unwrap_or_else(|| game.to_path_buf());
-        match folder::find(&data, "Core/Defs") {
+        folder::require_folder(&crate::files::Disk, game, "game")?;
+        let data =
+            folder::find(&crate::files::Disk, game, "Data").unwrap_or_else(|| game.to_path_buf());
+        match folder::find(&crate::files::Disk, &data, "Core/Defs") {
             Some(_) => Ok(Self { data }),
             None => Err(Error::new(format!(
                 "{} is not an install of RimWorld: it has no Data/Core/Defs",
@@ -37,7 +37,7 @@ impl Install {
     pub fn expansions(&self, mods: &[PathBuf]) -> Result<Vec<&'static str>> {
         let mut expansions: Vec<&str> = EXPANSIONS
             .into_iter()
-            .filter(|name| folder::find(&self.data, name).is_some())
+            .filter(|name| folder::find(&crate::files::Disk, &self.data, name).is_some())
             .collect();
         for list in mods.iter().filter(|path| path.is_file()) {
             let ids = read_list(list)?;
@@ -50,8 +50,12 @@ impl Install {
 
     /// The build in `Version.txt`, or else the version that an expansion says it is for.
     pub fn version(&self) -> Result<Option<String>> {
-        if let Some(path) = folder::find(&self.data, "../Version.txt") {
-            return Ok(Source::read(&path, 1)?.text.split_whitespace().next().map(str::to_owned));
+        if let Some(path) = folder::find(&crate::files::Disk, &self.data, "../Version.txt") {
+            return Ok(crate::files::read_text(&crate::files::Disk, &path, 1)?
+                .text
+                .split_whitespace()
+                .next()
+                .map(str::to_owned));
         }
         let supported =
             |pack: Pack| Some(pack.about.field("supportedVersions")?.children.last()?.text.clone());
@@ -64,7 +68,8 @@ impl Install {
 
     fn official(&self, name: &str) -> Result<Pack> {
         let pack = Pack::open(
-            &folder::find(&self.data, name).unwrap_or_else(|| self.data.join(name)),
+            &folder::find(&crate::files::Disk, &self.data, name)
+                .unwrap_or_else(|| self.data.join(name)),
             true,
         )?;
         Ok(Pack { name: name.to_owned(), ..pack })
@@ -118,8 +123,8 @@ impl Install {
     ) -> Result<Vec<Pack>> {
         problems.register(list, folder::file_name(list), false);
         let installed = |place: &str| -> Vec<Pack> {
-            let folders = folder::find(&self.data.join(".."), place)
-                .and_then(|place| folder::entries(&place).ok());
+            let folders = folder::find(&crate::files::Disk, &self.data.join(".."), place)
+                .and_then(|place| folder::entries(&crate::files::Disk, &place).ok());
             folders.into_iter().flatten().filter_map(|root| Pack::open(&root, false).ok()).collect()
         };
         let (mut local, mut workshop) = (installed("Mods"), installed(WORKSHOP));
@@ -137,7 +142,7 @@ impl Install {
             };
             match take(official).or_else(|| take(first)).or_else(|| take(second)) {
                 Some(pack) => packs.push(pack),
-                None if EXPANSIONS.iter().any(|name| id == plain_id(&format!("{CORE_ID}.{name}")) && folder::find(&self.data, name).is_some()) => {}
+                None if EXPANSIONS.iter().any(|name| id == plain_id(&format!("{CORE_ID}.{name}")) && folder::find(&crate::files::Disk, &self.data, name).is_some()) => {}
                 None => problems.note(Kind::Pack, Some(&entry.place), &format!("{id} is in neither the game's Mods folder nor the Workshop's, and was left out.")),
             }
         }

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 
 use super::problems::{Kind, Problems};
-use crate::error::{Error, Result};
-use crate::folder;
-use crate::games::xml::{self, Element};
+use crate::base::error::{Error, Result};
+use crate::files::folder;
+use crate::xml::{self, Element};
 
 pub struct Pack {
     pub root: PathBuf,
@@ -37,8 +37,12 @@ pub fn plain_id(id: &str) -> String {
 
 impl Pack {
     pub fn open(root: &Path, is_official: bool) -> Result<Self> {
-        folder::require_folder(root, if is_official { "game's" } else { "mod" })?;
-        let Some(about) = folder::find(root, "About/About.xml") else {
+        folder::require_folder(
+            &crate::files::Disk,
+            root,
+            if is_official { "game's" } else { "mod" },
+        )?;
+        let Some(about) = folder::find(&crate::files::Disk, root, "About/About.xml") else {
             let error =
                 Error::new(format!("{} is not a mod: it has no About/About.xml", root.display()));
             return Err(error.help(
@@ -61,7 +65,7 @@ impl Pack {
         active: &Active,
         problems: &mut Problems,
     ) -> Result<Vec<PathBuf>> {
-        if let Some(path) = folder::find(&self.root, "LoadFolders.xml") {
+        if let Some(path) = folder::find(&crate::files::Disk, &self.root, "LoadFolders.xml") {
             problems.register(&path, self.file_name(&path), self.is_official);
             match xml::read_file(&path) {
                 Ok(listing) => {
@@ -72,7 +76,9 @@ impl Pack {
                             .rev()
                             .filter(|entry| active.meets_conditions(entry));
                         return Ok(loaded
-                            .filter_map(|entry| folder::find(&self.root, &entry.text))
+                            .filter_map(|entry| {
+                                folder::find(&crate::files::Disk, &self.root, &entry.text)
+                            })
                             .collect());
                     }
                 }
@@ -81,7 +87,7 @@ impl Pack {
                 }
             }
         }
-        let versioned = folder::entries(&self.root)?
+        let versioned = folder::entries(&crate::files::Disk, &self.root)?
             .into_iter()
             .filter_map(|path| Some((parse_version(&folder::file_name(&path))?, path)));
         let (older, newer): (Vec<_>, Vec<_>) = versioned
@@ -91,7 +97,7 @@ impl Pack {
             older.into_iter().max().or_else(|| newer.into_iter().min()).map(|(_, path)| path);
         Ok(chosen
             .into_iter()
-            .chain(folder::find(&self.root, "Common"))
+            .chain(folder::find(&crate::files::Disk, &self.root, "Common"))
             .chain([self.root.clone()])
             .collect())
     }
@@ -107,10 +113,10 @@ pub fn files(folders: &[PathBuf], content: &str, extension: &str) -> Result<Vec<
     let mut files = IndexMap::new();
     for folder in folders
         .iter()
-        .filter_map(|folder| folder::find(folder, content))
+        .filter_map(|folder| folder::find(&crate::files::Disk, folder, content))
         .filter(|folder| folder.is_dir())
     {
-        for path in folder::files_below(&folder, extension)? {
+        for path in folder::files_below(&crate::files::Disk, &folder, extension)? {
             files.entry(folder::relative_name(&path, &folder)).or_insert(path);
         }
     }

@@ -2,9 +2,9 @@
 
 use super::pack::Active;
 use super::problems::{Kind, Problems};
-use crate::error::{Error, Result};
-use crate::games::xml::xpath::{self, Item};
-use crate::games::xml::{Document, Element, Id};
+use crate::base::error::{Error, Result};
+use crate::xml::xpath::{self, Item};
+use crate::xml::{Document, Element, Id};
 
 pub struct Patcher<'a, 'p> {
     pub document: Document<'a>,

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::error::{Error, Result};
-use crate::number::count;
-use crate::source::{Place, Source};
+use crate::base::error::{Error, Result};
+use crate::base::number::count;
+use crate::base::source::{Place, Source};
+use crate::base::warning::{Warning, WarningKind};
 
 /// Of each kind, how many become warnings, and how many are kept for the report.
 const MOST_WARNED: usize = 5;
@@ -91,7 +92,7 @@ impl Problems {
     }
 
     /// The warnings, which are summarised when there are many, and the longer list behind them.
-    pub fn finish(self) -> (Vec<String>, Vec<String>) {
+    pub fn finish(self) -> (Vec<Warning>, Vec<String>) {
         let (mut warnings, mut listed) = (Vec::new(), Vec::new());
         for (kind, (kept, all)) in self.found {
             warnings.extend(kept.iter().take(MOST_WARNED).cloned());
@@ -104,6 +105,7 @@ impl Problems {
             }
             listed.extend(kept);
         }
-        (warnings, listed)
+        let warning = |text| Warning::new(WarningKind::ModProblem, text);
+        (warnings.into_iter().map(warning).collect(), listed)
     }
 }

@@ -2,9 +2,9 @@
 
 use super::pack::Active;
 use super::problems::{Kind, Problems};
+use crate::base::source::Place;
 use crate::games::rimworld::defs::Defs;
-use crate::games::xml::Element;
-use crate::source::Place;
+use crate::xml::Element;
 
 #[derive(Clone, Copy, Debug)]
 enum Target {

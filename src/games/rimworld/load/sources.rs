@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use quick_xml::escape::partial_escape;
 use serde_json::Value;
 
-use crate::error::{Error, Result};
-use crate::games::edit::{Edit, Sources, in_code};
-use crate::games::xml::Element;
-use crate::games::{Catalogue, Figure};
-use crate::number::typed;
-use crate::source::Place;
+use crate::base::error::{Error, Result};
+use crate::base::number::typed;
+use crate::base::source::Place;
+use crate::model::edit::{Edit, Sources, in_code};
+use crate::model::{Catalogue, Figure};
+use crate::xml::Element;
 
 /// The defs that were read, by type and name. Empty for built-in figures.
 #[derive(Default)]

@@ -15,10 +15,10 @@ use super::pack::Active;
 use super::problems::{Kind, Problems};
 use super::references::References;
 use super::sources::Written;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::source::Place;
 use crate::games::rimworld::defs::Defs;
-use crate::games::xml::{self, Element, MOST_NODES};
-use crate::source::Place;
+use crate::xml::{self, Element, MOST_NODES};
 
 /// The first six are also recognised at the end of a class that a mod's code defines.
 #[rustfmt::skip]

@@ -3,11 +3,11 @@
 use super::routine::Dice;
 use super::rules::Rules;
 use super::run::Runs;
-use crate::block::Type;
-use crate::bounds::Bounds;
-use crate::error::Result;
+use crate::base::block::Type;
+use crate::base::bounds::Bounds;
+use crate::base::error::Result;
 use crate::expr::Input;
-use crate::games::request::Request;
+use crate::model::request::Request;
 
 /// Where each rate of decay begins.
 const BANDS: [f64; 3] = [0.0, 0.25, 0.5];

@@ -1,14 +1,14 @@
 //! What focus objects, their surroundings and wealth add to the rate of meditation.
 
 use super::rules::Rules;
-use crate::block::Type;
-use crate::bounds::Bounds;
-use crate::error::Result;
+use crate::base::block::Type;
+use crate::base::bounds::Bounds;
+use crate::base::error::Result;
+use crate::base::names::Names;
 use crate::expr::Binary::{Add, Divide, Max, Min, Multiply, Subtract};
 use crate::expr::{Expr, Input};
-use crate::games::Inputs;
-use crate::games::request::Request;
-use crate::names::Names;
+use crate::model::Inputs;
+use crate::model::request::Request;
 
 pub const TREE: &str = "anima_tree";
 const STRENGTHS: Bounds = Bounds { low: 0.0, high: 5.0 };
@@ -117,7 +117,7 @@ impl Focus {
                 } else {
                     "foci do not stack under these rules"
                 };
-                inputs.warnings.push(format!("`{}` adds nothing: {why}.", other.name));
+                inputs.warnings.add(format!("`{}` adds nothing: {why}.", other.name));
             }
         }
         if site.request.given("nearby_wealth").is_some() {

@@ -4,11 +4,11 @@ use super::focus::TREE;
 use super::routine::Dice;
 use super::rules::{self, Rules};
 use super::run::{Course, Runs};
-use crate::block::Type;
-use crate::bounds::Bounds;
-use crate::error::Result;
+use crate::base::block::Type;
+use crate::base::bounds::Bounds;
+use crate::base::error::Result;
 use crate::expr::{Expr, Input};
-use crate::games::request::Request;
+use crate::model::request::Request;
 
 const MOST_HOURS: f64 = 2_400.0;
 

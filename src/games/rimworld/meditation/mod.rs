@@ -9,13 +9,13 @@ mod rules;
 mod run;
 mod talents;
 
-use crate::block::Type;
-use crate::bounds::Bounds;
-use crate::error::Result;
-use crate::games::catalogue::NoFigures;
-use crate::games::request::{Request, key};
-use crate::games::{Built, Definition, Inputs, chart};
-use crate::number::count;
+use crate::base::block::Type;
+use crate::base::bounds::Bounds;
+use crate::base::error::Result;
+use crate::base::number::count;
+use crate::model::catalogue::NoFigures;
+use crate::model::request::{Request, key};
+use crate::model::{Built, Definition, Inputs, chart};
 use crate::scenario::RuleSet;
 use model::Psycaster;
 use routine::Routine;
@@ -147,7 +147,7 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
         "spare_points",
     ]);
     if routine.has_idle_upgrades() {
-        inputs.warnings.push("Under these rules `upgrades` do not speed up levelling. Set `psyfocus.upgrades_raise_gain = true` for the mod's option.".to_owned());
+        inputs.warnings.add("Under these rules `upgrades` do not speed up levelling. Set `psyfocus.upgrades_raise_gain = true` for the mod's option.".to_owned());
     }
 
     let (psycaster, columns) = Psycaster::new(course, routine)?.ok_or_else(|| {
@@ -166,12 +166,13 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     let mut by_then = chart(shown, None, None);
     by_then.style.cumulative = true;
     let built = Built::new(Box::new(psycaster), columns, vec![chart(shown, None, None), by_then]);
-    Ok(built.with_mishap(&format!("were still short of the target at the limit of {limit} days")))
+    Ok(built
+        .with_failure_text(&format!("were still short of the target at the limit of {limit} days")))
 }
 
 fn read_course(request: &mut Request, ladder: Ladder) -> Result<Course> {
     let levels = Bounds::new(1, ladder.cap());
-    let above_cap = |error: crate::error::Error| {
+    let above_cap = |error: crate::base::error::Error| {
         error.help(format!("the level cap is {}, and `level.cap` sets it", ladder.cap()))
     };
     let start = request.get("start_level").fixed(Type::Whole, levels).map_err(above_cap)? as i32;

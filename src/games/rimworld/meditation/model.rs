@@ -3,13 +3,13 @@
 use super::routine::{Dice, Drawn, Extremes, Routine};
 use super::run::{Course, Runs, XP_SLACK};
 use super::talents;
-use crate::block::{BLOCK, Block, ColumnId, Columns, Type};
-use crate::bounds::Bounds;
-use crate::error::Result;
+use crate::base::block::{BLOCK, Block, ColumnId, Columns, Type};
+use crate::base::bounds::Bounds;
+use crate::base::error::Result;
+use crate::base::simd::{nearest_i32, update_with};
 use crate::expr::Evaluator;
-use crate::games::{Generator, Model};
+use crate::model::{Generator, Model};
 use crate::random::BlockId;
-use crate::simd::{nearest_i32, update_with};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Outcome {

@@ -6,13 +6,13 @@ use super::grass::Grove;
 use super::rules::Rules;
 use super::run::{Course, Runs};
 use super::talents::Talents;
-use crate::block::Type;
-use crate::bounds::Bounds;
-use crate::error::Result;
+use crate::base::block::Type;
+use crate::base::bounds::Bounds;
+use crate::base::error::Result;
+use crate::base::simd::{update, update_with, vectorized};
 use crate::expr::{Binary, Evaluator, Input, Scope};
-use crate::games::Inputs;
+use crate::model::Inputs;
 use crate::random::BlockId;
-use crate::simd::{update, update_with, vectorized};
 
 const POINTS_PER_BAR: f64 = 100.0;
 const HOURS_PER_DAY: f64 = 24.0;

@@ -4,10 +4,10 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::focus::{OBJECTS, Object};
-use crate::curve::Curve;
-use crate::error::{Error, Result};
-use crate::games::figure::{chance, figures, never_negative, positive, span, tries, weight};
-use crate::number::plain;
+use crate::base::curve::Curve;
+use crate::base::error::{Error, Result};
+use crate::base::number::plain;
+use crate::model::figure::{chance, figures, never_negative, positive, span, tries, weight};
 use crate::scenario::RuleSet;
 
 /// The highest level that the mod's settings allow.

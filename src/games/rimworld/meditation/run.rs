@@ -3,9 +3,9 @@
 use std::hint::select_unpredictable;
 
 use super::rules::Ladder;
-use crate::block::Buffer;
-use crate::error::Result;
-use crate::simd::vectorized;
+use crate::base::block::Buffer;
+use crate::base::error::Result;
+use crate::base::simd::vectorized;
 
 /// A run that is this close to a level has reached it. Thirds of an XP do not add up exactly.
 pub const XP_SLACK: f64 = 1e-6;

@@ -1,10 +1,10 @@
 //! Talent points, what they are spent on, and the stats that follow.
 
 use super::rules::{Rules, Stat, Talent};
-use crate::block::Type;
-use crate::bounds::Bounds;
-use crate::error::Result;
-use crate::games::request::Request;
+use crate::base::block::Type;
+use crate::base::bounds::Bounds;
+use crate::base::error::Result;
+use crate::model::request::Request;
 
 const PSYCASTS_IN_PATH: f64 = 10.0;
 

@@ -1,15 +1,15 @@
 //! Gender and biological age.
 
 use super::person::Person;
-use super::subject::Subject;
-use crate::block::{Block, ColumnId, Columns, Type};
-use crate::bounds::Bounds;
-use crate::error::{Error, Result};
+use super::request::PawnRequest;
+use crate::base::block::{Block, ColumnId, Columns, Type};
+use crate::base::bounds::Bounds;
+use crate::base::error::{Error, Result};
+use crate::base::number::fixed;
 use crate::expr::Input;
-use crate::games::Inputs;
-use crate::games::request::Request;
 use crate::games::rimworld::defs::{Gender, Stage};
-use crate::number::fixed;
+use crate::model::Inputs;
+use crate::model::request::Request;
 use crate::random::{Density, Discrete, Piece, Tables};
 
 pub const AGES: Bounds = Bounds { low: 0.0, high: 10_000.0 };
@@ -29,7 +29,7 @@ pub enum Source {
 }
 
 impl Ages {
-    pub fn new(subject: &Subject, inputs: &mut Inputs, columns: &mut Columns) -> Result<Self> {
+    pub fn new(subject: &PawnRequest, inputs: &mut Inputs, columns: &mut Columns) -> Result<Self> {
         let gender = gender(subject, &mut inputs.request)?;
         let source = match inputs.request.unless("any", "age", |age| age.input(Type::Real, AGES))? {
             Some(age) if subject.is_newborn() => {
@@ -86,7 +86,7 @@ impl Ages {
     }
 }
 
-fn gender(subject: &Subject, request: &mut Request) -> Result<Discrete> {
+fn gender(subject: &PawnRequest, request: &mut Request) -> Result<Discrete> {
     let asked = request.unless("any", "gender", |gender| {
         gender.choice(&[("male", Gender::Male), ("female", Gender::Female)])
     })?;
@@ -106,7 +106,7 @@ fn gender(subject: &Subject, request: &mut Request) -> Result<Discrete> {
 }
 
 /// The developmental stage at an age, and whether it is the race's last life stage.
-pub fn stage_at(subject: &Subject, age: f64) -> (Stage, bool) {
+pub fn stage_at(subject: &PawnRequest, age: f64) -> (Stage, bool) {
     let stages = &subject.race.life_stage_ages;
     let index = stages.iter().rposition(|stage| stage.min_age <= age).unwrap_or(0);
     let def = stages.get(index).and_then(|stage| subject.defs.life_stages.get(&stage.def));
@@ -115,12 +115,12 @@ pub fn stage_at(subject: &Subject, age: f64) -> (Stage, bool) {
 
 /// The game redraws an age that is not allowed, and after its last try takes one more untested.
 /// That is the race's curve, weighted by whether each stretch of it is allowed.
-fn density(subject: &Subject, inputs: &mut Inputs) -> Result<Density> {
-    let Subject { kind, race, rules, .. } = subject;
+fn density(subject: &PawnRequest, inputs: &mut Inputs) -> Result<Density> {
+    let PawnRequest { kind, race, rules, .. } = subject;
     if let Some(curve) = &race.age_generation_curve {
         let pieces: Vec<Piece> = Piece::under(curve).collect();
         if !matches!(pieces[..], [first, .., last] if first.y0 == 0.0 && last.y1 == 0.0) {
-            inputs.warnings.push("The game fails on this race's age curve: it needs three points or more, and a height of zero at both ends. It was used here as it stands.".to_owned());
+            inputs.warnings.add("The game fails on this race's age curve: it needs three points or more, and a height of zero at both ends. It was used here as it stands.".to_owned());
         }
     }
     let request = &mut inputs.request;
@@ -164,9 +164,9 @@ fn density(subject: &Subject, inputs: &mut Inputs) -> Result<Density> {
         .filter(|&share| share > 1e-20)
         .unwrap_or(0.0);
     if untested > 1e-9 {
-        inputs.warnings.push(format!(
+        inputs.warnings.add(format!(
             "The allowed ages are so rare that the game gives up on {}% of pawns, and takes an age that it has not tested.",
-            fixed(100.0 * untested, crate::number::decimals_for(100.0 * untested, 2))
+            fixed(100.0 * untested, crate::base::number::decimals_for(100.0 * untested, 2))
         ));
     }
     let weighted = |(piece, is_allowed): (Piece, bool)| {
@@ -176,8 +176,8 @@ fn density(subject: &Subject, inputs: &mut Inputs) -> Result<Density> {
         .map_err(|cause| Error::new(format!("cannot draw from the race's age curve: {cause}")))
 }
 
-fn curve(subject: &Subject) -> Vec<Piece> {
-    let Subject { race, rules, .. } = subject;
+fn curve(subject: &PawnRequest) -> Vec<Piece> {
+    let PawnRequest { race, rules, .. } = subject;
     let flat = |oldest| vec![Piece { x0: 0.0, y0: 1.0, x1: oldest, y1: 1.0 }];
     let mut starts = race.life_stage_ages.iter().map(|stage| stage.min_age);
     match (&race.age_generation_curve, starts.find(|&age| stage_at(subject, age).0 != Stage::Baby))

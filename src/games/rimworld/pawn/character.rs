@@ -3,31 +3,31 @@
 use super::age::{AGES, Ages};
 use super::backstory::{Backstories, Picks};
 use super::genes::Genomes;
-use super::passions::{Hand, Passions};
+use super::passions::{PassionScratch, Passions};
 use super::person::Person;
+use super::request::{Context, PawnRequest};
 use super::skills::{Levels, Skills};
-use super::subject::{Context, Subject};
-use super::traits::{Slate, Traits};
-use crate::block::{Block, Buffer, ColumnId, Columns};
-use crate::bounds::Bounds;
-use crate::error::{Error, Result};
-use crate::games::Inputs;
+use super::traits::{TraitScratch, Traits};
+use crate::base::block::{Block, Buffer, ColumnId, Columns};
+use crate::base::bounds::Bounds;
+use crate::base::error::{Error, Result};
+use crate::base::names::Names;
 use crate::games::rimworld::forms::WorkTags;
 use crate::games::rimworld::learning::MOST_LEVEL;
 use crate::games::rimworld::work::{Known, SkillSet};
-use crate::names::Names;
+use crate::model::Inputs;
 use crate::random::{BlockId, Decision};
 
 const MOST_IN_TEAM: usize = 100;
 
 /// Working memory for a block of pawns.
 #[derive(Default)]
-pub struct Desk {
+pub struct PawnScratch {
     pub words: Buffer<u64>,
     pub numbers: [Buffer<f64>; 3],
     pub known: Known,
     picks: Picks,
-    slate: Slate,
+    slate: TraitScratch,
 }
 
 pub struct Character {
@@ -111,12 +111,12 @@ impl Tests {
 
 impl Character {
     pub fn new(
-        subject: &Subject,
+        subject: &PawnRequest,
         ages: &Ages,
         inputs: &mut Inputs,
         columns: &mut Columns,
     ) -> Result<Self> {
-        let Subject { defs, kind, .. } = subject;
+        let PawnRequest { defs, kind, .. } = subject;
         if defs.skills.is_empty() || defs.traits.is_empty() || defs.work_types.is_empty() {
             return Err(Error::new(
                 "there is no SkillDef, TraitDef or WorkTypeDef: files are missing from Data/Core/Defs, or a mod removes them",
@@ -161,7 +161,7 @@ impl Character {
         let attempts = subject.rules.generation.scenario_attempts;
         let all_miss = |wanted| libm::pow(1.0 - ages.share_within(wanted), attempts.into());
         if scenario_ages.is_some_and(|wanted| all_miss(wanted) > 1e-4) {
-            inputs.warnings.push(format!(
+            inputs.warnings.add(format!(
                 "The `scenario_ages` are so rare that some pawns have other ages: the game stops asking after {attempts} attempts."
             ));
         }
@@ -233,7 +233,7 @@ impl Character {
         attempt: u32,
         rows: &[usize],
         people: &mut [Person],
-        desk: &mut Desk,
+        desk: &mut PawnScratch,
     ) {
         const XENOTYPE: Decision = Decision::named("xenotype");
         if self.genomes.all.len() > 1 {
@@ -257,7 +257,7 @@ impl Character {
         &self,
         id: BlockId,
         people: &[Person],
-        (levels, hand): (&Levels, &mut Hand),
+        (levels, hand): (&Levels, &mut PassionScratch),
         block: &mut Block,
     ) {
         block.put_whole(

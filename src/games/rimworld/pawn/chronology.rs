@@ -1,16 +1,16 @@
 //! Chronological age.
 
 use super::age::Ages;
-use super::character::Desk;
+use super::character::PawnScratch;
 use super::person::Person;
-use super::subject::Subject;
-use crate::block::{Block, ColumnId, Columns, Type};
-use crate::bounds::Bounds;
-use crate::error::{Error, Result};
+use super::request::PawnRequest;
+use crate::base::block::{Block, ColumnId, Columns, Type};
+use crate::base::bounds::Bounds;
+use crate::base::error::{Error, Result};
+use crate::base::simd::{nearest_i32, update_with, update_with_two};
 use crate::expr::{Evaluator, Input};
-use crate::games::request::Request;
+use crate::model::request::Request;
 use crate::random::{BlockId, Decision, Discrete, unit, whole_between};
-use crate::simd::{nearest_i32, update_with, update_with_two};
 
 const YEARS: Bounds = Bounds { low: 0.0, high: 1e6 };
 
@@ -51,7 +51,7 @@ impl Bands {
 
 impl Chronology {
     pub fn new(
-        subject: &Subject,
+        subject: &PawnRequest,
         ages: &Ages,
         request: &mut Request,
         columns: &mut Columns,
@@ -127,7 +127,7 @@ impl Chronology {
         &self,
         id: BlockId,
         people: &[Person],
-        (evaluator, desk): (&mut Evaluator, &mut Desk),
+        (evaluator, desk): (&mut Evaluator, &mut PawnScratch),
         block: &mut Block,
     ) -> Result<()> {
         const BAND: Decision = Decision::named("cryptosleep band");
@@ -135,7 +135,7 @@ impl Chronology {
         if !self.columns.iter().any(|&column| block.wants(column)) {
             return Ok(());
         }
-        let Desk { words, numbers: [biological, ages, slept], .. } = desk;
+        let PawnScratch { words, numbers: [biological, ages, slept], .. } = desk;
         biological.iter_mut().zip(people).for_each(|(age, person)| *age = person.exact_age);
         id.key(YEARS, 0).fill(words);
         let [whole, exact, years] = self.columns;

@@ -1,9 +1,9 @@
 //! What backstories add to skills. Several skills' gains share a word, so that one look-up finds them all.
 
-use crate::block::Buffer;
+use crate::base::block::Buffer;
+use crate::base::simd::{look_up, update_with_two};
 use crate::games::rimworld::defs::Defs;
 use crate::random::short_unit;
-use crate::simd::{look_up, update_with_two};
 
 pub struct Gains {
     /// For each skill, the field that has its gain, and another for each time that a backstory lists it again.

@@ -1,21 +1,21 @@
 //! The order of the steps, and the loop that throws a pawn away and starts again.
 
 use super::age::{Ages, Source};
-use super::character::{Character, Desk};
+use super::character::{Character, PawnScratch};
 use super::chronology::Chronology;
 use super::needs::Needs;
-use super::passions::Hand;
+use super::passions::PassionScratch;
 use super::person::Person;
+use super::request::PawnRequest;
 use super::skills::Levels;
-use super::subject::Subject;
-use crate::block::{BLOCK, Block, ColumnId, Columns};
-use crate::bounds::Bounds;
-use crate::error::Result;
+use crate::base::block::{BLOCK, Block, ColumnId, Columns};
+use crate::base::bounds::Bounds;
+use crate::base::error::Result;
+use crate::base::simd::{nearest_i32, update_with};
 use crate::expr::Evaluator;
 use crate::games::rimworld::work::SkillSet;
-use crate::games::{Generator, Inputs, Model};
+use crate::model::{Generator, Inputs, Model};
 use crate::random::{BlockId, Decision, unit};
-use crate::simd::{nearest_i32, update_with};
 
 pub struct Pawns {
     ages: Ages,
@@ -29,7 +29,7 @@ pub struct Pawns {
 }
 
 impl Pawns {
-    pub fn new(subject: &Subject, inputs: &mut Inputs, columns: &mut Columns) -> Result<Self> {
+    pub fn new(subject: &PawnRequest, inputs: &mut Inputs, columns: &mut Columns) -> Result<Self> {
         inputs.assumptions.push(
             "Every pawn is new. Health, relations, titles, ideoligion and gear are not modelled."
                 .to_owned(),
@@ -37,7 +37,7 @@ impl Pawns {
         if let Some(mutant) = &subject.kind.mutant {
             inputs
                 .warnings
-                .push(format!("This kind is then turned into a {mutant}, which is not modelled."));
+                .add(format!("This kind is then turned into a {mutant}, which is not modelled."));
         }
         let ages = Ages::new(subject, inputs, columns)?;
         let chronology = Chronology::new(subject, &ages, &mut inputs.request, columns)?;
@@ -63,7 +63,7 @@ impl Pawns {
         })
     }
 
-    pub fn mishap(&self) -> String {
+    pub fn failure_text(&self) -> String {
         let demands = self.character.iter().flat_map(|character| character.tests.demands());
         let aim = demands.map(|demand| format!(" to {demand}")).collect::<Vec<_>>().join(" and");
         let attempts = self.most_attempts;
@@ -72,11 +72,11 @@ impl Pawns {
 }
 
 impl Model for Pawns {
-    fn objections(&self, row: &[Option<Vec<f64>>]) -> Vec<String> {
+    fn why_impossible(&self, row: &[Option<Vec<f64>>]) -> Vec<String> {
         let age = self.ages.columns[1..]
             .iter()
             .find_map(|column| row[column.0].as_ref()?.first().copied());
-        self.character.iter().flat_map(|character| character.objections(row, age)).collect()
+        self.character.iter().flat_map(|character| character.why_impossible(row, age)).collect()
     }
 
     fn generator(&self) -> Box<dyn Generator + '_> {
@@ -91,8 +91,8 @@ struct PawnGenerator<'a> {
     pawns: &'a Pawns,
     evaluator: Evaluator,
     people: Vec<Person>,
-    desk: Desk,
-    hand: Hand,
+    desk: PawnScratch,
+    hand: PassionScratch,
     fixed_ages: Vec<f64>,
     levels: Levels,
     /// The latest attempt's, when the tests read skills.
@@ -144,8 +144,8 @@ impl<'a> PawnGenerator<'a> {
             pawns,
             evaluator: Evaluator::default(),
             people: vec![Person::default(); BLOCK],
-            desk: Desk::default(),
-            hand: Hand::default(),
+            desk: PawnScratch::default(),
+            hand: PassionScratch::default(),
             fixed_ages: vec![0.0; BLOCK],
             levels: Levels::new(skills),
             trial_levels: Levels::new(skills),
@@ -193,7 +193,8 @@ impl<'a> PawnGenerator<'a> {
     fn roll_bodies(&mut self, id: BlockId, attempt: u32, rows: &[usize], needs_gender: bool) {
         const GENDER: Decision = Decision::named("gender");
         const AGE: Decision = Decision::named("age");
-        let (ages, Desk { words, numbers: [numbers, ..], .. }) = (&self.pawns.ages, &mut self.desk);
+        let (ages, PawnScratch { words, numbers: [numbers, ..], .. }) =
+            (&self.pawns.ages, &mut self.desk);
         let (people, rows) = (&mut self.people[..BLOCK], rows.iter().map(|row| row % BLOCK));
         if needs_gender {
             let mut genders = [0; BLOCK];

@@ -4,15 +4,15 @@ use indexmap::IndexMap;
 
 use super::age::Ages;
 use super::gene_order::{Carried, Class, GeneSet};
-use super::subject::Subject;
+use super::request::PawnRequest;
 use super::traits::table::TraitTable;
 use super::xenotype::{self, BASELINER, CUSTOM, Chances};
-use crate::error::Result;
-use crate::games::Inputs;
+use crate::base::error::Result;
+use crate::base::names::Names;
 use crate::games::rimworld::defs::{Defs, Gene, PassionChange, PassionMod};
 use crate::games::rimworld::forms::{Keyed, Levels};
 use crate::games::rimworld::work::{Incapable, SkillSet};
-use crate::names::Names;
+use crate::model::Inputs;
 use crate::random::Discrete;
 
 /// The effects of one set of genes, over a span of ages in which none of them wakes.
@@ -39,7 +39,7 @@ pub struct Genomes {
 
 impl Genomes {
     pub fn new(
-        subject: &Subject,
+        subject: &PawnRequest,
         ages: &Ages,
         traits: &TraitTable,
         must_be_violent: bool,
@@ -90,11 +90,7 @@ impl Genomes {
                     defs,
                     customs.chain(genes_of(name, class)).chain(genes_of(germline, Class::Germline)),
                 );
-                for warning in set.doubts() {
-                    if !inputs.warnings.contains(&warning) {
-                        inputs.warnings.push(warning);
-                    }
-                }
+                inputs.warnings.add_each(set.doubts());
                 let mut wakings: Vec<usize> =
                     set.working().map(|gene| gene.min_age_active.ceil() as usize).collect();
                 wakings.retain(|&age| age > 0 && ages.years().contains(&age));
@@ -169,8 +165,8 @@ fn with_template_genes(defs: &Defs) -> IndexMap<String, Gene> {
     genes
 }
 
-fn effects(subject: &Subject, traits: &TraitTable, genes: &GeneSet, age: usize) -> Genome {
-    let Subject { defs, work, .. } = subject;
+fn effects(subject: &PawnRequest, traits: &TraitTable, genes: &GeneSet, age: usize) -> Genome {
+    let PawnRequest { defs, work, .. } = subject;
     let mut genome = Genome { aptitudes: vec![0; defs.skills.len()], ..Genome::default() };
     let passions = |gene: &Gene, change| match &gene.passion_mod {
         Some(PassionMod { skill, mod_type }) if *mod_type == change => {

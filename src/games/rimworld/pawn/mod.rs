@@ -3,43 +3,38 @@
 //! Each step has a file, in which it reads its part of the request and builds its tables.
 //! `generate` runs them in the game's order.
 
-mod age;
+pub mod age;
 mod backstory;
 mod character;
-mod childhood;
 mod chronology;
 mod filter;
 mod gains;
 mod gene_order;
 mod generate;
 mod genes;
+mod impossible;
 mod needs;
-mod objections;
 mod passions;
-mod person;
-mod rules;
+pub mod person;
+mod request;
+pub mod rules;
 mod skills;
 mod story;
-mod subject;
-mod traits;
+pub mod traits;
 mod xenotype;
 
-use std::rc::Rc;
-
-pub use childhood::DEFINITION as CHILDHOOD;
-
 use super::defs::Defs;
-use super::load;
-use crate::block::Columns;
-use crate::error::Result;
-use crate::games::library::{Library, Loaded};
-use crate::games::request::key;
-use crate::games::{Built, Definition, Inputs, builtin, chart};
-use crate::names::Names;
+use super::world::World;
+use crate::base::block::Columns;
+use crate::base::error::Result;
+use crate::base::names::Names;
+use crate::model::cache::GameLoader;
+use crate::model::request::key;
+use crate::model::{Built, Definition, Inputs, builtin, chart};
 use crate::scenario::{RuleSet, Setup};
 use generate::Pawns;
+use request::PawnRequest;
 use rules::Rules;
-use subject::Subject;
 
 pub const DEFINITION: Definition = Definition {
     name: "rimworld.pawn",
@@ -139,36 +134,20 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     world.pawns(inputs, &defs, &rules)
 }
 
-/// The defs that a setup asks for, which every model with pawns in it shares.
-pub struct World {
-    pub loaded: Rc<Loaded<Defs>>,
-    unmodded: Rc<Loaded<Defs>>,
-    expansions: Vec<&'static str>,
-}
-
 impl World {
-    pub fn load(inputs: &mut Inputs) -> Result<Self> {
-        let game = crate::games::steam::RIMWORLD.folder(inputs.setup.game.as_deref())?;
-        let (game, mods) = (game.as_deref(), &inputs.setup.mods);
-        let expansions = read_expansions(inputs, game)?;
-        let loaded = inputs
-            .library
-            .get((game, &expansions, mods), || load::load(game, &expansions, mods))?;
-        inputs.adopt(&loaded);
-        let unmodded = match mods.is_empty() {
-            true => loaded.clone(),
-            false => inputs.library.get(&expansions, || load::load(None, &expansions, &[]))?,
-        };
-        Ok(Self { loaded, unmodded, expansions })
-    }
-
-    fn subject<'a>(
+    pub fn subject<'a>(
         &'a self,
         inputs: &mut Inputs,
         defs: &'a Defs,
         rules: &'a Rules,
-    ) -> Result<Subject<'a>> {
-        Subject::read(&mut inputs.request, defs, &self.unmodded.figures, rules, &self.expansions)
+    ) -> Result<PawnRequest<'a>> {
+        PawnRequest::read(
+            &mut inputs.request,
+            defs,
+            &self.unmodded.figures,
+            rules,
+            &self.expansions,
+        )
     }
 
     fn pawns(&self, inputs: &mut Inputs, defs: &Defs, rules: &Rules) -> Result<Built> {
@@ -178,14 +157,14 @@ impl World {
         if subject.is_humanlike() {
             charts.extend(["traits", "skill.*", "passion.*"].map(|of| chart(of, None, None)));
         }
-        let mishap = pawns.mishap();
-        Ok(Built::new(Box::new(pawns), columns, charts).with_mishap(&mishap))
+        let failure_text = pawns.failure_text();
+        Ok(Built::new(Box::new(pawns), columns, charts).with_failure_text(&failure_text))
     }
 
     /// A starting team as the game generates it, for another model to put to work.
-    pub fn team(&self, library: &Library, defs: &Defs, size: usize) -> Result<Built> {
+    pub fn team(&self, loader: &GameLoader, defs: &Defs, size: usize) -> Result<Built> {
         let setup = Setup { group: Some(size), ..Setup::default() };
-        self.pawns(&mut DEFINITION.inputs(&setup, library)?, defs, &Rules::preset(RuleSet::Game))
+        self.pawns(&mut DEFINITION.inputs(&setup, loader)?, defs, &Rules::preset(RuleSet::Game))
     }
 
     /// Each degree of each trait, and the def that it belongs to.
@@ -195,28 +174,6 @@ impl World {
             .iter()
             .flat_map(|(name, def)| def.degree_datas.iter().map(|_| name.as_str()));
         (traits::table::names(defs, &self.unmodded.figures), owners.collect())
-    }
-}
-
-/// In the order that they load.
-fn read_expansions(
-    inputs: &mut Inputs,
-    game: Option<&std::path::Path>,
-) -> Result<Vec<&'static str>> {
-    let mods = &inputs.setup.mods;
-    let installed = inputs.library.get((game, mods), || load::available(game, mods))?;
-    let wants_all = inputs.request.get("expansions").is("all");
-    let chosen = inputs
-        .request
-        .get("expansions")
-        .names("expansion", &load::EXPANSIONS.into_iter().collect())?;
-    let chosen: Vec<&str> = chosen.into_iter().map(|index| load::EXPANSIONS[index]).collect();
-    match chosen.iter().find(|name| !wants_all && !installed.contains(name)) {
-        Some(absent) => Err(inputs.request.error(
-            "expansions",
-            format!("{absent} is not in the game folder, or not in the mod list"),
-        )),
-        None => Ok(installed.iter().copied().filter(|name| chosen.contains(name)).collect()),
     }
 }
 

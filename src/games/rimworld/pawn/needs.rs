@@ -1,16 +1,16 @@
 //! The levels that needs start at.
 
+use super::request::PawnRequest;
 use super::rules::Share;
-use super::subject::Subject;
-use crate::block::{Block, ColumnId, Columns};
-use crate::bounds::Bounds;
+use crate::base::block::{Block, ColumnId, Columns};
+use crate::base::bounds::Bounds;
+use crate::base::simd::update_with;
 use crate::random::{BlockId, Decision, unit};
-use crate::simd::update_with;
 
 pub struct Needs(Vec<(ColumnId, Decision, Bounds)>);
 
 impl Needs {
-    pub fn new(subject: &Subject, columns: &mut Columns) -> Self {
+    pub fn new(subject: &PawnRequest, columns: &mut Columns) -> Self {
         let rules = &subject.rules.needs;
         let mut levels = vec![
             ("food", if subject.is_humanlike() { rules.food } else { rules.animal_food }),
@@ -54,7 +54,7 @@ impl Needs {
 }
 
 /// The food level at which a race wants to eat, over that of an omnivore.
-fn appetite(subject: &Subject) -> f64 {
+fn appetite(subject: &PawnRequest) -> f64 {
     let eats = |diet: &str| subject.race.food_type.iter().any(|food| food.contains(diet));
     if eats("Omnivore") || eats("Carnivore") {
         1.0

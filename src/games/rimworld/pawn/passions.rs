@@ -5,16 +5,16 @@ use std::hint::select_unpredictable;
 
 use super::genes::{Genome, Genomes};
 use super::person::{Origin, Person};
+use super::request::PawnRequest;
 use super::rules::{self, reached};
 use super::skills::BySkill;
-use super::subject::Subject;
 use super::traits::Traits;
-use crate::block::{BLOCK, Block, Buffer, ColumnId, Columns};
-use crate::bounds::Bounds;
-use crate::error::{Error, Result};
+use crate::base::block::{BLOCK, Block, Buffer, ColumnId, Columns};
+use crate::base::bounds::Bounds;
+use crate::base::error::{Error, Result};
+use crate::base::simd::{Marks, update, update_with, update_with_two, vectorized};
 use crate::games::rimworld::work::{Incapable, SkillSet, skills_in};
 use crate::random::{BlockId, Decision, Key, Stream, standard_normals, unit};
-use crate::simd::{Marks, update, update_with, update_with_two, vectorized};
 
 const MINOR: i32 = 1;
 const MAJOR: i32 = 2;
@@ -30,7 +30,7 @@ pub struct Passions {
 
 /// What a block's pawns have to give out, and have been given before the skills are ranked.
 #[derive(Default)]
-pub struct Hand {
+pub struct PassionScratch {
     words: Buffer<u64>,
     points: Buffer<f64>,
     majors: Buffer<i32>,
@@ -44,7 +44,7 @@ pub struct Hand {
 }
 
 impl Passions {
-    pub fn new(subject: &Subject, columns: &mut Columns) -> Result<Self> {
+    pub fn new(subject: &PawnRequest, columns: &mut Columns) -> Result<Self> {
         let rules = subject.rules.passion.clone();
         let points = Bounds::new(
             rules.mean_points - rules.most_deviation,
@@ -91,7 +91,7 @@ impl Passions {
         &self,
         id: BlockId,
         people: &[Person],
-        (stored, hand): (&BySkill<i8>, &mut Hand),
+        (stored, hand): (&BySkill<i8>, &mut PassionScratch),
         traits: &Traits,
         genomes: &Genomes,
         block: &mut Block,
@@ -154,7 +154,11 @@ impl Passions {
 
     /// Every pawn buys its first token, then every pawn its second, and so on.
     #[inline(always)]
-    fn buy_tokens(&self, coins: Key, Hand { words, points, majors, minors, .. }: &mut Hand) {
+    fn buy_tokens(
+        &self,
+        coins: Key,
+        PassionScratch { words, points, majors, minors, .. }: &mut PassionScratch,
+    ) {
         let (major_cost, minor_cost) = (self.rules.major_cost as f32, self.rules.minor_cost as f32);
         let [major_needs, minor_needs] =
             if self.rules.overspends { [f32::MIN_POSITIVE; 2] } else { [major_cost, minor_cost] };
@@ -179,7 +183,7 @@ impl Passions {
     }
 
     /// Traits that force or bar a passion. Here a suppressed trait still counts.
-    fn force(&self, person: &Person, traits: &Traits, row: usize, hand: &mut Hand) {
+    fn force(&self, person: &Person, traits: &Traits, row: usize, hand: &mut PassionScratch) {
         let entries = person
             .traits
             .iter()
@@ -212,7 +216,7 @@ impl Passions {
         genome: &Genome,
         traits: &Traits,
         row: usize,
-        hand: &mut Hand,
+        hand: &mut PassionScratch,
     ) {
         if !self.rules.children_are_ranked {
             hand.eligible[row] = 0;
@@ -234,7 +238,7 @@ impl Passions {
         }
     }
 
-    fn serve_by_rank(&self, stored: &BySkill<i8>, hand: &mut Hand, block: &mut Block) {
+    fn serve_by_rank(&self, stored: &BySkill<i8>, hand: &mut PassionScratch, block: &mut Block) {
         hand.keys.resize(stored.len(), [0; BLOCK]);
         for (skill, (keys, levels)) in hand.keys.iter_mut().zip(stored).enumerate() {
             // One that is passed over beats none.
@@ -264,7 +268,7 @@ impl Passions {
     }
 }
 
-impl Hand {
+impl PassionScratch {
     /// One skill's passions. Its rank is the number of skills that beat it, so nothing is sorted.
     #[inline(always)]
     fn serve(&mut self, skill: usize) {

@@ -3,9 +3,9 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::curve::Curve;
-use crate::games::figure::{chance, positive, span, tries, weight};
+use crate::base::curve::Curve;
 use crate::games::rimworld::forms::{Weight, WorkTags};
+use crate::model::figure::{chance, positive, span, tries, weight};
 use crate::scenario::RuleSet;
 
 #[derive(Serialize, Deserialize)]

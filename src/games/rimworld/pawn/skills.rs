@@ -6,16 +6,16 @@ use super::age::Ages;
 use super::gains::{Gains, Lookup};
 use super::genes::Genomes;
 use super::person::{Origin, Person};
-use super::subject::Subject;
+use super::request::PawnRequest;
 use super::traits::Traits;
-use crate::block::{BLOCK, Block, Buffer, ColumnId, Columns};
-use crate::bounds::Bounds;
-use crate::curve::Curve;
-use crate::error::{Error, Result};
+use crate::base::block::{BLOCK, Block, Buffer, ColumnId, Columns};
+use crate::base::bounds::Bounds;
+use crate::base::curve::Curve;
+use crate::base::error::{Error, Result};
+use crate::base::simd::{Marks, update, update_with, update_with_two};
 use crate::games::rimworld::learning::MOST_LEVEL;
 use crate::games::rimworld::work::SkillSet;
 use crate::random::{BlockId, Decision, Density, Piece, short_unit};
-use crate::simd::{Marks, update, update_with, update_with_two};
 
 pub struct Skills {
     each: Vec<Skill>,
@@ -63,14 +63,14 @@ pub struct Levels {
     base_rolls: BySkill<f32>,
     /// For each skill, the few rows that a trait adds to, and what it adds.
     trait_gains: Vec<Vec<(usize, i32)>>,
-    work: Workbench,
+    work: SkillScratch,
     /// The row that is being explained, and how each of its skills came about.
     pub told: Option<(usize, Vec<Steps>)>,
 }
 
 /// Working memory. Like the game, it has 32-bit floats.
 #[derive(Default)]
-struct Workbench {
+struct SkillScratch {
     /// Room for four halves of a word a row.
     words: Vec<u64>,
     lookup: Lookup,
@@ -100,7 +100,7 @@ impl Levels {
             shown: zeros(),
             base_rolls: Vec::new(),
             trait_gains: vec![Vec::new(); skills],
-            work: Workbench { words: vec![0; 2 * BLOCK], ..Workbench::default() },
+            work: SkillScratch { words: vec![0; 2 * BLOCK], ..SkillScratch::default() },
             told: None,
         }
     }
@@ -123,12 +123,12 @@ impl Levels {
 
 impl Skills {
     pub fn new(
-        subject: &Subject,
+        subject: &PawnRequest,
         ages: &Ages,
         genomes: &Genomes,
         columns: &mut Columns,
     ) -> Result<Self> {
-        let Subject { defs, kind, .. } = subject;
+        let PawnRequest { defs, kind, .. } = subject;
         let rules = &subject.rules.skills;
         let base_curve = Density::new(Piece::under(&rules.base_curve)).map_err(|cause| {
             Error::new(format!("cannot draw from `skills.base_curve`: {cause}"))
@@ -258,8 +258,14 @@ impl Skills {
             return;
         }
         let Levels { stored, base_rolls, trait_gains, work, told, .. } = levels;
-        let Workbench {
-            words, lookup, least_multiplier, multiplier_spread, level, squeezed, ..
+        let SkillScratch {
+            words,
+            lookup,
+            least_multiplier,
+            multiplier_spread,
+            level,
+            squeezed,
+            ..
         } = work;
         let [childhoods, adulthoods] = lookup.restart().map(|rows| &mut rows[..BLOCK]);
         let (least, spread) = (&mut least_multiplier[..BLOCK], &mut multiplier_spread[..BLOCK]);
@@ -357,7 +363,7 @@ impl Skills {
 
     /// Works out the levels that the game displays.
     pub fn show(&self, set: SkillSet, people: &[Person], traits: &Traits, levels: &mut Levels) {
-        let Levels { stored, shown, work: Workbench { disabled, whole, .. }, .. } = levels;
+        let Levels { stored, shown, work: SkillScratch { disabled, whole, .. }, .. } = levels;
         disabled.iter_mut().zip(people).for_each(|(disabled, person)| *disabled = person.disabled);
         // A scenario's gain is kept within the levels at once, and an aptitude only at the end.
         let mut changes = Vec::new();

@@ -3,7 +3,7 @@
 use super::character::Character;
 use super::person::{Held, Origin, Person};
 use super::skills::{Levels, Steps};
-use crate::block::Block;
+use crate::base::block::Block;
 
 impl Person {
     pub fn introduction(&self) -> String {
@@ -70,7 +70,7 @@ fn tell_steps(steps: &Steps, stored: i8) -> String {
         (squeezed.clamp(0.0, 20.0).round_ties_even(), stored.into(), "with the kind's own levels"),
     ];
     let changes = changes.into_iter().filter(|(before, after, _)| (before - after).abs() >= 0.005);
-    let short = |level: f64| crate::number::rounded((level * 100.0).round() / 100.0);
+    let short = |level: f64| crate::base::number::rounded((level * 100.0).round() / 100.0);
     changes.fold(format!("rolled {}", short(base)), |told, (_, level, why)| {
         format!("{told}, {} {why}", short(level))
     })

@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use super::load;
-use crate::bounds::Bounds;
+use crate::base::bounds::Bounds;
 use crate::games::rimworld::defs::Kind;
 use crate::games::rimworld::forms::WorkTags;
+use crate::games::rimworld::load;
 use crate::random::{BlockId, Decision, Stream};
 use crate::scenario::Scenario;
 

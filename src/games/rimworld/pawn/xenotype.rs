@@ -2,12 +2,12 @@
 
 use indexmap::IndexMap;
 
-use super::subject::Subject;
-use crate::block::Type;
-use crate::bounds::Bounds;
-use crate::error::{Error, Result};
-use crate::games::request::Request;
-use crate::names::Names;
+use super::request::PawnRequest;
+use crate::base::block::Type;
+use crate::base::bounds::Bounds;
+use crate::base::error::{Error, Result};
+use crate::base::names::Names;
+use crate::model::request::Request;
 
 pub const BASELINER: &str = "Baseliner";
 /// What a pawn with a player's own xenotype is shown as.
@@ -17,12 +17,12 @@ pub type Chances<'a> = IndexMap<&'a str, f64>;
 
 /// The chance of each xenotype. `is_custom` says that the request forces custom genes.
 pub fn chances<'a>(
-    subject: &Subject<'a>,
+    subject: &PawnRequest<'a>,
     request: &mut Request,
     is_custom: bool,
     must_be_violent: bool,
 ) -> Result<Chances<'a>> {
-    let Subject { defs, rules, .. } = subject;
+    let PawnRequest { defs, rules, .. } = subject;
     let names: Names = defs.xenotypes.keys().collect();
     let name =
         |index: usize| defs.xenotypes.get_index(index).map_or(BASELINER, |(name, _)| name.as_str());
@@ -82,8 +82,8 @@ pub fn chances<'a>(
 }
 
 /// The faction's and the kind's chances add up, and Baseliner takes what is left of 1.
-fn table<'a>(subject: &Subject<'a>, must_be_violent: bool) -> Chances<'a> {
-    let Subject { defs, kind, faction, .. } = *subject;
+fn table<'a>(subject: &PawnRequest<'a>, must_be_violent: bool) -> Chances<'a> {
+    let PawnRequest { defs, kind, faction, .. } = *subject;
     let factions =
         faction.filter(|_| kind.use_faction_xenotypes).map(|(_, faction)| &faction.xenotype_set);
     let mut weights = Chances::new();

@@ -2,12 +2,12 @@
 
 use super::conception::{Conception, Method};
 use super::rules::Rules;
-use crate::block::{ColumnId, Columns, Type};
-use crate::bounds::Bounds;
-use crate::error::Result;
-use crate::games::request::Request;
+use crate::base::block::{ColumnId, Columns, Type};
+use crate::base::bounds::Bounds;
+use crate::base::error::Result;
 use crate::games::rimworld::{DAYS_A_YEAR, TICKS_A_DAY, TICKS_AN_HOUR};
-use crate::games::rowwise::{Number, Numbers, Sample};
+use crate::model::request::Request;
+use crate::model::rowwise::{Number, Numbers, Sample};
 use crate::random::Decision;
 
 const OUTCOMES: [&str; 5] = ["healthy", "sick", "stillborn", "miscarried", "none"];

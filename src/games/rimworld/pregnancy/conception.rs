@@ -1,14 +1,14 @@
 //! Fertility, how often a couple makes love, and when that leads to a pregnancy.
 
 use super::rules::{Lovin, Rules};
-use crate::block::{ColumnId, Columns, Type};
-use crate::bounds::Bounds;
-use crate::curve::Curve;
-use crate::error::Result;
-use crate::games::Inputs;
-use crate::games::request::Request;
+use crate::base::block::{ColumnId, Columns, Type};
+use crate::base::bounds::Bounds;
+use crate::base::curve::Curve;
+use crate::base::error::Result;
 use crate::games::rimworld::DAYS_A_YEAR;
-use crate::games::rowwise::{Number, Numbers, Sample};
+use crate::model::Inputs;
+use crate::model::request::Request;
+use crate::model::rowwise::{Number, Numbers, Sample};
 use crate::random::{Decision, standard_normal};
 
 const CONDITIONS: [&str; 9] = [
@@ -84,7 +84,7 @@ impl Conception {
                 } else {
                     "their age"
                 };
-                inputs.warnings.push(format!(
+                inputs.warnings.add(format!(
                     "There is no pregnancy: the {role} has no fertility, because of {why}."
                 ));
             }
@@ -208,7 +208,7 @@ impl Couple {
         let mut state = |role: &str| {
             let mut read =
                 |part: &str, low, high| numbers.real(request, &format!("{role}_{part}"), low, high);
-            Ok::<_, crate::error::Error>([
+            Ok::<_, crate::base::error::Error>([
                 read("opinion", -100.0, 100.0)?,
                 read("pain", 0.0, 0.99)?,
                 read("consciousness", 0.01, 2.0)?,

@@ -4,12 +4,12 @@ mod birth;
 mod conception;
 mod rules;
 
-use crate::block::Columns;
-use crate::error::Result;
-use crate::games::catalogue::NoFigures;
-use crate::games::request::key;
-use crate::games::rowwise::{Numbers, Sample, Simulation};
-use crate::games::{Built, Definition, Inputs, chart};
+use crate::base::block::Columns;
+use crate::base::error::Result;
+use crate::model::catalogue::NoFigures;
+use crate::model::request::key;
+use crate::model::rowwise::{Numbers, Sample, Simulation};
+use crate::model::{Built, Definition, Inputs, chart};
 use crate::scenario::RuleSet;
 use birth::Birth;
 use conception::{Conception, Method};

@@ -1,8 +1,8 @@
 //! What Biotech fixes about conception and birth, and where the wiki of October 2022 differs.
 
-use crate::curve::Curve;
-use crate::games::figure::{chance, ends, figures, never_negative, positive, span, weight};
+use crate::base::curve::Curve;
 use crate::games::rimworld::forms::Weight;
+use crate::model::figure::{chance, ends, figures, never_negative, positive, span, weight};
 use crate::scenario::RuleSet;
 
 figures! {

@@ -6,11 +6,11 @@ use std::hint::select_unpredictable;
 
 use super::age::{Ages, stage_at};
 use super::person::Person;
-use super::subject::Subject;
-use crate::block::{BLOCK, Buffer};
-use crate::error::Result;
-use crate::games::Inputs;
+use super::request::PawnRequest;
+use crate::base::block::{BLOCK, Buffer};
+use crate::base::error::Result;
 use crate::games::rimworld::defs::Stage;
+use crate::model::Inputs;
 use crate::random::{BlockId, Decision, Discrete, Tables};
 use odds::{Builder, Source, filter_lists};
 
@@ -47,7 +47,7 @@ pub struct Picks {
 }
 
 impl Backstories {
-    pub fn new(subject: &Subject, ages: &Ages, inputs: &mut Inputs) -> Result<Option<Self>> {
+    pub fn new(subject: &PawnRequest, ages: &Ages, inputs: &mut Inputs) -> Result<Option<Self>> {
         if inputs.request.optional("backstories", |wanted| wanted.flag())? == Some(false) {
             return Ok(None);
         }
@@ -58,7 +58,7 @@ impl Backstories {
             if stages.iter().all(|(known, _)| *known != stage) {
                 let lists = filter_lists(subject, stage);
                 let barren = lists.iter().flatten().find_map(|filter| builder.barren(filter));
-                inputs.warnings.extend(barren);
+                inputs.warnings.add_each(barren);
                 stages.push((stage, (sources.len() as u32, lists.len() as u32)));
                 for filters in &lists {
                     sources.push(builder.source(filters, stage)?);

@@ -1,10 +1,10 @@
 //! The chance of each backstory and fixed character, from the filters of a kind and a faction.
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::games::rimworld::defs::{Backstory, Faction, Filter, Gender, Slot, Stage};
 use crate::games::rimworld::forms::WorkTags;
 use crate::games::rimworld::pawn::filter::chances_among_draws;
-use crate::games::rimworld::pawn::subject::Subject;
+use crate::games::rimworld::pawn::request::PawnRequest;
 use crate::random::Discrete;
 
 /// One source's tables.
@@ -15,8 +15,8 @@ pub struct Source {
 }
 
 /// The filters that apply at a stage: one list, or with no faction one for each that may be borrowed.
-pub fn filter_lists(subject: &Subject, stage: Stage) -> Vec<Vec<Filter>> {
-    let Subject { defs, kind, .. } = subject;
+pub fn filter_lists(subject: &PawnRequest, stage: Stage) -> Vec<Vec<Filter>> {
+    let PawnRequest { defs, kind, .. } = subject;
     let only = |category: &str| vec![Filter::of_categories(&[category])];
     let with_categories = |filters: &[Filter], categories: &[String]| {
         let last = (!categories.is_empty()).then(|| Filter::of_categories(categories));
@@ -67,7 +67,7 @@ pub struct Pair {
 }
 
 pub struct Builder<'a> {
-    subject: &'a Subject<'a>,
+    subject: &'a PawnRequest<'a>,
     pub pairs: Vec<Pair>,
     /// For each backstory, the work types that it needs a childhood to leave possible.
     needs: Vec<u128>,
@@ -77,7 +77,7 @@ pub struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(subject: &'a Subject) -> Self {
+    pub fn new(subject: &'a PawnRequest) -> Self {
         let stories = &subject.defs.backstories;
         let pair = |line: &str| {
             let words: Vec<&str> = line.split(' ').collect();
@@ -125,7 +125,7 @@ impl<'a> Builder<'a> {
 
     /// A warning for a filter that lets no backstory through, which is usually a slip of the pen.
     pub fn barren(&self, filter: &Filter) -> Option<String> {
-        let Subject { defs, kind, .. } = self.subject;
+        let PawnRequest { defs, kind, .. } = self.subject;
         let is_used = filter.commonality > 0.0
             && (kind.fixed_child_backstories.is_empty() || kind.fixed_adult_backstories.is_empty());
         (is_used && !defs.backstories.values().any(|story| filter.matches(story))).then(|| {
@@ -211,7 +211,7 @@ impl<'a> Builder<'a> {
         slot: Slot,
         pools: impl Iterator<Item = (f64, Vec<(usize, f64)>)>,
     ) -> Result<Discrete> {
-        let Subject { defs, kind, rules, .. } = self.subject;
+        let PawnRequest { defs, kind, rules, .. } = self.subject;
         let fixed = if slot == Slot::Childhood {
             &kind.fixed_child_backstories
         } else {
@@ -251,7 +251,7 @@ impl<'a> Builder<'a> {
     }
 
     fn fixed_pairs(&self, filters: &[(&Filter, f64)], gender: Gender, stage: Stage) -> Discrete {
-        let Subject { kind, rules, .. } = self.subject;
+        let PawnRequest { kind, rules, .. } = self.subject;
         let rules = &rules.backstory;
         let mut once = vec![0.0; self.pairs.len()];
         for (filter, share) in filters {

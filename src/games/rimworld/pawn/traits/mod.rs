@@ -4,17 +4,17 @@ mod change;
 mod roll;
 pub mod table;
 
-pub use roll::Slate;
+pub use roll::TraitScratch;
 
 use super::age::Ages;
 use super::person::Held;
+use super::request::PawnRequest;
 use super::rules::reached;
-use super::subject::Subject;
-use crate::block::{Type, has_member, insert_member};
-use crate::bounds::Bounds;
-use crate::error::{Error, Result};
-use crate::games::Inputs;
+use crate::base::block::{Type, has_member, insert_member};
+use crate::base::bounds::Bounds;
+use crate::base::error::{Error, Result};
 use crate::games::rimworld::work::{Incapable, SkillNeeds};
+use crate::model::Inputs;
 use crate::random::{Discrete, Tables};
 use table::{Entry, GAY, SEXUALITIES, TraitTable};
 
@@ -66,8 +66,8 @@ struct Year {
 }
 
 impl Traits {
-    pub fn new(subject: &Subject, ages: &Ages, inputs: &mut Inputs) -> Result<Self> {
-        let Subject { defs, kind, work, .. } = subject;
+    pub fn new(subject: &PawnRequest, ages: &Ages, inputs: &mut Inputs) -> Result<Self> {
+        let PawnRequest { defs, kind, work, .. } = subject;
         let (rules, request) = (&subject.rules.traits, &mut inputs.request);
         let table = TraitTable::new(subject);
         let mut list = |key| {
@@ -106,7 +106,7 @@ impl Traits {
             }
         }
         if prohibited.iter().any(|&id| table.entries[id].is_sexuality) {
-            inputs.warnings.push("The game's extra roll for sexuality ignores `prohibited_traits`. Only `allow_gay = false` changes it.".to_owned());
+            inputs.warnings.add("The game's extra roll for sexuality ignores `prohibited_traits`. Only `allow_gay = false` changes it.".to_owned());
         }
         let allows_gay = request.optional("allow_gay", |allowed| allowed.flag())?.unwrap_or(true);
         if let Some((_, faction)) = subject.faction.filter(|(_, faction)| !faction.is_player) {

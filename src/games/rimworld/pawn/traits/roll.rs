@@ -3,14 +3,14 @@
 use std::convert::identity;
 
 use super::Traits;
-use crate::block::{BLOCK, Buffer, has_member, insert_member};
+use crate::base::block::{BLOCK, Buffer, has_member, insert_member};
+use crate::base::simd::Marks;
 use crate::games::rimworld::pawn::person::{Held, Origin, Person};
 use crate::random::{BlockId, Decision, Stream, unit};
-use crate::simd::Marks;
 
 /// Working memory for a block of pawns.
 #[derive(Default)]
-pub struct Slate {
+pub struct TraitScratch {
     /// For each row, the set of traits that it can no longer roll.
     barred: Vec<u64>,
     genders: Buffer<i32>,
@@ -38,7 +38,7 @@ impl Traits {
         attempt: u32,
         rows: &[usize],
         people: &mut [Person],
-        desk: &mut Slate,
+        desk: &mut TraitScratch,
     ) {
         // The sizes that real games have get code of their own, in which a set takes no loop.
         match self.table.words {
@@ -56,7 +56,7 @@ impl Traits {
         (id, attempt): (BlockId, u32),
         rows: &[usize],
         people: &mut [Person],
-        Slate { barred, genders, picks, break_thresholds, turns }: &mut Slate,
+        TraitScratch { barred, genders, picks, break_thresholds, turns }: &mut TraitScratch,
     ) {
         const TARGET: Decision = Decision::named("trait count");
         const TRAITS: Decision = Decision::named("traits");

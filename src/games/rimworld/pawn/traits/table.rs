@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use crate::block::{has_member, insert_member, words_for};
+use crate::base::block::{has_member, insert_member, words_for};
+use crate::base::names::Names;
 use crate::games::rimworld::defs::{Defs, Degree, Trait};
 use crate::games::rimworld::forms::{Keyed, Levels, TraitList};
-use crate::games::rimworld::pawn::subject::Subject;
+use crate::games::rimworld::pawn::request::PawnRequest;
 use crate::games::rimworld::work::{Incapable, SkillSet};
-use crate::names::Names;
 
 pub const GAY: &str = "Gay";
 pub const SEXUALITIES: [&str; 3] = [GAY, "Bisexual", "Asexual"];
@@ -54,7 +54,7 @@ pub struct TraitTable {
 }
 
 impl TraitTable {
-    pub fn new(subject: &Subject) -> Self {
+    pub fn new(subject: &PawnRequest) -> Self {
         let defs = &subject.defs.traits;
         let mut table = Self {
             entries: Vec::new(),
@@ -123,8 +123,8 @@ impl TraitTable {
     }
 }
 
-fn entry(subject: &Subject, def: usize, degree: &Degree) -> Entry {
-    let Subject { defs, work, .. } = subject;
+fn entry(subject: &PawnRequest, def: usize, degree: &Degree) -> Entry {
+    let PawnRequest { defs, work, .. } = subject;
     let (name, owner) = defs.traits.get_index(def).expect("the def is in its table");
     let by_skill = |levels: &Keyed<Levels>, most_each: usize| -> Vec<(usize, i32)> {
         let of_skill = |(index, skill): (usize, &String)| {

@@ -1,0 +1,235 @@
+//! Matching what a user typed against the names that exist.
+
+use crate::base::error::{Error, Result};
+use crate::base::source::Text;
+
+/// The values of a category or the members of a set, numbered from zero.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Names {
+    shown: Vec<String>,
+    aliases: Vec<(usize, String)>,
+    /// Names that stand for several members of a set, such as `Beauty:*`.
+    wildcards: Vec<(String, Vec<usize>)>,
+}
+
+impl<S: Into<String>> FromIterator<S> for Names {
+    fn from_iter<I: IntoIterator<Item = S>>(names: I) -> Self {
+        Self { shown: names.into_iter().map(Into::into).collect(), ..Self::default() }
+    }
+}
+
+impl Names {
+    pub fn push(&mut self, shown: impl Into<String>) -> usize {
+        self.shown.push(shown.into());
+        self.shown.len() - 1
+    }
+
+    pub fn alias(&mut self, index: usize, alias: impl Into<String>) {
+        self.aliases.push((index, alias.into()));
+    }
+
+    pub fn wildcard(&mut self, name: String, members: Vec<usize>) {
+        self.wildcards.push((name, members));
+    }
+
+    /// Lets a name that no longer means anything stand for no member.
+    pub fn retire(&mut self, name: String) {
+        if self.position(&name).is_none() {
+            self.wildcard(name, Vec::new());
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.shown.len()
+    }
+
+    pub fn shown(&self) -> &[String] {
+        &self.shown
+    }
+
+    /// For each entry, what it is known by in the game's files. A mod may change what it is shown as.
+    pub fn identities(&self) -> Vec<&str> {
+        let mut identities: Vec<&str> = self.shown.iter().map(String::as_str).collect();
+        self.aliases.iter().rev().for_each(|(index, alias)| identities[*index] = alias);
+        identities
+    }
+
+    fn spellings(&self) -> impl Iterator<Item = (usize, &str)> + Clone {
+        let shown = self.shown.iter().map(String::as_str).enumerate();
+        shown.chain(self.aliases.iter().map(|(index, alias)| (*index, alias.as_str())))
+    }
+
+    /// Finds a name. `what` says what is looked for, as in "unknown *trait*".
+    ///
+    /// An exact spelling wins. Otherwise case, spaces, hyphens and underscores do not count.
+    pub fn find(&self, what: &str, typed: &Text) -> Result<usize> {
+        if let Some(index) = self.shown.iter().position(|name| *name == typed.value) {
+            return Ok(index);
+        }
+        let wanted = loose(typed);
+        let mut found = self.matching(|name| name == typed.value);
+        if found.is_empty() {
+            found = self.matching(|name| loose(name) == wanted);
+        }
+        match found[..] {
+            [index] => Ok(index),
+            [] => Err(unknown(what, typed, self.spellings().map(|(_, name)| name), &self.shown)),
+            _ => {
+                let fits = found.iter().map(|&index| self.shown[index].as_str());
+                let wildcard = self.wildcards.iter().find(|(_, members)| *members == found);
+                let fits = fits.chain(wildcard.map(|(name, _)| name.as_str()));
+                Err(typed
+                    .error(format!("`{}` fits more than one {what}", typed.value))
+                    .help(format!("write one of {}", listed(fits))))
+            }
+        }
+    }
+
+    /// Like [`find`](Self::find), but a wildcard gives all of its members.
+    pub fn find_all(&self, what: &str, typed: &Text) -> Result<Vec<usize>> {
+        let wanted = loose(typed);
+        match self.wildcards.iter().find(|(name, _)| loose(name) == wanted) {
+            Some((_, members)) => Ok(members.clone()),
+            None => Ok(vec![self.find(what, typed)?]),
+        }
+    }
+
+    /// The first entry that `name` can mean.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        let wanted = loose(name);
+        let exact = self.spellings().find(|(_, spelling)| *spelling == name);
+        let found = exact.or_else(|| self.spellings().find(|(_, other)| loose(other) == wanted));
+        found.map(|(index, _)| index)
+    }
+
+    fn matching(&self, test: impl Fn(&str) -> bool) -> Vec<usize> {
+        let mut found: Vec<usize> =
+            self.spellings().filter(|(_, name)| test(name)).map(|(index, _)| index).collect();
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+}
+
+/// Picks the value that goes with one of a few fixed words.
+pub fn choose<T: Copy>(what: &str, typed: &Text, choices: &[(&str, T)]) -> Result<T> {
+    let names: Names = choices.iter().map(|(name, _)| *name).collect();
+    Ok(choices[names.find(what, typed)?].1)
+}
+
+/// A name without what does not count in it. The sign in `Beauty:-2` counts.
+pub fn loose(name: &str) -> String {
+    let (words, degree) = name.split_once(':').unwrap_or((name, ""));
+    let kept = words.chars().filter(|c| !c.is_whitespace() && !matches!(c, '_' | '-'));
+    kept.flat_map(char::to_lowercase).chain(degree.trim().chars()).collect()
+}
+
+/// An identifier as words: `low_gold` as "Low gold".
+pub fn as_label(name: &str) -> String {
+    let mut letters = name.chars().map(|c| if c == '_' { ' ' } else { c });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// A label as it stands inside a sentence. "XP" and a figure's path keep their capitals.
+pub fn lower_first(label: &str) -> String {
+    let mut letters = label.chars();
+    match (letters.next(), letters.clone().next()) {
+        (Some(first), Some(second)) if !second.is_uppercase() && !label.contains('.') => {
+            first.to_lowercase().chain(letters).collect()
+        }
+        _ => label.to_owned(),
+    }
+}
+
+pub const KEYWORDS: [&str; 6] = ["and", "or", "not", "in", "true", "false"];
+
+pub fn is_word_start(c: char) -> bool {
+    c.is_alphabetic() || c == '_'
+}
+
+pub fn is_word_part(c: char) -> bool {
+    c.is_alphanumeric() || matches!(c, '_' | '.')
+}
+
+/// Whether an expression could refer to a column of this name.
+pub fn is_identifier(name: &str) -> bool {
+    name.starts_with(is_word_start) && name.chars().all(is_word_part) && !KEYWORDS.contains(&name)
+}
+
+/// The first name that `take` accepts: `wanted`, or else `numbered` with 2, 3 and so on.
+pub fn first_free(
+    wanted: &str,
+    numbered: impl Fn(u64) -> String,
+    mut take: impl FnMut(&str) -> bool,
+) -> String {
+    let mut names = [wanted.to_owned()].into_iter().chain((2..).map(numbered));
+    names.find(|name| take(name)).expect("the numbers do not run out")
+}
+
+/// The error for a name that does not exist, with the nearest one that does.
+pub fn unknown<'a>(
+    what: &str,
+    typed: &Text,
+    spellings: impl Iterator<Item = &'a str>,
+    choices: &[impl AsRef<str>],
+) -> Error {
+    const MOST_LISTED: usize = 24;
+    let mut error =
+        Error::unknown_name(format!("unknown {what} `{}`", typed.value)).at(&typed.place);
+    let wanted: String = loose(typed).chars().take(100).collect();
+    let likeness = |name: &str| {
+        let name = loose(name);
+        let is_part = wanted.len() > 2 && name.contains(&wanted);
+        strsim::normalized_damerau_levenshtein(&wanted, &name) + if is_part { 0.3 } else { 0.0 }
+    };
+    let scored = spellings.map(|name| (likeness(name), name));
+    match scored.reduce(|best, next| if next.0 > best.0 { next } else { best }) {
+        Some((0.4.., nearest)) => error = error.help(format!("did you mean `{nearest}`?")),
+        Some((_, nearest)) if choices.len() > MOST_LISTED => {
+            error = error.help(format!("the nearest is `{nearest}`"));
+        }
+        _ => {}
+    }
+    if (2..=MOST_LISTED).contains(&choices.len()) {
+        error =
+            error.help(format!("the choices are {}", listed(choices.iter().map(AsRef::as_ref))));
+    }
+    error
+}
+
+fn listed<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    names.map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn find(typed: &str) -> Result<usize> {
+        let mut names: Names =
+            ["low_gold", "VatGrown", "Vatgrown", "pretty", "ugly"].into_iter().collect();
+        names.alias(0, "GOODY_LOW_GOLD");
+        names.alias(3, "Beauty:1");
+        names.alias(4, "Beauty:-1");
+        names.find("name", &Text::standalone("test", typed))
+    }
+
+    #[test]
+    fn case_spaces_and_prefix_do_not_count() {
+        for typed in ["low_gold", "Low Gold", "low\u{a0}gold", "GOODY_LOW_GOLD", "goody low-gold"] {
+            assert_eq!(find(typed).unwrap(), 0);
+        }
+        assert_eq!(find("beauty:-1").unwrap(), 4);
+    }
+
+    #[test]
+    fn an_exact_spelling_wins_and_a_loose_one_must_be_unique() {
+        assert_eq!(find("Vatgrown").unwrap(), 2);
+        assert!(find("vat grown").unwrap_err().message().contains("more than one"));
+    }
+
+    #[test]
+    fn a_slip_gets_the_nearest_name() {
+        assert!(find("low_glod").unwrap_err().to_string().contains("did you mean `low_gold`"));
+    }
+}

@@ -1,0 +1,171 @@
+//! Text that a user gave us, and places in it that an error can point at.
+
+use std::io::Read;
+use std::ops::{Deref, Range};
+use std::sync::Arc;
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::base::error::Error;
+
+/// A file's text, or one argument of the command line.
+#[derive(Debug)]
+pub struct Source {
+    pub name: String,
+    pub text: String,
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
+        Arc::new(Self { name: name.into(), text: text.into() })
+    }
+
+    /// Takes a file's bytes in any of the encodings that Windows editors save.
+    pub fn decode(name: impl Into<String>, bytes: Vec<u8>) -> Arc<Self> {
+        Self::new(name, decode(bytes))
+    }
+
+    pub fn place(self: &Arc<Self>, span: Range<usize>) -> Place {
+        let start = self.text.floor_char_boundary(span.start);
+        let end = self.text.ceil_char_boundary(span.end.max(start));
+        Place { source: Arc::clone(self), span: start..end }
+    }
+}
+
+fn decode(bytes: Vec<u8>) -> String {
+    let wide_or_marked = match (Encoding::for_bom(&bytes), bytes.as_slice()) {
+        (Some((encoding, _)), _) => Some(encoding),
+        // Our formats open with an ASCII character, whose other half in UTF-16 is zero.
+        (None, [1..=0x7f, 0, ..]) => Some(UTF_16LE),
+        (None, [0, 1..=0x7f, ..]) => Some(UTF_16BE),
+        (None, _) => None,
+    };
+    match wide_or_marked {
+        Some(encoding) => transcode(&bytes, encoding),
+        None => String::from_utf8(bytes)
+            .unwrap_or_else(|not_utf8| transcode(not_utf8.as_bytes(), WINDOWS_1252)),
+    }
+}
+
+/// As a stream, since decoding at once reserves three times the size of the file.
+fn transcode(bytes: &[u8], encoding: &'static Encoding) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    DecodeReaderBytesBuilder::new()
+        .encoding(Some(encoding))
+        .strip_bom(true)
+        .build(bytes)
+        .read_to_string(&mut text)
+        .expect("a decoder that reads from memory gives UTF-8");
+    text
+}
+
+/// A stretch of a [`Source`].
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub source: Arc<Source>,
+    pub span: Range<usize>,
+}
+
+impl PartialEq for Place {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.source, &other.source) && self.span == other.span
+    }
+}
+
+impl Place {
+    pub fn line(&self) -> usize {
+        self.source.text[..self.span.start].matches('\n').count() + 1
+    }
+
+    pub fn column(&self) -> usize {
+        self.source.text[..self.span.start].chars().rev().take_while(|&c| c != '\n').count() + 1
+    }
+
+    pub fn file_and_line(&self) -> String {
+        format!("line {} of {}", self.line(), self.source.name)
+    }
+
+    pub fn text(&self) -> &str {
+        &self.source.text[self.span.clone()]
+    }
+
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        Error::new(message).at(self)
+    }
+}
+
+/// A value, and where the user wrote it.
+#[derive(Clone, Debug)]
+pub struct Located<T> {
+    pub value: T,
+    pub place: Place,
+}
+
+impl<T> Located<T> {
+    /// Another value that comes from the same place.
+    pub fn with<U>(&self, value: U) -> Located<U> {
+        Located { value, place: self.place.clone() }
+    }
+
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        self.place.error(message)
+    }
+}
+
+impl<T> Deref for Located<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.value
+    }
+}
+
+pub type Text = Located<String>;
+
+impl Text {
+    /// Text that stands alone, such as an argument or one of a model's defaults.
+    pub fn standalone(origin: &str, text: &str) -> Self {
+        Self { value: text.to_owned(), place: Source::new(origin, text).place(0..text.len()) }
+    }
+
+    /// Text that a task gives, and no file.
+    pub fn argument(text: &str) -> Self {
+        Self::standalone("command line", text)
+    }
+
+    /// A part of the text. Where escapes make the file differ from it, the place stays the whole.
+    pub fn part(&self, span: Range<usize>) -> Self {
+        let place = match self.place.text().find(&self.value) {
+            Some(quotes) => {
+                let start = self.place.span.start + quotes;
+                self.place.source.place(start + span.start..start + span.end)
+            }
+            None => self.place.clone(),
+        };
+        Self { value: self.value[span].to_owned(), place }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_gives_the_same_text() {
+        let text = "title = 'Café'";
+        let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for bytes in [
+            text.as_bytes().to_vec(),
+            [b"\xef\xbb\xbf", text.as_bytes()].concat(),
+            [b"\xff\xfe", little.as_slice()].concat(),
+            [b"\xfe\xff", big.as_slice()].concat(),
+            little,
+            big,
+            b"title = 'Caf\xe9'".to_vec(),
+        ] {
+            assert_eq!(decode(bytes), text);
+        }
+    }
+}

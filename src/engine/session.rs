@@ -1,0 +1,310 @@
+//! One task on its way: which study does it, and what becomes of the findings.
+
+use std::slice;
+
+use super::task::{self, Input, Options, Task, Which};
+use super::{Hooks, Report, inputs};
+use crate::base::error::{Error, Result};
+use crate::base::number::count;
+use crate::base::source::Text;
+use crate::files::folder::in_any_case;
+use crate::findings::{Detail, Findings, Found, Measured, ModelInfo, Reference};
+use crate::games::{self, MODELS};
+use crate::model::GameLoader;
+use crate::render::{self, ReportFile};
+use crate::sampler::Sampler;
+use crate::scenario::{MOST_SAMPLES, Scenario, Setup};
+use crate::study::{self, Context, Goal, Plan, Purpose, Wanted, starters};
+
+const USUALLY_RANKED: usize = 12;
+const MOST_RANKED: usize = 60;
+
+pub struct Session<'a, 'h> {
+    loader: &'a GameLoader,
+    sampler: &'a Sampler<'a>,
+    hooks: Hooks<'h>,
+    /// The scenarios that are done.
+    report: Report,
+}
+
+impl<'a, 'h> Session<'a, 'h> {
+    pub fn new(loader: &'a GameLoader, sampler: &'a Sampler<'a>, hooks: Hooks<'h>) -> Self {
+        Self { loader, sampler, hooks, report: Report::of_scenarios() }
+    }
+
+    pub fn run(mut self, task: &Task) -> Result<Report> {
+        match task {
+            Task::Run(task) => {
+                self.each(&task.scenarios, &task.options, |_| (Purpose::Report, Found::Run))?
+            }
+            Task::Check(task) => {
+                self.each(&task.scenarios, &task.options, |_| (Purpose::Check, Found::Check))?
+            }
+            Task::Ledger(task) => {
+                self.report = Report::of_ledger();
+                self.each(&task.scenarios, &task.options, in_ledger)?;
+            }
+            Task::Ask(task) => self.ask(task)?,
+            Task::Compare(task) => self.compare(task)?,
+            Task::Sensitivity(task) => self.sensitivity(task)?,
+            Task::Tune(task) => self.tune(task)?,
+            Task::Explain(task) => self.explain(task)?,
+            Task::Observed(task) => self.observed(task)?,
+            Task::Sample(task) => self.sample(task)?,
+            Task::Models(task) => return self.models(task),
+            Task::New(task) => {
+                let found = task
+                    .name
+                    .as_ref()
+                    .map_or_else(starters::list, |name| starters::starter(name, self.loader));
+                return Ok(Report::of_reference(found?, Vec::new()));
+            }
+            Task::Schema => {
+                return Ok(Report::of_reference(
+                    Reference::Schema { schema: starters::schema() },
+                    Vec::new(),
+                ));
+            }
+            Task::Import(task) => {
+                let figures = games::import(&Text::argument(&task.name), &task.game, self.loader)?;
+                return Ok(Report::of_reference(Reference::Figures { figures }, Vec::new()));
+            }
+        }
+        Ok(self.report)
+    }
+
+    pub fn run_one(mut self, scenario: &Scenario) -> Result<Report> {
+        self.measure(slice::from_ref(scenario), |_| (Purpose::Report, Found::Run))?;
+        Ok(self.report)
+    }
+
+    fn each(
+        &mut self,
+        inputs: &[Input],
+        options: &Options,
+        kind: impl Fn(&Scenario) -> Kind,
+    ) -> Result<()> {
+        self.measure(&inputs::many(&*self.loader.files, inputs, options)?, kind)
+    }
+
+    /// Checks every scenario before it samples any.
+    fn measure(&mut self, scenarios: &[Scenario], kind: impl Fn(&Scenario) -> Kind) -> Result<()> {
+        let mut plans = Vec::new();
+        for scenario in scenarios {
+            let (purpose, found) = kind(scenario);
+            let plan = self.study(scenario, |context| Plan::new(context, purpose))?;
+            plans.push((scenario, plan, found));
+        }
+        for (scenario, plan, found) in plans {
+            let outcome = self.study(scenario, |_| plan.run(self.sampler))?;
+            self.finish(scenario, outcome.into_findings(found))?;
+        }
+        Ok(())
+    }
+
+    fn ask(&mut self, task: &task::Ask) -> Result<()> {
+        let whole = self.scenario(&task.scenario, &task.options)?;
+        let questions =
+            task.measures.iter().map(|text| whole.measure(&Text::argument(text))).collect();
+        let scenario = Scenario { questions, ..whole.bare() };
+        let outcome =
+            self.study(&scenario, |context| Plan::new(context, Purpose::Ask)?.run(self.sampler))?;
+        self.finish_part(&whole, outcome.into_findings(Found::Ask))
+    }
+
+    fn compare(&mut self, task: &task::Compare) -> Result<()> {
+        let mods = inputs::setup(&*self.loader.files, &task.options)?.mods;
+        let mut scenario =
+            self.scenario(&task.scenario, &Options { mods: Vec::new(), ..task.options.clone() })?;
+        let with: Vec<Text> = task.with.iter().map(|text| Text::argument(text)).collect();
+        let added = study::added_variant(self.context(&scenario)?, mods, &with)?;
+        scenario.variants.extend(added);
+
+        let mut purpose = Purpose::Compare;
+        if !task.measures.is_empty() {
+            scenario.questions =
+                task.measures.iter().map(|text| scenario.measure(&Text::argument(text))).collect();
+            scenario.charts.clear();
+            scenario.tables.clear();
+            purpose = Purpose::Ask;
+        }
+        self.measure(&[scenario], |_| (purpose, Found::Compare))
+    }
+
+    fn sensitivity(&mut self, task: &task::Sensitivity) -> Result<()> {
+        let top = task.top.unwrap_or(USUALLY_RANKED);
+        if !(1..=MOST_RANKED).contains(&top) {
+            return Err(Error::new(format!("`top` must be from 1 to the limit of {MOST_RANKED}")));
+        }
+        let scenario = self.scenario(&task.scenario, &task.options)?;
+        let question = scenario.only_measure(argument(&task.measure).as_ref())?;
+        let findings = self
+            .study(&scenario, |context| study::sensitivity(context, question, &task.only, top))?;
+        self.finish_part(&scenario, findings)
+    }
+
+    fn tune(&mut self, task: &task::Tune) -> Result<()> {
+        let scenario = self.scenario(&task.scenario, &task.options)?;
+        let goal = Goal {
+            vary: Text::argument(&task.vary),
+            question: scenario.only_measure(argument(&task.measure).as_ref())?,
+            target: Text::argument(&task.target),
+            within: argument(&task.within),
+            wants_patch: task.patch,
+        };
+        let findings = self.study(&scenario, |context| study::tune(context, &goal))?;
+        self.finish_part(&scenario, findings)
+    }
+
+    fn explain(&mut self, task: &task::Explain) -> Result<()> {
+        let wanted = match &task.sample {
+            Which::Number(MOST_SAMPLES..) => {
+                let last = count(MOST_SAMPLES - 1);
+                return Err(Error::limit(format!("samples are numbered from 0 to {last}")));
+            }
+            Which::Number(sample) => Wanted::Sample(*sample),
+            Which::Where(condition) => Wanted::Where(Text::argument(condition)),
+        };
+        let mut whole = self.scenario(&task.scenario, &task.options)?;
+        let scenario = whole.narrowed(argument(&task.variant).as_ref(), task.claim)?;
+        // Whoever picks one variant or claim expects no other.
+        if task.variant.is_some() || task.claim.is_some() {
+            whole.variants.clear();
+        }
+        let findings = self.study(&scenario, |context| study::explain(context, &wanted))?;
+        self.finish_part(&whole, findings)
+    }
+
+    fn observed(&mut self, task: &task::Observed) -> Result<()> {
+        let whole = self.scenario(&task.scenario, &task.options)?;
+        let file = in_any_case(&*self.loader.files, &task.file);
+        let condition = argument(&task.condition);
+        let scenario = whole.narrowed(None, None)?;
+        let findings =
+            self.study(&scenario, |context| study::observed(context, &file, condition.as_ref()))?;
+        self.finish_part(&whole, findings)
+    }
+
+    fn sample(&mut self, task: &task::Sample) -> Result<()> {
+        let scenario = self.sampled_scenario(&task.scenario, &task.options)?;
+        let context = self.context(&scenario)?;
+        let findings = match self.hooks.rows.take() {
+            Some(out) => study::sample(context, task.format, out)?,
+            None => {
+                let mut bytes = Vec::new();
+                let findings = study::sample(context, task.format, &mut bytes)?;
+                self.report
+                    .attach(ReportFile::new(format!("samples.{}", task.format.extension()), bytes));
+                findings
+            }
+        };
+        self.finish(&scenario, findings)
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn is_export(&self, task: &task::Sample, path: &std::path::Path) -> Result<bool> {
+        for seed in itertools::Itertools::dedup([task.options.seed, None].into_iter()) {
+            let scenario =
+                self.sampled_scenario(&task.scenario, &Options { seed, ..task.options.clone() })?;
+            if study::is_export(self.context(&scenario)?, task.format, path)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn sampled_scenario(&self, input: &Input, options: &Options) -> Result<Scenario> {
+        let mut scenario = self.scenario(input, options)?;
+        if options.exact {
+            return Err(Error::new("`sample` writes samples, and --exact draws none"));
+        }
+        scenario.setup.exact = None;
+        Ok(scenario)
+    }
+
+    fn models(&self, task: &task::Models) -> Result<Report> {
+        let setup = inputs::setup(&*self.loader.files, &task.options)?;
+        let Some(name) = &task.model else {
+            let detail = Detail::Overview;
+            return Ok(Report::of_reference(
+                Reference::Models { models: self.all_models(&detail)?, detail },
+                Vec::new(),
+            ));
+        };
+        let detail = match task.words.as_slice() {
+            [] if task.all => Detail::All,
+            [] => Detail::Prominent,
+            words => Detail::Search(words.to_vec()),
+        };
+        let (model, warnings) =
+            study::describe(games::find(&Text::argument(name))?, &setup, &detail, self.loader)?;
+        Ok(Report::of_reference(Reference::Models { models: vec![model], detail }, warnings))
+    }
+
+    pub fn all_models(&self, detail: &Detail) -> Result<Vec<ModelInfo>> {
+        let described =
+            |model| Ok(study::describe(model, &Setup::default(), detail, self.loader)?.0);
+        MODELS.into_iter().map(described).collect()
+    }
+
+    fn scenario(&self, input: &Input, options: &Options) -> Result<Scenario> {
+        inputs::one(&*self.loader.files, input, options)
+    }
+
+    fn context<'s>(&self, scenario: &'s Scenario) -> Result<Context<'s>>
+    where
+        'a: 's,
+    {
+        Context::new(scenario, self.loader, self.sampler)
+    }
+
+    /// Does some work on a scenario. An error that points at no line of it is told which scenario it was.
+    fn study<'s, T>(
+        &self,
+        scenario: &'s Scenario,
+        work: impl FnOnce(Context<'s>) -> Result<T>,
+    ) -> Result<T>
+    where
+        'a: 's,
+    {
+        self.context(scenario).and_then(work).map_err(|error| match &scenario.path {
+            Some(path) => error.in_file(path),
+            None => error,
+        })
+    }
+
+    /// Finishes a study that takes a scenario without its variants and its sweep.
+    fn finish_part(&mut self, whole: &Scenario, mut findings: Findings) -> Result<()> {
+        findings.warnings.extend(study::left_out(whole));
+        self.finish(whole, findings)
+    }
+
+    fn finish(&mut self, scenario: &Scenario, mut findings: Findings) -> Result<()> {
+        self.sampler.progress.checkpoint()?;
+        findings.warnings.extend(render::warnings(&findings));
+        let mut part = self.report.part(scenario.name(), findings, self.loader.threads.clone());
+        if let Some(hook) = &mut self.hooks.each_scenario {
+            hook(&mut part)?;
+        }
+        self.report.append(part);
+        Ok(())
+    }
+}
+
+/// What a scenario is sampled for, and the kind of study that this makes it.
+type Kind = (Purpose, fn(Measured) -> Found);
+
+/// Among a document's claims, only the charts that were asked for are drawn.
+fn in_ledger(scenario: &Scenario) -> Kind {
+    let has_views = !scenario.charts.is_empty() || !scenario.tables.is_empty();
+    let purpose = if scenario.filing.document.is_some() && !has_views {
+        Purpose::Check
+    } else {
+        Purpose::Report
+    };
+    (purpose, Found::Run)
+}
+
+fn argument(text: &Option<String>) -> Option<Text> {
+    text.as_deref().map(Text::argument)
+}

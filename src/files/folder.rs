@@ -1,0 +1,103 @@
+//! Finding files as Windows would, without regard to case, and in a repeatable order.
+
+use std::path::{Path, PathBuf};
+
+use super::Files;
+use crate::base::error::{Error, Result};
+
+/// The entry at `relative`, whose parts are joined by slashes, if there is one.
+pub fn find(files: &dyn Files, folder: &Path, relative: &str) -> Option<PathBuf> {
+    let step = |folder: PathBuf, name: &str| {
+        let exact = folder.join(name);
+        if files.exists(&exact) {
+            return Some(exact);
+        }
+        let name = name.to_lowercase();
+        entries(files, &folder)
+            .ok()?
+            .into_iter()
+            .find(|entry| file_name(entry).to_lowercase() == name)
+    };
+    relative.split(['/', '\\']).filter(|name| !name.is_empty()).try_fold(folder.to_path_buf(), step)
+}
+
+/// Finds a path as it was written on Windows, with any case and either slash.
+/// If there is no such thing, the path stays as it is.
+pub fn in_any_case(files: &dyn Files, path: &Path) -> PathBuf {
+    let search = || {
+        let is_known = |folder: &&Path| folder.as_os_str().is_empty() || files.exists(folder);
+        let known = path.ancestors().find(is_known)?;
+        let rest = path.strip_prefix(known).ok()?.to_str()?;
+        if known.as_os_str().is_empty() {
+            Some(find(files, Path::new("."), rest)?.strip_prefix(".").ok()?.to_path_buf())
+        } else {
+            find(files, known, rest)
+        }
+    };
+    let found = if files.exists(path) { None } else { search() };
+    found.unwrap_or_else(|| path.to_path_buf())
+}
+
+pub fn require_folder(files: &dyn Files, folder: &Path, what: &str) -> Result<()> {
+    let shown = folder.display();
+    match files.entry(folder) {
+        Some(super::FileEntry::Folder) => Ok(()),
+        Some(_) => Err(Error::new(format!("the {what} {shown} is a file, not a folder"))),
+        None => Err(Error::new(format!("the {what} folder {shown} does not exist"))),
+    }
+}
+
+/// What a folder holds, sorted by name, since file systems differ in the order that they give.
+pub fn entries(files: &dyn Files, folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = files.list(folder).map_err(|cause| Error::file("read", folder, &cause))?;
+    paths.sort_by_cached_key(|path| (file_name(path).to_lowercase(), path.clone()));
+    Ok(paths)
+}
+
+/// Every file with this extension in a folder and below it, sorted by path.
+pub fn files_below(files: &dyn Files, folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
+    let mut walk = Walk { files, extension, above: Vec::new(), found: Vec::new() };
+    walk.enter(folder)?;
+    Ok(walk.found)
+}
+
+struct Walk<'a> {
+    files: &'a dyn Files,
+    extension: &'a str,
+    /// The real paths of the folders that lead to the present one.
+    above: Vec<PathBuf>,
+    found: Vec<PathBuf>,
+}
+
+impl Walk<'_> {
+    fn enter(&mut self, folder: &Path) -> Result<()> {
+        let real =
+            self.files.real_path(folder).map_err(|cause| Error::file("read", folder, &cause))?;
+        if self.above.contains(&real) {
+            let folder = folder.display();
+            return Err(Error::new(format!("{folder} links back to a folder that holds it")));
+        }
+        self.above.push(real);
+        // Names that start with a dot are the leavings of editors, of version control and of macOS.
+        let is_visible = |path: &PathBuf| !file_name(path).starts_with('.');
+        for path in entries(self.files, folder)?.into_iter().filter(is_visible) {
+            if self.files.is_folder(&path) {
+                self.enter(&path)?;
+            } else if path.extension().is_some_and(|own| own.eq_ignore_ascii_case(self.extension)) {
+                self.found.push(path);
+            }
+        }
+        self.above.pop();
+        Ok(())
+    }
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// A path as a report gives it: the same wherever the game is installed.
+pub fn relative_name(path: &Path, root: &Path) -> String {
+    let parts = path.strip_prefix(root).unwrap_or(path).iter().map(|part| part.to_string_lossy());
+    parts.collect::<Vec<_>>().join("/")
+}

@@ -1,0 +1,107 @@
+//! Laying results out along a sweep's keys, the variants or a chart's groups.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::SweptKey;
+use super::settings::plain_value;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Dimension {
+    pub label: String,
+    pub names: Vec<String>,
+    /// Where each lies on a scale, if all are numbers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub numbers: Option<Vec<f64>>,
+}
+
+impl Dimension {
+    pub const VARIANT: &str = "Variant";
+
+    pub fn of_names(label: &str, names: Vec<String>) -> Self {
+        Self { label: label.to_owned(), names, numbers: None }
+    }
+
+    /// One for each key of a sweep, and then one for the variants, of which the base is the first.
+    pub fn of_cases(
+        sweep: &[SweptKey],
+        variants: impl Iterator<Item = impl ToString>,
+    ) -> Vec<Self> {
+        let of_key = |key: &SweptKey| Self {
+            label: key.name.clone(),
+            names: key.values.iter().map(plain_value).collect(),
+            numbers: key.values.iter().map(Value::as_f64).collect(),
+        };
+        let variants =
+            Self::of_names(Self::VARIANT, variants.map(|name| name.to_string()).collect());
+        sweep.iter().map(of_key).chain([variants]).collect()
+    }
+
+    pub fn len(&self) -> usize {
+        self.names.len()
+    }
+
+    /// A name, with what it is a value of if that would not be plain.
+    pub fn full_name(&self, index: usize) -> String {
+        let name = &self.names[index];
+        let is_vague = ["true", "false", "none", "any", "all"].contains(&name.as_str());
+        if self.numbers.is_some() || is_vague {
+            format!("{}: {name}", self.label)
+        } else {
+            name.clone()
+        }
+    }
+}
+
+/// How many combinations the dimensions have. With none, there is one.
+pub fn places(dimensions: &[Dimension]) -> usize {
+    dimensions.iter().map(Dimension::len).product()
+}
+
+/// A place's position along each dimension. The last changes fastest.
+pub fn coordinates(sizes: impl DoubleEndedIterator<Item = usize>, mut place: usize) -> Vec<usize> {
+    let mut take = |size: usize| {
+        let position = place % size;
+        place /= size;
+        position
+    };
+    let mut positions: Vec<usize> = sizes.rev().map(&mut take).collect();
+    positions.reverse();
+    positions
+}
+
+/// The dimensions with `leader` first and without the others that have one value,
+/// and for each of their places the one that it was before.
+pub fn led_by(dimensions: &[Dimension], leader: usize) -> (Vec<Dimension>, Vec<usize>) {
+    let others =
+        (0..dimensions.len()).filter(|&index| index != leader && dimensions[index].len() > 1);
+    let order: Vec<usize> = [leader].into_iter().chain(others).collect();
+    let led: Vec<Dimension> = order.iter().map(|&index| dimensions[index].clone()).collect();
+    let before = |place| {
+        let positions = coordinates(led.iter().map(Dimension::len), place);
+        order.iter().zip(positions).map(|(&index, at)| at * places(&dimensions[index + 1..])).sum()
+    };
+    let before = (0..places(&led)).map(before).collect();
+    (led, before)
+}
+
+/// What a place is called along each dimension.
+pub fn combination(dimensions: &[Dimension], place: usize) -> Vec<String> {
+    let positions = coordinates(dimensions.iter().map(Dimension::len), place);
+    dimensions.iter().zip(positions).map(|(dimension, at)| dimension.full_name(at)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_leader_keeps_every_place_its_names() {
+        let of = |names: &str| Dimension::of_names("", names.chars().map(String::from).collect());
+        let dimensions = [of("ab"), of("-"), of("xyz")];
+        let (led, before) = led_by(&dimensions, 2);
+        assert_eq!(before, [0, 3, 1, 4, 2, 5]);
+        assert_eq!(combination(&led, 3), ["y", "b"]);
+        assert_eq!(combination(&dimensions, before[3]), ["b", "-", "y"]);
+    }
+}

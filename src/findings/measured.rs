@@ -1,0 +1,116 @@
+//! The results of a scenario as it is written: those of `run`, `check`, `ask` and `compare`.
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::grid::{Dimension, led_by};
+use super::{Answer, Comparison, Distribution, Judgement};
+use crate::base::bounds::Bounds;
+use crate::base::names::lower_first;
+use crate::model::Provenance;
+use crate::scenario::Style;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Measured {
+    /// What charts call the scenario itself, beside its variants.
+    pub base_name: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub variants: Vec<Variant>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sweep: Vec<SweptKey>,
+    /// The fewest samples that any point of the sweep had.
+    pub samples_at_points: u64,
+    #[serde(rename = "results")]
+    pub answers: Vec<Answer>,
+    pub distributions: Vec<Distribution>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub plots: Vec<Plot>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub comparisons: Vec<Comparison>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Variant {
+    pub name: String,
+    pub failed: u64,
+    pub capped: u64,
+    #[serde(flatten)]
+    pub provenance: Provenance,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SweptKey {
+    /// As the scenario writes it.
+    pub key: String,
+    pub values: Vec<Value>,
+    /// As the request or the game's files have it.
+    pub name: String,
+    /// `name`, with `request.` in front of a request key.
+    pub path: String,
+}
+
+/// A measure that is shown for every case. Its values are among the answers.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Plot {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    pub measure: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub by: Option<String>,
+    /// The name of its files, without an extension.
+    pub file: String,
+    pub question: usize,
+    /// The dimension that it is drawn against.
+    pub leader: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub x_label: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub range: Option<Bounds>,
+    /// `None` for a table.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chart: Option<Style>,
+}
+
+impl Measured {
+    pub fn claims(&self) -> impl Iterator<Item = (&Answer, &Judgement)> {
+        let claims =
+            self.answers.iter().filter_map(|answer| Some((answer, answer.claim.as_ref()?)));
+        claims.sorted_by_key(|(answer, _)| (answer.question, answer.place))
+    }
+
+    /// The answers that are not to claims. Those to one question come together, the base's first.
+    pub fn measures(&self) -> impl Iterator<Item = &Answer> {
+        let measures = self.answers.iter().filter(|answer| answer.claim.is_none());
+        measures.sorted_by_key(|answer| (answer.question, answer.place))
+    }
+
+    pub fn answers_to(&self, question: usize) -> impl Iterator<Item = &Answer> {
+        self.answers.iter().filter(move |answer| answer.question == question)
+    }
+
+    /// How the cases are laid out: by the sweep's keys, and then by variant.
+    pub fn dimensions(&self) -> Vec<Dimension> {
+        let variants = self.variants.iter().map(|variant| &variant.name);
+        Dimension::of_cases(&self.sweep, [&self.base_name].into_iter().chain(variants))
+    }
+
+    /// A plot's answers, in the order of the dimensions with its leader first.
+    pub fn laid_out(&self, plot: &Plot) -> (Vec<Dimension>, Vec<&Answer>) {
+        let answers = self.answers_to(plot.question).sorted_by_key(|answer| answer.place);
+        let (dimensions, order) = led_by(&self.dimensions(), plot.leader);
+        (dimensions, order.into_iter().map(|place| answers.as_slice()[place]).collect())
+    }
+
+    /// The label of the dimension that a plot is drawn against.
+    pub fn leader_of(&self, plot: &Plot) -> &str {
+        self.sweep.get(plot.leader).map_or(Dimension::VARIANT, |key| &key.name)
+    }
+
+    pub fn title_of(&self, plot: &Plot) -> String {
+        let name = self.answers_to(plot.question).next().map_or(&*plot.measure, Answer::title);
+        let by = self.leader_of(plot);
+        let by = if by.contains(['.', '_']) { by.to_owned() } else { lower_first(by) };
+        plot.title.clone().unwrap_or_else(|| format!("{name} by {by}"))
+    }
+}

@@ -1,0 +1,194 @@
+//! What a study found, as plain data. It is enough to draw every form of a report again.
+//!
+//! The names of the fields are those of the JSON, to which format 1 may only add.
+
+mod answer;
+mod comparison;
+pub mod digits;
+mod distribution;
+mod estimate;
+mod explained;
+pub mod grid;
+mod measured;
+pub mod names;
+mod observed;
+mod reference;
+mod sensitivity;
+pub mod settings;
+mod tuned;
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize, Serializer};
+
+pub use answer::{Answer, Judgement};
+pub use comparison::{Change, Comparison, Status};
+pub use distribution::{Counting, Distribution, Entry, Percentiles, Series, Summary, ValueType};
+pub use estimate::{Estimate, Exact};
+pub use explained::{Explained, Member};
+pub use measured::{Measured, Plot, SweptKey, Variant};
+pub use observed::{Clearest, Fit, FitRow, Impossible, Observed, Overall};
+pub use reference::{ColumnInfo, Detail, ModelInfo, Named, Reference, RequestKey};
+pub use sensitivity::{Effect, ParameterEffect, Sensitivity};
+pub use tuned::{Trial, Tuned};
+
+use crate::base::warning::Warning;
+use crate::model::Provenance;
+use crate::scenario::Filing;
+use crate::stats::fit::Conclusion;
+
+/// The version of the JSON's shape. Fields may be added without changing it.
+pub const FORMAT: u32 = 1;
+
+/// What the JSON calls the scenario itself, whatever its `base_name`. No variant may have this name.
+pub const BASE: &str = "base";
+
+/// All that a study of one scenario found.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Findings {
+    #[serde(flatten)]
+    pub basis: Basis,
+    #[serde(flatten)]
+    pub found: Found,
+    #[serde(default, rename = "diagnostics")]
+    pub warnings: Vec<Warning>,
+}
+
+/// What was run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Basis {
+    pub title: String,
+    #[serde(flatten)]
+    pub filing: Filing,
+    pub model: String,
+    pub seed: u64,
+    pub samples: u64,
+    /// What the samples are called, such as "huts".
+    pub samples_are: String,
+    pub failed: u64,
+    pub capped: u64,
+    pub confidence: f64,
+    #[serde(flatten)]
+    pub provenance: Provenance,
+    /// The scenario's own loop, as it was written.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub repeat: IndexMap<String, String>,
+    /// The scenario's own columns, as they were written.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub columns: IndexMap<String, String>,
+}
+
+/// The result of each kind of study.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "study", rename_all = "snake_case")]
+pub enum Found {
+    Run(Measured),
+    Check(Measured),
+    Ask(Measured),
+    Compare(Measured),
+    Sensitivity {
+        sensitivity: Box<Sensitivity>,
+    },
+    Tune {
+        tuned: Box<Tuned>,
+    },
+    Explain {
+        /// `None` if no sample meets the condition.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        explained: Option<Explained>,
+    },
+    Observed {
+        observed: Observed,
+    },
+    /// The samples themselves went to a file.
+    Sample,
+}
+
+impl Findings {
+    /// `None` for a study that does not measure the scenario as it is written.
+    pub fn measured(&self) -> Option<&Measured> {
+        match &self.found {
+            Found::Run(measured)
+            | Found::Check(measured)
+            | Found::Ask(measured)
+            | Found::Compare(measured) => Some(measured),
+            _ => None,
+        }
+    }
+
+    /// Every measure and claim that was answered.
+    pub fn answers(&self) -> &[Answer] {
+        match &self.found {
+            Found::Sensitivity { sensitivity } => std::slice::from_ref(&sensitivity.answer),
+            Found::Tune { tuned } => std::slice::from_ref(&tuned.answer),
+            _ => self.measured().map_or(&[], |measured| &measured.answers),
+        }
+    }
+
+    pub fn variants(&self) -> &[Variant] {
+        self.measured().map_or(&[], |measured| &measured.variants)
+    }
+
+    pub fn sweep(&self) -> &[SweptKey] {
+        self.measured().map_or(&[], |measured| &measured.sweep)
+    }
+
+    pub fn claims(&self) -> impl Iterator<Item = (&Answer, &Judgement)> {
+        self.measured().into_iter().flat_map(Measured::claims)
+    }
+
+    /// The samples behind the scenario as it is written, or behind each point of its sweep.
+    pub fn samples(&self, is_swept: bool) -> u64 {
+        let swept = self.measured().filter(|_| is_swept);
+        swept.map_or(self.basis.samples, |measured| measured.samples_at_points)
+    }
+
+    /// Whether the study got what it was after: the expected verdicts, a target, a sample or a fit.
+    pub fn is_success(&self) -> bool {
+        match &self.found {
+            Found::Check(_) => self.claims().all(|(_, claim)| claim.is_as_expected()),
+            Found::Tune { tuned } => tuned.is_reached,
+            Found::Explain { explained } => explained.is_some(),
+            Found::Observed { observed } => observed.verdict != Conclusion::DoesNotFit,
+            Found::Run(_)
+            | Found::Ask(_)
+            | Found::Compare(_)
+            | Found::Sensitivity { .. }
+            | Found::Sample => true,
+        }
+    }
+}
+
+/// Adds what format 1 promises of every study: `results`, `distributions`, and `warnings` as sentences.
+impl Serialize for Findings {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Json<'a> {
+            #[serde(flatten)]
+            basis: &'a Basis,
+            #[serde(flatten)]
+            found: &'a Found,
+            #[serde(flatten)]
+            lists: Option<Lists<'a>>,
+            warnings: Vec<&'a String>,
+            #[serde(skip_serializing_if = "<[_]>::is_empty")]
+            diagnostics: &'a [Warning],
+        }
+
+        #[derive(Serialize)]
+        struct Lists<'a> {
+            results: &'a [Answer],
+            distributions: [Distribution; 0],
+        }
+
+        let lists = Lists { results: self.answers(), distributions: [] };
+        let json = Json {
+            basis: &self.basis,
+            found: &self.found,
+            lists: self.measured().is_none().then_some(lists),
+            warnings: self.warnings.iter().map(|warning| &warning.text).unique().collect(),
+            diagnostics: &self.warnings,
+        };
+        json.serialize(out)
+    }
+}

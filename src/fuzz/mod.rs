@@ -1,0 +1,170 @@
+//! What our own parsers must bear, for any text: no panic, and no result that breaks their promises.
+//!
+//! The targets in `fuzz/` call these, and so do the tests below.
+
+use crate::base::block::{BLOCK, Block, Columns, Type};
+use crate::base::bounds::Bounds;
+use crate::base::error::Result;
+use crate::base::source::{Source, Text};
+use crate::expr::{Evaluator, Measure, Rows, Scope, Statistic};
+use crate::games::MODELS;
+use crate::model::GameLoader;
+use crate::random::BlockId;
+use crate::scenario::{Setting, Setup};
+use crate::stats::ClaimedRange;
+use crate::xml;
+
+/// An error must also be fit to print.
+fn shown<T>(result: Result<T>) -> Option<T> {
+    result.map_err(|error| assert!(!error.to_string().is_empty())).ok()
+}
+
+pub fn expression(text: &str) {
+    let (text, mut columns) = (Text::standalone("input", text), Columns::default());
+    if let Some(expr) = shown(Scope::column("x", &columns).compile(&text)) {
+        let mut values = [0.0; BLOCK];
+        Evaluator::default().evaluate(&expr, &Rows::default(), &mut values);
+        for value in values.into_iter().filter(|value| value.is_finite()) {
+            assert!(expr.bounds.contains(value), "{value} is outside {:?}", expr.bounds);
+            assert!(expr.ty == Type::Real || value.fract() == 0.0, "{value} is not whole");
+        }
+    }
+    columns.whole("gold", "", Bounds::new(0, 120));
+    columns.category("outcome", "", ["map", "tech"].into_iter().collect());
+    columns.set("traits", "", ["kind", "tough"].into_iter().collect());
+    columns.group = Some(2);
+    shown(Measure::compile(&text, &columns));
+}
+
+/// A second line is the claim's `within`.
+pub fn claim(text: &str) {
+    let mut lines = text.splitn(2, '\n').map(|line| Text::standalone("input", line));
+    let (is, within) = (lines.next().expect("there is a first line"), lines.next());
+    for statistic in [Statistic::Chance, Statistic::Mean, Statistic::Min, Statistic::Range] {
+        for parse in [ClaimedRange::parse, ClaimedRange::parse_difference] {
+            if let Some(stated) = shown(parse(&is, within.as_ref(), statistic)) {
+                assert!(stated.span().low <= stated.span().high, "the band is empty");
+                assert!(!stated.describe(statistic == Statistic::Chance, false).contains("NaN"));
+            }
+        }
+    }
+}
+
+pub fn xpath(text: &str) {
+    const DEFS: &str = r#"<Defs><A Name="n"><defName>x</defName><v>3</v><list><li>é</li><li k="6"/></list></A><B><defName>y</defName></B></Defs>"#;
+    let root = xml::parse(&Source::new("defs", DEFS)).expect("it is well formed");
+    let document = xml::Document::new(&root).expect("it is small");
+    for item in shown(xml::xpath::select_within(100_000, &document, text)).into_iter().flatten() {
+        item.string_value(&document);
+    }
+}
+
+/// Each model's shortest runs, so that the time goes into its figures.
+const REQUESTS: [&str; 8] =
+    ["turn=30", "stage=adult", "days=2", "days=1", "days=1", "need=1", "beakers=10", "moves=1"];
+
+/// The first line is a model's name, and each other is a `PATH=VALUE`.
+pub fn overrides(text: &str) {
+    thread_local!(static LOADER: GameLoader = GameLoader::default());
+    let (name, lines) = text.split_once('\n').unwrap_or(("", text));
+    let index = MODELS[..REQUESTS.len()].iter().position(|model| model.name == name).unwrap_or(0);
+    let settings = |lines: &str| {
+        lines
+            .lines()
+            .map(|line| Setting::parse(&Text::standalone("input", line)))
+            .collect::<Result<Vec<_>>>()
+    };
+    let Some((set, request)) = shown(settings(lines)).zip(shown(settings(REQUESTS[index]))) else {
+        return;
+    };
+    let setup = Setup { set, request, ..Setup::default() };
+    let Some(prepared) = shown(LOADER.with(|loader| MODELS[index].prepare(&setup, loader))) else {
+        return;
+    };
+
+    let columns = &prepared.built.columns;
+    let mut block = Block {
+        columns: columns
+            .iter()
+            .map(|(_, column)| crate::base::block::Values::zeroed(&column.ty))
+            .collect(),
+        ..Block::default()
+    };
+    if shown(prepared.built.model.generator().fill(BlockId::default(), &mut block)).is_some() {
+        for (id, column) in columns.iter().filter(|(_, column)| column.ty.is_number()) {
+            for row in (0..BLOCK).step_by(16).filter(|row| !block.failed.contains(row)) {
+                let value = block.columns[id.0].json(&Type::Real, row).as_f64();
+                assert!(
+                    value.is_some_and(|value| column.bounds.contains(value)),
+                    "{value:?} is outside the bounds of {}",
+                    column.name
+                );
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::Decision;
+
+    #[rustfmt::skip]
+    const PIECES: [&str; 24] = [
+        "(", ")", "[", "]", "'", "\"", ",", ".", "-", "/", "%", "=", ":", "|", " ", "\n", "0", "9", "e308", "e-320", "é", "\u{a0}", "to", "*",
+    ];
+
+    /// Runs each line of a file of seeds, in which `\n` stands for a new line, and some slips of it.
+    fn bear(seeds: &str, slips: usize, target: fn(&str)) {
+        let mut stream = BlockId::default().key(Decision::named("slips"), 0).stream(0);
+        for seed in seeds.lines().map(|line| line.replace("\\n", "\n")) {
+            for slip in 0..=slips {
+                let mut text = seed.clone();
+                for _ in 0..slip.min(1) * (1 + stream.below(3)) {
+                    let start = text.floor_char_boundary(stream.below(text.len() + 1));
+                    let end = text.ceil_char_boundary((start + stream.below(3)).min(text.len()));
+                    text.replace_range(start..end, PIECES[stream.below(PIECES.len())]);
+                }
+                assert!(std::panic::catch_unwind(|| target(&text)).is_ok(), "{text:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn expressions_bear_any_slip() {
+        bear(include_str!("../../tests/seeds/expression.txt"), 500, expression);
+    }
+
+    #[test]
+    fn claims_bear_any_slip() {
+        bear(include_str!("../../tests/seeds/claim.txt"), 300, claim);
+    }
+
+    #[test]
+    fn xpaths_bear_any_slip() {
+        bear(include_str!("../../tests/seeds/xpath.txt"), 500, xpath);
+    }
+
+    #[test]
+    fn overrides_bear_any_slip() {
+        bear(include_str!("../../tests/seeds/overrides.txt"), 20, overrides);
+    }
+
+    #[test]
+    fn every_figure_in_code_bears_its_extremes() {
+        let (loader, mut failures) = (GameLoader::default(), Vec::new());
+        for model in &MODELS[..REQUESTS.len()] {
+            let figures = model.inventory(&Setup::default(), &loader).unwrap().catalogue.amounts();
+            for figure in figures.iter().filter(|figure| figure.in_files().is_none()) {
+                let texts = ["0", "1000000"]
+                    .map(|value| format!("{}\n{}={value}", model.name, figure.path));
+                failures.extend(
+                    texts
+                        .into_iter()
+                        .filter(|text| std::panic::catch_unwind(|| overrides(text)).is_err()),
+                );
+            }
+        }
+        assert_eq!(failures, [""; 0]);
+    }
+}

@@ -1,0 +1,191 @@
+//! `rimworld.childhood`: a child from birth, through its growth moments, to 18.
+
+mod life;
+mod limits;
+mod moment;
+mod outputs;
+mod rules;
+mod school;
+
+use super::pawn;
+use super::pawn::age::Ages;
+use super::pawn::traits::Traits;
+use super::world::World;
+use crate::base::block::{Columns, Type};
+use crate::base::bounds::Bounds;
+use crate::base::error::Result;
+use crate::base::names::Names;
+use crate::games::rimworld::learning::Learning;
+use crate::model::request::key;
+use crate::model::rowwise::Numbers;
+use crate::model::{Built, Definition, Inputs, chart};
+use crate::scenario::{RuleSet, Setup};
+use life::{Childhood, Year};
+use limits::Limits;
+use moment::Policy;
+use outputs::Outputs;
+use rules::Rules;
+use school::School;
+
+const ADULT: f64 = 18.0;
+/// The age at which the Learning need begins, and those of the growth moments.
+const STAGES: [usize; 4] = [3, 7, 10, 13];
+
+pub const DEFINITION: Definition = Definition {
+    name: "rimworld.childhood",
+    about: "A child in RimWorld's Biotech from birth to 18: learning, growth tiers, traits and passions",
+    samples_are: "children",
+    budget: 32_000_000,
+    rule_sets: RuleSet::USUAL,
+    request: &[
+        key("expansions", r#""all""#, "\"all\", or a list that has Biotech"),
+        key("gender", r#""any""#, "\"male\" or \"female\""),
+        key(
+            "until_age",
+            "18",
+            "The birthday on which the child is looked at, after any growth moment",
+        ),
+        key(
+            "need",
+            r#""simulated""#,
+            "The mean Learning need, from 0 to 1. By default it comes from the keys for activities",
+        ),
+        key("need_from_7", "", "Another mean need from that age"),
+        key("need_from_10", "", "Another mean need from that age"),
+        key(
+            "lesson_hours",
+            "0",
+            "With a given need: hours of lessons a day, which then only train skills",
+        ),
+        key("free_hours", "8", "Hours a day of Anything or Recreation, in one stretch"),
+        key(
+            "activities",
+            r#""all""#,
+            "Those that are possible: lessons, work_watching, skydreaming, floor_drawing, nature_running, radio_talking, reading",
+        ),
+        key(
+            "microelectronics",
+            "false",
+            "Once it is researched, children also wish to talk on the radio",
+        ),
+        key("blackboards", "0", "Near the school desk"),
+        key("learning_rate", "1", "The child's stat: 1.2 where child labor is disapproved of"),
+        key(
+            "teacher_skills",
+            r#""any""#,
+            "The teacher's skills, the best first. Those left out follow in a random order",
+        ),
+        key("vat_from", "", "The age at which the child goes into a growth vat"),
+        key("vat_until", "18", "The age at which it comes out"),
+        key(
+            "choice_delay",
+            "0",
+            "Hours before each growth moment's choice is made, in which no points are gained",
+        ),
+        key(
+            "wanted_traits",
+            r#""none""#,
+            "Taken when offered, the first before the others. Otherwise the choice is random",
+        ),
+        key("unwanted_traits", r#""none""#, "Taken only when there is no other option"),
+        key(
+            "wanted_passions",
+            r#""none""#,
+            "Skills that are chosen when offered, the first before the others",
+        ),
+    ],
+    example: r#"[measures]
+"Major passions" = "mean(major_passions)"
+
+[[claim]]
+says = "A child reaches 13 on day 195"
+measure = "mean(days)"
+is = "195"
+request.until_age = 13
+expect = "refuted"
+"#,
+    records: pawn::records,
+    build,
+};
+
+fn build(inputs: &mut Inputs) -> Result<Built> {
+    let world = World::load(inputs)?;
+    if !world.expansions.contains(&"Biotech") {
+        return Err(inputs.request.error("expansions", "children grow up only with Biotech"));
+    }
+    let (defs, rules) =
+        inputs.overrides.apply(&world.loaded.figures, Rules::preset(inputs.setup.rules()))?;
+
+    // A child draws from the traits of a colonist, by the same rules.
+    let (plain, pawn_rules) = (Setup::default(), pawn::rules::Rules::preset(RuleSet::Game));
+    let colonist = &mut pawn::DEFINITION.inputs(&plain, inputs.loader)?;
+    let subject = world.subject(colonist, &defs, &pawn_rules)?;
+    let traits =
+        Traits::new(&subject, &Ages::new(&subject, colonist, &mut Columns::default())?, colonist)?;
+
+    let (request, mut numbers) = (&mut inputs.request, Numbers::default());
+    let skills: Names = defs.skills.keys().map(|name| name.to_lowercase()).collect();
+    let gender =
+        request.unless("any", "gender", |gender| gender.choice(&[("male", 0), ("female", 1)]))?;
+    let until_age = request.get("until_age").fixed(Type::Whole, Bounds::new(1, ADULT))? as usize;
+    let school = School::read(request, &mut numbers, &rules, &defs, &skills)?;
+    let vat =
+        match numbers.unless(request, "none", "vat_from", Type::Real, Bounds::new(0, ADULT))? {
+            Some(from) => Some([from, numbers.real(request, "vat_until", 0.0, ADULT)?]),
+            None => None,
+        };
+    if vat.is_some_and(|[from, until]| from.bounds.low > until.bounds.high) {
+        return Err(request.error("vat_from", "`vat_from` is after `vat_until`"));
+    }
+    let choice_delay = numbers.real(request, "choice_delay", 0.0, 48.0)?;
+    let policy = Policy::read(request, &traits.table.names, &skills)?;
+
+    inputs.assume(&[
+        "need",
+        "free_hours",
+        "activities",
+        "lesson_hours",
+        "blackboards",
+        "teacher_skills",
+        "vat_from",
+        "choice_delay",
+        "wanted_traits",
+        "wanted_passions",
+    ]);
+    inputs.assumptions.extend([
+        "The child has baseline genes, and gains skill only from lessons, watching work and the vat, not from working itself. A trait that it gains changes no passion.".to_owned(),
+    ]);
+    inputs.assumptions.unverified("Unverified: what a child does when both its wishes are possible, and which work it watches. Here each is an even choice.");
+
+    let year = |age| {
+        let too_young = crate::games::rimworld::work::Incapable {
+            work_types: subject.work.too_young_for(subject.race, age),
+            ..Default::default()
+        };
+        Year { too_young, days: rules.ageing.days_to(age as f64) }
+    };
+    let learning = Learning::new(&rules.skill)?;
+    let limits = Limits::new(&rules, &learning, &school, until_age, vat);
+    let mut columns = Columns::default();
+    let childhood = Childhood {
+        outputs: Outputs::declare(&mut columns, &defs, &traits, &rules, until_age, &limits),
+        years: (0..=ADULT as usize).map(year).collect(),
+        trait_defs: world.traits(&defs).1.into_iter().map(str::to_owned).collect(),
+        learning,
+        skill_names: defs.skills.keys().cloned().collect(),
+        work_types: defs.work_types.len(),
+        female_chance: gender.map_or(pawn_rules.generation.female_chance, f64::from),
+        until_age,
+        vat,
+        choice_delay,
+        traits,
+        school,
+        policy,
+        rules,
+    };
+    let charts = ["tier.*", "traits", "passion.*", "skill.*"]
+        .into_iter()
+        .skip(if until_age < STAGES[1] { 3 } else { 0 });
+    let charts = charts.map(|of| chart(of, None, None)).collect();
+    Ok(Built::new(numbers.playing(childhood, &columns), columns, charts))
+}

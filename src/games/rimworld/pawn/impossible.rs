@@ -1,0 +1,59 @@
+//! What rules out a pawn that somebody saw. Only what is certain counts.
+
+use super::character::Character;
+use crate::base::block::ColumnId;
+
+impl Character {
+    pub fn why_impossible(&self, row: &[Option<Vec<f64>>], age: Option<f64>) -> Vec<String> {
+        let values = |column: ColumnId| row[column.0].iter().flatten().map(|&value| value as usize);
+        let (mut why_impossible, table) = (Vec::new(), &self.traits.table);
+        for (slot, what) in ["childhood", "adulthood"].into_iter().enumerate() {
+            let Some((tables, story)) =
+                self.backstories.as_ref().zip(values(self.stories[slot]).next())
+            else {
+                continue;
+            };
+            let is_grown = age.and_then(|age| tables.is_grown(age as usize));
+            match (story, is_grown.filter(|_| slot == 1)) {
+                (0, Some(true)) => why_impossible
+                    .push("a pawn of its age is generated with an adulthood".to_owned()),
+                (1.., Some(false)) => {
+                    why_impossible.push("a pawn of its age has no adulthood".to_owned())
+                }
+                (1.., _) if !tables.can_give(slot, story) => why_impossible.push(format!(
+                    "its kind and faction never get the {what} {}",
+                    self.story_names.shown()[story]
+                )),
+                _ => {}
+            }
+        }
+
+        let traits: Vec<usize> = values(self.trait_set).collect();
+        if traits.len() > self.most_traits {
+            why_impossible.push(format!(
+                "it has {} traits, and the most is {}",
+                traits.len(),
+                self.most_traits
+            ));
+        }
+        let stories =
+            values(self.stories[0]).zip(values(self.stories[1])).next().map(<[usize; 2]>::from);
+        let is_rolled = |id: usize| {
+            let by_genes = self.genomes.all.iter().any(|genome| genome.forced_traits.contains(&id));
+            !by_genes && !self.traits.can_be_forced(id, stories)
+        };
+        for (index, &a) in traits.iter().enumerate() {
+            for &b in traits[..index].iter().filter(|&&b| a != b && table.are_rivals(a, b)) {
+                if (is_rolled(a) || is_rolled(b))
+                    && [a, b].iter().all(|&id| {
+                        !table.entries[id].is_sexuality && !self.traits.late.contains(&id)
+                    })
+                {
+                    let [a, b] = [a, b].map(|id| &table.names.shown()[id]);
+                    why_impossible.push(format!("the traits {b} and {a} conflict"));
+                }
+            }
+        }
+        why_impossible
+    }
+}

@@ -1,0 +1,46 @@
+//! A report's files.
+
+use super::chart::Picture;
+use super::{Json, Publication, Scenarios, html, json_text, sheet};
+use crate::base::threads::Threads;
+
+const MANIFEST: &str = "report.json";
+
+/// One file of a report.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ReportFile {
+    /// Its path within the report, with `/` between folders. It is safe on every system.
+    pub name: String,
+    /// Its contents. Text is UTF-8.
+    pub bytes: Vec<u8>,
+}
+
+impl ReportFile {
+    pub(crate) fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { name: name.into(), bytes: bytes.into() }
+    }
+}
+
+/// The page, the charts, the CSV files and the JSON. That comes last, and lists them all.
+pub fn folder(publication: Publication, threads: &Threads) -> Vec<ReportFile> {
+    let document = publication.document();
+    let pictures: Vec<(String, Picture)> =
+        threads.map(&document.scenes(|_| true), |(name, scene)| (name.clone(), scene.paint()));
+
+    let mut files = vec![ReportFile::new("index.html", html::report(&document, &pictures))];
+    for (name, Picture { png, svg }) in pictures {
+        files.push(ReportFile::new(format!("{name}.png"), png));
+        files.push(ReportFile::new(format!("{name}.svg"), svg));
+    }
+    let sheets = document.exhibits().flat_map(|exhibit| exhibit.sheets());
+    for sheet in sheets.chain(sheet::of_answers(publication.findings)) {
+        files.push(ReportFile::new(format!("{}.csv", sheet.name), (sheet.write)()));
+    }
+
+    let mut written: Vec<String> = files.iter().map(|file| file.name.clone()).collect();
+    written.push(MANIFEST.to_owned());
+    let scenarios = vec![Publication { written: &written, ..publication }];
+    files.push(ReportFile::new(MANIFEST, json_text(&Json::new(Scenarios { scenarios }))));
+    files
+}

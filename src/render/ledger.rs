@@ -1,0 +1,280 @@
+//! Many scenarios as one set of pages: an index, and a page for each document that claims come from.
+
+use std::cmp::Reverse;
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use serde_json::json;
+
+use super::document::{Document, Form, Part, Section, made_with};
+use super::html::{self, Article, Charts};
+use super::markup::{Language, Setting, joined};
+use super::table::{Cell, Table};
+use super::wording::Card;
+use super::{Json, Publication, ReportFile, json_text};
+use crate::base::verdict::Verdict;
+use crate::findings::Judgement;
+use crate::findings::names::{FileNames, slug};
+use crate::scenario::ClaimKind;
+
+const MANIFEST: &str = "ledger.json";
+const TITLE: &str = "The claims ledger";
+const TO_REBUILD: &str = "To rebuild these pages";
+/// The index is called what a code host and a web server each look for.
+const MARKDOWN_INDEX: &str = "README";
+const HTML_INDEX: &str = "index";
+
+const HOW_TO_READ: [&str; 4] = [
+    "Every verdict is about a model of the game, whose rules were read from its code and data. Nothing was measured in play.",
+    "A claim is supported when the measured interval lies inside what it says, and refuted when it lies outside. The measured value is then the corrected figure.",
+    "Refuted does not always mean that the author was wrong. A claim may be about another version, depend on how it is read, or be what a reader would assume where the author is silent.",
+    "A claim that restates a figure in the model shows only that the write-up and the game's source agree.",
+];
+
+/// A scenario's findings, with the name of its file.
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    pub stem: &'a str,
+    pub publication: Publication<'a>,
+}
+
+struct Page<'a> {
+    title: &'a str,
+    name: String,
+    is_of_document: bool,
+    entries: Vec<Entry<'a>>,
+}
+
+/// The files of a ledger. The last lists them all. `command` is the one that builds it, or empty.
+pub fn folder(entries: &[Entry], command: &str) -> Vec<ReportFile> {
+    let pages = pages(entries);
+    let mut charts = Vec::new();
+    let mut chart_names = FileNames::default();
+    let mut texts = Vec::from(index_files(&index(&pages), command));
+    for page in &pages {
+        texts.extend(page.files(&mut charts, &mut chart_names));
+    }
+    let mut files: Vec<ReportFile> = charts.into_iter().chain(texts).collect();
+
+    let verdict = |card: Card| json!({ "says": card.says, "verdict": card.verdict, "kind": card.kind, "measured": card.estimate });
+    let listed = |page: &Page| {
+        let claims: Vec<_> = page.cards().map(|(card, _)| verdict(card)).collect();
+        json!({ "title": page.title, "page": page.name, "claims": claims })
+    };
+    let pages: Vec<_> = pages.iter().map(listed).collect();
+    let names: Vec<&str> = files.iter().map(|file| file.name.as_str()).chain([MANIFEST]).collect();
+    let manifest = json_text(&Json::new(json!({ "pages": pages, "files": names })));
+    files.push(ReportFile::new(MANIFEST, manifest));
+    files
+}
+
+/// A page for each document, the one with the most claims first, and then one for each other scenario.
+fn pages<'a>(entries: &[Entry<'a>]) -> Vec<Page<'a>> {
+    let claims_in = |entry: &Entry| entry.publication.findings.claims().count();
+    let mut documents: IndexMap<&str, Vec<Entry>> = IndexMap::new();
+    let mut others = Vec::new();
+    for &entry in entries {
+        match &entry.publication.findings.basis.filing.document {
+            Some(document) => documents.entry(document).or_default().push(entry),
+            None => others.push(entry),
+        }
+    }
+    documents.sort_by_cached_key(|title, own| {
+        (Reverse(own.iter().map(claims_in).sum::<usize>()), *title)
+    });
+
+    let mut names = FileNames::reserving(&[MARKDOWN_INDEX, HTML_INDEX]);
+    let mut pages = Vec::new();
+    for (title, mut entries) in documents {
+        entries.sort_by_key(|entry| Reverse(claims_in(entry)));
+        pages.push(Page {
+            title,
+            name: names.take(&slug(title), "page"),
+            is_of_document: true,
+            entries,
+        });
+    }
+    for entry in others {
+        let title = &entry.publication.findings.basis.title;
+        let name = names.take(&slug(entry.stem), "page");
+        pages.push(Page { title, name, is_of_document: false, entries: vec![entry] });
+    }
+    pages
+}
+
+fn index(pages: &[Page]) -> Document<'static> {
+    let (documents, others): (Vec<&Page>, Vec<&Page>) =
+        pages.iter().partition(|page| page.is_of_document);
+    let verdicts: Vec<Verdict> =
+        documents.iter().flat_map(|page| page.claims()).map(|claim| claim.verdict).collect();
+    let total = |verdict: Verdict| {
+        format!("{} {}", verdicts.iter().filter(|own| **own == verdict).count(), verdict.word())
+    };
+    let totals = Verdict::ALL.into_iter().map(total).join(", ");
+    let mut parts = vec![
+        Part::Text(format!(
+            "{} claims from {} documents: {totals}.",
+            verdicts.len(),
+            documents.len()
+        )),
+        Part::List(HOW_TO_READ.map(str::to_owned).into()),
+    ];
+
+    let headers = [
+        "Document",
+        "Claims",
+        "Supported, derived",
+        "Supported, restated",
+        "Against the game",
+        "Against itself",
+        "Version, reading or unsaid",
+        "Not checkable",
+    ];
+    let highlights = pages.iter().flat_map(Page::highlights);
+    let model_of = |page: &Page| page.entries[0].publication.findings.basis.model.clone();
+    let others = others.into_iter().map(|page| [page.link(), model_of(page).into()]);
+    let tables = [
+        ("By document", Table::new("", &headers, documents.into_iter().map(Page::counts))),
+        (
+            "The most surprising",
+            Table::new("", &["Claim", "Verdict", "Claimed", "Measured"], highlights),
+        ),
+        ("Other scenarios", Table::new("", &["Scenario", "Model"], others)),
+    ];
+    for (heading, table) in tables.into_iter().filter(|(_, table)| !table.rows.is_empty()) {
+        parts.extend([Part::heading(heading), Part::exhibit(table)]);
+    }
+    Document {
+        title: TITLE.to_owned(),
+        form: Form::Listing,
+        sections: vec![Section::new(parts)],
+        grounds: None,
+    }
+}
+
+fn index_files(index: &Document, command: &str) -> [ReportFile; 2] {
+    let command = (!command.is_empty()).then_some((TO_REBUILD, command));
+    let setting = Setting { level: 1, path_of: &|_| None, repeats_charts: false };
+    let mut markdown = Language::Markdown.document(index, setting);
+    markdown.push(made_with());
+    markdown.extend(command.map(|(purpose, command)| Language::Markdown.command(purpose, command)));
+    let articles = vec![Article::new(index, 1, Charts::Inside(&[]))];
+    let page = html::Page { title: TITLE, parent: None, articles, command };
+    [
+        ReportFile::new(format!("{MARKDOWN_INDEX}.md"), joined(markdown)),
+        ReportFile::new(format!("{HTML_INDEX}.html"), page.write()),
+    ]
+}
+
+fn link(text: &str, page: &str) -> Cell {
+    Cell { link: Some(page.to_owned()), ..text.into() }
+}
+
+impl Page<'_> {
+    fn claims(&self) -> impl Iterator<Item = &Judgement> {
+        self.entries
+            .iter()
+            .flat_map(|entry| entry.publication.findings.claims())
+            .map(|(_, claim)| claim)
+    }
+
+    fn cards(&self) -> impl Iterator<Item = (Card, &Judgement)> {
+        self.entries.iter().flat_map(|&Entry { publication, .. }| {
+            let claims = publication.findings.claims();
+            claims.map(move |(answer, claim)| (Card::new(publication, answer, claim), claim))
+        })
+    }
+
+    fn link(&self) -> Cell {
+        link(self.title, &self.name)
+    }
+
+    /// Its row in the table of documents.
+    fn counts(&self) -> Vec<Cell> {
+        use ClaimKind::*;
+        let number = |verdict: Verdict, is_of_kind: fn(Option<ClaimKind>) -> bool| {
+            self.claims()
+                .filter(|claim| claim.verdict == verdict && is_of_kind(claim.remarks.kind))
+                .count()
+        };
+        let unchecked = |entry: &Entry| entry.publication.findings.basis.filing.unchecked.len();
+        let counts = [
+            self.claims().count(),
+            number(Verdict::Supported, |kind| kind != Some(RestatesInput)),
+            number(Verdict::Supported, |kind| kind == Some(RestatesInput)),
+            number(Verdict::Refuted, |kind| {
+                matches!(kind, None | Some(ContradictsGame | RestatesInput))
+            }),
+            number(Verdict::Refuted, |kind| kind == Some(ContradictsItself)),
+            number(Verdict::Refuted, |kind| {
+                matches!(kind, Some(OlderVersion | Reading | Omission))
+            }),
+            self.entries.iter().map(unchecked).sum(),
+        ];
+        [self.link()].into_iter().chain(counts.map(|count| count.to_string().into())).collect()
+    }
+
+    /// Its rows in the table of the most surprising claims.
+    fn highlights(&self) -> impl Iterator<Item = [Cell; 4]> {
+        self.cards().filter(|(_, claim)| claim.remarks.highlight).map(|(card, claim)| {
+            let verdict = [card.verdict.word(), card.kind_phrase()].map(str::to_owned).into();
+            [
+                Cell { lines: vec![card.says, self.title.to_owned()], ..self.link() },
+                Cell { lines: verdict, ..Cell::default() },
+                claim.is.clone().into(),
+                card.estimate.into(),
+            ]
+        })
+    }
+
+    /// The page in Markdown and in HTML. Its charts are added to `charts`.
+    fn files(&self, charts: &mut Vec<ReportFile>, names: &mut FileNames) -> [ReportFile; 2] {
+        let level = 1 + usize::from(self.is_of_document);
+        let documents: Vec<Document> =
+            self.entries.iter().map(|entry| entry.publication.document()).collect();
+        let paths: Vec<IndexMap<String, String>> = self
+            .entries
+            .iter()
+            .zip(&documents)
+            .map(|(entry, document)| draw(entry, document, charts, names))
+            .collect();
+
+        let mut markdown = vec![Language::Markdown.cell(&link(TITLE, MARKDOWN_INDEX))];
+        if self.is_of_document {
+            markdown.push(Language::Markdown.heading(1, self.title));
+        }
+        let mut articles = Vec::new();
+        for (document, paths) in documents.iter().zip(&paths) {
+            let path_of = |name: &str| paths.get(name).cloned();
+            let setting = Setting { level, path_of: &path_of, repeats_charts: false };
+            markdown.extend(Language::Markdown.document(document, setting));
+            articles.push(Article::new(document, level, Charts::Linked(paths)));
+        }
+        let parent = Some(link(TITLE, HTML_INDEX));
+        let page = html::Page { title: self.title, parent, articles, command: None };
+        [
+            ReportFile::new(format!("{}.md", self.name), joined(markdown)),
+            ReportFile::new(format!("{}.html", self.name), page.write()),
+        ]
+    }
+}
+
+/// Adds a scenario's charts to `charts`, and gives each one's path. Of the claims, only the highlights are drawn.
+fn draw(
+    entry: &Entry,
+    document: &Document,
+    charts: &mut Vec<ReportFile>,
+    names: &mut FileNames,
+) -> IndexMap<String, String> {
+    let claims = entry.publication.findings.claims().map(|(_, claim)| claim);
+    let left_out: Vec<&str> =
+        claims.filter(|claim| !claim.remarks.highlight).map(|claim| &*claim.file).collect();
+    let mut paths = IndexMap::new();
+    for (name, scene) in document.scenes(|name| !left_out.contains(&name)) {
+        let path =
+            format!("charts/{}.svg", names.take(&slug(&format!("{} {name}", entry.stem)), "page"));
+        charts.push(ReportFile::new(&path, scene.svg()));
+        paths.insert(name, path);
+    }
+    paths
+}

@@ -1,0 +1,69 @@
+//! Findings become one document, and that becomes text, a page, markup, CSV and charts, all in memory.
+//!
+//! `studies` says what each kind of findings shows and in which order. `terminal`, `html`, `markup`
+//! and `long_table` each draw any document, and know no study.
+
+mod chart;
+mod document;
+mod folder;
+mod html;
+pub mod ledger;
+pub mod long_table;
+pub mod markup;
+mod pivot;
+mod sheet;
+mod studies;
+mod table;
+pub mod terminal;
+mod wording;
+
+use serde::Serialize;
+
+pub use folder::{ReportFile, folder};
+pub use studies::{of_reference, of_verdicts, warnings};
+pub use wording::printable;
+
+use crate::findings::{FORMAT, Findings};
+
+/// One scenario's findings, with what only the host can know about them.
+#[derive(Clone, Copy, Serialize)]
+pub struct Publication<'a> {
+    #[serde(flatten)]
+    pub findings: &'a Findings,
+    #[serde(skip)]
+    pub rerun: &'a Rerun,
+    /// The files that were written for it. The next run may replace these and no others.
+    #[serde(rename = "files", skip_serializing_if = "<[_]>::is_empty")]
+    pub written: &'a [String],
+}
+
+/// The commands that a report gives its readers. One that is empty is not shown.
+#[derive(Clone, Debug, Default)]
+pub struct Rerun {
+    pub command: String,
+    /// The command that explains one of its samples, up to the choice of that sample.
+    pub explain: String,
+}
+
+/// The top of every JSON text: the format, beside the fields of `content`.
+#[derive(Serialize)]
+pub struct Json<T> {
+    format: u32,
+    #[serde(flatten)]
+    content: T,
+}
+
+#[derive(Serialize)]
+pub struct Scenarios<'a> {
+    pub scenarios: Vec<Publication<'a>>,
+}
+
+impl<T> Json<T> {
+    pub fn new(content: T) -> Self {
+        Self { format: FORMAT, content }
+    }
+}
+
+pub fn json_text(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("every map has names for keys") + "\n"
+}

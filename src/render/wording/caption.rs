@@ -1,0 +1,311 @@
+//! Saying what a result rests on.
+
+use indexmap::{IndexMap, IndexSet};
+use serde_json::Value;
+
+use crate::base::number::{count, percent};
+use crate::findings::digits::TO_NARROW;
+use crate::findings::settings::{plain_value, settings};
+use crate::findings::{Answer, Findings, Found, SweptKey, Variant};
+use crate::model::{Assumed, Mod, Provenance};
+use crate::stats::Method;
+
+/// A longer sweep is described by its ends.
+const MOST_VALUES_LISTED: usize = 10;
+
+fn mod_name(loaded: &Mod) -> String {
+    format!(
+        "{}{}",
+        loaded.name,
+        if loaded.has_code { " (its data was read, its code was not)" } else { "" }
+    )
+}
+
+fn describe_sweep(SweptKey { name, values, .. }: &SweptKey) -> String {
+    let values: Vec<String> = values.iter().map(plain_value).collect();
+    match values.as_slice() {
+        [first, .., last] if values.len() > MOST_VALUES_LISTED => {
+            format!("{name} over {} values from {first} to {last}", count(values.len() as u64))
+        }
+        _ => format!("{name} over {}", values.join(", ")),
+    }
+}
+
+/// What a mean or a spread takes for granted about a loop that could go on for ever.
+fn loop_assumption(rests_on_cap: bool, rests_on_ending: bool) -> Option<&'static str> {
+    if rests_on_cap {
+        Some("that no run lasts past the cap, as no sample did")
+    } else if rests_on_ending {
+        Some(
+            "that the part of the loop that was not followed goes on ending, and growing, like the part that was",
+        )
+    } else {
+        None
+    }
+}
+
+impl Answer {
+    pub(in crate::render) fn loop_assumption(&self) -> Option<&'static str> {
+        // A difference rests on whatever either of its sides does.
+        loop_assumption(self.rests_on_cap, self.difference.unwrap_or(self.estimate).rests_on_ending)
+    }
+}
+
+impl Findings {
+    /// What the scenario as a whole measured.
+    pub(in crate::render) fn overview(&self) -> Vec<String> {
+        let is_swept = !self.sweep().is_empty();
+        let mut lines = self.caption(&self.basis.provenance, self.samples(is_swept), is_swept);
+        let has_unswept = self.answers().iter().any(|answer| answer.at.is_none())
+            || self
+                .measured()
+                .is_some_and(|own| own.distributions.iter().any(|shown| !shown.is_swept()));
+        if is_swept && has_unswept {
+            let own = |key: &SweptKey| {
+                let Provenance { rules, request, set, group, .. } = &self.basis.provenance;
+                let given = request.get(&key.name).or(set.get(&key.name)).map(plain_value);
+                let given = given.or((key.path == "rules").then(|| rules.word().to_owned()));
+                let given = given
+                    .or(group.filter(|_| key.path == "group").map(|members| members.to_string()));
+                format!(
+                    "{}\u{a0}=\u{a0}{}",
+                    key.name,
+                    given.as_deref().unwrap_or("its usual value")
+                )
+            };
+            let mut own: Vec<String> = self.sweep().iter().map(own).collect();
+            let shared = &self.basis.provenance.as_shown(true).request;
+            let others = self.basis.provenance.request.iter().filter(|(name, given)| {
+                !self.is_swept_key(name) && shared.get(*name) != Some(given)
+            });
+            own.extend(others.map(|setting| settings([setting])));
+            lines.push(format!("What is not shown along the sweep has {}.", own.join(", ")));
+        }
+        lines.extend(self.variants_note(is_swept));
+        lines
+    }
+
+    fn is_swept_key(&self, name: &str) -> bool {
+        self.sweep().iter().any(|key| key.name == name)
+    }
+
+    /// What was measured: the model, its figures and rules, the samples and the seed.
+    pub(in crate::render) fn caption(
+        &self,
+        provenance: &Provenance,
+        samples: u64,
+        is_swept: bool,
+    ) -> Vec<String> {
+        let provenance = provenance.as_shown(is_swept);
+        let Provenance { rules, request, set, data, varying, .. } = provenance;
+        let swept = if is_swept { self.sweep() } else { &[] };
+        let fixed = |all: &IndexMap<String, Value>| {
+            settings(all.iter().filter(|(name, _)| swept.iter().all(|key| key.name != **name)))
+        };
+        let rules =
+            if swept.iter().any(|key| key.path == "rules") { "as swept" } else { rules.word() };
+        let figures = match data.files.len() {
+            0 => "built-in figures".to_owned(),
+            files => format!("figures from {files} files"),
+        };
+        let model = match data.game.as_str() {
+            "" => "this scenario's own model".to_owned(),
+            _ if varying.game => format!("the model {} ({figures})", self.basis.model),
+            game => format!("a model of {game} ({}, {figures})", self.basis.model),
+        };
+        let drawn = match provenance.group {
+            Some(_) if swept.iter().any(|key| key.path == "group") => {
+                format!("groups of {}", self.basis.samples_are)
+            }
+            Some(members) => format!("groups of {members} {}", self.basis.samples_are),
+            None => self.basis.samples_are.to_owned(),
+        };
+        let has_more = |answer: &Answer| {
+            answer.at.is_some() && answer.adjusted.is_none() && answer.drawn > samples
+        };
+        let each = if !is_swept {
+            ""
+        } else if self.answers().iter().any(has_more) {
+            " or more at each point"
+        } else {
+            " at each point"
+        };
+        let mut lines = vec![match provenance.exact {
+            true if provenance.group.is_some() => format!(
+                "Worked out exactly for {drawn} on {model}, not in the game. Rules: {rules}."
+            ),
+            true => format!("Worked out exactly on {model}, not in the game. Rules: {rules}."),
+            false => format!(
+                "Measured on {model}, not in the game. Rules: {rules}. {} {drawn}{each}, seed\u{a0}{}.",
+                count(samples),
+                self.basis.seed
+            ),
+        }];
+        let unswept = varying.keys.iter().filter(|name| !(is_swept && self.is_swept_key(name)));
+        let lists = [
+            ("Request", fixed(request)),
+            ("Mods", data.mods.iter().map(mod_name).collect::<Vec<_>>().join(", ")),
+            ("Changed figures", fixed(set)),
+            ("Swept", swept.iter().map(describe_sweep).collect::<Vec<_>>().join("; ")),
+            ("Not the same throughout", unswept.cloned().collect::<Vec<_>>().join(", ")),
+        ];
+        let lists = lists.into_iter().filter(|(_, list)| !list.is_empty());
+        lines.extend(lists.map(|(what, list)| format!("{what}: {list}.")));
+        lines
+    }
+
+    /// The provenance of an answer's own run, its variant or the scenario.
+    pub(in crate::render) fn provenance_of<'a>(&'a self, answer: &'a Answer) -> &'a Provenance {
+        answer.adjusted.as_ref().unwrap_or(self.provenance_of_variant(answer))
+    }
+
+    fn provenance_of_variant(&self, answer: &Answer) -> &Provenance {
+        let variant = self.variants().iter().find(|variant| variant.name == answer.variant);
+        variant.map_or(&self.basis.provenance, |variant| &variant.provenance)
+    }
+
+    pub(in crate::render) fn confidence_note(&self) -> String {
+        if matches!(self.found, Found::Observed { .. }) {
+            return format!(
+                "If the model is right, the chance that anything here is called off is at most {}.",
+                percent(1.0 - self.basis.confidence)
+            );
+        }
+        if self.basis.provenance.exact
+            && self.answers().iter().all(|answer| self.provenance_of(answer).exact)
+        {
+            // A loop may go on for ever, and then not every outcome can be followed.
+            let how = if self.basis.repeat.is_empty() {
+                "Every possible outcome was followed"
+            } else {
+                "Nothing was sampled"
+            };
+            return format!("{how}, so these values have no sampling error.") + &self.loop_notes();
+        }
+        let mut note = format!(
+            "All intervals, unless marked approximate, hold together with {} confidence.",
+            percent(self.basis.confidence)
+        );
+        if self.answers().iter().any(|answer| answer.estimate.method == Method::Exact) {
+            note += " Exact values were worked out, and not sampled.";
+        }
+        if self.answers().iter().any(|answer| answer.estimate.has_loose_bounds()) {
+            note = format!("{note} {TO_NARROW}");
+        }
+        note + &self.loop_notes()
+    }
+
+    /// A sentence for each assumption about a loop, with a space before it.
+    fn loop_notes(&self) -> String {
+        let of_comparisons =
+            self.measured().into_iter().flat_map(|own| &own.comparisons).filter_map(|own| {
+                let rests_on_ending = own.changes.iter().any(|own| own.difference.rests_on_ending);
+                loop_assumption(own.rests_on_cap, rests_on_ending)
+            });
+        let of_results = self.answers().iter().filter_map(Answer::loop_assumption);
+        let groups = self
+            .measured()
+            .into_iter()
+            .flat_map(|own| &own.distributions)
+            .flat_map(|own| &own.groups);
+        let of_groups =
+            groups.filter_map(|own| loop_assumption(false, own.summary?.rests_on_ending));
+        let all: IndexSet<&str> = of_results.chain(of_comparisons).chain(of_groups).collect();
+        all.iter().map(|assumed| format!(" Means and spreads assume {assumed}.")).collect()
+    }
+
+    /// How a claim's run differs from the scenario's own.
+    pub(in crate::render) fn adjustments(&self, answer: &Answer) -> Option<String> {
+        let variant = (!answer.is_of_base()).then(|| format!("the variant \"{}\"", answer.variant));
+        let changes = answer
+            .adjusted
+            .as_ref()
+            .map(|own| changes(own, self.provenance_of_variant(answer)))
+            .or(answer.at.as_ref().map(settings));
+        let parts = variant.into_iter().chain(changes).filter(|part| !part.is_empty());
+        parts.reduce(|variant, changes| format!("{variant}, {changes}"))
+    }
+
+    /// What each variant changes, if there are any.
+    pub(in crate::render) fn variants_note(&self, is_swept: bool) -> Option<String> {
+        let base = self.basis.provenance.as_shown(is_swept);
+        let describe =
+            |variant: &Variant| match changes(variant.provenance.as_shown(is_swept), base) {
+                none if none.is_empty() => format!("\"{}\" changes nothing", variant.name),
+                changes => format!("\"{}\" has {changes}", variant.name),
+            };
+        let each: Vec<String> = self.variants().iter().map(describe).collect();
+        let base_name = &self.measured()?.base_name;
+        (!each.is_empty()).then(|| format!("That is \"{base_name}\". {}.", each.join("; ")))
+    }
+
+    /// What must stand under a chart of these runs, since it may be published without the report.
+    pub(in crate::render) fn caveats(
+        &self,
+        provenance: &Provenance,
+        is_swept: bool,
+        has_variants: bool,
+    ) -> Vec<String> {
+        let variants = self.variants().iter().filter(|_| has_variants).map(|own| &own.provenance);
+        let runs = [provenance].into_iter().chain(variants);
+        let assumptions: Vec<_> = runs.map(|run| &run.as_shown(is_swept).assumptions).collect();
+        let mut caveats = IndexSet::new();
+        if assumptions.iter().any(|own| own.has(Assumed::Unverified)) {
+            caveats.insert("Some rules are unverified; the report lists them.".to_owned());
+        }
+        caveats.extend(assumptions.iter().flat_map(|own| own.of_kind(Assumed::Drawn)).cloned());
+        caveats.into_iter().collect()
+    }
+
+    /// The scenario's assumptions, and those that only a point, a variant or a claim's own run makes.
+    pub(in crate::render) fn assumptions(&self) -> Vec<String> {
+        let mut runs =
+            vec![("some points of the sweep".to_owned(), self.basis.provenance.as_shown(true))];
+        for Variant { name, provenance, .. } in self.variants() {
+            runs.extend([false, true].map(|at| (format!("\"{name}\""), provenance.as_shown(at))));
+        }
+        runs.extend(self.claims().filter_map(|(answer, claim)| {
+            Some((format!("\"{}\"", claim.says), answer.adjusted.as_ref()?))
+        }));
+        let own = &self.basis.provenance.assumptions;
+        // The keys that a claim changes stand beside its verdict.
+        let is_listed =
+            |note: &str, kind| own.contains(note) || (kind == Assumed::AsPlayed && own.has(kind));
+        let mut others: IndexMap<&String, IndexSet<&str>> = IndexMap::new();
+        for (name, run) in &runs {
+            for (note, _) in run.assumptions.iter().filter(|(note, kind)| !is_listed(note, *kind)) {
+                others.entry(note).or_default().insert(name);
+            }
+        }
+        let others = others.into_iter().map(|(note, names)| match names.len() {
+            1..=3 => format!("For {}: {note}", Vec::from_iter(names).join(", ")),
+            many => format!("For {many} of the claims or variants: {note}"),
+        });
+        own.iter().map(|(note, _)| note.clone()).chain(others).collect()
+    }
+}
+
+fn changes(own: &Provenance, base: &Provenance) -> String {
+    let changed = |own: &IndexMap<String, Value>, base: &IndexMap<String, Value>| {
+        settings(own.iter().filter(|(key, value)| base.get(*key) != Some(value)))
+    };
+    let mut parts = vec![changed(&own.request, &base.request), changed(&own.set, &base.set)];
+    parts.extend(
+        (own.rules != base.rules).then(|| format!("rules\u{a0}=\u{a0}{}", own.rules.word())),
+    );
+    parts.extend(
+        own.data
+            .mods
+            .iter()
+            .skip(base.data.mods.len())
+            .map(|added| format!("the mod {}", mod_name(added))),
+    );
+    parts.extend(
+        own.group
+            .filter(|_| own.group != base.group)
+            .map(|members| format!("group\u{a0}=\u{a0}{members}")),
+    );
+    parts.extend((own.exact != base.exact).then(|| format!("exact\u{a0}=\u{a0}{}", own.exact)));
+    parts.retain(|part| !part.is_empty());
+    parts.join(", ")
+}

@@ -1,0 +1,99 @@
+//! A verdict with all that a reader needs beside it, for any form of output.
+
+use std::fmt;
+
+use crate::base::verdict::Verdict;
+use crate::findings::{Answer, Judgement};
+use crate::render::Publication;
+use crate::scenario::ClaimKind;
+
+pub struct Card {
+    pub says: String,
+    pub verdict: Verdict,
+    pub expect: Verdict,
+    pub kind: Option<ClaimKind>,
+    pub claimed: String,
+    pub claimed_value: Option<f64>,
+    pub estimate: String,
+    pub measured_value: Option<f64>,
+    pub uncertainty: String,
+    /// The measure, with how its run differs from the scenario's own.
+    pub measure: String,
+    pub remarks: Vec<Remark>,
+}
+
+pub struct Remark {
+    pub kind: RemarkKind,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, PartialEq, strum::Display)]
+pub enum RemarkKind {
+    Advice,
+    Assumes,
+    Counterexample,
+    Note,
+    Doubt,
+    Source,
+}
+
+impl fmt::Display for Remark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.kind, self.text)
+    }
+}
+
+impl Card {
+    pub fn new(publication: Publication, answer: &Answer, claim: &Judgement) -> Self {
+        let (estimate, uncertainty) = answer.measured();
+        let with =
+            publication.findings.adjustments(answer).map(|changes| format!(", with {changes}"));
+        let explain = &publication.rerun.explain;
+        let counterexample = claim.counterexample.map(|sample| {
+            if explain.is_empty() || answer.at.is_some() {
+                format!("sample {sample}")
+            } else {
+                format!(
+                    "sample {sample}, shown by: {explain} --claim {} --sample {sample}",
+                    claim.number
+                )
+            }
+        });
+        let written = &claim.remarks;
+        let remarks = [
+            (RemarkKind::Advice, claim.advice(answer)),
+            (RemarkKind::Assumes, answer.loop_assumption().map(str::to_owned)),
+            (RemarkKind::Counterexample, counterexample),
+            (RemarkKind::Note, written.note.clone()),
+            (RemarkKind::Doubt, written.doubt.clone()),
+            (RemarkKind::Source, written.source.clone()),
+        ];
+        let remarks =
+            remarks.into_iter().filter_map(|(kind, text)| Some(Remark { kind, text: text? }));
+        // A limit such as "at most 100" sorts by its one end.
+        let span = claim.range.span();
+        let limit = [span.high, span.low].into_iter().find(|end| end.is_finite());
+        Self {
+            says: claim.says.clone(),
+            verdict: claim.verdict,
+            expect: claim.expect,
+            kind: written.kind,
+            claimed: claim.claimed(),
+            claimed_value: claim.value.or(limit),
+            estimate,
+            measured_value: answer.claimed_change().unwrap_or(&answer.estimate).value,
+            uncertainty,
+            measure: answer.measure.clone() + &with.unwrap_or_default(),
+            remarks: remarks.collect(),
+        }
+    }
+
+    /// What was measured is the correction of a claim that was refuted.
+    pub fn measured_as(&self) -> &'static str {
+        if self.verdict == Verdict::Refuted { "Corrected" } else { "Measured" }
+    }
+
+    pub fn kind_phrase(&self) -> &'static str {
+        self.kind.map_or("", ClaimKind::phrase)
+    }
+}

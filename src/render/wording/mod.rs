@@ -1,0 +1,20 @@
+//! The sentences that the terminal, the charts, the page and the markups have in common.
+//!
+//! They are methods of the findings, and only `render` can see them.
+
+mod answer;
+mod caption;
+mod card;
+mod reading;
+mod rerolls;
+mod shares;
+
+pub use card::{Card, Remark, RemarkKind};
+pub use shares::Shares;
+
+/// Users' text with nothing in it that a terminal or an XML parser would act on.
+pub fn printable(text: &str) -> String {
+    text.chars()
+        .map(|c| if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') { ' ' } else { c })
+        .collect()
+}

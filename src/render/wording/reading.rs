@@ -1,0 +1,199 @@
+//! An estimate in words, with what is known about its uncertainty and why that is no smaller.
+
+use crate::base::bounds::Bounds;
+use crate::base::number::{count, decimals_for, plain};
+use crate::base::verdict::Verdict;
+use crate::expr::Statistic;
+use crate::findings::digits::{
+    EXACT_DIGITS, TO_NARROW, Unit, at_most_one_in, earned, exactness, were_stopped, write_caveat,
+    write_interval,
+};
+use crate::findings::{Answer, Estimate, Judgement};
+use crate::stats::{Caveat, ClaimedRange, Extremes, Method, compare};
+
+impl Answer {
+    /// The estimate, and what is known about its uncertainty.
+    pub(in crate::render) fn reading(&self) -> (String, String) {
+        let estimate = &self.estimate;
+        let Some(value) = estimate.value else {
+            return self.without_value();
+        };
+        let (text, mut uncertainty) = match estimate.extremes {
+            Some(extremes) => self.extreme(extremes),
+            None => {
+                write_caveat(estimate, self.unit()).unwrap_or_else(|| self.plain_reading(value))
+            }
+        };
+        if estimate.samples < self.drawn && estimate.method != Method::Exact {
+            uncertainty.push_str(&format!("; {} samples matched", count(estimate.samples)));
+        }
+        (text, uncertainty)
+    }
+
+    fn without_value(&self) -> (String, String) {
+        let Estimate { method, samples, caveat, .. } = self.estimate;
+        if let Some(tiny) = self.estimate.tiny() {
+            return (tiny, "exact, to the digits shown".to_owned());
+        } else if let Some(reason) = &self.blank {
+            return ("blank".to_owned(), reason.clone());
+        }
+        let reason = match (caveat, samples) {
+            (Some(Caveat::Stopped { .. }), _) => "it rests on what was stopped at a limit",
+            (Some(Caveat::Rounding), _) => "the arithmetic runs out",
+            (_, 0) if method == Method::Exact => "the condition is impossible",
+            (_, 0) => "no sample met the condition",
+            (_, 1) => "one sample is too few",
+            _ => "the values are too large or too small to compute with",
+        };
+        ("unknown".to_owned(), reason.to_owned())
+    }
+
+    fn extreme(&self, extremes: Extremes) -> (String, String) {
+        // Seven digits, or as many as tell the two ends apart.
+        let apart = decimals_for(extremes.seen.width(), 3) - decimals_for(extremes.seen.high, 1);
+        let decimals = apart.clamp(6, 10) as usize;
+        let show = |end: f64| match end.abs() {
+            _ if end.fract() == 0.0 => plain(end),
+            ..1e-15 => format!("{end:.3e}"),
+            _ => plain(format!("{end:.decimals$e}").parse().unwrap_or(end)),
+        };
+        let Bounds { low, high } = extremes.seen;
+        let (seen, side) = match self.statistic {
+            Statistic::Min => (show(low), "lower"),
+            Statistic::Max => (show(high), "higher"),
+            _ => (format!("{} to {}", show(low), show(high)), "past either end"),
+        };
+        let uncertainty = match self.estimate.caveat {
+            Some(Caveat::Stopped { share, .. }) => {
+                let seen = match self.statistic {
+                    Statistic::Min => format!("at most {seen}"),
+                    _ => format!("at least {seen}"),
+                };
+                return (seen, format!("{}, and could have ended {side}", were_stopped(share)));
+            }
+            Some(_) => format!("the arithmetic cannot tell whether anything lies {side}"),
+            None if self.estimate.interval.width() == 0.0 => {
+                format!("the model allows nothing {side}")
+            }
+            None => format!(
+                "the chance of anything {side} is below {}",
+                at_most_one_in(extremes.chance_beyond)
+            ),
+        };
+        (seen, uncertainty)
+    }
+
+    fn plain_reading(&self, value: f64) -> (String, String) {
+        let (Estimate { interval, method, exact, .. }, unit) = (self.estimate, self.unit());
+        let is_share = unit == Unit::Share;
+        match exact {
+            Some(_) if is_share && value == 0.0 => {
+                ("impossible".to_owned(), "exactly 0".to_owned())
+            }
+            Some(_) if is_share && value == 1.0 => {
+                ("certain".to_owned(), "exactly 100%".to_owned())
+            }
+            Some(exact) => (
+                unit.significant(value, self.digits_of_certain(value)),
+                exactness(value, exact, unit),
+            ),
+            None if interval.map(f64::abs).high < 1e-300 && interval.width() > 0.0 => {
+                (format!("{value:.2e}"), format!("{:e} to {:e}", interval.low, interval.high))
+            }
+            None if is_share && value == 0.0 => (
+                "not seen".to_owned(),
+                format!("the chance is below {}", at_most_one_in(interval.high)),
+            ),
+            None if is_share && value == 1.0 => (
+                "every time".to_owned(),
+                format!(
+                    "the chance of an exception is below {}",
+                    at_most_one_in(1.0 - interval.low)
+                ),
+            ),
+            None if interval.width() == 0.0 => {
+                let why = if method == Method::EmpiricalBernstein {
+                    "the same in every sample"
+                } else {
+                    "the interval is this one value"
+                };
+                (unit.significant(value, self.digits_of_certain(value)), why.to_owned())
+            }
+            None => {
+                let decimals = self.decimals(value);
+                (unit.write(value, decimals), write_interval(interval, decimals, unit))
+            }
+        }
+    }
+
+    fn decimals(&self, value: f64) -> i32 {
+        let interval = self.estimate.interval;
+        let is_whole =
+            [value, interval.low, interval.high].iter().all(|number| number.fract() == 0.0);
+        // A quantile is one of the values, and rounding 95 to 100 would name one that never occurred.
+        let fewest = if matches!(self.statistic, Statistic::Quantile(_)) { 0 } else { i32::MIN };
+        let most = if is_whole { 0 } else { i32::MAX };
+        let least = earned(value, interval, self.unit()).max(fewest).min(most);
+        if self.claimed_change().is_some() { least } else { self.true_to_verdict(interval, least) }
+    }
+
+    /// As many as an enumerated value gets, and more only where those would contradict the verdict.
+    fn digits_of_certain(&self, value: f64) -> i32 {
+        const MOST: i32 = f64::DIGITS as i32;
+        let Some(Judgement { range: ClaimedRange::Band(band), verdict, .. }) = self.claim else {
+            return EXACT_DIGITS;
+        };
+        let rounded = |digits: i32| format!("{value:.*e}", digits as usize - 1).parse();
+        let agrees = |value: f64| compare(band, Bounds::exactly(value)) == verdict;
+        (EXACT_DIGITS..MOST)
+            .find(|&digits| rounded(digits).is_ok_and(agrees))
+            .unwrap_or(EXACT_DIGITS)
+    }
+}
+
+impl Judgement {
+    /// What it would take to settle an inconclusive claim.
+    pub(in crate::render) fn advice(&self, answer: &Answer) -> Option<String> {
+        if self.verdict != Verdict::Inconclusive {
+            return None;
+        }
+        let estimate = answer.claimed_change().unwrap_or(&answer.estimate);
+        let advice = match (self.samples_needed, estimate.caveat) {
+            (Some(needed @ ..=1_000_000_000_000), _) => {
+                let or = if estimate.has_loose_bounds() {
+                    ", or fewer with tighter bounds from `clamp` or a loop's `cap`"
+                } else {
+                    ""
+                };
+                let needed = count(needed);
+                return Some(format!(
+                    "About {needed} samples would decide it if the estimate holds{or}."
+                ));
+            }
+            (None, Some(Caveat::Stopped { .. })) => {
+                "No number of samples would decide it. If it is a loop that does end, give it a higher `cap`."
+            }
+            _ if estimate.method == Method::NormalApproximate => {
+                "An approximate interval decides nothing. `clamp` would give the values a bound."
+            }
+            (_, Some(Caveat::LooseBounds { .. })) => TO_NARROW,
+            _ if estimate.method == Method::Exact => match (estimate.exact, estimate.caveat) {
+                (None, None) => return None,
+                _ if self.range.span().width() == 0.0 => {
+                    "It agrees as far as the arithmetic goes, which cannot prove the two equal. Claim its digits, without \"exactly\"."
+                }
+                _ => {
+                    "The value is too near the edge of the band for the arithmetic to tell its side."
+                }
+            },
+            _ if estimate.value.is_none() => "The condition may be impossible.",
+            _ if estimate.extremes.is_some() => {
+                "The model's bounds allow it, and samples cannot show that it is impossible. --exact can, where the model has it."
+            }
+            _ => {
+                "The value lies on or very near the edge of the band, so more samples may never decide it."
+            }
+        };
+        Some(advice.to_owned())
+    }
+}

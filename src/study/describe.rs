@@ -1,0 +1,79 @@
+//! `models`: each model as it declares itself.
+
+use serde_json::Value;
+
+use crate::base::block::{Column, Type};
+use crate::base::error::Result;
+use crate::base::source::Text;
+use crate::base::warning::Warning;
+use crate::findings::{ColumnInfo, Detail, ModelInfo, RequestKey};
+use crate::model::{Definition, Figure, GameLoader, Key, Provenance, matches};
+use crate::scenario::{Setting, Setup};
+
+/// A model under a setup, with the warnings that building it gave.
+pub fn describe(
+    model: &Definition,
+    setup: &Setup,
+    detail: &Detail,
+    loader: &GameLoader,
+) -> Result<(ModelInfo, Vec<Warning>)> {
+    let prepared = model.prepare(setup, loader)?;
+    let catalogue = model.inventory(setup, loader)?.catalogue;
+    let provenance = &prepared.provenance;
+    let columns = &prepared.built.columns;
+
+    let holds_records = |items: &[Value]| items.iter().any(Value::is_object);
+    let is_wanted = |figure: &Figure| match detail {
+        Detail::All => true,
+        Detail::Search(words) => matches(&figure.path, words),
+        Detail::Overview | Detail::Prominent => {
+            catalogue.is_prominent(figure) || provenance.set.contains_key(&figure.path)
+        }
+    };
+    let figures: Vec<Figure> =
+        catalogue.figures(holds_records).into_iter().filter(is_wanted).collect();
+    let in_code = figures.iter().filter(|figure| figure.in_files().is_none());
+    let family = |(_, column): (_, &Column)| {
+        let (prefix, _) = column.name.split_once('.')?;
+        Some((prefix.to_owned(), columns.family_label(prefix)?.to_owned()))
+    };
+    let info = ModelInfo {
+        name: model.name.to_owned(),
+        about: model.about.to_owned(),
+        rules: model.rule_sets.iter().map(|set| set.word().to_owned()).collect(),
+        rules_in_use: provenance.rules.word().to_owned(),
+        is_custom: model.is_custom(),
+        request: model.request.iter().map(|key| describe_key(key, provenance)).collect(),
+        columns: columns.iter().map(|(_, column)| describe_column(column)).collect(),
+        families: columns.iter().filter_map(family).collect(),
+        figures_in_code: in_code.map(|figure| figure.path.clone()).collect(),
+        figures: figures.into_iter().map(|figure| (figure.path, figure.value)).collect(),
+        records: (model.records)().into_iter().collect(),
+    };
+    Ok((info, prepared.warnings))
+}
+
+fn describe_key(key: &Key, provenance: &Provenance) -> RequestKey {
+    // A default that depends on the rest of the request is given as it came out in this one.
+    let default = match key.default {
+        "" => provenance.request.get(key.name).cloned(),
+        written => {
+            Setting::parse(&Text::argument(&format!("={written}"))).ok().map(|own| own.value.value)
+        }
+    };
+    RequestKey { name: key.name.to_owned(), default, about: key.about.to_owned() }
+}
+
+fn describe_column(column: &Column) -> ColumnInfo {
+    let values = match &column.ty {
+        Type::Category(names) | Type::Set(names) => Some(names.shown().to_vec()),
+        Type::Flag | Type::Whole | Type::Real => None,
+    };
+    ColumnInfo {
+        name: column.name.clone(),
+        ty: (&column.ty).into(),
+        about: column.label.clone(),
+        range: values.is_none().then_some([column.bounds.low, column.bounds.high]),
+        values,
+    }
+}

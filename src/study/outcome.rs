@@ -1,0 +1,217 @@
+//! Putting what was sampled into the form that reports read.
+
+use super::context::{Context, PreparedCase};
+use super::distribution::distribution;
+use super::plan::{Plan, PlannedQuestion};
+use super::reading::Reading;
+use super::run::{Alphas, Sampled};
+use super::view::{Part, PlannedDistribution};
+use crate::base::verdict::Verdict;
+use crate::base::warning::Warning;
+use crate::expr::Statistic;
+use crate::findings::names::name_measured;
+use crate::findings::{Answer, Basis, Findings, Found, Judgement, Measured, Variant};
+use crate::model::Provenance;
+use crate::sampler::Witnesses;
+use crate::stats::{Band, ClaimedRange, Estimate, Method, Odds, samples_needed};
+
+/// What sampling a plan came to.
+pub struct Outcome {
+    pub basis: Basis,
+    pub measured: Measured,
+    pub warnings: Vec<Warning>,
+}
+
+impl Outcome {
+    /// `study` is the kind of study that it is the result of.
+    pub fn into_findings(self, study: fn(Measured) -> Found) -> Findings {
+        Findings { basis: self.basis, found: study(self.measured), warnings: self.warnings }
+    }
+}
+
+impl Context<'_> {
+    /// What `samples` samples of a case rest on, if none of them failed or was stopped.
+    pub(super) fn basis(&self, case: &PreparedCase, samples: u64) -> Basis {
+        let scenario = self.scenario;
+        let script = scenario.setup.script.iter();
+        let columns = scenario.columns.iter();
+        Basis {
+            title: scenario.title.clone(),
+            filing: scenario.filing.clone(),
+            model: self.definition.name.to_owned(),
+            seed: scenario.seed,
+            samples,
+            samples_are: self.definition.samples_are.to_owned(),
+            failed: 0,
+            capped: 0,
+            confidence: scenario.confidence,
+            provenance: case.provenance.clone(),
+            repeat: script.flat_map(|script| script.lines(case.usual_cap())).collect(),
+            columns: columns.map(|(name, text)| (name.value.clone(), text.value.clone())).collect(),
+        }
+    }
+}
+
+impl Plan<'_> {
+    /// The samples that are drawn if nothing calls for more.
+    pub(super) fn usual_samples(&self) -> u64 {
+        let own = &self.cases[self.cases.reference(0)];
+        if own.program.is_exact { 0 } else { self.looks(&[own], false)[0] }
+    }
+
+    pub(super) fn outcome(&self, sampled: Sampled, alphas: &Alphas) -> Outcome {
+        let counted = |shown: &PlannedDistribution| -> Vec<_> {
+            let counted = |&Part { case, query, .. }| {
+                (&self.cases[case].queries[query], &sampled.tallies[&(case, query)])
+            };
+            shown.parts.iter().map(counted).collect()
+        };
+        let queries = self.shown.iter().flat_map(counted);
+        let cells: usize = queries.map(|(query, _)| query.groups() * query.cells()).sum();
+        let alpha = alphas.tables / (cells * sampled.most_looks) as f64;
+
+        let context = self.cases.context;
+        let first = |variant: usize| {
+            let totals = sampled
+                .totals
+                .iter()
+                .filter(|(case, _)| !self.cases.cohorts[case.cohort].is_adjusted());
+            totals.clone().find(|(case, _)| case.variant == variant).map(|(_, totals)| totals)
+        };
+        let variant = |variant: usize| Variant {
+            name: self.cases.variant_name(variant).to_owned(),
+            failed: first(variant).map_or(0, |totals| totals.failed),
+            capped: first(variant).map_or(0, |totals| totals.capped),
+            provenance: self.provenance(variant),
+        };
+        let at_points = self.cases.grid().into_iter().filter_map(|case| sampled.totals.get(&case));
+        let answer = |(position, asked)| self.answer(asked, sampled.readings.get(&position));
+        let samples = first(0).map_or_else(|| self.usual_samples(), |totals| totals.samples);
+        let own = variant(0);
+        let basis = Basis {
+            failed: own.failed,
+            capped: own.capped,
+            provenance: own.provenance,
+            ..context.basis(&self.cases[self.cases.reference(0)], samples)
+        };
+        let warnings = self.warnings(&sampled);
+        let samples_are = context.definition.samples_are;
+        let distribution = |shown| distribution(shown, &counted(shown), alpha, samples_are);
+        let mut measured = Measured {
+            base_name: context.scenario.base_name.clone(),
+            variants: (1..self.cases.variants()).map(variant).collect(),
+            sweep: self.cases.sweep.keys(),
+            samples_at_points: at_points
+                .map(|totals| totals.samples)
+                .min()
+                .unwrap_or_else(|| self.usual_samples()),
+            answers: self.asked.iter().enumerate().map(answer).collect(),
+            distributions: self.shown.iter().map(distribution).collect(),
+            plots: self.plotted.iter().map(|plotted| plotted.plot(&self.questions)).collect(),
+            comparisons: sampled.comparisons.into_values().collect(),
+        };
+        name_measured(&mut measured);
+        Outcome { basis, measured, warnings }
+    }
+
+    /// The place of a question among the scenario's claims. The first is 1.
+    pub(super) fn claim_number(&self, question: usize) -> usize {
+        self.questions[..=question].iter().filter(|question| question.claim.is_some()).count()
+    }
+
+    /// A variant's own provenance, with what its runs along the sweep share.
+    fn provenance(&self, variant: usize) -> Provenance {
+        let cases = self.cases.grid().into_iter().filter(|case| case.variant == variant);
+        let points = cases.filter_map(|case| Some(&self.cases.get(case).ok()?.provenance));
+        self.cases[self.cases.reference(variant)].provenance.clone().with_points(points)
+    }
+
+    fn answer(&self, asked: &PlannedQuestion, reading: Option<&Reading>) -> Answer {
+        let (question, cohort) =
+            (&self.questions[asked.question], &self.cases.cohorts[asked.case.cohort]);
+        let estimate = reading.map_or(Estimate::NONE, |reading| reading.estimate);
+        let against_base = reading.and_then(|reading| reading.against_base);
+        let label = asked.gauge.as_ref().ok().and_then(|gauge| {
+            let run = &self.cases[asked.case];
+            Some(run.program.columns[run.queries[gauge.query].of.as_column()?].label.clone())
+        });
+        Answer {
+            variant: self.cases.variant_id(asked.case.variant).to_owned(),
+            name: question.name.clone(),
+            measure: question.measure.value.clone(),
+            at: cohort.point.map(|point| self.cases.sweep.values_at(point)),
+            estimate: estimate.into(),
+            drawn: reading.map_or(0, |reading| reading.drawn),
+            blank: asked.gauge.as_ref().err().map(|error| error.message().to_owned()),
+            difference: against_base.map(|(_, difference)| difference.into()),
+            odds: (asked.statistic == Statistic::Chance && reading.is_some())
+                .then(|| Odds::new(&estimate, self.cases.context.scenario.tries)),
+            claim: reading.and_then(|reading| self.judgement(asked, reading)),
+            adjusted: cohort.is_adjusted().then(|| self.cases[asked.case].provenance.clone()),
+            rests_on_cap: estimate.method == Method::EmpiricalBernstein
+                && estimate.stopped().is_none()
+                && asked
+                    .gauge
+                    .as_ref()
+                    .is_ok_and(|&gauge| self.cases[asked.case].rests_on_cap(gauge)),
+            base: against_base.map(|(base, _)| base.into()),
+            question: asked.question,
+            place: cohort.point.unwrap_or(0) * self.cases.variants() + asked.case.variant,
+            statistic: asked.statistic,
+            label,
+        }
+    }
+
+    fn judgement(&self, asked: &PlannedQuestion, reading: &Reading) -> Option<Judgement> {
+        let (claim, stated) = self.questions[asked.question].claim.as_ref().zip(reading.stated)?;
+        let verdict = self.verdict(asked, reading)?;
+        let subject = self.subject(asked, reading);
+        Some(Judgement {
+            says: claim.says.clone(),
+            is: claim.is.value.clone(),
+            is_of_difference: claim.is_of_difference,
+            band: match (
+                stated,
+                stated.describe(asked.statistic == Statistic::Chance, claim.is_of_difference),
+            ) {
+                (ClaimedRange::Band(own), band) if own.ends.width() == 0.0 => {
+                    format!("exactly {band}")
+                }
+                (_, band) if subject.exact.is_none() => band,
+                (ClaimedRange::Never, _) => "impossible".to_owned(),
+                (ClaimedRange::Always, _) => "certain".to_owned(),
+                (_, band) => band,
+            },
+            verdict,
+            expect: claim.expect,
+            samples_needed: samples_needed(stated, asked.statistic, &subject, reading.drawn)
+                .filter(|_| verdict == Verdict::Inconclusive),
+            counterexample: counterexample(stated, asked.statistic, reading.witnesses)
+                .filter(|_| verdict == Verdict::Refuted && !claim.is_of_difference),
+            number: self.claim_number(asked.question),
+            remarks: claim.remarks.clone(),
+            file: String::new(),
+            range: stated,
+            value: ClaimedRange::aim(&claim.is),
+        })
+    }
+}
+
+/// A sample that refutes a claim all by itself.
+fn counterexample(
+    stated: ClaimedRange,
+    statistic: Statistic,
+    Witnesses { least, greatest }: Witnesses,
+) -> Option<u64> {
+    let below = |band: Band| least.filter(|least| band.is_above(least.value));
+    let above = |band: Band| greatest.filter(|greatest| band.is_below(greatest.value));
+    let witness = match (stated, statistic) {
+        (ClaimedRange::Never, _) => greatest.filter(|greatest| greatest.value == 1.0),
+        (ClaimedRange::Always, _) => least.filter(|least| least.value == 0.0),
+        (ClaimedRange::Band(band), Statistic::Min) => below(band),
+        (ClaimedRange::Band(band), Statistic::Max) => above(band),
+        (ClaimedRange::Ends { least, greatest }, _) => below(least).or(above(greatest)),
+        (ClaimedRange::Band(_), _) => None,
+    };
+    witness.map(|witness| witness.sample)
+}

@@ -1,0 +1,133 @@
+//! One thing in a setup that a sweep, `tune` or `sensitivity` turns.
+
+use serde_json::Value;
+
+use super::context::Context;
+use crate::base::error::Result;
+use crate::base::names::loose;
+use crate::base::source::{Located, Text};
+use crate::model::{Catalogue, Choices};
+use crate::scenario::{MOST_MEMBERS, RuleSet, Setting, Setup, parse_group};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum ParameterKind {
+    Rules,
+    Group,
+    Request,
+    Figure,
+}
+
+#[derive(Clone)]
+pub struct Parameter {
+    pub kind: ParameterKind,
+    /// A request key or a figure's path.
+    pub name: Text,
+}
+
+impl Parameter {
+    /// Reads `rules`, `group`, `request.KEY` or `set.PATH`. The prefixes can be left out.
+    pub fn parse(key: &Text, context: &Context) -> Result<Self> {
+        let requests = context.definition.request_keys(&context.scenario.setup);
+        let (kind, name) = match key.trim().split_once('.') {
+            Some((prefix, rest)) if loose(prefix) == "request" => (ParameterKind::Request, rest),
+            Some((prefix, rest)) if loose(prefix) == "set" => (ParameterKind::Figure, rest),
+            _ if loose(key) == "rules" => (ParameterKind::Rules, "rules"),
+            _ if loose(key) == "group" => (ParameterKind::Group, "group"),
+            _ if context.definition.is_custom() || requests.position(key).is_some() => {
+                (ParameterKind::Request, key.trim())
+            }
+            _ => (ParameterKind::Figure, key.trim()),
+        };
+        let mut name = key.with(name.to_owned());
+        if kind == ParameterKind::Request {
+            name.value = requests.shown()[requests.find("request key", &name)?].clone();
+        }
+        Ok(Self { kind, name })
+    }
+
+    /// With the path that the game would write.
+    pub fn spelt_by(self, catalogue: &Catalogue) -> Result<Self> {
+        match self.kind {
+            ParameterKind::Figure => {
+                Ok(Self { name: self.name.with(catalogue.find(&self.name)?.path), ..self })
+            }
+            _ => Ok(self),
+        }
+    }
+
+    pub fn path(&self) -> String {
+        format!(
+            "{}{}",
+            if self.kind == ParameterKind::Request { "request." } else { "" },
+            *self.name
+        )
+    }
+
+    pub fn turned_to(&self, value: Located<Value>) -> Result<Setup> {
+        let setting = |value| vec![Setting { key: self.name.clone(), value }];
+        Ok(match self.kind {
+            ParameterKind::Request => Setup { request: setting(value), ..Setup::default() },
+            ParameterKind::Figure => Setup { set: setting(value), ..Setup::default() },
+            ParameterKind::Group => Setup {
+                group: Some(parse_group(&value.with(value.to_string()))?),
+                ..Setup::default()
+            },
+            ParameterKind::Rules => {
+                let word = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+                Setup { rules: Some(RuleSet::parse(&value.with(word))?), ..Setup::default() }
+            }
+        })
+    }
+
+    pub fn at(&self, number: f64) -> Result<Setup> {
+        self.turned_to(self.name.with(crate::base::number::json(number)))
+    }
+
+    /// The value that `setup` itself gives it, if any.
+    pub fn value_in(&self, setup: &Setup, catalogue: &Catalogue) -> Option<Located<Value>> {
+        let last = |settings: &[Setting], is_it: &dyn Fn(&Text) -> bool| {
+            settings
+                .iter()
+                .rfind(|setting| is_it(&setting.key))
+                .map(|setting| setting.value.clone())
+        };
+        match self.kind {
+            ParameterKind::Rules => setup.rules.map(|rules| self.name.with(rules.word().into())),
+            ParameterKind::Group => setup.group.map(|members| self.name.with(members.into())),
+            ParameterKind::Request => last(&setup.request, &|key| loose(key) == loose(&self.name)),
+            ParameterKind::Figure => last(&setup.set, &|key| {
+                catalogue.find(key).is_ok_and(|figure| figure.path == *self.name)
+            }),
+        }
+    }
+
+    /// What it can be under `changes`. A request key is tried with `probe` as its value.
+    pub fn choices(
+        &self,
+        context: &Context,
+        changes: &Setup,
+        probe: Located<Value>,
+    ) -> Result<Choices> {
+        Ok(match self.kind {
+            ParameterKind::Rules => Choices::Listed(
+                context.definition.rule_sets.iter().map(|set| set.word().into()).collect(),
+            ),
+            ParameterKind::Group => {
+                Choices::Whole(crate::base::bounds::Bounds::new(1, MOST_MEMBERS as f64))
+            }
+            ParameterKind::Request => {
+                context.choices(changes, Setting { key: self.name.clone(), value: probe })?
+            }
+            ParameterKind::Figure => {
+                match context.inventory(changes)?.catalogue.find(&self.name)? {
+                    figure if figure.value.is_boolean() => {
+                        Choices::Listed(vec![false.into(), true.into()])
+                    }
+                    figure if figure.is_whole() => Choices::Whole(crate::base::bounds::Bounds::ANY),
+                    figure if figure.value.is_number() || figure.value.is_null() => Choices::Real,
+                    _ => Choices::Unknown,
+                }
+            }
+        })
+    }
+}

@@ -1,0 +1,265 @@
+//! A serde reader for the games' XML.
+//!
+//! With it, one declaration of a record serves XML, the built-in figures and `[set]` alike.
+
+use std::fmt;
+
+use serde::de::value::SeqDeserializer;
+use serde::de::{DeserializeOwned, Error as _, IntoDeserializer, Visitor};
+use serde::{Deserializer, forward_to_deserialize_any};
+
+use super::Element;
+use crate::base::error::{Error, Result};
+
+/// A newtype of this name is a list whose entries count even if `is_available` says otherwise.
+pub const DEF_NAMES: &str = "DefNames";
+
+/// The name of a record's type, and the fields that are read.
+#[derive(Clone, Copy)]
+pub struct Shape {
+    pub name: &'static str,
+    pub fields: &'static [&'static str],
+}
+
+/// Reads a record. Unknown fields are skipped.
+pub fn from_element<T: DeserializeOwned>(element: &Element) -> Result<T> {
+    from_element_with(element, &|_| true, &|_, _| {})
+}
+
+/// Also skips list entries that are not available, and shows each record to `inspect`.
+pub fn from_element_with<T: DeserializeOwned>(
+    element: &Element,
+    is_available: &dyn Fn(&Element) -> bool,
+    inspect: &dyn Fn(&Element, Shape),
+) -> Result<T> {
+    T::deserialize(Node { element, text: &element.text, is_entry: false, is_available, inspect })
+        .map_err(|unread| unread.0)
+}
+
+#[derive(Debug)]
+struct Unread(Error);
+
+impl fmt::Display for Unread {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0.message())
+    }
+}
+
+impl std::error::Error for Unread {}
+
+impl serde::de::Error for Unread {
+    fn custom<T: fmt::Display>(message: T) -> Self {
+        Self(Error::new(message.to_string()))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Node<'a> {
+    element: &'a Element,
+    /// The element's text, or one part of it.
+    text: &'a str,
+    /// Whether it stands in a list, where a name other than `li` is a key.
+    is_entry: bool,
+    is_available: &'a dyn Fn(&Element) -> bool,
+    inspect: &'a dyn Fn(&Element, Shape),
+}
+
+impl<'a> Node<'a> {
+    fn child(self, element: &'a Element, is_entry: bool) -> Self {
+        Self { element, text: &element.text, is_entry, ..self }
+    }
+
+    fn part(self, text: &'a str) -> Self {
+        Self { text: text.trim(), is_entry: false, ..self }
+    }
+
+    fn is_empty(self) -> bool {
+        (self.text.is_empty() && self.element.children.is_empty())
+            || self.element.is_marked("IsNull", "true")
+    }
+
+    fn placed<T>(self, result: Result<T, Unread>) -> Result<T, Unread> {
+        result.map_err(|Unread(error)| Unread(error.at(&self.element.place)))
+    }
+
+    fn expected(self, what: &str) -> Unread {
+        Unread(
+            self.element
+                .place
+                .error(format!("<{}> should hold {what}, not `{}`", self.element.name, self.text)),
+        )
+    }
+
+    fn number(self) -> Result<f64, Unread> {
+        self.text
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.is_finite())
+            .ok_or_else(|| self.expected("a number"))
+    }
+
+    fn visit_all<'de, V: Visitor<'de>>(
+        self,
+        nodes: Vec<Self>,
+        visitor: V,
+    ) -> Result<V::Value, Unread> {
+        self.placed(visitor.visit_seq(SeqDeserializer::new(nodes.into_iter())))
+    }
+
+    /// A list's entries. Text alone is a list of one, and a curve keeps its list under `points`.
+    fn entries(self) -> Vec<Self> {
+        let list = self.element.field("points").unwrap_or(self.element);
+        if list.children.is_empty() && !self.text.is_empty() {
+            return vec![self.part(self.text)];
+        }
+        let available = list.children.iter().filter(|entry| (self.is_available)(entry));
+        available.map(|entry| self.child(entry, true)).collect()
+    }
+
+    /// The halves of `<Melee>4</Melee>`, of `<li><key/><value/></li>`, or of `(16, 100)` and `4~14`.
+    fn halves(self) -> Vec<Self> {
+        let Element { name, children, .. } = self.element;
+        if self.is_entry && name != "li" {
+            return vec![self.part(name), self.part(self.text)];
+        }
+        if !children.is_empty() {
+            let half = |names: [&str; 3]| match names
+                .into_iter()
+                .find_map(|name| self.element.field(name))
+            {
+                Some(field) => self.child(field, false),
+                None => self.part(""),
+            };
+            return vec![half(["key", "def", "min"]), half(["value", "degree", "max"])];
+        }
+        let text = self.text.trim_matches(['(', ')']);
+        let alone = (text, if text.parse::<f64>().is_ok() { text } else { "" });
+        let (first, second) = text.split_once([',', '~']).unwrap_or(alone);
+        vec![self.part(first), self.part(second)]
+    }
+}
+
+impl<'de> IntoDeserializer<'de, Unread> for Node<'_> {
+    type Deserializer = Self;
+
+    fn into_deserializer(self) -> Self {
+        self
+    }
+}
+
+/// Gives an error that arises around a field's value, such as a range check, that field's place.
+struct Record<'a, I: Iterator<Item = (&'static str, Node<'a>)>> {
+    fields: std::iter::Peekable<I>,
+}
+
+impl<'de, 'a, I: Iterator<Item = (&'static str, Node<'a>)>> serde::de::MapAccess<'de>
+    for Record<'a, I>
+{
+    type Error = Unread;
+
+    fn next_key_seed<K: serde::de::DeserializeSeed<'de>>(
+        &mut self,
+        seed: K,
+    ) -> Result<Option<K::Value>, Unread> {
+        self.fields.peek().map(|(name, _)| seed.deserialize(name.into_deserializer())).transpose()
+    }
+
+    fn next_value_seed<V: serde::de::DeserializeSeed<'de>>(
+        &mut self,
+        seed: V,
+    ) -> Result<V::Value, Unread> {
+        let (_, node) = self
+            .fields
+            .next()
+            .ok_or_else(|| Unread::custom("a value was asked for before its key"))?;
+        node.placed(seed.deserialize(node))
+    }
+}
+
+impl<'de> Deserializer<'de> for Node<'_> {
+    type Error = Unread;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Unread> {
+        self.visit_all(self.entries(), visitor)
+    }
+
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Unread> {
+        match self.text.to_ascii_lowercase().as_str() {
+            "true" | "1" => visitor.visit_bool(true),
+            "false" | "0" => visitor.visit_bool(false),
+            _ => Err(self.expected("true or false, or 1 or 0")),
+        }
+    }
+
+    /// A decimal is cut to a whole number, as in the games.
+    fn deserialize_i32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Unread> {
+        self.placed(visitor.visit_i64(self.number()? as i64))
+    }
+
+    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Unread> {
+        visitor.visit_f64(self.number()?)
+    }
+
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Unread> {
+        visitor.visit_str(self.text)
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Unread> {
+        let is_missing_half = self.text.is_empty() && !self.is_entry && self.element.name == "li";
+        if self.is_empty() || is_missing_half {
+            visitor.visit_none()
+        } else {
+            visitor.visit_some(self)
+        }
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, Unread> {
+        visitor.visit_newtype_struct(if name == DEF_NAMES {
+            Node { is_available: &|_| true, ..self }
+        } else {
+            self
+        })
+    }
+
+    fn deserialize_tuple<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, Unread> {
+        self.visit_all(self.halves(), visitor)
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Unread> {
+        (self.inspect)(self.element, Shape { name, fields });
+        let present = fields
+            .iter()
+            .filter_map(|&name| Some((name, self.child(self.element.field(name)?, false))));
+        self.placed(
+            visitor.visit_map(Record {
+                fields: present.filter(|(_, node)| !node.is_empty()).peekable(),
+            }),
+        )
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        variants: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Unread> {
+        let variant = variants.iter().find(|variant| variant.eq_ignore_ascii_case(self.text));
+        visitor.visit_enum(
+            variant.ok_or_else(|| self.expected(&variants.join(" or ")))?.into_deserializer(),
+        )
+    }
+
+    forward_to_deserialize_any! {
+        i8 i16 i64 u8 u16 u32 u64 f32 char str bytes byte_buf unit unit_struct seq tuple_struct map
+        identifier ignored_any
+    }
+}
