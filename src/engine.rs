@@ -185,7 +185,8 @@ impl Engine {
         let sampler = Sampler::new(threads.clone(), &latched);
         let outcome = stack::with_room(|| work(Session::new(&loader, &sampler, hooks)));
         idle().push(threads);
-        // A study may pass over a step that fails, so a cancelled one can end with a report that lacks something.
+        // A study may pass over a step that fails, so a cancelled one can end with a report that lacks
+        // something.
         latched.require_never_cancelled()?;
         outcome
     }

@@ -1,8 +1,21 @@
 //! Monte Carlo statistics for game mechanics.
 //!
 //! oddsmith takes a sentence from a game wiki, samples the mechanic behind it millions of times,
-//! and says whether the sentence holds. Most people use the program; this library runs the same
-//! scenarios and gives the same JSON.
+//! and says whether the sentence holds. Most people use the program, which is one host of this
+//! library's [`Engine`]: every command is a [`Task`], and gives a [`Report`].
+//!
+//! ```
+//! use oddsmith::task::{Ask, Input, Task};
+//! use oddsmith::{Engine, TextOptions};
+//!
+//! let mut ask = Ask::new(Input::model("civ4.goody"), ["P(outcome == 'low_gold')"]);
+//! ask.options.exact = true;
+//! let report = Engine::new().run(&Task::Ask(ask))?;
+//! assert!(report.to_text(TextOptions::default()).contains("exactly 4/19"));
+//! # Ok::<(), oddsmith::Error>(())
+//! ```
+//!
+//! To run one scenario as it is written, [`Scenario::run`] is shorter:
 //!
 //! ```
 //! let scenario = oddsmith::Scenario::from_toml(
@@ -21,8 +34,19 @@
 //! assert!(report.to_json().contains(r#""verdict": "refuted""#));
 //! # Ok::<(), oddsmith::Error>(())
 //! ```
+//!
+//! # Features
+//!
+//! The default is `cli`, which is the whole program. With no features the findings are the same.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `threads` | Work on several threads. Without it, all is done on the calling one |
+//! | `polars` | Tables made by polars, and Parquet files. It takes `threads` |
+//! | `steam` | Finding a game's folder through Steam |
+//! | `cli` | The program and `oddsmith::main`. It takes all the others |
 
-// Each layer uses only those above it, and `tests/suite/layers.rs` holds them to that.
+// Each layer uses only those above it, and `tests/engine/layers.rs` holds them to that.
 mod base;
 
 mod files;
@@ -72,6 +96,11 @@ pub use render::ReportFile;
 pub use render::markup::Markup;
 pub use render::terminal::TextOptions;
 pub use scenario::Scenario;
+
+/// Runs the manual's example as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;
 
 /// Runs the program on the process's arguments.
 ///

@@ -58,7 +58,8 @@ pub enum Command {
     Ask(Ask),
     /// Say what a mod or a variant changes, with the largest changes first
     #[command(
-        after_help = "Example:  oddsmith compare scenarios/colonists.toml --game \"C:\\Games\\RimWorld\" --mod MyMod"
+        after_help = "Example:  oddsmith compare scenarios/colonists.toml --game \"C:\\Games\\RimWorld\" \
+         --mod MyMod"
     )]
     Compare(Compare),
     /// Rank the figures by how far a change of 10% in each moves one measure
@@ -66,7 +67,8 @@ pub enum Command {
     Sensitivity(Sensitivity),
     /// Find the value of a figure that brings a measure to a target. Exits with 1 if none does
     #[command(
-        after_help = "Example:  oddsmith tune civ4.goody --vary \"GOODY_LOW_GOLD.iGold=0..200\" --measure \"mean(gold)\" --target 30"
+        after_help = "Example:  oddsmith tune civ4.goody --vary \"GOODY_LOW_GOLD.iGold=0..200\" --measure \
+         \"mean(gold)\" --target 30"
     )]
     Tune(Tune),
     /// Write the samples themselves to a CSV or Parquet file
@@ -81,16 +83,16 @@ pub enum Command {
     Explain(Explain),
     /// Hold what you saw in play against the model. Exits with 1 if it does not fit
     #[command(
-        after_help = "Examples:  oddsmith observed civ4.goody my-huts.csv -r difficulty=deity\n           oddsmith observed rimworld.pawn Autosave-1.rws"
+        after_help = "Examples:  oddsmith observed civ4.goody my-huts.csv -r difficulty=deity\n           \
+                      oddsmith observed rimworld.pawn Autosave-1.rws"
     )]
     Observed(Observed),
     /// Write one set of pages for many scenarios, with their claims by document
     #[command(after_help = "Example:  oddsmith ledger scenarios")]
     Ledger(Ledger),
     /// List the models, or one model's request keys, columns and figures
-    #[command(
-        after_help = "Examples:  oddsmith models rimworld.pawn\n           oddsmith models rimworld.pawn tough"
-    )]
+    #[command(after_help = "Examples:  oddsmith models rimworld.pawn\n           \
+                      oddsmith models rimworld.pawn tough")]
     Models(Models),
     /// Print a starter scenario with comments, or a finished one
     #[command(

@@ -85,8 +85,8 @@ impl Report {
 
     /// Reads the JSON of a report of scenarios, which then draws the same bytes as the first did.
     ///
-    /// The JSON has no commands for its readers, and does not say that it was a ledger's. JSON from
-    /// before version 0.3 lacks what is needed to draw it, and is refused.
+    /// The JSON has no commands for its readers, and does not say that it was a ledger's. The JSON of
+    /// version 0.1.0 lacks what is needed to draw it, and is refused.
     pub fn from_json(json: &str) -> Result<Self> {
         #[derive(Deserialize)]
         struct Stored {

@@ -103,6 +103,9 @@ impl<'a, 'h> Session<'a, 'h> {
     }
 
     fn ask(&mut self, task: &task::Ask) -> Result<()> {
+        if task.measures.is_empty() {
+            return Err(Error::new("the task asks for no measure"));
+        }
         let whole = self.scenario(&task.scenario, &task.options)?;
         let questions =
             task.measures.iter().map(|text| whole.measure(&Text::argument(text))).collect();

@@ -124,7 +124,8 @@ pub fn small_share(share: f64) -> String {
 }
 
 /// What to do about an interval that loose bounds have made wide.
-pub const TO_NARROW: &str = "A guarantee must allow for values that are too rare to have come up. More samples narrow it, and so do tighter bounds, from `clamp` or from a lower `cap` on a loop.";
+pub const TO_NARROW: &str = "A guarantee must allow for values that are too rare to have come up. More samples narrow it, \
+ and so do tighter bounds, from `clamp` or from a lower `cap` on a loop.";
 
 pub fn were_stopped(share: f64) -> String {
     match share {
@@ -136,7 +137,8 @@ pub fn were_stopped(share: f64) -> String {
 /// An estimate whose interval is wide for a reason of its own, and that reason. `None` if the
 /// reason makes too little difference to mention.
 pub fn write_caveat(estimate: &Estimate, unit: Unit) -> Option<(String, String)> {
-    let (value, interval) = (estimate.value?, estimate.interval);
+    let value = estimate.value?;
+    let interval = estimate.interval;
     let points = if unit == Unit::Points { " points" } else { "" };
     let range = |interval: Bounds| match interval {
         Bounds::ANY => "anything".to_owned(),

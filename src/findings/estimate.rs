@@ -32,7 +32,8 @@ pub struct Estimate {
 /// Marks a value that was enumerated, and is known to more digits than are shown.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Exact {
-    /// `None` if it is unknown or too long to read. In JSON that is null, and a sampled value lacks the field.
+    /// `None` if it is unknown or too long to read. In JSON that is null, and a sampled value lacks the
+    /// field.
     #[serde(deserialize_with = "Option::deserialize")]
     pub fraction: Option<Fraction>,
 }

@@ -23,7 +23,7 @@ pub fn is_safe_file_stem(stem: &str) -> bool {
         && stem.chars().all(|c| c.is_alphanumeric() || matches!(c, ' ' | '-' | '_'))
 }
 
-/// Whole words, as many as fit.
+/// A name made of as many whole words of the text as fit.
 pub fn slug(text: &str) -> String {
     let text = text.to_lowercase().replace('\'', "");
     let mut slug = String::new();

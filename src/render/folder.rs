@@ -1,6 +1,7 @@
 //! A report's files.
 
 use super::chart::Picture;
+use super::sheet::Sheet;
 use super::{Json, Publication, Scenarios, html, json_text, sheet};
 use crate::base::threads::Threads;
 
@@ -28,14 +29,16 @@ pub fn folder(publication: Publication, threads: &Threads) -> Vec<ReportFile> {
     let pictures: Vec<(String, Picture)> =
         threads.map(&document.scenes(|_| true), |(name, scene)| (name.clone(), scene.paint()));
 
-    let mut files = vec![ReportFile::new("index.html", html::report(&document, &pictures))];
+    let answers = sheet::of_answers(publication.findings);
+    let data: Vec<String> = answers.iter().map(Sheet::file_name).chain([MANIFEST.to_owned()]).collect();
+    let mut files = vec![ReportFile::new("index.html", html::report(&document, &pictures, &data))];
     for (name, Picture { png, svg }) in pictures {
         files.push(ReportFile::new(format!("{name}.png"), png));
         files.push(ReportFile::new(format!("{name}.svg"), svg));
     }
     let sheets = document.exhibits().flat_map(|exhibit| exhibit.sheets());
-    for sheet in sheets.chain(sheet::of_answers(publication.findings)) {
-        files.push(ReportFile::new(format!("{}.csv", sheet.name), (sheet.write)()));
+    for sheet in sheets.chain(answers) {
+        files.push(ReportFile::new(sheet.file_name(), (sheet.write)()));
     }
 
     let mut written: Vec<String> = files.iter().map(|file| file.name.clone()).collect();

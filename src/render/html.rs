@@ -25,6 +25,8 @@ pub struct Page<'a> {
     pub parent: Option<Cell>,
     /// The documents, which have the title above them unless they are of level 1.
     pub articles: Vec<Article<'a>>,
+    /// The files beside it that hold its figures at full precision.
+    pub data: &'a [String],
     /// What the command is for, and the command that makes all of the page.
     pub command: Option<(&'a str, &'a str)>,
 }
@@ -52,14 +54,14 @@ pub enum Charts<'a> {
 
 #[derive(Template)]
 #[template(path = "exhibit.html")]
-struct ExhibitBlock<'a> {
+struct ExhibitBlock {
     /// `None` if its chart, its fold or the heading above it gives that.
     title: Option<String>,
     fold: Option<Fold>,
     scope: Option<String>,
     figure: Option<String>,
     files: String,
-    notes: &'a [String],
+    notes: Vec<String>,
     table: Option<String>,
     details: Option<String>,
 }
@@ -102,9 +104,9 @@ fn render(template: &impl Template) -> String {
 }
 
 /// A report's `index.html`.
-pub fn report(document: &Document, pictures: &[(String, Picture)]) -> String {
+pub fn report(document: &Document, pictures: &[(String, Picture)], data: &[String]) -> String {
     let articles = vec![Article::new(document, 1, Charts::Inside(pictures))];
-    Page { title: &document.title, parent: None, articles, command: None }.write()
+    Page { title: &document.title, parent: None, articles, data, command: None }.write()
 }
 
 impl Page<'_> {
@@ -188,10 +190,11 @@ impl<'a> Article<'a> {
             .flatten();
 
         let pictures = chart.iter().map(|chart| format!("{}.png and .svg", chart.name));
-        let sheets = exhibit.sheets().into_iter().map(|sheet| format!("{}.csv", sheet.name));
+        let sheets = exhibit.sheets().into_iter().map(|sheet| sheet.file_name());
         let files = pictures.chain(sheets).filter(|_| self.has_files()).join(", ");
 
-        let has_content = table.is_some() || details.is_some() || !exhibit.notes().is_empty();
+        let notes = if has_tables { exhibit.notes() } else { Vec::new() };
+        let has_content = table.is_some() || details.is_some() || !notes.is_empty();
         let is_named =
             title.is_empty() || figure.is_some() || fold.is_some() || label == Some(&title);
         render(&ExhibitBlock {
@@ -200,7 +203,7 @@ impl<'a> Article<'a> {
             scope: exhibit.scope(),
             figure,
             files,
-            notes: &if has_tables { exhibit.notes() } else { Vec::new() },
+            notes,
             table,
             details,
         })

@@ -25,9 +25,13 @@ const MARKDOWN_INDEX: &str = "README";
 const HTML_INDEX: &str = "index";
 
 const HOW_TO_READ: [&str; 4] = [
-    "Every verdict is about a model of the game, whose rules were read from its code and data. Nothing was measured in play.",
-    "A claim is supported when the measured interval lies inside what it says, and refuted when it lies outside. The measured value is then the corrected figure.",
-    "Refuted does not always mean that the author was wrong. A claim may be about another version, depend on how it is read, or be what a reader would assume where the author is silent.",
+    "Every verdict is about a model of the game, whose rules were read from its code and \
+     data. Nothing was measured in play.",
+    "A claim is supported when the measured interval lies inside what it says, and refuted \
+     when it lies outside. The measured value is then the corrected figure.",
+    "Refuted does not always mean that the author was wrong. A claim may be about another \
+     version, depend on how it is read, or be what a reader would assume where the author is \
+     silent.",
     "A claim that restates a figure in the model shows only that the write-up and the game's source agree.",
 ];
 
@@ -56,7 +60,10 @@ pub fn folder(entries: &[Entry], command: &str) -> Vec<ReportFile> {
     }
     let mut files: Vec<ReportFile> = charts.into_iter().chain(texts).collect();
 
-    let verdict = |card: Card| json!({ "says": card.says, "verdict": card.verdict, "kind": card.kind, "measured": card.estimate });
+    let verdict = |card: Card| {
+        let Card { says, verdict, kind, estimate, .. } = card;
+        json!({ "says": says, "verdict": verdict, "kind": kind, "measured": estimate })
+    };
     let listed = |page: &Page| {
         let claims: Vec<_> = page.cards().map(|(card, _)| verdict(card)).collect();
         json!({ "title": page.title, "page": page.name, "claims": claims })
@@ -159,7 +166,7 @@ fn index_files(index: &Document, command: &str) -> [ReportFile; 2] {
     markdown.push(made_with());
     markdown.extend(command.map(|(purpose, command)| Language::Markdown.command(purpose, command)));
     let articles = vec![Article::new(index, 1, Charts::Inside(&[]))];
-    let page = html::Page { title: TITLE, parent: None, articles, command };
+    let page = html::Page { title: TITLE, parent: None, articles, data: &[], command };
     [
         ReportFile::new(format!("{MARKDOWN_INDEX}.md"), joined(markdown)),
         ReportFile::new(format!("{HTML_INDEX}.html"), page.write()),
@@ -251,7 +258,7 @@ impl Page<'_> {
             articles.push(Article::new(document, level, Charts::Linked(paths)));
         }
         let parent = Some(link(TITLE, HTML_INDEX));
-        let page = html::Page { title: self.title, parent, articles, command: None };
+        let page = html::Page { title: self.title, parent, articles, data: &[], command: None };
         [
             ReportFile::new(format!("{}.md", self.name), joined(markdown)),
             ReportFile::new(format!("{}.html", self.name), page.write()),
@@ -259,7 +266,8 @@ impl Page<'_> {
     }
 }
 
-/// Adds a scenario's charts to `charts`, and gives each one's path. Of the claims, only the highlights are drawn.
+/// Adds a scenario's charts to `charts`, and gives each one's path. Of the claims, only the highlights
+/// are drawn.
 fn draw(
     entry: &Entry,
     document: &Document,

@@ -124,7 +124,8 @@ impl Pivot {
     /// For each dimension across, its names from left to right with how many columns each spans.
     pub fn headers(&self) -> Vec<(&str, Vec<(&str, usize)>)> {
         let header = |level: usize| {
-            let (dimension, span) = (&self.across[level], places(&self.across[level + 1..]));
+            let dimension = &self.across[level];
+            let span = places(&self.across[level + 1..]);
             let names = dimension.names.iter().cycle().take(places(&self.across[..=level]));
             (dimension.label.as_str(), names.map(|name| (name.as_str(), span)).collect())
         };

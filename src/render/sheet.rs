@@ -10,13 +10,17 @@ use crate::tables::{Field, csv};
 /// A CSV file that is yet to be written.
 pub struct Sheet<'a> {
     /// Its name, without an extension.
-    pub name: String,
+    name: String,
     pub write: Box<dyn Fn() -> Vec<u8> + 'a>,
 }
 
 impl<'a> Sheet<'a> {
     pub fn new(name: impl Into<String>, write: impl Fn() -> Vec<u8> + 'a) -> Self {
         Self { name: name.into(), write: Box::new(write) }
+    }
+
+    pub fn file_name(&self) -> String {
+        format!("{}.csv", self.name)
     }
 }
 

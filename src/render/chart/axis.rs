@@ -47,7 +47,8 @@ impl Axis {
         let mut core = if values.is_empty() { Bounds::new(0.1, 1) } else { Bounds::around(values) };
         if is_log {
             let powers = core.map(libm::log10);
-            let (first, last) = (powers.low.floor() as i32, powers.high.floor() as i32 + 1);
+            let first = powers.low.floor() as i32;
+            let last = powers.high.floor() as i32 + 1;
             let stride = (f64::from(last - first) / most_steps).ceil() as usize;
             let ticks = (first..=last)
                 .step_by(stride)
@@ -66,7 +67,8 @@ impl Axis {
             core = core.union(Bounds::exactly(0.0));
         }
         let step = round_step(if core.width() > 0.0 { core.width() / most_steps } else { 1.0 });
-        let (first, last) = ((core.low / step + 1e-9).floor(), (core.high / step - 1e-9).ceil());
+        let first = (core.low / step + 1e-9).floor();
+        let last = (core.high / step - 1e-9).ceil();
         let tick = |index| {
             let value = (first + f64::from(index)) * step;
             (value, unit.write(value, decimals_for(step, 1).max(0)))
@@ -94,8 +96,8 @@ impl Axis {
             .map(|share| share.clamp(1e-15, 1.0));
         let values: Vec<f64> = if is_log {
             // The least share still gets a bar that can be seen.
-            let (first, last) =
-                (libm::log10(low / 1.5).floor() as i32, (libm::log10(high) - 1e-9).ceil() as i32);
+            let first = libm::log10(low / 1.5).floor() as i32;
+            let last = (libm::log10(high) - 1e-9).ceil() as i32;
             let stride = (f64::from(last - first) / most_steps).ceil() as i32;
             (0..=(last - first + stride - 1) / stride)
                 .rev()
@@ -105,9 +107,12 @@ impl Axis {
             let step = round_step(high / most_steps);
             (0..=(high / step - 1e-9).ceil() as i32).map(|index| f64::from(index) * step).collect()
         };
-        let label = |value: f64| match is_log {
-            true => Unit::Share.exact(value),
-            false => Unit::Share.write(value, decimals_for(values[1], 1)),
+        let label = |value: f64| {
+            if is_log {
+                Unit::Share.exact(value)
+            } else {
+                Unit::Share.write(value, decimals_for(values[1], 1))
+            }
         };
         let ticks = values.iter().map(|&value| (value, label(value))).collect();
         Self { ends: Bounds::around(values), is_log, ticks }

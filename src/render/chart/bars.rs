@@ -91,7 +91,8 @@ pub fn draw(scene: &mut Scene, shown: &Shares, style: Style, notes: &mut Vec<Str
         );
         scene.bottom = plot.bottom + 26.0;
     } else {
-        let (axis, pitch) = (Axis::of_shares(shares(), style.log, 2.0), 19.0);
+        let axis = Axis::of_shares(shares(), style.log, 2.0);
+        let pitch = 19.0;
         let across = if series.len() == 2 || series.len() == 4 { 2 } else { 3 };
         let width = (WIDTH - MARGIN - left) / across as f64;
         for (row, names) in series.chunks(across).enumerate() {
@@ -99,7 +100,8 @@ pub fn draw(scene: &mut Scene, shown: &Shares, style: Style, notes: &mut Vec<Str
             let bottom = top + pitch * lines.len() as f64 + 4.0;
             draw_names(scene, &lines, Area { left, top, right: left, bottom }, pitch);
             for (index, name) in names.iter().enumerate() {
-                let (left, group) = (left + index as f64 * width, row * across + index);
+                let left = left + index as f64 * width;
+                let group = row * across + index;
                 scene.text(
                     (left, top - 12.0),
                     Anchor::Start,

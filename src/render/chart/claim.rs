@@ -47,7 +47,8 @@ pub fn of_claim(findings: &Findings, answer: &Answer, claim: &Judgement) -> Scen
             .chain(interval.iter().flat_map(|ends| [ends.low, ends.high])),
         plot,
     );
-    let (claimed_y, measured_y) = (top + 26.0, top + 68.0);
+    let claimed_y = top + 26.0;
+    let measured_y = top + 68.0;
     scene.text((plot.left - 12.0, claimed_y), Anchor::End, TextStyle::LABEL, "Claimed");
     scene.text((plot.left - 12.0, measured_y), Anchor::End, TextStyle::LABEL, "Measured");
     axis.draw_level(&mut scene, plot, true);

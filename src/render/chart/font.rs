@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef, Glyph, PxScale, ScaleFont, point};
 
-/// What an SVG asks for. The later ones are no wider than the first, which the layout is made for.
+/// The fonts that an SVG asks for. The later ones are no wider than the first, which the layout is made for.
 pub const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
 
 fn face(is_bold: bool) -> &'static FontRef<'static> {
@@ -24,7 +24,8 @@ fn lay_out(text: &str, size: f64, is_bold: bool) -> (Vec<Glyph>, f64) {
     let font = face.as_scaled(PxScale::from(
         size as f32 * face.height_unscaled() / face.units_per_em().unwrap_or(2048.0),
     ));
-    let (mut glyphs, mut x) = (Vec::<Glyph>::new(), 0.0);
+    let mut glyphs = Vec::<Glyph>::new();
+    let mut x = 0.0;
     for letter in text.chars() {
         let mut glyph = font.scaled_glyph(letter);
         x += glyphs.last().map_or(0.0, |before| font.kern(before.id, glyph.id));

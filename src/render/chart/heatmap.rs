@@ -1,5 +1,7 @@
 //! A table as coloured cells, with their figures where there is room.
 
+use itertools::Itertools;
+
 use super::axis::{Axis, name_below};
 use super::pretty;
 use super::scene::{Anchor, Area, INK, MARGIN, QUIET, Scene, TextStyle, WIDTH};
@@ -10,7 +12,8 @@ use crate::findings::grid::{Dimension, combination, places};
 use crate::render::pivot::{Cell, Pivot};
 
 const MOST_NAMES: usize = 60;
-/// From the least to the greatest. It darkens evenly, so it reads in grey and with colour blindness.
+/// The colours from the least value to the greatest. They darken evenly, so they read in grey and
+/// with colour blindness.
 const RAMP: [(f64, f64, f64); 3] =
     [(240.0, 246.0, 251.0), (86.0, 163.0, 214.0), (4.0, 48.0, 100.0)];
 const SHADES: u32 = 24;
@@ -18,7 +21,8 @@ const LEAST_FOR_TEXT: f64 = 17.0;
 
 /// The first dimension across is the axis. The others go down the side.
 pub fn draw(scene: &mut Scene, pivot: &Pivot, what: &str, is_log: bool, notes: &mut Vec<String>) {
-    let (along, others) = (&pivot.across[0], &pivot.across[1..]);
+    let along = &pivot.across[0];
+    let others = &pivot.across[1..];
     let mut rows = rows(pivot, others);
     let is_scale = pivot.down.first().is_some_and(|down| down.numbers.is_some());
     if is_scale {
@@ -50,8 +54,8 @@ pub fn draw(scene: &mut Scene, pivot: &Pivot, what: &str, is_log: bool, notes: &
 
     let names =
         rows.iter().map(|(name, _)| TextStyle::TICK.width(name)).fold(0.0, f64::max).min(260.0);
-    let (top, pitch) =
-        (scene.bottom + 6.0, (if is_scale { 420.0 / rows.len() as f64 } else { 22.0 }).min(30.0));
+    let top = scene.bottom + 6.0;
+    let pitch = (if is_scale { 420.0 / rows.len() as f64 } else { 22.0 }).min(30.0);
     let plot = Area {
         left: MARGIN + names + 10.0,
         top,
@@ -111,11 +115,12 @@ pub fn draw(scene: &mut Scene, pivot: &Pivot, what: &str, is_log: bool, notes: &
 }
 
 fn rows<'a>(pivot: &'a Pivot, others: &[Dimension]) -> Vec<(String, Vec<&'a Cell>)> {
-    let (count, mut rows) = (places(others), Vec::new());
+    let count = places(others);
+    let mut rows = Vec::new();
     for (row, cells) in pivot.cells.iter().enumerate() {
         for other in 0..count {
             let own = pivot.row_names(row).into_iter().map(|name| pretty(&name));
-            let name = own.chain(combination(others, other)).collect::<Vec<_>>().join(", ");
+            let name = own.chain(combination(others, other)).join(", ");
             rows.push((name, cells.iter().skip(other).step_by(count).collect()));
         }
     }
@@ -123,7 +128,8 @@ fn rows<'a>(pivot: &'a Pivot, others: &[Dimension]) -> Vec<(String, Vec<&'a Cell
 }
 
 fn legend(scene: &mut Scene, [least, greatest]: [String; 2]) {
-    let (top, left) = (scene.bottom + 6.0, MARGIN + TextStyle::TICK.width(&least) + 8.0);
+    let top = scene.bottom + 6.0;
+    let left = MARGIN + TextStyle::TICK.width(&least) + 8.0;
     for step in 0..=SHADES {
         let left = left + 8.0 * f64::from(step);
         let area = Area { left, top, right: left + 8.0, bottom: top + 14.0 };

@@ -153,7 +153,9 @@ impl Histogram<'_> {
                 group.rows.iter().map(|row| self.height(row)).reduce(f64::max)
             }));
         let is_shared = self.style.log || peaks.high < 8.0 * peaks.low;
-        notes.extend((!is_shared).then(|| "Each panel has its own scale of shares.".to_owned()));
+        if !is_shared {
+            notes.push("Each panel has its own scale of shares.".to_owned());
+        }
         let scale = |group: &&Series| {
             if is_shared {
                 self.y_axis(groups.iter().copied(), 4.0)
@@ -168,7 +170,8 @@ impl Histogram<'_> {
             ..=9 => 3,
             _ => 4,
         };
-        let (left, right) = (MARGIN + labels, WIDTH - MARGIN - 4.0);
+        let left = MARGIN + labels;
+        let right = WIDTH - MARGIN - 4.0;
         let width = (right - left + gap) / across as f64 - gap;
         let x = self.x_axis(width * 0.9);
         for row in groups.chunks(across) {
@@ -177,7 +180,8 @@ impl Histogram<'_> {
                 let left = left + index as f64 * (width + gap);
                 let plot =
                     Area { left, top, right: left + width, bottom: top + (width * 0.6).min(190.0) };
-                let (name, y) = (pretty(&self.shown.group_name(group)), scale(group));
+                let name = pretty(&self.shown.group_name(group));
+                let y = scale(group);
                 let has_room = |mean: &String| {
                     TextStyle::HEADING.width(&name) + TextStyle::FIGURE.width(mean) + 6.0 <= width
                 };

@@ -1,5 +1,7 @@
 //! Lines along a sweep, each with its interval or its percentiles as a band.
 
+use itertools::Itertools;
+
 use super::axis::{Axis, name_below};
 use super::pretty;
 use super::scene::{Area, MARGIN, PALETTE, Scene, Shape, TextStyle, WIDTH};
@@ -30,7 +32,7 @@ pub struct Lines {
 #[derive(Clone)]
 struct Point {
     value: f64,
-    /// The widest first.
+    /// The ranges around it, the widest first.
     bands: Vec<Bounds>,
 }
 
@@ -97,7 +99,7 @@ pub fn of_shares(shown: &Shares, population: &str) -> Lines {
     }
 }
 
-/// One for each combination of the dimensions after the first.
+/// A series for each combination of the dimensions after the first.
 fn series(
     dimensions: &[Dimension],
     name: Option<&str>,
@@ -105,9 +107,9 @@ fn series(
 ) -> Vec<(String, Vec<Option<Point>>)> {
     let count = places(&dimensions[1..]);
     let one = |index: usize| {
-        let names = name.map(pretty).into_iter().chain(combination(&dimensions[1..], index));
+        let mut names = name.map(pretty).into_iter().chain(combination(&dimensions[1..], index));
         let points = (0..dimensions[0].len()).map(|along| point(along * count + index));
-        (names.collect::<Vec<_>>().join(", "), points.collect())
+        (names.join(", "), points.collect())
     };
     (0..count).map(one).collect()
 }
@@ -128,7 +130,9 @@ impl Lines {
             .flat_map(|(_, points)| points)
             .flatten()
             .flat_map(|point| &point.bands);
-        notes.extend(bands.any(|band| band.width() > 0.0).then(|| self.about_bands.to_owned()));
+        if bands.any(|band| band.width() > 0.0) {
+            notes.push(self.about_bands.to_owned());
+        }
         if self.stopped_points > 0 {
             notes.push(format!(
                 "Points left out, because samples were stopped at a limit and could have ended any way: {}.",
@@ -152,7 +156,8 @@ impl Lines {
             }
             None => Axis::holding(heights, self.unit, self.is_log, steps),
         };
-        let (left, right) = (MARGIN + y.label_width(), WIDTH - MARGIN - 8.0);
+        let left = MARGIN + y.label_width();
+        let right = WIDTH - MARGIN - 8.0;
         let (x, positions) = self.x_axis(right - left);
         let all: Vec<usize> = (0..self.series.len()).collect();
         for together in all.chunks(if self.is_stacked { 1 } else { all.len() }) {
@@ -218,7 +223,8 @@ fn draw_series(
     y: &dyn Fn(f64) -> f64,
     (index, thickness): (usize, f64),
 ) -> Vec<Shape> {
-    let (colour, mut lines) = (PALETTE[index], Vec::new());
+    let colour = PALETTE[index];
+    let mut lines = Vec::new();
     let mut placed: Vec<(f64, Option<&Point>)> =
         xs.iter().copied().zip(points.iter().map(Option::as_ref)).collect();
     placed.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -10,7 +10,7 @@ use super::scene::{self, Anchor, Area, Colour, Scene, Shape, WIDTH};
 
 /// Pixels to a unit of the layout, so that a chart stays sharp on a dense screen.
 const SCALE: f64 = 2.0;
-/// Enough for smooth letters, and few enough that a chart fits a palette.
+/// The shades of ink: enough for smooth letters, and few enough that a chart fits a palette.
 const SHADES: f64 = 15.0;
 const IN_MEMORY: &str = "drawing into memory cannot fail";
 
@@ -86,9 +86,11 @@ impl Scene {
         // The picture keeps its fine coordinates, but takes up the size of the layout.
         let title = quick_xml::escape::escape(&self.title);
         let body = svg.split_once('>').map_or("", |(_, body)| body);
-        let (shown_width, shown_height) = (f64::from(width) / SCALE, f64::from(height) / SCALE);
+        let shown_width = f64::from(width) / SCALE;
+        let shown_height = f64::from(height) / SCALE;
         format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{shown_width}" height="{shown_height}" viewBox="0 0 {width} {height}" role="img"><title>{title}</title>{body}"#
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{shown_width}\" height=\"{shown_height}\" \
+             viewBox=\"0 0 {width} {height}\" role=\"img\"><title>{title}</title>{body}"
         )
     }
 
@@ -139,11 +141,12 @@ impl Scene {
     }
 }
 
-/// With a palette if the colours fit one, which makes the file less than half the size.
+/// Encodes a picture, with a palette if its colours fit one, which makes the file less than half the size.
 fn encode_png(pixels: &[u8], width: u32, height: u32) -> Vec<u8> {
     let mut palette = IndexSet::new();
     let mut indices = Vec::with_capacity(pixels.len() / 3);
-    let (width_in_pixels, mut above) = (width as usize, &[][..]);
+    let width_in_pixels = width as usize;
+    let mut above = &[][..];
     for row in pixels.as_chunks::<3>().0.chunks(width_in_pixels) {
         if std::mem::replace(&mut above, row) == row {
             indices.extend_from_within(indices.len() - width_in_pixels..);

@@ -76,18 +76,18 @@ impl Ranked {
             scene.legend(&self.legend);
         }
         let bars = || self.lines.iter().flat_map(|(_, bars)| bars).flatten();
-        notes.extend(
-            bars()
-                .any(|bar| bar.whisker.is_some_and(|whisker| whisker.width() > 0.0))
-                .then(|| "The black line on a bar is its interval.".to_owned()),
-        );
+        if bars().any(|bar| bar.whisker.is_some_and(|whisker| whisker.width() > 0.0)) {
+            notes.push("The black line on a bar is its interval.".to_owned());
+        }
         let style = TextStyle { size: 13.0, ..TextStyle::LABEL };
         let names =
             self.lines.iter().map(|(name, _)| style.width(name)).fold(0.0, f64::max).min(380.0);
         let figures =
             bars().map(|bar| TextStyle::FIGURE.width(&bar.text)).fold(0.0, f64::max).min(200.0);
-        let (thickness, gap) = (if each == 1 { 15.0 } else { 14.0 }, 8.0);
-        let (top, pitch) = (scene.bottom, thickness * each as f64 + gap);
+        let thickness = if each == 1 { 15.0 } else { 14.0 };
+        let gap = 8.0;
+        let top = scene.bottom;
+        let pitch = thickness * each as f64 + gap;
         let plot = Area {
             left: MARGIN + names + 24.0,
             top,
@@ -116,8 +116,9 @@ impl Ranked {
                 bars.iter().enumerate().filter_map(|(place, bar)| Some((place, bar.as_ref()?)))
             {
                 let top = top + gap / 2.0 + thickness * place as f64;
-                let (left, right, middle) =
-                    (x(bar.length.min(0.0)), x(bar.length.max(0.0)), top + thickness / 2.0);
+                let left = x(bar.length.min(0.0));
+                let right = x(bar.length.max(0.0));
+                let middle = top + thickness / 2.0;
                 scene.rectangle(
                     Area { left, top, right, bottom: top + thickness - 1.0 },
                     PALETTE[bar.colour],

@@ -1,5 +1,6 @@
 //! A chart as shapes, with the title, legend and caption that every chart has.
 
+use itertools::Itertools;
 use textwrap::core::Fragment;
 use textwrap::wrap_algorithms::wrap_first_fit;
 
@@ -182,13 +183,15 @@ impl Scene {
             }
         }
 
-        let (text, room, space) = (printable(text), WIDTH - 2.0 * MARGIN, style.width(" "));
+        let text = printable(text);
+        let room = WIDTH - 2.0 * MARGIN;
+        let space = style.width(" ");
         let words: Vec<Word> = text
             .split_ascii_whitespace()
             .take(2000)
             .map(|word| Word(word, style.width(word), space))
             .collect();
-        let join = |line: &&[Word]| line.iter().map(|word| word.0).collect::<Vec<_>>().join(" ");
+        let join = |line: &&[Word]| line.iter().map(|word| word.0).join(" ");
         let mut lines: Vec<String> = wrap_first_fit(&words, &[room]).iter().map(join).collect();
         let rest = lines.split_off(lines.len().min(most_lines - 1)).join(" ");
         for line in lines.into_iter().chain([rest]).filter(|line| !line.is_empty()) {

@@ -1,5 +1,7 @@
 //! A distribution as a few bars or sparklines, for a terminal.
 
+use itertools::Itertools;
+
 use crate::base::bounds::Bounds;
 use crate::base::number::{plain, round_step};
 use crate::findings::digits::{Unit, exact_percent};
@@ -117,5 +119,5 @@ fn commonest(shown: &Shares, group: &Series) -> String {
         .iter()
         .take(4)
         .map(|row| format!("{}\u{a0}{}", shown.value_name(row), shown.percent(row)));
-    listed.chain((rows.len() > 4).then(|| "...".to_owned())).collect::<Vec<_>>().join(", ")
+    listed.chain((rows.len() > 4).then(|| "...".to_owned())).join(", ")
 }

@@ -134,7 +134,8 @@ impl Comparison {
     }
 
     fn summary(&self, samples_are: &str) -> String {
-        let (samples, examined) = (count(self.samples), count(self.examined as u64));
+        let samples = count(self.samples);
+        let examined = count(self.examined as u64);
         let mut text = match self.changes.len() {
             moved if self.samples == 0 => {
                 format!(
@@ -145,10 +146,13 @@ impl Comparison {
                 format!("Nothing moved: all {samples} {samples_are} came out the same.")
             }
             0 => format!(
-                "Some {samples_are} came out differently, but none of {examined} shares, means, spreads and ends moved by more than chance explains. A smaller change may need more samples."
+                "Some {samples_are} came out differently, but none of {examined} shares, \
+                 means, spreads and ends moved by more than chance explains. A smaller change \
+                 may need more samples."
             ),
             moved => format!(
-                "Of {examined} shares, means, spreads and ends, {} moved by more than chance explains. The largest come first.",
+                "Of {examined} shares, means, spreads and ends, {} moved by more than chance \
+                 explains. The largest come first.",
                 count(moved as u64)
             ),
         };
@@ -160,7 +164,8 @@ impl Comparison {
         }
         if !self.columns_unproved.is_empty() {
             text += &format!(
-                " The mean of {} seems to have moved, but values that are too rare to have come up could undo that. Name it with --measure for its figures.",
+                " The mean of {} seems to have moved, but values that are too rare to have \
+                 come up could undo that. Name it with --measure for its figures.",
                 self.columns_unproved.join(", ")
             );
         }

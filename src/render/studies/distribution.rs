@@ -6,6 +6,7 @@ use super::bars;
 use crate::base::bounds::Bounds;
 use crate::base::number::count;
 use crate::findings::digits::{Unit, exact_percent, write_interval};
+use crate::findings::grid::places;
 use crate::findings::names::PIVOT;
 use crate::findings::settings::plain_value;
 use crate::findings::{Distribution, Entry, Findings, Measured, Series};
@@ -153,7 +154,9 @@ impl Exhibit for Values<'_> {
                 .push("Only the first rows are shown here; the CSV file has them all.".to_owned());
         }
         sentences.extend(shown.extremes());
-        if shown.has_pivot() && self.pivot().has_blanks() {
+        let has_blanks = shown.groups.len() < places(&shown.dimensions)
+            || shown.groups.iter().any(|group| !group.lacks.is_empty());
+        if shown.has_pivot() && has_blanks {
             sentences.push(Pivot::BLANK_NOTE.to_owned());
         }
         vec![sentences.join(" ")]

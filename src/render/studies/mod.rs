@@ -53,7 +53,10 @@ impl<'a> Publication<'a> {
         let has_intervals = !matches!(findings.found, Found::Explain { .. } | Found::Sample);
         let mut method = Vec::new();
         if findings.claims().next().is_some() {
-            method.push("A claim is supported when its interval lies inside the claimed band, and refuted when it lies outside.");
+            method.push(
+                "A claim is supported when its interval lies inside the claimed band, and refuted \
+             when it lies outside.",
+            );
         }
         if !data.game.is_empty() {
             method.push(

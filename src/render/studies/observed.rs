@@ -154,7 +154,8 @@ impl Fit {
             bound => format!("at most {}", percent(bound)),
         };
         Some(format!(
-            "the column as a whole is off, although no single value is. {how} The chance of such a misfit by luck is {chance}."
+            "the column as a whole is off, although no single value is. {how} The chance of \
+             such a misfit by luck is {chance}."
         ))
     }
 }
@@ -210,7 +211,8 @@ impl Observed {
         let all = count(self.observations);
         let mut lines = vec![match self.impossible_count {
             0 => format!(
-                "Observations: {all}. Each value is possible by itself. Most combinations of them are not checked."
+                "Observations: {all}. Each value is possible by itself. Most combinations of \
+                 them are not checked."
             ),
             some => format!("Observations: {all}. The model cannot produce {}.", count(some)),
         }];
@@ -229,7 +231,10 @@ impl Observed {
             let range: Bounds = Fit::narrowest_range(&self.columns);
             let decimals = if range.width() < 0.05 { 3 } else { 2 };
             let range = write_interval(range, decimals, Unit::Share);
-            lines.push(format!("Nothing is further off than luck would explain. With this many, a chance of 50% could not be told from one of {range}."));
+            lines.push(format!(
+                "Nothing is further off than luck would explain. With this many, a chance of 50% \
+             could not be told from one of {range}."
+            ));
         }
         lines
     }
@@ -270,9 +275,12 @@ fn scene(findings: &Findings, file: &str, fit: &Fit) -> Scene {
     let mut notes = vec![format!(
         "Observed in {file}. A value is off when its interval misses what is expected."
     )];
-    notes.extend((fit.rows.len() > MOST_VALUES).then(|| {
-        format!("Of {} values, those that are off and the most common are shown.", fit.rows.len())
-    }));
+    if fit.rows.len() > MOST_VALUES {
+        notes.push(format!(
+            "Of {} values, those that are off and the most common are shown.",
+            fit.rows.len()
+        ));
+    }
     let mut scene = Scene::new(&fit.title(), &findings.basis.title);
     if let Some(misfit) = fit.hidden_misfit() {
         scene.paragraph(TextStyle::HEADING, &format!("Does not fit: {misfit}"), 4);

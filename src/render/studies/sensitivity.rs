@@ -113,7 +113,8 @@ impl Sensitivity {
         let is_scaled = self.steps().any(|(_, effect)| effect.scale != 1.0);
         is_scaled.then(|| {
             format!(
-                "A whole number moves by a whole step. Its rank and its bars are scaled to a step of {}; the figures are as measured.",
+                "A whole number moves by a whole step. Its rank and its bars are scaled to a \
+                 step of {}; the figures are as measured.",
                 percent(self.step)
             )
         })

@@ -48,7 +48,8 @@ impl Answer {
 
     /// The difference from the base, and what is known about its uncertainty.
     pub(in crate::render) fn change(&self) -> Option<(String, String)> {
-        let (change, unit) = (self.difference.as_ref()?, self.unit().of_change());
+        let change = self.difference.as_ref()?;
+        let unit = self.unit().of_change();
         let least = change.value.map(|value| earned(value, change.interval, unit));
         let decimals = self
             .claimed_change()

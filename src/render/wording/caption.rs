@@ -1,6 +1,7 @@
 //! Saying what a result rests on.
 
 use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
 use serde_json::Value;
 
 use crate::base::number::{count, percent};
@@ -37,7 +38,8 @@ fn loop_assumption(rests_on_cap: bool, rests_on_ending: bool) -> Option<&'static
         Some("that no run lasts past the cap, as no sample did")
     } else if rests_on_ending {
         Some(
-            "that the part of the loop that was not followed goes on ending, and growing, like the part that was",
+            "that the part of the loop that was not followed goes on ending, and growing, \
+             like the part that was",
         )
     } else {
         None
@@ -130,24 +132,26 @@ impl Findings {
         } else {
             " at each point"
         };
-        let mut lines = vec![match provenance.exact {
-            true if provenance.group.is_some() => format!(
-                "Worked out exactly for {drawn} on {model}, not in the game. Rules: {rules}."
-            ),
-            true => format!("Worked out exactly on {model}, not in the game. Rules: {rules}."),
-            false => format!(
-                "Measured on {model}, not in the game. Rules: {rules}. {} {drawn}{each}, seed\u{a0}{}.",
-                count(samples),
-                self.basis.seed
-            ),
-        }];
-        let unswept = varying.keys.iter().filter(|name| !(is_swept && self.is_swept_key(name)));
+        let how = if !provenance.exact {
+            let samples = count(samples);
+            let seed = self.basis.seed;
+            format!(
+                "Measured on {model}, not in the game. Rules: {rules}. {samples} {drawn}{each}, \
+             seed\u{a0}{seed}."
+            )
+        } else if provenance.group.is_some() {
+            format!("Worked out exactly for {drawn} on {model}, not in the game. Rules: {rules}.")
+        } else {
+            format!("Worked out exactly on {model}, not in the game. Rules: {rules}.")
+        };
+        let mut lines = vec![how];
+        let mut unswept = varying.keys.iter().filter(|name| !(is_swept && self.is_swept_key(name)));
         let lists = [
             ("Request", fixed(request)),
-            ("Mods", data.mods.iter().map(mod_name).collect::<Vec<_>>().join(", ")),
+            ("Mods", data.mods.iter().map(mod_name).join(", ")),
             ("Changed figures", fixed(set)),
-            ("Swept", swept.iter().map(describe_sweep).collect::<Vec<_>>().join("; ")),
-            ("Not the same throughout", unswept.cloned().collect::<Vec<_>>().join(", ")),
+            ("Swept", swept.iter().map(describe_sweep).join("; ")),
+            ("Not the same throughout", unswept.join(", ")),
         ];
         let lists = lists.into_iter().filter(|(_, list)| !list.is_empty());
         lines.extend(lists.map(|(what, list)| format!("{what}: {list}.")));
@@ -290,22 +294,17 @@ fn changes(own: &Provenance, base: &Provenance) -> String {
         settings(own.iter().filter(|(key, value)| base.get(*key) != Some(value)))
     };
     let mut parts = vec![changed(&own.request, &base.request), changed(&own.set, &base.set)];
-    parts.extend(
-        (own.rules != base.rules).then(|| format!("rules\u{a0}=\u{a0}{}", own.rules.word())),
-    );
-    parts.extend(
-        own.data
-            .mods
-            .iter()
-            .skip(base.data.mods.len())
-            .map(|added| format!("the mod {}", mod_name(added))),
-    );
-    parts.extend(
-        own.group
-            .filter(|_| own.group != base.group)
-            .map(|members| format!("group\u{a0}=\u{a0}{members}")),
-    );
-    parts.extend((own.exact != base.exact).then(|| format!("exact\u{a0}=\u{a0}{}", own.exact)));
+    if own.rules != base.rules {
+        parts.push(format!("rules\u{a0}=\u{a0}{}", own.rules.word()));
+    }
+    let added_mods = own.data.mods.iter().skip(base.data.mods.len());
+    parts.extend(added_mods.map(|added| format!("the mod {}", mod_name(added))));
+    if let Some(members) = own.group.filter(|_| own.group != base.group) {
+        parts.push(format!("group\u{a0}=\u{a0}{members}"));
+    }
+    if own.exact != base.exact {
+        parts.push(format!("exact\u{a0}=\u{a0}{}", own.exact));
+    }
     parts.retain(|part| !part.is_empty());
     parts.join(", ")
 }

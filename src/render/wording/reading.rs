@@ -180,7 +180,8 @@ impl Judgement {
             _ if estimate.method == Method::Exact => match (estimate.exact, estimate.caveat) {
                 (None, None) => return None,
                 _ if self.range.span().width() == 0.0 => {
-                    "It agrees as far as the arithmetic goes, which cannot prove the two equal. Claim its digits, without \"exactly\"."
+                    "It agrees as far as the arithmetic goes, which cannot prove the two \
+                     equal. Claim its digits, without \"exactly\"."
                 }
                 _ => {
                     "The value is too near the edge of the band for the arithmetic to tell its side."
@@ -188,7 +189,8 @@ impl Judgement {
             },
             _ if estimate.value.is_none() => "The condition may be impossible.",
             _ if estimate.extremes.is_some() => {
-                "The model's bounds allow it, and samples cannot show that it is impossible. --exact can, where the model has it."
+                "The model's bounds allow it, and samples cannot show that it is impossible. \
+                 --exact can, where the model has it."
             }
             _ => {
                 "The value lies on or very near the edge of the band, so more samples may never decide it."

@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use crate::base::bounds::Bounds;
@@ -120,7 +121,8 @@ impl<'a> Shares<'a> {
         let stopped = self.groups.iter().map(|group| group.stopped_share).fold(0.0, f64::max);
         let stopped = (stopped > NEGLIGIBLE_SHARE).then(|| {
             format!(
-                "{}{} were stopped at a limit, and are not shown. They could have ended any way, and so may add to any share.",
+                "{}{} were stopped at a limit, and are not shown. They could have ended any \
+                 way, and so may add to any share.",
                 if self.groups.len() > 1 { "Up to " } else { "" },
                 small_share(stopped)
             )
@@ -141,7 +143,8 @@ impl<'a> Shares<'a> {
             });
         }
         let sizes = || self.groups.iter().map(|group| group.samples);
-        let (least, most) = (sizes().min()?, sizes().max()?);
+        let least = sizes().min()?;
+        let most = sizes().max()?;
         let outside: u64 = self.groups.iter().map(|group| group.outside_range).sum();
         let size = match self.groups.len() {
             _ if least == samples => None,
@@ -166,8 +169,7 @@ impl<'a> Shares<'a> {
         let outside = (outside > 0).then(|| {
             format!("{} of {} values lie outside the range shown.", count(outside), count(all))
         });
-        Some(size.into_iter().chain(outside).collect::<Vec<_>>().join(" "))
-            .filter(|text| !text.is_empty())
+        Some(size.into_iter().chain(outside).join(" ")).filter(|text| !text.is_empty())
     }
 
     /// A group's name, with what it is a value of if that would not be plain.
@@ -217,7 +219,8 @@ impl Series {
                 fixed(value, decimals)
             }
         };
-        let (min, max) = (show(summary.min), show(summary.max));
+        let min = show(summary.min);
+        let max = show(summary.max);
         let ends = match (self.samples > 0, self.stopped_share > 0.0) {
             (true, false) if min == max => return Some(format!("{min} in every sample")),
             (false, false) if min == max => return Some(format!("always {min}")),
