@@ -33,7 +33,8 @@ impl Bounds {
         Self::around([(centre - margin).next_down(), (centre + margin).next_up()])
     }
 
-    /// The narrowest bounds that hold all of `values`. A NaN among them, or none, proves nothing.
+    /// The narrowest bounds that hold all of `values`. With a NaN among them, or with no values,
+    /// they are unbounded.
     pub fn around(values: impl IntoIterator<Item = f64>) -> Self {
         let each = |value: f64| if value.is_nan() { Self::ANY } else { Self::new(value, value) };
         values.into_iter().map(each).reduce(Self::union).unwrap_or(Self::ANY)
@@ -43,7 +44,7 @@ impl Bounds {
         Self::new(self.low.min(other.low), self.high.max(other.high))
     }
 
-    /// The part of these that lies in `other`, or else the end of `other` that is nearest.
+    /// The part of these bounds that lies in `other`, or else the end of `other` that is nearest.
     pub fn within(self, other: Self) -> Self {
         Self::around([self.low, self.high]).map(|end| other.clamp(end))
     }
@@ -68,7 +69,7 @@ impl Bounds {
 
     #[inline(always)]
     pub fn clamp(self, value: f64) -> f64 {
-        // Unlike `f64::max`, each of these is one instruction.
+        // Unlike `f64::max` and `f64::min`, each of these comparisons compiles to one instruction.
         let value = if value > self.low { value } else { self.low };
         if value < self.high { value } else { self.high }
     }

@@ -31,7 +31,7 @@ impl TryFrom<Vec<(f64, f64)>> for Curve {
 }
 
 impl Curve {
-    /// For curves written in this program, whose points are known to be in order.
+    /// Makes a curve from points that are written in this program, and so known to be in order.
     pub fn fixed(points: &[(f64, f64)]) -> Self {
         Self::try_from(points.to_vec()).expect("the points are in order")
     }
@@ -53,7 +53,8 @@ impl Curve {
         }
     }
 
-    /// The height at each of `xs`. Three segments to a pass, with no search, so that it vectorises.
+    /// Writes the height at each of `xs` to `out`. Each pass applies three segments, with no
+    /// search, so that it vectorises.
     pub fn apply<F: Float + 'static>(&self, xs: &[F], out: &mut [F]) {
         let point = |(x, y): (f64, f64)| [x, y].map(narrow::<F>);
         let (first, last) = (point(self.0[0]), point(self.0[self.0.len() - 1]));
@@ -64,7 +65,7 @@ impl Curve {
         let mut lines = self.segments().filter(|(from, to)| from.0 < to.0).map(line).peekable();
         let mut is_first = true;
         while is_first || lines.peek().is_some() {
-            // One that starts at no number applies nowhere.
+            // A missing segment is filled with NaN, so that it applies to no `x`.
             let some = [(); 3].map(|()| lines.next().unwrap_or([F::nan(); 5]));
             let along = move |y: F, x: F| {
                 let height = |y, [x0, y0, slope, low, high]: [F; 5]| {
@@ -74,11 +75,10 @@ impl Curve {
                 };
                 select_unpredictable(x >= last[0], last[1], some.into_iter().fold(y, height))
             };
-            match std::mem::take(&mut is_first) {
-                true => update_with(out, xs, move |_, x| {
-                    along(if x.is_nan() { x } else { first[1] }, x)
-                }),
-                false => update_with(out, xs, along),
+            if std::mem::take(&mut is_first) {
+                update_with(out, xs, move |_, x| along(if x.is_nan() { x } else { first[1] }, x))
+            } else {
+                update_with(out, xs, along)
             }
         }
     }

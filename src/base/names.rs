@@ -1,5 +1,7 @@
 //! Matching what a user typed against the names that exist.
 
+use itertools::Itertools;
+
 use crate::base::error::{Error, Result};
 use crate::base::source::Text;
 
@@ -32,7 +34,8 @@ impl Names {
         self.wildcards.push((name, members));
     }
 
-    /// Lets a name that no longer means anything stand for no member.
+    /// Keeps a name that no longer means anything from being an error, by letting it stand for no
+    /// member.
     pub fn retire(&mut self, name: String) {
         if self.position(&name).is_none() {
             self.wildcard(name, Vec::new());
@@ -47,10 +50,12 @@ impl Names {
         &self.shown
     }
 
-    /// For each entry, what it is known by in the game's files. A mod may change what it is shown as.
+    /// For each entry, the name that the game's files know it by. A mod may change the name that is shown.
     pub fn identities(&self) -> Vec<&str> {
         let mut identities: Vec<&str> = self.shown.iter().map(String::as_str).collect();
-        self.aliases.iter().rev().for_each(|(index, alias)| identities[*index] = alias);
+        for (index, alias) in self.aliases.iter().rev() {
+            identities[*index] = alias;
+        }
         identities
     }
 
@@ -117,7 +122,7 @@ pub fn choose<T: Copy>(what: &str, typed: &Text, choices: &[(&str, T)]) -> Resul
     Ok(choices[names.find(what, typed)?].1)
 }
 
-/// A name without what does not count in it. The sign in `Beauty:-2` counts.
+/// A name in lower case, without spaces, hyphens or underscores. The sign in `Beauty:-2` is kept.
 pub fn loose(name: &str) -> String {
     let (words, degree) = name.split_once(':').unwrap_or((name, ""));
     let kept = words.chars().filter(|c| !c.is_whitespace() && !matches!(c, '_' | '-'));
@@ -198,7 +203,7 @@ pub fn unknown<'a>(
 }
 
 fn listed<'a>(names: impl Iterator<Item = &'a str>) -> String {
-    names.map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
+    names.map(|name| format!("`{name}`")).join(", ")
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Numbers as people read and write them.
 
-/// `1234567` as `1,234,567`.
+/// Writes a count with commas: `1234567` as `1,234,567`.
 pub fn count(number: u64) -> String {
     with_commas(&number.to_string())
 }
@@ -28,7 +28,7 @@ pub fn plain(value: f64) -> String {
     }
 }
 
-/// To five significant digits, or to a whole number if that has more.
+/// Writes a number to five significant digits, or as a whole number if that has more.
 pub fn rounded(value: f64) -> String {
     let scale = power_of_ten(decimals_for(value, 5).clamp(0, 300));
     plain(without_noise((value * scale).round() / scale))
@@ -42,7 +42,7 @@ pub fn scientific(log10: f64) -> String {
     format!("{}e{exponent}", mantissa.trim_end_matches('0').trim_end_matches('.'))
 }
 
-/// A change that is known exactly.
+/// Writes a change that is known exactly, with its sign.
 pub fn signed(change: f64) -> String {
     format!("{}{}", if change > 0.0 { "+" } else { "" }, plain(change))
 }
@@ -107,7 +107,8 @@ fn with_commas(digits: &str) -> String {
     text
 }
 
-/// JSON writes every float that is not finite as null. A field that can hold one says which it was.
+/// Readers for floats that may be infinite. JSON writes any float that is not finite as null, so a
+/// field must say which infinity its null stands for.
 pub mod null_as {
     use serde::{Deserialize, Deserializer};
 

@@ -31,7 +31,8 @@ macro_rules! vectorized {
 }
 pub(crate) use vectorized;
 
-/// The `FnOnce` bound matters: any other closure is called through a shim that is not inlined.
+/// Runs `work` with the chosen instruction set. The `FnOnce` bound matters: any other closure is
+/// called through a shim that is not inlined.
 #[inline(always)]
 pub fn dispatch<T>(work: impl FnOnce() -> T) -> T {
     ARCH.dispatch(work)
@@ -89,7 +90,7 @@ pub fn update_with_two<T: Copy, U: Copy, V: Copy>(
     vectorized!(kernel(values, a, b, f));
 }
 
-/// A figure as the kind of float that a loop works in.
+/// Converts a number to the type of float that a loop works in.
 #[inline(always)]
 pub fn narrow<F: Float>(value: f64) -> F {
     F::from(value).expect("one float fits another")
@@ -103,7 +104,8 @@ pub fn nearest_i32(value: f64) -> i32 {
     (value + SHIFT).to_bits() as i32
 }
 
-/// The rows of a block that pass a test which few rows do.
+/// The rows of a block that pass a test. It suits tests that few rows pass, since it skips the
+/// others 64 at a time.
 pub struct Marks([i8; BLOCK]);
 
 impl Marks {
@@ -127,8 +129,8 @@ impl Marks {
     }
 }
 
-/// The table must be as long as a power of two, so that a mask can stand in for the check of each key.
-/// One with a place for every 16-bit key needs neither.
+/// Writes each key's entry in `table` to `out`. The table's length must be a power of two, so that
+/// a mask can replace the bounds check. A table with a place for every 16-bit key needs neither.
 #[inline(never)]
 pub fn look_up<K: Copy + Into<u32>, T: Copy + Into<U>, U>(table: &[T], keys: &[K], out: &mut [U]) {
     #[inline(always)]

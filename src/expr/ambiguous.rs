@@ -15,7 +15,7 @@ pub struct Grouped<'a> {
 }
 
 impl<'a> Grouped<'a> {
-    /// The one whose last comma is at `comma` or after it.
+    /// The grouped number that has a comma at `comma`, if there is one.
     pub fn around(text: &'a str, comma: usize) -> Option<Self> {
         let starts_group = |at: usize| {
             let rest = text.get(at..).and_then(|rest| rest.strip_prefix(','));
@@ -41,7 +41,7 @@ impl<'a> Grouped<'a> {
         Some(Self { text: &text[span.clone()], span })
     }
 
-    /// Each of them, from the left.
+    /// Every grouped number in `text`, from the left.
     pub fn all_in(text: &'a str) -> impl Iterator<Item = Self> {
         let mut end = 0;
         text.match_indices(',').filter_map(move |(comma, _)| {
@@ -51,7 +51,8 @@ impl<'a> Grouped<'a> {
         })
     }
 
-    /// The first that makes a list unclear. `items` are the spans of the list's entries in `text`.
+    /// The first grouped number that makes a list unclear. `items` are the spans of the list's
+    /// entries in `text`.
     ///
     /// `int(1,100)` and `[100,200,300]` are clear: all their commas are alike, and no entry
     /// starts with a zero.
@@ -68,7 +69,8 @@ impl<'a> Grouped<'a> {
         })
     }
 
-    /// Nobody writes an entry of a list as `000` or `050`.
+    /// Whether a group starts with a zero, which marks one number: nobody writes an entry of a list
+    /// as `000` or `050`.
     pub fn has_padded_group(&self) -> bool {
         self.text.contains(",0")
     }
@@ -111,11 +113,11 @@ pub fn require_no_dashed_range(text: &Text) -> Result<()> {
     let whole = text.trim();
     let Some((low, high)) = whole.rsplit_once('-') else { return Ok(()) };
     let (low, high) = (low.trim(), high.trim());
-    // That is the chance that something does not happen.
+    // `1 - 25%` is no range, but the chance that something does not happen.
     if whole.starts_with("1 - ") && high.ends_with('%') {
         return Ok(());
     }
-    // In `10-20%` the sign belongs to both.
+    // In `10-20%` the percent sign belongs to both ends.
     let sign = if high.ends_with('%') && !low.ends_with('%') { "%" } else { "" };
     let start = format!("{low}{sign}");
     let (Some(from), Some(to), Some(minuend)) = (literal(&start), literal(high), literal(low))

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::eval::{Evaluator, Rows};
 use super::operator::{Binary, Unary};
 use super::parse::{Form, Syntax, parse};
@@ -27,7 +29,7 @@ pub struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
-    /// A measure, filter or chart: it reads columns and rolls nothing.
+    /// The scope of a measure, filter or chart, which reads columns and rolls nothing.
     pub fn reading(columns: &'a Columns) -> Self {
         Self { columns: Some(columns), ..Self::default() }
     }
@@ -45,7 +47,8 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// An expression of a loop, worked out at every step. `owner` is a name that no other has.
+    /// The scope of an expression that a loop works out at every step. `owner` keys its draws, so
+    /// it must be unique.
     pub fn step(owner: &str, columns: &'a Columns) -> Self {
         Self {
             draws: Some(Decision::named("step").of(owner)),
@@ -67,7 +70,7 @@ impl<'a> Scope<'a> {
 pub(super) struct Checker<'a> {
     pub scope: Scope<'a>,
     pub text: &'a Text,
-    /// Draws met so far. Each has a stream of its own.
+    /// The number of draws met so far, which gives each a stream of its own.
     pub draws: usize,
     pub inside_once: bool,
     pub inside_group: bool,
@@ -141,12 +144,16 @@ impl<'a> Checker<'a> {
             (_, Some(columns), _) => match columns.constant(word) {
                 Some(Constant::Single(value, ty)) => Ok(Expr::of_tracked(*value, ty.clone())),
                 None if self.entries_of(syntax).is_none() => {
-                    let id = columns.find(&typed).map_err(|error| quote_hint(error, word, columns))?;
+                    let id =
+                        columns.find(&typed).map_err(|error| quote_hint(error, word, columns))?;
                     Ok(Expr::column(id, columns))
                 }
-                _ => Err(typed.error(format!("`{word}` holds several values, but one is needed here")).help(format!(
-                    "write `{word}.NAME` or `lookup(key, {word})`; `interpolate`, `pick`, `weighted` and `curve` take tables too"
-                ))),
+                _ => Err(typed
+                    .error(format!("`{word}` holds several values, but one is needed here"))
+                    .help(format!(
+                        "write `{word}.NAME` or `lookup(key, {word})`; `interpolate`, `pick`, \
+                         `weighted` and `curve` take tables too"
+                    ))),
             },
             (_, None, last_day) => {
                 let day = if last_day.is_some() { "`day`, " } else { "" };
@@ -183,7 +190,8 @@ impl<'a> Checker<'a> {
         if let (Type::Category(ours), Type::Category(theirs), Form::Word(word)) =
             (&a.ty, &b.ty, &right.form)
         {
-            // `outcome == tech` compares two columns, and would pass for a chance of zero.
+            // Without its quotes, `outcome == 'tech'` compares two columns, and would pass for a
+            // chance of zero.
             let column = self.part(left).value;
             let lacks_quotes = [(ours, word), (theirs, &column)]
                 .into_iter()
@@ -193,9 +201,12 @@ impl<'a> Checker<'a> {
                     right,
                     format!("the columns `{column}` and `{word}` have no value in common"),
                 );
-                return Err(lacks_quotes.into_iter().fold(error, |error, (_, word)| {
-                    error.help(format!("a value's name goes in single quotes: '{word}'"))
-                }));
+                return Err(match lacks_quotes {
+                    Some((_, word)) => {
+                        error.help(format!("a value's name goes in single quotes: '{word}'"))
+                    }
+                    None => error,
+                });
             }
         }
         let (_, sides) = self.unify(vec![(left, a), (right, b)])?;
@@ -283,8 +294,8 @@ fn quote_hint(error: Error, word: &str, columns: &Columns) -> Error {
     if is_value {
         error.help(format!("a value's name goes in single quotes: '{word}'"))
     } else if !columns.constants.is_empty() {
-        let parameters: Vec<&str> = columns.constants.keys().take(24).map(String::as_str).collect();
-        error.help(format!("the parameters are `{}`", parameters.join("`, `")))
+        let parameters = columns.constants.keys().take(24).join("`, `");
+        error.help(format!("the parameters are `{parameters}`"))
     } else {
         error
     }
@@ -345,7 +356,8 @@ pub(super) fn chain(first: Expr, rest: Vec<(Binary, Expr)>) -> Expr {
 
 /// Computes now what depends on constants alone.
 pub(super) fn folded(expr: Expr) -> Expr {
-    // A switch among the parameters must leave no trace of the branch that it turns off.
+    // A choice that a parameter settles is replaced by the branch that it takes, so that the other
+    // leaves no trace.
     if let Node::Select(index, options) = &expr.node
         && let Some(index) = index.as_constant().filter(|index| *index >= 0.0)
         && let Some(option) =

@@ -16,10 +16,11 @@ use crate::random::{
     whole_in_wide_range,
 };
 
-/// A `binomial` whose arguments vary builds its table for every row, so it must stay small.
+/// The limit on a `binomial`'s trials. One whose arguments vary builds a table for every row, so it
+/// must stay small.
 pub(super) const MOST_TRIALS: f64 = 1e6;
 
-/// An `int` between these needs no more than one word.
+/// An `int` whose ends lie within these bounds needs only one random word.
 const NARROW: Bounds = Bounds { low: -MOST_NARROW / 2.0, high: MOST_NARROW / 2.0 };
 
 /// The rows that an expression is computed for.
@@ -29,16 +30,23 @@ pub struct Rows<'a> {
     pub columns: &'a [Values],
     /// The simulated day, from 1, or 0 outside a day-by-day run.
     pub day: u32,
-    /// In a group, the members after the first, whose columns are `columns`.
+    /// In a group, the members after the first. The first member's columns are `columns`.
     pub others: &'a [Block],
-    /// For one of those, the first's columns, among which are those of the whole group.
+    /// When the rows are those of a later member, the first member's columns, which include those
+    /// of the whole group.
     pub shared: &'a [Values],
 }
 
 /// The error for a value that came out as NaN or infinite.
 pub fn not_a_number(what: &dyn Display, place: &Place, when: &str) -> Error {
-    place.error(format!("{what} is not a number {when}"))
-        .help("look for a division by zero, a result too large to hold, a `mod` or `int` of a number over 9e15, a `lookup` with no such entry, or a draw with impossible arguments, such as `chance(2)` or weights that are negative or all zero")
+    place
+        .error(format!("{what} is not a number {when}"))
+        .help(
+            "look for a division by zero, a result too large to hold, a `mod` or `int` \
+             of a number over 9e15, a `lookup` with no such entry, or a draw with \
+             impossible arguments, such as `chance(2)` or weights that are negative or \
+             all zero",
+        )
         .help("`if(x != 0, 1 / x, 0)` ignores the branch that it does not take")
 }
 
@@ -119,7 +127,8 @@ impl Evaluator {
                 self.spare.push(x);
             }
             Node::Position(x, listed) => {
-                let (x, absent) = (self.scratch(x, rows, out.len()), listed.len() as f64);
+                let x = self.scratch(x, rows, out.len());
+                let absent = listed.len() as f64;
                 update_with(out, &x, move |_, x| if x.is_nan() { x } else { absent });
                 for (at, &value) in (0..).map(f64::from).zip(listed) {
                     update_with(out, &x, move |so_far, x| if x == value { at } else { so_far });
@@ -157,7 +166,8 @@ impl Evaluator {
     }
 
     fn select(&mut self, index: &Expr, options: &[Expr], rows: &Rows, out: &mut [f64]) {
-        /// Beyond this many, one look-up a row beats one vector pass an option.
+        /// With more options than this, one look-up for each row is faster than one vector pass for
+        /// each option.
         const FEW: usize = 8;
         let index = self.scratch(index, rows, out.len());
         if options.len() > FEW && options.iter().all(|option| option.as_constant().is_some()) {
@@ -242,7 +252,8 @@ fn roll(draw: &Draw, arguments: &[Buffer<f64>], key: Key, words: &mut [u64], out
 
     match draw {
         Draw::Table(_) => {}
-        // These are tables where their arguments are constant, and keep to the same rolls.
+        // With constant arguments these draws become tables, so they take their words as a table
+        // does, to give the same picks.
         Draw::Weighted | Draw::Binomial | Draw::Tables(_) => {
             let rolls = key.rolls();
             (0..out.len()).for_each(|row| words[row] = rolls.word(row));

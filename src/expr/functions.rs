@@ -11,6 +11,7 @@ use crate::base::block::{Type, insert_member, words_for};
 use crate::base::curve::Curve;
 use crate::base::error::Result;
 use crate::base::names::choose;
+use crate::base::number::count;
 use crate::base::rational::{MOST_WHOLE, Tracked};
 use crate::random::{Density, Discrete, Piece};
 
@@ -37,7 +38,7 @@ enum Function {
     Curve,
 }
 
-/// Each function under an example of its use, which starts with its name.
+/// Each function, with an example of its use that starts with its name.
 const FUNCTIONS: [(&str, Function); 31] = [
     ("if(condition, a, b)", Function::If),
     ("min(a, b, ...)", Function::Extreme(Binary::Min)),
@@ -127,8 +128,8 @@ impl Checker<'_> {
                 Ok(chain(Expr::number(0.0), terms))
             }
             (Function::Clamp, [x, low, high]) => {
-                let (x, [low, high]) =
-                    (self.number(x)?, self.ends(low, high, whole, Self::number)?);
+                let x = self.number(x)?;
+                let [low, high] = self.ends(low, high, whole, Self::number)?;
                 Ok(chain(x, vec![(Binary::Max, low), (Binary::Min, high)]))
             }
             (Function::If, [condition, then, otherwise]) => {
@@ -171,7 +172,8 @@ impl Checker<'_> {
                 self.draw(whole, Draw::Uniform, ends.into(), Type::Real)
             }
             (Function::Normal, [mean, spread]) => {
-                let (mean, sd) = (self.number(mean)?, self.number(spread)?);
+                let mean = self.number(mean)?;
+                let sd = self.number(spread)?;
                 if sd.bounds.high < 0.0 {
                     return Err(self.error(spread, "a standard deviation cannot be negative"));
                 }
@@ -216,10 +218,12 @@ impl Checker<'_> {
     }
 
     fn binomial(&mut self, trials: &Syntax, p: &Syntax, whole: &Syntax) -> Result<Expr> {
-        let (n, p) = (self.whole(trials)?, self.probability(p)?);
+        let n = self.whole(trials)?;
+        let p = self.probability(p)?;
         if n.bounds.high < 0.0 || n.bounds.low > MOST_TRIALS {
+            let most = count(MOST_TRIALS as u64);
             return Err(
-                self.error(trials, "the trials must number from 0 to the limit of 1,000,000")
+                self.error(trials, format!("the trials must number from 0 to the limit of {most}"))
             );
         }
         match (n.as_constant(), p.as_tracked()) {
@@ -295,7 +299,8 @@ impl Checker<'_> {
         self.unify(checked)
     }
 
-    /// Points are pairs, given as arguments or in one list. It comes with the sum of their errors.
+    /// Reads a curve, whose points are pairs given as arguments or in one list. Returns it with the
+    /// sum of the points' rounding errors.
     fn curve(&mut self, arguments: &[Syntax], whole: &Syntax) -> Result<(Curve, f64)> {
         let points = self.each(pairs(arguments), |checker, point| {
             let (x, y) = checker.pair(point, "a point such as `(10, 0.5)`")?;

@@ -13,7 +13,10 @@ impl Checker<'_> {
         let Some(members) = self.scope.columns.and_then(|columns| columns.group) else {
             let error = self
                 .error(whole, "this looks across the members of a group, and there is none here");
-            return Err(error.help("put `group = 5` above the first [section], or give --group 5; a request or a [repeat] belongs to one member"));
+            return Err(error.help(
+                "put `group = 5` above the first [section], or give --group 5; a request or \
+                 a [repeat] belongs to one member",
+            ));
         };
         if std::mem::replace(&mut self.inside_group, true) {
             let error = self.error(whole, "one look across the group cannot stand inside another");
@@ -62,7 +65,10 @@ impl Located<Expr> {
         match columns.group.and_then(|_| self.loose_column(columns)) {
             Some(column) => Err(self
                 .error(format!("each member of the group has its own `{}`", columns[column].name))
-                .help("say how to combine them: `any(c)` or `all(c)` for a condition, and `sum(x)`, `best(x)` or `worst(x)` for a number")),
+                .help(
+                    "say how to combine them: `any(c)` or `all(c)` for a condition, and \
+                     `sum(x)`, `best(x)` or `worst(x)` for a number",
+                )),
             None => Ok(()),
         }
     }

@@ -21,7 +21,8 @@ pub struct Input {
 }
 
 impl Input {
-    /// Refuses at once what can never be allowed. What only might not be is checked as it is drawn.
+    /// Refuses at once an expression that can never be in range. One that only might leave the
+    /// range is checked as it is drawn.
     pub fn new(key: &str, expr: Located<Expr>, ty: &Type, allowed: Bounds) -> Result<Self> {
         let needs_checking = expr.may_fail() || !expr.bounds.is_within(allowed);
         let input = Self { key: key.to_owned(), expr, allowed, needs_checking };
@@ -60,14 +61,16 @@ impl Input {
         self.expr.bounds_on(day).map(|end| self.allowed.clamp(end))
     }
 
-    /// Adds it to a recipe, in which a value that is out of range is not a number.
+    /// Adds the input to a recipe, and returns the expression that reads it. A value that is out of
+    /// range becomes NaN.
     pub fn checked_in(&self, recipe: &mut Recipe) -> Expr {
         let value = recipe.hidden(&format!("`{}`", self.key), self.expr.clone());
         let what = format!("`{}`, which must be {},", self.key, self.range());
         recipe.hidden(&what, self.expr.with(self.or_nan(value)))
     }
 
-    /// To be part of another input, which is then not a number where this is out of range.
+    /// The input as part of another's expression. It is NaN where it is out of range, so that the
+    /// other fails too.
     pub fn as_part(&self) -> Expr {
         self.or_nan(self.expr.value.clone())
     }
@@ -81,7 +84,7 @@ impl Input {
         Expr::new(Node::Select(is_allowed.into(), vec![Expr::number(f64::NAN), value]), ty)
     }
 
-    /// One value for each row of a block. `day` is 0 outside a day-by-day run.
+    /// Draws one value for each row of a block. `day` is 0 outside a day-by-day run.
     pub fn fill(
         &self,
         evaluator: &mut Evaluator,

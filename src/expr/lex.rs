@@ -20,7 +20,7 @@ pub enum Token<'a> {
 const SYMBOLS: [&str; 18] =
     ["==", "!=", "<=", ">=", "//", "<", ">", "+", "-", "*", "/", "(", ")", "[", "]", ",", ":", "|"];
 
-/// Habits from other languages and from word processors.
+/// Symbols that come from other languages and from word processors, each with what to write instead.
 const SLIPS: [(&[&str], &str); 9] = [
     (&["&&", "&"], "write `and`"),
     (&["||"], "write `or`"),
@@ -30,7 +30,8 @@ const SLIPS: [(&[&str], &str); 9] = [
     (&["**", "^"], "write `pow(a, b)`"),
     (
         &["%"],
-        "a percent sign follows its number directly, as in `25%`; for a remainder write `mod(a, b)`",
+        "a percent sign follows its number directly, as in `25%`; for a remainder \
+         write `mod(a, b)`",
     ),
     (&["–", "—", "−", "~"], "to subtract write `-`, and for a value from 2 to 4 write `int(2, 4)`"),
     (&["‘", "’", "“", "”", "`"], "put names in straight quotes, as in 'low_gold'"),

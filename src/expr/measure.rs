@@ -22,7 +22,7 @@ pub enum Statistic {
     Range,
 }
 
-/// `None` stands for `quantile`, whose level is an argument.
+/// The statistics by name. `None` stands for `quantile`, whose level is an argument.
 pub(super) const STATISTICS: [(&str, Option<Statistic>); 8] = [
     ("P", Some(Statistic::Chance)),
     ("mean", Some(Statistic::Mean)),
@@ -45,9 +45,10 @@ impl Measure {
     pub fn compile(text: &Text, columns: &Columns) -> Result<Self> {
         let syntax = parse(text)?;
         let Form::Call(call) = &syntax.form else {
-            return Err(text
-                .error(format!("`{}` is not a measure", text.value))
-                .help("a measure is one of `P(condition)`, `mean(x)`, `sd(x)`, `median(x)`, `quantile(x, 90%)`, `min(x)`, `max(x)` and `range(x)`"));
+            return Err(text.error(format!("`{}` is not a measure", text.value)).help(
+                "a measure is one of `P(condition)`, `mean(x)`, `sd(x)`, `median(x)`, \
+                 `quantile(x, 90%)`, `min(x)`, `max(x)` and `range(x)`",
+            ));
         };
         let name = text.part(call.name.clone());
         let mut checker = Checker::new(Scope::reading(columns), text);
@@ -86,13 +87,17 @@ impl Measure {
             None => None,
         };
         let of = checker.part(of).with(value);
-        [&of].into_iter().chain(&given).try_for_each(|part| part.require_of_group(columns))?;
+        of.require_of_group(columns)?;
+        if let Some(given) = &given {
+            given.require_of_group(columns)?;
+        }
         Ok(Self { statistic, of, given })
     }
 
-    /// Whether it is like `P(x == 'a' | x == 'b')`, which can only be 0 or 1, so that its writer took the bar for "or".
+    /// Whether the measure is like `P(x == 'a' | x == 'b')`. That can only be 0 or 1, so its writer
+    /// must have taken the bar for "or".
     pub fn has_bar_for_or(&self) -> bool {
-        let tested = |expr: &Expr| match &expr.node {
+        let compared_column = |expr: &Expr| match &expr.node {
             Node::Chain(a, rest) => match rest.as_slice() {
                 [(Binary::Equal, b)] => [(&**a, b), (b, a)]
                     .into_iter()
@@ -101,12 +106,12 @@ impl Measure {
             },
             _ => None,
         };
-        let given = self.given.as_deref().and_then(tested);
-        self.statistic == Statistic::Chance && given.is_some() && given == tested(&self.of)
+        let given = self.given.as_deref().and_then(compared_column);
+        self.statistic == Statistic::Chance && given.is_some() && given == compared_column(&self.of)
     }
 }
 
-/// Words from spreadsheets and from everyday speech.
+/// Adds our name for a measure that was called by a word from spreadsheets or from everyday speech.
 fn advise(error: Error, name: &Text) -> Error {
     let ours = match name.to_lowercase().as_str() {
         "average" | "avg" => "mean",

@@ -101,7 +101,7 @@ fn divide(a: f64, b: f64) -> f64 {
     if b == 0.0 { f64::NAN } else { a / b }
 }
 
-/// The remainder with the sign of `b`. A number so large that it has lost its last digits has none.
+/// The remainder, with the sign of `b`. It is NaN if `a` is so large that it has lost its last digits.
 #[inline(always)]
 fn modulo(a: f64, b: f64) -> f64 {
     // Rounding can put the result a hair outside the range that the bounds promise.
@@ -164,7 +164,8 @@ impl Binary {
         value[0]
     }
 
-    /// [`bounds`](Self::bounds) where `b` is a whole number, which as a divisor is at least one from zero.
+    /// The same as [`bounds`](Self::bounds) where `b` is a whole number, so that a divisor cannot
+    /// lie between -1 and 1.
     pub fn bounds_by_whole(self, a: Bounds, b: Bounds) -> Bounds {
         if !matches!(self, Self::Divide | Self::FloorDivide) || !b.contains(0.0) {
             return self.bounds(a, b);

@@ -6,6 +6,7 @@ use super::ambiguous::{Grouped, require_no_dashed_range};
 use super::lex::{Token, miscased_keyword, tokens};
 use super::operator::Binary;
 use crate::base::error::{Error, Result};
+use crate::base::number::count;
 use crate::base::source::Text;
 
 const MOST_DEPTH: usize = 128;
@@ -27,7 +28,8 @@ pub enum Form {
     Word(String),
     Negate(Box<Syntax>),
     Not(Box<Syntax>),
-    /// Operators of one precedence, applied from the left. Flat, so that long sums are not deep.
+    /// Operators of one precedence, applied from the left. The list is flat, so that a long sum
+    /// does not make a deep tree.
     Chain(Box<Syntax>, Vec<(Binary, Syntax)>),
     In(Box<Syntax>, Box<Syntax>),
     /// `[a, b]`, `(a, b)` or `a: b`.
@@ -44,7 +46,8 @@ pub struct Call {
 }
 
 pub fn parse(text: &Text) -> Result<Syntax> {
-    // With spaces it is a formula's subtraction. A request's value is held to more.
+    // With spaces, `2 - 4` is taken for a subtraction. A request's value is checked more strictly
+    // where it is read.
     if !text.trim().contains(' ') {
         require_no_dashed_range(text)?;
     }
@@ -145,14 +148,16 @@ impl<'a> Parser<'a> {
         self.require_function(name.clone())?;
         let arguments = self.items(")")?;
         if MAY_BE_GIVEN_RANGES.contains(&&self.text[name.clone()]) {
-            arguments.iter().try_for_each(|argument| self.require_no_range(argument))?;
+            for argument in &arguments {
+                self.require_no_range(argument)?;
+            }
         }
         let given = if self.eat("|") { Some(self.nested(Self::expression)?.into()) } else { None };
         self.expect(")")?;
         Ok(Call { name, arguments, given })
     }
 
-    /// Spreadsheets write `AND(a, b)` and `NOT(a)`.
+    /// Refuses a keyword that is called as a function, as spreadsheets write `AND(a, b)` and `NOT(a)`.
     fn require_function(&self, name: Range<usize>) -> Result<()> {
         let Some(keyword) = miscased_keyword(&self.text[name.clone()]) else { return Ok(()) };
         let name = self.text.part(name);
@@ -191,7 +196,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// For a place where `2-4` is likelier to be a range than a subtraction. `1-25%` never is.
+    /// Refuses `2-4` in a place where it is likelier to be a range than a subtraction. `1-25%` is
+    /// never a range.
     fn require_no_range(&self, part: &Syntax) -> Result<()> {
         let text = &self.text[part.span.clone()];
         let is_complement = text.starts_with("1-") && text.ends_with('%');
@@ -226,10 +232,13 @@ impl<'a> Parser<'a> {
     fn node(&mut self, start: usize, form: Form) -> Result<Syntax> {
         self.nodes += 1;
         if self.nodes > MOST_NODES {
-            return Err(self.text.error("this is longer than the limit of 10,000 terms"));
+            let most = count(MOST_NODES as u64);
+            return Err(self.text.error(format!("this is longer than the limit of {most} terms")));
         }
         if let Form::List(items) = &form {
-            items.iter().try_for_each(|item| self.require_no_range(item))?;
+            for item in items {
+                self.require_no_range(item)?;
+            }
         }
         Ok(Syntax { form, span: start..self.end() })
     }
@@ -255,7 +264,10 @@ impl<'a> Parser<'a> {
             Token::End => found.error(format!("expected {what}, but the expression ends here")),
             _ => found.error(format!("expected {what}, but found `{}`", found.value)),
         };
-        self.advice().into_iter().fold(error, Error::help)
+        match self.advice() {
+            Some(advice) => error.help(advice),
+            None => error,
+        }
     }
 
     /// What was likely meant, where the next token does not fit.

@@ -4,7 +4,7 @@ use super::operator::{Binary, Unary};
 use super::tree::{Draw, Expr, Node};
 use crate::random::{BlockId, unit};
 
-/// `None` is not a number.
+/// The value of an expression in one row, or `None` if it is not a number.
 pub fn value(
     expr: &Expr,
     columns: &[f64],

@@ -1,6 +1,7 @@
 //! The values that a loop's columns can reach, found by following it with intervals in place of values.
 //!
-//! The guarantee for their means rests on these, and so does what is known of a sample that was stopped.
+//! The guaranteed intervals for the columns' means rest on these bounds, and so does what is known
+//! of a sample that was stopped.
 
 use super::operator::{Binary, Unary};
 use super::recipe::Repeat;
@@ -11,16 +12,17 @@ use crate::base::bounds::Bounds;
 /// After this many steps, the rest are bounded all at once.
 const MOST_FOLLOWED: u32 = 10_000;
 
-/// Both have the bounds of every column of the recipe.
+/// What a loop can reach. Each list has the bounds of every column of the recipe.
 pub struct Reach {
-    /// At any step up to the cap.
+    /// The bounds at any step up to the cap.
     pub ever: Vec<Bounds>,
-    /// In a sample that the cap stops. `None` if the loop is sure to have ended by then.
+    /// The bounds in a sample that the cap stops, or `None` if the loop is sure to have ended by then.
     pub at_cap: Option<Vec<Bounds>>,
 }
 
 impl Repeat {
-    /// `now` has the bounds of the columns that come before the loop, and a place for its own.
+    /// Follows the loop from its start. `now` has the bounds of the columns that come before the
+    /// loop, and a place for each of the loop's own.
     pub fn reach(&self, mut now: Vec<Bounds>) -> Reach {
         for start in &self.start {
             now[start.column.0] = start.expr.bounds_given(&now);
@@ -93,7 +95,8 @@ impl Repeat {
                 }
             }
         }
-        // What is multiplied at each step has bounds only if the steps are taken one by one.
+        // A column that is multiplied at each step gets finite bounds only if the steps are
+        // followed one by one.
         if steps <= MOST_FOLLOWED.into() && all.iter().any(|own| !own.width().is_finite()) {
             let each = std::iter::successors(Some(first), |now| after_step(now));
             let followed = each.take(steps as usize).reduce(|a, b| union(&a, &b))?;
@@ -126,7 +129,7 @@ struct Change {
 }
 
 impl Change {
-    /// For the expression that gives `column` its next value.
+    /// The change that `expr` makes, where it is the expression that gives `column` its next value.
     fn of(expr: &Expr, column: ColumnId, columns: &[Bounds]) -> Self {
         let of = |part: &Expr| Self::of(part, column, columns);
         let set = Self { added: None, set: Some(expr.bounds_given(columns)) };

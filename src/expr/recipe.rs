@@ -6,8 +6,9 @@ use crate::base::bounds::Bounds;
 use crate::base::source::Located;
 use crate::random::{Decision, Tables};
 
-/// The steps at which a loop is stopped if the scenario gives no `cap`, and the limit on any cap.
+/// The number of steps at which a loop is stopped if the scenario gives no `cap`.
 pub const USUAL_CAP: u32 = 10_000;
+/// The limit on any `cap`.
 pub const MOST_STEPS: u32 = 1_000_000;
 
 /// A column, and how it is worked out.
@@ -21,19 +22,19 @@ pub struct Formula {
 
 #[derive(Clone, Default)]
 pub struct Recipe {
-    /// Each reads only those before it.
+    /// The formulas in order. Each reads only those before it.
     pub formulas: Vec<Formula>,
-    /// It comes after the formulas.
+    /// The loop, which runs after the formulas.
     pub repeat: Option<Repeat>,
 }
 
 #[derive(Clone)]
 pub struct Repeat {
-    /// One for each column that the loop holds, in the order of the columns.
+    /// The starting value of each column that the loop holds, in the order of the columns.
     pub start: Vec<Formula>,
     /// How many of those are among the model's columns.
     pub shown: usize,
-    /// In order, after that which counts the step.
+    /// The assignments of one step, in order. The first counts the step.
     pub step: Vec<Formula>,
     pub until: Formula,
     /// Whether `until` is also asked before the first step.
@@ -46,14 +47,14 @@ pub struct Repeat {
 }
 
 impl Recipe {
-    /// Gives the expression that reads it.
+    /// Adds a column's formula, and returns the expression that reads the column.
     pub fn add(&mut self, column: ColumnId, what: &str, expr: Located<Expr>) -> Expr {
         let reader = Expr { node: Node::Column(column), ty: expr.ty.clone(), bounds: expr.bounds };
         self.formulas.push(Formula { column, what: what.to_owned(), expr });
         reader
     }
 
-    /// A value that several formulas share, and that is none of the model's columns.
+    /// Adds a value that several formulas share, and that is none of the model's columns.
     pub fn hidden(&mut self, what: &str, expr: Located<Expr>) -> Expr {
         self.add(ColumnId(usize::MAX - self.formulas.len()), what, expr)
     }
@@ -75,14 +76,17 @@ impl Repeat {
         shown.filter(is_assigned).map(|column| (column, later[column.0])).collect()
     }
 
-    /// Adds to `wanted` the columns that the loop needs for them, and for its end.
+    /// Adds to `wanted` every column that the loop needs to work out the wanted ones, and to tell
+    /// when it ends.
     pub fn complete(&self, wanted: &mut [bool]) {
         self.until.expr.mark_columns(wanted);
         loop {
             let before = wanted.to_vec();
             let needed =
                 self.start.iter().chain(&self.step).filter(|formula| before[formula.column.0]);
-            needed.for_each(|formula| formula.expr.mark_columns(wanted));
+            for formula in needed {
+                formula.expr.mark_columns(wanted);
+            }
             if before == wanted {
                 return;
             }

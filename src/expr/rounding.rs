@@ -14,8 +14,8 @@ const FUNCTION_ERROR: f64 = 2.0 * f64::EPSILON;
 const MOST_EXACT_POWER: u32 = 10_000;
 
 impl Expr {
-    /// False if the top node is sure to give an exact value in every row. That holds for comparisons,
-    /// and for some others if all their parts are `exact`, and if those and the results are also `whole`.
+    /// Whether the top node may give a rounded value in some row. Comparisons never do. Some other
+    /// nodes do not if their parts `are_exact`, or if those and the results also `are_whole`.
     pub fn may_round(&self, are_exact: bool, are_whole: impl Fn() -> bool) -> bool {
         match &self.node {
             Node::Unary(Unary::Not, _) | Node::OneOf(..) | Node::Position(..) => false,
@@ -77,13 +77,15 @@ fn bounds(x: Tracked) -> Bounds {
     Rational::from(x).size().bounds()
 }
 
-/// For the result of a function that lies within `ends`, but for the function's own error.
+/// Tracks the result of a function whose true value lies within `ends`, allowing for the function's
+/// own error.
 fn between(value: f64, ends: Bounds) -> Tracked {
     let reach = (ends.high - value).max(value - ends.low).max(0.0);
     Tracked::rounded(value, Ball::new(value, reach + FUNCTION_ERROR * value.abs()))
 }
 
-/// For a float that was rounded to a whole number, which is exact unless it has lost its last digits.
+/// Tracks a float that was rounded to a whole number, which is exact unless it has lost its last
+/// digits.
 fn made_whole(value: f64) -> Tracked {
     if value.abs() < MOST_WHOLE { exact(value) } else { between(value, Bounds::exactly(value)) }
 }

@@ -16,7 +16,7 @@ fn is_list(syntax: &Syntax) -> bool {
     matches!(syntax.form, Form::List(_))
 }
 
-/// Pairs are given as arguments, or in one list.
+/// The pairs among some arguments, which give them one by one or in a single list.
 pub(super) fn pairs(arguments: &[Syntax]) -> &[Syntax] {
     match arguments {
         [Syntax { form: Form::List(items), .. }] if items.iter().all(is_list) => items,
@@ -54,7 +54,8 @@ impl Checker<'_> {
         (!entries.is_empty()).then(|| at(Form::List(entries)))
     }
 
-    /// By position from 1 in a plain list, or else by key. A last entry with no key is the default.
+    /// Checks a `lookup`: by position from 1 in a plain list, or else by key. A last entry with no
+    /// key is the default.
     pub(super) fn lookup(
         &mut self,
         key: &Syntax,
@@ -80,7 +81,8 @@ impl Checker<'_> {
         let mut keys = Vec::new();
         for (index, (written, _)) in entries.iter().enumerate() {
             let found = match &value.ty {
-                // A table may have entries for more than this category holds, unless a default would hide a slip.
+                // A table may have keys that this category lacks, unless it has a default, which
+                // would hide a misspelt key.
                 Type::Category(names) => {
                     match names.find(&self.value_of(key), &self.name(written)?) {
                         Err(_) if default.is_none() => -1.0 - index as f64,

@@ -149,7 +149,7 @@ impl Expr {
         self.any(&|node| matches!(node, Node::Draw(..)))
     }
 
-    /// In an expression that is repeated, whether a draw is not.
+    /// For an expression that is repeated, whether it has a draw that is rolled only once.
     pub fn has_once(&self) -> bool {
         self.any(&|node| matches!(node, Node::Draw(Site { daily: false, .. }, ..)))
     }
@@ -185,7 +185,9 @@ impl Expr {
         if let Node::Column(column) | Node::Has(column, _) = self.node {
             visit(column);
         }
-        self.parts().iter().for_each(|part| part.for_each_column(visit));
+        for part in self.parts() {
+            part.for_each_column(visit);
+        }
     }
 
     /// Sets the flag of each column that this reads.

@@ -46,9 +46,9 @@ impl Piece {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Density {
-    /// Scaled so that they have an area of one between them.
+    /// The pieces, scaled so that they have an area of one between them.
     pieces: Vec<Piece>,
-    /// What [`quantile`] needs of each.
+    /// For each piece, the terms that [`quantile`] needs.
     terms: Vec<[f64; 5]>,
 }
 
@@ -88,7 +88,8 @@ impl Density {
         }
     }
 
-    /// A few pieces are searched in vector registers.
+    /// The same as [`quantiles`](Self::quantiles) for at most `N` pieces, which are searched in
+    /// vector registers.
     fn quantiles_among<F: Float + 'static, const N: usize>(&self, shares: &mut [F]) {
         let all: [[F; 5]; N] =
             std::array::from_fn(|index| self.terms[index.min(self.terms.len() - 1)].map(narrow));

@@ -28,7 +28,7 @@ pub struct Discrete<T = i32> {
 enum Weights {
     Plain(Vec<f64>),
     Exact(Vec<Rational>),
-    /// Outcomes that no word could reach were left out.
+    /// The weights are not kept, because outcomes that no word could reach were left out.
     Trimmed,
 }
 
@@ -57,12 +57,13 @@ impl<T: Copy> Discrete<T> {
         Ok(Self { outcomes, guide, shift, weights })
     }
 
-    /// For chances that this program computed from figures it has already checked.
+    /// Makes a table from chances that this program computed from figures it has already checked,
+    /// so that it cannot fail.
     pub fn of_chances(chances: impl IntoIterator<Item = (T, f64)>) -> Self {
         Self::new(chances).expect("chances add up to one")
     }
 
-    /// For weights that are not negative, and of which only the ratios matter.
+    /// Makes a table from exact weights. None may be negative, and only their ratios matter.
     pub fn of_exact(weighted: impl IntoIterator<Item = (T, Rational)>) -> Self {
         let (values, weights): (Vec<T>, Vec<Rational>) =
             weighted.into_iter().filter(|(_, weight)| !weight.is_zero()).unzip();
@@ -72,7 +73,7 @@ impl<T: Copy> Discrete<T> {
         Self { weights: Weights::Exact(weights), ..table }
     }
 
-    /// For the weights of an expression. It fails as [`new`](Self::new) does.
+    /// Makes a table from the weights of an expression. It fails as [`new`](Self::new) does.
     pub fn of_tracked(
         weighted: impl Iterator<Item = (T, Tracked)> + Clone,
     ) -> Result<Self, &'static str> {
@@ -130,9 +131,11 @@ impl<T: Copy> Discrete<T> {
         (first | u64::MAX >> 16 <= last).then_some(value)
     }
 
-    /// Each value, with the numbers of `bits` bits that give it whatever the rest of the word is.
+    /// Each value, with the range of a word's top `bits` bits that give it whatever the rest of the
+    /// word is.
     pub(super) fn settled_spans(&self, bits: u32) -> impl Iterator<Item = (Range<usize>, T)> {
-        let (size, mut first) = (1_u128 << (64 - bits), 0_u128);
+        let size = 1_u128 << (64 - bits);
+        let mut first = 0_u128;
         self.outcomes.iter().filter_map(move |&(last, value)| {
             let end = u128::from(last) + 1;
             let tops =
@@ -172,7 +175,7 @@ fn total_of(weights: impl Iterator<Item = f64> + Clone) -> Result<f64, &'static 
 }
 
 impl Discrete {
-    /// The number of successes.
+    /// The distribution of the number of successes in `trials` independent trials.
     pub fn binomial(trials: u32, chance: Rational) -> Self {
         if let Some(chances) = exact_binomial_chances(trials, chance) {
             return Self::of_exact(chances);
@@ -211,7 +214,8 @@ impl Discrete<f64> {
         let outcomes: [(u64, f64); N] =
             std::array::from_fn(|index| self.outcomes[index.min(self.outcomes.len() - 1)]);
         let edges = outcomes.map(|(last, _)| (last >> 48) as u16);
-        // Small whole numbers are picked as they are, sixteen to a vector, and any others by position.
+        // Small whole numbers are selected directly, sixteen to a vector. Any other values are
+        // selected by their position.
         let are_small =
             outcomes.iter().all(|(_, value)| f64::from(*value as i16).to_bits() == value.to_bits());
         let codes: [i16; N] =
@@ -236,11 +240,15 @@ impl Discrete<f64> {
                 }),
             }
         }
+        // A top that equals an edge does not settle its pick, so such rows are picked again from
+        // the whole word.
         if nearest.contains(&0) {
             let is_edge =
                 move |top: u16| edges[..N - 1].iter().fold(false, |any, &edge| any | (top == edge));
             Marks::of(rolls.tops(), is_edge).for_each(|row| {
-                out.get_mut(row).into_iter().for_each(|out| *out = self.pick(rolls.word(row)))
+                if let Some(out) = out.get_mut(row) {
+                    *out = self.pick(rolls.word(row));
+                }
             });
         }
     }
@@ -325,7 +333,8 @@ mod tests {
             for index in 0..300 {
                 let rolls = BlockId { seed: 1, index }.key(Decision::named("test"), 0).rolls();
                 let expected: [i32; BLOCK] = std::array::from_fn(|row| table.pick(rolls.word(row)));
-                let (mut together, mut among_others) = ([0.0; BLOCK], [0; BLOCK]);
+                let mut together = [0.0; BLOCK];
+                let mut among_others = [0; BLOCK];
                 real.pick_all(&rolls, &mut together);
                 assert_eq!(together, expected.map(f64::from));
                 for (which, tables) in &tables {

@@ -24,7 +24,7 @@ pub fn unit(word: u64) -> f64 {
     f64::from_bits(1_f64.to_bits() | word >> 12) - (1.0 - f64::EPSILON / 2.0)
 }
 
-/// A uniform number from 0 up to 1, with the 24 bits that the games' own have.
+/// A uniform number from 0 up to 1, with the 24 bits of precision that the games' own floats have.
 #[inline(always)]
 pub fn short_unit(half_word: u32) -> f32 {
     (half_word >> 8) as i32 as f32 / (1 << 24) as f32
@@ -39,7 +39,7 @@ pub fn whole_between(low: f64, high: f64, word: u64) -> f64 {
 /// Up to this many values, the 52 bits of [`whole_between`] give each its chance to one part in a million.
 pub const MOST_NARROW: f64 = (1_u64 << 32) as f64;
 
-/// [`whole_between`] for any ends that a float holds exactly, from 128 bits.
+/// The same as [`whole_between`] for any ends that a float holds exactly. It takes 128 random bits.
 pub fn whole_in_wide_range(low: f64, high: f64, [high_word, low_word]: [u64; 2]) -> f64 {
     let values = (high as i64 - low as i64 + 1) as u128;
     let scaled = u128::from(high_word) * values + ((u128::from(low_word) * values) >> 64);

@@ -3,7 +3,7 @@
 use super::unit;
 use crate::base::simd::{Marks, update_with};
 
-/// No draw lies further from zero, since it is made from 52 bits.
+/// No normal draw lies further from zero than this, since each is made from 52 bits.
 pub const MOST_DEVIATIONS: f64 = 8.3;
 
 /// Numerator and denominator, highest power first.
@@ -45,7 +45,8 @@ fn central(from_middle: f64) -> f64 {
     from_middle * evaluate(&CENTRE, 0.180625 - from_middle * from_middle)
 }
 
-/// [`standard_normal`] for a block: all rows as if they were central, and then those that are not.
+/// Draws [`standard_normal`] for a block. All rows take the central formula, which vectorises, and
+/// then those in the tails are drawn again.
 pub fn standard_normals(words: &[u64], out: &mut [f64]) {
     update_with(out, words, |_, word| central(unit(word) - 0.5));
     let tails = Marks::of(words, |word| (unit(word) - 0.5).abs() > CENTRAL);

@@ -9,12 +9,14 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use crate::base::block::BLOCK;
 use crate::base::simd::vectorized;
 
-/// Generators that run side by side in a dense draw. The same on every processor.
+/// The number of generators that run side by side in a dense draw. It is the same on every
+/// processor, so that the samples are too.
 const LANES: usize = 8;
 
-/// SplitMix64's increment, and below its output function (Steele, Lea and Flood, 2014).
+/// SplitMix64's increment (Steele, Lea and Flood, 2014).
 const GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
 
+/// SplitMix64's output function.
 #[inline(always)]
 const fn mix(mut z: u64) -> u64 {
     z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -87,7 +89,7 @@ pub struct Key(u64);
 impl Key {
     #[inline(always)]
     const fn with(self, part: u64) -> Self {
-        // Not a multiple of GAMMA, or a key's children would be its own generator's state.
+        // The multiplier must not be GAMMA, or a key's children would be its own generator's state.
         Self(mix(self.0.wrapping_add(part.wrapping_add(1).wrapping_mul(0xd134_2543_de82_ef95))))
     }
 
@@ -100,7 +102,7 @@ impl Key {
     /// A stream for one row, for decisions that take an irregular number of words.
     #[inline(always)]
     pub fn stream(self, row: usize) -> Stream {
-        // `seed_from_u64` spelt out, because that is not inlined and costs twice as much.
+        // This spells out `seed_from_u64`, which is not inlined and costs twice as much.
         let key = self.with(row as u64);
         let mut seed = [0; 32];
         for (index, bytes) in seed.chunks_exact_mut(8).enumerate() {
@@ -142,7 +144,8 @@ impl Key {
             }
         }
         let [mut s0, mut s1, mut s2, mut s3] = state;
-        // Seen as a rotation, this would be done lane by lane where vectors cannot rotate.
+        // The shifts are hidden from the compiler. If it saw a rotation, it would work lane by lane
+        // on processors whose vectors cannot rotate.
         let [left, right] = std::hint::black_box([45_u32, 19]).map(|bits| bits % 64);
         for out in words.as_chunks_mut::<LANES>().0 {
             for lane in 0..LANES {
@@ -195,7 +198,7 @@ impl Stream {
         self.unit() < chance
     }
 
-    /// From zero to one below `count`.
+    /// A uniform whole number from zero up to, but not including, `count`.
     #[inline(always)]
     pub fn below(&mut self, count: usize) -> usize {
         ((u128::from(self.word()) * count as u128) >> 64) as usize
@@ -206,7 +209,8 @@ impl Stream {
         low + self.unit() * (high - low)
     }
 
-    /// How much hazard it takes for something to happen, where a roll at `p` brings `-ln(1 - p)`.
+    /// A standard exponential draw: how much hazard it takes for something to happen, where a roll
+    /// at `p` brings `-ln(1 - p)`.
     #[inline(always)]
     pub fn exponential(&mut self) -> f64 {
         super::waits::exponential(self.word())

@@ -7,10 +7,12 @@ use crate::base::block::BLOCK;
 use crate::base::bounds::Bounds;
 use crate::base::simd::{Marks, look_up, update_with};
 
-/// More would leave fewer rows unsettled, and the tables in use would no longer fit the cache.
+/// The number of a word's top bits that index `settled`. More would leave fewer rows unsettled, but
+/// the tables in use would no longer fit the cache.
 const BITS: usize = 12;
 const UNSETTLED: i16 = i16::MAX;
-/// The places of this many tables fit 16 bits. If there are more, equal ones are kept once.
+/// With at most this many tables, an index into `settled` fits 16 bits. With more, equal tables are
+/// kept only once.
 const FEW: usize = 1 << (16 - BITS);
 
 pub struct Tables {
@@ -74,7 +76,7 @@ impl Tables {
         }
     }
 
-    /// [`pick`](Self::pick) for every row. With only one table, `tables` is not read.
+    /// The same as [`pick`](Self::pick) for every row. With only one table, `tables` is not read.
     pub fn pick_all(&self, tables: &[i32], rolls: &Rolls, out: &mut [i32]) {
         let is_alone = self.len() == 1;
         if is_alone {
@@ -101,8 +103,8 @@ impl Tables {
         });
     }
 
-    /// Turns each row's place in `kept` into one in `settled`. A certain pick mostly has the same
-    /// one, which spares the cache.
+    /// Turns each row's index into `kept` into an index into `settled`. A table outside `varied`
+    /// has only one value, so all its rows read the same cell, which spares the cache.
     #[inline(always)]
     fn place<P>(&self, rolls: &Rolls, places: &mut [P])
     where

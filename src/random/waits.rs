@@ -16,7 +16,7 @@ impl Waits {
         Self { stream, ready: [0.0; AT_ONCE], used: AT_ONCE }
     }
 
-    /// As [`Stream::exponential`] gives it.
+    /// The next wait, which is the same as [`Stream::exponential`] would give.
     #[inline(always)]
     pub fn next(&mut self) -> f64 {
         if self.used >= AT_ONCE {

@@ -31,7 +31,7 @@ impl Ball {
         Self { middle, radius, scale: 0 }.normalised()
     }
 
-    /// For the result of one float operation, whose operands brought the error `radius`.
+    /// The ball for the result of one float operation, whose operands brought the error `radius`.
     #[inline(always)]
     fn rounded(middle: f64, radius: f64, scale: i32) -> Self {
         Self { middle, radius: radius + ROUNDING * middle.abs(), scale }.normalised()
@@ -94,7 +94,7 @@ impl Ball {
         self.middle == 0.0 && self.radius == 0.0
     }
 
-    /// `None` if the ball holds both zero and other numbers.
+    /// The number's sign, or `None` if the ball holds both zero and other numbers.
     pub fn sign(self) -> Option<Ordering> {
         let is_clear = self.middle.abs() > self.radius || self.is_zero();
         self.middle.partial_cmp(&0.0).filter(|_| is_clear)
@@ -114,7 +114,7 @@ impl Ball {
         libm::log10(self.middle.abs()) + bits * std::f64::consts::LOG10_2
     }
 
-    /// For a number that is known not to be negative.
+    /// The square root of a number that is known not to be negative.
     pub fn sqrt(self) -> Self {
         let even = self.at_scale(self.scale - self.scale.rem_euclid(2));
         let middle = even.middle.max(0.0).sqrt();
@@ -200,7 +200,8 @@ mod tests {
 
     #[test]
     fn what_cancels_has_no_sure_digit_and_no_sign() {
-        let (tiny, one) = (Ball::new(1e-20, 0.0), Ball::ONE);
+        let tiny = Ball::new(1e-20, 0.0);
+        let one = Ball::ONE;
         let lost = one + tiny - one;
         assert_eq!((lost.digits(), lost.sign()), (0, None));
         assert!(lost.bounds().contains(1e-20));

@@ -20,8 +20,9 @@ pub use tracked::{MOST_WHOLE, Tracked};
 
 /// A float that is this near a simple number, relatively, may stand for it.
 const NOISE: f64 = 16.0 * f64::EPSILON;
-/// A decimal is simple up to this many digits, and a fraction up to this bottom.
+/// A decimal is simple up to this many digits.
 const SIMPLE_DIGITS: usize = 12;
+/// A fraction is simple up to this denominator.
 const SIMPLE_BOTTOM: i64 = 1_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,7 +50,7 @@ impl Rational {
         Self { size: Ball::new(value, error), residue: Residue::ratio(top, bottom) }
     }
 
-    /// For a number that a float holds with all its digits.
+    /// Makes a whole number, which must be small enough for a float to hold all its digits.
     #[inline(always)]
     fn whole(number: i64) -> Self {
         Self { size: Ball::new(number as f64, 0.0), residue: Residue::ratio(number, 1) }
@@ -124,7 +125,7 @@ impl Rational {
         !self.is_zero() && (self.residue.is_known() || self.size.sign().is_some())
     }
 
-    /// `None` if the two are too close for the arithmetic to put them in order.
+    /// The order of two numbers, or `None` if they are too close for the arithmetic to tell.
     pub fn compare(self, other: Self) -> Option<Ordering> {
         (self - other).size.sign()
     }
@@ -134,7 +135,8 @@ impl Rational {
         (self - other).is_zero()
     }
 
-    /// One less this chance. That of 0.999999999999 would keep few digits as a float, so it is found again.
+    /// One minus this chance. For a chance such as 0.999999999999 the subtraction leaves few sure
+    /// digits, so the short decimal or fraction that it equals is looked for.
     pub fn complement(self) -> Self {
         let rest = Self::ONE - self;
         let digits = rest.size.digits() as usize;
@@ -152,7 +154,8 @@ impl Rational {
         })
     }
 
-    /// For a number that is known not to be negative. The root is a fraction only if its square is this.
+    /// The square root of a number that is known not to be negative. It is exact only if a short
+    /// fraction's square is this number.
     pub fn sqrt(self) -> Self {
         let size = self.size.sqrt();
         let root = short_fractions(size).map(Self::from).find(|&root| (root * root).equals(self));
@@ -184,9 +187,11 @@ fn short_fractions(size: Ball) -> impl Iterator<Item = Fraction> {
 
 /// The best approximations to `value`, the simplest first.
 fn convergents(value: f64) -> impl Iterator<Item = Fraction> {
-    let (mut rest, mut before, mut last) = (value.abs(), (0, 1), (1_i64, 0_i64));
+    let mut rest = value.abs();
+    let mut before = (0, 1);
+    let mut last = (1_i64, 0_i64);
     std::iter::from_fn(move || {
-        let whole = Some(rest).filter(|rest| *rest < 1e18)? as i64;
+        let whole = (rest < 1e18).then_some(rest as i64)?;
         let next = |last: i64, before: i64| last.checked_mul(whole)?.checked_add(before);
         (before, last) = (last, (next(last.0, before.0)?, next(last.1, before.1)?));
         rest = 1.0 / (rest - whole as f64);
@@ -200,8 +205,8 @@ impl From<Fraction> for Rational {
     }
 }
 
-/// For a figure or a claim: the whole number, simple fraction or short decimal that is read as this
-/// very float. Any other float is taken to be the rounded result of a long sum.
+/// Reads a figure or a claim as the whole number, simple fraction or short decimal that parses to
+/// this very float. Any other float is taken to be the rounded result of a long sum.
 impl From<f64> for Rational {
     fn from(value: f64) -> Self {
         const LONG_SUM_NOISE: f64 = 1e-13;
@@ -276,7 +281,8 @@ impl fmt::Display for Fraction {
     }
 }
 
-/// As text, such as "4/19", since JSON's numbers lose the digits of a large whole number.
+/// A fraction is written as text, such as "4/19", since JSON's numbers lose the digits of a large
+/// whole number.
 impl serde::Serialize for Fraction {
     fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         out.collect_str(self)
@@ -302,7 +308,8 @@ mod tests {
 
     #[test]
     fn a_fraction_is_given_only_when_it_is_true() {
-        let (twentieth, share) = (Rational::from(0.05), Rational::from(4.0 / 19.0));
+        let twentieth = Rational::from(0.05);
+        let share = Rational::from(4.0 / 19.0);
         assert_eq!(written(twentieth.pow(10)).unwrap(), "1/10240000000000");
         assert_eq!(written(share - Rational::from(0.3)).unwrap(), "-17/190");
         let nearly = share * (Rational::ONE - twentieth.pow(20));

@@ -11,12 +11,12 @@ const MINUS_INVERSE: u64 = 0x6175_786f_2152_85c1;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Residue {
     top: u64,
-    /// Zero if the number is not known as a fraction. Every operation passes that on.
+    /// This is zero if the number is not known as a fraction, and every operation passes that on.
     bottom: u64,
 }
 
-/// Montgomery's product (1985), which is the true one over 2^64. Top and bottom always gain that
-/// factor together, so it cancels.
+/// Montgomery's product (1985), which is the true product divided by 2^64. Top and bottom always
+/// gain that factor together, so it cancels.
 #[inline(always)]
 fn times(a: u64, b: u64) -> u64 {
     let product = u128::from(a) * u128::from(b);

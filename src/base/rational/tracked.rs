@@ -3,7 +3,8 @@
 use super::{Ball, NOISE, Rational};
 
 /// A value of an expression. With no `error`, it has been proved to stand for the simple number
-/// next to it, as the float of 1/3 does. The float of `ln(248)` lies as near to a fraction, and is not one.
+/// next to it, as the float of 1/3 does. The float of `ln(248)` lies just as near to a fraction,
+/// but does not stand for it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tracked {
     pub value: f64,
@@ -40,12 +41,13 @@ impl Tracked {
     }
 
     /// A key that is the same for errors of about the same size, and zero unless digits have cancelled.
-    /// Equal floats that differ in it are kept apart, or a rare loss of digits would be taken for a common one.
+    /// Equal floats that differ in it are kept apart, or a rare loss of digits would be taken for a
+    /// common one.
     pub fn error_class(self) -> f64 {
         if self.error <= 1e-9 * self.value.abs() {
             return 0.0;
         }
-        // A class spans a factor of 16, and the half keeps it from being zero.
+        // A class spans a factor of 16. Adding a half keeps its key apart from the zero above.
         f64::from(libm::ilogb(self.error).div_euclid(4)) + 0.5
     }
 
@@ -55,7 +57,7 @@ impl Tracked {
     }
 }
 
-/// Beyond this, floats leave out whole numbers.
+/// Beyond this size, floats cannot hold every whole number.
 pub const MOST_WHOLE: f64 = (1_u64 << 53) as f64;
 
 pub(super) fn is_small_whole(value: f64) -> bool {

@@ -10,7 +10,7 @@ use crate::base::source::Text;
 use crate::model::catalogue::{Figure, Figures, Layout};
 use crate::model::figure::{amount, span};
 
-/// Each map keeps the order of its file.
+/// The records that the models read. Each map keeps the order of its file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Civ4 {
@@ -77,7 +77,7 @@ pub struct Goody {
     pub barbarian_percent: i32,
     #[serde(rename = "iMinBarbarians", deserialize_with = "amount")]
     pub least_barbarians: i32,
-    /// This and the next two are Caveman2Cosmos's.
+    /// Only Caveman2Cosmos has this field and the next two.
     #[serde(rename = "EraType")]
     pub era: Reference,
     #[serde(rename = "bNaval")]
@@ -107,7 +107,7 @@ pub struct Speed {
     pub research_percent: i32,
 }
 
-/// A world size or an era.
+/// A world size or an era, each of which scales the cost of research.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Scale {
@@ -152,7 +152,7 @@ pub struct Unit {
     pub founds_cities: bool,
 }
 
-/// The `Type` of another record. `NONE` and nothing at all both mean none.
+/// A field that names the `Type` of another record. `NONE` and an empty field both name none.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "String")]
 pub struct Reference(String);
@@ -172,7 +172,8 @@ impl Reference {
         &self.0
     }
 
-    /// The position of the record that it names. `owner` is who names it, for the error.
+    /// The position of the record that it names. `owner` is the record that holds it, which an
+    /// error quotes.
     pub fn find<T>(&self, records: &IndexMap<String, T>, owner: &str) -> Result<Option<usize>> {
         if let Some(index) = records.get_index_of(&self.0) {
             return Ok(Some(index));
@@ -186,7 +187,8 @@ impl Reference {
 }
 
 impl Civ4 {
-    /// Whether one who knows `known` may start on a tech, and how many of its arrows they know.
+    /// Whether a player who knows the techs `known` may start on `tech`, and how many of its "or"
+    /// prerequisites (the arrows of the tech tree) they know.
     pub fn approach(&self, tech: usize, known: &[usize]) -> Result<(bool, usize)> {
         let (name, tech) = self.techs.get_index(tech).expect("the tech was found");
         let knows = |needed: &[Reference]| -> Result<Vec<bool>> {
@@ -198,7 +200,8 @@ impl Civ4 {
         Ok((!all_of.contains(&false) && (one_of.is_empty() || arrows > 0), arrows))
     }
 
-    /// Normal, or where a mod has none, the speed that is most like it.
+    /// The name of the Normal speed or, where a mod has none, of the speed whose growth is nearest
+    /// to 100%.
     pub fn usual_speed(&self) -> String {
         let gap = |(name, speed): &(&String, &Speed)| {
             (*name != "GAMESPEED_NORMAL", (speed.growth_percent - 100).abs())
@@ -250,7 +253,7 @@ pub fn names<T>(records: &IndexMap<String, T>) -> Names {
     names
 }
 
-/// Reads counts as they are, or counts the entries of a list.
+/// Reads a map of counts, or counts how often a list names each goody.
 fn counts<'de, D: Deserializer<'de>>(source: D) -> Result<IndexMap<String, u16>, D::Error> {
     struct Counts;
 

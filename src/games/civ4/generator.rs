@@ -3,7 +3,7 @@
 pub struct Generator(pub u32);
 
 impl Generator {
-    /// From zero to one below the low 16 bits of `bound`.
+    /// Draws a number from zero up to, but not including, the low 16 bits of `bound`.
     #[inline]
     pub fn draw(&mut self, bound: u32) -> u32 {
         self.0 = self.0.wrapping_mul(1_103_515_245).wrapping_add(12_345);

@@ -8,7 +8,7 @@ use crate::base::curve::Curve;
 use crate::model::catalogue::{Figures, Layout};
 use crate::model::figure::{amount, span, weight};
 
-/// Each table keeps the game's order.
+/// The defs that the models read. Each table keeps the game's order.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Defs {
@@ -22,7 +22,7 @@ pub struct Defs {
     pub backstories: IndexMap<String, Backstory>,
     #[serde(rename = "LifeStageDef")]
     pub life_stages: IndexMap<String, LifeStage>,
-    /// Only those that are a race.
+    /// Only the things that are a race are kept.
     #[serde(rename = "ThingDef")]
     pub things: IndexMap<String, Thing>,
     #[serde(rename = "PawnKindDef")]
@@ -59,7 +59,10 @@ impl Figures for Defs {
             "disallowedTraitsWithDegree",
             "suppressedTraits",
         ],
-        is_prominent: |figure| matches!(figure.in_files(), Some(("TraitDef", _, [field])) if field == "commonality"),
+        is_prominent: |figure| match figure.in_files() {
+            Some(("TraitDef", _, [field])) => field == "commonality",
+            _ => false,
+        },
         ..Layout::PLAIN
     };
 }
@@ -102,7 +105,7 @@ records! {
     Trait {
         #[serde(deserialize_with = "weight")]
         commonality: f64 = 1.0,
-        /// Negative means the same as `commonality`.
+        /// A negative value means the same as `commonality`.
         #[serde(deserialize_with = "amount")]
         commonality_female: f64 = -1.0,
         degree_datas: Vec<Degree>,
@@ -177,7 +180,7 @@ records! {
     Kind {
         race: String,
         default_faction_def: Option<String>,
-        /// The older name for it, which the game still takes.
+        /// The older name of `defaultFactionDef`, which the game still takes.
         default_faction_type: Option<String>,
         min_generation_age: f64,
         max_generation_age: f64 = 999_999.0,

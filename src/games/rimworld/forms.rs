@@ -106,7 +106,7 @@ impl<T: Copy> Keyed<T> {
     }
 }
 
-/// As a map where it can be, so that `[set]` can name one entry.
+/// The list is written as a map unless a name repeats, so that `[set]` can name one entry.
 impl<T: Serialize + Copy> Serialize for Keyed<T> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         let has_repeats = self.iter().any(|(name, _)| self.all_for(name).count() > 1);
@@ -151,7 +151,7 @@ pub struct Weight(#[serde(deserialize_with = "crate::model::figure::weight")] pu
 /// Traits by def name, each with a degree or without.
 pub type TraitList = Keyed<Option<i32>>;
 
-/// `4~14`. A blank end is unbounded.
+/// A range that defs write as `4~14`. A blank end is unbounded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "(Option<f64>, Option<f64>)")]
 pub struct Range(Option<f64>, Option<f64>);

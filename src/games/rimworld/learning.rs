@@ -11,7 +11,7 @@ use crate::model::figure::{amount, figures, never_negative, weight};
 
 pub const MOST_LEVEL: i32 = 20;
 pub const PASSIONS: [&str; 3] = ["none", "minor", "major"];
-/// No lower level decays.
+/// Levels below this one do not decay.
 pub const FIRST_DECAYING_LEVEL: i32 = 10;
 pub const TICKS_BETWEEN_DECAYS: i64 = 200;
 
@@ -23,12 +23,13 @@ figures! {
         /// Once a skill has gained more than this since midnight, it gains less.
         saturation_xp: f64 as "weight",
         saturation_factor: f64 as "weight",
-        /// A day, at each level from 10 to 20.
+        /// The XP that is lost in a day, at each level from 10 to 20.
         decay: [Weight; 11],
         /// How far below zero the progress falls before the level does.
         debt: f64 as "weight",
-        /// By trait, what it adds to the factor on all learning, and its factor on decay.
+        /// By trait, what it adds to the factor on all learning.
         trait_offsets: IndexMap<String, Offset>,
+        /// By trait, its factor on decay.
         trait_decay: IndexMap<String, Weight>,
     }
 }
@@ -87,7 +88,7 @@ pub struct Skill {
     pub level: i32,
     pub passion: usize,
     progress: f64,
-    /// Net of decay, since midnight.
+    /// The XP gained since midnight, net of decay.
     today: f64,
     /// The tick up to which it has decayed.
     time: i64,
@@ -107,9 +108,10 @@ pub struct Learning {
 impl Learning {
     pub fn new(rules: &Rules) -> Result<Self> {
         let costs = std::array::from_fn(|level| rules.cost.at(level as f64));
-        match costs.iter().all(|cost| *cost >= 1.0) {
-            true => Ok(Self { rules: rules.clone(), costs }),
-            false => Err(Error::new("by `skill.cost`, every level must cost at least 1 XP")),
+        if costs.iter().all(|cost| *cost >= 1.0) {
+            Ok(Self { rules: rules.clone(), costs })
+        } else {
+            Err(Error::new("by `skill.cost`, every level must cost at least 1 XP"))
         }
     }
 
@@ -128,7 +130,7 @@ impl Learning {
         &self.costs
     }
 
-    /// What any traits can make of a mind.
+    /// Bounds that hold for the mind of a pawn with any traits.
     pub fn any_mind(&self) -> MindBounds {
         let offsets = || self.rules.trait_offsets.values().map(|offset| offset.0);
         MindBounds {
@@ -183,8 +185,9 @@ impl Learning {
             let room = skill.progress + self.rules.debt;
             let drops = each > 0.0 && steps * each >= room - 1e-6;
             let taken = if drops { ((room - 1e-6) / each).ceil().max(1.0) } else { steps };
-            (skill.progress, skill.today, steps) =
-                (skill.progress - taken * each, skill.today - taken * each, steps - taken);
+            skill.progress -= taken * each;
+            skill.today -= taken * each;
+            steps -= taken;
             if drops {
                 skill.level -= 1;
                 skill.progress += self.costs[skill.level as usize];

@@ -15,7 +15,8 @@ pub fn skills_in(set: SkillSet) -> impl Iterator<Item = usize> {
     rests.take_while(|rest| *rest != 0).map(|rest| rest.trailing_zeros() as usize)
 }
 
-/// Disabled work tags, and a bit for each disabled work type. Packed, since a block has thousands.
+/// Disabled work tags, and a bit for each disabled work type. It is packed because a block of pawns
+/// holds thousands.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C, packed(4))]
 pub struct Incapable {
@@ -105,7 +106,8 @@ impl<'a> Work<'a> {
     }
 }
 
-/// For each skill, the tags of which any disables it, and the work types of which all do.
+/// For each skill, the work tags of which any one disables it, and the work types that disable it
+/// if all of them are disabled.
 pub struct SkillNeeds(Vec<Incapable>);
 
 impl SkillNeeds {
@@ -117,7 +119,8 @@ impl SkillNeeds {
     }
 }
 
-/// Remembers answers of [`SkillNeeds::disabled`]. Pawns have few distinct sets of disabled work.
+/// A cache of the answers of [`SkillNeeds::disabled`]. It pays because pawns have few distinct sets
+/// of disabled work.
 pub struct Known(Box<[(Incapable, SkillSet); 1024]>);
 
 impl Default for Known {

@@ -11,7 +11,7 @@ const MOST_SIDE: usize = 99;
 
 #[derive(Clone, Copy, Default)]
 pub struct Tile {
-    /// Water, a peak, or off the map.
+    /// The tile is water or a peak, or lies off the map.
     pub is_blocked: bool,
     pub is_owned: bool,
     pub has_resource: bool,
@@ -23,7 +23,8 @@ pub struct Tile {
 pub const KINDS: [&str; 4] = ["open", "resource", "improvement", "owned"];
 
 impl Tile {
-    /// An enemy stands on a tile whose letter is a capital, and `U` is one on open land.
+    /// The tile that a letter of a map stands for. A capital puts an enemy on it, and `U` is an
+    /// enemy on open land.
     fn of(letter: char) -> Option<Self> {
         let lower = letter.to_ascii_lowercase();
         ".@#ORIoriaU".contains(letter).then_some(Self {
@@ -36,7 +37,7 @@ impl Tile {
         })
     }
 
-    /// One of [`KINDS`].
+    /// The tile's position in [`KINDS`]. Where several kinds apply, the last one counts.
     pub fn kind(self) -> u8 {
         (u8::from(self.has_resource))
             .max(2 * u8::from(self.has_improvement))
@@ -48,13 +49,14 @@ pub struct Grid {
     pub width: i32,
     pub height: i32,
     pub start: (i32, i32),
-    source: Source,
+    source: TileSource,
 }
 
-enum Source {
-    /// Row by row, from the north.
+enum TileSource {
+    /// The request draws the map. Its tiles come row by row, from the north.
     Given(Vec<Tile>),
-    /// The chance of each of a tile's five features but another animal.
+    /// Each sample rolls its own map, with these chances that a tile is blocked, is owned, or has a
+    /// resource, an improvement or an enemy.
     Random([Number; 5]),
 }
 
@@ -75,7 +77,7 @@ impl Grid {
                 width: side,
                 height: side,
                 start: (side / 2, side / 2),
-                source: Source::Random(shares),
+                source: TileSource::Random(shares),
             });
         };
         let text = match map.as_array() {
@@ -86,7 +88,9 @@ impl Grid {
                 .map(|rows| rows.join("/")),
             None => map.as_str().map(str::to_owned),
         };
-        let legend = "rows are made of . open, @ the animal, # impassable, o owned, r resource, i improvement, a another animal, U an enemy, and O, R or I an enemy on such a tile";
+        let legend = "rows are made of . open, @ the animal, # impassable, o owned, r resource, \
+                      i improvement, a another animal, U an enemy, and O, R or I an enemy on \
+                      such a tile";
         let refuse = |cause: &str| map.error(format!("cannot read this map: {cause}")).help(legend);
         let text = text.ok_or_else(|| refuse("it takes a list of rows"))?.replace(' ', "");
         let rows: Vec<&str> = text.split(['/', '\n', '\r']).filter(|row| !row.is_empty()).collect();
@@ -100,9 +104,9 @@ impl Grid {
         };
         let width = rows[0].len();
         if rows.iter().any(|row| row.len() != width) || width.max(rows.len()) > MOST_SIDE {
-            return Err(refuse(
-                "its rows must be of one length, and its sides within the limit of 99",
-            ));
+            return Err(refuse(&format!(
+                "its rows must be of one length, and its sides within the limit of {MOST_SIDE}"
+            )));
         }
         let start = ((start % width) as i32, (start / width) as i32);
         request.get("map").resolve(
@@ -111,7 +115,7 @@ impl Grid {
                 width: width as i32,
                 height: rows.len() as i32,
                 start,
-                source: Source::Given(tiles),
+                source: TileSource::Given(tiles),
             },
         )
     }
@@ -119,10 +123,10 @@ impl Grid {
     pub fn lay_out(&self, sample: &Sample, tiles: &mut Vec<Tile>) {
         tiles.clear();
         match &self.source {
-            Source::Given(given) => tiles.extend(given),
-            Source::Random(shares) => {
-                let (shares, mut stream) =
-                    (shares.map(|share| sample.get(share)), sample.stream(Decision::named("map")));
+            TileSource::Given(given) => tiles.extend(given),
+            TileSource::Random(shares) => {
+                let shares = shares.map(|share| sample.get(share));
+                let mut stream = sample.stream(Decision::named("map"));
                 tiles.resize_with((self.width * self.height) as usize, || {
                     let [is_blocked, is_owned, has_resource, has_improvement, has_enemy] =
                         shares.map(|share| stream.chance(share));
@@ -141,9 +145,10 @@ impl Grid {
     }
 
     pub fn at(&self, tiles: &[Tile], (x, y): (i32, i32)) -> Tile {
-        match (0..self.width).contains(&x) && (0..self.height).contains(&y) {
-            true => tiles[(y * self.width + x) as usize],
-            false => Tile { is_blocked: true, ..Tile::default() },
+        if (0..self.width).contains(&x) && (0..self.height).contains(&y) {
+            tiles[(y * self.width + x) as usize]
+        } else {
+            Tile { is_blocked: true, ..Tile::default() }
         }
     }
 }

@@ -9,14 +9,14 @@ use crate::base::rational::Rational;
 use crate::games::civ4::figures::Goody;
 use crate::random::Discrete;
 
-/// Which attempt finds an allowed goody, given that one does.
+/// The distribution of the attempt that finds an allowed goody, given that one does.
 pub fn successful_attempt(refused_share: Rational, attempts: i32) -> Discrete {
     Discrete::of_exact(
         (1..=attempts).map(|attempt| (attempt, refused_share.pow(attempt as u32 - 1))),
     )
 }
 
-/// The sides of the two rolls. The game's generator keeps the low 16 bits of a bound.
+/// The numbers of sides of the two gold rolls. The game's generator keeps the low 16 bits of a bound.
 pub fn gold_sides(goody: &Goody, rules: &rules::Gold) -> [i64; 2] {
     let is_rolled = goody.gold != 0 || !rules.rolls_need_base;
     let sides = |bound: i32| {
@@ -41,13 +41,15 @@ pub fn gold(goody: &Goody, growth_percent: i32, rules: &rules::Gold) -> Result<D
         .ok_or_else(|| Error::new("a goody's gold is too large for the game to count"))
 }
 
-/// Tiles that pass their roll, whether or not they were known before, away from the map's edges.
+/// The number of tiles that pass their roll, whether or not they were known before, for a hut away
+/// from the map's edges.
 pub fn tiles_revealed(goody: &Goody) -> Discrete {
     let tiles = if goody.map_range > 0 { tiles_within(goody.map_range) } else { 0 };
     Discrete::binomial(tiles, roll_below(goody.map_percent, 100))
 }
 
-/// Distance is the larger offset plus half the smaller, rounded down.
+/// The number of tiles within `range`, where distance is the larger offset plus half the smaller,
+/// rounded down.
 fn tiles_within(range: i32) -> u32 {
     // The ring of tiles whose larger offset is `r` has eight arms, which share their end tiles.
     let ring = |r: i32| match 2 * (range - r) + 1 {
@@ -57,12 +59,14 @@ fn tiles_within(range: i32) -> u32 {
     1 + (1..=range).map(ring).sum::<i32>() as u32
 }
 
-/// Each candidate rolls a score. The highest wins, and a tie goes to the earliest.
+/// The distribution of the tech that is given. Each candidate rolls a score, the highest wins, and
+/// a tie goes to the earliest.
 pub fn tech(candidates: &[i32], rules: &rules::Tech) -> Discrete {
     let sides = f64::from(rules.roll_sides);
     let mut wins = vec![0.0; candidates.len()];
     for score in (1..=rules.roll_sides).map(f64::from) {
-        // All that come before it must score less, and all that come after it no more.
+        // For a candidate to win with this score, all before it must score less, and all after it
+        // no more.
         let mut chance = libm::pow(score / sides, candidates.len() as f64 - 1.0);
         for wins in &mut wins {
             *wins += chance;

@@ -18,7 +18,7 @@ pub struct Huts {
     pub outcome: ColumnId,
     pub outcome_tables: Tables,
     pub outcomes: usize,
-    /// From the gold, which is first, to the attempts, which are last.
+    /// The gold must come first and the attempts last, because `fill` finds them by position.
     pub effects: Vec<Effect>,
     pub replay: Replay,
     pub uses_games_generator: bool,
@@ -28,7 +28,7 @@ pub struct Huts {
 pub struct Effect {
     pub column: ColumnId,
     pub decision: Decision,
-    /// One for each outcome, or for each situation and outcome.
+    /// There is a table for each outcome, or one for each situation and outcome.
     pub tables: Tables,
 }
 
@@ -73,13 +73,14 @@ impl Model for Huts {
         let outcome = Expr::from_tables(situation.clone(), &self.outcome_tables);
         let outcome = recipe.add(self.outcome, "`outcome`", text.with(outcome));
         for Effect { column, tables, .. } in &self.effects {
-            let case = match tables.len() == self.outcomes {
-                true => outcome.clone(),
-                false => combined(situation.clone(), self.outcomes, outcome.clone()),
+            let case = if tables.len() == self.outcomes {
+                outcome.clone()
+            } else {
+                combined(situation.clone(), self.outcomes, outcome.clone())
             };
             recipe.add(*column, "an effect", text.with(Expr::from_tables(case, tables)));
         }
-        Some(recipe).filter(|_| !self.uses_games_generator)
+        (!self.uses_games_generator).then_some(recipe)
     }
 }
 
@@ -89,7 +90,7 @@ struct HutGenerator<'a> {
     numbers: Buffer<f64>,
     situations: Buffer<i32>,
     outcomes: Buffer<i32>,
-    /// Situation and outcome in one number.
+    /// Each hut's situation and outcome in one number, which picks an effect's table.
     cases: Buffer<i32>,
 }
 
@@ -118,14 +119,16 @@ impl Generator for HutGenerator<'_> {
         };
         let replayed: Vec<[i32; 3]> =
             (0..if huts.uses_games_generator { BLOCK } else { 0 }).map(open).collect();
-        match huts.uses_games_generator {
-            true => update_with(&mut self.outcomes, &replayed, |_, [outcome, ..]| outcome),
-            false => huts.outcome_tables.pick_all(&self.situations, &rolls, &mut self.outcomes),
+        if huts.uses_games_generator {
+            update_with(&mut self.outcomes, &replayed, |_, [outcome, ..]| outcome)
+        } else {
+            huts.outcome_tables.pick_all(&self.situations, &rolls, &mut self.outcomes)
         }
         block.copy_whole(huts.outcome, &self.outcomes);
         for Effect { column, decision, tables } in &huts.effects {
             let Some(out) = block.whole(*column) else { continue };
-            let (is_by_outcome, outcomes) = (tables.len() == huts.outcomes, huts.outcomes as i32);
+            let is_by_outcome = tables.len() == huts.outcomes;
+            let outcomes = huts.outcomes as i32;
             if !is_by_outcome {
                 update_with_two(
                     &mut self.cases,
@@ -140,14 +143,15 @@ impl Generator for HutGenerator<'_> {
                 out,
             );
         }
-        let (gold, attempts) =
-            (huts.effects[0].column, huts.effects[huts.effects.len() - 1].column);
+        let gold = huts.effects[0].column;
+        let attempts = huts.effects[huts.effects.len() - 1].column;
         block.put_whole(attempts, replayed.iter().map(|hut| hut[1]));
         block.put_whole(gold, replayed.iter().map(|hut| hut[2]));
 
         if let Some(row) = block.story.as_ref().map(|story| story.row) {
-            let (situation, outcome, mut refused) =
-                (self.situations[row] as usize, self.outcomes[row] as usize, Vec::new());
+            let situation = self.situations[row] as usize;
+            let outcome = self.outcomes[row] as usize;
+            let mut refused = Vec::new();
             if huts.uses_games_generator {
                 huts.replay.open(situation, state(rolls.word(row)), |goody| refused.push(goody));
             } else {
@@ -159,10 +163,9 @@ impl Generator for HutGenerator<'_> {
                     &mut id.key(Decision::named("refusals"), 0).stream(row),
                 );
             }
-            block
-                .story
-                .iter_mut()
-                .for_each(|story| story.lines = huts.replay.tell(&refused, outcome));
+            if let Some(story) = &mut block.story {
+                story.lines = huts.replay.tell(&refused, outcome);
+            }
         }
         Ok(())
     }

@@ -5,22 +5,26 @@ use super::replay::Replay;
 use super::rules::Rules;
 use super::visit::{Moment, Source, Visit};
 use crate::base::error::{Error, Result};
+use crate::base::number::count;
 use crate::base::rational::Rational;
 use crate::games::civ4::figures::{ATTEMPTS, Civ4, Goody, Handicap, Reference, names};
 use crate::games::civ4::generator::Generator;
 use crate::random::Discrete;
 
+/// The game's generator keeps only 16 bits of a bound, so it cannot draw from a longer list.
+const MOST_ENTRIES: u16 = u16::MAX;
+
 /// Tables for each situation, and for each outcome: the goodies in file order, then nothing.
 pub struct Odds {
     pub outcomes: usize,
-    /// By situation.
+    /// This has a table for each situation.
     pub outcome: Vec<Discrete>,
-    /// By situation, then outcome.
+    /// This and `barbarians` have a table for each situation and outcome. The outcome changes fastest.
     pub attempts: Vec<Discrete>,
     pub barbarians: Vec<Discrete>,
-    /// By outcome.
+    /// This, `tech`, `xp` and `tiles_revealed` have a table for each outcome.
     pub gold: Vec<Discrete>,
-    /// A tech's position in its file, or one past the last for none.
+    /// Its values are a tech's position in its file, or one past the last for no tech.
     pub tech: Vec<Discrete>,
     pub xp: Vec<Discrete>,
     pub tiles_revealed: Vec<Discrete>,
@@ -46,11 +50,13 @@ impl Odds {
             list.extend(goody.into_iter().cycle().take(count.into()));
         }
         if visit.source != Source::Ideal
-            && (!rules.draw.retries || list.len() > usize::from(u16::MAX))
+            && (!rules.draw.retries || list.len() > usize::from(MOST_ENTRIES))
         {
-            return Err(Error::new(
-                "the game's `generator` is modelled only with `draw.retries`, on a list of at most 65,535",
-            ));
+            return Err(Error::new(format!(
+                "the game's `generator` is modelled only with `draw.retries`, on a list of \
+                 at most {}",
+                count(MOST_ENTRIES.into())
+            )));
         }
         let mut entries = vec![0.0; figures.goodies.len()];
         for (position, &goody) in (0..).zip(&list) {

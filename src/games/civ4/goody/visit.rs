@@ -14,16 +14,16 @@ use crate::model::request::Request;
 
 const MOST_TURNS: i32 = 100_000;
 const MOST_CITIES: i32 = 10_000;
-/// Stands for a player whose only city is on another landmass.
+/// This distance stands for a player whose only city is on another landmass.
 const FAR_AWAY: i32 = 100_000;
 
-/// Stands in for the Warrior where a mod has none.
+/// This unit stands in for the Warrior where a mod has none.
 static PLAIN_UNIT: LazyLock<Unit> = LazyLock::new(|| Unit {
     combat_class: "UNITCOMBAT_MELEE".to_owned().into(),
     ..Unit::default()
 });
 
-/// What only Caveman2Cosmos asks about.
+/// The part of a request that only Caveman2Cosmos looks at.
 struct Setting {
     era: Option<String>,
     is_at_sea: bool,
@@ -58,15 +58,15 @@ pub struct Moment {
     pub turn: i32,
     pub hp: i32,
     pub cities: i32,
-    /// `None` if the request does not say.
+    /// The distance to the player's only city, or `None` if the request does not say.
     pub distance: Option<i32>,
     pub free_tiles: i32,
 }
 
-/// One of those numbers.
+/// One of the numbers of a [`Moment`], with the values at which it starts to matter.
 pub struct Axis {
     pub input: Input,
-    /// Its least value, then each value from which huts behave differently.
+    /// The number's least value, then each value from which huts behave differently.
     pub steps: Vec<i32>,
     pub set: fn(&mut Moment, i32),
 }
@@ -75,17 +75,17 @@ pub struct Axis {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Source {
     Ideal,
-    /// Independent, but as uneven as 16 bits make them.
+    /// Draws are independent, but as uneven as the generator's 16 bits make them.
     SixteenBits,
     Game,
 }
 
-/// The rest of the request.
+/// A request for huts: who finds them, and in what kind of game.
 pub struct Visit<'a> {
     figures: &'a Civ4,
     rules: &'a Rules,
     full_hp: i32,
-    /// `None` is a border pop.
+    /// The unit that enters the hut. `None` means that the borders grew over it.
     pub unit: Option<&'a Unit>,
     setting: Option<Setting>,
     fully_promoted: bool,
@@ -96,7 +96,7 @@ pub struct Visit<'a> {
     one_city_challenge: bool,
     pub list_shares: bool,
     pub source: Source,
-    /// Holds the distance when no axis does.
+    /// The moment that the axes fill in. It holds the distance when no axis does.
     pub base: Moment,
     pub axes: Vec<Axis>,
 }
@@ -105,9 +105,10 @@ impl<'a> Visit<'a> {
     pub fn read(request: &mut Request, figures: &'a Civ4, rules: &'a Rules) -> Result<Self> {
         let units = names(&figures.units);
         let unit = request.optional("unit", |unit| {
-            match unit.is("warrior") && units.position("warrior").is_none() {
-                true => unit.resolve("warrior", &*PLAIN_UNIT),
-                false => unit.name("unit", &units).map(|index| &figures.units[index]),
+            if unit.is("warrior") && units.position("warrior").is_none() {
+                unit.resolve("warrior", &*PLAIN_UNIT)
+            } else {
+                unit.name("unit", &units).map(|index| &figures.units[index])
             }
         })?;
         let known = request.get("techs").names("tech", &names(&figures.techs))?;
@@ -246,8 +247,13 @@ impl<'a> Visit<'a> {
             _ if !goody.barbarian_class.is_some() => Ok(true),
             _ if self.no_barbarians => Ok(false),
             (1, Some(distance)) => Ok(distance > self.rules.barbarians.safe_distance),
-            (1, None) => Err(Error::new("with one city, barbarians depend on the hut's `distance` from it")
-                .help("add `distance` to the request: a number of tiles, or \"none\" if the city is on another landmass")),
+            (1, None) => {
+                Err(Error::new("with one city, barbarians depend on the hut's `distance` from it")
+                    .help(
+                        "add `distance` to the request: a number of tiles, or \"none\" if the city \
+                         is on another landmass",
+                    ))
+            }
             (cities, _) => Ok(cities > 1),
         }
     }
@@ -267,7 +273,9 @@ impl<'a> Visit<'a> {
 
     pub fn assumption(&self) -> Option<String> {
         self.unit.is_some_and(|unit| std::ptr::eq(unit, &*PLAIN_UNIT)).then(|| {
-            "The files define no Warrior. In its place stands a unit that can be promoted and can meet barbarians.".to_owned()
+            "The files define no Warrior. In its place stands a unit that can be \
+             promoted and can meet barbarians."
+                .to_owned()
         })
     }
 }

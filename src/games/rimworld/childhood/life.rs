@@ -30,9 +30,10 @@ pub struct Childhood {
     pub outputs: Outputs,
 }
 
+/// What holds for every child in one year of its age.
 pub struct Year {
     pub too_young: Incapable,
-    /// From birth to this birthday, outside a vat.
+    /// The days from birth to this birthday, for a child who is never in a vat.
     pub days: f64,
 }
 
@@ -44,7 +45,7 @@ pub struct Child {
     /// The traits that it can no longer gain.
     pub barred: Vec<u64>,
     pub pupil: Pupil,
-    /// Working memory for a growth moment.
+    /// This and `options` are scratch space for a growth moment.
     pub offered: Vec<u64>,
     pub options: Vec<usize>,
 }
@@ -55,10 +56,13 @@ impl Simulation for Childhood {
     fn play(&self, sample: &mut Sample, child: &mut Child) {
         self.be_born(sample, child);
         let vat = self.vat.map_or([ADULT; 2], |ends| ends.map(|age| sample.get(age)));
-        let (mut school, mut in_vat) =
-            (sample.stream(Decision::named("school")), sample.stream(Decision::named("vat")));
-        let (mut age, mut day, mut points, mut earns_from, mut days_in_vat) =
-            (0.0, 0.0, 0.0, 0.0, 0.0);
+        let mut school = sample.stream(Decision::named("school"));
+        let mut in_vat = sample.stream(Decision::named("vat"));
+        let mut age = 0.0;
+        let mut day = 0.0;
+        let mut points = 0.0;
+        let mut earns_from = 0.0;
+        let mut days_in_vat = 0.0;
         while age < self.until_age as f64 {
             let stage = STAGES.partition_point(|&from| from as f64 <= age);
             let ends = [
@@ -68,8 +72,8 @@ impl Simulation for Childhood {
                 self.until_age as f64,
             ];
             let next = ends.into_iter().filter(|end| *end > age).fold(ADULT, f64::min);
-            let (is_in_vat, is_learning) =
-                ((vat[0]..vat[1]).contains(&age), (1..STAGES.len()).contains(&stage));
+            let is_in_vat = (vat[0]..vat[1]).contains(&age);
+            let is_learning = (1..STAGES.len()).contains(&stage);
             let usable = self.usable(child, age as usize);
 
             let days = if is_in_vat {
@@ -102,12 +106,20 @@ impl Simulation for Childhood {
                 points += need_days
                     * self.rules.ageing.child_rate
                     * if stage == 1 { self.rules.growth.early_factor } else { 1.0 };
-                sample.note(|| format!("From {age:.1} to {next:.1}: {days:.1} days with a mean Learning need of {:.0}%.", 100.0 * need_days / days));
+                sample.note(|| {
+                    let need = 100.0 * need_days / days;
+                    format!(
+                        "From {age:.1} to {next:.1}: {days:.1} days \
+                         with a mean Learning need of {need:.0}%."
+                    )
+                });
             }
-            (age, day) = (next, day + days);
+            age = next;
+            day += days;
             if is_learning && age == STAGES[stage] as f64 {
                 self.growth_moment(sample, child, stage - 1, tidy(points), day);
-                (points, earns_from) = (0.0, day + sample.get(self.choice_delay) / 24.0);
+                points = 0.0;
+                earns_from = day + sample.get(self.choice_delay) / 24.0;
             }
         }
         self.write(sample, child, day);
@@ -127,20 +139,22 @@ impl Childhood {
         child.person.gender =
             usize::from(sample.stream(Decision::named("gender")).chance(self.female_chance));
         child.person.traits.clear();
-        (child.person.lasting, child.mind) = Default::default();
+        child.person.lasting = Incapable::default();
+        child.mind = Mind::default();
         child.skills.clear();
         child.skills.resize(self.skill_names.len(), Skill::default());
         self.traits.never_rolled().clone_into(&mut child.barred);
         self.school.enrol(self, sample, &mut child.pupil);
     }
 
-    /// The skills that neither its age nor its traits keep it from.
+    /// The skills that neither the child's age nor its traits disable.
     pub fn usable(&self, child: &Child, age: usize) -> SkillSet {
         let all = SkillSet::MAX >> (SkillSet::BITS as usize - self.skill_names.len());
         all & !self.traits.skill_needs.disabled(child.person.lasting | self.years[age].too_young)
     }
 
-    /// `stay` counts days in the vat, and `outside` the days before it that were not.
+    /// Awards the XP of a stay in a vat. `stay` counts only days in the vat, and `outside` is the
+    /// number of days that the child spent out of it before.
     fn stay_in_vat(
         &self,
         child: &mut Child,
@@ -149,15 +163,14 @@ impl Childhood {
         outside: f64,
         stay: std::ops::Range<f64>,
     ) {
-        let (vat, count) = (&self.rules.vat, usable.count_ones() as usize);
+        let vat = &self.rules.vat;
+        let count = usable.count_ones() as usize;
         for award in
             (stay.start / vat.days_between_xp) as u32..(stay.end / vat.days_between_xp) as u32
         {
             if let Some(skill) = skills_in(usable).nth(stream.below(count)) {
-                let (skill, day) = (
-                    &mut child.skills[skill],
-                    outside + f64::from(award + 1) * vat.days_between_xp,
-                );
+                let skill = &mut child.skills[skill];
+                let day = outside + f64::from(award + 1) * vat.days_between_xp;
                 self.learning.advance(skill, child.mind, (day * TICKS_A_DAY as f64) as i64);
                 self.learning
                     .gain(skill, vat.xp * self.learning.rules.passion_factors[skill.passion].0);

@@ -9,14 +9,14 @@ use crate::games::rimworld::DAYS_A_YEAR;
 use crate::games::rimworld::learning::Learning;
 use crate::model::rowwise::Number;
 
-/// In days. It covers the rounding of a few stretches to ticks, and of their sum.
+/// A margin, in days, that covers the rounding of a few stretches to ticks, and of their sum.
 const SLACK: f64 = 0.001;
 
 pub struct Limits {
     pub days: Bounds,
-    /// For each growth moment.
+    /// The growth points at each growth moment.
     pub points: [Bounds; STAGES.len() - 1],
-    /// Of learning, and so of lessons too.
+    /// The hours spent learning, which bound the hours of lessons too.
     pub hours: Bounds,
     pub lesson_xp: Bounds,
 }
@@ -30,7 +30,8 @@ impl Limits {
         vat: Option<[Number; 2]>,
     ) -> Self {
         let days_to = |age: usize| rules.ageing.days_to(age as f64);
-        // The need is at most 1, and no stage has more days in a vat or outside than if it were all spent there.
+        // The need is at most 1, and no stage has more days in a vat or outside than if it were all
+        // spent there.
         let points = std::array::from_fn(|stage| {
             let [from, to] = [STAGES[stage], STAGES[stage + 1]];
             let factor = if stage == 0 { rules.growth.early_factor } else { 1.0 };
@@ -59,7 +60,8 @@ impl Limits {
     }
 }
 
-/// A longer stay has more days inside and fewer outside, so the shortest and the longest bound both.
+/// Bounds the days of a childhood with a stay in a vat. A longer stay has more days inside and
+/// fewer outside, so the shortest and the longest stay bound both.
 fn days_with_vat(rules: &Rules, until_age: f64, stay: [Number; 2]) -> Bounds {
     let days_to = |age: f64| rules.ageing.days_to(age);
     let inside_and_outside = |from: f64, to: f64| {

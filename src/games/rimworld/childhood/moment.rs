@@ -1,5 +1,7 @@
 //! A growth moment: its tier, its options, and the choice among them.
 
+use itertools::Itertools;
+
 use super::STAGES;
 use super::life::{Child, Childhood};
 use crate::base::error::Result;
@@ -40,8 +42,9 @@ impl Childhood {
         points: f64,
         day: f64,
     ) {
-        let (growth, out, age) =
-            (&self.rules.growth, &self.outputs.moments[moment], STAGES[moment + 1]);
+        let growth = &self.rules.growth;
+        let out = &self.outputs.moments[moment];
+        let age = STAGES[moment + 1];
         let index = growth.tiers.iter().rposition(|tier| tier.points <= points).unwrap_or(0);
         let tier = &growth.tiers[index];
         sample.put(out.points, points);
@@ -75,8 +78,8 @@ impl Childhood {
         count: usize,
         picks: usize,
     ) {
-        let (mut stream, out) =
-            (sample.stream(Decision::named("passions").nth(moment)), &self.outputs.moments[moment]);
+        let mut stream = sample.stream(Decision::named("passions").nth(moment));
+        let out = &self.outputs.moments[moment];
         let eligible = skills_in(self.usable(child, self.years.len() - 1))
             .filter(|&skill| child.skills[skill].passion < MAJOR);
         let options = &mut child.options;
@@ -98,9 +101,8 @@ impl Childhood {
         options[..picks].iter().for_each(|&skill| child.skills[skill].passion += 1);
         sample.put_set(out.offered_passions, options.iter().copied());
         sample.put(out.picks, picks as f64);
-        let names = |skills: &[usize]| {
-            skills.iter().map(|&skill| &*self.skill_names[skill]).collect::<Vec<_>>().join(", ")
-        };
+        let names =
+            |skills: &[usize]| skills.iter().map(|&skill| &self.skill_names[skill]).join(", ");
         if picks > 0 {
             sample.note(|| {
                 format!(
@@ -119,8 +121,8 @@ impl Childhood {
         moment: usize,
         count: usize,
     ) -> Option<usize> {
-        let (mut stream, out) =
-            (sample.stream(Decision::named("traits").nth(moment)), &self.outputs.moments[moment]);
+        let mut stream = sample.stream(Decision::named("traits").nth(moment));
+        let out = &self.outputs.moments[moment];
         let Child { person, barred, offered, options, .. } = child;
         let growth = &self.rules.growth;
         let may_decline = stream.chance(growth.no_trait_chance)
@@ -141,9 +143,8 @@ impl Childhood {
             });
         let name = |id: &usize| self.traits.table.names.shown()[*id].as_str();
         sample.note(|| {
-            let all: Vec<&str> =
-                options.iter().map(name).chain(may_decline.then_some("no trait")).collect();
-            format!("  Traits offered: {}. Taken: {}.", all.join(", "), chosen.map_or("none", name))
+            let all = options.iter().map(name).chain(may_decline.then_some("no trait")).join(", ");
+            format!("  Traits offered: {all}. Taken: {}.", chosen.map_or("none", name))
         });
         chosen.copied()
     }

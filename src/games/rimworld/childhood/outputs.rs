@@ -23,9 +23,9 @@ pub struct Outputs {
     incapable: ColumnId,
     skills: Vec<[ColumnId; 2]>,
     skill_total: ColumnId,
-    /// Minor, then major.
+    /// The numbers of minor and of major passions.
     passions: [ColumnId; 2],
-    /// For each growth moment that is reached.
+    /// The columns of each growth moment that is reached.
     pub moments: Vec<MomentOutputs>,
     work: ColumnId,
     unavailable_work: ColumnId,
@@ -53,8 +53,8 @@ impl Outputs {
         limits: &Limits,
     ) -> Self {
         let upto = |most: usize| Bounds::new(0, most as f64);
-        let (skills, names) =
-            (defs.skills.len(), || defs.skills.keys().map(|name| name.to_lowercase()));
+        let skills = defs.skills.len();
+        let names = || defs.skills.keys().map(|name| name.to_lowercase());
         let most = |of: fn(&super::rules::Tier) -> u8| {
             upto(rules.growth.tiers.iter().map(|tier| usize::from(of(tier))).max().unwrap_or(0) + 1)
         };
@@ -178,14 +178,15 @@ impl Outputs {
     }
 }
 
-/// Without the noise of adding up stretches.
+/// Rounds away the floating-point noise that comes of adding up stretches.
 pub fn tidy(value: f64) -> f64 {
     (value * 1e8).round() / 1e8
 }
 
 impl Childhood {
     pub fn write(&self, sample: &mut Sample, child: &mut Child, day: f64) {
-        let (out, person) = (&self.outputs, &child.person);
+        let out = &self.outputs;
+        let person = &child.person;
         sample.put(out.gender, person.gender as f64);
         sample.put(out.age, self.until_age as f64);
         sample.put(
@@ -204,7 +205,7 @@ impl Childhood {
                 person.traits.iter().flat_map(|&held| &self.traits.entry(held).aptitudes);
             let aptitude: i32 =
                 aptitudes.filter(|(own, _)| *own == index).map(|(_, levels)| levels).sum();
-            // From here on it is the level that the game shows.
+            // From here on, `level` is the level that the game shows.
             skill.level = (skill.level + aptitude).clamp(0, MOST_LEVEL);
             skill.level *= i32::from(usable >> index & 1 == 1);
             sample.put(*level, skill.level);

@@ -8,6 +8,7 @@ use crate::base::block::Type;
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
 use crate::base::names::Names;
+use crate::base::number::count;
 use crate::games::rimworld::defs::Defs;
 use crate::games::rimworld::work::{SkillSet, Work, skills_in};
 use crate::games::rimworld::{TICKS_A_DAY, TICKS_AN_HOUR};
@@ -18,9 +19,10 @@ use crate::random::{Decision, Stream};
 const LESSONS: usize = 0;
 const WORK_WATCHING: usize = 1;
 const RADIO: usize = 5;
+const MOST_DAYS: u64 = 100_000;
 
 pub struct School {
-    source: Source,
+    source: NeedSource,
     blackboards: Number,
     learning_rate: Number,
     teacher_skills: Vec<usize>,
@@ -28,23 +30,17 @@ pub struct School {
     jobs: Vec<SkillSet>,
 }
 
-enum Source {
-    /// The mean need in each stage.
-    Given {
-        need: [Number; 3],
-        lesson_hours: Number,
-    },
-    Simulated {
-        free_hours: Number,
-        possible: Vec<usize>,
-        weights: [f64; 7],
-    },
+enum NeedSource {
+    /// The request gives the mean need in each stage, and the hours of lessons a day.
+    Given { need: [Number; 3], lesson_hours: Number },
+    /// The need is simulated from the child's desires and the activities that are possible.
+    Simulated { free_hours: Number, possible: Vec<usize>, weights: [f64; 7] },
 }
 
 #[derive(Default)]
 pub struct Pupil {
     need: f64,
-    /// The older first.
+    /// The activities that the child desires, the older desire first.
     desires: [Option<usize>; 2],
     next_desire: i64,
     /// The teacher's skills, the best first.
@@ -53,12 +49,13 @@ pub struct Pupil {
     pub totals: [f64; 3],
 }
 
-/// One child in one stage.
+/// One child's schooling in one stage of growth.
 struct Term<'a> {
     life: &'a Childhood,
     child: &'a mut Child,
     stream: &'a mut Stream,
     usable: SkillSet,
+    /// The skills that lessons are given in.
     subjects: SkillSet,
     /// The factor on learning, away from a desk and at one.
     rates: [f64; 2],
@@ -79,7 +76,7 @@ impl School {
             Some(first) => {
                 let second = need(request, "none", "need_from_7")?.unwrap_or(first);
                 let third = need(request, "none", "need_from_10")?.unwrap_or(second);
-                Source::Given {
+                NeedSource::Given {
                     need: [first, second, third],
                     lesson_hours: numbers.real(request, "lesson_hours", 0.0, 24.0)?,
                 }
@@ -90,22 +87,27 @@ impl School {
                 let possible = request
                     .get("activities")
                     .names("activity", &ACTIVITIES.into_iter().collect())?;
-                Source::Simulated {
+                NeedSource::Simulated {
                     free_hours: numbers.real(request, "free_hours", 0.0, 24.0)?,
                     possible,
                     weights,
                 }
             }
         };
-        let (work, [start, end]) = (Work::new(defs)?, rules.need.limits);
+        let work = Work::new(defs)?;
+        let [start, end] = rules.need.limits;
         if rules.need.ticks_between_desires[0] < 100.0 || end > 1.0 || end - start < 0.001 {
             return Err(Error::new(
-                "`need.ticks_between_desires` must be at least 100, and `need.limits` two different shares",
+                "`need.ticks_between_desires` must be at least 100, and `need.limits` two \
+                 different shares",
             ));
-        } else if rules.ageing.days_to(super::ADULT) > 100_000.0 || rules.vat.ageing_rate < 0.02 {
-            return Err(Error::new(
-                "at these rates of ageing, a childhood is over the limit of 100,000 days",
-            ));
+        } else if rules.ageing.days_to(super::ADULT) > MOST_DAYS as f64
+            || rules.vat.ageing_rate < 0.02
+        {
+            return Err(Error::new(format!(
+                "at these rates of ageing, a childhood is over the limit of {} days",
+                count(MOST_DAYS)
+            )));
         }
         Ok(Self {
             source,
@@ -126,8 +128,8 @@ impl School {
     /// The most hours of one day that a child can spend learning.
     pub fn most_hours_a_day(&self) -> f64 {
         let hours = match self.source {
-            Source::Given { lesson_hours, .. } => lesson_hours,
-            Source::Simulated { free_hours, .. } => free_hours,
+            NeedSource::Given { lesson_hours, .. } => lesson_hours,
+            NeedSource::Simulated { free_hours, .. } => free_hours,
         };
         // A day's stretch is rounded to ticks.
         (hours.bounds.high * TICKS_AN_HOUR as f64).ceil() / TICKS_AN_HOUR as f64
@@ -139,9 +141,12 @@ impl School {
     }
 
     pub fn enrol(&self, life: &Childhood, sample: &Sample, pupil: &mut Pupil) {
-        (pupil.need, pupil.desires, pupil.next_desire, pupil.totals) =
-            (life.rules.need.at_first, [None; 2], 0, [0.0; 3]);
-        let (order, mut stream) = (&mut pupil.teachers, sample.stream(Decision::named("teacher")));
+        pupil.need = life.rules.need.at_first;
+        pupil.desires = [None; 2];
+        pupil.next_desire = 0;
+        pupil.totals = [0.0; 3];
+        let order = &mut pupil.teachers;
+        let mut stream = sample.stream(Decision::named("teacher"));
         order.clone_from(&self.teacher_skills);
         for skill in
             (0..life.skill_names.len()).filter(|skill| !self.teacher_skills.contains(skill))
@@ -151,7 +156,7 @@ impl School {
         }
     }
 
-    /// Returns the need, summed over these days.
+    /// Schools the child for these days, and returns its Learning need integrated over them.
     pub fn attend(
         &self,
         life: &Childhood,
@@ -161,7 +166,8 @@ impl School {
         (stage, usable): (usize, SkillSet),
         days: Range<f64>,
     ) -> f64 {
-        let (lesson, rate) = (&life.rules.lesson, sample.get(self.learning_rate));
+        let lesson = &life.rules.lesson;
+        let rate = sample.get(self.learning_rate);
         let best =
             child.pupil.teachers.iter().map(|skill| 1 << skill).filter(|skill| usable & skill != 0);
         let subjects = best.take(lesson.subjects as usize).fold(0, |set, skill| set | skill);
@@ -175,15 +181,16 @@ impl School {
         };
         let ticks = |days: f64| (days * TICKS_A_DAY as f64).round() as i64;
         match &self.source {
-            Source::Given { need, lesson_hours } => {
-                let (length, end) = (ticks(sample.get(*lesson_hours) / 24.0), ticks(days.end));
+            NeedSource::Given { need, lesson_hours } => {
+                let length = ticks(sample.get(*lesson_hours) / 24.0);
+                let end = ticks(days.end);
                 let mornings = (ticks(days.start.ceil())..end).step_by(TICKS_A_DAY as usize);
-                mornings
-                    .take(if length > 0 { usize::MAX } else { 0 })
-                    .for_each(|start| term.train(LESSONS, start..end.min(start + length)));
+                if length > 0 {
+                    mornings.for_each(|start| term.train(LESSONS, start..end.min(start + length)));
+                }
                 sample.get(need[stage]) * (days.end - days.start)
             }
-            Source::Simulated { free_hours, possible, weights } => term.follow_desires(
+            NeedSource::Simulated { free_hours, possible, weights } => term.follow_desires(
                 ticks(sample.get(*free_hours) / 24.0),
                 possible,
                 weights,
@@ -202,14 +209,17 @@ impl Term<'_> {
         Range { start: mut now, end }: Range<i64>,
     ) -> f64 {
         let rules = &self.life.rules.need;
-        let (fall, [starts_below, ends_at]) = (rules.fall_a_day / TICKS_A_DAY as f64, rules.limits);
+        let fall = rules.fall_a_day / TICKS_A_DAY as f64;
+        let [starts_below, ends_at] = rules.limits;
         let mut sum = 0.0;
         while now < end {
-            let (morning, need) = (now - now % TICKS_A_DAY, self.child.pupil.need);
+            let morning = now - now % TICKS_A_DAY;
+            let need = self.child.pupil.need;
             let evening = end.min(morning + free);
             let after =
                 |ticks: f64| evening.min(now.saturating_add(ticks as i64).saturating_add(1));
-            let (mut slope, mut until) = (-fall, end.min(morning + TICKS_A_DAY));
+            let mut slope = -fall;
+            let mut until = end.min(morning + TICKS_A_DAY);
             if now < evening && need >= starts_below {
                 until = after((need - starts_below) / fall);
             } else if now < evening {
@@ -233,7 +243,8 @@ impl Term<'_> {
             } else {
                 need.midpoint(reached) * (until - now) as f64
             };
-            (self.child.pupil.need, now) = (reached.max(0.0), until);
+            self.child.pupil.need = reached.max(0.0);
+            now = until;
         }
         sum / TICKS_A_DAY as f64
     }
@@ -241,7 +252,7 @@ impl Term<'_> {
     /// Brings the desires up to now, and returns when the next comes.
     fn wish(&mut self, now: i64, weights: &[f64; 7]) -> i64 {
         let pupil = &mut self.child.pupil;
-        // After a pause, only the last few can matter.
+        // After a pause, only the last few desires can matter, so the earlier ones are not drawn.
         pupil.next_desire =
             pupil.next_desire.max(now - 3 * self.life.rules.need.ticks_between_desires[1] as i64);
         while pupil.next_desire <= now {
@@ -263,8 +274,8 @@ impl Term<'_> {
 
     fn train(&mut self, activity: usize, ticks: Range<i64>) {
         let Self { life, child, stream, .. } = self;
-        let (hours, lesson) =
-            ((ticks.end - ticks.start) as f64 / TICKS_AN_HOUR as f64, &life.rules.lesson);
+        let hours = (ticks.end - ticks.start) as f64 / TICKS_AN_HOUR as f64;
+        let lesson = &life.rules.lesson;
         child.pupil.totals[0] += hours;
         let (skills, raw) = match activity {
             LESSONS => {

@@ -32,13 +32,13 @@ pub struct Pawn {
     pub age: f64,
 }
 
-/// What a pawn's traits come to.
+/// The combined effect of a pawn's traits on lessons and talk.
 #[derive(Clone, Copy, Default)]
 pub struct Nature {
     pub mind: Mind,
     pub is_kind: bool,
     pub is_abrasive: bool,
-    /// Lessons leave it no memories.
+    /// Lessons leave the pawn no memories.
     pub is_unmoved: bool,
 }
 
@@ -93,8 +93,10 @@ impl Outline {
 }
 
 pub enum Cast {
-    /// With the levels of the first two in the skill, where the request may draw them.
+    /// The request describes each pawn. The numbers, if any, are the teacher's and the student's
+    /// levels in the skill, which may be drawn for each sample.
     Listed(Vec<Pawn>, Option<[Number; 2]>),
+    /// Each sample generates a starting team.
     Generated(Box<Generated>),
 }
 
@@ -102,17 +104,18 @@ pub struct Generated {
     size: usize,
     built: Built,
     skills: Vec<[ColumnId; 2]>,
-    /// Traits, disabled work and age.
+    /// The columns of the traits, the disabled work and the age.
     others: [ColumnId; 3],
     trait_defs: Vec<String>,
     needs: SkillNeeds,
-    /// For each work tag, the work that goes with it.
+    /// For each work tag, what disabling it makes a pawn incapable of.
     by_tag: Vec<Incapable>,
 }
 
+/// A pawn as a request writes it.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Written {
+struct PawnEntry {
     #[serde(default)]
     skills: IndexMap<String, u8>,
     #[serde(default)]
@@ -133,7 +136,8 @@ impl Cast {
         learning: &Learning,
         (skills, skill): (&Names, usize),
     ) -> Result<Self> {
-        let (request, (traits, trait_defs)) = (&mut inputs.request, world.traits(defs));
+        let request = &mut inputs.request;
+        let (traits, trait_defs) = world.traits(defs);
         let pawn = |held: Vec<usize>| Pawn {
             skills: vec![Skill::default(); skills.len()],
             nature: held
@@ -158,18 +162,27 @@ impl Cast {
             let size =
                 request.get("colony").fixed(Type::Whole, Bounds::new(2, MOST_PAWNS as f64))?
                     as usize;
-            inputs.assumptions.push("The colony is a generated starting team. The teacher is its best at the skill, and the student any other.".to_owned());
+            inputs.assumptions.push(
+                "The colony is a generated starting team. The teacher is its best at the \
+                 skill, and the student any other."
+                    .to_owned(),
+            );
             let built = world.team(inputs.loader, defs, size)?;
             return Ok(Self::Generated(Generated::new(size, built, defs, trait_defs)?.into()));
         };
 
         if !(2..=MOST_PAWNS).contains(&listed.len()) {
-            return Err(colony.error("a colony has from 2 pawns to the limit of 50"));
+            return Err(
+                colony.error(format!("a colony has from 2 pawns to the limit of {MOST_PAWNS}"))
+            );
         }
         let text = |name: &String| colony.with(name.clone());
         let read = |written: &serde_json::Value| {
-            let written = Written::deserialize(written).map_err(|cause| {
-                colony.error(format!("cannot read this pawn: {cause}")).help("write one like { skills = { mining = 12 }, passions = { mining = \"major\" }, traits = [\"kind\"], disabled = [\"social\"], age = 40 }")
+            let written = PawnEntry::deserialize(written).map_err(|cause| {
+                colony.error(format!("cannot read this pawn: {cause}")).help(
+                    "write one like { skills = { mining = 12 }, passions = { mining = \"major\" }, \
+                     traits = [\"kind\"], disabled = [\"social\"], age = 40 }",
+                )
             })?;
             let mut pawn = pawn(
                 written
@@ -179,9 +192,10 @@ impl Cast {
                     .collect::<Result<_>>()?,
             );
             for (name, &level) in &written.skills {
-                let level = Some(level.into())
-                    .filter(|level| *level <= MOST_LEVEL)
-                    .ok_or_else(|| colony.error("a level is at most 20"))?;
+                let level = i32::from(level);
+                if level > MOST_LEVEL {
+                    return Err(colony.error(format!("a level is at most {MOST_LEVEL}")));
+                }
                 pawn.skills[skills.find("skill", &text(name))?].level = level;
             }
             for (name, passion) in &written.passions {
@@ -238,24 +252,26 @@ impl Cast {
         Some(format!("At first there is no lesson in the skill that is followed: {why}."))
     }
 
-    /// Generates a block of colonies, if that is how they come.
+    /// Generates a block of colonies, unless the request lists the pawns.
     pub fn prepare(&self, id: BlockId, blocks: &mut Vec<Block>) -> Result<()> {
         let Self::Generated(generated) = self else { return Ok(()) };
         let Generated { size, built, skills, others, .. } = &**generated;
         let mut blank =
             Block { columns: vec![Values::Unwanted; built.columns.len()], ..Block::default() };
-        skills.iter().flatten().chain(others).for_each(|&column| {
-            blank.columns[column.0] = Values::zeroed(&built.columns[column].ty)
-        });
+        for &column in skills.iter().flatten().chain(others) {
+            blank.columns[column.0] = Values::zeroed(&built.columns[column].ty);
+        }
         *blocks = vec![blank; *size];
-        // Apart from the members of a `group` of colonies, whose first member has this same id.
+        // The id is changed to keep these rolls apart from those of a `group` of colonies, whose
+        // first member has this same id.
         built
             .model
             .generator()
             .fill_group(id.again(usize::MAX), &mut blocks.iter_mut().collect::<Vec<_>>())?;
-        match blocks.iter().all(|block| block.failed.is_empty()) {
-            true => Ok(()),
-            false => Err(Error::new(format!("some colonists {}", *built.failure_text))),
+        if blocks.iter().all(|block| block.failed.is_empty()) {
+            Ok(())
+        } else {
+            Err(Error::new(format!("some colonists {}", *built.failure_text)))
         }
     }
 
@@ -272,8 +288,9 @@ impl Cast {
             Self::Listed(listed, levels) => {
                 for (pawn, listed) in pawns.iter_mut().zip(listed) {
                     pawn.skills.clone_from(&listed.skills);
-                    (pawn.disabled, pawn.nature, pawn.age) =
-                        (listed.disabled, listed.nature, listed.age);
+                    pawn.disabled = listed.disabled;
+                    pawn.nature = listed.nature;
+                    pawn.age = listed.age;
                 }
                 pawns
                     .iter_mut()
@@ -325,14 +342,16 @@ impl Generated {
                 &[]
             }
         };
-        let ([traits, incapable, age], mut lacking) = (self.others, Incapable::default());
+        let [traits, incapable, age] = self.others;
+        let mut lacking = Incapable::default();
         pawn.skills.clear();
         pawn.skills.extend(
             self.skills
                 .iter()
                 .map(|&[level, passion]| Skill::new(whole(level), whole(passion) as usize)),
         );
-        (pawn.nature, pawn.age) = (Nature::default(), whole(age).into());
+        pawn.nature = Nature::default();
+        pawn.age = whole(age).into();
         for_each_member(set(traits), |id| {
             pawn.nature = pawn.nature.with(&self.trait_defs[id], learning)
         });

@@ -28,9 +28,9 @@ pub struct Step {
 pub struct Ladder {
     /// The height at which each level begins, and at which the last ends.
     starts: [f64; LEVELS + 1],
-    /// A day, at each level.
+    /// The most XP that a day's decay takes, at each level.
     decay: [f64; LEVELS],
-    /// How far below its start a level can be held.
+    /// How far the height can fall below a level's start before the level is lost.
     sag: f64,
 }
 
@@ -41,8 +41,9 @@ struct Toll {
 }
 
 impl Ladder {
-    /// `None` for figures with which a level does not pin the height down. A master lesson keeps
-    /// the progress, which must fit in the new level, and a drop must make up for a step of decay.
+    /// Returns `None` for figures with which a level does not pin the height down. For it to do so,
+    /// the progress that a master lesson keeps must fit in the new level, and dropping a level must
+    /// make up for a step of decay.
     pub fn new(learning: &Learning, most_forgetting: f64) -> Option<Self> {
         let costs = learning.costs();
         let mut decay = [0.0; LEVELS];
@@ -70,7 +71,8 @@ impl Ladder {
         self.starts[1..LEVELS].partition_point(|&start| start <= height) as i32
     }
 
-    /// The greatest total in so many days, for a student who starts no lower than `at_first` and stays within `levels`.
+    /// The greatest total in so many days, for a student who starts no lower than `at_first` and
+    /// stays within `levels`.
     pub fn most(
         &self,
         steps: impl Iterator<Item = Step>,
@@ -97,7 +99,7 @@ impl Ladder {
         once + days * taken_back.fold(0.0, f64::max)
     }
 
-    /// One for each level, which covers all of its steps.
+    /// One toll for each level, which covers all the steps that are taken at it.
     fn tolls(&self, steps: impl Iterator<Item = Step>) -> Vec<Toll> {
         // Progress is capped at the highest level, so a longer rise might be cut short.
         let longest = self.rise(MOST_LEVEL, MOST_LEVEL + 1) - 1.0;

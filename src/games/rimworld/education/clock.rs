@@ -8,10 +8,10 @@ use crate::model::rowwise::{Number, Numbers, Sample};
 use crate::random::Waits;
 
 pub struct Schedule {
-    /// Normal, very social and quiet, in the order of the day. Sleep follows.
+    /// The normal, very social and quiet hours, in the order of the day. Sleep follows.
     hours: [Number; 3],
     company: Number,
-    /// For each tick of those hours, as of an exponential wait.
+    /// The hazard rate of speaking, per tick, in each of those parts of the day.
     hazards: [f64; 3],
     /// The rolls that one unit of hazard stands for.
     rolls: [f64; 3],
@@ -24,7 +24,7 @@ pub struct Schedule {
 pub struct Clock<'a> {
     schedule: &'a Schedule,
     ends: [i64; 3],
-    /// Of each look for company.
+    /// The hazard of finding company, per attempt.
     company_hazard: f64,
 }
 
@@ -62,8 +62,8 @@ impl Schedule {
         (days * a_day).min((days * TICKS_A_DAY as f64 / pause).ceil())
     }
 
-    /// A number of turns that one pawn passes with a chance of at most `chance`, counting only turns
-    /// of a kind that each has at most this `share` of being.
+    /// A number of turns that one pawn exceeds with a chance of at most `chance`. Only turns of one
+    /// kind are counted, and each turn is of that kind with a chance of at most `share`.
     ///
     /// Each turn uses up an exponential wait over waking ticks of its own, so their number is at most
     /// a Poisson count. Bernstein's inequality bounds that.
@@ -96,7 +96,8 @@ impl Schedule {
 }
 
 impl Clock<'_> {
-    /// After speaking at `tick`. It may be `end` or later, which is never.
+    /// The tick at which a pawn who spoke at `tick` speaks next. A result of `end` or later means
+    /// never.
     #[inline(always)]
     pub fn after(&self, tick: i64, end: i64, waits: &mut Waits) -> i64 {
         self.from(tick + self.schedule.pause, end, waits)
@@ -104,16 +105,20 @@ impl Clock<'_> {
 
     #[inline(always)]
     pub fn from(&self, mut tick: i64, end: i64, waits: &mut Waits) -> i64 {
-        let (schedule, mut left) = (self.schedule, waits.next());
+        let schedule = self.schedule;
+        let mut left = waits.next();
         while tick < end {
-            let (time, morning) = (tick % TICKS_A_DAY, tick - tick % TICKS_A_DAY);
+            let time = tick % TICKS_A_DAY;
+            let morning = tick - tick % TICKS_A_DAY;
             let Some(part) = self.ends.iter().position(|&end| time < end) else {
                 tick = morning + TICKS_A_DAY;
                 continue;
             };
-            let (hazard, length) = (schedule.hazards[part], (self.ends[part] - time) as f64);
+            let hazard = schedule.hazards[part];
+            let length = (self.ends[part] - time) as f64;
             if left >= hazard * length {
-                (left, tick) = (left - hazard * length, morning + self.ends[part]);
+                left -= hazard * length;
+                tick = morning + self.ends[part];
                 continue;
             }
             let wish = tick + (left * schedule.rolls[part]) as i64 * schedule.interval;
@@ -128,7 +133,8 @@ impl Clock<'_> {
             if met == wish || met < kept_until {
                 return met;
             }
-            (tick, left) = (kept_until.max(wish + schedule.interval), waits.next());
+            tick = kept_until.max(wish + schedule.interval);
+            left = waits.next();
         }
         end
     }

@@ -27,7 +27,7 @@ pub struct Education {
     /// How many pawns, from the first, keep their levels.
     pub held: usize,
     pub work_xp: [Number; 2],
-    /// `None` rolls it for each pair.
+    /// The compatibility of every pair of pawns. If `None`, it is rolled for each pair.
     pub compatibility: Option<Number>,
     pub opinion: Number,
     pub other_weight: Number,
@@ -46,8 +46,9 @@ pub struct Colony {
     passions: Vec<SkillSet>,
     /// For each speaker and listener, the weights of a deep talk and of all but lessons.
     weights: Vec<[f64; 2]>,
-    /// What bears on no lesson is left out unless a column reads it.
+    /// Memories bear on no lesson, so they are kept only if a column reads them.
     keeps_memories: bool,
+    /// The Social skill, which is followed only if it can be taught or a column reads it.
     social: Option<usize>,
     pub memories: [Recollection; 2],
     pub totals: Totals,
@@ -69,11 +70,13 @@ impl Simulation for Education {
         ]
         .map(|decision| sample.stream(decision));
         let mut timing = Waits::new(timing);
-        let (clock, work_xp, size) =
-            (self.schedule.of(sample), self.work_xp.map(|xp| sample.get(xp)), colony.pawns.len());
+        let clock = self.schedule.of(sample);
+        let work_xp = self.work_xp.map(|xp| sample.get(xp));
+        let size = colony.pawns.len();
         colony.turns.clear();
         colony.turns.extend((0..size).map(|_| clock.from(0, self.end, &mut timing)));
-        let (mut now, mut next_work) = (0, if work_xp == [0.0; 2] { self.end } else { 0 });
+        let mut now = 0;
+        let mut next_work = if work_xp == [0.0; 2] { self.end } else { 0 };
 
         while colony.pawns[STUDENT].skills[self.skill].level < self.target_level
             && colony.totals.lessons_taken < self.most_lessons
@@ -127,8 +130,8 @@ impl Education {
             self.social.filter(|social| is_taught(social) || self.outputs.reads_social(sample));
         colony.keeps_memories = self.outputs.reads_memories(sample);
 
-        let (talk, mut stream) =
-            (&self.rules.talk, sample.stream(Decision::named("compatibility")));
+        let talk = &self.rules.talk;
+        let mut stream = sample.stream(Decision::named("compatibility"));
         let by_opinion = talk.rudeness_by_opinion.at(sample.get(self.opinion));
         weights.resize(pawns.len() * pawns.len(), [0.0; 2]);
         for (a, b) in (0..pawns.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
@@ -154,7 +157,7 @@ impl Education {
         }
     }
 
-    /// A level as it stands now.
+    /// Applies the decay up to `now`, and returns the pawn's level in the skill.
     #[inline(always)]
     fn level(&self, colony: &mut Colony, pawn: usize, skill: usize, now: i64) -> i32 {
         let Pawn { skills, nature, .. } = &mut colony.pawns[pawn];
@@ -164,7 +167,8 @@ impl Education {
         skills[skill].level
     }
 
-    /// The skill that is taught, or else the Social XP of what is said instead.
+    /// Draws what the speaker says: `Ok` with the skill of a lesson, or `Err` with the Social XP of
+    /// other talk.
     #[inline(always)]
     fn topic(
         &self,
@@ -173,7 +177,8 @@ impl Education {
         now: i64,
         stream: &mut Stream,
     ) -> Result<usize, f64> {
-        let (lesson, talk) = (&self.rules.lesson, &self.rules.talk);
+        let lesson = &self.rules.lesson;
+        let talk = &self.rules.talk;
         let mut eligible = colony.passions[speaker] & !colony.pawns[listener].disabled;
         for skill in skills_in(eligible) {
             let gap =
@@ -189,7 +194,8 @@ impl Education {
             let nth = stream.below(eligible.count_ones() as usize);
             skills_in(eligible).nth(nth).map_or((0, 0.0), weighed)
         };
-        // The game asks for the weight to sum it, again as it walks the list, and a third time if that fell short.
+        // The game asks for a lesson's weight once for the sum of all weights, again as it walks
+        // the list, and a third time if the walk fell short.
         let (first, weight) = if has_choice {
             pick(stream)
         } else {
@@ -207,10 +213,12 @@ impl Education {
                 return Ok(third);
             }
         }
-        match roll {
-            _ if roll > others => Ok(first),
-            _ if roll < talk.chitchat => Err(talk.chitchat_xp),
-            _ => Err(if roll < talk.chitchat + deep_talk { talk.deep_talk_xp } else { 0.0 }),
+        if roll > others {
+            Ok(first)
+        } else if roll < talk.chitchat {
+            Err(talk.chitchat_xp)
+        } else {
+            Err(if roll < talk.chitchat + deep_talk { talk.deep_talk_xp } else { 0.0 })
         }
     }
 
@@ -225,7 +233,8 @@ impl Education {
     ) {
         let lesson = &self.rules.lesson;
         let [teachers, students] = [teacher, student].map(|pawn| colony.pawns[pawn].skills[skill]);
-        let (gap, is_master) = (teachers.level - students.level, lesson.is_master(teachers.level));
+        let gap = teachers.level - students.level;
+        let is_master = lesson.is_master(teachers.level);
         self.practise_talking(colony, teacher, lesson.social_xp, now);
         let taught = self.award(
             colony,
@@ -235,15 +244,16 @@ impl Education {
             lesson.uses_learning_factors,
         );
         let is_master_lesson = is_master && luck.chance(lesson.master_chance);
-        let learnt = match is_master_lesson {
-            true => 0.0,
-            false => self.award(
+        let learnt = if is_master_lesson {
+            0.0
+        } else {
+            self.award(
                 colony,
                 student,
                 skill,
                 lesson.students_xp(gap, students.passion, is_master),
                 lesson.uses_learning_factors,
-            ),
+            )
         };
         if is_master_lesson && student >= self.held {
             colony.pawns[student].skills[skill].level =
@@ -276,9 +286,20 @@ impl Education {
                 STUDENT => "the student".to_owned(),
                 other => format!("pawn {}", other + 1),
             };
-            let gain = if is_master_lesson { "a master lesson".to_owned() } else { format!("{learnt:.0} XP") };
-            let (day, level) = (now as f64 / TICKS_A_DAY as f64, colony.pawns[student].skills[skill].level);
-            format!("After {day:.2} days, {} teaches {} {} across {gap} levels: {gain}, now level {level}.", name(teacher), name(student), self.skill_names[skill])
+            let gain = if is_master_lesson {
+                "a master lesson".to_owned()
+            } else {
+                format!("{learnt:.0} XP")
+            };
+            let day = now as f64 / TICKS_A_DAY as f64;
+            let level = colony.pawns[student].skills[skill].level;
+            format!(
+                "After {day:.2} days, {} teaches {} {} across {gap} levels: \
+                 {gain}, now level {level}.",
+                name(teacher),
+                name(student),
+                self.skill_names[skill]
+            )
         });
     }
 

@@ -23,7 +23,7 @@ pub struct Limits {
     pub master_lessons: Bounds,
     /// The student's lessons in each skill.
     pub topics: Vec<Bounds>,
-    /// The teacher's and the student's.
+    /// The limits for the teacher and for the student.
     pub roles: [RoleLimits; 2],
     pub social_xp: Bounds,
     pub levels_gained: Bounds,
@@ -36,7 +36,7 @@ pub struct RoleLimits {
     pub opinion: Bounds,
 }
 
-struct Reckoner<'a> {
+struct LimitFinder<'a> {
     plan: &'a Plan<'a>,
     prospects: Prospects<'a>,
 }
@@ -55,7 +55,7 @@ fn greatest(values: impl Iterator<Item = f64>) -> f64 {
 
 impl Limits {
     pub fn new(plan: &Plan) -> Self {
-        let run = Reckoner { plan, prospects: Prospects::new(plan) };
+        let run = LimitFinder { plan, prospects: Prospects::new(plan) };
         let skills = || 0..plan.skills();
         let topics: Vec<f64> = skills().map(|skill| run.over_lessons(skill, |_| 1.0)).collect();
         let teachers = run
@@ -63,7 +63,7 @@ impl Limits {
             .filter(|&pawn| skills().any(|skill| run.prospects.can_teach([pawn, STUDENT], skill)));
         let taken = run.most_taken(teachers.count()).min(topics.iter().sum());
         let master_lessons: f64 = skills().map(|skill| run.master_lessons(skill)).sum();
-        // One who can teach nobody but the student gives only lessons that the student takes.
+        // A pawn who can teach nobody but the student gives only lessons that `taken` has counted.
         let other_teachers = run
             .everyone()
             .filter(|&pawn| skills().any(|skill| run.teaches_others(pawn, skill)))
@@ -85,7 +85,7 @@ impl Limits {
     }
 }
 
-impl Reckoner<'_> {
+impl LimitFinder<'_> {
     fn everyone(&self) -> std::ops::Range<usize> {
         0..self.plan.pawns.len()
     }
@@ -101,7 +101,8 @@ impl Reckoner<'_> {
             .min(self.plan.most_lessons.unwrap_or(f64::INFINITY))
     }
 
-    /// The most that the student's lessons in a skill add up to. `steps` gives what one can add, and how far it then lifts.
+    /// The most that the student's lessons in a skill add up to. `reward` is what one lesson can
+    /// add, and `steps` pairs that with how far the lesson lifts the student.
     fn total<S: IntoIterator<Item = Step>>(
         &self,
         skill: usize,
@@ -131,7 +132,7 @@ impl Reckoner<'_> {
         Some(Step { level, reward, rise: ladder.rise(level, after) })
     }
 
-    /// For a reward that ordinary lessons and master lessons both bring.
+    /// Bounds the total of a reward that ordinary lessons and master lessons both bring.
     fn over_lessons(&self, skill: usize, reward: impl Fn(&Occasion) -> f64) -> f64 {
         self.total(skill, &reward, |occasion, ladder| {
             let reward = reward(occasion);
@@ -149,7 +150,8 @@ impl Reckoner<'_> {
         )
     }
 
-    /// Here the reward is the rise itself, so the step of the greatest award covers the lesser ones.
+    /// Bounds the student's XP. The reward is the rise itself, so the step of the greatest award
+    /// covers the lesser ones.
     fn students_xp(&self) -> f64 {
         let xp = |occasion: &Occasion| occasion.xp[STUDENT].high;
         self.total(self.plan.skill, xp, |occasion, _| {
@@ -170,7 +172,8 @@ impl Reckoner<'_> {
         }
     }
 
-    /// Each of the teacher's turns is other talk, or one of at most `lessons`.
+    /// Bounds the teacher's Social XP. At most `lessons` of its turns are lessons, and the rest are
+    /// other talk.
     fn social_xp(&self, lessons: f64) -> f64 {
         let Plan { rules, social: Some(social), .. } = self.plan else { return 0.0 };
         let talk = rules.talk.chitchat_xp.max(rules.talk.deep_talk_xp);
@@ -193,7 +196,7 @@ impl Reckoner<'_> {
         }
     }
 
-    /// The kinds that a pawn can come by.
+    /// The kinds of memory that a pawn can gain.
     fn memories(&self, pawn: usize) -> BTreeSet<Kind> {
         let mut kinds = BTreeSet::new();
         if !self.plan.pawns[pawn].may_be_moved {

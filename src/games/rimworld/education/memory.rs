@@ -3,7 +3,7 @@
 use super::rules::{Memories, Memory};
 use crate::games::rimworld::TICKS_A_DAY;
 
-/// Each stacks apart from the others.
+/// A kind of memory. Each kind has its own stack.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     TaughtMinor,
@@ -31,7 +31,7 @@ impl Kind {
 pub struct Recollection {
     /// For each kind, when each mood was gained, the newest last.
     moods: [Vec<i64>; 5],
-    /// Likewise, with whom each is about.
+    /// For each kind, when each opinion was gained and whom it is about, the newest last.
     opinions: [Vec<(i64, usize)>; 5],
     /// The mood, summed over every tick until each kind's newest memory.
     past: f64,
@@ -44,7 +44,9 @@ impl Memories {
 
     /// What the newest mood of a kind is worth, then the one before, and so on.
     fn worths(&self, memory: &Memory) -> impl Iterator<Item = f64> {
-        let (first, factor, compounds) = (memory.mood, memory.mood_factor, self.stacks_compound);
+        let first = memory.mood;
+        let factor = memory.mood_factor;
+        let compounds = self.stacks_compound;
         std::iter::successors(Some(first), move |last| {
             Some(factor * if compounds { *last } else { first })
         })
@@ -71,7 +73,8 @@ impl Recollection {
     }
 
     pub fn add(&mut self, rules: &Memories, kind: Kind, about: usize, now: i64) {
-        let (kind, stacks) = (kind as usize, rules.stacks as usize);
+        let kind = kind as usize;
+        let stacks = rules.stacks as usize;
         self.past += self.since_newest(rules, kind, now);
         let (moods, opinions) = (&mut self.moods[kind], &mut self.opinions[kind]);
         moods.push(now);
@@ -86,7 +89,8 @@ impl Recollection {
 
     /// One kind's mood, summed over the ticks since its newest memory.
     fn since_newest(&self, rules: &Memories, kind: usize, now: i64) -> f64 {
-        let (times, life) = (&self.moods[kind], (rules.mood_days * TICKS_A_DAY as f64) as i64);
+        let times = &self.moods[kind];
+        let life = (rules.mood_days * TICKS_A_DAY as f64) as i64;
         let lasted = |time: &i64| (now.min(time + life) - times[times.len() - 1]).max(0) as f64;
         times
             .iter()
@@ -129,7 +133,7 @@ impl Recollection {
     }
 }
 
-/// One kind's opinion as the game counts it.
+/// Rounds one kind's opinion as the game does.
 fn rounded(sum: f64) -> f64 {
     if sum > 0.0 { sum.round().max(1.0) } else { 0.0 }
 }

@@ -17,7 +17,7 @@ pub struct Totals {
     master_lessons: u32,
     /// The student's lessons in each skill.
     topics: Vec<u32>,
-    /// The teacher's from teaching the skill, and the student's from learning it.
+    /// The teacher's XP from teaching the skill, and the student's from learning it.
     xp: [f64; 2],
     levels_at_first: i32,
 }
@@ -166,9 +166,11 @@ impl Education {
         Colony { pawns, memories, totals, .. }: &Colony,
         now: i64,
     ) {
-        let (out, rules) = (&self.outputs, &self.rules.memory);
+        let out = &self.outputs;
+        let rules = &self.rules.memory;
         for (role, other) in [(TEACHER, STUDENT), (STUDENT, TEACHER)] {
-            let (level, own) = (pawns[role].skills[self.skill].level, &memories[role]);
+            let level = pawns[role].skills[self.skill].level;
+            let own = &memories[role];
             let values = [
                 level.into(),
                 totals.xp[role],

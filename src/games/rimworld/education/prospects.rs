@@ -29,19 +29,19 @@ pub struct Plan<'a> {
     pub most_lessons: Option<f64>,
 }
 
-/// A lesson that may take place. Each pair is the teacher's, then the student's.
+/// A lesson that may take place. In each pair, the teacher comes first and the student second.
 #[derive(Clone, Copy)]
 pub struct Occasion {
     pub levels: [i32; 2],
     pub passions: [usize; 2],
-    /// As it is credited, unless it is a master lesson.
+    /// The XP that each is credited, unless the lesson is a master lesson.
     pub xp: [Bounds; 2],
     pub is_from_master: bool,
 }
 
 pub struct Prospects<'a> {
     plan: &'a Plan<'a>,
-    /// For each pawn and skill, at any time.
+    /// For each pawn and skill, the levels that it can have at any time in the run.
     pub levels: Vec<Vec<RangeInclusive<i32>>>,
 }
 
@@ -59,7 +59,8 @@ impl Plan<'_> {
         self.pawns[0].skills.len()
     }
 
-    /// The greatest chance that a turn is a lesson. Its weight stands against chitchat's, and more.
+    /// The greatest chance that a turn is a lesson. A lesson's weight always competes with at least
+    /// that of chitchat.
     pub fn most_lesson_share(&self) -> f64 {
         let skills = self.pawns.iter().flat_map(|pawn| &pawn.skills);
         let keenest = skills.map(|skill| *skill.passion.end()).max().unwrap_or(0);
@@ -75,7 +76,8 @@ impl Plan<'_> {
         }
     }
 
-    /// Decay lowers a level, and talk and work can raise one any distance.
+    /// The levels that a pawn can have without lessons. Decay lowers a level, and talk and work can
+    /// raise one any distance.
     fn levels_without_lessons(&self, pawn: usize, skill: usize) -> RangeInclusive<i32> {
         let at_first = &self.pawns[pawn].skills[skill].level;
         if pawn < self.held {
@@ -89,8 +91,8 @@ impl Plan<'_> {
 }
 
 impl<'a> Prospects<'a> {
-    /// Raises the highest levels until no lesson that they allow can lead beyond them. Then they
-    /// hold by induction over a run's lessons.
+    /// Raises the highest levels until no lesson that they allow can lead beyond them. The ranges
+    /// then hold by induction over a run's lessons.
     pub fn new(plan: &'a Plan<'a>) -> Self {
         let size = plan.pawns.len();
         let of_pawn = |pawn| {
@@ -131,7 +133,7 @@ impl<'a> Prospects<'a> {
         occasions.map(after).max().unwrap_or(0)
     }
 
-    /// The student's level, if this can be a master lesson.
+    /// The student's level after a master lesson, if this lesson can be one.
     pub fn after_master_lesson(&self, occasion: &Occasion) -> Option<i32> {
         let lesson = &self.plan.rules.lesson;
         let raised = occasion.levels[STUDENT] + i32::from(lesson.master_levels);
@@ -148,7 +150,8 @@ impl<'a> Prospects<'a> {
         [teacher, student]: [usize; 2],
         skill: usize,
     ) -> impl Iterator<Item = Occasion> {
-        let (plan, lesson) = (self.plan, &self.plan.rules.lesson);
+        let plan = self.plan;
+        let lesson = &self.plan.rules.lesson;
         let [teachers, students] = [teacher, student].map(|pawn| &plan.pawns[pawn].skills[skill]);
         let can_meet = teacher != student && teachers.may_be_usable && students.may_be_usable;
         // The run ends when the student reaches its target.

@@ -9,16 +9,17 @@ use crate::base::error::Result;
 use crate::expr::Input;
 use crate::model::request::Request;
 
-/// Where each rate of decay begins.
+/// The psyfocus from which each rate of decay applies.
 const BANDS: [f64; 3] = [0.0, 0.25, 0.5];
-/// Where a first psylink leaves the bar.
+/// The psyfocus that a first psylink leaves.
 const AT_FIRST: f64 = 0.75;
-/// The game takes a higher target for this one.
+/// The game treats any higher target as this one.
 const HIGHEST_TARGET: f64 = 0.95;
 
 pub struct Bar {
     spending: Input,
-    /// On "Anything" hours, the pawn starts only when below this, and stops when full.
+    /// On "Anything" hours, the pawn starts only when its psyfocus is below this, and stops when
+    /// the bar is full.
     target: Option<f64>,
     decay: [f64; 3],
     earns_when_full: bool,
@@ -26,7 +27,8 @@ pub struct Bar {
 }
 
 impl Bar {
-    /// `None` if the request leaves the bar out, and so takes it never to be in the way.
+    /// Returns `None` if the request leaves the bar out, which assumes that the bar never limits
+    /// meditation.
     pub fn read(
         request: &mut Request,
         rules: &Rules,
@@ -53,7 +55,8 @@ impl Bar {
         self.spending.expr().is_random()
     }
 
-    /// A day is spending, go-juice, meditation, and then decay for the hours that are left.
+    /// Trims the day's plan to what the bar allows. A day is spending, go-juice, meditation, and
+    /// then decay for the hours that are left.
     pub fn limit(
         &self,
         dice: &mut impl Dice,
@@ -88,7 +91,8 @@ impl Bar {
         for (floor, rate) in BANDS.into_iter().zip(self.decay).rev() {
             if psyfocus > floor {
                 let spent = days.min((psyfocus - floor) / rate);
-                (psyfocus, days) = ((psyfocus - spent * rate).max(floor), days - spent);
+                psyfocus = (psyfocus - spent * rate).max(floor);
+                days -= spent;
             }
         }
         psyfocus

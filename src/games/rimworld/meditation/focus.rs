@@ -31,7 +31,8 @@ const fn object(
     Object { name, kind, strength, neighbour_gain, most_neighbours }
 }
 
-/// A neighbour is another of the same, and for a natural object an animus stone.
+/// The focus objects. An object's neighbours are others like it or, for a natural object, animus
+/// stones.
 pub const OBJECTS: [Object; 27] = [
     object("wall", "minimal", 0.22, 0.0, 0),
     object("awful_sculpture", "artistic", 0.12, 0.0, 8),
@@ -81,24 +82,21 @@ impl Focus {
         let is_name =
             |text: &str| text.chars().all(|c| c.is_alphabetic() || matches!(c, ' ' | '_' | '-'));
         let mut site = Site { request: &mut inputs.request, rules, last_day };
-        let (mut main, mut strength) = (None, Expr::number(0.0));
-        if place.as_str().is_some_and(is_name) {
+        let mut main = None;
+        let mut strength = if place.as_str().is_some_and(is_name) {
             main = site
                 .request
                 .optional("focus", |focus| focus.name("focus object", &names))?
                 .map(|index| &OBJECTS[index]);
-            strength = main.map_or(Ok(strength), |object| site.strength(object, true))?;
+            match main {
+                Some(object) => site.strength(object, true)?,
+                None => Expr::number(0.0),
+            }
         } else {
-            strength = site
-                .request
-                .get("focus")
-                .daily(Type::Real, STRENGTHS, last_day)?
-                .expr()
-                .value
-                .clone();
-        }
+            site.request.get("focus").daily(Type::Real, STRENGTHS, last_day)?.expr().value.clone()
+        };
 
-        // Of each type, only the strongest counts.
+        // Only the strongest focus of each type counts.
         let others = site
             .request
             .optional("other_foci", |others| others.names("focus object", &names))?
@@ -151,7 +149,8 @@ impl Site<'_> {
     }
 
     fn strength(&mut self, object: &Object, is_main: bool) -> Result<Expr> {
-        let (foci, number) = (&self.rules.foci, Expr::number);
+        let foci = &self.rules.foci;
+        let number = Expr::number;
         let mut strength =
             number(self.rules.focus[object.name].0).combined(Subtract, self.penalty(object.name)?);
         if let Some(gain) = foci.neighbour_gain.get(object.name).filter(|_| is_main) {
@@ -166,8 +165,8 @@ impl Site<'_> {
                 self.number("research_speed", 10.0)?.combined(Multiply, number(foci.science_share))
             }
             "archotech" => {
-                let (items, each) =
-                    (self.number("archotech_items", 1e4)?, self.number("archotech_value", 1e9)?);
+                let items = self.number("archotech_items", 1e4)?;
+                let each = self.number("archotech_value", 1e9)?;
                 let items = items.clamped(Bounds::new(1, foci.archotech_most_items.max(1)));
                 if foci.archotech_is_product {
                     let value = items

@@ -15,13 +15,13 @@ const MOST_HOURS: f64 = 2_400.0;
 pub struct Grove {
     others_hours: Input,
     penalty: Input,
-    /// `None` if the grass is left standing.
+    /// The quality of each day's ritual, or `None` if the grass is left standing.
     ritual_quality: Option<Input>,
     rules: rules::Grass,
 }
 
 impl Grove {
-    /// `None` if the request does not ask about grass.
+    /// Returns `None` if the request does not ask about grass.
     pub fn read(
         request: &mut Request,
         rules: &Rules,
@@ -63,7 +63,7 @@ impl Grove {
         self.rules.by_hours.over(Bounds::new(0, 24.0 + self.others_hours.bounds().high)).high
     }
 
-    /// Holds a ritual in the morning if there is grass enough, and grows the day's.
+    /// Holds a ritual in the morning if there is enough grass, and then grows the day's grass.
     pub fn tend(
         &self,
         dice: &mut impl Dice,

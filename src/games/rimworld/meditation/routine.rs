@@ -28,7 +28,7 @@ pub struct Routine {
     companions: Daily,
     upgrades: Daily,
     go_juice: Daily,
-    /// Neuroformers and titles.
+    /// The levels that neuroformers and titles give.
     free_levels: Vec<Daily>,
     pub talents: Talents,
     pub bar: Option<Bar>,
@@ -45,7 +45,7 @@ pub trait Dice {
     fn fill(&mut self, input: &Input, day: u32, out: &mut [f64]) -> Result<()>;
 }
 
-/// The samples of a block.
+/// Draws the day's numbers for each sample of a block.
 pub struct Drawn<'a>(pub &'a mut Evaluator, pub BlockId);
 
 impl Dice for Drawn<'_> {
@@ -54,7 +54,8 @@ impl Dice for Drawn<'_> {
     }
 }
 
-/// Two runs: one in which every input is always at its least, and one at its greatest.
+/// Gives the numbers for two runs: one in which every input is always at its least, and one in
+/// which it is always at its greatest.
 pub struct Extremes;
 
 impl Dice for Extremes {
@@ -87,7 +88,8 @@ impl Routine {
             hours = Input::new("hours", is_kept.with(kept), &Type::Real, Bounds::new(0, 24))?;
         }
         let free_levels = [read("neuroformers", Type::Whole, 300)?].into_iter().chain(titles);
-        let (psyfocus, xp_per_bar) = (&rules.psyfocus, POINTS_PER_BAR * rules.xp.per_point);
+        let psyfocus = &rules.psyfocus;
+        let xp_per_bar = POINTS_PER_BAR * rules.xp.per_point;
         Ok(Self {
             hours: daily(hours),
             focus: daily(strength),
@@ -163,7 +165,7 @@ impl Routine {
         spare: &mut [f64],
     ) -> Result<()> {
         let Self { base_gain, gain_per_upgrade, group_gain, xp_per_bar, xp_per_dose, .. } = *self;
-        // The bar trims the day's plan, so that must be made afresh.
+        // The bar trims the day's plan in place, so with a bar the plan is made afresh every day.
         let is_due = |daily: &Daily| day == 1 || daily.varies || self.bar.is_some();
         if is_due(&self.hours) {
             dice.fill(&self.hours.input, day, &mut runs.today.hours)?;
@@ -176,8 +178,11 @@ impl Routine {
             || self.has_feedback()
         {
             dice.fill(&self.upgrades.input, day, spare)?;
-            for (run, upgrades) in spare.iter_mut().enumerate().filter(|_| self.has_feedback()) {
-                *upgrades += self.talents.upgrades_bought(runs.level(&course.ladder, run).into());
+            if self.has_feedback() {
+                for (run, upgrades) in spare.iter_mut().enumerate() {
+                    *upgrades +=
+                        self.talents.upgrades_bought(runs.level(&course.ladder, run).into());
+                }
             }
             let gain = &mut runs.today.xp_per_hour;
             dice.fill(&self.focus.input, day, gain)?;
@@ -201,14 +206,19 @@ impl Routine {
                 && is_one(&runs.today.xp_per_hour)
                 && is_one(&runs.today.go_juice_xp);
         }
-        // A number that does not change by the day is a stock, which is used up on the first.
+        // A number that does not change by the day is a stock, which is used up on the first day.
         runs.today.free_levels.clear();
         for source in self.free_levels.iter().filter(|source| day == 1 || source.varies) {
             dice.fill(&source.input, day, spare)?;
             runs.today.free_levels.resize(spare.len(), 0.0);
             update_with(&mut runs.today.free_levels, spare, |sum, levels| sum + levels);
         }
-        self.bar.iter().try_for_each(|bar| bar.limit(dice, day, runs, spare))?;
-        self.grove.iter().try_for_each(|grove| grove.tend(dice, day, course, runs, spare))
+        if let Some(bar) = &self.bar {
+            bar.limit(dice, day, runs, spare)?;
+        }
+        if let Some(grove) = &self.grove {
+            grove.tend(dice, day, course, runs, spare)?;
+        }
+        Ok(())
     }
 }

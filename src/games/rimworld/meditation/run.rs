@@ -7,7 +7,8 @@ use crate::base::block::Buffer;
 use crate::base::error::Result;
 use crate::base::simd::vectorized;
 
-/// A run that is this close to a level has reached it. Thirds of an XP do not add up exactly.
+/// A run that is this close to a level has reached it. The slack is needed because thirds of an XP
+/// do not add up exactly.
 pub const XP_SLACK: f64 = 1e-6;
 
 /// What each run does on one day.
@@ -20,7 +21,7 @@ pub struct Day {
     pub is_shared: bool,
     /// Hours beyond `hours` in which a full bar earns nothing.
     pub idle_hours: Buffer<f64>,
-    /// From neuroformers, titles and rituals. Empty when there are none.
+    /// The levels from neuroformers, titles and rituals. It is empty when there are none.
     pub free_levels: Vec<f64>,
 }
 
@@ -28,7 +29,7 @@ pub struct Day {
 pub struct Course {
     pub ladder: Ladder,
     pub start: f64,
-    /// Infinite for a run of a fixed number of days.
+    /// The XP at which a run ends. It is infinite for a run of a fixed number of days.
     pub goal: f64,
     pub last_day: u32,
     pub has_bar: bool,
@@ -40,9 +41,9 @@ pub struct Runs {
     /// The part of `xp` that free levels gave.
     pub gifted: Buffer<f64>,
     pub hours: Buffer<f64>,
-    /// Without this, `hours` means nothing.
+    /// Whether `hours` is kept up to date. If not, its values mean nothing.
     pub counts_hours: bool,
-    /// The last day on which each was under way.
+    /// The last day on which each run was under way.
     pub days: Buffer<f64>,
     pub today: Day,
     /// Where the bar stands after today, and where it stood after the last day under way.
@@ -98,7 +99,7 @@ impl Runs {
         ] {
             total.fill(0.0);
         }
-        // No run has more XP than this.
+        // No run has more XP than this, which tells on which days none can reach the goal.
         let mut most = course.start;
         for day in 1..=course.last_day {
             plan(day, self)?;
@@ -115,12 +116,12 @@ impl Runs {
                 most = vectorized!(greatest(&self.xp));
             }
             most += gain;
-            let any_goes_on = match self.today.is_shared {
-                _ if most < course.goal - 1.0 && day < course.last_day => {
-                    vectorized!(self.meditate_in_full(shared))
-                }
-                true => vectorized!(self.meditate(course.goal, day.into(), Some(shared))),
-                false => vectorized!(self.meditate(course.goal, day.into(), None)),
+            let any_goes_on = if most < course.goal - 1.0 && day < course.last_day {
+                vectorized!(self.meditate_in_full(shared))
+            } else if self.today.is_shared {
+                vectorized!(self.meditate(course.goal, day.into(), Some(shared)))
+            } else {
+                vectorized!(self.meditate(course.goal, day.into(), None))
             };
             if course.has_bar {
                 self.close_day(course, day.into());
@@ -160,9 +161,10 @@ impl Runs {
         }
     }
 
-    /// Each gives a level and leaves the XP in hand as it is.
+    /// Grants the day's free levels. Each gives one level, and leaves the XP towards the next as it is.
     fn take_free_levels(&mut self, course: &Course, day: f64) {
-        let (ladder, top) = (&course.ladder, course.ladder.start_of(course.ladder.cap()));
+        let ladder = &course.ladder;
+        let top = ladder.start_of(ladder.cap());
         for run in 0..self.today.free_levels.len() {
             for _ in 0..self.today.free_levels[run] as u32 {
                 if self.can_rise(course, run) {
@@ -175,7 +177,8 @@ impl Runs {
         }
     }
 
-    /// The same as [`meditate`](Self::meditate), on a day when no run can end. The next day sets `days`.
+    /// A faster [`meditate`](Self::meditate) for a day on which no run can end. It leaves `days`
+    /// for a later day to set.
     #[inline(always)]
     fn meditate_in_full(&mut self, [xp_per_hour, _, go_juice_xp]: [f64; 3]) -> bool {
         let hours = &self.today.hours;
@@ -189,11 +192,13 @@ impl Runs {
         true
     }
 
-    /// Go-juice, then meditation, up to the moment of the goal. Returns whether any run goes on.
+    /// Adds the XP of go-juice and then of meditation, stopping at the goal. Returns whether any
+    /// run goes on.
     #[inline(always)]
     fn meditate(&mut self, goal: f64, day: f64, shared: Option<[f64; 3]>) -> bool {
         let lesser = |a: f64, b: f64| if a < b { a } else { b };
-        let (count, counts_hours) = (self.xp.len(), self.counts_hours);
+        let count = self.xp.len();
+        let counts_hours = self.counts_hours;
         let Day { hours, xp_per_hour, hours_per_xp, go_juice_xp, .. } = &self.today;
         let [hours, xp_per_hour, hours_per_xp, go_juice_xp] =
             [hours, xp_per_hour, hours_per_xp, go_juice_xp].map(|input| &input[..count]);
@@ -219,7 +224,7 @@ impl Runs {
     }
 }
 
-/// Of values that are not negative, whose bits are then in the same order.
+/// The greatest of values that are not negative. Such floats are in the same order as their bits.
 #[inline(always)]
 fn greatest(values: &[f64]) -> f64 {
     f64::from_bits(values.iter().map(|value| value.to_bits() as i64).fold(0, i64::max) as u64)

@@ -44,11 +44,9 @@ impl Talents {
             number("buy_paths", Type::Whole, 300)?,
             number("buy_psycasts", Type::Whole, 300)?,
         ];
-        let (plan, sensitivity, pain) = (
-            plan.map(Option::unwrap_or_default),
-            number("sensitivity", Type::Real, 100)?,
-            number("pain", Type::Real, 1)?,
-        );
+        let plan = plan.map(Option::unwrap_or_default);
+        let sensitivity = number("sensitivity", Type::Real, 100)?;
+        let pain = number("pain", Type::Real, 1)?;
         if plan[2] > PSYCASTS_IN_PATH * plan[1] {
             return Err(request.error(
                 "buy_psycasts",
@@ -79,7 +77,8 @@ impl Talents {
         if self.buys_stats { self.spare_points(level) } else { 0.0 }
     }
 
-    /// Each rises or falls steadily with the level, and with the upgrades that the request gives.
+    /// The values of [`COLUMNS`]. Each is monotone in the level, and in the upgrades that the
+    /// request gives.
     pub fn outcome(&self, level: f64, given_upgrades: f64) -> [f64; COLUMNS.len()] {
         let points = level + f64::from(self.rules.extra_points);
         let spent =

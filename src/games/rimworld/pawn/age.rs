@@ -5,7 +5,7 @@ use super::request::PawnRequest;
 use crate::base::block::{Block, ColumnId, Columns, Type};
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
-use crate::base::number::fixed;
+use crate::base::number::{count, decimals_for, fixed};
 use crate::expr::Input;
 use crate::games::rimworld::defs::{Gender, Stage};
 use crate::model::Inputs;
@@ -16,46 +16,48 @@ pub const AGES: Bounds = Bounds { low: 0.0, high: 10_000.0 };
 
 pub struct Ages {
     pub gender: Tables,
-    pub source: Source,
+    pub source: AgeSource,
     pub bounds: Bounds,
-    /// Gender, age and exact age.
+    /// The columns of the gender, the age and the exact age.
     pub columns: [ColumnId; 3],
 }
 
-pub enum Source {
+pub enum AgeSource {
     Newborn,
     Fixed(Input),
     Drawn(Density),
 }
 
 impl Ages {
-    pub fn new(subject: &PawnRequest, inputs: &mut Inputs, columns: &mut Columns) -> Result<Self> {
-        let gender = gender(subject, &mut inputs.request)?;
+    pub fn new(
+        pawn_request: &PawnRequest,
+        inputs: &mut Inputs,
+        columns: &mut Columns,
+    ) -> Result<Self> {
+        let gender = gender(pawn_request, &mut inputs.request)?;
         let source = match inputs.request.unless("any", "age", |age| age.input(Type::Real, AGES))? {
-            Some(age) if subject.is_newborn() => {
+            Some(age) if pawn_request.is_newborn() => {
                 return Err(age.expr().error("a newborn's age is always 0"));
             }
-            Some(age) => Source::Fixed(age),
-            None if subject.is_newborn() => Source::Newborn,
-            None => Source::Drawn(density(subject, inputs)?),
+            Some(age) => AgeSource::Fixed(age),
+            None if pawn_request.is_newborn() => AgeSource::Newborn,
+            None => AgeSource::Drawn(density(pawn_request, inputs)?),
         };
         let bounds = match &source {
-            Source::Newborn => Bounds::exactly(0.0),
-            Source::Fixed(age) => age.bounds(),
-            Source::Drawn(density) => density.bounds(),
+            AgeSource::Newborn => Bounds::exactly(0.0),
+            AgeSource::Fixed(age) => age.bounds(),
+            AgeSource::Drawn(density) => density.bounds(),
         };
         if !bounds.is_within(AGES) {
-            return Err(Error::new(
-                "this race's ages must lie from 0 to the limit of 10,000 years",
-            ));
+            return Err(Error::new(format!(
+                "this race's ages must lie from 0 to the limit of {} years",
+                count(AGES.high as u64)
+            )));
         }
-        let genders = ["male", "female", "none"].into_iter().take(if subject.race.has_genders {
-            2
-        } else {
-            3
-        });
-        let genders = genders
-            .chain((subject.race.has_genders && gender.values().any(|g| g == 2)).then_some("none"));
+        let can_have_none =
+            !pawn_request.race.has_genders || gender.values().any(|g| g == Gender::None as i32);
+        let genders =
+            ["male", "female", "none"].into_iter().take(if can_have_none { 3 } else { 2 });
         let columns = [
             columns.category("gender", "Gender", genders.collect()),
             columns.whole("age", "Biological age in years", bounds.map(f64::floor)),
@@ -69,11 +71,12 @@ impl Ages {
         0..=self.bounds.high as usize
     }
 
-    /// The chance of a whole age within `years`. Of a fixed age, only whether it can be.
+    /// The chance of a whole age within `years`. For an age that the request gives, it is 1 if that
+    /// is possible and 0 if not.
     pub fn share_within(&self, years: Bounds) -> f64 {
         let (low, high) = (years.low.ceil(), years.high.floor() + 1.0);
         match &self.source {
-            Source::Drawn(density) => density.share_between(low, high),
+            AgeSource::Drawn(density) => density.share_between(low, high),
             _ => f64::from(self.bounds.low < high && low <= self.bounds.high),
         }
     }
@@ -86,17 +89,17 @@ impl Ages {
     }
 }
 
-fn gender(subject: &PawnRequest, request: &mut Request) -> Result<Discrete> {
+fn gender(pawn_request: &PawnRequest, request: &mut Request) -> Result<Discrete> {
     let asked = request.unless("any", "gender", |gender| {
         gender.choice(&[("male", Gender::Male), ("female", Gender::Female)])
     })?;
-    let races = if subject.race.has_genders {
-        subject.race.force_gender.filter(|&g| g != Gender::None)
+    let races = if pawn_request.race.has_genders {
+        pawn_request.race.force_gender.filter(|&g| g != Gender::None)
     } else {
         Some(Gender::None)
     };
-    let female = subject.rules.generation.female_chance;
-    Ok(match asked.or(subject.kind.fixed_gender).or(races) {
+    let female = pawn_request.rules.generation.female_chance;
+    Ok(match asked.or(pawn_request.kind.fixed_gender).or(races) {
         Some(fixed) => Discrete::certain(fixed as i32),
         None => Discrete::of_chances([
             (Gender::Male as i32, 1.0 - female),
@@ -106,37 +109,45 @@ fn gender(subject: &PawnRequest, request: &mut Request) -> Result<Discrete> {
 }
 
 /// The developmental stage at an age, and whether it is the race's last life stage.
-pub fn stage_at(subject: &PawnRequest, age: f64) -> (Stage, bool) {
-    let stages = &subject.race.life_stage_ages;
+pub fn stage_at(pawn_request: &PawnRequest, age: f64) -> (Stage, bool) {
+    let stages = &pawn_request.race.life_stage_ages;
     let index = stages.iter().rposition(|stage| stage.min_age <= age).unwrap_or(0);
-    let def = stages.get(index).and_then(|stage| subject.defs.life_stages.get(&stage.def));
+    let def = stages.get(index).and_then(|stage| pawn_request.defs.life_stages.get(&stage.def));
     (def.map_or(Stage::Adult, |def| def.developmental_stage), index + 1 >= stages.len())
 }
 
-/// The game redraws an age that is not allowed, and after its last try takes one more untested.
-/// That is the race's curve, weighted by whether each stretch of it is allowed.
-fn density(subject: &PawnRequest, inputs: &mut Inputs) -> Result<Density> {
-    let PawnRequest { kind, race, rules, .. } = subject;
+/// The density of ages. The game redraws an age that is not allowed, and after its last try takes
+/// one more untested. The result is the race's curve, weighted by whether each stretch of it is
+/// allowed.
+fn density(pawn_request: &PawnRequest, inputs: &mut Inputs) -> Result<Density> {
+    let PawnRequest { kind, race, rules, .. } = pawn_request;
     if let Some(curve) = &race.age_generation_curve {
         let pieces: Vec<Piece> = Piece::under(curve).collect();
         if !matches!(pieces[..], [first, .., last] if first.y0 == 0.0 && last.y1 == 0.0) {
-            inputs.warnings.add("The game fails on this race's age curve: it needs three points or more, and a height of zero at both ends. It was used here as it stands.".to_owned());
+            inputs.warnings.add(
+                "The game fails on this race's age curve: it needs three points or more, \
+                 and a height of zero at both ends. It was used here as it stands."
+                    .to_owned(),
+            );
         }
     }
     let request = &mut inputs.request;
     let mut limit = |key| request.optional(key, |age| age.fixed(Type::Real, AGES));
     let least = limit("min_age")?.unwrap_or(0.0).max(kind.min_generation_age);
     let most = limit("max_age")?.unwrap_or(f64::INFINITY).min(kind.max_generation_age);
-    if subject.is_starting() && subject.has_biotech && subject.stages != [Stage::Adult] {
+    if pawn_request.is_starting()
+        && pawn_request.has_biotech
+        && pawn_request.stages != [Stage::Adult]
+    {
         request.default_to("excluded_ages", vec![12.1, 13.0]);
     }
     let excluded = request.optional("excluded_ages", |ages| ages.range(AGES))?;
 
     let is_allowed = |age: f64| {
-        let (stage, is_last) = stage_at(subject, age);
+        let (stage, is_last) = stage_at(pawn_request, age);
         let is_grown = stage != Stage::Adult || is_last || !rules.age.adult_is_last_life_stage;
         (least..=most).contains(&age)
-            && subject.stages.contains(&stage)
+            && pawn_request.stages.contains(&stage)
             && is_grown
             && !excluded.is_some_and(|excluded| excluded.contains(age))
     };
@@ -144,7 +155,7 @@ fn density(subject: &PawnRequest, inputs: &mut Inputs) -> Result<Density> {
     cuts.extend(race.life_stage_ages.iter().map(|stage| stage.min_age));
     cuts.extend(excluded.iter().flat_map(|excluded| [excluded.low, excluded.high]));
     cuts.sort_by(f64::total_cmp);
-    let pieces = curve(subject).into_iter().flat_map(|piece| piece.split(&cuts));
+    let pieces = curve(pawn_request).into_iter().flat_map(|piece| piece.split(&cuts));
     let pieces: Vec<(Piece, bool)> =
         pieces.map(|piece| (piece, is_allowed(piece.x0.midpoint(piece.x1)))).collect();
 
@@ -156,17 +167,22 @@ fn density(subject: &PawnRequest, inputs: &mut Inputs) -> Result<Density> {
         .sum::<f64>()
         / total;
     if allowed <= 0.0 {
-        return Err(Error::new("this request is impossible: the race's age curve has no age that it allows")
-            .help("look at `stage`, `min_age`, `max_age`, `excluded_ages` and the kind's own limits; children need Biotech"));
+        return Err(Error::new(
+            "this request is impossible: the race's age curve has no age that it allows",
+        )
+        .help(
+            "look at `stage`, `min_age`, `max_age`, `excluded_ages` and the kind's own \
+             limits; children need Biotech",
+        ));
     }
     // A share below what a random word resolves is never drawn, and should not widen the bounds.
-    let untested = Some(libm::pow((1.0 - allowed).max(0.0), rules.age.tries.into()))
-        .filter(|&share| share > 1e-20)
-        .unwrap_or(0.0);
+    let untested = libm::pow((1.0 - allowed).max(0.0), rules.age.tries.into());
+    let untested = if untested > 1e-20 { untested } else { 0.0 };
     if untested > 1e-9 {
         inputs.warnings.add(format!(
-            "The allowed ages are so rare that the game gives up on {}% of pawns, and takes an age that it has not tested.",
-            fixed(100.0 * untested, crate::base::number::decimals_for(100.0 * untested, 2))
+            "The allowed ages are so rare that the game gives up on {}% of pawns, and \
+             takes an age that it has not tested.",
+            fixed(100.0 * untested, decimals_for(100.0 * untested, 2))
         ));
     }
     let weighted = |(piece, is_allowed): (Piece, bool)| {
@@ -176,17 +192,19 @@ fn density(subject: &PawnRequest, inputs: &mut Inputs) -> Result<Density> {
         .map_err(|cause| Error::new(format!("cannot draw from the race's age curve: {cause}")))
 }
 
-fn curve(subject: &PawnRequest) -> Vec<Piece> {
-    let PawnRequest { race, rules, .. } = subject;
+fn curve(pawn_request: &PawnRequest) -> Vec<Piece> {
+    let PawnRequest { race, rules, .. } = pawn_request;
     let flat = |oldest| vec![Piece { x0: 0.0, y0: 1.0, x1: oldest, y1: 1.0 }];
     let mut starts = race.life_stage_ages.iter().map(|stage| stage.min_age);
-    match (&race.age_generation_curve, starts.find(|&age| stage_at(subject, age).0 != Stage::Baby))
-    {
-        (_, Some(childhood)) if subject.stages == [Stage::Baby] && childhood > 0.0 => {
+    match (
+        &race.age_generation_curve,
+        starts.find(|&age| stage_at(pawn_request, age).0 != Stage::Baby),
+    ) {
+        (_, Some(childhood)) if pawn_request.stages == [Stage::Baby] && childhood > 0.0 => {
             flat(childhood)
         }
         (Some(curve), _) => Piece::under(curve).collect(),
-        (None, _) if subject.is_mechanoid() => flat(rules.age.oldest_mechanoid),
+        (None, _) if pawn_request.is_mechanoid() => flat(rules.age.oldest_mechanoid),
         (None, _) => {
             let life = race.life_expectancy;
             Piece::under(&rules.age.default_curve)

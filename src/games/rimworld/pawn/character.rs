@@ -27,7 +27,7 @@ pub struct PawnScratch {
     pub numbers: [Buffer<f64>; 3],
     pub known: Known,
     picks: Picks,
-    slate: TraitScratch,
+    traits: TraitScratch,
 }
 
 pub struct Character {
@@ -54,24 +54,29 @@ pub struct Tests {
     required_skills: SkillSet,
     least_best: i32,
     least_total: i32,
-    /// A scenario's filter, and the attempts on which it is applied.
+    /// The ages that a scenario allows, and the number of attempts on which that filter is applied.
     scenario_ages: Option<(Bounds, u32)>,
     /// The work types that a solo starting pawn must be able to do.
     team_work: u128,
-    /// Those that some member of a starting group must be able to do.
+    /// The work types that some member of a starting group must be able to do.
     pub group_work: u128,
 }
 
 impl Tests {
-    /// In words, for a pawn that never passes.
+    /// The tests in words, for the message about a pawn that never passes.
     pub fn demands(&self) -> Vec<String> {
         let tags = self.required_tags.names();
-        let demands = [
-            (!tags.is_empty(), format!("be capable of {} work", tags.join(" and "))),
-            (self.required_skills != 0, "have the use of the kind's skills".to_owned()),
-            (self.read_skills(), "reach the kind's skill levels".to_owned()),
-        ];
-        demands.into_iter().filter_map(|(applies, demand)| applies.then_some(demand)).collect()
+        let mut demands = Vec::new();
+        if !tags.is_empty() {
+            demands.push(format!("be capable of {} work", tags.join(" and ")));
+        }
+        if self.required_skills != 0 {
+            demands.push("have the use of the kind's skills".to_owned());
+        }
+        if self.read_skills() {
+            demands.push("reach the kind's skill levels".to_owned());
+        }
+        demands
     }
 
     /// Whether every pawn passes at once.
@@ -90,7 +95,8 @@ impl Tests {
             || self.read_skills()
     }
 
-    /// `attempt` counts from 1. `levels` is read only if [`read_skills`](Self::read_skills).
+    /// Whether a pawn is kept. `attempt` counts from 1, and `levels` is read only if
+    /// [`read_skills`](Self::read_skills).
     #[inline]
     pub fn accept(&self, person: &Person, attempt: u32, levels: &Levels, row: usize) -> bool {
         let shown = || levels.shown.iter().map(|shown| i32::from(shown[row]));
@@ -111,21 +117,22 @@ impl Tests {
 
 impl Character {
     pub fn new(
-        subject: &PawnRequest,
+        pawn_request: &PawnRequest,
         ages: &Ages,
         inputs: &mut Inputs,
         columns: &mut Columns,
     ) -> Result<Self> {
-        let PawnRequest { defs, kind, .. } = subject;
+        let PawnRequest { defs, kind, .. } = pawn_request;
         if defs.skills.is_empty() || defs.traits.is_empty() || defs.work_types.is_empty() {
             return Err(Error::new(
-                "there is no SkillDef, TraitDef or WorkTypeDef: files are missing from Data/Core/Defs, or a mod removes them",
+                "there is no SkillDef, TraitDef or WorkTypeDef: files are missing from \
+                 Data/Core/Defs, or a mod removes them",
             ));
         }
         let must_be_violent = inputs.request.get("must_be_violent").flag()?;
-        let backstories = Backstories::new(subject, ages, inputs)?;
-        let traits = Traits::new(subject, ages, inputs)?;
-        let genomes = Genomes::new(subject, ages, &traits.table, must_be_violent, inputs)?;
+        let backstories = Backstories::new(pawn_request, ages, inputs)?;
+        let traits = Traits::new(pawn_request, ages, inputs)?;
+        let genomes = Genomes::new(pawn_request, ages, &traits.table, must_be_violent, inputs)?;
 
         let story_names: Names =
             ["none"].into_iter().chain(defs.backstories.keys().map(String::as_str)).collect();
@@ -141,10 +148,10 @@ impl Character {
             columns.whole("trait_count", "Number of traits", Bounds::new(0, most_traits as f64));
         let incapable =
             columns.set("incapable", "Disabled work", WorkTags::NAMES.into_iter().collect());
-        let mut skills = Skills::new(subject, ages, &genomes, columns)?;
+        let mut skills = Skills::new(pawn_request, ages, &genomes, columns)?;
         skills.are_as_stored =
             inputs.request.optional("stored_skills", |stored| stored.flag())? == Some(true);
-        let passions = Passions::new(subject, columns)?;
+        let passions = Passions::new(pawn_request, columns)?;
 
         if kind.min_best_skill_level > MOST_LEVEL
             || kind.min_total_skill_levels > MOST_LEVEL * skills.len() as i32
@@ -153,37 +160,43 @@ impl Character {
                 "this request is impossible: the kind asks for higher skills than there are",
             ));
         }
-        let scenario_ages = if subject.is_starting() {
+        let scenario_ages = if pawn_request.is_starting() {
             inputs.request.optional("scenario_ages", |ages| ages.range(AGES))?
         } else {
             None
         };
-        let attempts = subject.rules.generation.scenario_attempts;
+        let attempts = pawn_request.rules.generation.scenario_attempts;
         let all_miss = |wanted| libm::pow(1.0 - ages.share_within(wanted), attempts.into());
         if scenario_ages.is_some_and(|wanted| all_miss(wanted) > 1e-4) {
             inputs.warnings.add(format!(
-                "The `scenario_ages` are so rare that some pawns have other ages: the game stops asking after {attempts} attempts."
+                "The `scenario_ages` are so rare that some pawns have other ages: the game \
+                 stops asking after {attempts} attempts."
             ));
         }
-        let is_team = subject.context == Context::Starting && inputs.setup.group.is_some();
+        let is_team = pawn_request.context == Context::Starting && inputs.setup.group.is_some();
         if is_team && inputs.setup.group > Some(MOST_IN_TEAM) {
-            return Err(Error::new("a group of starting pawns is over the limit of 100")
-                .help("pawns with `context = \"world\"` are not tested as a team"));
+            return Err(Error::new(format!(
+                "a group of starting pawns is over the limit of {MOST_IN_TEAM}"
+            ))
+            .help("pawns with `context = \"world\"` are not tested as a team"));
         }
-        inputs.assumptions.extend(is_team.then(|| {
-            "Each group is a first team: it is generated again, whole, until its members can do all the essential work between them.".to_owned()
-        }));
+        if is_team {
+            inputs.assumptions.push(
+                "Each group is a first team: it is generated again, whole, until its \
+                 members can do all the essential work between them."
+                    .to_owned(),
+            );
+        }
         let tests = Tests {
             required_tags: kind.required_work_tags
                 | if must_be_violent { WorkTags::VIOLENT } else { WorkTags::default() },
             required_skills: skills.ranged,
             least_best: kind.min_best_skill_level,
             least_total: kind.min_total_skill_levels,
-            scenario_ages: scenario_ages
-                .map(|ages| (ages, subject.rules.generation.scenario_attempts)),
-            group_work: if is_team { subject.work.needed_by_colony() } else { 0 },
-            team_work: if subject.context == Context::SoloStart {
-                subject.work.needed_by_colony()
+            scenario_ages: scenario_ages.map(|ages| (ages, attempts)),
+            group_work: if is_team { pawn_request.work.needed_by_colony() } else { 0 },
+            team_work: if pawn_request.context == Context::SoloStart {
+                pawn_request.work.needed_by_colony()
             } else {
                 0
             },
@@ -225,31 +238,31 @@ impl Character {
         own.into_iter().any(|column| block.wants(column)) || self.wanted_skills(block) != 0
     }
 
-    /// Everything up to the skills, for these rows. Taking all of them through one step at a time
-    /// lets the processor work on several pawns at once.
+    /// Rolls everything that comes before the skills, for these rows. Taking all of them through
+    /// one step at a time lets the processor overlap the work on several pawns.
     pub fn roll(
         &self,
         id: BlockId,
         attempt: u32,
         rows: &[usize],
         people: &mut [Person],
-        desk: &mut PawnScratch,
+        scratch: &mut PawnScratch,
     ) {
         const XENOTYPE: Decision = Decision::named("xenotype");
         if self.genomes.all.len() > 1 {
-            let words = &mut desk.words;
+            let words = &mut scratch.words;
             id.key(XENOTYPE, attempt).fill(words);
             rows.iter().for_each(|&row| {
                 people[row].genome = self.genomes.pick(words[row], people[row].age)
             });
         }
         if let Some(tables) = &self.backstories {
-            tables.roll((id, attempt), rows, people, &mut desk.picks);
+            tables.roll((id, attempt), rows, people, &mut scratch.picks);
         }
-        self.traits.roll(id, attempt, rows, people, &mut desk.slate);
+        self.traits.roll(id, attempt, rows, people, &mut scratch.traits);
         for &row in rows {
             let person = &mut people[row];
-            self.traits.apply_genes(&self.genomes.all[person.genome], person, &mut desk.known);
+            self.traits.apply_genes(&self.genomes.all[person.genome], person, &mut scratch.known);
         }
     }
 
@@ -257,7 +270,8 @@ impl Character {
         &self,
         id: BlockId,
         people: &[Person],
-        (levels, hand): (&Levels, &mut PassionScratch),
+        levels: &Levels,
+        scratch: &mut PassionScratch,
         block: &mut Block,
     ) {
         block.put_whole(
@@ -276,7 +290,8 @@ impl Character {
         );
         for (set, person) in block.empty_sets(self.trait_set).into_iter().flatten().zip(people) {
             let Some(last) = person.traits.len().checked_sub(1) else { continue };
-            // Going round three times even for one trait leaves the processor no count to guess.
+            // The loop runs at least three times, even for one trait, to avoid a branch
+            // misprediction on its length.
             for place in 0..person.traits.len().max(3) {
                 let held = person.traits[place.min(last)];
                 set[held.id() / 64] |= u64::from(held.is_active()) << (held.id() % 64);
@@ -287,6 +302,13 @@ impl Character {
         }
         self.skills.write(levels, block);
         self.tell(people, levels, block);
-        self.passions.write(id, people, (&levels.stored, hand), &self.traits, &self.genomes, block);
+        self.passions.write(
+            id,
+            people,
+            (&levels.stored, scratch),
+            &self.traits,
+            &self.genomes,
+            block,
+        );
     }
 }

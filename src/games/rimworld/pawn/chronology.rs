@@ -15,18 +15,19 @@ use crate::random::{BlockId, Decision, Discrete, unit, whole_between};
 const YEARS: Bounds = Bounds { low: 0.0, high: 1e6 };
 
 pub struct Chronology {
-    source: Source,
+    source: ChronologySource,
     columns: [ColumnId; 3],
     bounds: Bounds,
 }
 
-enum Source {
+enum ChronologySource {
     Fixed(Input),
     Range(f64, f64),
     Cryptosleep { band: Discrete<f64>, bands: Bands, replaces_age: bool },
 }
 
-/// The years slept: not at all, then three bands. The last ends at the earliest birth.
+/// The bands of years in cryptosleep: no sleep at all, then three bands. The last reaches back to
+/// the earliest birth.
 #[derive(Clone, Copy)]
 struct Bands {
     starts: [f64; 4],
@@ -51,30 +52,30 @@ impl Bands {
 
 impl Chronology {
     pub fn new(
-        subject: &PawnRequest,
+        pawn_request: &PawnRequest,
         ages: &Ages,
         request: &mut Request,
         columns: &mut Columns,
     ) -> Result<Self> {
-        let source = if subject.is_newborn() {
-            Source::Range(0.0, 0.0)
+        let source = if pawn_request.is_newborn() {
+            ChronologySource::Range(0.0, 0.0)
         } else if let Some(fixed) =
             request.optional("chronological_age", |age| age.input(Type::Real, YEARS))?
         {
-            Source::Fixed(fixed)
+            ChronologySource::Fixed(fixed)
         } else if let Some((low, high)) =
-            subject.kind.chronological_age_range.map(|range| range.ends(YEARS))
+            pawn_request.kind.chronological_age_range.map(|range| range.ends(YEARS))
         {
-            Source::Range(low, high.max(low))
+            ChronologySource::Range(low, high.max(low))
         } else {
             let is_certain =
                 request.optional("certainly_slept", |slept| slept.flag())? == Some(true);
             let chance = if is_certain {
                 1.0
             } else {
-                subject.kind.backstory_cryptosleep_commonality.min(1.0)
+                pawn_request.kind.backstory_cryptosleep_commonality.min(1.0)
             };
-            let rules = &subject.rules.cryptosleep;
+            let rules = &pawn_request.rules.cryptosleep;
             let year = request
                 .get("year")
                 .fixed(Type::Whole, Bounds::new(rules.earliest_birth, YEARS.high))?;
@@ -82,7 +83,7 @@ impl Chronology {
             let bands = (1..)
                 .map(f64::from)
                 .zip(rules.band_weights.map(|weight| chance * weight.0 / total));
-            Source::Cryptosleep {
+            ChronologySource::Cryptosleep {
                 band: Discrete::new([(0.0, 1.0 - chance)].into_iter().chain(bands))
                     .map_err(|_| Error::new("all of `cryptosleep.band_weights` are zero"))?,
                 bands: Bands {
@@ -94,9 +95,9 @@ impl Chronology {
         };
 
         let (most_slept, most) = match &source {
-            Source::Fixed(age) => (0.0, age.bounds().high),
-            Source::Range(_, high) => (0.0, *high),
-            Source::Cryptosleep { band, bands, .. } => {
+            ChronologySource::Fixed(age) => (0.0, age.bounds().high),
+            ChronologySource::Range(_, high) => (0.0, *high),
+            ChronologySource::Cryptosleep { band, bands, .. } => {
                 let longest = |age: f64| {
                     band.values().map(|band| bands.ends(band, age).1).fold(0.0, f64::max)
                 };
@@ -127,7 +128,8 @@ impl Chronology {
         &self,
         id: BlockId,
         people: &[Person],
-        (evaluator, desk): (&mut Evaluator, &mut PawnScratch),
+        evaluator: &mut Evaluator,
+        scratch: &mut PawnScratch,
         block: &mut Block,
     ) -> Result<()> {
         const BAND: Decision = Decision::named("cryptosleep band");
@@ -135,16 +137,16 @@ impl Chronology {
         if !self.columns.iter().any(|&column| block.wants(column)) {
             return Ok(());
         }
-        let PawnScratch { words, numbers: [biological, ages, slept], .. } = desk;
+        let PawnScratch { words, numbers: [biological, ages, slept], .. } = scratch;
         biological.iter_mut().zip(people).for_each(|(age, person)| *age = person.exact_age);
         id.key(YEARS, 0).fill(words);
         let [whole, exact, years] = self.columns;
         match &self.source {
-            Source::Fixed(age) => age.fill(evaluator, id, 0, ages)?,
-            &Source::Range(low, high) => {
+            ChronologySource::Fixed(age) => age.fill(evaluator, id, 0, ages)?,
+            &ChronologySource::Range(low, high) => {
                 update_with(ages, words, move |_, word| (low + unit(word) * (high - low)).min(high))
             }
-            &Source::Cryptosleep { ref band, bands, replaces_age } => {
+            &ChronologySource::Cryptosleep { ref band, bands, replaces_age } => {
                 band.pick_all(&id.key(BAND, 0).rolls(), slept);
                 update_with_two(slept, biological, words, move |band, age, word| {
                     let (low, high) = bands.ends(band, age.floor());
@@ -159,10 +161,9 @@ impl Chronology {
         // The sum of a sleep and an age can round up to the next year.
         let high = self.bounds.high;
         update_with(ages, biological, move |age, low| Bounds { low, high }.clamp(age));
-        block
-            .whole(whole)
-            .into_iter()
-            .for_each(|out| update_with(out, ages, |_, age| nearest_i32(age.floor())));
+        if let Some(out) = block.whole(whole) {
+            update_with(out, ages, |_, age| nearest_i32(age.floor()));
+        }
         block.put_real(exact, ages.iter().copied());
         Ok(())
     }

@@ -11,7 +11,7 @@ impl Filter {
         Self { categories: categories.iter().map(ToString::to_string).collect(), ..Self::default() }
     }
 
-    /// One slot's own lists: those wanted and those excluded.
+    /// The categories that are wanted, and those that are excluded, for one slot alone.
     fn lists(&self, slot: Slot) -> (&[String], &[String]) {
         match slot {
             Slot::Childhood => (&self.categories_childhood, &self.exclude_childhood),
@@ -56,9 +56,10 @@ impl Filter {
 /// where `S` is the weight of the other draws. Writing `1 / x` as the integral of `exp(-t x)` turns
 /// that into `(D / n) ∫ w exp(-t w) φ(t)^(D - 1) dt`, with `φ(t)` the pool's mean of `exp(-t w)`.
 pub fn chances_among_draws(weights: &[f64], draws: u32) -> Vec<f64> {
-    /// Over the logarithm of `t`, the trapezoid rule with this step is exact to rounding.
+    /// The step in the logarithm of `t`. With it, the trapezoid rule is exact to rounding.
     const STEP: f64 = 0.2;
-    let (n, draws) = (weights.len() as f64, f64::from(draws));
+    let n = weights.len() as f64;
+    let draws = f64::from(draws);
     let mut distinct = weights.to_vec();
     distinct.sort_by(f64::total_cmp);
     let shares: Vec<(f64, f64)> =

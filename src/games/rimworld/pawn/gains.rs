@@ -6,9 +6,10 @@ use crate::games::rimworld::defs::Defs;
 use crate::random::short_unit;
 
 pub struct Gains {
-    /// For each skill, the field that has its gain, and another for each time that a backstory lists it again.
+    /// For each skill, the field that holds its gain, and another for each time that a backstory
+    /// lists the skill again.
     fields: Vec<Vec<u32>>,
-    /// The width of a field.
+    /// The width of a field, in bits.
     bits: u32,
     /// For each word of fields, its value for each backstory.
     words: Vec<Vec<i32>>,
@@ -25,7 +26,7 @@ pub struct Lookup {
 }
 
 impl Lookup {
-    /// The backstories, to be filled in.
+    /// Forgets the last look-up, and returns the childhoods and adulthoods for the caller to fill in.
     pub fn restart(&mut self) -> [&mut [u32]; 2] {
         self.word = None;
         self.stories.each_mut().map(|rows| &mut **rows)
@@ -47,9 +48,11 @@ impl Gains {
         }
         listed.sort_unstable();
         let bits = if listed.iter().all(|(.., gain)| i8::try_from(*gain).is_ok()) { 8 } else { 32 };
-        let (mut fields, mut words) = (vec![Vec::new(); defs.skills.len()], Vec::new());
+        let mut fields = vec![Vec::new(); defs.skills.len()];
+        let mut words = Vec::new();
         for (field, same) in (0..).zip(listed.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1))) {
-            let (word, offset) = ((field * bits / 32) as usize, field * bits % 32);
+            let word = (field * bits / 32) as usize;
+            let offset = field * bits % 32;
             words.resize(word + 1, vec![0; (defs.backstories.len() + 1).next_power_of_two()]);
             fields[same[0].1].push(field);
             for &(.., story, gain) in same {
@@ -72,8 +75,11 @@ impl Gains {
         rolls: [&[u32]; 2],
         levels: &mut [f32],
     ) {
-        let (start, spread) = (self.fields[skill][time] * self.bits, self.spread);
-        let (word, offset, unused) = ((start / 32) as usize, start % 32, 32 - self.bits);
+        let start = self.fields[skill][time] * self.bits;
+        let spread = self.spread;
+        let word = (start / 32) as usize;
+        let offset = start % 32;
+        let unused = 32 - self.bits;
         let is_new = lookup.word.replace(word) != Some(word);
         for ((values, stories), rolls) in lookup.values.iter_mut().zip(&lookup.stories).zip(rolls) {
             if is_new {

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use crate::games::rimworld::defs::{Defs, Gene};
 
-/// The one that wins comes first.
+/// How a pawn carries a gene. The class that overrides the other comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Class {
     Xenogene,
@@ -21,9 +21,10 @@ pub struct Carried<'a> {
 /// One pawn's genes.
 pub struct GeneSet<'a> {
     carried: Vec<Carried<'a>>,
-    /// For each of them.
+    /// For each gene in `carried`, whether another overrides it.
     is_overridden: Vec<bool>,
-    /// The pairs of rivals that nothing in the defs puts in order, the one that was let win first.
+    /// The pairs of rivals that nothing in the defs puts in order. In each, the gene that was taken
+    /// to win comes first.
     guesses: Vec<[usize; 2]>,
 }
 
@@ -61,7 +62,7 @@ impl<'a> GeneSet<'a> {
         self.carried.iter().map(|carried| carried.gene)
     }
 
-    /// Those that are not overridden.
+    /// The genes that are not overridden.
     pub fn working(&self) -> impl Iterator<Item = &'a Gene> {
         self.all().zip(&self.is_overridden).filter(|(_, lost)| !**lost).map(|(gene, _)| gene)
     }
@@ -71,14 +72,17 @@ impl<'a> GeneSet<'a> {
         let pairs = self.guesses.iter().map(|pair| pair.map(|index| self.carried[index]));
         pairs.filter(|pair| pair.iter().any(|one| bears_on_pawns(one.gene))).map(|[won, lost]| {
             format!(
-                "Unverified: which of the genes {0} and {1} overrides the other, since the defs that were read do not put them in order. Here it is {0}, which is listed first.",
+                "Unverified: which of the genes {0} and {1} overrides the other, since the \
+                 defs that were read do not put them in order. Here it is {0}, which is \
+                 listed first.",
                 won.name, lost.name
             )
         })
     }
 }
 
-/// `Less` if `a` wins, and `Equal` if the defs do not tell.
+/// Which of two rival genes overrides the other: `Less` if `a` does, and `Equal` if the defs do not
+/// tell.
 fn precedence(defs: &Defs, a: &Carried, b: &Carried) -> Ordering {
     a.class
         .cmp(&b.class)
@@ -98,7 +102,7 @@ fn display_order(defs: &Defs, a: &Gene, b: &Gene) -> Option<Ordering> {
     }
 }
 
-/// Most genes change only what is not modelled, such as looks.
+/// Whether a gene changes anything that is modelled. Most change only such things as looks.
 fn bears_on_pawns(gene: &Gene) -> bool {
     gene.passion_mod.is_some()
         || gene.disabled_work_tags.0 != 0

@@ -1,6 +1,8 @@
 //! The order of the steps, and the loop that throws a pawn away and starts again.
 
-use super::age::{Ages, Source};
+use itertools::Itertools;
+
+use super::age::{AgeSource, Ages};
 use super::character::{Character, PawnScratch};
 use super::chronology::Chronology;
 use super::needs::Needs;
@@ -20,7 +22,7 @@ use crate::random::{BlockId, Decision, unit};
 pub struct Pawns {
     ages: Ages,
     chronology: Chronology,
-    /// `None` for a race that is not humanlike.
+    /// This is `None` for a race that is not humanlike.
     character: Option<Character>,
     needs: Needs,
     attempts: ColumnId,
@@ -29,24 +31,28 @@ pub struct Pawns {
 }
 
 impl Pawns {
-    pub fn new(subject: &PawnRequest, inputs: &mut Inputs, columns: &mut Columns) -> Result<Self> {
+    pub fn new(
+        pawn_request: &PawnRequest,
+        inputs: &mut Inputs,
+        columns: &mut Columns,
+    ) -> Result<Self> {
         inputs.assumptions.push(
             "Every pawn is new. Health, relations, titles, ideoligion and gear are not modelled."
                 .to_owned(),
         );
-        if let Some(mutant) = &subject.kind.mutant {
+        if let Some(mutant) = &pawn_request.kind.mutant {
             inputs
                 .warnings
                 .add(format!("This kind is then turned into a {mutant}, which is not modelled."));
         }
-        let ages = Ages::new(subject, inputs, columns)?;
-        let chronology = Chronology::new(subject, &ages, &mut inputs.request, columns)?;
-        let character = subject
+        let ages = Ages::new(pawn_request, inputs, columns)?;
+        let chronology = Chronology::new(pawn_request, &ages, &mut inputs.request, columns)?;
+        let character = pawn_request
             .is_humanlike()
-            .then(|| Character::new(subject, &ages, inputs, columns))
+            .then(|| Character::new(pawn_request, &ages, inputs, columns))
             .transpose()?;
-        let needs = Needs::new(subject, columns);
-        let rules = &subject.rules.generation;
+        let needs = Needs::new(pawn_request, columns);
+        let rules = &pawn_request.rules.generation;
         let attempts = columns.whole(
             "attempts",
             "Pawns rolled, with those thrown away",
@@ -65,7 +71,7 @@ impl Pawns {
 
     pub fn failure_text(&self) -> String {
         let demands = self.character.iter().flat_map(|character| character.tests.demands());
-        let aim = demands.map(|demand| format!(" to {demand}")).collect::<Vec<_>>().join(" and");
+        let aim = demands.map(|demand| format!(" to {demand}")).join(" and");
         let attempts = self.most_attempts;
         format!("failed all {attempts} attempts{aim}, so that the game would produce no pawn")
     }
@@ -91,11 +97,11 @@ struct PawnGenerator<'a> {
     pawns: &'a Pawns,
     evaluator: Evaluator,
     people: Vec<Person>,
-    desk: PawnScratch,
-    hand: PassionScratch,
+    scratch: PawnScratch,
+    passion_scratch: PassionScratch,
     fixed_ages: Vec<f64>,
     levels: Levels,
-    /// The latest attempt's, when the tests read skills.
+    /// The levels of the latest attempt, which are rolled only when the tests read skills.
     trial_levels: Levels,
 }
 
@@ -110,10 +116,10 @@ impl Generator for Team<'_> {
         let pawns = self.0[0].pawns;
         let work = pawns.character.as_ref().map_or(0, |character| character.tests.group_work);
         if work == 0 {
-            return blocks
-                .iter_mut()
-                .enumerate()
-                .try_for_each(|(member, block)| self.fill(id.member(member), block));
+            for (member, block) in blocks.iter_mut().enumerate() {
+                self.fill(id.member(member), block)?;
+            }
+            return Ok(());
         }
         self.0.resize_with(blocks.len(), || PawnGenerator::new(pawns));
         let mut pending: Vec<usize> = (0..BLOCK).collect();
@@ -131,9 +137,10 @@ impl Generator for Team<'_> {
                 break;
             }
         }
-        let mut members = self.0.iter_mut().zip(blocks).enumerate();
-        members
-            .try_for_each(|(member, (generator, block))| generator.write(id.member(member), block))
+        for (member, (generator, block)) in self.0.iter_mut().zip(blocks).enumerate() {
+            generator.write(id.member(member), block)?;
+        }
+        Ok(())
     }
 }
 
@@ -144,23 +151,22 @@ impl<'a> PawnGenerator<'a> {
             pawns,
             evaluator: Evaluator::default(),
             people: vec![Person::default(); BLOCK],
-            desk: PawnScratch::default(),
-            hand: PassionScratch::default(),
+            scratch: PawnScratch::default(),
+            passion_scratch: PassionScratch::default(),
             fixed_ages: vec![0.0; BLOCK],
             levels: Levels::new(skills),
             trial_levels: Levels::new(skills),
         }
     }
 
-    /// All that a test may read, for these rows.
+    /// Rolls everything that a test may read, for these rows.
     fn roll(&mut self, id: BlockId, rows: Vec<usize>, block: &mut Block) -> Result<()> {
         let pawns = self.pawns;
         if let Some(Character { skills, .. }) = &pawns.character {
-            [&mut self.levels, &mut self.trial_levels]
-                .into_iter()
-                .for_each(|levels| skills.make_ready(levels, block));
+            skills.make_ready(&mut self.levels, block);
+            skills.make_ready(&mut self.trial_levels, block);
         }
-        if let Source::Fixed(age) = &pawns.ages.source {
+        if let AgeSource::Fixed(age) = &pawns.ages.source {
             age.fill(&mut self.evaluator, id, 0, &mut self.fixed_ages)?;
         }
         match &pawns.character {
@@ -182,40 +188,43 @@ impl<'a> PawnGenerator<'a> {
                 }
                 skills.show(wanted, &self.people, traits, &mut self.levels);
             }
-            character.write(id, &self.people, (&self.levels, &mut self.hand), block);
+            character.write(id, &self.people, &self.levels, &mut self.passion_scratch, block);
         }
         pawns.ages.write(&self.people, block);
         pawns.needs.write(id, block);
         block.put_whole(pawns.attempts, self.people.iter().map(|person| person.attempts as i32));
-        pawns.chronology.write(id, &self.people, (&mut self.evaluator, &mut self.desk), block)
+        pawns.chronology.write(id, &self.people, &mut self.evaluator, &mut self.scratch, block)
     }
 
     fn roll_bodies(&mut self, id: BlockId, attempt: u32, rows: &[usize], needs_gender: bool) {
         const GENDER: Decision = Decision::named("gender");
         const AGE: Decision = Decision::named("age");
-        let (ages, PawnScratch { words, numbers: [numbers, ..], .. }) =
-            (&self.pawns.ages, &mut self.desk);
-        let (people, rows) = (&mut self.people[..BLOCK], rows.iter().map(|row| row % BLOCK));
+        let ages = &self.pawns.ages;
+        let PawnScratch { words, numbers: [numbers, ..], .. } = &mut self.scratch;
+        let people = &mut self.people[..BLOCK];
+        let rows = rows.iter().map(|row| row % BLOCK);
         if needs_gender {
             let mut genders = [0; BLOCK];
             ages.gender.pick_all(&[], &id.key(GENDER, attempt).rolls(), &mut genders);
             rows.clone().for_each(|row| people[row].gender = genders[row] as usize);
         }
         match &ages.source {
-            Source::Newborn => numbers.fill(0.0),
-            Source::Fixed(_) => numbers.copy_from_slice(&self.fixed_ages),
-            Source::Drawn(density) => {
+            AgeSource::Newborn => numbers.fill(0.0),
+            AgeSource::Fixed(_) => numbers.copy_from_slice(&self.fixed_ages),
+            AgeSource::Drawn(density) => {
                 id.key(AGE, attempt).fill(words);
                 update_with(numbers, words, |_, word| unit(word));
                 density.quantiles(numbers);
             }
         }
-        let (exact, mut whole) = (&numbers[..BLOCK], [0; BLOCK]);
+        let exact = &numbers[..BLOCK];
+        let mut whole = [0; BLOCK];
         update_with(&mut whole, exact, |_, age| nearest_i32(age.floor()));
         for row in rows {
             let person = &mut people[row];
-            (person.exact_age, person.age, person.attempts) =
-                (exact[row], whole[row] as usize, attempt + 1);
+            person.exact_age = exact[row];
+            person.age = whole[row] as usize;
+            person.attempts = attempt + 1;
         }
     }
 
@@ -231,7 +240,8 @@ impl<'a> PawnGenerator<'a> {
         let Character { tests, skills, traits, genomes, .. } = character;
         let needs_character = character.is_wanted(block) || tests.read_character();
         // For each row: failures since its last accepted pawn, and accepted pawns that failed the team test.
-        let (mut failures, mut rejects) = ([0; BLOCK], [0; BLOCK]);
+        let mut failures = [0; BLOCK];
+        let mut rejects = [0; BLOCK];
         let mut attempt = 0;
         while !pending.is_empty() {
             self.roll_bodies(
@@ -241,7 +251,7 @@ impl<'a> PawnGenerator<'a> {
                 needs_character || block.wants(self.pawns.ages.columns[0]),
             );
             if needs_character {
-                character.roll(id, attempt, &pending, &mut self.people, &mut self.desk);
+                character.roll(id, attempt, &pending, &mut self.people, &mut self.scratch);
             }
             if tests.read_skills() {
                 skills.roll(
@@ -264,7 +274,9 @@ impl<'a> PawnGenerator<'a> {
                 let person = &mut self.people[row];
                 if !tests.accept(person, failures[row] + 1, &self.trial_levels, row) {
                     failures[row] += 1;
-                    block.failed.extend((failures[row] == self.pawns.most_attempts).then_some(row));
+                    if failures[row] == self.pawns.most_attempts {
+                        block.failed.push(row);
+                    }
                     return failures[row] < self.pawns.most_attempts;
                 }
                 if needs_character && !traits.late.is_empty() {
@@ -272,10 +284,11 @@ impl<'a> PawnGenerator<'a> {
                         scenario.stream(row),
                         &genomes.all[person.genome],
                         person,
-                        &mut self.desk.known,
+                        &mut self.scratch.known,
                     );
                 }
-                (failures[row], rejects[row]) = (0, rejects[row] + 1);
+                failures[row] = 0;
+                rejects[row] += 1;
                 !tests.suits_team(person) && rejects[row] < self.pawns.team_tries
             });
             attempt += 1;

@@ -15,7 +15,7 @@ use crate::games::rimworld::work::{Incapable, SkillSet};
 use crate::model::Inputs;
 use crate::random::Discrete;
 
-/// The effects of one set of genes, over a span of ages in which none of them wakes.
+/// The effects of one set of genes, over a span of ages in which none of them becomes active.
 #[derive(Default)]
 pub struct Genome {
     /// The value in the `xenotype` column.
@@ -23,7 +23,7 @@ pub struct Genome {
     /// From this whole age on, the next genome in the table holds instead.
     until_age: usize,
     pub incapable: Incapable,
-    /// For each skill.
+    /// The levels that the genes add to each skill.
     pub aptitudes: Vec<i32>,
     pub raised_passions: SkillSet,
     pub dropped_passions: SkillSet,
@@ -39,21 +39,26 @@ pub struct Genomes {
 
 impl Genomes {
     pub fn new(
-        subject: &PawnRequest,
+        pawn_request: &PawnRequest,
         ages: &Ages,
         traits: &TraitTable,
         must_be_violent: bool,
         inputs: &mut Inputs,
     ) -> Result<Self> {
-        let defs = subject.defs;
+        let defs = pawn_request.defs;
         let genes = with_template_genes(defs);
-        let (mut chances, mut custom) = (Chances::from([(BASELINER, 1.0)]), None);
-        if subject.has_biotech {
+        let mut chances = Chances::from([(BASELINER, 1.0)]);
+        let mut custom = None;
+        if pawn_request.has_biotech {
             custom = inputs
                 .request
                 .optional("custom_genes", |list| list.names("gene", &genes.keys().collect()))?;
-            chances =
-                xenotype::chances(subject, &mut inputs.request, custom.is_some(), must_be_violent)?;
+            chances = xenotype::chances(
+                pawn_request,
+                &mut inputs.request,
+                custom.is_some(),
+                must_be_violent,
+            )?;
         } else if inputs.request.given("xenotype").is_some() {
             let only = [(BASELINER, ()), ("any", ())];
             inputs
@@ -79,7 +84,8 @@ impl Genomes {
             listed.filter_map(|gene| genes.get_index_of(gene)).map(move |index| carry(index, class))
         };
 
-        let (mut all, mut at_birth) = (Vec::new(), Vec::new());
+        let mut all = Vec::new();
+        let mut at_birth = Vec::new();
         for (&name, &chance) in &chances {
             let shown = if custom.is_some() && name == BASELINER { CUSTOM } else { name };
             let is_inheritable = defs.xenotypes.get(name).is_some_and(|def| def.inheritable);
@@ -101,7 +107,11 @@ impl Genomes {
                 let mut age = 0;
                 for until_age in wakings.into_iter().chain([usize::MAX]) {
                     let xenotype = names.position(shown).expect("every xenotype has a name");
-                    all.push(Genome { xenotype, until_age, ..effects(subject, traits, &set, age) });
+                    all.push(Genome {
+                        xenotype,
+                        until_age,
+                        ..effects(pawn_request, traits, &set, age)
+                    });
                     age = until_age;
                 }
             }
@@ -127,7 +137,8 @@ impl Genomes {
     }
 }
 
-/// The xenotype that may lie under this one, with its chance. An empty name is none.
+/// Each xenotype that may lie under this one as its germline, with its chance. An empty name stands
+/// for none.
 fn germlines<'a>(defs: &'a Defs, name: &str) -> Vec<(&'a str, f64)> {
     let listed =
         defs.xenotypes.get(name).into_iter().flat_map(|def| def.double_xenotype_chances.iter());
@@ -140,7 +151,8 @@ fn germlines<'a>(defs: &'a Defs, name: &str) -> Vec<(&'a str, f64)> {
     [("", (1.0 - total).max(0.0))].into_iter().chain(scaled).collect()
 }
 
-/// The game makes a gene from each skill template for each skill. No file holds these.
+/// The genes of the defs, with those that the game makes from each skill template for each skill.
+/// No file holds the latter.
 fn with_template_genes(defs: &Defs) -> IndexMap<String, Gene> {
     let mut genes = defs.genes.clone();
     for (name, template) in
@@ -165,8 +177,8 @@ fn with_template_genes(defs: &Defs) -> IndexMap<String, Gene> {
     genes
 }
 
-fn effects(subject: &PawnRequest, traits: &TraitTable, genes: &GeneSet, age: usize) -> Genome {
-    let PawnRequest { defs, work, .. } = subject;
+fn effects(pawn_request: &PawnRequest, traits: &TraitTable, genes: &GeneSet, age: usize) -> Genome {
+    let PawnRequest { defs, work, .. } = pawn_request;
     let mut genome = Genome { aptitudes: vec![0; defs.skills.len()], ..Genome::default() };
     let passions = |gene: &Gene, change| match &gene.passion_mod {
         Some(PassionMod { skill, mod_type }) if *mod_type == change => {

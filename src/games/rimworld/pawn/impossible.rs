@@ -1,4 +1,4 @@
-//! What rules out a pawn that somebody saw. Only what is certain counts.
+//! Why an observed pawn cannot have been generated. Only reasons that are certain are given.
 
 use super::character::Character;
 use crate::base::block::ColumnId;
@@ -6,7 +6,8 @@ use crate::base::block::ColumnId;
 impl Character {
     pub fn why_impossible(&self, row: &[Option<Vec<f64>>], age: Option<f64>) -> Vec<String> {
         let values = |column: ColumnId| row[column.0].iter().flatten().map(|&value| value as usize);
-        let (mut why_impossible, table) = (Vec::new(), &self.traits.table);
+        let mut why_impossible = Vec::new();
+        let table = &self.traits.table;
         for (slot, what) in ["childhood", "adulthood"].into_iter().enumerate() {
             let Some((tables, story)) =
                 self.backstories.as_ref().zip(values(self.stories[slot]).next())

@@ -10,26 +10,26 @@ use crate::random::{BlockId, Decision, unit};
 pub struct Needs(Vec<(ColumnId, Decision, Bounds)>);
 
 impl Needs {
-    pub fn new(subject: &PawnRequest, columns: &mut Columns) -> Self {
-        let rules = &subject.rules.needs;
+    pub fn new(pawn_request: &PawnRequest, columns: &mut Columns) -> Self {
+        let rules = &pawn_request.rules.needs;
         let mut levels = vec![
-            ("food", if subject.is_humanlike() { rules.food } else { rules.animal_food }),
+            ("food", if pawn_request.is_humanlike() { rules.food } else { rules.animal_food }),
             ("rest", rules.rest),
         ];
-        if subject.is_newborn() {
-            let food = Share((rules.newborn_food.0 * appetite(subject)).min(1.0));
+        if pawn_request.is_newborn() {
+            let food = Share((rules.newborn_food.0 * appetite(pawn_request)).min(1.0));
             levels = vec![("food", [food; 2]), ("rest", [rules.newborn_rest; 2])];
         }
-        if subject.is_humanlike() {
+        if pawn_request.is_humanlike() {
             levels.extend([("recreation", rules.recreation), ("outdoors", rules.outdoors)]);
             levels.extend(["mood", "beauty", "comfort"].map(|need| (need, rules.others)));
-        } else if subject.is_mechanoid() {
+        } else if pawn_request.is_mechanoid() {
             levels.clear();
         }
 
         columns.label_family("need", "Starting level of the need, where 1 is full");
         let declare = |(need, [low, high]): (&str, [Share; 2])| {
-            // The game's reversed range gives its first end.
+            // In the game, a reversed range gives its first end.
             let level = Bounds::new(low.0, high.0.max(low.0));
             let column = columns.real(
                 &format!("need.{need}"),
@@ -53,15 +53,15 @@ impl Needs {
     }
 }
 
-/// The food level at which a race wants to eat, over that of an omnivore.
-fn appetite(subject: &PawnRequest) -> f64 {
-    let eats = |diet: &str| subject.race.food_type.iter().any(|food| food.contains(diet));
+/// The food level at which a race wants to eat, relative to that of an omnivore.
+fn appetite(pawn_request: &PawnRequest) -> f64 {
+    let eats = |diet: &str| pawn_request.race.food_type.iter().any(|food| food.contains(diet));
     if eats("Omnivore") || eats("Carnivore") {
         1.0
     } else if eats("Vegetarian") || eats("Dendrovore") {
-        subject.rules.needs.herbivore_appetite.0
+        pawn_request.rules.needs.herbivore_appetite.0
     } else if eats("Ovivore") {
-        subject.rules.needs.ovivore_appetite.0
+        pawn_request.rules.needs.ovivore_appetite.0
     } else {
         1.0
     }

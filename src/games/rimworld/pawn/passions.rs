@@ -18,10 +18,12 @@ use crate::random::{BlockId, Decision, Key, Stream, standard_normals, unit};
 
 const MINOR: i32 = 1;
 const MAJOR: i32 = 2;
+/// Each token takes one bit of a random word for its coin.
+const MOST_TOKENS: u32 = u64::BITS;
 
 pub struct Passions {
     rules: rules::Passion,
-    /// The most tokens that a budget can buy. Each takes one bit of a word for its coin.
+    /// The most tokens that a budget can buy.
     most_tokens: u32,
     each: Vec<ColumnId>,
     points: ColumnId,
@@ -38,23 +40,25 @@ pub struct PassionScratch {
     eligible: Buffer<SkillSet>,
     at_least_minor: Buffer<SkillSet>,
     major: Buffer<SkillSet>,
-    /// What the skills are ranked by, and one skill's result.
+    /// The keys that the skills are ranked by.
     keys: BySkill<i8>,
+    /// The passions for the skill that was last served.
     passions: Buffer<i32>,
 }
 
 impl Passions {
-    pub fn new(subject: &PawnRequest, columns: &mut Columns) -> Result<Self> {
-        let rules = subject.rules.passion.clone();
+    pub fn new(pawn_request: &PawnRequest, columns: &mut Columns) -> Result<Self> {
+        let rules = pawn_request.rules.passion.clone();
         let points = Bounds::new(
             rules.mean_points - rules.most_deviation,
             rules.mean_points + rules.most_deviation,
         );
         let most_tokens = (points.high / rules.major_cost.min(rules.minor_cost)).ceil();
-        if most_tokens > 64.0 {
-            return Err(Error::new(
-                "with these `passion` figures a pawn could buy more than the limit of 64 passions",
-            ));
+        if most_tokens > MOST_TOKENS.into() {
+            return Err(Error::new(format!(
+                "with these `passion` figures a pawn could buy more than the limit of \
+                 {MOST_TOKENS} passions"
+            )));
         }
         columns.label_family("passion", "Passion");
         let declare = |name: &String| {
@@ -65,7 +69,7 @@ impl Passions {
                 names,
             )
         };
-        let each: Vec<ColumnId> = subject.defs.skills.keys().map(declare).collect();
+        let each: Vec<ColumnId> = pawn_request.defs.skills.keys().map(declare).collect();
         let count = Bounds::new(0, each.len() as f64);
         Ok(Self {
             counts: [
@@ -86,12 +90,13 @@ impl Passions {
             .any(|&column| block.wants(column))
     }
 
-    /// `stored` needs every skill if [`are_wanted`](Self::are_wanted), and is not read otherwise.
+    /// Rolls and writes the passions. `stored` needs every skill's levels if
+    /// [`are_wanted`](Self::are_wanted), and is not read otherwise.
     pub fn write(
         &self,
         id: BlockId,
         people: &[Person],
-        (stored, hand): (&BySkill<i8>, &mut PassionScratch),
+        (stored, scratch): (&BySkill<i8>, &mut PassionScratch),
         traits: &Traits,
         genomes: &Genomes,
         block: &mut Block,
@@ -105,7 +110,9 @@ impl Passions {
         let rules = &self.rules;
 
         let deviation = Bounds::new(-rules.most_deviation, rules.most_deviation);
-        let (words, points, mean) = (&mut hand.words, &mut hand.points, rules.mean_points);
+        let words = &mut scratch.words;
+        let points = &mut scratch.points;
+        let mean = rules.mean_points;
         id.key(POINTS, 0).fill(words);
         standard_normals(words, points);
         update(points, move |normal| mean + deviation.clamp(normal));
@@ -114,29 +121,38 @@ impl Passions {
             return;
         }
 
-        vectorized!(self.buy_tokens(id.key(COINS, 0), hand));
+        vectorized!(self.buy_tokens(id.key(COINS, 0), scratch));
         block.note(|row| {
-            let bought = format!("{:.2} points buy {} major and {} minor", hand.points[row], hand.majors[row], hand.minors[row]);
-            match (people[row].age as i32) < rules.ranked_from_age {
-                true => format!("Passions: {bought}, but a child's come from its growth moments."),
-                false => format!("Passions: {bought}. They go to any that a trait forces, and then to the best skills."),
+            let bought = format!(
+                "{:.2} points buy {} major and {} minor",
+                scratch.points[row], scratch.majors[row], scratch.minors[row]
+            );
+            if (people[row].age as i32) < rules.ranked_from_age {
+                format!("Passions: {bought}, but a child's come from its growth moments.")
+            } else {
+                format!(
+                    "Passions: {bought}. They go to any that a trait forces, \
+                     and then to the best skills."
+                )
             }
         });
-        let (upgrades, mut unusual) = (id.key(UPGRADES, 0), [false; BLOCK]);
+        let upgrades = id.key(UPGRADES, 0);
+        let mut unusual = [false; BLOCK];
         let is_child = |person: &Person| (person.age as i32) < rules.ranked_from_age;
-        let (raised, eligible) = (&mut hand.at_least_minor[..BLOCK], &mut hand.eligible[..BLOCK]);
+        let raised = &mut scratch.at_least_minor[..BLOCK];
+        let eligible = &mut scratch.eligible[..BLOCK];
         for (row, person) in people[..BLOCK].iter().enumerate() {
             let genome = &genomes.all[person.genome];
             raised[row] = genome.raised_passions;
             eligible[row] = !(person.disabled_at_first | genome.dropped_passions);
             unusual[row] = person.has_skill_traits | is_child(person);
         }
-        hand.major.fill(0);
+        scratch.major.fill(0);
         Marks::of(&unusual, identity).for_each(
             #[inline(always)]
             |row| {
                 let person = &people[row];
-                self.force(person, traits, row, hand);
+                self.force(person, traits, row, scratch);
                 if is_child(person) {
                     self.upgrade(
                         upgrades.stream(row),
@@ -144,12 +160,12 @@ impl Passions {
                         &genomes.all[person.genome],
                         traits,
                         row,
-                        hand,
+                        scratch,
                     );
                 }
             },
         );
-        self.serve_by_rank(stored, hand, block);
+        self.serve_by_rank(stored, scratch, block);
     }
 
     /// Every pawn buys its first token, then every pawn its second, and so on.
@@ -162,16 +178,18 @@ impl Passions {
         let (major_cost, minor_cost) = (self.rules.major_cost as f32, self.rules.minor_cost as f32);
         let [major_needs, minor_needs] =
             if self.rules.overspends { [f32::MIN_POSITIVE; 2] } else { [major_cost, minor_cost] };
-        let (coins, mut left) = (coins.parts::<u32>(words), [0.0; BLOCK]);
+        let coins = coins.parts::<u32>(words);
+        let mut left = [0.0; BLOCK];
         left.iter_mut().zip(points.iter()).for_each(|(left, &points)| *left = points as f32);
         let (majors, minors) = (&mut majors[..BLOCK], &mut minors[..BLOCK]);
         majors.fill(0);
         minors.fill(0);
         for token in 0..self.most_tokens {
-            let (coins, coin) = (&coins[token as usize / 32 * BLOCK..][..BLOCK], 1 << (token % 32));
+            let coins = &coins[token as usize / 32 * BLOCK..][..BLOCK];
+            let coin = 1 << (token % 32);
             for row in 0..BLOCK {
-                let (affords_major, affords_minor) =
-                    (left[row] >= major_needs, left[row] >= minor_needs);
+                let affords_major = left[row] >= major_needs;
+                let affords_minor = left[row] >= minor_needs;
                 let buys_major = affords_major & ((coins[row] & coin != 0) | !affords_minor);
                 let buys_minor = affords_minor & !buys_major;
                 left[row] -= if buys_major { major_cost } else { 0.0 };
@@ -182,8 +200,8 @@ impl Passions {
         }
     }
 
-    /// Traits that force or bar a passion. Here a suppressed trait still counts.
-    fn force(&self, person: &Person, traits: &Traits, row: usize, hand: &mut PassionScratch) {
+    /// Applies the traits that force or bar a passion. Here a suppressed trait still counts.
+    fn force(&self, person: &Person, traits: &Traits, row: usize, scratch: &mut PassionScratch) {
         let entries = person
             .traits
             .iter()
@@ -192,17 +210,18 @@ impl Passions {
         let (forced, barred) = entries.clone().fold((0, 0), |(forced, barred), entry| {
             (forced | entry.forced_passions, barred | entry.barred_passions)
         });
-        hand.eligible[row] &= !(barred | if self.rules.forced_are_kept { forced } else { 0 });
+        scratch.eligible[row] &= !(barred | if self.rules.forced_are_kept { forced } else { 0 });
         for skill in members(forced & !person.disabled_at_first) {
             for _ in entries.clone().filter(|entry| entry.forced_passions & skill != 0) {
-                // A grant sets the passion, so a second one can lower it. With no token it is minor.
-                hand.at_least_minor[row] |= skill;
-                if hand.majors[row] > 0 {
-                    hand.majors[row] -= 1;
-                    hand.major[row] |= skill;
+                // A grant sets the passion, so a second grant can lower it. With no major token
+                // left, the passion is minor.
+                scratch.at_least_minor[row] |= skill;
+                if scratch.majors[row] > 0 {
+                    scratch.majors[row] -= 1;
+                    scratch.major[row] |= skill;
                 } else {
-                    hand.minors[row] = (hand.minors[row] - 1).max(0);
-                    hand.major[row] &= !skill;
+                    scratch.minors[row] = (scratch.minors[row] - 1).max(0);
+                    scratch.major[row] &= !skill;
                 }
             }
         }
@@ -216,10 +235,10 @@ impl Passions {
         genome: &Genome,
         traits: &Traits,
         row: usize,
-        hand: &mut PassionScratch,
+        scratch: &mut PassionScratch,
     ) {
         if !self.rules.children_are_ranked {
-            hand.eligible[row] = 0;
+            scratch.eligible[row] = 0;
         }
         let for_good = traits
             .skill_needs
@@ -229,20 +248,20 @@ impl Passions {
         let mut below = |count: u32| (unit(stream.word()) * f64::from(count)) as usize;
         for _ in 0..reached(&self.rules.upgrade_birthdays, person.age) {
             for _ in 0..below(self.rules.most_upgrades as u32 + 1) {
-                let open = possible & !hand.major[row];
+                let open = possible & !scratch.major[row];
                 if let Some(skill) = members(open).nth(below(open.count_ones())) {
-                    hand.major[row] |= skill & hand.at_least_minor[row];
-                    hand.at_least_minor[row] |= skill;
+                    scratch.major[row] |= skill & scratch.at_least_minor[row];
+                    scratch.at_least_minor[row] |= skill;
                 }
             }
         }
     }
 
-    fn serve_by_rank(&self, stored: &BySkill<i8>, hand: &mut PassionScratch, block: &mut Block) {
-        hand.keys.resize(stored.len(), [0; BLOCK]);
-        for (skill, (keys, levels)) in hand.keys.iter_mut().zip(stored).enumerate() {
-            // One that is passed over beats none.
-            update_with_two(keys, levels, &hand.eligible, move |_, level, eligible| {
+    fn serve_by_rank(&self, stored: &BySkill<i8>, scratch: &mut PassionScratch, block: &mut Block) {
+        scratch.keys.resize(stored.len(), [0; BLOCK]);
+        for (skill, (keys, levels)) in scratch.keys.iter_mut().zip(stored).enumerate() {
+            // A skill that is not eligible gets the key 0, so that it outranks no other.
+            update_with_two(keys, levels, &scratch.eligible, move |_, level, eligible| {
                 (level + 1) & -((eligible >> skill & 1) as i8)
             });
         }
@@ -255,11 +274,11 @@ impl Passions {
             if !counts_are_wanted && !block.wants(column) {
                 continue;
             }
-            vectorized!(hand.serve(skill));
-            block.copy_whole(column, &hand.passions);
+            vectorized!(scratch.serve(skill));
+            block.copy_whole(column, &scratch.passions);
             for (column, counted) in self.counts {
                 if let Some(count) = block.whole(column) {
-                    update_with(count, &hand.passions, move |count, passion| {
+                    update_with(count, &scratch.passions, move |count, passion| {
                         count + i32::from(passion == counted)
                     });
                 }
@@ -269,10 +288,12 @@ impl Passions {
 }
 
 impl PassionScratch {
-    /// One skill's passions. Its rank is the number of skills that beat it, so nothing is sorted.
+    /// Finds every pawn's passion for one skill. A skill's rank is the number of skills that beat
+    /// it, so nothing needs sorting.
     #[inline(always)]
     fn serve(&mut self, skill: usize) {
-        let (own, mut ranks) = (&self.keys[skill], [0_i8; BLOCK]);
+        let own = &self.keys[skill];
+        let mut ranks = [0_i8; BLOCK];
         for (other, keys) in self.keys.iter().enumerate().filter(|(other, _)| *other != skill) {
             // A tie goes to the earlier skill.
             let head_start = i8::from(other < skill);

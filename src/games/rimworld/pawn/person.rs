@@ -16,24 +16,26 @@ pub struct Person {
     pub stories: [usize; 2],
     pub has_fixed_pair: bool,
     pub traits: SmallVec<[Held; 4]>,
-    /// Whether any of them bears on skills or passions. Few do.
+    /// Whether any of the traits bears on skills or passions. Few do, so most pawns skip those steps.
     pub has_skill_traits: bool,
-    /// From kind, backstories and traits.
+    /// The work that the pawn's kind, backstories and traits disable.
     pub lasting: Incapable,
-    /// With genes and age as well.
+    /// All the work that is disabled, by its genes and its age as well.
     pub incapable: Incapable,
-    /// As it stood when the passions were given out, before a scenario changed the traits.
+    /// The skills that were disabled when the passions were given out, before a scenario changed
+    /// the traits.
     pub disabled_at_first: SkillSet,
     pub disabled: SkillSet,
     pub attempts: u32,
 }
 
+/// A trait that a pawn holds.
 #[derive(Clone, Copy)]
 pub struct Held {
     id: u32,
     pub origin: Origin,
     pub is_suppressed: bool,
-    /// By a scenario, to make room for its own.
+    /// Whether a scenario removed the trait to make room for one of its own.
     pub is_removed: bool,
 }
 

@@ -28,7 +28,8 @@ pub struct PawnRequest<'a> {
     pub race: &'a Race,
     pub faction: Option<(&'a str, &'a Faction)>,
     pub context: Context,
-    /// Empty when the age is fixed and no stage was asked for.
+    /// The stages that the pawn may be in. It is empty when the age is fixed and no stage was asked
+    /// for.
     pub stages: Vec<Stage>,
     pub has_biotech: bool,
     pub has_anomaly: bool,

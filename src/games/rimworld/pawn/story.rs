@@ -32,13 +32,17 @@ impl Character {
             )
         });
         block.note(|_| format!("Childhood: {childhood}. Adulthood: {adulthood}{fixed}."));
-        person.traits.iter().for_each(|&held| block.note(|_| self.tell_trait(held)));
+        for &held in &person.traits {
+            block.note(|_| self.tell_trait(held));
+        }
         for (skill, (name, steps)) in self.skill_names.iter().zip(steps).enumerate() {
             let (stored, shown) = (levels.stored[skill][*row], levels.shown[skill][*row]);
-            let ending = match shown == stored {
-                _ if person.disabled >> skill & 1 == 1 => ", but it is disabled".to_owned(),
-                false => format!(", shown as {shown} with aptitudes"),
-                true => String::new(),
+            let ending = if person.disabled >> skill & 1 == 1 {
+                ", but it is disabled".to_owned()
+            } else if shown != stored {
+                format!(", shown as {shown} with aptitudes")
+            } else {
+                String::new()
             };
             block.note(|_| format!("{name} {stored}{ending}: {}.", tell_steps(steps, stored)));
         }

@@ -47,7 +47,8 @@ fn demands(kind: &Kind) -> Vec<String> {
         .filter(|name| WorkTags::named(name).is_some_and(|tag| tag.meets(kind.required_work_tags)));
     all.extend(required.map(|tag| format!("not has(incapable, '{tag}')")));
     for range in &kind.skills {
-        let (skill, (low, high)) = (&range.skill, range.range.ends(Bounds::ANY));
+        let skill = &range.skill;
+        let (low, high) = range.range.ends(Bounds::ANY);
         all.push(format!(
             "xenotype != 'Baseliner' or (skill.{skill} >= {low} and skill.{skill} <= {high})"
         ));
@@ -86,7 +87,8 @@ fn every_human_kind_meets_its_request() {
                 .map(|(index, holds)| format!("m{index} = \"P({holds})\"\n"))
                 .collect();
             let text = format!(
-                "model = 'rimworld.pawn'\nsamples = 1024\nseed = {seed}\nchart = [{{ of = 'gender' }}]\n\
+                "model = 'rimworld.pawn'\nsamples = 1024\nseed = {seed}\n\
+                 chart = [{{ of = 'gender' }}]\n\
                  [request]\nkind = '{name}'\n{request}[measures]\n{measures}"
             );
             let report = Scenario::from_toml(&text)

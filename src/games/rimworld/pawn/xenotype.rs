@@ -17,12 +17,12 @@ pub type Chances<'a> = IndexMap<&'a str, f64>;
 
 /// The chance of each xenotype. `is_custom` says that the request forces custom genes.
 pub fn chances<'a>(
-    subject: &PawnRequest<'a>,
+    pawn_request: &PawnRequest<'a>,
     request: &mut Request,
     is_custom: bool,
     must_be_violent: bool,
 ) -> Result<Chances<'a>> {
-    let PawnRequest { defs, rules, .. } = subject;
+    let PawnRequest { defs, rules, .. } = pawn_request;
     let names: Names = defs.xenotypes.keys().collect();
     let name =
         |index: usize| defs.xenotypes.get_index(index).map_or(BASELINER, |(name, _)| name.as_str());
@@ -32,7 +32,7 @@ pub fn chances<'a>(
         || ["allowed_xenotypes", "baseliner_chance"].iter().any(|key| request.given(key).is_some());
     request.default_to(
         "xenotype",
-        if subject.is_starting() && !chooses_otherwise { BASELINER } else { "any" },
+        if pawn_request.is_starting() && !chooses_otherwise { BASELINER } else { "any" },
     );
     let forced = request.unless("any", "xenotype", |xenotype| xenotype.name("xenotype", &names))?;
 
@@ -48,7 +48,7 @@ pub fn chances<'a>(
                 .optional("allowed_xenotypes", |list| list.names("xenotype", &names))?
                 .unwrap_or_default();
             let weights = if allowed.is_empty() {
-                table(subject, must_be_violent)
+                table(pawn_request, must_be_violent)
             } else {
                 allowed.into_iter().map(|index| (name(index), 1.0)).collect()
             };
@@ -60,7 +60,7 @@ pub fn chances<'a>(
 
     let keeps_first_roll =
         is_custom || (forced.is_some() && rules.xenotype.forced_skips_second_roll);
-    if subject.faction.is_none() && !keeps_first_roll {
+    if pawn_request.faction.is_none() && !keeps_first_roll {
         let customs = request
             .optional("custom_xenotypes", |count| count.fixed(Type::Whole, Bounds::new(0, 1000)))?;
         let mut weights: Chances = defs
@@ -81,9 +81,10 @@ pub fn chances<'a>(
     }
 }
 
-/// The faction's and the kind's chances add up, and Baseliner takes what is left of 1.
-fn table<'a>(subject: &PawnRequest<'a>, must_be_violent: bool) -> Chances<'a> {
-    let PawnRequest { defs, kind, faction, .. } = *subject;
+/// The weights of the xenotypes. The faction's and the kind's chances add up, and Baseliner takes
+/// what is left of 1.
+fn table<'a>(pawn_request: &PawnRequest<'a>, must_be_violent: bool) -> Chances<'a> {
+    let PawnRequest { defs, kind, faction, .. } = *pawn_request;
     let factions =
         faction.filter(|_| kind.use_faction_xenotypes).map(|(_, faction)| &faction.xenotype_set);
     let mut weights = Chances::new();

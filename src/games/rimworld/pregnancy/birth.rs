@@ -11,14 +11,15 @@ use crate::model::rowwise::{Number, Numbers, Sample};
 use crate::random::Decision;
 
 const OUTCOMES: [&str; 5] = ["healthy", "sick", "stillborn", "miscarried", "none"];
+const HEALTHY: u8 = 0;
 const MISCARRIED: u8 = 3;
 const NONE: u8 = 4;
 
 pub struct Birth {
-    /// `None` in a vat.
+    /// This is `None` for a pregnancy in a vat.
     womb: Option<Womb>,
     is_always_healthy: bool,
-    /// The outcome, the mother's death, the quality, the days and the hours of labor.
+    /// The columns of the outcome, the mother's death, the quality, the days and the hours of labor.
     columns: [ColumnId; 5],
 }
 
@@ -31,13 +32,10 @@ struct Womb {
 }
 
 enum Care {
+    /// The request gives the quality of the birth.
     Given(Number),
-    /// With the sum of the parts that are fixed.
-    Parts {
-        doctor: Number,
-        cleanliness: Number,
-        fixed: f64,
-    },
+    /// The quality is a sum of parts. `fixed` is the sum of those that are the same in every sample.
+    Parts { doctor: Number, cleanliness: Number, fixed: f64 },
 }
 
 impl Birth {
@@ -48,8 +46,8 @@ impl Birth {
         conception: &Conception,
         columns: &mut Columns,
     ) -> Result<Self> {
-        let (gestation, is_always_healthy) =
-            (&rules.gestation, request.get("always_healthy").flag()?);
+        let gestation = &rules.gestation;
+        let is_always_healthy = request.get("always_healthy").flag()?;
         let can_die = !is_always_healthy && !conception.is_deathless();
         let womb = (conception.method != Method::Vat)
             .then(|| Womb::read(request, numbers, rules, can_die))
@@ -74,14 +72,20 @@ impl Birth {
     }
 
     pub fn play(&self, sample: &mut Sample, rules: &Rules, mothers_age: Option<f64>) {
-        let (mut stream, birth) = (sample.stream(Decision::named("birth")), &rules.birth);
+        let mut stream = sample.stream(Decision::named("birth"));
+        let birth = &rules.birth;
         let [outcome_roll, death_roll] = [stream.unit(), stream.unit()];
-        let (mut outcome, mut dies, mut quality, mut days, mut labor) =
-            (NONE, false, 0.0, 0.0, 0.0);
+        let mut outcome = NONE;
+        let mut dies = false;
+        let mut quality = 0.0;
+        let mut days = 0.0;
+        let mut labor = 0.0;
         match (mothers_age, &self.womb) {
             (None, _) => {}
             (Some(_), None) => {
-                (outcome, quality, days) = (0, rules.quality.vat, rules.gestation.vat_days)
+                outcome = HEALTHY;
+                quality = rules.quality.vat;
+                days = rules.gestation.vat_days;
             }
             (Some(age), Some(womb)) => {
                 days = womb.days + sample.get(womb.starving_days);
@@ -89,9 +93,11 @@ impl Birth {
                     womb.miscarriage(sample, rules, days).filter(|_| !self.is_always_healthy)
                 {
                     sample.note(|| format!("She miscarries after {day:.1} days."));
-                    (outcome, days) = (MISCARRIED, day);
+                    outcome = MISCARRIED;
+                    days = day;
                 } else {
-                    (outcome, quality) = (0, womb.quality(sample, rules, age + days / DAYS_A_YEAR));
+                    outcome = HEALTHY;
+                    quality = womb.quality(sample, rules, age + days / DAYS_A_YEAR);
                     labor = (stream.between(rules.gestation.labor_ticks)
                         + stream.between(rules.gestation.pushing_ticks))
                         / TICKS_AN_HOUR as f64;
@@ -99,7 +105,8 @@ impl Birth {
                 }
             }
         }
-        if outcome == 0 {
+        // A baby that is carried to term may yet be sick or stillborn.
+        if outcome == HEALTHY {
             let (healthy, sick) = (birth.healthy_weight * quality, birth.sick_weight * quality);
             let roll = if self.is_always_healthy {
                 -1.0
@@ -130,7 +137,8 @@ impl Womb {
         rules: &Rules,
         can_die: bool,
     ) -> Result<Self> {
-        let (gestation, parts) = (&rules.gestation, &rules.quality);
+        let gestation = &rules.gestation;
+        let parts = &rules.quality;
         let speed = gestation.speed
             [request.get("hunger").choice(&[("fed", 0), ("hungry", 1), ("ravenous", 2)])?]
         .0;
@@ -158,10 +166,10 @@ impl Womb {
         })
     }
 
-    /// The day of the first roll that fails, for either cause.
+    /// The day of a miscarriage, if starvation or wounds cause one. The earlier of the two counts.
     fn miscarriage(&self, sample: &Sample, rules: &Rules, days: f64) -> Option<f64> {
-        let (gestation, mut stream) =
-            (&rules.gestation, sample.stream(Decision::named("miscarriage")));
+        let gestation = &rules.gestation;
+        let mut stream = sample.stream(Decision::named("miscarriage"));
         let hazard = -libm::log1p(-gestation.miscarriage_chance);
         let first = |cause: Number| {
             let day = ((stream.exponential() / hazard).floor() + 1.0)

@@ -23,7 +23,7 @@ const CONDITIONS: [&str; 9] = [
     "deathless",
 ];
 
-/// Stands for never, as the mean hours between wishes.
+/// This mean number of hours between wishes stands for never.
 const MOST_HOURS: f64 = 1e12;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,7 +35,7 @@ pub enum Method {
 
 pub struct Conception {
     pub method: Method,
-    /// The mother, then the father, as far as the method has them.
+    /// The mother and then the father. An implant has only the mother, and a vat has neither.
     parents: Vec<Parent>,
     couple: Option<Couple>,
     conceived: ColumnId,
@@ -55,7 +55,7 @@ struct Couple {
     approach: f64,
     days: u32,
     hours_in_bed: Number,
-    /// The chance of an act, the mean hours between rolls that succeed, the acts and the days.
+    /// The columns of an act's chance, the mean hours between wishes, the number of acts and the days.
     columns: [ColumnId; 4],
 }
 
@@ -94,7 +94,10 @@ impl Conception {
             .then(|| Couple::read(request, numbers, rules, [&parents[0], &parents[1]], columns))
             .transpose()?;
         match method {
-            Method::Natural if rules.conception.rolls_per_act > 1 => inputs.assumptions.unverified("Unverified in play: that each act rolls twice for a pregnancy, once for each partner. `conception.rolls_per_act` sets it."),
+            Method::Natural if rules.conception.rolls_per_act > 1 => inputs.assumptions.unverified(
+                "Unverified in play: that each act rolls twice for a pregnancy, once for \
+                 each partner. `conception.rolls_per_act` sets it.",
+            ),
             Method::Implant => inputs.assumptions.push("The surgery succeeds.".to_owned()),
             _ => {}
         }
@@ -110,7 +113,7 @@ impl Conception {
         self.parents.first().is_some_and(|mother| mother.has.contains(&"deathless"))
     }
 
-    /// The mother's age on conceiving, if she does. In a vat it is zero.
+    /// Returns the mother's age on conceiving, if she does. For a vat it is zero.
     pub fn play(&self, sample: &mut Sample, rules: &Rules) -> Option<f64> {
         self.parents.iter().for_each(|parent| {
             sample.put(parent.fertility, parent.fertility_at(sample.get(parent.age)))
@@ -120,8 +123,8 @@ impl Conception {
                 couple.try_for_a_baby(sample, rules, [mother, father])
             }
             (_, [carrier]) => {
-                let (age, mut stream) =
-                    (sample.get(carrier.age), sample.stream(Decision::named("implant")));
+                let age = sample.get(carrier.age);
+                let mut stream = sample.stream(Decision::named("implant"));
                 let chance = (rules.conception.implant_factor * carrier.fertility_at(age)).min(1.0);
                 let takes = stream.chance(chance);
                 sample.note(|| {
@@ -156,7 +159,9 @@ impl Parent {
             .get(&format!("{role}_has"))
             .names("condition", &CONDITIONS.into_iter().collect())?;
         let mut has: Vec<&str> = has.into_iter().map(|index| CONDITIONS[index]).collect();
-        has.extend((role == "mother" && request.get("lactating").flag()?).then_some("lactating"));
+        if role == "mother" && request.get("lactating").flag()? {
+            has.push("lactating");
+        }
         let fertility = &rules.fertility;
         let factors = [
             ("fertile", fertility.fertile),
@@ -254,10 +259,10 @@ impl Couple {
         rules: &Rules,
         parents: [&Parent; 2],
     ) -> Option<f64> {
-        let (lovin, [act_chance, lovin_hours, acts_column, days_column]) =
-            (&rules.lovin, self.columns);
+        let lovin = &rules.lovin;
+        let [act_chance, lovin_hours, acts_column, days_column] = self.columns;
         let at_first = parents.map(|parent| sample.get(parent.age));
-        // What does not change as they age.
+        // These factors do not change as the partners age.
         let [hers, his] = [0, 1].map(|side| {
             let fit = age_fit(lovin, side).at(at_first[1 - side] - at_first[side]);
             let state = self.states[side].map(|state| sample.get(state));
@@ -277,9 +282,11 @@ impl Couple {
             parent.pick(["low_libido", "high_libido"], [lovin.low_libido, 1.0, lovin.high_libido])
         });
 
-        let (mut wishes, mut rolls) =
-            (sample.stream(Decision::named("lovin")), sample.stream(Decision::named("conception")));
-        let (mut acts, mut ready_at, mut conceived) = (0, 0.0, None);
+        let mut wishes = sample.stream(Decision::named("lovin"));
+        let mut rolls = sample.stream(Decision::named("conception"));
+        let mut acts = 0;
+        let mut ready_at = 0.0;
+        let mut conceived = None;
         'trying: for day in 0..self.days {
             let ages = at_first.map(|age| age + f64::from(day) / DAYS_A_YEAR);
             let wish = 1.0 / hours(ages);
@@ -294,8 +301,8 @@ impl Couple {
                     (mean + lovin.cooldown_deviation * standard_normal(wishes.word()))
                         .max(lovin.least_cooldown)
                 };
-                (acts, ready_at) =
-                    (acts + 1, now + cooldown(0).max(cooldown(1)) + wishes.between(lovin.hours));
+                acts += 1;
+                ready_at = now + cooldown(0).max(cooldown(1)) + wishes.between(lovin.hours);
                 let takes = rolls.chance(chance(ages));
                 sample.note(|| {
                     format!(
@@ -332,13 +339,15 @@ fn reluctance(lovin: &Lovin, [opinion, pain, consciousness]: [f64; 3], attractio
         / ((1.0 - pain) * attraction.max(lovin.least_attraction) * (2.0 * consciousness).min(1.0))
 }
 
-/// It rises with each fertility.
+/// The chance that one act leads to a pregnancy. It never falls as either fertility rises, which
+/// its bounds rely on.
 fn chance_of_act(rules: &Rules, approach: f64, [hers, his]: [f64; 2]) -> f64 {
     let roll = rules.conception.base_chance * approach * hers * his;
     1.0 - (1.0 - roll.min(1.0)).powi(rules.conception.rolls_per_act as i32)
 }
 
-/// Of the hours between wishes at the start. Each step is monotone, so the ends give its bounds.
+/// The bounds of the mean hours between wishes at the start. Each step is monotone, so the ends of
+/// the inputs give them.
 fn hours_bounds(lovin: &Lovin, parents: [&Parent; 2], states: &[[Number; 3]; 2]) -> Bounds {
     let ages = parents.map(|parent| parent.age.bounds);
     let [hers, his] = [0, 1].map(|side| {

@@ -7,16 +7,20 @@ use crate::games::rimworld::pawn::filter::chances_among_draws;
 use crate::games::rimworld::pawn::request::PawnRequest;
 use crate::random::Discrete;
 
-/// One source's tables.
+/// The tables that one list of filters gives.
 pub struct Source {
+    /// The fixed characters, by gender.
     pub pair: [Discrete; 3],
+    /// The childhoods, for a pawn without an adulthood and for one with.
     pub childhood: [Discrete; 2],
+    /// The adulthoods, for each of [`Builder::restrictions`].
     pub adulthood: Vec<Discrete>,
 }
 
-/// The filters that apply at a stage: one list, or with no faction one for each that may be borrowed.
-pub fn filter_lists(subject: &PawnRequest, stage: Stage) -> Vec<Vec<Filter>> {
-    let PawnRequest { defs, kind, .. } = subject;
+/// The filters that apply at a stage. There is one list or, for a pawn with no faction, one for
+/// each faction whose filters it may borrow.
+pub fn filter_lists(pawn_request: &PawnRequest, stage: Stage) -> Vec<Vec<Filter>> {
+    let PawnRequest { defs, kind, .. } = pawn_request;
     let only = |category: &str| vec![Filter::of_categories(&[category])];
     let with_categories = |filters: &[Filter], categories: &[String]| {
         let last = (!categories.is_empty()).then(|| Filter::of_categories(categories));
@@ -29,7 +33,7 @@ pub fn filter_lists(subject: &PawnRequest, stage: Stage) -> Vec<Vec<Filter>> {
         }));
         if filters.is_empty() { only("Civil") } else { filters }
     };
-    match (stage, subject.faction) {
+    match (stage, pawn_request.faction) {
         (Stage::Newborn | Stage::Baby, _) => vec![only("Newborn")],
         (Stage::Child, Some(("PlayerTribe", _))) => vec![only("ChildTribal")],
         (Stage::Child, _) => vec![only("Child")],
@@ -59,6 +63,7 @@ pub fn filter_lists(subject: &PawnRequest, stage: Stage) -> Vec<Vec<Filter>> {
     }
 }
 
+/// One of the game's fixed characters, whose childhood and adulthood come together.
 pub struct Pair {
     pub halves: [usize; 2],
     gender: Option<Gender>,
@@ -67,7 +72,7 @@ pub struct Pair {
 }
 
 pub struct Builder<'a> {
-    subject: &'a PawnRequest<'a>,
+    pawn_request: &'a PawnRequest<'a>,
     pub pairs: Vec<Pair>,
     /// For each backstory, the work types that it needs a childhood to leave possible.
     needs: Vec<u128>,
@@ -77,8 +82,8 @@ pub struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(subject: &'a PawnRequest) -> Self {
-        let stories = &subject.defs.backstories;
+    pub fn new(pawn_request: &'a PawnRequest) -> Self {
+        let stories = &pawn_request.defs.backstories;
         let pair = |line: &str| {
             let words: Vec<&str> = line.split(' ').collect();
             let marked = |mark| words[2..].contains(&mark);
@@ -100,18 +105,20 @@ impl<'a> Builder<'a> {
 
         let needs: Vec<u128> = stories
             .values()
-            .map(|story| subject.work.disabled_by(story.required_work_tags).work_types)
+            .map(|story| pawn_request.work.disabled_by(story.required_work_tags).work_types)
             .collect();
         let ever_needed = needs.iter().fold(0, |any, needs| any | needs);
         let mut restrictions = indexmap::IndexSet::new();
         let restriction = |story: &Backstory| {
             restrictions
-                .insert_full(subject.work.disabled_by(story.work_disables).work_types & ever_needed)
+                .insert_full(
+                    pawn_request.work.disabled_by(story.work_disables).work_types & ever_needed,
+                )
                 .0
         };
         let restriction_of = stories.values().map(restriction).collect();
         Self {
-            subject,
+            pawn_request,
             pairs,
             needs,
             restrictions: restrictions.into_iter().collect(),
@@ -120,12 +127,12 @@ impl<'a> Builder<'a> {
     }
 
     fn story(&self, index: usize) -> &Backstory {
-        &self.subject.defs.backstories[index]
+        &self.pawn_request.defs.backstories[index]
     }
 
-    /// A warning for a filter that lets no backstory through, which is usually a slip of the pen.
+    /// A warning for a filter that lets no backstory through, which usually means a misspelt category.
     pub fn barren(&self, filter: &Filter) -> Option<String> {
-        let PawnRequest { defs, kind, .. } = self.subject;
+        let PawnRequest { defs, kind, .. } = self.pawn_request;
         let is_used = filter.commonality > 0.0
             && (kind.fixed_child_backstories.is_empty() || kind.fixed_adult_backstories.is_empty());
         (is_used && !defs.backstories.values().any(|story| filter.matches(story))).then(|| {
@@ -195,7 +202,7 @@ impl<'a> Builder<'a> {
 
     fn weight(&self, disabled: WorkTags) -> f64 {
         let applies = |tag: &str| WorkTags::named(tag).is_some_and(|tag| tag.meets(disabled));
-        self.subject
+        self.pawn_request
             .rules
             .backstory
             .weights
@@ -205,13 +212,14 @@ impl<'a> Builder<'a> {
             .product()
     }
 
-    /// `pools` gives each filter's chance, and the backstories in its pool with their weights.
+    /// The distribution of one slot's backstory. `pools` gives each filter's chance, and the
+    /// backstories in its pool with their weights.
     fn shuffled(
         &self,
         slot: Slot,
         pools: impl Iterator<Item = (f64, Vec<(usize, f64)>)>,
     ) -> Result<Discrete> {
-        let PawnRequest { defs, kind, rules, .. } = self.subject;
+        let PawnRequest { defs, kind, rules, .. } = self.pawn_request;
         let fixed = if slot == Slot::Childhood {
             &kind.fixed_child_backstories
         } else {
@@ -242,16 +250,18 @@ impl<'a> Builder<'a> {
                     libm::pow(unusable / pool.len() as f64, rules.backstory.draws.into())
                 };
         }
-        // The game then takes any backstory of the slot.
+        // When it finds none, the game takes any backstory of the slot.
         let of_slot: Vec<usize> =
             (0..chances.len()).filter(|&index| self.story(index).slot == slot).collect();
-        of_slot.iter().for_each(|&index| chances[index] += finds_none / of_slot.len() as f64);
+        for &index in &of_slot {
+            chances[index] += finds_none / of_slot.len() as f64;
+        }
         Discrete::new((1..).zip(chances))
             .map_err(|_| Error::new(format!("no BackstoryDef has the slot {slot:?}")))
     }
 
     fn fixed_pairs(&self, filters: &[(&Filter, f64)], gender: Gender, stage: Stage) -> Discrete {
-        let PawnRequest { kind, rules, .. } = self.subject;
+        let PawnRequest { kind, rules, .. } = self.pawn_request;
         let rules = &rules.backstory;
         let mut once = vec![0.0; self.pairs.len()];
         for (filter, share) in filters {
@@ -268,7 +278,9 @@ impl<'a> Builder<'a> {
                 &self.pairs.iter().map(weight).collect::<Vec<_>>(),
                 rules.draws,
             );
-            once.iter_mut().zip(chances).for_each(|(sum, chance)| *sum += share * chance);
+            for (sum, chance) in once.iter_mut().zip(chances) {
+                *sum += share * chance;
+            }
         }
 
         let tried = match stage {

@@ -7,7 +7,7 @@ use crate::games::rimworld::work::{Incapable, Known};
 use crate::random::{Stream, unit};
 
 impl Traits {
-    /// Genes add their traits on top, and silence those that are in the way.
+    /// Adds the traits that genes force, and suppresses those that are in their way.
     #[inline]
     pub fn apply_genes(&self, genome: &Genome, person: &mut Person, known: &mut Known) {
         if !genome.forced_traits.is_empty() || !genome.suppressed_traits.is_empty() {
@@ -37,7 +37,8 @@ impl Traits {
         person.disabled_at_first = person.disabled;
     }
 
-    /// A scenario's trait pushes out another degree of itself, or else a rival, or else any trait.
+    /// Adds the scenario's traits. Each pushes out another degree of itself, or else a rival, or
+    /// else any trait.
     pub fn apply_scenario(
         &self,
         mut stream: Stream,

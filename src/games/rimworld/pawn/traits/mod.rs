@@ -23,30 +23,34 @@ pub struct Traits {
     pub skill_needs: SkillNeeds,
     is_newborn: bool,
     kinds_incapable: Incapable,
-    /// By the kind and the request.
+    /// The traits that the kind and the request force.
     forced: Vec<usize>,
-    /// Numbered as in [`Person::stories`].
+    /// The backstories, numbered as in [`Person::stories`].
     stories: Vec<Story>,
-    /// For each, the set that it disallows or leaves a pawn unable for, with what no pawn of the request can roll.
+    /// For each backstory, the set of traits that it disallows or leaves a pawn unable for,
+    /// together with those that no pawn of the request can roll.
     story_bars: Vec<u64>,
     by_age: Vec<Year>,
+    /// The number of traits that a pawn aims for.
     target: Tables,
-    /// By gender, with whether any trait has a weight.
+    /// The table that traits are drawn from, for each gender.
     candidates: Tables,
+    /// For each gender, whether any trait has a weight.
     has_candidates: [bool; 3],
     tries: u32,
-    /// For each trait, the set that cannot be rolled after it: its rivals, and those that need work which it disables.
+    /// For each trait, the set that cannot be rolled after it: its rivals, and those that need work
+    /// which it disables.
     bars: Vec<u64>,
     base_threshold: f64,
     least_threshold: f64,
     most_threshold: f64,
     threshold_is_cached: bool,
     sexualities: Vec<usize>,
-    /// By gender, the commonality of all the other traits.
+    /// For each gender, the summed commonality of the traits that are not sexualities.
     other_commonality: [f64; 3],
-    /// No pawn's roll for sexuality has a better chance, so most need not be looked at.
+    /// An upper bound on any pawn's chance of rolling a sexuality. It lets most pawns skip that roll.
     most_sexuality_chance: f64,
-    /// A scenario's traits, and the chance of each.
+    /// The traits that a scenario adds, each with the chance `late_chance`.
     pub late: Vec<usize>,
     late_chance: f64,
     pub can_change_shown_levels: bool,
@@ -61,21 +65,23 @@ struct Year {
     most_rolls: usize,
     rolls_sexuality: bool,
     too_young: Incapable,
-    /// What needs work that the age or the kind disables.
+    /// The traits that need work which the age or the kind disables, and those that no pawn of the
+    /// request can roll.
     barred: Vec<u64>,
 }
 
 impl Traits {
-    pub fn new(subject: &PawnRequest, ages: &Ages, inputs: &mut Inputs) -> Result<Self> {
-        let PawnRequest { defs, kind, work, .. } = subject;
-        let (rules, request) = (&subject.rules.traits, &mut inputs.request);
-        let table = TraitTable::new(subject);
+    pub fn new(pawn_request: &PawnRequest, ages: &Ages, inputs: &mut Inputs) -> Result<Self> {
+        let PawnRequest { defs, kind, work, .. } = pawn_request;
+        let rules = &pawn_request.rules.traits;
+        let request = &mut inputs.request;
+        let table = TraitTable::new(pawn_request);
         let mut list = |key| {
             request
                 .optional(key, |list| list.names("trait", &table.names))
                 .map(Option::unwrap_or_default)
         };
-        let (requested, prohibited) = if subject.is_newborn() {
+        let (requested, prohibited) = if pawn_request.is_newborn() {
             Default::default()
         } else {
             (list("forced_traits")?, list("prohibited_traits")?)
@@ -106,10 +112,14 @@ impl Traits {
             }
         }
         if prohibited.iter().any(|&id| table.entries[id].is_sexuality) {
-            inputs.warnings.add("The game's extra roll for sexuality ignores `prohibited_traits`. Only `allow_gay = false` changes it.".to_owned());
+            inputs.warnings.add(
+                "The game's extra roll for sexuality ignores `prohibited_traits`. Only \
+                 `allow_gay = false` changes it."
+                    .to_owned(),
+            );
         }
         let allows_gay = request.optional("allow_gay", |allowed| allowed.flag())?.unwrap_or(true);
-        if let Some((_, faction)) = subject.faction.filter(|(_, faction)| !faction.is_player) {
+        if let Some((_, faction)) = pawn_request.faction.filter(|(_, faction)| !faction.is_player) {
             request.default_to("hostile", faction.permanent_enemy || faction.natural_enemy);
         }
         let is_hostile = request.optional("hostile", |hostile| hostile.flag())?.unwrap_or(false);
@@ -119,7 +129,8 @@ impl Traits {
                 || kind.disallowed_traits.contains(name)
                 || kind.disallowed_traits_with_degree.all_for(name).any(|degree| degree.is_none())
         };
-        let (mut never_rolled, mut never_forced) = (vec![0; table.words], vec![0; table.words]);
+        let mut never_rolled = vec![0; table.words];
+        let mut never_forced = vec![0; table.words];
         for (id, entry) in table.entries.iter().enumerate() {
             let (name, def) = defs.traits.get_index(entry.def).expect("the def is in its table");
             if is_banned_whole(entry.def, name) {
@@ -130,7 +141,7 @@ impl Traits {
                     .disallowed_traits_with_degree
                     .all_for(name)
                     .any(|degree| degree == Some(entry.degree))
-                || (entry.is_sexuality && subject.has_biotech)
+                || (entry.is_sexuality && pawn_request.has_biotech)
                 || (name == GAY && !allows_gay)
                 || def.disabled_work_tags.meets(kind.required_work_tags)
                 || (is_hostile && !def.allow_on_hostile_spawn)
@@ -144,7 +155,9 @@ impl Traits {
         for story in defs.backstories.values() {
             let incapable = work.disabled_by(story.work_disables);
             let mut barred = table.with_unsuited(&never_rolled, incapable);
-            table.ids(&story.disallowed_traits).for_each(|id| insert_member(&mut barred, id));
+            for id in table.ids(&story.disallowed_traits) {
+                insert_member(&mut barred, id);
+            }
             let forced = table
                 .ids(&story.forced_traits)
                 .filter(|&id| !has_member(&never_forced, id))
@@ -154,12 +167,16 @@ impl Traits {
         }
         let kinds_incapable = Incapable { tags: kind.disabled_work_tags, work_types: 0 };
         let year = |age: usize| {
-            let work_types =
-                if subject.has_biotech { work.too_young_for(subject.race, age) } else { 0 };
+            let work_types = if pawn_request.has_biotech {
+                work.too_young_for(pawn_request.race, age)
+            } else {
+                0
+            };
             let too_young = Incapable { work_types, ..Incapable::default() };
             Year {
                 most_rolls: reached(&rules.birthdays, age),
-                rolls_sexuality: !subject.has_biotech || age as i32 >= rules.sexuality_from_age,
+                rolls_sexuality: !pawn_request.has_biotech
+                    || age as i32 >= rules.sexuality_from_age,
                 too_young,
                 barred: table.with_unsuited(&never_rolled, too_young | kinds_incapable),
             }
@@ -170,8 +187,11 @@ impl Traits {
         if rules.most < rules.least {
             return Err(Error::new("`traits.most` is below `traits.least`"));
         }
-        if rules.break_threshold_is_cached && !subject.is_newborn() {
-            inputs.assumptions.unverified("Unverified in play: rolled traits never block each other through the mental break threshold.");
+        if rules.break_threshold_is_cached && !pawn_request.is_newborn() {
+            inputs.assumptions.unverified(
+                "Unverified in play: rolled traits never block each other through the \
+                 mental break threshold.",
+            );
         }
         let late_chance = if late.is_empty() {
             None
@@ -186,7 +206,7 @@ impl Traits {
             |(id, entry): (usize, &Entry)| table.with_unsuited(table.rivals(id), entry.disables);
         let mut traits = Self {
             skill_needs: work.skill_needs(),
-            is_newborn: subject.is_newborn(),
+            is_newborn: pawn_request.is_newborn(),
             kinds_incapable,
             forced,
             stories,
@@ -242,7 +262,8 @@ impl Traits {
         forced.max(self.target.bounds().high as usize) + 1
     }
 
-    /// Whether a pawn can come by it without a roll, and so beside a rival. Its backstories may not be known.
+    /// Whether a pawn can gain this trait without a roll, and so hold it beside a rival. `stories`
+    /// is `None` if the pawn's backstories are not known.
     pub fn can_be_forced(&self, id: usize, stories: Option<[usize; 2]>) -> bool {
         let own = self
             .stories
@@ -253,7 +274,7 @@ impl Traits {
         self.forced.iter().chain(&self.late).chain(by_stories).any(|&forced| forced == id)
     }
 
-    /// What no pawn of this request can roll.
+    /// The set of traits that no pawn of this request can roll.
     pub fn never_rolled(&self) -> &[u64] {
         &self.story_bars[..self.table.words]
     }

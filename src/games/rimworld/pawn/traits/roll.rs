@@ -25,27 +25,28 @@ pub struct TraitScratch {
 struct Turn {
     row: usize,
     rolls_left: usize,
-    /// Those that the present roll has had.
+    /// The tries that the present roll has used.
     tries: usize,
 }
 
 impl Traits {
-    /// Gives pawns that have their backstories their traits. They all make their first draw, then
-    /// those that need it their second, and so on.
+    /// Rolls the traits of pawns that already have their backstories. All make their first draw,
+    /// then those that need a second make it, and so on.
     pub fn roll(
         &self,
         id: BlockId,
         attempt: u32,
         rows: &[usize],
         people: &mut [Person],
-        desk: &mut TraitScratch,
+        scratch: &mut TraitScratch,
     ) {
-        // The sizes that real games have get code of their own, in which a set takes no loop.
+        // The set sizes of real games are passed as constants, so that the loops over a set's words
+        // are unrolled.
         match self.table.words {
-            1 => self.roll_with(1, (id, attempt), rows, people, desk),
-            2 => self.roll_with(2, (id, attempt), rows, people, desk),
-            3 => self.roll_with(3, (id, attempt), rows, people, desk),
-            size => self.roll_with(size, (id, attempt), rows, people, desk),
+            1 => self.roll_with(1, id, attempt, rows, people, scratch),
+            2 => self.roll_with(2, id, attempt, rows, people, scratch),
+            3 => self.roll_with(3, id, attempt, rows, people, scratch),
+            size => self.roll_with(size, id, attempt, rows, people, scratch),
         }
     }
 
@@ -53,7 +54,8 @@ impl Traits {
     fn roll_with(
         &self,
         size: usize,
-        (id, attempt): (BlockId, u32),
+        id: BlockId,
+        attempt: u32,
         rows: &[usize],
         people: &mut [Person],
         TraitScratch { barred, genders, picks, break_thresholds, turns }: &mut TraitScratch,
@@ -62,9 +64,12 @@ impl Traits {
         const TRAITS: Decision = Decision::named("traits");
         const SEXUALITY: Decision = Decision::named("sexuality");
         barred.resize(BLOCK * size, 0);
-        let (barred, people) = (&mut barred[..BLOCK * size], &mut people[..BLOCK]);
-        let (genders, picks) = (&mut genders[..BLOCK], &mut picks[..BLOCK]);
-        let (thresholds, turns) = (&mut break_thresholds[..BLOCK], &mut turns[..BLOCK]);
+        let barred = &mut barred[..BLOCK * size];
+        let people = &mut people[..BLOCK];
+        let genders = &mut genders[..BLOCK];
+        let picks = &mut picks[..BLOCK];
+        let thresholds = &mut break_thresholds[..BLOCK];
+        let turns = &mut turns[..BLOCK];
         let rows = rows.iter().map(|row| row % BLOCK);
 
         let mut has_forced = [false; BLOCK];
@@ -89,8 +94,8 @@ impl Traits {
             let person = &people[row];
             let open = (picks[row] as usize).saturating_sub(person.traits.len());
             let rolls_left = open.min(self.by_age[person.age].most_rolls);
-            (genders[row], turns[pending % BLOCK]) =
-                (person.gender as i32, Turn { row, rolls_left, tries: 0 });
+            genders[row] = person.gender as i32;
+            turns[pending % BLOCK] = Turn { row, rolls_left, tries: 0 };
             pending += usize::from((rolls_left > 0) & self.has_candidates[person.gender]);
         }
         let mut round = 0;
@@ -105,16 +110,18 @@ impl Traits {
             }
             for place in 0..std::mem::take(&mut pending) {
                 let Turn { row, rolls_left, tries } = turns[place % BLOCK];
-                let (row, drawn) = (row % BLOCK, picks[row % BLOCK] as usize);
+                let row = row % BLOCK;
+                let drawn = picks[row] as usize;
                 let is_kept = self.keeps(
                     drawn,
                     &mut people[row],
                     &mut barred[row * size..][..size],
                     &mut thresholds[row],
                 );
-                let (rolls_left, tries) = match is_kept || tries + 1 == self.tries as usize {
-                    true => (rolls_left - 1, 0),
-                    false => (rolls_left, tries + 1),
+                let (rolls_left, tries) = if is_kept || tries + 1 == self.tries as usize {
+                    (rolls_left - 1, 0)
+                } else {
+                    (rolls_left, tries + 1)
                 };
                 turns[pending % BLOCK] = Turn { row, rolls_left, tries };
                 pending += usize::from(rolls_left > 0);
@@ -122,8 +129,8 @@ impl Traits {
             round += 1;
         }
 
-        let (rolls, last_top) =
-            (id.key(SEXUALITY, attempt).rolls(), (self.most_sexuality_chance * 65_536.0) as u16);
+        let rolls = id.key(SEXUALITY, attempt).rolls();
+        let last_top = (self.most_sexuality_chance * 65_536.0) as u16;
         for row in rows.filter(|&row| rolls.tops()[row] <= last_top) {
             if self.by_age[people[row].age].rolls_sexuality {
                 self.roll_sexuality(
@@ -135,7 +142,8 @@ impl Traits {
         }
     }
 
-    /// What its kind, age and backstories rule out. Returns whether they also force any trait.
+    /// Clears a pawn's traits, and bars those that its kind, age and backstories rule out. Returns
+    /// whether any trait is forced on it.
     #[inline(always)]
     fn begin(&self, person: &mut Person, barred: &mut [u64]) -> bool {
         let [childhood, adulthood] =
@@ -183,7 +191,8 @@ impl Traits {
         }
     }
 
-    /// The options of a growth moment, each of another def. They may conflict with each other.
+    /// Draws the trait options of a growth moment, each from a different def. They may conflict
+    /// with each other.
     pub fn offer(
         &self,
         stream: &mut Stream,
@@ -192,7 +201,8 @@ impl Traits {
         count: usize,
         options: &mut Vec<usize>,
     ) {
-        let (threshold, entries) = (self.break_threshold(person), &self.table.entries);
+        let threshold = self.break_threshold(person);
+        let entries = &self.table.entries;
         for _ in (0..count).filter(|_| self.has_candidates[person.gender]) {
             let candidates = &self.candidates[person.gender];
             let mut drawn = (0..self.tries).map(|_| candidates.pick(stream.word()) as usize);
@@ -226,12 +236,14 @@ impl Traits {
         ((self.base_threshold + offset) * factor).min(self.most_threshold).max(self.least_threshold)
     }
 
-    /// "None of the three" weighs as much as all the other traits that the pawn does not hold.
+    /// Makes the extra roll for a sexuality. Getting none weighs as much as all the other traits
+    /// that the pawn does not hold.
     #[inline]
     pub fn roll_sexuality(&self, word: u64, person: &mut Person, barred: &mut [u64]) {
         let weight = |id: usize| self.table.entries[id].commonality[person.gender];
         let any: f64 = self.sexualities.iter().map(|&id| weight(id)).sum();
-        let (mut none, mut has_one) = (self.other_commonality[person.gender], false);
+        let mut none = self.other_commonality[person.gender];
+        let mut has_one = false;
         for held in &person.traits {
             none -= weight(held.id());
             has_one |= self.entry(*held).is_sexuality;

@@ -18,7 +18,7 @@ pub struct Entry {
     pub degree: i32,
     /// The def's commonality, by `Gender`.
     pub commonality: [f64; 3],
-    /// This degree's share of it.
+    /// This degree's share of the def's commonality.
     pub share: f64,
     pub is_sexuality: bool,
     pub can_be_suppressed: bool,
@@ -28,11 +28,12 @@ pub struct Entry {
     pub break_factor: f64,
     pub forced_passions: SkillSet,
     pub barred_passions: SkillSet,
-    /// Skills, each with its levels.
+    /// The levels that the trait adds, as pairs of a skill and a number.
     pub gains: Vec<(usize, i32)>,
     pub aptitudes: Vec<(usize, i32)>,
     pub bears_on_skills: bool,
-    /// Whether only a bar can keep it from a pawn with the usual break threshold.
+    /// Whether a pawn with the usual break threshold can always take the trait unless it is barred,
+    /// so that no other test is needed.
     pub is_plain: bool,
 }
 
@@ -46,19 +47,20 @@ impl Entry {
 pub struct TraitTable {
     pub entries: Vec<Entry>,
     pub names: Names,
-    /// The words in a set of traits.
+    /// The number of `u64` words in a set of traits.
     pub words: usize,
-    /// For each entry, the set that cannot be held with it, which has its own def's degrees.
+    /// For each entry, the set of traits that cannot be held with it. That includes the degrees of
+    /// its own def.
     rivals: Vec<u64>,
     by_def: HashMap<String, Vec<usize>>,
 }
 
 impl TraitTable {
-    pub fn new(subject: &PawnRequest) -> Self {
-        let defs = &subject.defs.traits;
+    pub fn new(pawn_request: &PawnRequest) -> Self {
+        let defs = &pawn_request.defs.traits;
         let mut table = Self {
             entries: Vec::new(),
-            names: names(subject.defs, subject.unmodded),
+            names: names(pawn_request.defs, pawn_request.unmodded),
             words: 0,
             rivals: Vec::new(),
             by_def: HashMap::new(),
@@ -67,7 +69,7 @@ impl TraitTable {
             let first = table.entries.len();
             table
                 .entries
-                .extend(owner.degree_datas.iter().map(|degree| entry(subject, def, degree)));
+                .extend(owner.degree_datas.iter().map(|degree| entry(pawn_request, def, degree)));
             table.by_def.insert(name.clone(), (first..table.entries.len()).collect());
         }
 
@@ -82,9 +84,9 @@ impl TraitTable {
                     || a.exclusion_tags.iter().any(|tag| b.exclusion_tags.contains(tag))
                 {
                     for &id in &table.by_def[a_name] {
-                        table.by_def[b_name].iter().for_each(|&rival| {
-                            insert_member(&mut table.rivals[id * table.words..], rival)
-                        });
+                        for &rival in &table.by_def[b_name] {
+                            insert_member(&mut table.rivals[id * table.words..], rival);
+                        }
                     }
                 }
             }
@@ -96,12 +98,14 @@ impl TraitTable {
         &self.rivals[id * self.words..][..self.words]
     }
 
-    /// A set, with those added that need something which is `disabled`.
+    /// A copy of `set`, with the traits added that need work which is `disabled`.
     pub fn with_unsuited(&self, set: &[u64], disabled: Incapable) -> Vec<u64> {
         let mut set = set.to_vec();
         let unsuited =
             self.entries.iter().enumerate().filter(|(_, entry)| entry.needs.meets(disabled));
-        unsuited.for_each(|(id, _)| insert_member(&mut set, id));
+        for (id, _) in unsuited {
+            insert_member(&mut set, id);
+        }
         set
     }
 
@@ -123,8 +127,8 @@ impl TraitTable {
     }
 }
 
-fn entry(subject: &PawnRequest, def: usize, degree: &Degree) -> Entry {
-    let PawnRequest { defs, work, .. } = subject;
+fn entry(pawn_request: &PawnRequest, def: usize, degree: &Degree) -> Entry {
+    let PawnRequest { defs, work, .. } = pawn_request;
     let (name, owner) = defs.traits.get_index(def).expect("the def is in its table");
     let by_skill = |levels: &Keyed<Levels>, most_each: usize| -> Vec<(usize, i32)> {
         let of_skill = |(index, skill): (usize, &String)| {
@@ -141,9 +145,10 @@ fn entry(subject: &PawnRequest, def: usize, degree: &Degree) -> Entry {
     let all_degrees: f64 = owner.degree_datas.iter().map(|degree| degree.commonality).sum();
     // Only a trait's first gain for a skill counts.
     let gains = by_skill(&degree.skill_gains, 1);
-    let aptitudes = by_skill(&degree.aptitudes, if subject.has_anomaly { usize::MAX } else { 0 });
-    let (forced_passions, barred_passions) =
-        (work.skills(&owner.forced_passions), work.skills(&owner.conflicting_passions));
+    let aptitudes =
+        by_skill(&degree.aptitudes, if pawn_request.has_anomaly { usize::MAX } else { 0 });
+    let forced_passions = work.skills(&owner.forced_passions);
+    let barred_passions = work.skills(&owner.conflicting_passions);
     let mut entry = Entry {
         def,
         degree: degree.degree,
@@ -171,13 +176,13 @@ fn entry(subject: &PawnRequest, def: usize, degree: &Degree) -> Entry {
         aptitudes,
         is_plain: false,
     };
-    let rules = &subject.rules.traits;
+    let rules = &pawn_request.rules.traits;
     entry.is_plain = forced_passions == 0
         && !entry.breaks_too_easily(rules.base_break_threshold, rules.most_break_threshold);
     entry
 }
 
-/// A trait goes by its label, by `Def:degree`, by `Def:*`, or by its def alone.
+/// The names of the traits. Each goes by its label, by `Def:degree`, by `Def:*`, or by its def alone.
 pub fn names(Defs { traits: defs, .. }: &Defs, unmodded: &Defs) -> Names {
     let mut uses: HashMap<&str, usize> = HashMap::new();
     for degree in defs.values().flat_map(|def| &def.degree_datas) {
@@ -192,19 +197,24 @@ pub fn names(Defs { traits: defs, .. }: &Defs, unmodded: &Defs) -> Names {
                 1 => label.clone(),
                 _ => format!("{label} ({exact})"),
             });
-            [&exact, label, name].into_iter().for_each(|alias| names.alias(id, alias));
+            for alias in [&exact, label, name] {
+                names.alias(id, alias);
+            }
             id
         };
         let degrees = def.degree_datas.iter().map(add).collect();
         names.wildcard(format!("{name}:*"), degrees);
     }
-    // A trait that a mod has removed is no misspelling. It is one that no pawn has.
+    // The name of a trait that a mod has removed is not a misspelling. It is accepted, and no pawn
+    // has the trait.
     for (name, def) in &unmodded.traits {
         for Degree { label, degree, .. } in &def.degree_datas {
             let exact = format!("{name}:{degree}");
             if names.position(&exact).is_none() {
                 let gone = [exact, format!("{name}:*"), label.clone(), name.clone()];
-                gone.into_iter().for_each(|spelling| names.retire(spelling));
+                for spelling in gone {
+                    names.retire(spelling);
+                }
             }
         }
     }
