@@ -50,7 +50,7 @@ impl Names {
         &self.shown
     }
 
-    /// For each entry, the name that the game's files know it by. A mod may change the name that is shown.
+    /// For each entry, the name that the game's files know it by. A mod may change the shown one.
     pub fn identities(&self) -> Vec<&str> {
         let mut identities: Vec<&str> = self.shown.iter().map(String::as_str).collect();
         for (index, alias) in self.aliases.iter().rev() {

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 
 use super::rules::{Prerequisite, Rules};
 use crate::base::block::Type;
@@ -184,16 +185,14 @@ impl<'a> Visit<'a> {
 
     /// One moment for each combination of the axes' steps. The last axis changes fastest.
     pub fn moments(&self) -> Vec<Moment> {
-        self.axes.iter().fold(vec![self.base], |moments, axis| {
-            let with_step = |mut moment: Moment, step: i32| {
+        let moment = |steps: Vec<&i32>| {
+            let mut moment = self.base;
+            for (axis, &step) in self.axes.iter().zip(steps) {
                 (axis.set)(&mut moment, step);
-                moment
-            };
-            moments
-                .iter()
-                .flat_map(|&moment| axis.steps.iter().map(move |&step| with_step(moment, step)))
-                .collect()
-        })
+            }
+            moment
+        };
+        self.axes.iter().map(|axis| &axis.steps).multi_cartesian_product().map(moment).collect()
     }
 
     /// Whether a goody can be received. The game looks at its fields, never at its name.

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use itertools::Itertools;
+
 use super::cast::Outline;
 use super::climb::Ladder;
 use super::colony::STUDENT;
@@ -183,5 +185,5 @@ fn pairs<T: Copy, R: Iterator<Item = T> + Clone>(
     a: R,
     b: R,
 ) -> impl Iterator<Item = [T; 2]> + Clone {
-    a.flat_map(move |first| b.clone().map(move |second| [first, second]))
+    a.cartesian_product(b).map(Into::into)
 }
