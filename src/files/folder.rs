@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Files;
+use itertools::Itertools;
+
+use super::{FileEntry, Files};
 use crate::base::error::{Error, Result};
 
 /// The entry at `relative`, whose parts are joined by slashes, if there is one.
@@ -41,7 +43,7 @@ pub fn in_any_case(files: &dyn Files, path: &Path) -> PathBuf {
 pub fn require_folder(files: &dyn Files, folder: &Path, what: &str) -> Result<()> {
     let shown = folder.display();
     match files.entry(folder) {
-        Some(super::FileEntry::Folder) => Ok(()),
+        Some(FileEntry::Folder) => Ok(()),
         Some(_) => Err(Error::new(format!("the {what} {shown} is a file, not a folder"))),
         None => Err(Error::new(format!("the {what} folder {shown} does not exist"))),
     }
@@ -78,7 +80,7 @@ impl Walk<'_> {
             return Err(Error::new(format!("{folder} links back to a folder that holds it")));
         }
         self.above.push(real);
-        // Names that start with a dot are the leavings of editors, of version control and of macOS.
+        // Names that start with a dot belong to editors, to version control or to macOS.
         let is_visible = |path: &PathBuf| !file_name(path).starts_with('.');
         for path in entries(self.files, folder)?.into_iter().filter(is_visible) {
             if self.files.is_folder(&path) {
@@ -98,6 +100,5 @@ pub fn file_name(path: &Path) -> String {
 
 /// A path as a report gives it: the same wherever the game is installed.
 pub fn relative_name(path: &Path, root: &Path) -> String {
-    let parts = path.strip_prefix(root).unwrap_or(path).iter().map(|part| part.to_string_lossy());
-    parts.collect::<Vec<_>>().join("/")
+    path.strip_prefix(root).unwrap_or(path).iter().map(|part| part.to_string_lossy()).join("/")
 }

@@ -26,8 +26,9 @@ pub struct Memory(Arc<Mutex<Store>>);
 
 #[derive(Debug, Default)]
 struct Store {
-    /// Each file's version and bytes. In this order, what lies below a folder follows its path.
+    /// Each file's version and bytes. Paths sort by component, so the files below a folder are adjacent.
     files: BTreeMap<PathBuf, (u64, Arc<[u8]>)>,
+    /// How many files have been inserted, which gives each a version that none has had.
     edits: u64,
 }
 
@@ -69,7 +70,9 @@ impl Files for Memory {
         let path = normalised(path);
         let store = self.store();
         match store.files.get(&path) {
-            Some(&(version, _)) => Some(FileEntry::File { version }),
+            Some((version, bytes)) => {
+                Some(FileEntry::File { size: bytes.len() as u64, version: *version })
+            }
             None => store.names_in(path).next().map(|_| FileEntry::Folder),
         }
     }
@@ -99,6 +102,7 @@ fn normalised(path: &Path) -> PathBuf {
         match part {
             Component::CurDir => {}
             Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
+            Component::ParentDir if plain.has_root() => {}
             _ => plain.push(part),
         }
     }

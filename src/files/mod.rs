@@ -3,7 +3,9 @@
 mod disk;
 pub mod folder;
 mod memory;
-pub mod steam;
+mod overlay;
+mod steam;
+mod trace;
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -11,6 +13,9 @@ use std::sync::Arc;
 
 pub use disk::Disk;
 pub use memory::Memory;
+pub use overlay::Overlay;
+pub use steam::SteamApp;
+pub use trace::Trace;
 
 use crate::base::error::{Error, Result};
 use crate::base::source::Source;
@@ -18,7 +23,8 @@ use crate::base::source::Source;
 /// Where an [`Engine`](crate::Engine) reads scenarios, games, mods and observations.
 ///
 /// The engine reads nothing in any other way, and writes nothing. So an implementation that
-/// refuses a path keeps every task from it, whatever a scenario's text names.
+/// refuses a path keeps every task from it, whatever a scenario's text names. It should refuse the
+/// path in every method: `entry` and `list` tell what exists, and whether a loaded game still holds.
 pub trait Files: Send + Sync {
     /// What is at a path, or `None` if nothing is.
     fn entry(&self, path: &Path) -> Option<FileEntry>;
@@ -33,13 +39,24 @@ pub trait Files: Send + Sync {
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
         Ok(path.to_path_buf())
     }
+
+    /// The folder in which Steam has installed a game, for `game = "steam"`. It is `None` if no library
+    /// has the game, and an error if there is no Steam to ask, which is the default.
+    fn steam_folder(&self, _app_id: u32) -> io::Result<Option<PathBuf>> {
+        Err(io::Error::new(
+            io::ErrorKind::NotFound,
+            "Steam is not among the files that can be read",
+        ))
+    }
 }
 
 /// What [`Files`] has at a path.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum FileEntry {
     /// A file.
     File {
+        /// Its length in bytes.
+        size: u64,
         /// Any number that changes when the file does. The engine loads a game again if one has.
         version: u64,
     },
@@ -63,6 +80,10 @@ impl dyn Files + '_ {
 
 /// Reads a text file in any of the encodings that Windows editors save.
 pub fn read_text(files: &dyn Files, path: &Path, most_megabytes: u64) -> Result<Arc<Source>> {
+    Ok(Source::decode(path.display().to_string(), read_bytes(files, path, most_megabytes)?))
+}
+
+pub fn read_bytes(files: &dyn Files, path: &Path, most_megabytes: u64) -> Result<Vec<u8>> {
     let most_bytes = most_megabytes << 20;
     let mut bytes = Vec::new();
     files
@@ -73,5 +94,5 @@ pub fn read_text(files: &dyn Files, path: &Path, most_megabytes: u64) -> Result<
         let path = path.display();
         return Err(Error::limit(format!("{path} is over the limit of {most_megabytes} MB")));
     }
-    Ok(Source::decode(path.display().to_string(), bytes))
+    Ok(bytes)
 }

@@ -1,41 +1,54 @@
 //! Finding a game that Steam has installed.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
+use super::{Files, folder};
 use crate::base::error::{Error, Result};
 
-pub struct App {
-    id: u32,
-    name: &'static str,
+/// A game as Steam knows it.
+#[derive(PartialEq, Eq, Hash)]
+pub struct SteamApp {
+    pub id: u32,
+    pub name: &'static str,
+    /// The bundle that holds the game's files on macOS.
+    pub bundle: Option<&'static str>,
 }
 
-pub const RIMWORLD: App = App { id: 294_100, name: "RimWorld" };
-pub const CIV4: App = App { id: 8_800, name: "Civilization IV: Beyond the Sword" };
-
-impl App {
-    /// The folder itself, unless it is the word "steam" and there is no folder of that name.
-    pub fn folder(&self, game: Option<&Path>) -> Result<Option<PathBuf>> {
-        let is_wish = |game: &&Path| {
-            !game.exists()
-                && game.file_name().is_some_and(|name| name.eq_ignore_ascii_case("steam"))
-        };
-        if game.filter(is_wish).is_none() {
-            return Ok(game.map(Path::to_path_buf));
+impl SteamApp {
+    /// The game's folder: `path` itself, unless that is the word "steam" and names nothing.
+    pub fn folder(&self, files: &dyn Files, path: &Path) -> Result<PathBuf> {
+        let is_steam = path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("steam"));
+        if !is_steam || files.exists(path) {
+            return Ok(path.to_path_buf());
         }
-        let lacking =
+        let not_found =
             |cause: String| Error::new(cause).help("give the game's folder in place of `steam`");
-        let installs = steamlocate::locate_all()
-            .ok()
-            .filter(|all| !all.is_empty())
-            .ok_or_else(|| lacking("Steam was not found on this computer".to_owned()))?;
-        let found = installs.iter().find_map(|steam| steam.find_app(self.id).ok()?);
-        let (app, loader) =
-            found.ok_or_else(|| lacking(format!("no Steam library has {}", self.name)))?;
-        let folder = loader.resolve_app_dir(&app);
-        // On macOS the game's files are inside its bundle.
-        Ok(Some(
-            crate::files::folder::find(&crate::files::Disk, &folder, "RimWorldMac.app")
-                .unwrap_or(folder),
-        ))
+        let installed = files
+            .steam_folder(self.id)
+            .map_err(|cause| not_found(cause.to_string()))?
+            .ok_or_else(|| not_found(format!("no Steam library has {}", self.name)))?;
+        let bundle = self.bundle.and_then(|bundle| folder::find(files, &installed, bundle));
+        Ok(bundle.unwrap_or(installed))
     }
+}
+
+/// Looks through the Steam libraries on the disk.
+#[cfg(feature = "steam")]
+pub(super) fn locate(app_id: u32) -> io::Result<Option<PathBuf>> {
+    let installs = steamlocate::locate_all().unwrap_or_default();
+    if installs.is_empty() {
+        return Err(io::Error::new(
+            io::ErrorKind::NotFound,
+            "Steam was not found on this computer",
+        ));
+    }
+    let found = installs.iter().find_map(|steam| steam.find_app(app_id).ok()?);
+    Ok(found.map(|(app, library)| library.resolve_app_dir(&app)))
+}
+
+#[cfg(not(feature = "steam"))]
+pub(super) fn locate(_app_id: u32) -> io::Result<Option<PathBuf>> {
+    let cause = "Steam cannot be asked: oddsmith was built without the feature `steam`";
+    Err(io::Error::new(io::ErrorKind::Unsupported, cause))
 }

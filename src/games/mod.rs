@@ -8,6 +8,7 @@ use std::path::Path;
 use crate::base::error::Result;
 use crate::base::names::choose;
 use crate::base::source::Text;
+use crate::model::observed::{Drift, SaveFormat};
 use crate::model::{Definition, GameLoader, custom};
 
 pub const MODELS: [&Definition; 9] = [
@@ -22,13 +23,18 @@ pub const MODELS: [&Definition; 9] = [
     &custom::DEFINITION,
 ];
 
+/// A file of observations is read as the first of these that recognises it, or else as CSV.
+pub const SAVE_FORMATS: [&SaveFormat; 1] = [&rimworld::SAVE_FORMAT];
+
+pub const DRIFTS: [&Drift; 1] = [&rimworld::SKILL_DRIFT];
+
 pub fn find(name: &Text) -> Result<&'static Definition> {
     choose("model", name, &MODELS.map(|model| (model.name, model)))
 }
 
 /// Reads an unmodded install, and writes its figures in the form in which they are built in.
-pub fn import(game: &Text, folder: &Path, _loader: &GameLoader) -> Result<String> {
-    let importers =
-        [("civ4", civ4::export as fn(&Path) -> Result<String>), ("rimworld", rimworld::export)];
-    choose("game", game, &importers)?(folder)
+pub fn import(game: &Text, folder: &Path, loader: &GameLoader) -> Result<String> {
+    type Export = fn(&Path, &GameLoader) -> Result<String>;
+    let exports: [(&str, Export); 2] = [("civ4", civ4::export), ("rimworld", rimworld::export)];
+    choose("game", game, &exports)?(folder, loader)
 }

@@ -1,10 +1,17 @@
-//! Game data that has been read once, and serves every run that needs it.
+//! Game data that has been read once, and serves every task that needs it until its files change.
+//!
+//! An engine has one [`GameCache`], and each of its tasks has a [`GameLoader`]. The cache checks an
+//! entry against the files whenever it is asked for it. A loader asks once and pins the answer, so
+//! the cases of a sweep all see one version of a game, and do not each walk its folders.
 
 use std::any::Any;
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
-use std::fmt::Debug;
-use std::sync::Arc;
+use std::hash::{Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use indexmap::IndexMap;
 
 use super::Data;
 use super::edit::Sources;
@@ -12,7 +19,11 @@ use crate::base::error::Result;
 use crate::base::names::Names;
 use crate::base::threads::Threads;
 use crate::base::warning::Warning;
-use crate::files::{Disk, Files};
+use crate::files::{Disk, Files, Memory, Overlay, SteamApp, Trace};
+
+const MOST_ENTRIES: usize = 64;
+/// An entry may keep the text of the files that it read, so their size stands in for its own.
+const MOST_BYTES_READ: u64 = 512 << 20;
 
 /// A game's figures, with where they came from and what was amiss.
 pub struct Loaded<T> {
@@ -22,15 +33,21 @@ pub struct Loaded<T> {
     pub sources: Arc<dyn Sources>,
 }
 
-/// The games that an engine has loaded.
-#[derive(Default)]
-pub struct GameCache {}
+/// Something to read from a game's files. It is its own key in the cache, so its output must depend
+/// on nothing but its fields and `files`.
+pub trait Load: Hash + Eq + Send + Sync + 'static {
+    type Output: Send + Sync + 'static;
+
+    fn load(&self, files: &dyn Files, threads: &Threads) -> Result<Self::Output>;
+}
 
 /// One task's way to the games and their files.
 pub struct GameLoader {
     pub files: Arc<dyn Files>,
     pub threads: Threads,
-    shelves: RefCell<HashMap<String, Arc<dyn Any + Send + Sync>>>,
+    cache: Arc<GameCache>,
+    pinned: RefCell<HashMap<Arc<dyn AnyKey>, AnyValue>>,
+    /// These end with the task, so they need no bound.
     names: RefCell<HashSet<Arc<Names>>>,
 }
 
@@ -42,11 +59,22 @@ impl Default for GameLoader {
 }
 
 impl GameLoader {
-    pub fn new(_cache: Arc<GameCache>, files: Arc<dyn Files>, threads: Threads) -> Self {
-        Self { files, threads, shelves: RefCell::default(), names: RefCell::default() }
+    pub fn new(cache: Arc<GameCache>, files: Arc<dyn Files>, threads: Threads) -> Self {
+        Self { files, threads, cache, pinned: RefCell::default(), names: RefCell::default() }
     }
 
-    /// One copy of a list of names for all the runs that have it. A pawn's backstories take 100 KB.
+    /// A loader that also finds `inside` at `folder`, a path which this task has not used. Nothing
+    /// that it loads enters the engine's cache.
+    pub fn with_overlay(&self, folder: &Path, inside: Memory) -> Self {
+        let outside = Arc::clone(&self.files);
+        let files = Arc::new(Overlay { folder: folder.to_path_buf(), inside, outside });
+        Self {
+            pinned: self.pinned.clone(),
+            ..Self::new(Arc::default(), files, self.threads.clone())
+        }
+    }
+
+    /// One copy of a list of names for all the cases that have it, since a list can take 100 KB.
     pub fn shared(&self, names: &Arc<Names>) -> Arc<Names> {
         let mut known = self.names.borrow_mut();
         known.get(names).cloned().unwrap_or_else(|| {
@@ -55,19 +83,181 @@ impl GameLoader {
         })
     }
 
-    pub fn get<T: Send + Sync + 'static>(
+    /// The output of a load, as the files stood when this task first asked for it.
+    pub fn get<L: Load>(&self, load: L) -> Result<Arc<L::Output>> {
+        self.pin(load, |load| self.cache.get(load, &*self.files, &self.threads))
+    }
+
+    /// The folder that a setup's `game` stands for. Each task asks Steam anew, since a game can move.
+    pub fn game_folder(
         &self,
-        key: impl Debug,
-        load: impl FnOnce() -> Result<T>,
+        app: &'static SteamApp,
+        game: Option<&Path>,
+    ) -> Result<Option<PathBuf>> {
+        let Some(game) = game else { return Ok(None) };
+        let find = |_| app.folder(&*self.files, game).map(Arc::new);
+        Ok(Some(self.pin((app, game.to_path_buf()), find)?.to_path_buf()))
+    }
+
+    fn pin<K: AnyKey, T: Any + Send + Sync>(
+        &self,
+        key: K,
+        make: impl FnOnce(Arc<K>) -> Result<Arc<T>>,
     ) -> Result<Arc<T>> {
-        let key = format!("{} {key:?}", std::any::type_name::<T>());
-        if let Some(known) =
-            self.shelves.borrow().get(&key).and_then(|any| Arc::clone(any).downcast().ok())
-        {
-            return Ok(known);
+        if let Some(value) = self.pinned.borrow().get(&key as &dyn AnyKey) {
+            return Ok(downcast(value));
         }
-        let loaded = Arc::new(load()?);
-        self.shelves.borrow_mut().insert(key, loaded.clone());
-        Ok(loaded)
+        let key = Arc::new(key);
+        let value = make(Arc::clone(&key))?;
+        self.pinned.borrow_mut().insert(key, value.clone());
+        Ok(value)
+    }
+}
+
+/// What an engine has loaded, from the least recently used entry to the most.
+///
+/// The lock is never held while files are read. So no task waits for another, and two that miss the
+/// same entry at once both load it.
+#[derive(Default)]
+pub struct GameCache(Mutex<Entries>);
+
+type Entries = IndexMap<Arc<dyn AnyKey>, Arc<Entry>>;
+
+struct Entry {
+    value: AnyValue,
+    trace: Trace,
+}
+
+impl GameCache {
+    fn get<L: Load>(
+        &self,
+        load: Arc<L>,
+        files: &dyn Files,
+        threads: &Threads,
+    ) -> Result<Arc<L::Output>> {
+        let entry = match self.find(&*load, files) {
+            Some(entry) => entry,
+            None => {
+                let (output, trace) = Trace::record(files, |files| load.load(files, threads));
+                Arc::new(Entry { value: Arc::new(output?), trace })
+            }
+        };
+        let output = downcast(&entry.value);
+        self.keep(load, entry);
+        Ok(output)
+    }
+
+    /// An entry whose files have changed is dropped, so that it is not in memory beside its successor.
+    fn find(&self, key: &dyn AnyKey, files: &dyn Files) -> Option<Arc<Entry>> {
+        let entry = self.entries().get(key).cloned()?;
+        if entry.trace.holds(files) {
+            return Some(entry);
+        }
+        self.entries().shift_remove(key);
+        None
+    }
+
+    /// Makes an entry the most recently used. That one stays, however large it is.
+    fn keep(&self, key: Arc<dyn AnyKey>, entry: Arc<Entry>) {
+        let is_over_limit = |entries: &Entries| {
+            let sizes = entries.values().map(|entry| entry.trace.bytes_read);
+            entries.len() > MOST_ENTRIES || sizes.fold(0, u64::saturating_add) > MOST_BYTES_READ
+        };
+        let mut entries = self.entries();
+        entries.shift_remove(&key);
+        entries.insert(key, entry);
+        while entries.len() > 1 && is_over_limit(&entries) {
+            entries.shift_remove_index(0);
+        }
+    }
+
+    fn entries(&self) -> MutexGuard<'_, Entries> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+type AnyValue = Arc<dyn Any + Send + Sync>;
+
+fn downcast<T: Any + Send + Sync>(value: &AnyValue) -> Arc<T> {
+    Arc::clone(value).downcast().expect("each type of key has one type of value")
+}
+
+/// `Hash` and `Eq` for a trait object, so that one map can have keys of many types.
+trait AnyKey: Any + Send + Sync {
+    fn equals(&self, other: &dyn Any) -> bool;
+
+    fn hash_into(&self, state: &mut dyn Hasher);
+}
+
+impl<K: Any + Hash + Eq + Send + Sync> AnyKey for K {
+    fn equals(&self, other: &dyn Any) -> bool {
+        other.downcast_ref() == Some(self)
+    }
+
+    fn hash_into(&self, mut state: &mut dyn Hasher) {
+        self.hash(&mut state);
+    }
+}
+
+impl PartialEq for dyn AnyKey {
+    fn eq(&self, other: &Self) -> bool {
+        self.equals(other)
+    }
+}
+
+impl Eq for dyn AnyKey {}
+
+impl Hash for dyn AnyKey {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.hash_into(state);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::files::FileEntry;
+
+    /// Files of any size, which is their name.
+    struct Hollow;
+
+    impl Files for Hollow {
+        fn entry(&self, path: &Path) -> Option<FileEntry> {
+            Some(FileEntry::File { size: path.to_str()?.parse().ok()?, version: 0 })
+        }
+
+        fn open(&self, _: &Path) -> std::io::Result<Box<dyn std::io::Read + '_>> {
+            Ok(Box::new(std::io::empty()))
+        }
+
+        fn list(&self, _: &Path) -> std::io::Result<Vec<PathBuf>> {
+            Ok(Vec::new())
+        }
+    }
+
+    #[derive(PartialEq, Eq, Hash)]
+    struct OfSize(u64);
+
+    impl Load for OfSize {
+        type Output = bool;
+
+        fn load(&self, files: &dyn Files, _: &Threads) -> Result<bool> {
+            Ok(files.open(self.0.to_string().as_ref()).is_ok())
+        }
+    }
+
+    #[test]
+    fn large_entries_push_out_the_least_recently_used() {
+        let cache = GameCache::default();
+        let get = |size| cache.get(Arc::new(OfSize(size)), &Hollow, &Threads::default()).unwrap();
+        let has = |size| cache.find(&OfSize(size), &Hollow).is_some();
+        let [a, b, c] = [1, 2, 3].map(|more| MOST_BYTES_READ / 3 + more);
+        for size in [a, b, a, c] {
+            get(size);
+        }
+        assert_eq!([a, b, c].map(has), [true, false, true]);
+        let huge = 2 * MOST_BYTES_READ;
+        get(huge);
+        assert_eq!([a, c, huge].map(has), [false, false, true]);
     }
 }

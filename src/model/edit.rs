@@ -4,10 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::catalogue::{Catalogue, Figure};
 use crate::base::error::{Error, Result};
+use crate::base::number::typed;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Edit {
-    /// `None` if no file holds it, or if no files were read and the game gives it no fixed one.
+    /// `None` if no file holds the figure, or if no files were read and the game gives it no fixed one.
     pub file: Option<String>,
     pub line: Option<usize>,
     pub field: String,
@@ -21,10 +22,7 @@ pub trait Sources: Send + Sync {
     fn edit(&self, figure: &Figure) -> Option<Edit>;
 
     /// The text of a file that makes the game give these figures their values.
-    fn patch(&self, _figures: &[Figure], _catalogue: &Catalogue) -> Result<String> {
-        Err(Error::new("only RimWorld has patches")
-            .help("leave out --patch, and the answer says which file and field to edit"))
-    }
+    fn patch(&self, figures: &[Figure], catalogue: &Catalogue) -> Result<String>;
 
     /// The files of a mod that holds nothing but this patch.
     fn as_mod(&self, _patch: &str) -> Vec<(&'static str, String)> {
@@ -32,7 +30,7 @@ pub trait Sources: Send + Sync {
     }
 }
 
-/// For a model that reads no game files.
+/// A model that reads no game files has these sources.
 impl Sources for () {
     fn edit(&self, _: &Figure) -> Option<Edit> {
         None
@@ -49,12 +47,12 @@ pub fn in_code(figure: &Figure) -> Error {
 
 impl Edit {
     pub fn in_code(figure: &Figure) -> Self {
+        let path = &figure.path;
+        let value = typed(&figure.value);
         let advice = format!(
-            "`{}` lives in the code of the game or mod, so no XML file sets it. In a scenario, write \"{}\" = {} under [set].",
-            figure.path,
-            figure.path,
-            crate::base::number::typed(&figure.value)
+            "`{path}` lives in the code of the game or mod, so no XML file sets it. \
+             In a scenario, write \"{path}\" = {value} under [set]."
         );
-        Self { file: None, line: None, field: figure.path.clone(), advice }
+        Self { file: None, line: None, field: path.clone(), advice }
     }
 }

@@ -11,13 +11,14 @@ pub mod custom;
 mod definition;
 pub mod edit;
 pub mod figure;
+pub mod observed;
 mod overrides;
 mod provenance;
 pub mod request;
 pub mod rowwise;
 
 pub use assumptions::{Assumed, Assumptions};
-pub use cache::{GameCache, GameLoader};
+pub use cache::{GameCache, GameLoader, Load};
 pub use catalogue::{Catalogue, Figure, matches};
 pub use definition::{Built, Definition, Inputs, Inventory, Prepared, Warnings, chart};
 pub use edit::Edit;
@@ -34,23 +35,24 @@ pub trait Model: Send + Sync {
     /// Working memory for one thread.
     fn generator(&self) -> Box<dyn Generator + '_>;
 
-    /// How many blocks a thread takes at a time. A slow model takes few, so that a short run is shared evenly.
+    /// How many blocks a thread takes at a time. A slow model takes few, so that a short run is
+    /// shared evenly.
     fn blocks_in_chunk(&self) -> u64 {
         64
     }
 
-    /// Why it cannot produce a sample with these values, beyond what the columns' bounds say. A set
+    /// Why the model cannot produce a sample with these values, beyond what the columns' bounds say. A set
     /// is given as its members, and `None` was not observed.
     fn why_impossible(&self, _row: &[Option<Vec<f64>>]) -> Vec<String> {
         Vec::new()
     }
 
-    /// About how much memory it holds. A model of pawns is the largest, unless one says otherwise.
+    /// About how much memory the model holds. The default is enough for one with large tables.
     fn bytes(&self) -> usize {
         4 << 20
     }
 
-    /// False if it is sure to produce every sample.
+    /// False if the model is sure to produce every sample.
     fn may_fail(&self) -> bool {
         true
     }

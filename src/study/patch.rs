@@ -1,11 +1,18 @@
 //! The patch that gives a tuned figure its value in the game.
 
+use std::path::Path;
+
 use super::context::Context;
 use super::parameter::{Parameter, ParameterKind};
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
 use crate::base::warning::{Warning, WarningKind};
-use crate::scenario::{Scenario, Setup};
+use crate::files::Memory;
+use crate::model::Figure;
+use crate::scenario::Setup;
+
+/// Where the patch lies in memory while it is checked. Windows forbids the name, so no real mod has it.
+const MOD_FOLDER: &str = "<patch>";
 
 pub struct Patcher<'a> {
     context: Context<'a>,
@@ -21,9 +28,9 @@ impl<'a> Patcher<'a> {
                 .error("a patch sets a figure of the game, but this is a request key"));
         }
         let patcher = Self { context, parameter };
-        [range.low, range.high]
-            .into_iter()
-            .try_for_each(|end| patcher.write(end, &mut Vec::new()).map(drop))?;
+        for end in [range.low, range.high] {
+            patcher.write(end, &mut Vec::new())?;
+        }
         Ok(patcher)
     }
 
@@ -36,39 +43,43 @@ impl<'a> Patcher<'a> {
             match inventory.patch(std::slice::from_ref(&figure)) {
                 Ok(_) if figures.iter().any(|known| known.path == figure.path) => {}
                 Ok(_) => figures.push(figure),
-                Err(_) => warnings.push(Warning::new(WarningKind::Patch, format!(
-                    "The patch cannot hold the scenario's change to `{}`. Without that, it may miss the target.",
-                    figure.path
-                ))),
+                Err(_) => {
+                    let text = format!(
+                        "The patch cannot hold the scenario's change to `{}`. \
+                         Without that, it may miss the target.",
+                        figure.path
+                    );
+                    warnings.push(Warning::new(WarningKind::Patch, text));
+                }
             }
         }
         let patch = inventory.patch(&figures)?;
-        if self.context.scenario.setup.game.is_none() {
-            return Ok(patch);
+        if self.context.scenario.setup.game.is_some() {
+            self.require_effect(inventory.as_mod(&patch), &figures)?;
         }
+        Ok(patch)
+    }
 
-        // With the game's files at hand, the patch is loaded as the game would load it.
-        let unwritten = |cause| Error::file("write to", &std::env::temp_dir(), &cause);
-        let folder = tempfile::tempdir().map_err(unwritten)?;
-        for (name, text) in inventory.as_mod(&patch) {
-            let path = folder.path().join(name);
-            std::fs::create_dir_all(path.parent().unwrap_or(&path))
-                .and_then(|()| std::fs::write(path, text))
-                .map_err(unwritten)?;
+    /// Loads the patch as the game would, and checks that it gives each figure its value.
+    fn require_effect(&self, mod_files: Vec<(&str, String)>, figures: &[Figure]) -> Result<()> {
+        let folder = Path::new(MOD_FOLDER);
+        let files = Memory::new();
+        for (name, text) in mod_files {
+            files.insert(folder.join(name), text);
         }
+        let loader = self.context.loader.with_overlay(folder, files);
         let unset = Setup { set: Vec::new(), ..self.context.scenario.setup.clone() };
-        let scenario = Scenario { setup: unset, ..self.context.scenario.clone() };
-        let modded = Setup { mods: vec![folder.path().to_path_buf()], ..Setup::default() };
-        let patched = Context { scenario: &scenario, ..self.context }.inventory(&modded)?.catalogue;
-        let holds = |figure: &&crate::model::Figure| {
-            patched
-                .find(&self.parameter.name.with(figure.path.clone()))
-                .is_ok_and(|found| found.value == figure.value)
-        };
-        match figures.iter().find(|figure| !holds(figure)) {
-            Some(figure) => Err(Error::new(format!("no patch can be written for `{}`", figure.path))
-                .help("its list is inherited, or has entries that depend on other mods, so it has to be edited by hand")),
-            None => Ok(patch),
+        let modded = unset.under(&Setup { mods: vec![folder.to_path_buf()], ..Setup::default() });
+        let patched = self.context.definition.inventory(&modded, &loader)?.catalogue;
+        for Figure { path, value, .. } in figures {
+            let found = patched.find(&self.parameter.name.with(path.clone()));
+            if !found.is_ok_and(|found| found.value == *value) {
+                return Err(Error::new(format!("no patch can be written for `{path}`")).help(
+                    "its list is inherited, or has entries that depend on other mods, \
+                     so it has to be edited by hand",
+                ));
+            }
         }
+        Ok(())
     }
 }

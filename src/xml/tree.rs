@@ -9,6 +9,7 @@ use quick_xml::events::{BytesStart, Event};
 
 use crate::base::error::{Error, Result};
 use crate::base::source::{Place, Source};
+use crate::files::{Files, read_text};
 
 const MOST_MEGABYTES: u64 = 256;
 pub const MOST_DEPTH: usize = 256;
@@ -76,8 +77,8 @@ impl Element {
     }
 }
 
-pub fn read_file(path: &Path) -> Result<Element> {
-    parse(&crate::files::read_text(&crate::files::Disk, path, MOST_MEGABYTES)?)
+pub fn read_file(files: &dyn Files, path: &Path) -> Result<Element> {
+    parse(&read_text(files, path, MOST_MEGABYTES)?)
 }
 
 pub fn parse(source: &Arc<Source>) -> Result<Element> {

@@ -10,94 +10,139 @@ use super::figures::{Civ4, DEFINES_READ, VERSION};
 use super::layers::{self, EXPANSION, Layer};
 use super::sources::{DEFINES, Places, file_of};
 use crate::base::error::{Error, Result};
+use crate::base::threads::Threads;
 use crate::base::warning::{Warning, WarningKind};
+use crate::files::{Files, SteamApp, folder};
 use crate::model::cache::Loaded;
-use crate::model::{Data, Inputs, builtin};
+use crate::model::{Data, GameLoader, Inputs, Load, builtin};
 use crate::scenario::RuleSet;
 use crate::xml::{self, Element};
 
+const STEAM_APP: SteamApp =
+    SteamApp { id: 8_800, name: "Civilization IV: Beyond the Sword", bundle: None };
+/// A file that only K-Mod and the mods built on it have.
+const KMOD_FILE: &str = "TechDiffusion_GlobalDefines.xml";
+
 /// The figures that a setup asks for, with their warnings and assumptions noted.
 pub fn figures_for(inputs: &mut Inputs) -> Result<Arc<Loaded<Civ4>>> {
-    let game = crate::files::steam::CIV4.folder(inputs.setup.game.as_deref())?;
-    let (game, mods) = (game.as_deref(), inputs.setup.mods.as_slice());
-    let loaded = inputs.loader.get((game, mods), || load(game, mods))?;
+    let game = inputs.loader.game_folder(&STEAM_APP, inputs.setup.game.as_deref())?;
+    let loaded = inputs.loader.get(LoadFigures { game, mods: inputs.setup.mods.clone() })?;
     inputs.adopt(&loaded);
-    if game.is_some() {
-        inputs.assumptions.unverified("Unverified: that the game falls back on Warlords' files before the base game's. CustomAssets is not read.");
+    if inputs.setup.game.is_some() {
+        inputs.assumptions.unverified(
+            "Unverified: that the game falls back on Warlords' files before the base game's. \
+             CustomAssets is not read.",
+        );
     }
     if loaded.data.files.iter().any(|file| file.to_lowercase().contains("/modules/")) {
-        inputs.assumptions.unverified("Unverified: the order in which a mod's modules are read. Here it is that of their paths.");
+        inputs.assumptions.unverified(
+            "Unverified: the order in which a mod's modules are read. \
+             Here it is that of their paths.",
+        );
     }
     Ok(loaded)
 }
 
+/// A warning for a mod that seems to be built on K-Mod, and is run under the game's rules.
 pub fn signs_of_kmod(inputs: &Inputs) -> Option<String> {
-    let setup = inputs.setup;
-    const SIGN: &str = "TechDiffusion_GlobalDefines.xml";
-    let has_sign = |root: &&PathBuf| {
-        crate::files::folder::find(&crate::files::Disk, root, &format!("Assets/XML/{SIGN}"))
-            .is_some()
-    };
-    let root = setup.mods.iter().find(has_sign).filter(|_| setup.rules() == RuleSet::Game)?;
+    if inputs.setup.rules() != RuleSet::Game {
+        return None;
+    }
+    let is_kmod =
+        |root: &&PathBuf| inputs.loader.get(HasKmodFile(root.to_path_buf())).is_ok_and(|has| *has);
+    let name = folder::file_name(inputs.setup.mods.iter().find(is_kmod)?);
     Some(format!(
-        "{} has {SIGN}, so its code is probably not the game's. It was run under the game's rules. For K-Mod and mods built on it there is the rule set `kmod`.",
-        crate::files::folder::file_name(root)
+        "{name} has {KMOD_FILE}, so its code is probably not the game's. It was run under the \
+         game's rules. For K-Mod and mods built on it there is the rule set `kmod`."
     ))
 }
 
-pub fn load(game: Option<&Path>, mods: &[PathBuf]) -> Result<Loaded<Civ4>> {
-    let (mut data, mut warnings, mut layers) = (Data::default(), Vec::new(), Vec::new());
-    for folder in mods {
-        let (layer, about) = layers::of_mod(folder)?;
-        warnings.extend(about.warning());
-        layers.insert(0, layer);
-        data.mods.push(about);
-    }
-    if mods.len() > 1 {
-        warnings.push(Warning::new(WarningKind::GameFiles, "Civ4 loads one mod at a time. These were read as if each had been copied over the one before."));
-    }
-    layers.extend(
-        game.map(|game| layers::of_game(game, &mut warnings)).transpose()?.into_iter().flatten(),
-    );
-
-    let built_in = game.is_none().then(|| builtin::read(include_str!("figures.txt"), &[]));
-    let mut install = Install {
-        layers,
-        has_built_in: game.is_none(),
-        files: Vec::new(),
-        places: Places::default(),
-    };
-    let figures = install.over(built_in.unwrap_or_default())?;
-    let version = figures
-        .defines
-        .get(VERSION)
-        .map(|version| format!(" {}.{:02}", version / 100, version % 100));
-    data.game = format!("Civilization IV: {EXPANSION}{}", version.unwrap_or_default());
-    if game.is_none() && !mods.is_empty() {
-        data.game += ", from built-in figures where the mod has no file";
-    }
-    if !mods.is_empty() && !install.has_read_a_mod(&data) {
-        warnings.push(Warning::new(WarningKind::GameFiles, "The mod has none of the files that this model reads, so its figures are the game's own."));
-    }
-    data.files = install.files;
-    Ok(Loaded { figures, data, warnings, sources: Arc::new(install.places) })
-}
-
-pub fn export(game: &Path) -> Result<String> {
-    let loaded = load(Some(game), &[])?;
+pub fn export(game: &Path, loader: &GameLoader) -> Result<String> {
+    let unmodded = LoadFigures { game: Some(game.to_path_buf()), mods: Vec::new() };
+    let loaded = unmodded.load(&*loader.files, &loader.threads)?;
     Ok(builtin::write(&loaded.data.game, &[], &[loaded.figures]))
 }
 
-struct Install {
-    /// The first that has a file supplies the whole of it.
+/// Whether the mod in a folder has [`KMOD_FILE`].
+#[derive(PartialEq, Eq, Hash)]
+struct HasKmodFile(PathBuf);
+
+impl Load for HasKmodFile {
+    type Output = bool;
+
+    fn load(&self, files: &dyn Files, _: &Threads) -> Result<bool> {
+        Ok(folder::find(files, &self.0, &format!("Assets/XML/{KMOD_FILE}")).is_some())
+    }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct LoadFigures {
+    /// Without a game, the built-in figures lie under the mods.
+    game: Option<PathBuf>,
+    mods: Vec<PathBuf>,
+}
+
+impl Load for LoadFigures {
+    type Output = Loaded<Civ4>;
+
+    fn load(&self, files: &dyn Files, _: &Threads) -> Result<Loaded<Civ4>> {
+        let Self { game, mods } = self;
+        let mut data = Data::default();
+        let mut warnings = Vec::new();
+        let mut layers = Vec::new();
+        for folder in mods {
+            let (layer, about) = layers::of_mod(files, folder)?;
+            warnings.extend(about.warning());
+            layers.insert(0, layer);
+            data.mods.push(about);
+        }
+        if mods.len() > 1 {
+            let text = "Civ4 loads one mod at a time. \
+                        These were read as if each had been copied over the one before.";
+            warnings.push(Warning::new(WarningKind::GameFiles, text));
+        }
+        if let Some(game) = game {
+            layers.extend(layers::of_game(files, game, &mut warnings)?);
+        }
+
+        let built_in = game.is_none().then(|| builtin::read(include_str!("figures.txt"), &[]));
+        let mut install = Install {
+            files,
+            layers,
+            has_built_in: game.is_none(),
+            names_read: Vec::new(),
+            places: Places::default(),
+        };
+        let figures = install.over(built_in.unwrap_or_default())?;
+        data.game = format!("Civilization IV: {EXPANSION}");
+        if let Some(version) = figures.defines.get(VERSION) {
+            data.game += &format!(" {}.{:02}", version / 100, version % 100);
+        }
+        if game.is_none() && !mods.is_empty() {
+            data.game += ", from built-in figures where the mod has no file";
+        }
+        if !mods.is_empty() && !install.has_read_a_mod(&data) {
+            let text = "The mod has none of the files that this model reads, \
+                        so its figures are the game's own.";
+            warnings.push(Warning::new(WarningKind::GameFiles, text));
+        }
+        data.files = install.names_read;
+        Ok(Loaded { figures, data, warnings, sources: Arc::new(install.places) })
+    }
+}
+
+struct Install<'a> {
+    files: &'a dyn Files,
+    /// The first layer that has a file supplies the whole of it.
     layers: Vec<Layer>,
     /// Whether built-in figures stand in for a file that no layer has.
     has_built_in: bool,
-    files: Vec<String>,
+    /// The files that have been read, as a report names them.
+    names_read: Vec<String>,
     places: Places,
 }
 
-impl Install {
+impl Install<'_> {
     fn over(&mut self, built_in: Civ4) -> Result<Civ4> {
         Ok(Civ4 {
             defines: self.defines(built_in.defines)?,
@@ -113,15 +158,17 @@ impl Install {
     }
 
     fn has_read_a_mod(&self, data: &Data) -> bool {
-        self.files
+        self.names_read
             .iter()
             .any(|file| data.mods.iter().any(|own| file.starts_with(&format!("{}/", own.name))))
     }
 
     fn main_file(&mut self, file: &str) -> Result<Option<Element>> {
-        let found = self.layers.iter().find_map(|layer| Some((layer, layer.find(file)?)));
-        self.files.extend(found.iter().map(|(layer, path)| layer.name_of(path)));
-        found.map(|(_, path)| xml::read_file(&path)).transpose()
+        let found =
+            self.layers.iter().find_map(|layer| Some((layer, layer.find(self.files, file)?)));
+        let Some((layer, path)) = found else { return Ok(None) };
+        self.names_read.push(layer.name_of(&path));
+        xml::read_file(self.files, &path).map(Some)
     }
 
     /// The main file, which empties `built_in`, and then those that add to it.
@@ -129,7 +176,7 @@ impl Install {
         let mut roots = Vec::from_iter(self.main_file(file)?);
         match self.layers.last() {
             _ if !roots.is_empty() => built_in.clear(),
-            // Huts need neither, so a folder without them must still do for those.
+            // Huts need neither of these files, so a folder without them must still serve for huts.
             _ if ["WorldInfo", "EraInfo"].map(file_of).contains(&file) => {}
             Some(game) if !self.has_built_in => {
                 return Err(Error::new(format!(
@@ -147,8 +194,8 @@ impl Install {
         }
         for layer in self.layers.iter().rev() {
             for path in layer.additions_to(file) {
-                self.files.push(layer.name_of(&path));
-                roots.push(xml::read_file(&path)?);
+                self.names_read.push(layer.name_of(&path));
+                roots.push(xml::read_file(self.files, &path)?);
             }
         }
         Ok(roots)

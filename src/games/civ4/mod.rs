@@ -20,11 +20,10 @@ use figures::{Civ4, DEFINES_READ, VERSION};
 fn records() -> Vec<(String, Vec<String>)> {
     let prefixes =
         ["GOODY", "HANDICAP", "GAMESPEED", "TECH", "UNITCLASS", "UNIT", "WORLDSIZE", "ERA"];
-    let record = |(prefix, blank)| (format!("{prefix}_*"), builtin::field_paths(blank));
     let records = prefixes
         .into_iter()
         .zip(builtin::blank_records(&Civ4::default()).into_values())
-        .map(record);
+        .map(|(prefix, blank)| (format!("{prefix}_*"), builtin::field_paths(blank)));
     let defines = DEFINES_READ.into_iter().filter(|define| *define != VERSION);
     records.chain(defines.map(|define| (define.to_owned(), Vec::new()))).collect()
 }

@@ -2,15 +2,16 @@
 
 use std::collections::HashMap;
 
+use crate::base::error::{Error, Result};
 use crate::base::number::typed;
 use crate::base::source::Place;
-use crate::model::Figure;
 use crate::model::edit::{Edit, Sources};
+use crate::model::{Catalogue, Figure};
 use crate::xml::Element;
 
 pub const DEFINES: &str = "GlobalDefines.xml";
 
-/// Below `Assets/XML`.
+/// The file that holds a kind of record, as a path below `Assets/XML`.
 pub fn file_of(section: &str) -> &'static str {
     match section {
         "GoodyInfo" => "GameInfo/CIV4GoodyInfo.xml",
@@ -38,7 +39,8 @@ impl Places {
 impl Sources for Places {
     fn edit(&self, figure: &Figure) -> Option<Edit> {
         let (section, record, fields) = figure.in_files()?;
-        let (own, value) = (format!("Assets/XML/{}", file_of(section)), typed(&figure.value));
+        let file = format!("Assets/XML/{}", file_of(section));
+        let value = typed(&figure.value);
         let (field, change) = match fields {
             [] => ("iDefineIntVal", format!("set the <iDefineIntVal> of {record} to {value}")),
             [list, entry] => (
@@ -50,10 +52,15 @@ impl Sources for Places {
         let place = self.0.get(record);
         let read = place.map(|place| format!(" It was read at {}.", place.file_and_line()));
         Some(Edit {
-            advice: format!("In your mod's copy of {own}, {change}.{}", read.unwrap_or_default()),
-            file: Some(place.map_or(own, |place| place.source.name.clone())),
+            advice: format!("In your mod's copy of {file}, {change}.{}", read.unwrap_or_default()),
+            file: Some(place.map_or(file, |place| place.source.name.clone())),
             line: place.map(Place::line),
             field: field.to_owned(),
         })
+    }
+
+    fn patch(&self, _: &[Figure], _: &Catalogue) -> Result<String> {
+        Err(Error::new("only RimWorld has patches")
+            .help("leave out --patch, and the answer says which file and field to edit"))
     }
 }

@@ -9,6 +9,7 @@ mod load;
 mod meditation;
 mod pawn;
 mod pregnancy;
+mod save;
 mod work;
 mod world;
 
@@ -18,6 +19,7 @@ pub use load::export;
 pub use meditation::DEFINITION as MEDITATION;
 pub use pawn::DEFINITION as PAWN;
 pub use pregnancy::DEFINITION as PREGNANCY;
+pub use save::{SAVE_FORMAT, SKILL_DRIFT};
 
 const TICKS_AN_HOUR: i64 = 2_500;
 const TICKS_A_DAY: i64 = 24 * TICKS_AN_HOUR;

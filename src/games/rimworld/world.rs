@@ -1,12 +1,19 @@
 //! The defs that a setup asks for.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::defs::Defs;
-use super::load;
+use super::load::{self, EXPANSIONS, Install};
 use crate::base::error::Result;
-use crate::model::Inputs;
+use crate::base::threads::Threads;
+use crate::files::{Files, SteamApp};
 use crate::model::cache::Loaded;
+use crate::model::{GameLoader, Inputs, Load};
+use crate::scenario::Setup;
+
+const STEAM_APP: SteamApp =
+    SteamApp { id: 294_100, name: "RimWorld", bundle: Some("RimWorldMac.app") };
 
 /// The defs that a setup asks for, which every model with pawns in it shares.
 pub struct World {
@@ -17,38 +24,68 @@ pub struct World {
 
 impl World {
     pub fn load(inputs: &mut Inputs) -> Result<Self> {
-        let game = crate::files::steam::RIMWORLD.folder(inputs.setup.game.as_deref())?;
-        let (game, mods) = (game.as_deref(), &inputs.setup.mods);
-        let expansions = read_expansions(inputs, game)?;
-        let loaded =
-            inputs.loader.get((game, &expansions, mods), || load::load(game, &expansions, mods))?;
+        let Inputs { setup, loader, .. } = *inputs;
+        let expansions = read_expansions(inputs)?;
+        let defs = |game, mods| loader.get(LoadDefs { game, expansions: expansions.clone(), mods });
+        let game = loader.game_folder(&STEAM_APP, setup.game.as_deref())?;
+        let loaded = defs(game, setup.mods.clone())?;
         inputs.adopt(&loaded);
-        let unmodded = match mods.is_empty() {
-            true => loaded.clone(),
-            false => inputs.loader.get(&expansions, || load::load(None, &expansions, &[]))?,
-        };
+        let unmodded = if setup.mods.is_empty() { loaded.clone() } else { defs(None, Vec::new())? };
         Ok(Self { loaded, unmodded, expansions })
     }
 }
 
-/// In the order that they load.
-fn read_expansions(
-    inputs: &mut Inputs,
-    game: Option<&std::path::Path>,
-) -> Result<Vec<&'static str>> {
-    let mods = &inputs.setup.mods;
-    let installed = inputs.loader.get((game, mods), || load::available(game, mods))?;
+/// The expansions that a setup can have, in the order that they load.
+pub fn available_expansions(setup: &Setup, loader: &GameLoader) -> Result<Vec<&'static str>> {
+    Ok(match loader.game_folder(&STEAM_APP, setup.game.as_deref())? {
+        Some(game) => loader.get(ListExpansions { game, mods: setup.mods.clone() })?.to_vec(),
+        None => EXPANSIONS.to_vec(),
+    })
+}
+
+/// The expansions that the request asks for, in the order that they load.
+fn read_expansions(inputs: &mut Inputs) -> Result<Vec<&'static str>> {
+    let available = available_expansions(inputs.setup, inputs.loader)?;
     let wants_all = inputs.request.get("expansions").is("all");
-    let chosen = inputs
-        .request
-        .get("expansions")
-        .names("expansion", &load::EXPANSIONS.into_iter().collect())?;
-    let chosen: Vec<&str> = chosen.into_iter().map(|index| load::EXPANSIONS[index]).collect();
-    match chosen.iter().find(|name| !wants_all && !installed.contains(name)) {
+    let chosen =
+        inputs.request.get("expansions").names("expansion", &EXPANSIONS.into_iter().collect())?;
+    let chosen: Vec<&str> = chosen.into_iter().map(|index| EXPANSIONS[index]).collect();
+    match chosen.iter().find(|name| !wants_all && !available.contains(name)) {
         Some(absent) => Err(inputs.request.error(
             "expansions",
             format!("{absent} is not in the game folder, or not in the mod list"),
         )),
-        None => Ok(installed.iter().copied().filter(|name| chosen.contains(name)).collect()),
+        None => Ok(available.into_iter().filter(|name| chosen.contains(name)).collect()),
+    }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct ListExpansions {
+    game: PathBuf,
+    mods: Vec<PathBuf>,
+}
+
+impl Load for ListExpansions {
+    type Output = Vec<&'static str>;
+
+    fn load(&self, files: &dyn Files, threads: &Threads) -> Result<Self::Output> {
+        Install::open(files, threads, &self.game)?.expansions(&self.mods)
+    }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct LoadDefs {
+    /// Without a game, the defs are the built-in ones.
+    game: Option<PathBuf>,
+    expansions: Vec<&'static str>,
+    mods: Vec<PathBuf>,
+}
+
+impl Load for LoadDefs {
+    type Output = Loaded<Defs>;
+
+    fn load(&self, files: &dyn Files, threads: &Threads) -> Result<Self::Output> {
+        let install = self.game.as_ref().map(|game| Install::open(files, threads, game));
+        load::load(install.transpose()?.as_ref(), &self.expansions, &self.mods)
     }
 }

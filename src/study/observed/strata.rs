@@ -21,7 +21,7 @@ pub struct Stratum<'a> {
     setup: Setup,
     /// Its `exact` says whether the model could be worked out, once that has been tried.
     pub provenance: Provenance,
-    /// For each of the file's columns, unless this request lacks it.
+    /// The source of each of the file's columns, or `None` if this request lacks the column.
     pub sources: Vec<Option<Source>>,
 }
 
@@ -41,17 +41,18 @@ pub struct Requests {
 
 struct Request {
     records: u64,
-    stratum: Result<usize, Unchecked>,
+    stratum: Result<usize, UnmetRequest>,
 }
 
 /// A request in a save that the model cannot meet.
-struct Unchecked {
+struct UnmetRequest {
+    /// The label of the first record that has it.
     first: String,
     cause: Error,
 }
 
 impl Requests {
-    /// `None` if its request could not be checked.
+    /// The position of a record's stratum, or `None` if its request could not be checked.
     pub fn stratum_of(&mut self, record: &Record, headers: &Headers) -> Option<usize> {
         if headers.request.is_empty() {
             return Some(0);
@@ -70,12 +71,14 @@ impl Requests {
 
 pub fn split<'a>(
     context: Context<'a>,
-    own: &PreparedCase,
     file: &Observations,
     headers: &Headers,
     warnings: &mut Vec<Warning>,
 ) -> Result<(Vec<Stratum<'a>>, Requests)> {
-    let shared = shared_settings(context, own, file);
+    let shared = match &file.save {
+        Some(save) => save.request(&context.scenario.setup, context.loader)?,
+        None => Vec::new(),
+    };
     let mut requests = Requests::default();
     let mut strata = Vec::new();
     let mut records = file.records()?;
@@ -86,7 +89,7 @@ pub fn split<'a>(
         } else if requests.known.len() == MOST_STRATA {
             let name = &file.name;
             return Err(Error::limit(format!(
-                "{name} has more different requests than the limit of 300"
+                "{name} has more different requests than the limit of {MOST_STRATA}"
             )));
         }
         let given = headers.request.iter().filter(|(cell, _)| !record.cell(*cell).is_empty());
@@ -97,17 +100,17 @@ pub fn split<'a>(
             .collect::<Result<_>>();
         let setup = request.map(|request| Setup { request, ..Setup::default() });
         let stratum = match setup.and_then(|setup| Ok((context.prepare(&setup)?, setup))) {
-            Ok((run, setup)) => {
-                for warning in &run.warnings {
+            Ok((case, setup)) => {
+                for warning in &case.warnings {
                     if !warnings.contains(warning) {
                         warnings.push(warning.clone());
                     }
                 }
-                let sources = sources(&run, headers);
-                strata.push(Stratum { context, setup, provenance: run.provenance, sources });
+                let sources = sources(&case, headers);
+                strata.push(Stratum { context, setup, provenance: case.provenance, sources });
                 Ok(strata.len() - 1)
             }
-            Err(cause) if file.save.is_some() => Err(Unchecked { first: record.label(), cause }),
+            Err(cause) if file.save.is_some() => Err(UnmetRequest { first: record.label(), cause }),
             Err(error) => return Err(record.blame(error)),
         };
         requests.known.insert(requests.key.clone(), Request { records: 1, stratum });
@@ -116,7 +119,7 @@ pub fn split<'a>(
         }
     }
     for Request { records, stratum } in requests.known.values() {
-        if let Err(Unchecked { first, cause }) = stratum {
+        if let Err(UnmetRequest { first, cause }) = stratum {
             let cause = cause.message();
             let text = format!(
                 "{first} and any like it, {records} in all, could not be checked: {cause}."
@@ -131,32 +134,10 @@ pub fn split<'a>(
     Ok((strata, requests))
 }
 
-/// What a save says about all of its pawns.
-fn shared_settings(context: Context, own: &PreparedCase, file: &Observations) -> Vec<String> {
-    let mut shared = Vec::new();
-    if let Some(save) = &file.save {
-        shared.push("stored_skills=true".to_owned());
-        if !context
-            .scenario
-            .setup
-            .request
-            .iter()
-            .any(|setting| crate::base::names::loose(&setting.key) == "expansions")
-            && !save.mods.is_empty()
-        {
-            let available = own.provenance.data.game.to_lowercase();
-            let saved = save.mods.iter().filter_map(|id| id.strip_prefix("ludeon.rimworld."));
-            let known: Vec<&str> = saved.filter(|name| available.contains(name)).collect();
-            shared.push(format!("expansions={}", serde_json::json!(known)));
-        }
-    }
-    shared
-}
-
-fn sources(run: &PreparedCase, headers: &Headers) -> Vec<Option<Source>> {
+fn sources(case: &PreparedCase, headers: &Headers) -> Vec<Option<Source>> {
     let source = |(_, name): &(usize, String)| {
-        let (column, _) = run.program.columns.iter().find(|(_, column)| column.name == *name)?;
-        Some(Source::new(column, &run.program))
+        let (column, _) = case.program.columns.iter().find(|(_, column)| column.name == *name)?;
+        Some(Source::new(column, &case.program))
     };
     headers.columns.iter().map(source).collect()
 }

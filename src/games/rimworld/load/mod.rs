@@ -13,30 +13,29 @@ mod sources;
 mod tables;
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use rayon::prelude::*;
 
 use super::defs::Defs;
 use crate::base::error::{Error, Result};
 use crate::base::warning::{Warning, WarningKind};
 use crate::model::cache::Loaded;
-use crate::model::{Data, Mod, builtin};
+use crate::model::{Data, GameLoader, Mod, builtin};
 use crate::xml::{self, Document, Element};
-use order::Install;
+pub use order::{CORE_ID, Install};
 use pack::{Active, Pack};
 use patch::Patcher;
 use problems::{Kind, Problems};
 use sources::Written;
 
-/// In the order that they load.
+/// The expansions, in the order that they load.
 pub const EXPANSIONS: [&str; 5] = ["Royalty", "Ideology", "Biotech", "Anomaly", "Odyssey"];
 
 const BUILT_IN: &str = include_str!("../figures.txt");
-const BUILT_IN_VERSION: &str = "1.6";
+pub const BUILT_IN_VERSION: &str = "1.6";
 
 /// A child of `<Defs>`.
 pub struct Node<'a> {
@@ -47,18 +46,18 @@ pub struct Node<'a> {
 
 const BY_PATCH: usize = usize::MAX;
 
-/// The expansions that are there to be had.
-pub fn available(game: Option<&Path>, mods: &[PathBuf]) -> Result<Vec<&'static str>> {
-    game.map_or(Ok(EXPANSIONS.to_vec()), |game| Install::open(game)?.expansions(mods))
-}
-
-pub fn load(game: Option<&Path>, expansions: &[&str], mods: &[PathBuf]) -> Result<Loaded<Defs>> {
+/// Without an install, the defs are the built-in ones.
+pub fn load(
+    install: Option<&Install>,
+    expansions: &[&str],
+    mods: &[PathBuf],
+) -> Result<Loaded<Defs>> {
     let built_in: Defs = builtin::read(BUILT_IN, expansions);
     let describe = |version: &str| match expansions {
         [] => format!("RimWorld {version}"),
         _ => format!("RimWorld {version} with {}", expansions.join(", ")),
     };
-    let Some(game) = game else {
+    let Some(install) = install else {
         if !mods.is_empty() {
             return Err(Error::new(
                 "RimWorld mods need the game's own folder, because their patches address its XML",
@@ -73,7 +72,7 @@ pub fn load(game: Option<&Path>, expansions: &[&str], mods: &[PathBuf]) -> Resul
         });
     };
 
-    let (install, mut problems) = (Install::open(game)?, Problems::default());
+    let mut problems = Problems::default();
     let version = install.version()?;
     let packs = install.packs(expansions, mods, &mut problems)?;
     let active = Active(&packs);
@@ -88,28 +87,28 @@ pub fn load(game: Option<&Path>, expansions: &[&str], mods: &[PathBuf]) -> Resul
         .unwrap_or_default();
 
     let mut root = Element::empty("Defs");
-    let (mut pack_of, mut operations, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
+    let mut pack_of = Vec::new();
+    let mut operations = Vec::new();
+    let mut warnings = Vec::new();
     for (index, pack) in packs.iter().enumerate() {
-        let folders = pack.content_folders(&version, &active, &mut problems)?;
-        let defs = read_files(pack, &folders, "Defs", &mut problems)?;
-        let patches = read_files(pack, &folders, "Patches", &mut problems)?;
+        let folders = pack.content_folders(install.files, &version, &active, &mut problems)?;
+        let defs = read_files(install, pack, &folders, "Defs", &mut problems)?;
+        let patches = read_files(install, pack, &folders, "Patches", &mut problems)?;
         let bearing =
             defs.iter().filter(|file| file.children.iter().any(tables::is_read)).chain(&patches);
         data.files.extend(bearing.map(|file| problems.name_of(&file.place.source).to_owned()));
         if !pack.is_official {
-            let has_code = !pack::files(&folders, "Assemblies", "dll")?.is_empty();
+            let has_code =
+                !pack::files_in(install.files, &folders, "Assemblies", "dll")?.is_empty();
             if defs.is_empty() && patches.is_empty() && !has_code {
-                problems.note(
-                    Kind::Pack,
-                    None,
-                    &format!(
-                        "{} has no readable Defs or Patches for this version of the game.",
-                        pack.name
-                    ),
-                );
+                let name = &pack.name;
+                let message =
+                    format!("{name} has no readable Defs or Patches for this version of the game.");
+                problems.note(Kind::Pack, None, &message);
             }
-            data.mods.push(Mod { name: pack.name.clone(), id: pack.id.clone(), has_code });
-            warnings.extend(data.mods.last().and_then(Mod::warning));
+            let about = Mod { name: pack.name.clone(), id: pack.id.clone(), has_code };
+            warnings.extend(about.warning());
+            data.mods.push(about);
         }
         root.children.extend(defs.into_iter().flat_map(|file| file.children));
         pack_of.resize(root.children.len(), index);
@@ -123,17 +122,16 @@ pub fn load(game: Option<&Path>, expansions: &[&str], mods: &[PathBuf]) -> Resul
     let document = Document::new(&root)?;
     let origins: HashMap<_, _> = document.children(Document::ROOT).zip(pack_of).collect();
     let mut patcher = Patcher::new(document, &extensions, &active, &mut problems);
-    operations.iter().try_for_each(|operation| patcher.apply(operation))?;
+    for operation in &operations {
+        patcher.apply(operation)?;
+    }
     let document = patcher.document;
     let node = |id| Node {
         element: document.element(id),
         pack: origins.get(&id).copied().unwrap_or(BY_PATCH),
     };
-    let (figures, written) = tables::build(
-        &document.children(Document::ROOT).map(node).collect::<Vec<_>>(),
-        &active,
-        &mut problems,
-    )?;
+    let nodes: Vec<Node> = document.children(Document::ROOT).map(node).collect();
+    let (figures, written) = tables::build(&nodes, &active, &mut problems)?;
 
     let (summary, listed) = problems.finish();
     Ok(Loaded {
@@ -146,17 +144,17 @@ pub fn load(game: Option<&Path>, expansions: &[&str], mods: &[PathBuf]) -> Resul
 
 /// The root element of each of a pack's files of one kind that can be read.
 fn read_files(
+    install: &Install,
     pack: &Pack,
     folders: &[PathBuf],
     content: &str,
     problems: &mut Problems,
 ) -> Result<Vec<Element>> {
-    let paths = pack::files(folders, content, "xml")?;
+    let paths = pack::files_in(install.files, folders, content, "xml")?;
     let expected = if content == "Defs" { "Defs" } else { "Patch" };
     let mut roots = Vec::new();
-    for (path, parsed) in
-        paths.iter().zip(paths.par_iter().map(|path| xml::read_file(path)).collect::<Vec<_>>())
-    {
+    let parsed = install.threads.map(&paths, |path| xml::read_file(install.files, path));
+    for (path, parsed) in paths.iter().zip(parsed) {
         problems.register(path, pack.file_name(path), pack.is_official);
         match parsed {
             Ok(root) => {
@@ -179,7 +177,7 @@ fn missing<'a>(expected: &Defs, official: impl Iterator<Item = &'a Element>) -> 
     fn names<T>(table: &IndexMap<String, T>) -> Vec<&str> {
         table.keys().map(String::as_str).collect()
     }
-    let found: std::collections::HashSet<&str> = official
+    let found: HashSet<&str> = official
         .filter(|def| tables::is_read(def))
         .filter_map(|def| def.field_text("defName"))
         .collect();
@@ -196,15 +194,17 @@ fn missing<'a>(expected: &Defs, official: impl Iterator<Item = &'a Element>) -> 
     lacking.retain(|name| !found.contains(name));
     lacking.first().map(|first| {
         format!(
-            "The game folder lacks {} of the defs that RimWorld {BUILT_IN_VERSION} has, such as {first}. It is another version, or files are missing.",
+            "The game folder lacks {} of the defs that RimWorld {BUILT_IN_VERSION} has, \
+             such as {first}. It is another version, or files are missing.",
             lacking.len()
         )
     })
 }
 
 /// Loads every combination of expansions, so that the built-in figures can stand in for each.
-pub fn export(game: &Path) -> Result<String> {
-    if available(Some(game), &[])? != EXPANSIONS {
+pub fn export(game: &Path, loader: &GameLoader) -> Result<String> {
+    let install = Install::open(&*loader.files, &loader.threads, game)?;
+    if install.expansions(&[])? != EXPANSIONS {
         return Err(Error::new(
             "the built-in figures are made from an install with every expansion",
         ));
@@ -215,16 +215,13 @@ pub fn export(game: &Path) -> Result<String> {
             .filter(|(bit, _)| bits >> bit & 1 == 1)
             .map(|(_, name)| name)
             .collect();
-        load(Some(game), &chosen, &[])
+        load(Some(&install), &chosen, &[])
     };
     let versions: Vec<Loaded<Defs>> =
         (0..1 << EXPANSIONS.len()).map(combination).collect::<Result<_>>()?;
     let heading = versions[0].data.game.clone();
-    Ok(builtin::write(
-        &heading,
-        &EXPANSIONS,
-        &versions.into_iter().map(|loaded| loaded.figures).collect::<Vec<_>>(),
-    ))
+    let figures: Vec<Defs> = versions.into_iter().map(|loaded| loaded.figures).collect();
+    Ok(builtin::write(&heading, &EXPANSIONS, &figures))
 }
 
 #[cfg(test)]

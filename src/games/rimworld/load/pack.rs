@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::problems::{Kind, Problems};
 use crate::base::error::{Error, Result};
-use crate::files::folder;
+use crate::files::{Files, folder};
 use crate::xml::{self, Element};
 
 pub struct Pack {
@@ -36,22 +36,18 @@ pub fn plain_id(id: &str) -> String {
 }
 
 impl Pack {
-    pub fn open(root: &Path, is_official: bool) -> Result<Self> {
-        folder::require_folder(
-            &crate::files::Disk,
-            root,
-            if is_official { "game's" } else { "mod" },
-        )?;
-        let Some(about) = folder::find(&crate::files::Disk, root, "About/About.xml") else {
+    pub fn open(files: &dyn Files, root: &Path, is_official: bool) -> Result<Self> {
+        folder::require_folder(files, root, if is_official { "game's" } else { "mod" })?;
+        let Some(about) = folder::find(files, root, "About/About.xml") else {
             let error =
                 Error::new(format!("{} is not a mod: it has no About/About.xml", root.display()));
             return Err(error.help(
                 "give the mod's own folder, which holds `About`, and not one above or below it",
             ));
         };
-        let about = xml::read_file(&about)?;
+        let about = xml::read_file(files, &about)?;
         let folder_name =
-            folder::file_name(&root.canonicalize().unwrap_or_else(|_| root.to_path_buf()));
+            folder::file_name(&files.real_path(root).unwrap_or_else(|_| root.to_path_buf()));
         let name = about.field_text("name").map_or(folder_name, str::to_owned);
         // The game makes an id up for a mod that has none.
         let id = plain_id(about.field_text("packageId").unwrap_or(&name));
@@ -61,13 +57,14 @@ impl Pack {
     /// The folders that may hold `Defs` and `Patches`, the one with the highest priority first.
     pub fn content_folders(
         &self,
+        files: &dyn Files,
         game: &Version,
         active: &Active,
         problems: &mut Problems,
     ) -> Result<Vec<PathBuf>> {
-        if let Some(path) = folder::find(&crate::files::Disk, &self.root, "LoadFolders.xml") {
+        if let Some(path) = folder::find(files, &self.root, "LoadFolders.xml") {
             problems.register(&path, self.file_name(&path), self.is_official);
-            match xml::read_file(&path) {
+            match xml::read_file(files, &path) {
                 Ok(listing) => {
                     if let Some(block) = block_for(&listing, game) {
                         let loaded = block
@@ -76,9 +73,7 @@ impl Pack {
                             .rev()
                             .filter(|entry| active.meets_conditions(entry));
                         return Ok(loaded
-                            .filter_map(|entry| {
-                                folder::find(&crate::files::Disk, &self.root, &entry.text)
-                            })
+                            .filter_map(|entry| folder::find(files, &self.root, &entry.text))
                             .collect());
                     }
                 }
@@ -87,17 +82,17 @@ impl Pack {
                 }
             }
         }
-        let versioned = folder::entries(&crate::files::Disk, &self.root)?
+        let versioned = folder::entries(files, &self.root)?
             .into_iter()
             .filter_map(|path| Some((parse_version(&folder::file_name(&path))?, path)));
         let (older, newer): (Vec<_>, Vec<_>) = versioned
-            .filter(|(_, path)| path.is_dir())
+            .filter(|(_, path)| files.is_folder(path))
             .partition(|(version, _)| version[..2] <= game[..2]);
         let chosen =
             older.into_iter().max().or_else(|| newer.into_iter().min()).map(|(_, path)| path);
         Ok(chosen
             .into_iter()
-            .chain(folder::find(&crate::files::Disk, &self.root, "Common"))
+            .chain(folder::find(files, &self.root, "Common"))
             .chain([self.root.clone()])
             .collect())
     }
@@ -109,18 +104,20 @@ impl Pack {
 }
 
 /// The files under `content` in any of a pack's folders. Of two at the same path, the first is read.
-pub fn files(folders: &[PathBuf], content: &str, extension: &str) -> Result<Vec<PathBuf>> {
-    let mut files = IndexMap::new();
-    for folder in folders
-        .iter()
-        .filter_map(|folder| folder::find(&crate::files::Disk, folder, content))
-        .filter(|folder| folder.is_dir())
-    {
-        for path in folder::files_below(&crate::files::Disk, &folder, extension)? {
-            files.entry(folder::relative_name(&path, &folder)).or_insert(path);
+pub fn files_in(
+    files: &dyn Files,
+    folders: &[PathBuf],
+    content: &str,
+    extension: &str,
+) -> Result<Vec<PathBuf>> {
+    let mut found = IndexMap::new();
+    let holders = folders.iter().filter_map(|folder| folder::find(files, folder, content));
+    for holder in holders.filter(|holder| files.is_folder(holder)) {
+        for path in folder::files_below(files, &holder, extension)? {
+            found.entry(folder::relative_name(&path, &holder)).or_insert(path);
         }
     }
-    Ok(files.into_values().collect())
+    Ok(found.into_values().collect())
 }
 
 /// The block for this very build, or else the greatest that is not newer, or else the default.
@@ -161,7 +158,7 @@ impl Active<'_> {
         !self.each(element, attribute).contains(&false)
     }
 
-    /// True also when the attribute lists none.
+    /// Whether any id in an attribute is active, or the attribute lists none.
     fn has_any(&self, element: &Element, attribute: &str) -> bool {
         let each = self.each(element, attribute);
         each.is_empty() || each.contains(&true)

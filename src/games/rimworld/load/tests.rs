@@ -8,7 +8,10 @@ fn with_mod(name: Option<&str>, expansions: &[&str]) -> Loaded<Defs> {
     let games = PathBuf::from(std::env::var_os("ODDSMITH_GAMES").expect("ODDSMITH_GAMES is set"));
     let mods: Vec<PathBuf> =
         name.map(|name| games.join("rimworld/mods").join(name)).into_iter().collect();
-    load(Some(&games.join("rimworld/game")), expansions, &mods).unwrap()
+    let loader = GameLoader::default();
+    let install =
+        Install::open(&*loader.files, &loader.threads, &games.join("rimworld/game")).unwrap();
+    load(Some(&install), expansions, &mods).unwrap()
 }
 
 fn failed_patches(loaded: &Loaded<Defs>) -> usize {
@@ -65,9 +68,9 @@ fn a_sequence_that_hides_its_failure_still_stops_there() {
         (&["DrugDesire", "Neurotic"], 0.001),
         (&["Abrasive"], 1.0),
     ] {
-        names.iter().for_each(|name| {
-            assert_eq!(loaded.figures.traits[*name].commonality, commonality, "{name}")
-        });
+        for name in names {
+            assert_eq!(loaded.figures.traits[*name].commonality, commonality, "{name}");
+        }
     }
     assert_eq!(failed_patches(&with_mod(Some("JustBetterPawnGeneration"), &EXPANSIONS[1..])), 1);
 }

@@ -1,33 +1,37 @@
-//! What a player really saw, as a table of text: from a CSV file, or from a RimWorld save.
+//! What a player really saw, as a table of text: from a CSV file, or from a game's save.
 
 mod number;
-mod save;
 mod table;
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use csv::StringRecord;
 
 pub use number::{Marks, Reading};
-pub use save::Save;
 
 use crate::base::error::{Error, Result};
+use crate::files::Files;
+use crate::files::folder::file_name;
+use crate::games::SAVE_FORMATS;
+use crate::model::Definition;
+use crate::model::observed::{Save, SaveFormat, SaveRow, SaveTable};
 use table::{Line, Rows, Table};
+
+/// The first bytes of a ZIP archive or a workbook, of an old Excel workbook, and of a Parquet file.
+const NOT_TEXT: [&[u8]; 3] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"];
 
 pub struct Observations {
     pub name: String,
     pub headers: Vec<String>,
     pub marks: Marks,
-    pub save: Option<Save>,
+    pub save: Option<Box<dyn Save>>,
     body: Body,
 }
 
 enum Body {
     Table(Table),
-    /// Each with its name.
-    Pawns(Vec<(String, StringRecord)>),
+    Save(Vec<SaveRow>),
 }
 
 /// Hands out one record at a time, so that a long file takes no more memory than its text.
@@ -35,7 +39,7 @@ pub struct Records<'a>(Cursor<'a>);
 
 enum Cursor<'a> {
     Table { rows: Box<Rows<'a>>, headers: &'a [String] },
-    Pawns(std::slice::Iter<'a, (String, StringRecord)>),
+    Save(std::slice::Iter<'a, SaveRow>),
 }
 
 pub struct Record<'a> {
@@ -45,7 +49,8 @@ pub struct Record<'a> {
 
 enum Origin<'a> {
     Line(Line<'a>),
-    Pawn(&'a str),
+    /// The label of a save's row.
+    Save(&'a str),
 }
 
 /// A file's first records, from which its form is judged.
@@ -53,24 +58,44 @@ pub struct Head(Vec<StringRecord>);
 
 impl Observations {
     /// `is_known` tells a header from a title above it.
-    pub fn read(path: &Path, is_known: &dyn Fn(&str) -> bool) -> Result<Self> {
+    pub fn read(
+        files: &dyn Files,
+        path: &Path,
+        model: &Definition,
+        is_known: &dyn Fn(&str) -> bool,
+    ) -> Result<Self> {
         let mut start = Vec::new();
-        File::open(path)
+        files
+            .open(path)
             .and_then(|file| file.take(16).read_to_end(&mut start))
             .map_err(|cause| Error::file("read", path, &cause))?;
-        let first_letter = start.iter().find(|byte| byte.is_ascii_graphic());
-        match start.as_slice() {
-            [0x1f, 0x8b, ..] => save::read(path, true),
-            [b'P', b'K', 3, 4, ..]
-            | [0xd0, 0xcf, 0x11, 0xe0, ..]
-            | [b'P', b'A', b'R', b'1', ..] => Err(Error::new(format!(
-                "{} is a workbook, an archive or a Parquet file, and not text",
-                path.display()
-            ))
-            .help("save the sheet as CSV, or unpack the save")),
-            _ if first_letter == Some(&b'<') => save::read(path, false),
-            _ => table::read(path, is_known),
+        if NOT_TEXT.iter().any(|magic| start.starts_with(magic)) {
+            let path = path.display();
+            let message =
+                format!("{path} is a workbook, an archive or a Parquet file, and not text");
+            return Err(Error::new(message).help("save the sheet as CSV, or unpack the save"));
         }
+        match SAVE_FORMATS.into_iter().find(|format| (format.recognises)(&start)) {
+            Some(format) => Self::read_save(files, path, model, format),
+            None => table::read(files, path, is_known),
+        }
+    }
+
+    fn read_save(
+        files: &dyn Files,
+        path: &Path,
+        model: &Definition,
+        format: &SaveFormat,
+    ) -> Result<Self> {
+        let save = (format.read)(files, path)?;
+        let Definition { name, samples_are, .. } = *format.model;
+        if model.name != name {
+            let message = format!("a save holds {samples_are}, but the model is {}", model.name);
+            return Err(Error::new(message).help(format!("use {name}")));
+        }
+        let SaveTable { headers, rows } = save.table();
+        let name = file_name(path);
+        Ok(Self { name, headers, marks: Marks::English, save: Some(save), body: Body::Save(rows) })
     }
 
     pub fn records(&self) -> Result<Records<'_>> {
@@ -78,7 +103,7 @@ impl Observations {
             Body::Table(table) => {
                 Cursor::Table { rows: Box::new(table.rows()?), headers: &self.headers }
             }
-            Body::Pawns(pawns) => Cursor::Pawns(pawns.iter()),
+            Body::Save(rows) => Cursor::Save(rows.iter()),
         }))
     }
 
@@ -104,7 +129,7 @@ impl Head {
         self.0.len()
     }
 
-    /// A cell for each record.
+    /// The cells of one column, one for each record.
     pub fn column(&self, index: usize) -> impl Iterator<Item = &str> {
         self.0.iter().map(move |cells| cells.get(index).unwrap_or_default())
     }
@@ -117,9 +142,9 @@ impl Records<'_> {
                 let line = rows.next_under(headers)?;
                 line.map(|line| Record { origin: Origin::Line(line), cells: &rows.cells })
             }
-            Cursor::Pawns(pawns) => {
-                pawns.next().map(|(name, cells)| Record { origin: Origin::Pawn(name), cells })
-            }
+            Cursor::Save(rows) => rows
+                .next()
+                .map(|SaveRow { label, cells }| Record { origin: Origin::Save(label), cells }),
         })
     }
 }
@@ -132,7 +157,7 @@ impl Record<'_> {
     pub fn label(&self) -> String {
         match self.origin {
             Origin::Line(line) => format!("Line {}", line.number),
-            Origin::Pawn(name) => name.to_owned(),
+            Origin::Save(label) => label.to_owned(),
         }
     }
 
@@ -140,7 +165,7 @@ impl Record<'_> {
     pub fn blame(&self, error: Error) -> Error {
         match self.origin {
             Origin::Line(line) => error.moved_to(&line.place()),
-            Origin::Pawn(_) => error,
+            Origin::Save(_) => error,
         }
     }
 }

@@ -12,21 +12,22 @@ use crate::base::error::{Error, Result};
 use crate::base::number::count;
 use crate::base::source::{Place, Source};
 use crate::files::folder::file_name;
+use crate::files::{Files, read_text};
 
 const MOST_MEGABYTES: u64 = 256;
 const MOST_BYTES_IN_ROW: u64 = 1 << 20;
 const MOST_COLUMNS: usize = 5_000;
-/// A file with one column is read with the first, which leaves its decimal commas alone.
+/// A file with one column is read with the first delimiter, which leaves its decimal commas alone.
 const DELIMITERS: [u8; 4] = [b';', b'\t', b',', b'|'];
 const MOST_TITLE_LINES: usize = 20;
 /// Showing an error takes memory for each line above it.
 const MOST_LINES_ABOVE_ERROR: u64 = 100_000;
 
-/// Only the text is kept. Its rows are parsed each time that they are needed.
+/// A CSV file, of which only the text is kept. Its rows are parsed each time that they are needed.
 pub struct Table {
     source: Arc<Source>,
     delimiter: u8,
-    /// Those that are not empty, up to the header and with it.
+    /// How many rows that are not empty come before the values. The header is the last of them.
     leading_rows: usize,
 }
 
@@ -38,8 +39,12 @@ pub struct Line<'a> {
     text: &'a str,
 }
 
-pub fn read(path: &Path, is_known: &dyn Fn(&str) -> bool) -> Result<Observations> {
-    let source = crate::files::read_text(&crate::files::Disk, path, MOST_MEGABYTES)?;
+pub fn read(
+    files: &dyn Files,
+    path: &Path,
+    is_known: &dyn Fn(&str) -> bool,
+) -> Result<Observations> {
+    let source = read_text(files, path, MOST_MEGABYTES)?;
     let mut failure = None;
     let candidates = DELIMITERS.into_iter().filter_map(|delimiter| {
         let mut rows = Rows::new(&source, delimiter);
@@ -55,15 +60,19 @@ pub fn read(path: &Path, is_known: &dyn Fn(&str) -> bool) -> Result<Observations
     let best = candidates.min_by_key(|own| Reverse((own.fits_rows_below, own.known)));
     let Some(Candidate { delimiter, position, mut headers, .. }) = best else {
         return Err(failure.unwrap_or_else(|| {
-            Error::new(format!("{} has no header that names one of the model's columns", source.name))
-                .help("start it with a line such as `outcome,count`; `oddsmith models MODEL` lists the columns")
+            let name = &source.name;
+            Error::new(format!("{name} has no header that names one of the model's columns")).help(
+                "start it with a line such as `outcome,count`; \
+                 `oddsmith models MODEL` lists the columns",
+            )
         }));
     };
     // A spreadsheet can pad its rows out to the edge of the sheet.
     while headers.len() > MOST_COLUMNS && headers.pop_if(|header| header.is_empty()).is_some() {}
     if headers.len() > MOST_COLUMNS {
         let name = &source.name;
-        return Err(Error::limit(format!("{name} has more columns than the limit of 5,000")));
+        let limit = count(MOST_COLUMNS as u64);
+        return Err(Error::limit(format!("{name} has more columns than the limit of {limit}")));
     }
     let marks = if delimiter == b',' { Marks::English } else { Marks::Unknown };
     let table = Table { source, delimiter, leading_rows: position + 1 };
@@ -109,8 +118,10 @@ fn misfit(cells: &StringRecord, headers: &[String]) -> Option<Error> {
     if cells.len() > headers.len()
         && cells.iter().skip(headers.len()).any(|cell| !cell.trim().is_empty())
     {
-        Some(Error::new("this row has more cells than the header")
-            .help("a cell with the delimiter in it, such as a decimal comma, needs double quotes around it"))
+        Some(Error::new("this row has more cells than the header").help(
+            "a cell with the delimiter in it, such as a decimal comma, \
+             needs double quotes around it",
+        ))
     } else if cells.len() < named(headers) {
         Some(
             Error::new("this row has fewer cells than the header")
@@ -122,7 +133,7 @@ fn misfit(cells: &StringRecord, headers: &[String]) -> Option<Error> {
 }
 
 impl Table {
-    /// Those below the header.
+    /// The rows below the header.
     pub fn rows(&self) -> Result<Rows<'_>> {
         let mut rows = Rows::new(&self.source, self.delimiter);
         for _ in 0..self.leading_rows {
@@ -135,7 +146,7 @@ impl Table {
 pub struct Rows<'a> {
     source: &'a Source,
     reader: csv::Reader<Take<&'a [u8]>>,
-    /// Of the latest row.
+    /// The cells of the latest row.
     pub cells: StringRecord,
 }
 
@@ -178,7 +189,8 @@ impl<'a> Rows<'a> {
             let number = start.line() + gap.bytes().filter(|&byte| byte == b'\n').count() as u64;
             let line = Line { file: &self.source.name, number, text: text.trim() };
             if self.reader.get_ref().limit() == 0 {
-                return Err(Error::limit("this row is over the limit of 1 MB")
+                let limit = MOST_BYTES_IN_ROW >> 20;
+                return Err(Error::limit(format!("this row is over the limit of {limit} MB"))
                     .at(&line.place())
                     .help("a quotation mark that is never closed joins all the rows after it"));
             }
@@ -197,7 +209,7 @@ impl<'a> Rows<'a> {
 }
 
 impl Line<'_> {
-    /// In a copy of the row's start, since showing a place in the whole file would index all of it.
+    /// The place is in a copy of the row's start, since showing one in the file would index all of it.
     pub fn place(&self) -> Place {
         const MOST_BYTES_SHOWN: usize = 1_000;
         let text = self.text.lines().next().unwrap_or_default();
