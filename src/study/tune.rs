@@ -1,4 +1,6 @@
-//! Tuning one figure to a target. What the search finds is judged on other rolls, which it cannot have fitted.
+//! Tuning one figure to a target.
+//!
+//! What the search finds is judged on other rolls, which it cannot have fitted.
 
 use super::context::Context;
 use super::outcome::Outcome;
@@ -16,7 +18,7 @@ use crate::model::Edit;
 use crate::scenario::{Claim, Question, Scenario, Setup, Variant};
 
 pub struct Goal {
-    /// `PATH=LOW..HIGH`.
+    /// The parameter and its range, as `PATH=LOW..HIGH`.
     pub vary: Text,
     pub question: Question,
     pub target: Text,
@@ -31,7 +33,8 @@ pub fn tune(context: Context, goal: &Goal) -> Result<Findings> {
     let context = Context { scenario: &scenario, ..context };
     let mut search =
         Search::new(Context { scenario: &on_other_rolls, ..context }, goal, context.sampler)?;
-    let (parameter, range) = (search.parameter.clone(), search.range);
+    let parameter = search.parameter.clone();
+    let range = search.range;
     let patcher = goal.wants_patch.then(|| Patcher::new(context, &parameter, range)).transpose()?;
     let present = present_value(&context, &parameter)?;
     let found = search.run(present)?;
@@ -60,9 +63,9 @@ pub fn tune(context: Context, goal: &Goal) -> Result<Findings> {
     let Outcome { basis, measured, mut warnings } = plan.run(context.sampler)?;
 
     // The claim's answer comes first. The measure's follow: at the value found, and then at the others.
-    let (judged, plain) = measured.answers.split_first().expect("the target has an answer");
-    let judgement = judged.claim.clone().expect("the target is a claim");
-    let answer = Answer { claim: None, ..judged.clone() };
+    let (of_target, plain) = measured.answers.split_first().expect("the target has an answer");
+    let judgement = of_target.claim.clone().expect("the target is a claim");
+    let answer = Answer { claim: None, ..of_target.clone() };
     let trial =
         |value: f64, answer: &Answer| Trial { value: json(value), estimate: answer.estimate };
     let before = present.zip(plain.last()).map(|(value, answer)| trial(value, answer));
@@ -77,7 +80,8 @@ pub fn tune(context: Context, goal: &Goal) -> Result<Findings> {
     let is_reached = judgement.verdict == Verdict::Supported;
     let patch =
         patcher.filter(|_| is_reached).map(|patcher| patcher.write(found.value, &mut warnings));
-    // The search goes by stopped samples as they stood, so what it says of the range may be only their doing.
+    // The search goes by stopped samples as they stood, so its warning about the range may come
+    // only from them.
     if let Some(text) = found.warning.filter(|_| !answer.estimate.is_mostly_stopped()) {
         warnings.push(Warning::new(WarningKind::Search, text));
     }
@@ -101,15 +105,15 @@ pub fn tune(context: Context, goal: &Goal) -> Result<Findings> {
 }
 
 fn present_value(context: &Context, parameter: &Parameter) -> Result<Option<f64>> {
-    let Ok(own) = context.prepare(&Setup::default()) else {
+    let Ok(case) = context.prepare(&Setup::default()) else {
         return Ok(None);
     };
     Ok(match parameter.kind {
         ParameterKind::Figure => {
             context.inventory(&Setup::default())?.catalogue.find(&parameter.name)?.value.as_f64()
         }
-        ParameterKind::Group => own.provenance.group.map(|members| members as f64),
-        _ => own.provenance.request.get(&*parameter.name).and_then(|value| value.as_f64()),
+        ParameterKind::Group => case.provenance.group.map(|members| members as f64),
+        _ => case.provenance.request.get(&*parameter.name).and_then(|value| value.as_f64()),
     })
 }
 

@@ -33,21 +33,21 @@ pub fn from_element_with<T: DeserializeOwned>(
     inspect: &dyn Fn(&Element, Shape),
 ) -> Result<T> {
     T::deserialize(Node { element, text: &element.text, is_entry: false, is_available, inspect })
-        .map_err(|unread| unread.0)
+        .map_err(|error| error.0)
 }
 
 #[derive(Debug)]
-struct Unread(Error);
+struct ReadError(Error);
 
-impl fmt::Display for Unread {
+impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.0.message())
     }
 }
 
-impl std::error::Error for Unread {}
+impl std::error::Error for ReadError {}
 
-impl serde::de::Error for Unread {
+impl serde::de::Error for ReadError {
     fn custom<T: fmt::Display>(message: T) -> Self {
         Self(Error::new(message.to_string()))
     }
@@ -58,7 +58,7 @@ struct Node<'a> {
     element: &'a Element,
     /// The element's text, or one part of it.
     text: &'a str,
-    /// Whether it stands in a list, where a name other than `li` is a key.
+    /// Whether the element stands in a list, where a name other than `li` is a key.
     is_entry: bool,
     is_available: &'a dyn Fn(&Element) -> bool,
     inspect: &'a dyn Fn(&Element, Shape),
@@ -78,19 +78,19 @@ impl<'a> Node<'a> {
             || self.element.is_marked("IsNull", "true")
     }
 
-    fn placed<T>(self, result: Result<T, Unread>) -> Result<T, Unread> {
-        result.map_err(|Unread(error)| Unread(error.at(&self.element.place)))
+    fn with_place<T>(self, result: Result<T, ReadError>) -> Result<T, ReadError> {
+        result.map_err(|ReadError(error)| ReadError(error.at(&self.element.place)))
     }
 
-    fn expected(self, what: &str) -> Unread {
-        Unread(
+    fn expected(self, what: &str) -> ReadError {
+        ReadError(
             self.element
                 .place
                 .error(format!("<{}> should hold {what}, not `{}`", self.element.name, self.text)),
         )
     }
 
-    fn number(self) -> Result<f64, Unread> {
+    fn number(self) -> Result<f64, ReadError> {
         self.text
             .parse()
             .ok()
@@ -102,8 +102,8 @@ impl<'a> Node<'a> {
         self,
         nodes: Vec<Self>,
         visitor: V,
-    ) -> Result<V::Value, Unread> {
-        self.placed(visitor.visit_seq(SeqDeserializer::new(nodes.into_iter())))
+    ) -> Result<V::Value, ReadError> {
+        self.with_place(visitor.visit_seq(SeqDeserializer::new(nodes.into_iter())))
     }
 
     /// A list's entries. Text alone is a list of one, and a curve keeps its list under `points`.
@@ -139,7 +139,7 @@ impl<'a> Node<'a> {
     }
 }
 
-impl<'de> IntoDeserializer<'de, Unread> for Node<'_> {
+impl<'de> IntoDeserializer<'de, ReadError> for Node<'_> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -155,35 +155,35 @@ struct Record<'a, I: Iterator<Item = (&'static str, Node<'a>)>> {
 impl<'de, 'a, I: Iterator<Item = (&'static str, Node<'a>)>> serde::de::MapAccess<'de>
     for Record<'a, I>
 {
-    type Error = Unread;
+    type Error = ReadError;
 
     fn next_key_seed<K: serde::de::DeserializeSeed<'de>>(
         &mut self,
         seed: K,
-    ) -> Result<Option<K::Value>, Unread> {
+    ) -> Result<Option<K::Value>, ReadError> {
         self.fields.peek().map(|(name, _)| seed.deserialize(name.into_deserializer())).transpose()
     }
 
     fn next_value_seed<V: serde::de::DeserializeSeed<'de>>(
         &mut self,
         seed: V,
-    ) -> Result<V::Value, Unread> {
+    ) -> Result<V::Value, ReadError> {
         let (_, node) = self
             .fields
             .next()
-            .ok_or_else(|| Unread::custom("a value was asked for before its key"))?;
-        node.placed(seed.deserialize(node))
+            .ok_or_else(|| ReadError::custom("a value was asked for before its key"))?;
+        node.with_place(seed.deserialize(node))
     }
 }
 
 impl<'de> Deserializer<'de> for Node<'_> {
-    type Error = Unread;
+    type Error = ReadError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Unread> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         self.visit_all(self.entries(), visitor)
     }
 
-    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Unread> {
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         match self.text.to_ascii_lowercase().as_str() {
             "true" | "1" => visitor.visit_bool(true),
             "false" | "0" => visitor.visit_bool(false),
@@ -192,19 +192,19 @@ impl<'de> Deserializer<'de> for Node<'_> {
     }
 
     /// A decimal is cut to a whole number, as in the games.
-    fn deserialize_i32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Unread> {
-        self.placed(visitor.visit_i64(self.number()? as i64))
+    fn deserialize_i32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
+        self.with_place(visitor.visit_i64(self.number()? as i64))
     }
 
-    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Unread> {
+    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         visitor.visit_f64(self.number()?)
     }
 
-    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Unread> {
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         visitor.visit_str(self.text)
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Unread> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         let is_missing_half = self.text.is_empty() && !self.is_entry && self.element.name == "li";
         if self.is_empty() || is_missing_half {
             visitor.visit_none()
@@ -217,7 +217,7 @@ impl<'de> Deserializer<'de> for Node<'_> {
         self,
         name: &'static str,
         visitor: V,
-    ) -> Result<V::Value, Unread> {
+    ) -> Result<V::Value, ReadError> {
         visitor.visit_newtype_struct(if name == DEF_NAMES {
             Node { is_available: &|_| true, ..self }
         } else {
@@ -225,7 +225,11 @@ impl<'de> Deserializer<'de> for Node<'_> {
         })
     }
 
-    fn deserialize_tuple<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, Unread> {
+    fn deserialize_tuple<V: Visitor<'de>>(
+        self,
+        _: usize,
+        visitor: V,
+    ) -> Result<V::Value, ReadError> {
         self.visit_all(self.halves(), visitor)
     }
 
@@ -234,12 +238,12 @@ impl<'de> Deserializer<'de> for Node<'_> {
         name: &'static str,
         fields: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Unread> {
+    ) -> Result<V::Value, ReadError> {
         (self.inspect)(self.element, Shape { name, fields });
         let present = fields
             .iter()
             .filter_map(|&name| Some((name, self.child(self.element.field(name)?, false))));
-        self.placed(
+        self.with_place(
             visitor.visit_map(Record {
                 fields: present.filter(|(_, node)| !node.is_empty()).peekable(),
             }),
@@ -251,7 +255,7 @@ impl<'de> Deserializer<'de> for Node<'_> {
         _: &'static str,
         variants: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Unread> {
+    ) -> Result<V::Value, ReadError> {
         let variant = variants.iter().find(|variant| variant.eq_ignore_ascii_case(self.text));
         visitor.visit_enum(
             variant.ok_or_else(|| self.expected(&variants.join(" or ")))?.into_deserializer(),

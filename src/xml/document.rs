@@ -11,23 +11,29 @@ use super::tree::MOST_DEPTH;
 use crate::base::error::{Error, Result};
 
 pub const MOST_NODES: usize = 50_000_000;
-/// Left between siblings' ranks, so that inserting seldom has to renumber them.
+/// The gap that is left between siblings' ranks, so that inserting seldom has to renumber them.
 const RANK_GAP: u64 = 1 << 32;
+
+/// The error for defs that `cause` has taken past [`MOST_NODES`].
+pub fn too_many_nodes(cause: &str) -> Error {
+    let millions = MOST_NODES / 1_000_000;
+    Error::limit(format!("with {cause}, the defs are over the limit of {millions} million nodes"))
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Id(u32);
 
 struct Node<'a> {
-    /// Its name, attributes and text. Its children are those linked here, not the element's own.
+    /// The name, attributes and text. A node's children are those linked here, not the element's own.
     content: Content<'a>,
     parent: Option<Id>,
     previous: Option<Id>,
     next: Option<Id>,
     first_child: Option<Id>,
     last_child: Option<Id>,
-    /// Orders it among its siblings.
+    /// The rank orders a node among its siblings.
     rank: u64,
-    /// Whether it or anything below it differs from its file.
+    /// Whether the node or anything below it differs from its file.
     is_changed: bool,
 }
 
@@ -55,11 +61,9 @@ impl<'a> Document<'a> {
     pub fn new(root: &'a Element) -> Result<Self> {
         let mut document = Self { nodes: Vec::new(), index: Default::default() };
         document.copy(root)?;
-        document
-            .children(Self::ROOT)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|child| document.add_to_index(child));
+        for def in document.children(Self::ROOT).collect::<Vec<_>>() {
+            document.add_to_index(def);
+        }
         Ok(document)
     }
 
@@ -112,7 +116,7 @@ impl<'a> Document<'a> {
         std::iter::successors(Some(top), move |&id| self.first_child(id).or_else(|| onward(id)))
     }
 
-    /// Orders it among its siblings. Always above 1, which leaves room for their parent's text.
+    /// A node's order among its siblings. It is above 1, which leaves room for their parent's text.
     pub fn rank(&self, id: Id) -> u64 {
         self.node(id).rank
     }
@@ -187,12 +191,10 @@ impl<'a> Document<'a> {
 
     /// Asking before a large edit spares the memory that it would fill on its way to the limit.
     pub fn require_room(&self, more: usize) -> Result<()> {
-        match self.nodes.len().saturating_add(more) > MOST_NODES {
-            true => Err(Error::limit(
-                "with their patches, the defs are over the limit of 50 million nodes",
-            )),
-            false => Ok(()),
+        if self.nodes.len().saturating_add(more) > MOST_NODES {
+            return Err(too_many_nodes("their patches"));
         }
+        Ok(())
     }
 
     fn copy(&mut self, element: &'a Element) -> Result<Id> {
@@ -222,7 +224,8 @@ impl<'a> Document<'a> {
         let low = previous.map_or(1, |previous| self.rank(previous));
         let high = next.map_or(low + 2 * RANK_GAP, |next| self.rank(next));
         let node = self.node_mut(id);
-        (node.parent, node.rank) = (Some(parent), low.midpoint(high));
+        node.parent = Some(parent);
+        node.rank = low.midpoint(high);
         if node.rank == low {
             for (sibling, rank) in self.children(parent).zip(1..).collect::<Vec<_>>() {
                 self.node_mut(sibling).rank = rank * RANK_GAP;
@@ -258,9 +261,9 @@ impl<'a> Document<'a> {
         let mut keys: Vec<_> = def_names
             .map(|field| (Handle::DefName, self.string_value(field).into_owned()))
             .collect();
-        keys.extend(
-            self.content(def).attribute("Name").map(|name| (Handle::Name, name.to_owned())),
-        );
+        if let Some(name) = self.content(def).attribute("Name") {
+            keys.push((Handle::Name, name.to_owned()));
+        }
         for (handle, value) in keys {
             let defs = self.index[handle as usize].entry(value).or_default();
             if !defs.contains(&def) {

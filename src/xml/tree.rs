@@ -49,7 +49,7 @@ impl Element {
         }
     }
 
-    /// The elements in it, itself included.
+    /// How many elements the tree has, this one included.
     pub fn size(&self) -> usize {
         1 + self.children.iter().map(Self::size).sum::<usize>()
     }

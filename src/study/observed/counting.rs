@@ -1,20 +1,19 @@
 //! Going through a file's records: each is counted, or found to be impossible.
 
 use super::column_test::ColumnTest;
-use super::headers::Headers;
+use super::file::{Observations, Record};
+use super::headers::{Headers, MOST_OBSERVATIONS};
 use super::source::Source;
 use super::strata::{Requests, Stratum};
 use crate::base::error::{Error, Result};
 use crate::base::number::plain;
 use crate::findings::Impossible;
 use crate::sampler::Program;
-use crate::study::observed::file::{Observations, Record};
 
 const TOTALS: [&str; 7] = ["total", "totals", "grand total", "subtotal", "sum", "average", "mean"];
-/// In memory at once. A file with more requests is gone through several times.
+/// The limit on models in memory at once. A file with more requests is gone through several times.
 const MOST_MODELS: usize = 100;
 const MOST_LISTED: usize = 1_000;
-const MOST_OBSERVATIONS: u64 = 1_000_000_000_000;
 
 #[derive(Default)]
 pub struct Counts {
@@ -29,10 +28,10 @@ pub fn count(
     headers: &Headers,
     mut requests: Requests,
     strata: &mut [Stratum],
-    tested: &mut [ColumnTest],
+    tests: &mut [ColumnTest],
 ) -> Result<Counts> {
     let mut counts = Counts::default();
-    let mut counter = Counter { file, headers, tested, row: Vec::new(), spare: Vec::new() };
+    let mut counter = Counter { file, headers, tests, row: Vec::new(), spare: Vec::new() };
     for (batch, strata) in strata.chunks_mut(MOST_MODELS).enumerate() {
         let programs = strata.iter().map(Stratum::program).collect::<Result<Vec<_>>>()?;
         let mut records = file.records()?;
@@ -48,7 +47,8 @@ pub fn count(
             rows_above += 1;
             counts.observations += times;
             if counts.observations > MOST_OBSERVATIONS {
-                return Err(record.blame(Error::limit("the counts are over the limit of 1e12")));
+                let message = format!("the counts are over the limit of {MOST_OBSERVATIONS:e}");
+                return Err(record.blame(Error::limit(message)));
             }
             if index / MOST_MODELS != batch {
                 continue;
@@ -91,7 +91,7 @@ fn require_no_total(record: &Record, headers: &Headers, is_sum: bool) -> Result<
 struct Counter<'a> {
     file: &'a Observations,
     headers: &'a Headers,
-    tested: &'a mut [ColumnTest],
+    tests: &'a mut [ColumnTest],
     /// The latest record's values, by the model's columns.
     row: Vec<Option<Vec<f64>>>,
     /// Empty lists, kept so that a record allocates nothing.
@@ -110,13 +110,13 @@ impl Counter<'_> {
     ) -> Result<Vec<String>> {
         self.row.resize(program.columns.len(), None);
         let mut reasons = Vec::new();
-        let columns = self.headers.columns.iter().zip(&mut *self.tested);
-        for (((cell, name), tested), source) in columns.zip(&mut *sources) {
+        let columns = self.headers.columns.iter().zip(&mut *self.tests);
+        for (((cell, name), test), source) in columns.zip(&mut *sources) {
             let Some(source) = source else { continue };
             let mut values = self.spare.pop().unwrap_or_default();
             values.clear();
             match source.read(record.cell(*cell), self.file.marks, &mut values) {
-                Ok(false) => tested.blanks += times,
+                Ok(false) => test.blanks += times,
                 Ok(true) => match values.iter().find(|&&value| !source.is_possible(value)) {
                     Some(&value) => {
                         let value = source.ty.json(value);
@@ -124,12 +124,12 @@ impl Counter<'_> {
                         reasons.push(format!("its {name} cannot be {value}"));
                     }
                     None => {
-                        tested.count(index, &values, times);
+                        test.count(index, &values, times);
                         self.row[source.column.0] = Some(values);
                         continue;
                     }
                 },
-                // A name in a save is no slip of the pen.
+                // The game wrote the save, so an unknown name is a finding and not a typing mistake.
                 Err(error) if self.file.save.is_some() => {
                     reasons
                         .push(format!("the model does not have its {name} ({})", error.message()));

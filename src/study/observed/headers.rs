@@ -1,11 +1,14 @@
 //! What each header of a file of observations stands for.
 
+use super::file::{Head, Marks, Observations, Record};
 use super::tally;
 use crate::base::block::Columns;
 use crate::base::error::{Error, Result};
 use crate::base::names::{Names, loose};
 use crate::base::warning::{Warning, WarningKind};
-use crate::study::observed::file::{Head, Marks, Observations, Record};
+
+/// The limit on one count, and on all of them together.
+pub const MOST_OBSERVATIONS: u64 = 1_000_000_000_000;
 
 #[derive(PartialEq)]
 enum Meaning {
@@ -16,7 +19,7 @@ enum Meaning {
     Index,
 }
 
-/// Each with its position in a record.
+/// The model's columns and request keys that a file has, each with its position in a record.
 #[derive(Default)]
 pub struct Headers {
     pub columns: Vec<(usize, String)>,
@@ -67,7 +70,8 @@ impl Headers {
         keys: &Names,
         warnings: &mut Vec<Warning>,
     ) -> Result<Self> {
-        let (mut headers, mut unknown) = (Self::default(), Vec::new());
+        let mut headers = Self::default();
+        let mut unknown = Vec::new();
         let meanings: Vec<_> =
             file.headers.iter().map(|header| meaning(header, columns, keys)).collect();
         let has_members = file.headers.iter().any(|header| header == "member");
@@ -90,8 +94,8 @@ impl Headers {
                 Some(Meaning::Column(name)) => headers.columns.push((index, name.clone())),
                 Some(Meaning::RequestKey(key)) => headers.request.push((index, key.clone())),
                 Some(Meaning::Count) => headers.count = Some(index),
-                Some(Meaning::Index) => {}
-                None => unknown.extend((!header.is_empty()).then(|| format!("`{header}`"))),
+                None if !header.is_empty() => unknown.push(format!("`{header}`")),
+                None | Some(Meaning::Index) => {}
             }
         }
         if headers.columns.is_empty() {
@@ -137,13 +141,13 @@ impl Headers {
                     "for one count write {text}{spilt}; for two cells, give the second a header"
                 )));
         }
-        match marks
-            .read(text, true)
-            .map_err(|error| error.help("a `count` says how many times the row was seen"))?
-            .value
-        {
-            times @ 0.0..=1e12 => Ok(times as u64),
-            _ => Err(Error::new(format!("the count `{text}` is not from 0 to the limit of 1e12"))),
+        let explained = |error: Error| error.help("a `count` says how many times the row was seen");
+        let times = marks.read(text, true).map_err(explained)?.value;
+        if !(0.0..=MOST_OBSERVATIONS as f64).contains(&times) {
+            return Err(Error::new(format!(
+                "the count `{text}` is not from 0 to the limit of {MOST_OBSERVATIONS:e}"
+            )));
         }
+        Ok(times as u64)
     }
 }

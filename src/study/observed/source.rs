@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::file::{Marks, Reading};
 use crate::base::block::{ColumnId, Type};
 use crate::base::bounds::Bounds;
 use crate::base::error::Result;
@@ -9,7 +10,6 @@ use crate::base::names::choose;
 use crate::base::source::Text;
 use crate::expr::Expr;
 use crate::sampler::Program;
-use crate::study::observed::file::{Marks, Reading};
 
 const FLAGS: [(&str, f64); 6] =
     [("true", 1.0), ("false", 0.0), ("yes", 1.0), ("no", 0.0), ("1", 1.0), ("0", 0.0)];

@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use super::file::{Observations, Record};
 use super::headers::Headers;
 use super::source::Source;
 use crate::base::error::{Error, Result};
@@ -11,7 +12,6 @@ use crate::model::Provenance;
 use crate::sampler::Program;
 use crate::scenario::{Setting, Setup};
 use crate::study::context::{Context, PreparedCase};
-use crate::study::observed::file::{Observations, Record};
 
 const MOST_STRATA: usize = 300;
 

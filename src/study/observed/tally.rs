@@ -6,8 +6,8 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
+use super::file::{Head, Marks, Observations, Reading};
 use crate::base::error::{Error, Result};
-use crate::study::observed::file::{Head, Marks, Observations, Reading};
 
 /// A header with one of these words says how often.
 #[rustfmt::skip]
@@ -16,17 +16,17 @@ const COUNT_WORDS: [&str; 25] = [
     "occurrences", "occurences", "observations", "observed", "seen", "samples", "total", "qty",
     "quantity", "percent", "percentage", "pct", "share", "proportion", "many",
 ];
-/// A header's subject ends before one of these.
+/// A header's main phrase ends before one of these.
 #[rustfmt::skip]
 const LINK_WORDS: [&str; 16] = [
     "this", "that", "last", "each", "every", "a", "the", "in", "on", "at", "by", "for", "of", "to",
     "over", "during",
 ];
-/// A header whose subject ends in one of these says which.
+/// A header whose main phrase ends in one of these is a label: it says which, and not how often.
 #[rustfmt::skip]
 const LABEL_WORDS: [&str; 20] = [
-    "id", "index", "row", "turn", "round", "tick", "day", "year", "date", "timestamp", "game", "session",
-    "seed", "attempt", "trial", "player", "version", "save", "note", "notes",
+    "id", "index", "row", "turn", "round", "tick", "day", "year", "date", "timestamp", "game",
+    "session", "seed", "attempt", "trial", "player", "version", "save", "note", "notes",
 ];
 /// A file with more different rows than this was not tallied by hand.
 const MOST_ROWS_BY_HAND: usize = 1_000;
@@ -83,9 +83,8 @@ fn may_be_counts(header: &str, numbers: &Numbers, rows: &Rows, index: usize) -> 
 
 /// Whether a header's words say which, as `day of year` does and `hits this game` does not.
 fn is_label(words: &[&str]) -> bool {
-    let subject = words.split(|word| LINK_WORDS.contains(word)).find(|own| !own.is_empty());
-    let names_a_label =
-        subject.and_then(<[_]>::last).is_some_and(|last| LABEL_WORDS.contains(last));
+    let phrase = words.split(|word| LINK_WORDS.contains(word)).find(|own| !own.is_empty());
+    let names_a_label = phrase.and_then(<[_]>::last).is_some_and(|last| LABEL_WORDS.contains(last));
     let is_amount = words.iter().any(|word| ["per", "count", "times"].contains(word));
     words.last() == Some(&"id") || (names_a_label && !is_amount)
 }
@@ -109,13 +108,13 @@ impl Numbers {
         })
     }
 
-    /// Whether they go up by one from row to row, further than counts would by chance.
+    /// Whether the numbers go up by one from row to row, further than counts would by chance.
     fn is_numbering(&self) -> bool {
         let is_long_enough = self.values.len() >= 10 || self.values[0] <= 1.0;
         is_long_enough && self.values.windows(2).all(|pair| pair[1] == pair[0] + 1.0)
     }
 
-    /// Whether they are counts with some above 1, or shares of a whole.
+    /// Whether the numbers are counts with some above 1, or shares of a whole.
     fn could_say_how_often(&self) -> bool {
         if self.values.iter().any(|&value| value < 0.0) {
             return false;
@@ -152,11 +151,11 @@ fn amount(cell: &str, marks: Marks) -> Option<f64> {
 struct Rows {
     all: usize,
     different: usize,
-    /// Whether they make one list of different rows, or several such lists in turn.
+    /// Whether the rows make one list of different rows, or several such lists in turn.
     are_lists: bool,
-    /// The other columns that split them into groups with no row twice, as a session's name does.
+    /// The other columns that split the rows into groups with no row twice, as a session's name does.
     splitters: Vec<usize>,
-    /// Whether they have numbers so finely written that no two would be equal.
+    /// Whether the rows have numbers so finely written that no two would be equal.
     has_measurements: bool,
 }
 
@@ -186,7 +185,7 @@ impl Rows {
         }
     }
 
-    /// Whether they are laid out as in a tally with its counts in this column.
+    /// Whether the rows are laid out as in a tally with its counts in this column.
     fn is_tallied(&self, counts: usize) -> bool {
         self.are_lists || self.splitters.iter().any(|&splitter| splitter != counts)
     }

@@ -81,7 +81,7 @@ impl Item {
         }
     }
 
-    /// Sorts in document order.
+    /// A key that sorts items in document order.
     pub fn position(self, document: &Document) -> Vec<u64> {
         let (id, within) = match self {
             Self::Document => return Vec::new(),
@@ -188,8 +188,9 @@ impl Axis {
                 Self::Descendant.walk(from, document, out);
             }
             (Self::Descendant, _) => {
-                along(from.first_child(document), Item::next)
-                    .for_each(|child| Self::DescendantOrSelf.walk(child, document, out));
+                for child in along(from.first_child(document), Item::next) {
+                    Self::DescendantOrSelf.walk(child, document, out);
+                }
             }
             (Self::Following, _) => {
                 if let Item::Attribute(owner, _) = from {

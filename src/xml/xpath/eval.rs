@@ -11,7 +11,7 @@ use crate::xml::{Document, Handle};
 
 #[derive(Clone)]
 pub enum Value<'a> {
-    /// In document order, without repeats.
+    /// The items are in document order, without repeats.
     Items(Vec<Item>),
     Flag(bool),
     Number(f64),
@@ -81,13 +81,10 @@ impl<'a> Evaluator<'a> {
     fn step(&self, from: &[Item], step: &Step<'a>) -> Result<Vec<Item>> {
         let mut found = Vec::new();
         for &item in from {
+            let is_among_defs = item == Item::Element(Document::ROOT) && step.axis == Axis::Child;
+            let first_test = step.predicates.first().filter(|_| is_among_defs);
             let mut reached = Vec::new();
-            match step
-                .predicates
-                .first()
-                .filter(|_| item == Item::Element(Document::ROOT) && step.axis == Axis::Child)
-                .and_then(|test| self.shortlist(test))
-            {
+            match first_test.and_then(|test| self.shortlist(test)) {
                 Some(defs) => reached = self.in_order(defs),
                 None => step.axis.walk(item, self.document, &mut reached),
             }
@@ -98,7 +95,8 @@ impl<'a> Evaluator<'a> {
         Ok(if from.len() > 1 || step.axis.is_backward() { self.in_order(found) } else { found })
     }
 
-    /// Defs among which are all that pass a test such as `defName="a" or @Name="b"`.
+    /// Asks the index for a superset of the defs that pass a test such as
+    /// `defName="a" or @Name="b"`.
     /// A test that could depend on a def's position gives none, since positions would shift.
     fn shortlist(&self, test: &Expr<'a>) -> Option<Vec<Item>> {
         let Expr::Chain(first, rest) = test else { return None };
@@ -126,13 +124,16 @@ impl<'a> Evaluator<'a> {
 
     fn filter(&self, mut items: Vec<Item>, predicates: &[Expr<'a>]) -> Result<Vec<Item>> {
         for predicate in predicates {
-            let (size, mut kept) = (items.len(), Vec::new());
+            let size = items.len();
+            let mut kept = Vec::new();
             for (position, item) in (1..).zip(items) {
                 let passes = match self.value(predicate, Context { item, position, size })? {
                     Value::Number(wanted) => wanted == position as f64,
                     other => other.is_true(),
                 };
-                kept.extend(passes.then_some(item));
+                if passes {
+                    kept.push(item);
+                }
             }
             items = kept;
         }
@@ -153,8 +154,8 @@ impl<'a> Evaluator<'a> {
                 Value::Items(self.in_order([left.into_items()?, right.into_items()?].concat()))
             }
             _ => {
-                let (lefts, rights) =
-                    (self.comparands(&left, &right), self.comparands(&right, &left));
+                let lefts = self.comparands(&left, &right);
+                let rights = self.comparands(&right, &left);
                 self.visit(lefts.len().saturating_mul(rights.len()))?;
                 Value::Flag(
                     lefts.iter().any(|a| rights.iter().any(|b| self.compare(operator, a, b))),
@@ -163,7 +164,7 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    /// Items are compared by each one's text, except that beside a flag they are one.
+    /// Items are compared by each one's text, but with a flag by whether there are any.
     fn comparands(&self, value: &Value<'a>, other: &Value) -> Vec<Value<'a>> {
         match (value, other) {
             (Value::Items(_), Value::Flag(_)) => vec![Value::Flag(value.is_true())],

@@ -1,5 +1,7 @@
 //! XPath's core functions.
 
+use itertools::Itertools;
+
 use super::eval::{Context, Evaluator, Value};
 use crate::base::error::{Error, Result};
 
@@ -75,9 +77,7 @@ impl<'a> Evaluator<'a> {
                 )
             }
             "string-length" => Value::Number(text(0).chars().count() as f64),
-            "normalize-space" => {
-                owned(text(0).split_ascii_whitespace().collect::<Vec<_>>().join(" "))
-            }
+            "normalize-space" => owned(text(0).split_ascii_whitespace().join(" ")),
             "translate" => {
                 let (from, to) = (text(1), text(2));
                 let translate = |c: char| {

@@ -3,6 +3,7 @@
 use super::axis::{Axis, Test};
 use super::functions;
 use crate::base::error::{Error, Result};
+use crate::base::number::count;
 
 const MOST_DEPTH: usize = 128;
 const MOST_TERMS: usize = 10_000;
@@ -25,7 +26,7 @@ pub enum Operator {
     Union,
 }
 
-/// From the loosest to the tightest. A longer symbol comes before one that it starts with.
+/// The operators by precedence, from the loosest. A longer symbol comes before one that it starts with.
 const LEVELS: [&[(&str, Operator)]; 7] = [
     &[("or", Operator::Or)],
     &[("and", Operator::And)],
@@ -282,7 +283,8 @@ impl<'a> Parser<'a> {
     fn count_term(&mut self) -> Result<()> {
         self.terms += 1;
         if self.terms > MOST_TERMS {
-            Err(Error::limit("this XPath is over the limit of 10,000 terms"))
+            let limit = count(MOST_TERMS as u64);
+            Err(Error::limit(format!("this XPath is over the limit of {limit} terms")))
         } else {
             Ok(())
         }

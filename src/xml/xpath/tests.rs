@@ -63,14 +63,14 @@ fn the_forms_that_mods_use_match_sxd_xpath() {
 fn random_path(stream: &mut Stream, depth: u32) -> String {
     #[rustfmt::skip]
     const AXES: [&str; 12] = [
-        "", "", "", "descendant::", "descendant-or-self::", "parent::", "ancestor::", "ancestor-or-self::", "self::",
-        "following-sibling::", "preceding-sibling::", "following::",
+        "", "", "", "descendant::", "descendant-or-self::", "parent::", "ancestor::",
+        "ancestor-or-self::", "self::", "following-sibling::", "preceding-sibling::", "following::",
     ];
     const TESTS: [&str; 8] = ["*", "*", "*", "node()", "A", "li", "v", "text()"];
     #[rustfmt::skip]
     const PREDICATES: [&str; 14] = [
-        "", "", "", "", "[1]", "[last()]", "[position() > 1]", "[#]", "[not(#)]", "[# = 'x']", "[count(#) > 1]",
-        "[defName='x' or defName='xx']", "[@Name='n2' and #]", "[@k]",
+        "", "", "", "", "[1]", "[last()]", "[position() > 1]", "[#]", "[not(#)]", "[# = 'x']",
+        "[count(#) > 1]", "[defName='x' or defName='xx']", "[@Name='n2' and #]", "[@k]",
     ];
     let mut steps = Vec::new();
     for _ in 0..=stream.word() % 2 {
@@ -103,7 +103,8 @@ fn the_preceding_axis_counts_backwards_and_leaves_out_ancestors() {
 fn mistakes_and_excesses_are_named() {
     let root = tree::parse(&Source::new("test.xml", XML)).unwrap();
     let document = Document::new(&root).unwrap();
-    let (deep, long) = ("(".repeat(5000), "a|".repeat(20_000));
+    let deep = "(".repeat(5000);
+    let long = "a|".repeat(20_000);
     for (xpath, cause) in [
         ("Defs/A[", "ends where"),
         ("Defs/A[defName='x]", "closing quote"),

@@ -1,5 +1,7 @@
 //! Slips in a mod's defs that can be read, but probably not as the game reads them or as was meant.
 
+use itertools::Itertools;
+
 use crate::base::source::Place;
 use crate::games::rimworld::forms::WorkTags;
 use crate::xml::{Element, Shape};
@@ -25,10 +27,14 @@ pub fn of_record(record: &Element, shape: Shape) -> Vec<Doubt> {
             Some(field) if *field != name => Some(format!("<{name}> was read as <{field}>.")),
             Some(_) => foreign_form(child, shape),
         };
-        doubts.extend(doubt.map(|doubt| (child.place.clone(), doubt)));
+        if let Some(doubt) = doubt {
+            doubts.push((child.place.clone(), doubt));
+        }
     }
-    if shape.name == "Trait" {
-        doubts.extend(of_degrees(record).map(|doubt| (record.place.clone(), doubt.to_owned())));
+    if shape.name == "Trait"
+        && let Some(doubt) = of_degrees(record)
+    {
+        doubts.push((record.place.clone(), doubt.to_owned()));
     }
     doubts
 }
@@ -98,7 +104,7 @@ fn miscased_tag(field: &Element) -> Option<String> {
 fn of_degrees(def: &Element) -> Option<&'static str> {
     let degrees = def.field("degreeDatas").map_or(&[][..], |list| &list.children);
     let numbers = degrees.iter().map(|data| data.field_text("degree").unwrap_or("0"));
-    match numbers.collect::<std::collections::HashSet<_>>().len() {
+    match numbers.unique().count() {
         0 => Some("this trait has no <degreeDatas>, so no pawn can have it."),
         distinct if distinct < degrees.len() => {
             Some("this trait has the same degree twice; each was read as a trait of its own.")

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
+use itertools::Itertools;
+
 use super::pack::Active;
 use super::problems::{Kind, Problems};
 use super::{BY_PATCH, Node};
@@ -44,7 +46,8 @@ impl<'a> Parents<'a> {
 
     /// A node, then its parent, and so on.
     pub fn line(&self, node: &'a Node, problems: &mut Problems) -> Result<Vec<&'a Element>> {
-        let (mut line, mut last) = (vec![&*node.element], node);
+        let mut line = vec![&*node.element];
+        let mut last = node;
         while let Some(name) = last.element.attribute("ParentName") {
             let Some(parent) = self.offered_to(last, name) else {
                 let error = last
@@ -55,12 +58,10 @@ impl<'a> Parents<'a> {
                 break;
             };
             if line.iter().any(|known| std::ptr::eq(*known, &*parent.element)) {
-                let names: Vec<&str> =
-                    line.iter().filter_map(|element| element.attribute("ParentName")).collect();
-                let error = node
-                    .element
-                    .place
-                    .error(format!("inheritance goes in a cycle: {}", names.join(" -> ")));
+                let names =
+                    line.iter().filter_map(|element| element.attribute("ParentName")).join(" -> ");
+                let error =
+                    node.element.place.error(format!("inheritance goes in a cycle: {names}"));
                 problems.survive(Kind::Def, error, "this def stands alone")?;
                 line.truncate(1);
                 break;
@@ -94,7 +95,9 @@ impl<'a> Parents<'a> {
 /// The first of a line, with everything that it inherits from the rest.
 pub fn merge<'a>(line: &[&'a Element]) -> Cow<'a, Element> {
     let mut merged = Cow::Borrowed(line[line.len() - 1]);
-    line.iter().rev().skip(1).for_each(|child| overlay(merged.to_mut(), child));
+    for child in line.iter().rev().skip(1) {
+        overlay(merged.to_mut(), child);
+    }
     merged
 }
 

@@ -29,7 +29,7 @@ pub use order::{CORE_ID, Install};
 use pack::{Active, Pack};
 use patch::Patcher;
 use problems::{Kind, Problems};
-use sources::Written;
+use sources::DefPlaces;
 
 /// The expansions, in the order that they load.
 pub const EXPANSIONS: [&str; 5] = ["Royalty", "Ideology", "Biotech", "Anomaly", "Odyssey"];
@@ -68,7 +68,7 @@ pub fn load(
             figures: built_in,
             data: Data { game: describe(BUILT_IN_VERSION), ..Data::default() },
             warnings: Vec::new(),
-            sources: Arc::new(Written::default()),
+            sources: Arc::new(DefPlaces::default()),
         });
     };
 
@@ -131,14 +131,14 @@ pub fn load(
         pack: origins.get(&id).copied().unwrap_or(BY_PATCH),
     };
     let nodes: Vec<Node> = document.children(Document::ROOT).map(node).collect();
-    let (figures, written) = tables::build(&nodes, &active, &mut problems)?;
+    let (figures, places) = tables::build(&nodes, &active, &mut problems)?;
 
     let (summary, listed) = problems.finish();
     Ok(Loaded {
         figures,
         data: Data { problems: listed, ..data },
         warnings: [warnings, summary].concat(),
-        sources: Arc::new(written),
+        sources: Arc::new(places),
     })
 }
 

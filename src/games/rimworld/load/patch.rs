@@ -1,8 +1,10 @@
 //! The game's thirteen patch operations. Nothing is ever rolled back.
 
+use itertools::Itertools;
+
 use super::pack::Active;
 use super::problems::{Kind, Problems};
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::xml::xpath::{self, Item};
 use crate::xml::{Document, Element, Id};
 
@@ -113,43 +115,26 @@ impl<'a, 'p> Patcher<'a, 'p> {
             }
             Class::Conditional | Class::Edit(_) => {
                 let path = operation.field_text("xpath").unwrap_or_default();
-                match (xpath::select(&self.document, path), class) {
-                    (Err(error), _) if error.is_limit() => return Err(error.at(&operation.place)),
+                let items = match xpath::select(&self.document, path) {
+                    Ok(items) => items,
+                    Err(error) if error.is_limit() => return Err(error.at(&operation.place)),
                     // The game throws here, which `success` does not catch.
-                    (Err(error), _) => {
-                        return Ok(fails(&format!(
-                            "its xpath is not valid, as {}",
-                            error.message()
-                        )));
+                    Err(error) => {
+                        let cause = error.message();
+                        return Ok(fails(&format!("its xpath is not valid, as {cause}")));
                     }
-                    (Ok(items), Class::Edit(edit)) => {
-                        let each = operation.field("value").map_or(0, |value| value.size() - 1);
-                        self.document
-                            .require_room(each.saturating_mul(items.len()))
-                            .map_err(|error| error.at(&operation.place))?;
-                        let mut succeeds = false;
-                        for item in items {
-                            succeeds |= self
-                                .edit(edit, operation, item)
-                                .map_err(|error| error.at(&operation.place))?;
-                        }
-                        let path: String = path
-                            .split_whitespace()
-                            .collect::<Vec<_>>()
-                            .join(" ")
-                            .chars()
-                            .take(160)
-                            .collect();
-                        if succeeds {
-                            Ok(())
-                        } else {
-                            fails(&format!("it found nothing to work on at {path}"))
-                        }
+                };
+                if let Class::Edit(edit) = class {
+                    let edited = self.edit_each(edit, operation, items);
+                    if edited.map_err(|error| error.at(&operation.place))? {
+                        Ok(())
+                    } else {
+                        fails(&format!("it found nothing to work on at {}", on_one_line(path)))
                     }
-                    _ if operation.field("match").or(operation.field("nomatch")).is_none() => {
-                        fails("it has neither match nor nomatch")
-                    }
-                    (Ok(items), _) => self.branch(operation, !items.is_empty())?,
+                } else if operation.field("match").or(operation.field("nomatch")).is_none() {
+                    fails("it has neither match nor nomatch")
+                } else {
+                    self.branch(operation, !items.is_empty())?
                 }
             }
         };
@@ -162,10 +147,21 @@ impl<'a, 'p> Patcher<'a, 'p> {
             .map_or(Ok(Ok(())), |branch| self.run(branch))
     }
 
+    /// Changes every item, and says whether any change counts as success.
+    fn edit_each(&mut self, edit: Edit, operation: &'a Element, items: Vec<Item>) -> Result<bool> {
+        let nodes_each = operation.field("value").map_or(0, |value| value.size() - 1);
+        self.document.require_room(nodes_each.saturating_mul(items.len()))?;
+        let mut succeeds = false;
+        for item in items {
+            succeeds |= self.edit(edit, operation, item)?;
+        }
+        Ok(succeeds)
+    }
+
     /// Changes one item, and says whether that counts as success.
-    fn edit(&mut self, edit: Edit, operation: &'a Element, item: Item) -> Result<bool, Error> {
+    fn edit(&mut self, edit: Edit, operation: &'a Element, item: Item) -> Result<bool> {
         let text = |field: &str| operation.field_text(field).unwrap_or_default();
-        let (value, document) = (entries(operation, "value"), &mut self.document);
+        let document = &mut self.document;
         let is_ordered = |order: &str| text("order").eq_ignore_ascii_case(order);
         let id = match (edit, item) {
             (Edit::Test, _) => return Ok(true),
@@ -195,10 +191,9 @@ impl<'a, 'p> Patcher<'a, 'p> {
             (Edit::Insert, Some(parent)) => {
                 // Either way, the game leaves several nodes in reverse order.
                 let before = if is_ordered("Append") { document.next(id) } else { Some(id) };
-                value
-                    .iter()
-                    .rev()
-                    .try_for_each(|element| document.insert(element, parent, before).map(drop))?;
+                for element in entries(operation, "value").iter().rev() {
+                    document.insert(element, parent, before)?;
+                }
             }
             (Edit::Replace, Some(parent)) => {
                 self.put(operation, parent, Some(id))?;
@@ -206,17 +201,19 @@ impl<'a, 'p> Patcher<'a, 'p> {
             }
             (Edit::Remove, Some(_)) => document.remove(id),
             (Edit::SetName, Some(_)) => document.edit(id, |element| {
-                (element.name, element.attributes) = (text("name").to_owned(), Vec::new())
+                element.name = text("name").to_owned();
+                element.attributes.clear();
             }),
             (Edit::AttributeAdd, _) if attribute.is_some() => return Ok(false),
             (Edit::AttributeRemove, _) if attribute.is_none() => return Ok(false),
             (Edit::AttributeAdd | Edit::AttributeSet | Edit::AttributeRemove, _) => {
                 document.edit(id, |element| {
                     element.attributes.retain(|(name, _)| name != text("attribute"));
-                    let is_kept = !matches!(edit, Edit::AttributeRemove);
-                    element.attributes.extend(
-                        is_kept.then(|| (text("attribute").to_owned(), text("value").to_owned())),
-                    );
+                    if !matches!(edit, Edit::AttributeRemove) {
+                        element
+                            .attributes
+                            .push((text("attribute").to_owned(), text("value").to_owned()));
+                    }
                 })
             }
             _ => return Ok(false),
@@ -232,11 +229,17 @@ impl<'a, 'p> Patcher<'a, 'p> {
                 element.place = value.place.clone();
             });
         }
-        entries(operation, "value")
-            .iter()
-            .try_for_each(|element| self.document.insert(element, parent, before).map(drop))?;
+        for element in entries(operation, "value") {
+            self.document.insert(element, parent, before)?;
+        }
         Ok(true)
     }
+}
+
+/// The start of an XPath, as a message shows it.
+fn on_one_line(xpath: &str) -> String {
+    const MOST_SHOWN: usize = 160;
+    xpath.split_whitespace().join(" ").chars().take(MOST_SHOWN).collect()
 }
 
 fn entries<'a>(operation: &'a Element, field: &str) -> &'a [Element] {

@@ -1,6 +1,7 @@
 //! What the game would log and survive.
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -41,12 +42,12 @@ pub struct Problems {
     files: HashMap<String, (String, bool)>,
     /// For each kind, the first few and the number of all.
     found: IndexMap<Kind, (Vec<String>, u64)>,
-    /// Every child of a faulty parent meets the same fault.
+    /// The file, offset and message of each problem, since all children of a faulty def meet its fault.
     seen: HashSet<(usize, usize, String)>,
 }
 
 impl Problems {
-    pub fn register(&mut self, path: &std::path::Path, name: String, is_official: bool) {
+    pub fn register(&mut self, path: &Path, name: String, is_official: bool) {
         self.files.insert(path.display().to_string(), (name, is_official));
     }
 
@@ -93,7 +94,8 @@ impl Problems {
 
     /// The warnings, which are summarised when there are many, and the longer list behind them.
     pub fn finish(self) -> (Vec<Warning>, Vec<String>) {
-        let (mut warnings, mut listed) = (Vec::new(), Vec::new());
+        let mut warnings = Vec::new();
+        let mut listed = Vec::new();
         for (kind, (kept, all)) in self.found {
             warnings.extend(kept.iter().take(MOST_WARNED).cloned());
             if let more @ 1.. = all.saturating_sub(MOST_WARNED as u64) {

@@ -41,7 +41,7 @@ fn target_of(list: &str) -> Option<Target> {
 struct Reference {
     target: Target,
     name: String,
-    /// For a trait that is forced, which must exist at this degree.
+    /// A forced trait must exist at this degree.
     degree: Option<i32>,
     place: Place,
 }
@@ -56,10 +56,14 @@ impl References {
                 .children
                 .iter()
                 .filter(|child| child.name != "modExtensions" && active.allows(child));
-            return inner.for_each(|child| self.collect(child, active));
+            for child in inner {
+                self.collect(child, active);
+            }
+            return;
         };
         if !element.text.is_empty() {
-            let (name, place) = (element.text.clone(), element.place.clone());
+            let name = element.text.clone();
+            let place = element.place.clone();
             self.0.push(Reference { target, name, degree: None, place });
         }
         for entry in element.children.iter().filter(|entry| active.allows(entry)) {

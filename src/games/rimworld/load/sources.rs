@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
 use quick_xml::escape::partial_escape;
 use serde_json::Value;
 
@@ -14,17 +15,17 @@ use crate::xml::Element;
 
 /// The defs that were read, by type and name. Empty for built-in figures.
 #[derive(Default)]
-pub struct Written(HashMap<(String, String), Def>);
+pub struct DefPlaces(HashMap<(String, String), Def>);
 
 struct Def {
-    /// Its tag, which is not its type if its class belongs to a mod.
+    /// A def's tag is not its type if its class belongs to a mod.
     tag: String,
     place: Place,
-    /// Those that it has itself, after patches and before inheritance.
+    /// The fields that the def has itself, after patches and before inheritance.
     fields: Vec<(String, Place)>,
 }
 
-impl Written {
+impl DefPlaces {
     pub fn note(&mut self, section: &str, name: &str, def: &Element) {
         let fields = def.children.iter().map(|field| (field.name.clone(), field.place.clone()));
         let def = Def { tag: def.name.clone(), place: def.place.clone(), fields: fields.collect() };
@@ -55,14 +56,14 @@ impl Written {
     }
 }
 
-impl Sources for Written {
+impl Sources for DefPlaces {
     fn edit(&self, figure: &Figure) -> Option<Edit> {
         let (section, name, fields) = figure.in_files()?;
         let describe = |field: &String| match field.parse::<u32>() {
             Ok(position) => format!("entry {position}"),
             Err(_) => format!("<{field}>"),
         };
-        let field = fields.iter().rev().map(describe).collect::<Vec<_>>().join(" of ");
+        let field = fields.iter().rev().map(describe).join(" of ");
         let def = self.def(section, name);
         let own = def.and_then(|def| {
             def.fields.iter().rfind(|(own, _)| {
@@ -82,7 +83,8 @@ impl Sources for Written {
             line: place.map(Place::line),
             field: fields.join("."),
             advice: format!(
-                "In the {section} {name}, set {field} to {}. {whereabouts} A def that is not your own takes a patch, which --patch writes.",
+                "In the {section} {name}, set {field} to {}. {whereabouts} \
+                 A def that is not your own takes a patch, which --patch writes.",
                 typed(&figure.value)
             ),
         })
@@ -165,14 +167,11 @@ impl Target {
 
     fn operation(&self) -> String {
         let depth = self.steps.len();
-        let lines = match self.can_add(depth - 1) {
-            true => conditional(
-                "Operation",
-                self.xpath(depth),
-                self.replace("match"),
-                self.add("nomatch", depth - 1),
-            ),
-            false => self.replace("Operation"),
+        let lines = if self.can_add(depth - 1) {
+            let add = self.add("nomatch", depth - 1);
+            conditional("Operation", self.xpath(depth), self.replace("match"), add)
+        } else {
+            self.replace("Operation")
         };
         indented(lines).into_iter().map(|line| line + "\n").collect()
     }
@@ -180,9 +179,10 @@ impl Target {
     fn replace(&self, tag: &str) -> Vec<String> {
         let depth = self.steps.len();
         // An entry that is named for a def may carry `MayRequire`, which has to stay.
-        let (xpath, value) = match self.steps[depth - 1].starts_with(char::is_uppercase) {
-            true => (self.xpath(depth) + "/text()", self.text.clone()),
-            false => (self.xpath(depth), self.elements(depth - 1)),
+        let (xpath, value) = if self.steps[depth - 1].starts_with(char::is_uppercase) {
+            (self.xpath(depth) + "/text()", self.text.clone())
+        } else {
+            (self.xpath(depth), self.elements(depth - 1))
         };
         operation(tag, "Replace", xpath, vec![format!("<value>{value}</value>")])
     }
@@ -193,11 +193,10 @@ impl Target {
             let value = format!("<value>{}</value>", self.elements(depth));
             operation(tag, "Add", self.xpath(depth), vec![value])
         };
-        match depth > 0 && self.can_add(depth - 1) {
-            true => {
-                conditional(tag, self.xpath(depth), here("match"), self.add("nomatch", depth - 1))
-            }
-            false => here(tag),
+        if depth > 0 && self.can_add(depth - 1) {
+            conditional(tag, self.xpath(depth), here("match"), self.add("nomatch", depth - 1))
+        } else {
+            here(tag)
         }
     }
 }

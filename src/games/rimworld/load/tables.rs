@@ -14,13 +14,14 @@ use super::order::CORE_ID;
 use super::pack::Active;
 use super::problems::{Kind, Problems};
 use super::references::References;
-use super::sources::Written;
-use crate::base::error::{Error, Result};
+use super::sources::DefPlaces;
+use crate::base::error::Result;
 use crate::base::source::Place;
 use crate::games::rimworld::defs::Defs;
 use crate::xml::{self, Element, MOST_NODES};
 
-/// The first six are also recognised at the end of a class that a mod's code defines.
+/// The types of def that are read. The first six are also recognised at the end of a class
+/// that a mod's code defines.
 #[rustfmt::skip]
 const TYPES: [&str; 12] = [
     "TraitDef", "BackstoryDef", "PawnKindDef", "FactionDef", "XenotypeDef", "GeneDef",
@@ -58,7 +59,11 @@ fn is_wrapper(element: &Element) -> bool {
     element.children.iter().any(|child| child.field("defName").is_some() && is_read(child))
 }
 
-pub fn build(nodes: &[Node], active: &Active, problems: &mut Problems) -> Result<(Defs, Written)> {
+pub fn build(
+    nodes: &[Node],
+    active: &Active,
+    problems: &mut Problems,
+) -> Result<(Defs, DefPlaces)> {
     let parents = Parents::new(nodes, active, problems);
     for wrapper in nodes.iter().map(|node| &node.element).filter(|def| is_wrapper(def)) {
         let doubt =
@@ -79,7 +84,7 @@ pub fn build(nodes: &[Node], active: &Active, problems: &mut Problems) -> Result
         references: References::default(),
         size: 0,
         guessed: HashSet::new(),
-        written: Written::default(),
+        places: DefPlaces::default(),
     };
     let defs = Defs {
         skills: reader.table("SkillDef")?,
@@ -96,7 +101,7 @@ pub fn build(nodes: &[Node], active: &Active, problems: &mut Problems) -> Result
         gene_categories: reader.table("GeneCategoryDef")?,
     };
     reader.references.check(&defs, reader.problems);
-    Ok((defs, reader.written))
+    Ok((defs, reader.places))
 }
 
 struct Reader<'a> {
@@ -108,7 +113,7 @@ struct Reader<'a> {
     /// The nodes that inheritance has gone through so far.
     size: usize,
     guessed: HashSet<&'a str>,
-    written: Written,
+    places: DefPlaces,
 }
 
 impl Reader<'_> {
@@ -132,12 +137,11 @@ impl Reader<'_> {
             }
             self.size += line.iter().map(|element| element.size()).sum::<usize>();
             if self.size > MOST_NODES {
-                return Err(Error::limit(
-                    "with inheritance, the defs are over the limit of 50 million nodes",
-                ));
+                return Err(xml::too_many_nodes("inheritance"));
             }
-            let (def, class, place) =
-                (inherit::merge(&line), class_of(&node.element), &node.element.place);
+            let def = inherit::merge(&line);
+            let class = class_of(&node.element);
+            let place = &node.element.place;
             if !class.eq_ignore_ascii_case(wanted) && self.guessed.insert(class) {
                 self.problems.note(
                     Kind::Def,
@@ -163,7 +167,7 @@ impl Reader<'_> {
             }
             self.references.collect(&def, self.active);
             if let Some(record) = self.record(def)? {
-                self.written.note(wanted, &name, &node.element);
+                self.places.note(wanted, &name, &node.element);
                 table.shift_remove(&name);
                 table.insert(name, record);
             }

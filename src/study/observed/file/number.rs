@@ -6,19 +6,19 @@ use crate::base::number::{decimal, power_of_ten, without_commas};
 /// What a file's delimiter says about its numbers.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Marks {
-    /// Commas part its cells, so one inside a number most likely parts thousands.
+    /// Commas separate the cells, so one inside a number most likely separates thousands.
     English,
     Unknown,
 }
 
 pub struct Reading {
     pub value: f64,
-    /// The place of its last digit: 1 for tenths, and -2 for hundreds.
+    /// The place of the last written digit: 1 for tenths, and -2 for hundreds.
     pub decimals: i32,
 }
 
 impl Reading {
-    /// How far the true value may lie from it, if it was rounded.
+    /// How far the true value may lie from the number, if that was rounded.
     pub fn slack(&self) -> f64 {
         0.5 * power_of_ten(-self.decimals)
     }
