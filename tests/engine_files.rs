@@ -259,7 +259,7 @@ fn answer(engine: &Engine, task: &Task) -> f64 {
 }
 
 fn refusal(engine: &Engine, task: &Task) -> Error {
-    engine.run(task).err().expect("the task is refused")
+    engine.run(task).expect_err("the task is refused")
 }
 
 fn tune_with_patch(tree: &Tree) -> Task {
