@@ -1,4 +1,6 @@
-//! Counting several columns at once. Their values make one number, so a row takes one count for them all.
+//! Counting several columns at once, in their joint histogram.
+//!
+//! A row's values are the digits of one mixed-radix index, so it takes one increment for them all.
 
 use std::ops::Range;
 
@@ -19,7 +21,7 @@ pub struct Joint {
 }
 
 impl Joint {
-    /// For the queries that count a whole column as it is, in their order.
+    /// Joins the queries that count a whole column as it is, in their order.
     pub fn of(queries: &[Query]) -> Vec<Self> {
         let mut all: Vec<Self> = Vec::new();
         for (index, query) in queries.iter().enumerate() {
@@ -73,15 +75,14 @@ impl Joint {
             let terms = [0, 1, 2].map(|side| {
                 let (_, column, first, size) = some[side.min(some.len() - 1)];
                 let own = if side < some.len() { stride } else { 0 };
-                (stride, start) = (
-                    stride * if side < some.len() { size as i32 } else { 1 },
-                    start.wrapping_sub(first.wrapping_mul(own)),
-                );
+                stride *= if side < some.len() { size as i32 } else { 1 };
+                start = start.wrapping_sub(first.wrapping_mul(own));
                 (&**whole(column).expect("it was checked"), own)
             });
             vectorized!(add_up(cells, pass == 0, start, terms));
         }
-        let (mask, turns) = (self.counts.len() - 1, self.copies - 1);
+        let mask = self.counts.len() - 1;
+        let turns = self.copies - 1;
         let counts = &mut self.counts[..=mask];
         let (eights, rest) = cells[rows.clone()].as_chunks::<8>();
         for eight in eights {
@@ -116,7 +117,8 @@ impl Joint {
 /// Adds `start` to each row's cell, and the row's value in three columns, each times its stride.
 #[inline(always)]
 fn add_up(cells: &mut [i32], is_first: bool, start: i32, terms: [(&[i32], i32); 3]) {
-    let (cells, kept) = (&mut cells[..BLOCK], if is_first { 0 } else { -1 });
+    let cells = &mut cells[..BLOCK];
+    let kept = if is_first { 0 } else { -1 };
     let terms = terms.map(|(values, stride)| (&values[..BLOCK], stride));
     for (row, cell) in cells.iter_mut().enumerate() {
         let add = |sum: i32, &(values, stride): &(&[i32], i32)| {

@@ -1,8 +1,10 @@
-//! Generating samples in parallel, and reducing them to tallies.
+//! Generating samples in parallel, and reducing them to counts.
 //!
 //! Work is cut into chunks whose edges are fixed beforehand, and their results are merged in
 //! order. So nothing depends on the number of threads, not even the rounding of a sum.
 
+mod counter;
+mod counts;
 mod exact;
 mod histogram;
 mod joint;
@@ -11,30 +13,30 @@ mod pair;
 mod program;
 mod prospects;
 mod query;
-mod tally;
 mod witness;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
 
+pub use counts::{Counts, Tally, Totals};
 pub use exact::{Budget, ExactDistribution, NEGLIGIBLE_SHARE, Outcomes, Remainder, Stop};
 pub use moments::Moments;
 pub use pair::{Moves, Pair, Paired};
 pub use program::Program;
 pub use prospects::Prospects;
 pub use query::{MOST_CELLS, MOST_CELLS_EACH, MOST_GROUPS, Query};
-pub use tally::{Tallies, Tally};
 pub use witness::Witnesses;
 
 use crate::base::block::{BLOCK, Block};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::base::threads::Threads;
+use counter::Counter;
+use counts::Tallies;
 use pair::Pairer;
 use program::{Worker, blocks};
-use tally::Counter;
 
 /// Samples that are in hand at once while they are being written.
 const MOST_UNWRITTEN: usize = 128 * BLOCK;
@@ -48,6 +50,20 @@ pub struct Job<'a> {
     pub pairs: &'a [Pair],
 }
 
+impl<'a> Job<'a> {
+    /// A job that is compared with no other.
+    pub fn alone(program: &'a Program, queries: &'a [Query]) -> Self {
+        Self { program, queries, pairs: &[] }
+    }
+}
+
+/// How many samples of a block failed, and how many were stopped at a limit.
+pub struct Unfinished {
+    pub failed: usize,
+    pub capped: usize,
+}
+
+/// Counts jobs on a task's threads. It asks before every block whether the task is cancelled.
 pub struct Sampler<'a> {
     threads: Threads,
     pub progress: &'a dyn Progress,
@@ -58,12 +74,63 @@ impl<'a> Sampler<'a> {
         Self { threads, progress }
     }
 
-    /// Adds the samples numbered `samples` to each job's tallies. The first job is the base.
-    pub fn tally(&self, jobs: &[Job], samples: Range<u64>, tallies: &mut [Tallies]) -> Result<()> {
-        let base = jobs[0];
-        if base.program.is_exact {
-            return self.enumerate(jobs, tallies);
+    /// Announces a stage of a program's work. An enumeration cannot tell how much there is to do.
+    pub fn aim(&self, program: &Program, title: &str, samples: Range<u64>) {
+        let Range { start, end } = if program.is_exact { 0..0 } else { samples };
+        self.progress.aim(title, start, end);
+    }
+
+    /// Adds the samples numbered `samples` to each job's counts, or enumerates the jobs if their
+    /// programs are exact. The first job is the base.
+    pub fn count(&self, jobs: &[Job], samples: Range<u64>, counts: &mut [Counts]) -> Result<()> {
+        if !jobs[0].program.is_exact {
+            return self.add_samples(jobs, samples, counts);
         }
+        for (&job, counts) in jobs.iter().zip(counts) {
+            if !counts.is_complete() {
+                *counts = self.enumerate(job)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Counts a job up to each of `looks` samples in turn, until its counts are enough or complete.
+    pub fn count_until(
+        &self,
+        title: &str,
+        job: Job,
+        looks: impl IntoIterator<Item = u64>,
+        mut is_enough: impl FnMut(&Counts) -> bool,
+    ) -> Result<Counts> {
+        let mut counts = Counts::default();
+        for look in looks {
+            let samples = counts.samples()..look;
+            self.aim(job.program, title, samples.clone());
+            self.count(&[job], samples, std::slice::from_mut(&mut counts))?;
+            if counts.is_complete() || is_enough(&counts) {
+                break;
+            }
+        }
+        Ok(counts)
+    }
+
+    /// Counts the samples numbered `samples`, even if the program is exact.
+    pub fn sample(&self, job: Job, samples: Range<u64>) -> Result<Counts> {
+        let mut counts = Counts::default();
+        self.add_samples(&[job], samples, std::slice::from_mut(&mut counts))?;
+        Ok(counts)
+    }
+
+    /// Works out each query's whole distribution, even if the program is not exact.
+    pub fn enumerate(&self, job: Job) -> Result<Counts> {
+        let of = |query| {
+            ExactDistribution::of(job.program, query, Budget::FULL, self.progress).map(Arc::new)
+        };
+        job.queries.iter().map(of).collect::<Result<_>>().map(Counts::Exact)
+    }
+
+    fn add_samples(&self, jobs: &[Job], samples: Range<u64>, counts: &mut [Counts]) -> Result<()> {
+        let base = jobs[0];
         let chunks = (samples.end - samples.start).div_ceil(chunk_size(base.program));
         let threads = self.threads.len().min(chunks as usize + 1);
         let wanted = wanted_columns(jobs);
@@ -73,45 +140,37 @@ impl<'a> Sampler<'a> {
         let workers = || -> Vec<Worker> {
             jobs.iter().zip(&wanted).map(|(job, wanted)| Worker::new(job.program, wanted)).collect()
         };
-        let count = |workers: &mut Vec<Worker>, chunk| count(jobs, workers, chunk);
+        let tally = |workers: &mut Vec<Worker>, chunk| tally(jobs, workers, chunk, self.progress);
         let merge = |parts: Vec<Tallies>| {
-            tallies.iter_mut().zip(&parts).for_each(|(tallies, part)| tallies.merge(part));
+            counts.iter_mut().zip(&parts).for_each(|(counts, part)| counts.merge(part));
             Ok(())
         };
         // A base that is only there to be compared with has been counted with earlier variants.
         let counted = jobs.len() - usize::from(base.queries.is_empty() && jobs.len() > 1);
-        self.in_order(samples, (base.program, counted as u64), workers, count, merge)
+        self.in_order(samples, chunk_size(base.program), counted as u64, workers, tally, merge)
     }
 
-    /// Works out each query's whole distribution, unless that has been done.
-    fn enumerate(&self, jobs: &[Job], tallies: &mut [Tallies]) -> Result<()> {
-        for (job, tallies) in
-            jobs.iter().zip(tallies).filter(|(_, tallies)| tallies.laws.is_empty())
-        {
-            let law = |query| ExactDistribution::of(job.program, query, Budget::FULL);
-            tallies.laws = job.queries.iter().map(law).collect::<Result<_>>()?;
-        }
-        Ok(())
-    }
-
-    /// How many samples of one block fail, and how many are stopped at a limit.
-    pub fn unfinished_in(program: &Program, block: u64) -> Result<(usize, usize)> {
+    pub fn unfinished_in(&self, program: &Program, block: u64) -> Result<Unfinished> {
+        self.progress.checkpoint()?;
         let mut worker = Worker::new(program, &vec![false; program.columns.len()]);
         worker.fill(block, &(0..BLOCK))?;
-        Ok((worker.block.failed.len(), worker.block.capped.len()))
+        Ok(Unfinished { failed: worker.block.failed.len(), capped: worker.block.capped.len() })
     }
 
     /// For each query of numbers, its values in those of a few samples that meet its condition.
     pub fn numbers_of(
+        &self,
         program: &Program,
         queries: &[Query],
         samples: Range<u64>,
     ) -> Result<Vec<Vec<f64>>> {
-        let wanted = wanted_columns(&[Job { program, queries, pairs: &[] }]);
+        let wanted = wanted_columns(&[Job::alone(program, queries)]);
         let mut worker = Worker::new(program, &wanted[0]);
         let mut each = vec![Vec::new(); queries.len()];
-        let (mut values, mut holds) = (vec![0.0; BLOCK], vec![0.0; BLOCK]);
+        let mut values = vec![0.0; BLOCK];
+        let mut holds = vec![0.0; BLOCK];
         for (index, rows) in blocks(samples) {
+            self.progress.checkpoint()?;
             worker.fill(index, &rows)?;
             let of_numbers = queries.iter().zip(&mut each).filter(|(own, _)| own.of.ty.is_number());
             for (query, own) in of_numbers {
@@ -140,6 +199,7 @@ impl<'a> Sampler<'a> {
         program.require_room(&wanted, 2 * self.threads.len())?;
         let collect = |worker: &mut Worker, chunk: Range<u64>| {
             let fill = |(index, rows): (u64, Range<usize>)| {
+                self.progress.checkpoint()?;
                 worker.fill(index, &rows)?;
                 Ok(worker.member_rows(rows.end))
             };
@@ -150,7 +210,8 @@ impl<'a> Sampler<'a> {
             let samples = start..samples.min(start + at_once as u64);
             self.in_order(
                 samples,
-                (program, 1),
+                chunk_size(program),
+                1,
                 || Worker::new(program, &wanted),
                 collect,
                 &mut take,
@@ -159,17 +220,18 @@ impl<'a> Sampler<'a> {
         Ok(())
     }
 
-    /// Runs `work` on each chunk in parallel and `merge` on the results in order.
-    /// Of several errors, the one in the earliest chunk is returned.
+    /// Runs `work` on each chunk of `size` samples in parallel, and `merge` on the results in order.
+    /// Of several errors, the one in the earliest chunk is returned. For the progress, each sample
+    /// counts once for each of the `programs`.
     fn in_order<W, T: Send>(
         &self,
         samples: Range<u64>,
-        (program, programs): (&Program, u64),
+        size: u64,
+        programs: u64,
         start: impl Fn() -> W + Sync,
         work: impl Fn(&mut W, Range<u64>) -> Result<T> + Sync,
         merge: impl FnMut(T) -> Result<()> + Send,
     ) -> Result<()> {
-        let size = chunk_size(program);
         let chunks = samples.start / size..samples.end.div_ceil(size);
         let unclaimed = AtomicU64::new(chunks.start);
         let merger = Mutex::new(Merger {
@@ -186,10 +248,7 @@ impl<'a> Sampler<'a> {
                     break;
                 }
                 let chunk = samples.start.max(index * size)..samples.end.min((index + 1) * size);
-                let result = self
-                    .progress
-                    .checkpoint()
-                    .and_then(|()| work(worker.get_or_insert_with(&start), chunk.clone()));
+                let result = work(worker.get_or_insert_with(&start), chunk.clone());
                 self.progress.advance((chunk.end - chunk.start) * programs);
                 let has_failed = result.is_err();
                 let mut merger = merger.lock().expect("no worker panics");
@@ -222,13 +281,19 @@ fn wanted_columns(jobs: &[Job]) -> Vec<Vec<bool>> {
 }
 
 /// Takes the jobs through a chunk in step, so that each variant's block can meet the base's.
-fn count(jobs: &[Job], workers: &mut [Worker], chunk: Range<u64>) -> Result<Vec<Tallies>> {
+fn tally(
+    jobs: &[Job],
+    workers: &mut [Worker],
+    chunk: Range<u64>,
+    progress: &dyn Progress,
+) -> Result<Vec<Tallies>> {
     let mut counters: Vec<Counter> = jobs.iter().map(|job| Counter::new(job.queries)).collect();
     let mut paired: Vec<Vec<Paired>> =
         jobs.iter().map(|job| job.pairs.iter().map(Paired::new).collect()).collect();
     let mut pairer = None;
     for (index, rows) in blocks(chunk) {
         for (worker, counter) in workers.iter_mut().zip(&mut counters) {
+            progress.checkpoint()?;
             worker.fill(index, &rows)?;
             counter.add(worker, rows.clone())?;
         }

@@ -1,14 +1,14 @@
 //! Comparing a variant with its base, sample by sample.
 //!
-//! Both are drawn on the same rolls, so most of their chance variation cancels.
+//! Both are drawn on common random numbers, so most of their chance variation cancels.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::counter::Scratch;
 use super::moments::{Moments, fold};
 use super::program::Worker;
 use super::query::Query;
-use super::tally::Scratch;
 use crate::base::block::{Buffer, Type, Values, for_each_member};
 use crate::base::error::Result;
 use crate::base::names::Names;
@@ -73,7 +73,7 @@ impl Moves {
 /// What one pair has counted.
 #[derive(Clone, Debug)]
 pub struct Paired {
-    /// One, or one for each member.
+    /// A category or a set has one for each of [`Pair::members`], and any other value has just one.
     pub moves: Vec<Moves>,
     /// The samples that count on both sides.
     pub both: u64,
@@ -121,17 +121,17 @@ impl Pairer {
     ) -> Result<()> {
         let mut is_filtered = [false; 2];
         for side in 0..2 {
-            let (scratch, query) = (&mut self.sides[side], &pair.sides[side]);
+            let scratch = &mut self.sides[side];
+            let query = &pair.sides[side];
             is_filtered[side] = scratch.assign_groups(query, workers[side], rows)?;
             if !matches!(query.of.ty, Type::Set(_)) {
                 scratch.evaluate(&query.of, is_filtered[side].then_some(1), workers[side], rows)?;
             }
         }
-        match pair.members.is_empty() && !matches!(pair.sides[0].of.ty, Type::Set(_)) {
-            true => self.count_numbers(is_filtered, rows, paired),
-            false => {
-                self.count_members(pair, workers.map(|worker| &*worker), is_filtered, rows, paired)
-            }
+        if pair.members.is_empty() && !matches!(pair.sides[0].of.ty, Type::Set(_)) {
+            self.count_numbers(is_filtered, rows, paired);
+        } else {
+            self.count_members(pair, workers.map(|worker| &*worker), is_filtered, rows, paired);
         }
         Ok(())
     }
@@ -178,7 +178,9 @@ impl Pairer {
         for (side, member_of) in self.member_of.iter_mut().enumerate() {
             member_of.resize(pair.members.len(), 0);
             for (member, numbers) in pair.members.iter().enumerate() {
-                numbers[side].into_iter().for_each(|number| member_of[number] = member);
+                if let Some(number) = numbers[side] {
+                    member_of[number] = member;
+                }
             }
         }
         let mut held = [Vec::new(), Vec::new()];

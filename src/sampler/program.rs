@@ -14,7 +14,7 @@ use crate::random::BlockId;
 
 /// Everything that decides what sample `i` is.
 pub struct Program {
-    /// `None` while it is put away, as the models of a long sweep are until their turn.
+    /// The model, unless it has been dropped to save memory, as in a long sweep until its turn.
     pub model: Option<Box<dyn Model>>,
     pub columns: Arc<Columns>,
     pub derived: Vec<Formula>,
@@ -59,7 +59,8 @@ impl Program {
         let wanted = vec![true; self.columns.len()];
         self.require_room(&wanted, 1)?;
         let mut worker = Worker::new(self, &wanted);
-        let (index, row) = (sample / BLOCK as u64, (sample % BLOCK as u64) as usize);
+        let index = sample / BLOCK as u64;
+        let row = (sample % BLOCK as u64) as usize;
         for block in worker.others.iter_mut().chain([&mut worker.block]) {
             block.story = Some(Story { row, lines: Vec::new() });
         }
@@ -82,7 +83,7 @@ pub struct Worker<'a> {
     pub program: &'a Program,
     generator: Box<dyn Generator + 'a>,
     id: BlockId,
-    /// In a group, the first member's, which also has the columns of the whole group.
+    /// In a group this is the first member's block, which also has the columns of the whole group.
     pub block: Block,
     others: Vec<Block>,
     evaluator: Evaluator,
@@ -141,7 +142,7 @@ impl<'a> Worker<'a> {
         Ok(())
     }
 
-    /// What befalls a member befalls its group.
+    /// A group fails, or is capped, if any of its members does.
     fn fill_members(&mut self) -> Result<()> {
         let mut members: Vec<&mut Block> =
             [&mut self.block].into_iter().chain(&mut self.others).collect();
@@ -170,9 +171,13 @@ impl<'a> Worker<'a> {
 
     fn evaluate_for(&mut self, member: usize, expr: &Expr, out: &mut [f64]) {
         let own = member.checked_sub(1).map_or(&self.block, |other| &self.others[other]);
-        let (columns, shared) = (&own.columns, &self.block.columns);
-        let rows =
-            Rows { block: self.id.member(member), columns, day: 0, others: &self.others, shared };
+        let rows = Rows {
+            block: self.id.member(member),
+            columns: &own.columns,
+            day: 0,
+            others: &self.others,
+            shared: &self.block.columns,
+        };
         self.evaluator.evaluate(expr, &rows, out);
         self.block.failed.iter().for_each(|&row| out[row] = 0.0);
         // A sample that was stopped has yet to get its values, so one that is no number is no fault.
@@ -205,7 +210,8 @@ impl<'a> Worker<'a> {
             }
             let among =
                 |all: &[usize]| rows.clone().filter(|&row| all.contains(&source(row).0)).collect();
-            (block.failed, block.capped) = (among(&self.block.failed), among(&self.block.capped));
+            block.failed = among(&self.block.failed);
+            block.capped = among(&self.block.capped);
             (block, rows.end)
         };
         blocks(0..(samples * members) as u64).map(part).collect()

@@ -5,7 +5,7 @@ use crate::base::block::{ColumnId, Columns, Type};
 use crate::base::bounds::Bounds;
 use crate::expr::{Expr, Formula};
 
-/// It has no columns if no sample can be stopped.
+/// Where each column of a stopped sample could have ended. It is empty if no sample can be stopped.
 #[derive(Default)]
 pub struct Prospects {
     /// For each column, whether it would have gone on changing.

@@ -15,7 +15,7 @@ pub struct Witness {
     pub group: usize,
 }
 
-/// Of several samples with the same value, the first.
+/// The samples with the least value and the greatest. Of several with one value, the first is kept.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Witnesses {
     pub least: Option<Witness>,
@@ -85,10 +85,12 @@ impl Witnesses {
         Marks::of(values, is_new).for_each(|row| {
             let value = values[row];
             if (value < low || value > high) && rows.contains(&row) && counts(row) {
-                (low, high) = (
-                    if value < low { value } else { low },
-                    if value > high { value } else { high },
-                );
+                if value < low {
+                    low = value;
+                }
+                if value > high {
+                    high = value;
+                }
                 let group = groups.map_or(0, |(groups, _)| groups[row] as usize);
                 self.record(Witness {
                     value: value.into() + offset,

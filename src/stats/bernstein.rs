@@ -7,16 +7,18 @@ use crate::tables::Group;
 /// Half of an interval, in the two parts that shrink at different rates.
 #[derive(Clone, Copy, Debug)]
 pub struct Margin {
-    /// From the spread of the samples. It falls with the root of their number.
+    /// The part from the spread of the samples falls with the root of their number.
     pub of_spread: f64,
-    /// From the values that the bounds allow, and that may not have come up yet. It falls with their number.
+    /// The part from values that the bounds allow, and that may not have come up yet, falls with
+    /// their number.
     pub of_bounds: f64,
 }
 
 impl Margin {
     /// Maurer and Pontil (2009), theorem 4, with `alpha / 2` on each side.
     fn new(sd: f64, width: f64, samples: u64, alpha: f64) -> Self {
-        let (n, log) = (samples as f64, libm::log(4.0 / alpha));
+        let n = samples as f64;
+        let log = libm::log(4.0 / alpha);
         Self {
             of_spread: sd * (2.0 * log / n).sqrt(),
             of_bounds: 7.0 * width * log / (3.0 * (n - 1.0)),
@@ -53,11 +55,13 @@ pub fn interval_of_mean(moments: &Moments, bounds: Bounds, alpha: f64) -> Bounds
 /// and both means have a Bernstein interval. The centre is the nearest of some that are fixed
 /// beforehand, which share the chance of error.
 ///
-/// Theorem 10 of Maurer and Pontil is simpler, but knows only the width of the bounds. For two dice it is five times as wide.
+/// Theorem 10 of Maurer and Pontil is simpler, but knows only the width of the bounds. For two dice
+/// it is five times as wide.
 pub fn interval_of_variance(group: &Group, bounds: Bounds, alpha: f64) -> (Bounds, Option<Margin>) {
     const CENTRES: f64 = 128.0;
     const MEANS_SHARE: f64 = 0.1;
-    let (moments, width) = (&group.moments, bounds.width());
+    let moments = &group.moments;
+    let width = bounds.width();
     // Popoviciu's inequality, which holds before any sample is drawn.
     let most = Bounds::about(0.0, width * width / 4.0).high;
     let possible = Bounds::new(0, if width > 0.0 { most.max(f64::MIN_POSITIVE) } else { 0.0 });

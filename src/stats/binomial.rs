@@ -17,7 +17,8 @@ const HUGE_SHAPE: f64 = 1e7;
 
 /// An interval that misses the true chance with probability at most `alpha`.
 pub fn clopper_pearson(hits: u64, trials: u64, alpha: f64) -> Bounds {
-    let (hits, misses) = (hits as f64, (trials - hits) as f64);
+    let misses = (trials - hits) as f64;
+    let hits = hits as f64;
     let tail = alpha / 2.0;
     let low = if hits == 0.0 { 0.0 } else { beta_quantile(hits, misses + 1.0, tail, Side::Low) };
     let high =

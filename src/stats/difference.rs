@@ -1,4 +1,4 @@
-//! A variant's difference from its base, from samples that were drawn in pairs.
+//! A variant's difference from its base, from samples that were drawn in pairs or from two enumerations.
 //!
 //! Each interval may lean on the two results' own intervals, since all of them hold together.
 
@@ -8,35 +8,59 @@ use super::estimate::{Caveat, Estimate, Method};
 use super::sampled::approximate;
 use crate::base::bounds::Bounds;
 use crate::expr::Statistic;
-use crate::sampler::{Moments, Moves, Pair, Paired, Query};
+use crate::sampler::{Counts, Moments, Moves, Pair, Paired, Query};
 
-/// The base's, then the variant's.
+/// The base's estimate, then the variant's.
 pub type Sides<'a> = [&'a Estimate; 2];
 
 /// Sums of floats that should cancel leave about this much of their size.
 const ROUNDING: f64 = 1e-14;
 
-/// The interval misses with probability at most `alpha`, if those of `sides` hold.
-pub fn difference(
-    statistic: Statistic,
-    sides: Sides,
-    (pair, paired): (&Pair, &Paired),
-    drawn: u64,
-    alpha: f64,
-) -> Estimate {
-    match statistic {
-        Statistic::Chance if pair.sides[0].filter.is_none() => {
-            share_difference(sides, paired.moves[0], paired.both, drawn, alpha)
+/// A variant's counts give its differences from the base. `position` is that of a pair in the job.
+/// An interval misses with probability at most `alpha`, if those of `sides` hold.
+impl Counts {
+    pub fn difference(
+        &self,
+        statistic: Statistic,
+        sides: Sides,
+        pairs: &[Pair],
+        position: usize,
+        alpha: f64,
+    ) -> Estimate {
+        let Some(paired) = self.paired(position) else {
+            return sides[1].exactly_less(sides[0]);
+        };
+        let pair = &pairs[position];
+        match statistic {
+            Statistic::Chance if pair.sides[0].filter.is_none() => {
+                self.share_difference(sides, position, 0, alpha)
+            }
+            Statistic::Chance | Statistic::Mean if can_pair(sides) => {
+                mean_difference(sides, pair, paired, self.samples(), alpha)
+            }
+            _ => separately(sides),
         }
-        Statistic::Chance | Statistic::Mean if can_pair(sides) => {
-            mean_difference(sides, pair, paired, drawn, alpha)
+    }
+
+    /// The difference in the chance of one of the pair's members. A condition has only the first.
+    pub fn share_difference(
+        &self,
+        sides: Sides,
+        position: usize,
+        member: usize,
+        alpha: f64,
+    ) -> Estimate {
+        match self.paired(position) {
+            Some(paired) => {
+                gains_less_losses(sides, paired.moves[member], paired.both, self.samples(), alpha)
+            }
+            None => sides[1].exactly_less(sides[0]),
         }
-        _ => separately(sides),
     }
 }
 
-/// For the chance of a condition or a member: the rate of gains, less the rate of losses.
-pub fn share_difference(sides: Sides, moves: Moves, both: u64, drawn: u64, alpha: f64) -> Estimate {
+/// The change in a chance is the rate of gains, less the rate of losses.
+fn gains_less_losses(sides: Sides, moves: Moves, both: u64, drawn: u64, alpha: f64) -> Estimate {
     if !can_pair(sides) {
         return separately(sides);
     }
@@ -53,7 +77,7 @@ fn can_pair(sides: Sides) -> bool {
     sides.iter().all(|side| side.stopped().is_none())
 }
 
-/// From the two results' own intervals.
+/// Bounds the difference by the two results' own intervals.
 fn separately([base, variant]: Sides) -> Estimate {
     let spread = |side: &Estimate| match side.stopped() {
         Some((_, spread)) => spread,
@@ -96,7 +120,8 @@ fn shifts(paired: &Paired, centre: f64, drawn: u64) -> Moments {
 }
 
 fn mean_difference(sides: Sides, pair: &Pair, paired: &Paired, drawn: u64, alpha: f64) -> Estimate {
-    let ([base, variant], separate) = (sides, separately(sides));
+    let [base, variant] = sides;
+    let separate = separately(sides);
     let (Some(base_mean), Some(mean)) = (base.value, variant.value) else {
         return separate;
     };
@@ -112,7 +137,8 @@ fn mean_difference(sides: Sides, pair: &Pair, paired: &Paired, drawn: u64, alpha
     if separate.method == Method::NormalApproximate || !is.minus(was).width().is_finite() {
         return Estimate { approximate, ..separate };
     }
-    let (mut possible, mut counted) = (is.minus(was), Bounds::exactly(1.0));
+    let mut possible = is.minus(was);
+    let mut counted = Bounds::exactly(1.0);
     if pair.may_be_lopsided {
         possible = possible.union(was.minus(was));
         counted = clopper_pearson(variant.samples, drawn, alpha * 0.1);

@@ -31,14 +31,14 @@ pub struct Estimate {
     pub value: Option<f64>,
     /// Always guaranteed, and so the only interval that may decide anything.
     pub interval: Bounds,
-    /// By the normal approximation, for a mean or a spread. It is only ever printed.
+    /// The normal approximation's interval, for a mean or a spread. It is only ever printed.
     pub approximate: Option<Bounds>,
     pub method: Method,
     /// The samples that met the condition.
     pub samples: u64,
-    /// For `min`, `max` and `range`.
+    /// Only `min`, `max` and `range` have extremes.
     pub extremes: Option<Extremes>,
-    /// For a value that was enumerated, and is known to more digits than are shown.
+    /// The value as a fraction, if it was enumerated and is known to more digits than are shown.
     pub exact: Option<Rational>,
     pub caveat: Option<Caveat>,
     /// How the interval of a mean, or of a variance, narrows with more samples.

@@ -22,7 +22,8 @@ impl Estimate {
 
     pub fn of_rational(value: Rational) -> Self {
         let value = value.polished();
-        let (size, float) = (value.size(), f64::from(value));
+        let size = value.size();
+        let float = f64::from(value);
         if !float.is_finite() {
             Self::UNKNOWN
         } else if size.digits() < SURE_DIGITS {
@@ -63,7 +64,12 @@ impl Estimate {
 }
 
 impl ExactDistribution {
-    /// Of its first group.
+    /// The groups in which some value was reached.
+    pub fn reached(&self) -> impl Iterator<Item = &Outcomes> {
+        self.groups.iter().filter(|outcomes| !outcomes.values.is_empty())
+    }
+
+    /// A statistic of its first group.
     pub fn estimate(&self, statistic: Statistic) -> Estimate {
         self.groups.first().map_or(Estimate::UNKNOWN, |outcomes| outcomes.estimate(statistic))
     }
@@ -89,7 +95,8 @@ impl Remainder {
         }
     }
 
-    /// `value`, plus its chance times something in `shift`. An error has the interval, where that is wider than rounding.
+    /// `value`, plus its chance times something in `shift`. An error has the interval, where that is
+    /// wider than rounding.
     fn moving(&self, value: Rational, shift: Bounds) -> Result<Rational, Bounds> {
         let times = |shift: f64| self.chance.size() * Ball::new(shift, 0.0);
         let furthest = times(shift.high.max(-shift.low));
@@ -141,7 +148,8 @@ impl Outcomes {
         self.share(total(true), total(false), Bounds::exactly(value))
     }
 
-    /// The chance of a value in `event`, from the chances of the values that were reached in it and outside it.
+    /// The chance of a value in `event`, from the chances of the values that were reached in it and
+    /// outside it.
     pub fn share(&self, mut hits: Rational, mut misses: Rational, event: Bounds) -> Estimate {
         let mut open = None;
         if let Some(remainder) = self.remainder {

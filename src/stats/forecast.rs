@@ -9,15 +9,15 @@ use crate::stats::{Band, ClaimedRange};
 
 /// The samples that would decide a claim that `drawn` samples did not, rounded up to two digits.
 pub fn samples_needed(
-    stated: ClaimedRange,
+    claimed: ClaimedRange,
     statistic: Statistic,
     estimate: &Estimate,
     drawn: u64,
 ) -> Option<u64> {
-    if !could_be_decided(stated, statistic, estimate) {
+    if !could_be_decided(claimed, statistic, estimate) {
         return None;
     }
-    let needed = drawn as f64 * growth_needed(stated, statistic, estimate)?.max(1.0);
+    let needed = drawn as f64 * growth_needed(claimed, statistic, estimate)?.max(1.0);
     (1.0..1e18).contains(&needed).then(|| {
         let step = 10_u64.pow((needed as u64).ilog10().saturating_sub(1));
         (needed as u64 / step + 1) * step
@@ -27,21 +27,21 @@ pub fn samples_needed(
 /// Whether loose bounds would leave a claim open with this many `times` the samples. Their margin
 /// owes nothing to luck, so this forecast can be trusted.
 pub fn is_out_of_reach(
-    stated: ClaimedRange,
+    claimed: ClaimedRange,
     statistic: Statistic,
     estimate: &Estimate,
     times: f64,
 ) -> bool {
-    let growth = growth_needed(stated, statistic, estimate);
+    let growth = growth_needed(claimed, statistic, estimate);
     estimate.has_loose_bounds() && growth.is_some_and(|growth| growth.is_finite() && growth > times)
 }
 
 /// How many times the samples it would take, if the estimate holds. `None` if there is no telling.
-fn growth_needed(stated: ClaimedRange, statistic: Statistic, estimate: &Estimate) -> Option<f64> {
+fn growth_needed(claimed: ClaimedRange, statistic: Statistic, estimate: &Estimate) -> Option<f64> {
     let value = estimate.value?;
     if let Some(extremes) = estimate.extremes {
         // A claim that an end lies beyond what was seen waits for a sample that may never come.
-        let is_seen = match stated {
+        let is_seen = match claimed {
             ClaimedRange::Ends { least, greatest } => {
                 least.contains(extremes.seen.low) && greatest.contains(extremes.seen.high)
             }
@@ -52,7 +52,7 @@ fn growth_needed(stated: ClaimedRange, statistic: Statistic, estimate: &Estimate
     }
     let interval = estimate.interval;
     let margin = (interval.high - value).max(value - interval.low);
-    let ClaimedRange::Band(Band { ends, .. }) = stated else {
+    let ClaimedRange::Band(Band { ends, .. }) = claimed else {
         return Some(margin / NEGLIGIBLE);
     };
     let gap = |ends: Bounds, value: f64| (value - ends.low).abs().min((value - ends.high).abs());

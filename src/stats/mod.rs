@@ -5,6 +5,7 @@ mod binomial;
 mod claimed;
 mod difference;
 mod estimate;
+mod evidence;
 mod exact;
 pub mod fit;
 mod forecast;
@@ -15,12 +16,11 @@ mod verdict;
 
 pub use binomial::clopper_pearson;
 pub use claimed::{Band, ClaimedRange};
-pub use difference::{difference, share_difference};
 pub use estimate::{Caveat, Estimate, Extremes, Method};
+pub use evidence::Evidence;
 pub use forecast::{is_out_of_reach, samples_needed};
 pub use odds::{Odds, OddsEntry};
-pub use sampled::Evidence;
-pub use stopped::Stopped;
+pub use sampled::SampledEvidence;
 pub use verdict::{NEGLIGIBLE, compare, could_be_decided, is_unproved, judge};
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! A chance in the terms of someone who rerolls until it comes up.
 //!
-//! Each figure falls or rises with the chance, so the chance's interval carries over whole.
+//! Each of these numbers falls or rises with the chance, so the chance's interval carries over whole.
 
 use serde::{Deserialize, Serialize};
 
@@ -39,20 +39,20 @@ pub struct Within {
 
 impl Odds {
     pub fn new(chance: &Estimate, limit: Option<u64>) -> Self {
-        let figure = |of: &dyn Fn(f64) -> f64| {
+        let entry = |of: &dyn Fn(f64) -> f64| {
             let Bounds { low, high } = chance.interval.map(of);
             OddsEntry { estimate: chance.value.map_or(f64::INFINITY, of), low, high }
         };
         // The slack keeps a chance of exactly one half from needing two tries.
         let tries_for = |sureness: f64| {
-            figure(&|p| (libm::log1p(-sureness) / libm::log1p(-p) - 1e-9).ceil().max(1.0))
+            entry(&|p| (libm::log1p(-sureness) / libm::log1p(-p) - 1e-9).ceil().max(1.0))
         };
         let within = |tries: u64| Within {
             tries,
-            chance: figure(&|p| -libm::expm1(tries as f64 * libm::log1p(-p))),
+            chance: entry(&|p| -libm::expm1(tries as f64 * libm::log1p(-p))),
         };
         Self {
-            one_in: figure(&|p| 1.0 / p),
+            one_in: entry(&|p| 1.0 / p),
             tries_for_50: tries_for(0.5),
             tries_for_95: tries_for(0.95),
             within: limit.map(within),

@@ -4,27 +4,70 @@ use super::bernstein::{interval_of_mean, interval_of_variance, margin_of_mean};
 use super::binomial::{clopper_pearson, z_score};
 use super::estimate::{Caveat, Estimate, Extremes, Method};
 use super::stopped::{Stopped, over_endings, shift_of_variance};
+use crate::base::block::Type;
 use crate::base::bounds::Bounds;
 use crate::expr::Statistic;
-use crate::sampler::Moments;
-use crate::tables::Group;
+use crate::sampler::{Moments, Prospects, Query, Tally, Witnesses};
+use crate::tables::{Group, Table};
 
-/// All that a query's samples show.
-pub struct Evidence {
+/// All that a query's samples show. Its estimates are of the first group.
+pub struct SampledEvidence {
     /// The samples whose values are known.
-    pub group: Group,
-    /// What the model's values keep to, up to any cap.
-    pub bounds: Bounds,
-    /// What they would keep to with no cap.
-    pub possible: Bounds,
-    pub stopped: Option<Stopped>,
+    pub table: Table,
+    pub witnesses: Witnesses,
+    /// For each group, the samples that were stopped and could have ended in it. It is empty if there
+    /// were none.
+    stopped: Vec<Option<Stopped>>,
+    /// The bounds that the model's values keep to, up to any cap.
+    bounds: Bounds,
+    /// The bounds that they would keep to with no cap.
+    possible: Bounds,
 }
 
-impl Evidence {
+impl SampledEvidence {
+    pub(super) fn new(
+        tally: &Tally,
+        query: &Query,
+        prospects: &Prospects,
+        is_any_capped: bool,
+    ) -> Self {
+        let stopped_of = |values: &Moments| {
+            (values.count > 0).then(|| Stopped {
+                count: values.count,
+                stood: values.mean,
+                bounds: prospects.bounds_of(&query.of),
+                is_placed: prospects.fates(query).are_placed(),
+            })
+        };
+        // Once any sample has reached the cap, so could one that meets the condition, though none did.
+        let is_cap_passed = is_any_capped && !tally.has_stopped() && prospects.may_move(query);
+        let possible = prospects.possible(&query.of);
+        Self {
+            table: Table::new(tally, query.of.ty != Type::Real),
+            witnesses: tally.witnesses,
+            stopped: tally.stopped.iter().map(stopped_of).collect(),
+            bounds: if is_cap_passed { possible } else { query.likely },
+            possible,
+        }
+    }
+
+    /// The samples that were stopped, and could have ended in a group.
+    pub fn stopped_in(&self, group: usize) -> Option<Stopped> {
+        self.stopped.get(group).copied().flatten()
+    }
+
+    pub(super) fn group(&self) -> &Group {
+        self.table.ungrouped()
+    }
+
+    pub(super) fn stopped(&self) -> Option<Stopped> {
+        self.stopped_in(0)
+    }
+
     /// The interval misses with probability at most `alpha`.
     pub fn estimate(&self, statistic: Statistic, alpha: f64) -> Estimate {
         let mut estimate = match statistic {
-            Statistic::Chance => self.share(self.group.count_of(1), 1.0, alpha),
+            Statistic::Chance => self.share_of(1, alpha),
             Statistic::Mean => self.mean(alpha),
             Statistic::Sd => self.sd(alpha),
             Statistic::Quantile(level) => self.quantile(level, alpha),
@@ -36,20 +79,23 @@ impl Evidence {
         estimate
     }
 
-    /// The chance of one `value` of a condition or a category, which `hits` of the samples had.
-    pub fn share(&self, hits: u64, value: f64, alpha: f64) -> Estimate {
-        match self.stopped {
-            Some(stopped) => stopped.share(hits, self.group.samples, Bounds::exactly(value), alpha),
-            None => Estimate::of_share(hits, self.group.samples, alpha),
+    /// The chance of one value of a condition or a category, or of one member of a set.
+    pub(super) fn share_of(&self, value: usize, alpha: f64) -> Estimate {
+        let hits = self.group().count_of(value as i64);
+        match self.stopped() {
+            Some(stopped) => {
+                stopped.share(hits, self.group().samples, Bounds::exactly(value as f64), alpha)
+            }
+            None => Estimate::of_share(hits, self.group().samples, alpha),
         }
     }
 
     /// The samples that met the condition, or may have.
     fn samples(&self) -> u64 {
-        self.group.samples + self.stopped.map_or(0, |stopped| stopped.count)
+        self.group().samples + self.stopped().map_or(0, |stopped| stopped.count)
     }
 
-    /// For a statistic that rises with each value. `value` and `interval` give it for the samples
+    /// Estimates a statistic that rises with each value. `value` and `interval` give it for the samples
     /// with all that were stopped at one value, or with none of them.
     fn rising(
         &self,
@@ -57,7 +103,7 @@ impl Evidence {
         value: impl Fn(Option<f64>) -> f64,
         interval: impl Fn(Option<f64>) -> Bounds,
     ) -> Estimate {
-        let Some(stopped) = self.stopped else {
+        let Some(stopped) = self.stopped() else {
             return Estimate::new(value(None), interval(None), method, self.samples());
         };
         let over = |of: &dyn Fn(Option<f64>) -> Bounds| {
@@ -65,16 +111,16 @@ impl Evidence {
         };
         let spread = over(&|end| Bounds::exactly(value(end)));
         Estimate {
-            caveat: Some(stopped.caveat(self.group.samples, spread)),
+            caveat: Some(stopped.caveat(self.group().samples, spread)),
             ..Estimate::new(value(Some(stopped.stood)), over(&interval), method, self.samples())
         }
     }
 
     fn mean(&self, alpha: f64) -> Estimate {
-        let known = self.group.moments;
+        let known = self.group().moments;
         let completed = |end: Option<f64>| {
             let mut all = known;
-            if let Some((end, stopped)) = end.zip(self.stopped) {
+            if let Some((end, stopped)) = end.zip(self.stopped()) {
                 all.merge(&Moments::of_copies(end, stopped.count));
             }
             all
@@ -89,7 +135,7 @@ impl Evidence {
             interval_of_mean(&completed(end), bounds, alpha)
         };
         let estimate = self.rising(self.method_for_moments(), value, interval);
-        if self.stopped.is_some() {
+        if self.stopped().is_some() {
             return estimate;
         }
         let error = known.sd().map(|sd| sd / (known.count as f64).sqrt());
@@ -101,7 +147,7 @@ impl Evidence {
     }
 
     fn method_for_moments(&self) -> Method {
-        if self.bounds.width().is_finite() || self.stopped.is_some() {
+        if self.bounds.width().is_finite() || self.stopped().is_some() {
             Method::EmpiricalBernstein
         } else {
             Method::NormalApproximate
@@ -109,15 +155,16 @@ impl Evidence {
     }
 
     fn sd(&self, alpha: f64) -> Estimate {
-        let (known, method) = (self.group.moments, self.method_for_moments());
+        let known = self.group().moments;
+        let method = self.method_for_moments();
         let sd = known.sd().unwrap_or(f64::NAN);
         let root = |variance: Bounds| variance.map(|end| end.max(0.0).sqrt());
-        let Some(stopped) = self.stopped else {
-            let (variance, margin) = interval_of_variance(&self.group, self.bounds, alpha);
+        let Some(stopped) = self.stopped() else {
+            let (variance, margin) = interval_of_variance(self.group(), self.bounds, alpha);
             // The delta method, which does not assume that the values are normal.
             let standardised =
                 |cell: Bounds| (cell.high - known.mean).max(known.mean - cell.low) / sd;
-            let kurtosis = self.group.mean_over_cells(|cell| standardised(cell).powi(4));
+            let kurtosis = self.group().mean_over_cells(|cell| standardised(cell).powi(4));
             let error = sd * ((kurtosis - 1.0).max(0.0) / known.count as f64).sqrt() / 2.0;
             let approximate = approximate(sd, error, known.count, alpha);
             return Estimate {
@@ -131,7 +178,7 @@ impl Evidence {
             let shift = shift_of_variance(variance.low, self.bounds.union(stopped.bounds));
             root(Bounds::new(variance.low + share * shift.low, variance.high + share * shift.high))
         };
-        let (variance, _) = interval_of_variance(&self.group, self.bounds, alpha / 2.0);
+        let (variance, _) = interval_of_variance(self.group(), self.bounds, alpha / 2.0);
         let most = clopper_pearson(stopped.count, self.samples(), alpha / 2.0).high;
         let spread =
             widened(Bounds::exactly(sd * sd), stopped.count as f64 / self.samples() as f64);
@@ -143,11 +190,11 @@ impl Evidence {
 
     fn quantile(&self, level: f64, alpha: f64) -> Estimate {
         let known: Vec<(Bounds, u64)> =
-            self.group.rows().iter().map(|row| (self.group.seen_in(row), row.count)).collect();
+            self.group().rows.iter().map(|row| (self.group().seen_in(row), row.count)).collect();
         // Each cell, with the samples in it and before it.
         let completed = |end: Option<f64>| {
             let mut cells = known.clone();
-            if let Some((end, stopped)) = end.zip(self.stopped) {
+            if let Some((end, stopped)) = end.zip(self.stopped()) {
                 let place = cells.partition_point(|(values, _)| values.high < end);
                 match cells.get_mut(place) {
                     Some((values, count)) if values.contains(end) => *count += stopped.count,
@@ -168,28 +215,29 @@ impl Evidence {
     }
 
     fn extreme(&self, statistic: Statistic, alpha: f64) -> Estimate {
-        let (seen, possible) = (self.group.moments.seen, self.possible);
+        let seen = self.group().moments.seen;
+        let possible = self.possible;
         let outward = |stopped: &Stopped| match statistic {
             Statistic::Min => stopped.bounds.low < seen.low,
             Statistic::Max => stopped.bounds.high > seen.high,
             _ => !stopped.bounds.is_within(seen),
         };
         // Only samples that could have ended beyond what was seen leave an end in doubt.
-        let stopped = self.stopped.filter(outward);
+        let stopped = self.stopped().filter(outward);
         let (value, interval) = match statistic {
             Statistic::Min => (seen.low, Bounds::new(possible.low, possible.clamp(seen.low))),
             Statistic::Max => (seen.high, Bounds::new(possible.clamp(seen.high), possible.high)),
             _ => (seen.width(), Bounds::new(seen.width().max(0.0), possible.width())),
         };
         let beyond = stopped.map_or(0, |stopped| stopped.count);
-        let chance_beyond = clopper_pearson(beyond, self.group.samples + beyond, alpha).high;
+        let chance_beyond = clopper_pearson(beyond, self.group().samples + beyond, alpha).high;
         Estimate {
-            extremes: (self.group.samples > 0).then_some(Extremes {
+            extremes: (self.group().samples > 0).then_some(Extremes {
                 seen,
                 possible,
                 chance_beyond,
             }),
-            caveat: stopped.map(|stopped| stopped.caveat(self.group.samples, interval)),
+            caveat: stopped.map(|stopped| stopped.caveat(self.group().samples, interval)),
             ..Estimate::new(value, interval, Method::ObservedExtreme, self.samples())
         }
     }

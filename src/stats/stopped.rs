@@ -58,7 +58,7 @@ pub(super) fn chance_within(bounds: Bounds, event: Bounds) -> Bounds {
     Bounds::new(bounds.is_within(event), bounds.low <= event.high && event.low <= bounds.high)
 }
 
-/// For a statistic that rises with each value. `of` gives its interval if all that were stopped had
+/// The range of a statistic that rises with each value. `of` gives its interval if all that were stopped had
 /// ended at one value, or with `None` if none of them had met the condition.
 pub(super) fn over_endings(
     bounds: Bounds,

@@ -12,19 +12,19 @@ use crate::stats::{Band, ClaimedRange};
 /// Sampling cannot show that something never happens. Below this chance we say that it does not.
 pub const NEGLIGIBLE: f64 = 1e-6;
 
-pub fn judge(stated: ClaimedRange, statistic: Statistic, estimate: &Estimate) -> Verdict {
-    judge_with(NEGLIGIBLE, stated, statistic, estimate)
+pub fn judge(claimed: ClaimedRange, statistic: Statistic, estimate: &Estimate) -> Verdict {
+    judge_with(NEGLIGIBLE, claimed, statistic, estimate)
 }
 
 /// Whether the verdict is open, or would be without the convention on what is negligible.
-pub fn is_unproved(stated: ClaimedRange, statistic: Statistic, estimate: &Estimate) -> bool {
-    judge_with(0.0, stated, statistic, estimate) == Verdict::Inconclusive
+pub fn is_unproved(claimed: ClaimedRange, statistic: Statistic, estimate: &Estimate) -> bool {
+    judge_with(0.0, claimed, statistic, estimate) == Verdict::Inconclusive
 }
 
 /// A chance of `negligible` or less may support "never" or "at most". It refutes nothing.
 fn judge_with(
     negligible: f64,
-    stated: ClaimedRange,
+    claimed: ClaimedRange,
     statistic: Statistic,
     estimate: &Estimate,
 ) -> Verdict {
@@ -46,7 +46,7 @@ fn judge_with(
     let greatest =
         |band: Band, own: Extremes| end(band, own.seen.high, own.possible.high, is_negligible(own));
     let interval = estimate.interval;
-    match (stated, estimate.exact, estimate.extremes) {
+    match (claimed, estimate.exact, estimate.extremes) {
         (ClaimedRange::Never, exact, _) => {
             absolute(interval.low > 0.0 || exact.is_some_and(Rational::is_nonzero), interval.high)
         }
@@ -94,7 +94,7 @@ fn to_edge(band: Band, value: f64) -> f64 {
     edge.filter(|_| value.is_finite() && value.fract() != 0.0).unwrap_or(value)
 }
 
-/// For an extreme that lies between the value that was `seen` and the model's `bound`.
+/// Judges an extreme that lies between the value that was `seen` and the model's `bound`.
 fn end(band: Band, seen: f64, bound: f64, is_rest_negligible: bool) -> Verdict {
     let is_reached = seen == bound;
     let seen = to_edge(band, seen);
@@ -109,7 +109,7 @@ fn end(band: Band, seen: f64, bound: f64, is_rest_negligible: bool) -> Verdict {
 
 /// A float cannot say on which side of an edge a value lies that is within its rounding of it.
 fn judge_exact(band: Band, statistic: Statistic, exact: Rational, floats: Bounds) -> Verdict {
-    if band.ends.only_value().is_some_and(|claimed| (exact - claimed.into()).is_nonzero()) {
+    if band.ends.only_value().is_some_and(|value| (exact - value.into()).is_nonzero()) {
         return Verdict::Refuted;
     }
     let mut near = floats;
@@ -128,14 +128,14 @@ fn judge_exact(band: Band, statistic: Statistic, exact: Rational, floats: Bounds
 }
 
 /// Whether more samples could decide a claim that is still open.
-pub fn could_be_decided(stated: ClaimedRange, statistic: Statistic, estimate: &Estimate) -> bool {
+pub fn could_be_decided(claimed: ClaimedRange, statistic: Statistic, estimate: &Estimate) -> bool {
     match estimate.stopped() {
         _ if matches!(estimate.method, Method::Exact | Method::NormalApproximate) => false,
         // With endless samples, what was stopped would be all that is left of the interval.
         Some((share, spread)) => {
             let extremes = estimate.extremes.map(|own| Extremes { chance_beyond: share, ..own });
             let limit = Estimate { interval: spread, extremes, ..*estimate };
-            judge(stated, statistic, &limit) != Verdict::Inconclusive
+            judge(claimed, statistic, &limit) != Verdict::Inconclusive
         }
         None => true,
     }

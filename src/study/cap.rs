@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::context::{Context, PreparedCase};
+use super::context::Context;
+use super::prepared::PreparedCase;
 use crate::base::block::BLOCK;
 use crate::base::error::Result;
 use crate::expr::MOST_STEPS;
-use crate::sampler::{Job, Sampler, Tallies};
+use crate::sampler::Job;
 use crate::scenario::Setup;
 
 /// So many blocks cost little more than trying a cap does, even if each runs to the limit.
@@ -19,38 +20,37 @@ impl Context<'_> {
         script.and_then(|script| script.repeat.as_ref()).is_some_and(|own| own.cap.is_none())
     }
 
-    /// The same run with the least tenfold cap that stops no sample in a few blocks from `block` on.
+    /// The same case with the least tenfold cap that stops no sample in a few blocks from `block` on.
     ///
     /// If the limit itself stops some, the loop may never end, and each block would run to the
     /// limit. That is only worth it for few samples.
     pub(super) fn with_higher_cap(
         &self,
-        run: &PreparedCase,
+        case: &PreparedCase,
         block: u64,
     ) -> Result<Option<PreparedCase>> {
         if !self.may_raise_cap() {
             return Ok(None);
         }
-        // With no number stated, a slow run draws few samples.
-        let is_sampled = !run.program.is_exact;
-        let stated = self.scenario.samples.filter(|_| is_sampled);
-        let blocks = stated.map_or(1, |samples| samples.div_ceil(BLOCK as u64));
-        let capped_in = |run: &PreparedCase, block| {
-            Sampler::unfinished_in(&run.program, block).map(|own| own.1)
+        // With no number stated, a slow case draws few samples.
+        let samples = self.scenario.samples.filter(|_| !case.program.is_exact);
+        let blocks = samples.map_or(1, |samples| samples.div_ceil(BLOCK as u64));
+        let capped_in = |case: &PreparedCase, block| {
+            self.sampler.unfinished_in(&case.program, block).map(|unfinished| unfinished.capped)
         };
 
-        let mut cap = run.usual_cap();
+        let mut cap = case.usual_cap();
         while cap < MOST_STEPS {
             cap *= 10;
             let mut raised =
-                self.compile(&Setup { raised_cap: Some(cap), ..run.changes.clone() })?;
-            raised.is_slow = block == 0 || run.is_slow;
+                self.compile(&Setup { raised_cap: Some(cap), ..case.changes.clone() })?;
+            raised.is_slow = block == 0 || case.is_slow;
             let mut counts =
                 (block..block + blocks.min(FEW_BLOCKS)).map(|block| capped_in(&raised, block));
             match counts.find(|count| !matches!(count, Ok(0))).transpose()? {
                 None => return Ok(Some(raised)),
                 Some(left) if cap == MOST_STEPS && block == 0 && blocks <= FEW_BLOCKS => {
-                    return Ok((left < capped_in(run, block)?).then_some(raised));
+                    return Ok((left < capped_in(case, block)?).then_some(raised));
                 }
                 Some(_) => {}
             }
@@ -58,20 +58,13 @@ impl Context<'_> {
         Ok(None)
     }
 
-    /// The run with a higher cap, if one is needed for any of its first `samples` samples.
-    pub fn with_cap_for(
-        &self,
-        run: &PreparedCase,
-        samples: u64,
-        sampler: &Sampler,
-    ) -> Result<Option<PreparedCase>> {
+    /// The case with a higher cap, if one is needed for any of its first `samples` samples.
+    pub fn with_cap_for(&self, case: &PreparedCase, samples: u64) -> Result<Option<PreparedCase>> {
         let mut raised: Option<PreparedCase> = None;
         while self.may_raise_cap() {
-            let run = raised.as_ref().unwrap_or(run);
-            let mut tallies = [Tallies::default()];
-            let job = Job { program: &run.program, queries: &[], pairs: &[] };
-            sampler.tally(&[job], 0..samples, &mut tallies)?;
-            let higher = tallies[0].first_capped.map(|block| self.with_higher_cap(run, block));
+            let case = raised.as_ref().unwrap_or(case);
+            let counts = self.sampler.sample(Job::alone(&case.program, &[]), 0..samples)?;
+            let higher = counts.first_capped().map(|block| self.with_higher_cap(case, block));
             match higher.transpose()?.flatten() {
                 Some(higher) => raised = Some(higher),
                 None => break,
@@ -88,7 +81,7 @@ impl PreparedCase {
         0..if self.for_results > 0 { self.for_results } else { self.queries.len() }
     }
 
-    /// Whether a sample that is stopped would leave any of them in doubt.
+    /// Whether a sample that is stopped would leave any of the deciding queries in doubt.
     pub(super) fn does_cap_matter(&self) -> bool {
         let is_known = |query| self.program.prospects.fates(query).are_known();
         !self.queries[self.deciding_queries()].iter().all(is_known)

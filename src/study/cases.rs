@@ -1,10 +1,12 @@
-//! The runs of a scenario: each variant at each point of the sweep, and those that claims ask for.
+//! The cases of a scenario: each variant at each point of the sweep, and those that claims ask for.
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::{Index, IndexMut};
 
 use super::cap::RaisedCap;
-use super::context::{Context, PreparedCase};
+use super::context::Context;
+use super::optional;
+use super::prepared::PreparedCase;
 use super::sweep::Sweep;
 use crate::base::error::{Error, Result};
 use crate::base::memory;
@@ -25,9 +27,9 @@ pub struct Cohort {
     at_point: Setup,
     /// What a claim changes, if this is its own run.
     adjustments: Option<Setup>,
-    /// By variant, with the base at zero. An error is why the case is blank. The map has room for
-    /// eleven from the start, so a run is boxed.
-    pub runs: BTreeMap<usize, Result<Box<PreparedCase>>>,
+    /// The cases by variant, with the base at zero. An error is why the case is blank. A `BTreeMap`
+    /// allocates room for eleven values at once, so they are boxed.
+    pub prepared: BTreeMap<usize, Result<Box<PreparedCase>>>,
 }
 
 impl Cohort {
@@ -54,15 +56,15 @@ impl Case {
 pub struct Cases<'a> {
     pub context: Context<'a>,
     pub sweep: Sweep,
-    /// The scenario's own, then one for each point of a sweep, then those that claims adjust.
+    /// The scenario's own cohort, then one for each point of a sweep, then those that claims adjust.
     pub cohorts: Vec<Cohort>,
     adjusted: HashMap<(usize, String), usize>,
     raised_caps: RaisedCaps,
-    prepared: usize,
+    cases_prepared: usize,
     bytes_of_models: usize,
 }
 
-/// For each case whose loop has been found to need one.
+/// The higher cap of each case whose loop has been found to need one.
 pub type RaisedCaps = HashMap<Case, RaisedCap>;
 
 impl<'a> Cases<'a> {
@@ -73,7 +75,7 @@ impl<'a> Cases<'a> {
             cohorts: Vec::new(),
             adjusted: HashMap::new(),
             raised_caps,
-            prepared: 0,
+            cases_prepared: 0,
             bytes_of_models: 0,
         };
         let points = (0..cases.sweep.points()).map(Some).filter(|_| !cases.sweep.is_empty());
@@ -81,13 +83,17 @@ impl<'a> Cases<'a> {
             let changes = point.map_or(Ok(Setup::default()), |point| cases.sweep.setup(point))?;
             let cohort = cases.add(point, changes, None);
             for variant in 0..cases.variants() {
-                // A sweep may give the key without which the scenario's own request is not complete.
-                let failure = cases.prepare(Case { cohort, variant }).err();
+                let outcome = cases.prepare(Case { cohort, variant });
                 let is_excused = |error: &Error| match point {
                     Some(point) => cases.sweep.excuses(point, error),
+                    // A sweep may give the key without which the scenario's own request is not complete.
                     None => !cases.sweep.is_empty(),
                 };
-                failure.filter(|error| !is_excused(error)).map_or(Ok(()), Err)?;
+                if let Err(error) = outcome
+                    && (error.is_cancelled() || !is_excused(&error))
+                {
+                    return Err(error);
+                }
             }
         }
         cases.require_no_empty_line()?;
@@ -95,7 +101,7 @@ impl<'a> Cases<'a> {
         Ok(cases)
     }
 
-    /// With the base.
+    /// The number of variants, counting the base.
     pub fn variants(&self) -> usize {
         self.context.scenario.variants.len() + 1
     }
@@ -107,13 +113,13 @@ impl<'a> Cases<'a> {
         (first..first + self.sweep.points()).flat_map(variants).collect()
     }
 
-    /// Those of the grid: the sweep's keys, then the variant.
+    /// The grid's dimensions are the sweep's keys, and then the variant.
     pub fn dimensions(&self) -> Vec<Dimension> {
         let names = (0..self.variants()).map(|variant| self.variant_name(variant));
         Dimension::of_cases(&self.sweep.keys(), names)
     }
 
-    /// What a reader sees it called.
+    /// A variant's name, as a reader sees it.
     pub fn variant_name(&self, variant: usize) -> &str {
         let scenario = self.context.scenario;
         variant.checked_sub(1).map_or(&scenario.base_name, |index| &scenario.variants[index].name)
@@ -125,12 +131,12 @@ impl<'a> Cases<'a> {
     }
 
     pub fn get(&self, case: Case) -> Result<&PreparedCase> {
-        self.cohorts[case.cohort].runs[&case.variant].as_deref().map_err(Error::clone)
+        self.cohorts[case.cohort].prepared[&case.variant].as_deref().map_err(Error::clone)
     }
 
     pub fn get_mut(&mut self, case: Case) -> Result<&mut PreparedCase> {
-        let run = self.cohorts[case.cohort].runs.get_mut(&case.variant);
-        run.expect("the case was prepared").as_deref_mut().map_err(|error| error.clone())
+        let prepared = self.cohorts[case.cohort].prepared.get_mut(&case.variant);
+        prepared.expect("the case was prepared").as_deref_mut().map_err(|error| error.clone())
     }
 
     /// A variant as the scenario writes it, or else at the first point where it works.
@@ -159,12 +165,12 @@ impl<'a> Cases<'a> {
         }
         let adjusted = Case { cohort, ..case };
         // The base may lack what the variant is asked about.
-        let _ = self.prepare(adjusted.base());
+        optional(self.prepare(adjusted.base()))?;
         self.prepare(adjusted).map(|()| adjusted)
     }
 
     fn add(&mut self, point: Option<usize>, at_point: Setup, adjustments: Option<Setup>) -> usize {
-        self.cohorts.push(Cohort { point, at_point, adjustments, runs: BTreeMap::new() });
+        self.cohorts.push(Cohort { point, at_point, adjustments, prepared: BTreeMap::new() });
         self.cohorts.len() - 1
     }
 
@@ -172,7 +178,7 @@ impl<'a> Cases<'a> {
         self.context.scenario.variants.get(case.variant.checked_sub(1)?)
     }
 
-    /// The scenario's setup has the command line in it already.
+    /// A case's changes to the scenario's setup, which has the command line in it already.
     fn layers(&self, case: Case) -> Layers<'_> {
         let cohort = &self.cohorts[case.cohort];
         Layers {
@@ -184,24 +190,26 @@ impl<'a> Cases<'a> {
     }
 
     fn prepare(&mut self, case: Case) -> Result<()> {
-        if !self.cohorts[case.cohort].runs.contains_key(&case.variant) {
+        if !self.cohorts[case.cohort].prepared.contains_key(&case.variant) {
             let raised = self.raised_caps.get(&case).copied();
             let raised_cap = raised.map(|raised| raised.steps);
-            let mut run = self.context.tried(&Setup { raised_cap, ..self.layers(case).changes() });
+            let mut prepared =
+                self.context.tried(&Setup { raised_cap, ..self.layers(case).changes() });
             if let Some(variant) = self.variant(case) {
-                run = run.map_err(|error| error.at(&variant.name.place));
+                prepared = prepared.map_err(|error| error.at(&variant.name.place));
             }
-            self.prepared += 1;
-            if let Ok(run) = &mut run {
-                run.is_slow |= raised.is_some_and(|raised| raised.is_slow);
-                self.bytes_of_models += run.program.model().bytes();
-                if self.bytes_of_models > MOST_KEPT_MODELS && self.prepared > 1 {
-                    run.program.model = None;
-                    let cases = || format!("going on past {} cases", count(self.prepared as u64));
+            self.cases_prepared += 1;
+            if let Ok(prepared) = &mut prepared {
+                prepared.is_slow |= raised.is_some_and(|raised| raised.is_slow);
+                self.bytes_of_models += prepared.program.model().bytes();
+                if self.bytes_of_models > MOST_KEPT_MODELS && self.cases_prepared > 1 {
+                    prepared.program.model = None;
+                    let cases =
+                        || format!("going on past {} cases", count(self.cases_prepared as u64));
                     memory::require(WORKING_MEMORY, cases)?;
                 }
             }
-            self.cohorts[case.cohort].runs.insert(case.variant, run.map(Box::new));
+            self.cohorts[case.cohort].prepared.insert(case.variant, prepared.map(Box::new));
         }
         self.get(case).map(drop)
     }
@@ -225,11 +233,13 @@ impl<'a> Cases<'a> {
 
     /// Each of the scenario's columns must make sense in some case.
     fn require_columns(&self) -> Result<()> {
-        let runs: Vec<&PreparedCase> =
+        let all: Vec<&PreparedCase> =
             self.grid().into_iter().filter_map(|case| self.get(case).ok()).collect();
-        let lacks =
-            |run: &&PreparedCase, name: &str| run.lacking.iter().any(|(other, _)| other == name);
-        match runs[0].lacking.iter().find(|(name, _)| runs.iter().all(|run| lacks(run, name))) {
+        let lacks = |prepared: &&PreparedCase, name: &str| {
+            prepared.lacking.iter().any(|(other, _)| other == name)
+        };
+        let is_lacked_by_all = |name: &str| all.iter().all(|prepared| lacks(prepared, name));
+        match all[0].lacking.iter().find(|(name, _)| is_lacked_by_all(name)) {
             Some((_, error)) => Err(error.clone()),
             None => Ok(()),
         }
@@ -241,7 +251,8 @@ impl<'a> Cases<'a> {
         cases: &[Case],
         mut work: impl FnMut(&mut PreparedCase) -> Result<T>,
     ) -> Result<Vec<Result<T>>> {
-        let (mut outcomes, mut first_lack) = (Vec::new(), None);
+        let mut outcomes = Vec::new();
+        let mut first_lack = None;
         for &case in cases {
             outcomes.push(match self.get_mut(case).map(&mut work) {
                 Ok(Err(error)) if !error.is_unknown_name() => return Err(error),
@@ -252,10 +263,10 @@ impl<'a> Cases<'a> {
                 outcome => outcome.flatten(),
             });
         }
-        match outcomes.iter().any(Result::is_ok) {
-            true => Ok(outcomes),
-            false => Err(first_lack.or(outcomes.swap_remove(0).err()).expect("all have failed")),
+        if outcomes.iter().any(Result::is_ok) {
+            return Ok(outcomes);
         }
+        Err(first_lack.or(outcomes.swap_remove(0).err()).expect("all have failed"))
     }
 }
 

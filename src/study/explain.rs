@@ -1,17 +1,18 @@
 //! Finding one sample, and drawing it again with its story.
 
-use super::context::{Context, PreparedCase};
+use super::context::Context;
 use super::plan::{Plan, Purpose};
+use super::prepared::PreparedCase;
 use crate::base::block::{BLOCK, Block};
 use crate::base::error::Result;
 use crate::base::source::Text;
 use crate::expr::Scope;
 use crate::findings::{Explained, Findings, Found, Member};
-use crate::sampler::{Job, Query, Sampler, Tallies};
+use crate::sampler::{Counts, Job, Query};
 
 pub enum Wanted {
     Sample(u64),
-    /// The first for which this holds.
+    /// The first sample for which this condition holds.
     Where(Text),
 }
 
@@ -23,12 +24,13 @@ pub fn explain(context: Context, wanted: &Wanted) -> Result<Findings> {
     let most = context.scenario.samples.unwrap_or(context.budget());
     let sample = match wanted {
         Wanted::Sample(sample) => Some(*sample),
-        Wanted::Where(condition) => find(case, condition, most, context.sampler)?,
+        Wanted::Where(condition) => find(context, case, condition, most)?,
     };
     let explained = sample.map(|sample| {
         // A report may have raised the cap for this very sample.
         let block = sample / BLOCK as u64;
-        let is_any_capped = block > 0 && Sampler::unfinished_in(&case.program, block)?.1 > 0;
+        let is_any_capped =
+            block > 0 && context.sampler.unfinished_in(&case.program, block)?.capped > 0;
         let raised = if is_any_capped { context.with_higher_cap(case, block)? } else { None };
         tell(raised.as_ref().unwrap_or(case), sample)
     });
@@ -39,32 +41,29 @@ pub fn explain(context: Context, wanted: &Wanted) -> Result<Findings> {
     })
 }
 
-fn find(run: &PreparedCase, text: &Text, most: u64, sampler: &Sampler) -> Result<Option<u64>> {
-    let columns = &run.program.columns;
-    let condition = Scope::reading(columns).condition(text).map_err(|error| run.explain(error))?;
+/// The first of `most` samples for which a condition holds.
+fn find(context: Context, case: &PreparedCase, text: &Text, most: u64) -> Result<Option<u64>> {
+    let columns = &case.program.columns;
+    let condition = Scope::reading(columns).condition(text).map_err(|error| case.explain(error))?;
     let condition = text.with(condition);
     condition.require_of_group(columns)?;
     let queries = [Query::new(condition, None, 2)];
-    let (job, mut done) = (Job { program: &run.program, queries: &queries, pairs: &[] }, 0);
-    while done < most {
-        let (mut tallies, next) = ([Tallies::default()], most.min(2 * done + BLOCK as u64));
-        sampler.progress.aim("Searching", done, most);
-        sampler.tally(&[job], done..next, &mut tallies)?;
-        if let Some(found) =
-            tallies[0].each[0].witnesses.greatest.filter(|found| found.value == 1.0)
-        {
-            return Ok(Some(found.sample));
-        }
-        done = next;
-    }
-    Ok(None)
+    let found =
+        |counts: &Counts| counts.witnesses(0).greatest.filter(|witness| witness.value == 1.0);
+    let job = Job::alone(&case.program, &queries);
+    let next = |&done: &u64| (done < most).then(|| most.min(2 * done + BLOCK as u64));
+    let looks = std::iter::successors(next(&0), next);
+    let counts =
+        context.sampler.count_until("Searching", job, looks, |counts| found(counts).is_some())?;
+    Ok(found(&counts).map(|witness| witness.sample))
 }
 
-fn tell(run: &PreparedCase, sample: u64) -> Result<Explained> {
-    let (row, blocks) = run.program.replay(sample)?;
-    let (has_failed, is_capped) = (!blocks[0].failed.is_empty(), !blocks[0].capped.is_empty());
+fn tell(case: &PreparedCase, sample: u64) -> Result<Explained> {
+    let (row, blocks) = case.program.replay(sample)?;
+    let has_failed = !blocks[0].failed.is_empty();
+    let is_capped = !blocks[0].capped.is_empty();
     let member = |block: Block| {
-        let columns = run.program.columns.iter().filter(|(id, _)| block.wants(*id) && !has_failed);
+        let columns = case.program.columns.iter().filter(|(id, _)| block.wants(*id) && !has_failed);
         Member {
             row: columns
                 .map(|(id, column)| {
@@ -79,6 +78,6 @@ fn tell(run: &PreparedCase, sample: u64) -> Result<Explained> {
         sample,
         first: members.next().expect("a sample has a member"),
         other_members: members.collect(),
-        failure_text: (has_failed || is_capped).then(|| run.failure_of_one()),
+        failure_text: (has_failed || is_capped).then(|| case.failure.of_one()),
     })
 }

@@ -7,6 +7,7 @@
 mod added;
 mod cap;
 mod cases;
+mod changes;
 mod comparison;
 mod context;
 mod describe;
@@ -17,13 +18,18 @@ mod outcome;
 mod parameter;
 mod patch;
 mod plan;
+mod plot;
+mod prepared;
 mod reading;
 mod run;
 mod sample;
 mod search;
 mod sensitivity;
+mod series;
 pub mod starters;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod tune;
 mod view;
 mod warnings;
@@ -40,3 +46,13 @@ pub use sample::sample;
 pub use sensitivity::sensitivity;
 pub use tune::{Goal, tune};
 pub use warnings::left_out;
+
+use crate::base::error::Result;
+
+/// Turns a failure that a study can do without into `None`. A cancellation stays an error.
+fn optional<T>(outcome: Result<T>) -> Result<Option<T>> {
+    match outcome {
+        Err(error) if error.is_cancelled() => Err(error),
+        outcome => Ok(outcome.ok()),
+    }
+}

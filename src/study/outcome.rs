@@ -1,8 +1,9 @@
 //! Putting what was sampled into the form that reports read.
 
-use super::context::{Context, PreparedCase};
+use super::context::Context;
 use super::distribution::distribution;
 use super::plan::{Plan, PlannedQuestion};
+use super::prepared::PreparedCase;
 use super::reading::Reading;
 use super::run::{Alphas, Sampled};
 use super::view::{Part, PlannedDistribution};
@@ -60,13 +61,13 @@ impl Plan<'_> {
     }
 
     pub(super) fn outcome(&self, sampled: Sampled, alphas: &Alphas) -> Outcome {
-        let counted = |shown: &PlannedDistribution| -> Vec<_> {
+        let counted = |planned: &PlannedDistribution| -> Vec<_> {
             let counted = |&Part { case, query, .. }| {
-                (&self.cases[case].queries[query], &sampled.tallies[&(case, query)])
+                (&self.cases[case].queries[query], &sampled.evidence[&(case, query)])
             };
-            shown.parts.iter().map(counted).collect()
+            planned.parts.iter().map(counted).collect()
         };
-        let queries = self.shown.iter().flat_map(counted);
+        let queries = self.distributions.iter().flat_map(counted);
         let cells: usize = queries.map(|(query, _)| query.groups() * query.cells()).sum();
         let alpha = alphas.tables / (cells * sampled.most_looks) as f64;
 
@@ -85,7 +86,7 @@ impl Plan<'_> {
             provenance: self.provenance(variant),
         };
         let at_points = self.cases.grid().into_iter().filter_map(|case| sampled.totals.get(&case));
-        let answer = |(position, asked)| self.answer(asked, sampled.readings.get(&position));
+        let answer = |(position, planned)| self.answer(planned, sampled.readings.get(&position));
         let samples = first(0).map_or_else(|| self.usual_samples(), |totals| totals.samples);
         let own = variant(0);
         let basis = Basis {
@@ -96,7 +97,7 @@ impl Plan<'_> {
         };
         let warnings = self.warnings(&sampled);
         let samples_are = context.definition.samples_are;
-        let distribution = |shown| distribution(shown, &counted(shown), alpha, samples_are);
+        let distribution = |planned| distribution(planned, &counted(planned), alpha, samples_are);
         let mut measured = Measured {
             base_name: context.scenario.base_name.clone(),
             variants: (1..self.cases.variants()).map(variant).collect(),
@@ -105,9 +106,9 @@ impl Plan<'_> {
                 .map(|totals| totals.samples)
                 .min()
                 .unwrap_or_else(|| self.usual_samples()),
-            answers: self.asked.iter().enumerate().map(answer).collect(),
-            distributions: self.shown.iter().map(distribution).collect(),
-            plots: self.plotted.iter().map(|plotted| plotted.plot(&self.questions)).collect(),
+            answers: self.results.iter().enumerate().map(answer).collect(),
+            distributions: self.distributions.iter().map(distribution).collect(),
+            plots: self.plots.iter().map(|plot| plot.plot(&self.questions)).collect(),
             comparisons: sampled.comparisons.into_values().collect(),
         };
         name_measured(&mut measured);
@@ -119,79 +120,78 @@ impl Plan<'_> {
         self.questions[..=question].iter().filter(|question| question.claim.is_some()).count()
     }
 
-    /// A variant's own provenance, with what its runs along the sweep share.
+    /// A variant's own provenance, with what its cases along the sweep share.
     fn provenance(&self, variant: usize) -> Provenance {
         let cases = self.cases.grid().into_iter().filter(|case| case.variant == variant);
         let points = cases.filter_map(|case| Some(&self.cases.get(case).ok()?.provenance));
         self.cases[self.cases.reference(variant)].provenance.clone().with_points(points)
     }
 
-    fn answer(&self, asked: &PlannedQuestion, reading: Option<&Reading>) -> Answer {
-        let (question, cohort) =
-            (&self.questions[asked.question], &self.cases.cohorts[asked.case.cohort]);
+    fn answer(&self, planned: &PlannedQuestion, reading: Option<&Reading>) -> Answer {
+        let question = &self.questions[planned.question];
+        let cohort = &self.cases.cohorts[planned.case.cohort];
         let estimate = reading.map_or(Estimate::NONE, |reading| reading.estimate);
         let against_base = reading.and_then(|reading| reading.against_base);
-        let label = asked.gauge.as_ref().ok().and_then(|gauge| {
-            let run = &self.cases[asked.case];
-            Some(run.program.columns[run.queries[gauge.query].of.as_column()?].label.clone())
+        let label = planned.measure.as_ref().ok().and_then(|measure| {
+            let prepared = &self.cases[planned.case];
+            let column = prepared.queries[measure.query].of.as_column()?;
+            Some(prepared.program.columns[column].label.clone())
         });
         Answer {
-            variant: self.cases.variant_id(asked.case.variant).to_owned(),
+            variant: self.cases.variant_id(planned.case.variant).to_owned(),
             name: question.name.clone(),
             measure: question.measure.value.clone(),
             at: cohort.point.map(|point| self.cases.sweep.values_at(point)),
             estimate: estimate.into(),
             drawn: reading.map_or(0, |reading| reading.drawn),
-            blank: asked.gauge.as_ref().err().map(|error| error.message().to_owned()),
+            blank: planned.measure.as_ref().err().map(|error| error.message().to_owned()),
             difference: against_base.map(|(_, difference)| difference.into()),
-            odds: (asked.statistic == Statistic::Chance && reading.is_some())
+            odds: (planned.statistic == Statistic::Chance && reading.is_some())
                 .then(|| Odds::new(&estimate, self.cases.context.scenario.tries)),
-            claim: reading.and_then(|reading| self.judgement(asked, reading)),
-            adjusted: cohort.is_adjusted().then(|| self.cases[asked.case].provenance.clone()),
+            claim: reading.and_then(|reading| self.judgement(planned, reading)),
+            adjusted: cohort.is_adjusted().then(|| self.cases[planned.case].provenance.clone()),
             rests_on_cap: estimate.method == Method::EmpiricalBernstein
                 && estimate.stopped().is_none()
-                && asked
-                    .gauge
+                && planned
+                    .measure
                     .as_ref()
-                    .is_ok_and(|&gauge| self.cases[asked.case].rests_on_cap(gauge)),
+                    .is_ok_and(|&measure| self.cases[planned.case].rests_on_cap(measure)),
             base: against_base.map(|(base, _)| base.into()),
-            question: asked.question,
-            place: cohort.point.unwrap_or(0) * self.cases.variants() + asked.case.variant,
-            statistic: asked.statistic,
+            question: planned.question,
+            place: cohort.point.unwrap_or(0) * self.cases.variants() + planned.case.variant,
+            statistic: planned.statistic,
             label,
         }
     }
 
-    fn judgement(&self, asked: &PlannedQuestion, reading: &Reading) -> Option<Judgement> {
-        let (claim, stated) = self.questions[asked.question].claim.as_ref().zip(reading.stated)?;
-        let verdict = self.verdict(asked, reading)?;
-        let subject = self.subject(asked, reading);
+    fn judgement(&self, planned: &PlannedQuestion, reading: &Reading) -> Option<Judgement> {
+        let (claim, claimed) =
+            self.questions[planned.question].claim.as_ref().zip(reading.claimed)?;
+        let verdict = self.verdict(planned, reading)?;
+        let estimate = self.claimed_estimate(planned, reading);
+        let described =
+            claimed.describe(planned.statistic == Statistic::Chance, claim.is_of_difference);
+        let band = match claimed {
+            ClaimedRange::Band(band) if band.ends.width() == 0.0 => format!("exactly {described}"),
+            ClaimedRange::Never if estimate.exact.is_some() => "impossible".to_owned(),
+            ClaimedRange::Always if estimate.exact.is_some() => "certain".to_owned(),
+            _ => described,
+        };
         Some(Judgement {
             says: claim.says.clone(),
             is: claim.is.value.clone(),
             is_of_difference: claim.is_of_difference,
-            band: match (
-                stated,
-                stated.describe(asked.statistic == Statistic::Chance, claim.is_of_difference),
-            ) {
-                (ClaimedRange::Band(own), band) if own.ends.width() == 0.0 => {
-                    format!("exactly {band}")
-                }
-                (_, band) if subject.exact.is_none() => band,
-                (ClaimedRange::Never, _) => "impossible".to_owned(),
-                (ClaimedRange::Always, _) => "certain".to_owned(),
-                (_, band) => band,
-            },
+            band,
             verdict,
             expect: claim.expect,
-            samples_needed: samples_needed(stated, asked.statistic, &subject, reading.drawn)
+            samples_needed: samples_needed(claimed, planned.statistic, &estimate, reading.drawn)
                 .filter(|_| verdict == Verdict::Inconclusive),
-            counterexample: counterexample(stated, asked.statistic, reading.witnesses)
+            counterexample: counterexample(claimed, planned.statistic, reading.witnesses)
                 .filter(|_| verdict == Verdict::Refuted && !claim.is_of_difference),
-            number: self.claim_number(asked.question),
+            number: self.claim_number(planned.question),
             remarks: claim.remarks.clone(),
             file: String::new(),
-            range: stated,
+            range: claimed,
             value: ClaimedRange::aim(&claim.is),
         })
     }
@@ -199,13 +199,13 @@ impl Plan<'_> {
 
 /// A sample that refutes a claim all by itself.
 fn counterexample(
-    stated: ClaimedRange,
+    claimed: ClaimedRange,
     statistic: Statistic,
     Witnesses { least, greatest }: Witnesses,
 ) -> Option<u64> {
     let below = |band: Band| least.filter(|least| band.is_above(least.value));
     let above = |band: Band| greatest.filter(|greatest| band.is_below(greatest.value));
-    let witness = match (stated, statistic) {
+    let witness = match (claimed, statistic) {
         (ClaimedRange::Never, _) => greatest.filter(|greatest| greatest.value == 1.0),
         (ClaimedRange::Always, _) => least.filter(|least| least.value == 0.0),
         (ClaimedRange::Band(band), Statistic::Min) => below(band),

@@ -2,9 +2,11 @@
 
 use super::cases::{Case, Cases, RaisedCaps};
 use super::comparison::ComparisonPlan;
-use super::context::{CompiledMeasure, Context, PreparedCase};
+use super::context::Context;
 use super::distribution::most_rows;
-use super::view::{PlannedDistribution, PlannedPlot};
+use super::plot::PlannedPlot;
+use super::prepared::{CompiledMeasure, PreparedCase};
+use super::view::PlannedDistribution;
 use crate::base::error::{Error, Result};
 use crate::base::memory;
 use crate::base::names::Names;
@@ -35,12 +37,12 @@ pub enum Purpose {
 pub struct Plan<'a> {
     pub(super) cases: Cases<'a>,
     pub(super) purpose: Purpose,
-    /// The scenario's, then the measures that only its charts and tables name.
+    /// The scenario's questions, then the measures that only its charts and tables name.
     pub(super) questions: Vec<Question>,
-    /// In the order of the results.
-    pub(super) asked: Vec<PlannedQuestion>,
-    pub(super) shown: Vec<PlannedDistribution>,
-    pub(super) plotted: Vec<PlannedPlot>,
+    /// Each question in each of its cases, in the order of the results.
+    pub(super) results: Vec<PlannedQuestion>,
+    pub(super) distributions: Vec<PlannedDistribution>,
+    pub(super) plots: Vec<PlannedPlot>,
     pub(super) comparisons: Vec<ComparisonPlan>,
 }
 
@@ -49,9 +51,9 @@ pub(super) struct PlannedQuestion {
     pub question: usize,
     pub case: Case,
     pub statistic: Statistic,
-    pub stated: Option<ClaimedRange>,
-    /// An error is why the result is blank.
-    pub gauge: Result<CompiledMeasure>,
+    pub claimed: Option<ClaimedRange>,
+    /// The measure as its case counts it, or else why the result is blank.
+    pub measure: Result<CompiledMeasure>,
     /// The same measure in the base, and the position of their pair.
     pub base: Option<(CompiledMeasure, usize)>,
 }
@@ -70,31 +72,33 @@ impl<'a> Plan<'a> {
             cases: Cases::new(context, caps)?,
             purpose,
             questions: context.scenario.questions.clone(),
-            asked: Vec::new(),
-            shown: Vec::new(),
-            plotted: Vec::new(),
+            results: Vec::new(),
+            distributions: Vec::new(),
+            plots: Vec::new(),
             comparisons: Vec::new(),
         };
         let views = if purpose == Purpose::Ask { Vec::new() } else { plan.views() };
         let (measures, distributions): (Vec<_>, Vec<_>) =
             views.into_iter().partition(|(view, _)| view.is_measure);
         for (view, is_chart) in measures {
-            plan.plotted.push(PlannedPlot::new(view, is_chart, &plan.cases, &mut plan.questions)?);
+            plan.plots.push(PlannedPlot::new(view, is_chart, &plan.cases, &mut plan.questions)?);
         }
         (0..plan.questions.len()).try_for_each(|question| plan.ask(question))?;
-        plan.asked.sort_by_key(|asked| asked.case.variant);
+        plan.results.sort_by_key(|planned| planned.case.variant);
 
-        plan.runs().for_each(|run| run.for_results = run.queries.len());
+        plan.all_prepared().for_each(|prepared| prepared.for_results = prepared.queries.len());
         for (view, is_chart) in distributions {
-            plan.shown.push(PlannedDistribution::new(view, is_chart, &mut plan.cases)?);
+            plan.distributions.push(PlannedDistribution::new(view, is_chart, &mut plan.cases)?);
         }
         plan.require_room()?;
         if purpose == Purpose::Check {
-            plan.runs().for_each(|run| run.queries.truncate(run.for_results));
-            (plan.shown, plan.plotted) = Default::default();
+            plan.all_prepared()
+                .for_each(|prepared| prepared.queries.truncate(prepared.for_results));
+            plan.distributions.clear();
+            plan.plots.clear();
         } else if purpose == Purpose::Compare {
             plan.comparisons = ComparisonPlan::of_all(&mut plan.cases)?;
-            plan.runs().for_each(|run| run.for_results = run.queries.len());
+            plan.all_prepared().for_each(|prepared| prepared.for_results = prepared.queries.len());
         }
         plan.require_memory()?;
         Ok(plan)
@@ -105,9 +109,9 @@ impl<'a> Plan<'a> {
         self.cases.get(Case::OWN)
     }
 
-    fn runs(&mut self) -> impl Iterator<Item = &mut PreparedCase> {
-        let runs = self.cases.cohorts.iter_mut().flat_map(|cohort| cohort.runs.values_mut());
-        runs.flatten().map(|run| &mut **run)
+    fn all_prepared(&mut self) -> impl Iterator<Item = &mut PreparedCase> {
+        let all = self.cases.cohorts.iter_mut().flat_map(|cohort| cohort.prepared.values_mut());
+        all.flatten().map(|prepared| &mut **prepared)
     }
 
     /// Each view, with whether it is a chart.
@@ -135,62 +139,66 @@ impl<'a> Plan<'a> {
     }
 
     fn ask(&mut self, question: usize) -> Result<()> {
-        let Question { measure, claim, .. } = &self.questions[question].clone();
+        let Question { measure: text, claim, .. } = &self.questions[question].clone();
         let cases = match claim {
             Some(claim) => self.cases_of(claim).map_err(|error| match error.place() {
                 Some(_) => {
                     error.help(format!("this is in the run of the claim \"{}\"", claim.says))
                 }
-                None => error.at(&measure.place),
+                None => error.at(&text.place),
             })?,
             None => self.cases.grid(),
         };
-        if self.asked.len() + cases.len() > MOST_RESULTS {
+        let results = self.results.len() + cases.len();
+        if results > MOST_RESULTS {
+            let limit = count(MOST_RESULTS as u64);
             return Err(
-                measure.error("the measures times the cases are over the limit of 1,000,000")
+                text.error(format!("the measures times the cases are over the limit of {limit}"))
             );
         }
-        let results = self.asked.len() + cases.len();
         memory::require(results * BYTES_A_RESULT, || format!("{} results", count(results as u64)))
             .map_err(|error| {
-                error.at(&measure.place).help("ask fewer measures, or sweep fewer values")
+                error.at(&text.place).help("ask fewer measures, or sweep fewer values")
             })?;
-        let gauges = self.cases.in_each(&cases, |run| run.gauge(measure))?;
-        let statistic = gauges.iter().flatten().next().expect("one case has it").statistic;
-        let read = |Claim { is, within, is_of_difference, .. }: &Claim| match is_of_difference {
-            true => ClaimedRange::parse_difference(is, within.as_ref(), statistic),
-            false => ClaimedRange::parse(is, within.as_ref(), statistic),
+        let measures = self.cases.in_each(&cases, |prepared| prepared.compile_measure(text))?;
+        let statistic = measures.iter().flatten().next().expect("one case has it").statistic;
+        let read = |Claim { is, within, is_of_difference, .. }: &Claim| {
+            if *is_of_difference {
+                ClaimedRange::parse_difference(is, within.as_ref(), statistic)
+            } else {
+                ClaimedRange::parse(is, within.as_ref(), statistic)
+            }
         };
-        let stated = claim.as_ref().map(read).transpose()?;
+        let claimed = claim.as_ref().map(read).transpose()?;
 
-        for (case, gauge) in cases.into_iter().zip(gauges) {
-            let is_exact = self.cases.get(case).is_ok_and(|run| run.program.is_exact);
-            let stated =
-                stated.map(|stated| if is_exact { stated.for_enumeration() } else { stated });
-            let mut asked =
-                PlannedQuestion { question, case, statistic, stated, gauge, base: None };
-            if let (Ok(own), 1..) = (&asked.gauge, case.variant) {
-                match self.cases.get_mut(case.base()).and_then(|base| base.gauge(measure)) {
+        for (case, measure) in cases.into_iter().zip(measures) {
+            let is_exact = self.cases.get(case).is_ok_and(|prepared| prepared.program.is_exact);
+            let claimed =
+                claimed.map(|claimed| if is_exact { claimed.for_enumeration() } else { claimed });
+            let mut planned =
+                PlannedQuestion { question, case, statistic, claimed, measure, base: None };
+            if let (Ok(own), 1..) = (&planned.measure, case.variant) {
+                match self.cases.get_mut(case.base()).and_then(|base| base.compile_measure(text)) {
                     Ok(base) => {
                         let query = self.cases[case.base()].queries[base.query].clone();
-                        asked.base = Some((base, self.cases[case].pair(&query, own.query)));
+                        planned.base = Some((base, self.cases[case].pair(&query, own.query)));
                     }
                     Err(error) if claim.as_ref().is_some_and(|claim| claim.is_of_difference) => {
-                        asked.gauge = Err(error.help("a difference needs it in the base too"));
+                        planned.measure = Err(error.help("a difference needs it in the base too"));
                     }
                     Err(_) => {}
                 }
             }
             // A claim that silently went unjudged would guard nothing.
-            match (claim, &asked.gauge) {
+            match (claim, &planned.measure) {
                 (Some(claim), Err(error)) if !claim.at_every_point => return Err(error.clone()),
                 (Some(_), Err(_)) => {}
-                _ => self.asked.push(asked),
+                _ => self.results.push(planned),
             }
         }
-        match self.asked.last() {
+        match self.results.last() {
             Some(last) if last.question == question => Ok(()),
-            _ => Err(measure.error("the base and this variant have it at no point of the sweep")),
+            _ => Err(text.error("the base and this variant have it at no point of the sweep")),
         }
     }
 
@@ -220,12 +228,13 @@ impl<'a> Plan<'a> {
     }
 
     fn require_memory(&self) -> Result<()> {
-        let rows_of = |shown: &PlannedDistribution| {
-            let queries = shown.parts.iter().map(|part| &self.cases[part.case].queries[part.query]);
-            queries.map(|query| query.groups() * most_rows(shown, query)).sum::<usize>()
+        let rows_of = |planned: &PlannedDistribution| {
+            let queries =
+                planned.parts.iter().map(|part| &self.cases[part.case].queries[part.query]);
+            queries.map(|query| query.groups() * most_rows(planned, query)).sum::<usize>()
         };
-        let rows: usize = self.shown.iter().map(rows_of).sum();
-        memory::require(rows * BYTES_A_ROW + self.asked.len() * BYTES_A_RESULT, || {
+        let rows: usize = self.distributions.iter().map(rows_of).sum();
+        memory::require(rows * BYTES_A_ROW + self.results.len() * BYTES_A_RESULT, || {
             format!("up to {} rows of charts and tables", count(rows as u64))
         })
         .map_err(|error| {
@@ -236,14 +245,21 @@ impl<'a> Plan<'a> {
     /// A cohort's tallies are dropped once they are read, unless a distribution shows them.
     fn require_room(&self) -> Result<()> {
         let cells = |query: &Query| query.groups() * query.cells();
-        let parts = self.shown.iter().flat_map(|shown| &shown.parts);
+        let parts = self.distributions.iter().flat_map(|planned| &planned.parts);
         let kept: usize = parts.map(|part| cells(&self.cases[part.case].queries[part.query])).sum();
         let at_once = self.cases.cohorts.iter().map(|cohort| {
-            cohort.runs.values().flatten().flat_map(|run| &run.queries).map(cells).sum::<usize>()
+            let all = cohort.prepared.values().flatten();
+            all.flat_map(|prepared| &prepared.queries).map(cells).sum::<usize>()
         });
         if at_once.chain([kept]).any(|cells| cells > MOST_CELLS) {
-            return Err(Error::new("this scenario's distributions need more than the limit of 4,000,000 cells")
-                .help("ask for fewer quantiles and charts of real numbers, or split `by` a column with fewer values"));
+            let limit = count(MOST_CELLS as u64);
+            return Err(Error::new(format!(
+                "this scenario's distributions need more than the limit of {limit} cells"
+            ))
+            .help(
+                "ask for fewer quantiles and charts of real numbers, or split `by` a column \
+                 with fewer values",
+            ));
         }
         Ok(())
     }

@@ -2,10 +2,10 @@
 
 use super::cases::Case;
 use super::plan::{Plan, PlannedQuestion};
+use crate::base::error::Result;
 use crate::base::verdict::Verdict;
-use crate::sampler::{Budget, Tallies, Witnesses};
-use crate::stats::ClaimedRange;
-use crate::stats::{Estimate, could_be_decided, difference, is_out_of_reach, is_unproved, judge};
+use crate::sampler::{Budget, Counts, Witnesses};
+use crate::stats::{ClaimedRange, Estimate, could_be_decided, is_out_of_reach, is_unproved, judge};
 
 #[derive(Clone, Copy)]
 pub struct Reading {
@@ -15,40 +15,38 @@ pub struct Reading {
     pub drawn: u64,
     pub witnesses: Witnesses,
     /// What its claim says. "Exactly" says more of a value that is known in full.
-    pub stated: Option<ClaimedRange>,
+    pub claimed: Option<ClaimedRange>,
 }
 
 impl Plan<'_> {
     pub(super) fn read<'t>(
         &self,
-        asked: &PlannedQuestion,
-        tallies_of: impl Fn(Case) -> &'t Tallies,
+        planned: &PlannedQuestion,
+        counts_of: impl Fn(Case) -> &'t Counts,
         alpha: f64,
     ) -> Option<Reading> {
-        let gauge = *asked.gauge.as_ref().ok()?;
-        let (run, tallies) = (&self.cases[asked.case], tallies_of(asked.case));
-        let estimate = run.read(gauge, tallies, alpha);
-        let against_base = asked.base.map(|(gauge, pair)| {
-            if self.is_as_base(asked.case) {
+        let measure = *planned.measure.as_ref().ok()?;
+        let prepared = &self.cases[planned.case];
+        let counts = counts_of(planned.case);
+        let estimate = prepared.estimate(measure, counts, alpha);
+        let against_base = planned.base.map(|(measure, pair)| {
+            if self.is_as_base(planned.case) {
                 return (estimate, no_difference(&estimate));
             }
-            let base = asked.case.base();
-            let base = self.cases[base].read(gauge, tallies_of(base), alpha);
-            if run.program.is_exact {
-                return (base, estimate.exactly_less(&base));
-            }
-            let pair = (&run.pairs[pair], &tallies.pairs[pair]);
-            (base, difference(asked.statistic, [&base, &estimate], pair, tallies.samples, alpha))
+            let base = planned.case.base();
+            let base = self.cases[base].estimate(measure, counts_of(base), alpha);
+            let sides = [&base, &estimate];
+            (base, counts.difference(planned.statistic, sides, &prepared.pairs, pair, alpha))
         });
-        let witnesses =
-            tallies.each.get(gauge.query).map(|tally| tally.witnesses).unwrap_or_default();
+        let witnesses = counts.witnesses(measure.query);
         let reading =
-            Reading { estimate, against_base, witnesses, drawn: tallies.samples, stated: None };
+            Reading { estimate, against_base, witnesses, drawn: counts.samples(), claimed: None };
         // Between whole numbers, samples can show equality as an enumeration does.
-        let only = self.subject(asked, &reading).interval.only_value();
-        let is_whole = only.is_some_and(|value| value.fract() == 0.0) || run.is_always_whole(gauge);
-        let stated = asked.stated.map(|own| if is_whole { own.for_enumeration() } else { own });
-        Some(Reading { stated, ..reading })
+        let only = self.claimed_estimate(planned, &reading).interval.only_value();
+        let is_whole =
+            only.is_some_and(|value| value.fract() == 0.0) || prepared.is_always_whole(measure);
+        let claimed = planned.claimed.map(|own| if is_whole { own.for_enumeration() } else { own });
+        Some(Reading { claimed, ..reading })
     }
 
     fn is_as_base(&self, case: Case) -> bool {
@@ -56,41 +54,67 @@ impl Plan<'_> {
     }
 
     /// The reading by enumeration, if the samples leave something open and that is cheap and does better.
-    pub(super) fn settle(&self, asked: &PlannedQuestion, sampled: &Reading) -> Option<Reading> {
-        let subject = self.subject(asked, sampled);
-        let budget = match asked.stated {
-            Some(stated) if is_unproved(stated, asked.statistic, &subject) => Budget::FOR_CLAIM,
-            None if subject.has_loose_bounds() => Budget::FOR_MEASURE,
-            _ => return None,
+    pub(super) fn settle(
+        &self,
+        planned: &PlannedQuestion,
+        sampled: &Reading,
+    ) -> Result<Option<Reading>> {
+        let estimate = self.claimed_estimate(planned, sampled);
+        let budget = match planned.claimed {
+            Some(claimed) if is_unproved(claimed, planned.statistic, &estimate) => {
+                Budget::FOR_CLAIM
+            }
+            None if estimate.has_loose_bounds() => Budget::FOR_MEASURE,
+            _ => return Ok(None),
         };
         let enumerate =
-            |case: Case, gauge| self.cases[case].enumerate(&self.cases.context, gauge, budget);
-        let estimate = enumerate(asked.case, *asked.gauge.as_ref().ok()?)?;
-        let against_base = match asked.base {
+            |case: Case, measure| self.cases[case].enumerate(&self.cases.context, measure, budget);
+        let Ok(measure) = planned.measure else {
+            return Ok(None);
+        };
+        let Some(estimate) = enumerate(planned.case, measure)? else {
+            return Ok(None);
+        };
+        let against_base = match planned.base {
             None => None,
-            Some(_) if self.is_as_base(asked.case) => Some((estimate, no_difference(&estimate))),
-            Some((gauge, _)) => {
-                let base = enumerate(asked.case.base(), gauge)?;
+            Some(_) if self.is_as_base(planned.case) => Some((estimate, no_difference(&estimate))),
+            Some((measure, _)) => {
+                let Some(base) = enumerate(planned.case.base(), measure)? else {
+                    return Ok(None);
+                };
                 Some((base, estimate.exactly_less(&base)))
             }
         };
-        let exact = Reading { estimate, against_base, ..*sampled };
-        let Some(stated) = asked.stated else {
-            return estimate.exact.map(|_| exact);
+        Ok(self.if_better(planned, Reading { estimate, against_base, ..*sampled }, sampled))
+    }
+
+    /// The `exact` reading, if it says more than the `sampled` one.
+    fn if_better(
+        &self,
+        planned: &PlannedQuestion,
+        exact: Reading,
+        sampled: &Reading,
+    ) -> Option<Reading> {
+        let Some(claimed) = planned.claimed else {
+            return exact.estimate.exact.map(|_| exact);
         };
         // Where equality cannot be proved, "exactly" keeps the band that it has in a sample.
-        let strict = Reading { stated: Some(stated.for_enumeration()), ..exact };
-        let is_decided = |own: &Reading| self.verdict(asked, own) != Some(Verdict::Inconclusive);
+        let strict = Reading { claimed: Some(claimed.for_enumeration()), ..exact };
+        let is_decided = |own: &Reading| self.verdict(planned, own) != Some(Verdict::Inconclusive);
         [strict, exact].into_iter().find(is_decided).or_else(|| {
             // A value on the very edge of its band, or an impossible condition, defeats samples too.
-            (!is_decided(sampled) && self.subject(asked, &exact).stopped().is_none())
+            (!is_decided(sampled) && self.claimed_estimate(planned, &exact).stopped().is_none())
                 .then_some(exact)
         })
     }
 
     /// The estimate that a claim is about.
-    pub(super) fn subject(&self, asked: &PlannedQuestion, reading: &Reading) -> Estimate {
-        let claim = self.questions[asked.question].claim.as_ref();
+    pub(super) fn claimed_estimate(
+        &self,
+        planned: &PlannedQuestion,
+        reading: &Reading,
+    ) -> Estimate {
+        let claim = self.questions[planned.question].claim.as_ref();
         match reading.against_base {
             Some((_, difference)) if claim.is_some_and(|claim| claim.is_of_difference) => {
                 difference
@@ -99,30 +123,30 @@ impl Plan<'_> {
         }
     }
 
-    pub(super) fn verdict(&self, asked: &PlannedQuestion, reading: &Reading) -> Option<Verdict> {
-        Some(judge(reading.stated?, asked.statistic, &self.subject(asked, reading)))
+    pub(super) fn verdict(&self, planned: &PlannedQuestion, reading: &Reading) -> Option<Verdict> {
+        Some(judge(reading.claimed?, planned.statistic, &self.claimed_estimate(planned, reading)))
     }
 
     /// Whether samples up to the `budget` may decide a claim that is still open.
     pub(super) fn wants_more_samples(
         &self,
-        asked: &PlannedQuestion,
+        planned: &PlannedQuestion,
         reading: &Reading,
         budget: u64,
     ) -> bool {
         let is_open =
-            |_: &ClaimedRange| self.verdict(asked, reading) == Some(Verdict::Inconclusive);
-        let Some(stated) = reading.stated.filter(is_open) else {
+            |_: &ClaimedRange| self.verdict(planned, reading) == Some(Verdict::Inconclusive);
+        let Some(claimed) = reading.claimed.filter(is_open) else {
             return false;
         };
-        let subject = self.subject(asked, reading);
+        let estimate = self.claimed_estimate(planned, reading);
         let times = 10.0 * budget as f64 / reading.drawn as f64;
-        could_be_decided(stated, asked.statistic, &subject)
-            && !is_out_of_reach(stated, asked.statistic, &subject, times)
+        could_be_decided(claimed, planned.statistic, &estimate)
+            && !is_out_of_reach(claimed, planned.statistic, &estimate, times)
     }
 }
 
-/// Between two setups that are the same. A measure that has no value has no difference either.
+/// The difference between two setups that are the same. A measure that has no value has none either.
 fn no_difference(estimate: &Estimate) -> Estimate {
     if estimate.value.is_some() || estimate.exact.is_some() {
         let rests_on_ending = estimate.rests_on_ending;

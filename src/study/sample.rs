@@ -18,7 +18,7 @@ pub fn sample(
     let plan = Plan::new(context, Purpose::Check)?;
     let own = plan.own()?;
     let samples = plan.usual_samples();
-    let raised = context.with_cap_for(own, samples, context.sampler)?;
+    let raised = context.with_cap_for(own, samples)?;
     let case = raised.as_ref().unwrap_or(own);
 
     context.sampler.progress.aim(&context.scenario.title, 0, samples);
@@ -58,5 +58,5 @@ pub fn is_export(context: Context, format: RowFormat, path: &std::path::Path) ->
         context.sampler.stream(program, matcher.samples, |blocks| matcher.compare(&blocks))?;
         matcher.finish()
     };
-    Ok(compare().is_ok())
+    Ok(super::optional(compare())?.is_some())
 }

@@ -1,22 +1,24 @@
 //! Searching for the value of one figure that brings a measure to a target.
 //!
-//! The search keeps to one set of rolls, so the measure is a fixed function of the figure and can be bisected.
+//! The search keeps to one set of rolls, so the measure is a fixed function of the figure and can be
+//! bisected.
 
 use std::collections::HashMap;
 
-use super::context::{CompiledMeasure, Context, PreparedCase};
+use super::context::Context;
 use super::parameter::Parameter;
+use super::prepared::{CompiledMeasure, PreparedCase};
+use super::run::growing_looks;
 use super::tune::Goal;
 use crate::base::bounds::Bounds;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::number::{decimal, decimals_for, json, without_noise};
 use crate::base::source::Text;
 use crate::expr::Statistic;
 use crate::model::Choices;
-use crate::sampler::{Budget, Sampler, Tallies};
+use crate::sampler::{Budget, Counts, Sampler};
 use crate::scenario::{Setup, parse_range};
-use crate::stats::ClaimedRange;
-use crate::stats::Estimate;
+use crate::stats::{ClaimedRange, Estimate};
 
 const MOST_STEPS: usize = 200;
 const SCAN_STEPS: u32 = 8;
@@ -26,14 +28,13 @@ const TOLERANCE: f64 = 0.005;
 
 pub struct Search<'a> {
     context: Context<'a>,
-    sampler: &'a Sampler<'a>,
     pub measure: &'a Text,
     pub parameter: Parameter,
     pub range: Bounds,
     is_whole: bool,
-    stated: ClaimedRange,
+    target_range: ClaimedRange,
     aim: f64,
-    /// By the bits of each value that was tried, how far above the aim it left the measure.
+    /// How far above the aim each value that was tried left the measure, by the bits of the value.
     misses: HashMap<u64, Option<f64>>,
     /// Whether a value is first tried by enumeration. One that is too costly ends that.
     may_enumerate: bool,
@@ -50,6 +51,7 @@ pub struct Found {
 
 impl<'a> Search<'a> {
     pub fn new(context: Context<'a>, goal: &'a Goal, sampler: &'a Sampler<'a>) -> Result<Self> {
+        let context = Context { sampler, ..context };
         let Goal { vary, target, within, question, .. } = goal;
         let equals = vary.find('=').ok_or_else(|| {
             vary.error("--vary takes PATH=LOW..HIGH")
@@ -85,32 +87,25 @@ impl<'a> Search<'a> {
         }
 
         let turned = |value| parameter.turned_to(ends.with(json(value)));
-        // A fault that the scenario has anyway is not the range's.
-        let blame = |error: crate::base::error::Error| match context.prepare(&Setup::default()) {
-            Err(own) if own.message() == error.message() => own,
-            _ => error.at(&ends.place),
-        };
-        context.prepare(&turned(range.high)?).map_err(blame)?;
-        let mut run = context.prepare(&turned(range.low)?).map_err(blame)?;
-        let statistic = run.gauge(&question.measure)?.statistic;
+        let mut prepared = prepare_ends(context, [turned(range.low)?, turned(range.high)?], &ends)?;
+        let statistic = prepared.compile_measure(&question.measure)?.statistic;
         if statistic == Statistic::Range {
             return Err(question
                 .measure
                 .error("a range has two ends: tune its `min` or its `max`"));
         }
-        let stated = ClaimedRange::parse(target, within.as_ref(), statistic)?;
+        let target_range = ClaimedRange::parse(target, within.as_ref(), statistic)?;
         let aim = ClaimedRange::aim(target).ok_or_else(|| {
             target.error("a target is one value, such as 17 or \"2.5%\", and not a limit")
         })?;
         let measure = &question.measure;
         Ok(Self {
             context,
-            sampler,
             measure,
             parameter,
             range,
             is_whole,
-            stated,
+            target_range,
             aim,
             misses: HashMap::new(),
             may_enumerate: context.scenario.samples.is_none(),
@@ -150,7 +145,8 @@ impl<'a> Search<'a> {
             if nearest.is_none() && scan.iter().all(|(_, miss)| *miss == scan[0].1) {
                 let value = present.map_or(span.low, |present| span.clamp(present));
                 let warning = format!(
-                    "`{}` did not move the measure at all in this range. It may belong to another request, such as another difficulty.",
+                    "`{}` did not move the measure at all in this range. It may belong to \
+                     another request, such as another difficulty.",
                     self.parameter.path()
                 );
                 return Ok(Found { warning: Some(warning), ..self.settle_for(value, scan[0].1) });
@@ -201,10 +197,12 @@ impl<'a> Search<'a> {
         }
         let best = nearer(misses);
         let value = self.round(ends[best], misses[best].abs())?;
-        let neighbour = match self.is_whole {
-            true => Some(ends[1 - best]),
-            false if misses[best].abs() <= self.tolerance() => None,
-            false => Some(self.round_beside(ends[1 - best], misses[1 - best])?),
+        let neighbour = if self.is_whole {
+            Some(ends[1 - best])
+        } else if misses[best].abs() <= self.tolerance() {
+            None
+        } else {
+            Some(self.round_beside(ends[1 - best], misses[1 - best])?)
         };
         Ok(Found { value, neighbour, is_in_reach: true, warning: None })
     }
@@ -237,7 +235,7 @@ impl<'a> Search<'a> {
     }
 
     fn tolerance(&self) -> f64 {
-        let band = self.stated.span().width() / 4.0;
+        let band = self.target_range.span().width() / 4.0;
         if self.aim == 0.0 { band / 10.0 } else { band.min(TOLERANCE * self.aim.abs()) }
     }
 
@@ -256,17 +254,20 @@ impl<'a> Search<'a> {
         if let Some(&known) = self.misses.get(&value.to_bits()) {
             return Ok(known);
         }
-        let mut run = self.context.prepare(&self.parameter.at(value)?).map_err(|error| {
+        let mut prepared = self.context.prepare(&self.parameter.at(value)?).map_err(|error| {
             error.help(format!("this is with {} = {value}", self.parameter.path()))
         })?;
-        let gauge = run.gauge(self.measure)?;
-        let exact =
-            self.may_enumerate.then(|| run.enumerate(&self.context, gauge, Budget::FOR_MEASURE));
-        let estimate = match exact.flatten() {
+        let compiled = prepared.compile_measure(self.measure)?;
+        let exact = if self.may_enumerate {
+            prepared.enumerate(&self.context, compiled, Budget::FOR_MEASURE)?
+        } else {
+            None
+        };
+        let estimate = match exact {
             Some(estimate) => estimate,
             None => {
                 self.may_enumerate = false;
-                self.sample(&run, gauge, value)?
+                self.sample(&prepared, compiled, value)?
             }
         };
         let miss = estimate.value.map(|estimate| estimate - self.aim);
@@ -274,33 +275,56 @@ impl<'a> Search<'a> {
         Ok(miss)
     }
 
-    /// It draws more samples only while it is unclear on which side of the target the measure lies.
-    fn sample(&self, run: &PreparedCase, gauge: CompiledMeasure, value: f64) -> Result<Estimate> {
-        let stated = self.context.scenario.samples;
-        let most = stated.unwrap_or(self.context.budget());
-        let (margin, band) = (self.tolerance(), self.stated.span().width());
-        let mut tallies = [Tallies::default()];
-        loop {
-            let done = tallies[0].samples;
-            let samples = done..(4 * done).clamp(FIRST_SAMPLES.min(most), most);
-            self.sampler.progress.aim(&format!("Trying {value}"), samples.start, samples.end);
-            self.sampler.tally(&[run.job()], samples, &mut tallies)?;
-            let estimate = run.read(gauge, &tallies[0], 1e-3);
+    /// Estimates the measure, and draws more samples only while it is unclear on which side of the
+    /// target it lies.
+    fn sample(
+        &self,
+        prepared: &PreparedCase,
+        compiled: CompiledMeasure,
+        value: f64,
+    ) -> Result<Estimate> {
+        let samples = self.context.scenario.samples;
+        let most = samples.unwrap_or(self.context.budget());
+        let margin = self.tolerance();
+        let band = self.target_range.span().width();
+        let estimate = |counts: &Counts| prepared.estimate(compiled, counts, 1e-3);
+        let is_enough = |counts: &Counts| {
+            let estimate = estimate(counts);
             // The search only steers, so it may go by an approximation. The verdict on its answer does not.
             let interval = estimate.approximate.unwrap_or(estimate.interval);
             let is_clear = interval.low > self.aim + margin || interval.high < self.aim - margin;
             // Unasked, it goes past a fiftieth of the budget only for a band that needs it.
             let needs_more =
                 interval.width() > band / 2.0 && band > 0.0 && estimate.stopped().is_none();
-            let has_enough = stated.is_none() && tallies[0].samples >= most / 50 && !needs_more;
-            if is_clear
-                || has_enough
-                || interval.width() <= margin / 4.0
-                || tallies[0].samples == most
-                || run.program.is_exact
-            {
-                return Ok(estimate);
-            }
-        }
+            let has_enough = samples.is_none() && counts.samples() >= most / 50 && !needs_more;
+            is_clear || has_enough || interval.width() <= margin / 4.0
+        };
+        let looks = growing_looks(FIRST_SAMPLES, 4, most);
+        let counts = self.context.sampler.count_until(
+            &format!("Trying {value}"),
+            prepared.job(),
+            looks,
+            is_enough,
+        )?;
+        Ok(estimate(&counts))
+    }
+}
+
+/// Prepares the case at the low end of a range, once both ends have been found to work.
+///
+/// If both ends and the unchanged scenario fail in one way at one place, the range is not at fault.
+fn prepare_ends(context: Context, [low, high]: [Setup; 2], range: &Text) -> Result<PreparedCase> {
+    let fault_of = |changes: &Setup| match context.prepare(changes) {
+        Err(error) if error.is_cancelled() => Err(error),
+        outcome => Ok(outcome.err()),
+    };
+    let Some(fault) = fault_of(&high)? else {
+        return context.prepare(&low).map_err(|error| error.at(&range.place));
+    };
+    let is_alike =
+        |other: &Error| other.kind() == fault.kind() && other.location() == fault.location();
+    match fault_of(&Setup::default())?.filter(is_alike) {
+        Some(own) if fault_of(&low)?.as_ref().is_some_and(is_alike) => Err(own),
+        _ => Err(fault.at(&range.place)),
     }
 }

@@ -1,21 +1,22 @@
-//! Checking a chart or table, and working out what it must count.
+//! Checking the chart or table of a distribution, and working out what it must count.
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::cases::{Case, Cases};
-use super::context::PreparedCase;
+use super::prepared::PreparedCase;
 use crate::base::block::{Columns, Type};
 use crate::base::bounds::Bounds;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::names::{Names, loose, unknown};
+use crate::base::number::count;
 use crate::base::source::{Located, Text};
 use crate::expr::{Expr, Scope};
-use crate::findings::Plot;
 use crate::findings::grid::{Dimension, combination, led_by};
 use crate::findings::names::is_safe_file_stem;
 use crate::sampler::{MOST_CELLS_EACH, MOST_GROUPS, Query};
-use crate::scenario::{Layout, Question, View};
+use crate::scenario::{Layout, View};
 
 const FAMILY_WITH_BY: &str = "a family of columns cannot also be split with `by`";
 
@@ -26,7 +27,7 @@ pub struct PlannedDistribution {
     /// What the values are, for an axis.
     pub label: String,
     pub by_label: Option<String>,
-    /// One, or one for each member of a family, or one for each case that has it.
+    /// It has one part, or one for each member of a family, or one for each case that has it.
     pub parts: Vec<Part>,
     /// How the cases are laid out, if it is split by them.
     pub dimensions: Vec<Dimension>,
@@ -45,31 +46,35 @@ pub struct Part {
     pub query: usize,
 }
 
-/// A view as one run understands it.
-struct Compiled {
+/// A view as one case understands it.
+struct CompiledView {
     is_of_group: bool,
     label: String,
     by_label: Option<String>,
-    /// With their names, if they are a family.
+    /// The query, or each query of a family with its member's name.
     members: Vec<(Option<String>, Query)>,
 }
 
 impl PlannedDistribution {
     pub fn new(view: View, is_chart: bool, cases: &mut Cases) -> Result<Self> {
         let leader = view.by.as_ref().map(|by| dimension_named(by, cases)).transpose()?.flatten();
-        let (mut dimensions, mut chosen, mut own_view) =
-            (Vec::new(), vec![Case::OWN], view.clone());
+        let mut dimensions = Vec::new();
+        let mut chosen = vec![Case::OWN];
+        let mut own_view = view.clone();
         if let Some(leader) = leader {
             if view.of.trim().ends_with(".*") {
                 return Err(view.of.error(FAMILY_WITH_BY));
             }
-            let (grid, order);
-            (grid, (dimensions, order)) = (cases.grid(), led_by(&cases.dimensions(), leader));
-            (chosen, own_view.by) = (order.into_iter().map(|place| grid[place]).collect(), None);
+            let grid = cases.grid();
+            let (led, order) = led_by(&cases.dimensions(), leader);
+            dimensions = led;
+            chosen = order.into_iter().map(|place| grid[place]).collect();
+            own_view.by = None;
         }
-        let compiled = cases
-            .in_each(&chosen, |run| compile(&own_view, run).map_err(|error| run.explain(error)))?;
-        let compiled: Vec<(usize, Compiled)> = compiled
+        let compiled = cases.in_each(&chosen, |prepared| {
+            compile(&own_view, prepared).map_err(|error| prepared.explain(error))
+        })?;
+        let compiled: Vec<(usize, CompiledView)> = compiled
             .into_iter()
             .enumerate()
             .filter_map(|(place, each)| Some((place, each.ok()?)))
@@ -95,8 +100,11 @@ impl PlannedDistribution {
             if ty == Type::Whole { window.map(f64::round) } else { window }
         });
         let resolution = (16 * MOST_CELLS_EACH / compiled.len()).clamp(300, MOST_CELLS_EACH);
-        let (label, by_label) = (compiled[0].1.label.clone(), compiled[0].1.by_label.clone());
-        let (is_of_group, mut parts) = (compiled[0].1.is_of_group, Vec::new());
+        let (_, first) = &compiled[0];
+        let label = first.label.clone();
+        let by_label = first.by_label.clone();
+        let is_of_group = first.is_of_group;
+        let mut parts = Vec::new();
         for (place, each) in compiled {
             let case = chosen[place];
             for (name, mut query) in each.members {
@@ -139,14 +147,14 @@ fn dimension_named(by: &Text, cases: &Cases) -> Result<Option<usize>> {
     }
 }
 
-fn not_swept(by: &Text, cases: &Cases) -> crate::base::error::Error {
+pub(super) fn not_swept(by: &Text, cases: &Cases) -> Error {
     let keys: Vec<String> = cases.sweep.keys().into_iter().map(|swept| swept.key).collect();
     let error = unknown("sweep key", by, keys.iter().map(String::as_str), &keys);
     error.help(format!("to compare its values, add it under [sweep]: \"{}\" = [...]", by.trim()))
 }
 
-fn compile(view: &View, run: &PreparedCase) -> Result<Compiled> {
-    let columns = &run.program.columns;
+fn compile(view: &View, prepared: &PreparedCase) -> Result<CompiledView> {
+    let columns = &prepared.program.columns;
     let compile = |text: &Text| Ok(text.with(Scope::reading(columns).compile(text)?));
     let label_of = |expr: &Expr, text: &Text| {
         expr.as_column().map_or(text.value.clone(), |column| columns[column].label.clone())
@@ -175,13 +183,15 @@ fn compile(view: &View, run: &PreparedCase) -> Result<Compiled> {
     if members.iter().any(|(_, member)| member.ty != members[0].1.ty) {
         return Err(view.of.error("the columns of this family are not all of one type"));
     }
-    by.iter().try_for_each(check_groups)?;
+    if let Some(by) = &by {
+        check_groups(by)?;
+    }
     // Members are alike, so what is about one member is shown for the first.
     let parts = || members.iter().map(|(_, of)| of).chain(&filter).chain(&by);
     let is_of_group = parts().any(|part| part.is_of_group(columns));
     parts().filter(|_| is_of_group).try_for_each(|part| part.require_of_group(columns))?;
     let query = |(name, of)| (name, Query { by: by.clone(), ..Query::new(of, filter.clone(), 0) });
-    Ok(Compiled {
+    Ok(CompiledView {
         is_of_group,
         label,
         by_label: by.as_ref().zip(view.by.as_ref()).map(|(by, text)| label_of(by, text)),
@@ -189,81 +199,12 @@ fn compile(view: &View, run: &PreparedCase) -> Result<Compiled> {
     })
 }
 
-/// A measure to show for every case.
-pub struct PlannedPlot {
-    view: View,
-    is_chart: bool,
-    question: usize,
-    leader: usize,
-}
-
-impl PlannedPlot {
-    /// Adds the measure to `questions`, unless it is there.
-    pub fn new(
-        view: View,
-        is_chart: bool,
-        cases: &Cases,
-        questions: &mut Vec<Question>,
-    ) -> Result<Self> {
-        if cases.grid().len() == 1 && cases.sweep.is_empty() {
-            return Err(view
-                .of
-                .error("a `measure` is drawn against a sweep or variants, and there are none")
-                .help("add a [sweep], or write `of` and a column for its distribution"));
-        }
-        let leader = match &view.by {
-            Some(by) if by.trim() == "variant" => cases.sweep.axes.len(),
-            Some(by) => cases.sweep.position(by).ok_or_else(|| not_swept(by, cases))?,
-            None => 0,
-        };
-        let misplaced = [
-            ("where", view.filter.is_some()),
-            ("bins", view.bins.is_some()),
-            ("cumulative", view.style.cumulative),
-            ("layout", matches!(view.style.layout, Some(Layout::Overlay | Layout::Panels))),
-        ];
-        if let Some((key, _)) = misplaced.iter().find(|(_, is_given)| *is_given) {
-            return Err(view
-                .of
-                .error(format!("this `{key}` goes with `of`, and not with `measure`"))
-                .help("a measure takes its condition after a bar, and is laid out as \"line\", \"bars\" or \"heatmap\""));
-        }
-        check_file(&view)?;
-
-        let asked = cases.context.scenario.measure(&view.of);
-        let is_it =
-            |other: &Question| other.claim.is_none() && other.measure.value == asked.measure.value;
-        let question = questions.iter().position(is_it).unwrap_or_else(|| {
-            questions.push(asked);
-            questions.len() - 1
-        });
-        Ok(Self { view, is_chart, question, leader })
-    }
-
-    pub fn plot(&self, questions: &[Question]) -> Plot {
-        let Self { view, is_chart, question, leader } = self;
-        Plot {
-            title: view.title.clone(),
-            measure: questions[*question].measure.value.clone(),
-            by: view.by.as_deref().cloned(),
-            file: view.file.as_deref().cloned().unwrap_or_default(),
-            question: *question,
-            leader: *leader,
-            x_label: view.x_label.clone(),
-            range: view.range.as_deref().copied(),
-            chart: is_chart.then_some(view.style),
-        }
-    }
-}
-
 /// A family's label, and each member's own name with its column's.
 fn family(prefix: &Text, columns: &Columns) -> Result<(String, Vec<(String, String)>)> {
     let split = || {
         columns.iter().filter_map(|(_, column)| Some((column.name.rsplit_once('.')?, &column.name)))
     };
-    let mut prefixes: Vec<&str> = split().map(|((prefix, _), _)| prefix).collect();
-    prefixes.sort_unstable();
-    prefixes.dedup();
+    let prefixes: Vec<&str> = split().map(|((prefix, _), _)| prefix).sorted().dedup().collect();
     let found =
         prefixes[prefixes.iter().copied().collect::<Names>().find("family of columns", prefix)?];
     let members = split().filter(|((prefix, _), _)| loose(prefix) == loose(found));
@@ -292,7 +233,7 @@ fn check_options(view: &View, ty: &Type) -> Result<()> {
     check_file(view)
 }
 
-fn check_file(view: &View) -> Result<()> {
+pub(super) fn check_file(view: &View) -> Result<()> {
     match &view.file {
         Some(file)
             if !is_safe_file_stem(
@@ -315,12 +256,16 @@ fn check_groups(by: &Located<Expr>) -> Result<()> {
             "`by` takes a category, a condition or a whole number, but this is a {}",
             by.ty.name()
         ));
-        return Err(error.help("make groups with an expression, such as `floor(x / 10) * 10` or `has(traits, 'tough')`"));
+        return Err(error.help(
+            "make groups with an expression, such as `floor(x / 10) * 10` or \
+         `has(traits, 'tough')`",
+        ));
     }
     let values = Query::domain(by).width() + 1.0;
     if values.is_nan() || values > MOST_GROUPS as f64 {
+        let limit = count(MOST_GROUPS as u64);
         return Err(by
-            .error("`by` could take more values than the limit of 4,096")
+            .error(format!("`by` could take more values than the limit of {limit}"))
             .help("narrow it with `clamp(x, low, high)`"));
     }
     Ok(())

@@ -4,12 +4,12 @@ use indexmap::IndexSet;
 
 use super::cases::Case;
 use super::plan::Plan;
-use super::run::{Sampled, Totals};
+use super::run::Sampled;
 use crate::base::number::count;
 use crate::base::warning::{Warning, WarningKind, WarningScope};
 use crate::findings::digits::Unit;
 use crate::findings::settings::settings;
-use crate::sampler::Stop;
+use crate::sampler::{Stop, Totals};
 use crate::scenario::Scenario;
 
 /// A long sweep could give a warning for every point. Past this many, the rest are only counted.
@@ -77,8 +77,11 @@ impl Plan<'_> {
         if !self.cases.cohorts[case.cohort].is_adjusted() {
             return Vec::new();
         }
-        let questions =
-            self.asked.iter().filter(|asked| asked.case == case).map(|asked| asked.question);
+        let questions = self
+            .results
+            .iter()
+            .filter(|planned| planned.case == case)
+            .map(|planned| planned.question);
         let claim =
             |question: usize| Some((question, &*self.questions[question].claim.as_ref()?.says));
         questions.filter_map(claim).collect()
@@ -102,7 +105,7 @@ impl Plan<'_> {
     }
 }
 
-/// For an enumeration that left enough of a loop unfollowed to show in a result.
+/// The warning of an enumeration that left enough of a loop unfollowed to show in a result.
 fn stop_warning(stop: Stop) -> Warning {
     let chance = Unit::Share.significant(stop.chance, 3);
     let steps = count(stop.steps.into());

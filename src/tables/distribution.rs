@@ -1,13 +1,12 @@
 //! Turning a tally into counts, shares, cumulative shares and summaries.
 
-use polars::prelude::*;
+use std::borrow::Cow;
 
+use super::backend;
+use super::sum::sum;
 use crate::base::bounds::Bounds;
 use crate::base::number::decimal;
 use crate::sampler::{Moments, Tally};
-
-/// The frames here are built from tallies by fixed steps, so polars has nothing to refuse.
-const WELL_FORMED: &str = "a tally makes a well-formed frame";
 
 /// How a table's cells map to values: each is `width` times ten to the `exponent` wide.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,6 +32,18 @@ impl Cells {
     }
 }
 
+/// A group, a cell and its count. Entries always come in order of group, and then of cell.
+pub(super) type Entry = (usize, i64, u64);
+
+/// The whole numbers of a [`Row`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Bin {
+    pub cell: i64,
+    pub count: u64,
+    /// The count in this cell and those before it.
+    pub running: u64,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Row {
     pub cell: i64,
@@ -43,108 +54,99 @@ pub struct Row {
 }
 
 /// A distribution for each group.
+#[derive(Clone)]
 pub struct Table {
-    /// Columns `group`, `cell` and `count`.
-    counts: DataFrame,
-    sizes: Vec<u64>,
-    moments: Vec<Moments>,
+    /// Every group by its index, even those with no samples.
+    groups: Vec<Group>,
     pub cells: Cells,
 }
 
 impl Table {
     pub fn new(tally: &Tally, is_whole: bool) -> Self {
-        let entries =
-            tally.histogram.entries().map(|(group, cell, count)| (group as u64, cell, count));
-        let (groups, cells, counts): (Vec<u64>, Vec<i64>, Vec<u64>) = entries.collect();
-        Self {
-            counts: df!("group" => groups, "cell" => cells, "count" => counts).expect(WELL_FORMED),
-            sizes: tally.sizes.clone(),
-            moments: tally.moments.clone(),
-            cells: Cells { width: 1, exponent: tally.histogram.exponent, is_whole },
-        }
+        let cells = Cells { width: 1, exponent: tally.histogram.exponent, is_whole };
+        let entries: Vec<Entry> = tally.histogram.entries().collect();
+        let group = |(index, bins): (usize, Vec<Bin>)| {
+            let samples = tally.sizes[index];
+            let rows = rows(&bins, samples);
+            let streamed = tally.moments.get(index).copied();
+            let moments = streamed.unwrap_or_else(|| moments_of_cells(&rows, samples));
+            Group { index, samples, moments, rows, cells }
+        };
+        let bins = backend::bins(&entries, tally.sizes.len(), 1);
+        Self { groups: bins.into_iter().enumerate().map(group).collect(), cells }
     }
 
     /// The groups that have any samples, in order.
-    pub fn groups(&self) -> Vec<Group> {
-        self.try_groups().expect(WELL_FORMED)
+    pub fn groups(&self) -> impl Iterator<Item = &Group> {
+        self.groups.iter().filter(|group| group.samples > 0)
     }
 
     /// The one group of a table that was not split, which may have no samples.
-    pub fn ungrouped(&self) -> Group {
-        self.group(0, self.counts.clone()).expect(WELL_FORMED)
+    pub fn ungrouped(&self) -> &Group {
+        &self.groups[0]
     }
 
     /// The same counts in cells that are `width` times as wide. Summaries stay as exact as before.
-    pub fn coarsened(&self, width: i64) -> Self {
-        let mut moments = vec![Moments::NONE; self.sizes.len()];
-        self.groups().into_iter().for_each(|group| moments[group.index] = group.moments);
-        Self {
-            counts: sum_into_wider_cells(self.counts.clone(), width).expect(WELL_FORMED),
-            sizes: self.sizes.clone(),
-            moments,
-            cells: Cells { width: self.cells.width * width, ..self.cells },
+    pub fn coarsened(&self, width: i64) -> Cow<'_, Self> {
+        if width == 1 {
+            return Cow::Borrowed(self);
         }
-    }
-
-    fn try_groups(&self) -> PolarsResult<Vec<Group>> {
-        let mut frames = vec![self.counts.clear(); self.sizes.len()];
-        if self.counts.height() > 0 {
-            for frame in self.counts.partition_by_stable(["group"], true)? {
-                let index = frame["group"].u64()?.get(0).unwrap_or(0);
-                frames[index as usize] = frame;
-            }
-        }
-        let filled = frames.into_iter().enumerate().filter(|(index, _)| self.sizes[*index] > 0);
-        filled.map(|(index, frame)| self.group(index, frame)).collect()
-    }
-
-    fn group(&self, index: usize, mut frame: DataFrame) -> PolarsResult<Group> {
-        let samples = self.sizes[index];
-        let counts = frame["count"].as_materialized_series().clone();
-        let running = cum_sum(&counts, false)?;
-        for (name, counts) in [("share", &counts), ("cumulative", &running)] {
-            let shares = counts
-                .cast(&DataType::Float64)?
-                .f64()?
-                .apply_values(|count| count / samples as f64);
-            frame.with_column(shares.with_name(name.into()).into_column())?;
-        }
-
-        let mut group = Group { index, samples, moments: Moments::NONE, frame, cells: self.cells };
-        group.moments = match self.moments.get(index) {
-            Some(streamed) => *streamed,
-            None => group.moments_from_counts()?,
+        let cells = Cells { width: self.cells.width * width, ..self.cells };
+        let entries: Vec<Entry> = (self.groups.iter())
+            .flat_map(|group| group.rows.iter().map(|row| (group.index, row.cell, row.count)))
+            .collect();
+        let bins = backend::bins(&entries, self.groups.len(), width);
+        let group = |(fine, bins): (&Group, Vec<Bin>)| Group {
+            rows: rows(&bins, fine.samples),
+            cells,
+            ..*fine
         };
-        Ok(group)
+        Cow::Owned(Self { groups: self.groups.iter().zip(bins).map(group).collect(), cells })
     }
 }
 
-#[expect(deprecated, reason = "its successor needs `lazy`, which doubles the dependencies")]
-fn sum_into_wider_cells(mut counts: DataFrame, width: i64) -> PolarsResult<DataFrame> {
-    let wider = counts["cell"].i64()?.apply_values(|cell| cell.div_euclid(width));
-    counts.with_column(wider.into_column())?;
-    let mut sums = counts.group_by_stable(["group", "cell"])?.select(["count"]).sum()?;
-    sums.rename("count_sum", "count".into())?;
-    Ok(sums)
+fn rows(bins: &[Bin], samples: u64) -> Vec<Row> {
+    let share = |count: u64| count as f64 / samples as f64;
+    let row = |&Bin { cell, count, running }| Row {
+        cell,
+        count,
+        share: share(count),
+        cumulative: share(running),
+    };
+    bins.iter().map(row).collect()
+}
+
+/// The moments of values that are the numbers of their cells.
+fn moments_of_cells(rows: &[Row], samples: u64) -> Moments {
+    let Some((first, last)) = rows.first().zip(rows.last()) else {
+        return Moments::NONE;
+    };
+    let mean_of = |f: &dyn Fn(f64) -> f64| {
+        let terms: Vec<f64> =
+            rows.iter().map(|row| f(row.cell as f64) * row.count as f64).collect();
+        sum(&terms) / samples as f64
+    };
+    let seen = Bounds::new(first.cell as f64, last.cell as f64);
+    let mean = seen.clamp(mean_of(&|value| value));
+    let squares = mean_of(&|value| (value - mean) * (value - mean)) * samples as f64;
+    Moments::new(samples, seen, mean, squares)
 }
 
 /// One group's distribution.
+#[derive(Clone)]
 pub struct Group {
     pub index: usize,
     pub samples: u64,
     pub moments: Moments,
-    /// A [`Row`] for each cell that has a count, in order.
-    frame: DataFrame,
+    /// A row for each cell that has a count, in order.
+    pub rows: Vec<Row>,
     cells: Cells,
 }
 
 impl Group {
-    pub fn rows(&self) -> Vec<Row> {
-        self.try_rows().expect(WELL_FORMED)
-    }
-
     pub fn count_of(&self, cell: i64) -> u64 {
-        self.rows().iter().find(|row| row.cell == cell).map_or(0, |row| row.count)
+        let position = self.rows.binary_search_by_key(&cell, |row| row.cell);
+        position.map_or(0, |position| self.rows[position].count)
     }
 
     /// Where the values counted in a row lie.
@@ -154,50 +156,22 @@ impl Group {
 
     /// The least value with at least `level` of the samples at or below it, to the nearest cell.
     pub fn quantile(&self, level: f64) -> f64 {
-        let reached = self.rows().into_iter().find(|row| row.cumulative >= level);
-        reached.map_or(f64::NAN, |row| self.seen_in(&row).low)
+        self.row_reaching(level).map_or(f64::NAN, |row| self.seen_in(row).low)
     }
 
-    /// `None` if a long tail has made the cells too wide to place it.
+    /// The median, or `None` if a long tail has made the cells too wide to place it.
     pub fn median(&self) -> Option<f64> {
-        let middle = self.rows().into_iter().find(|row| row.cumulative >= 0.5)?;
-        (self.seen_in(&middle).width() == 0.0 || middle.share < 0.02)
-            .then(|| self.seen_in(&middle).low)
+        let middle = self.row_reaching(0.5)?;
+        let values = self.seen_in(middle);
+        (values.width() == 0.0 || middle.share < 0.02).then_some(values.low)
     }
 
     /// The mean of `f` over the samples, where `f` is given the bounds of each one's cell.
     pub fn mean_over_cells(&self, f: impl Fn(Bounds) -> f64) -> f64 {
-        self.rows().iter().map(|row| row.share * f(self.seen_in(row))).sum()
+        self.rows.iter().map(|row| row.share * f(self.seen_in(row))).sum()
     }
 
-    fn moments_from_counts(&self) -> PolarsResult<Moments> {
-        let cells = self.frame["cell"].i64()?;
-        let Some((first, last)) = cells.min_max() else {
-            return Ok(Moments::NONE);
-        };
-        let seen = Bounds::new(first as f64, last as f64);
-        let mean = seen.clamp(self.expectation(|value| value)?);
-        let squares =
-            self.expectation(|value| (value - mean) * (value - mean))? * self.samples as f64;
-        Ok(Moments::new(self.samples, seen, mean, squares))
-    }
-
-    /// The mean of `f` of the cell numbers.
-    fn expectation(&self, f: impl Fn(f64) -> f64 + Copy) -> PolarsResult<f64> {
-        let values = self.frame["cell"].cast(&DataType::Float64)?.f64()?.apply_values(f);
-        let counts = self.frame["count"].cast(&DataType::Float64)?;
-        Ok((&values * counts.f64()?).sum().unwrap_or(0.0) / self.samples as f64)
-    }
-
-    fn try_rows(&self) -> PolarsResult<Vec<Row>> {
-        let frame = &self.frame;
-        let counts = frame["count"]
-            .u64()?
-            .into_no_null_iter()
-            .zip(frame["share"].f64()?.into_no_null_iter());
-        let running = frame["cumulative"].f64()?.into_no_null_iter();
-        let rows = frame["cell"].i64()?.into_no_null_iter().zip(counts.zip(running));
-        let row = |(cell, ((count, share), cumulative))| Row { cell, count, share, cumulative };
-        Ok(rows.map(row).collect())
+    fn row_reaching(&self, level: f64) -> Option<&Row> {
+        self.rows.iter().find(|row| row.cumulative >= level)
     }
 }

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use polars::prelude::*;
 
-use super::export::{RowFormat, frame};
+use super::export::RowFormat;
+use super::rows::Rows;
+use super::with_polars::frame;
 use crate::base::block::{Block, Columns};
 use crate::base::error::{Error, Result};
 
@@ -15,7 +17,7 @@ pub struct RowMatcher<'a> {
     path: PathBuf,
     columns: &'a Columns,
     earlier: Earlier,
-    /// How many the file has.
+    /// How many samples the file has.
     pub samples: u64,
     matched_rows: usize,
 }
@@ -56,14 +58,16 @@ impl<'a> RowMatcher<'a> {
         let first = self.matched_rows;
         match &mut self.earlier {
             Earlier::Csv(file) => {
-                let mut ours = frame(self.columns, RowFormat::Csv, first as u64, blocks)?;
+                let mut ours =
+                    frame(Rows::new(self.columns, RowFormat::Csv, first as u64, blocks))?;
                 self.matched_rows += ours.height();
                 let mut text = Vec::new();
                 CsvWriter::new(&mut text).include_header(first == 0).finish(&mut ours)?;
                 Ok(has_next_lines(file, &text)?)
             }
             Earlier::Parquet(about) => {
-                let ours = frame(self.columns, RowFormat::Parquet, first as u64, blocks)?;
+                let ours =
+                    frame(Rows::new(self.columns, RowFormat::Parquet, first as u64, blocks))?;
                 self.matched_rows += ours.height();
                 let mut reader = ParquetReader::new(File::open(&self.path)?);
                 reader.set_metadata(about.clone());

@@ -1,13 +1,33 @@
 //! Distribution tables and exports. Nothing outside this module knows of polars.
 //!
-//! polars sees tallies, not samples, except when the samples themselves are exported.
+//! polars groups, bins, accumulates and pivots tallies, and sees samples only when they are exported.
+//! It does not build for every target, so without the feature `polars` a plain twin does the same
+//! work. Tests hold the two equal. Each does whole-number work only, and floats are computed by
+//! shared code, so that every build gives the same bits.
 
+mod csv;
 mod distribution;
 mod export;
+#[cfg(feature = "cli")]
 mod matching;
 mod pivot;
+#[cfg(any(test, not(feature = "polars")))]
+mod plain;
+mod rows;
+mod sum;
+#[cfg(test)]
+mod tests;
+#[cfg(feature = "polars")]
+mod with_polars;
 
+#[cfg(not(feature = "polars"))]
+use plain as backend;
+#[cfg(feature = "polars")]
+use with_polars as backend;
+
+pub use self::csv::{Field, csv};
 pub use distribution::{Group, Row, Table};
-pub use export::{Field, RowFormat, RowWriter, csv};
+pub use export::{RowFormat, RowWriter};
+#[cfg(feature = "cli")]
 pub use matching::RowMatcher;
 pub use pivot::pivot;

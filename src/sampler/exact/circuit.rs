@@ -49,8 +49,8 @@ impl Circuit {
             .enumerate()
             .flat_map(|(index, each)| each.outputs.iter().map(move |&slot| (slot, index)))
             .collect();
-        let (mut readers, mut waits) =
-            (vec![Vec::new(); operations.len()], vec![0; operations.len()]);
+        let mut readers = vec![Vec::new(); operations.len()];
+        let mut waits = vec![0; operations.len()];
         for (index, operation) in operations.iter().enumerate() {
             for maker in operation.inputs.iter().filter_map(|slot| makers.get(slot)) {
                 readers[*maker].push(index);
@@ -70,7 +70,9 @@ impl Circuit {
             turns[index] = turn;
             for &reader in &readers[index] {
                 waits[reader] -= 1;
-                ready.extend((waits[reader] == 0).then(|| rank(reader)));
+                if waits[reader] == 0 {
+                    ready.insert(rank(reader));
+                }
             }
         }
         let mut operations: Vec<_> = turns.into_iter().zip(operations).collect();
@@ -78,7 +80,7 @@ impl Circuit {
         Self { operations: operations.into_iter().map(|(_, operation)| operation).collect() }
     }
 
-    /// For leaving the states with the slots `kept`.
+    /// The schedule that leaves the states with only the slots `kept`.
     pub fn keeping(&self, kept: &[Slot]) -> Schedule<'_> {
         let reads = (1..)
             .zip(&self.operations)
@@ -103,6 +105,7 @@ impl Schedule<'_> {
         let is_needed_after =
             |done: usize, slot: Slot| self.kept_for.get(slot).is_some_and(|&count| count > done);
         for (done, operation) in (1..).zip(self.operations) {
+            effort.progress.checkpoint()?;
             let is_needed = |slot: Slot| is_needed_after(done, slot);
             let Operation { action, inputs, outputs, place, .. } = operation;
             match action {
@@ -110,9 +113,9 @@ impl Schedule<'_> {
                     draws::split(states, draw, arguments, operation, effort)?;
                 }
                 Action::Apply(expr) => {
-                    let mut result = Column::exact(apply(expr, inputs, states, evaluator));
+                    let mut result = Column::exact(apply(expr, inputs, states, evaluator, effort)?);
                     if operation.is_tracked {
-                        track(expr, inputs, states, &mut result);
+                        track(expr, inputs, states, &mut result, effort)?;
                     }
                     states.put(outputs[0], result);
                 }
@@ -130,8 +133,7 @@ impl Schedule<'_> {
             states.retain(is_needed);
         }
         states.retain(|slot| is_needed_after(self.operations.len(), slot));
-        states.merge();
-        Ok(())
+        states.merge(effort)
     }
 }
 
@@ -174,7 +176,13 @@ impl<'a> Part<'a> {
 }
 
 /// Computes with the evaluator that samples use, so that the two cannot disagree.
-fn apply(expr: &Expr, inputs: &[Slot], states: &States, evaluator: &mut Evaluator) -> Vec<f64> {
+fn apply(
+    expr: &Expr,
+    inputs: &[Slot],
+    states: &States,
+    evaluator: &mut Evaluator,
+    effort: &Effort,
+) -> Result<Vec<f64>> {
     let mut values = vec![0.0; states.len()];
     for (index, out) in values.chunks_mut(BLOCK).enumerate() {
         let column = |&slot: &Slot| {
@@ -185,22 +193,31 @@ fn apply(expr: &Expr, inputs: &[Slot], states: &States, evaluator: &mut Evaluato
         let columns: Vec<Values> = inputs.iter().map(column).collect();
         evaluator.evaluate(expr, &Rows { columns: &columns, ..Rows::default() }, out);
         evaluator.take_back(columns);
+        effort.checkpoint_at(index * BLOCK + out.len() - 1)?;
     }
-    values
+    Ok(values)
 }
 
 /// Notes the error of each value of `result` that was rounded.
-fn track(expr: &Expr, inputs: &[Slot], states: &States, result: &mut Column) {
+fn track(
+    expr: &Expr,
+    inputs: &[Slot],
+    states: &States,
+    result: &mut Column,
+    effort: &Effort,
+) -> Result<()> {
     let parts: Vec<Part> =
         expr.parts().into_iter().map(|part| Part::of(part, inputs, states)).collect();
     let are_whole = || result.is_whole() && parts.iter().all(Part::is_whole);
     if !expr.may_round(parts.iter().all(Part::is_exact), are_whole) {
-        return;
+        return Ok(());
     }
     let mut own = Vec::new();
     for row in 0..states.len() {
+        effort.checkpoint_at(row)?;
         own.clear();
         own.extend(parts.iter().map(|part| part.get(row)));
         result.set_error(row, expr.tracked(&own, result.values[row]).error);
     }
+    Ok(())
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::effort::{FADING, Halt};
+use super::effort::{Effort, FADING, Halt};
 use super::states::{Slot, States};
 use crate::base::bounds::Bounds;
 use crate::base::error::Result;
@@ -16,7 +16,7 @@ pub const NEGLIGIBLE_SHARE: f64 = 1e-15;
 
 #[derive(Clone, Debug)]
 pub struct ExactDistribution {
-    /// Those that may be possible, in order.
+    /// The groups that may be possible, in order.
     pub groups: Vec<Outcomes>,
     /// `None` if every state that matters to the query was followed to its end.
     pub stop: Option<Stop>,
@@ -40,7 +40,8 @@ impl Stop {
 #[derive(Clone, Debug)]
 pub struct Outcomes {
     pub index: usize,
-    /// Each value that was reached, in order, and again for each [`Tracked::error_class`]. Their chances and the remainder's add up to one.
+    /// Each value that was reached, in order, and again for each [`Tracked::error_class`]. Their
+    /// chances and the remainder's add up to one.
     pub values: Vec<(Tracked, Rational)>,
     pub remainder: Option<Remainder>,
 }
@@ -61,7 +62,8 @@ pub struct Remainder {
 
 impl Remainder {
     /// Where their values lie, as far as the mean of this power of them must allow for, if the loop goes on
-    /// ending as fast as it lately has. `None` if it has not been ending, or they may grow faster than it ends.
+    /// ending as fast as it lately has. `None` if it has not been ending, or they may grow faster
+    /// than it ends.
     pub fn reach_if_ending(&self, power: i32) -> Option<Bounds> {
         let [within_limit, lifetimes @ ..] = self.outlook;
         if within_limit.width().is_finite() {
@@ -83,6 +85,7 @@ impl ExactDistribution {
         halt: Option<(&Halt, &Repeat)>,
         program: &Program,
         query: &Query,
+        effort: &Effort,
     ) -> Result<Self> {
         let lifetime = halt.map_or(f64::INFINITY, |(halt, _)| halt.lifetime);
         let limit = f64::from(MOST_STEPS).max(3.0 * lifetime);
@@ -99,6 +102,7 @@ impl ExactDistribution {
         // By group, or under `None` if their group is unknown: each value as it stood, with its chance.
         let mut stopped: BTreeMap<Option<usize>, Vec<(f64, Rational)>> = BTreeMap::new();
         for (row, &chance) in states.chances.iter().enumerate() {
+            effort.checkpoint_at(row)?;
             // `None` is a value that is not known.
             let read = |part: usize, fate: Fate, otherwise: f64| {
                 let Some((slot, expr)) = slots[part].zip(parts[part]) else {

@@ -22,7 +22,10 @@ pub fn require_finite(draw: &Draw, place: &Place) -> Result<()> {
     };
     Err(place
         .error(format!("`{name}` can give endlessly many values, so this has no exact answer here"))
-        .help("sample it instead, by leaving out --exact; or use `int`, `pick`, `weighted`, `chance` or `binomial`"))
+        .help(
+            "sample it instead, by leaving out --exact; or use `int`, `pick`, \
+         `weighted`, `chance` or `binomial`",
+        ))
 }
 
 pub fn split(
@@ -32,13 +35,14 @@ pub fn split(
     Operation { inputs, outputs, place, .. }: &Operation,
     effort: &mut Effort,
 ) -> Result<()> {
-    states.merge();
+    states.merge(effort)?;
     let arguments: Vec<Part> = arguments.iter().map(|x| Part::of(x, inputs, states)).collect();
     let mut cases = HashMap::new();
     let mut tables = Vec::<Vec<(f64, Rational)>>::new();
     let mut table_of = Vec::new();
     let mut total = 0;
     for row in 0..states.len() {
+        effort.checkpoint_at(row)?;
         let table = match table_of.last() {
             Some(&only) if inputs.is_empty() => only,
             _ => {
@@ -46,6 +50,7 @@ pub fn split(
                 let bits = values.iter().map(|own| [own.value, own.error].map(f64::to_bits));
                 let table = *cases.entry(Vec::from_iter(bits)).or_insert(tables.len());
                 if table == tables.len() {
+                    effort.progress.checkpoint()?;
                     tables.push(outcomes(draw, &values, effort, place)?);
                 }
                 table
@@ -60,7 +65,8 @@ pub fn split(
     let mut rows = Vec::with_capacity(total);
     let mut values = Vec::with_capacity(total);
     let mut chances = Vec::with_capacity(total);
-    for ((row, &table), &chance) in (0..).zip(&table_of).zip(&states.chances) {
+    for ((row, &table), &chance) in (0_u32..).zip(&table_of).zip(&states.chances) {
+        effort.checkpoint_at(row as usize)?;
         let outcomes = &tables[table];
         rows.extend(repeat_n(row, outcomes.len()));
         values.extend(outcomes.iter().map(|(value, _)| *value));

@@ -3,22 +3,27 @@
 use crate::base::block::ColumnId;
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
+use crate::base::number::count;
+use crate::base::progress::Progress;
 use crate::base::source::Place;
+
+/// A pass over the states asks this often whether the task is cancelled.
+const STATES_BETWEEN_POLLS: usize = 1 << 14;
 
 /// The most states that an enumeration may make.
 #[derive(Clone, Copy)]
 pub struct Budget {
     pub at_once: usize,
-    /// Over all its draws and steps, so that a long loop is refused before it has run for minutes.
+    /// The limit over all draws and steps, which refuses a long loop before it has run for minutes.
     pub in_all: usize,
 }
 
 impl Budget {
-    /// For an exact answer that was asked for.
+    /// The budget of an exact answer that was asked for.
     pub const FULL: Self = Self { at_once: 10_000_000, in_all: 100_000_000 };
-    /// For one that would settle a claim, and spare many samples.
+    /// The budget of an answer that would settle a claim, and spare many samples.
     pub const FOR_CLAIM: Self = Self { at_once: 200_000, in_all: 20_000_000 };
-    /// For one that would only narrow an interval.
+    /// The budget of an answer that would only narrow an interval.
     pub const FOR_MEASURE: Self = Self { at_once: 200_000, in_all: 1_000_000 };
 }
 
@@ -46,7 +51,9 @@ pub struct Halt {
     pub columns: Vec<(ColumnId, Bounds)>,
 }
 
-pub struct Effort {
+/// The work of one enumeration: its limits, and how far it has come.
+pub struct Effort<'a> {
+    pub progress: &'a dyn Progress,
     pub budget: Budget,
     pub depth: Depth,
     /// How many states have been made so far.
@@ -54,7 +61,17 @@ pub struct Effort {
     pub halt: Option<Halt>,
 }
 
-impl Effort {
+impl Effort<'_> {
+    /// Fails if the task has been cancelled, but asks only at a few of the rows of a long pass.
+    #[inline]
+    pub fn checkpoint_at(&self, row: usize) -> Result<()> {
+        if (row + 1).is_multiple_of(STATES_BETWEEN_POLLS) {
+            self.progress.checkpoint()
+        } else {
+            Ok(())
+        }
+    }
+
     /// Fails unless the budget has room for a table of this many states.
     pub fn allow(&self, states: usize, place: &Place) -> Result<()> {
         if states > self.budget.at_once || self.work + states > self.budget.in_all {
@@ -82,9 +99,11 @@ impl Effort {
 }
 
 pub fn too_many_states(place: &Place) -> Error {
-    Error::limit(
-        "an exact answer needs more states than the limit of 10,000,000, or 100,000,000 in all",
-    )
+    let [at_once, in_all] =
+        [Budget::FULL.at_once, Budget::FULL.in_all].map(|most| count(most as u64));
+    Error::limit(format!(
+        "an exact answer needs more states than the limit of {at_once}, or {in_all} in all"
+    ))
     .at(place)
     .help("sample it instead, by leaving out --exact; or give a loop a lower `cap`")
 }

@@ -33,7 +33,7 @@ struct Builder<'a> {
 }
 
 impl Circuit {
-    /// With the slot that each of `results` ends up in.
+    /// The circuit that computes `results`, and the slot that each of them ends up in.
     pub fn new<const N: usize>(
         program: &Program,
         recipe: &Recipe,
@@ -81,7 +81,8 @@ impl Circuit {
     }
 }
 
-/// Marks the operations whose rounding reaches a draw or one of the `tracked` slots, without a decision between.
+/// Marks the operations whose rounding reaches a draw or one of the `tracked` slots, without a
+/// decision between.
 fn mark_tracked(operations: &mut [Operation], tracked: &mut HashSet<Slot>) {
     for operation in operations.iter_mut().rev() {
         operation.is_tracked = operation.outputs.iter().any(|slot| tracked.contains(slot));
@@ -128,7 +129,8 @@ impl Builder<'_> {
         let value = self.lower(expr, member, &expr.place)?;
         if expr.may_fail() {
             let inputs = vec![self.stored(value, member, &expr.place)];
-            let (action, place) = (Action::Require(what.clone()), expr.place.clone());
+            let action = Action::Require(what.clone());
+            let place = expr.place.clone();
             self.operations.push(Operation {
                 action,
                 inputs,
@@ -214,8 +216,8 @@ impl Builder<'_> {
                 }
             }
         };
-        let (action, slot) =
-            (Action::Apply(expr.with_parts(parts.iter().map(part).collect())), self.fresh());
+        let action = Action::Apply(expr.with_parts(parts.iter().map(part).collect()));
+        let slot = self.fresh();
         self.operations.push(Operation {
             action,
             inputs,
@@ -262,8 +264,8 @@ impl Builder<'_> {
                 .collect()
         };
         let mut inputs = now(self);
-        let (first_own, held) =
-            (self.slots + 1, Vec::from_iter(columns.iter().map(|_| self.fresh())));
+        let first_own = self.slots + 1;
+        let held: Vec<Slot> = columns.iter().map(|_| self.fresh()).collect();
         let hold = |builder: &mut Self| {
             builder.known.extend(
                 columns

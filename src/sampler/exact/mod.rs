@@ -17,6 +17,7 @@ pub use effort::Budget;
 
 use super::{Program, Query};
 use crate::base::error::{Error, Result};
+use crate::base::progress::Progress;
 use crate::expr::{Evaluator, MOST_STEPS, Repeat, USUAL_CAP};
 use circuit::Circuit;
 use effort::{Depth, Effort};
@@ -28,25 +29,31 @@ const VANISHING: f64 = 1e-300;
 const ENOUGH: f64 = 1e-20;
 
 impl ExactDistribution {
-    pub fn of(program: &Program, query: &Query, budget: Budget) -> Result<Self> {
+    pub fn of(
+        program: &Program,
+        query: &Query,
+        budget: Budget,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
         let recipe =
             program.model().recipe().ok_or_else(|| Error::new("this model has no recipe"))?;
         let (circuit, slots) = Circuit::new(program, &recipe, query.parts())?;
         let circuit = circuit.keeping(&slots.into_iter().flatten().collect::<Vec<_>>());
         let follow = |depth: Depth| {
-            let mut effort = Effort { budget, depth, work: 0, halt: None };
+            let mut effort = Effort { progress, budget, depth, work: 0, halt: None };
             let mut states = States::certain();
             circuit.run(&mut states, &mut Evaluator::default(), &mut effort)?;
             let halt = effort.halt.as_ref().zip(recipe.repeat.as_ref());
             let can_go_on = halt.is_some_and(|(halt, _)| !halt.is_out_of_budget);
-            Self::read(&states, slots, halt, program, query).map(|law| (law, can_go_on))
+            Self::read(&states, slots, halt, program, query, &effort)
+                .map(|distribution| (distribution, can_go_on))
         };
 
         let most_steps = recipe.repeat.as_ref().map_or(0, |own| most_steps(own, program, query));
         let first = Depth { steps: most_steps.min(USUAL_CAP), floor: VANISHING, is_extra: false };
-        let (mut law, mut can_go_on) = follow(first)?;
+        let (mut distribution, mut can_go_on) = follow(first)?;
         while let Some(stop) =
-            law.stop.filter(|stop| stop.share > ENOUGH && stop.steps < most_steps)
+            distribution.stop.filter(|stop| stop.share > ENOUGH && stop.steps < most_steps)
             && can_go_on
         {
             let chance_of_condition = stop.chance / stop.share - stop.chance;
@@ -55,14 +62,14 @@ impl ExactDistribution {
                 floor: 0.1 * ENOUGH * chance_of_condition,
                 is_extra: true,
             };
-            (law, can_go_on) = match follow(deeper) {
+            (distribution, can_go_on) = match follow(deeper) {
                 Err(error) if error.is_limit() => break,
                 deeper => deeper?,
             };
             // A condition that is still not met, so far into the tail, may never be.
             can_go_on &= stop.chance > VANISHING;
         }
-        Ok(law)
+        Ok(distribution)
     }
 }
 

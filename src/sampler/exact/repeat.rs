@@ -45,6 +45,7 @@ impl Loop {
         let mut merged_at = BLOCK;
         let mut logs_of_left = Vec::new();
         for step in u32::from(!self.may_skip).. {
+            effort.progress.checkpoint()?;
             if step > 0 {
                 after_step.run(states, evaluator, effort)?;
                 copy(states, &self.next, &self.held);
@@ -62,7 +63,7 @@ impl Loop {
             effort.work += going.len();
             if finished.len() > 2 * merged_at {
                 require_room(finished.len() * finished.bytes_each(), place)?;
-                finished.merge();
+                finished.merge(effort)?;
                 merged_at = finished.len().max(BLOCK);
                 effort.allow(merged_at, place)?;
             }

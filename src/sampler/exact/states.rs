@@ -3,6 +3,8 @@
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
+use super::effort::Effort;
+use crate::base::error::Result;
 use crate::base::rational::{MOST_WHOLE, Rational, Tracked};
 use crate::base::simd::vectorized;
 
@@ -73,7 +75,7 @@ fn pick<T: Copy>(values: &[T], rows: &[u32]) -> Vec<T> {
 }
 
 pub struct States {
-    /// In the order of their slots.
+    /// The columns, in the order of their slots.
     columns: Vec<(Slot, Column)>,
     pub chances: Vec<Rational>,
     may_repeat: bool,
@@ -161,9 +163,9 @@ impl States {
     }
 
     /// Makes one state of those that have equal floats. They keep the order of their first rows.
-    pub fn merge(&mut self) {
+    pub fn merge(&mut self, effort: &Effort) -> Result<()> {
         if !std::mem::take(&mut self.may_repeat) || self.len() < 2 {
-            return;
+            return Ok(());
         }
         let error_classes: Vec<Vec<f64>> =
             self.columns.iter().filter_map(|(_, column)| column.error_classes()).collect();
@@ -182,6 +184,7 @@ impl States {
         let mut known = HashTable::with_capacity(self.chances.len().min(1 << 10));
         let mut kept = Vec::new();
         for row in 0..self.chances.len() as u32 {
+            effort.checkpoint_at(row as usize)?;
             match known.entry(hash(&row), |&other| bits(other).eq(bits(row)), hash) {
                 Entry::Occupied(first) => {
                     let (first, row) = (*first.get() as usize, row as usize);
@@ -196,6 +199,7 @@ impl States {
         if kept.len() < self.len() {
             *self = self.at(&kept);
         }
+        Ok(())
     }
 }
 

@@ -12,11 +12,11 @@ use crate::expr::{Binary, Expr, Node};
 
 /// Values are known by name, since two requests may number theirs differently.
 pub enum Cells {
-    /// One for each value, or for each member of a set.
+    /// A cell for each value, or for each member of a set.
     Names(IndexSet<String>),
     Bins(Bins),
     Stretches(Stretches),
-    /// One for each number that an exact model lists, in order. Any other joins the one below it.
+    /// A cell for each number that an exact model lists, in order. Any other joins the one below it.
     Values(Vec<f64>),
     /// A set by the last of these members that it has, counting from 1.
     LastOf(IndexSet<String>),
@@ -24,7 +24,7 @@ pub enum Cells {
     CountOf(IndexSet<String>),
 }
 
-/// The first and the last take everything beyond them.
+/// Cells of equal width. The first and the last take everything beyond them.
 pub struct Bins {
     scale: Scale,
     start: f64,
@@ -37,7 +37,7 @@ pub struct Bins {
 /// What is known of a column of numbers before its bins are chosen.
 #[derive(Clone, Copy)]
 pub struct Scale {
-    /// It holds nearly all of the values.
+    /// The range that holds nearly all of the values.
     pub usual: Bounds,
     pub possible: Bounds,
     pub is_whole: bool,
@@ -58,7 +58,7 @@ impl Scale {
         edge - self.rounding / 2.0 - 1e-7 * width
     }
 
-    /// For the values from one edge up to another. `None` takes everything on its side.
+    /// Names the values from one edge up to another. `None` takes everything on its side.
     pub fn name(self, from: Option<f64>, to: Option<f64>) -> String {
         match (from, to.map(|to| to - f64::from(self.is_whole))) {
             _ if self.possible.width() == 0.0 => plain(self.possible.low),
@@ -73,7 +73,7 @@ impl Scale {
 }
 
 impl Bins {
-    /// There are up to about `most` of them.
+    /// Lays out up to about `most` bins.
     pub fn new(scale: Scale, most: f64) -> Self {
         let Scale { usual, possible, is_whole, .. } = scale;
         let usual = if is_whole && possible.width() < most { possible } else { usual };
@@ -113,7 +113,7 @@ impl Bins {
 }
 
 impl Cells {
-    /// Those of a type's values or members, by number.
+    /// The names of a type's values or members, by number.
     pub fn names_of(ty: &Type) -> Vec<String> {
         match ty {
             Type::Category(names) | Type::Set(names) => names.shown().to_vec(),
@@ -169,7 +169,8 @@ impl Cells {
         }
     }
 
-    /// The cell of each sample, as [`place`](Self::place) gives it. `None` if the values themselves are counted.
+    /// The cell of each sample, as [`place`](Self::place) gives it. `None` if the values themselves
+    /// are counted.
     pub fn of_column(&self, column: ColumnId, columns: &Columns) -> Option<Expr> {
         let all = Bounds::new(0, self.len() as f64 - 1.0);
         let of_terms = |terms| Expr {
@@ -210,6 +211,6 @@ impl Cells {
     }
 }
 
-/// Looking a name up for every observation would be slow.
+/// The cell of each of a type's names, since looking a name up for every observation would be slow.
 #[derive(Default)]
 pub struct Positions(Vec<Option<usize>>);

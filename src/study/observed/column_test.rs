@@ -7,7 +7,7 @@ use super::source::Source;
 use crate::findings::{Clearest, Fit, FitRow, Overall};
 use crate::stats::fit::{self, Part, shares, spread};
 
-/// Of the chance of error for single values, the part for those that are not shown by themselves.
+/// The part of the chance of error for single values that goes to values not shown by themselves.
 /// What is off only there is rare, and so is off by a wide margin.
 const UNSHOWN_SHARE: f64 = 0.05;
 
@@ -15,7 +15,7 @@ pub struct ColumnTest {
     pub name: String,
     label: String,
     is_set: bool,
-    /// The first is the one that is shown.
+    /// The first grouping is the one that is shown.
     pub groupings: Vec<Grouping>,
     pub blanks: u64,
 }
@@ -23,7 +23,7 @@ pub struct ColumnTest {
 /// The counts in one choice of cells.
 pub struct Grouping {
     pub cells: Cells,
-    /// For each request, unless it lacks the column.
+    /// The counts under each request, unless it lacks the column.
     parts: Vec<Option<(Positions, Part)>>,
 }
 
@@ -36,7 +36,7 @@ impl Grouping {
         self.parts.push(None);
     }
 
-    /// Those that have observations.
+    /// The parts that have observations.
     fn parts(&self) -> Vec<&Part> {
         let all = self.parts.iter().flatten().map(|(_, part)| part);
         all.filter(|part| part.observations > 0).collect()

@@ -5,36 +5,37 @@ use indexmap::{IndexMap, IndexSet};
 use super::cells::{Bins, Cells, Scale};
 use super::column_test::{ColumnTest, Grouping};
 use super::headers::Headers;
-use super::model::{Distribution, distributions, sampled_landmarks};
+use super::model::{Distribution, Expressions};
 use super::source::Source;
 use super::strata::Stratum;
 use super::stretches::{Stretches, landmarks_of_samples};
 use crate::base::block::Type;
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
-use crate::base::number::power_of_ten;
+use crate::base::number::{count, power_of_ten};
 use crate::base::source::Text;
 use crate::expr::Expr;
-use crate::sampler::{Program, Sampler};
+use crate::sampler::Sampler;
 use crate::stats::fit::{Basis, Expectation, Forecast, Part};
 use crate::study::observed::file::{Head, Marks};
+use crate::study::optional;
 
 /// The cells are chosen from these first samples, which then do not count.
 const PILOT: u64 = 16_384;
 /// Fewer cells make the test of each sharper, and the chart easier to read.
 const MOST_BINS_SHOWN: f64 = 24.0;
-/// The finer bins, which show a pattern such as odd against even.
+/// The most of the finer bins, which show a pattern such as odd against even.
 const MOST_WHOLE_BINS: f64 = 1_024.0;
 const MOST_REAL_BINS: f64 = 128.0;
 /// Each of a set's members that is sorted by takes time in every sample.
 const MOST_MEMBERS: usize = 96;
-/// Over all the requests and columns. They take some 200 MB.
+/// The most values over all the requests and columns, which take some 200 MB.
 const MOST_VALUES: usize = 5_000_000;
 
 #[derive(Clone, Copy)]
 pub struct Sampling<'a> {
     pub filter: Option<&'a Text>,
-    /// For each request.
+    /// The samples to draw for each request.
     pub samples: u64,
     pub sampler: &'a Sampler<'a>,
 }
@@ -54,9 +55,10 @@ pub fn columns(
     let mut make_room = |more: usize| {
         values += more;
         if values > MOST_VALUES {
-            return Err(Error::limit(
-                "over all the requests, these columns have more values than the limit of 5,000,000",
-            )
+            let limit = count(MOST_VALUES as u64);
+            return Err(Error::limit(format!(
+                "over all the requests, these columns have more values than the limit of {limit}"
+            ))
             .help("test fewer columns or requests at a time"));
         }
         Ok(())
@@ -67,7 +69,7 @@ pub fn columns(
         pilots.push(pilot);
     }
 
-    let mut tested = Vec::new();
+    let mut tests = Vec::new();
     for (position, (cell, name)) in headers.columns.iter().enumerate() {
         let looks: Vec<Look> = (strata.iter().zip(&pilots))
             .filter_map(|(stratum, pilot)| {
@@ -78,37 +80,35 @@ pub fn columns(
         make_room(strata.len() * cells.iter().map(Cells::len).sum::<usize>())?;
         let label = looks.first().map(|(source, _)| source.label.clone());
         let is_set = looks.iter().any(|(source, _)| matches!(source.ty, Type::Set(_)));
-        tested.push(ColumnTest::new(name, label.unwrap_or_default(), is_set, cells));
+        tests.push(ColumnTest::new(name, label.unwrap_or_default(), is_set, cells));
     }
 
     for (stratum, pilot) in strata.iter_mut().zip(pilots) {
         if stratum.provenance.exact {
-            expect_exactly(stratum, pilot, &mut tested)?;
+            expect_exactly(stratum, pilot, &mut tests)?;
         } else {
-            expect_by_sampling(stratum, &mut tested, sampling)?;
+            expect_by_sampling(stratum, &mut tests, sampling)?;
         }
     }
-    Ok(tested)
+    Ok(tests)
 }
 
 /// Enumerates where the model allows it, since only that can show a value to be impossible.
 fn pilot(stratum: &mut Stratum, Sampling { filter, sampler, .. }: Sampling) -> Result<Pilot> {
-    let program = &mut stratum.program()?;
+    let program = &stratum.program()?;
     let column = |source: &Option<Source>| {
         source.as_ref().map_or(Expr::number(0.0), |own| Expr::column(own.column, &program.columns))
     };
     let columns: Vec<Expr> = stratum.sources.iter().map(column).collect();
-    program.is_exact = program.model().recipe().is_some();
-    if program.is_exact
-        && let Ok(laws) = distributions(program, columns.clone(), filter, 0..0, sampler)
-    {
-        stratum.provenance.exact = true;
-        return Ok(laws);
+    let expressions = Expressions::new(program, columns, filter, sampler)?;
+    let exact =
+        if program.model().recipe().is_some() { optional(expressions.enumerate())? } else { None };
+    stratum.provenance.exact = exact.is_some();
+    if let Some(pilot) = exact {
+        return Ok(pilot);
     }
-    program.is_exact = false;
-    stratum.provenance.exact = false;
-    let mut pilot = distributions(program, columns.clone(), filter, 0..PILOT, sampler)?;
-    let marks = sampled_landmarks(program, columns, filter, 0..PILOT / 4)?;
+    let mut pilot = expressions.sample(0..PILOT)?;
+    let marks = expressions.sampled_landmarks(0..PILOT / 4)?;
     for (own, marks) in pilot.iter_mut().zip(marks) {
         if let Some(numbers) = own.as_mut().filter(|own| own.usual.is_some()) {
             numbers.values = Vec::new();
@@ -121,7 +121,7 @@ fn pilot(stratum: &mut Stratum, Sampling { filter, sampler, .. }: Sampling) -> R
 /// A column under one request, and the first look at it.
 type Look<'a> = (&'a Source, &'a Option<Distribution>);
 
-/// Those that are shown, and then any others in which a misfit is looked for.
+/// The cells that are shown, and then any others in which a misfit is looked for.
 fn cells(looks: &[Look], rounding: impl Fn() -> f64) -> Vec<Cells> {
     let sources = || looks.iter().map(|(source, _)| *source);
     let pilots = || looks.iter().filter_map(|(_, pilot)| pilot.as_ref());
@@ -175,8 +175,8 @@ fn shared_landmarks(looks: &[Look]) -> Vec<f64> {
 fn listed_values(looks: &[Look]) -> Option<Vec<f64>> {
     let mut values = Vec::new();
     for (_, pilot) in looks {
-        let law = pilot.as_ref().filter(|own| matches!(own.basis, Basis::Exact { .. }))?;
-        values.extend(law.values.iter().map(|(value, _)| *value));
+        let exact = pilot.as_ref().filter(|own| matches!(own.basis, Basis::Exact { .. }))?;
+        values.extend(exact.values.iter().map(|(value, _)| *value));
         values.sort_by(f64::total_cmp);
         values.dedup();
         if values.len() as f64 > MOST_WHOLE_BINS {
@@ -210,19 +210,19 @@ fn telling_members(looks: &[Look]) -> IndexSet<String> {
     shares.into_keys().take(MOST_MEMBERS).rev().cloned().collect()
 }
 
-fn expect_exactly(stratum: &mut Stratum, laws: Pilot, tested: &mut [ColumnTest]) -> Result<()> {
-    for ((source, law), tested) in stratum.sources.iter_mut().zip(laws).zip(tested) {
+fn expect_exactly(stratum: &mut Stratum, pilot: Pilot, tests: &mut [ColumnTest]) -> Result<()> {
+    for ((source, exact), test) in stratum.sources.iter_mut().zip(pilot).zip(tests) {
         let Some(source) = source else {
-            tested.groupings.iter_mut().for_each(Grouping::skip_request);
+            test.groupings.iter_mut().for_each(Grouping::skip_request);
             continue;
         };
-        let law = law.ok_or_else(never_met)?;
-        for grouping in &mut tested.groupings {
-            let cells = placed(&grouping.cells, source, &law);
-            grouping.add_request(source, part(cells, law.basis, None));
+        let exact = exact.ok_or_else(never_met)?;
+        for grouping in &mut test.groupings {
+            let cells = placed(&grouping.cells, source, &exact);
+            grouping.add_request(source, part(cells, exact.basis, None));
         }
-        if law.basis.unknown_share() == 0.0 {
-            source.support = Some(law.values.iter().map(|(value, _)| *value).collect());
+        if exact.basis.unknown_share() == 0.0 {
+            source.support = Some(exact.values.iter().map(|(value, _)| *value).collect());
         }
     }
     Ok(())
@@ -230,30 +230,31 @@ fn expect_exactly(stratum: &mut Stratum, laws: Pilot, tested: &mut [ColumnTest])
 
 fn expect_by_sampling(
     stratum: &mut Stratum,
-    tested: &mut [ColumnTest],
+    tests: &mut [ColumnTest],
     Sampling { filter, samples, sampler }: Sampling,
 ) -> Result<()> {
-    let program = &Program { is_exact: false, ..stratum.program()? };
+    let program = &stratum.program()?;
     let mut asked = Vec::new();
-    for (source, tested) in stratum.sources.iter().zip(&*tested) {
+    for (source, test) in stratum.sources.iter().zip(&*tests) {
         let Some(Source { column, .. }) = *source else { continue };
-        asked.extend(tested.groupings.iter().map(|grouping| {
+        asked.extend(test.groupings.iter().map(|grouping| {
             let sorted = grouping.cells.of_column(column, &program.columns);
             sorted.unwrap_or_else(|| Expr::column(column, &program.columns))
         }));
     }
     let end = PILOT + samples;
     let foreseen = PILOT.max(samples / 10);
-    let counted = distributions(program, asked.clone(), filter, PILOT..end, sampler)?;
-    let forecasts = distributions(program, asked, filter, end..end + foreseen, sampler)?;
+    let expressions = Expressions::new(program, asked, filter, sampler)?;
+    let counted = expressions.sample(PILOT..end)?;
+    let forecasts = expressions.sample(end..end + foreseen)?;
 
     let mut answers = counted.into_iter().zip(forecasts);
-    for (source, tested) in stratum.sources.iter_mut().zip(tested) {
+    for (source, test) in stratum.sources.iter_mut().zip(tests) {
         let Some(source) = source else {
-            tested.groupings.iter_mut().for_each(Grouping::skip_request);
+            test.groupings.iter_mut().for_each(Grouping::skip_request);
             continue;
         };
-        for (grouping, (counted, forecast)) in tested.groupings.iter_mut().zip(&mut answers) {
+        for (grouping, (counted, forecast)) in test.groupings.iter_mut().zip(&mut answers) {
             let counted = counted.ok_or_else(never_met)?;
             let size = grouping.cells.len();
             let counts = |own: &Distribution| {

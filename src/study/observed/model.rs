@@ -3,17 +3,15 @@
 use std::ops::Range;
 
 use super::stretches::{landmarks, landmarks_of_samples};
-use crate::base::block::Type;
 use crate::base::bounds::Bounds;
 use crate::base::error::Result;
 use crate::base::source::Text;
-use crate::expr::{Expr, Scope, Statistic};
-use crate::sampler::{
-    ExactDistribution, Job, MOST_CELLS_EACH, Program, Query, Sampler, Tallies, Tally,
-};
+use crate::expr::{Expr, Scope};
+use crate::sampler::{Counts, Job, MOST_CELLS_EACH, Program, Query, Sampler};
+use crate::stats::Evidence;
 use crate::stats::fit::Basis;
-use crate::tables::Table;
 
+const TITLE: &str = "The model";
 /// The quantiles between which a column's usual values lie.
 const USUAL: [f64; 2] = [0.001, 0.999];
 
@@ -27,68 +25,57 @@ pub struct Distribution {
     pub landmarks: Vec<f64>,
 }
 
-/// One for each expression, which is `None` if the filter was never met. An exact program ignores `samples`.
-pub fn distributions(
-    program: &Program,
-    of: Vec<Expr>,
-    filter: Option<&Text>,
-    samples: Range<u64>,
-    sampler: &Sampler,
-) -> Result<Vec<Option<Distribution>>> {
-    let queries = queries(program, of, filter)?;
-    let mut tallies = [Tallies::default()];
-    sampler.progress.aim("The model", samples.start, samples.end);
-    sampler.tally(&[Job { program, queries: &queries, pairs: &[] }], samples, &mut tallies)?;
-    let [Tallies { each, laws, .. }] = tallies;
+/// Some expressions of one program, under one condition.
+pub struct Expressions<'a> {
+    program: &'a Program,
+    queries: Vec<Query>,
+    sampler: &'a Sampler<'a>,
+}
 
-    if program.is_exact {
-        return Ok(laws.iter().map(exact).collect());
+impl<'a> Expressions<'a> {
+    pub fn new(
+        program: &'a Program,
+        of: Vec<Expr>,
+        filter: Option<&Text>,
+        sampler: &'a Sampler<'a>,
+    ) -> Result<Self> {
+        let place = Text::standalone("the file", "its column");
+        let condition =
+            |text: &Text| Ok(text.with(Scope::reading(&program.columns).condition(text)?));
+        let filter = filter.map(condition).transpose()?;
+        let query = |of| Query::new(place.with(of), filter.clone(), MOST_CELLS_EACH / 16);
+        Ok(Self { program, queries: of.into_iter().map(query).collect(), sampler })
     }
-    Ok(queries.iter().zip(&each).map(|(query, tally)| sampled(query, tally)).collect())
-}
 
-/// The landmarks of each expression, from the samples themselves, since a long tail makes a tally's cells too wide.
-pub fn sampled_landmarks(
-    program: &Program,
-    of: Vec<Expr>,
-    filter: Option<&Text>,
-    samples: Range<u64>,
-) -> Result<Vec<Vec<f64>>> {
-    let each = Sampler::numbers_of(program, &queries(program, of, filter)?, samples)?;
-    Ok(each.into_iter().map(landmarks_of_samples).collect())
-}
+    /// The distribution of each expression in some samples, or `None` if they never met the condition.
+    pub fn sample(&self, samples: Range<u64>) -> Result<Vec<Option<Distribution>>> {
+        self.sampler.progress.aim(TITLE, samples.start, samples.end);
+        Ok(self.read(&self.sampler.sample(Job::alone(self.program, &self.queries), samples)?))
+    }
 
-fn queries(program: &Program, of: Vec<Expr>, filter: Option<&Text>) -> Result<Vec<Query>> {
-    let place = Text::standalone("the file", "its column");
-    let condition = |text: &Text| Ok(text.with(Scope::reading(&program.columns).condition(text)?));
-    let filter = filter.map(condition).transpose()?;
-    let query = |of| Query::new(place.with(of), filter.clone(), MOST_CELLS_EACH / 16);
-    Ok(of.into_iter().map(query).collect())
-}
+    /// The exact distribution of each expression, or `None` if the condition cannot be met.
+    pub fn enumerate(&self) -> Result<Vec<Option<Distribution>>> {
+        self.sampler.progress.aim(TITLE, 0, 0);
+        Ok(self.read(&self.sampler.enumerate(Job::alone(self.program, &self.queries))?))
+    }
 
-fn sampled(query: &Query, tally: &Tally) -> Option<Distribution> {
-    let group = Table::new(tally, query.of.ty != Type::Real).ungrouped();
-    let capped = tally.stopped.first().map_or(0, |stopped| stopped.count);
-    let values = group.rows().iter().map(|row| (row.cell as f64, row.count as f64)).collect();
-    let usual = || Bounds::around(USUAL.map(|level| group.quantile(level)));
-    (group.samples > 0).then(|| Distribution {
-        values,
-        basis: Basis::Samples { samples: group.samples + capped, capped },
-        usual: query.of.ty.is_number().then(usual),
-        landmarks: Vec::new(),
-    })
-}
+    /// The landmarks of each expression, from the samples themselves, since a long tail makes a
+    /// tally's cells too wide.
+    pub fn sampled_landmarks(&self, samples: Range<u64>) -> Result<Vec<Vec<f64>>> {
+        let each = self.sampler.numbers_of(self.program, &self.queries, samples)?;
+        Ok(each.into_iter().map(landmarks_of_samples).collect())
+    }
 
-fn exact(law: &ExactDistribution) -> Option<Distribution> {
-    let outcomes = law.groups.first().filter(|outcomes| !outcomes.values.is_empty())?;
-    let stopped = law.stop.map_or(0.0, |stop| stop.share);
-    let values: Vec<_> =
-        outcomes.values.iter().map(|&(own, chance)| (own.value, chance.into())).collect();
-    let usual = USUAL.map(|level| outcomes.estimate(Statistic::Quantile(level)).value);
-    Some(Distribution {
-        landmarks: landmarks(&values),
-        values,
-        basis: Basis::Exact { stopped },
-        usual: Some(Bounds::around(usual.into_iter().flatten())),
-    })
+    fn read(&self, counts: &Counts) -> Vec<Option<Distribution>> {
+        let distribution = |(position, query): (usize, &Query)| {
+            let evidence = Evidence::new(counts, position, query, &self.program.prospects);
+            let (values, basis) = evidence.amounts()?;
+            let is_number = query.of.ty.is_number();
+            let usual =
+                || Bounds::around(USUAL.into_iter().filter_map(|level| evidence.quantile(level)));
+            let landmarks = if is_number { landmarks(&values) } else { Vec::new() };
+            Some(Distribution { values, basis, usual: is_number.then(usual), landmarks })
+        };
+        self.queries.iter().enumerate().map(distribution).collect()
+    }
 }

@@ -7,12 +7,12 @@ use crate::base::number::{decimals_for, power_of_ten, without_noise};
 
 /// The bulk is cut into this many equal shares.
 const SHARES: u32 = 16;
-/// Of the widest gaps between values, which part one tier of prizes from the next.
+/// So many of the widest gaps between values get landmarks, as they part one tier of prizes from the next.
 const MOST_GAPS: usize = 4;
 
 pub struct Stretches {
     scale: Scale,
-    /// Between the cells, in order.
+    /// The edges between the cells, in order.
     edges: Vec<Edge>,
 }
 
@@ -20,7 +20,7 @@ pub struct Stretches {
 struct Edge {
     /// The least value of the cell above it, as a file would have it.
     written: f64,
-    /// The same before it is rounded.
+    /// The least value of that cell before it is rounded.
     threshold: f64,
 }
 
@@ -28,7 +28,8 @@ struct Edge {
 pub fn landmarks(values: &[(f64, f64)]) -> Vec<f64> {
     let total: f64 = values.iter().map(|(_, weight)| weight).sum();
     let mut marks: Vec<f64> = values.last().map(|(value, _)| *value).into_iter().collect();
-    let (mut so_far, mut next_share) = (0.0, 0.0);
+    let mut so_far = 0.0;
+    let mut next_share = 0.0;
     for &(value, weight) in values {
         so_far += weight / total * f64::from(SHARES);
         if so_far >= next_share {
@@ -44,14 +45,14 @@ pub fn landmarks(values: &[(f64, f64)]) -> Vec<f64> {
     marks
 }
 
-/// The same for values in any order that all count alike.
+/// The [`landmarks`] of values in any order that all count alike.
 pub fn landmarks_of_samples(mut values: Vec<f64>) -> Vec<f64> {
     values.sort_by(f64::total_cmp);
     landmarks(&values.into_iter().map(|value| (value, 1.0)).collect::<Vec<_>>())
 }
 
 impl Stretches {
-    /// `None` unless they could show something that the `shown` bins do not.
+    /// Gives `None` unless stretches could show something that the `shown` bins do not.
     pub fn new(scale: Scale, shown: &Bins, landmarks: &[f64]) -> Option<Self> {
         let around = |(index, &mark): (usize, &f64)| {
             let neighbours = &landmarks[index.saturating_sub(1)..landmarks.len().min(index + 2)];

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use super::counts::{Tallies, Tally};
 use super::histogram::Histogram;
 use super::joint::Joint;
 use super::moments::Moments;
-use super::pair::Paired;
 use super::program::Worker;
 use super::prospects::Fate;
 use super::query::Query;
@@ -15,61 +15,6 @@ use crate::base::error::Result;
 use crate::base::simd::{nearest_i32, update, update_with, vectorized};
 use crate::base::source::Located;
 use crate::expr::Expr;
-
-/// What one query has counted.
-#[derive(Clone, Debug)]
-pub struct Tally {
-    pub histogram: Histogram,
-    /// For each group, the samples in it. In a set they differ from the sum of the counts.
-    pub sizes: Vec<u64>,
-    /// For each group, unless every value has a cell of its own from the start.
-    pub moments: Vec<Moments>,
-    /// For numbers and conditions.
-    pub witnesses: Witnesses,
-    /// For each group, the values as they stood of the samples that were stopped, and that could
-    /// have ended in it. Nothing else here counts them. It is empty if there were none.
-    pub stopped: Vec<Moments>,
-}
-
-impl Tally {
-    pub fn has_stopped(&self) -> bool {
-        self.stopped.iter().any(|group| group.count > 0)
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Tallies {
-    pub each: Vec<Tally>,
-    pub pairs: Vec<Paired>,
-    pub samples: u64,
-    pub failed: u64,
-    pub capped: u64,
-    /// The first block in which a sample was capped.
-    pub first_capped: Option<u64>,
-    /// In place of all the above, if the program is enumerated.
-    pub laws: Vec<super::ExactDistribution>,
-}
-
-impl Tallies {
-    pub(super) fn merge(&mut self, other: &Self) {
-        if self.samples == 0 {
-            return self.clone_from(other);
-        }
-        self.samples += other.samples;
-        self.failed += other.failed;
-        self.capped += other.capped;
-        self.first_capped = self.first_capped.or(other.first_capped);
-        self.pairs.iter_mut().zip(&other.pairs).for_each(|(ours, theirs)| ours.merge(theirs));
-        for (ours, theirs) in self.each.iter_mut().zip(&other.each) {
-            ours.histogram.merge(&theirs.histogram);
-            ours.witnesses.merge(&theirs.witnesses);
-            ours.sizes.iter_mut().zip(&theirs.sizes).for_each(|(a, b)| *a += b);
-            ours.moments.iter_mut().zip(&theirs.moments).for_each(|(a, b)| a.merge(b));
-            ours.stopped.resize(ours.stopped.len().max(theirs.stopped.len()), Moments::NONE);
-            ours.stopped.iter_mut().zip(&theirs.stopped).for_each(|(a, b)| a.merge(b));
-        }
-    }
-}
 
 /// Counts of values that are all known beforehand.
 struct Grid {
@@ -87,11 +32,11 @@ enum Store {
     Numbers(Histogram, Vec<Moments>),
 }
 
-/// Counts one chunk.
+/// Counts every query of one job over one chunk.
 pub(super) struct Counter<'a> {
     queries: &'a [Query],
     stores: Vec<(Store, Witnesses)>,
-    /// For each query, its [`Tally::stopped`].
+    /// The [`Tally::stopped`] of each query.
     stopped: Vec<Vec<Moments>>,
     joints: Vec<Joint>,
     /// For each query, whether a joint count has taken this block for it.
@@ -189,7 +134,8 @@ impl<'a> Counter<'a> {
                     };
                 }
             };
-            let (mut counts, mut sizes) = (Vec::new(), Vec::new());
+            let mut counts = Vec::new();
+            let mut sizes = Vec::new();
             for group in grid.counts.chunks(grid.cells).take(groups) {
                 let start = counts.len();
                 counts.extend(group.iter().map(|copies| u64::from(copies.iter().sum::<u32>())));
@@ -222,7 +168,8 @@ impl Scratch {
         is_grouped: bool,
     ) -> Result<()> {
         let left_out = is_grouped.then_some(query.groups() as i32);
-        let (place, seen) = ((worker.rows().block, rows), witnesses.seen());
+        let place = (worker.rows().block, rows);
+        let seen = witnesses.seen();
         match store {
             Store::Values(grid) => {
                 let first = grid.first;
@@ -392,7 +339,8 @@ impl Scratch {
     }
 }
 
-/// Counts eight members in one sum, a byte each. Following each row's own members would cost a wrong guess a row.
+/// Counts eight members in one sum, a byte each. A loop over each row's own members would cost a
+/// branch misprediction in every row.
 #[inline(always)]
 fn count_members(sets: &[u64], words: usize, column: &mut [u64], counts: &mut [[u32; 4]]) {
     const LOW_BITS: u64 = u64::from_le_bytes([1; 8]);
