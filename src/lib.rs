@@ -91,7 +91,7 @@ pub use base::warning::{Warning, WarningKind, WarningScope};
 pub use engine::task::{self, Task};
 pub use engine::{Engine, Hooks, Report};
 pub use files::{Disk, FileEntry, Files, Memory};
-pub use findings::{ColumnInfo, ModelInfo, RequestKey, ValueType};
+pub use findings::{ColumnInfo, ModelInfo, RequestKey, ValueForm, ValueType, Variation};
 pub use render::ReportFile;
 pub use render::markup::Markup;
 pub use render::terminal::TextOptions;

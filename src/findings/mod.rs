@@ -28,7 +28,9 @@ pub use estimate::{Estimate, Exact};
 pub use explained::{Explained, Member};
 pub use measured::{Measured, Plot, SweptKey, Variant};
 pub use observed::{Clearest, Fit, FitRow, Impossible, Observed, Overall};
-pub use reference::{ColumnInfo, Detail, ModelInfo, Named, Reference, RequestKey};
+pub use reference::{
+    ColumnInfo, Detail, ModelInfo, Named, Reference, RequestKey, ValueForm, Variation,
+};
 pub use sensitivity::{Effect, ParameterEffect, Sensitivity};
 pub use tuned::{Trial, Tuned};
 

@@ -5,6 +5,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::ValueType;
+pub use crate::model::request::Variation;
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
@@ -72,7 +73,7 @@ pub struct ModelInfo {
     /// The label of each prefix that a family of columns shares.
     pub(crate) families: IndexMap<String, String>,
     pub(crate) figures: IndexMap<String, Value>,
-    /// Those of `figures` that no file of the game holds.
+    /// The paths of the `figures` that no file of the game holds.
     pub(crate) figures_in_code: Vec<String>,
     /// Each kind of record in the game's files, with its fields.
     pub(crate) records: IndexMap<String, Vec<String>>,
@@ -88,6 +89,75 @@ pub struct RequestKey {
     pub default: Option<Value>,
     /// What it means.
     pub about: String,
+    /// What it takes. A value has any one of these forms, and the first is the usual one.
+    pub takes: Vec<ValueForm>,
+}
+
+/// One form of value that a [`RequestKey`] takes.
+///
+/// Ranges and choices are those under the game, mods and rules for which the model was described.
+/// A model may still refuse a value for how it goes with the rest of the request.
+///
+/// ```
+/// use oddsmith::ValueForm;
+///
+/// let models = oddsmith::Engine::new().models()?;
+/// let huts = models.iter().find(|model| model.name == "civ4.goody").unwrap();
+/// let takes = |name: &str| &huts.request.iter().find(|key| key.name == name).unwrap().takes[0];
+/// assert!(matches!(takes("hp"), ValueForm::Whole { range: [1.0, 100.0], .. }));
+/// assert!(matches!(takes("difficulty"), ValueForm::Name { choices, .. } if choices.len() == 9));
+/// # Ok::<(), oddsmith::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ValueForm {
+    /// `true` or `false`.
+    Flag,
+    /// A whole number.
+    #[non_exhaustive]
+    Whole {
+        /// The least and the greatest value.
+        range: [f64; 2],
+        /// Whether it may be an expression with draws.
+        variation: Variation,
+    },
+    /// Any number.
+    #[non_exhaustive]
+    Real {
+        /// The least and the greatest value.
+        range: [f64; 2],
+        /// Whether it may be an expression with draws.
+        variation: Variation,
+    },
+    /// A list of two numbers, the lower first.
+    #[non_exhaustive]
+    Interval {
+        /// The least and the greatest value of either.
+        range: [f64; 2],
+    },
+    /// One name.
+    #[non_exhaustive]
+    Name {
+        /// The names to choose from.
+        choices: Vec<String>,
+    },
+    /// A list of names, or else `"all"` or `"none"`.
+    #[non_exhaustive]
+    Names {
+        /// The names to choose from.
+        choices: Vec<String>,
+    },
+    /// A word that stands in place of a value, such as `"none"` or `"any"`.
+    #[non_exhaustive]
+    Word {
+        /// How it is spelt.
+        word: String,
+    },
+    /// A list of lines of text, such as the rows of a map.
+    Rows,
+    /// A list of tables, whose fields the model's documentation gives.
+    Tables,
 }
 
 /// One of a model's columns.

@@ -1,8 +1,8 @@
-//! What our own parsers must bear, for any text: no panic, and no result that breaks their promises.
+//! Fuzz targets. For any text, our own parsers must not panic or give a result that breaks their promises.
 //!
 //! The targets in `fuzz/` call these, and so do the tests below.
 
-use crate::base::block::{BLOCK, Block, Columns, Type};
+use crate::base::block::{BLOCK, Block, Columns, Type, Values};
 use crate::base::bounds::Bounds;
 use crate::base::error::Result;
 use crate::base::source::{Source, Text};
@@ -14,14 +14,15 @@ use crate::scenario::{Setting, Setup};
 use crate::stats::ClaimedRange;
 use crate::xml;
 
-/// An error must also be fit to print.
-fn shown<T>(result: Result<T>) -> Option<T> {
+/// The value, if there is one. An error is checked to have a message.
+fn printable<T>(result: Result<T>) -> Option<T> {
     result.map_err(|error| assert!(!error.to_string().is_empty())).ok()
 }
 
 pub fn expression(text: &str) {
-    let (text, mut columns) = (Text::standalone("input", text), Columns::default());
-    if let Some(expr) = shown(Scope::column("x", &columns).compile(&text)) {
+    let text = Text::standalone("input", text);
+    let mut columns = Columns::default();
+    if let Some(expr) = printable(Scope::column("x", &columns).compile(&text)) {
         let mut values = [0.0; BLOCK];
         Evaluator::default().evaluate(&expr, &Rows::default(), &mut values);
         for value in values.into_iter().filter(|value| value.is_finite()) {
@@ -33,18 +34,19 @@ pub fn expression(text: &str) {
     columns.category("outcome", "", ["map", "tech"].into_iter().collect());
     columns.set("traits", "", ["kind", "tough"].into_iter().collect());
     columns.group = Some(2);
-    shown(Measure::compile(&text, &columns));
+    printable(Measure::compile(&text, &columns));
 }
 
 /// A second line is the claim's `within`.
 pub fn claim(text: &str) {
     let mut lines = text.splitn(2, '\n').map(|line| Text::standalone("input", line));
-    let (is, within) = (lines.next().expect("there is a first line"), lines.next());
+    let is = lines.next().expect("there is a first line");
+    let within = lines.next();
     for statistic in [Statistic::Chance, Statistic::Mean, Statistic::Min, Statistic::Range] {
         for parse in [ClaimedRange::parse, ClaimedRange::parse_difference] {
-            if let Some(stated) = shown(parse(&is, within.as_ref(), statistic)) {
-                assert!(stated.span().low <= stated.span().high, "the band is empty");
-                assert!(!stated.describe(statistic == Statistic::Chance, false).contains("NaN"));
+            if let Some(claimed) = printable(parse(&is, within.as_ref(), statistic)) {
+                assert!(claimed.span().low <= claimed.span().high, "the band is empty");
+                assert!(!claimed.describe(statistic == Statistic::Chance, false).contains("NaN"));
             }
         }
     }
@@ -54,7 +56,8 @@ pub fn xpath(text: &str) {
     const DEFS: &str = r#"<Defs><A Name="n"><defName>x</defName><v>3</v><list><li>é</li><li k="6"/></list></A><B><defName>y</defName></B></Defs>"#;
     let root = xml::parse(&Source::new("defs", DEFS)).expect("it is well formed");
     let document = xml::Document::new(&root).expect("it is small");
-    for item in shown(xml::xpath::select_within(100_000, &document, text)).into_iter().flatten() {
+    for item in printable(xml::xpath::select_within(100_000, &document, text)).into_iter().flatten()
+    {
         item.string_value(&document);
     }
 }
@@ -74,23 +77,22 @@ pub fn overrides(text: &str) {
             .map(|line| Setting::parse(&Text::standalone("input", line)))
             .collect::<Result<Vec<_>>>()
     };
-    let Some((set, request)) = shown(settings(lines)).zip(shown(settings(REQUESTS[index]))) else {
+    let Some((set, request)) = printable(settings(lines)).zip(printable(settings(REQUESTS[index])))
+    else {
         return;
     };
     let setup = Setup { set, request, ..Setup::default() };
-    let Some(prepared) = shown(LOADER.with(|loader| MODELS[index].prepare(&setup, loader))) else {
+    let Some(prepared) = printable(LOADER.with(|loader| MODELS[index].prepare(&setup, loader)))
+    else {
         return;
     };
 
     let columns = &prepared.built.columns;
     let mut block = Block {
-        columns: columns
-            .iter()
-            .map(|(_, column)| crate::base::block::Values::zeroed(&column.ty))
-            .collect(),
+        columns: columns.iter().map(|(_, column)| Values::zeroed(&column.ty)).collect(),
         ..Block::default()
     };
-    if shown(prepared.built.model.generator().fill(BlockId::default(), &mut block)).is_some() {
+    if printable(prepared.built.model.generator().fill(BlockId::default(), &mut block)).is_some() {
         for (id, column) in columns.iter().filter(|(_, column)| column.ty.is_number()) {
             for row in (0..BLOCK).step_by(16).filter(|row| !block.failed.contains(row)) {
                 let value = block.columns[id.0].json(&Type::Real, row).as_f64();
@@ -109,18 +111,18 @@ mod tests {
     use super::*;
     use crate::random::Decision;
 
-    #[rustfmt::skip]
     const PIECES: [&str; 24] = [
-        "(", ")", "[", "]", "'", "\"", ",", ".", "-", "/", "%", "=", ":", "|", " ", "\n", "0", "9", "e308", "e-320", "é", "\u{a0}", "to", "*",
+        "(", ")", "[", "]", "'", "\"", ",", ".", "-", "/", "%", "=", ":", "|", " ", "\n", "0", "9",
+        "e308", "e-320", "é", "\u{a0}", "to", "*",
     ];
 
-    /// Runs each line of a file of seeds, in which `\n` stands for a new line, and some slips of it.
-    fn bear(seeds: &str, slips: usize, target: fn(&str)) {
+    /// Runs each line of a file of seeds, in which `\n` stands for a new line, and some mutations of it.
+    fn mutate(seeds: &str, mutations: usize, target: fn(&str)) {
         let mut stream = BlockId::default().key(Decision::named("slips"), 0).stream(0);
         for seed in seeds.lines().map(|line| line.replace("\\n", "\n")) {
-            for slip in 0..=slips {
+            for mutation in 0..=mutations {
                 let mut text = seed.clone();
-                for _ in 0..slip.min(1) * (1 + stream.below(3)) {
+                for _ in 0..mutation.min(1) * (1 + stream.below(3)) {
                     let start = text.floor_char_boundary(stream.below(text.len() + 1));
                     let end = text.ceil_char_boundary((start + stream.below(3)).min(text.len()));
                     text.replace_range(start..end, PIECES[stream.below(PIECES.len())]);
@@ -131,28 +133,29 @@ mod tests {
     }
 
     #[test]
-    fn expressions_bear_any_slip() {
-        bear(include_str!("../../tests/seeds/expression.txt"), 500, expression);
+    fn expressions_survive_mutation() {
+        mutate(include_str!("../../tests/seeds/expression.txt"), 500, expression);
     }
 
     #[test]
-    fn claims_bear_any_slip() {
-        bear(include_str!("../../tests/seeds/claim.txt"), 300, claim);
+    fn claims_survive_mutation() {
+        mutate(include_str!("../../tests/seeds/claim.txt"), 300, claim);
     }
 
     #[test]
-    fn xpaths_bear_any_slip() {
-        bear(include_str!("../../tests/seeds/xpath.txt"), 500, xpath);
+    fn xpaths_survive_mutation() {
+        mutate(include_str!("../../tests/seeds/xpath.txt"), 500, xpath);
     }
 
     #[test]
-    fn overrides_bear_any_slip() {
-        bear(include_str!("../../tests/seeds/overrides.txt"), 20, overrides);
+    fn overrides_survive_mutation() {
+        mutate(include_str!("../../tests/seeds/overrides.txt"), 20, overrides);
     }
 
     #[test]
-    fn every_figure_in_code_bears_its_extremes() {
-        let (loader, mut failures) = (GameLoader::default(), Vec::new());
+    fn every_figure_in_code_survives_its_extremes() {
+        let loader = GameLoader::default();
+        let mut failures = Vec::new();
         for model in &MODELS[..REQUESTS.len()] {
             let figures = model.inventory(&Setup::default(), &loader).unwrap().catalogue.amounts();
             for figure in figures.iter().filter(|figure| figure.in_files().is_none()) {

@@ -17,7 +17,7 @@ pub enum Assumed {
     Other,
 }
 
-/// In the order that they were noted, each once.
+/// The assumptions in the order that they were noted, each once.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(from = "Json", into = "Json")]
 pub struct Assumptions(IndexMap<String, Assumed>);
@@ -32,7 +32,9 @@ impl Assumptions {
     }
 
     pub fn extend(&mut self, texts: impl IntoIterator<Item = String>) {
-        texts.into_iter().for_each(|text| self.push(text));
+        for text in texts {
+            self.push(text);
+        }
     }
 
     /// Every chart of the result will say that some rules are unverified.

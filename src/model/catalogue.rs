@@ -7,12 +7,14 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::names::{Names, loose, unknown};
 use crate::base::source::Text;
 
-const FILES: &str = "files";
-const CODE: &str = "code";
+/// The part of the tree that the game's files hold.
+pub(super) const FILES: &str = "files";
+/// The part of the tree that lives in the game's code.
+pub(super) const CODE: &str = "code";
 
 /// A game's figures: sections, each of which maps names to records.
 pub trait Figures: Clone + Serialize + DeserializeOwned {
@@ -47,7 +49,7 @@ impl Layout {
     };
 }
 
-/// For a model that reads no game files.
+/// The figures of a model that reads no game files.
 #[derive(Clone, Serialize, serde::Deserialize)]
 pub struct NoFigures {}
 
@@ -75,6 +77,12 @@ impl Figure {
         }
     }
 
+    /// How near it is to an address: whether either holds the other, or else how many steps they share.
+    pub(super) fn nearness(&self, address: &[String]) -> (bool, usize) {
+        let shared = self.address.iter().zip(address).take_while(|(a, b)| a == b).count();
+        if shared == self.address.len().min(address.len()) { (true, 0) } else { (false, shared) }
+    }
+
     pub fn is_whole(&self) -> bool {
         self.value.is_i64() || self.value.is_u64()
     }
@@ -93,12 +101,12 @@ impl Catalogue {
         Self { tree: json!({ FILES: figures, CODE: rules }), layout: F::LAYOUT }
     }
 
-    /// Reading the figures back checks them again.
-    pub fn read<F: Figures, R: DeserializeOwned>(&self) -> serde_json::Result<(F, R)> {
-        Ok((F::deserialize(&self.tree[FILES])?, R::deserialize(&self.tree[CODE])?))
+    /// [`FILES`] or [`CODE`].
+    pub(super) fn part(&self, name: &str) -> &Value {
+        &self.tree[name]
     }
 
-    /// Those in the code, then those in the files. A list is one figure, unless `opens` it.
+    /// The figures in the code, then those in the files. A list is one figure, unless `opens` it.
     pub fn figures(&self, opens: impl Fn(&[Value]) -> bool) -> Vec<Figure> {
         let mut found = Vec::new();
         let mut pending = vec![vec![FILES.to_owned()], vec![CODE.to_owned()]];
@@ -155,7 +163,9 @@ impl Catalogue {
         }
         let mut names: Names = choices.iter().map(|(_, name)| name).collect();
         for (index, (_, name)) in choices.iter().enumerate() {
-            (self.layout.alias)(name).into_iter().for_each(|alias| names.alias(index, alias));
+            if let Some(alias) = (self.layout.alias)(name) {
+                names.alias(index, alias);
+            }
         }
         let what = if is_first { "figure".to_owned() } else { format!("part of `{so_far}`:") };
         let has_it = |section: &String| {
@@ -163,7 +173,7 @@ impl Catalogue {
                 .into_iter()
                 .find(|record| loose(record) == loose(typed))
         };
-        let advise = |error: crate::base::error::Error| {
+        let advise = |error: Error| {
             let mut sections = parts(&self.tree[FILES]).into_iter().filter(|_| is_first);
             match sections.find_map(|section| Some(format!("{section}.{}", has_it(&section)?))) {
                 Some(path) => error.help(format!("a path starts with the def's type: `{path}`")),
@@ -202,15 +212,6 @@ impl Catalogue {
 
     pub fn put(&mut self, figure: &Figure, value: Value) {
         *self.slot(&figure.address) = value;
-    }
-
-    /// Gives a figure the value that it had when it was found.
-    pub fn restore(&mut self, figure: &Figure) {
-        let (name, holder) = figure.address.split_last().expect("an address has steps");
-        match self.slot(holder) {
-            Value::Object(fields) if figure.value.is_null() => drop(fields.shift_remove(name)),
-            _ => self.put(figure, figure.value.clone()),
-        }
     }
 
     fn slot(&mut self, address: &[String]) -> &mut Value {

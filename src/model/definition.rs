@@ -2,27 +2,31 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexSet;
+use indexmap::IndexMap;
+use itertools::Itertools;
 
 use super::cache::Loaded;
 use super::edit::Sources;
 use super::overrides::Overrides;
-use super::request::Request;
+use super::request::{Domain, Form, Offer, Request};
 use super::{
     Assumed, Assumptions, Catalogue, Choices, Data, Edit, Figure, GameLoader, Key, Model,
-    Provenance, Varying,
+    Provenance, Varying, custom,
 };
 use crate::base::block::Columns;
+use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
-use crate::base::names::Names;
+use crate::base::names::{Names, unknown};
 use crate::base::source::Text;
 use crate::base::warning::{Warning, WarningKind};
-use crate::scenario::{RuleSet, Setting, Setup, View};
+use crate::scenario::{Fingerprint, RuleSet, Setting, Setup, View};
 
 /// Everything that is known of a model before it has a request.
 pub struct Definition {
     pub name: &'static str,
     pub about: &'static str,
+    /// Whether the scenario writes the model, and declares its request and columns.
+    pub is_custom: bool,
     /// What its samples are called, such as "huts".
     pub samples_are: &'static str,
     /// The most samples that are drawn unasked.
@@ -37,35 +41,41 @@ pub struct Definition {
 }
 
 impl Definition {
-    /// Whether the scenario writes the model, and declares its request.
     pub fn is_custom(&self) -> bool {
-        self.request.is_empty()
+        self.is_custom
     }
 
     pub fn request_keys(&self, setup: &Setup) -> Names {
         self.request.iter().map(|key| key.name.to_owned()).chain(self.own_keys(setup)).collect()
     }
 
-    /// With no file, the command line declares them.
+    /// The request keys that the scenario itself declares.
     pub(super) fn own_keys(&self, setup: &Setup) -> Vec<String> {
-        let declared = setup.script.as_ref().map_or(&setup.request, |script| &script.parameters);
-        let keys: IndexSet<String> =
-            declared.iter().map(|setting| setting.key.value.clone()).collect();
-        keys.into_iter().filter(|_| self.is_custom()).collect()
+        if !self.is_custom {
+            return Vec::new();
+        }
+        custom::declarations(setup).iter().map(|own| own.key.value.clone()).unique().collect()
     }
 
     pub fn prepare(&self, setup: &Setup, loader: &GameLoader) -> Result<Prepared> {
         let mut inputs = self.inputs(setup, loader)?;
-        let built = (self.build)(&mut inputs).map_err(|error| error.after(&inputs.warnings.0))?;
+        let mut built =
+            (self.build)(&mut inputs).map_err(|error| error.after(&inputs.warnings.0))?;
+        if !self.is_custom {
+            built.columns.allow_shadowing();
+        }
         let Inputs { request, overrides, data, mut assumptions, warnings, .. } = inputs;
         if let Some(drawn) = request.assumptions() {
             assumptions.lead_with(Assumed::Drawn, drawn);
         }
         let request = request.resolved()?;
-        let fingerprint = format!(
-            "{:?}",
-            (setup.rules(), &setup.game, &setup.mods, &request, overrides.changed, setup.group)
-        );
+        // Setups that say the same in other words, or that repeat a default, give the same samples.
+        let fingerprint = Fingerprint {
+            request: request.clone().into_iter().collect(),
+            set: overrides.changed.into_iter().collect(),
+            ..setup.fingerprint()
+        };
+        let fingerprint = format!("{fingerprint:?}");
         let provenance = Provenance {
             rules: setup.rules(),
             group: setup.group,
@@ -80,38 +90,64 @@ impl Definition {
         Ok(Prepared { built, provenance, warnings: warnings.0, fingerprint })
     }
 
-    /// The figures under a setup, even if its request is not complete.
+    /// The figures and the offers under a setup, even if its request is not complete.
     pub fn inventory(&self, setup: &Setup, loader: &GameLoader) -> Result<Inventory> {
         let mut inputs = self.inputs(setup, loader)?;
         inputs.overrides.keeps_catalogue = true;
-        let failure = (self.build)(&mut inputs).err();
-        match inputs.overrides.catalogue {
-            Some(catalogue) => Ok(Inventory { catalogue, sources: inputs.sources }),
-            None => Err(failure.expect("every model applies `[set]`").after(&inputs.warnings.0)),
-        }
+        inputs.request.keeps_names = true;
+        let failure = (self.build)(&mut inputs).err().map(|error| error.after(&inputs.warnings.0));
+        let Some(catalogue) = inputs.overrides.catalogue else {
+            return Err(failure.expect("every model applies `[set]`"));
+        };
+        let offers = inputs.request.into_offers();
+        Ok(Inventory { catalogue, offers, failure, sources: inputs.sources })
     }
 
-    /// What a request key can be. `probe` sets that key, so that the model has to read it.
-    pub fn choices(&self, setup: &Setup, probe: Setting, loader: &GameLoader) -> Result<Choices> {
-        let (key, place) = (probe.key.clone(), probe.value.place.clone());
-        let setup = setup.under(&Setup { request: vec![probe], ..Setup::default() });
-        let mut inputs = self.inputs(&setup, loader)?;
-        match ((self.build)(&mut inputs), inputs.request.choices(&key)?) {
-            (Err(error), Choices::Unknown) if error.place() != Some(&place) => Err(error),
-            (_, choices) => Ok(choices),
+    /// The values that a request key can take under a setup.
+    ///
+    /// Of a key that takes a name or a number, `example` picks which. The model is built only if the
+    /// declaration leaves the answer to the game's figures.
+    pub fn choices(&self, setup: &Setup, example: Setting, loader: &GameLoader) -> Result<Choices> {
+        let index = self.request_keys(setup).find("request key", &example.key)?;
+        let Some(key) = self.request.get(index) else {
+            return Ok(custom::choices(setup, &self.own_keys(setup)[index - self.request.len()]));
+        };
+        let forms = || key.takes.iter().filter(|form| !matches!(form, Form::Word(_)));
+        let form = forms().find(|form| form.is_number() == example.value.is_number());
+        let Some(&form) = form.or(forms().next()) else { return Ok(Choices::Unknown) };
+        Ok(match form {
+            Form::Flag => Choices::flags(),
+            Form::Number { is_whole: false, .. } => Choices::Real,
+            Form::Number { range: Domain::Fixed(range), .. } => Choices::Whole(range),
+            Form::Number { range: Domain::Offered, .. } => {
+                Choices::Whole(self.inventory(setup, loader)?.offered_range(key)?)
+            }
+            Form::Name(Domain::Fixed(names)) | Form::Names(Domain::Fixed(names)) => {
+                Choices::listed(names.iter().copied())
+            }
+            Form::Name(Domain::Offered) | Form::Names(Domain::Offered) => {
+                let inventory = self.inventory(setup, loader)?;
+                Choices::listed(inventory.offered_names(key)?.iter().map(String::as_str))
+            }
+            Form::Interval(_) | Form::Word(_) | Form::Rows | Form::Tables => Choices::Unknown,
+        })
+    }
+
+    /// Fails unless the model has the rule set that a setup names.
+    pub fn require_rules(&self, setup: &Setup) -> Result<()> {
+        if self.rule_sets.contains(&setup.rules()) {
+            return Ok(());
         }
+        let typed =
+            setup.rules_as_written.clone().unwrap_or_else(|| Text::argument(setup.rules().word()));
+        let known: Vec<&str> = self.rule_sets.iter().map(RuleSet::word).collect();
+        let suggestions = unknown("rule set", &typed, known.iter().copied(), &known);
+        let error = typed.error(format!("{} has no rule set `{}`", self.name, typed.value));
+        Err(suggestions.advice().iter().fold(error, Error::help))
     }
 
     pub fn inputs<'a>(&self, setup: &'a Setup, loader: &'a GameLoader) -> Result<Inputs<'a>> {
-        if !self.rule_sets.contains(&setup.rules()) {
-            let known: Vec<&str> = self.rule_sets.iter().map(|set| set.word()).collect();
-            return Err(Error::new(format!(
-                "{} has no rule set `{}`",
-                self.name,
-                setup.rules().word()
-            ))
-            .help(format!("it has: {}", known.join(", "))));
-        }
+        self.require_rules(setup)?;
         Ok(Inputs {
             request: Request::new(self.request, &self.own_keys(setup), &setup.request)?,
             overrides: Overrides::new(&setup.set),
@@ -125,13 +161,30 @@ impl Definition {
     }
 }
 
-/// A model's figures, and the files that they stand in.
+/// A model's figures, the files that they stand in, and what they let its request keys be.
 pub struct Inventory {
     pub catalogue: Catalogue,
+    offers: IndexMap<String, Offer>,
+    /// What stopped the model from being built, after it had its figures.
+    failure: Option<Error>,
     sources: Arc<dyn Sources>,
 }
 
 impl Inventory {
+    /// The names that the model offered for a key.
+    pub fn offered_names(&self, key: &Key) -> Result<&[String]> {
+        self.offers[key.name].names.as_deref().ok_or_else(|| self.lack_of_offer())
+    }
+
+    /// The range that the model offered for a key.
+    pub fn offered_range(&self, key: &Key) -> Result<Bounds> {
+        self.offers[key.name].range.ok_or_else(|| self.lack_of_offer())
+    }
+
+    fn lack_of_offer(&self) -> Error {
+        self.failure.clone().expect("a model that is built has made all its offers")
+    }
+
     pub fn edit(&self, figure: &Figure) -> Edit {
         self.sources.edit(figure).unwrap_or_else(|| Edit::in_code(figure))
     }
@@ -184,7 +237,7 @@ impl Inputs<'_> {
         self.assumptions.as_played(&read);
     }
 
-    /// For a model whose figures all live in code.
+    /// Notes that the figures all live in code, and warns if a folder was given for them.
     pub fn read_no_files(&mut self, game: &str) {
         self.data.game = game.to_owned();
         if self.setup.game.is_some() || !self.setup.mods.is_empty() {
@@ -207,7 +260,7 @@ impl Inputs<'_> {
 pub struct Built {
     pub model: Box<dyn Model>,
     pub columns: Columns,
-    /// Its most telling charts.
+    /// The charts that are drawn for a scenario that asks for none.
     pub charts: Vec<View>,
     /// What befell a sample that failed or was capped, to follow a count: "were stopped at ...".
     /// If it stands in a scenario, that is where its cause is.
@@ -215,7 +268,7 @@ pub struct Built {
 }
 
 impl Built {
-    /// For a model whose samples never fail and are never capped.
+    /// A model whose samples never fail and are never capped.
     pub fn new(model: Box<dyn Model>, columns: Columns, charts: Vec<View>) -> Self {
         Self { model, columns, charts, failure_text: Text::standalone("the model", "") }
     }

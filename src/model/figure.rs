@@ -43,11 +43,11 @@ ranges! {
     chance: 0.0, 1.0;
     weight: 0.0, 1e9;
     positive: 1e-6, 1e6;
-    /// Of either sign, and small enough that sums and products of a few stay in range.
+    /// An amount of either sign, small enough that sums and products of a few stay in range.
     amount: -1e6, 1e6;
-    /// Of years, tiles or levels: small enough to have a table with an entry for each.
+    /// A number of years, tiles or levels, small enough to have a table with an entry for each.
     span: 0.0, 1e4;
-    /// Of a loop that every sample may run through.
+    /// The passes of a loop that every sample may run through.
     tries: 1.0, 1e3;
 }
 

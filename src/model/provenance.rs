@@ -32,7 +32,7 @@ pub struct Provenance {
 /// In a provenance that stands for several runs, what is not the same in all of them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Varying {
-    /// Of the request and the changed figures.
+    /// The request keys and the changed figures that differ.
     pub keys: IndexSet<String>,
     pub game: bool,
 }
@@ -81,9 +81,9 @@ impl Provenance {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Data {
     pub game: String,
-    /// Relative to the game's folder or a mod's. Empty for built-in figures.
+    /// Paths relative to the game's folder or a mod's. Built-in figures have none.
     pub files: Vec<String>,
-    /// In the order that they were loaded.
+    /// The mods, in the order that they were loaded.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub mods: Vec<Mod>,
     /// What the game would log on loading them. The warnings give only the first of each kind.

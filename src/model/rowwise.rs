@@ -14,7 +14,7 @@ pub trait Simulation: Send + Sync + 'static {
     /// Working memory for one thread.
     type Memory: Default;
 
-    /// Whatever is better drawn for a whole block.
+    /// Draws whatever is better drawn for a whole block at once.
     fn prepare(&self, _id: BlockId, _memory: &mut Self::Memory) -> Result<()> {
         Ok(())
     }
@@ -26,7 +26,7 @@ pub trait Simulation: Send + Sync + 'static {
 #[derive(Default)]
 pub struct Numbers(Vec<Input>);
 
-/// One of them.
+/// A handle to one of the [`Numbers`], with which a sample gets its own value.
 #[derive(Clone, Copy)]
 pub struct Number {
     index: usize,
@@ -34,6 +34,21 @@ pub struct Number {
 }
 
 impl Numbers {
+    /// Reads a key with the type and range that it declares.
+    pub fn read(&mut self, request: &mut Request, key: &str) -> Result<Number> {
+        Ok(self.add(request.get(key).drawn()?))
+    }
+
+    /// [`read`](Self::read), unless the key is absent or `word`.
+    pub fn read_unless(
+        &mut self,
+        request: &mut Request,
+        word: &str,
+        key: &str,
+    ) -> Result<Option<Number>> {
+        request.unless(word, key, |number| Ok(self.add(number.drawn()?)))
+    }
+
     pub fn real(
         &mut self,
         request: &mut Request,
@@ -72,6 +87,7 @@ impl Numbers {
         number
     }
 
+    /// The model that plays `simulation` once for each sample.
     pub fn playing<S: Simulation>(self, simulation: S, columns: &Columns) -> Box<dyn Model> {
         // No sample passes even the likely bounds, so those are the ones to check.
         let narrowest =
@@ -137,7 +153,7 @@ struct Rowwise<S> {
     bounds: Vec<Bounds>,
 }
 
-struct Player<'a, S: Simulation> {
+struct RowGenerator<'a, S: Simulation> {
     model: &'a Rowwise<S>,
     evaluator: Evaluator,
     numbers: Vec<Buffer<f64>>,
@@ -151,7 +167,7 @@ impl<S: Simulation> Model for Rowwise<S> {
 
     fn generator(&self) -> Box<dyn Generator + '_> {
         let numbers = vec![Buffer::default(); self.numbers.len()];
-        Box::new(Player {
+        Box::new(RowGenerator {
             model: self,
             evaluator: Evaluator::default(),
             numbers,
@@ -160,7 +176,7 @@ impl<S: Simulation> Model for Rowwise<S> {
     }
 }
 
-impl<S: Simulation> Generator for Player<'_, S> {
+impl<S: Simulation> Generator for RowGenerator<'_, S> {
     fn fill(&mut self, id: BlockId, block: &mut Block) -> Result<()> {
         let Rowwise { simulation, numbers, bounds } = self.model;
         for (input, values) in numbers.iter().zip(&mut self.numbers) {

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use serde_json::Value;
+use strum::{VariantArray, VariantNames};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::Setting;
 use crate::base::error::{Error, Result};
-use crate::base::names::unknown;
+use crate::base::names::{Names, unknown};
 use crate::base::source::{Located, Place, Source, Text};
 use crate::expr::Grouped;
 
@@ -33,11 +34,14 @@ pub fn parse_document(source: &Arc<Source>) -> Result<Spanned<DeTable<'_>>> {
         let line = source.text[start..].lines().next().unwrap_or_default();
         let advice = comma_advice(line, place.span.start - start).or_else(|| typing_advice(line));
         let error = place.error(format!("this is not valid TOML: {}", cause.message()));
-        advice.into_iter().fold(error, Error::help)
+        match advice {
+            Some(advice) => error.help(advice),
+            None => error,
+        }
     })
 }
 
-/// For a line that is not TOML at `fault`, if a number with commas stands there.
+/// Advice for a line that stops being TOML at `fault`, if a number with commas stands there.
 fn comma_advice(line: &str, fault: usize) -> Option<String> {
     let is_at_fault = |number: &Grouped| {
         let next_word = line.len() - line[number.span.end..].trim_start().len();
@@ -145,6 +149,12 @@ impl<'a> Field<'a> {
                 .help(format!("put it in quotes: \"{}\"", self.place.text()))),
             _ => Err(self.must_be("text in quotes")),
         }
+    }
+
+    /// One of an enum's words. `what` names them in the error for any other.
+    pub fn variant<T: Copy + VariantArray + VariantNames>(&self, what: &str) -> Result<T> {
+        let words: Names = <T as VariantNames>::VARIANTS.iter().copied().collect();
+        Ok(<T as VariantArray>::VARIANTS[words.find(what, &self.text()?)?])
     }
 
     pub fn flag(&self) -> Result<bool> {

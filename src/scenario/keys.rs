@@ -1,8 +1,9 @@
 //! Every key of a scenario file. The reader checks files against these, and the schema is made of them.
 
 use serde_json::{Map, Value, json};
+use strum::VariantNames;
 
-use super::{ClaimKind, Layout, RuleSet};
+use super::{ClaimKind, Layout};
 use crate::base::verdict::Verdict;
 
 #[derive(Clone, Copy)]
@@ -14,6 +15,9 @@ pub enum Shape {
     Texts,
     /// Any keys, each with any value.
     Settings,
+    /// The name of one of the model's rule sets.
+    Rules,
+    /// A low and a high number.
     Ends,
     OneOf(fn() -> Vec<&'static str>),
     Section(Keys),
@@ -22,19 +26,20 @@ pub enum Shape {
 
 pub type Keys = &'static [(&'static str, Shape, &'static str)];
 
-use Shape::{Amount, Ends, Flag, OneOf, Section, Sections, Settings, Text, Texts};
+use Shape::{Amount, Ends, Flag, OneOf, Rules, Section, Sections, Settings, Text, Texts};
 
-const RULES: Shape = OneOf(|| RuleSet::WORDS.map(|(word, _)| word).into());
-
-#[rustfmt::skip]
 pub const SCENARIO: Keys = &[
     ("title", Text, "The report's heading"),
     ("model", Text, "One of those that `oddsmith models` lists"),
-    ("samples", Amount, "Such as 1e7 or \"10M\". By default a million, or more until the claims are decided"),
+    (
+        "samples",
+        Amount,
+        "Such as 1e7 or \"10M\". By default a million, or more until the claims are decided",
+    ),
     ("seed", Amount, "Another seed gives other samples"),
     ("confidence", Amount, "For all of the report's intervals together. By default 0.99"),
     ("tries", Amount, "Each chance also comes with its odds within this many tries"),
-    ("rules", RULES, "What the game's code does, or what a write-up describes"),
+    ("rules", Rules, "What the game's code does, or what a write-up describes"),
     ("game", Text, "An install's folder, in single quotes, or 'steam' to find it"),
     ("mods", Texts, "Mods' folders, in load order"),
     ("base_name", Text, "What the scenario itself is called beside its variants"),
@@ -55,7 +60,6 @@ pub const SCENARIO: Keys = &[
     ("unchecked", Sections(UNCHECKED), "A statement that no model can judge"),
 ];
 
-#[rustfmt::skip]
 pub const CLAIM: Keys = &[
     ("says", Text, "The claim in words"),
     ("source", Text, "Where it comes from"),
@@ -63,8 +67,12 @@ pub const CLAIM: Keys = &[
     ("measure", Text, "Such as \"P(outcome == 'tech')\""),
     ("is", Text, "The claimed value, as text: \"25%\", \"1 in 20\", \"20 to 60\", \"never\""),
     ("within", Amount, "A margin that replaces the usual band"),
-    ("expect", OneOf(|| Verdict::ALL.map(Verdict::word).into()), "`check` fails on any other verdict"),
-    ("rules", RULES, "For this claim's own run"),
+    (
+        "expect",
+        OneOf(|| Verdict::ALL.map(Verdict::word).into()),
+        "`check` fails on any other verdict",
+    ),
+    ("rules", Rules, "For this claim's own run"),
     ("request", Settings, "Changes for this claim's own run"),
     ("set", Settings, "Changed figures for this claim's own run"),
     ("variant", Text, "The variant that it is about"),
@@ -72,7 +80,11 @@ pub const CLAIM: Keys = &[
     ("at_every_point", Flag, "Judge it at each point of the sweep"),
     ("group", Amount, "For this claim's own run"),
     ("exact", Flag, "For this claim's own run"),
-    ("kind", OneOf(|| ClaimKind::WORDS.map(|(word, _)| word).into()), "What the verdict says about the author"),
+    (
+        "kind",
+        OneOf(|| ClaimKind::WORDS.map(|(word, _)| word).into()),
+        "What the verdict says about the author",
+    ),
     ("doubt", Text, "What this verdict rests on that is not certain"),
     ("highlight", Flag, "List it in a ledger's index"),
 ];
@@ -85,14 +97,13 @@ pub const UNCHECKED: Keys = &[
 
 pub const VARIANT: Keys = &[
     ("name", Text, "What charts call it"),
-    ("rules", RULES, "Another rule set"),
+    ("rules", Rules, "Another rule set"),
     ("mods", Texts, "Mods that load after the scenario's own"),
     ("request", Settings, "Changes to the request"),
     ("set", Settings, "Changed figures"),
     ("group", Amount, "Another size of group"),
 ];
 
-#[rustfmt::skip]
 pub const CHART: Keys = &[
     ("of", Text, "A column, an expression, or a family such as \"skill.*\""),
     ("measure", Text, "In place of `of`: a measure, shown for each variant and point of the sweep"),
@@ -105,7 +116,7 @@ pub const CHART: Keys = &[
     ("x_label", Text, "The name under an axis of numbers"),
     ("log", Flag, "A logarithmic scale for the shares"),
     ("cumulative", Flag, "The share up to each value"),
-    ("layout", OneOf(|| Layout::WORDS.map(|(word, _)| word).into()), "How its groups are drawn"),
+    ("layout", OneOf(|| Layout::VARIANTS.into()), "How its groups are drawn"),
 ];
 
 pub const TABLE: Keys = CHART.split_at(8).0;
@@ -117,8 +128,8 @@ pub const REPEAT: Keys = &[
     ("cap", Amount, "The most steps"),
 ];
 
-/// As JSON Schema, draft 7.
-pub fn schema(keys: Keys) -> Value {
+/// The JSON Schema, in draft 7, of a table with these keys. `rule_sets` are those of all the models.
+pub fn schema(keys: Keys, rule_sets: &[&str]) -> Value {
     let property = |&(name, shape, about): &(&str, Shape, &str)| {
         let mut property = match shape {
             Text => json!({ "type": "string" }),
@@ -129,12 +140,14 @@ pub fn schema(keys: Keys) -> Value {
             Ends => {
                 json!({ "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 2 })
             }
+            Rules => json!({ "enum": rule_sets }),
             OneOf(words) => json!({ "enum": words() }),
-            Section(keys) => schema(keys),
-            Sections(keys) => json!({ "type": "array", "items": schema(keys) }),
+            Section(keys) => schema(keys, rule_sets),
+            Sections(keys) => json!({ "type": "array", "items": schema(keys, rule_sets) }),
         };
         property["description"] = about.into();
         (name.to_owned(), property)
     };
-    json!({ "type": "object", "properties": keys.iter().map(property).collect::<Map<_, _>>(), "additionalProperties": false })
+    let properties: Map<_, _> = keys.iter().map(property).collect();
+    json!({ "type": "object", "properties": properties, "additionalProperties": false })
 }

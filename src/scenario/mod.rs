@@ -7,6 +7,7 @@ mod fields;
 pub mod keys;
 mod layers;
 mod read;
+mod rule_set;
 mod script;
 mod setup;
 mod sweep;
@@ -14,12 +15,14 @@ mod sweep;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use strum::{VariantArray, VariantNames};
 
 pub use claim::{Claim, ClaimKind, Filing, Remarks, Unchecked};
 pub use layers::Layers;
 pub use read::{MOST_SAMPLES, parse_count, parse_seed};
-pub use script::{Loop, Script, is_name};
-pub use setup::{MOST_MEMBERS, RuleSet, Setting, Setup, parse_group};
+pub use rule_set::RuleSet;
+pub use script::{CUSTOM_MODEL, Loop, Script, is_name};
+pub use setup::{Fingerprint, MOST_MEMBERS, Setting, Setup, parse_group};
 pub use sweep::{MOST_CASES, Swept, parse_range, too_many_cases};
 
 use crate::base::bounds::Bounds;
@@ -217,6 +220,12 @@ impl View {
             style: Style::default(),
         }
     }
+
+    /// The same view, with each of its expressions rewritten.
+    pub fn rewritten(self, rewrite: impl Fn(&str) -> String) -> Self {
+        let each = |text: Text| text.with(rewrite(&text));
+        Self { of: each(self.of), filter: self.filter.map(each), by: self.by.map(each), ..self }
+    }
 }
 
 /// How a chart is drawn.
@@ -228,8 +237,9 @@ pub struct Style {
     pub layout: Option<Layout>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, VariantArray, VariantNames)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Layout {
     Overlay,
     Panels,
@@ -238,15 +248,4 @@ pub enum Layout {
     Heatmap,
     Line,
     Bars,
-}
-
-impl Layout {
-    pub const WORDS: [(&str, Self); 6] = [
-        ("overlay", Self::Overlay),
-        ("panels", Self::Panels),
-        ("band", Self::Band),
-        ("heatmap", Self::Heatmap),
-        ("line", Self::Line),
-        ("bars", Self::Bars),
-    ];
 }

@@ -7,13 +7,13 @@ use std::sync::Arc;
 use super::fields::{Field, Fields, parse_document};
 use super::keys::{self, Keys};
 use super::{
-    Claim, ClaimKind, Filing, Layout, Question, Remarks, RuleSet, Scenario, Script, Setup, Style,
+    CUSTOM_MODEL, Claim, ClaimKind, Filing, Question, Remarks, Scenario, Script, Setup, Style,
     Unchecked, Variant, View, parse_group,
 };
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
 use crate::base::names::{choose, loose};
-use crate::base::number::without_commas;
+use crate::base::number::{count, without_commas};
 use crate::base::source::{Located, Source, Text};
 use crate::base::verdict::Verdict;
 use crate::files::folder::in_any_case;
@@ -60,9 +60,10 @@ impl Scenario {
         )?;
         let model = fields.get("model", Field::text)?.ok_or_else(|| {
             Error::new(format!("{} names no `model`", source.name))
-                .help("add a line such as `model = \"civ4.goody\"` above the first [section]")
+                .help("add the line `model = \"NAME\"` above the first [section]")
+                .help("`oddsmith models` lists the names")
         })?;
-        let is_custom = loose(&model) == "custom";
+        let is_custom = loose(&model) == CUSTOM_MODEL;
         for section in
             fields.all.iter().filter(|field| ["request", "set"].contains(&field.key.as_str()))
         {
@@ -133,12 +134,13 @@ fn check_placement(section: &Field, is_custom: bool) -> Result<()> {
 }
 
 fn within_limit<T>(field: &Field, items: Result<Vec<T>>) -> Result<Vec<T>> {
-    match items {
-        Ok(items) if items.len() > MOST_ITEMS => Err(field
-            .key
-            .error(format!("`{}` has more entries than the limit of 10,000", *field.key))),
-        items => items,
+    let items = items?;
+    if items.len() > MOST_ITEMS {
+        let most = count(MOST_ITEMS as u64);
+        let message = format!("`{}` has more entries than the limit of {most}", *field.key);
+        return Err(field.key.error(message));
     }
+    Ok(items)
 }
 
 fn folder_name(field: &Field) -> Result<String> {
@@ -174,10 +176,10 @@ fn variants(
 /// `locate` finds a folder that the scenario names.
 fn setup(fields: &Fields, locate: &dyn Fn(&str) -> PathBuf) -> Result<Setup> {
     let path = |field: &Field| Ok(locate(&folder_name(field)?));
+    // A rule set that is named after a year needs no quotes.
+    let rules =
+        fields.get("rules", |field| Setup::of_rules(field.number_text().or(field.text())?))?;
     Ok(Setup {
-        raised_cap: None,
-        rules: fields
-            .get("rules", |field| RuleSet::parse(&field.number_text().or(field.text())?))?,
         game: fields.get("game", path)?,
         mods: fields
             .get("mods", |field| field.items().iter().map(path).collect())?
@@ -186,7 +188,7 @@ fn setup(fields: &Fields, locate: &dyn Fn(&str) -> PathBuf) -> Result<Setup> {
         set: fields.get("set", Field::settings)?.unwrap_or_default(),
         group: fields.get("group", |field| parse_group(&field.number_text()?))?,
         exact: fields.get("exact", Field::flag)?,
-        script: None,
+        ..rules.unwrap_or_default()
     })
 }
 
@@ -214,7 +216,8 @@ fn claim(fields: Fields) -> Result<Question> {
     })?;
     let verdicts = Verdict::ALL.map(|verdict| (verdict.word(), verdict));
     let expect = fields.get("expect", |field| choose("verdict", &field.text()?, &verdicts))?;
-    let (is_of_difference, plain) = (key == "difference", Claim::new(&measure, is));
+    let is_of_difference = key == "difference";
+    let plain = Claim::new(&measure, is);
     let change = is_of_difference.then(|| format!("{} changes by {}", *measure, *plain.is));
     let claim = Claim {
         says: fields.string("says")?.or(change).unwrap_or(plain.says),
@@ -261,8 +264,7 @@ fn view(fields: Fields, keys: Keys) -> Result<View> {
         style: Style {
             log: fields.get("log", Field::flag)?.unwrap_or_default(),
             cumulative: fields.get("cumulative", Field::flag)?.unwrap_or_default(),
-            layout: fields
-                .get("layout", |field| choose("layout", &field.text()?, &Layout::WORDS))?,
+            layout: fields.get("layout", |field| field.variant("layout"))?,
         },
     })
 }
@@ -270,7 +272,8 @@ fn view(fields: Fields, keys: Keys) -> Result<View> {
 fn bins(field: &Field) -> Result<Located<u64>> {
     let value = field.plain()?;
     let bins = value.as_u64().filter(|bins| (2..=MOST_BINS).contains(bins));
-    bins.map(|bins| value.with(bins)).ok_or_else(|| field.must_be("a whole number from 2 to 1,000"))
+    bins.map(|bins| value.with(bins))
+        .ok_or_else(|| field.must_be(&format!("a whole number from 2 to {}", count(MOST_BINS))))
 }
 
 fn range(field: &Field) -> Result<Located<Bounds>> {
@@ -307,7 +310,7 @@ pub fn parse_count(what: &str, text: &Text) -> Result<u64> {
     let (digits, power) = suffixed.unwrap_or((&lower, ""));
     match without_commas(digits).and_then(|digits| (digits + power).parse::<f64>().ok()) {
         Some(count) if count > MOST_SAMPLES as f64 => {
-            Err(text.error(format!("the {what} are over the limit of 1e12")))
+            Err(text.error(format!("the {what} are over the limit of {MOST_SAMPLES:e}")))
         }
         Some(count) if count >= 1.0 && count.fract() == 0.0 => Ok(count as u64),
         _ => Err(text.error(format!(

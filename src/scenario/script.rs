@@ -4,17 +4,23 @@ use super::fields::{Field, Fields};
 use super::read::parse_count;
 use super::{Scenario, Setting};
 use crate::base::error::Result;
+use crate::base::names::{is_word_part, loose};
+use crate::base::number::count;
 use crate::base::source::Text;
 use crate::expr::{MOST_STEPS, names_in};
 
+/// The `model` of a file that holds a script. Such a file may have keys that no other may.
+pub const CUSTOM_MODEL: &str = "custom";
+
 #[derive(Debug)]
 pub struct Script {
-    /// The scenario's own `[request]`, which declares them.
+    /// The scenario's own `[request]`, which declares the parameters.
     pub parameters: Vec<Setting>,
     /// What a parameter that holds a name may be set to: every name that the file has.
     pub names: Vec<String>,
     pub repeat: Option<Loop>,
-    pub mentions_rules: bool,
+    /// Whether any expression reads the parameter `rules`.
+    pub reads_rules: bool,
 }
 
 #[derive(Debug)]
@@ -45,23 +51,23 @@ impl Script {
             setups.flat_map(|setup| &setup.request).map(|setting| &setting.value).chain(swept);
         let given: Vec<Text> =
             given.filter_map(|value| Some(value.with(value.as_str()?.to_owned()))).collect();
-        let texts: Vec<&Text> =
-            scenario.columns.iter().map(|(_, text)| text).chain(in_loop).chain(&given).collect();
-
+        let columns = scenario.columns.iter().map(|(_, text)| text);
         let measures = scenario.questions.iter().map(|question| &question.measure);
+        let texts: Vec<&Text> = columns.chain(in_loop).chain(&given).chain(measures).collect();
+        let views = scenario.charts.iter().chain(&scenario.tables);
+        let in_views = views.flat_map(|view| [&view.of].into_iter().chain(&view.filter));
+
         let keys = scenario
             .setup
             .request
             .iter()
             .filter_map(|setting| Some(setting.key.split_once('.')?.1.to_owned()));
         let names = given.iter().map(|text| text.value.clone()).filter(|text| is_name(text));
+        let reads_rules = texts.iter().copied().chain(in_views).any(|text| has_word(text, "rules"));
         Ok(Self {
             parameters: scenario.setup.request.clone(),
-            names: names
-                .chain(texts.iter().copied().chain(measures).flat_map(names_in))
-                .chain(keys)
-                .collect(),
-            mentions_rules: texts.iter().any(|text| text.contains("rules")),
+            names: names.chain(texts.iter().copied().flat_map(names_in)).chain(keys).collect(),
+            reads_rules,
             repeat,
         })
     }
@@ -82,6 +88,22 @@ impl Script {
     }
 }
 
+/// Whether an expression has `word` on its own, and outside quotes.
+fn has_word(mut expression: &str, word: &str) -> bool {
+    loop {
+        let (code, rest) =
+            expression.split_at(expression.find(['\'', '"']).unwrap_or(expression.len()));
+        if code.split(|c| !is_word_part(c)).any(|own| loose(own) == word) {
+            return true;
+        }
+        let Some((_, after_quotes)) = rest.get(..1).and_then(|quote| rest[1..].split_once(quote))
+        else {
+            return false;
+        };
+        expression = after_quotes;
+    }
+}
+
 /// Whether a parameter's text reads as a name, such as `very rare`, and not as an expression.
 pub fn is_name(text: &str) -> bool {
     text.starts_with(char::is_alphabetic)
@@ -94,7 +116,10 @@ impl Loop {
         let fields = field.table()?.only(super::keys::REPEAT)?;
         let cap = fields.get("cap", |field| match parse_count("cap", &field.number_text()?) {
             Ok(cap) if cap <= MOST_STEPS.into() => Ok(cap as u32),
-            _ => Err(field.must_be("a whole number from 1 to the limit of 1,000,000")),
+            _ => {
+                let most = count(MOST_STEPS.into());
+                Err(field.must_be(&format!("a whole number from 1 to the limit of {most}")))
+            }
         })?;
         Ok(Self {
             start: fields.get("start", Field::assignments)?.unwrap_or_default(),
@@ -102,5 +127,20 @@ impl Loop {
             until: fields.required("until", Field::text)?,
             cap,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_word_counts_only_on_its_own_and_outside_quotes() {
+        for text in ["rules == 'game'", "if(Rules=='game',1,2)", r#"x == "it's" or rules"#] {
+            assert!(has_word(text, "rules"), "{text}");
+        }
+        for text in ["house_rules + 1", "rules.count", "book == 'rules'", "x == 'the rules", ""] {
+            assert!(!has_word(text, "rules"), "{text}");
+        }
     }
 }

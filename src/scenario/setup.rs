@@ -3,62 +3,15 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use serde::Serialize;
 use serde_json::Value;
 use toml::de::DeValue;
 
-use super::Script;
 use super::fields::plain_value;
+use super::{RuleSet, Script};
 use crate::base::error::Result;
-use crate::base::names::choose;
+use crate::base::number::count;
 use crate::base::source::{Located, Text};
 use crate::expr::Grouped;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum RuleSet {
-    /// What the game's code does.
-    #[default]
-    Game,
-    /// What the public write-up describes.
-    Documented,
-    KMod,
-    Caveman2Cosmos,
-    /// Vanilla Psycasts Expanded before its rebalance.
-    Of2022,
-}
-
-impl RuleSet {
-    /// Those that every model has.
-    pub const USUAL: &[Self] = &[Self::Game, Self::Documented];
-    pub(super) const WORDS: [(&str, Self); 5] = [
-        ("game", Self::Game),
-        ("documented", Self::Documented),
-        ("kmod", Self::KMod),
-        ("caveman2cosmos", Self::Caveman2Cosmos),
-        ("2022", Self::Of2022),
-    ];
-
-    pub fn parse(text: &Text) -> Result<Self> {
-        choose("rule set", text, &Self::WORDS)
-    }
-
-    pub fn word(self) -> &'static str {
-        Self::WORDS[self as usize].0
-    }
-}
-
-impl Serialize for RuleSet {
-    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.serialize_str(self.word())
-    }
-}
-
-impl<'de> serde::Deserialize<'de> for RuleSet {
-    fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        let word = Text::standalone("the findings", &String::deserialize(input)?);
-        Self::parse(&word).map_err(serde::de::Error::custom)
-    }
-}
 
 /// One line of `[request]` or `[set]`.
 #[derive(Clone, Debug)]
@@ -86,7 +39,8 @@ impl Setting {
                 argument.error(format!("expected KEY=VALUE, but found `{}`", argument.value))
             );
         };
-        let (key, text) = (argument.part(0..equals), argument.part(equals + 1..argument.len()));
+        let key = argument.part(0..equals);
+        let text = argument.part(equals + 1..argument.len());
         let value = match DeValue::parse(text.trim()) {
             Ok(value) => plain_value(value.get_ref(), text.trim(), &text.place)?,
             Err(_) => Value::from(text.trim()),
@@ -98,6 +52,8 @@ impl Setting {
 #[derive(Clone, Debug, Default)]
 pub struct Setup {
     pub rules: Option<RuleSet>,
+    /// Where a scenario names the rule set, for the error if the model lacks it.
+    pub rules_as_written: Option<Text>,
     /// `None` uses the built-in figures.
     pub game: Option<PathBuf>,
     /// Mods' folders, or a list of them that the game keeps, in the order that they load.
@@ -118,12 +74,33 @@ pub const MOST_MEMBERS: usize = 1_000;
 
 pub fn parse_group(text: &Text) -> Result<usize> {
     let members = text.trim().parse().ok().filter(|members| (1..=MOST_MEMBERS).contains(members));
-    members.ok_or_else(|| text.error("`group` must be a whole number from 1 to the limit of 1,000"))
+    members.ok_or_else(|| {
+        let most = count(MOST_MEMBERS as u64);
+        text.error(format!("`group` must be a whole number from 1 to the limit of {most}"))
+    })
+}
+
+/// A setup without the places where it was written. Where two are equal, so are the samples.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Fingerprint {
+    pub rules: RuleSet,
+    pub game: Option<PathBuf>,
+    pub mods: Vec<PathBuf>,
+    pub request: Vec<(String, Value)>,
+    pub set: Vec<(String, Value)>,
+    pub group: Option<usize>,
+    pub is_exact: bool,
 }
 
 impl Setup {
+    /// A setup that only names a rule set.
+    pub fn of_rules(name: Text) -> Result<Self> {
+        let rules = RuleSet::parse(&name)?;
+        Ok(Self { rules: Some(rules), rules_as_written: Some(name), ..Self::default() })
+    }
+
     pub fn rules(&self) -> RuleSet {
-        self.rules.unwrap_or_default()
+        self.rules.unwrap_or(RuleSet::GAME)
     }
 
     pub fn is_exact(&self) -> bool {
@@ -132,8 +109,10 @@ impl Setup {
 
     /// This setup with `later` laid over it. Its mods load after these.
     pub fn under(&self, later: &Self) -> Self {
+        let names_rules = if later.rules.is_some() { later } else { self };
         Self {
-            rules: later.rules.or(self.rules),
+            rules: names_rules.rules,
+            rules_as_written: names_rules.rules_as_written.clone(),
             game: later.game.clone().or_else(|| self.game.clone()),
             mods: [self.mods.as_slice(), &later.mods].concat(),
             request: [self.request.as_slice(), &later.request].concat(),
@@ -145,22 +124,16 @@ impl Setup {
         }
     }
 
-    /// Equal for setups that say the same, wherever they were written.
-    pub fn fingerprint(&self) -> String {
-        let plain = |settings: &[Setting]| -> Vec<String> {
-            settings.iter().map(|setting| format!("{}={}", *setting.key, *setting.value)).collect()
-        };
-        format!(
-            "{:?}",
-            (
-                self.rules(),
-                &self.game,
-                &self.mods,
-                plain(&self.request),
-                plain(&self.set),
-                self.group,
-                self.is_exact()
-            )
-        )
+    pub fn fingerprint(&self) -> Fingerprint {
+        let plain = |setting: &Setting| (setting.key.value.clone(), setting.value.value.clone());
+        Fingerprint {
+            rules: self.rules(),
+            game: self.game.clone(),
+            mods: self.mods.clone(),
+            request: self.request.iter().map(plain).collect(),
+            set: self.set.iter().map(plain).collect(),
+            group: self.group,
+            is_exact: self.is_exact(),
+        }
     }
 }

@@ -7,11 +7,11 @@ use serde_json::Value;
 use super::fields::Field;
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
-use crate::base::number::{json, without_noise};
+use crate::base::number::{count, json, without_noise};
 use crate::base::source::{Located, Place, Text};
 use crate::expr::Grouped;
 
-/// Of variants times sweep points.
+/// The limit on the variants times the points of the sweep.
 pub const MOST_CASES: usize = 10_000;
 const MOST_KEYS: usize = 3;
 
@@ -24,15 +24,18 @@ pub struct Swept {
 }
 
 pub fn too_many_cases(place: &Place) -> Error {
+    let most = count(MOST_CASES as u64);
     place
-        .error("the variants times the sweep's points are over the limit of 10,000")
+        .error(format!("the variants times the sweep's points are over the limit of {most}"))
         .help("sweep fewer values, or take larger steps: \"0..100 step 5\"")
 }
 
 pub(super) fn read(sweep: &Field) -> Result<Vec<Swept>> {
     let leaves = sweep.leaves()?;
     if let Some(extra) = leaves.get(MOST_KEYS) {
-        return Err(extra.key.error("a sweep has more keys than the limit of 3"));
+        return Err(extra
+            .key
+            .error(format!("a sweep has more keys than the limit of {MOST_KEYS}")));
     }
     let swept =
         |leaf: Field| Ok(Swept { values: values(&leaf)?, key: leaf.key, place: leaf.place });

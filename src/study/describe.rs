@@ -1,13 +1,16 @@
 //! `models`: each model as it declares itself.
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use crate::base::block::{Column, Type};
+use crate::base::bounds::Bounds;
 use crate::base::error::Result;
 use crate::base::source::Text;
 use crate::base::warning::Warning;
-use crate::findings::{ColumnInfo, Detail, ModelInfo, RequestKey};
-use crate::model::{Definition, Figure, GameLoader, Key, Provenance, matches};
+use crate::findings::{ColumnInfo, Detail, ModelInfo, RequestKey, ValueForm};
+use crate::model::request::{Domain, Form};
+use crate::model::{Definition, Figure, GameLoader, Inventory, Key, Provenance, matches};
 use crate::scenario::{Setting, Setup};
 
 /// A model under a setup, with the warnings that building it gave.
@@ -18,7 +21,8 @@ pub fn describe(
     loader: &GameLoader,
 ) -> Result<(ModelInfo, Vec<Warning>)> {
     let prepared = model.prepare(setup, loader)?;
-    let catalogue = model.inventory(setup, loader)?.catalogue;
+    let inventory = model.inventory(setup, loader)?;
+    let catalogue = &inventory.catalogue;
     let provenance = &prepared.provenance;
     let columns = &prepared.built.columns;
 
@@ -42,8 +46,12 @@ pub fn describe(
         about: model.about.to_owned(),
         rules: model.rule_sets.iter().map(|set| set.word().to_owned()).collect(),
         rules_in_use: provenance.rules.word().to_owned(),
-        is_custom: model.is_custom(),
-        request: model.request.iter().map(|key| describe_key(key, provenance)).collect(),
+        is_custom: model.is_custom,
+        request: model
+            .request
+            .iter()
+            .map(|key| describe_key(key, provenance, &inventory))
+            .try_collect()?,
         columns: columns.iter().map(|(_, column)| describe_column(column)).collect(),
         families: columns.iter().filter_map(family).collect(),
         figures_in_code: in_code.map(|figure| figure.path.clone()).collect(),
@@ -53,7 +61,7 @@ pub fn describe(
     Ok((info, prepared.warnings))
 }
 
-fn describe_key(key: &Key, provenance: &Provenance) -> RequestKey {
+fn describe_key(key: &Key, provenance: &Provenance, inventory: &Inventory) -> Result<RequestKey> {
     // A default that depends on the rest of the request is given as it came out in this one.
     let default = match key.default {
         "" => provenance.request.get(key.name).cloned(),
@@ -61,7 +69,36 @@ fn describe_key(key: &Key, provenance: &Provenance) -> RequestKey {
             Setting::parse(&Text::argument(&format!("={written}"))).ok().map(|own| own.value.value)
         }
     };
-    RequestKey { name: key.name.to_owned(), default, about: key.about.to_owned() }
+    let takes = key.takes.iter().map(|form| describe_form(*form, key, inventory)).try_collect()?;
+    Ok(RequestKey { name: key.name.to_owned(), default, about: key.about.to_owned(), takes })
+}
+
+fn describe_form(form: Form, key: &Key, inventory: &Inventory) -> Result<ValueForm> {
+    let choices = |names: Domain<&[&str]>| match names {
+        Domain::Fixed(names) => Ok(names.iter().map(|&name| name.to_owned()).collect()),
+        Domain::Offered => inventory.offered_names(key).map(<[_]>::to_vec),
+    };
+    Ok(match form {
+        Form::Flag => ValueForm::Flag,
+        Form::Number { is_whole, range, variation } => {
+            let Bounds { low, high } = match range {
+                Domain::Fixed(range) => range,
+                Domain::Offered => inventory.offered_range(key)?,
+            };
+            let range = [low, high];
+            if is_whole {
+                ValueForm::Whole { range, variation }
+            } else {
+                ValueForm::Real { range, variation }
+            }
+        }
+        Form::Interval(Bounds { low, high }) => ValueForm::Interval { range: [low, high] },
+        Form::Name(names) => ValueForm::Name { choices: choices(names)? },
+        Form::Names(names) => ValueForm::Names { choices: choices(names)? },
+        Form::Word(word) => ValueForm::Word { word: word.to_owned() },
+        Form::Rows => ValueForm::Rows,
+        Form::Tables => ValueForm::Tables,
+    })
 }
 
 fn describe_column(column: &Column) -> ColumnInfo {
@@ -77,3 +114,6 @@ fn describe_column(column: &Column) -> ColumnInfo {
         values,
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,10 +1,12 @@
-//! One thing in a setup that a sweep, `tune` or `sensitivity` turns.
+//! One thing in a setup that a sweep, `tune` or `sensitivity` varies.
 
 use serde_json::Value;
 
 use super::context::Context;
+use crate::base::bounds::Bounds;
 use crate::base::error::Result;
 use crate::base::names::loose;
+use crate::base::number::json;
 use crate::base::source::{Located, Text};
 use crate::model::{Catalogue, Choices};
 use crate::scenario::{MOST_MEMBERS, RuleSet, Setting, Setup, parse_group};
@@ -33,7 +35,7 @@ impl Parameter {
             Some((prefix, rest)) if loose(prefix) == "set" => (ParameterKind::Figure, rest),
             _ if loose(key) == "rules" => (ParameterKind::Rules, "rules"),
             _ if loose(key) == "group" => (ParameterKind::Group, "group"),
-            _ if context.definition.is_custom() || requests.position(key).is_some() => {
+            _ if context.definition.is_custom || requests.position(key).is_some() => {
                 (ParameterKind::Request, key.trim())
             }
             _ => (ParameterKind::Figure, key.trim()),
@@ -45,7 +47,7 @@ impl Parameter {
         Ok(Self { kind, name })
     }
 
-    /// With the path that the game would write.
+    /// The same parameter, with its path spelt as the game spells it.
     pub fn spelt_by(self, catalogue: &Catalogue) -> Result<Self> {
         match self.kind {
             ParameterKind::Figure => {
@@ -56,13 +58,11 @@ impl Parameter {
     }
 
     pub fn path(&self) -> String {
-        format!(
-            "{}{}",
-            if self.kind == ParameterKind::Request { "request." } else { "" },
-            *self.name
-        )
+        let prefix = if self.kind == ParameterKind::Request { "request." } else { "" };
+        format!("{prefix}{}", *self.name)
     }
 
+    /// The change that gives it a value.
     pub fn turned_to(&self, value: Located<Value>) -> Result<Setup> {
         let setting = |value| vec![Setting { key: self.name.clone(), value }];
         Ok(match self.kind {
@@ -74,13 +74,13 @@ impl Parameter {
             },
             ParameterKind::Rules => {
                 let word = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-                Setup { rules: Some(RuleSet::parse(&value.with(word))?), ..Setup::default() }
+                Setup::of_rules(value.with(word))?
             }
         })
     }
 
     pub fn at(&self, number: f64) -> Result<Setup> {
-        self.turned_to(self.name.with(crate::base::number::json(number)))
+        self.turned_to(self.name.with(json(number)))
     }
 
     /// The value that `setup` itself gives it, if any.
@@ -101,29 +101,25 @@ impl Parameter {
         }
     }
 
-    /// What it can be under `changes`. A request key is tried with `probe` as its value.
+    /// What it can be under `changes`. Of a request key that takes a name or a number, `example` picks which.
     pub fn choices(
         &self,
         context: &Context,
         changes: &Setup,
-        probe: Located<Value>,
+        example: Located<Value>,
     ) -> Result<Choices> {
         Ok(match self.kind {
-            ParameterKind::Rules => Choices::Listed(
-                context.definition.rule_sets.iter().map(|set| set.word().into()).collect(),
-            ),
-            ParameterKind::Group => {
-                Choices::Whole(crate::base::bounds::Bounds::new(1, MOST_MEMBERS as f64))
+            ParameterKind::Rules => {
+                Choices::listed(context.definition.rule_sets.iter().map(RuleSet::word))
             }
+            ParameterKind::Group => Choices::Whole(Bounds::new(1, MOST_MEMBERS as f64)),
             ParameterKind::Request => {
-                context.choices(changes, Setting { key: self.name.clone(), value: probe })?
+                context.choices(changes, Setting { key: self.name.clone(), value: example })?
             }
             ParameterKind::Figure => {
                 match context.inventory(changes)?.catalogue.find(&self.name)? {
-                    figure if figure.value.is_boolean() => {
-                        Choices::Listed(vec![false.into(), true.into()])
-                    }
-                    figure if figure.is_whole() => Choices::Whole(crate::base::bounds::Bounds::ANY),
+                    figure if figure.value.is_boolean() => Choices::flags(),
+                    figure if figure.is_whole() => Choices::Whole(Bounds::ANY),
                     figure if figure.value.is_number() || figure.value.is_null() => Choices::Real,
                     _ => Choices::Unknown,
                 }

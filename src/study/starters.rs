@@ -7,12 +7,14 @@ use serde_json::{Map, Value, json};
 use super::describe::describe;
 use crate::base::error::Result;
 use crate::base::names::Names;
+use crate::base::number;
 use crate::base::source::{Source, Text};
 use crate::files::Memory;
 use crate::findings::{Detail, Named, Reference, RequestKey};
 use crate::games::MODELS;
-use crate::model::{Definition, GameLoader};
-use crate::scenario::{Scenario, Setup, keys};
+use crate::model::request::{Domain, Form};
+use crate::model::{Definition, GameLoader, Key};
+use crate::scenario::{RuleSet, Scenario, Setup, keys};
 
 static SCENARIOS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
 /// A starter tells editors that its schema lies beside it under this name.
@@ -65,16 +67,15 @@ pub fn starter(name: &str, loader: &GameLoader) -> Result<Reference> {
 
 pub fn schema() -> Value {
     let request = |model: &&Definition| {
-        let keys = model
-            .request
-            .iter()
-            .map(|key| (key.name.to_owned(), json!({ "description": key.about })));
+        let keys: Map<_, _> =
+            model.request.iter().map(|key| (key.name.to_owned(), key_schema(key))).collect();
         json!({
             "if": { "properties": { "model": { "const": model.name } }, "required": ["model"] },
-            "then": { "properties": { "request": { "properties": keys.collect::<Map<_, _>>() } } },
+            "then": { "properties": { "request": { "properties": keys } } },
         })
     };
-    let mut schema = keys::schema(keys::SCENARIO);
+    let rule_sets = MODELS.iter().flat_map(|model| model.rule_sets).map(RuleSet::word);
+    let mut schema = keys::schema(keys::SCENARIO, &rule_sets.unique().collect_vec());
     schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     schema["title"] = "An oddsmith scenario".into();
     schema["required"] = json!(["model"]);
@@ -83,9 +84,40 @@ pub fn schema() -> Value {
     schema
 }
 
+/// The schema must refuse nothing that the program takes. Text may be an expression or a loose
+/// spelling, so names are only suggested, and ranges that a mod can change are left out.
+fn key_schema(key: &Key) -> Value {
+    let mut schema = json!({ "description": key.about });
+    let mut types = vec!["string"];
+    let mut examples: Vec<&str> = Vec::new();
+    for &form in key.takes {
+        match form {
+            Form::Flag => types.push("boolean"),
+            Form::Number { is_whole, range, .. } => {
+                types.push(if is_whole { "integer" } else { "number" });
+                if let Domain::Fixed(range) = range {
+                    schema["minimum"] = number::json(range.low);
+                    schema["maximum"] = number::json(range.high);
+                }
+            }
+            Form::Interval(_) | Form::Names(_) | Form::Rows | Form::Tables => types.push("array"),
+            Form::Name(_) => {}
+            Form::Word(word) => examples.push(word),
+        }
+        if let Form::Name(Domain::Fixed(names)) | Form::Names(Domain::Fixed(names)) = form {
+            examples.extend(names);
+        }
+    }
+    schema["type"] = types.into();
+    if !examples.is_empty() {
+        schema["examples"] = examples.into();
+    }
+    schema
+}
+
 fn starter_text(model: &Definition, loader: &GameLoader) -> Result<String> {
     let Definition { name, about, example, .. } = model;
-    if model.is_custom() {
+    if model.is_custom {
         return Ok(format!(
             "title = \"Rolling until the total reaches 20\"\nmodel = \"{name}\"\n\
              # exact = true   # work out every outcome in place of sampling\n\n{example}"

@@ -7,7 +7,7 @@ use super::context::Context;
 use super::parameter::{Parameter, ParameterKind};
 use crate::base::error::{Error, Result};
 use crate::base::names::loose;
-use crate::base::number::json;
+use crate::base::number::{count, json};
 use crate::base::source::Located;
 use crate::findings::SweptKey;
 use crate::findings::grid::coordinates;
@@ -15,7 +15,7 @@ use crate::model::{Catalogue, Choices};
 use crate::scenario::{MOST_CASES, Setup, Swept, Variant, too_many_cases};
 
 pub struct Axis {
-    /// As the scenario writes it.
+    /// The key as the scenario writes it.
     key: String,
     pub parameter: Parameter,
     pub values: Vec<Located<Value>>,
@@ -23,7 +23,7 @@ pub struct Axis {
     pub is_all: bool,
 }
 
-/// With no axes it has one point, which changes nothing.
+/// A sweep with no axes has one point, which changes nothing.
 pub struct Sweep {
     pub axes: Vec<Axis>,
 }
@@ -138,11 +138,17 @@ impl Axis {
                 (values.into_iter().map(|value| all.with(value)).collect(), true)
             }
         };
+        if parameter.kind == ParameterKind::Rules {
+            // A point that fails may be passed over, and a misspelt rule set must not be.
+            for value in &values {
+                context.definition.require_rules(&parameter.turned_to(value.clone())?)?;
+            }
+        }
         Ok(Self { key: swept.key.value.clone(), parameter, values, is_all })
     }
 }
 
-/// The first success, passing over the setups that lack a name. Or else the first error.
+/// The first success, passing over the setups that lack a name. If all lack it, this is the first error.
 fn first_found<T>(attempts: impl Iterator<Item = Result<T>>) -> Result<T> {
     let mut first = None;
     for attempt in attempts {
@@ -173,10 +179,13 @@ fn every(choices: Choices, swept: &Swept) -> Result<Vec<Value>> {
         Choices::Whole(range) if range.width() < MOST_CASES as f64 => {
             Ok((0..=range.width() as u32).map(|step| json(range.low + f64::from(step))).collect())
         }
-        Choices::Whole(range) if range.width().is_finite() => Err(swept
-            .place
-            .error(format!("all the values of `{}` are more than the limit of 10,000", *swept.key))
-            .help("list some, as in [0, 1, 2], or give a range such as \"0..100 step 10\"")),
+        Choices::Whole(range) if range.width().is_finite() => {
+            let most = count(MOST_CASES as u64);
+            let message =
+                format!("all the values of `{}` are more than the limit of {most}", *swept.key);
+            let advice = "list some, as in [0, 1, 2], or give a range such as \"0..100 step 10\"";
+            Err(swept.place.error(message).help(advice))
+        }
         _ => Err(swept
             .place
             .error(format!("`{}` has no list of values for \"all\" to stand for", *swept.key))

@@ -43,7 +43,12 @@ fn a_starter_names_a_schema_that_has_the_documented_keys() {
         .to_owned();
     assert_eq!(sandbox.read(&named), sandbox.run(&["schema"]).succeeds());
     let schema: Value = serde_json::from_str(&sandbox.read(&named)).unwrap();
-    assert!(schema["allOf"][0]["then"]["properties"]["request"]["properties"]["difficulty"]["description"].is_string());
+    let request = &schema["allOf"][0]["then"]["properties"]["request"]["properties"];
+    assert!(request["difficulty"]["description"].is_string());
+    assert_eq!(request["free_tiles"]["type"], serde_json::json!(["string", "integer"]));
+    assert_eq!(request["free_tiles"]["maximum"], 8);
+    // A mod can change the most hit points.
+    assert!(request["hp"]["maximum"].is_null());
     let page = std::fs::read_to_string(project("docs/scenarios.md")).unwrap();
     for section in
         [&schema, &schema["properties"]["claim"]["items"], &schema["properties"]["chart"]["items"]]
@@ -59,8 +64,8 @@ fn a_starter_names_a_schema_that_has_the_documented_keys() {
 
 #[test]
 fn every_command_has_an_example_a_completion_and_a_line_in_the_manual() {
-    let (sandbox, manual) =
-        (Sandbox::new(), std::fs::read_to_string(project("docs/commands.md")).unwrap());
+    let sandbox = Sandbox::new();
+    let manual = std::fs::read_to_string(project("docs/commands.md")).unwrap();
     let help = sandbox.run(&["--help"]).succeeds();
     let listed =
         help.split_once("Commands:\n").unwrap().1.lines().take_while(|line| !line.is_empty());
@@ -113,7 +118,8 @@ fn output_suits_the_terminal_or_the_pipe() {
 
 #[test]
 fn watch_runs_again_when_a_scenario_or_a_mod_changes_and_outlives_a_mistake() {
-    let (game, sandbox) = (rimworld(), Sandbox::new());
+    let game = rimworld();
+    let sandbox = Sandbox::new();
     let scenario = format!(
         "model = 'rimworld.pawn'\nsamples = 1000\ngame = '{}'\nmods = ['m']\nchart = [{{ of = 'traits' }}]",
         game.path("").display()
@@ -139,7 +145,8 @@ fn watch_runs_again_when_a_scenario_or_a_mod_changes_and_outlives_a_mistake() {
         after("s.toml", &format!("title = 'Mended'\n{scenario}")),
         after(
             "m/Defs/t.xml",
-            "<Defs><TraitDef><defName>Odd</defName><degreeDatas><li><label>quirky</label></li></degreeDatas></TraitDef></Defs>",
+            "<Defs><TraitDef><defName>Odd</defName>\
+             <degreeDatas><li><label>quirky</label></li></degreeDatas></TraitDef></Defs>",
         ),
     ];
     child.kill().and_then(|()| child.wait()).unwrap();
@@ -151,7 +158,8 @@ fn watch_runs_again_when_a_scenario_or_a_mod_changes_and_outlives_a_mistake() {
 #[test]
 #[cfg(target_os = "linux")]
 fn steam_is_asked_where_a_game_is() {
-    let (home, library) = (Sandbox::new(), Sandbox::new());
+    let home = Sandbox::new();
+    let library = Sandbox::new();
     let ask = |model, measure| {
         home.run_with(
             &["ask", model, measure, "-n", "100", "--game", "steam", "--json"],
@@ -186,11 +194,16 @@ fn steam_is_asked_where_a_game_is() {
 
 #[test]
 fn files_give_the_same_in_any_encoding_folder_and_case() {
-    let (game, sandbox) = (rimworld(), Sandbox::new());
-    let defs = "<Defs>\n<TraitDef><defName>Odd</defName><degreeDatas><li><label>naïve</label></li></degreeDatas></TraitDef>\n</Defs>";
+    let game = rimworld();
+    let sandbox = Sandbox::new();
+    let defs = "<Defs>\n\
+         <TraitDef><defName>Odd</defName>\
+         <degreeDatas><li><label>naïve</label></li></degreeDatas></TraitDef>\n\
+         </Defs>";
     let scenario = |game: &str, folder: &str| {
         format!(
-            "title = 'Café'\nmodel = 'rimworld.pawn'\nsamples = 2000\ngame = '{game}'\nmods = ['{folder}']\nmeasures.m = \"P(has(traits, 'naïve'))\"\n"
+            "title = 'Café'\nmodel = 'rimworld.pawn'\nsamples = 2000\ngame = '{game}'\n\
+             mods = ['{folder}']\nmeasures.m = \"P(has(traits, 'naïve'))\"\n"
         )
     };
     sandbox.write(

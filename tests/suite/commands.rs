@@ -1,6 +1,7 @@
 //! What each command prints, writes and exits with.
 
 use polars::prelude::{ParquetReader, SerReader};
+use serde_json::json;
 
 use crate::support::{MODELS, Output, Sandbox, ask, project, words};
 
@@ -40,8 +41,10 @@ fn results_keep_their_order_and_later_sources_win() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "s.toml",
-        "model = 'civ4.goody'\nsamples = '2k'\nrequest = { speed = 'epic', turn = 3 }\nset.GOODY_LOW_GOLD.iGold = 1\n\
-         [[claim]]\nmeasure = 'mean(xp)'\nis = '>= 0'\nrequest.turn = 50\n[measures]\nz = 'mean(gold)'\na = 'max(gold)'",
+        "model = 'civ4.goody'\nsamples = '2k'\nrequest = { speed = 'epic', turn = 3 }\n\
+         set.GOODY_LOW_GOLD.iGold = 1\n\
+         [[claim]]\nmeasure = 'mean(xp)'\nis = '>= 0'\nrequest.turn = 50\n\
+         [measures]\nz = 'mean(gold)'\na = 'max(gold)'",
     );
     let findings = sandbox.findings(&[
         "check",
@@ -124,7 +127,8 @@ fn text_with_one_reading_is_taken_at_its_word() {
         "model = 'custom'\nexact = true\nrequest = { n = '10-4', miss = '1 - 25%', prizes = [100,200,600] }\n\
          columns = { hit = 'chance(99.9%)', x = 'n + int(1,100) + pick(100,200,300) + pick(prizes)' }\n\
          claim = [{ measure = 'P(hit)', is = 'about 100%' }, { measure = 'P(not hit)', is = 'about 0%' },\n\
-         { measure = 'P(hit)', is = '100%', expect = 'refuted' }, { measure = 'mean(x)', is = '556.45', within = '0.1' }]",
+         { measure = 'P(hit)', is = '100%', expect = 'refuted' }, \
+         { measure = 'mean(x)', is = '556.45', within = '0.1' }]",
     );
     let printed = sandbox.run(&["check", "s.toml"]).succeeds();
     assert!(printed.contains("99.5% to 100%") && printed.contains("0% to 0.5%"), "{printed}");
@@ -133,7 +137,11 @@ fn text_with_one_reading_is_taken_at_its_word() {
 #[test]
 fn sample_writes_the_rows_that_run_counts() {
     let sandbox = Sandbox::new();
-    sandbox.write("s.toml", "model = 'rimworld.pawn'\nsamples = 70_000\ncolumns.old = 'age >= 60'\nmeasures.m = 'mean(skill.mining | old)'");
+    sandbox.write(
+        "s.toml",
+        "model = 'rimworld.pawn'\nsamples = 70_000\ncolumns.old = 'age >= 60'\n\
+         measures.m = 'mean(skill.mining | old)'",
+    );
     let mean = sandbox.findings(&["check", "s.toml"])["results"][0]["estimate"].as_f64().unwrap();
     sandbox.run(&["sample", "s.toml", "--out", "all.csv"]).succeeds();
     let csv = sandbox.read("all.csv");
@@ -217,4 +225,18 @@ fn seeded_samples_stay_as_they_are() {
         ask("rimworld.meditation", "-n 1000 hours=clamp(normal(8,2),0,24)").estimate("mean(days)"),
         46.908
     );
+}
+
+#[test]
+fn request_keys_are_described_with_their_types_under_the_setup() {
+    let line = "models civ4.goody --set MAX_HIT_POINTS=40 -r unit=none --json";
+    let described = Sandbox::new().run(&words(line)).json();
+    let keys = described["models"][0]["request"].as_array().unwrap();
+    let takes = |name: &str| &keys.iter().find(|key| key["name"] == name).unwrap()["takes"];
+    let hp = json!([{ "type": "whole", "range": [1.0, 40.0], "variation": "per_sample" }]);
+    assert_eq!(*takes("hp"), hp);
+    assert_eq!(*takes("multiplayer"), json!([{ "type": "flag" }]));
+    assert_eq!(takes("speed")[0]["choices"], json!(["marathon", "epic", "normal", "quick"]));
+    assert!(takes("unit")[0]["choices"].as_array().unwrap().contains(&json!("scout")));
+    assert_eq!(takes("unit")[1], json!({ "type": "word", "word": "none" }));
 }

@@ -11,7 +11,8 @@ use crate::support::{Sandbox, project, words};
 
 const RUN: &str = "run scenarios/first-six.toml --out report";
 const LEDGER: &str = "ledger scenarios/first-six.toml scenarios/modded-huts.toml --out ledger";
-const TUNE: &str = "tune rimworld.pawn -n 200k --vary TraitDef.Tough.commonality=0..2 --measure P(has(traits,'tough')) --target 2.5% --within 0.5% --patch Tough.xml";
+const TUNE: &str = "tune rimworld.pawn -n 200k --vary TraitDef.Tough.commonality=0..2 --measure \
+     P(has(traits,'tough')) --target 2.5% --within 0.5% --patch Tough.xml";
 
 /// A copy of the files of 0.1.0.
 fn released() -> Sandbox {
@@ -151,4 +152,79 @@ fn its_patch_is_replaced_unless_it_was_edited() {
     sandbox.write("Tough.xml", &edited).run(&words(TUNE)).is_refused_with(&["edited", "--force"]);
     assert_eq!(sandbox.read("Tough.xml"), edited);
     sandbox.write("Tough.xml", earlier).run(&words(TUNE)).succeeds();
+}
+
+/// With these figures, low gold is always 10, and a hut gives it with a chance of one in five.
+const SHADOWING: &str = "model = 'civ4.goody'\nsamples = 2000\nrequest.list_shares = true\n\
+    set.GOODY_LOW_GOLD = { iGold = 10, iGoldRand1 = 0, iGoldRand2 = 0 }\n\
+    [columns]\nbefore = 'gold'\ngold = 'gold * 2'\nafter = 'gold + model.gold'\n";
+
+#[test]
+fn a_scenarios_column_shadows_the_models_from_its_own_line_on() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s.toml", SHADOWING);
+    for (column, expected) in [("before", 10), ("gold", 20), ("model.gold", 10), ("after", 30)] {
+        let measure = format!("mean({column} | outcome == 'low_gold')");
+        for method in ["--exact", "--seed=1"] {
+            let findings = sandbox.findings(&["ask", "s.toml", &measure, method]);
+            assert_eq!(findings["results"][0]["estimate"], f64::from(expected), "{column}");
+        }
+    }
+    let explained = sandbox.findings(&["explain", "s.toml", "--where", "outcome == 'low_gold'"]);
+    let row = &explained["explained"]["row"];
+    assert_eq!((&row["gold"], &row["model.gold"]), (&20.into(), &10.into()), "{explained}");
+}
+
+#[test]
+fn rows_with_a_shadowed_column_are_written_and_read_back_under_both_names() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s.toml", SHADOWING).run(&["sample", "s.toml", "--out", "rows.csv"]).succeeds();
+    let rows = sandbox.read("rows.csv");
+    let header = rows.lines().next().unwrap();
+    assert!(header.contains(",outcome,model.gold,"), "{header}");
+    assert!(header.ends_with(",before,gold,after"), "{header}");
+
+    for (column, code) in [("model.gold", 0), ("gold", 1)] {
+        // Low gold pays 10 in the model, and no hut gives half of that to be doubled.
+        sandbox.write("seen.csv", format!("{column}\n10\n0\n0\n0\n"));
+        let output = sandbox.run(&["observed", "s.toml", "seen.csv"]);
+        assert_eq!(output.code, code, "{column}: {}{}", output.stdout, output.stderr);
+    }
+}
+
+#[test]
+fn a_models_own_charts_go_on_showing_its_columns() {
+    let shown = |scenario: &str| {
+        let sandbox = Sandbox::new();
+        let findings = sandbox.write("s.toml", scenario).findings(&["run", "s.toml", "-n", "2000"]);
+        let each = findings["distributions"].as_array().unwrap().iter();
+        each.map(|distribution| distribution["series"].clone()).collect::<Vec<_>>()
+    };
+    for (model, own) in [
+        ("civ4.goody", "gold = 'chance(0.5)'\noutcome = 'uniform(0, 1)'"),
+        ("rimworld.pawn", "skill.melee = 'skill.melee / 2'"),
+    ] {
+        let plain = shown(&format!("model = '{model}'"));
+        assert!(plain.len() >= 3 && plain.iter().all(|series| series.is_array()));
+        assert!(plain == shown(&format!("model = '{model}'\n[columns]\n{own}")), "{model}");
+    }
+}
+
+#[test]
+fn a_family_has_the_scenarios_member_in_place_of_the_models() {
+    let sandbox = Sandbox::new();
+    let scenario = "model = 'rimworld.pawn'\ncolumns.skill.melee = 'int(30, 31)'\n\
+        table = [{ of = 'skill.*' }]\nchart = [{ of = 'age' }]";
+    let findings = sandbox.write("s.toml", scenario).findings(&["run", "s.toml", "-n", "1000"]);
+    let series = findings["distributions"][1]["series"].as_array().unwrap();
+    let melee: Vec<_> = series.iter().filter(|own| own["name"] == "melee").collect();
+    assert_eq!((series.len(), melee.len()), (12, 1));
+    assert_eq!(melee[0]["summary"]["min"], 30.0, "{}", melee[0]);
+}
+
+#[test]
+fn a_column_that_cannot_be_worked_out_is_not_replaced_by_the_models() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s.toml", "model = 'civ4.goody'\ncolumns.gold = 'silver'");
+    sandbox.run(&["ask", "s.toml", "mean(gold)"]).is_refused_with(&["unknown column `silver`"]);
 }

@@ -2,7 +2,9 @@
 
 use crate::support::{Ask, Sandbox, ask, assert_covers, number, project, words};
 
-const COUPONS: &str = "request.sides = 6\n[repeat]\nstart = { seen = 0 }\nstep = { seen = 'seen + if(chance((sides - seen) / sides), 1, 0)' }\nuntil = 'seen == sides'";
+const COUPONS: &str = "request.sides = 6\n[repeat]\nstart = { seen = 0 }\n\
+     step = { seen = 'seen + if(chance((sides - seen) / sides), 1, 0)' }\n\
+     until = 'seen == sides'";
 
 fn model(sandbox: &Sandbox, text: &str, options: &str) -> Ask {
     sandbox.write("s.toml", format!("model = 'custom'\n{text}"));
@@ -22,7 +24,8 @@ fn shipped(name: &str, options: &str) -> Ask {
 
 #[test]
 fn four_dice_less_the_lowest() {
-    let dice = "columns = { a = 'int(1, 6)', b = 'int(1, 6)', c = 'int(1, 6)', d = 'int(1, 6)', score = 'a + b + c + d - min(a, b, c, d)' }";
+    let dice = "columns = { a = 'int(1, 6)', b = 'int(1, 6)', c = 'int(1, 6)', d = 'int(1, 6)', \
+         score = 'a + b + c + d - min(a, b, c, d)' }";
     both_ways(
         dice,
         "",
@@ -67,7 +70,9 @@ fn a_geometric_wait_however_it_is_written() {
 
 #[test]
 fn a_loop_can_widen_its_types_and_hold_names() {
-    let text = "[repeat]\nstart = { x = 1, phase = \"'a'\" }\nstep = { x = \"if(phase == 'b', x / 2, x)\", phase = \"if(phase == 'b', 'c', pick('a', 'b'))\" }\nuntil = \"phase == 'c'\"";
+    let text = "[repeat]\nstart = { x = 1, phase = \"'a'\" }\nstep = { x = \"if(phase == 'b', x / \
+         2, x)\", phase = \"if(phase == 'b', 'c', pick('a', 'b'))\" }\n\
+         until = \"phase == 'c'\"";
     both_ways(text, "", &[("mean(x)", 0.5), ("mean(steps)", 3.0)]);
     both_ways(
         "[repeat]\nstart.xp = 'pick(0, 10)'\nstep.xp = 'xp + 5'\nuntil = 'xp >= 10'",
@@ -78,8 +83,11 @@ fn a_loop_can_widen_its_types_and_hold_names() {
 
 #[test]
 fn parameters_can_be_lists_tables_curves_names_and_draws() {
-    let text = "[request]\ncost = [10, 20, 60]\nodds = { low = 3, 'very high' = 1 }\nramp = [[0, 0], [4, 1]]\nmode = 'easy'\nlevel = 'int(1, 3)'\n\
-        [columns]\npaid = 'lookup(level, cost)'\ntier = 'weighted(odds)'\nweight = 'lookup(tier, odds)'\nhit = 'chance(interpolate(level, ramp))'\nbonus = \"lookup(mode, 'hard': 5, 1)\"";
+    let text = "[request]\ncost = [10, 20, 60]\nodds = { low = 3, 'very high' = 1 }\n\
+         ramp = [[0, 0], [4, 1]]\nmode = 'easy'\nlevel = 'int(1, 3)'\n\
+        [columns]\npaid = 'lookup(level, cost)'\ntier = 'weighted(odds)'\n\
+         weight = 'lookup(tier, odds)'\nhit = 'chance(interpolate(level, ramp))'\n\
+         bonus = \"lookup(mode, 'hard': 5, 1)\"";
     both_ways(
         text,
         "",
@@ -104,7 +112,11 @@ fn parameters_can_be_lists_tables_curves_names_and_draws() {
 #[test]
 fn a_custom_model_can_be_tuned_and_compared() {
     let sandbox = Sandbox::new();
-    sandbox.write("s.toml", "model = 'custom'\nrequest.p = 0.5\nrepeat.until = 'chance(p)'\nmeasures.wait = 'mean(steps)'");
+    sandbox.write(
+        "s.toml",
+        "model = 'custom'\nrequest.p = 0.5\nrepeat.until = 'chance(p)'\n\
+         measures.wait = 'mean(steps)'",
+    );
     for how in ["--exact", "--samples=1M"] {
         assert_eq!(
             sandbox.findings(&words(&format!("tune s.toml --vary p=0.1..1 --target 4.0 {how}")))["tuned"]
@@ -130,7 +142,11 @@ fn a_custom_model_can_be_tuned_and_compared() {
 #[test]
 fn hits_of_the_cap_are_reported_and_leave_a_mean_undecided() {
     let sandbox = Sandbox::new();
-    sandbox.write("s.toml", "model = 'custom'\nrepeat = { until = 'chance(50%)', cap = 3 }\n[[claim]]\nmeasure = 'mean(steps)'\nis = '1.75'\nexpect = 'inconclusive'");
+    sandbox.write(
+        "s.toml",
+        "model = 'custom'\nrepeat = { until = 'chance(50%)', cap = 3 }\n[[claim]]\n\
+         measure = 'mean(steps)'\nis = '1.75'\nexpect = 'inconclusive'",
+    );
     let sampled = sandbox.findings(&["check", "s.toml", "-n", "100k"]);
     assert!((number(&sampled["capped"]) - 12_500.0).abs() < 5.0 * 105.0);
     let exact = sandbox.run(&["check", "s.toml", "--exact"]);
@@ -174,8 +190,8 @@ fn the_shipped_mechanics_give_the_reference_values() {
 
 #[test]
 fn the_examples_in_the_docs_hold() {
-    let (sandbox, page) =
-        (Sandbox::new(), std::fs::read_to_string(project("docs/models/custom.md")).unwrap());
+    let sandbox = Sandbox::new();
+    let page = std::fs::read_to_string(project("docs/models/custom.md")).unwrap();
     let examples: Vec<&str> =
         page.split("```toml").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     assert_eq!(examples.len(), 3);
@@ -183,7 +199,9 @@ fn the_examples_in_the_docs_hold() {
         sandbox.write(name, example).run(&["run", name, "-n", "10k"]).succeeds();
         sandbox.run(&["check", name]).succeeds();
     }
-    sandbox.run(&words("tune loot.toml --vary magic_find=0..500 --measure P(rarity=='unique') --target 4% --exact")).succeeds();
+    let tune =
+        "tune loot.toml --vary magic_find=0..500 --measure P(rarity=='unique') --target 4% --exact";
+    sandbox.run(&words(tune)).succeeds();
 }
 
 #[test]
@@ -224,4 +242,15 @@ fn the_starter_holds() {
     let sandbox = Sandbox::new();
     sandbox.run(&words("new custom --out s.toml")).succeeds();
     sandbox.run(&words("check s.toml --exact")).succeeds();
+}
+
+#[test]
+fn a_rule_set_that_no_expression_reads_gets_a_warning() {
+    let sandbox = Sandbox::new();
+    for (column, is_read) in [("house_rules", false), ("if(rules == 'game', 1, 2)", true)] {
+        let text = format!("request.house_rules = 1\ncolumns.x = \"{column}\"");
+        let findings = model(&sandbox, &text, "--rules documented -n 10").findings(&["mean(x)"]);
+        let is_warned = findings["warnings"].to_string().contains("No expression reads `rules`");
+        assert_eq!(is_warned, !is_read, "{column}");
+    }
 }

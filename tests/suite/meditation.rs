@@ -184,7 +184,8 @@ fn a_full_bar_earns_xp_only_in_the_game() {
 #[test]
 fn a_scenarios_own_column_keeps_its_name() {
     let findings = findings_of(
-        "model = 'rimworld.meditation'\nsamples = 10\ncolumns.sensitivity = 'level + 1'\nmeasures.m = 'mean(sensitivity)'",
+        "model = 'rimworld.meditation'\nsamples = 10\ncolumns.sensitivity = 'level + 1'\n\
+         measures.m = 'mean(sensitivity)'",
     );
     assert_eq!(findings["results"][0]["estimate"], 7.0);
 }

@@ -6,7 +6,8 @@ use crate::support::{Sandbox, assert_covers, files_in, findings_of, number};
 #[test]
 fn a_sweep_has_a_result_for_each_combination() {
     let findings = findings_of(
-        "model = 'civ4.goody'\nsamples = 100_000\nmeasures.gold = 'mean(gold)'\n[sweep]\n'GOODY_LOW_GOLD.iGold' = '0..40 step 20'\nrequest.hp = [40, 100]",
+        "model = 'civ4.goody'\nsamples = 100_000\nmeasures.gold = 'mean(gold)'\n[sweep]\n\
+         'GOODY_LOW_GOLD.iGold' = '0..40 step 20'\nrequest.hp = [40, 100]",
     );
     let results = findings["results"].as_array().unwrap();
     assert_eq!(results.len(), 6);
@@ -25,7 +26,9 @@ fn what_one_variant_lacks_is_a_blank_cell() {
     add_mod(&sandbox);
     sandbox.write(
         "s.toml",
-        "model = 'civ4.goody'\nsamples = 20_000\nmeasures.gems = \"P(outcome == 'gems')\"\nvariant = [{ name = 'mod', mods = ['m'] }]\nsweep.'request.difficulty' = 'all'\ntable = [{ of = 'outcome', by = 'request.difficulty', file = 't' }]",
+        "model = 'civ4.goody'\nsamples = 20_000\nmeasures.gems = \"P(outcome == 'gems')\"\n\
+         variant = [{ name = 'mod', mods = ['m'] }]\nsweep.'request.difficulty' = 'all'\n\
+         table = [{ of = 'outcome', by = 'request.difficulty', file = 't' }]",
     );
     let findings = sandbox.findings(&["run", "s.toml"]);
     assert_eq!(findings["sweep"][0]["values"].as_array().unwrap().len(), 10);
@@ -52,7 +55,11 @@ fn what_one_variant_lacks_is_a_blank_cell() {
 #[test]
 fn a_claim_can_hold_at_every_point() {
     let sandbox = Sandbox::new();
-    sandbox.write("s.toml", "model = 'civ4.goody'\nsweep.difficulty = ['noble', 'deity']\n[[claim]]\nmeasure = 'mean(gold)'\nis = '> 15'\nat_every_point = true");
+    sandbox.write(
+        "s.toml",
+        "model = 'civ4.goody'\nsweep.difficulty = ['noble', 'deity']\n[[claim]]\n\
+         measure = 'mean(gold)'\nis = '> 15'\nat_every_point = true",
+    );
     let output = sandbox.run(&["check", "s.toml", "--json"]);
     let verdict =
         |index: usize| output.json()["scenarios"][0]["results"][index]["claim"]["verdict"].take();
@@ -119,7 +126,9 @@ fn a_caption_is_true_of_every_point() {
     // With a faction, pawns are the world's and not a new colony's, and have its xenotypes.
     sandbox.write(
         "s.toml",
-        "model = 'rimworld.pawn'\nsamples = 2000\nrequest.gender = 'male'\nsweep.'request.faction' = ['Pirate', 'PirateWaster']\nchart = [{ of = 'xenotype', by = 'faction', file = 'c' }]",
+        "model = 'rimworld.pawn'\nsamples = 2000\nrequest.gender = 'male'\n\
+         sweep.'request.faction' = ['Pirate', 'PirateWaster']\n\
+         chart = [{ of = 'xenotype', by = 'faction', file = 'c' }]",
     );
     sandbox.run(&["run", "s.toml"]).succeeds();
     let chart = sandbox.read("reports/s/c.svg").replace('\u{a0}', " ");
@@ -136,11 +145,29 @@ fn a_chart_has_the_caveats_of_each_point_and_variant_that_it_shows() {
         let sandbox = Sandbox::new();
         sandbox.write(
             "s.toml",
-            format!("model = 'civ4.goody'\nsamples = 2000\n{cases}\nchart = [{{ of = 'gold', by = '{by}', file = 'all' }}, {{ of = 'gold', file = 'own' }}]"),
+            format!(
+                "model = 'civ4.goody'\nsamples = 2000\n{cases}\nchart = [{{ of = 'gold', by \
+                 = '{by}', file = 'all' }}, {{ of = 'gold', file = 'own' }}]"
+            ),
         );
         sandbox.run(&["run", "s.toml"]).succeeds();
         assert!(sandbox.read("reports/s/all.svg").contains("Some rules are unverified"), "{by}");
         assert!(!sandbox.read("reports/s/own.svg").contains("unverified"), "{by}");
         assert!(sandbox.read("reports/s/index.html").contains("which roll for gold"), "{by}");
+    }
+}
+
+#[test]
+fn all_stands_for_what_a_key_declares_or_the_figures_allow() {
+    let sandbox = Sandbox::new();
+    for (rest, points) in [
+        ("sweep.free_tiles = 'all'", 9),
+        ("sweep.generator = 'all'", 3),
+        ("sweep.hp = 'all'\nset.MAX_HIT_POINTS = 4", 4),
+        ("sweep.speed = 'all'\nrequest.speed = 'glacial'", 4),
+    ] {
+        sandbox.write("s.toml", format!("model = 'civ4.goody'\nmeasures.m = 'max(xp)'\n{rest}"));
+        let findings = sandbox.findings(&["check", "s.toml", "-n", "100"]);
+        assert_eq!(findings["sweep"][0]["values"].as_array().unwrap().len(), points, "{rest}");
     }
 }

@@ -4,6 +4,8 @@ mod parameters;
 mod repeat;
 mod run;
 
+pub(super) use parameters::{choices, declarations};
+
 use super::catalogue::NoFigures;
 use super::{Built, Definition, Inputs, chart};
 use crate::base::block::Columns;
@@ -11,11 +13,12 @@ use crate::base::error::{Error, Result};
 use crate::base::number::count;
 use crate::base::source::Text;
 use crate::expr::{Recipe, USUAL_CAP};
-use crate::scenario::RuleSet;
+use crate::scenario::{CUSTOM_MODEL, RuleSet};
 
 pub const DEFINITION: Definition = Definition {
-    name: "custom",
+    name: CUSTOM_MODEL,
     about: "Any mechanic, written in the scenario as dice, formulas and a loop",
+    is_custom: true,
     samples_are: "samples",
     budget: 1_000_000_000,
     rule_sets: RuleSet::USUAL,
@@ -57,22 +60,23 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
         return Err(Error::new("a custom model reads no game or mod"));
     }
     inputs.overrides.apply(&NoFigures {}, NoFigures {})?;
-    if setup.rules() != RuleSet::Game
-        && setup.script.as_ref().is_some_and(|script| !script.mentions_rules)
+    if setup.rules() != RuleSet::GAME
+        && setup.script.as_ref().is_some_and(|script| !script.reads_rules)
     {
-        inputs
-            .warnings
-            .add("No expression reads `rules`, so the rule set changes nothing.".to_owned());
+        inputs.warnings.add("No expression reads `rules`, so the rule set changes nothing.");
     }
 
-    let (mut columns, mut recipe) = (Columns::default(), Recipe::default());
+    let mut columns = Columns::default();
+    let mut recipe = Recipe::default();
     parameters::read(inputs, &DEFINITION.own_keys(setup), &mut columns, &mut recipe)?;
-    let (mut charts, mut failure_text) = (Vec::new(), Text::standalone("the model", ""));
+    let mut charts = Vec::new();
+    let mut failure_text = Text::standalone("the model", "");
     let mut at_cap = None;
     if let Some(written) = setup.script.as_ref().and_then(|script| script.repeat.as_ref()) {
         let usual_cap = setup.raised_cap.unwrap_or(USUAL_CAP);
-        let repeat;
-        (repeat, at_cap) = repeat::compile(written, usual_cap, &mut columns, &mut inputs.warnings)?;
+        let (repeat, bounds) =
+            repeat::compile(written, usual_cap, &mut columns, &mut inputs.warnings)?;
+        at_cap = bounds;
         charts.push(chart(repeat::STEPS, None, None));
         let cap = count(repeat.cap.into());
         recipe.repeat = Some(repeat);

@@ -2,18 +2,39 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use crate::base::block::{Columns, Constant, Type};
 use crate::base::bounds::Bounds;
 use crate::base::error::Result;
-use crate::base::names::{Names, as_label};
+use crate::base::names::{Names, as_label, loose};
 use crate::base::rational::Tracked;
 use crate::expr::{Expr, Formula, Recipe, Scope};
 use crate::model::{Choices, Inputs};
-use crate::scenario::{RuleSet, is_name};
+use crate::scenario::{RuleSet, Setting, Setup, is_name};
 
-/// What is fixed becomes a constant, and what is drawn a column.
+/// The settings that declare the parameters: the file's `[request]`, or with no file the command line's.
+pub fn declarations(setup: &Setup) -> &[Setting] {
+    setup.script.as_ref().map_or(&setup.request, |script| &script.parameters)
+}
+
+fn declaration<'a>(setup: &'a Setup, key: &str) -> &'a Setting {
+    declarations(setup).iter().find(|own| own.key.value == key).expect("the key is declared")
+}
+
+/// A parameter has the type of the value with which it is declared.
+pub fn choices(setup: &Setup, key: &str) -> Choices {
+    match &declaration(setup, key).value.value {
+        Value::Bool(_) => Choices::flags(),
+        Value::Number(number) if !number.is_f64() => Choices::Whole(Bounds::ANY),
+        Value::Number(_) => Choices::Real,
+        Value::String(text) if !is_name(text) => Choices::Real,
+        _ => Choices::Unknown,
+    }
+}
+
+/// Makes a constant of each parameter that is fixed, and a column of each that is drawn.
 pub fn read(
     inputs: &mut Inputs,
     keys: &[String],
@@ -23,42 +44,18 @@ pub fn read(
     let setup = inputs.setup;
     let rule_sets = RuleSet::USUAL.iter().map(|set| set.word()).collect();
     let rules = Constant::Single(
-        Tracked::typed((setup.rules() == RuleSet::Documented).into()),
+        Tracked::typed((setup.rules() == RuleSet::DOCUMENTED).into()),
         Type::Category(Arc::new(rule_sets)),
     );
     columns.constants.insert("rules".to_owned(), rules);
 
-    let declared = setup.script.as_ref().map_or(&setup.request, |script| &script.parameters);
-    let given = setup
-        .request
-        .iter()
-        .filter_map(|setting| setting.value.as_str())
-        .filter(|text| is_name(text));
-    let mut names = Names::default();
-    for name in setup
-        .script
-        .as_ref()
-        .map_or(given.collect(), |script| Vec::from_iter(script.names.iter().map(String::as_str)))
-    {
-        if names.position(name).is_none() {
-            names.push(name);
-        }
-    }
-    let names = Arc::new(names);
+    let names = Arc::new(possible_names(setup));
 
     for key in keys {
-        let declared =
-            declared.iter().find(|setting| *setting.key == *key).expect("it declares the key");
+        let declared = declaration(setup, key);
         let family = declared.key.with(key.split('.').next().unwrap_or(key).to_owned());
         columns.require_free(if family.len() < key.len() { &family } else { &declared.key })?;
-        let mut reader = inputs.request.get(key);
-        reader.offer_choices(match &declared.value.value {
-            Value::Bool(_) => Choices::Listed(vec![false.into(), true.into()]),
-            Value::Number(number) if !number.is_f64() => Choices::Whole(Bounds::ANY),
-            Value::Number(_) => Choices::Real,
-            Value::String(text) if !is_name(text) => Choices::Real,
-            _ => Choices::Unknown,
-        });
+        let reader = inputs.request.get(key);
         let given = reader.value.clone();
         let holds_name = declared
             .value
@@ -85,7 +82,7 @@ pub fn read(
                 return Err(given.error(format!("`{key}` is not a number")));
             }
             Some(value) => {
-                drop(columns.constants.insert(key.clone(), Constant::Single(value, expr.ty)))
+                columns.constants.insert(key.clone(), Constant::Single(value, expr.ty));
             }
             None => {
                 let column = columns.add(key, &as_label(key), expr.ty.clone(), expr.bounds);
@@ -99,4 +96,16 @@ pub fn read(
         reader.resolve(given.value, ())?;
     }
     Ok(())
+}
+
+/// Every name that a parameter may hold, each once.
+fn possible_names(setup: &Setup) -> Names {
+    let written: Vec<&str> = match &setup.script {
+        Some(script) => script.names.iter().map(String::as_str).collect(),
+        None => {
+            let texts = setup.request.iter().filter_map(|setting| setting.value.as_str());
+            texts.filter(|text| is_name(text)).collect()
+        }
+    };
+    written.into_iter().unique_by(|name| loose(name)).collect()
 }

@@ -72,7 +72,8 @@ impl Pass<'_> {
             let expr = Scope::column(name, &self.columns).compile(text)?;
             first.push(self.declare(name, expr, text)?);
         }
-        let (steps, started) = (first[0].column, first.len());
+        let steps = first[0].column;
+        let started = first.len();
         let counted = Expr::column(steps, &self.columns).combined(Binary::Add, Expr::number(1.0));
         let mut each = vec![formula(steps, &counter, until.with(counted))];
 

@@ -133,7 +133,9 @@ impl Runner<'_> {
         };
         let values: Vec<String> =
             formulas.iter().filter(|formula| needed[formula.column.0]).map(describe).collect();
-        lines.extend((!values.is_empty()).then(|| format!("Step {step}: {}.", values.join(", "))));
+        if !values.is_empty() {
+            lines.push(format!("Step {step}: {}.", values.join(", ")));
+        }
     }
 
     fn assign(&mut self, formula: &Formula, id: BlockId, step: u32) -> Result<()> {
@@ -146,7 +148,7 @@ impl Runner<'_> {
         Ok(())
     }
 
-    /// Leaves it in `result`. A row that has finished need not be a number.
+    /// Leaves the formula's values in `result`. A row that has finished need not be a number.
     fn compute(
         &mut self,
         Formula { what, expr, .. }: &Formula,

@@ -15,8 +15,10 @@ fn number(stream: &mut Stream, names: &[&str], depth: u32) -> String {
         ["1", "-2", "int(0, 2)", "pick(0, 3, 3)", "binomial(2, 30%)", "weighted(-1: 1, 2: 2.5)"];
     #[rustfmt::skip]
     const FORMS: [&str; 15] = [
-        "(# + #)", "(# - #)", "(# * #)", "(# // 2)", "mod(#, 3)", "min(#, #)", "max(#, #)", "abs(#)", "if(# < #, #, #)",
-        "if(chance(25%) or # == #, #, #)", "int(0, mod(#, 3))", "count(# in [0, 1], not chance(mod(#, 3) / 2))",
+        "(# + #)", "(# - #)", "(# * #)", "(# // 2)", "mod(#, 3)", "min(#, #)", "max(#, #)",
+        "abs(#)", "if(# < #, #, #)",
+        "if(chance(25%) or # == #, #, #)", "int(0, mod(#, 3))",
+        "count(# in [0, 1], not chance(mod(#, 3) / 2))",
         "weighted(#: abs(#), #: 1)", "lookup(#, 0: #, 1: #, #)", "floor(# / 3)",
     ];
     let choices = match stream.word() % 6 {
@@ -32,10 +34,20 @@ fn number(stream: &mut Stream, names: &[&str], depth: u32) -> String {
 fn models(count: usize) -> impl Iterator<Item = String> {
     let mut stream = BlockId::default().key(Decision::named("models"), 0).stream(0);
     (0..count).map(move |_| {
-        let mut next = |names: &str, depth| number(&mut stream, &Vec::from_iter(names.split_whitespace()), depth);
+        let mut next = |names: &str, depth| {
+            number(&mut stream, &Vec::from_iter(names.split_whitespace()), depth)
+        };
         format!(
-            "request.p = '0 + {}'\n[repeat]\nstart = {{ x = '{}', y = '{}' }}\nstep = {{ t = '{}', x = 'clamp({}, -9, 9)', y = 'y + mod(t, 2)' }}\nuntil = 'x > {} or steps >= 4'\n[columns]\nz = '{}'\n",
-            next("", 1), next("p", 1), next("p x", 0), next("p x y steps", 1), next("p x y t", 2), next("p y", 1), next("p x y steps", 2)
+            "request.p = '0 + {}'\n[repeat]\nstart = {{ x = '{}', y = '{}' }}\nstep = {{ t = \
+             '{}', x = 'clamp({}, -9, 9)', y = 'y + mod(t, 2)' }}\nuntil = 'x > {} or steps >= \
+             4'\n[columns]\nz = '{}'\n",
+            next("", 1),
+            next("p", 1),
+            next("p x", 0),
+            next("p x y steps", 1),
+            next("p x y t", 2),
+            next("p y", 1),
+            next("p x y steps", 2)
         )
     })
 }
@@ -45,7 +57,8 @@ fn the_block_evaluator_equals_a_plain_one_row_by_row() {
     for text in models(150) {
         let scenario = Scenario::from_toml(&format!("model = 'custom'\n{text}")).unwrap();
         let built = DEFINITION.prepare(&scenario.setup, &GameLoader::default()).unwrap().built;
-        let (id, recipe) = (BlockId { seed: 3, index: 7 }, built.model.recipe().unwrap());
+        let id = BlockId { seed: 3, index: 7 };
+        let recipe = built.model.recipe().unwrap();
         let mut block = Block {
             columns: vec![Values::zeroed(&Type::Real); built.columns.len()],
             ..Block::default()
@@ -99,7 +112,8 @@ fn sampling_and_enumerating_give_the_same_distribution() {
                 serde_json::from_str(&scenario.run().unwrap().to_json()).unwrap();
             report["scenarios"][0]["distributions"][1].take()
         };
-        let (exact, sampled) = (shares("exact = true"), shares(&format!("samples = {SAMPLES}")));
+        let exact = shares("exact = true");
+        let sampled = shares(&format!("samples = {SAMPLES}"));
         if !sampled["bin_width"].is_null() {
             continue;
         }

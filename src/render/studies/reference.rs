@@ -78,7 +78,8 @@ fn search(model: &ModelInfo, words: &[String]) -> (String, Vec<Part<'static>>) {
 fn description(model: &ModelInfo, has_all_figures: bool) -> (String, Vec<Part<'static>>) {
     let title = format!("{}: {}", model.name, model.about);
     if model.is_custom {
-        let advice = "The scenario declares its parameters and columns. `oddsmith new custom` gives an example.";
+        let advice = "The scenario declares its parameters and columns. `oddsmith new custom` gives \
+             an example.";
         return (title, vec![Part::heading(advice)]);
     }
     let keys = model.request.iter().map(|key| match &key.default {

@@ -4,11 +4,11 @@ mod grid;
 
 use super::figures::names;
 use super::install;
-use crate::base::block::{ColumnId, Columns, Type};
+use crate::base::block::{ColumnId, Columns};
 use crate::base::bounds::Bounds;
 use crate::base::error::Result;
 use crate::model::figure::{amount, figures, positive};
-use crate::model::request::key;
+use crate::model::request::{Form, OFFERED_NAME, SHARE, key, whole};
 use crate::model::rowwise::{Numbers, Sample, Simulation};
 use crate::model::{Built, Definition, Inputs, chart};
 use crate::random::Decision;
@@ -18,6 +18,7 @@ use grid::{Grid, KINDS, Tile};
 pub const DEFINITION: Definition = Definition {
     name: "civ4.animal",
     about: "Where an animal can go and where it wanders, in Civilization IV: Beyond the Sword",
+    is_custom: false,
     samples_are: "animals",
     budget: 100_000_000,
     rule_sets: RuleSet::USUAL,
@@ -25,20 +26,42 @@ pub const DEFINITION: Definition = Definition {
         key(
             "map",
             r#""random""#,
+            &[Form::Rows, Form::Word("random")],
             "A list of rows, such as [\".r.\", \"o@.\", \"..U\"], with the animal at the @",
         ),
-        key("moves", "10", "Moves of one tile each"),
+        key("moves", "10", &[whole(1, 100_000)], "Moves of one tile each"),
         key(
             "difficulty",
             r#""noble""#,
+            &[OFFERED_NAME],
             "The game's own, which sets how often an animal looks for an attack",
         ),
-        key("size", "9", "The side of a random map, with the animal in its middle"),
-        key("blocked", "0.15", "The share of its tiles that are water or peaks"),
-        key("owned", "0.05", "The share inside someone's borders"),
-        key("resources", "0.1", "The share with a resource, seen or not"),
-        key("improvements", "0.02", "The share with a hut or another improvement"),
-        key("enemies", "0", "The share with a unit that the animal could attack"),
+        key(
+            "size",
+            "9",
+            &[whole(3, 99)],
+            "The side of a random map, with the animal in its middle",
+        ),
+        key(
+            "blocked",
+            "0.15",
+            &[SHARE.per_sample()],
+            "The share of its tiles that are water or peaks",
+        ),
+        key("owned", "0.05", &[SHARE.per_sample()], "The share inside someone's borders"),
+        key("resources", "0.1", &[SHARE.per_sample()], "The share with a resource, seen or not"),
+        key(
+            "improvements",
+            "0.02",
+            &[SHARE.per_sample()],
+            "The share with a hut or another improvement",
+        ),
+        key(
+            "enemies",
+            "0",
+            &[SHARE.per_sample()],
+            "The share with a unit that the animal could attack",
+        ),
     ],
     example: r#"[measures]
 "Tiles from the start" = "mean(distance)"
@@ -58,7 +81,7 @@ figures! {
         wander: Wander,
     }
 
-    /// Only the first also stops an attack.
+    /// The tiles that an animal keeps off. Only owned land also stops an attack.
     Entry {
         avoids_owned: bool,
         avoids_resources: bool,
@@ -67,12 +90,12 @@ figures! {
 
     Wander {
         roll_sides: u32 as "positive",
-        /// For a tile that touches no owned land.
+        /// What is added to the roll of a tile that touches no owned land.
         away_from_borders: i32 as "amount",
     }
 }
 
-/// In the game's order, each as steps to the east and to the south.
+/// The directions in the game's order, each as steps to the east and to the south.
 const DIRECTIONS: [(&str, (i32, i32)); 8] = [
     ("north", (0, -1)),
     ("northeast", (1, -1)),
@@ -96,13 +119,17 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     let entry = Entry { avoids_owned: true, avoids_resources: true, avoids_improvements: true };
     let rules = Rules { entry, wander: Wander { roll_sides: 10_000, away_from_borders: 10_000 } };
     let (figures, rules) = inputs.overrides.apply(&loaded.figures, rules)?;
-    let (request, mut numbers) = (&mut inputs.request, Numbers::default());
+    let request = &mut inputs.request;
+    let mut numbers = Numbers::default();
     let grid = Grid::read(request, &mut numbers)?;
-    let moves = request.get("moves").fixed(Type::Whole, Bounds::new(1, 100_000))?;
-    let handicap = &figures.handicaps
-        [request.get("difficulty").name("difficulty", &names(&figures.handicaps))?];
+    let moves = request.get("moves").number()?;
+    let difficulty = request.get("difficulty").name("difficulty", &names(&figures.handicaps))?;
+    let handicap = &figures.handicaps[difficulty];
     inputs.assume(&["map", "blocked", "owned", "resources", "improvements", "enemies"]);
-    inputs.assumptions.unverified("The animal is unhurt, nothing else moves, and its walk ends with its first attack. Unverified: how it picks a target. Here it takes any neighbour that it may attack.");
+    inputs.assumptions.unverified(
+        "The animal is unhurt, nothing else moves, and its walk ends with its first attack. \
+         Unverified: how it picks a target. Here it takes any neighbour that it may attack.",
+    );
 
     let (mut columns, (x, y)) = (Columns::default(), grid.start);
     let directions = DIRECTIONS.iter().map(|(name, _)| *name).chain(["none"]);
@@ -165,11 +192,14 @@ impl Simulation for Animal {
 
     fn play(&self, sample: &mut Sample, tiles: &mut Vec<Tile>) {
         self.grid.lay_out(sample, tiles);
-        let (mut hunt, mut wander) =
-            (sample.stream(Decision::named("attack")), sample.stream(Decision::named("wander")));
+        let mut hunt = sample.stream(Decision::named("attack"));
+        let mut wander = sample.stream(Decision::named("wander"));
         let tile = |at| self.grid.at(tiles, at);
         let is_beside_border = |at| neighbours(at).any(|(_, next)| tile(next).is_owned);
-        let (mut at, mut steps, mut first_move, mut attacked) = (self.grid.start, 0, None, false);
+        let mut at = self.grid.start;
+        let mut steps = 0;
+        let mut first_move = None;
+        let mut attacked = false;
 
         for turn in 1..=self.moves {
             let targets = || neighbours(at).filter(|(_, next)| self.may_attack(tile(*next)));
@@ -192,8 +222,10 @@ impl Simulation for Animal {
                 sample.note(|| format!("Move {turn}: it has nowhere to go, and waits."));
                 continue;
             };
-            (at, steps, first_move, attacked) =
-                (next, steps + 1, first_move.or(Some(direction)), target.is_some());
+            at = next;
+            steps += 1;
+            first_move = first_move.or(Some(direction));
+            attacked = target.is_some();
             sample.note(|| {
                 format!(
                     "Move {turn}: it {} {}.",

@@ -7,14 +7,18 @@ mod replay;
 mod rules;
 mod visit;
 
+use indexmap::IndexMap;
+
 use super::figures::{Civ4, Goody, names};
 use super::install;
 use crate::base::block::Columns;
 use crate::base::error::Result;
-use crate::model::request::key;
+use crate::base::names::Names;
+use crate::model::request::{
+    FLAG, NONE, OFFERED_NAME, OFFERED_NAMES, OFFERED_WHOLE, key, one_of, whole,
+};
 use crate::model::{Built, Definition, Inputs, chart};
 use crate::random::{Decision, Tables};
-use crate::scenario::RuleSet;
 use huts::{Effect, Huts};
 use odds::Odds;
 use rules::Rules;
@@ -23,36 +27,86 @@ use visit::{Source, Visit};
 pub const DEFINITION: Definition = Definition {
     name: "civ4.goody",
     about: "What a tribal village (goody hut) gives in Civilization IV: Beyond the Sword",
+    is_custom: false,
     samples_are: "huts",
     budget: 1_000_000_000,
-    rule_sets: &[RuleSet::Game, RuleSet::Documented, RuleSet::KMod, RuleSet::Caveman2Cosmos],
+    rule_sets: rules::RULE_SETS,
     request: &[
-        key("difficulty", r#""noble""#, "The finder's own difficulty, from settler to deity"),
-        key("speed", "", "Game speed, which scales gold. By default normal, or a mod's nearest"),
-        key("turn", "30", "Turns played; the opening turn is 0"),
-        key("unit", r#""warrior""#, "The unit that enters the hut, or \"none\" for a border pop"),
-        key("hp", "", "The unit's hit points. By default it is unhurt: 100"),
-        key("fully_promoted", "false", "The unit has no promotion left to gain"),
-        key("cities", "2", "The player's cities; 0 also for a hut popped by founding the capital"),
+        key(
+            "difficulty",
+            r#""noble""#,
+            &[OFFERED_NAME],
+            "The finder's own difficulty, from settler to deity",
+        ),
+        key(
+            "speed",
+            "",
+            &[OFFERED_NAME],
+            "Game speed, which scales gold. By default normal, or a mod's nearest",
+        ),
+        key("turn", "30", &[whole(0, 100_000).per_sample()], "Turns played; the opening turn is 0"),
+        key(
+            "unit",
+            r#""warrior""#,
+            &[OFFERED_NAME, NONE],
+            "The unit that enters the hut, or \"none\" for a border pop",
+        ),
+        key(
+            "hp",
+            "",
+            &[OFFERED_WHOLE.per_sample()],
+            "The unit's hit points. By default it is unhurt: 100",
+        ),
+        key("fully_promoted", "false", &[FLAG], "The unit has no promotion left to gain"),
+        key(
+            "cities",
+            "2",
+            &[whole(0, 10_000).per_sample()],
+            "The player's cities; 0 also for a hut popped by founding the capital",
+        ),
         key(
             "distance",
             "",
-            "Tiles to the team's nearest city on this landmass, or \"none\". Needed when one city makes it matter",
+            &[whole(1, 100_000).per_sample(), NONE],
+            "Tiles to the team's nearest city on this landmass, or \"none\". Needed when one \
+             city makes it matter",
         ),
-        key("techs", r#""none""#, "A list of the techs already known, starting techs included"),
-        key("free_tiles", "8", "Neighbouring tiles that are land, passable and empty"),
-        key("multiplayer", "false", "A network, hotseat or e-mail game"),
-        key("no_barbarians", "false", "The No Barbarians option"),
-        key("one_city_challenge", "false", "A human player in a One City Challenge"),
-        key("list_shares", "false", "Refuse no goody, as the tables on wikis do"),
+        key(
+            "techs",
+            r#""none""#,
+            &[OFFERED_NAMES],
+            "A list of the techs already known, starting techs included",
+        ),
+        key(
+            "free_tiles",
+            "8",
+            &[whole(0, 8).per_sample()],
+            "Neighbouring tiles that are land, passable and empty",
+        ),
+        key("multiplayer", "false", &[FLAG], "A network, hotseat or e-mail game"),
+        key("no_barbarians", "false", &[FLAG], "The No Barbarians option"),
+        key("one_city_challenge", "false", &[FLAG], "A human player in a One City Challenge"),
+        key("list_shares", "false", &[FLAG], "Refuse no goody, as the tables on wikis do"),
         key(
             "generator",
             "",
-            "\"ideal\" by default. \"game\" draws the outcome and gold from the game's own, and \"sixteen_bits\" has only its unevenness",
+            &[one_of(&["ideal", "sixteen_bits", "game"]), NONE],
+            "\"ideal\" by default. \"game\" draws the outcome and gold from the game's own, and \
+             \"sixteen_bits\" has only its unevenness",
         ),
-        key("era", "", "Under the caveman2cosmos rules, the player's era. By default ancient"),
-        key("at_sea", "false", "Under the caveman2cosmos rules, a hut on water"),
-        key("researching", "true", "Under the caveman2cosmos rules, a tech is being researched"),
+        key(
+            "era",
+            "",
+            &[OFFERED_NAME, NONE],
+            "Under the caveman2cosmos rules, the player's era. By default ancient",
+        ),
+        key("at_sea", "false", &[FLAG], "Under the caveman2cosmos rules, a hut on water"),
+        key(
+            "researching",
+            "true",
+            &[FLAG],
+            "Under the caveman2cosmos rules, a tech is being researched",
+        ),
     ],
     example: r#"[measures]
 "Gold per hut" = "mean(gold)"
@@ -62,7 +116,6 @@ says = "Low gold pays from 20 to 60"
 measure = "range(gold | outcome == 'low_gold')"
 is = "20 to 60"
 "#,
-
     records: super::records,
     build,
 };
@@ -76,6 +129,8 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     inputs.warnings.add_each(signs);
 
     let request = &mut inputs.request;
+    request.offer_names(&["unit"], || names(&figures.units));
+    request.offer_names(&["era"], || eras_of_goodies(&figures));
     request.default_to("speed", figures.usual_speed());
     let difficulty = request.get("difficulty").name("difficulty", &names(&figures.handicaps))?;
     let speed = request.get("speed").name("speed", &names(&figures.speeds))?;
@@ -90,13 +145,25 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
         figures.speeds[speed].growth_percent,
     )?;
 
+    let rolls = match visit.source {
+        Source::Ideal => {
+            "Rolls are ideal. The game's own 16-bit generator shifts an outcome's chance by up \
+             to about 0.003 percentage points."
+        }
+        Source::SixteenBits => {
+            "Draws from the list are as uneven as the game's, with each goody's entries \
+             standing together. Other rolls are ideal."
+        }
+        Source::Game => {
+            "The outcome and the gold come from the game's generator in a random state, with \
+             each goody's entries standing together. Other rolls are ideal."
+        }
+    };
     inputs.assumptions.extend([
-        match visit.source {
-            Source::Ideal => "Rolls are ideal. The game's own 16-bit generator shifts an outcome's chance by up to about 0.003 percentage points.",
-            Source::SixteenBits => "Draws from the list are as uneven as the game's, with each goody's entries standing together. Other rolls are ideal.",
-            Source::Game => "The outcome and the gold come from the game's generator in a random state, with each goody's entries standing together. Other rolls are ideal.",
-        }.to_owned(),
-        "Tiles revealed are counted away from the map's edges, and include tiles that were known already.".to_owned(),
+        rolls.to_owned(),
+        "Tiles revealed are counted away from the map's edges, and include tiles that were \
+         known already."
+            .to_owned(),
     ]);
     if matches!(visit.source, Source::Game) {
         inputs.assumptions.unverified("Unverified: which roll for gold comes first.");
@@ -117,7 +184,7 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     }
     inputs.assumptions.extend(visit.assumption());
 
-    let with_last = |mut names: crate::base::names::Names, last: &str| {
+    let with_last = |mut names: Names, last: &str| {
         names.push(last);
         names
     };
@@ -158,15 +225,26 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     Ok(Built::new(Box::new(huts), columns, charts))
 }
 
-/// Fields that are filled in a way that only another DLL makes sense of.
+fn eras_of_goodies(figures: &Civ4) -> Names {
+    let goodies = figures.goodies.values().filter(|goody| goody.era.is_some());
+    let eras: IndexMap<String, ()> =
+        goodies.map(|goody| (goody.era.name().to_owned(), ())).collect();
+    names(&eras)
+}
+
+/// A warning, if the goodies' fields are filled in a way that only another DLL makes sense of.
 fn signs_of_other_rules(figures: &Civ4, rules: &Rules) -> Option<String> {
     let any = |is_sign: &dyn Fn(&Goody) -> bool| figures.goodies.values().any(is_sign);
     if any(&|goody| goody.era.is_some() || goody.is_naval || goody.research != 0) {
         return (!rules.draw.checks_setting).then(|| {
-            "The goodies have Caveman2Cosmos's fields, which these rules ignore, so the odds are not those in play. Use the rule set `caveman2cosmos`.".to_owned()
+            "The goodies have Caveman2Cosmos's fields, which these rules ignore, so the odds \
+             are not those in play. Use the rule set `caveman2cosmos`."
+                .to_owned()
         });
     }
     any(&|goody| goody.barbarian_percent > 0 && !goody.barbarian_class.is_some()).then(|| {
-        "The goodies use their fields as AdvCiv does, whose code gives them other meanings. Only `list_shares = true` can be trusted.".to_owned()
+        "The goodies use their fields as AdvCiv does, whose code gives them other meanings. \
+         Only `list_shares = true` can be trusted."
+            .to_owned()
     })
 }

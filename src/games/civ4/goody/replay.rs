@@ -81,7 +81,7 @@ mod tests {
             goodies: vec![Goody::default(); 2],
             names: Vec::new(),
             growth_percent: 100,
-            gold: rules::Rules::preset(RuleSet::Game).gold,
+            gold: rules::Rules::preset(RuleSet::GAME).gold,
         };
         let nothing = (0..=u32::MAX)
             .into_par_iter()

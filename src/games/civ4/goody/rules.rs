@@ -5,6 +5,13 @@ use serde::{Deserialize, Serialize};
 use crate::model::figure::{span, tries};
 use crate::scenario::RuleSet;
 
+/// The code of K-Mod, and of the mods that are built on it.
+const KMOD: RuleSet = RuleSet::named("kmod");
+/// The code of Caveman2Cosmos.
+const CAVEMAN2COSMOS: RuleSet = RuleSet::named("caveman2cosmos");
+
+pub const RULE_SETS: &[RuleSet] = &[RuleSet::GAME, RuleSet::DOCUMENTED, KMOD, CAVEMAN2COSMOS];
+
 #[derive(Serialize, Deserialize)]
 pub struct Rules {
     pub gold: Gold,
@@ -89,7 +96,8 @@ fn scores<'de, D: serde::Deserializer<'de>>(source: D) -> Result<i32, D::Error> 
 
 impl Rules {
     pub fn preset(set: RuleSet) -> Self {
-        let (is_game, is_caveman) = (set != RuleSet::Documented, set == RuleSet::Caveman2Cosmos);
+        let is_game = set != RuleSet::DOCUMENTED;
+        let is_caveman = set == CAVEMAN2COSMOS;
         Self {
             gold: Gold { roll_includes_bound: !is_game, rolls_need_base: is_caveman },
             draw: Draw { retries: !is_caveman, checks_setting: is_caveman },
@@ -102,7 +110,7 @@ impl Rules {
             },
             experience: FirstTurn { first_turn: 10 },
             attacker: FirstTurn { first_turn: 20 },
-            tech: Tech { needs_city: is_game && set != RuleSet::KMod, roll_sides: 10_000 },
+            tech: Tech { needs_city: is_game && set != KMOD, roll_sides: 10_000 },
             barbarians: Barbarians {
                 safe_distance: 7,
                 count: if is_game { Count::RaisedToMinimum } else { Count::AddedToMinimum },

@@ -80,7 +80,7 @@ figures! {
 
 impl Rules {
     pub fn preset(set: RuleSet) -> Self {
-        let is_game = set == RuleSet::Game;
+        let is_game = set == RuleSet::GAME;
         let tier = |(points, trait_options, passion_options, passion_picks): (u8, u8, u8, u8)| {
             Tier { points: points.into(), trait_options, passion_options, passion_picks }
         };
@@ -138,8 +138,8 @@ impl Ageing {
     /// The days that it takes to reach an age outside a vat.
     pub fn days_to(&self, age: f64) -> f64 {
         let [from, to] = self.taper;
-        let (tapered, slope) =
-            (age.clamp(from, to) - from, (self.adult_rate - self.child_rate) / (to - from));
+        let tapered = age.clamp(from, to) - from;
+        let slope = (self.adult_rate - self.child_rate) / (to - from);
         let years = match tapered * slope {
             change if change.is_normal() => libm::log1p(change / self.child_rate) / slope,
             _ => tapered / self.child_rate,

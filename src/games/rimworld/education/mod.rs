@@ -11,13 +11,15 @@ mod prospects;
 mod rules;
 
 use super::learning::{Learning, MOST_LEVEL};
+use super::load::EXPANSIONS;
 use super::pawn::records;
 use super::world::World;
-use crate::base::block::{Columns, Type, UNLIKELY};
-use crate::base::bounds::Bounds;
+use crate::base::block::{Columns, UNLIKELY};
 use crate::base::error::{Error, Result};
 use crate::base::names::Names;
-use crate::model::request::key;
+use crate::model::request::{
+    Form, NONE, OFFERED_NAME, OFFERED_NAMES, SHARE, any_of, key, one_of, real, whole,
+};
 use crate::model::rowwise::Numbers;
 use crate::model::{Built, Definition, Inputs, chart};
 use crate::scenario::RuleSet;
@@ -29,59 +31,110 @@ use outputs::Outputs;
 use prospects::Plan;
 use rules::Rules;
 
+const PASSION: Form = one_of(&["none", "minor", "major", "burning"]);
+
 pub const DEFINITION: Definition = Definition {
     name: "rimworld.education",
     about: "Pawns who teach each other as they talk, in RimWorld with Pawn Education",
+    is_custom: false,
     samples_are: "runs",
     budget: 8_000_000,
     rule_sets: RuleSet::USUAL,
     request: &[
-        key("days", "60", "How long a run lasts at most"),
-        key("target_level", "", "A run ends when the student reaches this level"),
-        key("most_lessons", "", "A run ends after this many lessons for the student"),
-        key("skill", r#""shooting""#, "The skill that the columns follow"),
+        key("days", "60", &[whole(1, 100_000)], "How long a run lasts at most"),
+        key(
+            "target_level",
+            "",
+            &[whole(1, MOST_LEVEL), NONE],
+            "A run ends when the student reaches this level",
+        ),
+        key(
+            "most_lessons",
+            "",
+            &[whole(1, 1_000_000), NONE],
+            "A run ends after this many lessons for the student",
+        ),
+        key("skill", r#""shooting""#, &[OFFERED_NAME], "The skill that the columns follow"),
         key(
             "teacher_level",
             "14",
+            &[whole(0, MOST_LEVEL).per_sample()],
             "In that skill. In every other, the two have no level or passion",
         ),
-        key("teacher_passion", r#""minor""#, "\"none\", \"minor\" or \"major\", which is burning"),
+        key(
+            "teacher_passion",
+            r#""minor""#,
+            &[PASSION],
+            "\"none\", \"minor\" or \"major\", which is burning",
+        ),
         key(
             "teacher_traits",
             r#""none""#,
+            &[OFFERED_NAMES],
             "A list. Those that matter change learning, memory, manners or mood",
         ),
-        key("student_level", "0", "In that skill"),
-        key("student_passion", r#""minor""#, "\"none\", \"minor\" or \"major\""),
-        key("student_traits", r#""none""#, "A list"),
+        key("student_level", "0", &[whole(0, MOST_LEVEL).per_sample()], "In that skill"),
+        key("student_passion", r#""minor""#, &[PASSION], "\"none\", \"minor\" or \"major\""),
+        key("student_traits", r#""none""#, &[OFFERED_NAMES], "A list"),
         key(
             "colony",
             "",
-            "In place of those two: a number of generated colonists, or a list of pawns that starts with teacher and student",
+            &[whole(2, 50), Form::Tables, NONE],
+            "In place of those two: a number of generated colonists, or a list of pawns that \
+             starts with teacher and student",
         ),
-        key("expansions", r#""all""#, "\"all\", \"none\", or a list"),
+        key("expansions", r#""all""#, &[any_of(&EXPANSIONS)], "\"all\", \"none\", or a list"),
         key(
             "hold",
             "",
-            "Whose levels stay as they are: \"teacher\" (the default without a colony), \"none\" or \"all\"",
+            &[one_of(&["none", "teacher", "all"])],
+            "Whose levels stay as they are: \"teacher\" (the default without a colony), \
+             \"none\" or \"all\"",
         ),
-        key("teacher_work_xp", "0", "Raw XP a day in the skill, from work"),
-        key("student_work_xp", "0", "The same for the student"),
-        key("hours", "16", "Hours a day awake and able to talk"),
+        key(
+            "teacher_work_xp",
+            "0",
+            &[real(0.0, 1e6).per_sample()],
+            "Raw XP a day in the skill, from work",
+        ),
+        key("student_work_xp", "0", &[real(0.0, 1e6).per_sample()], "The same for the student"),
+        key("hours", "16", &[real(0.0, 24.0).per_sample()], "Hours a day awake and able to talk"),
         key(
             "social_hours",
             "0",
+            &[real(0.0, 24.0).per_sample()],
             "Further hours at parties or relaxing together, when pawns talk far more",
         ),
-        key("quiet_hours", "0", "Further hours drafted, when they talk less"),
-        key("company", "1", "The chance that someone is in range, each time that a pawn looks"),
+        key(
+            "quiet_hours",
+            "0",
+            &[real(0.0, 24.0).per_sample()],
+            "Further hours drafted, when they talk less",
+        ),
+        key(
+            "company",
+            "1",
+            &[SHARE.per_sample()],
+            "The chance that someone is in range, each time that a pawn looks",
+        ),
         key(
             "compatibility",
             "",
+            &[real(-10.0, 10.0).per_sample(), Form::Word("rolled")],
             "Of every pair: 0.5 without a colony, and otherwise \"rolled\" from their ages",
         ),
-        key("opinion", "0", "That each has of the others, which sets how often they are rude"),
-        key("other_weight", "0", "Of romance and other interactions that compete with lessons"),
+        key(
+            "opinion",
+            "0",
+            &[real(-100.0, 100.0).per_sample()],
+            "That each has of the others, which sets how often they are rude",
+        ),
+        key(
+            "other_weight",
+            "0",
+            &[real(0.0, 1e6).per_sample()],
+            "Of romance and other interactions that compete with lessons",
+        ),
     ],
     example: r#"[measures]
 "The student's level after a year" = "mean(student_level)"
@@ -101,19 +154,18 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     let (defs, rules) =
         inputs.overrides.apply(&world.loaded.figures, Rules::preset(inputs.setup.rules()))?;
     if i32::from(rules.lesson.master_level.max(rules.lesson.master_levels)) > MOST_LEVEL {
-        return Err(Error::new(
-            "the mod caps `lesson.master_level` and `lesson.master_levels` at 20",
-        ));
+        return Err(Error::new(format!(
+            "the mod caps `lesson.master_level` and `lesson.master_levels` at {MOST_LEVEL}"
+        )));
     }
-    let (learning, mut numbers) = (Learning::new(&rules.skill)?, Numbers::default());
+    let learning = Learning::new(&rules.skill)?;
+    let mut numbers = Numbers::default();
     let skills: Names = defs.skills.keys().map(|name| name.to_lowercase()).collect();
     let request = &mut inputs.request;
-    let days = request.get("days").fixed(Type::Whole, Bounds::new(1, 100_000))?;
-    let mut limit = |key, most: i32| {
-        request.optional(key, |limit| limit.fixed(Type::Whole, Bounds::new(1, most)))
-    };
-    let (target_level, most_lessons) =
-        (limit("target_level", MOST_LEVEL)?, limit("most_lessons", 1_000_000)?);
+    let days = request.get("days").number()?;
+    let target_level = request.optional("target_level", |level| level.number())?;
+    let most_lessons = request.optional("most_lessons", |lessons| lessons.number())?;
+    request.offer_names(&["teacher_traits", "student_traits"], || world.traits(&defs).0);
     let skill = request.get("skill").name("skill", &skills)?;
     let cast = Cast::read(inputs, &mut numbers, &world, &defs, &learning, (&skills, skill))?;
 
@@ -126,10 +178,8 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     );
     let schedule = Schedule::read(request, &mut numbers, &rules.talk)?;
     let mut columns = Columns::default();
-    let work_xp = [
-        numbers.real(request, "teacher_work_xp", 0.0, 1e6)?,
-        numbers.real(request, "student_work_xp", 0.0, 1e6)?,
-    ];
+    let work_xp =
+        [numbers.read(request, "teacher_work_xp")?, numbers.read(request, "student_work_xp")?];
     let held = request.get("hold").choice(&[("none", 0), ("teacher", 1), ("all", usize::MAX)])?;
     let social = skills.position("social");
     let plan = Plan {
@@ -159,15 +209,9 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     columns.likely = likely.iter().map(|(_, column)| column.bounds).collect();
     let education = Education {
         held,
-        compatibility: numbers.unless(
-            request,
-            "rolled",
-            "compatibility",
-            Type::Real,
-            Bounds::new(-10, 10),
-        )?,
-        opinion: numbers.real(request, "opinion", -100.0, 100.0)?,
-        other_weight: numbers.real(request, "other_weight", 0.0, 1e6)?,
+        compatibility: numbers.read_unless(request, "rolled", "compatibility")?,
+        opinion: numbers.read(request, "opinion")?,
+        other_weight: numbers.read(request, "other_weight")?,
         outputs,
         end: days as i64 * super::TICKS_A_DAY,
         target_level: target_level.map_or(i32::MAX, |level| level as i32),
@@ -186,10 +230,14 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     inputs
         .warnings
         .add_each(education.cast.why_no_lessons(skill, education.rules.lesson.least_gap));
-    let unloaded = ["lesson.teacher_dividend", "lesson.student_burning"];
-    inputs.warnings.add_each(unloaded.into_iter().filter(|path| inputs.overrides.changed.contains_key(*path)).map(|path| {
-        format!("The mod writes `{path}` to its config file but never reads it back, so editing that file will not change it in play.")
-    }));
+    for path in ["lesson.teacher_dividend", "lesson.student_burning"] {
+        if inputs.overrides.changed.contains_key(path) {
+            inputs.warnings.add(format!(
+                "The mod writes `{path}` to its config file but never reads it back, so editing \
+                 that file will not change it in play."
+            ));
+        }
+    }
     inputs.assume(&[
         "hours",
         "social_hours",
@@ -201,9 +249,16 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
         "opinion",
         "other_weight",
     ]);
-    inputs.assumptions.push("Anyone is as likely to be in range as anyone else, and opinions from lessons do not make pawns less rude.".to_owned());
+    inputs.assumptions.push(
+        "Anyone is as likely to be in range as anyone else, and opinions from lessons do \
+         not make pawns less rude."
+            .to_owned(),
+    );
     if education.rules.lesson.topic_is_redrawn {
-        inputs.assumptions.unverified("Unverified in play: that the lesson comes last in the game's list of interactions, which matters when several skills can be taught.");
+        inputs.assumptions.unverified(
+            "Unverified in play: that the lesson comes last in the game's list of \
+             interactions, which matters when several skills can be taught.",
+        );
     }
     let charts =
         ["student_level", "lessons_taken", "student_mean_mood"].map(|of| chart(of, None, None));

@@ -84,7 +84,7 @@ figures! {
 
 impl Rules {
     pub fn preset(set: RuleSet) -> Self {
-        let is_game = set == RuleSet::Game;
+        let is_game = set == RuleSet::GAME;
         let memory = |mood, mood_factor, opinion, opinion_factor, opinion_stacks| Memory {
             mood,
             mood_factor,

@@ -28,7 +28,7 @@ enum Outcome {
 pub struct Psycaster {
     course: Course,
     routine: Routine,
-    /// For each column.
+    /// What each column holds, with its bounds.
     outcomes: Vec<(Outcome, Bounds)>,
 }
 
@@ -45,11 +45,11 @@ impl Psycaster {
             (Outcome::TotalXp, ("total_xp", "XP earned", Type::Real)),
             (Outcome::XpToNext, ("xp_to_next", "XP short of the next level", Type::Real)),
         ];
-        let core = declared.len();
         declared.extend((0..).map(Outcome::Talent).zip(talents::COLUMNS));
-        declared.extend(routine.bar.iter().map(|_| {
-            (Outcome::Psyfocus, ("psyfocus", "Psyfocus at the end of the last day", Type::Real))
-        }));
+        if routine.bar.is_some() {
+            let label = "Psyfocus at the end of the last day";
+            declared.push((Outcome::Psyfocus, ("psyfocus", label, Type::Real)));
+        }
         if routine.grove.is_some() {
             declared.push((Outcome::Grass, ("grass", "Anima grass grown", Type::Real)));
             declared.push((Outcome::Rituals, ("rituals", "Anima rituals", Type::Whole)));
@@ -66,7 +66,6 @@ impl Psycaster {
             psycaster.outcomes[index].1 = bounds;
             columns.add(name, label, ty, bounds);
         }
-        columns.yielding = core..columns.len();
         Ok(Some((psycaster, columns)))
     }
 
@@ -94,7 +93,8 @@ impl Psycaster {
 
     /// The `upgrades` of the request on each run's last day.
     fn last_upgrades(&self, dice: &mut impl Dice, runs: &Runs) -> Result<Vec<f64>> {
-        let (input, mut last) = (self.routine.upgrades(), vec![0.0; runs.xp.len()]);
+        let input = self.routine.upgrades();
+        let mut last = vec![0.0; runs.xp.len()];
         let mut today = last.clone();
         let days = if input.expr().varies_by_day() {
             runs.days.iter().copied().fold(1.0, f64::max)
@@ -132,7 +132,8 @@ impl Psycaster {
     fn find_bounds(&self) -> Result<Option<Vec<Bounds>>> {
         let Self { course, routine, outcomes } = self;
         if !routine.is_random() {
-            let (mut only, mut evaluator) = (Runs::new(1), Evaluator::default());
+            let mut only = Runs::new(1);
+            let mut evaluator = Evaluator::default();
             let dice = &mut Drawn(&mut evaluator, BlockId::default());
             self.simulate(dice, &mut only, |_, _| ())?;
             let upgrades = self.last_upgrades(dice, &only)?;
@@ -184,7 +185,8 @@ impl Psycaster {
     }
 
     fn tell(&self, day: u32, runs: &Runs, run: usize) -> Option<String> {
-        let (today, ladder) = (&runs.today, &self.course.ladder);
+        let today = &runs.today;
+        let ladder = &self.course.ladder;
         let level = runs.level(ladder, run);
         let mut line = format!(
             "Day {day}: level {level} with {:.1} XP in hand. Up to {:.2} hours at {:.2} XP an hour",
@@ -245,7 +247,8 @@ struct RunGenerator<'a> {
 impl Generator for RunGenerator<'_> {
     fn fill(&mut self, id: BlockId, block: &mut Block) -> Result<()> {
         let Self { psycaster, evaluator, runs } = self;
-        let (dice, mut upgrades) = (&mut Drawn(evaluator, id), Vec::new());
+        let dice = &mut Drawn(evaluator, id);
+        let mut upgrades = Vec::new();
         runs.counts_hours = (0..)
             .map(ColumnId)
             .zip(&psycaster.outcomes)

@@ -10,6 +10,11 @@ use crate::base::number::plain;
 use crate::model::figure::{chance, figures, never_negative, positive, span, tries, weight};
 use crate::scenario::RuleSet;
 
+/// Vanilla Psycasts Expanded before its rebalance.
+const OF_2022: RuleSet = RuleSet::named("2022");
+
+pub const RULE_SETS: &[RuleSet] = &[RuleSet::GAME, RuleSet::DOCUMENTED, OF_2022];
+
 /// The highest level that the mod's settings allow.
 pub const HIGHEST_LEVEL: i32 = 300;
 
@@ -110,11 +115,12 @@ pub struct Strength(#[serde(deserialize_with = "weight")] pub f64);
 impl Rules {
     pub fn preset(set: RuleSet) -> Self {
         let by_set = |[devblog, of_2022, current]: [f64; 3]| match set {
-            RuleSet::Documented => devblog,
-            RuleSet::Of2022 => of_2022,
+            RuleSet::DOCUMENTED => devblog,
+            OF_2022 => of_2022,
             _ => current,
         };
-        let (is_shipped, is_current) = (set != RuleSet::Documented, set == RuleSet::Game);
+        let is_shipped = set != RuleSet::DOCUMENTED;
+        let is_current = set == RuleSet::GAME;
         let by_object = |figure: fn(&Object) -> Option<f64>| {
             OBJECTS
                 .iter()
@@ -219,7 +225,8 @@ pub struct Ladder(Vec<f64>);
 
 impl Ladder {
     pub fn new(rules: &Rules) -> Result<Self> {
-        let (xp, cap) = (&rules.xp, rules.level.cap);
+        let xp = &rules.xp;
+        let cap = rules.level.cap;
         if !(1..=HIGHEST_LEVEL).contains(&cap) {
             return Err(Error::new(format!("`level.cap` must be from 1 to {HIGHEST_LEVEL}")));
         }
@@ -232,9 +239,10 @@ impl Ladder {
                 _ => xp.growth,
             };
             // The mod multiplies 32-bit floats, and rounds at every level.
-            cost = match xp.costs_are_rounded {
-                true => (cost as f32 * growth as f32).round_ties_even().into(),
-                false => cost * growth,
+            cost = if xp.costs_are_rounded {
+                (cost as f32 * growth as f32).round_ties_even().into()
+            } else {
+                cost * growth
             };
             if !(1.0..1e15).contains(&cost) {
                 return Err(Error::new(format!(

@@ -175,7 +175,7 @@ pub struct Passion {
 
 impl Rules {
     pub fn preset(set: RuleSet) -> Self {
-        let draft = set == RuleSet::Documented;
+        let draft = set == RuleSet::DOCUMENTED;
         let need = |low, high| if draft { [Share(0.5); 2] } else { [Share(low), Share(high)] };
         let tag_weights = [
             ("ManualDumb", 0.5),

@@ -30,7 +30,7 @@ pub struct Skills {
     aptitudes_are_stored: bool,
     /// Whether the columns hold what a save does, and not what the game displays.
     pub are_as_stored: bool,
-    /// Those that the kind gives a range, and that must therefore not be disabled.
+    /// The skills that the kind gives a range, and that must therefore not be disabled.
     pub ranged: SkillSet,
 }
 
@@ -40,7 +40,7 @@ struct Skill {
     decision: Decision,
     base: Base,
     base_bounds: Bounds,
-    /// For each genome. Empty if all are zero.
+    /// Each genome's aptitude for it. The list is empty if all are zero.
     aptitudes: Vec<i32>,
     range: Option<(f64, f64)>,
 }
@@ -123,13 +123,13 @@ impl Levels {
 
 impl Skills {
     pub fn new(
-        subject: &PawnRequest,
+        pawn_request: &PawnRequest,
         ages: &Ages,
         genomes: &Genomes,
         columns: &mut Columns,
     ) -> Result<Self> {
-        let PawnRequest { defs, kind, .. } = subject;
-        let rules = &subject.rules.skills;
+        let PawnRequest { defs, kind, .. } = pawn_request;
+        let rules = &pawn_request.rules.skills;
         let base_curve = Density::new(Piece::under(&rules.base_curve)).map_err(|cause| {
             Error::new(format!("cannot draw from `skills.base_curve`: {cause}"))
         })?;
@@ -154,14 +154,14 @@ impl Skills {
 
         let mut each = Vec::new();
         for (index, (name, def)) in defs.skills.iter().enumerate() {
-            let (base, bounds) =
-                match def.usually_defined_in_backstories == rules.base_rolls_are_swapped {
-                    true => (Base::Curve, base_curve.bounds().union(Bounds::exactly(0.0))),
-                    false if rules.flat_roll_is_continuous => {
-                        (Base::Continuous(flat), Bounds::new(0, flat))
-                    }
-                    false => (Base::Whole(flat), Bounds::new(0, flat)),
-                };
+            let uses_curve = def.usually_defined_in_backstories == rules.base_rolls_are_swapped;
+            let (base, bounds) = if uses_curve {
+                (Base::Curve, base_curve.bounds().union(Bounds::exactly(0.0)))
+            } else if rules.flat_roll_is_continuous {
+                (Base::Continuous(flat), Bounds::new(0, flat))
+            } else {
+                (Base::Whole(flat), Bounds::new(0, flat))
+            };
             let aptitudes: Vec<i32> = genomes
                 .all
                 .iter()
@@ -191,8 +191,8 @@ impl Skills {
         }
 
         let multiplier = |age: usize| {
-            let (ceiling, youth) =
-                (rules.age_ceiling.at(age as f64), rules.youth_factor.at(age as f64));
+            let ceiling = rules.age_ceiling.at(age as f64);
+            let youth = rules.youth_factor.at(age as f64);
             // The game's range from 1 to a ceiling below 1 gives 1.
             let ends = if rules.age_factors_are_combined {
                 [1.0, ceiling * youth]
@@ -208,7 +208,7 @@ impl Skills {
                 .fold(0, |set, skill| set << 1 | SkillSet::from(skill.range.is_some())),
             each,
             total,
-            is_newborn: subject.is_newborn(),
+            is_newborn: pawn_request.is_newborn(),
             base_curve,
             gains: Gains::new(defs, rules.most_gain_factor),
             multipliers: ages.years().map(multiplier).collect(),
@@ -268,7 +268,8 @@ impl Skills {
             ..
         } = work;
         let [childhoods, adulthoods] = lookup.restart().map(|rows| &mut rows[..BLOCK]);
-        let (least, spread) = (&mut least_multiplier[..BLOCK], &mut multiplier_spread[..BLOCK]);
+        let least = &mut least_multiplier[..BLOCK];
+        let spread = &mut multiplier_spread[..BLOCK];
         let mut skilled = [false; BLOCK];
         for (row, person) in people[..BLOCK].iter().enumerate() {
             (childhoods[row], adulthoods[row]) =
@@ -316,7 +317,9 @@ impl Skills {
                 spread * short_unit(half)
             });
 
-            base_rolls.get_mut(index).into_iter().for_each(|kept| kept.copy_from_slice(base));
+            if let Some(kept) = base_rolls.get_mut(index) {
+                kept.copy_from_slice(base);
+            }
             let base = base[row];
             if self.gains.times(index) > 0 {
                 self.gains.add((index, 0), lookup, [first_rolled, second_rolled], level);

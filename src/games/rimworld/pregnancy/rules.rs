@@ -87,7 +87,7 @@ pub struct Speed(#[serde(deserialize_with = "positive")] pub f64);
 
 impl Rules {
     pub fn preset(set: RuleSet) -> Self {
-        let is_game = set == RuleSet::Game;
+        let is_game = set == RuleSet::GAME;
         let decline: &[_] = if is_game { &[(35.0, 0.5), (40.0, 0.1), (45.0, 0.02)] } else { &[] };
         Self {
             fertility: Fertility {

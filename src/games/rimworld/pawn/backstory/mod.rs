@@ -47,16 +47,22 @@ pub struct Picks {
 }
 
 impl Backstories {
-    pub fn new(subject: &PawnRequest, ages: &Ages, inputs: &mut Inputs) -> Result<Option<Self>> {
+    pub fn new(
+        pawn_request: &PawnRequest,
+        ages: &Ages,
+        inputs: &mut Inputs,
+    ) -> Result<Option<Self>> {
         if inputs.request.optional("backstories", |wanted| wanted.flag())? == Some(false) {
             return Ok(None);
         }
-        let builder = Builder::new(subject);
-        let (mut stages, mut sources, mut by_age) = (Vec::new(), Vec::new(), Vec::new());
+        let builder = Builder::new(pawn_request);
+        let mut stages = Vec::new();
+        let mut sources = Vec::new();
+        let mut by_age = Vec::new();
         for age in ages.years() {
-            let (stage, _) = stage_at(subject, age.max(ages.bounds.low as usize) as f64);
+            let (stage, _) = stage_at(pawn_request, age.max(ages.bounds.low as usize) as f64);
             if stages.iter().all(|(known, _)| *known != stage) {
-                let lists = filter_lists(subject, stage);
+                let lists = filter_lists(pawn_request, stage);
                 let barren = lists.iter().flatten().find_map(|filter| builder.barren(filter));
                 inputs.warnings.add_each(barren);
                 stages.push((stage, (sources.len() as u32, lists.len() as u32)));
@@ -69,16 +75,23 @@ impl Backstories {
             by_age.push(Year {
                 first_source,
                 sources,
-                is_grown: age as i32 >= subject.rules.backstory.adulthood_from_age,
+                is_grown: age as i32 >= pawn_request.rules.backstory.adulthood_from_age,
             });
         }
-        if subject.rules.backstory.fixed_pair_chance > 0.0
+        if pawn_request.rules.backstory.fixed_pair_chance > 0.0
             && stages.iter().any(|(stage, _)| *stage == Stage::Adult)
         {
-            inputs.assumptions.unverified("Unverified: which fixed characters are rare. Their genders come from an older list, and 27 that it lacks fit either. None has been used yet.");
+            inputs.assumptions.unverified(
+                "Unverified: which fixed characters are rare. Their genders come from an \
+                 older list, and 27 that it lacks fit either. None has been used yet.",
+            );
         }
-        if subject.faction.is_none() {
-            inputs.assumptions.push("With no faction, backstories are borrowed from a world with one of each visible faction that a new game needs.".to_owned());
+        if pawn_request.faction.is_none() {
+            inputs.assumptions.push(
+                "With no faction, backstories are borrowed from a world with one of each \
+                 visible faction that a new game needs."
+                    .to_owned(),
+            );
         }
         let all = |part: fn(&Source) -> &[Discrete]| {
             Tables::new(sources.iter().flat_map(part).cloned().collect())
@@ -129,7 +142,8 @@ impl Backstories {
         let [pair_table, childhood_table, adulthood_table] =
             tables.each_mut().map(|rows| &mut rows[..BLOCK]);
         let [pair, childhood, adulthood] = picks.each_mut().map(|rows| &mut rows[..BLOCK]);
-        let (people, rows) = (&mut people[..BLOCK], rows.iter().map(|row| row % BLOCK));
+        let people = &mut people[..BLOCK];
+        let rows = rows.iter().map(|row| row % BLOCK);
 
         let factions = &key(0).parts::<u32>(&mut words[..BLOCK / 2])[..BLOCK];
         for row in rows.clone() {
@@ -148,8 +162,9 @@ impl Backstories {
         }
         self.adulthoods.pick_all(adulthood_table, &key(3).rolls(), adulthood);
         for row in rows {
-            let (person, fixed, is_grown) =
-                (&mut people[row], self.halves[pair[row] as usize], childhood_table[row] & 1);
+            let person = &mut people[row];
+            let fixed = self.halves[pair[row] as usize];
+            let is_grown = childhood_table[row] & 1;
             person.has_fixed_pair = pair[row] != 0;
             let first =
                 select_unpredictable(person.has_fixed_pair, fixed[0], childhood[row] as usize);

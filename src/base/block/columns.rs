@@ -1,64 +1,22 @@
-//! Columns: how they are declared, and how a block of samples holds them.
+//! Columns as they are declared: their names, types and bounds.
 
-use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 
 use crate::base::bounds::Bounds;
 use crate::base::error::Result;
-use crate::base::names::{Names, is_identifier, loose};
+use crate::base::names::{Names, is_identifier, is_word_part, loose};
 use crate::base::rational::Tracked;
 use crate::base::source::Text;
 
-/// Samples in a block. Dense draws are keyed by block, so changing this changes every sample.
-pub const BLOCK: usize = 1024;
+/// `model.NAME` is the model's column, even where the scenario has its own `NAME`.
+const MODEL_PREFIX: &str = "model.";
 
 /// So small a chance that even 1e12 samples do not meet it, and that it moves no digit of a mean. A
 /// mean's guarantee may rest on bounds that fail only so often.
 pub const UNLIKELY: f64 = 1e-30;
-
-/// A value for each row of a block, or for its first few.
-///
-/// It starts on a cache line. In a `Vec`, every wide vector load would straddle two.
-#[derive(Clone, Debug)]
-pub struct Buffer<T> {
-    rows: Box<Aligned<[T; BLOCK]>>,
-    len: usize,
-}
-
-/// Starts on a cache line.
-#[derive(Clone, Debug)]
-#[repr(align(64))]
-pub struct Aligned<T>(pub T);
-
-impl<T: Copy + Default> Default for Buffer<T> {
-    fn default() -> Self {
-        Self { rows: Box::new(Aligned([T::default(); BLOCK])), len: BLOCK }
-    }
-}
-
-impl<T> Buffer<T> {
-    pub fn with_len(self, len: usize) -> Self {
-        Self { len, ..self }
-    }
-}
-
-impl<T> Deref for Buffer<T> {
-    type Target = [T];
-
-    #[inline(always)]
-    fn deref(&self) -> &[T] {
-        &self.rows.0[..self.len]
-    }
-}
-
-impl<T> DerefMut for Buffer<T> {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut [T] {
-        &mut self.rows.0[..self.len]
-    }
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Type {
@@ -150,8 +108,8 @@ pub struct Columns {
     pub constants: IndexMap<String, Constant>,
     /// How many draws of the model make one sample.
     pub group: Option<usize>,
-    /// The model's columns that give up their names to a scenario's own, which may be older.
-    pub yielding: std::ops::Range<usize>,
+    /// How many columns, from the first, a scenario's own may shadow.
+    shadowable: usize,
     /// For each column, bounds that a sample passes with a chance of at most [`UNLIKELY`]. It is
     /// empty unless the model has proved some that are narrower than those which always hold.
     pub likely: Vec<Bounds>,
@@ -218,14 +176,67 @@ impl Columns {
             .or_else(|| Some(self.constants.iter().find(|(own, _)| is_meant(own))?.1))
     }
 
-    /// Renames a yielding column of this name to `model.NAME`.
+    /// Lets a scenario's own columns shadow all those so far. A model can then gain a column without
+    /// breaking a scenario that uses its name.
+    pub fn allow_shadowing(&mut self) {
+        self.shadowable = self.list.len();
+    }
+
+    /// Frees `name` for a scenario's own column, by renaming the model's to `model.NAME`.
     pub fn make_way_for(&mut self, name: &str) {
-        if let Some(column) =
-            self.list[self.yielding.clone()].iter_mut().find(|column| column.name == name)
-        {
-            column.name = format!("model.{name}");
+        let qualified = format!("{MODEL_PREFIX}{name}");
+        if name.starts_with(MODEL_PREFIX) || self.all_names().any(|taken| taken == qualified) {
+            return;
+        }
+        let of_model = &mut self.list[..self.shadowable];
+        if let Some(column) = of_model.iter_mut().find(|column| column.name == name) {
+            column.name = qualified;
+            column.label += " (the model's)";
             self.names = self.list.iter().map(|column| &column.name).collect();
         }
+    }
+
+    /// Each of the model's columns, with the name that the model gave it.
+    fn of_model(&self) -> impl Iterator<Item = (ColumnId, &str)> {
+        let columns = self.iter().take(self.shadowable);
+        columns.map(|(id, own)| (id, own.name.strip_prefix(MODEL_PREFIX).unwrap_or(&own.name)))
+    }
+
+    /// Rewrites an expression of the model's columns so that it reads none of the scenario's.
+    /// A family is written `skill.*`.
+    pub fn qualify(&self, expression: &str) -> String {
+        let is_shadowed = |word: &str| {
+            let mut shadowed = self.of_model().filter(|(id, name)| self[*id].name != *name);
+            let is_family = word.ends_with('.');
+            shadowed.any(|(_, name)| name == word || (is_family && name.starts_with(word)))
+        };
+        let mut qualified = String::new();
+        for (_, letters) in &expression.chars().chunk_by(|&c| is_word_part(c)) {
+            let word: String = letters.collect();
+            if is_shadowed(&word) {
+                qualified += MODEL_PREFIX;
+            }
+            qualified += &word;
+        }
+        qualified
+    }
+
+    /// A family's label, and each member's own name with its column's. `model.skill` is the family
+    /// `skill` as the model has it.
+    pub fn family(&self, prefix: &Text) -> Result<(String, Vec<(String, String)>)> {
+        let (prefix, names): (Text, Vec<(ColumnId, &str)>) = match prefix.strip_prefix(MODEL_PREFIX)
+        {
+            Some(rest) if self.shadowable > 0 => {
+                (prefix.with(rest.to_owned()), self.of_model().collect())
+            }
+            _ => (prefix.clone(), self.iter().map(|(id, column)| (id, &*column.name)).collect()),
+        };
+        let split = || names.iter().filter_map(|(id, name)| Some((*id, name.rsplit_once('.')?)));
+        let families: Names = split().map(|(_, (family, _))| family).sorted().dedup().collect();
+        let found = &families.shown()[families.find("family of columns", &prefix)?];
+        let members = split().filter(|(_, (family, _))| loose(family) == loose(found));
+        let members = members.map(|(id, (_, member))| (member.to_owned(), self[id].name.clone()));
+        Ok((self.family_label(found).unwrap_or(found).to_owned(), members.collect()))
     }
 
     /// Fails unless expressions could use `name` for something new.
@@ -247,13 +258,17 @@ impl Columns {
         }
     }
 
-    /// Those of the parameters, then those of the columns.
+    /// The names of the parameters, then those of the columns.
     pub fn all_names(&self) -> impl Iterator<Item = &str> {
         self.constants.keys().chain(self.list.iter().map(|column| &column.name)).map(String::as_str)
     }
 
     pub fn find(&self, name: &Text) -> Result<ColumnId> {
-        self.names.find("column", name).map(ColumnId).map_err(|error| error.about_column(name))
+        self.names.find("column", name).map(ColumnId).or_else(|error| {
+            let unqualified = name.strip_prefix(MODEL_PREFIX);
+            let found = self.of_model().find(|(_, own)| Some(*own) == unqualified);
+            found.map(|(id, _)| id).ok_or_else(|| error.about_column(name))
+        })
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (ColumnId, &Column)> {
@@ -276,159 +291,5 @@ impl std::ops::Index<ColumnId> for Columns {
 impl std::ops::IndexMut<ColumnId> for Columns {
     fn index_mut(&mut self, id: ColumnId) -> &mut Column {
         &mut self.list[id.0]
-    }
-}
-
-/// One column's values for a block.
-#[derive(Clone, Debug, Default)]
-pub enum Values {
-    /// Nothing reads this column, so a model may skip the work behind it.
-    #[default]
-    Unwanted,
-    /// Whole numbers, flags and categories.
-    Whole(Buffer<i32>),
-    Real(Buffer<f64>),
-    /// `words` words of bits for each row in turn.
-    Set {
-        words: usize,
-        bits: Vec<u64>,
-    },
-}
-
-impl Values {
-    pub fn copy_row(&mut self, row: usize, source: &Self, from: usize) {
-        match (self, source) {
-            (Self::Whole(ours), Self::Whole(theirs)) => ours[row] = theirs[from],
-            (Self::Real(ours), Self::Real(theirs)) => ours[row] = theirs[from],
-            (Self::Set { words, bits }, Self::Set { bits: theirs, .. }) => {
-                bits[row * *words..][..*words].copy_from_slice(&theirs[from * *words..][..*words]);
-            }
-            _ => unreachable!("both hold the same column"),
-        }
-    }
-
-    pub fn json(&self, ty: &Type, row: usize) -> serde_json::Value {
-        match self {
-            Self::Unwanted => serde_json::Value::Null,
-            Self::Whole(values) => ty.json(values[row].into()),
-            Self::Real(values) => ty.json(values[row]),
-            Self::Set { words, bits } => {
-                let mut members = Vec::new();
-                for_each_member(&bits[row * words..][..*words], |member| {
-                    members.push(ty.json(member as f64))
-                });
-                members.into()
-            }
-        }
-    }
-
-    pub fn zeroed(ty: &Type) -> Self {
-        match ty {
-            Type::Flag | Type::Whole | Type::Category(_) => Self::Whole(Buffer::default()),
-            Type::Real => Self::Real(Buffer::default()),
-            Type::Set(names) => {
-                let words = words_for(names.len());
-                Self::Set { words, bits: vec![0; words * BLOCK] }
-            }
-        }
-    }
-}
-
-/// How many words a set of this many possible members takes.
-pub fn words_for(members: usize) -> usize {
-    members.div_ceil(64).max(1)
-}
-
-#[inline(always)]
-pub fn insert_member(set: &mut [u64], member: usize) {
-    set[member / 64] |= 1 << (member % 64);
-}
-
-#[inline(always)]
-pub fn has_member(set: &[u64], member: usize) -> bool {
-    set[member / 64] >> (member % 64) & 1 == 1
-}
-
-pub fn for_each_member(set: &[u64], mut visit: impl FnMut(usize)) {
-    for (index, &word) in set.iter().enumerate() {
-        let mut rest = word;
-        while rest != 0 {
-            visit(index * 64 + rest.trailing_zeros() as usize);
-            rest &= rest - 1;
-        }
-    }
-}
-
-/// [`BLOCK`] samples, column by column.
-#[derive(Clone, Debug, Default)]
-pub struct Block {
-    pub columns: Vec<Values>,
-    /// Rows for which the game would produce nothing. Their values mean nothing.
-    pub failed: Vec<usize>,
-    /// Rows that were stopped at a limit. Their values are those at the limit.
-    pub capped: Vec<usize>,
-    /// If one row is being explained, what the model has said of it.
-    pub story: Option<Story>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Story {
-    pub row: usize,
-    pub lines: Vec<String>,
-}
-
-impl Block {
-    pub fn wants(&self, column: ColumnId) -> bool {
-        !matches!(self.columns[column.0], Values::Unwanted)
-    }
-
-    /// Adds to the story of the row that is being explained, if one is.
-    pub fn note(&mut self, line: impl FnOnce(usize) -> String) {
-        if let Some(Story { row, lines }) = &mut self.story {
-            lines.push(line(*row));
-        }
-    }
-
-    /// The column to fill, if anything reads it.
-    pub fn whole(&mut self, column: ColumnId) -> Option<&mut [i32]> {
-        match &mut self.columns[column.0] {
-            Values::Whole(values) => Some(values),
-            _ => None,
-        }
-    }
-
-    pub fn real(&mut self, column: ColumnId) -> Option<&mut [f64]> {
-        match &mut self.columns[column.0] {
-            Values::Real(values) => Some(values),
-            _ => None,
-        }
-    }
-
-    /// Each row's bits, all cleared.
-    pub fn empty_sets(&mut self, column: ColumnId) -> Option<impl Iterator<Item = &mut [u64]>> {
-        match &mut self.columns[column.0] {
-            Values::Set { words, bits } => {
-                bits.fill(0);
-                Some(bits.chunks_exact_mut(*words))
-            }
-            _ => None,
-        }
-    }
-
-    /// Fills a column from `values`, which are not computed if nothing reads it.
-    pub fn put_whole(&mut self, column: ColumnId, values: impl Iterator<Item = i32>) {
-        if let Some(out) = self.whole(column) {
-            out.iter_mut().zip(values).for_each(|(out, value)| *out = value);
-        }
-    }
-
-    pub fn copy_whole(&mut self, column: ColumnId, values: &[i32]) {
-        self.whole(column).into_iter().for_each(|out| out.copy_from_slice(values));
-    }
-
-    pub fn put_real(&mut self, column: ColumnId, values: impl Iterator<Item = f64>) {
-        if let Some(out) = self.real(column) {
-            out.iter_mut().zip(values).for_each(|(out, value)| *out = value);
-        }
     }
 }

@@ -1,5 +1,7 @@
 //! `[set]`: changing any figure by its path.
 
+mod tree;
+
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
@@ -7,17 +9,18 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use serde_path_to_error::Segment;
 
-use super::catalogue::{Catalogue, Figure, Figures};
-use crate::base::error::{Error, Result};
+use super::catalogue::{CODE, Catalogue, FILES, Figure, Figures};
+use crate::base::error::Result;
 use crate::scenario::Setting;
 
 pub struct Overrides<'a> {
     settings: &'a [Setting],
     /// Each path, spelt as the game spells it, with its new value.
     pub applied: IndexMap<String, Value>,
-    /// Those of them that do not merely repeat the value that was there.
-    pub changed: BTreeMap<String, String>,
+    /// The settings that do not merely repeat the value that was there.
+    pub changed: BTreeMap<String, Value>,
     pub keeps_catalogue: bool,
     /// The figures as they end up, if it was to be kept.
     pub catalogue: Option<Catalogue>,
@@ -34,17 +37,17 @@ impl<'a> Overrides<'a> {
         }
     }
 
+    /// The figures in the game's files and those in its code, with the settings laid over them.
     pub fn apply<'f, F, R>(&mut self, figures: &'f F, rules: R) -> Result<(Cow<'f, F>, R)>
     where
         F: Figures,
         R: Serialize + DeserializeOwned,
     {
-        let (figures, rules) = match self.settings {
-            [] => (Cow::Borrowed(figures), rules),
-            _ => {
-                let (figures, rules) = self.change(Catalogue::new(figures, &rules))?;
-                (Cow::Owned(figures), rules)
-            }
+        let (figures, rules) = if self.settings.is_empty() {
+            (Cow::Borrowed(figures), rules)
+        } else {
+            let (figures, rules) = self.change(Catalogue::new(figures, &rules))?;
+            (Cow::Owned(figures), rules)
         };
         self.catalogue = self.keeps_catalogue.then(|| Catalogue::new(&*figures, &rules));
         Ok((figures, rules))
@@ -63,57 +66,42 @@ impl<'a> Overrides<'a> {
             catalogue.put(&figure, value);
             replaced.push(figure);
         }
-        let read =
-            catalogue.read().map_err(|cause| self.blame::<F, R>(&catalogue, &replaced, cause))?;
+        let figures = self.read(&catalogue, FILES, &replaced)?;
+        let rules = self.read(&catalogue, CODE, &replaced)?;
         // Of two settings for one path, the first knows the value that was there, and so goes last.
         for figure in replaced.iter().rev() {
             let value = catalogue.value_of(figure);
             let is_same = *value == figure.value
                 || value.as_f64().is_some_and(|number| Some(number) == figure.value.as_f64());
-            match is_same {
-                true => self.changed.remove(&figure.path),
-                false => self.changed.insert(figure.path.clone(), value.to_string()),
-            };
+            if is_same {
+                self.changed.remove(&figure.path);
+            } else {
+                self.changed.insert(figure.path.clone(), value.clone());
+            }
         }
-        Ok(read)
+        Ok((figures, rules))
     }
 
-    /// Reading back does not say which setting it choked on, so find one by undoing the later ones.
-    fn blame<F: Figures, R: DeserializeOwned>(
+    /// Reads one part of the catalogue back, which checks each figure in it again.
+    fn read<T: DeserializeOwned>(
         &self,
-        changed: &Catalogue,
+        catalogue: &Catalogue,
+        part: &str,
         replaced: &[Figure],
-        cause: serde_json::Error,
-    ) -> Error {
-        let (mut good, mut bad, mut cause) = (0, replaced.len(), cause);
-        while bad - good > 1 {
-            let (kept, mut catalogue) = (good.midpoint(bad), changed.clone());
-            for figure in replaced[kept..].iter().rev() {
-                catalogue.restore(figure);
-            }
-            match catalogue.read::<F, R>() {
-                Ok(_) => good = kept,
-                Err(earlier) => (bad, cause) = (kept, earlier),
-            }
-        }
-        let Setting { key, value } = &self.settings[good];
-        value.error(format!("cannot set `{}`: {}", key.value, in_plain_words(&cause)))
+    ) -> Result<T> {
+        tree::read(catalogue.part(part)).map_err(|cause| {
+            let steps = cause.path().iter().map(|segment| match segment {
+                Segment::Seq { index } => (index + 1).to_string(),
+                other => other.to_string(),
+            });
+            let refused: Vec<String> = [part.to_owned()].into_iter().chain(steps).collect();
+            // The refused value is the one that was set, or a part of it, or a whole that holds it.
+            let nearest =
+                (0..replaced.len()).max_by_key(|&index| replaced[index].nearness(&refused));
+            let Setting { key, value } = &self.settings[nearest.expect("something was set")];
+            value.error(format!("cannot set `{}`: {}", key.value, cause.inner()))
+        })
     }
-}
-
-fn in_plain_words(cause: &serde_json::Error) -> String {
-    let types = [
-        ("u8", "a whole number from 0 to 255"),
-        ("u16", "a whole number from 0 to 65,535"),
-        ("u32", "a whole number of 0 or more"),
-        ("i32", "a whole number"),
-        ("f64", "a number"),
-        ("a boolean", "true or false"),
-    ];
-    let cause = cause.to_string().replace("unknown variant", "unknown choice");
-    types.iter().fold(cause, |cause, (ours, theirs)| {
-        cause.replace(&format!("expected {ours}"), &format!("expected {theirs}"))
-    })
 }
 
 /// Takes the spellings that people use: `1` for true, `20.0` for 20, `"25%"` for 0.25, `"none"`.

@@ -1,0 +1,10 @@
+//! Columns: how they are declared, and how a block of samples holds them.
+
+mod columns;
+mod values;
+
+pub use columns::{Column, ColumnId, Columns, Constant, Type, UNLIKELY};
+pub use values::{
+    Aligned, BLOCK, Block, Buffer, Story, Values, for_each_member, has_member, insert_member,
+    words_for,
+};
