@@ -72,7 +72,7 @@ fn a_bad_scenario_names_its_cause_and_leaves_the_earlier_report() {
         (HUTS, "set.GOODY_LOW_GOLD.iGlod = 1", &["did you mean `iGold`"]),
         (HUTS, "set.GOODY_LOW_GOLD.iGold = 'lots'", &["cannot set `GOODY_LOW_GOLD.iGold`"]),
         (HUTS, "[set]\ntech.roll_sides = 5\nGOODY_MAP.iGold = 1.5\nGOODY_TECH.iGold = 2", &["s.toml:4:"]),
-        (HUTS, "set.barbarians.count = 'many'", &["unknown choice `many`, expected `"]),
+        (HUTS, "set.barbarians.count = 'many'", &["unknown choice `many`, expected one of `"]),
         (HUTS, "set.draw.retries = 'often'", &["expected true or false"]),
         (HUTS, "set.GOODY_LOW_GOLD = 1", &["several figures"]),
         (HUTS, "set.HANDICAP_NOBLE.Goodies.GOODY_TECH = -1", &["cannot set"]),

@@ -154,7 +154,7 @@ fn its_patch_is_replaced_unless_it_was_edited() {
     sandbox.write("Tough.xml", earlier).run(&words(TUNE)).succeeds();
 }
 
-/// With these figures, low gold is always 10, and a hut gives it with a chance of one in five.
+/// With these figures, low gold always pays 10.
 const SHADOWING: &str = "model = 'civ4.goody'\nsamples = 2000\nrequest.list_shares = true\n\
     set.GOODY_LOW_GOLD = { iGold = 10, iGoldRand1 = 0, iGoldRand2 = 0 }\n\
     [columns]\nbefore = 'gold'\ngold = 'gold * 2'\nafter = 'gold + model.gold'\n";
@@ -198,14 +198,14 @@ fn a_models_own_charts_go_on_showing_its_columns() {
         let sandbox = Sandbox::new();
         let findings = sandbox.write("s.toml", scenario).findings(&["run", "s.toml", "-n", "2000"]);
         let each = findings["distributions"].as_array().unwrap().iter();
-        each.map(|distribution| distribution["series"].clone()).collect::<Vec<_>>()
+        each.map(|distribution| distribution["groups"].clone()).collect::<Vec<_>>()
     };
     for (model, own) in [
         ("civ4.goody", "gold = 'chance(0.5)'\noutcome = 'uniform(0, 1)'"),
         ("rimworld.pawn", "skill.melee = 'skill.melee / 2'"),
     ] {
         let plain = shown(&format!("model = '{model}'"));
-        assert!(plain.len() >= 3 && plain.iter().all(|series| series.is_array()));
+        assert!(plain.len() >= 3 && plain.iter().all(|groups| groups.is_array()));
         assert!(plain == shown(&format!("model = '{model}'\n[columns]\n{own}")), "{model}");
     }
 }
@@ -216,10 +216,12 @@ fn a_family_has_the_scenarios_member_in_place_of_the_models() {
     let scenario = "model = 'rimworld.pawn'\ncolumns.skill.melee = 'int(30, 31)'\n\
         table = [{ of = 'skill.*' }]\nchart = [{ of = 'age' }]";
     let findings = sandbox.write("s.toml", scenario).findings(&["run", "s.toml", "-n", "1000"]);
-    let series = findings["distributions"][1]["series"].as_array().unwrap();
-    let melee: Vec<_> = series.iter().filter(|own| own["name"] == "melee").collect();
-    assert_eq!((series.len(), melee.len()), (12, 1));
-    assert_eq!(melee[0]["summary"]["min"], 30.0, "{}", melee[0]);
+    let family =
+        findings["distributions"].as_array().unwrap().iter().find(|own| own["of"] == "skill.*");
+    let groups = family.unwrap()["groups"].as_array().unwrap();
+    let melee: Vec<_> = groups.iter().filter(|own| own["name"] == "melee").collect();
+    assert_eq!((groups.len(), melee.len()), (12, 1));
+    assert_eq!(melee[0]["min"], 30.0, "{}", melee[0]);
 }
 
 #[test]

@@ -26,6 +26,9 @@ impl Refusal {
     fn mismatch(fault: &str, found: Unexpected, expected: &dyn Expected) -> Self {
         let found = match found {
             Unexpected::Unit => format!("invalid {fault}: null"),
+            Unexpected::Float(number) => {
+                format!("invalid {fault}: floating point `{}`", Value::from(number))
+            }
             other => format!("invalid {fault}: {other}"),
         };
         Self::Mismatch { found, expected: expected.to_string() }

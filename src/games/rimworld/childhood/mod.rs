@@ -164,11 +164,8 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     let pawn_rules = pawn::rules::Rules::preset(RuleSet::GAME);
     let colonist = &mut pawn::DEFINITION.inputs(&plain, inputs.loader)?;
     let pawn_request = world.pawn_request(colonist, &defs, &pawn_rules)?;
-    let traits = Traits::new(
-        &pawn_request,
-        &Ages::new(&pawn_request, colonist, &mut Columns::default())?,
-        colonist,
-    )?;
+    let ages = Ages::new(&pawn_request, colonist, &mut Columns::default())?;
+    let traits = Traits::new(&pawn_request, &ages, colonist)?;
 
     let request = &mut inputs.request;
     let mut numbers = Numbers::default();

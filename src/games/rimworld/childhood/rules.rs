@@ -47,7 +47,7 @@ figures! {
         /// An activity starts below the first, and ends at the second.
         limits: [f64; 2] as "ends",
         ticks_between_desires: [f64; 2] as "ends",
-        /// In the order of the activities.
+        /// How often a child wishes for each of the `ACTIVITIES`, in their order.
         desire_weights: [Weight; 7],
     }
 
@@ -61,12 +61,12 @@ figures! {
     }
 
     Growth {
-        /// On the points before the first growth moment.
+        /// The factor on the points before the first growth moment.
         early_factor: f64 as "weight",
         tiers: [Tier; 9],
         no_trait_chance: f64 as "chance",
         no_trait_from_options: u32 as "span",
-        /// Of one more passion at the top tier.
+        /// The chance of one more passion at the top tier.
         extra_pick_chance: f64 as "chance",
     }
 

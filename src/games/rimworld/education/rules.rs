@@ -42,7 +42,7 @@ figures! {
         social_ticks: f64 as "positive",
         quiet_ticks: f64 as "positive",
         ticks_between_rolls: u32 as "tries",
-        /// From one initiation to the first roll for the next.
+        /// The time from one initiation to the first roll for the next.
         pause_ticks: u32 as "tries",
         ticks_between_retries: u32 as "tries",
         chitchat: f64 as "weight",
@@ -66,7 +66,7 @@ figures! {
         opinion_days: f64 as "positive",
         /// The share of its life after which an opinion starts to fade.
         opinion_fades_from: f64 as "chance",
-        /// Of one mood, and of one opinion about one pawn.
+        /// How often one mood, or one opinion about one pawn, can stack.
         stacks: u32 as "tries",
         /// Whether each further mood is a factor less than the last, or than the first.
         stacks_compound: bool,

@@ -33,7 +33,7 @@ figures! {
     }
 
     Xp {
-        /// For one point, or 1%, of psyfocus.
+        /// The XP for one point, or 1%, of psyfocus.
         per_point: f64 as "weight",
         /// What level 1 would cost. It is never paid, but the later costs grow from it.
         base_cost: f64 as "positive",
@@ -56,7 +56,7 @@ figures! {
         base_gain: f64 as "weight",
         gain_per_upgrade: f64 as "weight",
         upgrades_raise_gain: bool,
-        /// With no companion, one, two, three, and four or more.
+        /// The gain with no companion, one, two, three, and four or more.
         group_gain: [Strength; 5],
         go_juice: f64 as "weight",
         /// A day, in the bottom quarter of the bar, the next quarter, and the top half.
@@ -66,9 +66,9 @@ figures! {
 
     /// What surroundings do to a focus.
     Foci {
-        /// By object, what each like neighbour adds.
+        /// What each like neighbour adds, for each object.
         neighbour_gain: IndexMap<String, Strength>,
-        /// By natural object, what artificial buildings take away.
+        /// What artificial buildings take away, for each natural object.
         building_penalty: IndexMap<String, Curve>,
         throne_room: Curve,
         science_share: f64 as "weight",
@@ -89,12 +89,12 @@ figures! {
         /// Grown in a day, by the hours that all pawns spend at the tree.
         by_hours: Curve as "never_negative",
         needed: f64 as "tries",
-        /// By the quality of the ritual.
+        /// The grass that a ritual spares, against its quality.
         spared: Curve as "never_negative",
     }
 
     Stat {
-        /// At a notional level 0.
+        /// The value at a notional level 0.
         base: f64 as "weight",
         per_level: f64 as "weight",
         per_upgrade: f64 as "weight",

@@ -39,7 +39,7 @@ pub struct Generation {
 pub struct Age {
     #[serde(deserialize_with = "tries")]
     pub tries: u32,
-    /// In lifetimes, for races with no curve of their own.
+    /// The curve of ages, in lifetimes, for races with no curve of their own.
     pub default_curve: Curve,
     #[serde(deserialize_with = "span")]
     pub oldest_mechanoid: f64,
@@ -49,7 +49,7 @@ pub struct Age {
 
 #[derive(Serialize, Deserialize)]
 pub struct Cryptosleep {
-    /// Of a short sleep, a long one, and one that may go back to `earliest_birth`.
+    /// The weights of a short sleep, a long one, and one that may go back to `earliest_birth`.
     pub band_weights: [Weight; 3],
     /// The years at which the second and the third band start.
     pub band_starts: [u16; 2],
@@ -68,7 +68,7 @@ pub struct Needs {
     pub recreation: [Share; 2],
     pub outdoors: [Share; 2],
     pub others: [Share; 2],
-    /// For omnivores. It scales with the level at which a race wants to eat.
+    /// A newborn omnivore's food. It scales with the level at which a race wants to eat.
     pub newborn_food: Share,
     /// That level for herbivores and for egg eaters, over an omnivore's.
     pub herbivore_appetite: Weight,
@@ -114,7 +114,7 @@ pub struct Traits {
     pub birthdays: Vec<u16>,
     #[serde(deserialize_with = "tries")]
     pub tries: u32,
-    /// With Biotech. Without it the roll is made at any age.
+    /// This age holds with Biotech. Without it the roll is made at any age.
     #[serde(deserialize_with = "span")]
     pub sexuality_from_age: i32,
     #[serde(deserialize_with = "chance")]

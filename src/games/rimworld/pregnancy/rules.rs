@@ -36,10 +36,10 @@ figures! {
         base_hours: f64 as "positive",
         per_opinion: f64 as "chance",
         by_age: Curve as "never_negative",
-        /// For a partner who is ugly, plain and beautiful.
+        /// The factor for a partner who is ugly, plain and beautiful.
         looks: [Weight; 3],
         least_attraction: f64 as "weight",
-        /// By the partner's age less one's own.
+        /// The factor against the partner's age less one's own.
         womans_age_fit: Curve as "never_negative",
         mans_age_fit: Curve as "never_negative",
         hours: [f64; 2] as "ends",
@@ -68,7 +68,7 @@ figures! {
         loved_one: f64 as "weight",
         indoors: f64 as "weight",
         by_cleanliness: Curve,
-        /// For a sleeping spot, an ordinary bed and a hospital bed.
+        /// The quality from a sleeping spot, an ordinary bed and a hospital bed.
         bed: [Weight; 3],
         vat: f64 as "chance",
     }

@@ -18,13 +18,13 @@ use odds::{Builder, Source, filter_lists};
 /// faction whose filters a pawn may use.
 pub struct Backstories {
     by_age: Vec<Year>,
-    /// By source, then gender: which of `halves`.
+    /// The draw among `halves`, with a table for each source and gender.
     pairs: Tables,
     /// Each fixed character's backstories, after zeros for none.
     halves: Vec<[usize; 2]>,
-    /// By source, for a pawn without an adulthood and for one with.
+    /// The draw of a childhood: two tables for each source, without an adulthood and with one.
     childhoods: Tables,
-    /// By source, then the childhood's restriction.
+    /// The draw of an adulthood, with a table for each source and each childhood's restriction.
     adulthoods: Tables,
     restrictions: i32,
     restriction_of: Vec<i32>,
