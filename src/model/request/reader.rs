@@ -27,6 +27,11 @@ impl Reader<'_> {
         Ok(result)
     }
 
+    fn resolve_as_written<T>(self, result: T) -> Result<T> {
+        let shown = self.value.value.clone();
+        self.resolve(shown, result)
+    }
+
     pub fn must_be(&self, wanted: &str) -> Error {
         self.value.error(format!("`{}` must be {wanted}", self.key))
     }
@@ -128,17 +133,17 @@ impl Reader<'_> {
     }
 
     /// A number that is the same for every sample.
-    pub fn fixed(self, ty: Type, allowed: Bounds) -> Result<f64> {
-        let error = self.must_be("one fixed number");
-        self.input(ty, allowed)?.expr().as_constant().ok_or(error)
+    pub fn fixed(mut self, ty: Type, allowed: Bounds) -> Result<f64> {
+        let number = self.compile(ty, allowed, None)?.expr().as_constant();
+        let number = number.ok_or_else(|| self.must_be("one fixed number"))?;
+        self.resolve_as_written(number)
     }
 
     /// Two numbers, the lower first.
     pub fn range(self, allowed: Bounds) -> Result<Bounds> {
         match serde_json::from_value::<[f64; 2]>(self.value.value.clone()) {
             Ok([low, high]) if low <= high && Bounds::new(low, high).is_within(allowed) => {
-                let shown = self.value.value.clone();
-                self.resolve(shown, Bounds::new(low, high))
+                self.resolve_as_written(Bounds::new(low, high))
             }
             _ => Err(self.must_be(&format!(
                 "two numbers from {} to {}, the lower first, such as [20, 40]",
@@ -149,16 +154,18 @@ impl Reader<'_> {
     }
 
     /// A number, or an expression that is drawn for each sample.
-    pub fn input(self, ty: Type, allowed: Bounds) -> Result<Input> {
-        self.compile(ty, allowed, None)
+    pub fn input(mut self, ty: Type, allowed: Bounds) -> Result<Input> {
+        let input = self.compile(ty, allowed, None)?;
+        self.resolve_as_written(input)
     }
 
     /// A number, or an expression of `day` and draws that is worked out for each day.
-    pub fn daily(self, ty: Type, allowed: Bounds, last_day: u32) -> Result<Input> {
-        self.compile(ty, allowed, Some(last_day))
+    pub fn daily(mut self, ty: Type, allowed: Bounds, last_day: u32) -> Result<Input> {
+        let input = self.compile(ty, allowed, Some(last_day))?;
+        self.resolve_as_written(input)
     }
 
-    fn compile(self, ty: Type, allowed: Bounds, last_day: Option<u32>) -> Result<Input> {
+    fn compile(&mut self, ty: Type, allowed: Bounds, last_day: Option<u32>) -> Result<Input> {
         self.entry.offer.range = Some(allowed);
         let expr = match &self.value.value {
             Value::Number(number) => Expr::number(number.as_f64().unwrap_or(f64::NAN)),
@@ -167,8 +174,6 @@ impl Reader<'_> {
         };
         let often = if expr.varies_by_day() { Variation::PerDay } else { Variation::PerSample };
         self.entry.drawn = expr.is_random().then_some(often);
-        let input = Input::new(self.key, self.value.with(expr), &ty, allowed)?;
-        let shown = self.value.value.clone();
-        self.resolve(shown, input)
+        Input::new(self.key, self.value.with(expr), &ty, allowed)
     }
 }

@@ -128,7 +128,7 @@ fn faults_of(
     }
     // Reading a name lists those that it was looked for among.
     if let ValueForm::Name { choices } | ValueForm::Names { choices } = &takes[0] {
-        let inventory = model.inventory(&key.given(&example(&takes[0])), loader).unwrap();
+        let inventory = model.inventory(&key.given(&json!("all")), loader).unwrap();
         let read = inventory.offered_names(declared).unwrap();
         if read != choices {
             faults.push(format!("takes {read:?}, and not {choices:?}"));
@@ -137,23 +137,28 @@ fn faults_of(
     faults
 }
 
+fn faults_of_model(model: &Definition) -> Vec<String> {
+    let loader = GameLoader::default();
+    let with_info = |situation: &&str| {
+        let setup = setup_of(situation);
+        let (info, _) = describe(model, &setup, &Detail::Overview, &loader).unwrap();
+        (setup, info)
+    };
+    let described = situations(model.name).iter().map(with_info).collect_vec();
+    let mut faults = Vec::new();
+    for (index, key) in model.request.iter().enumerate() {
+        let own = faults_of(model, index, &described, &loader);
+        faults.extend(own.iter().map(|fault| format!("{}: `{}` {fault}", model.name, key.name)));
+    }
+    faults
+}
+
 #[test]
 fn every_key_takes_what_it_declares_and_nothing_past_its_edges() {
-    let loader = GameLoader::default();
-    let mut faults = Vec::new();
-    for model in MODELS {
-        let with_info = |setup| {
-            let (info, _) = describe(model, &setup, &Detail::Overview, &loader).unwrap();
-            (setup, info)
-        };
-        let described =
-            situations(model.name).iter().map(|own| with_info(setup_of(own))).collect_vec();
-        for (index, key) in model.request.iter().enumerate() {
-            let own = faults_of(model, index, &described, &loader);
-            faults
-                .extend(own.iter().map(|fault| format!("{}: `{}` {fault}", model.name, key.name)));
-        }
-    }
+    let faults = std::thread::scope(|scope| {
+        let threads = MODELS.map(|model| scope.spawn(move || faults_of_model(model)));
+        threads.map(|thread| thread.join().unwrap()).concat()
+    });
     assert!(faults.is_empty(), "{faults:#?}");
 }
 
