@@ -107,6 +107,16 @@ fn with_commas(digits: &str) -> String {
     text
 }
 
+/// Reads a number that may end in a percent sign.
+///
+/// It moves the point in the text. That gives the float nearest to 1.1%, which dividing by 100 may not.
+pub fn parse_with_percent(text: &str) -> Option<f64> {
+    match text.strip_suffix('%') {
+        Some(digits) => format!("{digits}e-2").parse().ok(),
+        None => text.parse().ok(),
+    }
+}
+
 /// Readers for floats that may be infinite. JSON writes any float that is not finite as null, so a
 /// field must say which infinity its null stands for.
 pub mod null_as {

@@ -10,7 +10,7 @@ use crate::base::source::{Source, Text};
 use crate::files::Files;
 use crate::files::folder::{files_below, in_any_case};
 use crate::games;
-use crate::scenario::{Layers, RuleSet, Scenario, Setting, Setup, parse_count, parse_group};
+use crate::scenario::{Layers, Scenario, Setting, Setup, parse_count, parse_group};
 
 pub fn scenarios(files: &dyn Files, task: &Task) -> Result<Vec<Scenario>> {
     let single = |input, options| Ok(vec![one(files, input, options)?]);
@@ -92,10 +92,9 @@ pub fn setup(files: &dyn Files, options: &Options) -> Result<Setup> {
     let settings = |texts: &[String]| -> Result<Vec<Setting>> {
         texts.iter().map(|text| Setting::parse(&Text::argument(text))).collect()
     };
-    let rules = options.rules.as_deref().map(|rules| RuleSet::parse(&Text::argument(rules)));
     let group = options.group.map(|members| parse_group(&Text::argument(&members.to_string())));
     Ok(Setup {
-        rules: rules.transpose()?,
+        rules: options.rules.as_deref().map(Text::argument),
         game: options.game.as_deref().map(|path| in_any_case(files, path)),
         mods: options.mods.iter().map(|path| in_any_case(files, path)).collect(),
         request: settings(&options.request)?,

@@ -96,7 +96,7 @@ impl<'a, 'h> Session<'a, 'h> {
             plans.push((scenario, plan, found));
         }
         for (scenario, plan, found) in plans {
-            let outcome = self.study(scenario, |_| plan.run(self.sampler))?;
+            let outcome = self.study(scenario, |_| plan.run())?;
             self.finish(scenario, outcome.into_findings(found))?;
         }
         Ok(())
@@ -110,8 +110,7 @@ impl<'a, 'h> Session<'a, 'h> {
         let questions =
             task.measures.iter().map(|text| whole.measure(&Text::argument(text))).collect();
         let scenario = Scenario { questions, ..whole.bare() };
-        let outcome =
-            self.study(&scenario, |context| Plan::new(context, Purpose::Ask)?.run(self.sampler))?;
+        let outcome = self.study(&scenario, |context| Plan::new(context, Purpose::Ask)?.run())?;
         self.finish_part(&whole, outcome.into_findings(Found::Ask))
     }
 

@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use crate::base::error::{Error, Result};
+use crate::base::number::parse_with_percent;
 use crate::base::number::plain;
 use crate::base::source::{Place, Text};
 
@@ -138,5 +139,5 @@ pub fn require_no_dashed_range(text: &Text) -> Result<()> {
 
 fn literal(text: &str) -> Option<f64> {
     let is_literal = text.chars().all(|c| c.is_ascii_digit() || matches!(c, '.' | '_' | '%' | '-'));
-    text.replace('_', "").replace('%', "e-2").parse().ok().filter(|_| is_literal)
+    parse_with_percent(&text.replace('_', "")).filter(|_| is_literal)
 }

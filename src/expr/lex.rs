@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::base::error::Result;
 use crate::base::names::{KEYWORDS, is_word_part, is_word_start};
+use crate::base::number::parse_with_percent;
 use crate::base::source::Text;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -116,11 +117,9 @@ fn number(rest: &str) -> Lexed<'_> {
     let end = rest.char_indices().find(|&(at, c)| !is_word_part(c) && !is_exponent_sign(at, c));
     let length = end.map_or(rest.len(), |(at, _)| at);
     let is_percent = rest[length..].starts_with('%');
-    let digits = rest[..length].replace('_', "");
-    // Moving the point in the text gives the float nearest to 1.1%, which dividing may not.
-    let parsed = if is_percent { format!("{digits}e-2").parse::<f64>() } else { digits.parse() };
-    match parsed {
-        Ok(value) if value.is_finite() => {
+    let written = rest[..length + usize::from(is_percent)].replace('_', "");
+    match parse_with_percent(&written) {
+        Some(value) if value.is_finite() => {
             Ok((Token::Number(value), length + usize::from(is_percent)))
         }
         _ => Err((length, format!("`{}` is not a number", &rest[..length]))),

@@ -41,7 +41,7 @@ pub struct Repeat {
     pub may_skip: bool,
     pub cap: u32,
     /// Whether the scenario gave the cap. One that it did not give may be raised.
-    pub is_cap_stated: bool,
+    pub is_cap_given: bool,
     /// The bounds of every column of the recipe, up to the cap.
     pub bounds: Vec<Bounds>,
 }

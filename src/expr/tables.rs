@@ -11,6 +11,7 @@ use super::tree::{Expr, Node};
 use crate::base::block::{Constant, Type};
 use crate::base::error::Result;
 use crate::base::names::loose;
+use crate::base::number::parse_with_percent;
 
 fn is_list(syntax: &Syntax) -> bool {
     matches!(syntax.form, Form::List(_))
@@ -120,12 +121,10 @@ impl Checker<'_> {
 fn written(value: &Value, at: &Syntax) -> Syntax {
     let form = match value {
         Value::Array(items) => Form::List(items.iter().map(|item| written(item, at)).collect()),
-        Value::String(text) => {
-            match text.strip_suffix('%').and_then(|number| format!("{number}e-2").parse().ok()) {
-                Some(share) => Form::Number(share),
-                None => Form::Name(text.clone()),
-            }
-        }
+        Value::String(text) => match parse_with_percent(text).filter(|_| text.ends_with('%')) {
+            Some(share) => Form::Number(share),
+            None => Form::Name(text.clone()),
+        },
         Value::Bool(flag) => Form::Word(flag.to_string()),
         number => Form::Number(number.as_f64().unwrap_or(f64::NAN)),
     };

@@ -1,6 +1,8 @@
 //! The games: a folder for each, with its figures, its loader and a folder for each model.
 
 mod civ4;
+#[cfg(test)]
+mod example;
 mod rimworld;
 
 use std::path::Path;

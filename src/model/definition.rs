@@ -41,10 +41,6 @@ pub struct Definition {
 }
 
 impl Definition {
-    pub fn is_custom(&self) -> bool {
-        self.is_custom
-    }
-
     pub fn request_keys(&self, setup: &Setup) -> Names {
         self.request.iter().map(|key| key.name.to_owned()).chain(self.own_keys(setup)).collect()
     }
@@ -75,7 +71,6 @@ impl Definition {
             set: overrides.changed.into_iter().collect(),
             ..setup.fingerprint()
         };
-        let fingerprint = format!("{fingerprint:?}");
         let provenance = Provenance {
             rules: setup.rules(),
             group: setup.group,
@@ -138,8 +133,7 @@ impl Definition {
         if self.rule_sets.contains(&setup.rules()) {
             return Ok(());
         }
-        let typed =
-            setup.rules_as_written.clone().unwrap_or_else(|| Text::argument(setup.rules().word()));
+        let typed = setup.rules.clone().unwrap_or_else(|| Text::argument(setup.rules().word()));
         let known: Vec<&str> = self.rule_sets.iter().map(RuleSet::word).collect();
         let suggestions = unknown("rule set", &typed, known.iter().copied(), &known);
         let error = typed.error(format!("{} has no rule set `{}`", self.name, typed.value));
@@ -283,7 +277,7 @@ pub struct Prepared {
     pub provenance: Provenance,
     pub warnings: Vec<Warning>,
     /// Where two are equal, the models give the same samples.
-    pub fingerprint: String,
+    pub fingerprint: Fingerprint,
 }
 
 /// One of a model's own charts.

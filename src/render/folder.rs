@@ -30,7 +30,8 @@ pub fn folder(publication: Publication, threads: &Threads) -> Vec<ReportFile> {
         threads.map(&document.scenes(|_| true), |(name, scene)| (name.clone(), scene.paint()));
 
     let answers = sheet::of_answers(publication.findings);
-    let data: Vec<String> = answers.iter().map(Sheet::file_name).chain([MANIFEST.to_owned()]).collect();
+    let data: Vec<String> =
+        answers.iter().map(Sheet::file_name).chain([MANIFEST.to_owned()]).collect();
     let mut files = vec![ReportFile::new("index.html", html::report(&document, &pictures, &data))];
     for (name, Picture { png, svg }) in pictures {
         files.push(ReportFile::new(format!("{name}.png"), png));

@@ -19,7 +19,9 @@ use strum::{VariantArray, VariantNames};
 
 pub use claim::{Claim, ClaimKind, Filing, Remarks, Unchecked};
 pub use layers::Layers;
-pub use read::{MOST_SAMPLES, parse_count, parse_seed};
+#[cfg(feature = "cli")]
+pub use read::parse_seed;
+pub use read::{MOST_SAMPLES, parse_count};
 pub use rule_set::RuleSet;
 pub use script::{CUSTOM_MODEL, Loop, Script, is_name};
 pub use setup::{Fingerprint, MOST_MEMBERS, Setting, Setup, parse_group};

@@ -13,7 +13,7 @@ use super::{
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
 use crate::base::names::{choose, loose};
-use crate::base::number::{count, without_commas};
+use crate::base::number::{count, parse_with_percent, without_commas};
 use crate::base::source::{Located, Source, Text};
 use crate::base::verdict::Verdict;
 use crate::files::folder::in_any_case;
@@ -177,9 +177,9 @@ fn variants(
 fn setup(fields: &Fields, locate: &dyn Fn(&str) -> PathBuf) -> Result<Setup> {
     let path = |field: &Field| Ok(locate(&folder_name(field)?));
     // A rule set that is named after a year needs no quotes.
-    let rules =
-        fields.get("rules", |field| Setup::of_rules(field.number_text().or(field.text())?))?;
+    let rules = fields.get("rules", |field| field.number_text().or(field.text()))?;
     Ok(Setup {
+        rules,
         game: fields.get("game", path)?,
         mods: fields
             .get("mods", |field| field.items().iter().map(path).collect())?
@@ -188,7 +188,7 @@ fn setup(fields: &Fields, locate: &dyn Fn(&str) -> PathBuf) -> Result<Setup> {
         set: fields.get("set", Field::settings)?.unwrap_or_default(),
         group: fields.get("group", |field| parse_group(&field.number_text()?))?,
         exact: fields.get("exact", Field::flag)?,
-        ..rules.unwrap_or_default()
+        ..Setup::default()
     })
 }
 
@@ -288,7 +288,7 @@ fn range(field: &Field) -> Result<Located<Bounds>> {
 
 fn confidence(field: &Field) -> Result<f64> {
     let text = field.number_text()?;
-    let level = text.trim().replace('%', "e-2").parse().ok();
+    let level = parse_with_percent(text.trim());
     let level = level.filter(|level| (0.5..=0.999_999_999).contains(level));
     level.ok_or_else(|| {
         field.must_be("from 0.5 to 0.999999999, as a share or as a percentage such as \"95%\"")

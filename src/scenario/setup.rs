@@ -51,9 +51,8 @@ impl Setting {
 
 #[derive(Clone, Debug, Default)]
 pub struct Setup {
-    pub rules: Option<RuleSet>,
-    /// Where a scenario names the rule set, for the error if the model lacks it.
-    pub rules_as_written: Option<Text>,
+    /// The name of a rule set, as it was written.
+    pub rules: Option<Text>,
     /// `None` uses the built-in figures.
     pub game: Option<PathBuf>,
     /// Mods' folders, or a list of them that the game keeps, in the order that they load.
@@ -93,14 +92,8 @@ pub struct Fingerprint {
 }
 
 impl Setup {
-    /// A setup that only names a rule set.
-    pub fn of_rules(name: Text) -> Result<Self> {
-        let rules = RuleSet::parse(&name)?;
-        Ok(Self { rules: Some(rules), rules_as_written: Some(name), ..Self::default() })
-    }
-
     pub fn rules(&self) -> RuleSet {
-        self.rules.unwrap_or(RuleSet::GAME)
+        self.rules.as_ref().map_or(RuleSet::GAME, |name| RuleSet::typed(name))
     }
 
     pub fn is_exact(&self) -> bool {
@@ -109,10 +102,8 @@ impl Setup {
 
     /// This setup with `later` laid over it. Its mods load after these.
     pub fn under(&self, later: &Self) -> Self {
-        let names_rules = if later.rules.is_some() { later } else { self };
         Self {
-            rules: names_rules.rules,
-            rules_as_written: names_rules.rules_as_written.clone(),
+            rules: later.rules.clone().or_else(|| self.rules.clone()),
             game: later.game.clone().or_else(|| self.game.clone()),
             mods: [self.mods.as_slice(), &later.mods].concat(),
             request: [self.request.as_slice(), &later.request].concat(),

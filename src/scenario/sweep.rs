@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::fields::Field;
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
-use crate::base::number::{count, json, without_noise};
+use crate::base::number::{count, json, parse_with_percent, without_noise};
 use crate::base::source::{Located, Place, Text};
 use crate::expr::Grouped;
 
@@ -109,11 +109,7 @@ fn require_no_commas(range: &Text) -> Result<()> {
 fn number(text: &str) -> Option<f64> {
     // In `0...5` the third dot could belong to either side.
     let text = Some(text.trim()).filter(|text| !text.starts_with('.'))?;
-    text.replace('%', "e-2")
-        .replace('_', "")
-        .parse()
-        .ok()
-        .filter(|number: &f64| number.abs() < 1e15)
+    parse_with_percent(&text.replace('_', "")).filter(|number: &f64| number.abs() < 1e15)
 }
 
 #[cfg(test)]

@@ -13,7 +13,7 @@ use crate::base::memory;
 use crate::base::number::count;
 use crate::findings::BASE;
 use crate::findings::grid::Dimension;
-use crate::scenario::{Layers, Setup, Variant};
+use crate::scenario::{Fingerprint, Layers, Setup, Variant};
 
 /// Past these bytes, cases put their models away once they are checked, and build them again for their turn.
 const MOST_KEPT_MODELS: usize = 100 << 20;
@@ -53,12 +53,20 @@ impl Case {
     }
 }
 
+/// What a claim changes. One that names the usual rules differs from one that leaves them to a variant.
+#[derive(PartialEq, Eq, Hash)]
+struct Adjustment {
+    states_rules: bool,
+    states_exact: bool,
+    fingerprint: Fingerprint,
+}
+
 pub struct Cases<'a> {
     pub context: Context<'a>,
     pub sweep: Sweep,
     /// The scenario's own cohort, then one for each point of a sweep, then those that claims adjust.
     pub cohorts: Vec<Cohort>,
-    adjusted: HashMap<(usize, String), usize>,
+    adjusted: HashMap<(usize, Adjustment), usize>,
     raised_caps: RaisedCaps,
     cases_prepared: usize,
     bytes_of_models: usize,
@@ -155,9 +163,11 @@ impl<'a> Cases<'a> {
         if is_unchanged(case) && is_unchanged(case.base()) {
             return Ok(case);
         }
-        // A claim that names the usual rules differs from one that leaves them to a variant.
-        let said =
-            format!("{:?}", (adjustments.rules, adjustments.exact, adjustments.fingerprint()));
+        let said = Adjustment {
+            states_rules: adjustments.rules.is_some(),
+            states_exact: adjustments.exact.is_some(),
+            fingerprint: adjustments.fingerprint(),
+        };
         let cohort = *self.adjusted.entry((case.cohort, said)).or_insert(self.cohorts.len());
         if cohort == self.cohorts.len() {
             let Cohort { point, at_point, .. } = &self.cohorts[case.cohort];

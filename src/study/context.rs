@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-pub use super::prepared::PreparedCase;
-use super::prepared::{Failure, QueryIndex};
+use super::prepared::{Failure, PreparedCase, QueryIndex};
 use crate::base::block::{BLOCK, Columns, Type};
 use crate::base::error::{Error, Result};
 use crate::base::names::as_label;
@@ -58,7 +57,7 @@ impl<'a> Context<'a> {
         let PreparedCase { failure, warnings, .. } = prepared;
         let what = failure.of_several(&count(BLOCK as u64));
         let mut error = Error::new(format!("this request cannot be met: the first {what}"));
-        if self.definition.is_custom() {
+        if self.definition.is_custom {
             error = error
                 .at(&failure.text.place)
                 .help("if the loop does end, only later, give [repeat] a higher `cap`");
@@ -71,7 +70,7 @@ impl<'a> Context<'a> {
         self.sampler.progress.checkpoint()?;
         let Prepared { built, provenance, warnings, fingerprint } =
             self.definition.prepare(&self.scenario.setup.under(changes), self.loader)?;
-        let Built { model, mut columns, mut charts, failure_text } = built;
+        let Built { model, mut columns, charts, failure_text } = built;
         columns.group = provenance.group;
         columns.share_names(|names| self.loader.shared(names));
         if provenance.exact && model.recipe().is_none() {
@@ -90,6 +89,9 @@ impl<'a> Context<'a> {
                 Err(error) => return Err(error.after(&warnings)),
             }
         }
+        // The model's charts show its own columns, even where the scenario's shadow them.
+        let of_model = |chart: View| chart.rewritten(|text| columns.qualify(text));
+        let mut charts: Vec<View> = charts.into_iter().map(of_model).collect();
         // The columns that no other column reads are what the scenario is after.
         let mut is_read = vec![false; columns.len()];
         derived.iter().for_each(|own| own.expr.mark_columns(&mut is_read));
@@ -97,7 +99,7 @@ impl<'a> Context<'a> {
         let results = derived
             .iter()
             .filter(is_result)
-            .filter(|own| self.definition.is_custom() || columns[own.column].is_of_group);
+            .filter(|own| self.definition.is_custom || columns[own.column].is_of_group);
         charts.extend(
             results
                 .take(MOST_USUAL_CHARTS)
@@ -157,9 +159,11 @@ impl<'a> Context<'a> {
 }
 
 fn derive(name: &Text, text: &Text, scenario: &Scenario, columns: &mut Columns) -> Result<Formula> {
+    // Within its own definition, the name still means the model's column.
+    let compiled = Scope::column(name, columns).compile(text);
     columns.make_way_for(name);
     columns.require_free(name)?;
-    let expr = Scope::column(name, columns).compile(text).map_err(|error| {
+    let expr = compiled.map_err(|error| {
         let is_later = |(other, _): &(Text, Text)| error.unknown_column() == Some(other.as_str());
         if scenario.columns.iter().any(is_later) {
             error.help("a column can use only those above it")

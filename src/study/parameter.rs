@@ -74,7 +74,7 @@ impl Parameter {
             },
             ParameterKind::Rules => {
                 let word = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-                Setup::of_rules(value.with(word))?
+                Setup { rules: Some(value.with(word)), ..Setup::default() }
             }
         })
     }
@@ -92,7 +92,9 @@ impl Parameter {
                 .map(|setting| setting.value.clone())
         };
         match self.kind {
-            ParameterKind::Rules => setup.rules.map(|rules| self.name.with(rules.word().into())),
+            ParameterKind::Rules => {
+                setup.rules.is_some().then(|| self.name.with(setup.rules().word().into()))
+            }
             ParameterKind::Group => setup.group.map(|members| self.name.with(members.into())),
             ParameterKind::Request => last(&setup.request, &|key| loose(key) == loose(&self.name)),
             ParameterKind::Figure => last(&setup.set, &|key| {

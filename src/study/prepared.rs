@@ -14,7 +14,7 @@ use crate::model::Provenance;
 use crate::sampler::{
     Budget, Counts, ExactDistribution, Job, MOST_CELLS_EACH, Pair, Program, Query,
 };
-use crate::scenario::{Setup, View};
+use crate::scenario::{Fingerprint, Setup, View};
 use crate::stats::{Estimate, Evidence};
 
 /// The positions of queries by column and bounds, so that finding one does not mean reading them all.
@@ -25,7 +25,7 @@ pub struct PreparedCase {
     pub program: Program,
     pub provenance: Provenance,
     pub warnings: Vec<Warning>,
-    pub(super) fingerprint: String,
+    pub(super) fingerprint: Fingerprint,
     pub(super) queries: Vec<Query>,
     pub(super) alike: QueryIndex,
     /// Comparisons with the base.

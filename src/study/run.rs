@@ -13,7 +13,7 @@ use super::view::Part;
 use crate::base::error::Result;
 use crate::expr::USUAL_CAP;
 use crate::findings::Comparison;
-use crate::sampler::{Counts, Job, Sampler, Totals};
+use crate::sampler::{Counts, Job, Totals};
 use crate::stats::Evidence;
 
 const FIRST_LOOK: u64 = 1_000_000;
@@ -45,7 +45,7 @@ pub struct Alphas {
 
 impl Plan<'_> {
     /// Cohorts in which the usual cap turns out to matter are planned and sampled again with a higher one.
-    pub fn run(&self, _: &Sampler) -> Result<Outcome> {
+    pub fn run(&self) -> Result<Outcome> {
         let alphas = self.alphas();
         let mut results = vec![Vec::new(); self.cases.cohorts.len()];
         for (position, question) in self.results.iter().enumerate() {

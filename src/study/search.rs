@@ -16,7 +16,7 @@ use crate::base::number::{decimal, decimals_for, json, without_noise};
 use crate::base::source::Text;
 use crate::expr::Statistic;
 use crate::model::Choices;
-use crate::sampler::{Budget, Counts, Sampler};
+use crate::sampler::{Budget, Counts};
 use crate::scenario::{Setup, parse_range};
 use crate::stats::{ClaimedRange, Estimate};
 
@@ -50,8 +50,7 @@ pub struct Found {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(context: Context<'a>, goal: &'a Goal, sampler: &'a Sampler<'a>) -> Result<Self> {
-        let context = Context { sampler, ..context };
+    pub fn new(context: Context<'a>, goal: &'a Goal) -> Result<Self> {
         let Goal { vary, target, within, question, .. } = goal;
         let equals = vary.find('=').ok_or_else(|| {
             vary.error("--vary takes PATH=LOW..HIGH")
@@ -64,7 +63,7 @@ impl<'a> Search<'a> {
         let is_whole =
             match parameter.choices(&context, &Setup::default(), ends.with(json(range.low)))? {
                 // A parameter is whole only by the way in which it was written.
-                Choices::Whole(_) if context.definition.is_custom() => {
+                Choices::Whole(_) if context.definition.is_custom => {
                     range.map(f64::fract) == Bounds::exactly(0.0)
                 }
                 Choices::Whole(_) => true,

@@ -88,7 +88,7 @@ pub fn sensitivity(
     };
     let scenario = Scenario { variants: moves.map(variant).collect::<Result<_>>()?, ..scenario };
     let plan = Plan::new(Context { scenario: &scenario, ..context }, Purpose::Ask)?;
-    let Outcome { basis, measured, mut warnings } = plan.run(context.sampler)?;
+    let Outcome { basis, measured, mut warnings } = plan.run()?;
 
     // The base's answer comes first, and then one for each step, in the order of the variants.
     let mut answers = measured.answers.into_iter();

@@ -33,7 +33,7 @@ impl Progress for Polls {
 type Study = fn(Context) -> Result<()>;
 
 fn run(context: Context) -> Result<()> {
-    Plan::new(context, Purpose::Check)?.run(context.sampler).map(drop)
+    Plan::new(context, Purpose::Check)?.run().map(drop)
 }
 
 fn perform(study: Study, toml: &str, polls: &Polls) -> Result<()> {

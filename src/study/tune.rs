@@ -31,8 +31,7 @@ pub fn tune(context: Context, goal: &Goal) -> Result<Findings> {
     let scenario = Scenario { questions: vec![goal.question.clone()], ..context.scenario.bare() };
     let on_other_rolls = Scenario { seed: !scenario.seed, ..scenario.clone() };
     let context = Context { scenario: &scenario, ..context };
-    let mut search =
-        Search::new(Context { scenario: &on_other_rolls, ..context }, goal, context.sampler)?;
+    let mut search = Search::new(Context { scenario: &on_other_rolls, ..context }, goal)?;
     let parameter = search.parameter.clone();
     let range = search.range;
     let patcher = goal.wants_patch.then(|| Patcher::new(context, &parameter, range)).transpose()?;
@@ -60,7 +59,7 @@ pub fn tune(context: Context, goal: &Goal) -> Result<Findings> {
         ..scenario.clone()
     };
     let plan = Plan::new(Context { scenario: &tuned, ..context }, Purpose::Ask)?;
-    let Outcome { basis, measured, mut warnings } = plan.run(context.sampler)?;
+    let Outcome { basis, measured, mut warnings } = plan.run()?;
 
     // The claim's answer comes first. The measure's follow: at the value found, and then at the others.
     let (of_target, plain) = measured.answers.split_first().expect("the target has an answer");
@@ -105,7 +104,7 @@ pub fn tune(context: Context, goal: &Goal) -> Result<Findings> {
 }
 
 fn present_value(context: &Context, parameter: &Parameter) -> Result<Option<f64>> {
-    let Ok(case) = context.prepare(&Setup::default()) else {
+    let Some(case) = super::optional(context.prepare(&Setup::default()))? else {
         return Ok(None);
     };
     Ok(match parameter.kind {

@@ -1,15 +1,14 @@
 //! Checking the chart or table of a distribution, and working out what it must count.
 
 use indexmap::IndexMap;
-use itertools::Itertools;
 use serde_json::Value;
 
 use super::cases::{Case, Cases};
 use super::prepared::PreparedCase;
-use crate::base::block::{Columns, Type};
+use crate::base::block::Type;
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
-use crate::base::names::{Names, loose, unknown};
+use crate::base::names::unknown;
 use crate::base::number::count;
 use crate::base::source::{Located, Text};
 use crate::expr::{Expr, Scope};
@@ -169,7 +168,7 @@ fn compile(view: &View, prepared: &PreparedCase) -> Result<CompiledView> {
     let (label, members) = match view.of.trim().strip_suffix(".*") {
         Some(_) if by.is_some() => return Err(view.of.error(FAMILY_WITH_BY)),
         Some(prefix) => {
-            let (label, members) = family(&view.of.with(prefix.to_owned()), columns)?;
+            let (label, members) = columns.family(&view.of.with(prefix.to_owned()))?;
             let member = |(member, column): (String, String)| {
                 Ok((Some(member), compile(&view.of.with(column))?))
             };
@@ -197,20 +196,6 @@ fn compile(view: &View, prepared: &PreparedCase) -> Result<CompiledView> {
         by_label: by.as_ref().zip(view.by.as_ref()).map(|(by, text)| label_of(by, text)),
         members: members.into_iter().map(query).collect(),
     })
-}
-
-/// A family's label, and each member's own name with its column's.
-fn family(prefix: &Text, columns: &Columns) -> Result<(String, Vec<(String, String)>)> {
-    let split = || {
-        columns.iter().filter_map(|(_, column)| Some((column.name.rsplit_once('.')?, &column.name)))
-    };
-    let prefixes: Vec<&str> = split().map(|((prefix, _), _)| prefix).sorted().dedup().collect();
-    let found =
-        prefixes[prefixes.iter().copied().collect::<Names>().find("family of columns", prefix)?];
-    let members = split().filter(|((prefix, _), _)| loose(prefix) == loose(found));
-    let members =
-        members.map(|((_, member), column)| (member.to_owned(), column.clone())).collect();
-    Ok((columns.family_label(found).unwrap_or(found).to_owned(), members))
 }
 
 fn check_options(view: &View, ty: &Type) -> Result<()> {

@@ -3,7 +3,7 @@
 use polars::prelude::{ParquetReader, SerReader};
 use serde_json::json;
 
-use crate::support::{MODELS, Output, Sandbox, ask, project, words};
+use crate::support::{Output, Sandbox, ask, models, project, words};
 
 #[test]
 fn the_shipped_scenarios_get_their_verdicts_and_the_ledger_is_up_to_date() {
@@ -169,7 +169,7 @@ fn sample_writes_the_rows_that_run_counts() {
 
 #[test]
 fn every_starter_runs_as_it_is_and_with_its_defaults_spelt_out() {
-    for model in MODELS {
+    for model in models() {
         let sandbox = Sandbox::new();
         sandbox.run(&["new", model, "--out", "s.toml"]).succeeds();
         sandbox.run(&["new", model, "--out", "s.toml"]).is_refused_with(&["s.toml"]);
@@ -195,7 +195,7 @@ fn every_starter_runs_as_it_is_and_with_its_defaults_spelt_out() {
 #[test]
 fn each_models_page_names_all_that_it_declares() {
     let listed = Sandbox::new().run(&["models", "--json"]).json();
-    for (index, name) in MODELS.into_iter().enumerate() {
+    for (index, name) in models().into_iter().enumerate() {
         let model = &listed["models"][index];
         assert_eq!(model["name"], name);
         let page = std::fs::read_to_string(project(&format!("docs/models/{name}.md"))).unwrap();

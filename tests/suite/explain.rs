@@ -2,19 +2,28 @@
 
 use serde_json::Value;
 
-use crate::support::{MODELS, Sandbox, number, words};
+use crate::support::{Sandbox, models, number, words};
 
 /// Requests with something to roll, and with the model's slow paths.
-const REQUESTS: [&str; 8] = [
-    "request.hp = 'int(1, 100)'",
-    "request.kind = 'Mercenary_Sniper'\nset.PawnKindDef.Mercenary_Sniper.minTotalSkillLevels = 45",
-    "request = { hours = 'int(4, 12)', focus = 'anima tree', grass = 'rituals' }",
-    "request = { colony = 3, days = 5 }",
-    "request.days = 5",
-    "request = { until_age = 7, vat_from = 'uniform(4, 9)' }",
-    "request.beakers = 'int(5, 50)'",
-    "request.enemies = 0.05",
-];
+/// A request that takes a model off its plainest path.
+fn request_for(model: &str) -> &'static str {
+    match model {
+        "civ4.goody" => "request.hp = 'int(1, 100)'",
+        "rimworld.pawn" => {
+            "request.kind = 'Mercenary_Sniper'\nset.PawnKindDef.Mercenary_Sniper.minTotalSkillLevels = 45"
+        }
+        "rimworld.meditation" => {
+            "request = { hours = 'int(4, 12)', focus = 'anima tree', grass = 'rituals' }"
+        }
+        "rimworld.education" => "request = { colony = 3, days = 5 }",
+        "rimworld.pregnancy" => "request.days = 5",
+        "rimworld.childhood" => "request = { until_age = 7, vat_from = 'uniform(4, 9)' }",
+        "civ4.research" => "request.beakers = 'int(5, 50)'",
+        "civ4.animal" => "request.enemies = 0.05",
+        _ => "",
+    }
+}
+
 const LOOP: &str = "model = 'custom'\nrepeat = { start.total = 0, step.total = 'total + int(1, 6)', until = 'total > 20' }";
 
 fn is_written_as(value: &Value, cell: &str) -> bool {
@@ -30,10 +39,8 @@ fn is_written_as(value: &Value, cell: &str) -> bool {
 
 #[test]
 fn a_sample_is_explained_as_it_is_written_for_every_model() {
-    let models = MODELS
-        .iter()
-        .zip(REQUESTS)
-        .map(|(model, request)| (format!("model = '{model}'\n{request}"), 1));
+    let models =
+        models().into_iter().map(|model| (format!("model = '{model}'\n{}", request_for(model)), 1));
     let others = [(LOOP.to_owned(), 1), ("model = 'rimworld.pawn'\ngroup = 3".to_owned(), 3)];
     for (seed, (scenario, members)) in (1_usize..).zip(models.chain(others)) {
         let sandbox = Sandbox::new();
@@ -80,7 +87,7 @@ fn a_story_tells_the_rolls_behind_the_row() {
     );
     assert!(story[3].contains(hut["row"]["outcome"].as_str().unwrap()));
 
-    sandbox.write("s.toml", format!("model = 'rimworld.pawn'\n{}", REQUESTS[1]));
+    sandbox.write("s.toml", format!("model = 'rimworld.pawn'\n{}", request_for("rimworld.pawn")));
     let pawn = sandbox.findings(&words("explain s.toml --where attempts>1"))["explained"].take();
     let (level, roll) = (&pawn["row"]["skill.melee"], number(&pawn["row"]["base_roll.melee"]));
     assert!(pawn["story"].to_string().contains(&format!("Melee {level}: rolled {roll}")), "{pawn}");

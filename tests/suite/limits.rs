@@ -52,7 +52,7 @@ fn those_of_a_scenario() {
         (
             "model = 'rimworld.pawn'\nrequest = { must_be_violent = true, xenotype = 'Highmate' }"
                 .into(),
-            "first 1,000 pawns",
+            "first 1,024 pawns",
         ),
     ];
     let sandbox = Sandbox::new();

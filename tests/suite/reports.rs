@@ -1,6 +1,6 @@
 //! The folder that `run` writes.
 
-use crate::support::{MODELS, Sandbox, files_in};
+use crate::support::{Sandbox, files_in, models};
 
 const EVERY_FORM: &str = r#"
 model = "rimworld.pawn"
@@ -252,7 +252,7 @@ fn a_value_that_never_varies_has_six_digits_unless_its_verdict_needs_more() {
 
 #[test]
 fn every_chart_says_whether_some_rules_are_unverified() {
-    let usual = MODELS.map(|model| format!("model = '{model}'"));
+    let usual = models().into_iter().map(|model| format!("model = '{model}'"));
     let by_the_games_generator = "model = 'civ4.goody'\nrequest.generator = 'game'".to_owned();
     let mut with_caveat = 0;
     for scenario in usual.into_iter().chain([by_the_games_generator]) {

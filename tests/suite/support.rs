@@ -3,24 +3,20 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 
+use oddsmith::{Engine, ModelInfo};
 use serde_json::Value;
 
 /// Standard errors allowed. Of the few thousand comparisons here, one would fail by chance about
 /// once in a thousand choices of seed.
 const Z: f64 = 5.0;
 
-/// All but `custom`, in the order that they are listed.
-pub const MODELS: [&str; 8] = [
-    "civ4.goody",
-    "rimworld.pawn",
-    "rimworld.meditation",
-    "rimworld.education",
-    "rimworld.pregnancy",
-    "rimworld.childhood",
-    "civ4.research",
-    "civ4.animal",
-];
+/// The names of all the models but `custom`, in the order that they are listed.
+pub fn models() -> Vec<&'static str> {
+    static MODELS: LazyLock<Vec<ModelInfo>> = LazyLock::new(|| Engine::new().models().unwrap());
+    MODELS.iter().filter(|model| !model.is_custom).map(|model| model.name.as_str()).collect()
+}
 
 /// An empty working folder.
 pub struct Sandbox(tempfile::TempDir);

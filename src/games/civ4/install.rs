@@ -45,7 +45,7 @@ pub fn figures_for(inputs: &mut Inputs) -> Result<Arc<Loaded<Civ4>>> {
 
 /// A warning for a mod that seems to be built on K-Mod, and is run under the game's rules.
 pub fn signs_of_kmod(inputs: &Inputs) -> Option<String> {
-    if inputs.setup.rules() != RuleSet::Game {
+    if inputs.setup.rules() != RuleSet::GAME {
         return None;
     }
     let is_kmod =

@@ -130,7 +130,7 @@ impl Pass<'_> {
             until,
             may_skip,
             cap: cap.unwrap_or(usual_cap),
-            is_cap_stated: cap.is_some(),
+            is_cap_given: cap.is_some(),
             bounds: self.columns.iter().map(|(_, column)| column.bounds).collect(),
         })
     }

@@ -13,6 +13,7 @@ use serde_path_to_error::Segment;
 
 use super::catalogue::{CODE, Catalogue, FILES, Figure, Figures};
 use crate::base::error::Result;
+use crate::base::number::parse_with_percent;
 use crate::scenario::Setting;
 
 pub struct Overrides<'a> {
@@ -111,9 +112,7 @@ fn new_value(figure: &Figure, Setting { key, value: given }: &Setting) -> Result
         let error = key.error(format!("`{}` holds several figures", figure.path));
         return Err(error.help(format!("name one of them, such as `{}.{part}`", figure.path)));
     }
-    let percentage = given
-        .as_str()
-        .and_then(|text| format!("{}e-2", text.strip_suffix('%')?).parse::<f64>().ok());
+    let percentage = given.as_str().filter(|text| text.ends_with('%')).and_then(parse_with_percent);
     Ok(match (&figure.value, given.as_f64()) {
         (Value::Bool(_), Some(number @ (0.0 | 1.0))) => (number == 1.0).into(),
         (current, None) if (current.is_f64() || current.is_null()) && percentage.is_some() => {

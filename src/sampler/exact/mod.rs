@@ -77,5 +77,5 @@ impl ExactDistribution {
 fn most_steps(repeat: &Repeat, program: &Program, query: &Query) -> u32 {
     let are_groups_fixed = (query.by.as_deref())
         .is_none_or(|by| program.prospects.possible(by).is_within(Query::domain(by)));
-    if repeat.is_cap_stated || !are_groups_fixed { repeat.cap } else { MOST_STEPS }
+    if repeat.is_cap_given || !are_groups_fixed { repeat.cap } else { MOST_STEPS }
 }

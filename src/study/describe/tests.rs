@@ -25,7 +25,7 @@ fn setup_of(situation: &str) -> Setup {
     let mut setup = Setup::default();
     for line in situation.split_terminator(';') {
         match line.strip_prefix("rules=") {
-            Some(name) => setup = setup.under(&Setup::of_rules(Text::argument(name)).unwrap()),
+            Some(name) => setup.rules = Some(Text::argument(name)),
             None => setup.request.push(Setting::parse(&Text::argument(line)).unwrap()),
         }
     }
@@ -165,6 +165,6 @@ fn every_key_takes_what_it_declares_and_nothing_past_its_edges() {
 #[test]
 fn every_rule_set_can_be_typed() {
     for set in MODELS.iter().flat_map(|model| model.rule_sets) {
-        assert_eq!(Setup::of_rules(Text::argument(set.word())).unwrap().rules(), *set);
+        assert_eq!(crate::scenario::RuleSet::typed(set.word()), *set);
     }
 }

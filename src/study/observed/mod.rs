@@ -40,7 +40,11 @@ pub fn observed(context: Context, path: &Path, filter: Option<&Text>) -> Result<
     let mut warnings = own.warnings.clone();
     let keys = context.definition.request_keys(&context.scenario.setup);
     let is_known = |header: &str| headers::is_known(header, &own.program.columns, &keys);
-    let file = Observations::read(&*context.loader.files, path, context.definition, &is_known)?;
+    let mut file = Observations::read(&*context.loader.files, path, context.definition, &is_known)?;
+    if file.save.is_some() {
+        // A save holds the game's values, even where the scenario's columns shadow the model's.
+        file.headers = file.headers.iter().map(|name| own.program.columns.qualify(name)).collect();
+    }
     let head = file.head()?;
     let headers = Headers::new(&file, &head, &own.program.columns, &keys, &mut warnings)?;
     let (mut strata, requests) = strata::split(context, &file, &headers, &mut warnings)?;

@@ -11,7 +11,8 @@ use crate::base::warning::{Warning, WarningKind};
 use crate::model::Provenance;
 use crate::sampler::Program;
 use crate::scenario::{Setting, Setup};
-use crate::study::context::{Context, PreparedCase};
+use crate::study::context::Context;
+use crate::study::prepared::PreparedCase;
 
 const MOST_STRATA: usize = 300;
 
@@ -110,6 +111,7 @@ pub fn split<'a>(
                 strata.push(Stratum { context, setup, provenance: case.provenance, sources });
                 Ok(strata.len() - 1)
             }
+            Err(error) if error.is_cancelled() => return Err(error),
             Err(cause) if file.save.is_some() => Err(UnmetRequest { first: record.label(), cause }),
             Err(error) => return Err(record.blame(error)),
         };

@@ -1,7 +1,7 @@
 //! Reading CSV files as people write them.
 
 use super::{observe, tally};
-use crate::support::{MODELS, Sandbox, encodings, words};
+use crate::support::{Sandbox, encodings, models, words};
 
 #[test]
 fn blank_cells_are_left_out_with_a_warning() {
@@ -158,7 +158,7 @@ fn whatever_sample_writes_can_be_observed() {
         "rimworld.childhood" => "until_age = 3",
         _ => "",
     };
-    for model in MODELS {
+    for model in models() {
         let request = odd(model);
         let sandbox = Sandbox::new();
         sandbox.write("s.toml", format!("model = '{model}'\n[request]\n{request}"));

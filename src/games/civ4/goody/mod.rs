@@ -22,7 +22,7 @@ use crate::random::{Decision, Tables};
 use huts::{Effect, Huts};
 use odds::Odds;
 use rules::Rules;
-use visit::{Source, Visit};
+use visit::{DrawSource, Visit};
 
 pub const DEFINITION: Definition = Definition {
     name: "civ4.goody",
@@ -146,15 +146,15 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     )?;
 
     let rolls = match visit.source {
-        Source::Ideal => {
+        DrawSource::Ideal => {
             "Rolls are ideal. The game's own 16-bit generator shifts an outcome's chance by up \
              to about 0.003 percentage points."
         }
-        Source::SixteenBits => {
+        DrawSource::SixteenBits => {
             "Draws from the list are as uneven as the game's, with each goody's entries \
              standing together. Other rolls are ideal."
         }
-        Source::Game => {
+        DrawSource::Game => {
             "The outcome and the gold come from the game's generator in a random state, with \
              each goody's entries standing together. Other rolls are ideal."
         }
@@ -165,7 +165,7 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
          known already."
             .to_owned(),
     ]);
-    if matches!(visit.source, Source::Game) {
+    if matches!(visit.source, DrawSource::Game) {
         inputs.assumptions.unverified("Unverified: which roll for gold comes first.");
     }
     for (name, goody) in &figures.goodies {
@@ -209,7 +209,7 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     }
 
     let huts = Huts {
-        uses_games_generator: visit.source == Source::Game,
+        uses_games_generator: visit.source == DrawSource::Game,
         axes: visit.axes.into_iter().filter(|axis| axis.input.expr().is_random()).collect(),
         outcome,
         outcome_tables: Tables::new(odds.outcome),

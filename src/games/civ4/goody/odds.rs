@@ -3,7 +3,7 @@
 use super::effects;
 use super::replay::Replay;
 use super::rules::Rules;
-use super::visit::{Moment, Source, Visit};
+use super::visit::{DrawSource, Moment, Visit};
 use crate::base::error::{Error, Result};
 use crate::base::number::count;
 use crate::base::rational::Rational;
@@ -49,7 +49,7 @@ impl Odds {
             let goody = Reference::from(name.clone()).find(&figures.goodies, difficulty.0)?;
             list.extend(goody.into_iter().cycle().take(count.into()));
         }
-        if visit.source != Source::Ideal
+        if visit.source != DrawSource::Ideal
             && (!rules.draw.retries || list.len() > usize::from(MOST_ENTRIES))
         {
             return Err(Error::new(format!(
@@ -61,7 +61,7 @@ impl Odds {
         let mut entries = vec![0.0; figures.goodies.len()];
         for (position, &goody) in (0..).zip(&list) {
             let below = |position| f64::from(Generator::values_below(position, list.len() as u32));
-            entries[goody] += if visit.source == Source::Ideal {
+            entries[goody] += if visit.source == DrawSource::Ideal {
                 1.0
             } else {
                 below(position + 1) - below(position)

@@ -73,7 +73,6 @@ mod tests {
     #[test]
     #[ignore = "goes through all 2^32 states"]
     fn the_whole_period_gives_nothing_as_often_as_was_counted() {
-        use rayon::prelude::*;
         let replay = Replay {
             list: (0..20).map(|position| usize::from(position < 6 || position == 7)).collect(),
             allowed: vec![vec![false, true]],
@@ -83,10 +82,12 @@ mod tests {
             growth_percent: 100,
             gold: rules::Rules::preset(RuleSet::GAME).gold,
         };
-        let nothing = (0..=u32::MAX)
-            .into_par_iter()
-            .filter(|&state| replay.open(0, Generator(state), drop)[0] == 2)
-            .count();
+        let nothing_in = |&high: &u32| {
+            let states = (0..1 << 24).map(|low| high << 24 | low);
+            states.filter(|&state| replay.open(0, Generator(state), drop)[0] == 2).count()
+        };
+        let threads = crate::base::threads::Threads::new(None).unwrap();
+        let nothing: usize = threads.map(&Vec::from_iter(0..256), nothing_in).into_iter().sum();
         assert_eq!(nothing, 57_816_848);
     }
 }

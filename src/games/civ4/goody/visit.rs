@@ -74,7 +74,7 @@ pub struct Axis {
 
 /// Where the draws from the list come from.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Source {
+pub enum DrawSource {
     Ideal,
     /// Draws are independent, but as uneven as the generator's 16 bits make them.
     SixteenBits,
@@ -96,7 +96,7 @@ pub struct Visit<'a> {
     no_barbarians: bool,
     one_city_challenge: bool,
     pub list_shares: bool,
-    pub source: Source,
+    pub source: DrawSource,
     /// The moment that the axes fill in. It holds the distance when no axis does.
     pub base: Moment,
     pub axes: Vec<Axis>,
@@ -132,12 +132,12 @@ impl<'a> Visit<'a> {
             source: request
                 .optional("generator", |source| {
                     source.choice(&[
-                        ("ideal", Source::Ideal),
-                        ("sixteen_bits", Source::SixteenBits),
-                        ("game", Source::Game),
+                        ("ideal", DrawSource::Ideal),
+                        ("sixteen_bits", DrawSource::SixteenBits),
+                        ("game", DrawSource::Game),
                     ])
                 })?
-                .unwrap_or(Source::Ideal),
+                .unwrap_or(DrawSource::Ideal),
             base: Moment::default(),
             axes: Vec::new(),
         };

@@ -279,9 +279,9 @@ impl Term<'_> {
         child.pupil.totals[0] += hours;
         let (skills, raw) = match activity {
             LESSONS => {
-                let subject =
+                let pawn_request =
                     skills_in(self.subjects).nth(stream.below(self.subjects.count_ones() as usize));
-                (subject.map_or(0, |skill| 1 << skill), lesson.xp_an_hour * self.rates[1])
+                (pawn_request.map_or(0, |skill| 1 << skill), lesson.xp_an_hour * self.rates[1])
             }
             WORK_WATCHING
                 if let Some(&job) = life.school.jobs.get(stream.below(life.school.jobs.len())) =>

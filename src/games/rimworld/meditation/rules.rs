@@ -114,10 +114,14 @@ pub struct Strength(#[serde(deserialize_with = "weight")] pub f64);
 
 impl Rules {
     pub fn preset(set: RuleSet) -> Self {
-        let by_set = |[devblog, of_2022, current]: [f64; 3]| match set {
-            RuleSet::DOCUMENTED => devblog,
-            OF_2022 => of_2022,
-            _ => current,
+        let by_set = |[devblog, of_2022, current]: [f64; 3]| {
+            if set == RuleSet::DOCUMENTED {
+                devblog
+            } else if set == OF_2022 {
+                of_2022
+            } else {
+                current
+            }
         };
         let is_shipped = set != RuleSet::DOCUMENTED;
         let is_current = set == RuleSet::GAME;

@@ -153,7 +153,7 @@ fn germlines<'a>(defs: &'a Defs, name: &str) -> Vec<(&'a str, f64)> {
 
 /// The genes of the defs, with those that the game makes from each skill template for each skill.
 /// No file holds the latter.
-fn with_template_genes(defs: &Defs) -> IndexMap<String, Gene> {
+pub fn with_template_genes(defs: &Defs) -> IndexMap<String, Gene> {
     let mut genes = defs.genes.clone();
     for (name, template) in
         defs.gene_templates.iter().filter(|(_, template)| template.gene_template_type == "Skill")

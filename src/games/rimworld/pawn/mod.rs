@@ -23,8 +23,6 @@ mod story;
 pub mod traits;
 mod xenotype;
 
-use itertools::Itertools;
-
 use super::defs::Defs;
 use super::load::EXPANSIONS;
 use super::world::World;
@@ -222,18 +220,10 @@ fn offer_choices(request: &mut Request, world: &World, defs: &Defs, rules: &Rule
             [xenotype::BASELINER].into_iter().collect()
         }
     });
-    request.offer_names(&["custom_genes"], || gene_names(defs));
+    request.offer_names(&["custom_genes"], || genes::with_template_genes(defs).keys().collect());
     let traits = ["forced_traits", "prohibited_traits", "scenario_traits"];
     request.offer_names(&traits, || world.traits(defs).0);
     request.offer_range(&["year"], Bounds::new(rules.cryptosleep.earliest_birth, 1e6));
-}
-
-/// The genes in the files, and then the gene that each skill template gives for each skill.
-fn gene_names(defs: &Defs) -> Names {
-    let templates = defs.gene_templates.iter().filter(|(_, own)| own.gene_template_type == "Skill");
-    let of_templates = templates.cartesian_product(defs.skills.keys());
-    let of_templates = of_templates.map(|((template, _), skill)| format!("{template}_{skill}"));
-    defs.genes.keys().cloned().chain(of_templates).unique().collect()
 }
 
 impl World {

@@ -12,7 +12,7 @@ use crate::base::error::Result;
 use crate::games::rimworld::defs::Stage;
 use crate::model::Inputs;
 use crate::random::{BlockId, Decision, Discrete, Tables};
-use odds::{Builder, Source, filter_lists};
+use odds::{Builder, FilterTables, filter_lists};
 
 /// Backstories are numbered from 1, as in [`Person::stories`]. A source is a stage of life with a
 /// faction whose filters a pawn may use.
@@ -93,7 +93,7 @@ impl Backstories {
                     .to_owned(),
             );
         }
-        let all = |part: fn(&Source) -> &[Discrete]| {
+        let all = |part: fn(&FilterTables) -> &[Discrete]| {
             Tables::new(sources.iter().flat_map(part).cloned().collect())
         };
         Ok(Some(Self {

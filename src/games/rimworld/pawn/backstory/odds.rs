@@ -8,7 +8,7 @@ use crate::games::rimworld::pawn::request::PawnRequest;
 use crate::random::Discrete;
 
 /// The tables that one list of filters gives.
-pub struct Source {
+pub struct FilterTables {
     /// The fixed characters, by gender.
     pub pair: [Discrete; 3],
     /// The childhoods, for a pawn without an adulthood and for one with.
@@ -145,7 +145,7 @@ impl<'a> Builder<'a> {
         })
     }
 
-    pub fn source(&self, filters: &[Filter], stage: Stage) -> Result<Source> {
+    pub fn source(&self, filters: &[Filter], stage: Stage) -> Result<FilterTables> {
         let total: f64 = filters.iter().map(|filter| filter.commonality).sum();
         if total <= 0.0 {
             return Err(Error::new(
@@ -192,7 +192,7 @@ impl<'a> Builder<'a> {
                     .map(|(share, _, adulthoods)| (*share, adulthoods.iter().map(weigh).collect())),
             )
         };
-        Ok(Source {
+        Ok(FilterTables {
             pair: [Gender::Male, Gender::Female, Gender::None]
                 .map(|gender| self.fixed_pairs(&filters, gender, stage)),
             childhood: [childhood(false)?, childhood(true)?],
