@@ -11,7 +11,7 @@
 //! let mut ask = Ask::new(Input::model("civ4.goody"), ["P(outcome == 'low_gold')"]);
 //! ask.options.exact = true;
 //! let report = Engine::new().run(&Task::Ask(ask))?;
-//! assert!(report.to_text(TextOptions::default()).contains("exactly 4/19"));
+//! assert!(report.to_text(TextOptions::default()).contains("21.0526%"));
 //! # Ok::<(), oddsmith::Error>(())
 //! ```
 //!
