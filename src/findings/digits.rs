@@ -125,7 +125,7 @@ pub fn small_share(share: f64) -> String {
 
 /// What to do about an interval that loose bounds have made wide.
 pub const TO_NARROW: &str = "A guarantee must allow for values that are too rare to have come up. \
- More samples narrow it,  and so do tighter bounds, from `clamp` or from a lower `cap` on a loop.";
+    More samples narrow it, and so do tighter bounds, from `clamp` or from a lower `cap` on a loop.";
 
 pub fn were_stopped(share: f64) -> String {
     match share {
