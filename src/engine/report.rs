@@ -103,6 +103,14 @@ impl Report {
                 stored.format
             )));
         }
+        let refusal = |why| Error::new(format!("this report cannot be drawn again, since {why}"));
+        for scenario in &stored.scenarios {
+            if let Some(fault) = scenario.findings.inconsistency() {
+                return Err(refusal(fault));
+            } else if !render::has_safe_names(scenario.publication()) {
+                return Err(refusal("a `file` in it is not a plain name"));
+            }
+        }
         Ok(Self { scenarios: stored.scenarios, ..Self::of_scenarios() })
     }
 
@@ -160,6 +168,7 @@ impl Report {
     ///
     /// Several scenarios each get a folder, unless they are a ledger's. A task that makes a file of
     /// its own gives that too: the rows of `sample`, the patch of `tune`, the scenario of `new`.
+    /// The charts are painted on the calling thread, but within a hook on the task's threads.
     pub fn files(&self) -> Vec<ReportFile> {
         let mut files = self.attached.clone();
         match &self.content {
@@ -196,7 +205,8 @@ impl Report {
     }
 
     /// Gives its readers commands to type: one that makes it again, and one that explains a sample
-    /// once `--sample` is added. Either may be empty. A ledger's scenarios keep those that they have.
+    /// once `--sample` is added. Either may be empty. A scenario that has commands already, from
+    /// [`Hooks::each_scenario`](crate::Hooks::each_scenario), keeps them.
     pub fn note_commands(&mut self, rerun: &str, explain: &str) {
         if let Content::Ledger { command } = &mut self.content {
             rerun.clone_into(command);

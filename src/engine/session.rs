@@ -34,12 +34,8 @@ impl<'a, 'h> Session<'a, 'h> {
 
     pub fn run(mut self, task: &Task) -> Result<Report> {
         match task {
-            Task::Run(task) => {
-                self.each(&task.scenarios, &task.options, |_| (Purpose::Report, Found::Run))?
-            }
-            Task::Check(task) => {
-                self.each(&task.scenarios, &task.options, |_| (Purpose::Check, Found::Check))?
-            }
+            Task::Run(task) => self.each(&task.scenarios, &task.options, |_| Treatment::RUN)?,
+            Task::Check(task) => self.each(&task.scenarios, &task.options, |_| Treatment::CHECK)?,
             Task::Ledger(task) => {
                 self.report = Report::of_ledger();
                 self.each(&task.scenarios, &task.options, in_ledger)?;
@@ -74,7 +70,7 @@ impl<'a, 'h> Session<'a, 'h> {
     }
 
     pub fn run_one(mut self, scenario: &Scenario) -> Result<Report> {
-        self.measure(slice::from_ref(scenario), |_| (Purpose::Report, Found::Run))?;
+        self.measure(slice::from_ref(scenario), |_| Treatment::RUN)?;
         Ok(self.report)
     }
 
@@ -82,16 +78,20 @@ impl<'a, 'h> Session<'a, 'h> {
         &mut self,
         inputs: &[Input],
         options: &Options,
-        kind: impl Fn(&Scenario) -> Kind,
+        treatment: impl Fn(&Scenario) -> Treatment,
     ) -> Result<()> {
-        self.measure(&inputs::many(&*self.loader.files, inputs, options)?, kind)
+        self.measure(&inputs::many(&*self.loader.files, inputs, options)?, treatment)
     }
 
     /// Checks every scenario before it samples any.
-    fn measure(&mut self, scenarios: &[Scenario], kind: impl Fn(&Scenario) -> Kind) -> Result<()> {
+    fn measure(
+        &mut self,
+        scenarios: &[Scenario],
+        treatment: impl Fn(&Scenario) -> Treatment,
+    ) -> Result<()> {
         let mut plans = Vec::new();
         for scenario in scenarios {
-            let (purpose, found) = kind(scenario);
+            let Treatment { purpose, found } = treatment(scenario);
             let plan = self.study(scenario, |context| Plan::new(context, purpose))?;
             plans.push((scenario, plan, found));
         }
@@ -111,7 +111,7 @@ impl<'a, 'h> Session<'a, 'h> {
             task.measures.iter().map(|text| whole.measure(&Text::argument(text))).collect();
         let scenario = Scenario { questions, ..whole.bare() };
         let outcome = self.study(&scenario, |context| Plan::new(context, Purpose::Ask)?.run())?;
-        self.finish_part(&whole, outcome.into_findings(Found::Ask))
+        self.finish_narrowed(&whole, outcome.into_findings(Found::Ask))
     }
 
     fn compare(&mut self, task: &task::Compare) -> Result<()> {
@@ -128,9 +128,10 @@ impl<'a, 'h> Session<'a, 'h> {
                 task.measures.iter().map(|text| scenario.measure(&Text::argument(text))).collect();
             scenario.charts.clear();
             scenario.tables.clear();
+            // With only measures left, they have all of the confidence to themselves.
             purpose = Purpose::Ask;
         }
-        self.measure(&[scenario], |_| (purpose, Found::Compare))
+        self.measure(&[scenario], |_| Treatment { purpose, found: Found::Compare })
     }
 
     fn sensitivity(&mut self, task: &task::Sensitivity) -> Result<()> {
@@ -142,7 +143,7 @@ impl<'a, 'h> Session<'a, 'h> {
         let question = scenario.only_measure(argument(&task.measure).as_ref())?;
         let findings = self
             .study(&scenario, |context| study::sensitivity(context, question, &task.only, top))?;
-        self.finish_part(&scenario, findings)
+        self.finish_narrowed(&scenario, findings)
     }
 
     fn tune(&mut self, task: &task::Tune) -> Result<()> {
@@ -155,7 +156,7 @@ impl<'a, 'h> Session<'a, 'h> {
             wants_patch: task.patch,
         };
         let findings = self.study(&scenario, |context| study::tune(context, &goal))?;
-        self.finish_part(&scenario, findings)
+        self.finish_narrowed(&scenario, findings)
     }
 
     fn explain(&mut self, task: &task::Explain) -> Result<()> {
@@ -174,7 +175,7 @@ impl<'a, 'h> Session<'a, 'h> {
             whole.variants.clear();
         }
         let findings = self.study(&scenario, |context| study::explain(context, &wanted))?;
-        self.finish_part(&whole, findings)
+        self.finish_narrowed(&whole, findings)
     }
 
     fn observed(&mut self, task: &task::Observed) -> Result<()> {
@@ -184,7 +185,7 @@ impl<'a, 'h> Session<'a, 'h> {
         let scenario = whole.narrowed(None, None)?;
         let findings =
             self.study(&scenario, |context| study::observed(context, &file, condition.as_ref()))?;
-        self.finish_part(&whole, findings)
+        self.finish_narrowed(&whole, findings)
     }
 
     fn sample(&mut self, task: &task::Sample) -> Result<()> {
@@ -276,7 +277,7 @@ impl<'a, 'h> Session<'a, 'h> {
     }
 
     /// Finishes a study that takes a scenario without its variants and its sweep.
-    fn finish_part(&mut self, whole: &Scenario, mut findings: Findings) -> Result<()> {
+    fn finish_narrowed(&mut self, whole: &Scenario, mut findings: Findings) -> Result<()> {
         findings.warnings.extend(study::left_out(whole));
         self.finish(whole, findings)
     }
@@ -293,18 +294,28 @@ impl<'a, 'h> Session<'a, 'h> {
     }
 }
 
-/// What a scenario is sampled for, and the kind of study that this makes it.
-type Kind = (Purpose, fn(Measured) -> Found);
+/// How a task treats a scenario that it measures as it is written.
+struct Treatment {
+    /// What to count in its samples.
+    purpose: Purpose,
+    /// The kind of findings that this gives.
+    found: fn(Measured) -> Found,
+}
+
+impl Treatment {
+    const RUN: Self = Self { purpose: Purpose::Report, found: Found::Run };
+    const CHECK: Self = Self { purpose: Purpose::Check, found: Found::Check };
+}
 
 /// Among a document's claims, only the charts that were asked for are drawn.
-fn in_ledger(scenario: &Scenario) -> Kind {
+fn in_ledger(scenario: &Scenario) -> Treatment {
     let has_views = !scenario.charts.is_empty() || !scenario.tables.is_empty();
     let purpose = if scenario.filing.document.is_some() && !has_views {
         Purpose::Check
     } else {
         Purpose::Report
     };
-    (purpose, Found::Run)
+    Treatment { purpose, ..Treatment::RUN }
 }
 
 fn argument(text: &Option<String>) -> Option<Text> {

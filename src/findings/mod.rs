@@ -4,6 +4,7 @@
 
 mod answer;
 mod comparison;
+mod consistency;
 pub mod digits;
 mod distribution;
 mod estimate;

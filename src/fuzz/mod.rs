@@ -62,28 +62,40 @@ pub fn xpath(text: &str) {
     }
 }
 
-/// Each model's shortest runs, so that the time goes into its figures.
-const REQUESTS: [&str; 8] =
-    ["turn=30", "stage=adult", "days=2", "days=1", "days=1", "need=1", "beakers=10", "moves=1"];
+/// A request for a model's shortest runs, so that the time goes into its figures.
+fn short_request(model: &str) -> &'static str {
+    match model {
+        "civ4.goody" => "turn=30",
+        "rimworld.pawn" => "stage=adult",
+        "rimworld.meditation" => "days=2",
+        "rimworld.education" => "days=1",
+        "rimworld.pregnancy" => "days=1",
+        "rimworld.childhood" => "need=1",
+        "civ4.research" => "beakers=10",
+        "civ4.animal" => "moves=1",
+        _ => "",
+    }
+}
 
 /// The first line is a model's name, and each other is a `PATH=VALUE`.
 pub fn overrides(text: &str) {
     thread_local!(static LOADER: GameLoader = GameLoader::default());
     let (name, lines) = text.split_once('\n').unwrap_or(("", text));
-    let index = MODELS[..REQUESTS.len()].iter().position(|model| model.name == name).unwrap_or(0);
+    let named = MODELS.into_iter().find(|model| model.name == name && !model.is_custom);
+    let model = named.unwrap_or(MODELS[0]);
     let settings = |lines: &str| {
         lines
             .lines()
             .map(|line| Setting::parse(&Text::standalone("input", line)))
             .collect::<Result<Vec<_>>>()
     };
-    let Some((set, request)) = printable(settings(lines)).zip(printable(settings(REQUESTS[index])))
+    let Some((set, request)) =
+        printable(settings(lines)).zip(printable(settings(short_request(model.name))))
     else {
         return;
     };
     let setup = Setup { set, request, ..Setup::default() };
-    let Some(prepared) = printable(LOADER.with(|loader| MODELS[index].prepare(&setup, loader)))
-    else {
+    let Some(prepared) = printable(LOADER.with(|loader| model.prepare(&setup, loader))) else {
         return;
     };
 
@@ -156,7 +168,7 @@ mod tests {
     fn every_figure_in_code_survives_its_extremes() {
         let loader = GameLoader::default();
         let mut failures = Vec::new();
-        for model in &MODELS[..REQUESTS.len()] {
+        for model in MODELS.into_iter().filter(|model| !model.is_custom) {
             let figures = model.inventory(&Setup::default(), &loader).unwrap().catalogue.amounts();
             for figure in figures.iter().filter(|figure| figure.in_files().is_none()) {
                 let texts = ["0", "1000000"]

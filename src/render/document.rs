@@ -1,10 +1,10 @@
 //! What a report says and in which order, for any medium to draw.
 
 use super::chart::Scene;
-use super::long_table::Figure;
+use super::long_table::LongRow;
 use super::pivot::Pivot;
 use super::sheet::Sheet;
-use super::table::Table;
+use super::table::{Cell, Table};
 use super::wording::Card;
 
 pub struct Document<'a> {
@@ -95,8 +95,8 @@ pub trait Exhibit {
         Vec::new()
     }
 
-    /// Its rows in the one table of every figure.
-    fn figures(&self) -> Vec<Figure> {
+    /// Its rows in the one long table of `--format csv`.
+    fn long_rows(&self) -> Vec<LongRow> {
         Vec::new()
     }
 }
@@ -174,6 +174,7 @@ impl Document<'_> {
         self.sections.iter().flat_map(|section| &section.parts)
     }
 
+    /// Every exhibit, with the details first. That is the order of a report's files.
     pub fn exhibits(&self) -> impl Iterator<Item = &dyn Exhibit> {
         self.details_first().filter_map(|part| match part {
             Part::Exhibit(exhibit) => Some(&**exhibit as &dyn Exhibit),
@@ -181,22 +182,39 @@ impl Document<'_> {
         })
     }
 
+    /// The names of its charts and sheets, without their extensions.
+    pub fn file_stems(&self) -> Vec<String> {
+        let mut stems = Vec::new();
+        self.for_each_chart(|chart| stems.push(chart.name.to_owned()));
+        let sheets = self.exhibits().flat_map(|exhibit| exhibit.sheets());
+        stems.into_iter().chain(sheets.map(|sheet| sheet.name)).collect()
+    }
+
     /// Lays out each chart that is `wanted` by its name.
     pub fn scenes(&self, wanted: impl Fn(&str) -> bool) -> Vec<(String, Scene)> {
         let mut scenes = Vec::new();
-        let mut add = |chart: Option<&Chart>| {
-            if let Some(chart) = chart.filter(|chart| wanted(chart.name)) {
+        self.for_each_chart(|chart| {
+            if wanted(chart.name) {
                 scenes.push((chart.name.to_owned(), (chart.lay_out)()));
             }
-        };
+        });
+        scenes
+    }
+
+    fn for_each_chart(&self, mut visit: impl FnMut(&Chart)) {
         for part in self.details_first() {
             match part {
-                Part::Exhibit(exhibit) => add(exhibit.chart().as_ref()),
-                Part::Claims(claims) => claims.iter().for_each(|claim| add(claim.chart.as_ref())),
+                Part::Exhibit(exhibit) => {
+                    if let Some(chart) = exhibit.chart() {
+                        visit(&chart);
+                    }
+                }
+                Part::Claims(claims) => {
+                    claims.iter().flat_map(|claim| &claim.chart).for_each(&mut visit)
+                }
                 Part::Heading { .. } | Part::Text(_) | Part::List(_) => {}
             }
         }
-        scenes
     }
 }
 
@@ -243,7 +261,10 @@ impl Exhibit for Table {
     }
 
     fn brief(&self) -> Vec<Line> {
-        let rows = self.rows.iter().map(|row| (row[0].lines.join(" "), row[1].lines.join(" ")));
+        let text = |row: &[Cell], column| {
+            row.get(column).map_or(String::new(), |cell: &Cell| cell.lines.join(" "))
+        };
+        let rows = self.rows.iter().map(|row| (text(row, 0), text(row, 1)));
         vec![Line::Terms(rows.collect())]
     }
 }

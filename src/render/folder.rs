@@ -4,6 +4,7 @@ use super::chart::Picture;
 use super::sheet::Sheet;
 use super::{Json, Publication, Scenarios, html, json_text, sheet};
 use crate::base::threads::Threads;
+use crate::findings::names::{PIVOT, is_safe_file_stem};
 
 const MANIFEST: &str = "report.json";
 
@@ -21,6 +22,12 @@ impl ReportFile {
     pub(crate) fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         Self { name: name.into(), bytes: bytes.into() }
     }
+}
+
+/// Whether every file would stay inside its folder, on any system. A study's own always do.
+pub fn has_safe_names(publication: Publication) -> bool {
+    let stems = publication.document().file_stems();
+    stems.iter().all(|stem| is_safe_file_stem(stem.strip_suffix(PIVOT).unwrap_or(stem)))
 }
 
 /// The page, the charts, the CSV files and the JSON. That comes last, and lists them all.

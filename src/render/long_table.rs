@@ -1,4 +1,6 @@
-//! Every figure of some reports as a row of one CSV table.
+//! Every number of some reports as a row of one CSV table.
+//!
+//! The answers come first, at full precision, and then the rows that each exhibit gives.
 
 use itertools::Itertools;
 
@@ -10,9 +12,9 @@ use crate::base::bounds::Bounds;
 use crate::findings::{Answer, Estimate};
 use crate::tables::{Field, csv};
 
-/// One figure of any table.
+/// One number of any table, with what it is of.
 #[derive(Default)]
-pub struct Figure {
+pub struct LongRow {
     pub name: Option<String>,
     /// Its group, variant or point.
     pub case: Option<String>,
@@ -50,7 +52,7 @@ struct Origin {
     command: String,
 }
 
-type Row<'a> = (&'a Origin, Figure);
+type Row<'a> = (&'a Origin, LongRow);
 
 pub fn write(all: &[Publication]) -> Vec<u8> {
     let documents: Vec<Document> = all.iter().map(|publication| publication.document()).collect();
@@ -59,29 +61,28 @@ pub fn write(all: &[Publication]) -> Vec<u8> {
     for ((&publication, document), origin) in all.iter().zip(&documents).zip(&origins) {
         let answers =
             publication.findings.answers().iter().map(|answer| of_answer(publication, answer));
-        let figures = answers.chain(document.exhibits().flat_map(|exhibit| exhibit.figures()));
-        rows.extend(figures.map(|figure| (origin, figure)));
+        let own = answers.chain(document.exhibits().flat_map(|exhibit| exhibit.long_rows()));
+        rows.extend(own.map(|row| (origin, row)));
     }
 
-    let text = |of: fn(&Figure) -> &Option<String>| texts(&rows, |(_, figure)| of(figure).clone());
+    let text = |of: fn(&LongRow) -> &Option<String>| texts(&rows, |(_, row)| of(row).clone());
     let shared = |of: fn(&Origin) -> &String| texts(&rows, |(origin, _)| Some(of(origin).clone()));
     let mut columns = vec![
         ("scenario", shared(|origin| &origin.title)),
-        ("name", text(|figure| &figure.name)),
-        ("case", texts(&rows, |(_, figure)| figure.case.as_deref().map(with_plain_spaces))),
-        ("measure", text(|figure| &figure.measure)),
-        ("value", text(|figure| &figure.value)),
+        ("name", text(|row| &row.name)),
+        ("case", texts(&rows, |(_, row)| row.case.as_deref().map(with_plain_spaces))),
+        ("measure", text(|row| &row.measure)),
+        ("value", text(|row| &row.value)),
     ];
-    columns
-        .extend(["estimate", "low", "high"].into_iter().zip(ends(&rows, |figure| figure.estimate)));
-    columns.extend(DIFFERENCE.into_iter().zip(ends(&rows, |figure| figure.difference)));
+    columns.extend(["estimate", "low", "high"].into_iter().zip(ends(&rows, |row| row.estimate)));
+    columns.extend(DIFFERENCE.into_iter().zip(ends(&rows, |row| row.difference)));
     columns.extend([
-        ("method", text(|figure| &figure.method)),
-        ("samples", numbers(&rows, |(_, figure)| Some(figure.samples? as f64))),
-        ("is", text(|figure| &figure.is)),
-        ("verdict", text(|figure| &figure.verdict)),
-        ("kind", text(|figure| &figure.kind)),
-        ("remarks", text(|figure| &figure.remarks)),
+        ("method", text(|row| &row.method)),
+        ("samples", numbers(&rows, |(_, row)| Some(row.samples? as f64))),
+        ("is", text(|row| &row.is)),
+        ("verdict", text(|row| &row.verdict)),
+        ("kind", text(|row| &row.kind)),
+        ("remarks", text(|row| &row.remarks)),
         ("provenance", shared(|origin| &origin.provenance)),
         ("command", shared(|origin| &origin.command)),
     ]);
@@ -89,11 +90,11 @@ pub fn write(all: &[Publication]) -> Vec<u8> {
 }
 
 /// The columns of a value and of the two ends of its interval.
-fn ends(rows: &[Row], of: fn(&Figure) -> Option<WithInterval>) -> [Field; 3] {
+fn ends(rows: &[Row], of: fn(&LongRow) -> Option<WithInterval>) -> [Field; 3] {
     [
-        numbers(rows, |(_, figure)| of(figure)?.value),
-        numbers(rows, |(_, figure)| Some(of(figure)?.interval.low)),
-        numbers(rows, |(_, figure)| Some(of(figure)?.interval.high)),
+        numbers(rows, |(_, row)| of(row)?.value),
+        numbers(rows, |(_, row)| Some(of(row)?.interval.low)),
+        numbers(rows, |(_, row)| Some(of(row)?.interval.high)),
     ]
 }
 
@@ -109,8 +110,8 @@ fn origin(document: &Document) -> Origin {
     }
 }
 
-fn of_answer(publication: Publication, answer: &Answer) -> Figure {
-    let figure = Figure {
+fn of_answer(publication: Publication, answer: &Answer) -> LongRow {
+    let row = LongRow {
         name: answer.name.clone(),
         case: publication.findings.adjustments(answer),
         measure: Some(answer.measure.clone()),
@@ -118,17 +119,17 @@ fn of_answer(publication: Publication, answer: &Answer) -> Figure {
         difference: answer.difference.map(Into::into),
         method: word(answer.estimate.method),
         samples: Some(answer.drawn),
-        ..Figure::default()
+        ..LongRow::default()
     };
-    let Some(claim) = &answer.claim else { return figure };
+    let Some(claim) = &answer.claim else { return row };
     let remarks = Card::new(publication, answer, claim).remarks;
-    Figure {
+    LongRow {
         name: Some(claim.says.clone()),
         is: Some(claim.is.clone()),
         verdict: word(claim.verdict),
         kind: claim.remarks.kind.and_then(word),
         remarks: (!remarks.is_empty()).then(|| remarks.iter().join(" ")),
-        ..figure
+        ..row
     }
 }
 

@@ -41,22 +41,17 @@ pub struct Setting<'a> {
     pub repeats_charts: bool,
 }
 
-impl Markup {
-    pub(crate) fn language(self) -> Option<Language> {
-        match self {
-            Self::Wiki => Some(Language::Wiki),
-            Self::Bbcode => Some(Language::Bbcode),
-            Self::Markdown => Some(Language::Markdown),
-            Self::Csv => None,
-        }
+pub fn write(markup: Markup, all: &[Publication]) -> String {
+    match markup {
+        Markup::Wiki => in_language(Language::Wiki, all),
+        Markup::Bbcode => in_language(Language::Bbcode, all),
+        Markup::Markdown => in_language(Language::Markdown, all),
+        Markup::Csv => String::from_utf8_lossy(&long_table::write(all)).into_owned(),
     }
 }
 
 /// The charts that were written for a scenario are named in it.
-pub fn write(markup: Markup, all: &[Publication]) -> String {
-    let Some(language) = markup.language() else {
-        return String::from_utf8_lossy(&long_table::write(all)).into_owned();
-    };
+fn in_language(language: Language, all: &[Publication]) -> String {
     let blocks = |publication: &Publication| {
         let path_of = |name: &str| {
             Some(format!("{name}.png")).filter(|path| publication.written.contains(path))

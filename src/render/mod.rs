@@ -19,7 +19,7 @@ mod wording;
 
 use serde::Serialize;
 
-pub use folder::{ReportFile, folder};
+pub use folder::{ReportFile, folder, has_safe_names};
 pub use studies::{of_reference, of_verdicts, warnings};
 pub use wording::printable;
 

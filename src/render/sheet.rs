@@ -10,7 +10,7 @@ use crate::tables::{Field, csv};
 /// A CSV file that is yet to be written.
 pub struct Sheet<'a> {
     /// Its name, without an extension.
-    name: String,
+    pub name: String,
     pub write: Box<dyn Fn() -> Vec<u8> + 'a>,
 }
 
@@ -102,7 +102,7 @@ fn results_csv(results: &[Answer], sweep: &[SweptKey]) -> Vec<u8> {
     columns.extend(sweep.iter().map(|swept| {
         (
             swept.key.as_str(),
-            texts(results, |answer| Some(plain_value(&answer.at.as_ref()?[&swept.key]))),
+            texts(results, |answer| Some(plain_value(answer.at.as_ref()?.get(&swept.key)?))),
         )
     }));
     csv(columns)

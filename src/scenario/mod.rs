@@ -100,7 +100,7 @@ impl Scenario {
         }
     }
 
-    /// The same samples, with no variants or sweep and nothing asked.
+    /// The same samples, with no variants or sweep and nothing asked. It stays exact if it was.
     pub(crate) fn bare(&self) -> Self {
         Self {
             filing: Filing::default(),
@@ -119,7 +119,8 @@ impl Scenario {
         self.setup.mods.iter().chain(of_variants).map(PathBuf::as_path)
     }
 
-    /// The samples of one variant, or of one claim's own run, with nothing asked.
+    /// The samples of one variant, or of one claim's own run, with nothing asked. It is never exact,
+    /// so it suits a study of single samples.
     pub(crate) fn narrowed(&self, variant: Option<&Text>, claim: Option<usize>) -> Result<Self> {
         let claims = || self.questions.iter().filter_map(|question| question.claim.as_ref());
         let lacking = || {

@@ -2,6 +2,7 @@
 
 use oddsmith::task::{Input, Run, Task};
 use oddsmith::{Engine, Markup, Report};
+use serde_json::json;
 
 use crate::support::{STUDIES, engine, task, text};
 
@@ -111,5 +112,26 @@ fn json_that_cannot_be_drawn_is_refused() {
     let later = report.replace("\"format\": 1", "\"format\": 2");
     for json in [released, &later, "", "{}", &report[..report.len() / 2]] {
         assert!(Report::from_json(json).is_err());
+    }
+}
+
+#[test]
+fn json_that_was_edited_out_of_shape_is_refused() {
+    let report = serde_json::to_value(engine().run(&task(STUDIES[1])).unwrap()).unwrap();
+    for (pointer, edit, cause) in [
+        ("/0/distributions/0/file", json!("../other"), "plain name"),
+        ("/0/plots/0/file", json!("C:other"), "plain name"),
+        ("/1/results/2/claim/file", json!("a/b"), "plain name"),
+        ("/0/plots/0/leader", json!(7), "do not match"),
+        ("/0/plots/0/question", json!(7), "do not match"),
+        ("/0/results/0/place", json!(7), "do not match"),
+        ("/0/sweep/0/values", json!([]), "do not match"),
+        ("/0/distributions/0/groups/0/place", json!(7), "do not match"),
+        ("/0/distributions/0/dimensions", json!([]), "do not match"),
+    ] {
+        let mut edited = report.clone();
+        *edited["scenarios"].pointer_mut(pointer).unwrap() = edit;
+        let error = Report::from_json(&edited.to_string()).unwrap_err();
+        assert!(error.message().contains(cause), "{pointer}: {error}");
     }
 }

@@ -195,9 +195,9 @@ fn every_starter_runs_as_it_is_and_with_its_defaults_spelt_out() {
 #[test]
 fn each_models_page_names_all_that_it_declares() {
     let listed = Sandbox::new().run(&["models", "--json"]).json();
-    for (index, name) in models().into_iter().enumerate() {
-        let model = &listed["models"][index];
-        assert_eq!(model["name"], name);
+    for name in models() {
+        let all = listed["models"].as_array().unwrap();
+        let model = all.iter().find(|model| model["name"] == name).unwrap();
         let page = std::fs::read_to_string(project(&format!("docs/models/{name}.md"))).unwrap();
         let printed = Sandbox::new().run(&["models", name]).succeeds();
         for declared in

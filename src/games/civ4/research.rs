@@ -93,7 +93,7 @@ figures! {
 
 impl Rules {
     fn preset(set: RuleSet) -> Self {
-        let known_bonus_rounds_down = set == RuleSet::GAME;
+        let known_bonus_rounds_down = set != RuleSet::DOCUMENTED;
         Self { research: Switches { known_bonus_rounds_down, has_overflow: true } }
     }
 }

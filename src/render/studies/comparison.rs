@@ -6,7 +6,7 @@ use crate::findings::settings::settings;
 use crate::findings::{BASE, Change, Comparison, Findings, Measured, Status};
 use crate::render::chart::{Bar, Caption, Ranked, Scene};
 use crate::render::document::{Chart, Exhibit, Fold, Line, Part, Tabular};
-use crate::render::long_table::Figure;
+use crate::render::long_table::LongRow;
 use crate::render::sheet::{DIFFERENCE, Sheet, estimates, numbers, texts, word};
 use crate::render::table::{Cell, Table};
 use crate::tables::csv;
@@ -57,14 +57,14 @@ impl Exhibit for AllChanges<'_> {
         vec![Sheet::new(&self.comparison.file, || comparison_csv(self.comparison))]
     }
 
-    fn figures(&self) -> Vec<Figure> {
-        let figure = |change: &Change| Figure {
+    fn long_rows(&self) -> Vec<LongRow> {
+        let figure = |change: &Change| LongRow {
             name: Some(change.label.clone()),
             case: Some(self.comparison.variant.clone()),
             measure: Some(change.measure.clone()),
             estimate: Some(change.variant.into()),
             difference: Some(change.difference.into()),
-            ..Figure::default()
+            ..LongRow::default()
         };
         self.comparison.changes.iter().map(figure).collect()
     }

@@ -12,7 +12,7 @@ use crate::findings::settings::plain_value;
 use crate::findings::{Distribution, Entry, Findings, Measured, Series};
 use crate::render::chart::{self, MOST_CHARTS};
 use crate::render::document::{Chart, Exhibit, Line, Section, Tabular};
-use crate::render::long_table::{Figure, WithInterval};
+use crate::render::long_table::{LongRow, WithInterval};
 use crate::render::pivot::Pivot;
 use crate::render::sheet::{Sheet, pivot_csv};
 use crate::render::table::{Cell, MOST_ROWS, Table};
@@ -202,9 +202,9 @@ impl Exhibit for Values<'_> {
         sheets
     }
 
-    fn figures(&self) -> Vec<Figure> {
+    fn long_rows(&self) -> Vec<LongRow> {
         let shown = &self.shown;
-        let figure = |(group, row): (&Series, &Entry)| Figure {
+        let figure = |(group, row): (&Series, &Entry)| LongRow {
             name: Some(shown.title.clone()),
             case: group.name.clone(),
             measure: Some(shown.of.clone()),
@@ -215,7 +215,7 @@ impl Exhibit for Values<'_> {
             }),
             estimate: Some(WithInterval { value: Some(row.share), interval: row.interval }),
             samples: row.count.map(|_| group.samples),
-            ..Figure::default()
+            ..LongRow::default()
         };
         self.rows().map(figure).collect()
     }

@@ -6,7 +6,7 @@ use crate::findings::digits::{Unit, earned, write_interval};
 use crate::findings::{Clearest, Findings, Fit, FitRow, Impossible, Observed};
 use crate::render::chart::{Bar, Caption, MOST_CHARTS, Ranked, Scene, TextStyle, pretty};
 use crate::render::document::{Chart, Exhibit, Fold, Line, Part, Section, Tabular};
-use crate::render::long_table::{Figure, WithInterval};
+use crate::render::long_table::{LongRow, WithInterval};
 use crate::render::sheet::{Sheet, numbers, texts};
 use crate::render::table::{Cell, Table};
 use crate::stats::fit::{Conclusion, MOST_UNDETECTED};
@@ -102,8 +102,8 @@ impl Exhibit for Column<'_> {
         vec![Sheet::new(&self.fit.file, || fit_csv(&self.fit.rows))]
     }
 
-    fn figures(&self) -> Vec<Figure> {
-        let figure = |row: &FitRow| Figure {
+    fn long_rows(&self) -> Vec<LongRow> {
+        let figure = |row: &FitRow| LongRow {
             name: Some("observed".to_owned()),
             measure: Some(self.fit.column.clone()),
             value: Some(row.value.clone()),
@@ -111,7 +111,7 @@ impl Exhibit for Column<'_> {
             samples: Some(self.fit.observations),
             is: Some(row.expected.to_string()),
             verdict: Some(row.verdict().to_owned()),
-            ..Figure::default()
+            ..LongRow::default()
         };
         self.fit.rows.iter().map(figure).collect()
     }

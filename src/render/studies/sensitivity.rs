@@ -6,7 +6,7 @@ use crate::findings::settings::plain_value;
 use crate::findings::{Effect, Findings, ParameterEffect, Sensitivity};
 use crate::render::chart::{Bar, Caption, Ranked, Scene};
 use crate::render::document::{Chart, Exhibit, Line, Part, Section, Tabular};
-use crate::render::long_table::Figure;
+use crate::render::long_table::LongRow;
 use crate::render::sheet::{DIFFERENCE, Sheet, estimates, numbers, texts};
 use crate::render::table::{Cell, Table};
 use crate::stats::Method;
@@ -67,12 +67,12 @@ impl Exhibit for Ranking<'_> {
         vec![Sheet::new(&self.sensitivity.file, || sensitivity_csv(self.sensitivity))]
     }
 
-    fn figures(&self) -> Vec<Figure> {
-        let figure = |(figure, effect): (&ParameterEffect, &Effect)| Figure {
+    fn long_rows(&self) -> Vec<LongRow> {
+        let figure = |(figure, effect): (&ParameterEffect, &Effect)| LongRow {
             name: Some(figure.path.clone()),
             value: Some(plain_value(&effect.value)),
             difference: Some(effect.difference.into()),
-            ..Figure::default()
+            ..LongRow::default()
         };
         self.sensitivity.steps().map(figure).collect()
     }

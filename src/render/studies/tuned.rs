@@ -5,7 +5,7 @@ use crate::base::verdict::Verdict;
 use crate::findings::settings::plain_value;
 use crate::findings::{Answer, Trial, Tuned};
 use crate::render::document::{Exhibit, Line, Part, Section, Tabular};
-use crate::render::long_table::Figure;
+use crate::render::long_table::LongRow;
 use crate::render::table::Table;
 use crate::stats::Method;
 
@@ -55,12 +55,12 @@ impl Exhibit for Trials<'_> {
         vec![Line::Heading(self.title()), Line::Terms(self.rows())]
     }
 
-    fn figures(&self) -> Vec<Figure> {
-        vec![Figure {
+    fn long_rows(&self) -> Vec<LongRow> {
+        vec![LongRow {
             name: Some(self.title()),
             measure: Some(self.0.path.clone()),
             value: Some(plain_value(&self.0.value)),
-            ..Figure::default()
+            ..LongRow::default()
         }]
     }
 }
