@@ -49,6 +49,8 @@ struct Details {
 pub enum ErrorKind {
     /// A name means nothing here, although it may in a variant.
     UnknownName,
+    /// A request gives a key that the rest of it leaves unused.
+    UnusedKey,
     /// The task goes past one of oddsmith's own limits, or past the memory that is free.
     Limit,
     /// A file could not be read or written.
@@ -128,6 +130,11 @@ impl Error {
 
     pub(crate) fn unknown_name(message: impl Into<String>) -> Self {
         Self::of_kind(ErrorKind::UnknownName, message)
+    }
+
+    pub(crate) fn of_unused_key(mut self) -> Self {
+        self.0.kind = ErrorKind::UnusedKey;
+        self
     }
 
     pub(crate) fn cancelled() -> Self {

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::context::Context;
 use super::parameter::{Parameter, ParameterKind};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::names::loose;
 use crate::base::number::{count, json};
 use crate::base::source::Located;
@@ -138,6 +138,9 @@ impl Axis {
                 (values.into_iter().map(|value| all.with(value)).collect(), true)
             }
         };
+        if let Some(first) = values.first().filter(|_| is_all && scenario.sweep.len() == 1) {
+            require_used(&parameter.turned_to(first.clone())?, context, setups())?;
+        }
         if parameter.kind == ParameterKind::Rules {
             // A point that fails may be passed over, and a misspelt rule set must not be.
             for value in &values {
@@ -171,6 +174,26 @@ fn require_unset(parameter: &Parameter, variant: &Variant, catalogue: &Catalogue
             .help("leave it to one of the two")),
         None => Ok(()),
     }
+}
+
+/// A key that every variant leaves unused would fail at each of its values, which can be thousands.
+fn require_used<'a>(
+    point: &Setup,
+    context: &Context,
+    variants: impl Iterator<Item = &'a Setup>,
+) -> Result<()> {
+    let is_swept_key =
+        |error: &Error| point.request.iter().any(|own| error.place() == Some(&own.value.place));
+    let mut unused = Ok(());
+    for changes in variants {
+        match context.compile(&point.under(changes)) {
+            Err(error) if error.kind() == ErrorKind::UnusedKey && is_swept_key(&error) => {
+                unused = Err(error)
+            }
+            _ => return Ok(()),
+        }
+    }
+    unused
 }
 
 fn every(choices: Choices, swept: &Swept) -> Result<Vec<Value>> {

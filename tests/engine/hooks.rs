@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc;
 use std::thread;
 
-use oddsmith::task::{Ask, Input, Task};
+use oddsmith::task::{Ask, Check, Input, Task};
 use oddsmith::{Engine, ErrorKind, Hooks, Progress};
 
 use crate::support::{STUDIES, engine, json, task};
@@ -130,4 +130,15 @@ fn a_short_task_does_not_wait_for_a_long_one() {
         assert_eq!(beside.unwrap().to_json(), alone);
         assert_eq!(long.join().unwrap().unwrap_err().kind(), ErrorKind::Cancelled);
     });
+}
+
+/// Each case that is compiled polls once, so few polls mean that its thousand values were not tried.
+#[test]
+fn a_sweep_of_an_unused_key_is_refused_at_once() {
+    let scenario = "model = 'rimworld.pawn'\nsweep.'request.custom_xenotypes' = 'all'";
+    let task = Task::Check(Check::new([Input::text(scenario)]));
+    let counter = Counter::default();
+    let error = Engine::new().run_with(&task, Hooks::new().progress(&counter)).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::UnusedKey);
+    assert!(counter.polls.into_inner() < 10);
 }

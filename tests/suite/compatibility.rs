@@ -230,3 +230,12 @@ fn a_column_that_cannot_be_worked_out_is_not_replaced_by_the_models() {
     sandbox.write("s.toml", "model = 'civ4.goody'\ncolumns.gold = 'silver'");
     sandbox.run(&["ask", "s.toml", "mean(gold)"]).is_refused_with(&["unknown column `silver`"]);
 }
+
+#[test]
+fn the_models_own_column_has_one_name_in_any_spelling() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s.toml", SHADOWING);
+    sandbox.run(&["ask", "s.toml", "mean(model.Gold)", "mean(model.XP)"]).succeeds();
+    let story = sandbox.run(&["explain", "s.toml", "--sample", "0"]).succeeds();
+    assert!(story.lines().any(|line| line.trim_start().starts_with("model.gold ")), "{story}");
+}

@@ -12,7 +12,7 @@ use crate::base::rational::Tracked;
 use crate::base::source::Text;
 
 /// `model.NAME` is the model's column, even where the scenario has its own `NAME`.
-const MODEL_PREFIX: &str = "model.";
+pub const MODEL_PREFIX: &str = "model.";
 
 /// So small a chance that even 1e12 samples do not meet it, and that it moves no digit of a mean. A
 /// mean's guarantee may rest on bounds that fail only so often.
@@ -202,6 +202,18 @@ impl Columns {
         columns.map(|(id, own)| (id, own.name.strip_prefix(MODEL_PREFIX).unwrap_or(&own.name)))
     }
 
+    /// The model's column of this name in any spelling, whether or not the scenario shadows it.
+    pub fn models_own(&self, name: &str) -> Option<ColumnId> {
+        let names: Names = self.of_model().map(|(_, own)| own).collect();
+        names.position(name).map(ColumnId)
+    }
+
+    /// Each column's name in order, with a shadowed one's as the model gave it.
+    pub fn unqualified_names(&self) -> impl Iterator<Item = &str> {
+        let of_scenario = self.list[self.shadowable..].iter().map(|column| column.name.as_str());
+        self.of_model().map(|(_, name)| name).chain(of_scenario)
+    }
+
     /// Rewrites an expression of the model's columns so that it reads none of the scenario's.
     /// A family is written `skill.*`.
     pub fn qualify(&self, expression: &str) -> String {
@@ -265,9 +277,8 @@ impl Columns {
 
     pub fn find(&self, name: &Text) -> Result<ColumnId> {
         self.names.find("column", name).map(ColumnId).or_else(|error| {
-            let unqualified = name.strip_prefix(MODEL_PREFIX);
-            let found = self.of_model().find(|(_, own)| Some(*own) == unqualified);
-            found.map(|(id, _)| id).ok_or_else(|| error.about_column(name))
+            let found = name.strip_prefix(MODEL_PREFIX).and_then(|name| self.models_own(name));
+            found.ok_or_else(|| error.about_column(name))
         })
     }
 

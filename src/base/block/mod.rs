@@ -3,7 +3,7 @@
 mod columns;
 mod values;
 
-pub use columns::{Column, ColumnId, Columns, Constant, Type, UNLIKELY};
+pub use columns::{Column, ColumnId, Columns, Constant, MODEL_PREFIX, Type, UNLIKELY};
 pub use values::{
     Aligned, BLOCK, Block, Buffer, Story, Values, for_each_member, has_member, insert_member,
     words_for,

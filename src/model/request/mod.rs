@@ -190,9 +190,8 @@ impl Request {
         if let Some((key, _)) =
             self.entries.iter().find(|(_, entry)| entry.is_given && entry.resolved.is_none())
         {
-            return Err(
-                self.error(key, format!("`{key}` does not apply to the rest of this request"))
-            );
+            let message = format!("`{key}` does not apply to the rest of this request");
+            return Err(self.error(key, message).of_unused_key());
         }
         Ok(self
             .entries

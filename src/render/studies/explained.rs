@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use serde_json::Value;
 
+use crate::base::block::MODEL_PREFIX;
 use crate::base::number::{count, rounded};
 use crate::findings::settings::plain_value;
 use crate::findings::{Explained, Findings, Member};
@@ -75,7 +76,8 @@ impl Member {
                 }
                 other => plain_value(other),
             };
-            match name.rsplit_once('.') {
+            // A column that the scenario shadows is no member of a family called `model`.
+            match name.rsplit_once('.').filter(|_| !name.starts_with(MODEL_PREFIX)) {
                 Some((family, member)) => {
                     lines.entry(family).or_default().push(format!("{member}\u{a0}{text}"))
                 }

@@ -145,7 +145,8 @@ impl<'a> Shares<'a> {
         let sizes = || self.groups.iter().map(|group| group.samples);
         let least = sizes().min()?;
         let most = sizes().max()?;
-        let outside: u64 = self.groups.iter().map(|group| group.outside_range).sum();
+        let outside: u64 =
+            self.groups.iter().map(|group| group.outside_range).fold(0, u64::saturating_add);
         let size = match self.groups.len() {
             _ if least == samples => None,
             _ if least == most => {
@@ -165,7 +166,7 @@ impl<'a> Shares<'a> {
                 count(most)
             )),
         };
-        let all: u64 = sizes().sum();
+        let all = sizes().fold(0, u64::saturating_add);
         let outside = (outside > 0).then(|| {
             format!("{} of {} values lie outside the range shown.", count(outside), count(all))
         });

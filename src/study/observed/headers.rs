@@ -37,12 +37,19 @@ pub fn is_known(header: &str, columns: &Columns, keys: &Names) -> bool {
 
 fn meaning(header: &str, columns: &Columns, keys: &Names) -> Option<Meaning> {
     let wanted = loose(header);
-    let column = |spelt: &dyn Fn(&str) -> Option<String>| {
-        let found = columns
-            .iter()
-            .find(|(_, column)| spelt(&column.name).is_some_and(|name| loose(&name) == wanted));
-        found.map(|(_, column)| Meaning::Column(column.name.clone()))
+    let names = || columns.iter().map(|(_, column)| column.name.as_str());
+    let in_full =
+        || names().find(|name| *name == header).or(names().find(|name| loose(name) == wanted));
+    // "Melee" is `skill.melee`, and "Melee passion" is `passion.melee`. The model's order decides
+    // between families, so a column keeps its place in that when the scenario shadows it.
+    let shortened = |spelt: fn(&str, &str) -> String| {
+        let is_meant = |name: &&str| {
+            name.split_once('.')
+                .is_some_and(|(family, member)| loose(&spelt(family, member)) == wanted)
+        };
+        columns.unqualified_names().find(is_meant)
     };
+    let column = |name: &str| Meaning::Column(name.to_owned());
     let key = || {
         keys.position(header.trim_start_matches("request."))
             .map(|key| Meaning::RequestKey(keys.shown()[key].clone()))
@@ -52,14 +59,21 @@ fn meaning(header: &str, columns: &Columns, keys: &Names) -> Option<Meaning> {
         "sample" | "member" => Some(Meaning::Index),
         _ => None,
     };
-    // "Melee" is `skill.melee`, and "Melee passion" is `passion.melee`.
-    column(&|name| Some(name.to_owned()))
+    (in_full().map(column))
         .or_else(fixed)
         .or_else(key)
-        .or_else(|| column(&|name| Some(name.split_once('.')?.1.to_owned())))
-        .or_else(|| {
-            column(&|name| name.split_once('.').map(|(family, member)| format!("{member}{family}")))
-        })
+        .or_else(|| shortened(|_, member| member.to_owned()).map(column))
+        .or_else(|| shortened(|family, member| format!("{member}{family}")).map(column))
+}
+
+/// A save holds the game's own values, so its headers are spelt in a way that no column of the
+/// scenario's can take.
+pub fn spelt_for_model(header: &str, columns: &Columns, keys: &Names) -> String {
+    match columns.models_own(header) {
+        Some(column) => columns[column].name.clone(),
+        None if keys.position(header).is_some() => format!("request.{header}"),
+        None => header.to_owned(),
+    }
 }
 
 impl Headers {

@@ -42,8 +42,9 @@ pub fn observed(context: Context, path: &Path, filter: Option<&Text>) -> Result<
     let is_known = |header: &str| headers::is_known(header, &own.program.columns, &keys);
     let mut file = Observations::read(&*context.loader.files, path, context.definition, &is_known)?;
     if file.save.is_some() {
-        // A save holds the game's values, even where the scenario's columns shadow the model's.
-        file.headers = file.headers.iter().map(|name| own.program.columns.qualify(name)).collect();
+        for header in &mut file.headers {
+            *header = headers::spelt_for_model(header, &own.program.columns, &keys);
+        }
     }
     let head = file.head()?;
     let headers = Headers::new(&file, &head, &own.program.columns, &keys, &mut warnings)?;

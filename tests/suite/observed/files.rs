@@ -180,3 +180,21 @@ fn a_sets_members_are_not_taken_for_headers_or_cells() {
         assert_eq!((&fit["column"], &fit["observations"]), (&"incapable".into(), &2.into()));
     }
 }
+
+#[test]
+fn a_header_finds_the_column_that_an_expression_would() {
+    for (model, columns, csv, meant) in [
+        ("rimworld.pawn", "'skill.melee' = 'skill.melee + 100'", "Melee\n112", "skill.melee"),
+        ("rimworld.pawn", "'passion.melee' = 'int(7, 8)'", "Melee passion\n7", "passion.melee"),
+        ("civ4.goody", "Gold = 'gold * 2'", "Gold\n200", "Gold"),
+        ("civ4.goody", "Gold = 'gold * 2'", "gold\n21", "gold"),
+        ("civ4.goody", "gold = 'gold * 2'", "Model.Gold\n21", "model.gold"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox
+            .write("s.toml", format!("model = '{model}'\nsamples = 20000\n[columns]\n{columns}"));
+        let (_, found) = super::observe(sandbox.write("seen.csv", csv), "s.toml seen.csv");
+        assert_eq!(found["columns"][0]["column"], meant, "{found}");
+        assert_eq!(found["impossible_count"], 0, "{found}");
+    }
+}

@@ -122,3 +122,16 @@ fn a_real_saves_humans_are_read_and_found_possible() {
         }
     }
 }
+
+#[test]
+fn a_scenarios_columns_take_none_of_a_saves_fields() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.rws", save(&[(18, "UrbworldUrchin61", "Tough")]));
+    let (_, plain) = observe(&sandbox, "rimworld.pawn a.rws -n 20k");
+    let columns = "kind = 'age > 30'\nfaction = 'age > 40'\nTraits = '1'\n'skill.melee' = '100'";
+    sandbox.write("s.toml", format!("model = 'rimworld.pawn'\n[columns]\n{columns}"));
+    let (code, found) = observe(&sandbox, "s.toml a.rws -n 20k");
+    assert_eq!((code, &found["impossible_count"]), (0, &0.into()), "{found}");
+    let tested = |found: &Value| found["columns"].as_array().unwrap().len();
+    assert_eq!(tested(&found), tested(&plain));
+}
