@@ -46,9 +46,14 @@ impl Threads {
     }
 
     /// The result of `work` for each item, in their order.
+    ///
+    /// A lone item stays on the calling thread. It has nothing to share, and glibc grows the heap of
+    /// any thread but the main one a page at a time, which slows the parsing of a large file.
     pub fn map<T: Sync, U: Send>(&self, items: &[T], work: impl Fn(&T) -> U + Sync) -> Vec<U> {
         #[cfg(feature = "threads")]
-        if let Some(pool) = &self.pool {
+        if let Some(pool) = &self.pool
+            && items.len() > 1
+        {
             use rayon::prelude::*;
             return pool.install(|| items.par_iter().map(&work).collect());
         }
