@@ -53,7 +53,11 @@ pub fn claim(text: &str) {
 }
 
 pub fn xpath(text: &str) {
-    const DEFS: &str = r#"<Defs><A Name="n"><defName>x</defName><v>3</v><list><li>é</li><li k="6"/></list></A><B><defName>y</defName></B></Defs>"#;
+    const DEFS: &str = concat!(
+        r#"<Defs><A Name="n"><defName>x</defName><v>3</v>"#,
+        r#"<list><li>é</li><li k="6"/></list></A>"#,
+        r#"<B><defName>y</defName></B></Defs>"#,
+    );
     let root = xml::parse(&Source::new("defs", DEFS)).expect("it is well formed");
     let document = xml::Document::new(&root).expect("it is small");
     for item in printable(xml::xpath::select_within(100_000, &document, text)).into_iter().flatten()

@@ -5,8 +5,10 @@ use crate::xml::{Document, tree};
 
 /// Every node has a value of its own, so that a list of values shows which were selected.
 const XML: &str = concat!(
-    r#"<Defs><A Name="n1" k="2"><defName>x</defName><v>3</v><list><li>4</li><li>5</li><li k="6"><v>7</v></li></list></A>"#,
-    r#"<B><defName>y</defName><v>8</v></B><A><defName>z</defName><list><li>9</li><div>10</div></list></A>"#,
+    r#"<Defs><A Name="n1" k="2"><defName>x</defName><v>3</v>"#,
+    r#"<list><li>4</li><li>5</li><li k="6"><v>7</v></li></list></A>"#,
+    r#"<B><defName>y</defName><v>8</v></B>"#,
+    r#"<A><defName>z</defName><list><li>9</li><div>10</div></list></A>"#,
     r#"<B Name="n2"><v>-1.5</v><defName>xx</defName><or>a  b</or></B></Defs>"#,
 );
 
