@@ -4,6 +4,7 @@
 //! nothing of threads, tables or charts.
 
 mod assumptions;
+pub mod audit;
 pub mod builtin;
 pub mod cache;
 pub mod catalogue;
@@ -13,6 +14,7 @@ pub mod edit;
 pub mod figure;
 pub mod observed;
 mod overrides;
+pub mod problem;
 mod provenance;
 pub mod request;
 pub mod rowwise;

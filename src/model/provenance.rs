@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Assumptions;
+use super::problem::Problem;
 use crate::base::warning::{Warning, WarningKind};
 use crate::scenario::RuleSet;
 
@@ -89,6 +90,9 @@ pub struct Data {
     /// What the game would log on loading them. The warnings give only the first of each kind.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<String>,
+    /// The same problems as data.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub problem_details: Vec<Problem>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

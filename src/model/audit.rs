@@ -1,0 +1,122 @@
+//! What a game tells the study of a mod: what its files show, and which requests are worth sampling.
+
+use std::path::Path;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::problem::{Problem, Spot};
+use super::{Definition, GameLoader, Inputs};
+use crate::base::error::Result;
+use crate::files::Files;
+use crate::scenario::Setup;
+
+/// One game's knowledge of its mods.
+pub struct Auditor {
+    /// The models that read its mods. An audit samples the first.
+    pub models: &'static [&'static Definition],
+    /// Whether a folder is a mod of this game.
+    pub recognises: fn(&dyn Files, &Path) -> bool,
+    pub survey: fn(&Sides, &GameLoader) -> Result<Survey>,
+    /// Why no sample of the first model can have a name in a column, under these inputs. The name is
+    /// the one that the game's files know it by.
+    pub why_never: fn(&mut Inputs, column: &str, name: &str) -> Result<Option<String>>,
+}
+
+/// The setups that a survey looks at. They have no request.
+pub struct Sides {
+    /// Everything but the mod.
+    pub without: Setup,
+    /// What changes are measured from: the same as `without`, or that with an earlier version.
+    pub before: Setup,
+    pub after: Setup,
+}
+
+/// All that the files show, with nothing sampled.
+#[derive(Default)]
+pub struct Survey {
+    /// The names of the mods that `after` has and `without` lacks.
+    pub mods: Vec<String>,
+    /// Those of every mod that is loaded.
+    pub problems: Vec<Problem>,
+    pub never: Vec<Never>,
+    /// The requests that may have moved, with the one that players meet most first.
+    pub probes: Vec<Probe>,
+    /// Every group, touched or not, with the number of its members.
+    pub groups: IndexMap<String, usize>,
+    pub nouns: Nouns,
+    pub stated: Vec<Stated>,
+    /// What the mod changes that no model reads, each in a sentence.
+    pub unmodelled: Vec<String>,
+    /// What was not checked, each in a sentence.
+    pub unchecked: Vec<String>,
+}
+
+/// What a game calls those whom a change befalls.
+#[derive(Default)]
+pub struct Nouns {
+    /// All of them, as in "All pawns".
+    pub all: &'static str,
+    /// Several groups, as in "factions".
+    pub groups: &'static str,
+    /// Several members of a group, as in "kinds".
+    pub members: &'static str,
+}
+
+/// Something that can never be generated.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Never {
+    /// The sort of thing, such as "backstory", "degree" or "goody".
+    pub what: String,
+    pub def: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub degree: Option<i32>,
+    /// Whole sentences, which do not repeat its name, so that things with one reason can be listed together.
+    pub why: String,
+    #[serde(flatten)]
+    pub spot: Option<Spot>,
+}
+
+/// A request to measure on both sides. It stands for all who are generated alike.
+pub struct Probe {
+    /// Each setting as `KEY=VALUE`.
+    pub request: Vec<String>,
+    pub audience: Vec<Member>,
+    /// The defs or records that differ between the sides, and that it reads.
+    pub defs: Vec<String>,
+    /// The columns that those act on, by name or by family.
+    pub causes: Vec<&'static str>,
+    /// Other columns to look through, which may move in consequence.
+    pub effects: Vec<&'static str>,
+    /// Whether the request means nothing before the change.
+    pub is_new: bool,
+    pub is_exact: bool,
+    /// The problem to report if samples fail. The share that does is put before its message.
+    pub if_failing: Option<Problem>,
+}
+
+/// One of those whom players meet: a kind in a faction, or the huts of a difficulty.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Member {
+    /// A key of [`Survey::groups`], such as "Pirates" or "Deity".
+    pub group: String,
+    /// The def of the group, if it has one.
+    pub group_def: Option<String>,
+    /// The member's own def, in a group that has several.
+    pub def: Option<String>,
+}
+
+/// A change that can be read off the files, such as that of a tech's cost.
+pub struct Stated {
+    /// Whom it befalls, such as "Noble".
+    pub who: String,
+    /// What is measured, which like changes share: "Tech cost".
+    pub label: &'static str,
+    /// What it is measured of: "Bronze working".
+    pub name: String,
+    /// The value before and after. `None` is a side that lacks the thing.
+    pub values: [Option<f64>; 2],
+    pub defs: Vec<String>,
+    /// A model and a request that show it, if there are any.
+    pub shown_by: Option<(&'static Definition, Vec<String>)>,
+}
