@@ -28,6 +28,8 @@ pub struct Backstories {
     adulthoods: Tables,
     restrictions: i32,
     restriction_of: Vec<i32>,
+    /// Those that are never drawn here, but that the game may give.
+    pub doubtful: Vec<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -59,6 +61,7 @@ impl Backstories {
         let mut stages = Vec::new();
         let mut sources = Vec::new();
         let mut by_age = Vec::new();
+        let mut doubtful = Vec::new();
         for age in ages.years() {
             let (stage, _) = stage_at(pawn_request, age.max(ages.bounds.low as usize) as f64);
             if stages.iter().all(|(known, _)| *known != stage) {
@@ -67,6 +70,7 @@ impl Backstories {
                 inputs.warnings.add_each(barren);
                 stages.push((stage, (sources.len() as u32, lists.len() as u32)));
                 for filters in &lists {
+                    doubtful.extend(builder.doubtful(filters));
                     sources.push(builder.source(filters, stage)?);
                 }
             }
@@ -98,6 +102,7 @@ impl Backstories {
         };
         Ok(Some(Self {
             by_age,
+            doubtful,
             pairs: all(|source| &source.pair),
             halves: [[0; 2]]
                 .into_iter()

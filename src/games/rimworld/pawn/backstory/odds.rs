@@ -68,6 +68,8 @@ pub struct Pair {
     pub halves: [usize; 2],
     gender: Option<Gender>,
     can_lead: bool,
+    /// Whether it can lead is not known. It is sampled as if it could not.
+    is_unmarked: bool,
     is_rare: bool,
 }
 
@@ -94,6 +96,7 @@ impl<'a> Builder<'a> {
                     .find(|(word, _)| marked(word))
                     .map(|(_, g)| g),
                 can_lead: marked("king"),
+                is_unmarked: marked("unmarked"),
                 is_rare: marked("rare"),
             })
         };
@@ -143,6 +146,17 @@ impl<'a> Builder<'a> {
                 categories.map(Vec::as_slice).concat().join(", ")
             )
         })
+    }
+
+    /// The backstories of the unmarked pairs that this kind would get if they can lead.
+    pub fn doubtful(&self, filters: &[Filter]) -> impl Iterator<Item = usize> {
+        let would_suit = |pair: &&Pair| {
+            let [childhood, adulthood] = pair.halves.map(|half| self.story(half));
+            pair.is_unmarked
+                && self.pawn_request.kind.faction_leader
+                && filters.iter().any(|filter| filter.matches_pair(childhood, adulthood))
+        };
+        self.pairs.iter().filter(would_suit).flat_map(|pair| pair.halves.map(|half| half + 1))
     }
 
     pub fn source(&self, filters: &[Filter], stage: Stage) -> Result<FilterTables> {
