@@ -3,7 +3,9 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::forms::{DefNames, Keyed, Levels, Range, TraitList, Weight, WorkTags};
+use super::forms::{
+    DefNames, Keyed, Levels, Range, TraitList, Weight, WholeRange, WorkTags, whole,
+};
 use crate::base::curve::Curve;
 use crate::model::catalogue::{Figures, Layout};
 use crate::model::figure::{amount, span, weight};
@@ -182,8 +184,10 @@ records! {
         default_faction_def: Option<String>,
         /// The older name of `defaultFactionDef`, which the game still takes.
         default_faction_type: Option<String>,
-        min_generation_age: f64,
-        max_generation_age: f64 = 999_999.0,
+        #[serde(deserialize_with = "whole")]
+        min_generation_age: i32,
+        #[serde(deserialize_with = "whole")]
+        max_generation_age: i32 = 999_999,
         pawn_group_development_stage: Option<Stage>,
         fixed_gender: Option<Gender>,
         chronological_age_range: Option<Range>,
@@ -212,7 +216,7 @@ records! {
 
     SkillRange {
         skill: String,
-        range: Range,
+        range: WholeRange = WholeRange::ONE,
     }
 
     Faction {
@@ -295,7 +299,7 @@ pub enum Slot {
     Adulthood,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Stage {
     Newborn,
     Baby,

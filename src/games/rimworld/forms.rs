@@ -72,11 +72,9 @@ impl<'de> Deserialize<'de> for WorkTags {
     }
 }
 
-/// Names of other defs. On these, `MayRequire` only excuses a name that matches nothing.
+/// Names of other defs.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct DefNames(Vec<String>);
-
-const _: () = assert!(matches!(crate::xml::DEF_NAMES.as_bytes(), b"DefNames"));
 
 impl Deref for DefNames {
     type Target = [String];
@@ -170,4 +168,28 @@ impl Range {
             self.1.map_or(widest.high, |high| widest.clamp(high)),
         )
     }
+}
+
+/// A [`Range`] of whole numbers. A decimal is cut.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Range")]
+pub struct WholeRange(Option<i32>, Option<i32>);
+
+impl From<Range> for WholeRange {
+    fn from(Range(low, high): Range) -> Self {
+        Self(low.map(|end| end as i32), high.map(|end| end as i32))
+    }
+}
+
+impl WholeRange {
+    pub const ONE: Self = Self(Some(1), Some(1));
+
+    pub fn ends(self, widest: Bounds) -> (f64, f64) {
+        Range(self.0.map(f64::from), self.1.map(f64::from)).ends(widest)
+    }
+}
+
+/// A whole number, which may be written as a decimal. The game cuts that towards zero.
+pub fn whole<'de, D: Deserializer<'de>>(source: D) -> Result<i32, D::Error> {
+    f64::deserialize(source).map(|number| number as i32)
 }

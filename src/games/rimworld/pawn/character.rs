@@ -1,11 +1,14 @@
 //! What only a humanlike pawn has: genes, backstories, traits, skills and passions.
 
-use super::age::{AGES, Ages};
+use super::acceptance::Tests;
+use super::age::Ages;
+use super::backstory::pools::Pools;
 use super::backstory::{Backstories, Picks};
 use super::genes::Genomes;
+use super::obstacles::{Obstacle, Steps};
 use super::passions::{PassionScratch, Passions};
 use super::person::Person;
-use super::request::{Context, PawnRequest};
+use super::request::PawnRequest;
 use super::skills::{Levels, Skills};
 use super::traits::{TraitScratch, Traits};
 use crate::base::block::{Block, Buffer, ColumnId, Columns};
@@ -17,8 +20,6 @@ use crate::games::rimworld::learning::MOST_LEVEL;
 use crate::games::rimworld::work::{Known, SkillSet};
 use crate::model::Inputs;
 use crate::random::{BlockId, Decision};
-
-const MOST_IN_TEAM: usize = 100;
 
 /// Working memory for a block of pawns.
 #[derive(Default)]
@@ -39,6 +40,7 @@ pub struct Character {
     pub skills: Skills,
     passions: Passions,
     pub tests: Tests,
+    pub obstacles: Vec<Obstacle>,
     xenotype: ColumnId,
     pub stories: [ColumnId; 2],
     fixed_bio: ColumnId,
@@ -46,73 +48,6 @@ pub struct Character {
     pub most_traits: usize,
     trait_count: ColumnId,
     incapable: ColumnId,
-}
-
-/// What a pawn must pass to be kept.
-pub struct Tests {
-    required_tags: WorkTags,
-    required_skills: SkillSet,
-    least_best: i32,
-    least_total: i32,
-    /// The ages that a scenario allows, and the number of attempts on which that filter is applied.
-    scenario_ages: Option<(Bounds, u32)>,
-    /// The work types that a solo starting pawn must be able to do.
-    team_work: u128,
-    /// The work types that some member of a starting group must be able to do.
-    pub group_work: u128,
-}
-
-impl Tests {
-    /// The tests in words, for the message about a pawn that never passes.
-    pub fn demands(&self) -> Vec<String> {
-        let tags = self.required_tags.names();
-        let mut demands = Vec::new();
-        if !tags.is_empty() {
-            demands.push(format!("be capable of {} work", tags.join(" and ")));
-        }
-        if self.required_skills != 0 {
-            demands.push("have the use of the kind's skills".to_owned());
-        }
-        if self.read_skills() {
-            demands.push("reach the kind's skill levels".to_owned());
-        }
-        demands
-    }
-
-    /// Whether every pawn passes at once.
-    pub fn are_none(&self) -> bool {
-        !self.read_character() && self.scenario_ages.is_none()
-    }
-
-    pub fn read_skills(&self) -> bool {
-        self.least_best > 0 || self.least_total > 0
-    }
-
-    pub fn read_character(&self) -> bool {
-        self.required_tags != WorkTags::default()
-            || self.required_skills != 0
-            || self.team_work | self.group_work != 0
-            || self.read_skills()
-    }
-
-    /// Whether a pawn is kept. `attempt` counts from 1, and `levels` is read only if
-    /// [`read_skills`](Self::read_skills).
-    #[inline]
-    pub fn accept(&self, person: &Person, attempt: u32, levels: &Levels, row: usize) -> bool {
-        let shown = || levels.shown.iter().map(|shown| i32::from(shown[row]));
-        !person.incapable.tags.meets(self.required_tags)
-            && person.disabled & self.required_skills == 0
-            && (!self.read_skills()
-                || (shown().any(|level| level >= self.least_best)
-                    && shown().sum::<i32>() >= self.least_total))
-            && self.scenario_ages.is_none_or(|(ages, attempts)| {
-                attempt > attempts || ages.contains(person.age as f64)
-            })
-    }
-
-    pub fn suits_team(&self, person: &Person) -> bool {
-        person.incapable.work_types & self.team_work == 0
-    }
 }
 
 impl Character {
@@ -130,7 +65,8 @@ impl Character {
             ));
         }
         let must_be_violent = inputs.request.get("must_be_violent").flag()?;
-        let backstories = Backstories::new(pawn_request, ages, inputs)?;
+        let pools = Pools::new(pawn_request, ages);
+        let backstories = Backstories::new(&pools, inputs)?;
         let traits = Traits::new(pawn_request, ages, inputs)?;
         let genomes = Genomes::new(pawn_request, ages, &traits.table, must_be_violent, inputs)?;
 
@@ -160,48 +96,12 @@ impl Character {
                 "this request is impossible: the kind asks for higher skills than there are",
             ));
         }
-        let scenario_ages = if pawn_request.is_starting() {
-            inputs.request.optional("scenario_ages", |ages| ages.range(AGES))?
-        } else {
-            None
-        };
-        let attempts = pawn_request.rules.generation.scenario_attempts;
-        let all_miss = |wanted| libm::pow(1.0 - ages.share_within(wanted), attempts.into());
-        if scenario_ages.is_some_and(|wanted| all_miss(wanted) > 1e-4) {
-            inputs.warnings.add(format!(
-                "The `scenario_ages` are so rare that some pawns have other ages: the game \
-                 stops asking after {attempts} attempts."
-            ));
-        }
-        let is_team = pawn_request.context == Context::Starting && inputs.setup.group.is_some();
-        if is_team && inputs.setup.group > Some(MOST_IN_TEAM) {
-            return Err(Error::new(format!(
-                "a group of starting pawns is over the limit of {MOST_IN_TEAM}"
-            ))
-            .help("pawns with `context = \"world\"` are not tested as a team"));
-        }
-        if is_team {
-            inputs.assumptions.push(
-                "Each group is a first team: it is generated again, whole, until its \
-                 members can do all the essential work between them."
-                    .to_owned(),
-            );
-        }
-        let tests = Tests {
-            required_tags: kind.required_work_tags
-                | if must_be_violent { WorkTags::VIOLENT } else { WorkTags::default() },
-            required_skills: skills.ranged,
-            least_best: kind.min_best_skill_level,
-            least_total: kind.min_total_skill_levels,
-            scenario_ages: scenario_ages.map(|ages| (ages, attempts)),
-            group_work: if is_team { pawn_request.work.needed_by_colony() } else { 0 },
-            team_work: if pawn_request.context == Context::SoloStart {
-                pawn_request.work.needed_by_colony()
-            } else {
-                0
-            },
-        };
+        let tests = Tests::new(pawn_request, ages, inputs)?;
+        let pools = backstories.as_ref().map(|_| &pools);
+        let steps =
+            Steps { pawn_request, ages, pools, traits: &traits, genomes: &genomes, tests: &tests };
         Ok(Self {
+            obstacles: steps.obstacles(),
             genomes,
             backstories,
             story_names,
@@ -252,9 +152,17 @@ impl Character {
         if self.genomes.all.len() > 1 {
             let words = &mut scratch.words;
             id.key(XENOTYPE, attempt).fill(words);
-            rows.iter().for_each(|&row| {
-                people[row].genome = self.genomes.pick(words[row], people[row].age)
-            });
+            if self.genomes.is_drawn_first && attempt > 0 {
+                let first = id.key(XENOTYPE, 0).words();
+                for &row in rows {
+                    people[row].genome =
+                        self.genomes.pick_again(first[row], words[row], people[row].age);
+                }
+            } else {
+                rows.iter().for_each(|&row| {
+                    people[row].genome = self.genomes.pick(words[row], people[row].age)
+                });
+            }
         }
         if let Some(tables) = &self.backstories {
             tables.roll((id, attempt), rows, people, &mut scratch.picks);

@@ -1,5 +1,7 @@
 //! Which backstories a filter lets through, and how likely each then is.
 
+use itertools::Itertools;
+
 use crate::games::rimworld::defs::{Backstory, Filter, Slot};
 
 fn is_in(story: &Backstory, categories: &[String]) -> bool {
@@ -9,6 +11,16 @@ fn is_in(story: &Backstory, categories: &[String]) -> bool {
 impl Filter {
     pub(super) fn of_categories(categories: &[impl ToString]) -> Self {
         Self { categories: categories.iter().map(ToString::to_string).collect(), ..Self::default() }
+    }
+
+    /// Its categories in words, such as "Pirate, Outlander without Tribal".
+    pub(super) fn describe(&self) -> String {
+        let listed = |lists: [&Vec<String>; 3]| lists.into_iter().flatten().unique().join(", ");
+        let wanted =
+            listed([&self.categories, &self.categories_childhood, &self.categories_adulthood]);
+        let excluded = listed([&self.exclude, &self.exclude_childhood, &self.exclude_adulthood]);
+        let wanted = if wanted.is_empty() { "any category".to_owned() } else { wanted };
+        if excluded.is_empty() { wanted } else { format!("{wanted} without {excluded}") }
     }
 
     /// The categories that are wanted, and those that are excluded, for one slot alone.

@@ -63,8 +63,9 @@ impl<'a> GeneSet<'a> {
     }
 
     /// The genes that are not overridden.
-    pub fn working(&self) -> impl Iterator<Item = &'a Gene> {
-        self.all().zip(&self.is_overridden).filter(|(_, lost)| !**lost).map(|(gene, _)| gene)
+    pub fn working(&self) -> impl Iterator<Item = Carried<'a>> {
+        let each = self.carried.iter().zip(&self.is_overridden);
+        each.filter(|(_, lost)| !**lost).map(|(gene, _)| *gene)
     }
 
     /// A warning for each guess that can change a pawn.

@@ -16,6 +16,7 @@ use crate::base::error::Result;
 use crate::base::simd::{nearest_i32, update_with};
 use crate::expr::Evaluator;
 use crate::games::rimworld::work::SkillSet;
+use crate::model::observed::Objection;
 use crate::model::{Generator, Inputs, Model};
 use crate::random::{BlockId, Decision, unit};
 
@@ -70,15 +71,21 @@ impl Pawns {
     }
 
     pub fn failure_text(&self) -> String {
+        const MOST_NAMED: usize = 3;
         let demands = self.character.iter().flat_map(|character| character.tests.demands());
         let aim = demands.map(|demand| format!(" to {demand}")).join(" and");
         let attempts = self.most_attempts;
-        format!("failed all {attempts} attempts{aim}, so that the game would produce no pawn")
+        let obstacles = self.character.iter().flat_map(|character| &character.obstacles);
+        let causes = obstacles.take(MOST_NAMED).map(|obstacle| &obstacle.clause).join("; ");
+        let causes = if causes.is_empty() { causes } else { format!(" ({causes})") };
+        format!(
+            "failed all {attempts} attempts{aim}, so that the game would produce no pawn{causes}"
+        )
     }
 }
 
 impl Model for Pawns {
-    fn why_impossible(&self, row: &[Option<Vec<f64>>]) -> Vec<String> {
+    fn why_impossible(&self, row: &[Option<Vec<f64>>]) -> Vec<Objection> {
         let age = self.ages.columns[1..]
             .iter()
             .find_map(|column| row[column.0].as_ref()?.first().copied());

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use super::age::Ages;
+use super::fault::Fault;
 use super::gene_order::{Carried, Class, GeneSet};
 use super::request::PawnRequest;
 use super::traits::table::TraitTable;
@@ -22,7 +23,11 @@ pub struct Genome {
     pub xenotype: usize,
     /// From this whole age on, the next genome in the table holds instead.
     until_age: usize,
+    /// The position of its xenotype in [`Genomes::families`].
+    family: usize,
     pub incapable: Incapable,
+    /// The genes that disable work, by themselves or through a trait that they force.
+    pub disabling: Vec<(String, Incapable)>,
     /// The levels that the genes add to each skill.
     pub aptitudes: Vec<i32>,
     pub raised_passions: SkillSet,
@@ -34,6 +39,18 @@ pub struct Genome {
 pub struct Genomes {
     pub all: Vec<Genome>,
     pub names: Names,
+    at_birth: Discrete<usize>,
+    /// The xenotypes that have a chance.
+    pub families: Vec<Family>,
+    /// Whether the xenotype is drawn once, and kept through all attempts.
+    pub is_drawn_first: bool,
+    pub faults: Vec<Fault>,
+}
+
+/// One xenotype, whose pawns may still differ in their genes.
+pub struct Family {
+    pub name: String,
+    pub chance: f64,
     at_birth: Discrete<usize>,
 }
 
@@ -49,6 +66,9 @@ impl Genomes {
         let genes = with_template_genes(defs);
         let mut chances = Chances::from([(BASELINER, 1.0)]);
         let mut custom = None;
+        let mut faults = Vec::new();
+        let is_drawn_first =
+            inputs.request.optional("xenotype_first", |first| first.flag())? == Some(true);
         if pawn_request.has_biotech {
             custom = inputs
                 .request
@@ -57,8 +77,10 @@ impl Genomes {
                 pawn_request,
                 &mut inputs.request,
                 custom.is_some(),
-                must_be_violent,
+                must_be_violent && !is_drawn_first,
+                &mut faults,
             )?;
+            inputs.warnings.add_each(faults.iter().map(Fault::to_string));
         } else if inputs.request.given("xenotype").is_some() {
             let only = [(BASELINER, ()), ("any", ())];
             inputs
@@ -86,7 +108,9 @@ impl Genomes {
 
         let mut all = Vec::new();
         let mut at_birth = Vec::new();
-        for (&name, &chance) in &chances {
+        let mut families = Vec::new();
+        for (family, (&name, &chance)) in chances.iter().enumerate() {
+            let mut members = Vec::new();
             let shown = if custom.is_some() && name == BASELINER { CUSTOM } else { name };
             let is_inheritable = defs.xenotypes.get(name).is_some_and(|def| def.inheritable);
             let class = if is_inheritable { Class::Germline } else { Class::Xenogene };
@@ -98,38 +122,64 @@ impl Genomes {
                 );
                 inputs.warnings.add_each(set.doubts());
                 let mut wakings: Vec<usize> =
-                    set.working().map(|gene| gene.min_age_active.ceil() as usize).collect();
+                    set.working().map(|own| own.gene.min_age_active.ceil() as usize).collect();
                 wakings.retain(|&age| age > 0 && ages.years().contains(&age));
                 wakings.sort_unstable();
                 wakings.dedup();
 
-                at_birth.push((all.len(), chance * share));
+                members.push((all.len(), share));
                 let mut age = 0;
                 for until_age in wakings.into_iter().chain([usize::MAX]) {
                     let xenotype = names.position(shown).expect("every xenotype has a name");
                     all.push(Genome {
                         xenotype,
                         until_age,
+                        family,
                         ..effects(pawn_request, traits, &set, age)
                     });
                     age = until_age;
                 }
             }
+            at_birth.extend(members.iter().map(|&(genome, share)| (genome, chance * share)));
+            let at_birth = Discrete::of_chances(members);
+            families.push(Family { name: name.to_owned(), chance, at_birth });
         }
         if chances.len() > 1 {
             inputs.assumptions.push("No ideoligion's memes add xenotypes.".to_owned());
+        }
+        if chances.len() > 1 && is_drawn_first {
+            inputs.assumptions.unverified(
+                "Unverified in play: a group's xenotype is kept through all attempts, even if it \
+                 cannot fight. The weight that the group's points give to each is left out.",
+            );
         }
         if chances.contains_key(CUSTOM) {
             inputs
                 .assumptions
                 .push("A custom xenotype from the factionless roll is given no genes.".to_owned());
         }
-        Ok(Self { all, names, at_birth: Discrete::of_chances(at_birth) })
+        let at_birth = Discrete::of_chances(at_birth);
+        Ok(Self { all, names, at_birth, families, is_drawn_first, faults })
     }
 
     #[inline]
     pub fn pick(&self, word: u64, age: usize) -> usize {
-        let mut genome = self.at_birth.pick(word);
+        self.at_age(self.at_birth.pick(word), age)
+    }
+
+    /// Picks among the genomes of the xenotype that the word `first` gives.
+    pub fn pick_again(&self, first: u64, word: u64, age: usize) -> usize {
+        let family = &self.families[self.all[self.at_birth.pick(first)].family];
+        self.at_age(family.at_birth.pick(word), age)
+    }
+
+    /// The genomes that pawns of a xenotype can have at an age.
+    pub fn members(&self, family: &Family, age: usize) -> impl Iterator<Item = &Genome> {
+        family.at_birth.values().map(move |genome| &self.all[self.at_age(genome, age)])
+    }
+
+    #[inline]
+    fn at_age(&self, mut genome: usize, age: usize) -> usize {
         while age >= self.all[genome].until_age {
             genome += 1;
         }
@@ -190,19 +240,25 @@ fn effects(pawn_request: &PawnRequest, traits: &TraitTable, genes: &GeneSet, age
     for gene in genes.all() {
         genome.raised_passions |= passions(gene, PassionChange::AddOneLevel);
     }
-    for gene in genes.working() {
+    for Carried { name, gene, .. } in genes.working() {
         // A gene brings its traits whether or not it is active yet.
-        genome.forced_traits.extend(traits.ids(&gene.forced_traits));
+        genome.forced_traits.extend(traits.forced(&gene.forced_traits));
+        let forced = traits.forced(&gene.forced_traits).map(|id| traits.entries[id].disables);
+        let mut disables = forced.fold(Incapable::default(), |all, each| all | each);
         if gene.min_age_active <= age as f64 {
             genome.dropped_passions |= passions(gene, PassionChange::DropAll);
             genome.suppressed_traits.extend(traits.ids(&gene.suppressed_traits));
             genome.incapable |= work.disabled_by(gene.disabled_work_tags);
+            disables |= work.disabled_by(gene.disabled_work_tags);
             for (aptitude, skill) in genome.aptitudes.iter_mut().zip(defs.skills.keys()) {
                 *aptitude = gene
                     .aptitudes
                     .all_for(skill)
                     .fold(*aptitude, |sum, levels| sum.saturating_add(levels.0));
             }
+        }
+        if disables != Incapable::default() {
+            genome.disabling.push((name.to_owned(), disables));
         }
     }
     genome

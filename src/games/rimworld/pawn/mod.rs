@@ -3,10 +3,13 @@
 //! Each step has a file, in which it reads its part of the request and builds its tables.
 //! `generate` runs them in the game's order.
 
+mod acceptance;
 pub mod age;
 mod backstory;
 mod character;
 mod chronology;
+pub mod diagnosis;
+mod fault;
 mod filter;
 mod gains;
 mod gene_order;
@@ -14,6 +17,7 @@ mod generate;
 mod genes;
 mod impossible;
 mod needs;
+mod obstacles;
 mod passions;
 pub mod person;
 mod request;
@@ -128,6 +132,12 @@ pub const DEFINITION: Definition = Definition {
             "",
             &[OFFERED_NAME, Form::Word("any")],
             "A forced xenotype, or \"any\". With Biotech the start screen forces Baseliner",
+        ),
+        key(
+            "xenotype_first",
+            "",
+            &[FLAG, NONE],
+            "true draws the xenotype once and keeps it through all attempts, as raids do",
         ),
         key("custom_genes", "", &[OFFERED_NAMES], "The genes of a forced custom xenotype"),
         key("allowed_xenotypes", "", &[OFFERED_NAMES], "A list to pick from with equal chances"),

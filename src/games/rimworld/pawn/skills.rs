@@ -30,8 +30,6 @@ pub struct Skills {
     aptitudes_are_stored: bool,
     /// Whether the columns hold what a save does, and not what the game displays.
     pub are_as_stored: bool,
-    /// The skills that the kind gives a range, and that must therefore not be disabled.
-    pub ranged: SkillSet,
 }
 
 struct Skill {
@@ -202,10 +200,6 @@ impl Skills {
             (Bounds::around(ends).low as f32, Bounds::around(ends).width() as f32)
         };
         Ok(Self {
-            ranged: each
-                .iter()
-                .rev()
-                .fold(0, |set, skill| set << 1 | SkillSet::from(skill.range.is_some())),
             each,
             total,
             is_newborn: pawn_request.is_newborn(),

@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use super::fault::Fault;
 use super::request::PawnRequest;
 use crate::base::block::Type;
 use crate::base::bounds::Bounds;
@@ -20,7 +21,8 @@ pub fn chances<'a>(
     pawn_request: &PawnRequest<'a>,
     request: &mut Request,
     is_custom: bool,
-    must_be_violent: bool,
+    only_combatants: bool,
+    faults: &mut Vec<Fault>,
 ) -> Result<Chances<'a>> {
     let PawnRequest { defs, rules, .. } = pawn_request;
     let names: Names = defs.xenotypes.keys().collect();
@@ -48,7 +50,7 @@ pub fn chances<'a>(
                 .optional("allowed_xenotypes", |list| list.names("xenotype", &names))?
                 .unwrap_or_default();
             let weights = if allowed.is_empty() {
-                table(pawn_request, must_be_violent)
+                table(pawn_request, only_combatants, faults)
             } else {
                 allowed.into_iter().map(|index| (name(index), 1.0)).collect()
             };
@@ -83,21 +85,34 @@ pub fn chances<'a>(
 
 /// The weights of the xenotypes. The faction's and the kind's chances add up, and Baseliner takes
 /// what is left of 1.
-fn table<'a>(pawn_request: &PawnRequest<'a>, must_be_violent: bool) -> Chances<'a> {
-    let PawnRequest { defs, kind, faction, .. } = *pawn_request;
+fn table<'a>(
+    pawn_request: &PawnRequest<'a>,
+    only_combatants: bool,
+    faults: &mut Vec<Fault>,
+) -> Chances<'a> {
+    let PawnRequest { defs, kind_name, kind, faction, .. } = *pawn_request;
     let factions =
-        faction.filter(|_| kind.use_faction_xenotypes).map(|(_, faction)| &faction.xenotype_set);
+        faction.filter(|_| kind.use_faction_xenotypes).map(|(name, def)| (name, &def.xenotype_set));
     let mut weights = Chances::new();
-    for (name, chance) in
-        factions.into_iter().chain([&kind.xenotype_set]).flat_map(|set| set.xenotype_chances.iter())
-    {
-        if name != BASELINER && defs.xenotypes.contains_key(name) {
-            *weights.entry(name).or_default() += chance.0;
+    for (holder, set) in factions.into_iter().chain([(kind_name, &kind.xenotype_set)]) {
+        for (name, chance) in set.xenotype_chances.iter().filter(|(name, _)| *name != BASELINER) {
+            if defs.xenotypes.contains_key(name) {
+                *weights.entry(name).or_default() += chance.0;
+            } else {
+                faults.push(Fault::new(
+                    holder,
+                    format!(
+                        "The <xenotypeChances> of {holder} name {name}, which is no xenotype. The \
+                         game fails on that, so that no pawn would come of it. Here it is left out."
+                    ),
+                    "Correct the name, or give the entry a MayRequire for the mod that defines it.",
+                ));
+            }
         }
     }
     weights.insert(BASELINER, (1.0 - weights.values().sum::<f64>()).max(0.0));
     weights.retain(|name, _| {
-        !must_be_violent
+        !only_combatants
             || defs.xenotypes.get(*name).is_none_or(|def| def.can_generate_as_combatant)
     });
     weights

@@ -1,18 +1,22 @@
 //! Backstories, picked from tables into which all the filters, draws and weights are folded.
 
+mod filters;
 mod odds;
+pub mod offers;
+mod pairs;
+pub mod pools;
 
 use std::hint::select_unpredictable;
 
-use super::age::{Ages, stage_at};
+use super::fault::Fault;
 use super::person::Person;
-use super::request::PawnRequest;
 use crate::base::block::{BLOCK, Buffer};
 use crate::base::error::Result;
 use crate::games::rimworld::defs::Stage;
 use crate::model::Inputs;
 use crate::random::{BlockId, Decision, Discrete, Tables};
-use odds::{Builder, FilterTables, filter_lists};
+use odds::FilterTables;
+use pools::Pools;
 
 /// Backstories are numbered from 1, as in [`Person::stories`]. A source is a stage of life with a
 /// faction whose filters a pawn may use.
@@ -49,41 +53,24 @@ pub struct Picks {
 }
 
 impl Backstories {
-    pub fn new(
-        pawn_request: &PawnRequest,
-        ages: &Ages,
-        inputs: &mut Inputs,
-    ) -> Result<Option<Self>> {
+    pub fn new(pools: &Pools, inputs: &mut Inputs) -> Result<Option<Self>> {
         if inputs.request.optional("backstories", |wanted| wanted.flag())? == Some(false) {
             return Ok(None);
         }
-        let builder = Builder::new(pawn_request);
-        let mut stages = Vec::new();
-        let mut sources = Vec::new();
-        let mut by_age = Vec::new();
-        let mut doubtful = Vec::new();
-        for age in ages.years() {
-            let (stage, _) = stage_at(pawn_request, age.max(ages.bounds.low as usize) as f64);
-            if stages.iter().all(|(known, _)| *known != stage) {
-                let lists = filter_lists(pawn_request, stage);
-                let barren = lists.iter().flatten().find_map(|filter| builder.barren(filter));
-                inputs.warnings.add_each(barren);
-                stages.push((stage, (sources.len() as u32, lists.len() as u32)));
-                for filters in &lists {
-                    doubtful.extend(builder.doubtful(filters));
-                    sources.push(builder.source(filters, stage)?);
-                }
+        let pawn_request = pools.pawn_request;
+        inputs.warnings.add_each(pools.faults.iter().map(Fault::to_string));
+        let sources: Vec<FilterTables> =
+            pools.sources.iter().map(|source| pools.tables(source)).collect::<Result<_>>()?;
+        let year = |(age, &stage): (usize, &Stage)| {
+            let stages = pools.sources.iter().map(|source| source.stage);
+            Year {
+                first_source: stages.clone().take_while(|&other| other != stage).count() as u32,
+                sources: stages.filter(|&other| other == stage).count() as u32,
+                is_grown: age as f64 >= pools.grown_from,
             }
-            let (_, (first_source, sources)) =
-                *stages.iter().find(|(known, _)| *known == stage).expect("it was added");
-            by_age.push(Year {
-                first_source,
-                sources,
-                is_grown: age as i32 >= pawn_request.rules.backstory.adulthood_from_age,
-            });
-        }
+        };
         if pawn_request.rules.backstory.fixed_pair_chance > 0.0
-            && stages.iter().any(|(stage, _)| *stage == Stage::Adult)
+            && pools.stages.contains(&Stage::Adult)
         {
             inputs.assumptions.unverified(
                 "Unverified: which fixed characters are rare. Their genders come from an \
@@ -97,23 +84,27 @@ impl Backstories {
                     .to_owned(),
             );
         }
+        let doubtful = pools.pairs.iter().filter(|pair| {
+            let mut all = pools.sources.iter().flat_map(|source| &source.pools);
+            all.any(|pool| pair.is_doubtful(pawn_request, &pool.filter))
+        });
         let all = |part: fn(&FilterTables) -> &[Discrete]| {
             Tables::new(sources.iter().flat_map(part).cloned().collect())
         };
         Ok(Some(Self {
-            by_age,
-            doubtful,
+            by_age: pools.stages.iter().enumerate().map(year).collect(),
+            doubtful: doubtful.flat_map(|pair| pair.halves.map(|half| half + 1)).collect(),
             pairs: all(|source| &source.pair),
             halves: [[0; 2]]
                 .into_iter()
-                .chain(builder.pairs.iter().map(|pair| pair.halves.map(|half| half + 1)))
+                .chain(pools.pairs.iter().map(|pair| pair.halves.map(|half| half + 1)))
                 .collect(),
             childhoods: all(|source| &source.childhood),
             adulthoods: all(|source| &source.adulthood),
-            restrictions: builder.restrictions.len() as i32,
+            restrictions: pools.restrictions.len() as i32,
             restriction_of: [0]
                 .into_iter()
-                .chain(builder.restriction_of.iter().map(|&which| which as i32))
+                .chain(pools.restriction_of.iter().map(|&which| which as i32))
                 .collect(),
         }))
     }

@@ -1,21 +1,26 @@
 //! Traits: forced, rolled, then changed by genes and by the scenario.
 
+mod bans;
 mod change;
+mod never;
 mod roll;
 pub mod table;
 
 pub use roll::TraitScratch;
 
+use itertools::Itertools;
+
 use super::age::Ages;
 use super::person::Held;
 use super::request::PawnRequest;
 use super::rules::reached;
-use crate::base::block::{Type, has_member, insert_member};
+use crate::base::block::{Type, insert_member};
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
 use crate::games::rimworld::work::{Incapable, SkillNeeds};
 use crate::model::Inputs;
 use crate::random::{Discrete, Tables};
+use bans::{Ban, Bans};
 use table::{Entry, GAY, SEXUALITIES, TraitTable};
 
 pub struct Traits {
@@ -23,6 +28,8 @@ pub struct Traits {
     pub skill_needs: SkillNeeds,
     is_newborn: bool,
     kinds_incapable: Incapable,
+    /// For each trait, what keeps all pawns of the request from rolling it.
+    bans: Vec<Option<Ban>>,
     /// The traits that the kind and the request force.
     forced: Vec<usize>,
     /// The backstories, numbered as in [`Person::stories`].
@@ -100,7 +107,8 @@ impl Traits {
                 ),
             ));
         }
-        let forced: Vec<usize> = table.ids(&kind.forced_traits).chain(requested.clone()).collect();
+        let forced: Vec<usize> =
+            table.forced(&kind.forced_traits).chain(requested.clone()).collect();
         for &id in &requested {
             let first = forced.iter().find(|&&other| def_of(other) == def_of(id));
             if let Some(&first) = first.filter(|&&first| first != id) {
@@ -124,31 +132,13 @@ impl Traits {
         }
         let is_hostile = request.optional("hostile", |hostile| hostile.flag())?.unwrap_or(false);
 
-        let is_banned_whole = |def: usize, name: &String| {
-            prohibited.iter().any(|&id| def_of(id) == def)
-                || kind.disallowed_traits.contains(name)
-                || kind.disallowed_traits_with_degree.all_for(name).any(|degree| degree.is_none())
-        };
+        let bans =
+            Bans { prohibited: &prohibited, allows_gay, is_hostile }.each(pawn_request, &table);
         let mut never_rolled = vec![0; table.words];
-        let mut never_forced = vec![0; table.words];
-        for (id, entry) in table.entries.iter().enumerate() {
-            let (name, def) = defs.traits.get_index(entry.def).expect("the def is in its table");
-            if is_banned_whole(entry.def, name) {
-                insert_member(&mut never_forced, id);
-            }
-            if is_banned_whole(entry.def, name)
-                || kind
-                    .disallowed_traits_with_degree
-                    .all_for(name)
-                    .any(|degree| degree == Some(entry.degree))
-                || (entry.is_sexuality && pawn_request.has_biotech)
-                || (name == GAY && !allows_gay)
-                || def.disabled_work_tags.meets(kind.required_work_tags)
-                || (is_hostile && !def.allow_on_hostile_spawn)
-            {
-                insert_member(&mut never_rolled, id);
-            }
+        for id in bans.iter().positions(Option::is_some) {
+            insert_member(&mut never_rolled, id);
         }
+        inputs.warnings.add_each(never::fatal_slips(pawn_request));
 
         let mut stories = vec![Story { incapable: Incapable::default(), forced: Box::default() }];
         let mut story_bars = never_rolled.clone();
@@ -159,8 +149,8 @@ impl Traits {
                 insert_member(&mut barred, id);
             }
             let forced = table
-                .ids(&story.forced_traits)
-                .filter(|&id| !has_member(&never_forced, id))
+                .forced(&story.forced_traits)
+                .filter(|&id| bans[id] != Some(Ban::Whole))
                 .collect();
             stories.push(Story { incapable, forced });
             story_bars.extend(barred);
@@ -208,6 +198,7 @@ impl Traits {
             skill_needs: work.skill_needs(),
             is_newborn: pawn_request.is_newborn(),
             kinds_incapable,
+            bans,
             forced,
             stories,
             story_bars,

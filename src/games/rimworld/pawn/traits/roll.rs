@@ -145,7 +145,7 @@ impl Traits {
     /// Clears a pawn's traits, and bars those that its kind, age and backstories rule out. Returns
     /// whether any trait is forced on it.
     #[inline(always)]
-    fn begin(&self, person: &mut Person, barred: &mut [u64]) -> bool {
+    pub(super) fn begin(&self, person: &mut Person, barred: &mut [u64]) -> bool {
         let [childhood, adulthood] =
             [&self.stories[person.stories[0]], &self.stories[person.stories[1]]];
         person.traits.clear();
@@ -181,7 +181,7 @@ impl Traits {
         true
     }
 
-    fn force(&self, person: &mut Person, barred: &mut [u64]) {
+    pub(super) fn force(&self, person: &mut Person, barred: &mut [u64]) {
         let [childhood, adulthood] = person.stories.map(|story| &self.stories[story]);
         for &id in self.forced.iter().chain(&childhood.forced).chain(&adulthood.forced) {
             if !person.traits.iter().any(|held| self.entry(*held).def == self.table.entries[id].def)
@@ -220,7 +220,7 @@ impl Traits {
     }
 
     #[inline(never)]
-    fn suits(&self, id: usize, person: &Person, threshold: f64) -> bool {
+    pub(super) fn suits(&self, id: usize, person: &Person, threshold: f64) -> bool {
         let entry = &self.table.entries[id];
         !entry.breaks_too_easily(threshold, self.most_threshold)
             && !entry.needs.meets(person.lasting)
@@ -228,7 +228,7 @@ impl Traits {
                 || entry.forced_passions & self.skill_needs.disabled(person.lasting) == 0)
     }
 
-    fn break_threshold(&self, person: &Person) -> f64 {
+    pub(super) fn break_threshold(&self, person: &Person) -> f64 {
         let held = person.traits.iter().map(|&held| self.entry(held));
         let (offset, factor) = held.fold((0.0, 1.0), |(offset, factor), entry| {
             (offset + entry.break_offset, factor * entry.break_factor)

@@ -67,9 +67,8 @@ impl TraitTable {
         };
         for (def, (name, owner)) in defs.iter().enumerate() {
             let first = table.entries.len();
-            table
-                .entries
-                .extend(owner.degree_datas.iter().map(|degree| entry(pawn_request, def, degree)));
+            let degrees = 0..owner.degree_datas.len();
+            table.entries.extend(degrees.map(|place| entry(pawn_request, def, place)));
             table.by_def.insert(name.clone(), (first..table.entries.len()).collect());
         }
 
@@ -125,11 +124,44 @@ impl TraitTable {
     pub fn ids(&self, list: &TraitList) -> impl Iterator<Item = usize> {
         list.iter().filter_map(|(def, degree)| self.id(def, degree.unwrap_or(0)))
     }
+
+    /// The entry that a pawn gets when a degree is forced on it. One that the trait lacks is given
+    /// all the same, with the data of its first.
+    pub fn given(&self, def: &str, degree: i32) -> Option<usize> {
+        self.id(def, degree).or(self.degrees_of(def).first().copied())
+    }
+
+    /// The entries that a list of forced traits gives.
+    pub fn forced(&self, list: &TraitList) -> impl Iterator<Item = usize> {
+        list.iter().filter_map(|(def, degree)| self.given(def, degree.unwrap_or(0)))
+    }
 }
 
-fn entry(pawn_request: &PawnRequest, def: usize, degree: &Degree) -> Entry {
+/// Whether an earlier degree of a trait has the same number as this one. The game finds a degree's
+/// data by its number, so a roll of this one gives the earlier.
+pub fn is_repeat(owner: &Trait, place: usize) -> bool {
+    let degrees = &owner.degree_datas;
+    degrees[..place].iter().any(|earlier| earlier.degree == degrees[place].degree)
+}
+
+/// A degree's share of its trait's commonality.
+fn share(owner: &Trait, place: usize) -> f64 {
+    let degrees = &owner.degree_datas;
+    let total: f64 = degrees.iter().map(|degree| degree.commonality).sum();
+    if degrees.len() == 1 {
+        1.0
+    } else if total <= 0.0 || is_repeat(owner, place) {
+        0.0
+    } else {
+        let same = degrees.iter().filter(|other| other.degree == degrees[place].degree);
+        same.map(|degree| degree.commonality).sum::<f64>() / total
+    }
+}
+
+fn entry(pawn_request: &PawnRequest, def: usize, place: usize) -> Entry {
     let PawnRequest { defs, work, .. } = pawn_request;
     let (name, owner) = defs.traits.get_index(def).expect("the def is in its table");
+    let degree = &owner.degree_datas[place];
     let by_skill = |levels: &Keyed<Levels>, most_each: usize| -> Vec<(usize, i32)> {
         let of_skill = |(index, skill): (usize, &String)| {
             levels
@@ -142,7 +174,6 @@ fn entry(pawn_request: &PawnRequest, def: usize, degree: &Degree) -> Entry {
     };
     let female =
         if owner.commonality_female >= 0.0 { owner.commonality_female } else { owner.commonality };
-    let all_degrees: f64 = owner.degree_datas.iter().map(|degree| degree.commonality).sum();
     // Only a trait's first gain for a skill counts.
     let gains = by_skill(&degree.skill_gains, 1);
     let aptitudes =
@@ -153,7 +184,7 @@ fn entry(pawn_request: &PawnRequest, def: usize, degree: &Degree) -> Entry {
         def,
         degree: degree.degree,
         commonality: [owner.commonality, female, owner.commonality],
-        share: if all_degrees > 0.0 { degree.commonality / all_degrees } else { 0.0 },
+        share: share(owner, place),
         is_sexuality: SEXUALITIES.contains(&name.as_str()),
         can_be_suppressed: owner.can_be_suppressed,
         disables: work.disabled_by(owner.disabled_work_tags)
@@ -185,13 +216,21 @@ fn entry(pawn_request: &PawnRequest, def: usize, degree: &Degree) -> Entry {
 /// The names of the traits. Each goes by its label, by `Def:degree`, by `Def:*`, or by its def alone.
 pub fn names(Defs { traits: defs, .. }: &Defs, unmodded: &Defs) -> Names {
     let mut uses: HashMap<&str, usize> = HashMap::new();
-    for degree in defs.values().flat_map(|def| &def.degree_datas) {
-        *uses.entry(&degree.label).or_default() += 1;
+    for def in defs.values() {
+        let firsts = def.degree_datas.iter().enumerate().filter(|(at, _)| !is_repeat(def, *at));
+        firsts.for_each(|(_, degree)| *uses.entry(&degree.label).or_default() += 1);
     }
     let mut names = Names::default();
     for (name, def) in defs {
-        let add = |Degree { label, degree, .. }: &Degree| {
+        let add = |(place, Degree { label, degree, .. }): (usize, &Degree)| {
             let exact = format!("{name}:{degree}");
+            if is_repeat(def, place) {
+                let id = names.push(format!("{exact} (entry {})", place + 1));
+                if !label.is_empty() && !uses.contains_key(label.as_str()) {
+                    names.alias(id, label);
+                }
+                return id;
+            }
             let id = names.push(match uses[label.as_str()] {
                 _ if label.is_empty() => exact.clone(),
                 1 => label.clone(),
@@ -202,7 +241,7 @@ pub fn names(Defs { traits: defs, .. }: &Defs, unmodded: &Defs) -> Names {
             }
             id
         };
-        let degrees = def.degree_datas.iter().map(add).collect();
+        let degrees = def.degree_datas.iter().enumerate().map(add).collect();
         names.wildcard(format!("{name}:*"), degrees);
     }
     // The name of a trait that a mod has removed is not a misspelling. It is accepted, and no pawn

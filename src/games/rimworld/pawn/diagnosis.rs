@@ -1,0 +1,111 @@
+//! What can come of a request for a pawn, worked out from the defs without sampling.
+
+use indexmap::IndexMap;
+
+use super::DEFINITION;
+use super::acceptance::Tests;
+use super::age::Ages;
+use super::backstory::pools::Pools;
+pub use super::fault::Fault;
+use super::genes::Genomes;
+pub use super::obstacles::Obstacle;
+use super::obstacles::Steps;
+use super::rules::Rules;
+use super::traits::Traits;
+use crate::base::block::Columns;
+use crate::base::error::Result;
+use crate::base::source::Text;
+use crate::games::rimworld::defs::{Defs, Slot};
+use crate::games::rimworld::world::World;
+use crate::model::GameLoader;
+use crate::scenario::{RuleSet, Setting, Setup};
+
+/// One way in which players meet a kind. Its stage, context and hostility are the model's defaults.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Meeting<'a> {
+    pub kind: &'a str,
+    /// `None` is a pawn with no faction.
+    pub faction: Option<&'a str>,
+    pub must_be_violent: bool,
+    pub xenotype_first: bool,
+}
+
+impl Meeting<'_> {
+    /// The same as `KEY=VALUE` settings. Any humanlike kind takes both flags.
+    pub fn request(&self) -> Vec<String> {
+        let names = [("kind", self.kind), ("faction", self.faction.unwrap_or("none"))];
+        let flags =
+            [("must_be_violent", self.must_be_violent), ("xenotype_first", self.xenotype_first)];
+        let flags = flags.into_iter().filter(|(_, is_set)| *is_set);
+        let names = names.into_iter().map(|(key, name)| setting(key, name));
+        names.chain(flags.map(|(key, _)| format!("{key}=true"))).collect()
+    }
+}
+
+/// A name is quoted only if it could be read as something else, as `1` and `true` could.
+fn setting(key: &str, name: &str) -> String {
+    let is_plain =
+        crate::base::names::is_identifier(name) && !["true", "false", "inf", "nan"].contains(&name);
+    if is_plain { format!("{key}={name}") } else { format!("{key}={}", serde_json::json!(name)) }
+}
+
+/// For a race that is not humanlike, only `faults` can hold anything.
+#[derive(Clone, Debug, Default)]
+pub struct Prospects {
+    /// The position of each backstory that is offered, and why no pawn ends up with it if none does.
+    pub stories: IndexMap<usize, Option<String>>,
+    /// For each degree of each trait, in the order of the defs, why it cannot be rolled if it cannot.
+    pub traits: Vec<Option<String>>,
+    /// Those that have a chance, leaving aside any that only lies under another as its germline.
+    pub xenotypes: Vec<String>,
+    pub faults: Vec<Fault>,
+    /// What can make every attempt fail, the likeliest first. Only sampling tells whether it does.
+    pub obstacles: Vec<Obstacle>,
+}
+
+pub fn prospects(world: &World, defs: &Defs, meeting: &Meeting) -> Result<Prospects> {
+    let parse = |text: &String| Setting::parse(&Text::argument(text));
+    let request = meeting.request().iter().map(parse).collect::<Result<_>>()?;
+    let (setup, loader) = (Setup { request, ..Setup::default() }, GameLoader::default());
+    let inputs = &mut DEFINITION.inputs(&setup, &loader)?;
+    let rules = Rules::preset(RuleSet::GAME);
+    let pawn_request = &world.pawn_request(inputs, defs, &rules)?;
+    let ages = &Ages::new(pawn_request, inputs, &mut Columns::default())?;
+    if !pawn_request.is_humanlike() {
+        return Ok(Prospects { faults: ages.faults.clone(), ..Prospects::default() });
+    }
+
+    let pools = &Pools::new(pawn_request, ages);
+    let traits = &Traits::new(pawn_request, ages, inputs)?;
+    let genomes =
+        &Genomes::new(pawn_request, ages, &traits.table, meeting.must_be_violent, inputs)?;
+    let tests = &Tests::new(pawn_request, ages, inputs)?;
+    let steps = Steps { pawn_request, ages, pools: Some(pools), traits, genomes, tests };
+    let refusal = |story| steps.refusal_of_story(story).map(|what| format!("it disables {what}"));
+    let stories = pools.offers(ages, &refusal).0;
+    Ok(Prospects {
+        traits: traits.why_never(pawn_request, ages, &by_slot(pools, &stories)),
+        stories,
+        xenotypes: genomes.families.iter().map(|family| family.name.clone()).collect(),
+        faults: [&ages.faults[..], &pools.faults, &genomes.faults].concat(),
+        obstacles: steps.obstacles(),
+    })
+}
+
+/// The childhoods and adulthoods that a pawn can have, numbered from 1. Zero is none, and also
+/// stands in for those of a slot that could get anything.
+fn by_slot(pools: &Pools, stories: &IndexMap<usize, Option<String>>) -> [Vec<usize>; 2] {
+    [Slot::Childhood, Slot::Adulthood].map(|slot| {
+        let kept = stories.iter().filter(|(_, why_not)| why_not.is_none()).map(|(story, _)| *story);
+        let mut own: Vec<usize> =
+            kept.filter(|&story| pools.story(story).slot == slot).map(|story| story + 1).collect();
+        let can_lack = slot == Slot::Adulthood && pools.sources.iter().any(|own| own.has_young);
+        if own.is_empty() || can_lack || !pools.faults.is_empty() {
+            own.insert(0, 0);
+        }
+        own
+    })
+}
+
+#[cfg(test)]
+mod tests;
