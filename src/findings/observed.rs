@@ -17,6 +17,11 @@ pub struct Observed {
     /// How many the model cannot produce, and the first of them.
     pub impossible_count: u64,
     pub impossible: Vec<Impossible>,
+    /// How many of the rest cannot be judged or are not a fair sample, and those by their cause.
+    #[serde(default)]
+    pub set_apart_count: u64,
+    #[serde(default)]
+    pub set_apart: Vec<SetApart>,
     pub columns: Vec<Fit>,
     /// The pawns of a save, as they were read.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -27,6 +32,18 @@ pub struct Observed {
 pub struct Impossible {
     pub which: String,
     pub reasons: Vec<String>,
+}
+
+/// The observations that one cause keeps out of the tests of fit.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SetApart {
+    pub kind: String,
+    pub reason: String,
+    /// The columns, or families of them, whose tests they are kept out of. `None` for all.
+    pub only_from: Option<Vec<String>>,
+    pub count: u64,
+    /// The first of them.
+    pub which: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

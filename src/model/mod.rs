@@ -45,7 +45,7 @@ pub trait Model: Send + Sync {
 
     /// Why the model cannot produce a sample with these values, beyond what the columns' bounds say. A set
     /// is given as its members, and `None` was not observed.
-    fn why_impossible(&self, _row: &[Option<Vec<f64>>]) -> Vec<String> {
+    fn why_impossible(&self, _row: &[Option<Vec<f64>>]) -> Vec<observed::Objection> {
         Vec::new()
     }
 

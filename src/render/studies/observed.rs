@@ -3,7 +3,7 @@
 use crate::base::bounds::Bounds;
 use crate::base::number::count;
 use crate::findings::digits::{Unit, earned, write_interval};
-use crate::findings::{Clearest, Findings, Fit, FitRow, Impossible, Observed};
+use crate::findings::{Clearest, Findings, Fit, FitRow, Impossible, Observed, SetApart};
 use crate::render::chart::{Bar, Caption, MOST_CHARTS, Ranked, Scene, TextStyle, pretty};
 use crate::render::document::{Chart, Exhibit, Fold, Line, Part, Section, Tabular};
 use crate::render::long_table::{LongRow, WithInterval};
@@ -18,10 +18,15 @@ const MOST_BRIEF_ROWS: usize = 26;
 
 pub fn sections<'a>(findings: &'a Findings, observed: &'a Observed) -> Vec<Section<'a>> {
     let column = |(index, fit)| Column { findings, observed, fit, is_drawn: index < MOST_CHARTS };
-    vec![
-        Section::new(vec![Part::heading(observed.headline()), Part::List(observed.findings())]),
-        Section::of_exhibits("Column by column", observed.columns.iter().enumerate().map(column)),
-    ]
+    let mut sections = vec![Section::new(vec![
+        Part::heading(observed.headline()),
+        Part::List(observed.findings()),
+    ])];
+    if !observed.columns.is_empty() {
+        let columns = observed.columns.iter().enumerate().map(column);
+        sections.push(Section::of_exhibits("Column by column", columns));
+    }
+    sections
 }
 
 struct Column<'a> {
@@ -210,6 +215,10 @@ impl Observed {
         const MOST_IMPOSSIBLE: usize = 20;
         let all = count(self.observations);
         let mut lines = vec![match self.impossible_count {
+            0 if self.set_apart_count > 0 => format!(
+                "Observations: {all}. None was found to be impossible. Most combinations of \
+                 values are not checked."
+            ),
             0 => format!(
                 "Observations: {all}. Each value is possible by itself. Most combinations of \
                  them are not checked."
@@ -227,7 +236,9 @@ impl Observed {
             let off = fit.off.iter().take(MOST_EACH);
             lines.extend(off.map(|row| format!("{}: {}", fit.label, fit.misfit_of(row))));
         }
-        if self.verdict != Conclusion::DoesNotFit {
+        if self.columns.is_empty() && self.set_apart_count > 0 {
+            lines.push("None is left for a test of fit.".to_owned());
+        } else if self.verdict != Conclusion::DoesNotFit {
             let range: Bounds = Fit::narrowest_range(&self.columns);
             let decimals = if range.width() < 0.05 { 3 } else { 2 };
             let range = write_interval(range, decimals, Unit::Share);
@@ -236,7 +247,40 @@ impl Observed {
              could not be told from one of {range}."
             ));
         }
+        lines.extend(self.about_set_apart());
         lines
+    }
+
+    fn about_set_apart(&self) -> Vec<String> {
+        const MOST_CAUSES: usize = 20;
+        if self.set_apart_count == 0 {
+            return Vec::new();
+        }
+        let mut lines = vec![format!(
+            "Set apart from the tests of fit, as unknown or not a fair sample: {}.",
+            count(self.set_apart_count)
+        )];
+        lines.extend(self.set_apart.iter().take(MOST_CAUSES).map(SetApart::line));
+        if self.set_apart.len() > MOST_CAUSES {
+            lines.push("The JSON has more causes.".to_owned());
+        }
+        lines
+    }
+}
+
+impl SetApart {
+    fn line(&self) -> String {
+        const MOST_NAMED: usize = 8;
+        let mut which = self.which[..self.which.len().min(MOST_NAMED)].join(", ");
+        if self.which.len() > MOST_NAMED {
+            which += " and others";
+        }
+        if self.count > 1 {
+            which += &format!(", {} in all", count(self.count));
+        }
+        let only =
+            self.only_from.as_ref().map(|own| format!(" Set apart only for {}.", own.join(", ")));
+        format!("{which}: {}.{}", self.reason, only.unwrap_or_default())
     }
 }
 

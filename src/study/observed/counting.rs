@@ -1,19 +1,18 @@
-//! Going through a file's records: each is counted, or found to be impossible.
+//! Going through a file's records: each is counted, set apart, or found to be impossible.
 
+use super::apart::{Apart, MOST_LISTED};
 use super::column_test::ColumnTest;
 use super::file::{Observations, Record};
 use super::headers::{Headers, MOST_OBSERVATIONS};
-use super::source::Source;
+use super::judge::{Case, Judge, Row, Ruling};
 use super::strata::{Requests, Stratum};
 use crate::base::error::{Error, Result};
-use crate::base::number::plain;
 use crate::findings::Impossible;
-use crate::sampler::Program;
+use crate::study::context::Context;
 
 const TOTALS: [&str; 7] = ["total", "totals", "grand total", "subtotal", "sum", "average", "mean"];
 /// The limit on models in memory at once. A file with more requests is gone through several times.
 const MOST_MODELS: usize = 100;
-const MOST_LISTED: usize = 1_000;
 
 #[derive(Default)]
 pub struct Counts {
@@ -21,9 +20,24 @@ pub struct Counts {
     /// How many of them the model cannot produce, and the first of those.
     pub impossible_count: u64,
     pub impossible: Vec<Impossible>,
+    pub apart: Apart,
+}
+
+impl Counts {
+    fn note(&mut self, record: &Record, times: u64, Ruling { causes, reasons }: Ruling) {
+        if reasons.is_empty() {
+            self.apart.add(|| record.label(), times, causes);
+        } else if times > 0 {
+            self.impossible_count += times;
+            if self.impossible.len() < MOST_LISTED {
+                self.impossible.push(Impossible { which: record.label(), reasons });
+            }
+        }
+    }
 }
 
 pub fn count(
+    context: Context,
     file: &Observations,
     headers: &Headers,
     mut requests: Requests,
@@ -31,17 +45,18 @@ pub fn count(
     tests: &mut [ColumnTest],
 ) -> Result<Counts> {
     let mut counts = Counts::default();
-    let mut counter = Counter { file, headers, tests, row: Vec::new(), spare: Vec::new() };
-    for (batch, strata) in strata.chunks_mut(MOST_MODELS).enumerate() {
-        let programs = strata.iter().map(Stratum::program).collect::<Result<Vec<_>>>()?;
+    let mut judge = Judge::new(context, file, headers);
+    let mut row = Row::default();
+    for first in (0..strata.len().max(1)).step_by(MOST_MODELS) {
+        let batch = strata[first..].iter().take(MOST_MODELS);
+        let programs = batch.map(Stratum::program).collect::<Result<Vec<_>>>()?;
         let mut records = file.records()?;
         let mut rows_above = 0;
         counts.observations = 0;
         while let Some(record) = records.next()? {
-            let Some(index) = requests.stratum_of(&record, headers) else { continue };
             let times = headers.count(&record, file.marks).map_err(|error| record.blame(error))?;
             let is_sum = rows_above > 1 && times > 1 && times == counts.observations;
-            if file.save.is_none() {
+            if file.save().is_none() {
                 require_no_total(&record, headers, is_sum)?;
             }
             rows_above += 1;
@@ -50,18 +65,33 @@ pub fn count(
                 let message = format!("the counts are over the limit of {MOST_OBSERVATIONS:e}");
                 return Err(record.blame(Error::limit(message)));
             }
-            if index / MOST_MODELS != batch {
-                continue;
-            }
-            let own = index % MOST_MODELS;
-            let reasons =
-                counter.take(&record, times, index, &programs[own], &mut strata[own].sources)?;
-            if !reasons.is_empty() && times > 0 {
-                counts.impossible_count += times;
-                if counts.impossible.len() < MOST_LISTED {
-                    counts.impossible.push(Impossible { which: record.label(), reasons });
+            let index = match requests.stratum_of(&record, headers) {
+                Ok(index) if (first..first + MOST_MODELS).contains(&index) => index,
+                Err(cause) if first == 0 => {
+                    counts.apart.add(|| record.label(), times, vec![cause]);
+                    continue;
+                }
+                _ => continue,
+            };
+            let sources = &mut strata[index].sources;
+            let ruling = judge.rule(
+                &record,
+                &mut Case { program: &programs[index - first], sources },
+                &mut row,
+            )?;
+            for (((cell, name), test), source) in
+                headers.columns.iter().zip(&mut *tests).zip(&*sources)
+            {
+                let changed = file.save().map(|save| save.changed);
+                let mut biases = ruling.causes.iter().map(|cause| cause.biases).chain(changed);
+                if let Some(values) = source.as_ref().and_then(|own| row.of(own))
+                    && !biases.any(|biased| biased.includes(file.field(*cell, name)))
+                {
+                    test.count(index, values, times);
                 }
             }
+            row.blanks.iter().for_each(|&position| tests[position].blanks += times);
+            counts.note(&record, times, ruling);
         }
     }
     if counts.observations == 0 {
@@ -86,62 +116,4 @@ fn require_no_total(record: &Record, headers: &Headers, is_sum: bool) -> Result<
         return Err(record.blame(error.help("remove a total; for a real count, write `none` or 0")));
     }
     Ok(())
-}
-
-struct Counter<'a> {
-    file: &'a Observations,
-    headers: &'a Headers,
-    tests: &'a mut [ColumnTest],
-    /// The latest record's values, by the model's columns.
-    row: Vec<Option<Vec<f64>>>,
-    /// Empty lists, kept so that a record allocates nothing.
-    spare: Vec<Vec<f64>>,
-}
-
-impl Counter<'_> {
-    /// Counts a record, and gives the reasons why the model cannot produce it.
-    fn take(
-        &mut self,
-        record: &Record,
-        times: u64,
-        index: usize,
-        program: &Program,
-        sources: &mut [Option<Source>],
-    ) -> Result<Vec<String>> {
-        self.row.resize(program.columns.len(), None);
-        let mut reasons = Vec::new();
-        let columns = self.headers.columns.iter().zip(&mut *self.tests);
-        for (((cell, name), test), source) in columns.zip(&mut *sources) {
-            let Some(source) = source else { continue };
-            let mut values = self.spare.pop().unwrap_or_default();
-            values.clear();
-            match source.read(record.cell(*cell), self.file.marks, &mut values) {
-                Ok(false) => test.blanks += times,
-                Ok(true) => match values.iter().find(|&&value| !source.is_possible(value)) {
-                    Some(&value) => {
-                        let value = source.ty.json(value);
-                        let value = value.as_f64().map_or_else(|| value.to_string(), plain);
-                        reasons.push(format!("its {name} cannot be {value}"));
-                    }
-                    None => {
-                        test.count(index, &values, times);
-                        self.row[source.column.0] = Some(values);
-                        continue;
-                    }
-                },
-                // The game wrote the save, so an unknown name is a finding and not a typing mistake.
-                Err(error) if self.file.save.is_some() => {
-                    reasons
-                        .push(format!("the model does not have its {name} ({})", error.message()));
-                }
-                Err(error) => return Err(record.blame(error)),
-            }
-            self.spare.push(values);
-        }
-        reasons.extend(program.model().why_impossible(&self.row));
-        for source in sources.iter().flatten() {
-            self.spare.extend(self.row[source.column.0].take());
-        }
-        Ok(reasons)
-    }
 }

@@ -123,7 +123,7 @@ impl Headers {
         headers.after_count = headers.count.map(|index| index + 1).filter(is_unnamed);
         let is_unread = |&index: &usize| matches!(meanings[index], None | Some(Meaning::Index));
         headers.row_names = (0..meanings.len()).take_while(is_unread).collect();
-        if headers.count.is_none() && file.save.is_none() {
+        if headers.count.is_none() && file.save().is_none() {
             let known = headers.columns.iter().chain(&headers.request).map(|(index, _)| *index);
             let others = (0..meanings.len()).filter(|&index| meanings[index].is_none());
             tally::require_log(

@@ -1,11 +1,13 @@
 //! Holding what a player saw against the model, one column at a time.
 
+mod apart;
 mod cells;
 mod column_test;
 mod counting;
 mod expect;
 mod file;
 mod headers;
+mod judge;
 mod model;
 mod source;
 mod strata;
@@ -40,8 +42,8 @@ pub fn observed(context: Context, path: &Path, filter: Option<&Text>) -> Result<
     let mut warnings = own.warnings.clone();
     let keys = context.definition.request_keys(&context.scenario.setup);
     let is_known = |header: &str| headers::is_known(header, &own.program.columns, &keys);
-    let mut file = Observations::read(&*context.loader.files, path, context.definition, &is_known)?;
-    if file.save.is_some() {
+    let mut file = Observations::read(context, path, &is_known)?;
+    if file.save().is_some() {
         for header in &mut file.headers {
             *header = headers::spelt_for_model(header, &own.program.columns, &keys);
         }
@@ -50,20 +52,26 @@ pub fn observed(context: Context, path: &Path, filter: Option<&Text>) -> Result<
     let headers = Headers::new(&file, &head, &own.program.columns, &keys, &mut warnings)?;
     let (mut strata, requests) = strata::split(context, &file, &headers, &mut warnings)?;
     let samples =
-        context.scenario.samples.unwrap_or((1_000_000 / strata.len() as u64).max(100_000));
+        context.scenario.samples.unwrap_or((1_000_000 / strata.len().max(1) as u64).max(100_000));
     let sampling = Sampling { filter, samples, sampler: context.sampler };
     let mut tests = expect::columns(&mut strata, &headers, &head, file.marks, sampling)?;
 
-    let counts = counting::count(&file, &headers, requests, &mut strata, &mut tests)?;
+    let counts = counting::count(context, &file, &headers, requests, &mut strata, &mut tests)?;
     let alpha = (1.0 - context.scenario.confidence) / tests.len() as f64;
     let mut columns: Vec<Fit> = tests.iter().filter_map(|column| column.judge(alpha)).collect();
     name_fits(&mut columns);
     let is_anything_off = counts.impossible_count > 0 || columns.iter().any(|fit| !fit.fits);
 
-    let basis = Basis { provenance: provenance(&strata, &tests), ..context.basis(own, samples) };
-    let mut cautions = column_cautions(context, &file, &tests);
-    if let Some(save) = &file.save {
-        cautions.extend(save.cautions(&basis.provenance.data));
+    let basis = Basis {
+        provenance: provenance(&own.provenance, &strata, &tests),
+        ..context.basis(own, samples)
+    };
+    let mut cautions = column_cautions(context, &file, &tests, &columns);
+    if let Some(save) = file.save() {
+        cautions.extend(save.cautions.iter().cloned());
+    } else if let Some(format) = apart::save_format(context).filter(|_| counts.impossible_count > 0)
+    {
+        cautions.push(format.without_history.to_owned());
     }
     warnings.extend(cautions.into_iter().map(|text| Warning::new(WarningKind::Observations, text)));
     let observed = Observed {
@@ -73,15 +81,19 @@ pub fn observed(context: Context, path: &Path, filter: Option<&Text>) -> Result<
         verdict: Conclusion::new(is_anything_off, Fit::narrowest_range(&columns)),
         impossible_count: counts.impossible_count,
         impossible: counts.impossible,
+        set_apart_count: counts.apart.count,
+        set_apart: counts.apart.into_groups(),
         columns,
-        pawns: file.save.map(|save| save.into_samples()).unwrap_or_default(),
+        pawns: file.save().map(|save| save.samples.clone()).unwrap_or_default(),
     };
     Ok(Findings { basis, found: Found::Observed { observed }, warnings })
 }
 
-fn provenance(strata: &[Stratum], tests: &[ColumnTest]) -> Provenance {
-    let mut shared = strata[0].provenance.clone();
-    for stratum in &strata[1..] {
+/// `own` is the scenario's, which stands if no observation's request could be met.
+fn provenance(own: &Provenance, strata: &[Stratum], tests: &[ColumnTest]) -> Provenance {
+    let Some((first, rest)) = strata.split_first() else { return own.clone() };
+    let mut shared = first.provenance.clone();
+    for stratum in rest {
         shared.share_with(&stratum.provenance);
     }
     shared.exact = strata.iter().all(|stratum| stratum.provenance.exact);
@@ -107,8 +119,13 @@ fn provenance(strata: &[Stratum], tests: &[ColumnTest]) -> Provenance {
     shared
 }
 
-fn column_cautions(context: Context, file: &Observations, tests: &[ColumnTest]) -> Vec<String> {
-    let with_blanks = tests.iter().filter(|column| column.blanks > 0 && file.save.is_none());
+fn column_cautions(
+    context: Context,
+    file: &Observations,
+    tests: &[ColumnTest],
+    fits: &[Fit],
+) -> Vec<String> {
+    let with_blanks = tests.iter().filter(|column| column.blanks > 0 && file.save().is_none());
     let about_blanks = |ColumnTest { name, blanks, .. }: &ColumnTest| {
         let blanks = count(*blanks);
         format!(
@@ -129,7 +146,7 @@ fn column_cautions(context: Context, file: &Observations, tests: &[ColumnTest]) 
         |name: &str| context.scenario.columns.iter().any(|(own, _)| own.value == name);
     for drift in DRIFTS {
         let drifts = |name: &str| drift.affects(context.definition, name) && !is_scenarios(name);
-        if tests.iter().any(|column| drifts(&column.name)) {
+        if fits.iter().any(|fit| drifts(&fit.column)) {
             warnings.push(drift.caution.to_owned());
         }
     }

@@ -1,20 +1,24 @@
 //! The requests that the observations were made under.
 
-use indexmap::IndexMap;
+use std::collections::HashMap;
 
+use super::apart::{UNKNOWN_NAME, about_name, def_names, unjudged};
 use super::file::{Observations, Record};
 use super::headers::Headers;
 use super::source::Source;
 use crate::base::error::{Error, Result};
 use crate::base::source::Text;
-use crate::base::warning::{Warning, WarningKind};
+use crate::base::warning::Warning;
 use crate::model::Provenance;
+use crate::model::observed::Cause;
 use crate::sampler::Program;
 use crate::scenario::{Setting, Setup};
 use crate::study::context::Context;
 use crate::study::prepared::PreparedCase;
 
 const MOST_STRATA: usize = 300;
+/// The limit on requests, with those that cannot be met.
+const MOST_TRIED: usize = 3_000;
 
 /// A model can take megabytes, so a stratum keeps only what it takes to build it again.
 pub struct Stratum<'a> {
@@ -35,39 +39,32 @@ impl Stratum<'_> {
 /// Which stratum each record belongs to.
 #[derive(Default)]
 pub struct Requests {
-    known: IndexMap<String, Request>,
+    /// The stratum of each request, or why it has none.
+    known: HashMap<String, Result<usize, Cause>>,
     /// The latest record's cells, joined.
     key: String,
 }
 
-struct Request {
-    records: u64,
-    stratum: Result<usize, UnmetRequest>,
-}
-
-/// A request in a save that the model cannot meet.
-struct UnmetRequest {
-    /// The label of the first record that has it.
-    first: String,
-    cause: Error,
-}
-
 impl Requests {
-    /// The position of a record's stratum, or `None` if its request could not be checked.
-    pub fn stratum_of(&mut self, record: &Record, headers: &Headers) -> Option<usize> {
-        if headers.request.is_empty() {
-            return Some(0);
+    /// The position of a record's stratum, or why it cannot be judged.
+    pub fn stratum_of(&mut self, record: &Record, headers: &Headers) -> Result<usize, Cause> {
+        match record.history().and_then(|history| history.obscured_by.clone()) {
+            Some(cause) => Err(cause),
+            None => self.find(record, headers).cloned().unwrap_or_else(|| Err(too_many())),
         }
-        self.find(record, headers)?.stratum.as_ref().ok().copied()
     }
 
-    fn find(&mut self, record: &Record, headers: &Headers) -> Option<&mut Request> {
+    fn find(&mut self, record: &Record, headers: &Headers) -> Option<&Result<usize, Cause>> {
         self.key.clear();
         for (cell, _) in &headers.request {
             self.key.extend([record.cell(*cell), "\0"]);
         }
-        self.known.get_mut(&self.key)
+        self.known.get(&self.key)
     }
+}
+
+fn too_many() -> Cause {
+    unjudged("unmet_request", format!("the save has more requests than the limit of {MOST_STRATA}"))
 }
 
 pub fn split<'a>(
@@ -76,30 +73,23 @@ pub fn split<'a>(
     headers: &Headers,
     warnings: &mut Vec<Warning>,
 ) -> Result<(Vec<Stratum<'a>>, Requests)> {
-    let shared = match &file.save {
-        Some(save) => save.request(&context.scenario.setup, context.loader)?,
-        None => Vec::new(),
-    };
     let mut requests = Requests::default();
     let mut strata = Vec::new();
     let mut records = file.records()?;
     while let Some(record) = records.next()? {
-        if let Some(request) = requests.find(&record, headers) {
-            request.records += 1;
+        let is_obscured = record.history().is_some_and(|history| history.obscured_by.is_some());
+        if is_obscured || requests.find(&record, headers).is_some() {
             continue;
-        } else if requests.known.len() == MOST_STRATA {
+        } else if strata.len() == MOST_STRATA || requests.known.len() == MOST_TRIED {
+            if file.save().is_some() {
+                break;
+            }
             let name = &file.name;
             return Err(Error::limit(format!(
                 "{name} has more different requests than the limit of {MOST_STRATA}"
             )));
         }
-        let given = headers.request.iter().filter(|(cell, _)| !record.cell(*cell).is_empty());
-        let request = given
-            .map(|(cell, key)| format!("{key}={}", record.cell(*cell)))
-            .chain(shared.iter().cloned())
-            .map(|text| Setting::parse(&Text::standalone(&file.name, &text)))
-            .collect::<Result<_>>();
-        let setup = request.map(|request| Setup { request, ..Setup::default() });
+        let setup = setup_of(file, &record, &headers.request);
         let stratum = match setup.and_then(|setup| Ok((context.prepare(&setup)?, setup))) {
             Ok((case, setup)) => {
                 for warning in &case.warnings {
@@ -112,31 +102,49 @@ pub fn split<'a>(
                 Ok(strata.len() - 1)
             }
             Err(error) if error.is_cancelled() => return Err(error),
-            Err(cause) if file.save.is_some() => Err(UnmetRequest { first: record.label(), cause }),
+            Err(error)
+                if error.is_unknown_name() && names_a_def(context, file, &record, headers) =>
+            {
+                Err(unjudged(UNKNOWN_NAME, about_name(&error)))
+            }
+            Err(error) if file.save().is_some() => Err(unjudged(
+                "unmet_request",
+                format!("it could not be checked: {}", error.message()),
+            )),
             Err(error) => return Err(record.blame(error)),
         };
-        requests.known.insert(requests.key.clone(), Request { records: 1, stratum });
+        requests.known.insert(requests.key.clone(), stratum);
         if headers.request.is_empty() {
             break;
         }
     }
-    for Request { records, stratum } in requests.known.values() {
-        if let Err(UnmetRequest { first, cause }) = stratum {
-            let cause = cause.message();
-            let text = format!(
-                "{first} and any like it, {records} in all, could not be checked: {cause}."
-            );
-            warnings.push(Warning::new(WarningKind::Observations, text));
-        }
-    }
-    if strata.is_empty() {
-        let error = Error::new(format!("{} has no observations that can be checked", file.name));
-        return Err(error.after(warnings));
-    }
     Ok((strata, requests))
 }
 
-fn sources(case: &PreparedCase, headers: &Headers) -> Vec<Option<Source>> {
+/// The request that these cells of a record make.
+pub fn setup_of<'a>(
+    file: &Observations,
+    record: &Record,
+    keys: impl IntoIterator<Item = &'a (usize, String)>,
+) -> Result<Setup> {
+    let given = keys.into_iter().filter(|(cell, _)| !record.cell(*cell).is_empty());
+    let request = given
+        .map(|(cell, key)| format!("{key}={}", record.cell(*cell)))
+        .chain(file.save().into_iter().flat_map(|save| save.request.clone()))
+        .map(|text| Setting::parse(&Text::standalone(&file.name, &text)))
+        .collect::<Result<_>>()?;
+    Ok(Setup { request, ..Setup::default() })
+}
+
+/// Whether the unknown name in a record's request is that of a def, since no other is unknown.
+fn names_a_def(context: Context, file: &Observations, record: &Record, headers: &Headers) -> bool {
+    let others =
+        headers.request.iter().filter(|(_, key)| !def_names(context).contains(&key.as_str()));
+    let without = setup_of(file, record, others).and_then(|setup| context.compile(&setup));
+    !without.is_err_and(|error| error.is_unknown_name())
+}
+
+pub fn sources(case: &PreparedCase, headers: &Headers) -> Vec<Option<Source>> {
     let source = |(_, name): &(usize, String)| {
         let (column, _) = case.program.columns.iter().find(|(_, column)| column.name == *name)?;
         Some(Source::new(column, &case.program))

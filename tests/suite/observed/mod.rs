@@ -2,6 +2,7 @@
 
 mod files;
 mod fit;
+mod histories;
 mod saves;
 
 use serde_json::Value;

@@ -62,12 +62,11 @@ fn a_saves_pawns_that_cannot_be_generated_are_flagged() {
         let (code, found) = observe(sandbox.write("a.rws", bytes), "rimworld.pawn a.rws -n 20k");
         let flagged: Vec<String> =
             found["impossible"].as_array().unwrap().iter().map(Value::to_string).collect();
-        assert_eq!((code, flagged.len()), (1, 4), "{flagged:?}");
-        for (flag, cause) in
-            flagged.iter().zip(["conflict", "adulthood", "Levitating", "CaveChild30"])
-        {
+        assert_eq!((code, flagged.len()), (1, 3), "{flagged:?}");
+        for (flag, cause) in flagged.iter().zip(["conflict", "adulthood", "CaveChild30"]) {
             assert!(flag.contains(cause), "{flag}");
         }
+        assert!(found["set_apart"][0]["reason"].as_str().unwrap().contains("Levitating"));
     }
     let output = sandbox
         .write("a.rws", save(&pawns[..1]))
@@ -93,6 +92,8 @@ fn a_real_saves_humans_are_read_and_found_possible() {
         (output.code, &found["observations"], &found["impossible_count"]),
         (0, &20.into(), &0.into())
     );
+    // Three starting pawns, five that were left behind, and two parents in other factions.
+    assert_eq!(found["set_apart_count"], 10);
     let csv = std::fs::read_to_string(games("rimworld/saves/pawns_1.6.csv")).unwrap();
     let rows: Vec<Vec<&str>> = csv.lines().map(|line| line.split(',').collect()).collect();
     assert_eq!(rows.len(), 21);

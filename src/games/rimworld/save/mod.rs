@@ -1,5 +1,8 @@
 //! The humanlike pawns of a save, as observations of the pawn model.
 
+mod ageing;
+mod causes;
+mod history;
 mod pawn;
 mod scan;
 
@@ -9,23 +12,34 @@ use std::path::Path;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 use indexmap::{IndexMap, IndexSet};
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use serde_json::json;
 
 use super::load::{BUILT_IN_VERSION, CORE_ID};
-use super::world::available_expansions;
-use super::{CHILDHOOD, PAWN, TICKS_A_DAY};
+use super::pawn::rules::Rules;
+use super::world::{World, available_expansions};
+use super::{CHILDHOOD, DAYS_A_YEAR, PAWN, TICKS_A_DAY};
 use crate::base::error::{Error, Result};
 use crate::base::names::loose;
 use crate::base::number::count;
+use crate::base::source::Text;
 use crate::files::{FileEntry, Files};
-use crate::model::observed::{Drift, Save, SaveFormat, SaveRow, SaveTable};
-use crate::model::{Data, GameLoader};
-use crate::scenario::Setup;
-use pawn::Pawn;
+use crate::model::GameLoader;
+use crate::model::observed::{Biased, Drift, Save, SaveFormat, SaveRow, SaveTable};
+use crate::scenario::{Setting, Setup};
+use ageing::Rates;
+use history::Game;
+use pawn::{Mentions, Pawn};
 use scan::{Element, MOST_BYTES, scan};
 
-pub const SAVE_FORMAT: SaveFormat = SaveFormat { model: &PAWN, recognises, read };
+pub const SAVE_FORMAT: SaveFormat = SaveFormat {
+    model: &PAWN,
+    def_names: &["kind", "faction", "xenotype", "childhood", "adulthood", "traits"],
+    without_history: "Each row is taken to be a new pawn. One that has aged, has changed its kind or \
+                      faction, or was generated as a relative can be told apart only in its save.",
+    recognises,
+    read,
+};
 
 pub const SKILL_DRIFT: Drift = Drift {
     models: &[&PAWN, &CHILDHOOD],
@@ -34,6 +48,11 @@ pub const SKILL_DRIFT: Drift = Drift {
               so only new ones can be expected to fit.",
 };
 
+const TICKS_A_YEAR: f64 = DAYS_A_YEAR * TICKS_A_DAY as f64;
+/// A library for other mods, which changes nothing by itself.
+const HARMONY: &str = "brrainz.harmony";
+/// The one mod whose code the model follows.
+const ALIEN_RACES: &str = "erdelf.humanoidalienraces";
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 /// A save is XML, which may be gzipped.
@@ -67,17 +86,19 @@ fn unzipped<'a>(mut file: Box<dyn Read + 'a>) -> io::Result<Box<dyn Read + 'a>> 
 
 /// What is kept of a save.
 struct Colony {
-    version: String,
+    version: Option<String>,
     /// The package ids of the mods, the game's own included.
     mods: Vec<String>,
-    days_played: f64,
+    /// The time played.
+    ticks: f64,
+    ageing: Rates,
     pawns: Vec<Pawn>,
 }
 
 impl Colony {
     fn new(root: &Element, pawns: &[Element]) -> Result<Self> {
-        let played = root.number("game/tickManager/ticksGame")?;
-        let now = played + root.number("game/tickManager/gameStartAbsTick")?;
+        let ticks = root.number("game/tickManager/ticksGame")?.max(0.0);
+        let now = ticks + root.number("game/tickManager/gameStartAbsTick")?;
         let by_id: IndexMap<_, _> = pawns
             .iter()
             .enumerate()
@@ -86,86 +107,136 @@ impl Colony {
         if by_id.is_empty() {
             return Err(Error::new("it has no humanlike pawns"));
         }
+        let mentions = Mentions::new(root, pawns);
+        let package = |id: &Element| id.text.to_lowercase().trim_end_matches("_steam").to_owned();
         Ok(Self {
-            version: root.text("meta/gameVersion").unwrap_or("unknown").to_owned(),
-            mods: root.items("meta/modIds").iter().map(|id| id.text.to_lowercase()).collect(),
-            days_played: played / TICKS_A_DAY as f64,
-            pawns: by_id.values().map(|own| pawn::read(own, root, now)).collect::<Result<_>>()?,
+            version: root.text("meta/gameVersion").map(str::to_owned),
+            mods: root.items("meta/modIds").iter().map(package).collect(),
+            ticks,
+            ageing: Rates::fastest(root),
+            pawns: by_id
+                .values()
+                .map(|own| Pawn::read(own, &mentions, now))
+                .collect::<Result<_>>()?,
         })
     }
-}
 
-impl Save for Colony {
-    fn table(&self) -> SaveTable {
-        let rows: Vec<_> = self.pawns.iter().map(pawn::row).collect();
-        let headers: IndexSet<&str> = rows.iter().flat_map(IndexMap::keys).copied().collect();
-        let rows = self.pawns.iter().zip(&rows).map(|(own, row)| SaveRow {
-            label: pawn::label(own),
-            cells: headers
-                .iter()
-                .map(|header| row.get(header).map_or("", String::as_str))
-                .collect(),
-        });
-        SaveTable {
-            rows: rows.collect(),
-            headers: headers.into_iter().map(str::to_owned).collect(),
-        }
+    fn has_begun(&self) -> bool {
+        self.ticks > 0.0
     }
 
+    /// Whether play has gone on for long enough to have changed its pawns.
+    fn has_lasted(&self) -> bool {
+        self.ticks >= TICKS_A_DAY as f64
+    }
+
+    /// The request that all the pawns were made under.
     fn request(&self, setup: &Setup, loader: &GameLoader) -> Result<Vec<String>> {
         let mut request = vec!["stored_skills=true".to_owned()];
         let names_expansions =
             setup.request.iter().any(|setting| loose(&setting.key) == "expansions");
         if !names_expansions && !self.mods.is_empty() {
-            let available = available_expansions(setup, loader)?;
-            let expansions: Vec<&str> = self
-                .mods
-                .iter()
-                .filter_map(|id| id.strip_prefix(CORE_ID)?.strip_prefix('.'))
-                .filter(|name| available.iter().any(|own| own.eq_ignore_ascii_case(name)))
-                .collect();
+            let mut expansions = available_expansions(setup, loader)?;
+            expansions.retain(|name| self.mods.contains(&package_of(name)));
             request.push(format!("expansions={}", json!(expansions)));
         }
         Ok(request)
     }
 
-    fn cautions(&self, data: &Data) -> Vec<String> {
+    fn other_version(&self) -> Option<&str> {
+        self.version.as_deref().filter(|own| !own.starts_with(BUILT_IN_VERSION))
+    }
+
+    /// The save's expansions and mods that the model is without.
+    fn missing(&self, world: &World) -> impl Iterator<Item = &String> {
+        let mods = &world.loaded.data.mods;
+        let loaded: Vec<String> = (world.expansions.iter().map(|name| package_of(name)))
+            .chain(mods.iter().map(|own| own.id.to_lowercase()))
+            .collect();
+        self.mods.iter().filter(move |id| *id != CORE_ID && !loaded.contains(id))
+    }
+
+    fn has_other_rules(&self, world: &World) -> bool {
+        let with_code = world.loaded.data.mods.iter().filter(|own| own.has_code);
+        let mut unread = with_code.map(|own| own.id.to_lowercase()).filter(|id| id != ALIEN_RACES);
+        self.other_version().is_some()
+            || self.missing(world).any(|id| id != HARMONY)
+            || unread.any(|id| id != HARMONY)
+    }
+
+    fn cautions(&self, world: &World) -> Vec<String> {
         let mut cautions = Vec::new();
-        let version = &self.version;
-        if !version.starts_with(BUILT_IN_VERSION) {
+        if let Some(version) = self.other_version() {
             cautions.push(format!(
                 "The save is from version {version}, and the model is of {BUILT_IN_VERSION}."
             ));
         }
-        let is_loaded = |id: &str| {
-            id.starts_with(CORE_ID)
-                || data
-                    .mods
-                    .iter()
-                    .any(|own| own.id.eq_ignore_ascii_case(id.trim_end_matches("_steam")))
-        };
-        let missing = self.mods.iter().filter(|id| !is_loaded(id)).join(", ");
-        if !missing.is_empty() {
-            cautions.push(format!("The save has mods that were not loaded with --mod: {missing}."));
+        let (expansions, mods): (Vec<_>, Vec<_>) =
+            self.missing(world).partition(|id| id.starts_with(CORE_ID));
+        if !expansions.is_empty() {
+            let expansions = expansions.iter().join(", ");
+            cautions.push(format!("The save has expansions that were not loaded: {expansions}."));
         }
-        if self.days_played >= 1.0 {
-            let days = count(self.days_played as u64);
+        if !mods.is_empty() {
+            let mods = mods.iter().join(", ");
+            cautions.push(format!("The save has mods that were not loaded with --mod: {mods}."));
+        }
+        if self.has_lasted() {
+            let days = count(self.ticks as u64 / TICKS_A_DAY as u64);
             cautions.push(format!(
-                "The save is {days} days into its game. Pawns have aged, and a recruit has \
-                 changed its kind and faction."
+                "The save is past day {days} of its game. Pawns have aged, learnt and forgotten, so \
+                 ages and skills have no test of fit. Those that are left may not be a fair sample."
             ));
-        }
-        if self.pawns.iter().any(pawn::is_starting) {
-            cautions.push(
-                "A player chooses the starting pawns, and relatives are generated to fit each \
-                 other, so a save is not quite a fair sample."
-                    .to_owned(),
-            );
         }
         cautions
     }
+}
 
-    fn into_samples(self: Box<Self>) -> Vec<Pawn> {
-        self.pawns
+fn package_of(expansion: &str) -> String {
+    format!("{CORE_ID}.{}", expansion.to_lowercase())
+}
+
+impl Save for Colony {
+    fn table(self: Box<Self>, setup: &Setup, loader: &GameLoader) -> Result<SaveTable> {
+        let request = self.request(setup, loader)?;
+        let settings =
+            request.iter().map(|text| Setting::parse(&Text::standalone("the save", text)));
+        let setup =
+            setup.under(&Setup { request: settings.collect::<Result<_>>()?, ..Setup::default() });
+        let mut inputs = PAWN.inputs(&setup, loader)?;
+        let world = World::load(&mut inputs)?;
+        let (defs, _) =
+            inputs.overrides.apply(&world.loaded.figures, Rules::preset(setup.rules()))?;
+        let game = Game {
+            colony: &self,
+            defs: &defs,
+            unmodded: &world.unmodded.figures,
+            has_ideology: world.expansions.contains(&"Ideology"),
+            has_other_rules: self.has_other_rules(&world),
+        };
+
+        let trace = |pawn| {
+            let (request, history) = game.trace(pawn);
+            let request = request.into_iter().map(|(key, value)| (format!("request.{key}"), value));
+            (request.chain(pawn.columns()).collect(), history)
+        };
+        let (rows, histories): (Vec<IndexMap<_, _>>, Vec<_>) = self.pawns.iter().map(trace).unzip();
+        let headers: IndexSet<&String> = rows.iter().flat_map(IndexMap::keys).collect();
+        let rows = izip!(&self.pawns, &rows, histories).map(|(pawn, row, history)| SaveRow {
+            label: pawn.label(),
+            cells: headers
+                .iter()
+                .map(|&header| row.get(header).map_or("", String::as_str))
+                .collect(),
+            history,
+        });
+        Ok(SaveTable {
+            rows: rows.collect(),
+            headers: headers.into_iter().cloned().collect(),
+            request,
+            changed: if self.has_lasted() { Biased::Only(&["age", "skill"]) } else { Biased::NONE },
+            cautions: self.cautions(&world),
+            samples: self.pawns.iter().map(Pawn::fields).collect(),
+        })
     }
 }

@@ -17,16 +17,22 @@ const MOST_ITEMS: usize = 100_000;
 const MOST_TEXT: usize = 200;
 
 #[rustfmt::skip]
-const KEPT: [&str; 35] = [
+const KEPT: [&str; 52] = [
     "meta", "gameVersion", "modIds", "game", "tickManager", "ticksGame", "gameStartAbsTick", "info",
     "startingAndOptionalPawns", "world", "factionManager", "allFactions", "loadID",
     "def", "id", "kindDef", "faction", "gender", "name", "nick",
     "ageTracker", "ageBiologicalTicks", "birthAbsTicks",
     "story", "childhood", "adulthood", "traits", "allTraits", "degree", "skills", "level", "passion",
-    "genes", "xenotype", "xenotypeName",
+    "genes", "xenotype", "xenotypeName", "endogenes", "xenogenes", "sourceGene", "scenForced",
+    "storyteller", "customDifficulty", "childAgingRate", "adultAgingRate", "vatGrowTicks",
+    "leader", "social", "directRelations", "otherPawn", "creepjoiner", "form",
+    "wasLeftBehindStartingPawn", "becameWorldPawnTickAbs",
 ];
-const LISTS: [&str; 5] =
-    ["modIds", "startingAndOptionalPawns", "allFactions", "allTraits", "skills"];
+#[rustfmt::skip]
+const LISTS: [&str; 8] = [
+    "modIds", "startingAndOptionalPawns", "allFactions", "allTraits", "skills", "endogenes", "xenogenes",
+    "directRelations",
+];
 pub const SUPPRESSORS: [&str; 2] = ["suppressedBy", "suppressedByTrait"];
 
 #[derive(Default)]
@@ -56,6 +62,11 @@ impl Element {
     /// A save leaves out what has its default value.
     pub fn text(&self, path: &str) -> Option<&str> {
         Some(self.at(path)?.text.trim()).filter(|text| !["", "null"].contains(text))
+    }
+
+    /// Whether a flag is set, or a reference refers to something.
+    pub fn has(&self, path: &str) -> bool {
+        self.text(path).is_some_and(|text| !text.eq_ignore_ascii_case("false"))
     }
 
     pub fn number(&self, path: &str) -> Result<f64> {

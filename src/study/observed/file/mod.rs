@@ -11,11 +11,10 @@ use csv::StringRecord;
 pub use number::{Marks, Reading};
 
 use crate::base::error::{Error, Result};
-use crate::files::Files;
 use crate::files::folder::file_name;
 use crate::games::SAVE_FORMATS;
-use crate::model::Definition;
-use crate::model::observed::{Save, SaveFormat, SaveRow, SaveTable};
+use crate::model::observed::{History, SaveFormat, SaveRow, SaveTable};
+use crate::study::context::Context;
 use table::{Line, Rows, Table};
 
 /// The first bytes of a ZIP archive or a workbook, of an old Excel workbook, and of a Parquet file.
@@ -25,13 +24,12 @@ pub struct Observations {
     pub name: String,
     pub headers: Vec<String>,
     pub marks: Marks,
-    pub save: Option<Box<dyn Save>>,
     body: Body,
 }
 
 enum Body {
     Table(Table),
-    Save(Vec<SaveRow>),
+    Save(SaveTable),
 }
 
 /// Hands out one record at a time, so that a long file takes no more memory than its text.
@@ -47,10 +45,10 @@ pub struct Record<'a> {
     cells: &'a StringRecord,
 }
 
+#[derive(Clone, Copy)]
 enum Origin<'a> {
     Line(Line<'a>),
-    /// The label of a save's row.
-    Save(&'a str),
+    Save(&'a SaveRow),
 }
 
 /// A file's first records, from which its form is judged.
@@ -58,12 +56,8 @@ pub struct Head(Vec<StringRecord>);
 
 impl Observations {
     /// `is_known` tells a header from a title above it.
-    pub fn read(
-        files: &dyn Files,
-        path: &Path,
-        model: &Definition,
-        is_known: &dyn Fn(&str) -> bool,
-    ) -> Result<Self> {
+    pub fn read(context: Context, path: &Path, is_known: &dyn Fn(&str) -> bool) -> Result<Self> {
+        let files = &*context.loader.files;
         let mut start = Vec::new();
         files
             .open(path)
@@ -76,26 +70,34 @@ impl Observations {
             return Err(Error::new(message).help("save the sheet as CSV, or unpack the save"));
         }
         match SAVE_FORMATS.into_iter().find(|format| (format.recognises)(&start)) {
-            Some(format) => Self::read_save(files, path, model, format),
+            Some(format) => Self::read_save(context, path, format),
             None => table::read(files, path, is_known),
         }
     }
 
-    fn read_save(
-        files: &dyn Files,
-        path: &Path,
-        model: &Definition,
-        format: &SaveFormat,
-    ) -> Result<Self> {
-        let save = (format.read)(files, path)?;
-        let Definition { name, samples_are, .. } = *format.model;
+    fn read_save(context: Context, path: &Path, format: &SaveFormat) -> Result<Self> {
+        let Context { scenario, definition: model, loader, .. } = context;
+        let save = (format.read)(&*loader.files, path)?;
+        let (name, samples_are) = (format.model.name, format.model.samples_are);
         if model.name != name {
             let message = format!("a save holds {samples_are}, but the model is {}", model.name);
             return Err(Error::new(message).help(format!("use {name}")));
         }
-        let SaveTable { headers, rows } = save.table();
-        let name = file_name(path);
-        Ok(Self { name, headers, marks: Marks::English, save: Some(save), body: Body::Save(rows) })
+        let save = save.table(&scenario.setup, loader)?;
+        let headers = save.headers.clone();
+        Ok(Self { name: file_name(path), headers, marks: Marks::English, body: Body::Save(save) })
+    }
+
+    pub fn save(&self) -> Option<&SaveTable> {
+        match &self.body {
+            Body::Table(_) => None,
+            Body::Save(save) => Some(save),
+        }
+    }
+
+    /// What the game calls the column at this position, where the scenario has not taken its name.
+    pub fn field<'a>(&'a self, cell: usize, name: &'a str) -> &'a str {
+        self.save().map_or(name, |save| &save.headers[cell])
     }
 
     pub fn records(&self) -> Result<Records<'_>> {
@@ -103,7 +105,7 @@ impl Observations {
             Body::Table(table) => {
                 Cursor::Table { rows: Box::new(table.rows()?), headers: &self.headers }
             }
-            Body::Save(rows) => Cursor::Save(rows.iter()),
+            Body::Save(save) => Cursor::Save(save.rows.iter()),
         }))
     }
 
@@ -142,14 +144,27 @@ impl Records<'_> {
                 let line = rows.next_under(headers)?;
                 line.map(|line| Record { origin: Origin::Line(line), cells: &rows.cells })
             }
-            Cursor::Save(rows) => rows
-                .next()
-                .map(|SaveRow { label, cells }| Record { origin: Origin::Save(label), cells }),
+            Cursor::Save(rows) => {
+                rows.next().map(|row| Record { origin: Origin::Save(row), cells: &row.cells })
+            }
         })
     }
 }
 
-impl Record<'_> {
+impl<'a> Record<'a> {
+    /// `None` unless it is from a save.
+    pub fn history(&self) -> Option<&'a History> {
+        match self.origin {
+            Origin::Line(_) => None,
+            Origin::Save(row) => Some(&row.history),
+        }
+    }
+
+    /// The same record with other cells.
+    pub fn with<'b>(&'b self, cells: &'b StringRecord) -> Record<'b> {
+        Record { origin: self.origin, cells }
+    }
+
     pub fn cell(&self, index: usize) -> &str {
         self.cells.get(index).unwrap_or_default().trim()
     }
@@ -157,7 +172,7 @@ impl Record<'_> {
     pub fn label(&self) -> String {
         match self.origin {
             Origin::Line(line) => format!("Line {}", line.number),
-            Origin::Save(label) => label.to_owned(),
+            Origin::Save(row) => row.label.clone(),
         }
     }
 

@@ -76,7 +76,7 @@ pub fn read(
     }
     let marks = if delimiter == b',' { Marks::English } else { Marks::Unknown };
     let table = Table { source, delimiter, leading_rows: position + 1 };
-    Ok(Observations { name: file_name(path), headers, marks, save: None, body: Body::Table(table) })
+    Ok(Observations { name: file_name(path), headers, marks, body: Body::Table(table) })
 }
 
 /// The row that is most like a header, when the file is cut at one of the delimiters.
