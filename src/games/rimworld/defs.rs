@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::alien::{AlienInfo, AlienRace, Chance, PawnBio};
 use super::forms::{
     DefNames, Keyed, Levels, Range, TraitList, Weight, WholeRange, WorkTags, whole,
 };
@@ -39,6 +40,9 @@ pub struct Defs {
     pub gene_templates: IndexMap<String, GeneTemplate>,
     #[serde(rename = "GeneCategoryDef")]
     pub gene_categories: IndexMap<String, GeneCategory>,
+    /// The fixed characters that Humanoid Alien Races lets a mod add.
+    #[serde(rename = "PawnBioDef", skip_serializing_if = "IndexMap::is_empty")]
+    pub pawn_bios: IndexMap<String, PawnBio>,
 }
 
 impl Figures for Defs {
@@ -89,6 +93,11 @@ macro_rules! records {
     )*};
     (@default) => { Default::default() };
     (@default $default:expr) => { $default };
+}
+pub(super) use records;
+
+fn is_unset<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 records! {
@@ -150,6 +159,27 @@ records! {
         required_work_tags: WorkTags,
         forced_traits: TraitList,
         disallowed_traits: TraitList,
+        /// Whether it is an `AlienBackstoryDef`, which alone has the fields below.
+        #[serde(skip_serializing_if = "is_unset")]
+        is_alien: bool,
+        #[serde(skip_serializing_if = "is_unset")]
+        male_commonality: Option<f64>,
+        #[serde(skip_serializing_if = "is_unset")]
+        female_commonality: Option<f64>,
+        #[serde(skip_serializing_if = "is_unset")]
+        bio_age_range: Option<Range>,
+        #[serde(skip_serializing_if = "is_unset")]
+        chrono_age_range: Option<Range>,
+        #[serde(skip_serializing_if = "is_unset")]
+        linked_backstory: Option<String>,
+        #[serde(skip_serializing_if = "is_unset")]
+        forced_traits_chance: Vec<Chance>,
+        #[serde(skip_serializing_if = "is_unset")]
+        disallowed_traits_chance: Vec<Chance>,
+        #[serde(skip_serializing_if = "is_unset")]
+        work_allows: Option<WorkTags>,
+        #[serde(skip_serializing_if = "is_unset")]
+        passions: Keyed<i32>,
     }
 
     LifeStage {
@@ -158,6 +188,8 @@ records! {
 
     Thing {
         race: Race,
+        #[serde(skip_serializing_if = "is_unset")]
+        alien_race: Option<AlienRace>,
     }
 
     Race {
@@ -212,6 +244,8 @@ records! {
         use_faction_xenotypes: bool = true,
         faction_leader: bool,
         mutant: Option<String>,
+        #[serde(skip_serializing_if = "is_unset")]
+        alien_info: Option<AlienInfo>,
     }
 
     SkillRange {
@@ -290,6 +324,14 @@ records! {
         display_order_offset: i32,
         #[serde(deserialize_with = "span")]
         min_age_active: f64,
+    }
+}
+
+impl Backstory {
+    /// The work that it disables. A list of allowed work takes the place of `workDisables`.
+    pub fn disables(&self) -> WorkTags {
+        let allowed = self.work_allows.filter(|allowed| !allowed.meets(WorkTags::ALL_WORK));
+        allowed.map_or(self.work_disables, WorkTags::others)
     }
 }
 

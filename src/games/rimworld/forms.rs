@@ -19,6 +19,7 @@ impl WorkTags {
         "PlantWork", "Mining", "Hunting", "Constructing", "Shooting", "AllWork",
     ];
     pub const VIOLENT: Self = Self(1 << 2);
+    pub const ALL_WORK: Self = Self(1 << 19);
 
     pub fn named(name: &str) -> Option<Self> {
         Self::NAMES
@@ -33,6 +34,10 @@ impl WorkTags {
             .filter(|(bit, _)| self.0 >> bit & 1 == 1)
             .map(|(_, name)| name)
             .collect()
+    }
+
+    pub fn others(self) -> Self {
+        Self(!self.0 & ((1 << Self::NAMES.len()) - 1))
     }
 
     pub fn meets(self, other: Self) -> bool {
@@ -182,6 +187,7 @@ impl From<Range> for WholeRange {
 }
 
 impl WholeRange {
+    pub const ZERO: Self = Self(Some(0), Some(0));
     pub const ONE: Self = Self(Some(1), Some(1));
 
     pub fn ends(self, widest: Bounds) -> (f64, f64) {

@@ -110,13 +110,17 @@ fn gender(pawn_request: &PawnRequest, request: &mut Request) -> Result<Discrete>
     let asked = request.unless("any", "gender", |gender| {
         gender.choice(&[("male", Gender::Male), ("female", Gender::Female)])
     })?;
-    let races = if pawn_request.race.has_genders {
-        pawn_request.race.force_gender.filter(|&g| g != Gender::None)
+    let PawnRequest { kind, race, alien, rules, .. } = pawn_request;
+    let info = kind.alien_info.as_ref().map(|info| info.male_gender_probability);
+    let male = info.or(alien.and_then(|race| race.male_gender_probability));
+    let races = if race.has_genders {
+        // Humanoid Alien Races rolls even for a race that forces a gender.
+        race.force_gender.filter(|&g| g != Gender::None && alien.is_none() && info.is_none())
     } else {
         Some(Gender::None)
     };
-    let female = pawn_request.rules.generation.female_chance;
-    Ok(match asked.or(pawn_request.kind.fixed_gender).or(races) {
+    let female = male.map_or(rules.generation.female_chance, |male| 1.0 - male.clamp(0.0, 1.0));
+    Ok(match asked.or(kind.fixed_gender).or(races) {
         Some(fixed) => Discrete::certain(fixed as i32),
         None => Discrete::of_chances([
             (Gender::Male as i32, 1.0 - female),
@@ -184,7 +188,11 @@ fn draw(
     };
     if allowed <= 0.0 {
         let keys = ["stage", "min_age", "max_age", "excluded_ages"];
-        if keys.iter().any(|key| request.given(key).is_some()) || !inputs.setup.set.is_empty() {
+        let is_of_ages = |path: &String| path.contains("GenerationAge") || path.contains(".race.");
+        // What was asked for is refused. What stands in the defs goes on as it does in the game.
+        if keys.iter().any(|key| request.given(key).is_some())
+            || inputs.overrides.changed.keys().any(is_of_ages)
+        {
             return Err(Error::new(
                 "this request is impossible: the race's age curve has no age that it allows",
             )

@@ -27,7 +27,7 @@ pub struct PawnScratch {
     pub words: Buffer<u64>,
     pub numbers: [Buffer<f64>; 3],
     pub known: Known,
-    picks: Picks,
+    pub picks: Picks,
     traits: TraitScratch,
 }
 
@@ -149,6 +149,7 @@ impl Character {
         scratch: &mut PawnScratch,
     ) {
         const XENOTYPE: Decision = Decision::named("xenotype");
+        const REFUSALS: Decision = Decision::named("refusals of genes' traits");
         if self.genomes.all.len() > 1 {
             let words = &mut scratch.words;
             id.key(XENOTYPE, attempt).fill(words);
@@ -156,11 +157,11 @@ impl Character {
                 let first = id.key(XENOTYPE, 0).words();
                 for &row in rows {
                     people[row].genome =
-                        self.genomes.pick_again(first[row], words[row], people[row].age);
+                        self.genomes.pick_again(first[row], words[row], &people[row]);
                 }
             } else {
                 rows.iter().for_each(|&row| {
-                    people[row].genome = self.genomes.pick(words[row], people[row].age)
+                    people[row].genome = self.genomes.pick(words[row], &people[row])
                 });
             }
         }
@@ -168,9 +169,11 @@ impl Character {
             tables.roll((id, attempt), rows, people, &mut scratch.picks);
         }
         self.traits.roll(id, attempt, rows, people, &mut scratch.traits);
+        let refusals = id.key(REFUSALS, attempt);
         for &row in rows {
             let person = &mut people[row];
-            self.traits.apply_genes(&self.genomes.all[person.genome], person, &mut scratch.known);
+            let genome = &self.genomes.all[person.genome];
+            self.traits.apply_genes(|| refusals.stream(row), genome, person, &mut scratch.known);
         }
     }
 

@@ -17,7 +17,7 @@ const YEARS: Bounds = Bounds { low: 0.0, high: 1e6 };
 pub struct Chronology {
     source: ChronologySource,
     columns: [ColumnId; 3],
-    bounds: Bounds,
+    pub bounds: Bounds,
 }
 
 enum ChronologySource {
@@ -124,30 +124,30 @@ impl Chronology {
         Ok(Self { source, columns, bounds })
     }
 
-    pub fn write(
+    pub fn is_wanted(&self, block: &Block) -> bool {
+        self.columns.iter().any(|&column| block.wants(column))
+    }
+
+    /// Rolls every row's age and years of sleep into the last two of the scratch's `numbers`.
+    pub fn roll(
         &self,
-        id: BlockId,
+        (id, attempt): (BlockId, u32),
         people: &[Person],
         evaluator: &mut Evaluator,
         scratch: &mut PawnScratch,
-        block: &mut Block,
     ) -> Result<()> {
         const BAND: Decision = Decision::named("cryptosleep band");
         const YEARS: Decision = Decision::named("chronological age");
-        if !self.columns.iter().any(|&column| block.wants(column)) {
-            return Ok(());
-        }
         let PawnScratch { words, numbers: [biological, ages, slept], .. } = scratch;
         biological.iter_mut().zip(people).for_each(|(age, person)| *age = person.exact_age);
-        id.key(YEARS, 0).fill(words);
-        let [whole, exact, years] = self.columns;
+        id.key(YEARS, attempt).fill(words);
         match &self.source {
             ChronologySource::Fixed(age) => age.fill(evaluator, id, 0, ages)?,
             &ChronologySource::Range(low, high) => {
                 update_with(ages, words, move |_, word| (low + unit(word) * (high - low)).min(high))
             }
             &ChronologySource::Cryptosleep { ref band, bands, replaces_age } => {
-                band.pick_all(&id.key(BAND, 0).rolls(), slept);
+                band.pick_all(&id.key(BAND, attempt).rolls(), slept);
                 update_with_two(slept, biological, words, move |band, age, word| {
                     let (low, high) = bands.ends(band, age.floor());
                     whole_between(low, high, word)
@@ -155,16 +155,22 @@ impl Chronology {
                 update_with_two(ages, biological, slept, move |_, age, slept| {
                     if replaces_age { slept } else { slept + age }
                 });
-                block.put_whole(years, slept.iter().map(|&years| nearest_i32(years)));
             }
         }
         // The sum of a sleep and an age can round up to the next year.
         let high = self.bounds.high;
         update_with(ages, biological, move |age, low| Bounds { low, high }.clamp(age));
+        Ok(())
+    }
+
+    pub fn write(&self, ages: &[f64], slept: &[f64], block: &mut Block) {
+        let [whole, exact, years] = self.columns;
+        if matches!(self.source, ChronologySource::Cryptosleep { .. }) {
+            block.put_whole(years, slept.iter().map(|&years| nearest_i32(years)));
+        }
         if let Some(out) = block.whole(whole) {
             update_with(out, ages, |_, age| nearest_i32(age.floor()));
         }
         block.put_real(exact, ages.iter().copied());
-        Ok(())
     }
 }

@@ -6,6 +6,7 @@ use super::DEFINITION;
 use super::acceptance::Tests;
 use super::age::Ages;
 use super::backstory::pools::Pools;
+use super::chronology::Chronology;
 pub use super::fault::Fault;
 use super::genes::Genomes;
 pub use super::obstacles::Obstacle;
@@ -70,7 +71,8 @@ pub fn prospects(world: &World, defs: &Defs, meeting: &Meeting) -> Result<Prospe
     let inputs = &mut DEFINITION.inputs(&setup, &loader)?;
     let rules = Rules::preset(RuleSet::GAME);
     let pawn_request = &world.pawn_request(inputs, defs, &rules)?;
-    let ages = &Ages::new(pawn_request, inputs, &mut Columns::default())?;
+    let columns = &mut Columns::default();
+    let ages = &Ages::new(pawn_request, inputs, columns)?;
     if !pawn_request.is_humanlike() {
         return Ok(Prospects { faults: ages.faults.clone(), ..Prospects::default() });
     }
@@ -82,7 +84,8 @@ pub fn prospects(world: &World, defs: &Defs, meeting: &Meeting) -> Result<Prospe
     let tests = &Tests::new(pawn_request, ages, inputs)?;
     let steps = Steps { pawn_request, ages, pools: Some(pools), traits, genomes, tests };
     let refusal = |story| steps.refusal_of_story(story).map(|what| format!("it disables {what}"));
-    let stories = pools.offers(ages, &refusal).0;
+    let chronology = Chronology::new(pawn_request, ages, &mut inputs.request, columns)?;
+    let stories = pools.offers(chronology.bounds, &refusal).0;
     Ok(Prospects {
         traits: traits.why_never(pawn_request, ages, &by_slot(pools, &stories)),
         stories,
@@ -99,7 +102,7 @@ fn by_slot(pools: &Pools, stories: &IndexMap<usize, Option<String>>) -> [Vec<usi
         let kept = stories.iter().filter(|(_, why_not)| why_not.is_none()).map(|(story, _)| *story);
         let mut own: Vec<usize> =
             kept.filter(|&story| pools.story(story).slot == slot).map(|story| story + 1).collect();
-        let can_lack = slot == Slot::Adulthood && pools.sources.iter().any(|own| own.has_young);
+        let can_lack = slot == Slot::Adulthood && pools.sources.iter().any(|own| own.has_young());
         if own.is_empty() || can_lack || !pools.faults.is_empty() {
             own.insert(0, 0);
         }

@@ -104,7 +104,7 @@ fn display_order(defs: &Defs, a: &Gene, b: &Gene) -> Option<Ordering> {
 }
 
 /// Whether a gene changes anything that is modelled. Most change only such things as looks.
-fn bears_on_pawns(gene: &Gene) -> bool {
+pub fn bears_on_pawns(gene: &Gene) -> bool {
     gene.passion_mod.is_some()
         || gene.disabled_work_tags.0 != 0
         || !gene.aptitudes.0.is_empty()

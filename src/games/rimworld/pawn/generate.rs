@@ -10,6 +10,7 @@ use super::passions::PassionScratch;
 use super::person::Person;
 use super::request::PawnRequest;
 use super::skills::Levels;
+use super::team::Team;
 use crate::base::block::{BLOCK, Block, ColumnId, Columns};
 use crate::base::bounds::Bounds;
 use crate::base::error::Result;
@@ -24,11 +25,11 @@ pub struct Pawns {
     ages: Ages,
     chronology: Chronology,
     /// This is `None` for a race that is not humanlike.
-    character: Option<Character>,
+    pub character: Option<Character>,
     needs: Needs,
     attempts: ColumnId,
     most_attempts: u32,
-    team_tries: u32,
+    pub team_tries: u32,
 }
 
 impl Pawns {
@@ -41,6 +42,12 @@ impl Pawns {
             "Every pawn is new. Health, relations, titles, ideoligion and gear are not modelled."
                 .to_owned(),
         );
+        if pawn_request.restrictions.are_in_force() {
+            inputs.assumptions.unverified(
+                "Unverified in play: the rules of Humanoid Alien Races, which were read from one \
+                 version of its source. It may swap one kind for another, which is not applied.",
+            );
+        }
         if let Some(mutant) = &pawn_request.kind.mutant {
             inputs
                 .warnings
@@ -70,6 +77,12 @@ impl Pawns {
         })
     }
 
+    /// Whether a backstory reads the chronological age, which is otherwise rolled last.
+    fn chronology_comes_first(&self) -> bool {
+        let backstories = self.character.as_ref().and_then(|own| own.backstories.as_ref());
+        backstories.is_some_and(|own| own.read_chronological_age)
+    }
+
     pub fn failure_text(&self) -> String {
         const MOST_NAMED: usize = 3;
         let demands = self.character.iter().flat_map(|character| character.tests.demands());
@@ -97,62 +110,22 @@ impl Model for Pawns {
     }
 }
 
-/// Working memory for one pawn, or for each member of a starting team.
-struct Team<'a>(Vec<PawnGenerator<'a>>);
-
-struct PawnGenerator<'a> {
-    pawns: &'a Pawns,
+pub struct PawnGenerator<'a> {
+    pub pawns: &'a Pawns,
     evaluator: Evaluator,
-    people: Vec<Person>,
+    pub people: Vec<Person>,
     scratch: PawnScratch,
     passion_scratch: PassionScratch,
     fixed_ages: Vec<f64>,
+    /// The years in cryptosleep, if they are rolled with each attempt.
+    slept: Vec<f64>,
     levels: Levels,
     /// The levels of the latest attempt, which are rolled only when the tests read skills.
     trial_levels: Levels,
 }
 
-impl Generator for Team<'_> {
-    fn fill(&mut self, id: BlockId, block: &mut Block) -> Result<()> {
-        self.0[0].roll(id, (0..BLOCK).collect(), block)?;
-        self.0[0].write(id, block)
-    }
-
-    /// A starting team is thrown away whole until it can do the essential work, or the tries run out.
-    fn fill_group(&mut self, id: BlockId, blocks: &mut [&mut Block]) -> Result<()> {
-        let pawns = self.0[0].pawns;
-        let work = pawns.character.as_ref().map_or(0, |character| character.tests.group_work);
-        if work == 0 {
-            for (member, block) in blocks.iter_mut().enumerate() {
-                self.fill(id.member(member), block)?;
-            }
-            return Ok(());
-        }
-        self.0.resize_with(blocks.len(), || PawnGenerator::new(pawns));
-        let mut pending: Vec<usize> = (0..BLOCK).collect();
-        for time in 0..pawns.team_tries as usize {
-            for (member, (generator, block)) in self.0.iter_mut().zip(&mut *blocks).enumerate() {
-                generator.roll(id.member(member).again(time), pending.clone(), block)?;
-            }
-            let undone = |row: usize| {
-                self.0
-                    .iter()
-                    .fold(work, |undone, member| undone & member.people[row].incapable.work_types)
-            };
-            pending.retain(|&row| undone(row) != 0);
-            if pending.is_empty() {
-                break;
-            }
-        }
-        for (member, (generator, block)) in self.0.iter_mut().zip(blocks).enumerate() {
-            generator.write(id.member(member), block)?;
-        }
-        Ok(())
-    }
-}
-
 impl<'a> PawnGenerator<'a> {
-    fn new(pawns: &'a Pawns) -> Self {
+    pub fn new(pawns: &'a Pawns) -> Self {
         let skills = pawns.character.as_ref().map_or(0, |character| character.skills.len());
         Self {
             pawns,
@@ -161,13 +134,14 @@ impl<'a> PawnGenerator<'a> {
             scratch: PawnScratch::default(),
             passion_scratch: PassionScratch::default(),
             fixed_ages: vec![0.0; BLOCK],
+            slept: vec![0.0; BLOCK],
             levels: Levels::new(skills),
             trial_levels: Levels::new(skills),
         }
     }
 
     /// Rolls everything that a test may read, for these rows.
-    fn roll(&mut self, id: BlockId, rows: Vec<usize>, block: &mut Block) -> Result<()> {
+    pub fn roll(&mut self, id: BlockId, rows: Vec<usize>, block: &mut Block) -> Result<()> {
         let pawns = self.pawns;
         if let Some(Character { skills, .. }) = &pawns.character {
             skills.make_ready(&mut self.levels, block);
@@ -178,13 +152,13 @@ impl<'a> PawnGenerator<'a> {
         }
         match &pawns.character {
             None => self.roll_bodies(id, 0, &rows, true),
-            Some(character) => self.roll_until_accepted(id, character, rows, block),
+            Some(character) => self.roll_until_accepted(id, character, rows, block)?,
         }
         Ok(())
     }
 
     /// Rolls the rest for the pawns that were kept, and fills the block.
-    fn write(&mut self, id: BlockId, block: &mut Block) -> Result<()> {
+    pub fn write(&mut self, id: BlockId, block: &mut Block) -> Result<()> {
         let pawns = self.pawns;
         block.note(|row| self.people[row].introduction());
         if let Some(character @ Character { skills, traits, tests, .. }) = &pawns.character {
@@ -200,7 +174,24 @@ impl<'a> PawnGenerator<'a> {
         pawns.ages.write(&self.people, block);
         pawns.needs.write(id, block);
         block.put_whole(pawns.attempts, self.people.iter().map(|person| person.attempts as i32));
-        pawns.chronology.write(id, &self.people, &mut self.evaluator, &mut self.scratch, block)
+        if pawns.chronology_comes_first() {
+            pawns.chronology.write(&self.scratch.picks.chronological_ages, &self.slept, block);
+        } else if pawns.chronology.is_wanted(block) {
+            pawns.chronology.roll((id, 0), &self.people, &mut self.evaluator, &mut self.scratch)?;
+            let [_, ages, slept] = &self.scratch.numbers;
+            pawns.chronology.write(ages, slept, block);
+        }
+        Ok(())
+    }
+
+    /// Rolls these rows' chronological ages as part of an attempt, for backstories that read them.
+    fn roll_chronology(&mut self, at: (BlockId, u32), rows: &[usize]) -> Result<()> {
+        self.pawns.chronology.roll(at, &self.people, &mut self.evaluator, &mut self.scratch)?;
+        let PawnScratch { numbers: [_, ages, slept], picks, .. } = &mut self.scratch;
+        for &row in rows {
+            (picks.chronological_ages[row], self.slept[row]) = (ages[row], slept[row]);
+        }
+        Ok(())
     }
 
     fn roll_bodies(&mut self, id: BlockId, attempt: u32, rows: &[usize], needs_gender: bool) {
@@ -242,7 +233,7 @@ impl<'a> PawnGenerator<'a> {
         character: &Character,
         mut pending: Vec<usize>,
         block: &mut Block,
-    ) {
+    ) -> Result<()> {
         const SCENARIO: Decision = Decision::named("scenario traits");
         let Character { tests, skills, traits, genomes, .. } = character;
         let needs_character = character.is_wanted(block) || tests.read_character();
@@ -257,6 +248,9 @@ impl<'a> PawnGenerator<'a> {
                 &pending,
                 needs_character || block.wants(self.pawns.ages.columns[0]),
             );
+            if self.pawns.chronology_comes_first() {
+                self.roll_chronology((id, attempt), &pending)?;
+            }
             if needs_character {
                 character.roll(id, attempt, &pending, &mut self.people, &mut self.scratch);
             }
@@ -300,5 +294,6 @@ impl<'a> PawnGenerator<'a> {
             });
             attempt += 1;
         }
+        Ok(())
     }
 }

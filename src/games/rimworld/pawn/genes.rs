@@ -1,10 +1,14 @@
 //! What each xenotype's genes do to a pawn.
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 
 use super::age::Ages;
 use super::fault::Fault;
 use super::gene_order::{Carried, Class, GeneSet};
+use super::lots::ANY_GENDER;
+use super::person::Person;
+use super::race_genes;
 use super::request::PawnRequest;
 use super::traits::table::TraitTable;
 use super::xenotype::{self, BASELINER, CUSTOM, Chances};
@@ -36,10 +40,18 @@ pub struct Genome {
     pub suppressed_traits: Vec<usize>,
 }
 
+/// A draw among genomes for each `Gender`.
+type ByGender = [Discrete<usize>; 3];
+
+fn by_gender(genomes: &[(usize, [f64; 3])]) -> ByGender {
+    let of = |gender: usize| genomes.iter().map(move |&(genome, own)| (genome, own[gender]));
+    [0, 1, 2].map(|gender| Discrete::of_chances(of(gender)))
+}
+
 pub struct Genomes {
     pub all: Vec<Genome>,
     pub names: Names,
-    at_birth: Discrete<usize>,
+    at_birth: ByGender,
     /// The xenotypes that have a chance.
     pub families: Vec<Family>,
     /// Whether the xenotype is drawn once, and kept through all attempts.
@@ -51,7 +63,7 @@ pub struct Genomes {
 pub struct Family {
     pub name: String,
     pub chance: f64,
-    at_birth: Discrete<usize>,
+    at_birth: ByGender,
 }
 
 impl Genomes {
@@ -81,6 +93,7 @@ impl Genomes {
                 &mut faults,
             )?;
             inputs.warnings.add_each(faults.iter().map(Fault::to_string));
+            inputs.warnings.add_each(xenotype::refusal(pawn_request, &inputs.request, &chances));
         } else if inputs.request.given("xenotype").is_some() {
             let only = [(BASELINER, ()), ("any", ())];
             inputs
@@ -106,6 +119,8 @@ impl Genomes {
             listed.filter_map(|gene| genes.get_index_of(gene)).map(move |index| carry(index, class))
         };
 
+        let races = race_genes::sets(pawn_request, &genes, inputs);
+
         let mut all = Vec::new();
         let mut at_birth = Vec::new();
         let mut families = Vec::new();
@@ -114,11 +129,17 @@ impl Genomes {
             let shown = if custom.is_some() && name == BASELINER { CUSTOM } else { name };
             let is_inheritable = defs.xenotypes.get(name).is_some_and(|def| def.inheritable);
             let class = if is_inheritable { Class::Germline } else { Class::Xenogene };
-            for (germline, share) in germlines(defs, name) {
-                let customs = custom.iter().flatten().map(|&index| carry(index, Class::Xenogene));
+            let germlines = germlines(pawn_request, name);
+            for ((germline, share), (own, shares)) in
+                germlines.into_iter().cartesian_product(&races)
+            {
+                let carried = (own.iter().map(|&index| carry(index, Class::Germline)))
+                    .chain(custom.iter().flatten().map(|&index| carry(index, Class::Xenogene)))
+                    .chain(genes_of(name, class))
+                    .chain(genes_of(germline, Class::Germline));
                 let set = GeneSet::new(
                     defs,
-                    customs.chain(genes_of(name, class)).chain(genes_of(germline, Class::Germline)),
+                    carried.filter(|gene| pawn_request.restrictions.allow_gene(gene)),
                 );
                 inputs.warnings.add_each(set.doubts());
                 let mut wakings: Vec<usize> =
@@ -127,7 +148,7 @@ impl Genomes {
                 wakings.sort_unstable();
                 wakings.dedup();
 
-                members.push((all.len(), share));
+                members.push((all.len(), shares.map(|own| share * own)));
                 let mut age = 0;
                 for until_age in wakings.into_iter().chain([usize::MAX]) {
                     let xenotype = names.position(shown).expect("every xenotype has a name");
@@ -140,9 +161,10 @@ impl Genomes {
                     age = until_age;
                 }
             }
-            at_birth.extend(members.iter().map(|&(genome, share)| (genome, chance * share)));
-            let at_birth = Discrete::of_chances(members);
-            families.push(Family { name: name.to_owned(), chance, at_birth });
+            at_birth.extend(
+                members.iter().map(|&(genome, shares)| (genome, shares.map(|own| chance * own))),
+            );
+            families.push(Family { name: name.to_owned(), chance, at_birth: by_gender(&members) });
         }
         if chances.len() > 1 {
             inputs.assumptions.push("No ideoligion's memes add xenotypes.".to_owned());
@@ -158,24 +180,25 @@ impl Genomes {
                 .assumptions
                 .push("A custom xenotype from the factionless roll is given no genes.".to_owned());
         }
-        let at_birth = Discrete::of_chances(at_birth);
+        let at_birth = by_gender(&at_birth);
         Ok(Self { all, names, at_birth, families, is_drawn_first, faults })
     }
 
     #[inline]
-    pub fn pick(&self, word: u64, age: usize) -> usize {
-        self.at_age(self.at_birth.pick(word), age)
+    pub fn pick(&self, word: u64, person: &Person) -> usize {
+        self.at_age(self.at_birth[person.gender].pick(word), person.age)
     }
 
     /// Picks among the genomes of the xenotype that the word `first` gives.
-    pub fn pick_again(&self, first: u64, word: u64, age: usize) -> usize {
-        let family = &self.families[self.all[self.at_birth.pick(first)].family];
-        self.at_age(family.at_birth.pick(word), age)
+    pub fn pick_again(&self, first: u64, word: u64, person: &Person) -> usize {
+        let family = &self.families[self.all[self.at_birth[ANY_GENDER].pick(first)].family];
+        self.at_age(family.at_birth[person.gender].pick(word), person.age)
     }
 
     /// The genomes that pawns of a xenotype can have at an age.
     pub fn members(&self, family: &Family, age: usize) -> impl Iterator<Item = &Genome> {
-        family.at_birth.values().map(move |genome| &self.all[self.at_age(genome, age)])
+        let at_birth = family.at_birth.iter().flat_map(Discrete::values);
+        at_birth.map(move |genome| &self.all[self.at_age(genome, age)])
     }
 
     #[inline]
@@ -189,7 +212,8 @@ impl Genomes {
 
 /// Each xenotype that may lie under this one as its germline, with its chance. An empty name stands
 /// for none.
-fn germlines<'a>(defs: &'a Defs, name: &str) -> Vec<(&'a str, f64)> {
+fn germlines<'a>(pawn_request: &PawnRequest<'a>, name: &str) -> Vec<(&'a str, f64)> {
+    let PawnRequest { defs, restrictions, .. } = pawn_request;
     let listed =
         defs.xenotypes.get(name).into_iter().flat_map(|def| def.double_xenotype_chances.iter());
     let doubles: Vec<(&str, f64)> = listed
@@ -197,7 +221,9 @@ fn germlines<'a>(defs: &'a Defs, name: &str) -> Vec<(&'a str, f64)> {
         .map(|(name, chance)| (name, chance.0))
         .collect();
     let total: f64 = doubles.iter().map(|(_, chance)| chance).sum();
-    let scaled = doubles.into_iter().map(|(name, chance)| (name, chance / total.max(1.0)));
+    let scaled = doubles.into_iter().map(|(name, chance)| {
+        (if restrictions.allow_xenotype(name) { name } else { "" }, chance / total.max(1.0))
+    });
     [("", (1.0 - total).max(0.0))].into_iter().chain(scaled).collect()
 }
 

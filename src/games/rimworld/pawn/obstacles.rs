@@ -18,7 +18,7 @@ const MOST_ATTEMPTS: f64 = 0.5;
 const SKILLS_RANK: f64 = 1e-3;
 const MOST_NAMED: usize = 3;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Obstacle {
     pub def: String,
     /// Such as "the childhood Monk disables Violent, which the kind requires".
@@ -55,7 +55,7 @@ impl Steps<'_> {
         }
         all.extend(self.of_xenotypes());
         all.sort_by(|a, b| b.0.total_cmp(&a.0));
-        all.into_iter().map(|(_, obstacle)| obstacle).collect()
+        all.into_iter().map(|(_, obstacle)| obstacle).unique().collect()
     }
 
     fn refusal(&self, incapable: Incapable) -> Option<String> {
@@ -81,6 +81,14 @@ impl Steps<'_> {
                 format!("{name} or a trait that it forces disables {what}"),
             ));
         }
+        if let Some(what) = self.refusal(self.traits.disabled_by_race()) {
+            let race = &kind.race;
+            all.push(ranked(
+                1.0,
+                race,
+                format!("a trait that the race {race} forces disables {what}"),
+            ));
+        }
         let oldest = self.ages.usual.high as usize;
         if let Some(what) = self.refusal(self.traits.disabled_at_age(oldest)) {
             all.push(ranked(1.0, name, format!("the pawns of {name} are too young for {what}")));
@@ -96,17 +104,20 @@ impl Steps<'_> {
     }
 
     fn of_stories(&self, pools: &Pools, slot: Slot) -> Vec<Ranked> {
-        let is_used = |has_young: bool, has_grown: bool| match slot {
-            Slot::Childhood => has_young || has_grown,
-            Slot::Adulthood => has_grown,
-        };
-        let sources = pools.sources.iter().filter(|own| is_used(own.has_young, own.has_grown));
+        let sources = pools.sources.iter().filter(|source| source.years(slot).next().is_some());
         let count = sources.clone().count() as f64;
         let mut shares: IndexMap<usize, f64> = IndexMap::new();
         for source in sources {
-            for (share, list) in pools.candidates(source, slot, !source.has_young) {
+            for (share, list) in pools.candidates(source, slot, !source.has_young()) {
                 for &story in list {
                     *shares.entry(story).or_default() += share / count / list.len() as f64;
+                }
+            }
+            if slot == Slot::Adulthood && pools.fixed[1].is_empty() {
+                for (share, list) in pools.candidates(source, Slot::Childhood, true) {
+                    for story in list.iter().filter_map(|&childhood| pools.sequel(childhood)) {
+                        *shares.entry(story).or_default() += share / count / list.len() as f64;
+                    }
                 }
             }
         }
@@ -155,11 +166,13 @@ impl Steps<'_> {
             |(Family { name, chance, .. }, (gene, what)): (&Family, (String, String))| {
                 let is_kept = self.genomes.is_drawn_first;
                 let chance = if is_kept { *chance } else { self.every_time(total.min(1.0)) };
-                ranked(
-                    chance,
-                    name,
-                    format!("the gene {gene} of the xenotype {name} disables {what}"),
-                )
+                let PawnRequest { defs, kind, .. } = self.pawn_request;
+                let is_listed =
+                    defs.xenotypes.get(name).is_some_and(|def| def.genes.contains(&gene));
+                let is_races = !is_listed
+                    && self.pawn_request.alien.is_some_and(|race| !race.race_genes.is_empty());
+                let (whose, def) = if is_races { ("race", &kind.race) } else { ("xenotype", name) };
+                ranked(chance, def, format!("the gene {gene} of the {whose} {def} disables {what}"))
             };
         refused.into_iter().map(obstacle).collect()
     }

@@ -7,6 +7,7 @@ use super::genes::{Genome, Genomes};
 use super::person::{Origin, Person};
 use super::request::PawnRequest;
 use super::rules::{self, reached};
+use super::set_passions::SetPassions;
 use super::skills::BySkill;
 use super::traits::Traits;
 use crate::base::block::{BLOCK, Block, Buffer, ColumnId, Columns};
@@ -28,6 +29,7 @@ pub struct Passions {
     each: Vec<ColumnId>,
     points: ColumnId,
     counts: [(ColumnId, i32); 2],
+    set: Option<SetPassions>,
 }
 
 /// What a block's pawns have to give out, and have been given before the skills are ranked.
@@ -48,7 +50,8 @@ pub struct PassionScratch {
 
 impl Passions {
     pub fn new(pawn_request: &PawnRequest, columns: &mut Columns) -> Result<Self> {
-        let rules = pawn_request.rules.passion.clone();
+        let mut rules = pawn_request.rules.passion.clone();
+        rules.upgrade_birthdays = pawn_request.birthdays(&rules.upgrade_birthdays);
         let points = Bounds::new(
             rules.mean_points - rules.most_deviation,
             rules.mean_points + rules.most_deviation,
@@ -79,6 +82,7 @@ impl Passions {
             points: columns.real("passion_points", "Points to spend on passions", points),
             rules,
             most_tokens: most_tokens as u32,
+            set: SetPassions::new(pawn_request),
             each,
         })
     }
@@ -165,7 +169,7 @@ impl Passions {
                 }
             },
         );
-        self.serve_by_rank(stored, scratch, block);
+        self.serve_by_rank(people, stored, scratch, block);
     }
 
     /// Every pawn buys its first token, then every pawn its second, and so on.
@@ -257,7 +261,13 @@ impl Passions {
         }
     }
 
-    fn serve_by_rank(&self, stored: &BySkill<i8>, scratch: &mut PassionScratch, block: &mut Block) {
+    fn serve_by_rank(
+        &self,
+        people: &[Person],
+        stored: &BySkill<i8>,
+        scratch: &mut PassionScratch,
+        block: &mut Block,
+    ) {
         scratch.keys.resize(stored.len(), [0; BLOCK]);
         for (skill, (keys, levels)) in scratch.keys.iter_mut().zip(stored).enumerate() {
             // A skill that is not eligible gets the key 0, so that it outranks no other.
@@ -275,6 +285,9 @@ impl Passions {
                 continue;
             }
             vectorized!(scratch.serve(skill));
+            if let Some(set) = &self.set {
+                set.apply(skill, people, &mut scratch.passions);
+            }
             block.copy_whole(column, &scratch.passions);
             for (column, counted) in self.counts {
                 if let Some(count) = block.whole(column) {

@@ -44,6 +44,8 @@ pub enum Origin {
     /// Forced by the kind, the request or a backstory.
     Forced,
     Rolled,
+    /// Won by an entry with a chance, of the race or a backstory.
+    Lot,
     Gene,
     Scenario,
 }

@@ -1,11 +1,14 @@
 //! Who is being generated: the part of a request that every step needs.
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 
+use super::restrictions::Restrictions;
 use super::rules::Rules;
 use crate::base::error::{Error, Result};
 use crate::base::names::Names;
 use crate::base::source::Text;
+use crate::games::rimworld::alien::General;
 use crate::games::rimworld::defs::{Defs, Faction, Kind, Race, Stage};
 use crate::games::rimworld::work::Work;
 use crate::model::request::Request;
@@ -27,6 +30,9 @@ pub struct PawnRequest<'a> {
     pub kind_name: &'a str,
     pub kind: &'a Kind,
     pub race: &'a Race,
+    /// The race's settings, if it is one of Humanoid Alien Races.
+    pub alien: Option<&'a General>,
+    pub restrictions: Restrictions<'a>,
     pub faction: Option<(&'a str, &'a Faction)>,
     pub context: Context,
     /// The stages that the pawn may be in. It is empty when the age is fixed and no stage was asked
@@ -76,6 +82,7 @@ impl<'a> PawnRequest<'a> {
             ("solo_start", Context::SoloStart),
             ("world", Context::World),
         ];
+        let thing = named(&defs.things, "race", &kind.race, kind_name)?;
         Ok(Self {
             defs,
             unmodded,
@@ -83,13 +90,26 @@ impl<'a> PawnRequest<'a> {
             work: Work::new(defs)?,
             kind_name,
             kind,
-            race: &named(&defs.things, "race", &kind.race, kind_name)?.race,
+            race: &thing.race,
+            alien: thing.alien_race.as_ref().map(|race| &race.general_settings),
+            restrictions: Restrictions::new(defs, thing),
             faction: faction.map(|(name, faction)| (name.as_str(), faction)),
             context: request.get("context").choice(&contexts)?,
             stages: read_stages(request, kind)?,
             has_biotech: expansions.contains(&"Biotech"),
             has_anomaly: expansions.contains(&"Anomaly"),
         })
+    }
+
+    /// The birthdays that bring traits or passions: the race's own, or else `usual`.
+    pub fn birthdays(&self, usual: &[u16]) -> Vec<u16> {
+        /// The game looks at no earlier birthday.
+        const FIRST: u16 = 3;
+        let Some(own) = self.alien.and_then(|race| race.growth_ages.as_ref()) else {
+            return usual.to_vec();
+        };
+        let own = own.iter().filter_map(|&age| u16::try_from(age).ok());
+        own.filter(|&age| age >= FIRST).unique().collect()
     }
 
     pub fn is_humanlike(&self) -> bool {

@@ -188,9 +188,10 @@ impl Skills {
             });
         }
 
+        let races_curve = pawn_request.alien.and_then(|race| race.age_skill_factor_curve.as_ref());
         let multiplier = |age: usize| {
-            let ceiling = rules.age_ceiling.at(age as f64);
-            let youth = rules.youth_factor.at(age as f64);
+            let ceiling = races_curve.unwrap_or(&rules.age_ceiling).at(age as f64);
+            let youth = if races_curve.is_some() { 1.0 } else { rules.youth_factor.at(age as f64) };
             // The game's range from 1 to a ceiling below 1 gives 1.
             let ends = if rules.age_factors_are_combined {
                 [1.0, ceiling * youth]

@@ -52,6 +52,7 @@ impl Character {
         let origin = match held.origin {
             Origin::Forced => "forced by a backstory, the kind or the request",
             Origin::Rolled => "rolled",
+            Origin::Lot => "from the entries of the race or an alien backstory",
             Origin::Gene => "from a gene",
             Origin::Scenario => "from the scenario",
         };

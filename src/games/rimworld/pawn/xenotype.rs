@@ -7,7 +7,7 @@ use super::request::PawnRequest;
 use crate::base::block::Type;
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
-use crate::base::names::Names;
+use crate::base::names::{Names, loose};
 use crate::model::request::Request;
 
 pub const BASELINER: &str = "Baseliner";
@@ -24,7 +24,7 @@ pub fn chances<'a>(
     only_combatants: bool,
     faults: &mut Vec<Fault>,
 ) -> Result<Chances<'a>> {
-    let PawnRequest { defs, rules, .. } = pawn_request;
+    let PawnRequest { defs, rules, restrictions, .. } = pawn_request;
     let names: Names = defs.xenotypes.keys().collect();
     let name =
         |index: usize| defs.xenotypes.get_index(index).map_or(BASELINER, |(name, _)| name.as_str());
@@ -60,6 +60,14 @@ pub fn chances<'a>(
         }
     };
 
+    // A xenotype that is asked for, and that the race refuses, is not applied.
+    let refused =
+        chances.extract_if(.., |name, _| *name != BASELINER && !restrictions.allow_xenotype(name));
+    let refused: f64 = refused.map(|(_, chance)| chance).sum();
+    if refused > 0.0 {
+        *chances.entry(BASELINER).or_default() += refused;
+    }
+
     let keeps_first_roll =
         is_custom || (forced.is_some() && rules.xenotype.forced_skips_second_roll);
     if pawn_request.faction.is_none() && !keeps_first_roll {
@@ -68,6 +76,7 @@ pub fn chances<'a>(
         let mut weights: Chances = defs
             .xenotypes
             .iter()
+            .filter(|(name, _)| restrictions.allow_xenotype(name))
             .map(|(name, def)| (name.as_str(), def.factionless_generation_weight))
             .collect();
         weights.insert(CUSTOM, customs.unwrap_or(0.0) * rules.xenotype.custom_weight);
@@ -81,6 +90,17 @@ pub fn chances<'a>(
     } else {
         Err(Error::new("no XenotypeDef is named Baseliner"))
     }
+}
+
+/// A warning for a xenotype that the request forces, and that the race refuses.
+pub fn refusal(pawn_request: &PawnRequest, request: &Request, chances: &Chances) -> Option<String> {
+    let asked = loose(request.given("xenotype")?.as_str()?);
+    let name = pawn_request.defs.xenotypes.keys().find(|name| loose(name) == asked)?;
+    let is_refused =
+        !chances.contains_key(name.as_str()) && !pawn_request.restrictions.allow_xenotype(name);
+    is_refused.then(|| {
+        format!("The race {} refuses {name}, so it is not applied.", pawn_request.kind.race)
+    })
 }
 
 /// The weights of the xenotypes. The faction's and the kind's chances add up, and Baseliner takes
@@ -115,6 +135,7 @@ fn table<'a>(
         !only_combatants
             || defs.xenotypes.get(*name).is_none_or(|def| def.can_generate_as_combatant)
     });
+    weights.retain(|name, _| pawn_request.restrictions.allow_xenotype(name));
     weights
 }
 

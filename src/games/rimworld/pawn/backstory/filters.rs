@@ -9,6 +9,7 @@ use crate::games::rimworld::pawn::request::PawnRequest;
 pub enum Holder<'a> {
     Kind(&'a str),
     Faction(&'a str),
+    Race(&'a str),
     /// The game's code, as for children.
     Game,
 }
@@ -31,7 +32,13 @@ pub fn lists<'a>(
         });
         own.into_iter().chain(factions).collect()
     };
+    let races = match (stage, pawn_request.alien) {
+        (Stage::Newborn | Stage::Baby, Some(race)) => &race.newborn_backstory_filter[..],
+        (Stage::Child, Some(race)) => &race.child_backstory_filter,
+        _ => &[],
+    };
     let lists = match (stage, pawn_request.faction) {
+        _ if !races.is_empty() => vec![held(races, &[], Holder::Race(&kind.race))],
         (Stage::Newborn | Stage::Baby, _) => vec![only("Newborn")],
         (Stage::Child, Some(("PlayerTribe", _))) => vec![only("ChildTribal")],
         (Stage::Child, _) => vec![only("Child")],
@@ -90,7 +97,7 @@ fn weighty<'a>(
     }
     let kind = pawn_request.kind_name;
     faults.push(match first {
-        Some(Holder::Kind(def) | Holder::Faction(def)) => Fault::new(
+        Some(Holder::Kind(def) | Holder::Faction(def) | Holder::Race(def)) => Fault::new(
             def,
             format!("Every backstory filter of {def} has a commonality of zero. {OUTCOME}"),
             "Give one of them a <commonality> above zero.",

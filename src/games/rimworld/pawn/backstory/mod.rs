@@ -1,10 +1,13 @@
 //! Backstories, picked from tables into which all the filters, draws and weights are folded.
 
+mod conditions;
 mod filters;
+mod gaps;
 mod odds;
 pub mod offers;
 mod pairs;
 pub mod pools;
+mod redraws;
 
 use std::hint::select_unpredictable;
 
@@ -17,11 +20,14 @@ use crate::model::Inputs;
 use crate::random::{BlockId, Decision, Discrete, Tables};
 use odds::FilterTables;
 use pools::Pools;
+use redraws::{Draw, Redraws};
 
 /// Backstories are numbered from 1, as in [`Person::stories`]. A source is a stage of life with a
 /// faction whose filters a pawn may use.
 pub struct Backstories {
     by_age: Vec<Year>,
+    /// The age from which a pawn has an adulthood.
+    grown_from: f64,
     /// The draw among `halves`, with a table for each source and gender.
     pairs: Tables,
     /// Each fixed character's backstories, after zeros for none.
@@ -32,6 +38,9 @@ pub struct Backstories {
     adulthoods: Tables,
     restrictions: i32,
     restriction_of: Vec<i32>,
+    redraws: Option<Redraws>,
+    /// Whether [`Picks::chronological_ages`] must be filled before a roll.
+    pub read_chronological_age: bool,
     /// Those that are never drawn here, but that the game may give.
     pub doubtful: Vec<usize>,
 }
@@ -41,7 +50,6 @@ struct Year {
     /// Its sources are all equally likely.
     first_source: u32,
     sources: u32,
-    is_grown: bool,
 }
 
 /// Working memory for a block: each row's table and pick, for the pair, the childhood and the adulthood.
@@ -50,6 +58,8 @@ pub struct Picks {
     words: Buffer<u64>,
     tables: [Buffer<i32>; 3],
     picks: [Buffer<i32>; 3],
+    pool: Vec<usize>,
+    pub chronological_ages: Buffer<f64>,
 }
 
 impl Backstories {
@@ -61,12 +71,11 @@ impl Backstories {
         inputs.warnings.add_each(pools.faults.iter().map(Fault::to_string));
         let sources: Vec<FilterTables> =
             pools.sources.iter().map(|source| pools.tables(source)).collect::<Result<_>>()?;
-        let year = |(age, &stage): (usize, &Stage)| {
+        let year = |&stage: &Stage| {
             let stages = pools.sources.iter().map(|source| source.stage);
             Year {
                 first_source: stages.clone().take_while(|&other| other != stage).count() as u32,
                 sources: stages.filter(|&other| other == stage).count() as u32,
-                is_grown: age as f64 >= pools.grown_from,
             }
         };
         if pawn_request.rules.backstory.fixed_pair_chance > 0.0
@@ -91,8 +100,12 @@ impl Backstories {
         let all = |part: fn(&FilterTables) -> &[Discrete]| {
             Tables::new(sources.iter().flat_map(part).cloned().collect())
         };
+        let redraws = Redraws::new(pools);
         Ok(Some(Self {
-            by_age: pools.stages.iter().enumerate().map(year).collect(),
+            by_age: pools.stages.iter().map(year).collect(),
+            grown_from: pools.grown_from,
+            read_chronological_age: redraws.as_ref().is_some_and(Redraws::read_chronological_age),
+            redraws,
             doubtful: doubtful.flat_map(|pair| pair.halves.map(|half| half + 1)).collect(),
             pairs: all(|source| &source.pair),
             halves: [[0; 2]]
@@ -109,9 +122,15 @@ impl Backstories {
         }))
     }
 
-    /// Whether a pawn of this age has an adulthood, if a pawn can be that old.
+    /// Whether a pawn of this whole age has an adulthood. `None` if that changes within the year, or
+    /// if it is older than any and none has one.
     pub fn is_grown(&self, age: usize) -> Option<bool> {
-        self.by_age.get(age).map(|year| year.is_grown)
+        let (start, end_of_ages) = (age as f64, self.by_age.len() as f64);
+        if start >= self.grown_from {
+            (self.grown_from < end_of_ages).then_some(true)
+        } else {
+            (start + 1.0 <= self.grown_from.min(end_of_ages)).then_some(false)
+        }
     }
 
     /// Whether any pawn can have this childhood (slot 0) or adulthood (slot 1).
@@ -123,6 +142,7 @@ impl Backstories {
             .flat_map(Discrete::values)
             .map(|pair| self.halves[pair as usize][slot]);
         shuffled.map(|given| given as usize).chain(fixed).any(|given| given == story)
+            || self.redraws.as_ref().is_some_and(|own| story > 0 && own.may_add(slot, story - 1))
     }
 
     /// Every pawn picks a fixed character and both shuffled backstories, and keeps what applies.
@@ -131,7 +151,7 @@ impl Backstories {
         (id, attempt): (BlockId, u32),
         rows: &[usize],
         people: &mut [Person],
-        Picks { words, tables, picks }: &mut Picks,
+        Picks { words, tables, picks, pool, chronological_ages }: &mut Picks,
     ) {
         const BACKSTORIES: Decision = Decision::named("backstories");
         let key = |roll: usize| id.key(BACKSTORIES.nth(roll), attempt);
@@ -143,7 +163,8 @@ impl Backstories {
 
         let factions = &key(0).parts::<u32>(&mut words[..BLOCK / 2])[..BLOCK];
         for row in rows.clone() {
-            let Year { first_source, sources, is_grown } = self.by_age[people[row].age];
+            let Year { first_source, sources } = self.by_age[people[row].age];
+            let is_grown = people[row].exact_age >= self.grown_from;
             let source = (first_source
                 + ((u64::from(factions[row]) * u64::from(sources)) >> 32) as u32)
                 as i32;
@@ -157,7 +178,7 @@ impl Backstories {
                 + self.restriction_of[childhood[row] as usize];
         }
         self.adulthoods.pick_all(adulthood_table, &key(3).rolls(), adulthood);
-        for row in rows {
+        for row in rows.clone() {
             let person = &mut people[row];
             let fixed = self.halves[pair[row] as usize];
             let is_grown = childhood_table[row] & 1;
@@ -167,6 +188,19 @@ impl Backstories {
             let second =
                 select_unpredictable(person.has_fixed_pair, fixed[1], adulthood[row] as usize);
             person.stories = [first, second * is_grown as usize];
+        }
+
+        let Some(redraws) = &self.redraws else { return };
+        let key = key(4);
+        for row in rows.filter(|&row| pair[row] == 0) {
+            let draw = Draw {
+                source: childhood_table[row] as usize >> 1,
+                is_grown: childhood_table[row] & 1 == 1,
+                chronological_age: chronological_ages[row],
+                stream: key.stream(row),
+                pool,
+            };
+            redraws.apply(&mut people[row], draw);
         }
     }
 }

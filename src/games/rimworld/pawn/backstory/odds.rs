@@ -1,5 +1,7 @@
 //! The chance of each backstory and fixed character, from a source's pools.
 
+use itertools::Itertools;
+
 use super::pairs::Pair;
 use super::pools::{Pools, Source};
 use crate::base::error::{Error, Result};
@@ -19,7 +21,7 @@ pub struct FilterTables {
 
 impl Pools<'_> {
     pub fn tables(&self, source: &Source) -> Result<FilterTables> {
-        let weight = |index: usize| self.weight(self.story(index).work_disables);
+        let weight = |index: usize| self.weight(self.story(index).disables());
         let childhood = |is_grown: bool| {
             let weighted = source.pools.iter().map(|pool| {
                 let kept = if is_grown { &pool.with_future } else { &pool.stories[0] };
@@ -81,19 +83,11 @@ impl Pools<'_> {
 
     fn fixed_pairs(&self, source: &Source, gender: usize) -> Discrete {
         let rules = &self.pawn_request.rules.backstory;
-        let mut once = vec![0.0; self.pairs.len()];
-        for pool in &source.pools {
-            let weight = |pair: &Pair| {
-                let [first, second] = pair.halves.map(|half| self.story(half).work_disables);
-                let is_usable = pair.is_usable(self.pawn_request, &pool.filter, gender);
-                if is_usable { self.weight(first | second) } else { 0.0 }
-            };
-            let weights: Vec<f64> = self.pairs.iter().map(weight).collect();
-            for (sum, chance) in once.iter_mut().zip(chances_among_draws(&weights, rules.draws)) {
-                *sum += pool.share * chance;
-            }
-        }
-
+        let once = if self.pawn_request.restrictions.are_in_force() {
+            self.even_search(source, gender)
+        } else {
+            self.search(source, gender)
+        };
         let tried = self.pair_chance(source.stage);
         // A rare pair may be thrown back, and then whatever a second search finds is kept.
         let thrown_back =
@@ -106,5 +100,37 @@ impl Pools<'_> {
         let pairs: Vec<f64> = self.pairs.iter().zip(once).map(kept).collect();
         let none = (1.0 - pairs.iter().sum::<f64>()).max(0.0);
         Discrete::of_chances((0..).zip([none].into_iter().chain(pairs)))
+    }
+
+    /// The chance that one search finds each fixed character.
+    fn search(&self, source: &Source, gender: usize) -> Vec<f64> {
+        let rules = &self.pawn_request.rules.backstory;
+        let mut once = vec![0.0; self.pairs.len()];
+        for pool in &source.pools {
+            let weight = |pair: &Pair| {
+                let [first, second] = pair.halves.map(|half| self.story(half).disables());
+                let is_usable = pair.is_usable(self.pawn_request, &pool.filter, gender);
+                if is_usable { self.weight(first | second) } else { 0.0 }
+            };
+            let weights: Vec<f64> = self.pairs.iter().map(weight).collect();
+            for (sum, chance) in once.iter_mut().zip(chances_among_draws(&weights, rules.draws)) {
+                *sum += pool.share * chance;
+            }
+        }
+        once
+    }
+
+    /// The same with Humanoid Alien Races, which goes on to the next filter if one has no usable
+    /// character, and picks evenly among all that are usable.
+    fn even_search(&self, source: &Source, gender: usize) -> Vec<f64> {
+        let mut once = vec![0.0; self.pairs.len()];
+        let mut fruitful = 0.0;
+        for pool in &source.pools {
+            let is_usable = |pair: &Pair| pair.is_usable(self.pawn_request, &pool.filter, gender);
+            let usable: Vec<usize> = self.pairs.iter().positions(is_usable).collect();
+            usable.iter().for_each(|&pair| once[pair] += pool.share / usable.len() as f64);
+            fruitful += if usable.is_empty() { 0.0 } else { pool.share };
+        }
+        once.into_iter().map(|chance| if chance > 0.0 { chance / fruitful } else { 0.0 }).collect()
     }
 }

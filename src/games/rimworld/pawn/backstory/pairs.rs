@@ -1,5 +1,6 @@
 //! The game's fixed characters, whose childhood and adulthood come together.
 
+use crate::games::rimworld::alien::{BioGender, PawnBio};
 use crate::games::rimworld::defs::{Filter, Gender};
 use crate::games::rimworld::pawn::request::PawnRequest;
 
@@ -13,9 +14,12 @@ pub struct Pair {
 }
 
 impl Pair {
-    /// Those whose backstories are both among the defs.
+    /// Those that the race may have, and whose backstories are both among the defs.
     pub fn all(pawn_request: &PawnRequest) -> Vec<Self> {
-        let stories = &pawn_request.defs.backstories;
+        let PawnRequest { defs, kind, alien, .. } = pawn_request;
+        let stories = &defs.backstories;
+        let takes_humans = alien.is_none_or(|race| race.allow_human_bios)
+            && kind.alien_info.as_ref().is_none_or(|info| info.allow_human_bios);
         let pair = |line: &str| {
             let words: Vec<&str> = line.split(' ').collect();
             let marked = |mark| words[2..].contains(&mark);
@@ -30,25 +34,49 @@ impl Pair {
                 is_rare: marked("rare"),
             })
         };
-        let lines = include_str!("pairs.txt").lines().filter(|line| !line.starts_with('#'));
-        lines.filter_map(pair).collect()
+        let of_mod = |bio: &PawnBio| {
+            Some(Self {
+                halves: [
+                    stories.get_index_of(&bio.childhood)?,
+                    stories.get_index_of(&bio.adulthood)?,
+                ],
+                gender: match bio.gender {
+                    BioGender::Male => Some(Gender::Male),
+                    BioGender::Female => Some(Gender::Female),
+                    BioGender::Either => None,
+                },
+                can_lead: bio.faction_leader,
+                is_unmarked: false,
+                is_rare: false,
+            })
+        };
+        let lines = include_str!("pairs.txt").lines();
+        let games = lines.filter(|line| takes_humans && !line.starts_with('#')).filter_map(pair);
+        let bios = defs.pawn_bios.values();
+        let bios = bios.filter(|bio| takes_humans || bio.valid_races.contains(&kind.race));
+        games.chain(bios.filter_map(of_mod)).collect()
     }
 
     /// Whether a leader could be this pair, if it turned out that the pair can lead.
     pub fn is_doubtful(&self, pawn_request: &PawnRequest, filter: &Filter) -> bool {
-        let [childhood, adulthood] = self.halves.map(|half| &pawn_request.defs.backstories[half]);
-        self.is_unmarked
-            && pawn_request.kind.faction_leader
-            && filter.matches_pair(childhood, adulthood)
+        self.is_unmarked && pawn_request.kind.faction_leader && self.suits(pawn_request, filter)
     }
 
     /// `gender` is a `Gender`, as a number.
     pub fn is_usable(&self, pawn_request: &PawnRequest, filter: &Filter, gender: usize) -> bool {
-        let PawnRequest { defs, kind, .. } = pawn_request;
-        let [childhood, adulthood] = self.halves.map(|half| &defs.backstories[half]);
         self.gender.is_none_or(|own| own as usize == gender)
-            && (self.can_lead || !kind.faction_leader)
-            && filter.matches_pair(childhood, adulthood)
-            && !(childhood.work_disables | adulthood.work_disables).meets(kind.required_work_tags)
+            && (self.can_lead || !pawn_request.kind.faction_leader)
+            && self.suits(pawn_request, filter)
+    }
+
+    /// Humanoid Alien Races looks only at the adulthood, and not at the work that is disabled.
+    fn suits(&self, pawn_request: &PawnRequest, filter: &Filter) -> bool {
+        let PawnRequest { defs, kind, restrictions, .. } = pawn_request;
+        let [childhood, adulthood] = self.halves.map(|half| &defs.backstories[half]);
+        if restrictions.are_in_force() {
+            return filter.matches(adulthood);
+        }
+        filter.matches_pair(childhood, adulthood)
+            && !(childhood.disables() | adulthood.disables()).meets(kind.required_work_tags)
     }
 }

@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 use itertools::Itertools;
 
+use super::conditions::{Conditions, link};
 use super::filters::{self, Filters, Holder};
 use super::pairs::Pair;
 use crate::games::rimworld::defs::{Backstory, Filter, Slot, Stage};
@@ -10,7 +11,6 @@ use crate::games::rimworld::forms::WorkTags;
 use crate::games::rimworld::pawn::age::{Ages, stage_at};
 use crate::games::rimworld::pawn::fault::Fault;
 use crate::games::rimworld::pawn::request::PawnRequest;
-use crate::model::problem::ProblemKind;
 
 /// Here a backstory is the position of its def, and an array of two is indexed by [`Slot`].
 pub struct Pools<'a> {
@@ -29,22 +29,41 @@ pub struct Pools<'a> {
     /// The distinct ways in which childhoods disable needed work types.
     pub restrictions: Vec<u128>,
     pub restriction_of: Vec<usize>,
+    pub conditions: Vec<Option<Conditions>>,
+    /// Each `Gender` that a pawn can have, as a number.
+    pub genders: Vec<usize>,
     pub faults: Vec<Fault>,
 }
 
 /// A stage of life, with the filters of a faction that a pawn may use.
 pub struct Source<'a> {
     pub stage: Stage,
-    /// Whether a pawn of the usual ages uses it while too young for an adulthood.
-    pub has_young: bool,
-    /// Whether one does that has an adulthood.
-    pub has_grown: bool,
+    /// The usual whole ages at which a pawn uses it while too young for an adulthood.
+    pub young: Vec<usize>,
+    /// Those at which a pawn with an adulthood does.
+    pub grown: Vec<usize>,
     pub pools: Vec<Pool<'a>>,
+}
+
+impl Source<'_> {
+    pub fn has_young(&self) -> bool {
+        !self.young.is_empty()
+    }
+
+    pub fn has_grown(&self) -> bool {
+        !self.grown.is_empty()
+    }
+
+    /// The usual whole ages at which it fills a slot.
+    pub fn years(&self, slot: Slot) -> impl Iterator<Item = usize> + Clone {
+        let young = if slot == Slot::Childhood { &self.young[..] } else { &[] };
+        young.iter().chain(&self.grown).copied()
+    }
 }
 
 pub struct Pool<'a> {
     pub filter: Filter,
-    holder: Holder<'a>,
+    pub holder: Holder<'a>,
     /// The chance that its filter is picked.
     pub share: f64,
     pub stories: [Vec<usize>; 2],
@@ -54,40 +73,42 @@ pub struct Pool<'a> {
 
 impl<'a> Pools<'a> {
     pub fn new(pawn_request: &'a PawnRequest, ages: &Ages) -> Self {
-        let PawnRequest { defs, kind, work, rules, .. } = pawn_request;
+        let PawnRequest { defs, kind, alien, work, rules, .. } = pawn_request;
         let stories = &defs.backstories;
         let types = |tags| work.disabled_by(tags).work_types;
         let needs: Vec<u128> = stories.values().map(|own| types(own.required_work_tags)).collect();
         let ever_needed = needs.iter().fold(0, |any, needs| any | needs);
         let mut restrictions = IndexSet::new();
-        let restriction = |story: &Backstory| {
-            restrictions.insert_full(types(story.work_disables) & ever_needed).0
-        };
+        let restriction =
+            |story: &Backstory| restrictions.insert_full(types(story.disables()) & ever_needed).0;
         let stage = |age: usize| stage_at(pawn_request, age.max(ages.bounds.low as usize) as f64).0;
         let mut all = Self {
             pawn_request,
             sources: Vec::new(),
             stages: ages.years().map(stage).collect(),
-            grown_from: rules.backstory.adulthood_from_age.into(),
+            grown_from: (alien.and_then(|race| race.min_age_for_adulthood))
+                .unwrap_or(rules.backstory.adulthood_from_age.into()),
             fixed: [&kind.fixed_child_backstories, &kind.fixed_adult_backstories]
                 .map(|names| names.iter().filter_map(|name| stories.get_index_of(name)).collect()),
             pairs: Pair::all(pawn_request),
             needs,
             restriction_of: stories.values().map(restriction).collect(),
             restrictions: restrictions.into_iter().collect(),
+            conditions: stories.values().map(|story| Conditions::of(story, defs)).collect(),
+            genders: ages.genders().collect(),
             faults: Vec::new(),
         };
 
         let mut faults = Vec::new();
         for stage in all.stages.iter().copied().unique().collect_vec() {
             let years = ages.usual.low as usize..=ages.usual.high as usize;
-            let years = years.filter(|&age| all.stages.get(age) == Some(&stage)).collect_vec();
-            let within = |age: f64| ages.usual.clamp(age);
-            let has_young = years.first().is_some_and(|&age| within(age as f64) < all.grown_from);
-            let has_grown = (years.last())
-                .is_some_and(|&age| within((age as f64 + 1.0).next_down()) >= all.grown_from);
+            let years = years.filter(|&age| all.stages.get(age) == Some(&stage));
+            let is_grown = |age: f64| ages.usual.clamp(age) >= all.grown_from;
+            let young = years.clone().filter(|&age| !is_grown(age as f64)).collect_vec();
+            let grown = years.filter(|&age| is_grown((age as f64 + 1.0).next_down())).collect_vec();
             for filters in filters::lists(pawn_request, stage, &mut faults) {
-                let source = Source { stage, has_young, has_grown, pools: all.pools(filters) };
+                let (young, grown) = (young.clone(), grown.clone());
+                let source = Source { stage, young, grown, pools: all.pools(filters) };
                 faults.extend(source.pools.iter().filter_map(|pool| all.fault(&source, pool)));
                 all.sources.push(source);
             }
@@ -122,6 +143,12 @@ impl<'a> Pools<'a> {
         (0..self.needs.len()).filter(|&index| self.story(index).slot == slot).collect()
     }
 
+    /// The adulthood that a childhood is linked to, which follows it whatever the filters.
+    pub fn sequel(&self, childhood: usize) -> Option<usize> {
+        let story = self.story(childhood);
+        link(story, self.pawn_request.defs).filter(|_| story.slot == Slot::Childhood)
+    }
+
     /// Whether a childhood leaves possible the work that an adulthood needs.
     pub fn fit(&self, childhood: usize, adulthood: usize) -> bool {
         self.needs[adulthood] & self.restrictions[self.restriction_of[childhood]] == 0
@@ -144,39 +171,5 @@ impl<'a> Pools<'a> {
             _ if self.pawn_request.kind.faction_leader => 1.0,
             _ => self.pawn_request.rules.backstory.fixed_pair_chance,
         }
-    }
-
-    /// What is wrong with a pool that has nothing for a slot which it has to fill.
-    fn fault(&self, source: &Source, pool: &Pool) -> Option<Fault> {
-        let PawnRequest { kind_name, .. } = *self.pawn_request;
-        let [draws_childhood, draws_adulthood] = self.fixed.each_ref().map(Vec::is_empty);
-        let [has_no_childhood, has_no_adulthood] = pool.stories.each_ref().map(Vec::is_empty);
-        let lacks_childhood =
-            draws_childhood && has_no_childhood && (source.has_young || source.has_grown);
-        // A grown pawn's childhood needs an adulthood of the same filter, even beside a fixed list.
-        let lacks_adulthood =
-            source.has_grown && has_no_adulthood && (draws_childhood || draws_adulthood);
-        let lacks_future = source.has_grown && draws_childhood && pool.with_future.is_empty();
-        let (lacked, taken) = match (lacks_childhood, lacks_adulthood) {
-            (true, true) => ("backstory", "backstories"),
-            (true, false) => ("childhood", "childhood"),
-            (false, true) if !draws_childhood => ("adulthood", "adulthood"),
-            (false, true) if !draws_adulthood => ("adulthood", "childhood for a grown pawn"),
-            (false, true) => ("adulthood", "childhood and adulthood for a grown pawn"),
-            _ if lacks_future => ("childhood that leaves an adulthood possible", "childhood"),
-            _ => return None,
-        };
-        let (def, whose) = match pool.holder {
-            Holder::Kind(name) => (name, format!("the filter of the kind {name}")),
-            Holder::Faction(name) => (name, format!("the filter of the faction {name}")),
-            Holder::Game => (kind_name, format!("the filter that the game gives {kind_name}")),
-        };
-        let message = format!(
-            "No {lacked} passes {whose} for {}. The game logs an error, and takes any {taken}.",
-            pool.filter.describe()
-        );
-        let fix = "Check the categories' spelling and case, or add backstories to them. One with \
-                   no <slot> is a childhood.";
-        Some(Fault { kind: ProblemKind::EmptyPool, ..Fault::new(def, message, fix) })
     }
 }

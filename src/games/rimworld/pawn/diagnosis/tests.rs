@@ -194,3 +194,38 @@ fn a_child_is_too_young_for_the_kinds_skills() {
     let trial = Trial::new(kind, json!({}));
     assert!(trial.found.obstacles[0].clause.contains("too young for the skill Intellectual"));
 }
+
+#[test]
+fn alien_races_narrow_what_can_come_up() {
+    let mut moth = json!(world().loaded.figures.things["Human"]);
+    let disallowed = json!([
+        { "defName": "Nimble" },
+        { "defName": "Beauty", "degree": 2 },
+        { "defName": "Tough", "chance": 99 },
+    ]);
+    moth["alienRace"] = json!({
+        "generalSettings": { "maleGenderProbability": 0, "disallowedTraits": disallowed },
+        "raceRestriction": { "blackTraitList": ["Gay"], "blackXenotypeList": ["Hussar"] },
+    });
+    let alien = |slot, mut story: Value| {
+        story["isAlien"] = true.into();
+        monk(slot, story)
+    };
+    let more = json!({ "ThingDef": { "Moth": moth }, "BackstoryDef": {
+        "Grub": alien("Childhood", json!({ "linkedBackstory": "CivilEngineer2" })),
+        "Drone": alien("Childhood", json!({ "femaleCommonality": 0 })),
+        "Elder": alien("Childhood", json!({ "bioAgeRange": [100, 200] })),
+        "Abbot": monk("Adulthood", json!({})),
+    }});
+    let trial = Trial::new(monks(json!({ "race": "Moth" })), more.clone());
+    assert_eq!([trial.story("Grub"), trial.story("CivilEngineer2")], ["yes", "yes"]);
+    assert!(trial.story("Drone").contains("commonality is 0"));
+    assert!(trial.story("Elder").contains("<bioAgeRange>"));
+    assert!(trial.story("Abbot").contains("linked to an adulthood of its own"));
+    assert_eq!(trial.degrees("Nimble"), ["the race disallows it"]);
+    assert_eq!(trial.degrees("Beauty"), ["the race disallows this degree", "yes", "yes", "yes"]);
+    assert_eq!(trial.degrees("Tough"), ["yes"]);
+    assert!(trial.degrees("Gay")[0].contains("kept from this one"));
+    let has_hussars = |trial: &Trial| trial.found.xenotypes.iter().any(|name| name == "Hussar");
+    assert!(!has_hussars(&trial) && has_hussars(&Trial::new(json!({}), more)));
+}

@@ -9,10 +9,19 @@ use crate::random::{Stream, unit};
 impl Traits {
     /// Adds the traits that genes force, and suppresses those that are in their way.
     #[inline]
-    pub fn apply_genes(&self, genome: &Genome, person: &mut Person, known: &mut Known) {
+    pub fn apply_genes(
+        &self,
+        stream: impl FnOnce() -> Stream,
+        genome: &Genome,
+        person: &mut Person,
+        known: &mut Known,
+    ) {
         if !genome.forced_traits.is_empty() || !genome.suppressed_traits.is_empty() {
+            let stream = &mut stream();
             for &id in &genome.forced_traits {
-                if person.traits.iter().all(|held| held.id() != id) {
+                if person.traits.iter().all(|held| held.id() != id)
+                    && self.may_gain(id, person, stream)
+                {
                     let is_rival = |held: &Held| self.table.are_rivals(id, held.id());
                     let gives_way = person
                         .traits
@@ -49,7 +58,10 @@ impl Traits {
         for &id in &self.late {
             let [happens, victim] = [stream.word(), stream.word()].map(unit);
             let present = || (0..person.traits.len()).filter(|&at| !person.traits[at].is_removed);
-            if happens >= self.late_chance || present().any(|at| person.traits[at].id() == id) {
+            if happens >= self.late_chance
+                || present().any(|at| person.traits[at].id() == id)
+                || !self.may_gain(id, person, &mut stream)
+            {
                 continue;
             }
             let by_story =

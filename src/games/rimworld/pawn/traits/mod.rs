@@ -1,11 +1,13 @@
 //! Traits: forced, rolled, then changed by genes and by the scenario.
 
+mod alien;
 mod bans;
 mod change;
 mod never;
 mod roll;
 pub mod table;
 
+pub use never::why_hollow;
 pub use roll::TraitScratch;
 
 use itertools::Itertools;
@@ -20,6 +22,7 @@ use crate::base::error::{Error, Result};
 use crate::games::rimworld::work::{Incapable, SkillNeeds};
 use crate::model::Inputs;
 use crate::random::{Discrete, Tables};
+use alien::Lots;
 use bans::{Ban, Bans};
 use table::{Entry, GAY, SEXUALITIES, TraitTable};
 
@@ -30,6 +33,7 @@ pub struct Traits {
     kinds_incapable: Incapable,
     /// For each trait, what keeps all pawns of the request from rolling it.
     bans: Vec<Option<Ban>>,
+    lots: Lots,
     /// The traits that the kind and the request force.
     forced: Vec<usize>,
     /// The backstories, numbered as in [`Person::stories`].
@@ -63,9 +67,11 @@ pub struct Traits {
     pub can_change_shown_levels: bool,
 }
 
+#[derive(Default)]
 struct Story {
     incapable: Incapable,
     forced: Box<[usize]>,
+    disallowed: Box<[usize]>,
 }
 
 struct Year {
@@ -107,7 +113,7 @@ impl Traits {
                 ),
             ));
         }
-        let forced: Vec<usize> =
+        let mut forced: Vec<usize> =
             table.forced(&kind.forced_traits).chain(requested.clone()).collect();
         for &id in &requested {
             let first = forced.iter().find(|&&other| def_of(other) == def_of(id));
@@ -132,30 +138,38 @@ impl Traits {
         }
         let is_hostile = request.optional("hostile", |hostile| hostile.flag())?.unwrap_or(false);
 
-        let bans =
-            Bans { prohibited: &prohibited, allows_gay, is_hostile }.each(pawn_request, &table);
+        let lots = Lots::new(pawn_request, &table);
+        let bans = Bans { prohibited: &prohibited, allows_gay, is_hostile, lots: &lots }
+            .each(pawn_request, &table);
+        forced.retain(|&id| bans[id] != Some(Ban::Race));
+        for &id in requested.iter().chain(&late).filter(|&&id| bans[id] == Some(Ban::Race)) {
+            let (race, name) = (&kind.race, &table.names.shown()[id]);
+            inputs.warnings.add(format!("The race {race} refuses `{name}`, so it is not given."));
+        }
         let mut never_rolled = vec![0; table.words];
         for id in bans.iter().positions(Option::is_some) {
             insert_member(&mut never_rolled, id);
         }
         inputs.warnings.add_each(never::fatal_slips(pawn_request));
 
-        let mut stories = vec![Story { incapable: Incapable::default(), forced: Box::default() }];
+        let mut stories = vec![Story::default()];
         let mut story_bars = never_rolled.clone();
         for story in defs.backstories.values() {
-            let incapable = work.disabled_by(story.work_disables);
+            let incapable = work.disabled_by(story.disables());
             let mut barred = table.with_unsuited(&never_rolled, incapable);
-            for id in table.ids(&story.disallowed_traits) {
+            let disallowed: Box<[usize]> = table.ids(&story.disallowed_traits).collect();
+            for &id in &disallowed {
                 insert_member(&mut barred, id);
             }
             let forced = table
                 .forced(&story.forced_traits)
-                .filter(|&id| bans[id] != Some(Ban::Whole))
+                .filter(|&id| !matches!(bans[id], Some(Ban::Whole | Ban::Race)))
                 .collect();
-            stories.push(Story { incapable, forced });
+            stories.push(Story { incapable, forced, disallowed });
             story_bars.extend(barred);
         }
         let kinds_incapable = Incapable { tags: kind.disabled_work_tags, work_types: 0 };
+        let birthdays = pawn_request.birthdays(&rules.birthdays);
         let year = |age: usize| {
             let work_types = if pawn_request.has_biotech {
                 work.too_young_for(pawn_request.race, age)
@@ -164,7 +178,7 @@ impl Traits {
             };
             let too_young = Incapable { work_types, ..Incapable::default() };
             Year {
-                most_rolls: reached(&rules.birthdays, age),
+                most_rolls: reached(&birthdays, age),
                 rolls_sexuality: !pawn_request.has_biotech
                     || age as i32 >= rules.sexuality_from_age,
                 too_young,
@@ -199,6 +213,7 @@ impl Traits {
             is_newborn: pawn_request.is_newborn(),
             kinds_incapable,
             bans,
+            lots,
             forced,
             stories,
             story_bars,
@@ -250,7 +265,7 @@ impl Traits {
     pub fn most_held(&self) -> usize {
         let forced = self.forced.len()
             + 2 * self.stories.iter().map(|story| story.forced.len()).max().unwrap_or(0);
-        forced.max(self.target.bounds().high as usize) + 1
+        forced.max(self.target.bounds().high as usize) + 1 + self.lots.most_added()
     }
 
     /// Whether a pawn can gain this trait without a roll, and so hold it beside a rival. `stories`
@@ -263,6 +278,7 @@ impl Traits {
             .filter(|(story, _)| stories.is_none_or(|own| own.contains(story)));
         let by_stories = own.flat_map(|(_, story)| &story.forced);
         self.forced.iter().chain(&self.late).chain(by_stories).any(|&forced| forced == id)
+            || self.lots.may_add(id, stories)
     }
 
     /// The set of traits that no pawn of this request can roll.

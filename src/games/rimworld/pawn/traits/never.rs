@@ -1,10 +1,12 @@
 //! Which traits can be rolled at all, found by putting the rolls' own tests to model pawns.
 
 use super::Traits;
+use super::bans::Ban;
 use super::table::is_repeat;
 use crate::base::block::has_member;
+use crate::games::rimworld::defs::Trait;
 use crate::games::rimworld::pawn::age::Ages;
-use crate::games::rimworld::pawn::person::Person;
+use crate::games::rimworld::pawn::person::{Held, Person};
 use crate::games::rimworld::pawn::request::PawnRequest;
 use crate::games::rimworld::work::Incapable;
 
@@ -25,12 +27,25 @@ impl Traits {
     }
 
     fn has_room(&self, person: &Person) -> bool {
-        (person.traits.len() as f64) < self.target.bounds().high
+        let is_certain =
+            |held: &&Held| !self.lots.may_refuse(person.stories, self.entry(**held).def);
+        let held = person.traits.iter().filter(is_certain).count();
+        (held as f64) < self.target.bounds().high || self.lots.have_additional()
+    }
+
+    /// Whether a race or an alien backstory keeps a trait out of the pool, or from being gained.
+    fn is_always_refused(&self, id: usize, stories: [usize; 2]) -> bool {
+        let entry = &self.table.entries[id];
+        self.bans[id] == Some(Ban::Race)
+            || [0, entry.degree]
+                .into_iter()
+                .any(|own| self.lots.always_refuse(stories, entry.def, own))
     }
 
     fn can_roll(&self, id: usize, Ready { person, barred }: &Ready) -> bool {
         self.has_room(person)
             && !has_member(barred, id)
+            && !self.is_always_refused(id, person.stories)
             && self.suits(id, person, self.break_threshold(person))
     }
 
@@ -38,12 +53,27 @@ impl Traits {
     /// numbered as in [`Person::stories`].
     pub fn disabled_by_story(&self, story: usize) -> Incapable {
         let own = &self.stories[story];
-        own.forced.iter().fold(own.incapable, |all, &id| all | self.table.entries[id].disables)
+        let forced = own.forced.iter().copied();
+        let lots = self.lots.certain(Some(story)).map(|named| named.id);
+        own.incapable | self.disabled_by_all(forced.chain(lots), story)
+    }
+
+    /// The work that the traits disable which the race always forces.
+    pub fn disabled_by_race(&self) -> Incapable {
+        self.disabled_by_all(self.lots.certain(None).map(|named| named.id), 0)
+    }
+
+    /// The work that those of some traits disable which a pawn with this backstory is sure to gain.
+    fn disabled_by_all(&self, traits: impl Iterator<Item = usize>, story: usize) -> Incapable {
+        let entries =
+            traits.filter(|&id| self.bans[id] != Some(Ban::Race)).map(|id| &self.table.entries[id]);
+        let gained = entries.filter(|entry| !self.lots.may_refuse([story, 0], entry.def));
+        gained.fold(Incapable::default(), |all, entry| all | entry.disables)
     }
 
     /// The work that the kind disables, by itself and through the traits that it forces.
     pub fn disabled_by_kind(&self) -> Incapable {
-        self.ready([0; 2], 0).person.lasting
+        self.kinds_incapable | self.disabled_by_all(self.forced.iter().copied(), 0)
     }
 
     pub fn disabled_at_age(&self, age: usize) -> Incapable {
@@ -62,14 +92,17 @@ impl Traits {
         let age = ages.usual.high as usize;
         let bare = self.ready([0; 2], age);
         let rolls_sexuality = !self.is_newborn && self.by_age[age].rolls_sexuality;
-        let has_own_roll = |id: usize| rolls_sexuality && self.sexualities.contains(&id);
+        let has_own_roll = |id: usize| {
+            rolls_sexuality && self.sexualities.contains(&id) && !self.is_always_refused(id, [0; 2])
+        };
         let reason = |id: usize| {
             self.lack_of_weight(pawn_request, ages, id)
                 .or_else(|| if has_own_roll(id) { None } else { self.bar_of_kind(id, &bare) })
         };
         let mut reasons: Vec<_> = (0..self.table.entries.len()).map(reason).collect();
         for (stories, what) in stories.iter().zip(["childhood", "adulthood"]) {
-            let is_open = |&id: &usize| reasons[id].is_none() && !has_own_roll(id);
+            let is_open =
+                |&id: &usize| reasons[id].is_none() && self.bans[id].is_none() && !has_own_roll(id);
             let mut in_doubt: Vec<usize> = (0..reasons.len()).filter(is_open).collect();
             for &story in stories {
                 if !in_doubt.is_empty() {
@@ -105,12 +138,18 @@ impl Traits {
     fn bar_of_kind(&self, id: usize, bare: &Ready) -> Option<String> {
         let (entry, person) = (&self.table.entries[id], &bare.person);
         let rival = person.traits.iter().find(|held| self.table.are_rivals(id, held.id()));
-        let clause = if self.is_newborn || self.by_age[person.age].most_rolls == 0 {
+        let has_no_rolls = self.is_newborn || self.by_age[person.age].most_rolls == 0;
+        let clause = if has_no_rolls && !self.lots.have_additional() {
             "the kind's pawns are too young to roll traits"
         } else if self.can_roll(id, bare) {
             return None;
         } else if let Some(ban) = self.bans[id] {
+            if ban == Ban::Sexuality && self.lots.have_additional() {
+                return None;
+            }
             ban.clause()
+        } else if self.is_always_refused(id, [0; 2]) {
+            "the race disallows this degree"
         } else if let Some(held) = rival {
             return Some(format!("the kind forces {}", self.table.names.shown()[held.id()]));
         } else if !self.has_room(person) {
@@ -133,16 +172,20 @@ pub fn fatal_slips(pawn_request: &PawnRequest) -> Vec<String> {
     let unknown = kind.forced_traits.iter().filter(|(name, _)| !defs.traits.contains_key(*name));
     let unknown = unknown.map(|(name, _)| format!("{kind_name} forces {name}, which is no trait"));
     let hollow = defs.traits.iter().filter_map(|(name, def)| {
-        let is_picked = def.commonality > 0.0 || def.commonality_female > 0.0;
-        let is_forced = kind.forced_traits.all_for(name).next().is_some();
-        match &def.degree_datas[..] {
-            [] if is_picked || is_forced => Some(format!("The trait {name} has no degrees")),
-            all @ [_, _, ..] if is_picked && all.iter().all(|own| own.commonality <= 0.0) => {
-                Some(format!("Every degree of the trait {name} has a commonality of zero"))
-            }
-            _ => None,
-        }
+        why_hollow(name, def, kind.forced_traits.all_for(name).next().is_some())
     });
     let outcome = "Whenever that comes up the game fails, and no pawn would come of it.";
     unknown.chain(hollow).map(|slip| format!("{slip}. {outcome} Here it is left out.")).collect()
+}
+
+/// What a trait lacks, if a pawn can come by it and then has no degree to take.
+pub fn why_hollow(name: &str, def: &Trait, is_forced: bool) -> Option<String> {
+    let is_picked = def.commonality > 0.0 || def.commonality_female > 0.0;
+    match &def.degree_datas[..] {
+        [] if is_picked || is_forced => Some(format!("The trait {name} has no degrees")),
+        all @ [_, _, ..] if is_picked && all.iter().all(|own| own.commonality <= 0.0) => {
+            Some(format!("Every degree of the trait {name} has a commonality of zero"))
+        }
+        _ => None,
+    }
 }

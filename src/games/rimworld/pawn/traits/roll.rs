@@ -3,6 +3,7 @@
 use std::convert::identity;
 
 use super::Traits;
+use super::bans::Ban;
 use crate::base::block::{BLOCK, Buffer, has_member, insert_member};
 use crate::base::simd::Marks;
 use crate::games::rimworld::pawn::person::{Held, Origin, Person};
@@ -47,6 +48,16 @@ impl Traits {
             2 => self.roll_with(2, id, attempt, rows, people, scratch),
             3 => self.roll_with(3, id, attempt, rows, people, scratch),
             size => self.roll_with(size, id, attempt, rows, people, scratch),
+        }
+        if self.lots.are_any {
+            const AGAIN: Decision = Decision::named("alien traits");
+            let key = id.key(AGAIN, attempt);
+            let barred = &mut scratch.barred[..self.table.words];
+            for &row in rows {
+                if self.lots.concern(people[row].stories) {
+                    self.roll_with_lots(key.stream(row), &mut people[row], barred);
+                }
+            }
         }
     }
 
@@ -182,13 +193,21 @@ impl Traits {
     }
 
     pub(super) fn force(&self, person: &mut Person, barred: &mut [u64]) {
-        let [childhood, adulthood] = person.stories.map(|story| &self.stories[story]);
-        for &id in self.forced.iter().chain(&childhood.forced).chain(&adulthood.forced) {
-            if !person.traits.iter().any(|held| self.entry(*held).def == self.table.entries[id].def)
-            {
+        for id in self.forced_on(person.stories) {
+            if !self.holds_def(person, id) {
                 self.add(id, Origin::Forced, person, barred);
             }
         }
+    }
+
+    pub(super) fn forced_on(&self, stories: [usize; 2]) -> impl Iterator<Item = usize> {
+        let [childhood, adulthood] = stories.map(|story| &self.stories[story]);
+        self.forced.iter().chain(&childhood.forced).chain(&adulthood.forced).copied()
+    }
+
+    /// Whether a pawn holds any degree of a trait.
+    pub(super) fn holds_def(&self, person: &Person, id: usize) -> bool {
+        person.traits.iter().any(|held| self.entry(*held).def == self.table.entries[id].def)
     }
 
     /// Draws the trait options of a growth moment, each from a different def. They may conflict
@@ -236,10 +255,18 @@ impl Traits {
         ((self.base_threshold + offset) * factor).min(self.most_threshold).max(self.least_threshold)
     }
 
+    #[inline]
+    pub fn roll_sexuality(&self, word: u64, person: &mut Person, barred: &mut [u64]) {
+        let drawn = self.draw_sexuality(word, person);
+        if let Some(id) = drawn.filter(|&id| self.bans[id] != Some(Ban::Race)) {
+            self.add(id, Origin::Rolled, person, barred);
+        }
+    }
+
     /// Makes the extra roll for a sexuality. Getting none weighs as much as all the other traits
     /// that the pawn does not hold.
     #[inline]
-    pub fn roll_sexuality(&self, word: u64, person: &mut Person, barred: &mut [u64]) {
+    pub(super) fn draw_sexuality(&self, word: u64, person: &Person) -> Option<usize> {
         let weight = |id: usize| self.table.entries[id].commonality[person.gender];
         let any: f64 = self.sexualities.iter().map(|&id| weight(id)).sum();
         let mut none = self.other_commonality[person.gender];
@@ -249,15 +276,13 @@ impl Traits {
             has_one |= self.entry(*held).is_sexuality;
         }
         let mut left = unit(word) * (any + none.max(0.0));
-        if left < any && !has_one {
-            let reached = |&&id: &&usize| {
-                left -= weight(id);
-                left < 0.0
-            };
-            if let Some(&id) = self.sexualities.iter().find(reached) {
-                self.add(id, Origin::Rolled, person, barred);
-            }
+        if left >= any || has_one {
+            return None;
         }
+        self.sexualities.iter().copied().find(|&id| {
+            left -= weight(id);
+            left < 0.0
+        })
     }
 
     #[inline(always)]

@@ -1,0 +1,49 @@
+//! Filling a block with single pawns, or with starting teams.
+
+use super::generate::PawnGenerator;
+use crate::base::block::{BLOCK, Block};
+use crate::base::error::Result;
+use crate::model::Generator;
+use crate::random::BlockId;
+
+/// Working memory for one pawn, or for each member of a starting team.
+pub struct Team<'a>(pub Vec<PawnGenerator<'a>>);
+
+impl Generator for Team<'_> {
+    fn fill(&mut self, id: BlockId, block: &mut Block) -> Result<()> {
+        self.0[0].roll(id, (0..BLOCK).collect(), block)?;
+        self.0[0].write(id, block)
+    }
+
+    /// A starting team is thrown away whole until it can do the essential work, or the tries run out.
+    fn fill_group(&mut self, id: BlockId, blocks: &mut [&mut Block]) -> Result<()> {
+        let pawns = self.0[0].pawns;
+        let work = pawns.character.as_ref().map_or(0, |character| character.tests.group_work);
+        if work == 0 {
+            for (member, block) in blocks.iter_mut().enumerate() {
+                self.fill(id.member(member), block)?;
+            }
+            return Ok(());
+        }
+        self.0.resize_with(blocks.len(), || PawnGenerator::new(pawns));
+        let mut pending: Vec<usize> = (0..BLOCK).collect();
+        for time in 0..pawns.team_tries as usize {
+            for (member, (generator, block)) in self.0.iter_mut().zip(&mut *blocks).enumerate() {
+                generator.roll(id.member(member).again(time), pending.clone(), block)?;
+            }
+            let undone = |row: usize| {
+                self.0
+                    .iter()
+                    .fold(work, |undone, member| undone & member.people[row].incapable.work_types)
+            };
+            pending.retain(|&row| undone(row) != 0);
+            if pending.is_empty() {
+                break;
+            }
+        }
+        for (member, (generator, block)) in self.0.iter_mut().zip(blocks).enumerate() {
+            generator.write(id.member(member), block)?;
+        }
+        Ok(())
+    }
+}
