@@ -17,6 +17,23 @@ pub struct Explained {
     pub failure_text: Option<String>,
 }
 
+/// What is known of why no sample meets a condition.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Unmet {
+    /// Whether the reasons show that no sample at all can meet it.
+    pub is_impossible: bool,
+    pub reasons: Vec<Absent>,
+}
+
+/// A name in a condition that its column never has.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Absent {
+    pub column: String,
+    pub name: String,
+    /// Whole sentences.
+    pub why: String,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Member {
     pub story: Vec<String>,

@@ -1,37 +1,49 @@
 //! `models`: each model as it declares itself.
 
-use itertools::Itertools;
 use serde_json::Value;
 
-use crate::base::block::{Column, Type};
+use crate::base::block::{Column, Columns, Type};
 use crate::base::bounds::Bounds;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::source::Text;
-use crate::base::warning::Warning;
+use crate::base::warning::{Warning, WarningKind};
 use crate::findings::{ColumnInfo, Detail, ModelInfo, RequestKey, ValueForm};
 use crate::model::request::{Domain, Form};
 use crate::model::{Definition, Figure, GameLoader, Inventory, Key, Provenance, matches};
 use crate::scenario::{Setting, Setup};
 
-/// A model under a setup, with the warnings that building it gave.
+/// A model under a setup, with the warnings that building it gave. If mods keep it from being built,
+/// it has no columns.
 pub fn describe(
     model: &Definition,
     setup: &Setup,
     detail: &Detail,
     loader: &GameLoader,
 ) -> Result<(ModelInfo, Vec<Warning>)> {
-    let prepared = model.prepare(setup, loader)?;
+    let (provenance, columns, warnings) = match model.prepare(setup, loader) {
+        Ok(prepared) => (Some(prepared.provenance), prepared.built.columns, prepared.warnings),
+        Err(error) if is_of_mods(&error, model, setup, loader) => {
+            let text = format!(
+                "With these mods the usual request cannot be met, so the columns and some choices are \
+                 not listed: {}.",
+                error.message()
+            );
+            let warning = Warning::new(WarningKind::Request, text);
+            (None, Columns::default(), [error.warnings(), &[warning]].concat())
+        }
+        Err(error) => return Err(error),
+    };
+    let provenance = provenance.as_ref();
     let inventory = model.inventory(setup, loader)?;
     let catalogue = &inventory.catalogue;
-    let provenance = &prepared.provenance;
-    let columns = &prepared.built.columns;
 
     let holds_records = |items: &[Value]| items.iter().any(Value::is_object);
     let is_wanted = |figure: &Figure| match detail {
         Detail::All => true,
         Detail::Search(words) => matches(&figure.path, words),
         Detail::Overview | Detail::Prominent => {
-            catalogue.is_prominent(figure) || provenance.set.contains_key(&figure.path)
+            catalogue.is_prominent(figure)
+                || provenance.is_some_and(|own| own.set.contains_key(&figure.path))
         }
     };
     let figures: Vec<Figure> =
@@ -45,32 +57,47 @@ pub fn describe(
         name: model.name.to_owned(),
         about: model.about.to_owned(),
         rules: model.rule_sets.iter().map(|set| set.word().to_owned()).collect(),
-        rules_in_use: provenance.rules.word().to_owned(),
+        rules_in_use: setup.rules().word().to_owned(),
         is_custom: model.is_custom,
         request: model
             .request
             .iter()
             .map(|key| describe_key(key, provenance, &inventory))
-            .try_collect()?,
+            .collect(),
         columns: columns.iter().map(|(_, column)| describe_column(column)).collect(),
         families: columns.iter().filter_map(family).collect(),
         figures_in_code: in_code.map(|figure| figure.path.clone()).collect(),
         figures: figures.into_iter().map(|figure| (figure.path, figure.value)).collect(),
         records: (model.records)().into_iter().collect(),
     };
-    Ok((info, prepared.warnings))
+    Ok((info, warnings))
 }
 
-fn describe_key(key: &Key, provenance: &Provenance, inventory: &Inventory) -> Result<RequestKey> {
+/// Whether an error comes from the mods, and not from anything that the user set.
+fn is_of_mods(error: &Error, model: &Definition, setup: &Setup, loader: &GameLoader) -> bool {
+    let mut typed = setup.request.iter().chain(&setup.set);
+    let is_typed = error
+        .place()
+        .is_some_and(|place| typed.any(|own| [&own.key.place, &own.value.place].contains(&place)));
+    let bare = Setup { request: Vec::new(), set: Vec::new(), ..setup.clone() };
+    !setup.mods.is_empty()
+        && !error.is_cancelled()
+        && !is_typed
+        && model.prepare(&bare, loader).is_err()
+}
+
+fn describe_key(key: &Key, provenance: Option<&Provenance>, inventory: &Inventory) -> RequestKey {
     // A default that depends on the rest of the request is given as it came out in this one.
     let default = match key.default {
-        "" => provenance.request.get(key.name).cloned(),
-        written => {
+        "" => provenance.and_then(|own| own.request.get(key.name)).cloned(),
+        written => inventory.offered_default(key).cloned().or_else(|| {
             Setting::parse(&Text::argument(&format!("={written}"))).ok().map(|own| own.value.value)
-        }
+        }),
     };
-    let takes = key.takes.iter().map(|form| describe_form(*form, key, inventory)).try_collect()?;
-    Ok(RequestKey { name: key.name.to_owned(), default, about: key.about.to_owned(), takes })
+    // A model that could not be built has not made all its offers.
+    let takes =
+        key.takes.iter().filter_map(|form| describe_form(*form, key, inventory).ok()).collect();
+    RequestKey { name: key.name.to_owned(), default, about: key.about.to_owned(), takes }
 }
 
 fn describe_form(form: Form, key: &Key, inventory: &Inventory) -> Result<ValueForm> {

@@ -144,3 +144,71 @@ fn counterexamples_and_extremes_name_their_samples() {
         sandbox.read("reports/s/index.html").contains("oddsmith explain s.toml --claim 1 --sample")
     );
 }
+
+#[test]
+fn each_refused_draw_says_why() {
+    for (request, goody, reason) in [
+        ("hp=41", "healing", "more than 40 HP"),
+        ("turn=9", "experience", "before turn 10"),
+        ("turn=19", "warrior", "before turn 20"),
+        ("multiplayer=true", "warrior", "in multiplayer"),
+        ("unit=none", "barbarians_weak", "no unit has entered"),
+        ("unit=worker", "experience", "cannot be promoted"),
+        ("unit=scout", "barbarians_weak", "spared"),
+        ("cities=0", "tech", "before the first city"),
+        ("techs=all", "tech", "no hut tech can be researched"),
+        ("cities=1 -r distance=7", "barbarians_weak", "within 7 tiles"),
+    ] {
+        // With one goody in the list and that one refused, every draw is a refusal.
+        let others = words(
+            "high_gold low_gold map warrior scout experience healing tech barbarians_weak barbarians_strong",
+        );
+        let unlisted = others.iter().filter(|other| **other != goody);
+        let sets: String =
+            unlisted.map(|other| format!(" --set noble.Goodies.{other}=0")).collect();
+        let line = format!("explain civ4.goody --sample 0 -r {request}{sets}");
+        let story = Sandbox::new().findings(&words(&line))["explained"]["story"].take();
+        let first = story[0].as_str().unwrap();
+        assert!(first.contains(goody) && first.contains(reason), "{request}: {first}");
+    }
+}
+
+#[test]
+fn where_says_why_there_is_no_match_and_stops_early_only_if_there_can_be_none() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s.toml", "model = 'civ4.goody'\ncolumns.cured = \"outcome == 'healing'\"");
+    let explain = |condition: &str, more: &str| {
+        sandbox.findings(&[&["explain", "s.toml", "--where", condition], &words(more)[..]].concat())
+    };
+    for (condition, more, reason) in [
+        ("outcome == 'settler'", "", "The list of noble"),
+        ("outcome in ['healing', 'worker'] and gold >= 0", "", "more than 40 HP"),
+        ("not (outcome != 'healing') or cured", "-r hp=int(41,100)", "more than 40 HP"),
+        ("any(cured)", "--group 2", "more than 40 HP"),
+        ("outcome == 'tech'", "-r techs=all", "no hut tech"),
+        ("tech == 'writing'", "", "prerequisites"),
+        ("tech == 'mining'", "-r cities=0", "before the first city"),
+        ("outcome == 'nothing'", "-r list_shares=true", "refuses nothing"),
+    ] {
+        let findings = explain(condition, more);
+        let unmet = &findings["unmet"];
+        assert!(
+            unmet["reasons"][0]["why"].as_str().unwrap().contains(reason),
+            "{condition}: {unmet}"
+        );
+        assert_eq!((&unmet["is_impossible"], number(&findings["samples"])), (&true.into(), 1024.0));
+    }
+    // Gold of 120 has a chance of 1 in 16,473, and no hut of the first block has it.
+    for condition in ["outcome == 'settler' or gold == 120", "outcome != 'settler' and gold == 120"]
+    {
+        let findings = explain(condition, "");
+        assert!(number(&findings["explained"]["sample"]) >= 1024.0 && findings["unmet"].is_null());
+    }
+    assert!(explain("cured", "-r hp=int(40,100) -n 1")["unmet"].is_null());
+    let text = sandbox.run(&words("explain s.toml --where cured -n 5000"));
+    assert!(
+        text.code == 1
+            && text.stdout.contains("5,000")
+            && text.stdout.contains("never has 'healing'")
+    );
+}

@@ -1,5 +1,7 @@
 //! The figures that Civ4's XML holds, under the names that it gives them.
 
+use std::sync::LazyLock;
+
 use indexmap::IndexMap;
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -7,8 +9,13 @@ use serde::{Deserialize, Deserializer, Serialize};
 use crate::base::error::{Error, Result};
 use crate::base::names::Names;
 use crate::base::source::Text;
+use crate::model::builtin;
 use crate::model::catalogue::{Figure, Figures, Layout};
 use crate::model::figure::{amount, span};
+
+/// The figures of the unmodded game.
+pub static BUILT_IN: LazyLock<Civ4> =
+    LazyLock::new(|| builtin::read(include_str!("figures.txt"), &[]));
 
 /// The records that the models read. Each map keeps the order of its file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -200,13 +207,9 @@ impl Civ4 {
         Ok((!all_of.contains(&false) && (one_of.is_empty() || arrows > 0), arrows))
     }
 
-    /// The name of the Normal speed or, where a mod has none, of the speed whose growth is nearest
-    /// to 100%.
-    pub fn usual_speed(&self) -> String {
-        let gap = |(name, speed): &(&String, &Speed)| {
-            (*name != "GAMESPEED_NORMAL", (speed.growth_percent - 100).abs())
-        };
-        self.speeds.iter().min_by_key(gap).map_or("normal", |(name, _)| name).to_owned()
+    /// Whether any difficulty lists a goody.
+    pub fn lists(&self, goody: &str) -> bool {
+        self.handicaps.values().any(|own| own.goodies.get(goody).is_some_and(|count| *count > 0))
     }
 
     pub fn define(&self, name: &str, least: i32, most: i32) -> Result<i32> {
@@ -243,11 +246,15 @@ fn is_prominent(figure: &Figure) -> bool {
     is_set && figure.in_files().is_some_and(|(section, ..)| section != "UnitInfo")
 }
 
-/// Records' names as people write them: `GOODY_LOW_GOLD` is shown as `low_gold`.
+/// A record's name as people write it: `GOODY_LOW_GOLD` is shown as `low_gold`.
+pub fn short_name(name: &str) -> String {
+    alias(name).unwrap_or(name).to_lowercase()
+}
+
 pub fn names<T>(records: &IndexMap<String, T>) -> Names {
     let mut names = Names::default();
     for name in records.keys() {
-        let index = names.push(alias(name).unwrap_or(name).to_lowercase());
+        let index = names.push(short_name(name));
         names.alias(index, name);
     }
     names

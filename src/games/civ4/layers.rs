@@ -1,18 +1,21 @@
 //! The folders in which Civ4 looks for a file: a mod's, then the game's own.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use crate::base::error::{Error, Result};
 use crate::base::warning::{Warning, WarningKind};
 use crate::files::{FileEntry, Files, folder, read_bytes};
 use crate::model::Mod;
+use crate::xml::{self, Element};
 
 pub const EXPANSION: &str = "Beyond the Sword";
+const DLL: &str = "CvGameCoreDLL.dll";
 const MOST_MEGABYTES_OF_SETTINGS: u64 = 16;
 
 pub struct Layer {
-    /// What a report puts in front of a file's path.
-    pub prefix: String,
+    /// The name of the mod. The game's own layers have none.
+    pub owner: Option<String>,
     pub root: PathBuf,
     /// Its `Assets/XML`, which a mod that is all modules may lack.
     pub xml: Option<PathBuf>,
@@ -26,7 +29,8 @@ impl Layer {
     }
 
     pub fn name_of(&self, path: &Path) -> String {
-        self.prefix.clone() + &folder::relative_name(path, &self.root)
+        let name = folder::relative_name(path, &self.root);
+        self.owner.as_ref().map_or_else(|| name.clone(), |owner| format!("{owner}/{name}"))
     }
 
     pub fn additions_to(&self, file: &str) -> Vec<PathBuf> {
@@ -56,9 +60,13 @@ pub fn of_game(files: &dyn Files, game: &Path, warnings: &mut Vec<Warning>) -> R
         );
         warnings.push(Warning::new(WarningKind::GameFiles, text));
     }
-    let layer =
-        |xml| Layer { prefix: String::new(), root: root.clone(), xml, additions: Vec::new() };
+    let layer = |xml| Layer { owner: None, root: root.clone(), xml, additions: Vec::new() };
     Ok(folders.into_iter().filter(Option::is_some).map(layer).collect())
+}
+
+pub fn is_mod(files: &dyn Files, root: &Path) -> bool {
+    let parts = ["XML", "Modules", "Python", DLL];
+    parts.iter().any(|part| folder::find(files, root, &format!("Assets/{part}")).is_some())
 }
 
 pub fn of_mod(files: &dyn Files, root: &Path) -> Result<(Layer, Mod)> {
@@ -67,7 +75,7 @@ pub fn of_mod(files: &dyn Files, root: &Path) -> Result<(Layer, Mod)> {
     let name = folder::file_name(&real);
     let xml = folder::find(files, root, "Assets/XML");
     let modules = folder::find(files, root, "Assets/Modules");
-    if xml.is_none() && modules.is_none() {
+    if !is_mod(files, root) {
         return Err(Error::new(format!(
             "{} is not a Civ4 mod: it has no Assets/XML",
             root.display()
@@ -80,9 +88,35 @@ pub fn of_mod(files: &dyn Files, root: &Path) -> Result<(Layer, Mod)> {
     for holder in units.into_iter().chain(modules.filter(|_| loads_modules(files, root))) {
         additions.extend(folder::files_below(files, &holder, "xml")?);
     }
-    let has_code = folder::find(files, root, "Assets/CvGameCoreDLL.dll").is_some();
-    let layer = Layer { prefix: format!("{name}/"), root: root.to_path_buf(), xml, additions };
-    Ok((layer, Mod { id: name.clone(), name, has_code }))
+    let has_code = has_code(files, root);
+    let layer = Layer { owner: Some(name.clone()), root: root.to_path_buf(), xml, additions };
+    Ok((layer, Mod { id: name.clone(), name, has_code, from: None }))
+}
+
+/// A mod's repository often has the source of its DLL, and not the DLL itself.
+fn has_code(files: &dyn Files, root: &Path) -> bool {
+    let holds = |holder: &Path, part: &str| folder::find(files, holder, part).is_some();
+    let is_source = |path: &PathBuf| files.is_folder(path) && holds(path, "CvPlayer.cpp");
+    holds(root, &format!("Assets/{DLL}"))
+        || holds(root, "CvGameCoreDLL")
+        || folder::entries(files, root).unwrap_or_default().iter().any(is_source)
+}
+
+/// The tags that the schema of a file declares, if it is there to be read.
+pub fn declared_tags(files: &dyn Files, path: &Path, root: &Element) -> HashSet<String> {
+    let schema = || {
+        let name = root.attribute("xmlns")?.strip_prefix("x-schema:")?;
+        let found =
+            folder::find(files, path.parent()?, name).filter(|own| has_bytes(files, own))?;
+        xml::read_file(files, &found).ok()
+    };
+    let types = schema().into_iter().flat_map(|schema| schema.children);
+    types.filter_map(|own| own.attribute("name").map(str::to_owned)).collect()
+}
+
+/// Opening a named pipe would block, and its size is zero.
+fn has_bytes(files: &dyn Files, path: &Path) -> bool {
+    matches!(files.entry(path), Some(FileEntry::File { size: 1.., .. }))
 }
 
 /// Modules count unless the mod's settings switch them off.
@@ -93,12 +127,9 @@ fn loads_modules(files: &dyn Files, root: &Path) -> bool {
         let text = String::from_utf8_lossy(&bytes).to_lowercase().replace([' ', '\t'], "");
         text.lines().any(|line| line.trim() == "modularloading=0")
     };
-    // Opening a named pipe would block, and its size is zero.
-    let has_bytes =
-        |path: &PathBuf| matches!(files.entry(path), Some(FileEntry::File { size: 1.., .. }));
     let settings = folder::entries(files, root).unwrap_or_default().into_iter().filter(is_settings);
     !settings
-        .filter(has_bytes)
+        .filter(|path| has_bytes(files, path))
         .filter_map(|path| read_bytes(files, &path, MOST_MEGABYTES_OF_SETTINGS).ok())
         .any(switches_off)
 }

@@ -1,15 +1,21 @@
 //! Civilization IV: Beyond the Sword.
 
 mod animal;
+mod audit;
+mod code;
+mod faults;
 mod figures;
 mod generator;
 mod goody;
 mod install;
 mod layers;
+mod reader;
 mod research;
 mod sources;
+mod usual;
 
 pub use animal::DEFINITION as ANIMAL;
+pub use audit::AUDITOR;
 pub use goody::DEFINITION as GOODY;
 pub use install::export;
 pub use research::DEFINITION as RESEARCH;

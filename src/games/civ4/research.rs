@@ -10,9 +10,10 @@
 use std::fmt;
 
 use super::figures::{
-    BASE_RESEARCH, Civ4, KNOWN_BONUS, PREREQUISITE_BONUS, Reference, TEAM_COST, names,
+    BASE_RESEARCH, Civ4, KNOWN_BONUS, PREREQUISITE_BONUS, Reference, TEAM_COST, Tech, names,
 };
 use super::install;
+use super::usual::spelling;
 use crate::base::block::{ColumnId, Columns};
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
@@ -99,9 +100,9 @@ impl Rules {
 }
 
 fn build(inputs: &mut Inputs) -> Result<Built> {
-    let loaded = install::figures_for(inputs)?;
+    let install = install::adopted(inputs)?;
     let preset = Rules::preset(inputs.setup.rules());
-    let (figures, rules) = inputs.overrides.apply(&loaded.figures, preset)?;
+    let (figures, rules) = inputs.overrides.apply(install.figures(), preset)?;
 
     let request = &mut inputs.request;
     let research = Research {
@@ -155,6 +156,9 @@ fn read_queue(request: &mut Request, figures: &Civ4) -> Result<Vec<QueuedTech>> 
     }
     let techs = names(&figures.techs);
     request.offer_names(&["techs"], || techs.clone());
+    if let Some(usual) = figures.usual_tech() {
+        request.replace_default("tech", spelling(&figures.techs, usual));
+    }
     let wanted = request.get("tech").names("tech", &techs)?;
     let given = request.unless("needed", "techs", |known| known.names("tech", &techs))?;
     let percents = read_cost_percents(request, figures)?;
@@ -182,34 +186,47 @@ fn read_queue(request: &mut Request, figures: &Civ4) -> Result<Vec<QueuedTech>> 
                 format!("`{name}` cannot be researched: its prerequisites are not among `techs`");
             return Err(request.error("techs", message));
         }
-        // The game rounds down after each percentage, so their order matters.
-        let cost = percents.iter().fold(f64::from(tech.cost), |cost, &percent| {
-            (cost * f64::from(percent.max(0)) / 100.0).floor()
-        });
         let arrow_bonus = bonus_per_arrow * arrows as f64;
-        queue.push(QueuedTech { name: name.clone(), cost: cost.max(1.0), arrow_bonus });
+        queue.push(QueuedTech { name: name.clone(), cost: cost_of(tech, &percents), arrow_bonus });
         known.push(index);
     }
     Ok(queue)
 }
 
+/// The game rounds down after each percentage, so their order matters.
+pub fn cost_of(tech: &Tech, percents: &[i32]) -> f64 {
+    let scale = |cost: f64, &percent: &i32| (cost * f64::from(percent.max(0)) / 100.0).floor();
+    percents.iter().fold(f64::from(tech.cost), scale).max(1.0)
+}
+
 /// The percentages that scale every tech's cost, in the order in which the game applies them.
-fn read_cost_percents(request: &mut Request, figures: &Civ4) -> Result<[i32; 5]> {
-    request.default_to("speed", figures.usual_speed());
-    request.default_to("era", figures.eras.keys().next().cloned());
-    let difficulty = request.get("difficulty").name("difficulty", &names(&figures.handicaps))?;
-    let world = request.get("world").name("world size", &names(&figures.worlds))?;
-    let speed = request.get("speed").name("speed", &names(&figures.speeds))?;
-    let era = request.get("era").name("era", &names(&figures.eras))?;
-    let percent_per_teammate = figures.define(TEAM_COST, 0, 10_000)?;
-    let teammates = request.get("team_size").number()? as i32 - 1;
-    Ok([
+fn percents(figures: &Civ4, [difficulty, world, speed, era]: [usize; 4]) -> Vec<i32> {
+    vec![
         figures.handicaps[difficulty].research_percent,
         figures.worlds[world].research_percent,
         figures.speeds[speed].research_percent,
         figures.eras[era].research_percent,
-        100 + percent_per_teammate * teammates,
-    ])
+    ]
+}
+
+/// Those of a request that says nothing.
+pub fn usual_percents(of: &Civ4) -> Option<Vec<i32>> {
+    Some(percents(
+        of,
+        [of.usual_difficulty()?, of.usual_world()?, of.usual_speed()?, of.usual_era()?],
+    ))
+}
+
+fn read_cost_percents(request: &mut Request, figures: &Civ4) -> Result<Vec<i32>> {
+    let settings = [
+        figures.read_difficulty(request)?,
+        figures.read_world(request)?,
+        figures.read_speed(request)?,
+        figures.read_era(request)?,
+    ];
+    let percent_per_teammate = figures.define(TEAM_COST, 0, 10_000)?;
+    let teammates = request.get("team_size").number()? as i32 - 1;
+    Ok([percents(figures, settings), vec![100 + percent_per_teammate * teammates]].concat())
 }
 
 /// Just enough to start on a tech: all that it needs, and its first arrow if it has none yet.

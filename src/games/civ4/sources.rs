@@ -9,20 +9,29 @@ use crate::model::edit::{Edit, Sources};
 use crate::model::{Catalogue, Figure};
 use crate::xml::Element;
 
-pub const DEFINES: &str = "GlobalDefines.xml";
+// The sections, each under the tag of its records.
+pub const DEFINES: &str = "Define";
+pub const GOODIES: &str = "GoodyInfo";
+pub const HANDICAPS: &str = "HandicapInfo";
+pub const SPEEDS: &str = "GameSpeedInfo";
+pub const TECHS: &str = "TechInfo";
+pub const UNIT_CLASSES: &str = "UnitClassInfo";
+pub const UNITS: &str = "UnitInfo";
+pub const WORLDS: &str = "WorldInfo";
+pub const ERAS: &str = "EraInfo";
 
 /// The file that holds a kind of record, as a path below `Assets/XML`.
 pub fn file_of(section: &str) -> &'static str {
     match section {
-        "GoodyInfo" => "GameInfo/CIV4GoodyInfo.xml",
-        "HandicapInfo" => "GameInfo/CIV4HandicapInfo.xml",
-        "GameSpeedInfo" => "GameInfo/CIV4GameSpeedInfo.xml",
-        "TechInfo" => "Technologies/CIV4TechInfos.xml",
-        "UnitClassInfo" => "Units/CIV4UnitClassInfos.xml",
-        "UnitInfo" => "Units/CIV4UnitInfos.xml",
-        "WorldInfo" => "GameInfo/CIV4WorldInfo.xml",
-        "EraInfo" => "GameInfo/CIV4EraInfos.xml",
-        _ => DEFINES,
+        GOODIES => "GameInfo/CIV4GoodyInfo.xml",
+        HANDICAPS => "GameInfo/CIV4HandicapInfo.xml",
+        SPEEDS => "GameInfo/CIV4GameSpeedInfo.xml",
+        TECHS => "Technologies/CIV4TechInfos.xml",
+        UNIT_CLASSES => "Units/CIV4UnitClassInfos.xml",
+        UNITS => "Units/CIV4UnitInfos.xml",
+        WORLDS => "GameInfo/CIV4WorldInfo.xml",
+        ERAS => "GameInfo/CIV4EraInfos.xml",
+        _ => "GlobalDefines.xml",
     }
 }
 

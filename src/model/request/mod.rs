@@ -41,6 +41,8 @@ impl Choices {
 pub struct Offer {
     pub names: Option<Vec<String>>,
     pub range: Option<Bounds>,
+    /// The default, where the game's figures have a say in it.
+    pub default: Option<Value>,
 }
 
 #[derive(Default)]
@@ -125,6 +127,14 @@ impl Request {
         let value = value.into();
         let text = Text::standalone("the default", &format!("{key} = {value}"));
         self.entries[key].value.get_or_insert(text.with(value));
+    }
+
+    /// Puts another default in place of the declared one, which a mod may lack.
+    pub fn replace_default(&mut self, key: &str, value: impl Into<Value>) {
+        let (entry, value) = (&mut self.entries[key], value.into());
+        entry.offer.default = Some(value.clone());
+        entry.value.take_if(|_| !entry.is_given);
+        self.default_to(key, value);
     }
 
     /// Starts to read a key that has a default.

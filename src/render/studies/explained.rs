@@ -6,19 +6,29 @@ use serde_json::Value;
 use crate::base::block::MODEL_PREFIX;
 use crate::base::number::{count, rounded};
 use crate::findings::settings::plain_value;
-use crate::findings::{Explained, Findings, Member};
+use crate::findings::{Absent, Explained, Findings, Member, Unmet};
 use crate::render::document::{Exhibit, Line, Part, Section, Tabular};
 use crate::render::table::Table;
 
 /// The lines that a terminal shows at each end of a long story.
 const MOST_LINES: usize = 200;
 
-pub fn sections<'a>(findings: &Findings, explained: Option<&'a Explained>) -> Vec<Section<'a>> {
+pub fn sections<'a>(
+    findings: &Findings,
+    explained: Option<&'a Explained>,
+    unmet: Option<&Unmet>,
+) -> Vec<Section<'a>> {
     let basis = &findings.basis;
     let Some(explained) = explained else {
         let text =
             format!("None of the first {} samples meets the condition.", count(basis.samples));
-        return vec![Section::new(vec![Part::heading(text)])];
+        let lead = unmet.filter(|own| own.is_impossible).map(|_| "No sample can.".to_owned());
+        let reason =
+            |Absent { column, name, why }: &Absent| format!("`{column}` never has '{name}'. {why}");
+        let reasons = unmet.map(|own| Part::List(own.reasons.iter().map(reason).collect()));
+        return vec![Section::new(
+            [Part::Heading { text, lead }].into_iter().chain(reasons).collect(),
+        )];
     };
     let text = format!("Sample {} of \"{}\"", explained.sample, basis.title);
     let mut parts = vec![Part::Heading { text, lead: explained.failure_text.clone() }];

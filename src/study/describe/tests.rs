@@ -1,5 +1,6 @@
 //! Holds what each request key declares to what its model takes and refuses.
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::*;

@@ -2,7 +2,6 @@
 
 mod grid;
 
-use super::figures::names;
 use super::install;
 use crate::base::block::{ColumnId, Columns};
 use crate::base::bounds::Bounds;
@@ -115,15 +114,15 @@ struct Animal {
 }
 
 fn build(inputs: &mut Inputs) -> Result<Built> {
-    let loaded = install::figures_for(inputs)?;
+    let install = install::adopted(inputs)?;
     let entry = Entry { avoids_owned: true, avoids_resources: true, avoids_improvements: true };
     let rules = Rules { entry, wander: Wander { roll_sides: 10_000, away_from_borders: 10_000 } };
-    let (figures, rules) = inputs.overrides.apply(&loaded.figures, rules)?;
+    let (figures, rules) = inputs.overrides.apply(install.figures(), rules)?;
     let request = &mut inputs.request;
     let mut numbers = Numbers::default();
     let grid = Grid::read(request, &mut numbers)?;
     let moves = request.get("moves").number()?;
-    let difficulty = request.get("difficulty").name("difficulty", &names(&figures.handicaps))?;
+    let difficulty = figures.read_difficulty(request)?;
     let handicap = &figures.handicaps[difficulty];
     inputs.assume(&["map", "blocked", "owned", "resources", "improvements", "enemies"]);
     inputs.assumptions.unverified(

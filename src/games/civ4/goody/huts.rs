@@ -164,7 +164,7 @@ impl Generator for HutGenerator<'_> {
                 );
             }
             if let Some(story) = &mut block.story {
-                story.lines = huts.replay.tell(&refused, outcome);
+                story.lines = huts.replay.tell(situation, &refused, outcome);
             }
         }
         Ok(())

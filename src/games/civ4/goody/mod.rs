@@ -2,27 +2,34 @@
 
 mod effects;
 mod huts;
+mod never;
 mod odds;
+mod refusal;
 mod replay;
 mod rules;
 mod visit;
 
-use indexmap::IndexMap;
+pub use never::why_never;
+pub use rules::rules_of;
+pub use visit::candidate_techs;
 
-use super::figures::{Civ4, Goody, names};
+use super::code::{Code, KMOD_FILE, Lineage};
+use super::faults::briefly;
+use super::figures::{Civ4, names};
 use super::install;
 use crate::base::block::Columns;
 use crate::base::error::Result;
 use crate::base::names::Names;
 use crate::model::request::{
-    FLAG, NONE, OFFERED_NAME, OFFERED_NAMES, OFFERED_WHOLE, key, one_of, whole,
+    FLAG, NONE, OFFERED_NAME, OFFERED_NAMES, OFFERED_WHOLE, Request, key, one_of, whole,
 };
 use crate::model::{Built, Definition, Inputs, chart};
 use crate::random::{Decision, Tables};
+use crate::scenario::RuleSet;
 use huts::{Effect, Huts};
 use odds::Odds;
 use rules::Rules;
-use visit::{DrawSource, Visit};
+use visit::{DrawSource, Visit, eras_of_goodies};
 
 pub const DEFINITION: Definition = Definition {
     name: "civ4.goody",
@@ -121,29 +128,19 @@ is = "20 to 60"
 };
 
 fn build(inputs: &mut Inputs) -> Result<Built> {
-    let loaded = install::figures_for(inputs)?;
+    let install = install::adopted(inputs)?;
     let (figures, rules) =
-        inputs.overrides.apply(&loaded.figures, Rules::preset(inputs.setup.rules()))?;
+        inputs.overrides.apply(install.figures(), Rules::preset(inputs.setup.rules()))?;
 
-    let signs = signs_of_other_rules(&figures, &rules).or_else(|| install::signs_of_kmod(inputs));
+    let signs = signs_of_other_rules(&install.code, &figures, &rules, inputs.setup.rules());
     inputs.warnings.add_each(signs);
-
-    let request = &mut inputs.request;
-    request.offer_names(&["unit"], || names(&figures.units));
-    request.offer_names(&["era"], || eras_of_goodies(&figures));
-    request.default_to("speed", figures.usual_speed());
-    let difficulty = request.get("difficulty").name("difficulty", &names(&figures.handicaps))?;
-    let speed = request.get("speed").name("speed", &names(&figures.speeds))?;
-    let visit = Visit::read(request, &figures, &rules)?;
-    let (difficulty, handicap) =
-        figures.handicaps.get_index(difficulty).expect("it was found by name");
-    let odds = Odds::new(
-        &figures,
-        &rules,
-        &visit,
-        (difficulty, handicap),
-        figures.speeds[speed].growth_percent,
-    )?;
+    if !install.code.unapplied_tags.is_empty() {
+        inputs.assumptions.unverified(&format!(
+            "Unverified: what the mod's own code does with {}. These are the odds without it.",
+            briefly(&install.code.unapplied_tags)
+        ));
+    }
+    let (_, visit, odds) = read(&mut inputs.request, &figures, &rules)?;
 
     let rolls = match visit.source {
         DrawSource::Ideal => {
@@ -225,26 +222,45 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     Ok(Built::new(Box::new(huts), columns, charts))
 }
 
-fn eras_of_goodies(figures: &Civ4) -> Names {
-    let goodies = figures.goodies.values().filter(|goody| goody.era.is_some());
-    let eras: IndexMap<String, ()> =
-        goodies.map(|goody| (goody.era.name().to_owned(), ())).collect();
-    names(&eras)
+/// A request's difficulty, its visit and the tables that follow from them.
+fn read<'a>(
+    request: &mut Request,
+    figures: &'a Civ4,
+    rules: &'a Rules,
+) -> Result<(&'a str, Visit<'a>, Odds)> {
+    request.offer_names(&["unit"], || names(&figures.units));
+    request.offer_names(&["era"], || names(&eras_of_goodies(figures)));
+    let difficulty = figures.read_difficulty(request)?;
+    let speed = &figures.speeds[figures.read_speed(request)?];
+    let visit = Visit::read(request, figures, rules)?;
+    let (name, handicap) = figures.handicaps.get_index(difficulty).expect("it was found by name");
+    let odds = Odds::new(figures, rules, &visit, (name, handicap), speed.growth_percent)?;
+    Ok((name, visit, odds))
 }
 
-/// A warning, if the goodies' fields are filled in a way that only another DLL makes sense of.
-fn signs_of_other_rules(figures: &Civ4, rules: &Rules) -> Option<String> {
-    let any = |is_sign: &dyn Fn(&Goody) -> bool| figures.goodies.values().any(is_sign);
-    if any(&|goody| goody.era.is_some() || goody.is_naval || goody.research != 0) {
-        return (!rules.draw.checks_setting).then(|| {
+/// A warning, if the mod's files are those of a DLL whose rules are not the ones in use.
+fn signs_of_other_rules(
+    code: &Code,
+    figures: &Civ4,
+    rules: &Rules,
+    set: RuleSet,
+) -> Option<String> {
+    match code.lineage(figures) {
+        Lineage::Caveman2Cosmos if !rules.draw.checks_setting => Some(
             "The goodies have Caveman2Cosmos's fields, which these rules ignore, so the odds \
              are not those in play. Use the rule set `caveman2cosmos`."
-                .to_owned()
-        });
+                .to_owned(),
+        ),
+        Lineage::AdvCiv => Some(
+            "The goodies use their fields as AdvCiv does, whose code gives them other meanings. \
+             Only `list_shares = true` can be trusted."
+                .to_owned(),
+        ),
+        Lineage::KMod if set == RuleSet::GAME => Some(format!(
+            "{} has {KMOD_FILE}, so its code is probably not the game's. It was run under the \
+             game's rules. For K-Mod and mods built on it there is the rule set `kmod`.",
+            code.like_kmod.as_ref()?
+        )),
+        _ => None,
     }
-    any(&|goody| goody.barbarian_percent > 0 && !goody.barbarian_class.is_some()).then(|| {
-        "The goodies use their fields as AdvCiv does, whose code gives them other meanings. \
-         Only `list_shares = true` can be trusted."
-            .to_owned()
-    })
 }

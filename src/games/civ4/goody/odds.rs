@@ -100,7 +100,7 @@ impl Odds {
             tiles_revealed: each(&effects::tiles_revealed),
             replay: Replay {
                 list,
-                allowed: Vec::new(),
+                refused: Vec::new(),
                 attempts,
                 goodies: figures.goodies.values().cloned().collect(),
                 names: names(&figures.goodies).shown().to_vec(),
@@ -125,11 +125,11 @@ impl Odds {
         moment: Moment,
         rules: &Rules,
     ) -> Result<()> {
-        let mut allowed = Vec::new();
-        for (&(name, goody), &count) in goodies.iter().zip(entries) {
-            allowed.push(if visit.allows(name, goody, moment)? { count } else { 0.0 });
-        }
-        self.replay.allowed.push(allowed.iter().map(|count| *count > 0.0).collect());
+        let refusals = goodies.iter().map(|(name, goody)| visit.refusal(name, goody, moment));
+        let refusals = refusals.collect::<Result<Vec<_>>>()?;
+        let if_allowed = |(&count, refusal): (&f64, &Option<_>)| refusal.map_or(count, |_| 0.0);
+        let allowed: Vec<f64> = entries.iter().zip(&refusals).map(if_allowed).collect();
+        self.replay.refused.push(refusals);
         let usable: f64 = allowed.iter().sum();
         let listed = if rules.draw.retries { entries.iter().sum() } else { usable };
         let attempts = if listed > 0.0 { attempts } else { 0 };

@@ -1,6 +1,7 @@
 //! A hut's draws one by one: from the game's own generator, or told as a story.
 
 use super::effects;
+use super::refusal::Refusal;
 use super::rules;
 use crate::games::civ4::figures::Goody;
 use crate::games::civ4::generator::Generator;
@@ -9,8 +10,8 @@ use crate::random::{Discrete, Stream};
 pub struct Replay {
     /// The goody at each position of the list. Those of a kind stand together.
     pub list: Vec<usize>,
-    /// For each situation, whether each goody is allowed.
-    pub allowed: Vec<Vec<bool>>,
+    /// For each situation, why each goody is refused, if it is.
+    pub refused: Vec<Vec<Option<Refusal>>>,
     pub attempts: i32,
     pub goodies: Vec<Goody>,
     pub names: Vec<String>,
@@ -29,7 +30,7 @@ impl Replay {
     ) -> [i32; 3] {
         for attempt in 1..=if self.list.is_empty() { 0 } else { self.attempts } {
             let goody = self.list[generator.draw(self.list.len() as u32) as usize];
-            if self.allowed[situation][goody] {
+            if self.refused[situation][goody].is_none() {
                 let rolled: u32 = effects::gold_sides(&self.goodies[goody], &self.gold)
                     .map(|sides| generator.draw(sides as u32))
                     .iter()
@@ -47,14 +48,15 @@ impl Replay {
 
     /// With ideal rolls, only the number of refusals is drawn. This draws which goodies they were.
     pub fn refusals(&self, situation: usize, count: i32, stream: &mut Stream) -> Vec<usize> {
-        let refused = self.list.iter().filter(|&&goody| !self.allowed[situation][goody]);
+        let refused = self.list.iter().filter(|&&goody| self.refused[situation][goody].is_some());
         let table = Discrete::new(refused.map(|&goody| (goody, 1.0)));
         table.map_or(Vec::new(), |table| (0..count).map(|_| table.pick(stream.word())).collect())
     }
 
-    pub fn tell(&self, refused: &[usize], outcome: usize) -> Vec<String> {
+    pub fn tell(&self, situation: usize, refused: &[usize], outcome: usize) -> Vec<String> {
         let draw = |(attempt, goody): (usize, &usize)| {
-            format!("Draw {attempt}: {}, which is refused.", self.names[*goody])
+            let why = self.refused[situation][*goody].expect("it was refused");
+            format!("Draw {attempt}: {}, but {why}, so it is refused.", self.names[*goody])
         };
         let end = match self.names.get(outcome) {
             Some(name) => format!("Draw {}: {name}, which is allowed.", refused.len() + 1),
@@ -75,7 +77,7 @@ mod tests {
     fn the_whole_period_gives_nothing_as_often_as_was_counted() {
         let replay = Replay {
             list: (0..20).map(|position| usize::from(position < 6 || position == 7)).collect(),
-            allowed: vec![vec![false, true]],
+            refused: vec![vec![Some(Refusal::NoUnit), None]],
             attempts: 10,
             goodies: vec![Goody::default(); 2],
             names: Vec::new(),

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::games::civ4::code::Lineage;
 use crate::model::figure::{span, tries};
 use crate::scenario::RuleSet;
 
@@ -11,6 +12,15 @@ const KMOD: RuleSet = RuleSet::named("kmod");
 const CAVEMAN2COSMOS: RuleSet = RuleSet::named("caveman2cosmos");
 
 pub const RULE_SETS: &[RuleSet] = &[RuleSet::GAME, RuleSet::DOCUMENTED, KMOD, CAVEMAN2COSMOS];
+
+/// The rule set that follows a mod's code, if there is one besides the game's.
+pub fn rules_of(lineage: Lineage) -> Option<RuleSet> {
+    match lineage {
+        Lineage::Game | Lineage::AdvCiv => None,
+        Lineage::KMod => Some(KMOD),
+        Lineage::Caveman2Cosmos => Some(CAVEMAN2COSMOS),
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 pub struct Rules {

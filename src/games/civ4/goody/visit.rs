@@ -5,12 +5,14 @@ use std::sync::LazyLock;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
+use super::refusal::Refusal;
 use super::rules::{Prerequisite, Rules};
 use crate::base::block::Type;
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
 use crate::expr::Input;
 use crate::games::civ4::figures::{Civ4, Goody, HIT_POINTS, Reference, Unit, names};
+use crate::games::civ4::usual::spelling;
 use crate::model::request::Request;
 
 const MOST_TURNS: i32 = 100_000;
@@ -33,10 +35,12 @@ struct Setting {
 
 impl Setting {
     fn read(request: &mut Request, figures: &Civ4) -> Result<Self> {
-        let named = figures.goodies.values().filter(|goody| goody.era.is_some());
-        let eras: IndexMap<String, ()> =
-            named.map(|goody| (goody.era.name().to_owned(), ())).collect();
-        request.default_to("era", if eras.is_empty() { "none" } else { "ancient" });
+        let eras = eras_of_goodies(figures);
+        let place = |name: &String| {
+            (name != "ERA_ANCIENT", figures.eras.get_index_of(name).unwrap_or(usize::MAX))
+        };
+        let first = eras.keys().map(place).position_min();
+        request.default_to("era", first.map_or("none".to_owned(), |first| spelling(&eras, first)));
         let era = request.optional("era", |era| era.name("era", &names(&eras)))?;
         Ok(Self {
             era: era.and_then(|index| eras.keys().nth(index).cloned()),
@@ -45,12 +49,21 @@ impl Setting {
         })
     }
 
-    fn refuses(&self, goody: &Goody) -> bool {
+    fn refusal(&self, goody: &Goody) -> Option<Refusal> {
         let has_units = goody.unit_class.is_some() || goody.barbarian_class.is_some();
-        (goody.era.is_some() && self.era.as_deref() != Some(goody.era.name()))
-            || (has_units && goody.is_naval != self.is_at_sea)
-            || (goody.research != 0 && !self.is_researching)
+        if goody.era.is_some() && self.era.as_deref() != Some(goody.era.name()) {
+            Some(Refusal::OtherEra)
+        } else if has_units && goody.is_naval != self.is_at_sea {
+            Some(Refusal::OtherTerrain)
+        } else {
+            (goody.research != 0 && !self.is_researching).then_some(Refusal::NotResearching)
+        }
     }
+}
+
+pub fn eras_of_goodies(figures: &Civ4) -> IndexMap<String, ()> {
+    let named = figures.goodies.values().filter(|goody| goody.era.is_some());
+    named.map(|goody| (goody.era.name().to_owned(), ())).collect()
 }
 
 /// The numbers of a request, which may be drawn anew for each hut.
@@ -90,7 +103,8 @@ pub struct Visit<'a> {
     pub unit: Option<&'a Unit>,
     setting: Option<Setting>,
     fully_promoted: bool,
-    /// The techs that a hut can give, as positions in their file.
+    /// The techs that are known and those that a hut can give, as positions in their file.
+    pub known: Vec<usize>,
     pub techs: Vec<usize>,
     multiplayer: bool,
     no_barbarians: bool,
@@ -125,6 +139,7 @@ impl<'a> Visit<'a> {
                 .transpose()?,
             fully_promoted: request.get("fully_promoted").flag()?,
             techs: candidate_techs(figures, &known)?,
+            known,
             multiplayer: request.get("multiplayer").flag()?,
             no_barbarians: request.get("no_barbarians").flag()?,
             one_city_challenge: request.get("one_city_challenge").flag()?,
@@ -195,23 +210,35 @@ impl<'a> Visit<'a> {
         self.axes.iter().map(|axis| &axis.steps).multi_cartesian_product().map(moment).collect()
     }
 
-    /// Whether a goody can be received. The game looks at its fields, never at its name.
-    pub fn allows(&self, name: &str, goody: &Goody, now: Moment) -> Result<bool> {
-        let rules = self.rules;
+    /// Why a goody cannot be received, if it cannot. The game looks at its fields, never at its name.
+    pub fn refusal(&self, name: &str, goody: &Goody, now: Moment) -> Result<Option<Refusal>> {
+        if self.list_shares {
+            return Ok(None);
+        }
+        let gives_xp = goody.experience > 0;
+        let needs_damage = goody.damage_needed > 0;
         let can_be_promoted =
             self.unit.is_some_and(|unit| unit.combat_class.is_some()) && !self.fully_promoted;
-        let can_research = !self.techs.is_empty() && (now.cities > 0 || !rules.tech.needs_city);
-        let is_refused = (goody.experience > 0
-            && !(can_be_promoted && now.turn >= rules.experience.first_turn))
-            || (goody.damage_needed > 0
-                && !(self.unit.is_some() && now.hp <= self.most_hp_for(goody)))
-            || (goody.gives_tech && !can_research)
-            || self.setting.as_ref().is_some_and(|setting| setting.refuses(goody))
-            || (goody.is_bad && self.unit.is_none_or(|unit| unit.avoids_bad_goodies));
-        Ok(self.list_shares
-            || (!is_refused
-                && self.allows_unit(name, &goody.unit_class, now)?
-                && self.allows_barbarians(goody, now)?))
+        let (first_turn, most_hp) = (self.rules.experience.first_turn, self.most_hp_for(goody));
+        let lacks_city = self.rules.tech.needs_city && now.cities == 0;
+        let is_spared = self.unit.is_some_and(|unit| unit.avoids_bad_goodies);
+        let tests = [
+            ((gives_xp || needs_damage || goody.is_bad) && self.unit.is_none(), Refusal::NoUnit),
+            (gives_xp && !can_be_promoted, Refusal::NoPromotion),
+            (gives_xp && now.turn < first_turn, Refusal::EarlyForExperience(first_turn)),
+            (needs_damage && now.hp > most_hp, Refusal::TooHealthy(most_hp)),
+            (goody.gives_tech && self.techs.is_empty(), Refusal::NoTechToGive),
+            (goody.gives_tech && lacks_city, Refusal::NoCityForTech),
+            (goody.is_bad && is_spared, Refusal::UnitIsSpared),
+        ];
+        let failed = tests.into_iter().find_map(|(fails, refusal)| fails.then_some(refusal));
+        if let refusal @ Some(_) = failed.or_else(|| self.setting.as_ref()?.refusal(goody)) {
+            return Ok(refusal);
+        }
+        match self.refusal_of_unit(name, &goody.unit_class, now)? {
+            None => self.refusal_of_barbarians(goody, now),
+            refusal => Ok(refusal),
+        }
     }
 
     fn most_hp_for(&self, goody: &Goody) -> i32 {
@@ -223,13 +250,21 @@ impl<'a> Visit<'a> {
         }
     }
 
-    fn allows_unit(&self, goody: &str, class: &Reference, now: Moment) -> Result<bool> {
+    fn refusal_of_unit(
+        &self,
+        goody: &str,
+        class: &Reference,
+        now: Moment,
+    ) -> Result<Option<Refusal>> {
         let Some((class, unit)) = self.default_unit(class, goody)? else {
-            return Ok(!class.is_some());
+            return Ok(class.is_some().then_some(Refusal::NoUnitOfClass));
         };
-        let bars_attackers = self.multiplayer || now.turn < self.rules.attacker.first_turn;
-        if !bars_attackers && !self.one_city_challenge {
-            return Ok(true);
+        let first_turn = self.rules.attacker.first_turn;
+        let if_attacker = (self.multiplayer.then_some(Refusal::AttackerInMultiplayer))
+            .or((now.turn < first_turn).then_some(Refusal::EarlyForAttacker(first_turn)));
+        let if_founder = self.one_city_challenge.then_some(Refusal::OneCityChallenge);
+        if if_attacker.or(if_founder).is_none() {
+            return Ok(None);
         }
         let found = unit.find(&self.figures.units, class).map_err(|error| {
             error.help(
@@ -238,14 +273,15 @@ impl<'a> Visit<'a> {
         })?;
         let unit = &self.figures.units[found.expect("it names a unit")];
         let attacks = unit.strength > 0 && !unit.only_defends;
-        Ok(!((attacks && bars_attackers) || (unit.founds_cities && self.one_city_challenge)))
+        Ok(if_attacker.filter(|_| attacks).or(if_founder.filter(|_| unit.founds_cities)))
     }
 
-    fn allows_barbarians(&self, goody: &Goody, now: Moment) -> Result<bool> {
+    fn refusal_of_barbarians(&self, goody: &Goody, now: Moment) -> Result<Option<Refusal>> {
+        let safe = self.rules.barbarians.safe_distance;
         match (now.cities, now.distance) {
-            _ if !goody.barbarian_class.is_some() => Ok(true),
-            _ if self.no_barbarians => Ok(false),
-            (1, Some(distance)) => Ok(distance > self.rules.barbarians.safe_distance),
+            _ if !goody.barbarian_class.is_some() => Ok(None),
+            _ if self.no_barbarians => Ok(Some(Refusal::NoBarbarians)),
+            (1, Some(distance)) => Ok((distance <= safe).then_some(Refusal::NearOnlyCity(safe))),
             (1, None) => {
                 Err(Error::new("with one city, barbarians depend on the hut's `distance` from it")
                     .help(
@@ -253,7 +289,7 @@ impl<'a> Visit<'a> {
                          is on another landmass",
                     ))
             }
-            (cities, _) => Ok(cities > 1),
+            (cities, _) => Ok((cities == 0).then_some(Refusal::NoCityForBarbarians)),
         }
     }
 
@@ -279,7 +315,7 @@ impl<'a> Visit<'a> {
     }
 }
 
-fn candidate_techs(figures: &Civ4, known: &[usize]) -> Result<Vec<usize>> {
+pub fn candidate_techs(figures: &Civ4, known: &[usize]) -> Result<Vec<usize>> {
     let mut candidates = Vec::new();
     for (index, tech) in figures.techs.values().enumerate() {
         if tech.is_in_huts

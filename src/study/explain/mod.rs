@@ -1,13 +1,15 @@
 //! Finding one sample, and drawing it again with its story.
 
+mod unmet;
+
 use super::context::Context;
 use super::plan::{Plan, Purpose};
 use super::prepared::PreparedCase;
 use crate::base::block::{BLOCK, Block};
 use crate::base::error::Result;
-use crate::base::source::Text;
-use crate::expr::Scope;
-use crate::findings::{Explained, Findings, Found, Member};
+use crate::base::source::{Located, Text};
+use crate::expr::{Expr, Scope};
+use crate::findings::{Explained, Findings, Found, Member, Unmet};
 use crate::sampler::{Counts, Job, Query};
 
 pub enum Wanted {
@@ -21,10 +23,9 @@ pub fn explain(context: Context, wanted: &Wanted) -> Result<Findings> {
     let own = plan.own()?;
     let raised = if own.is_capped_at_once { context.with_higher_cap(own, 0)? } else { None };
     let case = raised.as_ref().unwrap_or(own);
-    let most = context.scenario.samples.unwrap_or(context.budget());
-    let sample = match wanted {
-        Wanted::Sample(sample) => Some(*sample),
-        Wanted::Where(condition) => find(context, case, condition, most)?,
+    let Search { sample, searched, unmet } = match wanted {
+        Wanted::Sample(sample) => Search { sample: Some(*sample), searched: 0, unmet: None },
+        Wanted::Where(condition) => search(context, case, condition)?,
     };
     let explained = sample.map(|sample| {
         // A report may have raised the cap for this very sample.
@@ -35,19 +36,47 @@ pub fn explain(context: Context, wanted: &Wanted) -> Result<Findings> {
         tell(raised.as_ref().unwrap_or(case), sample)
     });
     Ok(Findings {
-        basis: context.basis(own, sample.map_or(most, |sample| sample + 1)),
-        found: Found::Explain { explained: explained.transpose()? },
+        basis: context.basis(own, sample.map_or(searched, |sample| sample + 1)),
+        found: Found::Explain { explained: explained.transpose()?, unmet },
         warnings: own.warnings.clone(),
     })
 }
 
-/// The first of `most` samples for which a condition holds.
-fn find(context: Context, case: &PreparedCase, text: &Text, most: u64) -> Result<Option<u64>> {
+struct Search {
+    sample: Option<u64>,
+    /// The number of samples that were looked through, if none was found.
+    searched: u64,
+    unmet: Option<Unmet>,
+}
+
+/// A condition that is known to be impossible is tried on one block, unless more samples were asked for.
+fn search(context: Context, case: &PreparedCase, text: &Text) -> Result<Search> {
     let columns = &case.program.columns;
     let condition = Scope::reading(columns).condition(text).map_err(|error| case.explain(error))?;
     let condition = text.with(condition);
     condition.require_of_group(columns)?;
-    let queries = [Query::new(condition, None, 2)];
+
+    let most = context.scenario.samples.unwrap_or(context.budget());
+    let mut searched = most.min(BLOCK as u64);
+    let mut sample = find(context, case, &condition, searched)?;
+    let unmet = if sample.is_none() { unmet::reasons(context, case, &condition)? } else { None };
+    let is_settled =
+        context.scenario.samples.is_none() && unmet.as_ref().is_some_and(|own| own.is_impossible);
+    if sample.is_none() && searched < most && !is_settled {
+        searched = most;
+        sample = find(context, case, &condition, most)?;
+    }
+    Ok(Search { sample, searched, unmet: unmet.filter(|_| sample.is_none()) })
+}
+
+/// The first of `most` samples for which a condition holds.
+fn find(
+    context: Context,
+    case: &PreparedCase,
+    condition: &Located<Expr>,
+    most: u64,
+) -> Result<Option<u64>> {
+    let queries = [Query::new(condition.clone(), None, 2)];
     let found =
         |counts: &Counts| counts.witnesses(0).greatest.filter(|witness| witness.value == 1.0);
     let job = Job::alone(&case.program, &queries);
