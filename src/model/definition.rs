@@ -175,6 +175,11 @@ impl Inventory {
         self.offers[key.name].range.ok_or_else(|| self.lack_of_offer())
     }
 
+    /// The default that the model put in place of the one that a key declares.
+    pub fn offered_default(&self, key: &Key) -> Option<&serde_json::Value> {
+        self.offers[key.name].default.as_ref()
+    }
+
     fn lack_of_offer(&self) -> Error {
         self.failure.clone().expect("a model that is built has made all its offers")
     }
