@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::base::error::{Error, Result};
+use crate::base::number::count;
 use crate::base::source::Text;
 
 /// The values of a category or the members of a set, numbered from zero.
@@ -57,6 +58,14 @@ impl Names {
             identities[*index] = alias;
         }
         identities
+    }
+
+    /// The same for one entry.
+    pub fn identity(&self, index: usize) -> &str {
+        self.aliases
+            .iter()
+            .find(|(own, _)| *own == index)
+            .map_or(&self.shown[index], |(_, alias)| alias)
     }
 
     fn spellings(&self) -> impl Iterator<Item = (usize, &str)> + Clone {
@@ -146,6 +155,18 @@ pub fn lower_first(label: &str) -> String {
     }
 }
 
+/// Some names as a list in a sentence. Past `most`, the rest are only counted.
+pub fn first_few(names: &[impl AsRef<str>], most: usize) -> String {
+    let joined = |names: &[_]| names.iter().map(AsRef::<str>::as_ref).join(", ");
+    match names {
+        [] | [_] => joined(names),
+        [rest @ .., last] if rest.len() <= most => {
+            format!("{} and {}", joined(rest), last.as_ref())
+        }
+        _ => format!("{} and {} more", joined(&names[..most]), count((names.len() - most) as u64)),
+    }
+}
+
 pub const KEYWORDS: [&str; 6] = ["and", "or", "not", "in", "true", "false"];
 
 pub fn is_word_start(c: char) -> bool {
@@ -171,6 +192,26 @@ pub fn first_free(
     names.find(|name| take(name)).expect("the numbers do not run out")
 }
 
+/// The one of `names` that `written` is most like, if it could be a slip for any.
+pub fn nearest<'a>(written: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    most_alike(written, names).filter(|(likeness, _)| *likeness >= 0.6).map(|(_, name)| name)
+}
+
+/// The likeness is 1 for names that differ only in case and spacing.
+fn most_alike<'a>(
+    written: &str,
+    names: impl IntoIterator<Item = &'a str>,
+) -> Option<(f64, &'a str)> {
+    let wanted: String = loose(written).chars().take(100).collect();
+    let likeness = |name: &str| {
+        let name = loose(name);
+        let is_part = wanted.len() > 2 && name.contains(&wanted);
+        strsim::normalized_damerau_levenshtein(&wanted, &name) + if is_part { 0.3 } else { 0.0 }
+    };
+    let scored = names.into_iter().map(|name| (likeness(name), name));
+    scored.reduce(|best, next| if next.0 > best.0 { next } else { best })
+}
+
 /// The error for a name that does not exist, with the nearest one that does.
 pub fn unknown<'a>(
     what: &str,
@@ -181,14 +222,7 @@ pub fn unknown<'a>(
     const MOST_LISTED: usize = 24;
     let mut error =
         Error::unknown_name(format!("unknown {what} `{}`", typed.value)).at(&typed.place);
-    let wanted: String = loose(typed).chars().take(100).collect();
-    let likeness = |name: &str| {
-        let name = loose(name);
-        let is_part = wanted.len() > 2 && name.contains(&wanted);
-        strsim::normalized_damerau_levenshtein(&wanted, &name) + if is_part { 0.3 } else { 0.0 }
-    };
-    let scored = spellings.map(|name| (likeness(name), name));
-    match scored.reduce(|best, next| if next.0 > best.0 { next } else { best }) {
+    match most_alike(typed, spellings) {
         Some((0.4.., nearest)) => error = error.help(format!("did you mean `{nearest}`?")),
         Some((_, nearest)) if choices.len() > MOST_LISTED => {
             error = error.help(format!("the nearest is `{nearest}`"));

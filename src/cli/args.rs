@@ -56,6 +56,9 @@ pub enum Command {
         after_help = "Example:  oddsmith ask civ4.goody \"P(outcome == 'tech')\" -r difficulty=deity"
     )]
     Ask(Ask),
+    /// Say what a mod breaks and what it changes, with no scenario. Exits with 1 if it has an error
+    #[command(after_help = "Example:  oddsmith audit MyMod --game steam --open")]
+    Audit(Audit),
     /// Say what a mod or a variant changes, with the largest changes first
     #[command(
         after_help = "Example:  oddsmith compare scenarios/colonists.toml --game \"C:\\Games\\RimWorld\" \
@@ -135,6 +138,39 @@ pub struct ReportArgs {
 }
 
 #[derive(Args)]
+pub struct Audit {
+    /// The folder of a RimWorld mod, which holds About, or of a Civ4 mod, which holds Assets
+    #[arg(value_name = "MOD")]
+    pub folder: PathBuf,
+    /// The game's folder, which RimWorld mods need. `--game steam` finds it
+    #[arg(long, value_name = "DIR")]
+    pub game: Option<PathBuf>,
+    /// Load a mod that it depends on. Repeat it in load order
+    #[arg(long = "mod", value_name = "DIR")]
+    pub mods: Vec<PathBuf>,
+    /// Measure the changes from this earlier version of the mod, and not from the game
+    #[arg(long, value_name = "OLD")]
+    pub against: Option<PathBuf>,
+    /// Exit with 1 for a warning too
+    #[arg(long)]
+    pub strict: bool,
+    /// Choose RimWorld's expansions, as in -r expansions=none [default: all that are installed]
+    #[arg(short, long, value_name = "KEY=VALUE")]
+    pub request: Vec<String>,
+    #[command(flatten)]
+    pub report: ReportArgs,
+    /// How many to draw for each request [default: a share of 2,500,000]
+    #[arg(short = 'n', long, value_name = "N", allow_negative_numbers = true)]
+    pub samples: Option<String>,
+    /// Another seed gives other samples [default: 1]
+    #[arg(long, allow_negative_numbers = true)]
+    pub seed: Option<String>,
+    /// It changes the speed only, never a result [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<usize>,
+}
+
+#[derive(Args)]
 pub struct Compare {
     /// A scenario file, or a model's name. Here --mod adds a variant, and leaves the base as it is
     pub scenario: PathBuf,
@@ -144,6 +180,9 @@ pub struct Compare {
     /// Compare only this: a measure, or the name of one of the scenario's [default: every column]
     #[arg(long = "measure", value_name = "MEASURE")]
     pub measures: Vec<String>,
+    /// Give the base this earlier version of the last --mod, and both sides any mods before that
+    #[arg(long, value_name = "OLD", requires = "mods")]
+    pub against: Option<PathBuf>,
     /// How many changes of each kind to print. The report has them all
     #[arg(long, value_name = "N", default_value_t = 40)]
     pub top: usize,
@@ -204,6 +243,9 @@ pub struct Check {
     /// Scenario files, or folders of them
     #[arg(required = true, value_name = "FILE-OR-FOLDER")]
     pub scenarios: Vec<PathBuf>,
+    /// Also exit with 1 if loading a mod gives any problem
+    #[arg(long, visible_alias = "deny-warnings")]
+    pub strict: bool,
     #[command(flatten)]
     pub sampling: Sampling,
 }
@@ -329,7 +371,7 @@ pub struct Import {
     pub game: PathBuf,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct SetupArgs {
     /// Change the request, as in -r difficulty=deity
     #[arg(short, long, value_name = "KEY=VALUE")]
@@ -348,7 +390,7 @@ pub struct SetupArgs {
     pub mods: Vec<PathBuf>,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Sampling {
     #[command(flatten)]
     pub setup: SetupArgs,

@@ -10,6 +10,7 @@ use super::patch_file::PatchFile;
 use super::write::{self, write_bytes};
 use super::{Outcome, output, places};
 use crate::base::error::{Error, Result};
+use crate::findings::Findings;
 use crate::task::{self, Task};
 use crate::{Engine, Report, TextOptions};
 
@@ -42,9 +43,22 @@ pub fn publish(
     Ok(Outcome::of(&report))
 }
 
+pub fn audit(console: &Console, args: &args::Audit) -> Result<Outcome> {
+    let engine = args.sampling().engine();
+    let task = args.task()?;
+    // A folder that is no mod is refused before anything is said about where its report would go.
+    engine.scenarios(&task)?;
+    let read = args.against.iter().chain(&args.mods).chain(&args.game);
+    let out = places::of_audit(&args.folder, read, args.report.out.as_deref())?;
+    publish(console, &engine, &task, &ReportArgs { out: Some(out), ..args.report }, "")
+}
+
 pub fn check(console: &Console, args: &args::Check) -> Result<Outcome> {
     let report = console.show(&args.sampling.engine(), &args.task()?)?;
     console.say(|| tally(&report))?;
+    if args.strict && report.findings().any(Findings::has_mod_problems) {
+        console.say(|| "The mods have problems, which --strict does not allow.\n".to_owned())?;
+    }
     Ok(Outcome::of(&report))
 }
 
@@ -60,7 +74,11 @@ pub fn tune(console: &Console, args: &args::Tune) -> Result<Outcome> {
     // The search may have been long, so its answer is shown even if the patch is refused.
     let mut written = Ok(());
     let report = console.run(&engine, &task, &scenarios, |_, part| {
-        if let Some((figure, patch)) = part.patch() {
+        if let Some(refusal) = part.patch_refusal() {
+            let advice =
+                "edit the value where it is written, or give the file a name that sorts later";
+            written = Err(Error::new(refusal).help(advice));
+        } else if let Some((figure, patch)) = part.patch() {
             written = file.write(figure, patch);
             if written.is_ok() {
                 let name = path.display();

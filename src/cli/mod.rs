@@ -76,6 +76,7 @@ fn run(command: Command, mut console: Console) -> Result<Outcome> {
         }
         Command::Check(args) => commands::check(console, &args),
         Command::Ask(args) => show(args.sampling.engine(), args.task()?),
+        Command::Audit(args) => commands::audit(console, &args),
         Command::Compare(args) => {
             publish(console, &args.sampling.engine(), &args.task()?, &args.report, "-compare")
         }
@@ -88,7 +89,7 @@ fn run(command: Command, mut console: Console) -> Result<Outcome> {
         }
         _ if matches!(console.form, Form::Markup(_)) => {
             Err(Error::new("--format goes with the commands that give verdicts or tables")
-                .help("those are run, check, ask, compare, sensitivity, tune and observed"))
+                .help("those are run, check, ask, audit, compare, sensitivity, tune and observed"))
         }
         Command::Explain(args) => show(args.sampling.engine(), args.task()?),
         Command::Ledger(args) => commands::ledger(console, &args),

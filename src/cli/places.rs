@@ -4,14 +4,46 @@ use std::path::{Path, PathBuf};
 
 use super::output;
 use crate::base::error::Result;
+use crate::files::folder::file_name;
+use crate::findings::names::slug;
 use crate::{Error, Scenario};
 
 /// Where reports go unasked: here, unless that is inside a game or a mod.
 pub fn reports_folder(scenarios: &[Scenario]) -> PathBuf {
-    let here = Path::new(".").canonicalize().unwrap_or_default();
-    let holds_us = |folder: &Path| folder.canonicalize().is_ok_and(|real| here.starts_with(real));
     let games = scenarios.iter().filter_map(Scenario::game);
-    if !games.chain(scenarios.iter().flat_map(Scenario::mods)).any(holds_us) {
+    outside(games.chain(scenarios.iter().flat_map(Scenario::mods)))
+}
+
+/// Whether a path, which need not exist yet, leads into a folder.
+fn is_within(path: &Path, folder: &Path) -> bool {
+    let path = std::path::absolute(path).unwrap_or_default();
+    let real = path.ancestors().find_map(|known| known.canonicalize().ok()).unwrap_or_default();
+    folder.canonicalize().is_ok_and(|folder| real.starts_with(folder))
+}
+
+/// The folder for the report on a mod, which is never inside it. Unasked, it keeps out of all that is `read`.
+pub fn of_audit<'a>(
+    audited: &'a PathBuf,
+    read: impl Iterator<Item = &'a PathBuf>,
+    out: Option<&Path>,
+) -> Result<PathBuf> {
+    let Some(out) = out else {
+        let real = audited.canonicalize().unwrap_or_default();
+        let name = slug(&format!("{} audit", file_name(&real)));
+        return Ok(outside(read.chain([audited]).map(PathBuf::as_path)).join(name));
+    };
+    if is_within(out, audited) {
+        return Err(Error::new(format!(
+            "{} is inside the mod, and an audit writes nothing there",
+            out.display()
+        ))
+        .help("give --out a folder outside it, or leave that out"));
+    }
+    Ok(out.to_path_buf())
+}
+
+fn outside<'a>(mut folders: impl Iterator<Item = &'a Path>) -> PathBuf {
+    if !folders.any(|folder| is_within(Path::new("."), folder)) {
         return PathBuf::from("reports");
     }
     output::warn(

@@ -76,7 +76,7 @@ impl CommandLine {
     /// The command that explains one of its samples, up to the choice of that sample.
     pub fn explain(&self, scenario: &Scenario) -> String {
         // In `compare`, a mod makes a variant that the scenario itself does not have.
-        if self.verb == "compare" {
+        if ["compare", "audit"].contains(&self.verb.as_str()) {
             return String::new();
         }
         self.for_one("explain", scenario, |option| OF_SAMPLES.contains(&option))

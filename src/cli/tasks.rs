@@ -23,6 +23,7 @@ impl args::Check {
     pub fn task(&self) -> Result<Task> {
         Ok(Task::Check(task::Check {
             scenarios: expanded(&self.scenarios)?,
+            strict: self.strict,
             options: self.sampling.options()?,
         }))
     }
@@ -48,11 +49,35 @@ impl args::Ask {
     }
 }
 
+impl args::Audit {
+    pub fn task(&self) -> Result<Task> {
+        Ok(Task::Audit(task::Audit {
+            folder: self.folder.clone(),
+            against: self.against.clone(),
+            strict: self.strict,
+            options: self.sampling().options()?,
+        }))
+    }
+
+    /// The few of the usual options that an audit takes.
+    pub fn sampling(&self) -> Sampling {
+        let (game, mods, request) = (self.game.clone(), self.mods.clone(), self.request.clone());
+        Sampling {
+            setup: SetupArgs { game, mods, request, ..SetupArgs::default() },
+            samples: self.samples.clone(),
+            seed: self.seed.clone(),
+            threads: self.threads,
+            ..Sampling::default()
+        }
+    }
+}
+
 impl args::Compare {
     pub fn task(&self) -> Result<Task> {
         Ok(Task::Compare(task::Compare {
             scenario: file_or_model(&self.scenario),
             with: self.with.clone(),
+            against: self.against.clone(),
             measures: self.measures.clone(),
             options: self.sampling.options()?,
         }))
@@ -80,6 +105,7 @@ impl args::Tune {
             measure: self.measure.clone(),
             within: self.within.clone(),
             patch: self.patch.is_some(),
+            patch_file: self.patch.clone(),
             options: self.sampling.options()?,
         }))
     }

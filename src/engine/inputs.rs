@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::task::{Input, Options, Task};
+use super::task::{Audit, Input, Options, Task};
 use crate::base::error::{Error, Result};
 use crate::base::source::{Source, Text};
 use crate::files::Files;
 use crate::files::folder::{files_below, in_any_case};
 use crate::games;
 use crate::scenario::{Layers, Scenario, Setting, Setup, parse_count, parse_group};
+use crate::study::audit::auditor_of;
 
 pub fn scenarios(files: &dyn Files, task: &Task) -> Result<Vec<Scenario>> {
     let single = |input, options| Ok(vec![one(files, input, options)?]);
@@ -20,6 +21,7 @@ pub fn scenarios(files: &dyn Files, task: &Task) -> Result<Vec<Scenario>> {
         Task::Ledger(task) => many(files, &task.scenarios, &task.options),
         Task::Ask(task) => single(&task.scenario, &task.options),
         Task::Compare(task) => single(&task.scenario, &task.options),
+        Task::Audit(task) => Ok(vec![of_audit(files, task)?]),
         Task::Sensitivity(task) => single(&task.scenario, &task.options),
         Task::Tune(task) => single(&task.scenario, &task.options),
         Task::Explain(task) => single(&task.scenario, &task.options),
@@ -39,6 +41,18 @@ pub fn one(files: &dyn Files, input: &Input, options: &Options) -> Result<Scenar
         }
     };
     with_options(files, scenario, options)
+}
+
+/// An audit has no scenario of its own. This one has its game, and the mods beside the audited one.
+pub fn of_audit(files: &dyn Files, task: &Audit) -> Result<Scenario> {
+    let Options { samples, seed, request, game, mods, .. } = task.options.clone();
+    if task.options != (Options { samples, seed, request, game, mods, ..Options::default() }) {
+        return Err(Error::new(
+            "an audit takes no options but the game, mods, request, samples and seed",
+        ));
+    }
+    let model = auditor_of(files, &in_any_case(files, &task.folder))?.models[0];
+    one(files, &Input::model(model.name), &task.options)
 }
 
 /// A file that is named twice counts once.

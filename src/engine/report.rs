@@ -9,7 +9,7 @@ use crate::base::error::{Error, Result};
 use crate::base::threads::Threads;
 use crate::base::warning::Warning;
 use crate::findings::names::{FileNames, slug};
-use crate::findings::{FORMAT, Findings, Found, Reference};
+use crate::findings::{Audit, FORMAT, Findings, Found, Reference};
 use crate::render::markup::{self, Markup};
 use crate::render::terminal::{self, TextOptions};
 use crate::render::{self, Json, Publication, ReportFile, Rerun, Scenarios, ledger};
@@ -92,9 +92,10 @@ impl Report {
         struct Stored {
             format: u32,
             scenarios: Vec<Finished>,
+            audit: Option<Audit>,
         }
 
-        let stored: Stored = serde_json::from_str(json).map_err(|cause| {
+        let mut stored: Stored = serde_json::from_str(json).map_err(|cause| {
             Error::new(format!("this is not the JSON of a report that can be drawn again: {cause}"))
         })?;
         if stored.format != FORMAT {
@@ -104,7 +105,10 @@ impl Report {
             )));
         }
         let refusal = |why| Error::new(format!("this report cannot be drawn again, since {why}"));
-        for scenario in &stored.scenarios {
+        for scenario in &mut stored.scenarios {
+            if let Found::Audit { audit } = &mut scenario.findings.found {
+                **audit = stored.audit.take().ok_or_else(|| refusal("it lacks its `audit`"))?;
+            }
             if let Some(fault) = scenario.findings.inconsistency() {
                 return Err(refusal(fault));
             } else if !render::has_safe_names(scenario.publication()) {
@@ -238,6 +242,14 @@ impl Report {
         })
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn patch_refusal(&self) -> Option<&str> {
+        self.findings().find_map(|findings| match &findings.found {
+            Found::Tune { tuned } => tuned.patch_refusal.as_deref(),
+            _ => None,
+        })
+    }
+
     fn publications(&self) -> Vec<Publication<'_>> {
         self.scenarios.iter().map(Finished::publication).collect()
     }
@@ -277,7 +289,7 @@ impl Serialize for Report {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         match &self.content {
             Content::Reference { reference, .. } => Json::new(reference).serialize(out),
-            _ => Json::new(Scenarios { scenarios: self.publications() }).serialize(out),
+            _ => Json::new(Scenarios::new(self.publications())).serialize(out),
         }
     }
 }

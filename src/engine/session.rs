@@ -14,7 +14,7 @@ use crate::model::GameLoader;
 use crate::render::{self, ReportFile};
 use crate::sampler::Sampler;
 use crate::scenario::{MOST_SAMPLES, Scenario, Setup};
-use crate::study::{self, Context, Goal, Plan, Purpose, Wanted, starters};
+use crate::study::{self, Context, Goal, Plan, Purpose, Wanted, audit, starters};
 
 const USUALLY_RANKED: usize = 12;
 const MOST_RANKED: usize = 60;
@@ -35,13 +35,18 @@ impl<'a, 'h> Session<'a, 'h> {
     pub fn run(mut self, task: &Task) -> Result<Report> {
         match task {
             Task::Run(task) => self.each(&task.scenarios, &task.options, |_| Treatment::RUN)?,
-            Task::Check(task) => self.each(&task.scenarios, &task.options, |_| Treatment::CHECK)?,
+            Task::Check(task) => {
+                let treatment =
+                    if task.strict { Treatment::STRICT_CHECK } else { Treatment::CHECK };
+                self.each(&task.scenarios, &task.options, |_| treatment)?;
+            }
             Task::Ledger(task) => {
                 self.report = Report::of_ledger();
                 self.each(&task.scenarios, &task.options, in_ledger)?;
             }
             Task::Ask(task) => self.ask(task)?,
             Task::Compare(task) => self.compare(task)?,
+            Task::Audit(task) => self.audit(task)?,
             Task::Sensitivity(task) => self.sensitivity(task)?,
             Task::Tune(task) => self.tune(task)?,
             Task::Explain(task) => self.explain(task)?,
@@ -116,10 +121,23 @@ impl<'a, 'h> Session<'a, 'h> {
 
     fn compare(&mut self, task: &task::Compare) -> Result<()> {
         let mods = inputs::setup(&*self.loader.files, &task.options)?.mods;
+        let files = &*self.loader.files;
+        let earlier = Vec::from_iter(task.against.as_deref().map(|path| in_any_case(files, path)));
+        // Beside an earlier version, the mods before the last are what both versions depend on.
+        let shared = match mods.len() {
+            _ if earlier.is_empty() => 0,
+            0 => {
+                return Err(Error::new("an earlier version needs a later one").help("add --mod DIR"));
+            }
+            all => all - 1,
+        };
+        let of_base = [&mods[..shared], &earlier].concat();
         let mut scenario =
-            self.scenario(&task.scenario, &Options { mods: Vec::new(), ..task.options.clone() })?;
+            self.scenario(&task.scenario, &Options { mods: of_base, ..task.options.clone() })?;
+        let changes =
+            Setup { mods: mods[shared..].to_vec(), dropped_mods: earlier, ..Setup::default() };
         let with: Vec<Text> = task.with.iter().map(|text| Text::argument(text)).collect();
-        let added = study::added_variant(self.context(&scenario)?, mods, &with)?;
+        let added = study::added_variant(self.context(&scenario)?, changes, &with)?;
         scenario.variants.extend(added);
 
         let mut purpose = Purpose::Compare;
@@ -131,7 +149,23 @@ impl<'a, 'h> Session<'a, 'h> {
             // With only measures left, they have all of the confidence to themselves.
             purpose = Purpose::Ask;
         }
-        self.measure(&[scenario], |_| Treatment { purpose, found: Found::Compare })
+        let findings = self.study(&scenario, |context| {
+            let mut findings = Plan::new(context, purpose)?.run()?.into_findings(Found::Compare);
+            audit::add_to_comparisons(context, &mut findings).map(|()| findings)
+        })?;
+        self.finish(&scenario, findings)
+    }
+
+    fn audit(&mut self, task: &task::Audit) -> Result<()> {
+        let files = &*self.loader.files;
+        let scenario = inputs::of_audit(files, task)?;
+        let subject = audit::Subject {
+            folder: in_any_case(files, &task.folder),
+            against: task.against.as_deref().map(|path| in_any_case(files, path)),
+            is_strict: task.strict,
+        };
+        let findings = self.study(&scenario, |context| audit::audit(context, &subject))?;
+        self.finish(&scenario, findings)
     }
 
     fn sensitivity(&mut self, task: &task::Sensitivity) -> Result<()> {
@@ -154,6 +188,7 @@ impl<'a, 'h> Session<'a, 'h> {
             target: Text::argument(&task.target),
             within: argument(&task.within),
             wants_patch: task.patch,
+            patch_file: task.patch_file.clone(),
         };
         let findings = self.study(&scenario, |context| study::tune(context, &goal))?;
         self.finish_narrowed(&scenario, findings)
@@ -295,6 +330,7 @@ impl<'a, 'h> Session<'a, 'h> {
 }
 
 /// How a task treats a scenario that it measures as it is written.
+#[derive(Clone, Copy)]
 struct Treatment {
     /// What to count in its samples.
     purpose: Purpose,
@@ -305,6 +341,10 @@ struct Treatment {
 impl Treatment {
     const RUN: Self = Self { purpose: Purpose::Report, found: Found::Run };
     const CHECK: Self = Self { purpose: Purpose::Check, found: Found::Check };
+    const STRICT_CHECK: Self = Self {
+        found: |measured| Found::Check(Measured { is_strict: true, ..measured }),
+        ..Self::CHECK
+    };
 }
 
 /// Among a document's claims, only the charts that were asked for are drawn.

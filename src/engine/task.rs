@@ -38,6 +38,8 @@ pub enum Task {
     Ask(Ask),
     /// Find what a mod or a variant changes.
     Compare(Compare),
+    /// Find what a mod breaks and what it changes, with no scenario.
+    Audit(Audit),
     /// Rank the figures by how far each moves a measure.
     Sensitivity(Sensitivity),
     /// Find the value of a figure that brings a measure to a target.
@@ -144,6 +146,9 @@ impl Run {
 pub struct Check {
     /// What to sample. All are checked before any is sampled.
     pub scenarios: Vec<Input>,
+    /// Whether it also fails if loading a mod gives any problem.
+    #[serde(default)]
+    pub strict: bool,
     /// What to change in every scenario.
     #[serde(default)]
     pub options: Options,
@@ -152,7 +157,11 @@ pub struct Check {
 impl Check {
     /// Leaves all else at its default.
     pub fn new(scenarios: impl IntoIterator<Item = Input>) -> Self {
-        Self { scenarios: scenarios.into_iter().collect(), options: Options::default() }
+        Self {
+            scenarios: scenarios.into_iter().collect(),
+            strict: false,
+            options: Options::default(),
+        }
     }
 }
 
@@ -194,6 +203,9 @@ pub struct Compare {
     /// The measures to compare. With none, every column is looked through.
     #[serde(default)]
     pub measures: Vec<String>,
+    /// An earlier version of the mod, which the base has in its place.
+    #[serde(default)]
+    pub against: Option<PathBuf>,
     /// What to change in the scenario.
     #[serde(default)]
     pub options: Options,
@@ -202,7 +214,40 @@ pub struct Compare {
 impl Compare {
     /// Leaves all else at its default.
     pub fn new(scenario: Input) -> Self {
-        Self { scenario, with: Vec::new(), measures: Vec::new(), options: Options::default() }
+        Self {
+            scenario,
+            with: Vec::new(),
+            measures: Vec::new(),
+            against: None,
+            options: Options::default(),
+        }
+    }
+}
+
+/// The arguments of [`Task::Audit`]. It fails if the mod itself has an error.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Audit {
+    /// The mod's folder.
+    #[serde(rename = "mod")]
+    pub folder: PathBuf,
+    /// An earlier version of it, to measure the changes from.
+    #[serde(default)]
+    pub against: Option<PathBuf>,
+    /// Whether it fails for a warning too.
+    #[serde(default)]
+    pub strict: bool,
+    /// The game, the mods that it depends on, RimWorld's `expansions`, the seed, and the samples for
+    /// each request. It takes no other option.
+    #[serde(default)]
+    pub options: Options,
+}
+
+impl Audit {
+    /// Leaves all else at its default.
+    pub fn new(folder: impl Into<PathBuf>) -> Self {
+        Self { folder: folder.into(), against: None, strict: false, options: Options::default() }
     }
 }
 
@@ -254,6 +299,10 @@ pub struct Tune {
     /// Whether to make the patch that sets the value in the game.
     #[serde(default)]
     pub patch: bool,
+    /// Where the host will write that patch. In a mod, it is tested at that place in the load order,
+    /// and the task fails if it would not work there.
+    #[serde(default)]
+    pub patch_file: Option<PathBuf>,
     /// What to change in the scenario.
     #[serde(default)]
     pub options: Options,
@@ -269,6 +318,7 @@ impl Tune {
             measure: None,
             within: None,
             patch: false,
+            patch_file: None,
             options: Options::default(),
         }
     }

@@ -1,21 +1,26 @@
-//! One folder in memory, laid over other files.
+//! Some files in memory, laid over others.
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::{FileEntry, Files, Memory};
 
-/// Paths in `folder` lead to `inside`, and all others to `outside`.
+/// A file in `above` hides one at its path in `below`. A folder has what either has in it.
 pub struct Overlay {
-    pub folder: PathBuf,
-    pub inside: Memory,
-    pub outside: Arc<dyn Files>,
+    pub above: Memory,
+    pub below: Arc<dyn Files>,
 }
 
 impl Overlay {
     fn holder_of(&self, path: &Path) -> &dyn Files {
-        if path.starts_with(&self.folder) { &self.inside } else { &*self.outside }
+        match self.above.entry(path) {
+            Some(FileEntry::File { .. }) => &self.above,
+            Some(_) if !self.below.exists(path) => &self.above,
+            _ => &*self.below,
+        }
     }
 }
 
@@ -29,7 +34,8 @@ impl Files for Overlay {
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
-        self.holder_of(folder).list(folder)
+        let above = self.above.list(folder).unwrap_or_default();
+        Ok(self.holder_of(folder).list(folder)?.into_iter().chain(above).unique().collect())
     }
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
@@ -37,6 +43,6 @@ impl Files for Overlay {
     }
 
     fn steam_folder(&self, app_id: u32) -> io::Result<Option<PathBuf>> {
-        self.outside.steam_folder(app_id)
+        self.below.steam_folder(app_id)
     }
 }

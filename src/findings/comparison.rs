@@ -11,7 +11,7 @@ use crate::expr::Statistic;
 use crate::stats::Method;
 
 /// One variant against the base.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Comparison {
     pub variant: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -35,7 +35,31 @@ pub struct Comparison {
     pub changes: Vec<Change>,
     pub columns_new: Vec<String>,
     pub columns_gone: Vec<String>,
+    /// What the request names that the base lacks. The changes are then just the variant's figures.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base_lacks: Option<String>,
+    /// Where nothing moved, what the variant's mods do touch.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub touches: Option<Touches>,
     pub file: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Touches {
+    pub requests: Vec<Touch>,
+    /// How many more such requests there are.
+    pub more: usize,
+    /// What no model reads, each in a sentence.
+    pub unmodelled: Vec<String>,
+}
+
+/// A request that reads some defs which a mod has changed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Touch {
+    pub who: String,
+    pub defs: Vec<String>,
+    pub model: String,
+    pub request: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,6 +86,9 @@ pub struct Change {
     /// The member, category or statistic.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
+    /// The name of that member or category in the game's files.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub def: Option<String>,
     pub statistic: Statistic,
     /// What a share is a share of, such as "huts" or "groups".
     pub samples_are: String,
@@ -85,6 +112,10 @@ impl Change {
         let [was, is] = self.sides();
         let of = format!("of {}", self.samples_are);
         let what = match self.status {
+            _ if self.base.value.is_none() && self.statistic == Statistic::Chance => {
+                format!("{is} {of}")
+            }
+            _ if self.base.value.is_none() => is,
             Status::New if self.base.method == Method::Exact => format!("new, in {is} {of}"),
             Status::Gone if self.variant.method == Method::Exact => {
                 format!("gone, was in {was} {of}")
@@ -101,8 +132,10 @@ impl Change {
     pub fn sides(&self) -> [String; 2] {
         let unit = Unit::of(self.statistic);
         let sides = [&self.base, &self.variant].map(|side| (side.value.unwrap_or(0.0), side));
-        let wanted = decimals_for(sides[1].0 - sides[0].0, 2).max(0);
+        let digits = if self.base.method == Method::None { 3 } else { 2 };
+        let wanted = decimals_for(sides[1].0 - sides[0].0, digits).max(0);
         sides.map(|(value, side)| match side.interval {
+            _ if side.method == Method::None => String::new(),
             _ if side.is_mostly_stopped()
                 && let Some((range, _)) = write_caveat(side, unit) =>
             {

@@ -13,6 +13,9 @@ use crate::scenario::Style;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Measured {
+    /// Whether a check also fails for a mod's problems.
+    #[serde(default, rename = "strict", skip_serializing_if = "std::ops::Not::not")]
+    pub is_strict: bool,
     /// What charts call the scenario itself, beside its variants.
     pub base_name: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

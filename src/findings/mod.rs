@@ -3,6 +3,7 @@
 //! The names of the fields are those of the JSON, to which format 1 may only add.
 
 mod answer;
+mod audit;
 mod comparison;
 mod consistency;
 pub mod digits;
@@ -23,12 +24,13 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize, Serializer};
 
 pub use answer::{Answer, Judgement};
-pub use comparison::{Change, Comparison, Status};
+pub use audit::{Audit, ListedProblem, Moved};
+pub use comparison::{Change, Comparison, Status, Touch, Touches};
 pub use distribution::{Counting, Distribution, Entry, Percentiles, Series, Summary, ValueType};
 pub use estimate::{Estimate, Exact};
-pub use explained::{Explained, Member};
+pub use explained::{Absent, Explained, Member, Unmet};
 pub use measured::{Measured, Plot, SweptKey, Variant};
-pub use observed::{Clearest, Fit, FitRow, Impossible, Observed, Overall};
+pub use observed::{Clearest, Fit, FitRow, Impossible, Observed, Overall, SetApart};
 pub use reference::{
     ColumnInfo, Detail, ModelInfo, Named, Reference, RequestKey, ValueForm, Variation,
 };
@@ -37,6 +39,7 @@ pub use tuned::{Trial, Tuned};
 
 use crate::base::warning::Warning;
 use crate::model::Provenance;
+use crate::model::problem::Severity;
 use crate::scenario::Filing;
 use crate::stats::fit::Conclusion;
 
@@ -99,9 +102,16 @@ pub enum Found {
         /// `None` if no sample meets the condition.
         #[serde(skip_serializing_if = "Option::is_none")]
         explained: Option<Explained>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        unmet: Option<Unmet>,
     },
     Observed {
         observed: Observed,
+    },
+    Audit {
+        /// In the JSON it stands beside the list of scenarios.
+        #[serde(skip)]
+        audit: Box<Audit>,
     },
     /// The samples themselves went to a file.
     Sample,
@@ -128,6 +138,13 @@ impl Findings {
         }
     }
 
+    pub fn audit(&self) -> Option<&Audit> {
+        match &self.found {
+            Found::Audit { audit } => Some(audit),
+            _ => None,
+        }
+    }
+
     pub fn variants(&self) -> &[Variant] {
         self.measured().map_or(&[], |measured| &measured.variants)
     }
@@ -146,12 +163,26 @@ impl Findings {
         swept.map_or(self.basis.samples, |measured| measured.samples_at_points)
     }
 
+    pub fn has_mod_problems(&self) -> bool {
+        let variants = self.variants().iter().map(|variant| &variant.provenance);
+        let own_runs = self.answers().iter().filter_map(|answer| answer.adjusted.as_ref());
+        let mut problems = variants
+            .chain(own_runs)
+            .chain([&self.basis.provenance])
+            .flat_map(|own| &own.data.problem_details);
+        problems.any(|problem| problem.severity != Severity::Note)
+    }
+
     /// Whether the study got what it was after: the expected verdicts, a target, a sample or a fit.
     pub fn is_success(&self) -> bool {
         match &self.found {
-            Found::Check(_) => self.claims().all(|(_, claim)| claim.is_as_expected()),
-            Found::Tune { tuned } => tuned.is_reached,
-            Found::Explain { explained } => explained.is_some(),
+            Found::Check(measured) => {
+                self.claims().all(|(_, claim)| claim.is_as_expected())
+                    && !(measured.is_strict && self.has_mod_problems())
+            }
+            Found::Audit { audit } => audit.passes(),
+            Found::Tune { tuned } => tuned.is_reached && tuned.patch_refusal.is_none(),
+            Found::Explain { explained, .. } => explained.is_some(),
             Found::Observed { observed } => observed.verdict != Conclusion::DoesNotFit,
             Found::Run(_)
             | Found::Ask(_)

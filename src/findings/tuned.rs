@@ -34,6 +34,9 @@ pub struct Tuned {
     pub edit: Edit,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub patch: Option<String>,
+    /// Why there is no patch, if it would not work in the file where it was to be written.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub patch_refusal: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

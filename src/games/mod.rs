@@ -10,6 +10,7 @@ use std::path::Path;
 use crate::base::error::Result;
 use crate::base::names::choose;
 use crate::base::source::Text;
+use crate::model::audit::Auditor;
 use crate::model::observed::{Drift, SaveFormat};
 use crate::model::{Definition, GameLoader, custom};
 
@@ -27,6 +28,8 @@ pub const MODELS: [&Definition; 9] = [
 
 /// A file of observations is read as the first of these that recognises it, or else as CSV.
 pub const SAVE_FORMATS: [&SaveFormat; 1] = [&rimworld::SAVE_FORMAT];
+
+pub const AUDITORS: [&Auditor; 2] = [&rimworld::AUDITOR, &civ4::AUDITOR];
 
 pub const DRIFTS: [&Drift; 1] = [&rimworld::SKILL_DRIFT];
 

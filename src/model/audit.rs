@@ -6,8 +6,9 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::problem::{Problem, Spot};
-use super::{Definition, GameLoader, Inputs};
+use super::{Data, Definition, GameLoader, Inputs};
 use crate::base::error::Result;
+use crate::base::warning::Warning;
 use crate::files::Files;
 use crate::scenario::Setup;
 
@@ -15,6 +16,10 @@ use crate::scenario::Setup;
 pub struct Auditor {
     /// The models that read its mods. An audit samples the first.
     pub models: &'static [&'static Definition],
+    /// The request keys that say which game is played, and so hold for every probe.
+    pub shared_keys: &'static [&'static str],
+    /// The column that says how many attempts a sample took, if that can be many.
+    pub effort: Option<&'static str>,
     /// Whether a folder is a mod of this game.
     pub recognises: fn(&dyn Files, &Path) -> bool,
     pub survey: fn(&Sides, &GameLoader) -> Result<Survey>,
@@ -23,7 +28,8 @@ pub struct Auditor {
     pub why_never: fn(&mut Inputs, column: &str, name: &str) -> Result<Option<String>>,
 }
 
-/// The setups that a survey looks at. They have no request.
+/// The setups that a survey looks at. Their requests have only the shared keys.
+#[derive(Clone)]
 pub struct Sides {
     /// Everything but the mod.
     pub without: Setup,
@@ -37,8 +43,13 @@ pub struct Sides {
 pub struct Survey {
     /// The names of the mods that `after` has and `without` lacks.
     pub mods: Vec<String>,
+    /// Where the figures of `after` came from, and what to know about the game's own files.
+    pub data: Data,
+    pub warnings: Vec<Warning>,
     /// Those of every mod that is loaded.
     pub problems: Vec<Problem>,
+    /// How many of them, from the first, show on loading, so that every command reports them.
+    pub of_loading: usize,
     pub never: Vec<Never>,
     /// The requests that may have moved, with the one that players meet most first.
     pub probes: Vec<Probe>,

@@ -5,7 +5,6 @@
 //! the cases of a sweep all see one version of a game, and do not each walk its folders.
 
 use std::any::Any;
-use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -46,9 +45,9 @@ pub struct GameLoader {
     pub files: Arc<dyn Files>,
     pub threads: Threads,
     cache: Arc<GameCache>,
-    pinned: RefCell<HashMap<Arc<dyn AnyKey>, AnyValue>>,
+    pinned: Mutex<HashMap<Arc<dyn AnyKey>, AnyValue>>,
     /// These end with the task, so they need no bound.
-    names: RefCell<HashSet<Arc<Names>>>,
+    names: Mutex<HashSet<Arc<Names>>>,
 }
 
 impl Default for GameLoader {
@@ -60,23 +59,22 @@ impl Default for GameLoader {
 
 impl GameLoader {
     pub fn new(cache: Arc<GameCache>, files: Arc<dyn Files>, threads: Threads) -> Self {
-        Self { files, threads, cache, pinned: RefCell::default(), names: RefCell::default() }
+        Self { files, threads, cache, pinned: Mutex::default(), names: Mutex::default() }
     }
 
-    /// A loader that also finds `inside` at `folder`, a path which this task has not used. Nothing
-    /// that it loads enters the engine's cache.
-    pub fn with_overlay(&self, folder: &Path, inside: Memory) -> Self {
-        let outside = Arc::clone(&self.files);
-        let files = Arc::new(Overlay { folder: folder.to_path_buf(), inside, outside });
+    /// A loader that also finds the files `above`. What this task has loaded stays as it was, and
+    /// nothing that it loads enters the engine's cache.
+    pub fn with_overlay(&self, above: Memory) -> Self {
+        let files = Arc::new(Overlay { above, below: Arc::clone(&self.files) });
         Self {
-            pinned: self.pinned.clone(),
+            pinned: Mutex::new(locked(&self.pinned).clone()),
             ..Self::new(Arc::default(), files, self.threads.clone())
         }
     }
 
     /// One copy of a list of names for all the cases that have it, since a list can take 100 KB.
     pub fn shared(&self, names: &Arc<Names>) -> Arc<Names> {
-        let mut known = self.names.borrow_mut();
+        let mut known = locked(&self.names);
         known.get(names).cloned().unwrap_or_else(|| {
             known.insert(Arc::clone(names));
             Arc::clone(names)
@@ -104,13 +102,13 @@ impl GameLoader {
         key: K,
         make: impl FnOnce(Arc<K>) -> Result<Arc<T>>,
     ) -> Result<Arc<T>> {
-        if let Some(value) = self.pinned.borrow().get(&key as &dyn AnyKey) {
+        if let Some(value) = locked(&self.pinned).get(&key as &dyn AnyKey) {
             return Ok(downcast(value));
         }
         let key = Arc::new(key);
         let value = make(Arc::clone(&key))?;
-        self.pinned.borrow_mut().insert(key, value.clone());
-        Ok(value)
+        // Of two threads that load the same at once, both keep what the first has pinned.
+        Ok(downcast(locked(&self.pinned).entry(key).or_insert(value)))
     }
 }
 
@@ -172,8 +170,12 @@ impl GameCache {
     }
 
     fn entries(&self) -> MutexGuard<'_, Entries> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.0)
     }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 type AnyValue = Arc<dyn Any + Send + Sync>;

@@ -1,5 +1,6 @@
 //! What is wrong with a mod, as data.
 
+use std::collections::HashMap;
 use std::fmt;
 
 use indexmap::IndexMap;
@@ -168,6 +169,11 @@ impl fmt::Display for Problem {
         if let Some(whereabouts) = self.whereabouts() {
             write!(f, "{whereabouts}: ")?;
         }
+        match self.defs.as_slice() {
+            [] => {}
+            [only] => write!(f, "{only}: ")?,
+            [first, rest @ ..] => write!(f, "{first} and {} more: ", count(rest.len() as u64))?,
+        }
         write!(f, "{}", format!("{} {}", self.message, self.fix).trim_end())
     }
 }
@@ -196,7 +202,12 @@ impl Data {
 /// A warning for each of the first few problems of a kind, and one that counts the rest.
 pub fn warnings(problems: &[Problem]) -> Vec<Warning> {
     let mut warnings = Vec::new();
-    for (kind, all) in by_kind(problems) {
+    for (kind, mut all) in by_kind(problems) {
+        // One slip that is made many times must leave room for the others.
+        let mut times: HashMap<&str, usize> = HashMap::new();
+        all.sort_by_cached_key(|own| {
+            *times.entry(&own.message).and_modify(|n| *n += 1).or_default()
+        });
         let about = match kind {
             ProblemKind::NotRead => WarningKind::ModCode,
             _ => WarningKind::ModProblem,

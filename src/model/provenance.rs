@@ -45,6 +45,21 @@ impl Varying {
 }
 
 impl Provenance {
+    /// That of results which share their figures and nothing else.
+    pub fn of(data: Data) -> Self {
+        Self {
+            rules: RuleSet::GAME,
+            group: None,
+            exact: false,
+            request: IndexMap::new(),
+            set: IndexMap::new(),
+            data,
+            assumptions: Assumptions::default(),
+            varying: Varying::default(),
+            at_points: None,
+        }
+    }
+
     /// Keeps what is also true of another run, and takes on its assumptions and files.
     pub fn share_with(&mut self, other: &Self) {
         for (own, theirs) in [(&mut self.request, &other.request), (&mut self.set, &other.set)] {
@@ -95,11 +110,14 @@ pub struct Data {
     pub problem_details: Vec<Problem>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mod {
     pub name: String,
     pub id: String,
     pub has_code: bool,
+    /// The name of its folder, if it was loaded in place of another version of itself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<String>,
 }
 
 impl Mod {

@@ -127,6 +127,8 @@ pub enum Line {
     /// Small print about the lines around it.
     Note(String),
     Blank,
+    /// What something is about, with the text about it below that.
+    Item(String, String),
     /// Rows of a term and its text.
     Terms(Vec<(String, String)>),
     /// Terms with the most important first, of which the reader chooses how many to see.

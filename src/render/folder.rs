@@ -52,6 +52,6 @@ pub fn folder(publication: Publication, threads: &Threads) -> Vec<ReportFile> {
     let mut written: Vec<String> = files.iter().map(|file| file.name.clone()).collect();
     written.push(MANIFEST.to_owned());
     let scenarios = vec![Publication { written: &written, ..publication }];
-    files.push(ReportFile::new(MANIFEST, json_text(&Json::new(Scenarios { scenarios }))));
+    files.push(ReportFile::new(MANIFEST, json_text(&Json::new(Scenarios::new(scenarios)))));
     files
 }

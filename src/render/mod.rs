@@ -23,7 +23,7 @@ pub use folder::{ReportFile, folder, has_safe_names};
 pub use studies::{of_reference, of_verdicts, warnings};
 pub use wording::printable;
 
-use crate::findings::{FORMAT, Findings};
+use crate::findings::{Audit, FORMAT, Findings};
 
 /// One scenario's findings, with what only the host can know about them.
 #[derive(Clone, Copy, Serialize)]
@@ -55,7 +55,15 @@ pub struct Json<T> {
 
 #[derive(Serialize)]
 pub struct Scenarios<'a> {
-    pub scenarios: Vec<Publication<'a>>,
+    scenarios: Vec<Publication<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    audit: Option<&'a Audit>,
+}
+
+impl<'a> Scenarios<'a> {
+    pub fn new(scenarios: Vec<Publication<'a>>) -> Self {
+        Self { audit: scenarios.iter().find_map(|own| own.findings.audit()), scenarios }
+    }
 }
 
 impl<T> Json<T> {

@@ -57,6 +57,8 @@ pub struct Setup {
     pub game: Option<PathBuf>,
     /// Mods' folders, or a list of them that the game keeps, in the order that they load.
     pub mods: Vec<PathBuf>,
+    /// The mods of the setup below that this one takes away.
+    pub dropped_mods: Vec<PathBuf>,
     /// Of two settings for one key, the later wins.
     pub request: Vec<Setting>,
     pub set: Vec<Setting>,
@@ -102,10 +104,12 @@ impl Setup {
 
     /// This setup with `later` laid over it. Its mods load after these.
     pub fn under(&self, later: &Self) -> Self {
+        let kept = self.mods.iter().filter(|own| !later.dropped_mods.contains(own));
         Self {
             rules: later.rules.clone().or_else(|| self.rules.clone()),
             game: later.game.clone().or_else(|| self.game.clone()),
-            mods: [self.mods.as_slice(), &later.mods].concat(),
+            mods: kept.chain(&later.mods).cloned().collect(),
+            dropped_mods: [self.dropped_mods.as_slice(), &later.dropped_mods].concat(),
             request: [self.request.as_slice(), &later.request].concat(),
             set: [self.set.as_slice(), &later.set].concat(),
             group: later.group.or(self.group),

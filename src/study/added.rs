@@ -1,6 +1,6 @@
 //! The variant that `compare` adds to a scenario.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::context::Context;
 use crate::base::error::{Error, Result};
@@ -14,13 +14,13 @@ use crate::scenario::{Setting, Setup, Variant};
 /// must have its own.
 pub fn added_variant(
     context: Context,
-    mods: Vec<PathBuf>,
+    Setup { mods, dropped_mods, .. }: Setup,
     with: &[Text],
 ) -> Result<Option<Variant>> {
     let scenario = context.scenario;
     let mut names: Vec<String> =
         mods.iter().map(|path| folder_name(&*context.loader.files, path)).collect();
-    let mut changes = Setup { mods, ..Setup::default() };
+    let mut changes = Setup { mods, dropped_mods, ..Setup::default() };
     for text in with {
         changes = changes.under(&context.change(Setting::parse(text)?)?);
         names.push(text.value.clone());
@@ -46,7 +46,7 @@ pub fn added_variant(
 }
 
 /// A path such as `.` has no name of its own, so it takes that of the folder which it leads to.
-fn folder_name(files: &dyn Files, path: &Path) -> String {
+pub(super) fn folder_name(files: &dyn Files, path: &Path) -> String {
     let real = files.real_path(path).ok().filter(|_| path.file_name().is_none());
     let path = real.as_deref().unwrap_or(path);
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()

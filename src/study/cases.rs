@@ -13,7 +13,7 @@ use crate::base::memory;
 use crate::base::number::count;
 use crate::findings::BASE;
 use crate::findings::grid::Dimension;
-use crate::scenario::{Fingerprint, Layers, Setup, Variant};
+use crate::scenario::{Fingerprint, Layers, Scenario, Setup, Variant};
 
 /// Past these bytes, cases put their models away once they are checked, and build them again for their turn.
 const MOST_KEPT_MODELS: usize = 100 << 20;
@@ -66,6 +66,8 @@ pub struct Cases<'a> {
     pub sweep: Sweep,
     /// The scenario's own cohort, then one for each point of a sweep, then those that claims adjust.
     pub cohorts: Vec<Cohort>,
+    /// The base without its request, if that names something which only a variant's mods have.
+    pub stand_in: Option<Box<PreparedCase>>,
     adjusted: HashMap<(usize, Adjustment), usize>,
     raised_caps: RaisedCaps,
     cases_prepared: usize,
@@ -81,6 +83,7 @@ impl<'a> Cases<'a> {
             context,
             sweep: Sweep::new(&context)?,
             cohorts: Vec::new(),
+            stand_in: None,
             adjusted: HashMap::new(),
             raised_caps,
             cases_prepared: 0,
@@ -99,6 +102,7 @@ impl<'a> Cases<'a> {
                 };
                 if let Err(error) = outcome
                     && (error.is_cancelled() || !is_excused(&error))
+                    && !(variant == 0 && cases.stands_in_for_base(&error)?)
                 {
                     return Err(error);
                 }
@@ -107,6 +111,20 @@ impl<'a> Cases<'a> {
         cases.require_no_empty_line()?;
         cases.require_columns()?;
         Ok(cases)
+    }
+
+    /// Whether the base may stay blank, since only a variant's mods have what the request names.
+    fn stands_in_for_base(&mut self, error: &Error) -> Result<bool> {
+        let scenario = self.context.scenario;
+        if error.is_unknown_name()
+            && scenario.variants.iter().any(|own| !own.changes.mods.is_empty())
+        {
+            let setup = Setup { request: Vec::new(), ..scenario.setup.clone() };
+            let unasked = Scenario { setup, ..scenario.bare() };
+            let context = Context { scenario: &unasked, ..self.context };
+            self.stand_in = optional(context.compile(&Setup::default()))?.map(Box::new);
+        }
+        Ok(self.stand_in.is_some())
     }
 
     /// The number of variants, counting the base.
@@ -147,8 +165,17 @@ impl<'a> Cases<'a> {
         prepared.expect("the case was prepared").as_deref_mut().map_err(|error| error.clone())
     }
 
-    /// A variant as the scenario writes it, or else at the first point where it works.
+    /// A variant that is not blank, and its base unless that is.
+    pub fn with_base(&mut self, case: Case) -> (Option<&mut PreparedCase>, &mut PreparedCase) {
+        let both = self.cohorts[case.cohort].prepared.range_mut(..=case.variant);
+        let mut both = both.map(|(_, prepared)| prepared.as_deref_mut().ok());
+        (both.next().flatten(), both.next_back().flatten().expect("the case is not blank"))
+    }
+
+    /// A variant as the scenario writes it, or else at the first point where it works. A base that is
+    /// blank throughout goes by the first variant.
     pub fn reference(&self, variant: usize) -> Case {
+        let variant = variant.max(usize::from(self.stand_in.is_some()));
         let mut cases = (0..=self.sweep.points()).map(|cohort| Case { cohort, variant });
         cases.find(|&case| self.get(case).is_ok()).expect("every variant works somewhere")
     }
@@ -237,6 +264,9 @@ impl<'a> Cases<'a> {
                     *so_far = Ok(());
                 }
             }
+        }
+        if self.stand_in.is_some() {
+            lines.remove(&(0, 0));
         }
         lines.into_values().collect()
     }

@@ -27,6 +27,7 @@ pub struct ColumnEvidence<'a> {
 pub struct Shift {
     column: Column,
     name: Option<String>,
+    def: Option<String>,
     measure: String,
     pub statistic: Statistic,
     status: Status,
@@ -36,7 +37,65 @@ pub struct Shift {
     pub size: f64,
 }
 
+/// A column's mean, or its commonest values, in a variant that has no base to be compared with.
+pub fn unmatched(column: &Column, evidence: &Evidence, alpha: f64) -> Vec<Shift> {
+    const LEAST_SHARE: f64 = 0.01;
+    let values = match &column.ty {
+        Type::Category(names) | Type::Set(names) => 0..names.len(),
+        Type::Flag => 1..2,
+        Type::Whole | Type::Real => {
+            let mean = evidence.estimate(Statistic::Mean, alpha);
+            return Vec::from_iter(mean.value.map(|_| Shift {
+                name: Some("Mean".to_owned()),
+                measure: format!("mean({})", column.name),
+                statistic: Statistic::Mean,
+                sides: [Estimate::NONE, mean],
+                ..Shift::of_share(column, &column.ty, 0)
+            }));
+        }
+    };
+    let shift = |value: usize| {
+        let share = evidence.share_of(Some(value), alpha);
+        let size = arc(share.value.filter(|share| *share >= LEAST_SHARE)?);
+        Some(Shift {
+            sides: [Estimate::NONE, share],
+            size,
+            ..Shift::of_share(column, &column.ty, value)
+        })
+    };
+    let mut shifts: Vec<Shift> =
+        values.filter(|&own| !evidence.was_never_drawn(own)).filter_map(shift).collect();
+    shifts.sort_by(|a, b| b.size.total_cmp(&a.size));
+    shifts
+}
+
 impl Shift {
+    /// A shift with no figures yet, in the share of the value that has `number` among those of `ty`.
+    fn of_share(column: &Column, ty: &Type, number: usize) -> Self {
+        let (name, identity) = match ty {
+            Type::Category(names) | Type::Set(names) => {
+                (Some(names.shown()[number].as_str()), Some(names.identity(number)))
+            }
+            _ => (None, None),
+        };
+        Self {
+            column: column.clone(),
+            name: name.map(as_label),
+            // A trait goes by its def and its degree.
+            def: identity.and_then(|own| own.split(':').next()).map(str::to_owned),
+            measure: match (name, ty) {
+                (Some(name), Type::Set(_)) => format!("P(has({}, {}))", column.name, quoted(name)),
+                (Some(name), _) => format!("P({} == {})", column.name, quoted(name)),
+                (None, _) => format!("P({})", column.name),
+            },
+            statistic: Statistic::Chance,
+            status: Status::New,
+            sides: [Estimate::NONE; 2],
+            difference: Estimate::NONE,
+            size: 0.0,
+        }
+    }
+
     pub fn reported(self, samples_are: &str) -> Change {
         let [base, variant] = self.sides.map(Into::into);
         Change {
@@ -44,6 +103,7 @@ impl Shift {
             column: self.column.name,
             label: self.column.label,
             name: self.name,
+            def: self.def,
             measure: self.measure,
             statistic: self.statistic,
             status: self.status,
@@ -56,15 +116,12 @@ impl Shift {
 }
 
 impl ColumnEvidence<'_> {
-    pub fn shifts(&self) -> Vec<Shift> {
+    pub fn shifts(&self, of_numbers: &[Statistic]) -> Vec<Shift> {
         match &self.column.ty {
             Type::Whole | Type::Real => {
                 let [was, is] = self.sides.each_ref().map(|side| side.sd().unwrap_or(0.0));
                 let pooled_sd = was.hypot(is) / std::f64::consts::SQRT_2;
-                OF_NUMBERS
-                    .into_iter()
-                    .filter_map(|statistic| self.of_number(statistic, pooled_sd))
-                    .collect()
+                of_numbers.iter().filter_map(|&own| self.of_number(own, pooled_sd)).collect()
             }
             Type::Flag => self.of_share(0, [Some(1); 2]).into_iter().collect(),
             Type::Category(_) | Type::Set(_) => {
@@ -106,18 +163,9 @@ impl ColumnEvidence<'_> {
         let (was, is) =
             sides[0].value.zip(sides[1].value).filter(|_| !difference.interval.contains(0.0))?;
 
-        let column = self.column;
-        let name = (0..2).find_map(|side| match &self.pairs[self.pair].sides[side].of.ty {
-            Type::Category(names) | Type::Set(names) => {
-                Some(names.shown()[numbers[side]?].as_str())
-            }
-            _ => None,
-        });
-        let measure = match (name, &column.ty) {
-            (Some(name), Type::Set(_)) => format!("P(has({}, {}))", column.name, quoted(name)),
-            (Some(name), _) => format!("P({} == {})", column.name, quoted(name)),
-            (None, _) => format!("P({})", column.name),
-        };
+        let of_side =
+            |side: usize| Some((&self.pairs[self.pair].sides[side].of.ty, numbers[side]?));
+        let (ty, number) = (0..2).find_map(of_side)?;
         // A sample that was stopped may have had the value, which is then not known to be new or gone.
         let is_absent = sides.map(|side| side.value == Some(0.0) && side.caveat.is_none());
         let status = match is_absent {
@@ -125,16 +173,8 @@ impl ColumnEvidence<'_> {
             [_, true] => Status::Gone,
             _ => Status::Changed,
         };
-        Some(Shift {
-            column: column.clone(),
-            name: name.map(as_label),
-            measure,
-            statistic: Statistic::Chance,
-            status,
-            sides,
-            difference,
-            size: arc(is) - arc(was),
-        })
+        let size = arc(is) - arc(was);
+        Some(Shift { status, sides, difference, size, ..Shift::of_share(self.column, ty, number) })
     }
 
     fn of_number(&self, statistic: Statistic, pooled_sd: f64) -> Option<Shift> {
@@ -160,6 +200,7 @@ impl ColumnEvidence<'_> {
         Some(Shift {
             column: self.column.clone(),
             name: Some(name.to_owned()),
+            def: None,
             measure: format!("{function}({})", self.column.name),
             statistic,
             status: Status::Changed,

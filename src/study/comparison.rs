@@ -1,13 +1,13 @@
 //! Looking through every column, category and member for what a variant has moved.
 
 use super::cases::{Case, Cases};
-use super::changes::{ColumnEvidence, OF_NUMBERS, Shift};
-use super::prepared::CompiledMeasure;
+use super::changes::{ColumnEvidence, OF_NUMBERS, Shift, unmatched};
+use super::prepared::{CompiledMeasure, PreparedCase};
 use crate::base::block::Column;
 use crate::base::error::{Error, Result};
 use crate::base::number::count;
 use crate::base::source::Text;
-use crate::expr::Expr;
+use crate::expr::{Expr, Statistic};
 use crate::findings::Comparison;
 use crate::sampler::{Counts, Query};
 
@@ -20,24 +20,14 @@ const INTERVALS_EACH: usize = 3;
 /// One variant against its base.
 pub struct ComparisonPlan {
     pub case: Case,
-    columns: Vec<ComparedColumn>,
-    /// The columns that only the base has, and those that only the variant has.
-    lone: [Vec<String>; 2],
-    pub intervals: usize,
-}
-
-struct ComparedColumn {
-    column: Column,
-    queries: [usize; 2],
-    pair: usize,
+    pub compared: Compared,
 }
 
 impl ComparisonPlan {
     pub fn of_all(cases: &mut Cases) -> Result<Vec<Self>> {
         let mut grid = cases.grid();
-        grid.retain(|&case| {
-            case.variant > 0 && cases.get(case).and(cases.get(case.base())).is_ok()
-        });
+        let has_base = |case: Case| cases.get(case.base()).is_ok() || cases.stand_in.is_some();
+        grid.retain(|&case| case.variant > 0 && cases.get(case).is_ok() && has_base(case));
         if grid.len() > MOST_COMPARISONS {
             let most = count(MOST_COMPARISONS as u64);
             return Err(Error::new(format!(
@@ -45,100 +35,183 @@ impl ComparisonPlan {
             ))
             .help("name what to compare with --measure, or use `run`"));
         }
-        Ok(grid.into_iter().map(|case| Self::new(case, cases)).collect())
+        let plan = |case| {
+            let (base, own) = cases.with_base(case);
+            Self { case, compared: Compared::new(base, own, Focus::All) }
+        };
+        Ok(grid.into_iter().map(plan).collect())
     }
 
-    fn new(case: Case, cases: &mut Cases) -> Self {
-        let [base, own] = [case.base(), case].map(|case| cases[case].program.columns.clone());
-        let mut plan = Self { case, columns: Vec::new(), lone: Default::default(), intervals: 0 };
+    /// `counts_of` has those of every case that is not blank. `alpha` is for each interval.
+    pub fn compare<'c>(
+        &self,
+        cases: &Cases,
+        counts_of: impl Fn(Case) -> &'c Counts,
+        alpha: f64,
+    ) -> Comparison {
+        let side = |case| cases.get(case).map(|prepared| (prepared, counts_of(case)));
+        let (base, own) = (side(self.case.base()), side(self.case).expect("the case is not blank"));
+        Comparison {
+            variant: cases.variant_name(self.case.variant).to_owned(),
+            at: cases.cohorts[self.case.cohort].point.map(|point| cases.sweep.values_at(point)),
+            base_lacks: base.as_ref().err().map(|error| error.message().to_owned()),
+            ..self.compared.compare(base.ok(), own, alpha)
+        }
+    }
+}
+
+/// What to look through.
+#[derive(Clone, Copy)]
+pub enum Focus<'a> {
+    All,
+    /// These columns and families of columns, and of numbers only the mean.
+    Only(&'a [&'a str]),
+}
+
+/// Whether a column has a name, or is in the family of that name.
+pub fn is_of(column: &str, name: &str) -> bool {
+    column.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+/// The columns of two cases that are counted side by side.
+pub struct Compared {
+    columns: Vec<ComparedColumn>,
+    of_numbers: &'static [Statistic],
+    /// The columns that only the base has, and those that only the variant has.
+    lone: [Vec<String>; 2],
+    pub intervals: usize,
+}
+
+struct ComparedColumn {
+    column: Column,
+    query: usize,
+    /// The base's query, and the position of their pair.
+    base: Option<(usize, usize)>,
+}
+
+type Side<'a> = (&'a PreparedCase, &'a Counts);
+
+impl Compared {
+    /// Has both cases count what is to be compared. With no base, the variant's figures stand alone.
+    pub fn new(mut base: Option<&mut PreparedCase>, own: &mut PreparedCase, focus: Focus) -> Self {
+        let (of_numbers, resolution) = match focus {
+            Focus::All if base.is_some() => (&OF_NUMBERS[..], RESOLUTION),
+            _ => (&OF_NUMBERS[..1], 2),
+        };
+        let mut plan =
+            Self { columns: Vec::new(), of_numbers, lone: Default::default(), intervals: 0 };
+        let is_wanted = |column: &Column| match focus {
+            Focus::All => true,
+            Focus::Only(names) => names.iter().any(|name| is_of(&column.name, name)),
+        };
         let is_alike = |a: &Column, b: &Column| {
             a.name == b.name
                 && (a.ty.name() == b.ty.name() || (a.ty.is_number() && b.ty.is_number()))
         };
-        for (id, column) in own.iter() {
-            let Some((base_id, _)) = base.iter().find(|(_, other)| is_alike(column, other)) else {
+        let count = |case: &mut PreparedCase, like: &Column| {
+            let columns = case.program.columns.clone();
+            let (id, _) = columns.iter().find(|(_, other)| is_alike(like, other))?;
+            let of = Text::standalone("column", &like.name).with(Expr::column(id, &columns));
+            Some(case.count(Query::new(of, None, resolution)))
+        };
+        let columns = own.program.columns.clone();
+        for (_, column) in columns.iter().filter(|(_, column)| is_wanted(column)) {
+            let in_base = base
+                .as_deref_mut()
+                .map(|base| count(base, column).map(|at| (at, base.queries[at].clone())));
+            if let Some(None) = in_base {
                 plan.lone[1].push(column.name.clone());
                 continue;
-            };
-            let text = Text::standalone("column", &column.name);
-            let [was, is] = [(base_id, &base), (id, &own)].map(|(id, columns)| {
-                Query::new(text.with(Expr::column(id, columns)), None, RESOLUTION)
-            });
-            let queries = [cases[case.base()].count(was), cases[case].count(is)];
-            let was = cases[case.base()].queries[queries[0]].clone();
-            let pair = cases[case].pair(&was, queries[1]);
-            let statistics = if column.ty.is_number() {
-                OF_NUMBERS.len()
-            } else {
-                cases[case].pairs[pair].members.len().max(1)
+            }
+            let query = count(own, column).expect("the column is its own");
+            let in_base = in_base.flatten().map(|(at, was)| (at, own.pair(&was, query)));
+            let statistics = match in_base {
+                _ if column.ty.is_number() => of_numbers.len(),
+                Some((_, pair)) => own.pairs[pair].members.len().max(1),
+                None => own.queries[query].cells(),
             };
             plan.intervals += INTERVALS_EACH * statistics;
-            plan.columns.push(ComparedColumn { column: column.clone(), queries, pair });
+            plan.columns.push(ComparedColumn { column: column.clone(), query, base: in_base });
         }
-        let gone =
-            base.iter().filter(|(_, column)| !own.iter().any(|(_, other)| is_alike(column, other)));
-        plan.lone[0] = gone.map(|(_, column)| column.name.clone()).collect();
+        let of_base =
+            base.iter().flat_map(|base| base.program.columns.iter()).map(|(_, column)| column);
+        let gone = of_base
+            .filter(|old| is_wanted(old) && !columns.iter().any(|(_, new)| is_alike(old, new)));
+        plan.lone[0] = gone.map(|column| column.name.clone()).collect();
         plan
     }
 
-    /// `counts` are the base's and the variant's. `alpha` is for each interval.
-    pub fn compare(&self, cases: &Cases, counts: [&Counts; 2], alpha: f64) -> Comparison {
-        let prepared = [self.case.base(), self.case].map(|case| &cases[case]);
-        let mut changes = Vec::new();
-        let mut columns_stopped = Vec::new();
-        let mut columns_unproved = Vec::new();
-        let mut is_same = true;
-        let mut rests_on_cap = false;
-        for &ComparedColumn { ref column, queries, pair } in &self.columns {
-            let sides = [0, 1].map(|side| prepared[side].evidence(queries[side], counts[side]));
-            let is_open = sides.each_ref().map(|side| side.is_left_open(column.ty.is_number()));
-            if is_open.contains(&true) {
-                columns_stopped.push(column.name.clone());
-            }
-            let has_moved = has_any_sample_moved(counts, pair);
-            if has_moved == Some(false) {
-                continue;
-            }
-            let evidence = ColumnEvidence {
-                column,
-                sides,
-                counts: counts[1],
-                pairs: &prepared[1].pairs,
-                pair,
-                alpha,
-            };
-            let shifts = evidence.shifts();
-            if has_moved == Some(true) {
-                is_same = false;
-                let rests = |shift: &Shift, side: usize| {
-                    let measure =
-                        CompiledMeasure { statistic: shift.statistic, query: queries[side] };
-                    !is_open[side] && prepared[side].rests_on_cap(measure)
-                };
-                rests_on_cap |= shifts.iter().any(|shift| rests(shift, 0) || rests(shift, 1));
-                if evidence.has_unproved_change() {
-                    columns_unproved.push(column.name.clone());
-                }
-            }
-            changes.extend(shifts);
-        }
-        changes.sort_by(|a, b| b.size.abs().total_cmp(&a.size.abs()));
-        let samples_are = cases.context.definition.samples_are;
+    /// `alpha` is for each interval. The caller names the variant.
+    pub fn compare(&self, base: Option<Side>, (own, counts): Side, alpha: f64) -> Comparison {
         let [columns_gone, columns_new] = self.lone.clone();
-        Comparison {
-            variant: cases.variant_name(self.case.variant).to_owned(),
-            at: cases.cohorts[self.case.cohort].point.map(|point| cases.sweep.values_at(point)),
-            samples: counts[1].samples(),
+        let mut comparison = Comparison {
+            samples: counts.samples(),
             examined: self.intervals / INTERVALS_EACH,
-            is_same: is_same && changes.is_empty() && columns_stopped.is_empty(),
-            columns_stopped,
-            columns_unproved,
-            rests_on_cap,
-            changes: changes.into_iter().map(|shift| shift.reported(samples_are)).collect(),
+            is_same: base.is_some(),
             columns_new,
             columns_gone,
-            file: String::new(),
+            ..Comparison::default()
+        };
+        let mut shifts = Vec::new();
+        for column in &self.columns {
+            shifts.extend(match base {
+                Some(base) => self.shifts(column, [base, (own, counts)], alpha, &mut comparison),
+                None => unmatched(&column.column, &own.evidence(column.query, counts), alpha),
+            });
         }
+        if base.is_some() {
+            shifts.sort_by(|a, b| b.size.abs().total_cmp(&a.size.abs()));
+        }
+        comparison.is_same &= shifts.is_empty() && comparison.columns_stopped.is_empty();
+        comparison.changes =
+            shifts.into_iter().map(|shift| shift.reported(own.failure.samples_are)).collect();
+        comparison
+    }
+
+    /// What one column has been shown to move. Whatever else it shows is noted in `comparison`.
+    fn shifts(
+        &self,
+        compared: &ComparedColumn,
+        sides: [Side; 2],
+        alpha: f64,
+        comparison: &mut Comparison,
+    ) -> Vec<Shift> {
+        let ComparedColumn { column, query, base: Some((base, pair)) } = compared else {
+            return Vec::new();
+        };
+        let (prepared, counts) = (sides.map(|side| side.0), sides.map(|side| side.1));
+        let queries = [*base, *query];
+        let sides = [0, 1].map(|side| prepared[side].evidence(queries[side], counts[side]));
+        let is_open = sides.each_ref().map(|side| side.is_left_open(column.ty.is_number()));
+        if is_open.contains(&true) {
+            comparison.columns_stopped.push(column.name.clone());
+        }
+        let has_moved = has_any_sample_moved(counts, *pair);
+        if has_moved == Some(false) {
+            return Vec::new();
+        }
+        let evidence = ColumnEvidence {
+            column,
+            sides,
+            counts: counts[1],
+            pairs: &prepared[1].pairs,
+            pair: *pair,
+            alpha,
+        };
+        let shifts = evidence.shifts(self.of_numbers);
+        if has_moved == Some(true) {
+            comparison.is_same = false;
+            let rests = |shift: &Shift, side: usize| {
+                let measure = CompiledMeasure { statistic: shift.statistic, query: queries[side] };
+                !is_open[side] && prepared[side].rests_on_cap(measure)
+            };
+            comparison.rests_on_cap |=
+                shifts.iter().any(|shift| rests(shift, 0) || rests(shift, 1));
+            if evidence.has_unproved_change() {
+                comparison.columns_unproved.push(column.name.clone());
+            }
+        }
+        shifts
     }
 }
 

@@ -5,6 +5,7 @@
 //! build on those two.
 
 mod added;
+pub mod audit;
 mod cap;
 mod cases;
 mod changes;

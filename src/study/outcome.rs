@@ -33,8 +33,14 @@ impl Outcome {
 impl Context<'_> {
     /// What `samples` samples of a case rest on, if none of them failed or was stopped.
     pub(super) fn basis(&self, case: &PreparedCase, samples: u64) -> Basis {
+        let script = self.scenario.setup.script.iter();
+        let repeat = script.flat_map(|script| script.lines(case.usual_cap())).collect();
+        Basis { repeat, ..self.basis_of(case.provenance.clone(), samples) }
+    }
+
+    /// The same for samples of any cases, with what those have in common.
+    pub(super) fn basis_of(&self, provenance: Provenance, samples: u64) -> Basis {
         let scenario = self.scenario;
-        let script = scenario.setup.script.iter();
         let columns = scenario.columns.iter();
         Basis {
             title: scenario.title.clone(),
@@ -46,8 +52,8 @@ impl Context<'_> {
             failed: 0,
             capped: 0,
             confidence: scenario.confidence,
-            provenance: case.provenance.clone(),
-            repeat: script.flat_map(|script| script.lines(case.usual_cap())).collect(),
+            provenance,
+            repeat: Default::default(),
             columns: columns.map(|(name, text)| (name.value.clone(), text.value.clone())).collect(),
         }
     }
@@ -99,6 +105,7 @@ impl Plan<'_> {
         let samples_are = context.definition.samples_are;
         let distribution = |planned| distribution(planned, &counted(planned), alpha, samples_are);
         let mut measured = Measured {
+            is_strict: false,
             base_name: context.scenario.base_name.clone(),
             variants: (1..self.cases.variants()).map(variant).collect(),
             sweep: self.cases.sweep.keys(),
@@ -124,7 +131,11 @@ impl Plan<'_> {
     fn provenance(&self, variant: usize) -> Provenance {
         let cases = self.cases.grid().into_iter().filter(|case| case.variant == variant);
         let points = cases.filter_map(|case| Some(&self.cases.get(case).ok()?.provenance));
-        self.cases[self.cases.reference(variant)].provenance.clone().with_points(points)
+        let mut own = self.cases[self.cases.reference(variant)].provenance.clone();
+        if let Some(stand_in) = self.cases.stand_in.as_ref().filter(|_| variant == 0) {
+            own.data = stand_in.provenance.data.clone();
+        }
+        own.with_points(points)
     }
 
     fn answer(&self, planned: &PlannedQuestion, reading: Option<&Reading>) -> Answer {

@@ -106,7 +106,7 @@ impl Plan<'_> {
         Alphas {
             result: alpha * results / self.results.iter().map(intervals).sum::<usize>() as f64,
             comparison: alpha * comparisons
-                / self.comparisons.iter().map(|plan| plan.intervals).sum::<usize>() as f64,
+                / self.comparisons.iter().map(|plan| plan.compared.intervals).sum::<usize>() as f64,
             tables: alpha * tables,
         }
     }
@@ -210,10 +210,9 @@ impl Plan<'_> {
 
         for plan in self.comparisons.iter().filter(|plan| plan.case.cohort == cohort) {
             context.sampler.progress.checkpoint()?;
-            let sides = [plan.case.base(), plan.case].map(|case| &counts[place(case)]);
-            sampled
-                .comparisons
-                .insert(plan.case, plan.compare(&self.cases, sides, alphas.comparison * share));
+            let counts_of = |case| &counts[place(case)];
+            let comparison = plan.compare(&self.cases, counts_of, alphas.comparison * share);
+            sampled.comparisons.insert(plan.case, comparison);
         }
         let parts = self.distributions.iter().flat_map(|planned| &planned.parts);
         for &Part { case, query, .. } in parts.filter(|part| part.case.cohort == cohort) {

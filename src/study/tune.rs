@@ -2,6 +2,8 @@
 //!
 //! What the search finds is judged on other rolls, which it cannot have fitted.
 
+use std::path::PathBuf;
+
 use super::context::Context;
 use super::outcome::Outcome;
 use super::parameter::{Parameter, ParameterKind};
@@ -24,6 +26,8 @@ pub struct Goal {
     pub target: Text,
     pub within: Option<Text>,
     pub wants_patch: bool,
+    /// Where the patch is to be written.
+    pub patch_file: Option<PathBuf>,
 }
 
 /// The findings are those of the scenario with the value that was found.
@@ -77,8 +81,14 @@ pub fn tune(context: Context, goal: &Goal) -> Result<Findings> {
     }
 
     let is_reached = judgement.verdict == Verdict::Supported;
-    let patch =
-        patcher.filter(|_| is_reached).map(|patcher| patcher.write(found.value, &mut warnings));
+    let (mut patch, mut patch_refusal) = (None, None);
+    if let Some(patcher) = patcher.filter(|_| is_reached) {
+        let written = patcher.write(found.value, &mut warnings)?;
+        if let Some(file) = &goal.patch_file {
+            patch_refusal = patcher.refusal_at(&written, file)?;
+        }
+        patch = patch_refusal.is_none().then_some(written.text);
+    }
     // The search goes by stopped samples as they stood, so its warning about the range may come
     // only from them.
     if let Some(text) = found.warning.filter(|_| !answer.estimate.is_mostly_stopped()) {
@@ -98,7 +108,8 @@ pub fn tune(context: Context, goal: &Goal) -> Result<Findings> {
         before,
         neighbours,
         edit: edit(&context, &parameter, found.value)?,
-        patch: patch.transpose()?,
+        patch,
+        patch_refusal,
     };
     Ok(Findings { basis, found: Found::Tune { tuned: tuned.into() }, warnings })
 }

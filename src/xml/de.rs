@@ -11,29 +11,9 @@ use serde::{Deserializer, forward_to_deserialize_any};
 use super::Element;
 use crate::base::error::{Error, Result};
 
-/// A newtype of this name is a list whose entries count even if `is_available` says otherwise.
-pub const DEF_NAMES: &str = "DefNames";
-
-/// The name of a record's type, and the fields that are read.
-#[derive(Clone, Copy)]
-pub struct Shape {
-    pub name: &'static str,
-    pub fields: &'static [&'static str],
-}
-
 /// Reads a record. Unknown fields are skipped.
 pub fn from_element<T: DeserializeOwned>(element: &Element) -> Result<T> {
-    from_element_with(element, &|_| true, &|_, _| {})
-}
-
-/// Also skips list entries that are not available, and shows each record to `inspect`.
-pub fn from_element_with<T: DeserializeOwned>(
-    element: &Element,
-    is_available: &dyn Fn(&Element) -> bool,
-    inspect: &dyn Fn(&Element, Shape),
-) -> Result<T> {
-    T::deserialize(Node { element, text: &element.text, is_entry: false, is_available, inspect })
-        .map_err(|error| error.0)
+    T::deserialize(Node::new(element, false)).map_err(|error| error.0)
 }
 
 #[derive(Debug)]
@@ -60,17 +40,15 @@ struct Node<'a> {
     text: &'a str,
     /// Whether the element stands in a list, where a name other than `li` is a key.
     is_entry: bool,
-    is_available: &'a dyn Fn(&Element) -> bool,
-    inspect: &'a dyn Fn(&Element, Shape),
 }
 
 impl<'a> Node<'a> {
-    fn child(self, element: &'a Element, is_entry: bool) -> Self {
-        Self { element, text: &element.text, is_entry, ..self }
+    fn new(element: &'a Element, is_entry: bool) -> Self {
+        Self { element, text: &element.text, is_entry }
     }
 
     fn part(self, text: &'a str) -> Self {
-        Self { text: text.trim(), is_entry: false, ..self }
+        Self { text, is_entry: false, ..self }
     }
 
     fn is_empty(self) -> bool {
@@ -112,11 +90,10 @@ impl<'a> Node<'a> {
         if list.children.is_empty() && !self.text.is_empty() {
             return vec![self.part(self.text)];
         }
-        let available = list.children.iter().filter(|entry| (self.is_available)(entry));
-        available.map(|entry| self.child(entry, true)).collect()
+        list.children.iter().map(|entry| Self::new(entry, true)).collect()
     }
 
-    /// The halves of `<Melee>4</Melee>`, of `<li><key/><value/></li>`, or of `(16, 100)` and `4~14`.
+    /// The halves of `<Melee>4</Melee>`, of `<li><def/><degree/></li>`, or of `(16, 100)` and `4~14`.
     fn halves(self) -> Vec<Self> {
         let Element { name, children, .. } = self.element;
         if self.is_entry && name != "li" {
@@ -127,7 +104,7 @@ impl<'a> Node<'a> {
                 .into_iter()
                 .find_map(|name| self.element.field(name))
             {
-                Some(field) => self.child(field, false),
+                Some(field) => Self::new(field, false),
                 None => self.part(""),
             };
             return vec![half(["key", "def", "min"]), half(["value", "degree", "max"])];
@@ -135,7 +112,7 @@ impl<'a> Node<'a> {
         let text = self.text.trim_matches(['(', ')']);
         let alone = (text, if text.parse::<f64>().is_ok() { text } else { "" });
         let (first, second) = text.split_once([',', '~']).unwrap_or(alone);
-        vec![self.part(first), self.part(second)]
+        vec![self.part(first.trim()), self.part(second.trim())]
     }
 }
 
@@ -215,14 +192,10 @@ impl<'de> Deserializer<'de> for Node<'_> {
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(
         self,
-        name: &'static str,
+        _: &'static str,
         visitor: V,
     ) -> Result<V::Value, ReadError> {
-        visitor.visit_newtype_struct(if name == DEF_NAMES {
-            Node { is_available: &|_| true, ..self }
-        } else {
-            self
-        })
+        visitor.visit_newtype_struct(self)
     }
 
     fn deserialize_tuple<V: Visitor<'de>>(
@@ -235,14 +208,13 @@ impl<'de> Deserializer<'de> for Node<'_> {
 
     fn deserialize_struct<V: Visitor<'de>>(
         self,
-        name: &'static str,
+        _: &'static str,
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, ReadError> {
-        (self.inspect)(self.element, Shape { name, fields });
         let present = fields
             .iter()
-            .filter_map(|&name| Some((name, self.child(self.element.field(name)?, false))));
+            .filter_map(|&name| Some((name, Self::new(self.element.field(name)?, false))));
         self.with_place(
             visitor.visit_map(Record {
                 fields: present.filter(|(_, node)| !node.is_empty()).peekable(),

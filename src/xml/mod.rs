@@ -2,12 +2,14 @@
 
 mod de;
 mod document;
+mod parse;
 mod tree;
 pub mod xpath;
 
-pub use de::{DEF_NAMES, Shape, from_element, from_element_with};
+pub use de::from_element;
 use document::Handle;
 pub use document::{Document, Id, MOST_NODES, too_many_nodes};
 #[cfg(any(test, fuzzing))]
-pub use tree::parse;
-pub use tree::{Element, read_file};
+pub use parse::parse;
+pub use parse::{read_as_utf8, read_exactly, read_file};
+pub use tree::Element;

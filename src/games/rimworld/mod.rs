@@ -1,5 +1,7 @@
 //! RimWorld.
 
+mod alien;
+mod audit;
 mod childhood;
 mod defs;
 mod education;
@@ -13,6 +15,7 @@ mod save;
 mod work;
 mod world;
 
+pub use audit::AUDITOR;
 pub use childhood::DEFINITION as CHILDHOOD;
 pub use education::DEFINITION as EDUCATION;
 pub use load::export;

@@ -25,12 +25,12 @@ pub struct World {
 impl World {
     pub fn load(inputs: &mut Inputs) -> Result<Self> {
         let Inputs { setup, loader, .. } = *inputs;
-        let expansions = read_expansions(inputs)?;
-        let defs = |game, mods| loader.get(LoadDefs { game, expansions: expansions.clone(), mods });
-        let game = loader.game_folder(&STEAM_APP, setup.game.as_deref())?;
-        let loaded = defs(game, setup.mods.clone())?;
+        let own = LoadDefs::of(inputs)?;
+        let expansions = own.expansions.clone();
+        let loaded = loader.get(own)?;
         inputs.adopt(&loaded);
-        let unmodded = if setup.mods.is_empty() { loaded.clone() } else { defs(None, Vec::new())? };
+        let built_in = LoadDefs { game: None, expansions: expansions.clone(), mods: Vec::new() };
+        let unmodded = if setup.mods.is_empty() { loaded.clone() } else { loader.get(built_in)? };
         Ok(Self { loaded, unmodded, expansions })
     }
 }
@@ -74,11 +74,20 @@ impl Load for ListExpansions {
 }
 
 #[derive(PartialEq, Eq, Hash)]
-struct LoadDefs {
+pub struct LoadDefs {
     /// Without a game, the defs are the built-in ones.
-    game: Option<PathBuf>,
-    expansions: Vec<&'static str>,
-    mods: Vec<PathBuf>,
+    pub game: Option<PathBuf>,
+    pub expansions: Vec<&'static str>,
+    pub mods: Vec<PathBuf>,
+}
+
+impl LoadDefs {
+    pub fn of(inputs: &mut Inputs) -> Result<Self> {
+        let Inputs { setup, loader, .. } = *inputs;
+        let expansions = read_expansions(inputs)?;
+        let game = loader.game_folder(&STEAM_APP, setup.game.as_deref())?;
+        Ok(Self { game, expansions, mods: setup.mods.clone() })
+    }
 }
 
 impl Load for LoadDefs {

@@ -1,9 +1,12 @@
 //! `compare`: what a variant moved.
 
+use itertools::Itertools;
+
+use crate::base::names::first_few;
 use crate::base::number::count;
 use crate::findings::digits::{Unit, write_change};
 use crate::findings::settings::settings;
-use crate::findings::{BASE, Change, Comparison, Findings, Measured, Status};
+use crate::findings::{BASE, Change, Comparison, Findings, Measured, Status, Touch, Touches};
 use crate::render::chart::{Bar, Caption, Ranked, Scene};
 use crate::render::document::{Chart, Exhibit, Fold, Line, Part, Tabular};
 use crate::render::long_table::LongRow;
@@ -26,9 +29,35 @@ pub fn parts<'a>(
     let heading = Part::Heading { text: title.clone(), lead: Some(summary.clone()) };
     let mut parts =
         vec![heading, Part::exhibit(AllChanges { findings, comparison, title, summary })];
+    parts.extend(comparison.touches.iter().flat_map(|own| touches(own, &findings.basis.model)));
     let kinds = comparison.sections().into_iter();
     parts.extend(kinds.map(|(heading, changes)| Part::exhibit(Changes { heading, changes })));
     parts
+}
+
+/// What the mods touch, for a comparison in which nothing moved.
+fn touches(
+    Touches { requests, more, unmodelled }: &Touches,
+    own_model: &str,
+) -> [Part<'static>; 2] {
+    let line = |Touch { who, defs, model, request }: &Touch| {
+        let options = request.iter().map(|setting| match setting.strip_prefix("rules=") {
+            Some(rules) => format!("--rules {rules}"),
+            None => format!("-r\u{a0}{setting}"),
+        });
+        let model = if model == own_model { String::new() } else { format!("{model} with ") };
+        format!("{who}, through {}: try {model}{}", first_few(defs, 3), options.format(" "))
+    };
+    let mut lines: Vec<String> = requests.iter().map(line).collect();
+    lines.extend((*more > 0).then(|| format!("And {more} more.")));
+    lines.extend(unmodelled.iter().cloned());
+    let lead = match requests[..] {
+        [] => {
+            "No request reads anything that the mod changes. `oddsmith audit` says what else it found."
+        }
+        _ => "The mod touches these. `oddsmith audit` measures them all.",
+    };
+    [Part::Text(lead.to_owned()), Part::List(lines)]
 }
 
 /// The chart and the CSV file, which have every kind of change together.
@@ -45,11 +74,13 @@ impl Exhibit for AllChanges<'_> {
     }
 
     fn chart(&self) -> Option<Chart<'_>> {
-        (!self.comparison.changes.is_empty()).then(|| Chart {
-            name: &self.comparison.file,
-            caption: self.title(),
-            alt: format!("A bar for each change. {}", self.summary),
-            lay_out: Box::new(|| scene(self.findings, self.comparison, &self.title)),
+        (!self.comparison.changes.is_empty() && self.comparison.base_lacks.is_none()).then(|| {
+            Chart {
+                name: &self.comparison.file,
+                caption: self.title(),
+                alt: format!("A bar for each change. {}", self.summary),
+                lay_out: Box::new(|| scene(self.findings, self.comparison, &self.title)),
+            }
         })
     }
 
@@ -123,7 +154,9 @@ impl Comparison {
 
     /// Each kind of change that there is, under its heading.
     fn sections(&self) -> Vec<(&'static str, Vec<&Change>)> {
-        let [gone, new] = if self.samples == 0 {
+        let [gone, new] = if self.base_lacks.is_some() {
+            ["", "With the mod"]
+        } else if self.samples == 0 {
             ["Gone", "New"]
         } else {
             ["Gone, or no longer seen", "New, or not seen before"]
@@ -137,6 +170,10 @@ impl Comparison {
         let samples = count(self.samples);
         let examined = count(self.examined as u64);
         let mut text = match self.changes.len() {
+            _ if let Some(lack) = &self.base_lacks => format!(
+                "The base is blank ({lack}). These are the variant's own means, and its shares of 1% \
+                 or more."
+            ),
             moved if self.samples == 0 => {
                 format!(
                     "Of {examined} shares, means, spreads and ends, {moved} were shown to move."
@@ -180,7 +217,8 @@ impl Comparison {
 
 impl Change {
     /// The interval of the change. An end that was seen has none.
-    fn uncertainty(&self) -> Option<String> {
+    pub(super) fn uncertainty(&self) -> Option<String> {
+        self.base.value.and(self.variant.value)?;
         let unit = Unit::of(self.statistic).of_change();
         let (change, interval) = write_change(&self.difference, unit, None);
         self.base.extremes.is_none().then_some(if self.difference.interval.width() == 0.0 {

@@ -1,6 +1,7 @@
 //! What each kind of findings shows, and in which order. A study has one file here, and a line in
 //! [`Publication::document`].
 
+mod audit;
 mod bars;
 mod comparison;
 mod distribution;
@@ -31,10 +32,11 @@ impl<'a> Publication<'a> {
                 (Form::Report, sensitivity::sections(findings, sensitivity))
             }
             Found::Tune { tuned } => (Form::Answer, tuned::sections(tuned)),
-            Found::Explain { explained } => {
-                (Form::Answer, explained::sections(findings, explained.as_ref()))
+            Found::Explain { explained, unmet } => {
+                (Form::Answer, explained::sections(findings, explained.as_ref(), unmet.as_ref()))
             }
             Found::Observed { observed } => (Form::Report, observed::sections(findings, observed)),
+            Found::Audit { audit } => (Form::Answer, audit::sections(findings, audit)),
             Found::Sample => (Form::Answer, Vec::new()),
         };
         let sections = sections.into_iter().filter(|section| !section.parts.is_empty()).collect();
@@ -50,7 +52,8 @@ impl<'a> Publication<'a> {
         let findings = self.findings;
         let basis = &findings.basis;
         let data = &basis.provenance.data;
-        let has_intervals = !matches!(findings.found, Found::Explain { .. } | Found::Sample);
+        let has_intervals = !matches!(findings.found, Found::Explain { .. } | Found::Sample)
+            && findings.audit().is_none_or(|audit| audit.requests > 0);
         let mut method = Vec::new();
         if findings.claims().next().is_some() {
             method.push(
@@ -67,6 +70,8 @@ impl<'a> Publication<'a> {
             ("Files read", data.files.clone()),
             ("What the game would log on loading these mods", data.problems.clone()),
         ];
+        // An audit has them in its own tables.
+        appendices.truncate(if findings.audit().is_some() { 1 } else { 2 });
         appendices.retain(|(_, items)| !items.is_empty());
         Grounds {
             overview: findings.overview(),

@@ -111,6 +111,12 @@ impl Page {
             Line::Text(text) => self.hanging("  ", PLAIN, text),
             Line::Note(text) => self.hanging("  ", DIM, text),
             Line::Blank => self.blank(),
+            Line::Item(head, text) => {
+                if !head.is_empty() {
+                    self.hanging("  ", PLAIN, head);
+                }
+                self.hanging(if head.is_empty() { "  " } else { "    " }, PLAIN, text);
+            }
             Line::Terms(rows) => self.terms(rows),
             Line::Ranked(rows) => {
                 let (listed, rest) = rows.split_at(rows.len().min(self.options.most_changes));

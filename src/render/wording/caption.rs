@@ -16,8 +16,14 @@ const MOST_VALUES_LISTED: usize = 10;
 
 fn mod_name(loaded: &Mod) -> String {
     format!(
-        "{}{}",
+        "{}{}{}",
         loaded.name,
+        loaded
+            .from
+            .iter()
+            .filter(|folder| **folder != loaded.name)
+            .map(|folder| format!(" from `{folder}`"))
+            .join(""),
         if loaded.has_code { " (its data was read, its code was not)" } else { "" }
     )
 }
@@ -125,14 +131,18 @@ impl Findings {
         let has_more = |answer: &Answer| {
             answer.at.is_some() && answer.adjusted.is_none() && answer.drawn > samples
         };
-        let each = if !is_swept {
+        let each = if self.audit().is_some() {
+            " in all"
+        } else if !is_swept {
             ""
         } else if self.answers().iter().any(has_more) {
             " or more at each point"
         } else {
             " at each point"
         };
-        let how = if !provenance.exact {
+        let how = if self.audit().is_some_and(|audit| audit.requests == 0) {
+            format!("Read as {model} reads it, and not tried in the game.")
+        } else if !provenance.exact {
             let samples = count(samples);
             let seed = self.basis.seed;
             format!(
@@ -297,7 +307,9 @@ fn changes(own: &Provenance, base: &Provenance) -> String {
     if own.rules != base.rules {
         parts.push(format!("rules\u{a0}=\u{a0}{}", own.rules.word()));
     }
-    let added_mods = own.data.mods.iter().skip(base.data.mods.len());
+    // Another version of a mod has its name and its id, and says where it is from.
+    let is_added = |own: &&Mod| base.data.mods.iter().all(|other| other != *own);
+    let added_mods = own.data.mods.iter().filter(is_added);
     parts.extend(added_mods.map(|added| format!("the mod {}", mod_name(added))));
     if let Some(members) = own.group.filter(|_| own.group != base.group) {
         parts.push(format!("group\u{a0}=\u{a0}{members}"));

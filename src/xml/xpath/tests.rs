@@ -13,7 +13,7 @@ const XML: &str = concat!(
 );
 
 fn ours(xpath: &str) -> Vec<String> {
-    let root = tree::parse(&Source::new("test.xml", XML)).unwrap();
+    let root = parse::parse(&Source::new("test.xml", XML)).unwrap();
     let document = Document::new(&root).unwrap();
     let items = select(&document, xpath).unwrap_or_else(|error| panic!("{xpath}: {error}"));
     items
@@ -103,7 +103,7 @@ fn the_preceding_axis_counts_backwards_and_leaves_out_ancestors() {
 
 #[test]
 fn mistakes_and_excesses_are_named() {
-    let root = tree::parse(&Source::new("test.xml", XML)).unwrap();
+    let root = parse::parse(&Source::new("test.xml", XML)).unwrap();
     let document = Document::new(&root).unwrap();
     let deep = "(".repeat(5000);
     let long = "a|".repeat(20_000);
@@ -124,7 +124,7 @@ fn mistakes_and_excesses_are_named() {
 #[test]
 fn terms_and_text_count_towards_the_limit_on_work() {
     let root =
-        tree::parse(&Source::new("test.xml", format!("<a>{}</a>", "<b/>".repeat(100)))).unwrap();
+        parse::parse(&Source::new("test.xml", format!("<a>{}</a>", "<b/>".repeat(100)))).unwrap();
     let document = Document::new(&root).unwrap();
     let is_within = |xpath: &str| super::select_within(2_000, &document, xpath).is_ok();
     assert!(is_within("a/b[1 + 1 = 2]"));

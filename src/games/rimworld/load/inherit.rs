@@ -5,10 +5,11 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
+use super::log::Log;
 use super::pack::Active;
-use super::problems::{Kind, Problems};
 use super::{BY_PATCH, Node};
 use crate::base::error::{Error, Result};
+use crate::model::problem::{Cost, Problem, ProblemKind};
 use crate::xml::Element;
 
 /// Lists whose entries are named for defs, and still add up like `li` entries.
@@ -25,46 +26,55 @@ const MOST_ANCESTORS: usize = 256;
 /// The nodes that offer themselves as parents, by name.
 pub struct Parents<'a>(HashMap<&'a str, Vec<&'a Node<'a>>>);
 
+/// Why a line of ancestors ends early.
+pub enum Break<'a> {
+    /// This element names a parent that it cannot have.
+    Missing {
+        child: &'a Element,
+        name: &'a str,
+        loads_later: bool,
+    },
+    Cycle(Vec<&'a Element>),
+}
+
 impl<'a> Parents<'a> {
-    pub fn new(nodes: &'a [Node], active: &Active, problems: &mut Problems) -> Self {
+    pub fn new(nodes: &'a [Node], active: Active, log: &mut Log) -> Self {
         let mut offers: HashMap<&str, Vec<&Node>> = HashMap::new();
-        for node in nodes.iter().filter(|node| active.has_all(&node.element, "MayRequire")) {
+        for node in nodes.iter().filter(|node| active.allows_parent(&node.element)) {
             if let Some(name) = node.element.attribute("Name") {
                 let same_name = offers.entry(name).or_default();
                 if same_name.iter().all(|other| other.pack != node.pack) {
                     same_name.push(node);
                 } else {
-                    let message = format!(
-                        "this mod already has a def with Name=\"{name}\"; the first is the parent."
-                    );
-                    problems.note(Kind::Def, Some(&node.element.place), &message);
+                    let message =
+                        format!("Name=\"{name}\" is used twice, and only the first is a parent.");
+                    let problem =
+                        Problem::error(ProblemKind::Duplicate, Cost::Inheritance, message);
+                    log.add(problem.fix("Rename one of them.").about(name), &node.element.place);
                 }
             }
         }
         Self(offers)
     }
 
-    /// A node, then its parent, and so on.
-    pub fn line(&self, node: &'a Node, problems: &mut Problems) -> Result<Vec<&'a Element>> {
+    pub fn names(&self) -> impl Iterator<Item = &'a str> {
+        self.0.keys().copied().sorted()
+    }
+
+    /// A node, then its parent, and so on. A node whose ancestors go in a cycle stands alone.
+    pub fn line(&self, node: &'a Node) -> Result<(Vec<&'a Element>, Option<Break<'a>>)> {
         let mut line = vec![&*node.element];
         let mut last = node;
         while let Some(name) = last.element.attribute("ParentName") {
             let Some(parent) = self.offered_to(last, name) else {
-                let error = last
-                    .element
-                    .place
-                    .error(format!("no def has Name=\"{name}\", which this one inherits from"));
-                problems.survive(Kind::Def, error, "it stands alone")?;
-                break;
+                let loads_later = self.0.contains_key(name);
+                return Ok((
+                    line,
+                    Some(Break::Missing { child: &last.element, name, loads_later }),
+                ));
             };
             if line.iter().any(|known| std::ptr::eq(*known, &*parent.element)) {
-                let names =
-                    line.iter().filter_map(|element| element.attribute("ParentName")).join(" -> ");
-                let error =
-                    node.element.place.error(format!("inheritance goes in a cycle: {names}"));
-                problems.survive(Kind::Def, error, "this def stands alone")?;
-                line.truncate(1);
-                break;
+                return Ok((vec![&node.element], Some(Break::Cycle(line))));
             } else if line.len() > MOST_ANCESTORS {
                 return Err(Error::limit(format!(
                     "this has more ancestors than the limit of {MOST_ANCESTORS}"
@@ -74,7 +84,7 @@ impl<'a> Parents<'a> {
             line.push(&parent.element);
             last = parent;
         }
-        Ok(line)
+        Ok((line, None))
     }
 
     /// A pack's def takes the latest parent that loads no later than itself, or else one that a
@@ -102,11 +112,12 @@ pub fn merge<'a>(line: &[&'a Element]) -> Cow<'a, Element> {
 }
 
 fn overlay(inherited: &mut Element, child: &Element) {
-    if child.is_marked("Inherit", "false") || !child.text.is_empty() {
+    let is_text = !child.text.is_empty() && child.children.is_empty();
+    if child.is_marked("Inherit", "false") || is_text {
         return inherited.clone_from(child);
     }
     // An empty element clears inherited text, but not an inherited list.
-    inherited.text.clear();
+    inherited.text.clone_from(&child.text);
     inherited.attributes.clone_from(&child.attributes);
     inherited.place = child.place.clone();
     let appends = ALWAYS_APPENDED.contains(&child.name.as_str());

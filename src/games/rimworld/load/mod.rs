@@ -1,35 +1,64 @@
 //! Loading RimWorld's defs as the game does, or taking the built-in ones.
 //!
-//! All packs' defs go into one document, patches change it, and only then is inheritance resolved.
+//! The work goes through these steps, and each notes in the [`Log`] what a fault costs there:
+//!
+//! 1. `order`, `pack`, `relations` and `folders` say which files are read, and `contents` reads them.
+//! 2. `patch` runs every mod's operations on one document of all the defs.
+//! 3. `tables` gives each def its type and ancestors, and `conform` reads it by the `schema`.
+//! 4. `references` looks the names up, and `records` takes out what the models need.
 
-mod doubts;
+mod alien;
+mod classes;
+mod conform;
+mod contents;
+mod edits;
+mod folders;
+mod gaps;
 mod inherit;
+mod lists;
+mod log;
+mod miss;
+mod operation;
 mod order;
 mod pack;
 mod patch;
-mod problems;
+mod records;
 mod references;
+mod relations;
+mod schema;
 mod sources;
 mod tables;
+mod target;
+mod touched;
+mod values;
+mod written;
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+pub use classes::class_of;
+pub use log::Spots;
+pub use order::Install;
+pub use pack::{CORE_ID, Pack};
+pub use written::{Def, Written};
 
 use super::defs::Defs;
 use crate::base::error::{Error, Result};
 use crate::base::warning::{Warning, WarningKind};
 use crate::model::cache::Loaded;
+use crate::model::problem::{self, Cost, Problem};
 use crate::model::{Data, GameLoader, Mod, builtin};
-use crate::xml::{self, Document, Element};
-pub use order::{CORE_ID, Install};
-use pack::{Active, Pack};
+use crate::xml::{Document, Element};
+use conform::Era;
+use contents::Contents;
+use log::Log;
+use pack::{Active, Version, parse_version};
 use patch::Patcher;
-use problems::{Kind, Problems};
 use sources::DefPlaces;
+use tables::Setting;
+use touched::Touched;
 
 /// The expansions, in the order that they load.
 pub const EXPANSIONS: [&str; 5] = ["Royalty", "Ideology", "Biotech", "Anomaly", "Odyssey"];
@@ -39,12 +68,35 @@ pub const BUILT_IN_VERSION: &str = "1.6";
 
 /// A child of `<Defs>`.
 pub struct Node<'a> {
-    element: Cow<'a, Element>,
+    pub element: Cow<'a, Element>,
     /// The position of its pack in the load order, or [`BY_PATCH`].
     pack: usize,
 }
 
 const BY_PATCH: usize = usize::MAX;
+
+/// All that comes of reading an install and its mods.
+pub struct Reading {
+    pub figures: Defs,
+    pub written: Written,
+    pub problems: Vec<Problem>,
+    pub spots: Spots,
+    pub packs: Vec<Pack>,
+    pub data: Data,
+    /// What the reader should know about the game's own files.
+    pub warnings: Vec<Warning>,
+    /// The major and the minor number.
+    pub version: String,
+    /// Whether the game folder holds only some of the game's files.
+    pub is_partial: bool,
+}
+
+impl Reading {
+    /// Whether the game would switch all mods off. The figures are then those that it never gets to use.
+    pub fn resets_mods(&self) -> bool {
+        self.problems.iter().any(|problem| problem.cost == Cost::ModList)
+    }
+}
 
 /// Without an install, the defs are the built-in ones.
 pub fn load(
@@ -52,146 +104,125 @@ pub fn load(
     expansions: &[&str],
     mods: &[PathBuf],
 ) -> Result<Loaded<Defs>> {
-    let built_in: Defs = builtin::read(BUILT_IN, expansions);
-    let describe = |version: &str| match expansions {
-        [] => format!("RimWorld {version}"),
-        _ => format!("RimWorld {version} with {}", expansions.join(", ")),
-    };
     let Some(install) = install else {
         if !mods.is_empty() {
-            return Err(Error::new(
-                "RimWorld mods need the game's own folder, because their patches address its XML",
-            )
-            .help("add --game DIR, or `game` in the scenario"));
+            return Err(needs_game());
         }
         return Ok(Loaded {
-            figures: built_in,
-            data: Data { game: describe(BUILT_IN_VERSION), ..Data::default() },
+            figures: built_in(expansions),
+            data: Data { game: describe(BUILT_IN_VERSION, expansions), ..Data::default() },
             warnings: Vec::new(),
             sources: Arc::new(DefPlaces::default()),
         });
     };
-
-    let mut problems = Problems::default();
-    let version = install.version()?;
-    let packs = install.packs(expansions, mods, &mut problems)?;
-    let active = Active(&packs);
-    let mut data = Data {
-        game: describe(version.as_deref().unwrap_or("of unknown version")),
-        ..Data::default()
-    };
-    let version = version
-        .as_deref()
-        .and_then(pack::parse_version)
-        .or(pack::parse_version(BUILT_IN_VERSION))
-        .unwrap_or_default();
-
-    let mut root = Element::empty("Defs");
-    let mut pack_of = Vec::new();
-    let mut operations = Vec::new();
-    let mut warnings = Vec::new();
-    for (index, pack) in packs.iter().enumerate() {
-        let folders = pack.content_folders(install.files, &version, &active, &mut problems)?;
-        let defs = read_files(install, pack, &folders, "Defs", &mut problems)?;
-        let patches = read_files(install, pack, &folders, "Patches", &mut problems)?;
-        let bearing =
-            defs.iter().filter(|file| file.children.iter().any(tables::is_read)).chain(&patches);
-        data.files.extend(bearing.map(|file| problems.name_of(&file.place.source).to_owned()));
-        if !pack.is_official {
-            let has_code =
-                !pack::files_in(install.files, &folders, "Assemblies", "dll")?.is_empty();
-            if defs.is_empty() && patches.is_empty() && !has_code {
-                let name = &pack.name;
-                let message =
-                    format!("{name} has no readable Defs or Patches for this version of the game.");
-                problems.note(Kind::Pack, None, &message);
-            }
-            let about = Mod { name: pack.name.clone(), id: pack.id.clone(), has_code };
-            warnings.extend(about.warning());
-            data.mods.push(about);
-        }
-        root.children.extend(defs.into_iter().flat_map(|file| file.children));
-        pack_of.resize(root.children.len(), index);
-        operations.extend(patches.into_iter().flat_map(|file| file.children));
+    let (mut reading, ()) = read(install, expansions, mods, |_| ())?;
+    if reading.resets_mods() {
+        reading =
+            Reading { problems: reading.problems, ..read(install, expansions, &[], |_| ())?.0 };
     }
-    let official = root.children.iter().zip(&pack_of).filter(|(_, pack)| packs[**pack].is_official);
-    let lack = missing(&built_in, official.map(|(def, _)| def));
-    warnings.extend(lack.map(|text| Warning::new(WarningKind::GameFiles, text)));
+    let Reading { figures, written, problems, mut data, mut warnings, .. } = reading;
+    warnings.extend(data.mods.iter().filter_map(Mod::warning));
+    warnings.extend(problem::warnings(&problems));
+    data.list_problems(&problems);
+    Ok(Loaded { figures, data, warnings, sources: Arc::new(DefPlaces(written)) })
+}
+
+pub fn needs_game() -> Error {
+    Error::new("RimWorld mods need the game's own folder, because their patches address its XML")
+        .help("add --game DIR, or `game` in the scenario")
+}
+
+fn built_in(expansions: &[&str]) -> Defs {
+    builtin::read(BUILT_IN, expansions)
+}
+
+fn describe(version: &str, expansions: &[&str]) -> String {
+    match expansions {
+        [] => format!("RimWorld {version}"),
+        _ => format!("RimWorld {version} with {}", expansions.join(", ")),
+    }
+}
+
+/// `inspect` is shown every node, as the patches have left it.
+pub fn read<T>(
+    install: &Install,
+    expansions: &[&str],
+    mods: &[PathBuf],
+    inspect: impl FnOnce(&[Node]) -> T,
+) -> Result<(Reading, T)> {
+    let mut log = Log::default();
+    let stated = install.version()?;
+    let known = parse_version(BUILT_IN_VERSION).expect("it has two numbers");
+    let version: Version = stated.as_deref().and_then(parse_version).unwrap_or(known.clone());
+    let era = match version[..2] {
+        [0, _] | [1, ..=4] => Era::BeforeKeyedLists,
+        _ if version[..2] == known => Era::Known,
+        _ => Era::Other,
+    };
+    let packs = install.packs(expansions, mods, &mut log)?;
+    let active = Active(&packs);
+    let game = describe(stated.as_deref().unwrap_or("of unknown version"), expansions);
+    let mut data = Data { game, ..Data::default() };
+    let contents = Contents::read(install, active, &version, &mut data, &mut log)?;
+    let version = format!("{}.{}", version[0], version[1]);
+    let doubt = doubt_about_game(era, &version, &contents.lacking(&built_in(expansions), active));
 
     let extensions = Element::empty("modExtensions");
-    let document = Document::new(&root)?;
-    let origins: HashMap<_, _> = document.children(Document::ROOT).zip(pack_of).collect();
-    let mut patcher = Patcher::new(document, &extensions, &active, &mut problems);
-    for operation in &operations {
-        patcher.apply(operation)?;
-    }
-    let document = patcher.document;
-    let node = |id| Node {
-        element: document.element(id),
-        pack: origins.get(&id).copied().unwrap_or(BY_PATCH),
-    };
-    let nodes: Vec<Node> = document.children(Document::ROOT).map(node).collect();
-    let (figures, places) = tables::build(&nodes, &active, &mut problems)?;
+    let (nodes, touched) = patched(&contents, active, &extensions, &mut log)?;
+    let Contents { classes, ref gaps, .. } = contents;
+    let written =
+        tables::build(&nodes, Setting { active, classes, era, gaps, touched: &touched }, &mut log)?;
+    let figures = records::read(&written, era, &mut log)?;
+    references::check_degrees(&figures, &written, &mut log);
+    let inspected = inspect(&nodes);
 
-    let (summary, listed) = problems.finish();
-    Ok(Loaded {
-        figures,
-        data: Data { problems: listed, ..data },
-        warnings: [warnings, summary].concat(),
-        sources: Arc::new(places),
-    })
+    let (problems, spots) = log.finish();
+    let warnings = Vec::from_iter(doubt.map(|text| Warning::new(WarningKind::GameFiles, text)));
+    let is_partial = gaps.is_partial;
+    drop(nodes);
+    Ok((
+        Reading { figures, written, problems, spots, packs, data, warnings, version, is_partial },
+        inspected,
+    ))
 }
 
-/// The root element of each of a pack's files of one kind that can be read.
-fn read_files(
-    install: &Install,
-    pack: &Pack,
-    folders: &[PathBuf],
-    content: &str,
-    problems: &mut Problems,
-) -> Result<Vec<Element>> {
-    let paths = pack::files_in(install.files, folders, content, "xml")?;
-    let expected = if content == "Defs" { "Defs" } else { "Patch" };
-    let mut roots = Vec::new();
-    let parsed = install.threads.map(&paths, |path| xml::read_file(install.files, path));
-    for (path, parsed) in paths.iter().zip(parsed) {
-        problems.register(path, pack.file_name(path), pack.is_official);
-        match parsed {
-            Ok(root) => {
-                if root.name != expected {
-                    let doubt = format!(
-                        "the root should be <{expected}>; it was read as {content}, like its folder."
-                    );
-                    problems.note(Kind::File, Some(&root.place), &doubt);
-                }
-                roots.push(root);
-            }
-            Err(error) => problems.survive(Kind::File, error, "it was skipped")?,
+fn patched<'a>(
+    contents: &'a Contents,
+    active: Active<'a>,
+    extensions: &'a Element,
+    log: &mut Log,
+) -> Result<(Vec<Node<'a>>, Touched)> {
+    let Contents { root, pack_of, operations, classes, gaps } = contents;
+    let document = Document::new(root)?;
+    let originals: Vec<_> = document.children(Document::ROOT).collect();
+    let last_patch = HashMap::new();
+    let mut patcher = Patcher { document, active, classes: *classes, gaps, extensions, last_patch };
+    for operation in operations {
+        patcher.apply(operation, log)?;
+    }
+    let Patcher { document, last_patch, .. } = patcher;
+    let mut touched = Touched::default();
+    for (id, original) in originals.iter().zip(&root.children) {
+        if let Some(patch) = last_patch.get(id) {
+            touched.note(original, patch);
         }
     }
-    Ok(roots)
+    let packs: HashMap<_, _> = originals.into_iter().zip(pack_of.iter().copied()).collect();
+    let node = |id| Node {
+        element: document.element(id),
+        pack: packs.get(&id).copied().unwrap_or(BY_PATCH),
+    };
+    Ok((document.children(Document::ROOT).map(node).collect(), touched))
 }
 
-/// A file of the game's that has gone missing breaks nothing, and would silently change the odds.
-fn missing<'a>(expected: &Defs, official: impl Iterator<Item = &'a Element>) -> Option<String> {
-    fn names<T>(table: &IndexMap<String, T>) -> Vec<&str> {
-        table.keys().map(String::as_str).collect()
+fn doubt_about_game(era: Era, version: &str, lacking: &[&str]) -> Option<String> {
+    if era != Era::Known {
+        return Some(format!(
+            "The game folder is of version {version}, but the rules here are those of \
+             {BUILT_IN_VERSION}. Its defs were read as far as they fit, and the names of fields and \
+             types were not checked."
+        ));
     }
-    let found: HashSet<&str> = official
-        .filter(|def| tables::is_read(def))
-        .filter_map(|def| def.field_text("defName"))
-        .collect();
-    let Defs { skills, work_types, traits, backstories, xenotypes, genes, .. } = expected;
-    let mut lacking = [
-        names(skills),
-        names(work_types),
-        names(traits),
-        names(backstories),
-        names(xenotypes),
-        names(genes),
-    ]
-    .concat();
-    lacking.retain(|name| !found.contains(name));
     lacking.first().map(|first| {
         format!(
             "The game folder lacks {} of the defs that RimWorld {BUILT_IN_VERSION} has, \

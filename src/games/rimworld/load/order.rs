@@ -2,19 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use itertools::Itertools;
-
 use super::EXPANSIONS;
-use super::pack::{Active, Pack, plain_id};
-use super::problems::{Kind, Problems};
+use super::log::Log;
+use super::pack::{Pack, official_id, plain_id};
 use crate::base::error::{Error, Result};
 use crate::base::threads::Threads;
 use crate::files::{Files, folder, read_text};
+use crate::model::problem::{Problem, ProblemKind};
 use crate::xml::{self, Element};
 
-pub const CORE_ID: &str = "ludeon.rimworld";
-/// Where Steam keeps Workshop mods, seen from the game's own folder.
-const WORKSHOP: &str = "../../workshop/content/294100";
+/// Where Steam keeps Workshop mods, seen from the folder that holds `Data`. On macOS that is the
+/// application's bundle, which lies one level deeper.
+const WORKSHOP: [&str; 2] = ["../../workshop/content/294100", "../../../workshop/content/294100"];
 
 /// An install of the game, with the means to read it.
 pub struct Install<'a> {
@@ -44,7 +43,7 @@ impl<'a> Install<'a> {
             EXPANSIONS.into_iter().filter(|name| self.in_data(name).is_some()).collect();
         for list in mods.iter().filter(|path| self.files.is_file(path)) {
             let ids = read_list(self.files, list)?;
-            expansions.retain(|name| ids.iter().any(|id| plain_id(&id.text) == expansion_id(name)));
+            expansions.retain(|name| ids.iter().any(|id| plain_id(&id.text) == official_id(name)));
         }
         Ok(expansions)
     }
@@ -67,16 +66,12 @@ impl<'a> Install<'a> {
 
     fn official(&self, name: &str) -> Result<Pack> {
         let root = self.in_data(name).unwrap_or_else(|| self.data.join(name));
-        Ok(Pack { name: name.to_owned(), ..Pack::open(self.files, &root, true)? })
+        Pack::of_game(self.files, &root, name)
     }
 
     /// Each of `mods` is a mod's folder, or a `ModsConfig.xml`, which also places the official packs.
-    pub fn packs(
-        &self,
-        expansions: &[&str],
-        mods: &[PathBuf],
-        problems: &mut Problems,
-    ) -> Result<Vec<Pack>> {
+    /// A mod with the id of an earlier one is another version of it, and takes its place.
+    pub fn packs(&self, expansions: &[&str], mods: &[PathBuf], log: &mut Log) -> Result<Vec<Pack>> {
         let mut official: Vec<Pack> = ["Core"]
             .iter()
             .chain(expansions)
@@ -85,48 +80,46 @@ impl<'a> Install<'a> {
         let mut packs: Vec<Pack> = Vec::new();
         for path in mods {
             let named = if self.files.is_file(path) {
-                self.listed(path, &mut official, problems)?
+                self.listed(path, &mut official, log)?
             } else {
-                vec![Pack::open(self.files, path, false)?]
+                vec![Pack::of_mod(self.files, path)?]
             };
             for pack in named {
-                if packs.iter().chain(&official).any(|other| other.id == pack.id) {
-                    let name = &pack.name;
-                    let message = format!(
-                        "{name} has the id of a mod that is loaded already, and was left out."
-                    );
-                    problems.note(Kind::Pack, None, &message);
-                } else {
-                    packs.push(pack);
+                match packs.iter_mut().chain(&mut official).find(|other| other.id == pack.id) {
+                    None => packs.push(pack),
+                    Some(other) if other.is_official => {
+                        let name = &pack.name;
+                        let message =
+                            format!("{name} has the id of {}, and was left out.", other.name);
+                        let problem = Problem::warning(ProblemKind::ModList, message);
+                        let problem = Problem { owner: Some(pack.name), ..problem };
+                        log.add_loose(problem.fix("Give it a <packageId> of its own."));
+                    }
+                    Some(other) if other.root == pack.root => {}
+                    Some(other) => *other = pack.in_place_of_another(self.files),
                 }
             }
         }
         official.append(&mut packs);
-        for pack in &official {
-            check_relations(pack, &Active(&official), problems);
-        }
+        official.iter().try_for_each(|pack| pack.enter(log))?;
         Ok(official)
     }
 
     /// The packs in a player's list, taking the official ones out of `official`.
-    fn listed(
-        &self,
-        list: &Path,
-        official: &mut Vec<Pack>,
-        problems: &mut Problems,
-    ) -> Result<Vec<Pack>> {
-        problems.register(list, folder::file_name(list), false);
+    fn listed(&self, list: &Path, official: &mut Vec<Pack>, log: &mut Log) -> Result<Vec<Pack>> {
+        let name = folder::file_name(list);
+        log.spots.register(list, name.clone(), Some(&name));
         let installed = |place: &str| -> Vec<Pack> {
             let folders = folder::find(self.files, &self.data.join(".."), place)
                 .and_then(|place| folder::entries(self.files, &place).ok());
             folders
                 .into_iter()
                 .flatten()
-                .filter_map(|root| Pack::open(self.files, &root, false).ok())
+                .filter_map(|root| Pack::of_mod(self.files, &root).ok())
                 .collect()
         };
         let mut local = installed("Mods");
-        let mut workshop = installed(WORKSHOP);
+        let mut workshop = WORKSHOP.into_iter().flat_map(installed).collect();
         let mut packs = Vec::new();
         for entry in read_list(self.files, list)? {
             let id = plain_id(&entry.text);
@@ -140,22 +133,19 @@ impl<'a> Install<'a> {
                 [&mut local, &mut workshop]
             };
             let is_installed_expansion =
-                |name: &&str| id == expansion_id(name) && self.in_data(name).is_some();
+                |name: &&str| id == official_id(name) && self.in_data(name).is_some();
             if let Some(pack) = take(official).or_else(|| take(first)).or_else(|| take(second)) {
                 packs.push(pack);
             } else if !EXPANSIONS.iter().any(is_installed_expansion) {
                 let message = format!(
                     "{id} is in neither the game's Mods folder nor the Workshop's, and was left out."
                 );
-                problems.note(Kind::Pack, Some(&entry.place), &message);
+                let problem = Problem::warning(ProblemKind::ModList, message);
+                log.add(problem.fix("Give its folder with --mod."), &entry.place);
             }
         }
         Ok(packs)
     }
-}
-
-fn expansion_id(name: &str) -> String {
-    plain_id(&format!("{CORE_ID}.{name}"))
 }
 
 /// The entries of a `ModsConfig.xml`.
@@ -170,45 +160,4 @@ fn read_list(files: &dyn Files, path: &Path) -> Result<Vec<Element>> {
         return Err(not_a_list());
     }
     Ok(xml::read_file(files, path)?.field("activeMods").ok_or_else(not_a_list)?.children.clone())
-}
-
-/// Notes unmet dependencies and wishes about order. The game warns of these, and loads the list as it is.
-fn check_relations(pack: &Pack, active: &Active, problems: &mut Problems) {
-    let Pack { name, about, .. } = pack;
-    let entries = |field: &str| about.field(field).map_or(&[][..], |list| &list.children);
-    let absent = entries("modDependencies")
-        .iter()
-        .filter_map(|needed| needed.field_text("packageId"))
-        .filter(|id| active.position(id).is_none())
-        .join(", ");
-    if !absent.is_empty() {
-        let message = format!(
-            "{name} has a dependency that is not loaded: {absent}. Whatever that defines is missing."
-        );
-        problems.note(Kind::Pack, None, &message);
-    }
-    for other in entries("incompatibleWith").iter().filter_map(|id| active.position(&id.text)) {
-        let message = format!("{name} says that it is incompatible with {}.", active.0[other].name);
-        problems.note(Kind::Pack, None, &message);
-    }
-    let own = active.position(&pack.id);
-    for (fields, side, wants_other_first) in [
-        (["loadAfter", "forceLoadAfter"], "after", true),
-        (["loadBefore", "forceLoadBefore"], "before", false),
-    ] {
-        for other in
-            fields.into_iter().flat_map(entries).filter_map(|entry| active.position(&entry.text))
-        {
-            if (Some(other) < own) != wants_other_first
-                && !pack.is_official
-                && !active.0[other].is_official
-            {
-                problems.note(
-                    Kind::Pack,
-                    None,
-                    &format!("{name} asks to load {side} {}, but does not.", active.0[other].name),
-                );
-            }
-        }
-    }
 }

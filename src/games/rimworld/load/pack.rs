@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use indexmap::IndexMap;
-
-use super::problems::{Kind, Problems};
+use super::log::Log;
 use crate::base::error::{Error, Result};
 use crate::files::{Files, folder};
+use crate::model::problem::Cost;
 use crate::xml::{self, Element};
+
+pub const CORE_ID: &str = "ludeon.rimworld";
 
 pub struct Pack {
     pub root: PathBuf,
@@ -16,17 +17,17 @@ pub struct Pack {
     /// What `PatchOperationFindMod` knows it by.
     pub name: String,
     pub is_official: bool,
+    /// The name of its folder, if it takes the place of another version of itself.
+    pub from: Option<String>,
+    /// The path of its `About.xml`, with why that does not parse.
+    about_file: Option<(PathBuf, Option<Error>)>,
 }
 
 /// A version such as `1.6` or `1.6.4633`.
 pub type Version = Vec<u32>;
 
 pub fn parse_version(text: &str) -> Option<Version> {
-    let parts: Version = text
-        .trim_start_matches(['v', 'V'])
-        .split('.')
-        .map(|part| part.parse().ok())
-        .collect::<Option<_>>()?;
+    let parts: Version = text.split('.').map(|part| part.parse().ok()).collect::<Option<_>>()?;
     (parts.len() >= 2).then_some(parts)
 }
 
@@ -35,143 +36,114 @@ pub fn plain_id(id: &str) -> String {
     id.strip_suffix("_steam").unwrap_or(&id).to_owned()
 }
 
+/// The id of Core or of an expansion.
+pub fn official_id(name: &str) -> String {
+    if name == "Core" { CORE_ID.to_owned() } else { plain_id(&format!("{CORE_ID}.{name}")) }
+}
+
 impl Pack {
-    pub fn open(files: &dyn Files, root: &Path, is_official: bool) -> Result<Self> {
-        folder::require_folder(files, root, if is_official { "game's" } else { "mod" })?;
-        let Some(about) = folder::find(files, root, "About/About.xml") else {
+    pub fn of_game(files: &dyn Files, root: &Path, name: &str) -> Result<Self> {
+        folder::require_folder(files, root, "game's")?;
+        let about = folder::find(files, root, "About/About.xml");
+        let about = about.map(|path| xml::read_file(files, &path)).transpose()?;
+        Ok(Self {
+            root: root.to_path_buf(),
+            about: about.unwrap_or_else(|| Element::empty("ModMetaData")),
+            id: official_id(name),
+            name: name.to_owned(),
+            is_official: true,
+            from: None,
+            about_file: None,
+        })
+    }
+
+    pub fn of_mod(files: &dyn Files, root: &Path) -> Result<Self> {
+        folder::require_folder(files, root, "mod")?;
+        let Some(path) = folder::find(files, root, "About/About.xml") else {
             let error =
                 Error::new(format!("{} is not a mod: it has no About/About.xml", root.display()));
             return Err(error.help(
                 "give the mod's own folder, which holds `About`, and not one above or below it",
             ));
         };
-        let about = xml::read_file(files, &about)?;
-        let folder_name =
-            folder::file_name(&files.real_path(root).unwrap_or_else(|_| root.to_path_buf()));
-        let name = about.field_text("name").map_or(folder_name, str::to_owned);
+        let (about, fault) = match xml::read_file(files, &path) {
+            Ok(about) => (about, None),
+            Err(error) => (Element::empty("ModMetaData"), Some(error)),
+        };
+        let name = about.field_text("name").map_or_else(|| folder_name(files, root), str::to_owned);
         // The game makes an id up for a mod that has none.
         let id = plain_id(about.field_text("packageId").unwrap_or(&name));
-        Ok(Self { root: root.to_path_buf(), about, id, name, is_official })
+        let about_file = Some((path, fault));
+        Ok(Self {
+            root: root.to_path_buf(),
+            about,
+            id,
+            name,
+            is_official: false,
+            from: None,
+            about_file,
+        })
     }
 
-    /// The folders that may hold `Defs` and `Patches`, the one with the highest priority first.
-    pub fn content_folders(
-        &self,
-        files: &dyn Files,
-        game: &Version,
-        active: &Active,
-        problems: &mut Problems,
-    ) -> Result<Vec<PathBuf>> {
-        if let Some(path) = folder::find(files, &self.root, "LoadFolders.xml") {
-            problems.register(&path, self.file_name(&path), self.is_official);
-            match xml::read_file(files, &path) {
-                Ok(listing) => {
-                    if let Some(block) = block_for(&listing, game) {
-                        let loaded = block
-                            .children
-                            .iter()
-                            .rev()
-                            .filter(|entry| active.meets_conditions(entry));
-                        return Ok(loaded
-                            .filter_map(|entry| folder::find(files, &self.root, &entry.text))
-                            .collect());
-                    }
-                }
-                Err(error) => {
-                    problems.survive(Kind::File, error, "the usual folders were read instead")?
-                }
-            }
-        }
-        let versioned = folder::entries(files, &self.root)?
-            .into_iter()
-            .filter_map(|path| Some((parse_version(&folder::file_name(&path))?, path)));
-        let (older, newer): (Vec<_>, Vec<_>) = versioned
-            .filter(|(_, path)| files.is_folder(path))
-            .partition(|(version, _)| version[..2] <= game[..2]);
-        let chosen =
-            older.into_iter().max().or_else(|| newer.into_iter().min()).map(|(_, path)| path);
-        Ok(chosen
-            .into_iter()
-            .chain(folder::find(files, &self.root, "Common"))
-            .chain([self.root.clone()])
-            .collect())
+    pub fn in_place_of_another(self, files: &dyn Files) -> Self {
+        Self { from: Some(folder_name(files, &self.root)), ..self }
     }
 
-    /// A file's name in reports.
-    pub fn file_name(&self, path: &Path) -> String {
-        format!("{}/{}", self.name, folder::relative_name(path, &self.root))
+    /// Makes its `About.xml` known to the log, once it is sure to be loaded.
+    pub fn enter(&self, log: &mut Log) -> Result<()> {
+        let Some((path, fault)) = &self.about_file else { return Ok(()) };
+        self.register(path, log);
+        let outcome = "The game makes up a name and an id for the mod.";
+        fault.clone().map_or(Ok(()), |error| log.add_bad_file(error, Cost::File, outcome))
+    }
+
+    pub fn register(&self, path: &Path, log: &mut Log) {
+        let name = format!("{}/{}", self.name, folder::relative_name(path, &self.root));
+        log.spots.register(path, name, (!self.is_official).then_some(&self.name));
+    }
+
+    /// One of the lists in `About.xml`. A block for the game's very version takes its place.
+    pub fn list(&self, field: &str, game: &Version) -> &[Element] {
+        let block = format!("v{}.{}", game[0], game[1]);
+        let by_version = self.about.field(&format!("{field}ByVersion")).and_then(|blocks| {
+            blocks.children.iter().find(|own| own.name.eq_ignore_ascii_case(&block))
+        });
+        by_version.or(self.about.field(field)).map_or(&[], |list| &list.children)
     }
 }
 
-/// The files under `content` in any of a pack's folders. Of two at the same path, the first is read.
-pub fn files_in(
-    files: &dyn Files,
-    folders: &[PathBuf],
-    content: &str,
-    extension: &str,
-) -> Result<Vec<PathBuf>> {
-    let mut found = IndexMap::new();
-    let holders = folders.iter().filter_map(|folder| folder::find(files, folder, content));
-    for holder in holders.filter(|holder| files.is_folder(holder)) {
-        for path in folder::files_below(files, &holder, extension)? {
-            found.entry(folder::relative_name(&path, &holder)).or_insert(path);
-        }
-    }
-    Ok(found.into_values().collect())
-}
-
-/// The block for this very build, or else the greatest that is not newer, or else the default.
-fn block_for<'a>(listing: &'a Element, game: &Version) -> Option<&'a Element> {
-    let versioned =
-        || listing.children.iter().filter_map(|block| Some((parse_version(&block.name)?, block)));
-    // The game takes the greatest by the order of the text, in which 1.10 comes before 1.9.
-    let not_newer = versioned()
-        .filter(|(version, _)| version <= game)
-        .max_by_key(|(_, block)| block.name.trim_start_matches(['v', 'V']));
-    versioned()
-        .find(|(version, _)| version == game)
-        .or(not_newer)
-        .map(|(_, block)| block)
-        .or_else(|| listing.field("default"))
+fn folder_name(files: &dyn Files, root: &Path) -> String {
+    folder::file_name(&files.real_path(root).unwrap_or_else(|_| root.to_path_buf()))
 }
 
 /// The packs that are loaded.
+#[derive(Clone, Copy)]
 pub struct Active<'a>(pub &'a [Pack]);
 
 impl Active<'_> {
-    pub fn position(&self, id: &str) -> Option<usize> {
+    pub fn position(self, id: &str) -> Option<usize> {
         let id = plain_id(id);
         self.0.iter().position(|pack| pack.id == id)
     }
 
-    /// For each id in an attribute, whether it is active.
-    fn each(&self, element: &Element, attribute: &str) -> Vec<bool> {
-        let ids = element
-            .attribute(attribute)
-            .unwrap_or_default()
-            .split(',')
-            .filter(|id| !id.trim().is_empty());
-        ids.map(|id| self.position(id).is_some()).collect()
+    /// For each id in a list with commas, whether it is active. An empty id is not.
+    pub fn each(self, ids: &str) -> impl Iterator<Item = bool> {
+        ids.split(',').map(move |id| self.position(id).is_some())
     }
 
-    pub fn has_all(&self, element: &Element, attribute: &str) -> bool {
-        !self.each(element, attribute).contains(&false)
+    pub fn allows_parent(self, node: &Element) -> bool {
+        node.attribute("MayRequire").is_none_or(|ids| self.each(ids).all(|is| is))
     }
 
-    /// Whether any id in an attribute is active, or the attribute lists none.
-    fn has_any(&self, element: &Element, attribute: &str) -> bool {
-        let each = self.each(element, attribute);
-        each.is_empty() || each.contains(&true)
+    pub fn allows_def(self, node: &Element) -> bool {
+        self.allows_parent(node)
+            && node.attribute("MayRequireAnyOf").is_none_or(|ids| self.each(ids).any(|is| is))
     }
 
-    pub fn allows(&self, element: &Element) -> bool {
-        element.attributes.is_empty()
-            || (self.has_all(element, "MayRequire") && self.has_any(element, "MayRequireAnyOf"))
-    }
-
-    fn meets_conditions(&self, folder: &Element) -> bool {
-        self.has_any(folder, "IfModActive")
-            && self.has_all(folder, "IfModActiveAll")
-            && !self.each(folder, "IfModNotActive").contains(&true)
+    /// On an entry, unlike on a def, a wholly empty attribute asks for nothing.
+    pub fn allows_entry(self, entry: &Element) -> bool {
+        let ids = |attribute| entry.attribute(attribute).filter(|ids| !ids.is_empty());
+        ids("MayRequire").is_none_or(|ids| self.each(ids).all(|is| is))
+            && ids("MayRequireAnyOf").is_none_or(|ids| self.each(ids).any(|is| is))
     }
 }

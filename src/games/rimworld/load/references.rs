@@ -1,112 +1,123 @@
-//! Finding the names in mods' defs that match no def. The game leaves those out of their lists.
+//! Finding the names in defs that match no def.
 
-use super::pack::Active;
-use super::problems::{Kind, Problems};
+use std::collections::HashSet;
+
+use super::gaps::Gaps;
+use super::log::{Log, quoted};
+use super::touched::Touched;
+use super::written::Written;
+use crate::base::names::nearest;
 use crate::base::source::Place;
 use crate::games::rimworld::defs::Defs;
-use crate::xml::Element;
+use crate::model::problem::{Cost, Problem, ProblemKind};
 
-#[derive(Clone, Copy, Debug)]
-enum Target {
-    Trait,
-    Skill,
-    WorkType,
-    Backstory,
-    Xenotype,
-    Gene,
-    Faction,
+/// Looking for the nearest name is slow, and past this many nobody reads the advice.
+const MOST_ADVISED: usize = 500;
+
+pub struct Reference {
+    pub table: &'static str,
+    pub name: String,
+    /// The def that holds it.
+    pub def: String,
+    pub place: Place,
+    pub cost: Cost,
 }
 
-fn target_of(list: &str) -> Option<Target> {
-    Some(match list {
-        "forcedTraits"
-        | "disallowedTraits"
-        | "disallowedTraitsWithDegree"
-        | "conflictingTraits"
-        | "suppressedTraits" => Target::Trait,
-        "skillGains"
-        | "aptitudes"
-        | "forcedPassions"
-        | "conflictingPassions"
-        | "relevantSkills" => Target::Skill,
-        "requiredWorkTypes" | "disabledWorkTypes" => Target::WorkType,
-        "fixedChildBackstories" | "fixedAdultBackstories" => Target::Backstory,
-        "xenotypeChances" | "doubleXenotypeChances" => Target::Xenotype,
-        "genes" => Target::Gene,
-        "defaultFactionDef" | "defaultFactionType" => Target::Faction,
-        _ => return None,
-    })
+pub struct Resolver<'a> {
+    pub written: &'a Written,
+    /// The names of all the defs, of whatever type.
+    pub all: &'a HashSet<&'a str>,
+    pub touched: &'a Touched,
+    pub gaps: &'a Gaps,
 }
 
-struct Reference {
-    target: Target,
-    name: String,
-    /// A forced trait must exist at this degree.
-    degree: Option<i32>,
-    place: Place,
-}
-
-#[derive(Default)]
-pub struct References(Vec<Reference>);
-
-impl References {
-    pub fn collect(&mut self, element: &Element, active: &Active) {
-        let Some(target) = target_of(&element.name) else {
-            let inner = element
-                .children
-                .iter()
-                .filter(|child| child.name != "modExtensions" && active.allows(child));
-            for child in inner {
-                self.collect(child, active);
+impl Resolver<'_> {
+    pub fn check(&self, references: Vec<Reference>, log: &mut Log) {
+        let mut unresolved = references;
+        unresolved.retain(|own| !self.exists(own));
+        // What the game's own files name is in the whole game, unless a mod has taken it away.
+        let of_game = unresolved.iter().filter(|own| !log.spots.is_in_mod(&own.place));
+        let of_game: HashSet<(&str, &str)> =
+            of_game.map(|own| (own.table, own.name.as_str())).collect();
+        for (index, Reference { table, name, def, place, cost }) in unresolved.iter().enumerate() {
+            let unknown =
+                |message: String| Problem::error(ProblemKind::UnknownName, *cost, message);
+            if self.written.dropped(table, name).is_some() {
+                continue;
+            } else if let Some(patch) =
+                self.touched.def(name).filter(|_| !log.spots.is_in_mod(place))
+            {
+                let message = format!(
+                    "This patch takes away the {table} {name}, which other defs still name."
+                );
+                let problem = unknown(message).fix("Remove the name from those defs too.");
+                log.add(problem.about(name).about(def), patch);
+            } else if !of_game.contains(&(*table, name.as_str()))
+                || self.touched.def(name).is_some()
+            {
+                let problem = unknown(format!("No {table} is named {}.", quoted(name))).about(def);
+                let names = self.written.names(table).filter(|_| index < MOST_ADVISED);
+                let problem = problem.fix(match nearest(name, names) {
+                    Some(meant) if meant == name.trim() => {
+                        "Remove the space around the name.".to_owned()
+                    }
+                    Some(meant) => format!("The nearest name is {meant}."),
+                    None => "Define it, or if another mod does, add MayRequire with that mod's id."
+                        .to_owned(),
+                });
+                log.add(self.gaps.judge(problem, None, place, log), place);
             }
-            return;
-        };
-        if !element.text.is_empty() {
-            let name = element.text.clone();
-            let place = element.place.clone();
-            self.0.push(Reference { target, name, degree: None, place });
-        }
-        for entry in element.children.iter().filter(|entry| active.allows(entry)) {
-            let (name, degree) = match entry.field("def").or(entry.field("key")) {
-                Some(name) if !active.allows(name) => continue,
-                Some(name) => (&name.text, entry.field_text("degree").unwrap_or_default()),
-                None if entry.name == "li" => (&entry.text, ""),
-                None => (&entry.name, entry.text.as_str()),
-            };
-            let degree = (element.name == "forcedTraits").then(|| degree.parse().unwrap_or(0));
-            self.0.push(Reference {
-                target,
-                name: name.clone(),
-                degree,
-                place: entry.place.clone(),
-            });
         }
     }
 
-    pub fn check(self, defs: &Defs, problems: &mut Problems) {
-        for Reference { target, name, degree, place } in self.0 {
-            let is_from_template = || {
-                name.split_once('_')
-                    .is_some_and(|(template, _)| defs.gene_templates.contains_key(template))
-            };
-            let exists = match target {
-                Target::Trait => defs.traits.contains_key(&name),
-                Target::Skill => defs.skills.contains_key(&name),
-                Target::WorkType => defs.work_types.contains_key(&name),
-                Target::Backstory => defs.backstories.contains_key(&name),
-                Target::Xenotype => defs.xenotypes.contains_key(&name),
-                Target::Faction => defs.factions.contains_key(&name),
-                Target::Gene => defs.genes.contains_key(&name) || is_from_template(),
-            };
-            let lacked = degree.filter(|&degree| {
-                exists && defs.traits[&name].degree_datas.iter().all(|data| data.degree != degree)
-            });
-            let fault = match lacked {
-                Some(degree) => format!("the trait {name} has no degree {degree}"),
-                None if exists || name.is_empty() => continue,
-                None => format!("no {target:?}Def is named {name}"),
-            };
-            problems.note(Kind::Name, Some(&place), &format!("{fault}; it was left out."));
+    fn exists(&self, Reference { table, name, .. }: &Reference) -> bool {
+        let is_made_from = |(at, _): (usize, &str)| {
+            let (template, of) = (&name[..at], &name[at + 1..]);
+            let is_subject = self.written.get("SkillDef", of).is_some() || self.all.contains(of);
+            (self.written.get("GeneTemplateDef", template).is_some() && is_subject)
+                || self.written.is_of_mod_class(template)
+        };
+        self.written.get(table, name).is_some()
+            || self.written.is_of_mod_class(name)
+            || match *table {
+                "GeneDef" => name.match_indices('_').any(is_made_from),
+                "PawnKindDef" => self.written.get("CreepJoinerFormKindDef", name).is_some(),
+                "ThingDef" => self.all.contains(name.as_str()),
+                _ => false,
+            }
+    }
+}
+
+/// Notes each forced trait at a degree that the trait lacks.
+pub fn check_degrees(defs: &Defs, written: &Written, log: &mut Log) {
+    for table in ["BackstoryDef", "PawnKindDef", "GeneDef"] {
+        for (owner, def) in written.table(table) {
+            for entry in def.element.field("forcedTraits").into_iter().flat_map(|own| &own.children)
+            {
+                let (name, degree) = match table {
+                    "GeneDef" => {
+                        (entry.field_text("def").unwrap_or_default(), entry.field_text("degree"))
+                    }
+                    _ => (entry.name.as_str(), Some(entry.text.as_str())),
+                };
+                let degree = degree.and_then(|degree| degree.parse().ok()).unwrap_or(0);
+                let Some(forced) = defs.traits.get(name) else { continue };
+                let degrees: Vec<i32> = forced.degree_datas.iter().map(|own| own.degree).collect();
+                let patch = written.get("TraitDef", name).and_then(|own| own.last_change());
+                if let Some(first) = degrees.first().filter(|_| !degrees.contains(&degree))
+                    && let Some(place) = log.culprit([&entry.place].into_iter().chain(patch))
+                {
+                    let message = format!(
+                        "The trait {name} is forced at degree {degree}, which it lacks. The game logs \
+                         an error, and uses the data of degree {first}."
+                    );
+                    let problem = Problem::error(ProblemKind::Generation, Cost::Nothing, message);
+                    log.add(
+                        problem.fix(format!("Write one of its degrees: {degrees:?}.")).about(owner),
+                        place,
+                    );
+                }
+            }
         }
     }
 }

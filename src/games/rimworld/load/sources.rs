@@ -1,39 +1,28 @@
 //! Where a def's figure is written, and the patch that changes it.
 
-use std::collections::HashMap;
-
 use itertools::Itertools;
 use quick_xml::escape::partial_escape;
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use super::target::Target;
+use super::written::{Def, Written};
+use super::{CORE_ID, EXPANSIONS, built_in};
 use crate::base::error::{Error, Result};
 use crate::base::number::typed;
 use crate::base::source::Place;
+use crate::games::rimworld::defs::Defs;
+use crate::model::catalogue::Figures;
 use crate::model::edit::{Edit, Sources, in_code};
 use crate::model::{Catalogue, Figure};
 use crate::xml::Element;
 
-/// The defs that were read, by type and name. Empty for built-in figures.
+/// The defs that were read. It is empty for built-in figures.
 #[derive(Default)]
-pub struct DefPlaces(HashMap<(String, String), Def>);
-
-struct Def {
-    /// A def's tag is not its type if its class belongs to a mod.
-    tag: String,
-    place: Place,
-    /// The fields that the def has itself, after patches and before inheritance.
-    fields: Vec<(String, Place)>,
-}
+pub struct DefPlaces(pub Written);
 
 impl DefPlaces {
-    pub fn note(&mut self, section: &str, name: &str, def: &Element) {
-        let fields = def.children.iter().map(|field| (field.name.clone(), field.place.clone()));
-        let def = Def { tag: def.name.clone(), place: def.place.clone(), fields: fields.collect() };
-        self.0.insert((section.to_owned(), name.to_owned()), def);
-    }
-
     fn def(&self, section: &str, name: &str) -> Option<&Def> {
-        self.0.get(&(section.to_owned(), name.to_owned()))
+        self.0.get(section, name)
     }
 
     fn operation(&self, figure: &Figure, catalogue: &Catalogue) -> Result<String> {
@@ -52,7 +41,38 @@ impl DefPlaces {
         }
         let tag = self.def(section, name).map_or(section, |def| &def.tag);
         let def = format!("Defs/{tag}[defName=\"{name}\"]");
-        Ok(Target { def, steps, text }.operation())
+        let keys = match &steps[..] {
+            [.., list, key] => {
+                Defs::LAYOUT.keyed_lists.iter().find(|(own, _)| own == list).zip(Some(key))
+            }
+            _ => None,
+        };
+        let requires =
+            keys.map(|((_, table), key)| self.packs_behind(table, key)).unwrap_or_default();
+        let is_optional = !self.packs_behind(section, name).is_empty();
+        Ok(Target { def, steps, text, is_optional, requires }.operation())
+    }
+
+    /// The ids of the expansions, or the id of the mod, without which there is no such def.
+    fn packs_behind(&self, table: &str, name: &str) -> Vec<String> {
+        let has_it = |expansions: &[&str]| !json!(built_in(expansions))[table][name].is_null();
+        if has_it(&[]) {
+            return Vec::new();
+        } else if !has_it(&EXPANSIONS) {
+            let pack = self.def(table, name).and_then(|def| def.pack.clone());
+            // An id without a dot is one that was made up here.
+            return Vec::from_iter(
+                pack.filter(|id| id != CORE_ID && id.contains('.') && is_plain(id)),
+            );
+        }
+        let is_needed = |needed: &&str| {
+            !has_it(&EXPANSIONS.into_iter().filter(|own| own != needed).collect_vec())
+        };
+        EXPANSIONS
+            .into_iter()
+            .filter(is_needed)
+            .map(|name| format!("Ludeon.RimWorld.{name}"))
+            .collect()
     }
 }
 
@@ -65,15 +85,11 @@ impl Sources for DefPlaces {
         };
         let field = fields.iter().rev().map(describe).join(" of ");
         let def = self.def(section, name);
-        let own = def.and_then(|def| {
-            def.fields.iter().rfind(|(own, _)| {
-                fields.first().is_some_and(|first| own.eq_ignore_ascii_case(first))
-            })
-        });
-        let place = own.map(|(_, place)| place).or(def.map(|def| &def.place));
+        let own = def.and_then(|def| holder_of(&def.element, fields));
+        let place = own.or(def.map(|def| &def.element)).map(|own| &own.place);
         let whereabouts = match (place, own) {
             (None, _) => "With --game, this names its file too.".to_owned(),
-            (Some(place), Some(_)) => format!("See {}.", place.file_and_line()),
+            (Some(place), Some(_)) => format!("It gets its value from {}.", place.file_and_line()),
             (Some(place), None) => {
                 format!("The def is at {}, and has no such field yet.", place.file_and_line())
             }
@@ -98,6 +114,18 @@ impl Sources for DefPlaces {
     fn as_mod(&self, patch: &str) -> Vec<(&'static str, String)> {
         let about = "<ModMetaData><packageId>oddsmith.patch</packageId></ModMetaData>";
         vec![("About/About.xml", about.to_owned()), ("Patches/Patch.xml", patch.to_owned())]
+    }
+}
+
+/// The element that holds a figure, be that in the def's own file, in a parent or in a patch.
+fn holder_of<'a>(record: &'a Element, fields: &[String]) -> Option<&'a Element> {
+    let Some((field, rest)) = fields.split_first() else { return Some(record) };
+    let entries = &record.field("points").unwrap_or(record).children;
+    match field.parse::<usize>() {
+        // A range or a point has both its numbers in one text.
+        Ok(_) if entries.is_empty() && !record.text.is_empty() => Some(record),
+        Ok(position) => holder_of(entries.get(position.checked_sub(1)?)?, rest),
+        Err(_) => holder_of(record.field(field)?, rest),
     }
 }
 
@@ -138,79 +166,4 @@ fn as_xml(
         },
     };
     (!steps.is_empty()).then_some((steps, text))
-}
-
-/// An element that is to hold a text, whether or not it exists yet.
-struct Target {
-    def: String,
-    steps: Vec<String>,
-    text: String,
-}
-
-impl Target {
-    fn xpath(&self, depth: usize) -> String {
-        self.steps[..depth].iter().fold(self.def.clone(), |path, step| format!("{path}/{step}"))
-    }
-
-    /// The elements from `depth` down, around the text.
-    fn elements(&self, depth: usize) -> String {
-        self.steps[depth..].iter().rev().fold(self.text.clone(), |inner, step| {
-            let tag = step.split('[').next().unwrap_or(step);
-            format!("<{tag}>{inner}</{tag}>")
-        })
-    }
-
-    /// An entry of a list is never made up: a missing one is an error for the game to log.
-    fn can_add(&self, depth: usize) -> bool {
-        self.steps[depth..].iter().all(|step| !step.starts_with("li["))
-    }
-
-    fn operation(&self) -> String {
-        let depth = self.steps.len();
-        let lines = if self.can_add(depth - 1) {
-            let add = self.add("nomatch", depth - 1);
-            conditional("Operation", self.xpath(depth), self.replace("match"), add)
-        } else {
-            self.replace("Operation")
-        };
-        indented(lines).into_iter().map(|line| line + "\n").collect()
-    }
-
-    fn replace(&self, tag: &str) -> Vec<String> {
-        let depth = self.steps.len();
-        // An entry that is named for a def may carry `MayRequire`, which has to stay.
-        let (xpath, value) = if self.steps[depth - 1].starts_with(char::is_uppercase) {
-            (self.xpath(depth) + "/text()", self.text.clone())
-        } else {
-            (self.xpath(depth), self.elements(depth - 1))
-        };
-        operation(tag, "Replace", xpath, vec![format!("<value>{value}</value>")])
-    }
-
-    /// Adds what is missing to the deepest element that exists, from `depth` upward.
-    fn add(&self, tag: &str, depth: usize) -> Vec<String> {
-        let here = |tag| {
-            let value = format!("<value>{}</value>", self.elements(depth));
-            operation(tag, "Add", self.xpath(depth), vec![value])
-        };
-        if depth > 0 && self.can_add(depth - 1) {
-            conditional(tag, self.xpath(depth), here("match"), self.add("nomatch", depth - 1))
-        } else {
-            here(tag)
-        }
-    }
-}
-
-fn conditional(tag: &str, xpath: String, then: Vec<String>, otherwise: Vec<String>) -> Vec<String> {
-    operation(tag, "Conditional", xpath, [then, otherwise].concat())
-}
-
-fn operation(tag: &str, class: &str, xpath: String, body: Vec<String>) -> Vec<String> {
-    let inner = indented([vec![format!("<xpath>{xpath}</xpath>")], body].concat());
-    [vec![format!("<{tag} Class=\"PatchOperation{class}\">")], inner, vec![format!("</{tag}>")]]
-        .concat()
-}
-
-fn indented(lines: Vec<String>) -> Vec<String> {
-    lines.into_iter().map(|line| format!("  {line}")).collect()
 }

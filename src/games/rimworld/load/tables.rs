@@ -1,221 +1,368 @@
 //! Turning the top-level nodes into tables of defs.
 
-use std::borrow::Cow;
-use std::cell::RefCell;
 use std::collections::HashSet;
 
-use indexmap::IndexMap;
-use serde::de::DeserializeOwned;
+use itertools::Itertools;
 
 use super::Node;
-use super::doubts;
-use super::inherit::{self, Parents};
-use super::order::CORE_ID;
-use super::pack::Active;
-use super::problems::{Kind, Problems};
-use super::references::References;
-use super::sources::DefPlaces;
+use super::classes::{Classes, Type, bears_out, class_of, hinted_type};
+use super::conform::{Era, Fault, GIVEN_TWICE, Reader};
+use super::gaps::{Gaps, WHOLE_TABLES};
+use super::inherit::{self, Break, Parents};
+use super::log::Log;
+use super::pack::{Active, CORE_ID};
+use super::references::{Reference, Resolver};
+use super::schema::SCHEMA;
+use super::touched::Touched;
+use super::written::{Def, Written};
 use crate::base::error::Result;
+use crate::base::names::{first_free, nearest};
 use crate::base::source::Place;
-use crate::games::rimworld::defs::Defs;
+use crate::model::problem::{Cost, Problem, ProblemKind};
 use crate::xml::{self, Element, MOST_NODES};
 
-/// The types of def that are read. The first six are also recognised at the end of a class
-/// that a mod's code defines.
-#[rustfmt::skip]
-const TYPES: [&str; 12] = [
-    "TraitDef", "BackstoryDef", "PawnKindDef", "FactionDef", "XenotypeDef", "GeneDef",
-    "SkillDef", "WorkTypeDef", "LifeStageDef", "ThingDef", "GeneTemplateDef", "GeneCategoryDef",
-];
-
-fn class_of(element: &Element) -> &str {
-    let written = element.attribute("Class").unwrap_or(&element.name);
-    ["Verse.", "RimWorld."]
-        .iter()
-        .find_map(|namespace| written.strip_prefix(namespace))
-        .unwrap_or(written)
+/// All that the defs are read under.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub active: Active<'a>,
+    pub classes: Classes,
+    pub era: Era,
+    pub gaps: &'a Gaps,
+    pub touched: &'a Touched,
 }
 
-/// XML does not say what a mod's own class derives from, so that is guessed from its name.
-fn type_of(element: &Element) -> Option<&'static str> {
-    let class = class_of(element);
-    let guessed = || {
-        let (_, own) = class.rsplit_once('.')?;
-        TYPES[..6]
-            .iter()
-            .copied()
-            .find(|base| own.ends_with(base))
-            .or(own.starts_with("ThingDef").then_some("ThingDef"))
-    };
-    TYPES.into_iter().find(|known| known.eq_ignore_ascii_case(class)).or_else(guessed)
-}
-
-/// Whether a node can bear on pawn generation.
-pub fn is_read(element: &Element) -> bool {
-    type_of(element).is_some_and(|found| found != "ThingDef" || element.field("race").is_some())
-}
-
-fn is_wrapper(element: &Element) -> bool {
-    element.children.iter().any(|child| child.field("defName").is_some() && is_read(child))
-}
-
-pub fn build(
-    nodes: &[Node],
-    active: &Active,
-    problems: &mut Problems,
-) -> Result<(Defs, DefPlaces)> {
-    let parents = Parents::new(nodes, active, problems);
-    for wrapper in nodes.iter().map(|node| &node.element).filter(|def| is_wrapper(def)) {
-        let doubt =
-            format!("defs belong directly in <Defs>; those in <{}> were ignored.", wrapper.name);
-        problems.note(Kind::Def, Some(&wrapper.place), &doubt);
+/// Whether a def of this type, with these ancestors, can bear on generation.
+fn is_read(table: &str, line: &[&Element]) -> bool {
+    match table {
+        "ThingDef" => line.iter().any(|def| def.field("race").is_some()),
+        "GeneCategoryDef" | "PawnBioDef" => true,
+        _ => WHOLE_TABLES.contains(&table),
     }
-    // Core's defs come first, then each pack's, and last those that patches made.
-    let mut nodes: Vec<(&Node, &str)> =
-        nodes.iter().filter_map(|node| Some((node, type_of(&node.element)?))).collect();
-    let core = active.position(CORE_ID);
-    nodes.sort_by_key(|(node, _)| (Some(node.pack) != core, node.pack));
-
-    let mut reader = Reader {
-        nodes,
-        parents,
-        active,
-        problems,
-        references: References::default(),
-        size: 0,
-        guessed: HashSet::new(),
-        places: DefPlaces::default(),
-    };
-    let defs = Defs {
-        skills: reader.table("SkillDef")?,
-        work_types: reader.table("WorkTypeDef")?,
-        traits: reader.table("TraitDef")?,
-        backstories: reader.table("BackstoryDef")?,
-        life_stages: reader.table("LifeStageDef")?,
-        things: reader.table("ThingDef")?,
-        kinds: reader.table("PawnKindDef")?,
-        factions: reader.table("FactionDef")?,
-        xenotypes: reader.table("XenotypeDef")?,
-        genes: reader.table("GeneDef")?,
-        gene_templates: reader.table("GeneTemplateDef")?,
-        gene_categories: reader.table("GeneCategoryDef")?,
-    };
-    reader.references.check(&defs, reader.problems);
-    Ok((defs, reader.places))
 }
 
-struct Reader<'a> {
-    nodes: Vec<(&'a Node<'a>, &'static str)>,
-    parents: Parents<'a>,
-    active: &'a Active<'a>,
-    problems: &'a mut Problems,
-    references: References,
+/// The same, as far as a node shows it by itself.
+pub fn may_be_read(node: &Element) -> bool {
+    SCHEMA.def_type(class_of(node)).is_none_or(|table| is_read(table, &[node]))
+}
+
+pub fn build(nodes: &[Node], setting: Setting, log: &mut Log) -> Result<Written> {
+    let parents = Parents::new(nodes, setting.active, log);
+    let is_def = |node: &&Node| {
+        !node.element.is_marked("Abstract", "true") && setting.active.allows_def(&node.element)
+    };
+    // Core's defs come first, then each pack's, and last those that patches made.
+    let core = setting.active.position(CORE_ID);
+    let nodes: Vec<&Node> = nodes
+        .iter()
+        .filter(is_def)
+        .sorted_by_key(|node| (Some(node.pack) != core, node.pack))
+        .collect();
+
+    let mut builder = Builder {
+        setting,
+        parents: &parents,
+        log,
+        written: Written::default(),
+        references: Vec::new(),
+        learnt_fields: Vec::new(),
+        learnt_types: HashSet::new(),
+        borne_out: HashSet::new(),
+        noted_classes: HashSet::new(),
+        seen: HashSet::new(),
+        size: 0,
+    };
+    for node in nodes.iter().filter(|node| SCHEMA.def_type(class_of(&node.element)).is_none()) {
+        builder.weigh_class(node)?;
+    }
+    for node in &nodes {
+        builder.add(node)?;
+    }
+    let Builder { mut written, references, .. } = builder;
+    let all: HashSet<&str> =
+        nodes.iter().filter_map(|node| node.element.field_text("defName")).collect();
+    for (name, patch) in setting.touched.defs().filter(|(name, _)| !all.contains(name)) {
+        written.note_removed(name, patch);
+    }
+    Resolver { written: &written, all: &all, touched: setting.touched, gaps: setting.gaps }
+        .check(references, log);
+    Ok(written)
+}
+
+struct Builder<'a, 'l> {
+    setting: Setting<'a>,
+    parents: &'a Parents<'a>,
+    log: &'l mut Log,
+    written: Written,
+    references: Vec<Reference>,
+    /// What the game's own files have is the game's, even if a later build has added it.
+    learnt_fields: Vec<(&'static str, String)>,
+    learnt_types: HashSet<&'a str>,
+    /// The classes of mods of which some def has the fields of the type that its name points to.
+    borne_out: HashSet<&'a str>,
+    noted_classes: HashSet<&'a str>,
+    /// The pack, table and name of each def so far.
+    seen: HashSet<(usize, &'a str, Option<String>)>,
     /// The nodes that inheritance has gone through so far.
     size: usize,
-    guessed: HashSet<&'a str>,
-    places: DefPlaces,
 }
 
-impl Reader<'_> {
-    /// A later pack's def replaces one of the same name and goes to the end. Within a pack the first stays.
-    fn table<T: DeserializeOwned>(&mut self, wanted: &str) -> Result<IndexMap<String, T>> {
-        let mut table = IndexMap::new();
-        let mut seen = HashSet::new();
-        let of_type: Vec<&Node> = self
-            .nodes
-            .iter()
-            .filter(|(_, found)| *found == wanted)
-            .map(|(node, _)| *node)
-            .collect();
-        for node in of_type {
-            if node.element.is_marked("Abstract", "true") || !self.active.allows(&node.element) {
-                continue;
-            }
-            let line = self.parents.line(node, self.problems)?;
-            if wanted == "ThingDef" && line.iter().all(|element| element.field("race").is_none()) {
-                continue;
-            }
-            self.size += line.iter().map(|element| element.size()).sum::<usize>();
-            if self.size > MOST_NODES {
-                return Err(xml::too_many_nodes("inheritance"));
-            }
-            let def = inherit::merge(&line);
-            let class = class_of(&node.element);
-            let place = &node.element.place;
-            if !class.eq_ignore_ascii_case(wanted) && self.guessed.insert(class) {
-                self.problems.note(
-                    Kind::Def,
-                    Some(place),
-                    &format!("{class} belongs to a mod's code, and is read as a plain {wanted}."),
-                );
-            }
-            let Some(name) = def.field_text("defName").map(str::to_owned) else {
-                self.problems.survive(
-                    Kind::Def,
-                    place.error("this def has no <defName>"),
-                    "it was left out",
-                )?;
-                continue;
-            };
-            if !seen.insert((node.pack, name.clone())) {
-                self.problems.note(
-                    Kind::Def,
-                    Some(place),
-                    &format!("this mod already has a {wanted} named {name}; the first was kept."),
-                );
-                continue;
-            }
-            self.references.collect(&def, self.active);
-            if let Some(record) = self.record(def)? {
-                self.places.note(wanted, &name, &node.element);
-                table.shift_remove(&name);
-                table.insert(name, record);
-            }
+impl<'a> Builder<'a, '_> {
+    fn weigh_class(&mut self, node: &'a Node) -> Result<()> {
+        let class = class_of(&node.element);
+        if !self.log.spots.is_in_mod(&node.element.place) {
+            self.learnt_types.insert(class);
+        } else if let Some(hinted) = hinted_type(&node.element)
+            && bears_out(hinted, &self.parents.line(node)?.0)
+        {
+            self.borne_out.insert(class);
         }
-        Ok(table)
+        Ok(())
     }
 
-    /// Reads a def without whatever in it cannot be read.
-    fn record<T: DeserializeOwned>(&mut self, mut def: Cow<Element>) -> Result<Option<T>> {
-        const MOST_FAULTS: usize = 50;
-        for _ in 0..MOST_FAULTS {
-            let doubts = RefCell::new(Vec::new());
-            let read = xml::from_element_with(
-                &def,
-                &|entry| self.active.allows(entry),
-                &|record, shape| doubts.borrow_mut().extend(doubts::of_record(record, shape)),
+    fn add(&mut self, node: &'a Node) -> Result<()> {
+        let Some(of) = self.type_of(&node.element) else { return Ok(()) };
+        let (line, broken) = self.parents.line(node)?;
+        let patched_at = self.last_patch(&line, broken.as_ref());
+        let is_read = is_read(of.table, &line);
+        let is_modded = patched_at.is_some() || self.log.spots.is_in_mod(&node.element.place);
+        if !is_read && !is_modded {
+            return Ok(());
+        }
+        self.size += line.iter().map(|element| element.size()).sum::<usize>();
+        if self.size > MOST_NODES {
+            return Err(xml::too_many_nodes("inheritance"));
+        }
+        let merged = inherit::merge(&line);
+        let name = merged.field_text("defName");
+        self.check_inheritance(&line, broken, of, name.unwrap_or_default());
+        if let Some(name) = name.filter(|_| of.is_of_mod && !is_read) {
+            self.written.note_of_mod_class(name);
+        }
+        let blamed = self.log.culprit([&merged.place].into_iter().chain(patched_at)).cloned();
+        let Some(element) = self.read(&merged, of, blamed.as_ref()) else { return Ok(()) };
+        if let Some(name) = self.admit(node, of.table, name, is_read, blamed.as_ref()) {
+            let pack = self.setting.active.0.get(node.pack).map(|pack| pack.id.clone());
+            let tag = node.element.name.clone();
+            self.written.insert(
+                of.table,
+                name,
+                Def { element, tag, pack, patched_at: patched_at.cloned() },
             );
-            for (place, doubt) in doubts.into_inner() {
-                self.problems.note(Kind::Def, Some(&place), &doubt);
+        }
+        Ok(())
+    }
+
+    /// `None` for a def that the game drops, for want of its class.
+    fn type_of(&mut self, def: &'a Element) -> Option<Type<'a>> {
+        let class = class_of(def);
+        let is_wrapper = def.field("defName").is_none()
+            && def.children.iter().any(|child| child.field("defName").is_some());
+        let found = match self.setting.classes.type_of(class) {
+            _ if self.learnt_types.contains(class) => return Some(Type::new(class, false)),
+            Some(of) if !of.is_of_mod => return Some(of),
+            // Code seldom has a class with no namespace, and hardly one that is so near the game's.
+            found => found.filter(|_| class.contains('.') || !(is_wrapper || is_slip(class))),
+        };
+        match (found, hinted_type(def)) {
+            (None, hinted) => {
+                self.drop_for_class(def, hinted, is_wrapper);
+                None
             }
-            let error = match read {
-                Ok(record) => return Ok(Some(record)),
-                Err(error) => error,
-            };
-            match error.place().and_then(|place| remove(def.to_mut(), place)) {
-                Some(Element { name, .. }) => {
-                    let outcome = format!("the whole <{name}> was ignored");
-                    self.problems.survive(Kind::Def, error, &outcome)?;
+            (Some(_), Some(hinted)) => {
+                let is_borne_out = self.borne_out.contains(class);
+                if self.noted_classes.insert(class) {
+                    let reading = match is_borne_out {
+                        true => format!("It has the fields of a {hinted}, and is read as one"),
+                        false => {
+                            format!("It lacks the fields of a {hinted}, and is not read as one")
+                        }
+                    };
+                    let message = format!("{class} belongs to a mod's code. {reading}.");
+                    self.log.add(Problem::note(message), &def.place);
                 }
-                None => {
-                    self.problems.survive(Kind::Def, error, "the def was left out")?;
-                    return Ok(None);
+                if is_borne_out { Some(Type::new(hinted, true)) } else { found }
+            }
+            (Some(_), None) => found,
+        }
+    }
+
+    fn drop_for_class(&mut self, def: &Element, hinted: Option<&str>, is_wrapper: bool) {
+        let class = class_of(def);
+        let meant = nearest(class, SCHEMA.def_types()).filter(|_| !class.contains('.'));
+        let fix = match meant {
+            _ if is_wrapper => format!("Move the defs out of <{class}>, directly into <Defs>."),
+            Some(meant) => format!("The nearest type is {meant}."),
+            None => self.setting.classes.fix_for(class),
+        };
+        let name = def.field_text("defName").unwrap_or_default();
+        if let Some(table) = hinted.or(meant).filter(|_| !name.is_empty()) {
+            self.written.note_dropped(table, name, def.place.clone());
+        }
+        // Another version of the game has other types.
+        if self.setting.era == Era::Known || class.contains('.') {
+            let message =
+                format!("{class} is no type of def that is loaded, so the game drops the def.");
+            let problem = Problem::error(ProblemKind::UnknownType, Cost::Def, message);
+            self.log.add(problem.fix(fix).about(name), &def.place);
+        }
+    }
+
+    /// The last patch of a def or, failing that, of its nearest ancestor that has one.
+    fn last_patch(&self, line: &[&Element], broken: Option<&Break>) -> Option<&'a Place> {
+        let touched = self.setting.touched;
+        let own = line[0].field_text("defName").and_then(|name| touched.def(name));
+        let lost = broken.and_then(|broken| match broken {
+            Break::Missing { name, .. } => Some(*name),
+            Break::Cycle(_) => None,
+        });
+        let mut parents = line.iter().filter_map(|def| def.attribute("Name")).chain(lost);
+        own.or_else(|| parents.find_map(|name| touched.parent(name)))
+    }
+
+    fn check_inheritance(&mut self, line: &[&Element], broken: Option<Break>, of: Type, def: &str) {
+        let bad =
+            |message: String| Problem::error(ProblemKind::BadParent, Cost::Inheritance, message);
+        match broken {
+            Some(Break::Cycle(cycle)) => {
+                let names = cycle.iter().filter_map(|own| own.attribute("ParentName")).join(" -> ");
+                let problem =
+                    bad(format!("Inheritance goes in a cycle, {names}, so the def stands alone."));
+                if let Some(place) = self.log.culprit(cycle.iter().map(|own| &own.place)) {
+                    self.log.add(problem.fix("Change one of these parents.").about(def), place);
+                }
+            }
+            Some(Break::Missing { child, name, loads_later }) => {
+                let alone = "What inherits from it stands alone.";
+                if loads_later {
+                    let problem =
+                        bad(format!("Only a later mod has a def with Name=\"{name}\". {alone}"));
+                    self.log.add(problem.fix("Load that mod first.").about(def), &child.place);
+                } else if let Some(patch) = self.setting.touched.parent(name) {
+                    let problem =
+                        bad(format!("This patch takes away the parent Name=\"{name}\". {alone}"));
+                    self.log.add(
+                        problem.fix("Leave the parent and its Name in place.").about(def),
+                        patch,
+                    );
+                } else if self.log.spots.is_in_mod(&child.place) {
+                    let fix = nearest(name, self.parents.names()).map_or_else(
+                        || {
+                            "Define the parent, or declare the mod that has it as a dependency."
+                                .to_owned()
+                        },
+                        |meant| format!("The nearest Name is {meant}."),
+                    );
+                    let problem =
+                        bad(format!("No def has Name=\"{name}\". {alone}")).fix(fix).about(def);
+                    let problem =
+                        self.setting.gaps.judge(problem, Some(of.table), &child.place, self.log);
+                    self.log.add(problem, &child.place);
+                }
+            }
+            None => {}
+        }
+        // An ancestor that has a parent of its own is checked through each of its children.
+        for child in &line[..line.len() - 1] {
+            let fields = child.children.iter().filter(|field| field.name != "li");
+            for again in fields.duplicates_by(|field| &field.name) {
+                let message =
+                    format!("<{}> is given twice, so the game merges the two.", again.name);
+                let problem = Problem::error(ProblemKind::Duplicate, Cost::Nothing, message);
+                let both = child.children.iter().filter(|field| field.name == again.name).rev();
+                if let Some(place) = self.log.culprit(both.map(|field| &field.place)) {
+                    self.log.add(problem.fix(GIVEN_TWICE).about(def), place);
                 }
             }
         }
-        self.problems.note(
-            Kind::Def,
-            Some(&def.place),
-            "this def has too many faults, and was left out.",
-        );
-        Ok(None)
+    }
+
+    /// `None` for a def that the game drops. `blamed` is where a mod has a hand in it.
+    fn read(&mut self, def: &Element, of: Type, blamed: Option<&Place>) -> Option<Element> {
+        let Setting { active, classes, era, .. } = self.setting;
+        let name = def.field_text("defName").unwrap_or_default();
+        let mut reader = Reader {
+            active,
+            classes,
+            era,
+            log: self.log,
+            def: name,
+            references: Vec::new(),
+            learnt: &mut self.learnt_fields,
+        };
+        let read = reader.def(def, of).and_then(|read| require_description(read, of, blamed));
+        self.references.append(&mut reader.references);
+        let Fault { kind, cause, fix, place } = match read {
+            Ok(read) => return Some(read),
+            Err(fault) => fault,
+        };
+        let problem =
+            Problem::error(kind, Cost::Def, format!("{cause}, so the game drops the def."));
+        self.log.add(problem.fix(fix).about(name), &place);
+        self.written.note_dropped(of.table, name, place);
+        None
+    }
+
+    /// The name under which a def enters its table, unless its pack has one of that name already.
+    /// Defs that patches made belong to no pack, and the last of them wins.
+    fn admit(
+        &mut self,
+        node: &Node,
+        table: &'a str,
+        name: Option<&str>,
+        is_read: bool,
+        blamed: Option<&Place>,
+    ) -> Option<String> {
+        // Some other types give a def its name in code.
+        if name.is_none() && !is_read {
+            return None;
+        }
+        let is_first = self.seen.insert((node.pack, table, name.map(str::to_owned)))
+            || (node.pack == super::BY_PATCH && name.is_some());
+        let is_free = |own: &str| self.written.get(table, own).is_none();
+        let made_up = || first_free("UnnamedDef", |number| format!("UnnamedDef{number}"), is_free);
+        let kept = is_first.then(|| name.map_or_else(made_up, str::to_owned));
+        let (kind, cost, message) = match (name, is_first) {
+            (Some(_), true) => return kept,
+            (Some(name), false) => (
+                ProblemKind::Duplicate,
+                Cost::Def,
+                format!(
+                    "This mod already has a {table} named {name}, and the game keeps the first."
+                ),
+            ),
+            (None, true) => (
+                ProblemKind::BadValue,
+                Cost::Nothing,
+                format!("This {table} has no <defName>, so the game makes one up."),
+            ),
+            (None, false) => (
+                ProblemKind::BadValue,
+                Cost::Def,
+                format!("This is another {table} with no <defName>, so the game drops it."),
+            ),
+        };
+        let problem = Problem::error(kind, cost, message).fix("Give it a <defName> of its own.");
+        if let Some(place) = blamed {
+            self.log.add(problem.about(name.or(kept.as_deref()).unwrap_or_default()), place);
+        }
+        kept
     }
 }
 
-/// Removes the element that stands at `place`, if it is below this one.
-fn remove(element: &mut Element, place: &Place) -> Option<Element> {
-    match element.children.iter().position(|child| child.place == *place) {
-        Some(position) => Some(element.children.remove(position)),
-        None => element.children.iter_mut().find_map(|child| remove(child, place)),
+fn is_slip(class: &str) -> bool {
+    SCHEMA.def_types().any(|own| strsim::osa_distance(own, class) == 1)
+}
+
+/// The game trims a backstory's description once it has read the def, and throws if there is none.
+fn require_description(def: Element, of: Type, blamed: Option<&Place>) -> Result<Element, Fault> {
+    let has_none = def.field("description").or(def.field("baseDesc")).is_none();
+    match blamed.filter(|_| of.table == "BackstoryDef" && has_none) {
+        None => Ok(def),
+        Some(place) => Err(Fault {
+            kind: ProblemKind::BadValue,
+            cause: "The backstory has neither <description> nor <baseDesc>".to_owned(),
+            fix: "Give it a <description>.".to_owned(),
+            place: place.clone(),
+        }),
     }
 }

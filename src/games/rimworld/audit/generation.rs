@@ -1,0 +1,97 @@
+//! What goes wrong while the game generates pawns, as far as the defs make it certain.
+
+use std::collections::HashSet;
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use super::meetings::{Met, Role};
+use super::side::Side;
+use super::touched::{TABLES, Touched};
+use crate::games::rimworld::pawn::diagnosis::{Fault, Prospects};
+use crate::games::rimworld::pawn::rules::Rules;
+use crate::games::rimworld::pawn::traits::why_hollow;
+use crate::model::problem::{Cost, Problem, ProblemKind, Spot};
+use crate::scenario::RuleSet;
+
+pub fn problems(without: &Side, after: &Side, mods: &[String]) -> Vec<Problem> {
+    let known: HashSet<&Fault> = without.meetings.iter().flat_map(|(_, own)| &own.faults).collect();
+    let touched = Touched::new(without, after);
+    let mut problems: IndexMap<&Fault, Problem> = IndexMap::new();
+    for (met, prospects) in after.meetings.iter().filter(|(met, _)| met.role != Role::AnyMember) {
+        for fault in &prospects.faults {
+            let own_spot = after.spot_of(&TABLES, &fault.def);
+            if own_spot.is_none() && known.contains(fault) {
+                continue;
+            }
+            let problem = problems.shift_remove(fault).unwrap_or_else(|| {
+                let problem = Problem::error(fault.kind, Cost::Nothing, &fault.message);
+                let problem = problem.fix(&fault.fix).about(&fault.def);
+                blamed(
+                    problem,
+                    own_spot.or_else(|| cause(after, &touched.defs_of(met, prospects))),
+                    mods,
+                )
+            });
+            problems.insert(fault, problem.about(&met.kind));
+        }
+    }
+    problems.into_values().chain(hollow_traits(after)).collect()
+}
+
+/// A trait that the game picks, and then finds no degree of.
+fn hollow_traits(after: &Side) -> impl Iterator<Item = Problem> {
+    after.defs().traits.iter().filter_map(|(name, def)| {
+        let slip = why_hollow(name, def, false)?;
+        let message = format!("{slip}. Whenever it is picked the game fails, and makes no pawn.");
+        let problem = Problem::error(ProblemKind::Generation, Cost::Pawn, message).about(name);
+        let problem = problem.fix("Give it a degree whose commonality is above 0.");
+        Some(problem.at(after.spot_of(&["TraitDef"], name)?))
+    })
+}
+
+/// The problem to report if pawns of this meeting turn out to fail all their attempts.
+pub fn if_failing(
+    after: &Side,
+    (met, prospects): (&Met, &Prospects),
+    touched: &[&str],
+    mods: &[String],
+) -> Option<Problem> {
+    let first = prospects.obstacles.first()?;
+    let attempts = Rules::preset(RuleSet::GAME).generation.attempts;
+    let setting = match (&met.faction, met.role) {
+        (Some(faction), Role::InGroup) => format!(" in the groups of {faction}"),
+        _ => String::new(),
+    };
+    let mut message = format!(
+        "of the {} pawns{setting} fail all {attempts} tries, so the game logs an error and makes no \
+         pawn: {}.",
+        met.kind,
+        prospects.obstacles.iter().map(|own| &own.clause).join("; ")
+    );
+    if met.role == Role::InGroup && after.defs().xenotypes.contains_key(&first.def) {
+        message +=
+            " Unverified in play: that a group keeps the xenotype that it drew through every try.";
+    }
+    let problem = Problem::error(ProblemKind::FailedTries, Cost::Pawn, message).fix(
+        "Ask less of the kind, or give it backstories and xenotypes that can do what it asks.",
+    );
+    let at_fault = prospects.obstacles.iter().map(|own| own.def.as_str());
+    let named: Vec<&str> =
+        at_fault.chain([met.kind.as_str()]).chain(met.faction.as_deref()).collect();
+    let spot = cause(after, &named).or_else(|| cause(after, touched));
+    Some(blamed(named.into_iter().fold(problem, Problem::about), spot, mods))
+}
+
+/// Where a mod has a hand in the first of some defs that it has one in.
+fn cause(after: &Side, defs: &[&str]) -> Option<Spot> {
+    defs.iter().find_map(|name| after.spot_of(&TABLES, name))
+}
+
+/// What was sound without the mod is its fault, even if no line of it can be named.
+fn blamed(problem: Problem, spot: Option<Spot>, mods: &[String]) -> Problem {
+    match spot {
+        Some(spot) => problem.at(spot),
+        None => Problem { owner: mods.last().cloned(), ..problem },
+    }
+}

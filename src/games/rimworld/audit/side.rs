@@ -1,0 +1,86 @@
+//! One list of mods, loaded, with every way in which players meet its pawns.
+
+use std::sync::Arc;
+
+use super::meetings::{self, Met};
+use super::nodes::Nodes;
+use crate::base::error::Result;
+use crate::base::threads::Threads;
+use crate::files::Files;
+use crate::games::rimworld::PAWN;
+use crate::games::rimworld::defs::Defs;
+use crate::games::rimworld::load::{self, Def, Install, Reading};
+use crate::games::rimworld::pawn::diagnosis::{Prospects, prospects};
+use crate::games::rimworld::world::{LoadDefs, World};
+use crate::model::problem::Spot;
+use crate::model::{GameLoader, Load};
+use crate::scenario::Setup;
+use crate::xml::Element;
+
+pub struct Side {
+    inspection: Arc<(Reading, Nodes)>,
+    /// Each meeting with a humanlike kind, and what can come of it.
+    pub meetings: Vec<(Met, Prospects)>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct Inspect(LoadDefs);
+
+impl Load for Inspect {
+    type Output = (Reading, Nodes);
+
+    fn load(&self, files: &dyn Files, threads: &Threads) -> Result<Self::Output> {
+        let LoadDefs { game, expansions, mods } = &self.0;
+        let install = Install::open(files, threads, game.as_ref().ok_or_else(load::needs_game)?)?;
+        load::read(&install, expansions, mods, Nodes::new)
+    }
+}
+
+impl Side {
+    pub fn of(setup: &Setup, loader: &GameLoader) -> Result<Self> {
+        let inputs = || PAWN.inputs(setup, loader);
+        let inspection = loader.get(Inspect(LoadDefs::of(&mut inputs()?)?))?;
+        let world = World::load(&mut inputs()?)?;
+        let (reading, _) = &*inspection;
+        let all = meetings::all(reading);
+        let each =
+            loader.threads.map(&all, |met| prospects(&world, &reading.figures, &met.meeting()));
+        // A request that the model refuses has a problem of its own, such as a race that is missing.
+        let meetings =
+            all.into_iter().zip(each).filter_map(|(met, own)| Some((met, own.ok()?))).collect();
+        Ok(Self { inspection, meetings })
+    }
+
+    pub fn reading(&self) -> &Reading {
+        &self.inspection.0
+    }
+
+    pub fn nodes(&self) -> &Nodes {
+        &self.inspection.1
+    }
+
+    pub fn defs(&self) -> &Defs {
+        &self.reading().figures
+    }
+
+    /// Where a mod has written or changed a def.
+    pub fn spot(&self, def: &Def) -> Option<Spot> {
+        let spots = &self.reading().spots;
+        spots.of(&def.element.place).or_else(|| spots.of(def.patched_at.as_ref()?))
+    }
+
+    /// The same for one of its fields, if a mod has written that.
+    pub fn spot_of_field(&self, def: &Def, field: Option<&Element>) -> Option<Spot> {
+        field.and_then(|field| self.reading().spots.of(&field.place)).or_else(|| self.spot(def))
+    }
+
+    /// Where a mod has written, changed, broken or removed a def of this name and of one of some types.
+    pub fn spot_of(&self, tables: &[&str], name: &str) -> Option<Spot> {
+        let Reading { written, spots, .. } = self.reading();
+        let loaded = tables.iter().find_map(|table| self.spot(written.get(table, name)?));
+        loaded.or_else(|| {
+            let dropped = tables.iter().find_map(|table| written.dropped(table, name));
+            spots.of(dropped.or(written.removed(name))?)
+        })
+    }
+}

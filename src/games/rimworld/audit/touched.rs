@@ -1,0 +1,140 @@
+//! Which defs differ between two sides, and which meetings and columns each of them bears on.
+
+use std::collections::HashMap;
+
+use indexmap::{IndexMap, IndexSet};
+use serde_json::Value;
+
+use super::meetings::{Met, entries};
+use super::side::Side;
+use crate::games::rimworld::pawn::diagnosis::Prospects;
+
+/// The types of def that a meeting can be touched through, with the most particular first.
+pub const TABLES: [&str; 6] =
+    ["PawnKindDef", "FactionDef", "XenotypeDef", "BackstoryDef", "ThingDef", "TraitDef"];
+/// A change in a def of these types can reach any pawn.
+const EVERYONES: [&str; 6] =
+    ["TraitDef", "SkillDef", "WorkTypeDef", "LifeStageDef", "GeneTemplateDef", "PawnBioDef"];
+/// With these lists one race keeps something from all the others.
+const RESERVING: [&str; 5] =
+    ["traitList", "xenotypeList", "geneList", "geneListEndo", "geneListXeno"];
+
+const STORIES: &[&str] = &["childhood", "adulthood"];
+/// The columns that a field acts on, by a part of its name. A whole def goes by the name of its type.
+const ACTS_ON: [(&str, &[&str]); 17] = [
+    ("xenotype", &["xenotype"]),
+    ("factionless", &["xenotype"]),
+    ("backstory", STORIES),
+    ("backstories", STORIES),
+    ("categor", STORIES),
+    ("shuffleable", STORIES),
+    ("slot", STORIES),
+    ("trait", &["traits"]),
+    ("commonality", &["traits"]),
+    ("degree", &["traits"]),
+    ("passion", &["passion"]),
+    ("skill", &["skill"]),
+    ("aptitudes", &["skill"]),
+    ("gender", &["gender"]),
+    ("generationage", &["age"]),
+    ("disable", &["incapable"]),
+    ("race", &["gender", "age"]),
+];
+
+/// For each type, the defs that differ, each with the fields that do.
+pub struct Touched<'a> {
+    sides: [&'a Side; 2],
+    tables: IndexMap<String, IndexMap<String, Vec<String>>>,
+    earlier: HashMap<&'a Met, &'a Prospects>,
+}
+
+impl<'a> Touched<'a> {
+    pub fn new(before: &'a Side, after: &'a Side) -> Self {
+        let sides = [before, after];
+        let [old, new] =
+            sides.map(|side| serde_json::to_value(side.defs()).expect("defs have names for keys"));
+        let of_table = |table: &String| {
+            let (old, new) = (&old[table], &new[table]);
+            let fields = |name: &String| match (&old[name], &new[name]) {
+                (Value::Null, _) | (_, Value::Null) => vec![table.clone()],
+                (old, new) => differing(old, new).cloned().collect(),
+            };
+            (table.clone(), differing(old, new).map(|name| (name.clone(), fields(name))).collect())
+        };
+        Self {
+            sides,
+            tables: differing(&old, &new).map(of_table).collect(),
+            earlier: before.meetings.iter().map(|(met, prospects)| (met, prospects)).collect(),
+        }
+    }
+
+    /// The names of the defs that differ, among those that go into a meeting's pawns.
+    pub fn defs_of(&self, met: &Met, prospects: &Prospects) -> Vec<&str> {
+        self.bearing_on(met, prospects).into_iter().map(|(name, _)| name).collect()
+    }
+
+    /// The columns that they act on.
+    pub fn causes_of(&self, met: &Met, prospects: &Prospects) -> Vec<&'static str> {
+        let fields = self.bearing_on(met, prospects).into_iter().flat_map(|(_, fields)| fields);
+        let columns = fields.collect::<IndexSet<_>>().into_iter().filter_map(|field| {
+            let field = field.to_lowercase();
+            ACTS_ON.iter().find(|(part, _)| field.contains(part)).map(|(_, columns)| *columns)
+        });
+        columns.flatten().copied().collect::<IndexSet<_>>().into_iter().collect()
+    }
+
+    fn bearing_on(&self, met: &Met, prospects: &Prospects) -> Vec<(&str, &[String])> {
+        let mut read: IndexSet<(&str, &str)> = IndexSet::from([("PawnKindDef", met.kind.as_str())]);
+        read.extend(met.faction.as_deref().map(|faction| ("FactionDef", faction)));
+        let both = [self.earlier.get(met).copied(), Some(prospects)];
+        for (side, prospects) in self.sides.into_iter().zip(both) {
+            let defs = side.defs();
+            read.extend(defs.kinds.get(&met.kind).map(|kind| ("ThingDef", kind.race.as_str())));
+            let Some(prospects) = prospects else { continue };
+            let xenotypes =
+                || prospects.xenotypes.iter().filter_map(|own| defs.xenotypes.get_key_value(own));
+            let under = xenotypes().flat_map(|(_, own)| own.double_xenotype_chances.iter());
+            let under = under.filter_map(|(name, _)| defs.xenotypes.get_key_value(name));
+            for (name, xenotype) in xenotypes().chain(under) {
+                read.insert(("XenotypeDef", name));
+                read.extend(xenotype.genes.iter().map(|gene| ("GeneDef", gene.as_str())));
+            }
+            let stories = prospects.stories.keys().filter_map(|&at| defs.backstories.get_index(at));
+            read.extend(stories.map(|(name, _)| ("BackstoryDef", name.as_str())));
+        }
+        let is_read = |table: &str, name: &str, fields: &[String]| {
+            EVERYONES.contains(&table)
+                || read.contains(&(table, name))
+                || (table == "ThingDef" && self.reserves(name))
+                // A pawn with no faction borrows the backstories of any.
+                || (table == "FactionDef" && met.faction.is_none() && fields != ["xenotypeSet"])
+        };
+        let rank =
+            |table: &str| TABLES.iter().position(|own| *own == table).unwrap_or(TABLES.len());
+        let mut bearing = Vec::new();
+        for (table, defs) in &self.tables {
+            let own = defs.iter().filter(|(name, fields)| is_read(table, name, fields));
+            bearing
+                .extend(own.map(|(name, fields)| (rank(table), name.as_str(), fields.as_slice())));
+        }
+        bearing.sort_by_key(|(rank, ..)| *rank);
+        bearing.into_iter().map(|(_, name, fields)| (name, fields)).collect()
+    }
+
+    fn reserves(&self, race: &str) -> bool {
+        self.sides.iter().any(|side| {
+            let def = side.reading().written.get("ThingDef", race);
+            let lists =
+                def.and_then(|def| def.element.field("alienRace")?.field("raceRestriction"));
+            lists.is_some_and(|lists| {
+                RESERVING.iter().any(|list| entries(lists, list).next().is_some())
+            })
+        })
+    }
+}
+
+/// The keys under which two objects differ.
+fn differing<'v>(old: &'v Value, new: &'v Value) -> impl Iterator<Item = &'v String> {
+    let keys = [new, old].into_iter().filter_map(Value::as_object).flat_map(|own| own.keys());
+    keys.collect::<IndexSet<_>>().into_iter().filter(|key| old[*key] != new[*key])
+}
