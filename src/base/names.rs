@@ -112,8 +112,8 @@ impl Names {
     pub fn position(&self, name: &str) -> Option<usize> {
         let wanted = loose(name);
         let exact = self.spellings().find(|(_, spelling)| *spelling == name);
-        let found = exact.or_else(|| self.spellings().find(|(_, other)| loose(other) == wanted));
-        found.map(|(index, _)| index)
+        let is_alike = |(_, other): &(usize, &str)| loose_letters(other).eq(wanted.chars());
+        exact.or_else(|| self.spellings().find(is_alike)).map(|(index, _)| index)
     }
 
     fn matching(&self, test: impl Fn(&str) -> bool) -> Vec<usize> {
@@ -133,9 +133,13 @@ pub fn choose<T: Copy>(what: &str, typed: &Text, choices: &[(&str, T)]) -> Resul
 
 /// A name in lower case, without spaces, hyphens or underscores. The sign in `Beauty:-2` is kept.
 pub fn loose(name: &str) -> String {
+    loose_letters(name).collect()
+}
+
+fn loose_letters(name: &str) -> impl Iterator<Item = char> {
     let (words, degree) = name.split_once(':').unwrap_or((name, ""));
     let kept = words.chars().filter(|c| !c.is_whitespace() && !matches!(c, '_' | '-'));
-    kept.flat_map(char::to_lowercase).chain(degree.trim().chars()).collect()
+    kept.flat_map(char::to_lowercase).chain(degree.trim().chars())
 }
 
 /// An identifier as words: `low_gold` as "Low gold".

@@ -127,7 +127,9 @@ impl<'a, 'h> Session<'a, 'h> {
         let shared = match mods.len() {
             _ if earlier.is_empty() => 0,
             0 => {
-                return Err(Error::new("an earlier version needs a later one").help("add --mod DIR"));
+                return Err(
+                    Error::new("an earlier version needs a later one").help("add --mod DIR")
+                );
             }
             all => all - 1,
         };

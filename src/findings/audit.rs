@@ -114,10 +114,16 @@ impl Moved {
     pub fn figures(&self) -> String {
         let change = &self.change;
         let [was, is] = change.sides();
+        let label = lower_first(&change.label);
         match (change.base.value, change.variant.value) {
             (None, _) if !self.is_stated() => is,
-            (None, _) => format!("new, at {is}"),
-            (_, None) => format!("gone, was {was}"),
+            (None, _) => format!("is new ({label}: {is})"),
+            (_, None) => format!("is gone ({label}: {was})"),
+            // Paired samples can show a change that is smaller than either side's last digit.
+            _ if was == is => {
+                let trend = if change.size > 0.0 { "up" } else { "down" };
+                format!("slightly {trend}, at about {is}")
+            }
             _ => format!("{was} to {is}"),
         }
     }

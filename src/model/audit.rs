@@ -66,7 +66,7 @@ pub struct Survey {
 /// What a game calls those whom a change befalls.
 #[derive(Default)]
 pub struct Nouns {
-    /// All of them, as in "All pawns".
+    /// Those who are generated, as in "All pawns".
     pub all: &'static str,
     /// Several groups, as in "factions".
     pub groups: &'static str,

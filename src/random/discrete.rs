@@ -52,8 +52,10 @@ impl<T: Copy> Discrete<T> {
         // With many cells to an outcome, the search after the guide seldom takes two steps.
         let bits = if outcomes.len() == 1 { 1 } else { (outcomes.len().ilog2() + 4).min(12) };
         let shift = 64 - bits;
-        let first_outcome = |cell: u64| outcomes.partition_point(|o| o.0 < cell << shift) as u32;
-        let guide = (0..1 << bits).map(first_outcome).collect();
+        let mut guide = Vec::with_capacity(1 << bits);
+        for (outcome, (last_word, _)) in (0..).zip(&outcomes) {
+            guide.resize((last_word >> shift) as usize + 1, outcome);
+        }
         Ok(Self { outcomes, guide, shift, weights })
     }
 

@@ -3,7 +3,7 @@
 //! Each interval may lean on the two results' own intervals, since all of them hold together.
 
 use super::bernstein::Margin;
-use super::binomial::clopper_pearson;
+use super::binomial::{clopper_pearson, z_score};
 use super::estimate::{Caveat, Estimate, Method};
 use super::sampled::approximate;
 use crate::base::bounds::Bounds;
@@ -57,6 +57,19 @@ impl Counts {
             None => sides[1].exactly_less(sides[0]),
         }
     }
+
+    /// Whether a share's gains and losses are so nearly even that [`share_difference`] will hold 0. It
+    /// saves working out the intervals of the hundreds of shares that have not moved.
+    ///
+    /// An interval excludes 0 only beyond `z` standard errors, so half of that leaves a wide margin.
+    ///
+    /// [`share_difference`]: Self::share_difference
+    pub fn is_share_plainly_even(&self, position: usize, member: usize, alpha: f64) -> bool {
+        self.paired(position).filter(|paired| paired.both == self.samples()).is_some_and(|paired| {
+            let Moves { up, down } = paired.moves[member];
+            (up - down).abs() <= z_score(alpha / 2.0) / 2.0 * (up + down).sqrt()
+        })
+    }
 }
 
 /// The change in a chance is the rate of gains, less the rate of losses.
@@ -67,7 +80,10 @@ fn gains_less_losses(sides: Sides, moves: Moves, both: u64, drawn: u64, alpha: f
     // A sample that either side failed to produce could have been a gain or a loss.
     let rate = |hits: f64| {
         let interval = |hits| clopper_pearson(hits, drawn, alpha / 2.0);
-        Bounds::new(interval(hits as u64).low, interval(hits as u64 + drawn - both).high)
+        match drawn - both {
+            0 => interval(hits as u64),
+            lost => Bounds::new(interval(hits as u64).low, interval(hits as u64 + lost).high),
+        }
     };
     narrowed(sides, rate(moves.up).minus(rate(moves.down)), Method::PairedClopperPearson)
 }

@@ -152,8 +152,9 @@ impl ColumnEvidence<'_> {
 
     /// The shift in the share of one of the pair's members, which has `numbers` on the two sides.
     fn of_share(&self, member: usize, numbers: [Option<usize>; 2]) -> Option<Shift> {
-        if (0..2)
-            .all(|side| numbers[side].is_none_or(|number| self.sides[side].was_never_drawn(number)))
+        let is_unseen =
+            |side: usize| numbers[side].is_none_or(|own| self.sides[side].was_never_drawn(own));
+        if (0..2).all(is_unseen) || self.counts.is_share_plainly_even(self.pair, member, self.alpha)
         {
             return None;
         }

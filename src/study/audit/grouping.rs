@@ -9,12 +9,14 @@ use crate::base::names::as_label;
 use crate::expr::Statistic;
 use crate::findings::{Change, Moved, Status};
 use crate::model::Definition;
-use crate::model::audit::{Member, Probe, Stated, Survey};
+use crate::model::audit::{Member, Nouns, Probe, Stated, Survey};
 use crate::stats::Estimate;
 use crate::study::comparison::is_of;
 
 /// A change that many defs bring about together names only so many.
 const MOST_DEFS: usize = 12;
+/// The share of all members from which a change is said to befall most of them.
+const MOST: f64 = 0.7;
 
 /// One change, with every probe whose own is not to be told from it.
 struct Cluster<'a> {
@@ -94,8 +96,14 @@ fn who(audience: &IndexSet<&Member>, survey: &Survey) -> (String, Option<String>
         groups.entry(&member.group).or_default().push(member);
     }
     let everyone: usize = survey.groups.values().sum();
-    if audience.len() >= everyone && groups.len() > 1 {
-        return (survey.nouns.all.to_owned(), None);
+    let Nouns { all, groups: of_groups, .. } = survey.nouns;
+    let has_all_groups = groups.len() >= survey.groups.len();
+    if audience.len() >= everyone && has_all_groups && groups.len() > 1 {
+        return (format!("All {all}"), None);
+    }
+    if audience.len() as f64 >= MOST * everyone as f64 && groups.len() > 3 {
+        let beside = format!("in {} of {} {of_groups}", groups.len(), survey.groups.len());
+        return (format!("Most {all}"), Some(beside));
     }
     let (first, members) = groups.first().expect("a probe has an audience");
     let of = survey.groups.get(*first).copied().unwrap_or(1);
@@ -107,7 +115,7 @@ fn who(audience: &IndexSet<&Member>, survey: &Survey) -> (String, Option<String>
     let others = match groups.len() - 1 {
         0 => None,
         1 | 2 => Some(format!("also {}", groups.keys().skip(1).join(" and "))),
-        more => Some(format!("also {more} more {}", survey.nouns.groups)),
+        more => Some(format!("also {more} more {of_groups}")),
     };
     (
         (*first).to_owned(),

@@ -43,7 +43,7 @@ fn survey(sides: &Sides, loader: &GameLoader) -> Result<Survey> {
         of_loading: after.problems.len(),
         never: never(&without, &before, &after),
         groups: after.figures().handicaps.keys().map(|name| (label(name), 1)).collect(),
-        nouns: Nouns { all: "All huts", groups: "difficulties", members: "difficulties" },
+        nouns: Nouns { all: "huts", groups: "difficulties", members: "difficulties" },
         stated: stated::changes(before.figures(), after.figures()),
         ..Survey::default()
     };

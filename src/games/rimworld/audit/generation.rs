@@ -26,7 +26,7 @@ pub fn problems(without: &Side, after: &Side, mods: &[String]) -> Vec<Problem> {
             }
             let problem = problems.shift_remove(fault).unwrap_or_else(|| {
                 let problem = Problem::error(fault.kind, Cost::Nothing, &fault.message);
-                let problem = problem.fix(&fault.fix).about(&fault.def);
+                let problem = problem.fix(fix_of(fault, after)).about(&fault.def);
                 blamed(
                     problem,
                     own_spot.or_else(|| cause(after, &touched.defs_of(met, prospects))),
@@ -37,6 +37,15 @@ pub fn problems(without: &Side, after: &Side, mods: &[String]) -> Vec<Problem> {
         }
     }
     problems.into_values().chain(hollow_traits(after)).collect()
+}
+
+fn fix_of(fault: &Fault, after: &Side) -> String {
+    let mut lost = after.reading().written.lost();
+    if fault.kind == ProblemKind::EmptyPool && lost.any(|(table, ..)| table == "BackstoryDef") {
+        format!("First mend the backstories that the game drops, which may fill it. {}", fault.fix)
+    } else {
+        fault.fix.clone()
+    }
 }
 
 /// A trait that the game picks, and then finds no degree of.
@@ -54,7 +63,7 @@ fn hollow_traits(after: &Side) -> impl Iterator<Item = Problem> {
 pub fn if_failing(
     after: &Side,
     (met, prospects): (&Met, &Prospects),
-    touched: &[&str],
+    touched: &Touched,
     mods: &[String],
 ) -> Option<Problem> {
     let first = prospects.obstacles.first()?;
@@ -69,17 +78,22 @@ pub fn if_failing(
         met.kind,
         prospects.obstacles.iter().map(|own| &own.clause).join("; ")
     );
-    if met.role == Role::InGroup && after.defs().xenotypes.contains_key(&first.def) {
+    let mut fix =
+        "Ask less of the kind, or give it backstories and xenotypes that can do what it asks.";
+    let is_of_xenotype = after.defs().xenotypes.contains_key(&first.def);
+    if met.role == Role::InGroup && is_of_xenotype {
         message +=
             " Unverified in play: that a group keeps the xenotype that it drew through every try.";
+        fix = "Keep the xenotype out of the sets of factions and kinds that come in groups.";
     }
-    let problem = Problem::error(ProblemKind::FailedTries, Cost::Pawn, message).fix(
-        "Ask less of the kind, or give it backstories and xenotypes that can do what it asks.",
-    );
+    let problem = Problem::error(ProblemKind::FailedTries, Cost::Pawn, message).fix(fix);
+    let holders = [met.kind.as_str()].into_iter().chain(met.faction.as_deref()).collect_vec();
     let at_fault = prospects.obstacles.iter().map(|own| own.def.as_str());
-    let named: Vec<&str> =
-        at_fault.chain([met.kind.as_str()]).chain(met.faction.as_deref()).collect();
-    let spot = cause(after, &named).or_else(|| cause(after, touched));
+    let named = at_fault.chain(holders.clone()).collect_vec();
+    // A xenotype that these pawns never had is the fault of the set that now lists it.
+    let is_newly_listed = is_of_xenotype && !touched.had_xenotype(met, &first.def);
+    let suspects = [holders, named.clone(), touched.defs_of(met, prospects)];
+    let spot = suspects[usize::from(!is_newly_listed)..].iter().find_map(|defs| cause(after, defs));
     Some(blamed(named.into_iter().fold(problem, Problem::about), spot, mods))
 }
 

@@ -50,7 +50,7 @@ fn survey(sides: &Sides, loader: &GameLoader) -> Result<Survey> {
         warnings: reading.warnings.clone(),
         problems: reading.problems.clone(),
         of_loading: reading.problems.len(),
-        nouns: Nouns { all: "All pawns", groups: "factions", members: "kinds" },
+        nouns: Nouns { all: "pawns", groups: "factions", members: "kinds" },
         unchecked: unread::checks(reading),
         ..Survey::default()
     };

@@ -50,7 +50,7 @@ pub fn add(survey: &mut Survey, before: &Side, after: &Side) {
                 causes,
                 is_new,
                 is_exact: false,
-                if_failing: generation::if_failing(after, (met, prospects), &defs, &survey.mods),
+                if_failing: generation::if_failing(after, (met, prospects), &touched, &survey.mods),
             }
         });
         probe.defs =
@@ -120,13 +120,13 @@ fn rosters(before: &Side, after: &Side) -> Vec<Stated> {
         };
         let (Some(old), Some(new)) = (&old, &new) else {
             let kinds = [old, new].map(|own| Some(own?.len() as f64));
-            stated.push(state("Kinds in a faction's groups", faction, kinds, faction));
+            stated.push(state("Kinds in its groups", faction, kinds, faction));
             continue;
         };
         for kind in new.keys().chain(old.keys()).unique() {
             let values = [old, new].map(|own| own.get(kind).copied());
             if values[0] != values[1] {
-                stated.push(state("Weight of a kind, over all groups", kind, values, kind));
+                stated.push(state("Weight in all groups", kind, values, kind));
             }
         }
     }
@@ -155,7 +155,7 @@ fn unlisted_kinds(before: &Side, after: &Side, stated: &[Stated]) -> Vec<Stated>
                 let power = Some(power.unwrap_or(-1.0));
                 unlisted.push(Stated {
                     who: "Outside factions' groups".to_owned(),
-                    label: "Combat power of a kind",
+                    label: "Combat power",
                     name: name.to_owned(),
                     values: if is_new { [None, power] } else { [power, None] },
                     defs: vec![name.to_owned()],

@@ -245,14 +245,11 @@ impl Checks<'_> {
         let memes = ["allowedMemes", "disallowedMemes"];
         self.forbid_both(memes, memes.iter().all(|field| self.has(field)));
         let def = self.def;
+        // A required meme need not be in <allowedMemes>: those of the game's own pirates are not.
         for meme in entries(def, "requiredMemes").map(|own| &own.text) {
-            let lists = |field| entries(def, field).any(|own| own.text == *meme);
-            if lists("disallowedMemes") || (self.has("allowedMemes") && !lists("allowedMemes")) {
-                self.fail(
-                    "requiredMemes",
-                    format!("It requires the meme {meme}, but does not allow it"),
-                    "Allow it.",
-                );
+            if entries(def, "disallowedMemes").any(|own| own.text == *meme) {
+                let what = format!("It both requires and disallows the meme {meme}");
+                self.fail("requiredMemes", what, "Take it out of one of the lists.");
             }
         }
         if self.has("dropPodActive") != self.has("dropPodIncoming") {

@@ -73,6 +73,10 @@ impl<'a> Touched<'a> {
         self.bearing_on(met, prospects).into_iter().map(|(name, _)| name).collect()
     }
 
+    pub fn had_xenotype(&self, met: &Met, xenotype: &str) -> bool {
+        self.earlier.get(met).is_some_and(|own| own.xenotypes.iter().any(|own| own == xenotype))
+    }
+
     /// The columns that they act on.
     pub fn causes_of(&self, met: &Met, prospects: &Prospects) -> Vec<&'static str> {
         let fields = self.bearing_on(met, prospects).into_iter().flat_map(|(_, fields)| fields);

@@ -9,7 +9,7 @@ use super::nodes::Prints;
 use super::side::Side;
 use crate::base::names::first_few;
 use crate::base::number::count;
-use crate::games::rimworld::load::Reading;
+use crate::games::rimworld::load::{Reading, alien_table};
 use crate::games::rimworld::pawn;
 
 const MOST_NAMED: usize = 6;
@@ -28,6 +28,11 @@ pub fn changes(before: &Side, after: &Side, mods: &[String]) -> Vec<String> {
     let none = Prints::new();
     for key @ (class, name) in new.keys().chain(old.keys().filter(|key| !new.contains_key(*key))) {
         let [was, is] = [old, new].map(|side| side.get(key).unwrap_or(&none));
+        // What is not applied of Humanoid Alien Races has notes of its own.
+        let class = match alien_table(class) {
+            Some(table) if !modelled.contains_key(table) => continue,
+            table => table.unwrap_or(class),
+        };
         let is_kept = |table: &&&String| after.reading().written.get(table, name).is_some();
         // The class of a def that is read may be a mod's own, which only ends in its type or names it.
         let table = modelled.keys().filter(|table| class.contains(table.as_str())).find(|table| {

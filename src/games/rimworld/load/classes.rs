@@ -66,8 +66,7 @@ impl Classes {
         if let Some(own) = SCHEMA.def_type(class) {
             Some(Type::new(own, false))
         } else if is_alien(class) {
-            let (name, table) =
-                ALIEN_TYPES.into_iter().find(|(own, _)| own.eq_ignore_ascii_case(class))?;
+            let (name, table) = alien_type(class)?;
             self.has_alien_races.then(|| Type {
                 table,
                 record: &SCHEMA.records[name],
@@ -98,6 +97,15 @@ impl Classes {
             "Load Humanoid Alien Races first, and declare it as a dependency.".to_owned()
         }
     }
+}
+
+/// The table of a type of def that Humanoid Alien Races brings.
+pub fn alien_table(class: &str) -> Option<&'static str> {
+    alien_type(class).map(|(_, table)| table)
+}
+
+fn alien_type(class: &str) -> Option<(&'static str, &'static str)> {
+    ALIEN_TYPES.into_iter().find(|(own, _)| own.eq_ignore_ascii_case(class))
 }
 
 pub fn is_alien(class: &str) -> bool {

@@ -3,7 +3,7 @@
 //! What comes out is the def as the game holds it: every field under its own name and in one form,
 //! with all that the game skips left out. Each part keeps the place where it was written.
 
-use super::classes::{Classes, Type};
+use super::classes::{Classes, Type, is_alien};
 use super::gaps::WHOLE_TABLES;
 use super::log::{Log, quoted};
 use super::pack::Active;
@@ -141,7 +141,13 @@ impl Reader<'_> {
             && self.era == Era::Known
             && !child.is_marked("IgnoreIfNoMatchingField", "true")
         {
-            let message = format!("{} has no field <{name}>, so the game skips it.", record.name);
+            // The names of that mod's inner records are this program's own.
+            let message = match is_alien(record.name) {
+                true => {
+                    format!("Humanoid Alien Races has no field <{name}> here, so it is skipped.")
+                }
+                false => format!("{} has no field <{name}>, so the game skips it.", record.name),
+            };
             let problem = Problem::error(ProblemKind::UnknownField, Cost::Field, message);
             self.report(problem.fix(fix_for_field(name, record)), child);
         }

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use itertools::Itertools;
+
 use super::gaps::Gaps;
 use super::log::{Log, quoted};
 use super::touched::Touched;
@@ -112,10 +114,10 @@ pub fn check_degrees(defs: &Defs, written: &Written, log: &mut Log) {
                          an error, and uses the data of degree {first}."
                     );
                     let problem = Problem::error(ProblemKind::Generation, Cost::Nothing, message);
-                    log.add(
-                        problem.fix(format!("Write one of its degrees: {degrees:?}.")).about(owner),
-                        place,
-                    );
+                    let degrees = degrees.iter().join(" or ");
+                    let fix =
+                        format!("Force it at degree {degrees}, or give the trait that degree.");
+                    log.add(problem.fix(fix).about(owner), place);
                 }
             }
         }

@@ -78,20 +78,15 @@ impl Pack {
                 log.add(problem.fix(format!("Give the dependency {lack}.")), &needed.place);
             }
         }
-        for (needed, id) in self.unmet(game, active) {
-            let absence = format!("{name} has a dependency that is not loaded: {id}.");
-            let problem = if is_only_code(id) {
-                Problem::note(format!("{absence} It is only code, so nothing is missing here."))
-            } else {
-                Problem::warning(
-                    ProblemKind::ModList,
-                    format!("{absence} Whatever that defines is missing."),
-                )
-                .fix("Load it before this mod, with --mod.")
-            };
-            if lack_of(needed).is_none() {
-                log.add(problem, &needed.place);
-            }
+        let unmet = self.unmet(game, active).into_iter();
+        for (needed, id) in
+            unmet.filter(|(needed, id)| !is_only_code(id) && lack_of(needed).is_none())
+        {
+            let message = format!(
+                "{name} has a dependency that is not loaded: {id}. Whatever that defines is missing."
+            );
+            let problem = Problem::warning(ProblemKind::ModList, message);
+            log.add(problem.fix("Load it before this mod, with --mod."), &needed.place);
         }
     }
 }

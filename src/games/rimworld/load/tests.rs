@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::*;
+use crate::model::problem::{ProblemKind, Severity};
 
 fn with_mod(name: Option<&str>, expansions: &[&str]) -> Loaded<Defs> {
     let games = PathBuf::from(std::env::var_os("ODDSMITH_GAMES").expect("ODDSMITH_GAMES is set"));
@@ -15,7 +16,9 @@ fn with_mod(name: Option<&str>, expansions: &[&str]) -> Loaded<Defs> {
 }
 
 fn failed_patches(loaded: &Loaded<Defs>) -> usize {
-    loaded.data.problems.iter().filter(|problem| problem.contains("PatchOperation")).count()
+    let of_patches =
+        loaded.data.problem_details.iter().filter(|own| own.kind == ProblemKind::Patch);
+    of_patches.filter(|own| own.severity == Severity::Error).count()
 }
 
 #[test]
@@ -36,7 +39,7 @@ fn each_mod_adds_its_defs_and_applies_its_patches() {
         ("VanillaTraitsExpanded", [53, 0, 0, 0, 0], 0),
         ("VanillaBackstoriesExpanded", [0, 174, 0, 0, 0], 0),
         ("AlphaGenes", [1, 0, 377, 13, 2], 0),
-        ("VanillaRacesExpanded-Highmate", [2, 0, 11, 1, 0], 1),
+        ("VanillaRacesExpanded-Highmate", [2, 0, 11, 1, 0], 0),
         ("JustBetterPawnGeneration", [8, 78, 0, 0, 0], 0),
     ] {
         let loaded = with_mod(Some(name), &EXPANSIONS);

@@ -71,7 +71,7 @@ pub fn chances_among_draws(weights: &[f64], draws: u32) -> Vec<f64> {
     /// The step in the logarithm of `t`. With it, the trapezoid rule is exact to rounding.
     const STEP: f64 = 0.2;
     let n = weights.len() as f64;
-    let draws = f64::from(draws);
+    let (other_draws, draws) = (draws.saturating_sub(1) as usize, f64::from(draws));
     let mut distinct = weights.to_vec();
     distinct.sort_by(f64::total_cmp);
     let shares: Vec<(f64, f64)> =
@@ -82,16 +82,17 @@ pub fn chances_among_draws(weights: &[f64], draws: u32) -> Vec<f64> {
 
     let mut integrals = vec![0.0; shares.len()];
     let mut t = 1e-18 / draws;
+    let growth = libm::exp(STEP);
+    let mut decays = Vec::new();
     while t * lightest < 50.0 {
-        let decays: Vec<f64> = shares.iter().map(|(weight, _)| libm::exp(-t * weight)).collect();
-        let others = libm::pow(
-            shares.iter().zip(&decays).map(|((_, share), decay)| share * decay).sum(),
-            draws - 1.0,
-        );
+        decays.clear();
+        decays.extend(shares.iter().map(|(weight, _)| libm::exp(-t * weight)));
+        let mean: f64 = shares.iter().zip(&decays).map(|((_, share), decay)| share * decay).sum();
+        let others = num_traits::pow(mean, other_draws);
         for ((integral, (weight, _)), decay) in integrals.iter_mut().zip(&shares).zip(&decays) {
             *integral += STEP * t * weight * decay * others;
         }
-        t *= libm::exp(STEP);
+        t *= growth;
     }
     weights
         .iter()

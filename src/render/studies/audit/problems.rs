@@ -1,5 +1,7 @@
 //! An audit's problems.
 
+use std::collections::HashMap;
+
 use indexmap::IndexMap;
 use itertools::Itertools;
 
@@ -15,6 +17,8 @@ use crate::tables::csv;
 /// A terminal shows so many problems of each list, and so many that have the same message.
 const MOST_SHOWN: usize = 8;
 const MOST_ALIKE: usize = 2;
+/// Where it cannot show all, it shows so many of one kind.
+const MOST_OF_KIND: usize = 4;
 
 pub fn parts(audit: &Audit) -> Vec<Part<'_>> {
     let chosen = |is_chosen: &dyn Fn(&ListedProblem) -> bool| -> Vec<&Problem> {
@@ -70,7 +74,12 @@ impl Exhibit for Problems<'_> {
         }
         let mut lines = vec![Line::Heading(self.title())];
         let mut left = self.problems.len();
-        for problems in alike.values().take(MOST_SHOWN) {
+        let room = if alike.len() > MOST_SHOWN { MOST_OF_KIND } else { MOST_SHOWN };
+        let mut of_kind = HashMap::new();
+        let has_room = |problems: &&Vec<&Problem>| {
+            *of_kind.entry(problems[0].kind).and_modify(|shown| *shown += 1).or_insert(1) <= room
+        };
+        for problems in alike.values().filter(has_room).take(MOST_SHOWN) {
             let shown = if problems.len() > MOST_ALIKE { 1 } else { MOST_ALIKE };
             for problem in problems.iter().take(shown) {
                 let defs = first_few(&problem.defs, 2);
