@@ -1,11 +1,12 @@
-//! Times what is not plain sampling: starting, loading mods, sweeps, and the models that go by events.
+//! Times what is not plain sampling: starting, loading and auditing mods, sweeps, and the models that go by events.
 //!
 //! `ODDSMITH_GAMES` adds the rows that need real game files.
 
 mod timing;
 
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
 use timing::{oddsmith, seconds};
 
@@ -87,6 +88,59 @@ fn loading(scratch: &Path) {
             &[scratch.join("mod")],
         );
     }
+}
+
+/// Each real mod's audit, against one comparison of it, which is what it saves doing by hand.
+fn audits(scratch: &Path) {
+    let Some(games) = std::env::var_os("ODDSMITH_GAMES") else { return };
+    let games = std::path::absolute(games).expect("there is a working folder");
+    println!(
+        "\n{:<34}{:>9}{:>9}{:>9}{:>7}",
+        "audit: at most 10 s and 1 GB", "seconds", "peak MB", "compare", "ratio"
+    );
+    for (model, game, mods) in [
+        ("rimworld.pawn", "rimworld/game", "rimworld/mods"),
+        ("civ4.goody", "civ4/vanilla", "civ4"),
+    ] {
+        let (game, mods) = (games.join(game), games.join(mods));
+        let folders = mods.read_dir().expect("there are mods").flatten().map(|own| own.path());
+        let mut folders: Vec<PathBuf> =
+            folders.filter(|own| own.is_dir() && *own != game).collect();
+        folders.sort();
+        for folder in folders {
+            let best = |words: &[&str]| {
+                let mut command = oddsmith();
+                command.args(words).arg(&folder).arg("--game").arg(&game).current_dir(scratch);
+                if folder.ends_with("NewRatkin") {
+                    command.arg("--mod").arg(mods.join("AlienRaces"));
+                }
+                let runs = (0..ROUNDS).map(|_| seconds_and_megabytes(&mut command));
+                runs.fold((f64::NAN, f64::NAN), |best, run| (best.0.min(run.0), best.1.max(run.1)))
+            };
+            let ((seconds, peak), (one, _)) =
+                (best(&["audit"]), best(&["compare", model, "--mod"]));
+            let name = folder.file_name().unwrap_or_default().display().to_string();
+            println!("{name:<34}{seconds:>9.2}{peak:>9.0}{one:>9.2}{:>7.1}", seconds / one);
+        }
+    }
+}
+
+/// The peak is read from Linux's `/proc`, and is not a number elsewhere. A mod may fail its audit.
+fn seconds_and_megabytes(command: &mut Command) -> (f64, f64) {
+    let (started, mut peak) = (Instant::now(), f64::NAN);
+    let mut child =
+        command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("the program starts");
+    let status = format!("/proc/{}/status", child.id());
+    let kilobytes = || -> Option<f64> {
+        let status = std::fs::read_to_string(&status).ok()?;
+        status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()
+    };
+    while child.try_wait().expect("it can be waited for").is_none() {
+        peak = peak.max(kilobytes().unwrap_or(f64::NAN) / 1e3);
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    assert!(matches!(child.wait().map(|own| own.code()), Ok(Some(0 | 1))), "{command:?} failed");
+    (started.elapsed().as_secs_f64(), peak)
 }
 
 /// A custom model against the same loop in plain Rust, each on one thread.
@@ -216,4 +270,5 @@ fn main() {
     dice(scratch.path());
     balancing(scratch.path());
     loading(scratch.path());
+    audits(scratch.path());
 }

@@ -4,7 +4,7 @@ use oddsmith::{Engine, Memory, Report, Task, TextOptions};
 use serde_json::Value;
 
 /// Every kind of task that studies a scenario, on the files of [`engine`].
-pub const STUDIES: [&str; 13] = [
+pub const STUDIES: [&str; 14] = [
     r#"{"task": "run", "scenarios": [{"file": "huts.toml"}]}"#,
     r#"{"task": "run", "scenarios": [{"file": "sweep.toml"}, {"file": "dice.toml"}]}"#,
     r#"{"task": "check", "scenarios": [{"file": "huts.toml"}]}"#,
@@ -19,6 +19,7 @@ pub const STUDIES: [&str; 13] = [
     r#"{"task": "explain", "scenario": {"file": "huts.toml"}, "sample": {"where": "gold > 1000"}}"#,
     r#"{"task": "observed", "scenario": {"model": "civ4.goody"}, "file": "seen.csv"}"#,
     r#"{"task": "sample", "scenario": {"file": "huts.toml"}, "options": {"samples": 3}}"#,
+    r#"{"task": "audit", "mod": "one-try"}"#,
 ];
 
 pub fn engine() -> Engine {
@@ -27,6 +28,10 @@ pub fn engine() -> Engine {
     files.insert("sweep.toml", include_str!("../snapshots/inputs/sweep.toml"));
     files.insert("dice.toml", include_str!("../snapshots/inputs/dice.toml"));
     files.insert("seen.csv", include_str!("../snapshots/inputs/seen.csv"));
+    files.insert(
+        "one-try/Assets/XML/GlobalDefinesAlt.xml",
+        include_str!("../snapshots/inputs/defines.xml"),
+    );
     Engine::new().with_files(files)
 }
 

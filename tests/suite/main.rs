@@ -1,5 +1,6 @@
 //! Tests of the whole program. They are one crate, so that polars is linked once.
 
+mod audit;
 mod bad_input;
 mod balance;
 mod browser;
@@ -21,6 +22,7 @@ mod guard;
 mod huts;
 mod intervals;
 mod limits;
+mod loading;
 mod meditation;
 mod mods;
 mod observed;
@@ -29,6 +31,7 @@ mod pawn_requests;
 mod pawns;
 mod publishing;
 mod races;
+mod real_audits;
 mod real_games;
 mod reports;
 mod safety;

@@ -59,7 +59,7 @@ pub fn xenotypes(chances: &str) -> String {
 }
 
 /// The game, with one mod.
-pub struct Town(Sandbox);
+pub struct Town(pub Sandbox);
 
 impl Town {
     pub fn new(id: &str, defs: &str) -> Self {

@@ -9,8 +9,8 @@ use serde_json::Value;
 
 use crate::support::{Sandbox, files_in, project};
 
-const WITH_MARKUP: [&str; 7] =
-    ["run", "check", "ask", "compare", "sensitivity", "tune", "observed"];
+const WITH_MARKUP: [&str; 8] =
+    ["run", "check", "ask", "audit", "compare", "sensitivity", "tune", "observed"];
 
 #[test]
 fn every_command_prints_and_writes_what_it_did() {
@@ -31,6 +31,7 @@ fn transcript(command: &[&str]) -> String {
     for (name, bytes) in &inputs {
         sandbox.write(name, bytes);
     }
+    sandbox.write("one-try/Assets/XML/GlobalDefinesAlt.xml", sandbox.read("defines.xml"));
     let mut forms = vec![vec![], vec!["--json"]];
     if WITH_MARKUP.contains(&command[0]) {
         forms.extend(["wiki", "bbcode", "markdown", "csv"].map(|markup| vec!["--format", markup]));
@@ -47,6 +48,7 @@ fn transcript(command: &[&str]) -> String {
         let words = words.join(" ");
         text += &format!("$ oddsmith {words}\n{printed}{}exit {}\n\n", output.stderr, output.code);
     }
+    fs::remove_dir_all(sandbox.path("one-try")).unwrap();
     list_written(&sandbox.path(""), &inputs, &mut text);
     portable(&text)
 }
