@@ -1,4 +1,4 @@
-//! Times what is not plain sampling: starting, loading and auditing mods, sweeps, and the models that go by events.
+//! Times what is not plain sampling: starting, mods and their audits, sweeps, and models that go by events.
 //!
 //! `ODDSMITH_GAMES` adds the rows that need real game files.
 

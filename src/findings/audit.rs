@@ -111,9 +111,15 @@ impl Moved {
         }
     }
 
+    /// An exact value gets three digits, if those are enough to show the change.
+    pub fn sides(&self) -> [String; 2] {
+        let brief = self.change.sides_to(3);
+        if brief[0] == brief[1] { self.change.sides() } else { brief }
+    }
+
     pub fn figures(&self) -> String {
         let change = &self.change;
-        let [was, is] = change.sides();
+        let [was, is] = self.sides();
         let label = lower_first(&change.label);
         match (change.base.value, change.variant.value) {
             (None, _) if !self.is_stated() => is,

@@ -130,6 +130,11 @@ impl Change {
 
     /// The two values, to two digits of their difference if they have earned so many.
     pub fn sides(&self) -> [String; 2] {
+        self.sides_to(EXACT_DIGITS)
+    }
+
+    /// The same, with so many significant digits of an exact value.
+    pub fn sides_to(&self, exact_digits: i32) -> [String; 2] {
         let unit = Unit::of(self.statistic);
         let sides = [&self.base, &self.variant].map(|side| (side.value.unwrap_or(0.0), side));
         let digits = if self.base.method == Method::None { 3 } else { 2 };
@@ -146,7 +151,7 @@ impl Change {
             }
             _ if unit == Unit::Number && value.fract() == 0.0 => unit.exact(value),
             // Beside an exact change, ends of two digits would not seem to add up.
-            _ if side.exact.is_some() => unit.significant(value, EXACT_DIGITS),
+            _ if side.exact.is_some() => unit.significant(value, exact_digits),
             interval if side.extremes.is_some() || interval.width() == 0.0 => {
                 unit.write(value, wanted)
             }

@@ -29,11 +29,11 @@ fn each_kind_of_edit_to_a_mod_is_noticed() {
         assert_eq!(age(), 41.0, "a file was renamed, and now comes first");
         tree.remove(&in_mod("Patches/A.xml"));
         assert_eq!(age(), 42.0, "a file was removed");
-        tree.write(&in_mod("1.6/Notes.txt"), "");
+        tree.write(&in_mod("1.5/Notes.txt"), "");
         assert_eq!(age(), 42.0);
-        tree.write(&in_mod("1.6/Patches/0.xml"), patch_of_age(43));
+        tree.write(&in_mod("1.5/Patches/0.xml"), patch_of_age(43));
         assert_eq!(age(), 43.0, "a Patches folder appeared");
-        tree.write(&in_mod("1.6.1/Patches/0.xml"), patch_of_age(44));
+        tree.write(&in_mod("1.6/Patches/0.xml"), patch_of_age(44));
         assert_eq!(age(), 44.0, "a version folder appeared");
         tree.write(
             &in_mod("LoadFolders.xml"),

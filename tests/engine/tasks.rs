@@ -101,8 +101,8 @@ fn a_task_says_whether_it_came_out_well() {
     let engine = engine();
     let successes = STUDIES.map(|study| engine.run(&task(study)).unwrap().is_success());
     let failed: Vec<usize> = (0..STUDIES.len()).filter(|&index| !successes[index]).collect();
-    // No hut pays 1,000 gold, and the observations have three times too many techs.
-    assert_eq!(failed, [10, 11]);
+    // No hut pays 1,000 gold, the observations have three times too many techs, and the mod has an error.
+    assert_eq!(failed, [10, 11, 13]);
 }
 
 #[test]

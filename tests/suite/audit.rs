@@ -160,6 +160,33 @@ fn another_mods_error_is_listed_last_and_fails_nothing() {
 }
 
 #[test]
+fn the_games_checks_at_start_up_are_warnings() {
+    let of_trait = |fields: &str| format!("<TraitDef><defName>D</defName>{fields}</TraitDef>");
+    let titles = "<title>t</title><titleShort>t</titleShort>";
+    let of_story =
+        |category, fields: &str| story("BackstoryDef", "D", "Adulthood", category, fields);
+    let two_filters = only_from("Town") + "<backstoryFilters/>";
+    #[rustfmt::skip]
+    let cases = [
+        (of_trait(""), 1),
+        (of_trait("<ignoreConfigErrors>true</ignoreConfigErrors>"), 0),
+        (of_trait("<degreeDatas><li/><li><degree>0</degree></li></degreeDatas>"), 1),
+        (of_story("Town", titles), 0),
+        (of_story("Town", ""), 2),
+        (of_story("Pirate", &format!("{titles}<workDisables>Violent</workDisables>")), 1),
+        (fighter("D", ""), 0),
+        (fighter("D", &two_filters), 1),
+        ("<XenotypeDef><defName>D</defName></XenotypeDef>".to_owned(), 1),
+    ];
+    for (def, expected) in cases {
+        let audit = audit(&game(&def), "");
+        let is_check =
+            |own: &&Value| own["kind"] == "startup_check" && own["severity"] == "warning";
+        assert_eq!(list(&audit, "problems").iter().filter(is_check).count(), expected, "{def}");
+    }
+}
+
+#[test]
 fn a_faction_may_require_a_meme_that_it_does_not_list_as_allowed() {
     let failures = |list: &str, meme: &str| {
         let game = game("");
@@ -239,6 +266,18 @@ fn what_can_never_appear_is_listed_with_its_reason() {
 }
 
 #[test]
+fn a_backstory_that_only_an_open_filter_takes_is_a_warning_and_is_not_called_never_seen() {
+    let game = game(&story("BackstoryDef", "Stray", "Childhood", "town", ""));
+    let filter = only_from("Town").replace("categories", "categoriesAdulthood");
+    game.write("Data/Core/Defs/Miner.xml", format!("<Defs>{}</Defs>", fighter("Miner", &filter)));
+    let audit = audit(&game, "");
+    assert_eq!(audit["never"], json!([]));
+    assert!(only_problem(&audit, "never_seen")["message"].as_str().unwrap().contains("only Miner"));
+    let output = game.run(&words("compare rimworld.pawn --game . --mod Mod -n 2k --out out"));
+    assert!(output.stderr.contains("`town`"), "{}", output.stderr);
+}
+
+#[test]
 fn compare_says_where_a_change_would_show_and_takes_a_new_kind() {
     let game = half_apes();
     let compare =
@@ -258,7 +297,7 @@ fn tune(game: &Sandbox, xenotype: &str, patch: &str) -> Output {
     let line = format!(
         "tune rimworld.pawn --game . --mod Mod -r kind=Thug --measure P(xenotype=='{xenotype}') \
          --vary FactionDef.Raid.xenotypeSet.xenotypeChances.{xenotype}=0..0.6 --target 30% \
-         --patch Mod/Patches/{patch} --out out"
+         --patch Mod/Patches/{patch}"
     );
     game.run(&words(&line))
 }

@@ -220,9 +220,10 @@ fn files_give_the_same_in_any_encoding_folder_and_case() {
     let expected =
         read(scenario(&install, "Mon mod é").as_bytes(), defs.as_bytes(), "Mes scénarios/Été.toml");
     assert!(expected["results"][0]["estimate"].as_f64() > Some(0.0));
-    for (scenario, defs) in encodings(&scenario(&data, r".\MON MOD É")).iter().zip(encodings(defs))
-    {
-        assert_eq!(read(scenario, &defs, "mes scénarios/ÉTÉ.TOML"), expected);
+    // The game reads its defs only as UTF-8, which is the first of these.
+    let [defs, ..] = encodings(defs);
+    for scenario in encodings(&scenario(&data, r".\MON MOD É")) {
+        assert_eq!(read(&scenario, &defs, "mes scénarios/ÉTÉ.TOML"), expected);
     }
     let game = civ4();
     let gold = |part| {

@@ -188,11 +188,11 @@ fn a_missing_or_broken_rimworld_file_is_named() {
         .is_refused_with(&["Biotech is not in the game folder"]);
     for (text, causes) in [
         (CORE.replace("</Defs>", ""), ["All.xml:1:", "<Defs> is never closed"]),
-        (CORE.replace(">3<", ">-3<"), ["All.xml:5:", "-3 is not from 0"]),
-        (CORE.replace("Artistic, ", "Artful, "), ["All.xml:14:", "unknown work tag `Artful`"]),
+        (CORE.replace(">3<", ">three<"), ["All.xml:5:", "`three`"]),
+        (CORE.replace("Artistic, ", "Artful, "), ["All.xml:14:", "`Artful`"]),
         (
             CORE.replace(" Name=\"Plain\"", " Name=\"Plane\""),
-            ["All.xml:6:", "no def has Name=\"Plain\""],
+            ["All.xml:6:", "def has Name=\"Plain\""],
         ),
         (
             CORE.replace("ParentName=\"Root\" Abs", "ParentName=\"Plain\" Abs"),

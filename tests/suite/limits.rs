@@ -75,7 +75,6 @@ fn those_of_a_mod() {
     let wide = "<a/>".repeat(10_000);
     let cases = [
         (format!("{}{}", "<a>".repeat(100_000), "</a>".repeat(100_000)), "limit of 256"),
-        ("<!DOCTYPE Patch [<!ENTITY a 'aa'>]><Patch/>".to_owned(), "DTD"),
         (
             patches(patch(&format!("Defs{}{}", "[a".repeat(50_000), "]".repeat(50_000)), "<a/>")),
             "limit of 128",

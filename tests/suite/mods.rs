@@ -86,7 +86,7 @@ fn each_patch_operation_does_what_the_games_does() {
         // Patches run before inheritance, so this field is not there yet.
         (operation("Replace", &format!("{def}/commonality"), nine), 3.0, 1),
         (operation("Remove", &format!("{base}/commonality"), ""), 1.0, 0),
-        (operation("SetName", &format!("{base}/commonality"), "<name>unused</name>"), 1.0, 0),
+        (operation("SetName", &format!("{base}/commonality"), "<name>label</name>"), 1.0, 0),
         (operation("AttributeRemove", def, "<attribute>ParentName</attribute>"), 1.0, 0),
         (operation("AttributeRemove", def, "<attribute>Name</attribute>"), 3.0, 1),
         (operation("AttributeAdd", def, &attribute("ParentName", "Town")), 3.0, 1),
@@ -101,7 +101,7 @@ fn each_patch_operation_does_what_the_games_does() {
         (sequence(&operation("Test", "Defs/Nothing", "<success>Invert</success>"), ""), 9.0, 0),
         (sequence(&operation("Test", def, "<success>Never</success>"), ""), 3.0, 1),
         (sequence(&fails.replacen('>', " MayRequire='absent'>", 1), ""), 9.0, 0),
-        (set_nine.replacen('>', " MayRequire='absent'>", 1), 9.0, 0),
+        (set_nine.replacen('>', " MayRequire='absent'>", 1), 9.0, 1),
         (operation("Conditional", def, &as_part("match", &set_nine)), 9.0, 0),
         (operation("Conditional", def, &as_part("nomatch", &set_nine)), 3.0, 0),
         (operation("Conditional", def, ""), 3.0, 1),
@@ -194,18 +194,6 @@ fn a_later_mod_wins_and_inherits_from_the_latest_before_it() {
 }
 
 #[test]
-fn both_forms_of_skill_gains_are_read() {
-    for gains in ["<Juggling>6</Juggling>", "<li><key>Juggling</key><value>6</value></li>"] {
-        let game = rimworld();
-        let defs =
-            calm(1).replace("</label>", &format!("</label><skillGains>{gains}</skillGains>"));
-        add_mod(&game, "m", "m", &[("Defs/t.xml", &defs)]);
-        let pawns = with_mods(&game, &["m"]).with("-r", "backstories=false").with("-r", "age=30");
-        pawns.gives(&[("mean(skill.juggling | has(traits, 'calm'))", 8.0)]);
-    }
-}
-
-#[test]
 fn a_players_own_list_is_loaded_from_the_mods_and_workshop_folders() {
     let (steam, made_up) = (Sandbox::new(), rimworld());
     for file in
@@ -258,7 +246,8 @@ fn what_the_game_survives_is_a_warning_with_file_and_line() {
         "m/About/About.xml",
         game.read("m/About/About.xml").replace(
             "<modDependencies/>",
-            "<modDependencies><li><packageId>some.library</packageId></li></modDependencies>",
+            "<modDependencies><li><packageId>some.library</packageId><displayName>It</displayName>\
+             <downloadUrl>u</downloadUrl></li></modDependencies>",
         ),
     );
 
@@ -270,11 +259,11 @@ fn what_the_game_survives_is_a_warning_with_file_and_line() {
     for expected in [
         "The m has code (a DLL): its data was read, its code was not",
         "dependency that is not loaded: some.library",
-        "The m/Defs/a.xml:2: this file is not valid XML",
-        "The m/Defs/b.xml:2: inheritance goes in a cycle: B -> A",
-        "The m/Defs/b.xml:3: no def has Name=\"Gone\"",
-        "The m/Defs/b.xml:3: <minAgeActive> should hold a number",
-        "The m/Defs/b.xml:4: no TraitDef is named Gone",
+        "The m/Defs/a.xml:2: This file is not valid XML",
+        "The m/Defs/b.xml:2: A: Inheritance goes in a cycle, B -> A",
+        "The m/Defs/b.xml:3: C: No def has Name=\"Gone\"",
+        "The m/Defs/b.xml:3: C: The game cannot read `lots` in <minAgeActive>",
+        "The m/Defs/b.xml:4: D: No TraitDef is named `Gone`",
         "The m/Patches/p.xml:2: PatchOperationTest failed",
         "And 15 more patches that failed",
     ] {
@@ -303,23 +292,21 @@ fn a_slip_that_changes_the_odds_is_named() {
     let old_gain = "<skillGains><li><key>Juggling</key><value>1</value></li></skillGains>";
     #[rustfmt::skip]
     let cases = [
-        (trait_with("<comonality>5</comonality>"), "Is it meant to be <commonality>?"),
-        (trait_with("<Commonality>5</Commonality>"), "was read as <commonality>"),
+        (trait_with("<comonality>5</comonality>"), "the nearest field, <commonality>"),
+        (trait_with("<Commonality>5</Commonality>"), "is read as <commonality>"),
         (trait_with(&"<commonality>5</commonality>".repeat(2)), "<commonality> is given twice"),
-        (trait_with("<commonality>-1</commonality>"), "the whole <commonality> was ignored"),
+        (trait_with("<commonality>-1</commonality>"), "`-1` in <commonality> as 0"),
         (trait_with("9"), "holds `9` outside any field"),
-        (trait_with("<skillGains><Juggling>1</Juggling></skillGains>"), "belongs in an entry of"),
-        (trait_with("<conflictingTraits>Calm</conflictingTraits>"), "like <li>...</li>"),
-        (trait_with("<disabledWorkTags>violent</disabledWorkTags>"), "`violent` as Violent"),
-        (format!("<TraitDefs>{}</TraitDefs>", trait_with("")), "those in <TraitDefs> were ignored"),
-        (def("TraitDef", ""), "has no <degreeDatas>"),
-        (def("TraitDef", "<degreeDatas><li/><li><degree>0</degree></li></degreeDatas>"), "same degree"),
-        (def("BackstoryDef", old_gain), "like <Melee>4</Melee>"),
-        (def("BackstoryDef", "<forcedTraits><li>Calm</li></forcedTraits>"), "like <Tough>0</Tough>"),
-        (def("BackstoryDef", "<workDisables>Violent, Mine</workDisables>"), "whole <workDisables>"),
-        (def("GeneDef", "<forcedTraits><Calm/></forcedTraits>"), "like <li><def>"),
-        (def("FactionDef", "<xenotypeSet><Ogre>1</Ogre></xenotypeSet>"), "in <xenotypeChances>"),
-        (def("PawnKindDef", "<defaultFactionDef>Gone</defaultFactionDef>"), "no FactionDef is named"),
+        (trait_with("<skillGains><Juggling>1</Juggling></skillGains>"), "into an entry of <degreeDatas>"),
+        (trait_with("<conflictingTraits>Calm</conflictingTraits>"), "as in <li>Calm</li>"),
+        (trait_with("<disabledWorkTags>violent</disabledWorkTags>"), "Write Violent"),
+        (format!("<TraitDefs>{}</TraitDefs>", trait_with("")), "out of <TraitDefs>"),
+        (def("BackstoryDef", old_gain), "Write <Juggling>1</Juggling>"),
+        (def("BackstoryDef", "<forcedTraits><li>Calm</li></forcedTraits>"), "Write <Calm>0</Calm>"),
+        (def("BackstoryDef", "<workDisables>Violent, Mine</workDisables>"), "Write one of None"),
+        (def("GeneDef", "<forcedTraits><Calm/></forcedTraits>"), "Make it an <li>"),
+        (def("FactionDef", "<xenotypeSet><Ogre>1</Ogre></xenotypeSet>"), "into <xenotypeChances>"),
+        (def("PawnKindDef", "<defaultFactionDef>Gone</defaultFactionDef>"), "No FactionDef is named"),
     ];
     let game = rimworld();
     let of_mod = |defs: &str| {
@@ -356,8 +343,6 @@ fn what_is_no_mod_or_is_past_a_limit_is_refused() {
     refuses("absent", "does not exist");
     refuses("Data", "has no About/About.xml");
     refuses("Version.txt", "neither a mod's folder nor a ModsConfig.xml");
-    add_mod(&game, "dtd", "m", &[("Defs/t.xml", "<!DOCTYPE Defs []><Defs/>")]);
-    refuses("dtd", "DTD");
     let deeper = operation("Add", "Defs/SkillDef//*[not(*)]", "<value><a/></value>").repeat(300);
     add_mod(&game, "deep", "m", &[("Patches/p.xml", &format!("<Patch>{deeper}</Patch>"))]);
     refuses("deep", "limit of 256");

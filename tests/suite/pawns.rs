@@ -164,7 +164,7 @@ fn a_request_that_the_game_cannot_honour_says_so() {
     for (options, cause) in [
         ("scenario_ages=[80,90]", "some pawns have other ages"),
         ("--set ThingDef.Human.race.ageGenerationCurve=[[18,1],[30,1]]", "zero at both ends"),
-        ("--set FactionDef.PlayerColony.backstoryCategories=['Typo']", "filter for Typo"),
+        ("--set FactionDef.PlayerColony.backstoryCategories=['Typo']", "PlayerColony for Typo"),
     ] {
         assert!(warnings(options).contains(cause), "{options}");
     }

@@ -45,9 +45,12 @@ fn sound_mods_get_no_false_alarm() {
         "VanillaTraitsExpanded",
     ] {
         let audit = of_rimworld(name);
-        // All that they may be warned of is a dependency that is not among the files.
+        // All that they may be warned of is an absent dependency, and a category for another mod's factions.
         let problems = audit["problems"].as_array().unwrap();
-        assert!(problems.iter().all(|own| own["kind"] == "mod_list"), "{name}: {problems:#?}");
+        assert!(
+            problems.iter().all(|own| own["kind"] == "mod_list" || own["kind"] == "never_seen"),
+            "{name}: {problems:#?}"
+        );
         assert!(!audit["changes"].as_array().unwrap().is_empty(), "{name}");
         if name == "AlphaGenes" {
             let of_faction =

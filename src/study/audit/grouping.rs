@@ -15,8 +15,6 @@ use crate::study::comparison::is_of;
 
 /// A change that many defs bring about together names only so many.
 const MOST_DEFS: usize = 12;
-/// The share of all members from which a change is said to befall most of them.
-const MOST: f64 = 0.7;
 
 /// One change, with every probe whose own is not to be told from it.
 struct Cluster<'a> {
@@ -101,8 +99,9 @@ fn who(audience: &IndexSet<&Member>, survey: &Survey) -> (String, Option<String>
     if audience.len() >= everyone && has_all_groups && groups.len() > 1 {
         return (format!("All {all}"), None);
     }
-    if audience.len() as f64 >= MOST * everyone as f64 && groups.len() > 3 {
-        let beside = format!("in {} of {} {of_groups}", groups.len(), survey.groups.len());
+    if 2 * audience.len() > everyone && groups.len() > 3 {
+        let some = if has_all_groups { "all".to_owned() } else { format!("{} of", groups.len()) };
+        let beside = format!("in {some} {} {of_groups}", survey.groups.len());
         return (format!("Most {all}"), Some(beside));
     }
     let (first, members) = groups.first().expect("a probe has an audience");

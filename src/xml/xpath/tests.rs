@@ -1,7 +1,7 @@
 use super::select;
 use crate::base::source::Source;
 use crate::random::{BlockId, Decision, Stream};
-use crate::xml::{Document, tree};
+use crate::xml::{Document, parse};
 
 /// Every node has a value of its own, so that a list of values shows which were selected.
 const XML: &str = concat!(

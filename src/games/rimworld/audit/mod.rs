@@ -82,6 +82,7 @@ fn survey(sides: &Sides, loader: &GameLoader) -> Result<Survey> {
     let earlier = earlier.transpose()?;
     let before = earlier.as_ref().unwrap_or(&without);
     survey.problems.extend(generation::problems(&without, &after, &survey.mods));
+    survey.problems.extend(never::strays(&without, &after));
     survey.never = never::list(&without, &after, &survey.mods);
     survey.unmodelled = unread::changes(before, &after, &survey.mods);
     probes::add(&mut survey, before, &after);

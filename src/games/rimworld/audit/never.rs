@@ -6,7 +6,11 @@ use itertools::Itertools;
 
 use super::reach::{self, Reach};
 use super::side::Side;
+use super::why;
+use crate::base::names::first_few;
+use crate::games::rimworld::defs::Backstory;
 use crate::model::audit::Never;
+use crate::model::problem::{Problem, ProblemKind};
 
 /// Each type of def that is listed, and what a report calls it.
 const LISTED: [(&str, &str); 4] = [
@@ -61,6 +65,44 @@ pub fn list(without: &Side, after: &Side, mods: &[String]) -> Vec<Never> {
     }
     all.extend(removed_degrees(after, &was));
     all
+}
+
+/// The mod's backstories whose categories no filter names. They escape the list above only because a
+/// few kinds, such as Ideology's miners, take any backstory at all.
+pub fn strays(without: &Side, after: &Side) -> Vec<Problem> {
+    let defs = after.defs();
+    let named = why::categories_in_filters(defs);
+    let stray = |(index, (name, story)): (usize, (&String, &Backstory))| {
+        let categories = &story.spawn_categories;
+        let was = without.defs().backstories.get(name).map(|own| &own.spawn_categories);
+        if was == Some(categories)
+            || categories.is_empty()
+            || categories.iter().any(|own| named.contains(own.as_str()))
+            || reach::is_given_outside_kinds(after, name, story)
+        {
+            return None;
+        }
+        let offered =
+            after.meetings.iter().filter(|(_, own)| own.stories.get(&index) == Some(&None));
+        let kinds = offered.map(|(met, _)| &met.kind).unique().collect_vec();
+        let takes_any = |kind: &&String| {
+            let kind = &defs.kinds[*kind];
+            let mut filters = kind.backstory_filters.iter().chain(&kind.backstory_filters_override);
+            filters.any(|filter| filter.matches(story))
+        };
+        if kinds.is_empty() || !kinds.iter().all(takes_any) {
+            return None;
+        }
+        let message = format!(
+            "{} So only {}, whose filters name no category for its slot, can have it.",
+            why::not_offered(story, &named),
+            first_few(&kinds, 4)
+        );
+        let problem = Problem::warning(ProblemKind::NeverSeen, message).about(name);
+        let problem = problem.fix("Give it a category that is in use. Letter case counts.");
+        Some(problem.at(after.spot_of(&["BackstoryDef"], name)?))
+    };
+    defs.backstories.iter().enumerate().filter_map(stray).collect()
 }
 
 fn names_in<'a>(reach: &'a Reach, table: &'a str) -> impl Iterator<Item = &'a str> {

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::side::Side;
 use super::why;
-use crate::games::rimworld::defs::Defs;
+use crate::games::rimworld::defs::{Backstory, Defs};
 
 /// The game itself draws from these, for babies and children and for colonists who grow up.
 const OWN_CATEGORIES: [&str; 7] =
@@ -32,8 +32,15 @@ fn comes_up(reach: &Reach, table: &'static str, name: &str) -> bool {
     reach.get(&(table, name, None)).is_some_and(Option::is_none)
 }
 
+/// Whether a scenario, a quest or the game itself can give a backstory, whatever the kinds' filters say.
+pub fn is_given_outside_kinds(side: &Side, name: &str, story: &Backstory) -> bool {
+    let given = &side.nodes().given;
+    let is_drawn = |own: &String| OWN_CATEGORIES.contains(&&**own) || given.contains(own);
+    given.contains(name) || (story.shuffleable && story.spawn_categories.iter().any(is_drawn))
+}
+
 fn add_stories<'a>(side: &'a Side, reach: &mut Reach<'a>) {
-    let (defs, given) = (side.defs(), &side.nodes().given);
+    let defs = side.defs();
     // For each backstory that is offered: nothing if it is ever kept, or else a kind and its reason.
     let mut offers: IndexMap<usize, Option<(&str, &str)>> = IndexMap::new();
     for (met, prospects) in &side.meetings {
@@ -45,11 +52,8 @@ fn add_stories<'a>(side: &'a Side, reach: &mut Reach<'a>) {
     }
     let named = why::categories_in_filters(defs);
     for (index, (name, story)) in defs.backstories.iter().enumerate() {
-        let is_drawn =
-            |category: &String| OWN_CATEGORIES.contains(&&**category) || given.contains(category);
         let why = match offers.get(&index) {
-            _ if given.contains(name) => None,
-            _ if story.shuffleable && story.spawn_categories.iter().any(is_drawn) => None,
+            _ if is_given_outside_kinds(side, name, story) => None,
             Some(None) => None,
             Some(Some((kind, why))) => {
                 Some(format!("Only kinds such as {kind} are offered it, and there {why}."))

@@ -292,3 +292,21 @@ impl Checks<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::GameLoader;
+    use crate::scenario::Setup;
+
+    /// One that the game's own defs fail would be a check that is misread.
+    #[test]
+    #[ignore = "needs the real game files"]
+    fn the_games_own_defs_pass_every_check() {
+        let games = std::env::var_os("ODDSMITH_GAMES").expect("ODDSMITH_GAMES is set");
+        let game = Some(std::path::Path::new(&games).join("rimworld/game"));
+        let side = Side::of(&Setup { game, ..Setup::default() }, &GameLoader::default()).unwrap();
+        let failed: Vec<_> = failures(&side).map(|(name, _, own)| (name, own.message)).collect();
+        assert_eq!(failed, []);
+    }
+}

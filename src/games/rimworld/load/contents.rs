@@ -51,11 +51,14 @@ impl Contents {
             data.files.extend(bearing.chain(&patches).map(name));
             if !pack.is_official {
                 let has_code = !files_in(install.files, &folders, "Assemblies", "dll")?.is_empty();
-                if defs.is_empty() && patches.is_empty() && !has_code {
+                let has_none = |content| {
+                    files_in(install.files, &folders, content, "xml")
+                        .is_ok_and(|own| own.is_empty())
+                };
+                if has_none("Defs") && has_none("Patches") && !has_code {
                     let name = &pack.name;
-                    let message = format!(
-                        "{name} has no readable Defs or Patches for this version of the game."
-                    );
+                    let message =
+                        format!("{name} has no Defs or Patches for this version of the game.");
                     let problem = Problem::warning(ProblemKind::ModList, message);
                     let problem =
                         problem.fix("Check the names of its folders, and its LoadFolders.xml.");

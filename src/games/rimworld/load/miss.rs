@@ -31,9 +31,17 @@ impl Miss {
             let fix = "No def matches. Check its type and name; if another mod has it, wrap this in \
                        a PatchOperationFindMod.";
             let of_type = name_at(of_def);
-            // An element of another spelling is not found, whatever defs the game has.
-            let is_miscased = SCHEMA.def_type(of_type).is_some_and(|own| own != of_type);
-            return Self { absent_type: (!is_miscased).then(|| of_type.to_owned()), ..plain(fix) };
+            // A type that is misspelt or miscased is not found, whatever defs the game has.
+            let may_be_any = of_type.contains(['.', '*']) || of_type.is_empty();
+            if may_be_any || SCHEMA.def_type(of_type) == Some(of_type) {
+                return Self { absent_type: Some(of_type.to_owned()), ..plain(fix) };
+            }
+            return match nearest(of_type, SCHEMA.def_types()) {
+                Some(own) => {
+                    plain(&format!("The game has no <{of_type}>. The nearest is <{own}>."))
+                }
+                None => plain(fix),
+            };
         }
         let reached = (of_def + 1..steps.len()).rev().map(|depth| (depth, found(depth)));
         let Some((depth, items)) = reached.into_iter().find(|(_, items)| !items.is_empty()) else {

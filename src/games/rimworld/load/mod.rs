@@ -25,6 +25,7 @@ mod patch;
 mod records;
 mod references;
 mod relations;
+mod scalars;
 mod schema;
 mod sources;
 mod tables;

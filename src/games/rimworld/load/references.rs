@@ -115,8 +115,9 @@ pub fn check_degrees(defs: &Defs, written: &Written, log: &mut Log) {
                     );
                     let problem = Problem::error(ProblemKind::Generation, Cost::Nothing, message);
                     let degrees = degrees.iter().join(" or ");
-                    let fix =
-                        format!("Force it at degree {degrees}, or give the trait that degree.");
+                    let fix = format!(
+                        "Force it at degree {degrees}, or give the trait a degree {degree}."
+                    );
                     log.add(problem.fix(fix).about(owner), place);
                 }
             }

@@ -17,7 +17,7 @@ fn with_mod(name: Option<&str>, expansions: &[&str]) -> Loaded<Defs> {
 
 fn failed_patches(loaded: &Loaded<Defs>) -> usize {
     let of_patches =
-        loaded.data.problem_details.iter().filter(|own| own.kind == ProblemKind::Patch);
+        loaded.data.problem_details.iter().filter(|own| own.kind == ProblemKind::FailedPatch);
     of_patches.filter(|own| own.severity == Severity::Error).count()
 }
 

@@ -35,7 +35,7 @@ impl Filter {
         is_in(story, &self.exclude) || is_in(story, self.lists(slot).1)
     }
 
-    pub(super) fn matches(&self, story: &Backstory) -> bool {
+    pub fn matches(&self, story: &Backstory) -> bool {
         let mut given = [&self.categories, self.lists(story.slot).0]
             .into_iter()
             .filter(|list| !list.is_empty())

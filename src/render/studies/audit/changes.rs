@@ -19,6 +19,8 @@ const TITLE: &str = "Changes";
 /// The most lines of the summary, and the most for one trend of what the defs act on.
 const MOST_LINES: usize = 16;
 const MOST_OF_TREND: usize = 3;
+/// The size under which a change gets no line there.
+const SLIGHT: f64 = 1e-3;
 /// The most families with a chart, and the most changes in each chart.
 const MOST_CHARTS: usize = 6;
 const MOST_BARS: usize = 16;
@@ -89,8 +91,16 @@ impl Summary<'_> {
     /// The largest few of each family and trend, and a count of the rest. Each line has its family.
     fn lines(&self) -> (Vec<(String, String)>, usize) {
         let mut trends: IndexMap<_, Vec<&Moved>> = IndexMap::new();
-        for moved in self.0 {
+        // An exact answer shows changes that nobody would notice.
+        let is_slight = |moved: &Moved| !moved.is_stated() && moved.change.size.abs() < SLIGHT;
+        let has_others = !self.0.iter().all(is_slight);
+        for moved in self.0.iter().filter(|own| !(has_others && is_slight(own))) {
             trends.entry((&moved.family, moved.trend())).or_default().push(moved);
+        }
+        // A change in many kinds says more than a somewhat larger one in a few.
+        let weight = |own: &Moved| own.change.size.abs() * (own.members.len().max(1) as f64).sqrt();
+        for all in trends.values_mut() {
+            all.sort_by(|a, b| b.is_direct.cmp(&a.is_direct).then(weight(b).total_cmp(&weight(a))));
         }
         let mut lines = Vec::new();
         let mut left = self.0.len();
@@ -229,8 +239,7 @@ impl Family<'_> {
             let bar = |(colour, (side, text)): (usize, (&Estimate, String))| {
                 Some(Bar { length: side.value?, whisker: Some(side.interval), text, colour })
             };
-            let sides =
-                [&moved.change.base, &moved.change.variant].into_iter().zip(moved.change.sides());
+            let sides = [&moved.change.base, &moved.change.variant].into_iter().zip(moved.sides());
             (format!("{}: {}", moved.who, moved.subject()), sides.enumerate().map(bar).collect())
         };
         let unit = Unit::of(first.statistic);

@@ -1,14 +1,17 @@
 //! Turning the top-level nodes into tables of defs.
 
+mod lineage;
+mod typing;
+
 use std::collections::HashSet;
 
 use itertools::Itertools;
 
 use super::Node;
-use super::classes::{Classes, Type, bears_out, class_of, hinted_type};
-use super::conform::{Era, Fault, GIVEN_TWICE, Reader};
+use super::classes::{Classes, Type, class_of};
+use super::conform::{Era, Fault, Reader};
 use super::gaps::{Gaps, WHOLE_TABLES};
-use super::inherit::{self, Break, Parents};
+use super::inherit::{self, Parents};
 use super::log::Log;
 use super::pack::{Active, CORE_ID};
 use super::references::{Reference, Resolver};
@@ -16,7 +19,7 @@ use super::schema::SCHEMA;
 use super::touched::Touched;
 use super::written::{Def, Written};
 use crate::base::error::Result;
-use crate::base::names::{first_free, nearest};
+use crate::base::names::first_free;
 use crate::base::source::Place;
 use crate::model::problem::{Cost, Problem, ProblemKind};
 use crate::xml::{self, Element, MOST_NODES};
@@ -107,18 +110,6 @@ struct Builder<'a, 'l> {
 }
 
 impl<'a> Builder<'a, '_> {
-    fn weigh_class(&mut self, node: &'a Node) -> Result<()> {
-        let class = class_of(&node.element);
-        if !self.log.spots.is_in_mod(&node.element.place) {
-            self.learnt_types.insert(class);
-        } else if let Some(hinted) = hinted_type(&node.element)
-            && bears_out(hinted, &self.parents.line(node)?.0)
-        {
-            self.borne_out.insert(class);
-        }
-        Ok(())
-    }
-
     fn add(&mut self, node: &'a Node) -> Result<()> {
         let Some(of) = self.type_of(&node.element) else { return Ok(()) };
         let (line, broken) = self.parents.line(node)?;
@@ -150,130 +141,6 @@ impl<'a> Builder<'a, '_> {
             );
         }
         Ok(())
-    }
-
-    /// `None` for a def that the game drops, for want of its class.
-    fn type_of(&mut self, def: &'a Element) -> Option<Type<'a>> {
-        let class = class_of(def);
-        let is_wrapper = def.field("defName").is_none()
-            && def.children.iter().any(|child| child.field("defName").is_some());
-        let found = match self.setting.classes.type_of(class) {
-            _ if self.learnt_types.contains(class) => return Some(Type::new(class, false)),
-            Some(of) if !of.is_of_mod => return Some(of),
-            // Code seldom has a class with no namespace, and hardly one that is so near the game's.
-            found => found.filter(|_| class.contains('.') || !(is_wrapper || is_slip(class))),
-        };
-        match (found, hinted_type(def)) {
-            (None, hinted) => {
-                self.drop_for_class(def, hinted, is_wrapper);
-                None
-            }
-            (Some(_), Some(hinted)) => {
-                let is_borne_out = self.borne_out.contains(class);
-                if self.noted_classes.insert(class) {
-                    let reading = match is_borne_out {
-                        true => format!("It has the fields of a {hinted}, and is read as one"),
-                        false => {
-                            format!("It lacks the fields of a {hinted}, and is not read as one")
-                        }
-                    };
-                    let message = format!("{class} belongs to a mod's code. {reading}.");
-                    self.log.add(Problem::note(message), &def.place);
-                }
-                if is_borne_out { Some(Type::new(hinted, true)) } else { found }
-            }
-            (Some(_), None) => found,
-        }
-    }
-
-    fn drop_for_class(&mut self, def: &Element, hinted: Option<&str>, is_wrapper: bool) {
-        let class = class_of(def);
-        let meant = nearest(class, SCHEMA.def_types()).filter(|_| !class.contains('.'));
-        let fix = match meant {
-            _ if is_wrapper => format!("Move the defs out of <{class}>, directly into <Defs>."),
-            Some(meant) => format!("The nearest type is {meant}."),
-            None => self.setting.classes.fix_for(class),
-        };
-        let name = def.field_text("defName").unwrap_or_default();
-        if let Some(table) = hinted.or(meant).filter(|_| !name.is_empty()) {
-            self.written.note_dropped(table, name, def.place.clone());
-        }
-        // Another version of the game has other types.
-        if self.setting.era == Era::Known || class.contains('.') {
-            let message =
-                format!("{class} is no type of def that is loaded, so the game drops the def.");
-            let problem = Problem::error(ProblemKind::UnknownType, Cost::Def, message);
-            self.log.add(problem.fix(fix).about(name), &def.place);
-        }
-    }
-
-    /// The last patch of a def or, failing that, of its nearest ancestor that has one.
-    fn last_patch(&self, line: &[&Element], broken: Option<&Break>) -> Option<&'a Place> {
-        let touched = self.setting.touched;
-        let own = line[0].field_text("defName").and_then(|name| touched.def(name));
-        let lost = broken.and_then(|broken| match broken {
-            Break::Missing { name, .. } => Some(*name),
-            Break::Cycle(_) => None,
-        });
-        let mut parents = line.iter().filter_map(|def| def.attribute("Name")).chain(lost);
-        own.or_else(|| parents.find_map(|name| touched.parent(name)))
-    }
-
-    fn check_inheritance(&mut self, line: &[&Element], broken: Option<Break>, of: Type, def: &str) {
-        let bad =
-            |message: String| Problem::error(ProblemKind::BadParent, Cost::Inheritance, message);
-        match broken {
-            Some(Break::Cycle(cycle)) => {
-                let names = cycle.iter().filter_map(|own| own.attribute("ParentName")).join(" -> ");
-                let problem =
-                    bad(format!("Inheritance goes in a cycle, {names}, so the def stands alone."));
-                if let Some(place) = self.log.culprit(cycle.iter().map(|own| &own.place)) {
-                    self.log.add(problem.fix("Change one of these parents.").about(def), place);
-                }
-            }
-            Some(Break::Missing { child, name, loads_later }) => {
-                let alone = "What inherits from it stands alone.";
-                if loads_later {
-                    let problem =
-                        bad(format!("Only a later mod has a def with Name=\"{name}\". {alone}"));
-                    self.log.add(problem.fix("Load that mod first.").about(def), &child.place);
-                } else if let Some(patch) = self.setting.touched.parent(name) {
-                    let problem =
-                        bad(format!("This patch takes away the parent Name=\"{name}\". {alone}"));
-                    self.log.add(
-                        problem.fix("Leave the parent and its Name in place.").about(def),
-                        patch,
-                    );
-                } else if self.log.spots.is_in_mod(&child.place) {
-                    let fix = nearest(name, self.parents.names()).map_or_else(
-                        || {
-                            "Define the parent, or declare the mod that has it as a dependency."
-                                .to_owned()
-                        },
-                        |meant| format!("The nearest Name is {meant}."),
-                    );
-                    let problem =
-                        bad(format!("No def has Name=\"{name}\". {alone}")).fix(fix).about(def);
-                    let problem =
-                        self.setting.gaps.judge(problem, Some(of.table), &child.place, self.log);
-                    self.log.add(problem, &child.place);
-                }
-            }
-            None => {}
-        }
-        // An ancestor that has a parent of its own is checked through each of its children.
-        for child in &line[..line.len() - 1] {
-            let fields = child.children.iter().filter(|field| field.name != "li");
-            for again in fields.duplicates_by(|field| &field.name) {
-                let message =
-                    format!("<{}> is given twice, so the game merges the two.", again.name);
-                let problem = Problem::error(ProblemKind::Duplicate, Cost::Nothing, message);
-                let both = child.children.iter().filter(|field| field.name == again.name).rev();
-                if let Some(place) = self.log.culprit(both.map(|field| &field.place)) {
-                    self.log.add(problem.fix(GIVEN_TWICE).about(def), place);
-                }
-            }
-        }
     }
 
     /// `None` for a def that the game drops. `blamed` is where a mod has a hand in it.
@@ -347,10 +214,6 @@ impl<'a> Builder<'a, '_> {
         }
         kept
     }
-}
-
-fn is_slip(class: &str) -> bool {
-    SCHEMA.def_types().any(|own| strsim::osa_distance(own, class) == 1)
 }
 
 /// The game trims a backstory's description once it has read the def, and throws if there is none.

@@ -1,0 +1,93 @@
+//! The faults in a def's line of ancestors, and the patch that last changed one of them.
+
+use itertools::Itertools;
+
+use super::Builder;
+use crate::base::names::nearest;
+use crate::base::source::Place;
+use crate::games::rimworld::load::classes::Type;
+use crate::games::rimworld::load::conform::GIVEN_TWICE;
+use crate::games::rimworld::load::inherit::Break;
+use crate::model::problem::{Cost, Problem, ProblemKind};
+use crate::xml::Element;
+
+impl<'a> Builder<'a, '_> {
+    /// The last patch of a def or, failing that, of its nearest ancestor that has one.
+    pub(super) fn last_patch(
+        &self,
+        line: &[&Element],
+        broken: Option<&Break>,
+    ) -> Option<&'a Place> {
+        let touched = self.setting.touched;
+        let own = line[0].field_text("defName").and_then(|name| touched.def(name));
+        let lost = broken.and_then(|broken| match broken {
+            Break::Missing { name, .. } => Some(*name),
+            Break::Cycle(_) => None,
+        });
+        let mut parents = line.iter().filter_map(|def| def.attribute("Name")).chain(lost);
+        own.or_else(|| parents.find_map(|name| touched.parent(name)))
+    }
+
+    pub(super) fn check_inheritance(
+        &mut self,
+        line: &[&Element],
+        broken: Option<Break>,
+        of: Type,
+        def: &str,
+    ) {
+        let bad =
+            |message: String| Problem::error(ProblemKind::BadParent, Cost::Inheritance, message);
+        match broken {
+            Some(Break::Cycle(cycle)) => {
+                let names = cycle.iter().filter_map(|own| own.attribute("ParentName")).join(" -> ");
+                let problem =
+                    bad(format!("Inheritance goes in a cycle, {names}, so the def stands alone."));
+                if let Some(place) = self.log.culprit(cycle.iter().map(|own| &own.place)) {
+                    self.log.add(problem.fix("Change one of these parents.").about(def), place);
+                }
+            }
+            Some(Break::Missing { child, name, loads_later }) => {
+                let alone = "What inherits from it stands alone.";
+                if loads_later {
+                    let problem =
+                        bad(format!("Only a later mod has a def with Name=\"{name}\". {alone}"));
+                    self.log.add(problem.fix("Load that mod first.").about(def), &child.place);
+                } else if let Some(patch) = self.setting.touched.parent(name) {
+                    let problem =
+                        bad(format!("This patch takes away the parent Name=\"{name}\". {alone}"));
+                    self.log.add(
+                        problem.fix("Leave the parent and its Name in place.").about(def),
+                        patch,
+                    );
+                } else if self.log.spots.is_in_mod(&child.place) {
+                    let fix = nearest(name, self.parents.names()).map_or_else(
+                        || {
+                            "Define the parent, or declare the mod that has it as a dependency."
+                                .to_owned()
+                        },
+                        |meant| format!("The nearest Name is {meant}."),
+                    );
+                    let problem =
+                        bad(format!("No def has Name=\"{name}\". {alone}")).fix(fix).about(def);
+                    let problem =
+                        self.setting.gaps.judge(problem, Some(of.table), &child.place, self.log);
+                    self.log.add(problem, &child.place);
+                }
+            }
+            None => {}
+        }
+        // An ancestor that has a parent of its own is checked through each of its children.
+        for child in &line[..line.len() - 1] {
+            let fields = child.children.iter().filter(|field| field.name != "li");
+            for again in fields.duplicates_by(|field| &field.name) {
+                let message =
+                    format!("<{}> is given twice, so the game merges the two.", again.name);
+                let problem = Problem::error(ProblemKind::Duplicate, Cost::Nothing, message);
+                let both = child.children.iter().filter(|field| field.name == again.name).rev();
+                if let Some(place) = self.log.culprit(both.map(|field| &field.place)) {
+                    self.log.add(problem.fix(GIVEN_TWICE).about(def), place);
+                }
+            }
+        }
+    }
+}
