@@ -25,6 +25,9 @@ pub struct Audit {
     pub changes: Vec<Moved>,
     /// How many requests were measured.
     pub requests: usize,
+    /// Why no change could be looked for, as a clause.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub obstacle: Option<String>,
     /// What the mod changes that no model reads, each in a sentence.
     pub unmodelled: Vec<String>,
     /// What was not checked, each in a sentence.

@@ -50,6 +50,8 @@ pub struct Survey {
     pub problems: Vec<Problem>,
     /// How many of them, from the first, show on loading, so that every command reports them.
     pub of_loading: usize,
+    /// Why nothing else could be looked at, as a clause.
+    pub obstacle: Option<&'static str>,
     pub never: Vec<Never>,
     /// The requests that may have moved, with the one that players meet most first.
     pub probes: Vec<Probe>,
@@ -92,6 +94,8 @@ pub struct Never {
 pub struct Probe {
     /// Each setting as `KEY=VALUE`.
     pub request: Vec<String>,
+    /// What the game asked for in its place before the change, if that was something else.
+    pub earlier_request: Option<Vec<String>>,
     pub audience: Vec<Member>,
     /// The defs or records that differ between the sides, and that it reads.
     pub defs: Vec<String>,

@@ -107,6 +107,42 @@ fn like_changes_are_one_line_for_the_faction() {
 }
 
 #[test]
+fn a_new_starting_kind_is_compared_with_the_old() {
+    let game = game("");
+    let players = "<Defs><FactionDef><defName>Us</defName><isPlayer>true</isPlayer>\
+        <basicMemberKind>Thug</basicMemberKind><backstoryCategories><li>Town</li></backstoryCategories>\
+        </FactionDef></Defs>";
+    let field = "Defs/FactionDef[defName='Us']/basicMemberKind/text()";
+    game.write("Data/Core/Defs/Us.xml", players)
+        .write("Mod/Patches/p.xml", patch("Replace", field, "Elder"));
+    let audit = audit(&game, "");
+    let change = list(&audit, "changes").iter().find(|own| own["measure"] == "mean(age)").unwrap();
+    // Ages are a triangle from 20 to 40, cut to whole years, and an elder's are its upper half.
+    assert_covers(&change["base"], 29.5);
+    assert_covers(&change["variant"], 32.85);
+}
+
+#[test]
+fn a_group_gains_and_loses_only_kinds_that_exist() {
+    let game = game("");
+    let changes = |patch: String| {
+        let audit = audit(game.write("Mod/Patches/p.xml", patch), "");
+        let words = list(&audit, "changes").iter().map(|own| own["words"].as_str().unwrap());
+        (words.collect::<String>(), audit["obstacle"].is_string(), list(&audit, "never").len())
+    };
+    let spoil = |name: &str, field: &str| patch("Add", &format!("Defs/*[defName='{name}']"), field);
+    let gone = "Raiders: Elder is gone (weight in all groups: 1)".to_owned();
+    assert_eq!(
+        changes(spoil("Elder", "<maxGenerationAge>old</maxGenerationAge>")),
+        (gone, false, 0)
+    );
+    let options = "Defs/FactionDef/pawnGroupMakers/li/options";
+    assert_eq!(changes(patch("Add", options, "<Thugg>5</Thugg>")), (String::new(), false, 0));
+    let no_race = spoil("Human", "<race><lifeExpectancy>80y</lifeExpectancy></race>");
+    assert_eq!(changes(no_race), (String::new(), true, 0));
+}
+
+#[test]
 fn an_earlier_version_takes_the_place_of_the_game() {
     let game = half_apes();
     game.write("Old/About/About.xml", game.read("Mod/About/About.xml"));
@@ -275,6 +311,18 @@ fn a_backstory_that_only_an_open_filter_takes_is_a_warning_and_is_not_called_nev
     assert!(only_problem(&audit, "never_seen")["message"].as_str().unwrap().contains("only Miner"));
     let output = game.run(&words("compare rimworld.pawn --game . --mod Mod -n 2k --out out"));
     assert!(output.stderr.contains("`town`"), "{}", output.stderr);
+}
+
+#[test]
+fn only_the_fields_that_are_not_applied_are_called_unmodelled() {
+    let fields = "<maleCommonality>0</maleCommonality><bodyTypeMale>Thin</bodyTypeMale>";
+    let def = story("AlienRace.AlienBackstoryDef", "Maid", "Childhood", "Town", fields);
+    let Town(game) = Town::new("erdelf.HumanoidAlienRaces", &def);
+    let unmodelled = audit(&game, "")["unmodelled"].to_string();
+    assert!(
+        unmodelled.contains("BackstoryDef that are not modelled: <bodyTypeMale>."),
+        "{unmodelled}"
+    );
 }
 
 #[test]

@@ -192,7 +192,7 @@ fn a_missing_or_broken_rimworld_file_is_named() {
         (CORE.replace("Artistic, ", "Artful, "), ["All.xml:14:", "`Artful`"]),
         (
             CORE.replace(" Name=\"Plain\"", " Name=\"Plane\""),
-            ["All.xml:6:", "def has Name=\"Plain\""],
+            ["All.xml:6:", "no def has Name=\"Plain\""],
         ),
         (
             CORE.replace("ParentName=\"Root\" Abs", "ParentName=\"Plain\" Abs"),

@@ -76,6 +76,46 @@ fn a_fault_in_a_trait_costs_what_it_does_in_the_game() {
 }
 
 #[test]
+fn a_may_require_that_no_player_meets_is_named() {
+    for (ids, is_loaded, is_slip) in [
+        ("Ludeon.RimWorld.Biotech", true, false),
+        ("Ludeon.RimWorld.Royalty", false, false),
+        ("Ludeon.RimWorld.Biotech,", false, true),
+        ("Ludeon.RimWorld.Biotec", false, true),
+        ("Ludeon.Biotech", false, true),
+    ] {
+        let town =
+            town(&new_trait("").replace("<TraitDef>", &format!("<TraitDef MayRequire='{ids}'>")));
+        assert_new_weighs(&town, is_loaded.then_some(1.0), ids);
+        assert_eq!(classes(&town), ["warning mod_list nothing"][..usize::from(is_slip)], "{ids}");
+    }
+}
+
+#[test]
+fn a_forced_trait_is_checked_wherever_it_is_forced() {
+    let of_kind = |entries: &str| kind("Human", &format!("<forcedTraits>{entries}</forcedTraits>"));
+    let of_race = |entry: &str| {
+        kind("Human", "")
+            + &format!(
+                "<AlienRace.ThingDef_AlienRace ParentName='Folk'><defName>Moth</defName><alienRace>\
+                 <generalSettings><forcedRaceTraitEntries><li>{entry}</li></forcedRaceTraitEntries>\
+                 </generalSettings></alienRace></AlienRace.ThingDef_AlienRace>"
+            )
+    };
+    let lacks: &[&str] = &["error generation nothing"];
+    for (defs, expected) in [
+        (of_kind("<Date>2</Date>"), &[][..]),
+        (of_kind("<Date>3</Date>"), lacks),
+        (of_kind("<Date>2</Date><Date>1</Date>"), &["warning generation nothing"]),
+        (of_race("<defName Degree='2'>Date</defName>"), &[]),
+        (of_race("<defName>Date</defName>"), lacks),
+        (of_race("<options><li><defName>Date</defName></li></options>"), lacks),
+    ] {
+        assert_eq!(classes(&Town::new("erdelf.HumanoidAlienRaces", &defs)), expected, "{defs}");
+    }
+}
+
+#[test]
 fn a_negative_weight_counts_as_none() {
     assert_new_weighs(&town(&new_trait("<commonality>-3</commonality>")), Some(0.0), "negative");
 }

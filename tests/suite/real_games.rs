@@ -98,19 +98,15 @@ fn whole_pawns_with_mods() {
 
 #[test]
 #[ignore = "needs the real game files"]
-fn the_five_mods_load_together_and_only_a_patch_class_from_code_fails() {
+fn the_five_mods_load_together_and_no_patch_fails() {
     let data =
         modded(&MODS, "-n 1000 kind=Mercenary_Gunner").findings(&["mean(skill_total)"])["data"]
             .take();
     assert_eq!(data["mods"].as_array().unwrap().len(), 5);
-    let problems =
-        data["problems"].as_array().unwrap().iter().map(|problem| problem.as_str().unwrap());
-    let of_patches: Vec<&str> =
-        problems.filter(|problem| problem.contains("PatchOperation")).collect();
+    let problems = data["problem_details"].as_array().unwrap();
+    assert!(problems.iter().all(|own| own["kind"] != "failed_patch"), "{problems:#?}");
     assert!(
-        of_patches.len() == 1
-            && of_patches[0].contains("PatchOperationModOption belongs to a mod's code"),
-        "{of_patches:?}"
+        data["problems"].to_string().contains("PatchOperationModOption belongs to a mod's code")
     );
 }
 

@@ -151,12 +151,13 @@ impl Measurer<'_> {
     }
 
     /// A probe's rule set is that of the mod, and not of what it is compared with.
-    fn compile(&self, side: &Setup, probe: &Probe, takes_rules: bool) -> Result<PreparedCase> {
+    fn compile(&self, side: &Setup, probe: &Probe, is_after: bool) -> Result<PreparedCase> {
         let mut setup = Setup { exact: Some(probe.is_exact), ..side.clone() };
-        for text in &probe.request {
+        let earlier = probe.earlier_request.as_ref().filter(|_| !is_after);
+        for text in earlier.unwrap_or(&probe.request) {
             let setting = Setting::parse(&Text::argument(text))?;
             match setting.value.as_str().filter(|_| *setting.key == "rules") {
-                Some(rules) if takes_rules || self.sides.before.mods != self.sides.without.mods => {
+                Some(rules) if is_after || self.sides.before.mods != self.sides.without.mods => {
                     setup.rules = Some(Text::argument(rules));
                 }
                 Some(_) => {}

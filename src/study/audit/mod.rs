@@ -90,6 +90,7 @@ pub fn audit(context: Context, subject: &Subject) -> Result<Findings> {
         never: survey.never.clone(),
         changes: grouping::changes(context.definition, since, &measurements),
         requests: since.probes.len(),
+        obstacle: since.obstacle.map(str::to_owned),
         unmodelled: since.unmodelled.iter().cloned().chain(notes).collect(),
         unchecked: since.unchecked.iter().cloned().chain(unmeasured).collect(),
     };

@@ -63,6 +63,7 @@ pub fn add_probes(
                 let is_effect = |column: &&str| !shares_only && !touched.causes.contains(column);
                 survey.probes.push(Probe {
                     request,
+                    earlier_request: None,
                     audience: vec![Member {
                         group: label(name),
                         group_def: Some(name.clone()),

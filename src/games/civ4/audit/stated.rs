@@ -21,6 +21,7 @@ pub fn changes(old: &Civ4, new: &Civ4) -> Vec<Stated> {
     let worlds = Section::new(section("World sizes", "world"), &old.worlds, &new.worlds);
     let eras = Section::new(section("Starting eras", "era"), &old.eras, &new.eras);
     let goodies = Section::new(("Goodies", None), &old.goodies, &new.goodies);
+    let units = Section::new(section("Units", "unit"), &old.units, &new.units);
     let defines = Section::new(("Defines", None), &old.defines, &new.defines);
 
     let research = "Research percent";
@@ -41,6 +42,8 @@ pub fn changes(old: &Civ4, new: &Civ4) -> Vec<Stated> {
         speeds.changes("Hut gold percent", &GOODY, |own| own.growth_percent),
         kept(goodies.changes("Healing", &GOODY, healing)),
         kept(goodies.changes("Damage needed", &GOODY, |own| own.damage_needed)),
+        kept(goodies.changes("Refused to scouts (bBad)", &GOODY, |own| own.is_bad.into())),
+        kept(units.changes("Refuses bad goodies", &GOODY, |own| own.avoids_bad_goodies.into())),
         defines,
     ];
     all.into_iter().flatten().collect()

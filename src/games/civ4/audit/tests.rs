@@ -199,3 +199,12 @@ fn real_mods_have_no_errors_and_only_the_warnings_that_their_files_earn() {
         }
     }
 }
+
+#[test]
+fn a_goody_that_scouts_can_now_get_is_stated() {
+    let mods = Mods::default();
+    mods.module("m", GOODIES, &["<Type>GOODY_BARBARIANS_WEAK</Type><bBad>0</bBad>"]);
+    let stated = mods.survey(None).stated;
+    let [only] = &stated[..] else { panic!("{} changes", stated.len()) };
+    assert_eq!((only.label, only.values), ("Refused to scouts (bBad)", [Some(1.0), Some(0.0)]));
+}

@@ -71,9 +71,13 @@ fn survey(sides: &Sides, loader: &GameLoader) -> Result<Survey> {
         }
     }
     survey.problems.extend(startup::problems(&without, &after));
-    if reading.resets_mods() {
-        let text = "Nothing was sampled, since the game would switch the mod off. Mend that first.";
-        survey.unchecked.insert(0, text.to_owned());
+    survey.obstacle = if reading.resets_mods() {
+        Some("the game would switch the mod off")
+    } else {
+        let is_empty = after.meetings.is_empty() && !without.meetings.is_empty();
+        is_empty.then_some("the game could make no humanlike pawn at all")
+    };
+    if survey.obstacle.is_some() {
         return Ok(survey);
     }
 

@@ -15,6 +15,7 @@ const NO_FACTION: &str = "Pawns with no faction";
 /// The columns that are looked through wherever anything is touched.
 const EFFECTS: [&str; 7] =
     ["gender", "age", "xenotype", "traits", "trait_count", "incapable", "skill"];
+const GROUP_LISTS: [&str; 3] = ["options", "guards", "traders"];
 const HUMAN: &str = "Human";
 
 pub fn add(survey: &mut Survey, before: &Side, after: &Side) {
@@ -32,15 +33,19 @@ pub fn add(survey: &mut Survey, before: &Side, after: &Side) {
         if defs.is_empty() {
             continue;
         }
-        let likeness = [before, after].map(|side| likeness(side.defs(), met));
+        let earlier = replaced_starter(before.defs(), after.defs(), met);
+        let likeness =
+            [likeness(before.defs(), earlier.as_ref().unwrap_or(met)), likeness(after.defs(), met)];
         let is_new = likeness[0].is_none();
         let probe = probes.entry(likeness).or_insert_with(|| {
             let causes = match is_new {
                 true => remarkable(after.defs(), met, prospects),
+                false if earlier.is_some() => EFFECTS.to_vec(),
                 false => touched.causes_of(met, prospects),
             };
             Probe {
                 request: met.meeting().request(),
+                earlier_request: earlier.as_ref().map(|own| own.meeting().request()),
                 audience: Vec::new(),
                 defs: Vec::new(),
                 effects: EFFECTS
@@ -61,6 +66,16 @@ pub fn add(survey: &mut Survey, before: &Side, after: &Side) {
     }
     survey.probes = probes.into_values().collect();
     survey.stated = rosters(before, after);
+}
+
+/// For the starting pawns of a player's faction, those of the other kind that it had before.
+fn replaced_starter(before: &Defs, after: &Defs, met: &Met) -> Option<Met> {
+    let [was, is] = [before, after].map(|defs| {
+        let faction = defs.factions.get(met.faction.as_ref()?).filter(|own| own.is_player)?;
+        faction.basic_member_kind.as_ref()
+    });
+    let was = was.filter(|_| was != is && is == Some(&met.kind) && met.role == Role::Alone)?;
+    Some(Met { kind: was.clone(), ..met.clone() })
 }
 
 /// All of a meeting that bears on its pawns, so that those which are alike are sampled once. `None` if
@@ -107,7 +122,9 @@ fn rosters(before: &Side, after: &Side) -> Vec<Stated> {
     for faction in names[1].keys().chain(names[0].keys()).unique() {
         let [old, new] = [before, after].map(|side| {
             let def = side.reading().written.get("FactionDef", faction)?;
-            Some(weights(&def.element, &["options", "guards", "traders"]))
+            let mut listed = weights(&def.element, &GROUP_LISTS);
+            listed.retain(|kind, _| can_be_made(side, kind));
+            Some(listed)
         });
         let who = names[1].get(faction).or(names[0].get(faction)).cloned().unwrap_or_default();
         let state = |label, name: &str, values, def: &str| Stated {
@@ -134,16 +151,22 @@ fn rosters(before: &Side, after: &Side) -> Vec<Stated> {
     stated
 }
 
+/// A race that is only absent from a cut-down game folder does not count against its kinds.
+fn can_be_made(side: &Side, kind: &str) -> bool {
+    let written = &side.reading().written;
+    let is_lost = |race: &str| {
+        written.get("ThingDef", race).is_none()
+            && written.dropped("ThingDef", race).or(written.removed(race)).is_some()
+    };
+    side.defs().kinds.get(kind).is_some_and(|own| !is_lost(&own.race))
+}
+
 /// The kinds that are new or gone, and that no faction's groups show.
 fn unlisted_kinds(before: &Side, after: &Side, stated: &[Stated]) -> Vec<Stated> {
     let mut listed: IndexSet<&str> = stated.iter().map(|own| own.name.as_str()).collect();
     let factions =
         [before, after].into_iter().flat_map(|side| side.reading().written.table("FactionDef"));
-    listed.extend(
-        factions.flat_map(|(_, def)| {
-            weights(&def.element, &["options", "guards", "traders"]).into_keys()
-        }),
-    );
+    listed.extend(factions.flat_map(|(_, def)| weights(&def.element, &GROUP_LISTS).into_keys()));
     let mut unlisted = Vec::new();
     for (own, other, is_new) in [(after, before, true), (before, after, false)] {
         for (name, def) in own.reading().written.table("PawnKindDef") {

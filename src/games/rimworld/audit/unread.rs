@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use indexmap::IndexMap;
 use itertools::Itertools;
+use serde_json::Value;
 
 use super::nodes::Prints;
 use super::side::Side;
@@ -22,7 +23,7 @@ const NOT_WORTH_NAMING: [&str; 13] = [
 
 pub fn changes(before: &Side, after: &Side, mods: &[String]) -> Vec<String> {
     let (old, new) = (&before.nodes().prints, &after.nodes().prints);
-    let modelled = modelled_fields();
+    let modelled = modelled_fields([before, after]);
     let mut other_types: BTreeMap<&str, u64> = BTreeMap::new();
     let mut other_fields: BTreeMap<&str, BTreeMap<&str, u64>> = BTreeMap::new();
     let none = Prints::new();
@@ -33,11 +34,12 @@ pub fn changes(before: &Side, after: &Side, mods: &[String]) -> Vec<String> {
             Some(table) if !modelled.contains_key(table) => continue,
             table => table.unwrap_or(class),
         };
+        let is_race = [before, after].iter().any(|side| side.defs().things.contains_key(name));
         let is_kept = |table: &&&String| after.reading().written.get(table, name).is_some();
         // The class of a def that is read may be a mod's own, which only ends in its type or names it.
         let table = modelled.keys().filter(|table| class.contains(table.as_str())).find(|table| {
             (*table == class || is_kept(&table))
-                && (*table != "ThingDef" || is.contains_key("race"))
+                && (*table != "ThingDef" || is.contains_key("race") || is_race)
         });
         let fields =
             is.keys().chain(was.keys()).unique().filter(|field| was.get(*field) != is.get(*field));
@@ -92,12 +94,21 @@ pub fn changes(before: &Side, after: &Side, mods: &[String]) -> Vec<String> {
 }
 
 /// For each type of def that the models read, the fields that they do.
-fn modelled_fields() -> IndexMap<String, HashSet<String>> {
+fn modelled_fields(sides: [&Side; 2]) -> IndexMap<String, HashSet<String>> {
     let of_record = |(pattern, paths): (String, Vec<String>)| {
         let first = |path: &str| path.split('.').next().unwrap_or_default().to_owned();
         (first(&pattern), paths.iter().map(|path| first(path)).collect())
     };
-    pawn::records().into_iter().map(of_record).collect()
+    let mut fields: IndexMap<_, HashSet<_>> = pawn::records().into_iter().map(of_record).collect();
+    // Those of Humanoid Alien Races show only in the records that set them.
+    for defs in sides.map(|side| serde_json::json!(side.defs())) {
+        for (table, known) in &mut fields {
+            let records = defs[table].as_object().into_iter().flat_map(|all| all.values());
+            let set = records.filter_map(Value::as_object).flat_map(|record| record.keys());
+            known.extend(set.unique().cloned());
+        }
+    }
+    fields
 }
 
 pub fn checks(reading: &Reading) -> Vec<String> {

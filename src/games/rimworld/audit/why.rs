@@ -37,8 +37,8 @@ pub fn not_offered(story: &Backstory, named: &IndexSet<&str>) -> String {
     } else if categories.is_empty() {
         "It has no <spawnCategories>, so no filter asks for it.".to_owned()
     } else if categories.iter().any(|own| named.contains(own.as_str())) {
-        let slot = if story.slot == Slot::Childhood { "childhood" } else { "adulthood" };
-        format!("No filter that is in use takes a {slot} of {listed}.")
+        let slot = if story.slot == Slot::Childhood { "a childhood" } else { "an adulthood" };
+        format!("No filter that is in use takes {slot} of {listed}.")
     } else {
         let meant = categories.iter().find_map(|own| nearest(own, named.iter().copied()));
         let hint = meant.map(|meant| format!(" The nearest that one does is `{meant}`."));

@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use super::classes::{ALIEN_RACES_ID, Classes, class_of};
 use super::folders::files_in;
 use super::gaps::Gaps;
+use super::guards;
 use super::log::Log;
 use super::operation::{self, RESETS_MOD_LIST};
 use super::order::Install;
@@ -67,6 +68,7 @@ impl Contents {
                 let (name, id, from) = (pack.name.clone(), pack.id.clone(), pack.from.clone());
                 data.mods.push(Mod { name, id, has_code, from });
                 pack.check_relations(version, active, log);
+                defs.iter().chain(&patches).for_each(|file| guards::check(file, "", log));
             }
             for file in defs {
                 check_root(&file, log);

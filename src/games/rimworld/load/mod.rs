@@ -13,7 +13,9 @@ mod conform;
 mod contents;
 mod edits;
 mod folders;
+mod forced;
 mod gaps;
+mod guards;
 mod inherit;
 mod lists;
 mod log;
@@ -174,7 +176,7 @@ pub fn read<T>(
     let written =
         tables::build(&nodes, Setting { active, classes, era, gaps, touched: &touched }, &mut log)?;
     let figures = records::read(&written, era, &mut log)?;
-    references::check_degrees(&figures, &written, &mut log);
+    forced::check(&figures, &written, &mut log);
     let inspected = inspect(&nodes);
 
     let (problems, spots) = log.finish();

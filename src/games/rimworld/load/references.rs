@@ -2,15 +2,12 @@
 
 use std::collections::HashSet;
 
-use itertools::Itertools;
-
 use super::gaps::Gaps;
 use super::log::{Log, quoted};
 use super::touched::Touched;
 use super::written::Written;
 use crate::base::names::nearest;
 use crate::base::source::Place;
-use crate::games::rimworld::defs::Defs;
 use crate::model::problem::{Cost, Problem, ProblemKind};
 
 /// Looking for the nearest name is slow, and past this many nobody reads the advice.
@@ -87,40 +84,5 @@ impl Resolver<'_> {
                 "ThingDef" => self.all.contains(name.as_str()),
                 _ => false,
             }
-    }
-}
-
-/// Notes each forced trait at a degree that the trait lacks.
-pub fn check_degrees(defs: &Defs, written: &Written, log: &mut Log) {
-    for table in ["BackstoryDef", "PawnKindDef", "GeneDef"] {
-        for (owner, def) in written.table(table) {
-            for entry in def.element.field("forcedTraits").into_iter().flat_map(|own| &own.children)
-            {
-                let (name, degree) = match table {
-                    "GeneDef" => {
-                        (entry.field_text("def").unwrap_or_default(), entry.field_text("degree"))
-                    }
-                    _ => (entry.name.as_str(), Some(entry.text.as_str())),
-                };
-                let degree = degree.and_then(|degree| degree.parse().ok()).unwrap_or(0);
-                let Some(forced) = defs.traits.get(name) else { continue };
-                let degrees: Vec<i32> = forced.degree_datas.iter().map(|own| own.degree).collect();
-                let patch = written.get("TraitDef", name).and_then(|own| own.last_change());
-                if let Some(first) = degrees.first().filter(|_| !degrees.contains(&degree))
-                    && let Some(place) = log.culprit([&entry.place].into_iter().chain(patch))
-                {
-                    let message = format!(
-                        "The trait {name} is forced at degree {degree}, which it lacks. The game logs \
-                         an error, and uses the data of degree {first}."
-                    );
-                    let problem = Problem::error(ProblemKind::Generation, Cost::Nothing, message);
-                    let degrees = degrees.iter().join(" or ");
-                    let fix = format!(
-                        "Force it at degree {degrees}, or give the trait a degree {degree}."
-                    );
-                    log.add(problem.fix(fix).about(owner), place);
-                }
-            }
-        }
     }
 }

@@ -28,8 +28,12 @@ const MOST_BARS: usize = 16;
 pub fn parts<'a>(findings: &'a Findings, audit: &'a Audit) -> Vec<Part<'a>> {
     let requests = counted(audit.requests, ["request", "requests"]);
     let lead = match (audit.requests, audit.changes.is_empty()) {
+        _ if let Some(why) = &audit.obstacle => format!("None was looked for, since {why}."),
         (0, true) => "It touches nothing that is modelled.".to_owned(),
         (0, false) => "These were read off the files.".to_owned(),
+        (_, true) if findings.basis.provenance.exact => {
+            format!("It touches {requests} that the game makes, but nothing in them moved.")
+        }
         (_, true) => format!(
             "It touches {requests} that the game makes, but nothing in them was shown to move. More \
              samples, given with -n, may show a small change."

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::Builder;
+use crate::base::error::Error;
 use crate::base::names::nearest;
 use crate::base::source::Place;
 use crate::games::rimworld::load::classes::Type;
@@ -10,6 +11,22 @@ use crate::games::rimworld::load::conform::GIVEN_TWICE;
 use crate::games::rimworld::load::inherit::Break;
 use crate::model::problem::{Cost, Problem, ProblemKind};
 use crate::xml::Element;
+
+/// The error for a def of the game's own whose line is broken, with no mod to blame.
+pub(super) fn damaged_install(broken: &Break) -> Error {
+    match broken {
+        Break::Missing { child, name, .. } => {
+            child.place.error(format!("no def has Name=\"{name}\", which this one inherits from"))
+        }
+        Break::Cycle(cycle) => {
+            cycle[0].place.error(format!("inheritance goes in a cycle: {}", names_in(cycle)))
+        }
+    }
+}
+
+fn names_in(cycle: &[&Element]) -> String {
+    cycle.iter().filter_map(|own| own.attribute("ParentName")).join(" -> ")
+}
 
 impl<'a> Builder<'a, '_> {
     /// The last patch of a def or, failing that, of its nearest ancestor that has one.
@@ -39,7 +56,7 @@ impl<'a> Builder<'a, '_> {
             |message: String| Problem::error(ProblemKind::BadParent, Cost::Inheritance, message);
         match broken {
             Some(Break::Cycle(cycle)) => {
-                let names = cycle.iter().filter_map(|own| own.attribute("ParentName")).join(" -> ");
+                let names = names_in(&cycle);
                 let problem =
                     bad(format!("Inheritance goes in a cycle, {names}, so the def stands alone."));
                 if let Some(place) = self.log.culprit(cycle.iter().map(|own| &own.place)) {

@@ -119,6 +119,11 @@ impl<'a> Builder<'a, '_> {
         if !is_read && !is_modded {
             return Ok(());
         }
+        if let Some(broken) =
+            broken.as_ref().filter(|_| !is_modded && self.setting.era == Era::Known)
+        {
+            return Err(lineage::damaged_install(broken));
+        }
         self.size += line.iter().map(|element| element.size()).sum::<usize>();
         if self.size > MOST_NODES {
             return Err(xml::too_many_nodes("inheritance"));

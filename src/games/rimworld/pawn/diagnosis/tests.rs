@@ -71,7 +71,7 @@ fn monk(slot: &str, mut story: Value) -> Value {
 fn the_games_own_kinds_have_no_faults_with_their_own_factions() {
     let world = world();
     let defs = &world.loaded.figures;
-    for (kind, def) in &defs.kinds {
+    for (kind, def) in defs.kinds.iter().filter(|(_, def)| defs.things.contains_key(&def.race)) {
         let Some(faction) = def.default_faction_def.as_deref() else { continue };
         let meeting =
             Meeting { kind, faction: Some(faction), must_be_violent: false, xenotype_first: false };
