@@ -4,26 +4,25 @@ use std::collections::{BTreeMap, HashSet};
 
 use indexmap::IndexMap;
 use itertools::Itertools;
-use serde_json::Value;
 
 use super::nodes::Prints;
 use super::side::Side;
 use crate::base::names::first_few;
 use crate::base::number::count;
-use crate::games::rimworld::load::{Reading, alien_table};
+use crate::games::rimworld::load::{Reading, alien_fields, alien_table};
 use crate::games::rimworld::pawn;
 
 const MOST_NAMED: usize = 6;
 /// Fields that only name or describe a def, or that an audit reads by itself.
 #[rustfmt::skip]
-const NOT_WORTH_NAMING: [&str; 13] = [
+const NOT_WORTH_NAMING: [&str; 12] = [
     "defName", "label", "labelPlural", "description", "descriptionShort", "baseDesc", "title", "titleFemale",
-    "titleShort", "titleShortFemale", "identifier", "alienRace", "pawnGroupMakers",
+    "titleShort", "titleShortFemale", "identifier", "pawnGroupMakers",
 ];
 
 pub fn changes(before: &Side, after: &Side, mods: &[String]) -> Vec<String> {
     let (old, new) = (&before.nodes().prints, &after.nodes().prints);
-    let modelled = modelled_fields([before, after]);
+    let modelled = modelled_fields();
     let mut other_types: BTreeMap<&str, u64> = BTreeMap::new();
     let mut other_fields: BTreeMap<&str, BTreeMap<&str, u64>> = BTreeMap::new();
     let none = Prints::new();
@@ -94,19 +93,15 @@ pub fn changes(before: &Side, after: &Side, mods: &[String]) -> Vec<String> {
 }
 
 /// For each type of def that the models read, the fields that they do.
-fn modelled_fields(sides: [&Side; 2]) -> IndexMap<String, HashSet<String>> {
+fn modelled_fields() -> IndexMap<String, HashSet<String>> {
     let of_record = |(pattern, paths): (String, Vec<String>)| {
         let first = |path: &str| path.split('.').next().unwrap_or_default().to_owned();
         (first(&pattern), paths.iter().map(|path| first(path)).collect())
     };
     let mut fields: IndexMap<_, HashSet<_>> = pawn::records().into_iter().map(of_record).collect();
-    // Those of Humanoid Alien Races show only in the records that set them.
-    for defs in sides.map(|side| serde_json::json!(side.defs())) {
-        for (table, known) in &mut fields {
-            let records = defs[table].as_object().into_iter().flat_map(|all| all.values());
-            let set = records.filter_map(Value::as_object).flat_map(|record| record.keys());
-            known.extend(set.unique().cloned());
-        }
+    // Those of Humanoid Alien Races that are not applied have notes of their own.
+    for (table, known) in &mut fields {
+        known.extend(alien_fields(table).map(str::to_owned));
     }
     fields
 }

@@ -104,6 +104,14 @@ pub fn alien_table(class: &str) -> Option<&'static str> {
     alien_type(class).map(|(_, table)| table)
 }
 
+/// The fields that it adds to the game's defs of a table.
+pub fn alien_fields(table: &str) -> impl Iterator<Item = &'static str> {
+    let of_game = SCHEMA.records.get(table);
+    let types = ALIEN_TYPES.into_iter().filter(move |(_, own)| *own == table);
+    let fields = types.flat_map(|(name, _)| SCHEMA.records[name].fields.keys().copied());
+    fields.filter(move |field| of_game.is_none_or(|record| !record.fields.contains_key(field)))
+}
+
 fn alien_type(class: &str) -> Option<(&'static str, &'static str)> {
     ALIEN_TYPES.into_iter().find(|(own, _)| own.eq_ignore_ascii_case(class))
 }

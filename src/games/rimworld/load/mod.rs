@@ -41,7 +41,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use classes::{alien_table, class_of};
+pub use classes::{alien_fields, alien_table, class_of};
 pub use log::Spots;
 pub use order::Install;
 pub use pack::{CORE_ID, Pack};

@@ -96,7 +96,10 @@ impl Summary<'_> {
     fn lines(&self) -> (Vec<(String, String)>, usize) {
         let mut trends: IndexMap<_, Vec<&Moved>> = IndexMap::new();
         // An exact answer shows changes that nobody would notice.
-        let is_slight = |moved: &Moved| !moved.is_stated() && moved.change.size.abs() < SLIGHT;
+        let is_slight = |moved: &Moved| {
+            let is_measured = !moved.is_stated() && moved.trend() != Trend::Unmatched;
+            is_measured && moved.change.size.abs() < SLIGHT
+        };
         let has_others = !self.0.iter().all(is_slight);
         for moved in self.0.iter().filter(|own| !(has_others && is_slight(own))) {
             trends.entry((&moved.family, moved.trend())).or_default().push(moved);
