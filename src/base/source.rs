@@ -2,7 +2,7 @@
 
 use std::io::Read;
 use std::ops::{Deref, Range};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -14,11 +14,13 @@ use crate::base::error::Error;
 pub struct Source {
     pub name: String,
     pub text: String,
+    /// Counting lines anew for each of a large file's problems would take minutes.
+    line_ends: OnceLock<Vec<usize>>,
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), text: text.into() })
+        Arc::new(Self { name: name.into(), text: text.into(), line_ends: OnceLock::new() })
     }
 
     /// Takes a file's bytes in any of the encodings that Windows editors save.
@@ -75,7 +77,9 @@ impl PartialEq for Place {
 
 impl Place {
     pub fn line(&self) -> usize {
-        self.source.text[..self.span.start].matches('\n').count() + 1
+        let Source { text, line_ends, .. } = &*self.source;
+        let ends = line_ends.get_or_init(|| text.match_indices('\n').map(|(at, _)| at).collect());
+        ends.partition_point(|&end| end < self.span.start) + 1
     }
 
     pub fn column(&self) -> usize {

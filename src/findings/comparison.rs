@@ -51,6 +51,9 @@ pub struct Touches {
     pub more: usize,
     /// What no model reads, each in a sentence.
     pub unmodelled: Vec<String>,
+    /// Why no request could be looked for, as a clause.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub obstacle: Option<String>,
 }
 
 /// A request that reads some defs which a mod has changed.

@@ -341,6 +341,15 @@ fn compare_says_where_a_change_would_show_and_takes_a_new_kind() {
     assert_covers(&of_apes["variant"], 0.5);
 }
 
+#[test]
+fn compare_does_not_call_a_mod_harmless_that_the_game_would_switch_off() {
+    let game = half_apes();
+    game.write("Mod/Patches/broken.xml", "<Patch>");
+    let line = "compare rimworld.pawn --game . --mod Mod -n 2k --out out";
+    let printed = game.run(&words(line)).succeeds();
+    assert!(printed.contains("switch the mod off") && !printed.contains("No request"), "{printed}");
+}
+
 fn tune(game: &Sandbox, xenotype: &str, patch: &str) -> Output {
     let line = format!(
         "tune rimworld.pawn --game . --mod Mod -r kind=Thug --measure P(xenotype=='{xenotype}') \

@@ -78,14 +78,16 @@ fn a_fault_in_a_trait_costs_what_it_does_in_the_game() {
 #[test]
 fn a_may_require_that_no_player_meets_is_named() {
     for (ids, is_loaded, is_slip) in [
-        ("Ludeon.RimWorld.Biotech", true, false),
-        ("Ludeon.RimWorld.Royalty", false, false),
-        ("Ludeon.RimWorld.Biotech,", false, true),
-        ("Ludeon.RimWorld.Biotec", false, true),
-        ("Ludeon.Biotech", false, true),
+        ("MayRequire='Ludeon.RimWorld.Biotech'", true, false),
+        ("MayRequire='Ludeon.RimWorld.Royalty'", false, false),
+        ("MayRequire='Ludeon.RimWorld.Biotech,'", false, true),
+        ("MayRequire='Ludeon.RimWorld.Biotec'", false, true),
+        ("MayRequire='Ludeon.Biotech'", false, true),
+        ("MayRequire=''", false, true),
+        ("MayRequireAnyOf='Ludeon.RimWorld.Biotec'", false, true),
+        ("MayRequireAnyOf='Ludeon.RimWorld.Biotech,'", true, false),
     ] {
-        let town =
-            town(&new_trait("").replace("<TraitDef>", &format!("<TraitDef MayRequire='{ids}'>")));
+        let town = town(&new_trait("").replace("<TraitDef>", &format!("<TraitDef {ids}>")));
         assert_new_weighs(&town, is_loaded.then_some(1.0), ids);
         assert_eq!(classes(&town), ["warning mod_list nothing"][..usize::from(is_slip)], "{ids}");
     }

@@ -37,7 +37,7 @@ pub fn parts<'a>(
 
 /// What the mods touch, for a comparison in which nothing moved.
 fn touches(
-    Touches { requests, more, unmodelled }: &Touches,
+    Touches { requests, more, unmodelled, obstacle }: &Touches,
     own_model: &str,
 ) -> [Part<'static>; 2] {
     let line = |Touch { who, defs, model, request }: &Touch| {
@@ -52,6 +52,7 @@ fn touches(
     lines.extend((*more > 0).then(|| format!("And {more} more.")));
     lines.extend(unmodelled.iter().cloned());
     let lead = match requests[..] {
+        _ if let Some(why) = obstacle => &format!("The mod was not measured, since {why}."),
         [] => {
             "No request reads anything that the mod changes. `oddsmith audit` says what else it found."
         }

@@ -92,6 +92,7 @@ fn touches(auditor: &Auditor, survey: &Survey) -> Touches {
     let unshown = survey.stated.iter().filter(|_| all.is_empty()).take(MOST_TOUCHES);
     let unshown = unshown.map(|own| format!("{}: {}.", own.label, own.name));
     Touches {
+        obstacle: survey.obstacle.map(str::to_owned),
         unmodelled: unshown.chain(survey.unmodelled.iter().cloned()).collect(),
         more: all.len().saturating_sub(MOST_TOUCHES),
         requests: all.into_iter().take(MOST_TOUCHES).collect(),

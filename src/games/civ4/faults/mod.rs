@@ -23,7 +23,7 @@ use crate::xml::Element;
 pub struct Faults {
     pub problems: Vec<Problem>,
     /// The mods' files, by the names of their sources.
-    files: HashMap<String, ModFile>,
+    files: HashMap<String, Spot>,
     /// For each kind of record, the mod's file that supplies it.
     suppliers: HashMap<&'static str, Spot>,
     /// The kinds of record of which a file was lost. A name that they lack is no fault of its own.
@@ -34,18 +34,11 @@ pub struct Faults {
     foreign: IndexMap<String, (Place, Vec<String>)>,
 }
 
-struct ModFile {
-    spot: Spot,
-    /// Where its lines end, since a long file may have thousands of problems.
-    line_ends: Vec<usize>,
-}
-
 impl Faults {
     /// Notes that a mod's file holds the records of a section.
     pub fn note_file(&mut self, section: &'static str, source: &Source, spot: Spot) {
         self.suppliers.entry(section).or_insert_with(|| spot.clone());
-        let line_ends = source.text.match_indices('\n').map(|(at, _)| at).collect();
-        self.files.insert(source.name.clone(), ModFile { spot, line_ends });
+        self.files.insert(source.name.clone(), spot);
     }
 
     pub fn note_record(&mut self, name: &str, record: Element) {
@@ -59,9 +52,8 @@ impl Faults {
 
     /// `None` for a place in the game's own files.
     pub fn spot(&self, place: &Place) -> Option<Spot> {
-        let ModFile { spot, line_ends } = self.files.get(&place.source.name)?;
-        let line = line_ends.partition_point(|&end| end < place.span.start) + 1;
-        Some(Spot { line: Some(line), ..spot.clone() })
+        let spot = self.files.get(&place.source.name)?;
+        Some(Spot { line: Some(place.line()), ..spot.clone() })
     }
 
     /// The mod's file that supplies a section, if one does.

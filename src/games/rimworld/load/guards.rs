@@ -1,4 +1,4 @@
-//! The slips in `MayRequire` that switch something off for every player, with no word in the log.
+//! The slips in `MayRequire` and `MayRequireAnyOf` that switch something off for every player.
 
 use super::EXPANSIONS;
 use super::log::{Log, quoted};
@@ -9,13 +9,17 @@ use crate::xml::Element;
 /// `def` is the name of the def that holds the element, if one does.
 pub fn check(element: &Element, def: &str, log: &mut Log) {
     let def = element.field_text("defName").filter(|_| def.is_empty()).unwrap_or(def);
-    let ids = element.attribute("MayRequire").filter(|ids| !ids.is_empty());
-    if let Some((cause, fix)) = ids.and_then(|ids| ids.split(',').find_map(slip)) {
-        let message = format!("{cause}, so this MayRequire fails for every player.");
-        log.add(
-            Problem::warning(ProblemKind::ModList, message).fix(fix).about(def),
-            &element.place,
-        );
+    // Only on a def does a wholly empty attribute fail.
+    let is_def = element.field("defName").is_some() && element.name != "li";
+    let ids = |attribute| element.attribute(attribute).filter(|ids| is_def || !ids.is_empty());
+    let of_all = ids("MayRequire").and_then(|ids| ids.split(',').find_map(slip));
+    let of_any = ids("MayRequireAnyOf").filter(|ids| ids.split(',').all(|id| slip(id).is_some()));
+    let of_any = of_any.and_then(|ids| ids.split(',').find_map(slip));
+    for (attribute, found) in [("MayRequire", of_all), ("MayRequireAnyOf", of_any)] {
+        let Some((cause, fix)) = found else { continue };
+        let message = format!("{cause}, so this {attribute} fails for every player.");
+        let problem = Problem::warning(ProblemKind::ModList, message).fix(fix);
+        log.add(problem.about(def), &element.place);
     }
     for child in &element.children {
         check(child, def, log);
@@ -28,7 +32,7 @@ fn slip(written: &str) -> Option<(String, String)> {
     if id.is_empty() {
         return Some((
             "An empty id is never active".to_owned(),
-            "Remove the extra comma.".to_owned(),
+            "Remove the extra comma, or give an id.".to_owned(),
         ));
     }
     let is_near = |name: &&str| {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 
@@ -19,13 +19,11 @@ struct File {
     name: String,
     /// The name of its mod. The game's own files have none.
     owner: Option<String>,
-    /// Counting lines anew for each of a large file's problems would take minutes.
-    line_ends: OnceLock<Vec<usize>>,
 }
 
 impl Spots {
     pub fn register(&mut self, path: &Path, name: String, owner: Option<&str>) {
-        let file = File { name, owner: owner.map(str::to_owned), line_ends: OnceLock::new() };
+        let file = File { name, owner: owner.map(str::to_owned) };
         self.0.insert(path.display().to_string(), file);
     }
 
@@ -46,10 +44,7 @@ impl Spots {
     pub fn of(&self, place: &Place) -> Option<Spot> {
         let file = self.0.get(&place.source.name)?;
         let owner = file.owner.clone()?;
-        let ends = || place.source.text.match_indices('\n').map(|(offset, _)| offset).collect();
-        let line =
-            1 + file.line_ends.get_or_init(ends).partition_point(|&end| end < place.span.start);
-        Some(Spot { owner, file: file.name.clone(), line: Some(line) })
+        Some(Spot { owner, file: file.name.clone(), line: Some(place.line()) })
     }
 }
 

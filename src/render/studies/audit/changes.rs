@@ -55,7 +55,10 @@ pub fn parts<'a>(findings: &'a Findings, audit: &'a Audit) -> Vec<Part<'a>> {
     let mut names = FileNames::default();
     for (index, (family, changes)) in families.into_iter().enumerate() {
         let file = names.take(&slug(&format!("changes in {family}")), "chart");
-        let file = (index < MOST_CHARTS).then_some(file);
+        // A list of what is new or gone has nothing to set side by side.
+        let is_list =
+            changes.iter().all(|own| own.is_stated() && own.change.status != Status::Changed);
+        let file = (index < MOST_CHARTS && !is_list).then_some(file);
         parts.push(Part::exhibit(Family { findings, family, changes, file }));
     }
     parts
@@ -242,16 +245,22 @@ impl Family<'_> {
             (own.change.measure.clone(), (subjects < MOST_BARS).then(|| own.who.clone()))
         };
         let shown = alike.unique_by(key).take(MOST_BARS).collect_vec();
+        let lacks_before = |moved: &&&Moved| moved.change.base.value.is_none();
+        let first_side = usize::from(shown.iter().all(lacks_before));
         let line = |moved: &&&Moved| {
             let bar = |(colour, (side, text)): (usize, (&Estimate, String))| {
                 Some(Bar { length: side.value?, whisker: Some(side.interval), text, colour })
             };
             let sides = [&moved.change.base, &moved.change.variant].into_iter().zip(moved.sides());
-            (format!("{}: {}", moved.who, moved.subject()), sides.enumerate().map(bar).collect())
+            let bars = sides.enumerate().skip(first_side).map(bar).collect();
+            (format!("{}: {}", moved.who, moved.subject()), bars)
         };
         let unit = Unit::of(first.statistic);
         let chart = Ranked {
-            legend: vec!["Before".to_owned(), "After".to_owned()],
+            legend: match first_side {
+                0 => vec!["Before".to_owned(), "After".to_owned()],
+                _ => Vec::new(),
+            },
             lines: shown.iter().map(line).collect(),
             unit,
             reach: 0.0,
@@ -268,10 +277,11 @@ impl Family<'_> {
                 shown.len()
             ));
         }
+        if shown.iter().any(lacks_before) {
+            notes.push("What only the mod has gets no bar for before.".to_owned());
+        }
         if shown.iter().any(|own| !own.members.is_empty()) {
-            notes.push(
-                "Each pair of bars is of one kind of pawn, which the report names.".to_owned(),
-            );
+            notes.push("Each row is of one kind of pawn, which the report names.".to_owned());
         }
         let mut scene = Scene::new(&self.title(), &self.findings.basis.title);
         chart.draw(&mut scene, &mut notes);
