@@ -55,7 +55,8 @@ pub struct Survey {
     pub never: Vec<Never>,
     /// The requests that may have moved, with the one that players meet most first.
     pub probes: Vec<Probe>,
-    /// Every group, touched or not, with the number of its members.
+    /// Every group, touched or not, with the number of its members. One that is left out, as children
+    /// are, does not count towards "all", and shares no change with those that are listed.
     pub groups: IndexMap<String, usize>,
     pub nouns: Nouns,
     pub stated: Vec<Stated>,
@@ -113,7 +114,7 @@ pub struct Probe {
 /// One of those whom players meet: a kind in a faction, or the huts of a difficulty.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Member {
-    /// A key of [`Survey::groups`], such as "Pirates" or "Deity".
+    /// As a rule a key of [`Survey::groups`], such as "Pirates" or "Deity".
     pub group: String,
     /// The def of the group, if it has one.
     pub group_def: Option<String>,
@@ -125,7 +126,9 @@ pub struct Member {
 pub struct Stated {
     /// Whom it befalls, such as "Noble".
     pub who: String,
-    /// What is measured, which like changes share: "Tech cost".
+    /// What it is listed under, with the changes like it. That is often its label.
+    pub family: &'static str,
+    /// What is measured: "Tech cost".
     pub label: &'static str,
     /// What it is measured of: "Bronze working".
     pub name: String,

@@ -42,6 +42,8 @@ macro_rules! ranges {
 ranges! {
     chance: 0.0, 1.0;
     weight: 0.0, 1e9;
+    /// A part of a weight, which may take away from the other parts.
+    addend: -1e9, 1e9;
     positive: 1e-6, 1e6;
     /// An amount of either sign, small enough that sums and products of a few stay in range.
     amount: -1e6, 1e6;

@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 use std::fmt;
+use std::hash::Hash;
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::Data;
@@ -178,6 +180,19 @@ impl fmt::Display for Problem {
     }
 }
 
+/// The first problem with each key, which takes on the defs of the others.
+pub fn merged_by<K: Hash + Eq>(
+    problems: impl IntoIterator<Item = Problem>,
+    key: impl Fn(&Problem) -> K,
+) -> Vec<Problem> {
+    let mut merged: IndexMap<K, Problem> = IndexMap::new();
+    for problem in problems {
+        let first = merged.entry(key(&problem)).or_insert_with(|| problem.clone());
+        first.defs = first.defs.iter().chain(&problem.defs).unique().cloned().collect();
+    }
+    merged.into_values().collect()
+}
+
 /// A place in a mod's files, as a report names it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Spot {
@@ -212,8 +227,9 @@ pub fn warnings(problems: &[Problem]) -> Vec<Warning> {
             ProblemKind::NotRead => WarningKind::ModCode,
             _ => WarningKind::ModProblem,
         };
-        let mut texts: Vec<String> =
-            all.iter().take(MOST_WARNED).map(ToString::to_string).collect();
+        // A last one takes no more room than the line that would count it.
+        let shown = if all.len() == MOST_WARNED + 1 { all.len() } else { MOST_WARNED };
+        let mut texts: Vec<String> = all.iter().take(shown).map(ToString::to_string).collect();
         if let more @ 1.. = all.len() - texts.len() {
             let more = count(more as u64);
             texts.push(format!("And {more} more {}. `oddsmith audit` lists them.", kind.plural()));

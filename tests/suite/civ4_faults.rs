@@ -116,6 +116,21 @@ fn a_slip_gets_the_nearest_tag_unless_the_schema_declares_it() {
 }
 
 #[test]
+fn an_audit_names_the_rule_set_that_it_ran_the_mod_under() {
+    let rules = |goody: &str| {
+        let sandbox = mod_with(&[goody], "COINS");
+        let text = sandbox.run(&words("audit m --out out")).succeeds().replace('\n', " ");
+        let named = text.split("Rules: ").nth(1).unwrap().split('.').next().unwrap();
+        (named.to_owned(), text.contains("Not the same throughout: rules."))
+    };
+    assert_eq!(rules(COINS), ("game".to_owned(), false));
+    assert_eq!(
+        rules(&format!("{COINS}<iResearch>5</iResearch>")),
+        ("caveman2cosmos".to_owned(), true)
+    );
+}
+
+#[test]
 fn a_broken_file_is_one_problem_and_the_games_own_stands_in() {
     let sandbox = mod_with(&[COINS], "COINS GOODY_LOW_GOLD");
     for broken in ["<Root>\n<GoodyInfos></Root>", "\n<Root><Goodies/></Root>"] {

@@ -122,6 +122,40 @@ fn a_forced_degree_that_does_not_exist_is_given_as_the_first() {
 }
 
 #[test]
+fn xenotype_chances_add_up_before_a_negative_one_counts_as_none() {
+    let with_own = |chance: &str| {
+        let set = xenotypes("<Ape>0.4</Ape><Dove>0.5</Dove>");
+        let faction = format!(
+            "<FactionDef><defName>Zoo</defName>{set}\
+             <backstoryCategories><li>Town</li></backstoryCategories></FactionDef>"
+        );
+        town(&xenotypes(&format!("<Ape>{chance}</Ape>")), &faction)
+    };
+    let (ape, dove) = ("P(xenotype == 'Ape')", "P(xenotype == 'Dove')");
+    let lowered = with_own("-0.3");
+    lowered.ask("faction=Zoo").gives(&[(ape, 0.1), (dove, 0.5)]);
+    assert!(!warnings(&lowered.ask("faction=Zoo")).contains("negative"));
+    // The sum is 0.3, which leaves 0.7 for Baseliners beside the Doves' 0.5.
+    let below_zero = with_own("-0.6");
+    below_zero.ask("faction=Zoo").gives(&[(ape, 0.0), (dove, 0.5 / 1.2)]);
+    assert!(warnings(&below_zero.ask("faction=Zoo")).contains("negative"));
+}
+
+#[test]
+fn a_race_that_is_always_violent_is_spared_the_test_of_violence() {
+    let meek =
+        story("BackstoryDef", "Meek", "Childhood", "Town", "<workDisables>Violent</workDisables>");
+    let orc = "<ThingDef ParentName='Folk'><defName>Orc</defName>\
+        <race><alwaysViolent>true</alwaysViolent></race></ThingDef>";
+    // A backstory that disables Violent weighs 0.6, and the town's other childhood 1.
+    for (race, share) in [("Human", 0.0), ("Orc", 0.6 / 1.6)] {
+        Town::new("test.faults", &(kind(race, "") + orc + &meek))
+            .ask("must_be_violent=true")
+            .gives(&[("P(childhood == 'Meek')", share)]);
+    }
+}
+
+#[test]
 fn filters_that_weigh_nothing_give_the_category_civil() {
     let filters = "<backstoryFiltersOverride><li><categories><li>Town</li></categories>\
                    <commonality>0</commonality></li></backstoryFiltersOverride>";

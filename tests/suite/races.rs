@@ -2,7 +2,7 @@
 
 use crate::pawn_faults::{Town, kind, story, xenotypes};
 use crate::real_games::games;
-use crate::support::ask;
+use crate::support::{ask, words};
 
 const ASH: &str = "P(has(traits, 'ash'))";
 const YEW: &str = "P(has(traits, 'yew'))";
@@ -169,6 +169,43 @@ fn race_genes_come_with_their_chances() {
         ("P(has(traits, 'yew') and has(incapable, 'Violent'))", 1.0 / 3.0),
     ]);
     town.ask("gender=male").gives(&[(MEEK, 1.0 / 3.0)]);
+}
+
+#[test]
+fn an_audit_counts_only_the_entries_that_a_pawn_can_get() {
+    let defs = "<TraitDef><defName>Fir</defName><commonality>0</commonality>\
+        <degreeDatas><li><degree>1</degree></li><li><degree>2</degree></li></degreeDatas></TraitDef>\
+        <GeneDef><defName>Wing</defName></GeneDef>";
+    let never = |general: &str, stories: &str| {
+        let Town(game) =
+            Moths { general, defs: &[defs, stories].concat(), ..Moths::default() }.town();
+        let output = game.run(&words("audit Mod --game . -n 2k --out out --json")).json();
+        let all = output["audit"]["never"].as_array().unwrap().iter();
+        let name = |own: &serde_json::Value| format!("{}:{}", own["def"], own["degree"]);
+        all.map(name).collect::<Vec<_>>().join(" ").replace('"', "").replace(":null", "")
+    };
+    let fir = "<defName Degree='2'>Fir</defName>";
+    let race = |rest: &str| {
+        list("forcedRaceTraitEntries", &[&format!("{fir}{rest}")])
+            + &list("raceGenes", &[&format!("<defName>Wing</defName>{rest}")])
+    };
+    assert_eq!(never(&race("<chance>1</chance>"), ""), "Fir:1");
+    assert_eq!(never(&race("<chance>0</chance>"), ""), "Fir Wing");
+    let among_options = |count: u8| {
+        let entry = format!("{}<count>{count}</count>", list("options", &[fir]));
+        list("forcedRaceTraitEntries", &[&entry])
+    };
+    assert_eq!(never(&among_options(1), ""), "Fir:1 Wing");
+    assert_eq!(never(&among_options(0), ""), "Fir Wing");
+    let forced = list("forcedTraitsChance", &[fir]);
+    let of =
+        |category| story("AlienRace.AlienBackstoryDef", "Grub", "Childhood", category, &forced);
+    assert_eq!(never("", &of("Town")), "Fir:1 Wing");
+    assert_eq!(never("", &of("Nowhere")), "Grub Fir Wing");
+    for young in ["childBackstoryFilter", "newbornBackstoryFilter"] {
+        let filter = list(young, &[&list("categories", &["Nowhere"])]);
+        assert_eq!(never(&filter, &of("Nowhere")), "Fir:1 Wing");
+    }
 }
 
 #[test]

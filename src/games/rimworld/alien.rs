@@ -103,6 +103,17 @@ records! {
     }
 }
 
+impl Chance {
+    /// This entry and those among its options, leaving out any that no roll can reach or pass.
+    pub fn possible(&self) -> Vec<&Self> {
+        if self.chance <= 0.0 {
+            return Vec::new();
+        }
+        let options = self.options.iter().filter(|_| self.count > 0).flat_map(Self::possible);
+        [self].into_iter().chain(options).collect()
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum BioGender {
     Male,

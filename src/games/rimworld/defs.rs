@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::alien::{AlienInfo, AlienRace, Chance, PawnBio};
 use super::forms::{
-    DefNames, Keyed, Levels, Range, TraitList, Weight, WholeRange, WorkTags, whole,
+    Addend, DefNames, Keyed, Levels, Range, TraitList, Weight, WholeRange, WorkTags, whole,
 };
 use crate::base::curve::Curve;
 use crate::model::catalogue::{Figures, Layout};
@@ -196,6 +196,7 @@ records! {
         intelligence: String,
         flesh_type: String,
         food_type: Vec<String>,
+        always_violent: bool,
         has_genders: bool = true,
         force_gender: Option<Gender>,
         #[serde(deserialize_with = "weight")]
@@ -279,7 +280,7 @@ records! {
     }
 
     XenotypeSet {
-        xenotype_chances: Keyed<Weight>,
+        xenotype_chances: Keyed<Addend>,
     }
 
     Xenotype {

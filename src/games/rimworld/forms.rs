@@ -151,6 +151,9 @@ pub struct Levels(#[serde(deserialize_with = "crate::model::figure::amount")] pu
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Weight(#[serde(deserialize_with = "crate::model::figure::weight")] pub f64);
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Addend(#[serde(deserialize_with = "crate::model::figure::addend")] pub f64);
+
 /// Traits by def name, each with a degree or without.
 pub type TraitList = Keyed<Option<i32>>;
 

@@ -114,6 +114,7 @@ impl Findings {
             if swept.iter().any(|key| key.path == "rules") { "as swept" } else { rules.word() };
         let figures = match data.files.len() {
             0 => "built-in figures".to_owned(),
+            1 => "figures from 1 file".to_owned(),
             files => format!("figures from {files} files"),
         };
         let model = match data.game.as_str() {
@@ -141,7 +142,9 @@ impl Findings {
             " at each point"
         };
         let how = if self.audit().is_some_and(|audit| audit.requests == 0) {
-            format!("Read as {model} reads it, and not tried in the game.")
+            format!(
+                "Read from the files, and not tried in the game. They were loaded into {model}."
+            )
         } else if !provenance.exact {
             let samples = count(samples);
             let seed = self.basis.seed;

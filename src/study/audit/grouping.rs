@@ -24,10 +24,11 @@ struct Cluster<'a> {
 
 /// What the defs act on comes before what only follows from that, and the larger before the smaller.
 pub fn changes(model: &Definition, survey: &Survey, measurements: &[Measurement]) -> Vec<Moved> {
-    let mut clusters: IndexMap<&str, Vec<Cluster>> = IndexMap::new();
+    let mut clusters: IndexMap<(&str, bool), Vec<Cluster>> = IndexMap::new();
     for (probe, measurement) in survey.probes.iter().zip(measurements) {
+        let is_listed = probe.audience.iter().any(|own| survey.groups.contains_key(&own.group));
         for change in &measurement.changes {
-            let of_measure = clusters.entry(&change.measure).or_default();
+            let of_measure = clusters.entry((&change.measure, is_listed)).or_default();
             match of_measure.iter_mut().find(|known| is_like(known.change, change)) {
                 Some(known) => known.probes.push(probe),
                 None => of_measure.push(Cluster { change, probes: vec![probe] }),
@@ -123,7 +124,7 @@ fn who(audience: &IndexSet<&Member>, survey: &Survey) -> (String, Option<String>
 }
 
 fn reported(stated: &Stated) -> Moved {
-    let Stated { who, label, name, values, defs, shown_by } = stated;
+    let Stated { who, family, label, name, values, defs, shown_by } = stated;
     let exactly =
         |value: Option<f64>| value.map_or(Estimate::NONE, |own| Estimate::exact(own, 0)).into();
     // A share of the greater value ranks about as a share's Cohen's h does.
@@ -135,7 +136,7 @@ fn reported(stated: &Stated) -> Moved {
     Moved {
         who: who.clone(),
         beside: None,
-        family: (*label).to_owned(),
+        family: (*family).to_owned(),
         defs: defs.clone(),
         groups: Vec::new(),
         members: Vec::new(),

@@ -11,7 +11,7 @@ use crate::model::Assumptions;
 use crate::model::audit::{Auditor, Probe, Sides};
 use crate::model::problem::Problem;
 use crate::sampler::{Counts, Job, Sampler};
-use crate::scenario::{Scenario, Setting, Setup};
+use crate::scenario::{RuleSet, Scenario, Setting, Setup};
 use crate::stats::clopper_pearson;
 use crate::study::comparison::{Compared, Focus};
 use crate::study::context::Context;
@@ -34,6 +34,8 @@ pub struct Measurement {
     /// The share of samples that the mod makes fail, and that as a problem.
     pub failure: Option<(f64, Problem)>,
     pub assumptions: Assumptions,
+    /// The rule set of each side that was run, with the mod's last.
+    pub rules: Vec<RuleSet>,
     /// Why it could not be measured, in a sentence.
     pub refusal: Option<String>,
 }
@@ -146,6 +148,11 @@ impl Measurer<'_> {
                 .as_ref()
                 .and_then(|problem| failure(problem, failed, samples)),
             assumptions: after.provenance.assumptions.clone(),
+            rules: before
+                .iter()
+                .chain([&after])
+                .map(|side| side.provenance.rules.clone())
+                .collect(),
             refusal: None,
         })
     }

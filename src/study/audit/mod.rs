@@ -18,7 +18,7 @@ use crate::findings::{Audit, Basis, Findings, Found, ListedProblem};
 use crate::games::AUDITORS;
 use crate::model::Provenance;
 use crate::model::audit::{Auditor, Sides, Survey};
-use crate::model::problem::{Problem, Severity};
+use crate::model::problem::{Problem, Severity, merged_by};
 use crate::scenario::Setup;
 use measure::Measurement;
 
@@ -68,11 +68,8 @@ pub fn audit(context: Context, subject: &Subject) -> Result<Findings> {
     let is_own =
         |problem: &Problem| problem.owner.as_ref().is_some_and(|own| survey.mods.contains(own));
     let notes = notes.iter().filter(|note| is_own(note) || note.owner.is_none());
-    let notes = notes.into_grouping_map_by(|note| &note.message).fold_with(
-        |_, first| (*first).clone(),
-        |all, _, note| note.defs.iter().fold(all, |all, def| all.about(def)),
-    );
-    let notes = notes.into_values().map(|note| note.to_string()).sorted();
+    let notes = merged_by(notes.cloned(), |note| note.message.clone());
+    let notes = notes.iter().map(ToString::to_string).sorted();
     let mut problems: Vec<ListedProblem> = problems
         .into_iter()
         .map(|problem| ListedProblem { is_own: is_own(&problem), problem })
@@ -134,16 +131,8 @@ fn sides_of(context: Context, auditor: &Auditor, subject: &Subject) -> Result<Si
 /// A survey's problems, and those of the samples that failed. One def's fault counts once.
 fn problems(survey: &Survey, measurements: &[Measurement]) -> Vec<Problem> {
     let failures = measurements.iter().filter_map(|own| own.failure.as_ref());
-    let mut merged: Vec<Problem> = Vec::new();
-    for (_, failure) in failures.sorted_by(|a, b| b.0.total_cmp(&a.0)) {
-        match merged.iter_mut().find(|known| known.def == failure.def) {
-            Some(known) => {
-                *known = failure.defs.iter().fold(known.clone(), |all, def| all.about(def))
-            }
-            None => merged.push(failure.clone()),
-        }
-    }
-    [survey.problems.clone(), merged].concat()
+    let failures = failures.sorted_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, own)| own.clone());
+    [survey.problems.clone(), merged_by(failures, |own| own.def.clone())].concat()
 }
 
 fn basis(context: Context, audit: &Audit, survey: &Survey, measurements: &[Measurement]) -> Basis {
@@ -152,6 +141,10 @@ fn basis(context: Context, audit: &Audit, survey: &Survey, measurements: &[Measu
     provenance.exact = !measurements.is_empty() && measurements.iter().all(|own| own.samples == 0);
     for measurement in measurements {
         provenance.assumptions.join(&measurement.assumptions);
+        provenance.rules = measurement.rules.last().unwrap_or(&provenance.rules).clone();
+        if !measurement.rules.iter().all_equal() {
+            provenance.varying.keys.insert("rules".to_owned());
+        }
     }
     let against = audit.against.iter().map(|earlier| format!(", against {earlier}")).join("");
     let samples = measurements.iter().map(|own| own.samples).sum();

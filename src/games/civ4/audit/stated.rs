@@ -21,6 +21,7 @@ pub fn changes(old: &Civ4, new: &Civ4) -> Vec<Stated> {
     let worlds = Section::new(section("World sizes", "world"), &old.worlds, &new.worlds);
     let eras = Section::new(section("Starting eras", "era"), &old.eras, &new.eras);
     let goodies = Section::new(("Goodies", None), &old.goodies, &new.goodies);
+    let techs = Section::new(("Techs", None), &old.techs, &new.techs);
     let units = Section::new(section("Units", "unit"), &old.units, &new.units);
     let defines = Section::new(("Defines", None), &old.defines, &new.defines);
 
@@ -30,7 +31,10 @@ pub fn changes(old: &Civ4, new: &Civ4) -> Vec<Stated> {
     let healing = |goody: &Goody| goody.healing;
     let mut defines = defines.changes("Value", &RESEARCH, |value| *value);
     defines.retain(|own| own.defs != [VERSION]);
-    defines.iter_mut().for_each(|own| own.name = own.defs.concat());
+    for define in &mut defines {
+        define.family = "Global defines";
+        define.name = define.defs.concat();
+    }
     let all = [
         tech_costs(old, new),
         difficulties.changes(research, &RESEARCH, |own| own.research_percent),
@@ -40,6 +44,8 @@ pub fn changes(old: &Civ4, new: &Civ4) -> Vec<Stated> {
         difficulties.changes("Animal attack percent", &ANIMAL, |own| own.animal_attack_percent),
         // The usual hut shows none of these.
         speeds.changes("Hut gold percent", &GOODY, |own| own.growth_percent),
+        kept(techs.changes("Can come from a hut", &GOODY, |own| own.is_in_huts.into())),
+        kept(goodies.changes("Map offset", &GOODY, |own| own.map_offset)),
         kept(goodies.changes("Healing", &GOODY, healing)),
         kept(goodies.changes("Damage needed", &GOODY, |own| own.damage_needed)),
         kept(goodies.changes("Refused to scouts (bBad)", &GOODY, |own| own.is_bad.into())),
@@ -98,6 +104,7 @@ impl<'a, T> Section<'a, T> {
             self.key.zip(index).map(|(key, index)| format!("{key}={}", spelling(new, index)));
         Stated {
             who: self.who.to_owned(),
+            family: what,
             label: what,
             name: label(name),
             values,
@@ -144,19 +151,6 @@ pub fn limits(old: &Civ4, new: &Civ4) -> Vec<String> {
         }
         Some(_) => {}
     }
-    for (verb, from, to) in [("can now", old, new), ("can no longer", new, old)] {
-        let is_gained = |(name, tech): &(&String, &Tech)| {
-            tech.is_in_huts && from.techs.get(*name).is_some_and(|other| !other.is_in_huts)
-        };
-        let techs: Vec<String> =
-            to.techs.iter().filter(is_gained).map(|(name, _)| label(name)).collect();
-        if !techs.is_empty() {
-            let techs = briefly(&techs);
-            limits.push(format!(
-                "Huts {verb} give {techs}. Only techs with no prerequisites were measured."
-            ));
-        }
-    }
     let needs = |tech: &Tech| {
         [&tech.needs_one_of, &tech.needs_all_of].map(|needed| {
             let named = needed.iter().filter(|other| other.is_some());
@@ -170,7 +164,8 @@ pub fn limits(old: &Civ4, new: &Civ4) -> Vec<String> {
         new.techs.iter().filter(is_rewired).map(|(name, _)| label(name)).collect();
     if !rewired.is_empty() {
         limits.push(format!(
-            "The prerequisites of {} changed. What that does to the turns of research was not measured.",
+            "The prerequisites of {} changed. What that does to the turns of research, and to the techs \
+             that later huts give, was not measured.",
             briefly(&rewired)
         ));
     }

@@ -208,3 +208,14 @@ fn a_goody_that_scouts_can_now_get_is_stated() {
     let [only] = &stated[..] else { panic!("{} changes", stated.len()) };
     assert_eq!((only.label, only.values), ("Refused to scouts (bBad)", [Some(1.0), Some(0.0)]));
 }
+
+#[test]
+fn a_later_tech_that_huts_no_longer_give_is_stated() {
+    let mods = Mods::default();
+    let writing = "<Type>TECH_WRITING</Type><iCost>120</iCost><bGoodyTech>0</bGoodyTech>\
+        <OrPreReqs><PrereqTech>TECH_POTTERY</PrereqTech></OrPreReqs>";
+    mods.module("m", TECHS, &[writing]);
+    let stated = mods.survey(None).stated;
+    let [only] = &stated[..] else { panic!("{} changes", stated.len()) };
+    assert_eq!((only.label, only.values), ("Can come from a hut", [Some(1.0), Some(0.0)]));
+}

@@ -5,14 +5,15 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::meetings::{Met, Role};
+use super::meetings::{Met, Role, entries};
 use super::side::Side;
 use super::touched::{TABLES, Touched};
 use crate::games::rimworld::pawn::diagnosis::{Fault, Prospects};
 use crate::games::rimworld::pawn::rules::Rules;
 use crate::games::rimworld::pawn::traits::why_hollow;
-use crate::model::problem::{Cost, Problem, ProblemKind, Spot};
+use crate::model::problem::{Cost, Problem, ProblemKind, Spot, merged_by};
 use crate::scenario::RuleSet;
+use crate::xml::Element;
 
 pub fn problems(without: &Side, after: &Side, mods: &[String]) -> Vec<Problem> {
     let known: HashSet<&Fault> = without.meetings.iter().flat_map(|(_, own)| &own.faults).collect();
@@ -21,22 +22,26 @@ pub fn problems(without: &Side, after: &Side, mods: &[String]) -> Vec<Problem> {
     for (met, prospects) in after.meetings.iter().filter(|(met, _)| met.role != Role::AnyMember) {
         for fault in &prospects.faults {
             let own_spot = after.spot_of(&TABLES, &fault.def);
-            if own_spot.is_none() && known.contains(fault) {
+            let is_known = known.contains(fault);
+            if own_spot.is_none() && is_known {
                 continue;
             }
             let problem = problems.shift_remove(fault).unwrap_or_else(|| {
                 let problem = Problem::error(fault.kind, Cost::Nothing, &fault.message);
                 let problem = problem.fix(fix_of(fault, after)).about(&fault.def);
-                blamed(
-                    problem,
-                    own_spot.or_else(|| cause(after, &touched.defs_of(met, prospects))),
-                    mods,
-                )
+                let suspects = [vec![fault.def.as_str()], touched.defs_of(met, prospects)].concat();
+                blamed(problem, if is_known { own_spot } else { touched.cause(&suspects) }, mods)
             });
             problems.insert(fault, problem.about(&met.kind));
         }
     }
-    problems.into_values().chain(hollow_traits(after)).collect()
+    // One of the game's own pools can be empty for many kinds, which is one thing to mend.
+    let alike = |own: &Problem| (own.message.clone(), own.whereabouts());
+    merged_by(problems.into_values(), alike)
+        .into_iter()
+        .chain(hollow_traits(without, after))
+        .chain(false_traders(without, after))
+        .collect()
 }
 
 fn fix_of(fault: &Fault, after: &Side) -> String {
@@ -49,14 +54,56 @@ fn fix_of(fault: &Fault, after: &Side) -> String {
 }
 
 /// A trait that the game picks, and then finds no degree of.
-fn hollow_traits(after: &Side) -> impl Iterator<Item = Problem> {
+fn hollow_traits(without: &Side, after: &Side) -> impl Iterator<Item = Problem> {
     after.defs().traits.iter().filter_map(|(name, def)| {
         let slip = why_hollow(name, def, false)?;
         let message = format!("{slip}. Whenever it is picked the game fails, and makes no pawn.");
         let problem = Problem::error(ProblemKind::Generation, Cost::Pawn, message).about(name);
         let problem = problem.fix("Give it a degree whose commonality is above 0.");
-        Some(problem.at(after.spot_of(&["TraitDef"], name)?))
+        let was_sound = without
+            .defs()
+            .traits
+            .get(name)
+            .is_some_and(|own| why_hollow(name, own, false).is_none());
+        let change = after.new_spot_of(without, &["TraitDef"], name).filter(|_| was_sound);
+        Some(problem.at(change.or_else(|| after.spot_of(&["TraitDef"], name))?))
     })
+}
+
+/// The kinds that a faction lists as its caravans' traders, and that are none.
+fn false_traders(without: &Side, after: &Side) -> Vec<Problem> {
+    fn listed(side: &Side) -> Vec<(&str, &Element)> {
+        let written = &side.reading().written;
+        let cannot_trade = |entry: &&Element| {
+            let kind = written.get("PawnKindDef", &entry.name);
+            kind.is_some_and(|kind| kind.element.field_text("trader") != Some("true"))
+        };
+        let mut found = Vec::new();
+        for (faction, def) in written.table("FactionDef") {
+            let makers = entries(&def.element, "pawnGroupMakers");
+            let traders = makers.flat_map(|maker| entries(maker, "traders"));
+            found.extend(traders.filter(cannot_trade).map(|entry| (faction, entry)));
+        }
+        found
+    }
+
+    let known: HashSet<_> =
+        listed(without).into_iter().map(|(faction, entry)| (faction, &entry.name)).collect();
+    let mut problems = Vec::new();
+    for (faction, entry) in listed(after) {
+        let kind = &entry.name;
+        let change = after.new_spot_of(without, &["PawnKindDef"], kind);
+        let change = change.filter(|_| !known.contains(&(faction, kind)));
+        let Some(spot) = change.or_else(|| after.reading().spots.of(&entry.place)) else {
+            continue;
+        };
+        let message = "It is among a faction's <traders>, but is no trader, which the game requires. \
+                       What it then does with the caravan is unverified.";
+        let fix = "Give the kind <trader>true</trader>, or list it among the <guards>.";
+        let problem = Problem::warning(ProblemKind::Generation, message).fix(fix);
+        problems.push(problem.about(kind).about(faction).at(spot));
+    }
+    merged_by(problems, |own| own.def.clone())
 }
 
 /// The problem to report if pawns of this meeting turn out to fail all their attempts.
@@ -93,13 +140,9 @@ pub fn if_failing(
     // A xenotype that these pawns never had is the fault of the set that now lists it.
     let is_newly_listed = is_of_xenotype && !touched.had_xenotype(met, &first.def);
     let suspects = [holders, named.clone(), touched.defs_of(met, prospects)];
-    let spot = suspects[usize::from(!is_newly_listed)..].iter().find_map(|defs| cause(after, defs));
+    let spot =
+        suspects[usize::from(!is_newly_listed)..].iter().find_map(|defs| touched.cause(defs));
     Some(blamed(named.into_iter().fold(problem, Problem::about), spot, mods))
-}
-
-/// Where a mod has a hand in the first of some defs that it has one in.
-fn cause(after: &Side, defs: &[&str]) -> Option<Spot> {
-    defs.iter().find_map(|name| after.spot_of(&TABLES, name))
 }
 
 /// What was sound without the mod is its fault, even if no line of it can be named.

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 
+use super::nodes::Nodes;
 use crate::base::names::as_label;
 use crate::games::rimworld::defs::Defs;
 use crate::games::rimworld::load::Reading;
@@ -22,14 +23,27 @@ pub struct Met {
 pub enum Role {
     /// In a raid, a visit or a settlement, or guarding a caravan.
     InGroup,
-    /// A starting pawn, a trader, a leader, or a kind that only quests and code ask for.
+    /// On the start screen.
+    Starting,
+    /// The same, where Biotech lets the player ask for one of the [`YOUNG_STAGES`].
+    Young(&'static str),
+    /// A trader, a leader, or a kind that only quests and code ask for.
     Alone,
+    /// One of those last that belongs to the players' faction.
+    Joining,
     /// Whom a quest gets if it asks for any member of a faction. It shows what can appear, but it is
     /// not how players know the kind.
     AnyMember,
 }
 
+/// Each stage that has backstories of its own, and what its pawns are called.
+pub const YOUNG_STAGES: [(&str, &str); 2] = [("child", "Children"), ("baby", "Babies")];
+
 impl Met {
+    pub fn is_young(&self) -> bool {
+        matches!(self.role, Role::Young(_))
+    }
+
     pub fn meeting(&self) -> Meeting<'_> {
         let is_in_group = self.role == Role::InGroup;
         Meeting {
@@ -37,12 +51,14 @@ impl Met {
             faction: self.faction.as_deref(),
             must_be_violent: is_in_group,
             xenotype_first: is_in_group,
+            context: matches!(self.role, Role::Joining | Role::AnyMember).then_some("world"),
+            stage: if let Role::Young(stage) = self.role { Some(stage) } else { None },
         }
     }
 }
 
 /// The players' own pawns come first, and in each faction the kinds that its groups weigh most.
-pub fn all(reading: &Reading) -> Vec<Met> {
+pub fn all(reading: &Reading, nodes: &Nodes) -> Vec<Met> {
     let defs = &reading.figures;
     let mut all = IndexSet::new();
     let factions = defs.factions.iter().sorted_by_key(|(_, faction)| !faction.is_player);
@@ -58,12 +74,14 @@ pub fn all(reading: &Reading) -> Vec<Met> {
         for (kind, _) in fighters.iter().sorted_by(|a, b| b.1.total_cmp(a.1)) {
             meet(kind, Role::InGroup);
         }
-        let is_leader = |kind: &&str| defs.kinds.get(*kind).is_some_and(|own| own.faction_leader);
-        let fixed_leaders = entries(def, "fixedLeaderKinds").map(|entry| entry.text.as_str());
-        let leaders = options.keys().copied().filter(is_leader).chain(fixed_leaders);
         let basic = faction.basic_member_kind.as_deref();
-        let traders = weights(def, &["traders"]).into_keys();
-        for kind in basic.filter(|_| faction.is_player).into_iter().chain(traders).chain(leaders) {
+        if let Some(kind) = basic.filter(|_| faction.is_player) {
+            meet(kind, Role::Starting);
+            for (stage, _) in YOUNG_STAGES.into_iter().filter(|_| has_biotech(reading)) {
+                meet(kind, Role::Young(stage));
+            }
+        }
+        for kind in weights(def, &["traders"]).into_keys().chain(leaders(defs, def)) {
             meet(kind, Role::Alone);
         }
         // A faction with no kinds of its own still lends its backstories to those that quests name.
@@ -77,9 +95,21 @@ pub fn all(reading: &Reading) -> Vec<Met> {
     for (name, kind) in defs.kinds.iter().filter(|(name, _)| !listed.contains(*name)) {
         let faction =
             kind.default_faction_def.clone().filter(|own| defs.factions.contains_key(own));
-        all.insert(Met { kind: name.clone(), faction, role: Role::Alone });
+        let role = match faction.as_ref().is_some_and(|own| defs.factions[own].is_player) {
+            true if nodes.in_scenarios.contains(name) => Role::Starting,
+            true => Role::Joining,
+            false => Role::Alone,
+        };
+        let met = |role| Met { kind: name.clone(), faction: faction.clone(), role };
+        all.insert(met(role));
+        // Away from the start screen, its own xenotypes come up.
+        all.extend((role == Role::Starting).then(|| met(Role::AnyMember)));
     }
     all.into_iter().filter(|met| is_humanlike(defs, &met.kind)).collect()
+}
+
+pub fn has_biotech(reading: &Reading) -> bool {
+    reading.packs.iter().any(|pack| pack.is_official && pack.name == "Biotech")
 }
 
 pub fn is_humanlike(defs: &Defs, kind: &str) -> bool {
@@ -101,6 +131,19 @@ pub fn weights<'a>(faction: &'a Element, lists: &[&str]) -> IndexMap<&'a str, f6
     }
     weights.retain(|_, weight| *weight > 0.0);
     weights
+}
+
+/// The kinds among which a faction's leader is picked, evenly. One that is listed twice comes twice.
+pub fn leaders<'a>(defs: &Defs, faction: &'a Element) -> Vec<&'a str> {
+    if faction.field("pawnGroupMakers").is_none() {
+        return Vec::new();
+    }
+    let for_combat = |maker: &&Element| maker.field_text("kindDef") == Some("Combat");
+    let makers = entries(faction, "pawnGroupMakers").filter(for_combat);
+    let options = makers.flat_map(|maker| entries(maker, "options")).map(|own| own.name.as_str());
+    let can_lead = |kind: &&str| defs.kinds.get(*kind).is_some_and(|own| own.faction_leader);
+    let fixed = entries(faction, "fixedLeaderKinds").map(|entry| entry.text.as_str());
+    options.filter(can_lead).chain(fixed).collect()
 }
 
 /// What players call the members of each faction: "Pirates", or its own name where others share that.

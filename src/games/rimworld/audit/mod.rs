@@ -6,6 +6,7 @@ mod never;
 mod nodes;
 mod probes;
 mod reach;
+mod rosters;
 mod side;
 mod startup;
 mod touched;
@@ -89,6 +90,7 @@ fn survey(sides: &Sides, loader: &GameLoader) -> Result<Survey> {
     survey.problems.extend(never::strays(&without, &after));
     survey.never = never::list(&without, &after, &survey.mods);
     survey.unmodelled = unread::changes(before, &after, &survey.mods);
+    survey.stated = rosters::changes(before, &after);
     probes::add(&mut survey, before, &after);
     Ok(survey)
 }

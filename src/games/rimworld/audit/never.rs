@@ -29,7 +29,9 @@ pub fn list(without: &Side, after: &Side, mods: &[String]) -> Vec<Never> {
             def: name.to_owned(),
             degree,
             why: why.to_owned(),
-            spot: after.spot_of(&[table], name),
+            spot: after
+                .new_spot_of(without, &[table], name)
+                .or_else(|| after.spot_of(&[table], name)),
         };
         let written = &after.reading().written;
         let lost = written.lost().filter(|(own, ..)| *own == table).map(|(_, name, _)| name);

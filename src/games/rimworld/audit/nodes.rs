@@ -18,22 +18,27 @@ const GIVING_TYPES: [&str; 6] = [
     "CreepJoinerDownsideDef",
 ];
 /// The fields that do so, each with the start of its def's type.
-const GIVING_FIELDS: [(&str, &str); 6] = [
+const GIVING_FIELDS: [(&str, &str); 5] = [
     ("MemeDef", "xenotypeSet"),
-    ("AlienRace.", "forcedRaceTraitEntries"),
-    ("AlienRace.", "forcedTraitsChance"),
-    ("AlienRace.", "raceGenes"),
+    ("AlienRace.", "newbornBackstoryFilter"),
+    ("AlienRace.", "childBackstoryFilter"),
     ("AlienRace.", "adultBackstoryFilter"),
     ("AlienRace.", "adultVatBackstoryFilter"),
 ];
 
-/// For each field of a def, a hash of all that is in it.
+/// The fields of which generation reads only some parts.
+const PARTLY_READ: [&str; 4] = ["race", "degreeDatas", "statOffsets", "statFactors"];
+
+/// For each field of a def, a hash of all that is in it. The parts of one that is partly read have a
+/// hash each, under a path such as `race.wildness`.
 pub type Prints = IndexMap<String, u64>;
 
 #[derive(Default)]
 pub struct Nodes {
     /// The words in scenarios, quests and the like. A def of such a name can come up through them.
     pub given: HashSet<String>,
+    /// Those of them that are in scenarios.
+    pub in_scenarios: HashSet<String>,
     /// The words in defs and extensions whose classes are mods' own.
     pub named_for_code: HashSet<String>,
     /// Each node as it is written, by its class and its name.
@@ -45,14 +50,18 @@ impl Nodes {
         let mut all = Self::default();
         for def in nodes.iter().map(|node| &*node.element) {
             let class = class_of(def);
+            if class == "ScenarioDef" {
+                add_words(def, &mut all.in_scenarios);
+            }
             if GIVING_TYPES.contains(&class) {
                 add_words(def, &mut all.given);
             } else {
                 all.look_through(def, class);
             }
             if let Some(name) = def.field_text("defName").or(def.attribute("Name")) {
-                let prints = def.children.iter().map(|field| (field.name.clone(), print(field)));
-                all.prints.insert((class.to_owned(), name.to_owned()), prints.collect());
+                let mut prints = Prints::new();
+                add_prints(def, "", &mut prints);
+                all.prints.insert((class.to_owned(), name.to_owned()), prints);
             }
         }
         all
@@ -82,7 +91,22 @@ fn add_words(element: &Element, words: &mut HashSet<String>) {
     element.children.iter().for_each(|child| add_words(child, words));
 }
 
-fn print(element: &Element) -> u64 {
+fn add_prints(record: &Element, path: &str, prints: &mut Prints) {
+    for field in &record.children {
+        let name = field.name.as_str();
+        if name == "li" {
+            add_prints(field, path, prints);
+        } else if PARTLY_READ.contains(&name) && field.text.is_empty() {
+            add_prints(field, &format!("{path}{name}."), prints);
+        } else {
+            // The entries of a list each have the field.
+            let all = prints.entry(format!("{path}{name}")).or_default();
+            *all = all.rotate_left(1) ^ print(field);
+        }
+    }
+}
+
+pub fn print(element: &Element) -> u64 {
     let mut hasher = DefaultHasher::new();
     (&element.name, &element.attributes, &element.text).hash(&mut hasher);
     element.children.iter().for_each(|child| print(child).hash(&mut hasher));

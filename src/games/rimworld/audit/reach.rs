@@ -5,8 +5,10 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
+use super::meetings::has_biotech;
 use super::side::Side;
 use super::why;
+use crate::games::rimworld::alien::{Chance, General};
 use crate::games::rimworld::defs::{Backstory, Defs};
 
 /// The game itself draws from these, for babies and children and for colonists who grow up.
@@ -66,8 +68,6 @@ fn add_stories<'a>(side: &'a Side, reach: &mut Reach<'a>) {
 
 fn add_xenotypes<'a>(side: &'a Side, reach: &mut Reach<'a>) {
     let defs = side.defs();
-    let has_biotech =
-        side.reading().packs.iter().any(|pack| pack.is_official && pack.name == "Biotech");
     let drawn = side.meetings.iter().flat_map(|(_, prospects)| &prospects.xenotypes);
     let mut met: HashSet<&str> = drawn.chain(&side.nodes().given).map(String::as_str).collect();
     let factionless =
@@ -79,7 +79,7 @@ fn add_xenotypes<'a>(side: &'a Side, reach: &mut Reach<'a>) {
     met.extend(under.map(|(name, _)| name).collect_vec());
     for name in defs.xenotypes.keys() {
         let why = match met.contains(name.as_str()) {
-            _ if !has_biotech => Some("Xenotypes need Biotech."),
+            _ if !has_biotech(side.reading()) => Some("Xenotypes need Biotech."),
             true => None,
             false => Some(
                 "No faction or kind gives it a chance, and its <factionlessGenerationWeight> is 0. A \
@@ -97,6 +97,9 @@ fn add_genes<'a>(side: &'a Side, reach: &mut Reach<'a>) {
             *carriers.entry(gene).or_default() |= comes_up(reach, "XenotypeDef", name);
         }
     }
+    let of_races = alien_races(side.defs()).flat_map(|race| &race.race_genes);
+    carriers
+        .extend(of_races.flat_map(Chance::possible).map(|entry| (entry.def_name.as_str(), true)));
     for (name, def) in side.reading().written.table("GeneDef") {
         let is_colour = ["skinColorBase", "hairColorOverride"]
             .iter()
@@ -143,16 +146,27 @@ fn add_traits<'a>(side: &'a Side, reach: &mut Reach<'a>) {
     }
 }
 
-/// The traits and degrees that any kind forces, or a backstory or gene that comes up.
+/// The settings of each race of Humanoid Alien Races that some kind has.
+fn alien_races(defs: &Defs) -> impl Iterator<Item = &General> {
+    let races = defs.kinds.values().map(|kind| &kind.race).unique();
+    races.filter_map(|race| Some(&defs.things.get(race)?.alien_race.as_ref()?.general_settings))
+}
+
+/// The traits and degrees that any kind or its race forces, or a backstory or gene that comes up.
 fn forced_traits<'a>(defs: &'a Defs, side: &Side, reach: &Reach) -> HashSet<(&'a str, i32)> {
     let kinds = side.meetings.iter().map(|(met, _)| &defs.kinds[&met.kind].forced_traits);
     let stories = defs.backstories.iter().filter(|(name, _)| comes_up(reach, "BackstoryDef", name));
     let genes = defs.genes.iter().filter(|(name, _)| comes_up(reach, "GeneDef", name));
+    let entries = alien_races(defs)
+        .flat_map(|race| &race.forced_race_trait_entries)
+        .chain(stories.clone().flat_map(|(_, story)| &story.forced_traits_chance))
+        .flat_map(Chance::possible);
     let lists = kinds
         .chain(stories.map(|(_, story)| &story.forced_traits))
         .chain(genes.map(|(_, gene)| &gene.forced_traits));
     lists
         .flat_map(|list| list.iter())
+        .chain(entries.map(|entry| (entry.def_name.as_str(), Some(entry.degree))))
         .map(|(name, degree)| why::as_given(defs, name, degree))
         .collect()
 }

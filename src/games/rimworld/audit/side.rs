@@ -12,7 +12,7 @@ use crate::games::rimworld::defs::Defs;
 use crate::games::rimworld::load::{self, Def, Install, Reading};
 use crate::games::rimworld::pawn::diagnosis::{Prospects, prospects};
 use crate::games::rimworld::world::{LoadDefs, World};
-use crate::model::problem::Spot;
+use crate::model::problem::{ProblemKind, Spot};
 use crate::model::{GameLoader, Load};
 use crate::scenario::Setup;
 use crate::xml::Element;
@@ -41,13 +41,18 @@ impl Side {
         let inputs = || PAWN.inputs(setup, loader);
         let inspection = loader.get(Inspect(LoadDefs::of(&mut inputs()?)?))?;
         let world = World::load(&mut inputs()?)?;
-        let (reading, _) = &*inspection;
-        let all = meetings::all(reading);
+        let (reading, nodes) = &*inspection;
+        let all = meetings::all(reading, nodes);
         let each =
             loader.threads.map(&all, |met| prospects(&world, &reading.figures, &met.meeting()));
         // A request that the model refuses has a problem of its own, such as a race that is missing.
-        let meetings =
-            all.into_iter().zip(each).filter_map(|(met, own)| Some((met, own.ok()?))).collect();
+        let meetings = all.into_iter().zip(each).filter_map(|(met, own)| Some((met, own.ok()?)));
+        // A starting kind need not have children, so it is no fault if its ages or skills rule them out.
+        let is_possible = |own: &Prospects| {
+            own.obstacles.is_empty()
+                && own.faults.iter().all(|fault| fault.kind == ProblemKind::EmptyPool)
+        };
+        let meetings = meetings.filter(|(met, own)| !met.is_young() || is_possible(own)).collect();
         Ok(Self { inspection, meetings })
     }
 
@@ -76,11 +81,21 @@ impl Side {
 
     /// Where a mod has written, changed, broken or removed a def of this name and of one of some types.
     pub fn spot_of(&self, tables: &[&str], name: &str) -> Option<Spot> {
+        self.spots_of(tables, name).into_iter().next()
+    }
+
+    /// The same, but passing over the places that `earlier` has too, which are those of other mods.
+    pub fn new_spot_of(&self, earlier: &Self, tables: &[&str], name: &str) -> Option<Spot> {
+        let known = earlier.spots_of(tables, name);
+        self.spots_of(tables, name).into_iter().find(|spot| !known.contains(spot))
+    }
+
+    fn spots_of(&self, tables: &[&str], name: &str) -> Vec<Spot> {
         let Reading { written, spots, .. } = self.reading();
-        let loaded = tables.iter().find_map(|table| self.spot(written.get(table, name)?));
-        loaded.or_else(|| {
-            let dropped = tables.iter().find_map(|table| written.dropped(table, name));
-            spots.of(dropped.or(written.removed(name))?)
-        })
+        let loaded = tables.iter().filter_map(|table| written.get(table, name));
+        let loaded = loaded.flat_map(|def| [&def.element.place].into_iter().chain(&def.patched_at));
+        let dropped = tables.iter().filter_map(|table| written.dropped(table, name));
+        let places = loaded.chain(dropped).chain(written.removed(name));
+        places.filter_map(|place| spots.of(place)).collect()
     }
 }

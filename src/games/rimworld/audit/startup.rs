@@ -1,6 +1,6 @@
 //! The checks that the game runs on each def as it starts, in development mode only.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use itertools::Itertools;
 
@@ -15,20 +15,30 @@ use crate::xml::Element;
 
 /// The checks that fail for the defs that a mod has a hand in, unless they fail in the game alone too.
 pub fn problems(without: &Side, after: &Side) -> Vec<Problem> {
-    let of_game = failures(without).filter(|(_, def, _)| without.spot(def).is_none());
-    let of_game: HashSet<(&str, String)> =
-        of_game.map(|(name, _, own)| (name, own.message)).collect();
-    let problem = |(name, def, Failure { field, message, fix }): (&str, &Def, Failure)| {
+    // For each check that fails without the mod, whether the def is the game's own.
+    let known: HashMap<(&str, String), bool> = failures(without)
+        .map(|((_, name), def, own)| ((name, own.message), without.spot(def).is_none()))
+        .collect();
+    let problem = |((table, name), def, Failure { field, message, fix }): Failed| {
         let spot = after.spot_of_field(def, def.element.field(field))?;
-        let is_new = !of_game.contains(&(name, message.clone()));
-        is_new.then(|| {
-            Problem::warning(ProblemKind::StartupCheck, message).fix(fix).about(name).at(spot)
-        })
+        let spot = match known.get(&(name, message.clone())) {
+            Some(true) => return None,
+            Some(false) => spot,
+            // The field may be another mod's, which passed before this one changed or inherited it.
+            None => {
+                let change = after.new_spot_of(without, &[table], name);
+                change.filter(|change| change.owner != spot.owner).unwrap_or(spot)
+            }
+        };
+        Some(Problem::warning(ProblemKind::StartupCheck, message).fix(fix).about(name).at(spot))
     };
     failures(after).filter_map(problem).collect()
 }
 
-fn failures(side: &Side) -> impl Iterator<Item = (&str, &Def, Failure)> {
+/// The type and name of a def, the def, and a check that it fails.
+type Failed<'a> = ((&'a str, &'a str), &'a Def, Failure);
+
+fn failures(side: &Side) -> impl Iterator<Item = Failed<'_>> {
     let written = &side.reading().written;
     let all =
         written.table_names().flat_map(|table| written.table(table).map(move |own| (table, own)));
@@ -48,7 +58,7 @@ fn failures(side: &Side) -> impl Iterator<Item = (&str, &Def, Failure)> {
         if table != "GeneDef" {
             checks.of_any(table);
         }
-        checks.failures.into_iter().map(move |failure| (name, def, failure))
+        checks.failures.into_iter().map(move |failure| ((table, name), def, failure))
     })
 }
 

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::meetings::{Met, entries};
 use super::side::Side;
 use crate::games::rimworld::pawn::diagnosis::Prospects;
+use crate::model::problem::Spot;
 
 /// The types of def that a meeting can be touched through, with the most particular first.
 pub const TABLES: [&str; 6] =
@@ -21,7 +22,9 @@ const RESERVING: [&str; 5] =
 
 const STORIES: &[&str] = &["childhood", "adulthood"];
 /// The columns that a field acts on, by a part of its name. A whole def goes by the name of its type.
-const ACTS_ON: [(&str, &[&str]); 17] = [
+const ACTS_ON: [(&str, &[&str]); 19] = [
+    ("cryptosleep", &["chronological_age"]),
+    ("chronological", &["chronological_age"]),
     ("xenotype", &["xenotype"]),
     ("factionless", &["xenotype"]),
     ("backstory", STORIES),
@@ -71,6 +74,12 @@ impl<'a> Touched<'a> {
     /// The names of the defs that differ, among those that go into a meeting's pawns.
     pub fn defs_of(&self, met: &Met, prospects: &Prospects) -> Vec<&str> {
         self.bearing_on(met, prospects).into_iter().map(|(name, _)| name).collect()
+    }
+
+    /// Where the change has a hand in the first of some defs that it has one in.
+    pub fn cause(&self, defs: &[&str]) -> Option<Spot> {
+        let [before, after] = self.sides;
+        defs.iter().find_map(|name| after.new_spot_of(before, &TABLES, name))
     }
 
     pub fn had_xenotype(&self, met: &Met, xenotype: &str) -> bool {

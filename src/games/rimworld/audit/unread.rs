@@ -5,26 +5,31 @@ use std::collections::{BTreeMap, HashSet};
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::nodes::Prints;
+use super::nodes::{Prints, print};
 use super::side::Side;
 use crate::base::names::first_few;
 use crate::base::number::count;
-use crate::games::rimworld::load::{Reading, alien_fields, alien_table};
+use crate::games::rimworld::defs::Degree;
+use crate::games::rimworld::load::{Def, Reading, alien_fields, alien_table};
 use crate::games::rimworld::pawn;
+use crate::model::builtin::field_paths;
 
 const MOST_NAMED: usize = 6;
 /// Fields that only name or describe a def, or that an audit reads by itself.
 #[rustfmt::skip]
-const NOT_WORTH_NAMING: [&str; 12] = [
+const NOT_WORTH_NAMING: [&str; 13] = [
     "defName", "label", "labelPlural", "description", "descriptionShort", "baseDesc", "title", "titleFemale",
-    "titleShort", "titleShortFemale", "identifier", "pawnGroupMakers",
+    "titleShort", "titleShortFemale", "identifier", "pawnGroupMakers", "fixedLeaderKinds",
 ];
+
+/// Fields that a model reads, but whose effect no request of an audit shows in full.
+const NOT_MEASURED: [&str; 3] = ["disabledWorkTypes", "requireCapableColonist", "mutant"];
 
 pub fn changes(before: &Side, after: &Side, mods: &[String]) -> Vec<String> {
     let (old, new) = (&before.nodes().prints, &after.nodes().prints);
     let modelled = modelled_fields();
     let mut other_types: BTreeMap<&str, u64> = BTreeMap::new();
-    let mut other_fields: BTreeMap<&str, BTreeMap<&str, u64>> = BTreeMap::new();
+    let mut other_fields: BTreeMap<(&str, &str), BTreeMap<&str, u64>> = BTreeMap::new();
     let none = Prints::new();
     for key @ (class, name) in new.keys().chain(old.keys().filter(|key| !new.contains_key(*key))) {
         let [was, is] = [old, new].map(|side| side.get(key).unwrap_or(&none));
@@ -33,12 +38,12 @@ pub fn changes(before: &Side, after: &Side, mods: &[String]) -> Vec<String> {
             Some(table) if !modelled.contains_key(table) => continue,
             table => table.unwrap_or(class),
         };
-        let is_race = [before, after].iter().any(|side| side.defs().things.contains_key(name));
+        let is_race = is.keys().any(|path| path.starts_with("race."))
+            || [before, after].iter().any(|side| side.defs().things.contains_key(name));
         let is_kept = |table: &&&String| after.reading().written.get(table, name).is_some();
         // The class of a def that is read may be a mod's own, which only ends in its type or names it.
         let table = modelled.keys().filter(|table| class.contains(table.as_str())).find(|table| {
-            (*table == class || is_kept(&table))
-                && (*table != "ThingDef" || is.contains_key("race") || is_race)
+            (*table == class || is_kept(&table)) && (*table != "ThingDef" || is_race)
         });
         let fields =
             is.keys().chain(was.keys()).unique().filter(|field| was.get(*field) != is.get(*field));
@@ -46,11 +51,16 @@ pub fn changes(before: &Side, after: &Side, mods: &[String]) -> Vec<String> {
             _ if was == is => {}
             None => *other_types.entry(class).or_default() += 1,
             Some(table) => {
-                let is_unread = |own: &&String| {
-                    !modelled[table].contains(*own) && !NOT_WORTH_NAMING.contains(&&***own)
-                };
-                for field in fields.filter(|_| !is.is_empty()).filter(is_unread) {
-                    *other_fields.entry(table).or_default().entry(field).or_default() += 1;
+                let paths = fields.filter(|_| !is.is_empty());
+                for field in paths.filter_map(|path| unread_part(path, &modelled[table])).unique() {
+                    let counts = match field {
+                        _ if NOT_WORTH_NAMING.contains(&field) => continue,
+                        _ if NOT_MEASURED.contains(&field) => {
+                            (table.as_str(), "whose effect is not measured")
+                        }
+                        _ => (table.as_str(), "that are not modelled"),
+                    };
+                    *other_fields.entry(counts).or_default().entry(field).or_default() += 1;
                 }
             }
         }
@@ -78,27 +88,62 @@ pub fn changes(before: &Side, after: &Side, mods: &[String]) -> Vec<String> {
         let each =
             commonest(other_types).map(|(number, class)| format!("{} {class}", count(number)));
         lines.push(format!(
-            "Defs that pawn generation does not read: {}.",
+            "Defs that no model reads: {}.",
             first_few(&each.collect_vec(), MOST_NAMED)
         ));
     }
-    for (table, fields) in other_fields {
+    lines.extend(regrouped(before, after));
+    for ((table, which), fields) in other_fields {
         let each = commonest(fields).map(|(_, field)| format!("<{field}>")).collect_vec();
-        lines.push(format!(
-            "Fields of {table} that are not modelled: {}.",
-            first_few(&each, MOST_NAMED)
-        ));
+        lines.push(format!("Fields of {table} {which}: {}.", first_few(&each, MOST_NAMED)));
     }
     lines
 }
 
-/// For each type of def that the models read, the fields that they do.
+/// The factions whose groups differ in any way. Only the kinds in them and their weights are compared.
+fn regrouped(before: &Side, after: &Side) -> Option<String> {
+    let differs = |(name, def): &(&str, &Def)| {
+        let makers = |def: &Def| def.element.field("pawnGroupMakers").map(print);
+        let earlier = before.reading().written.get("FactionDef", name);
+        earlier.is_some_and(|earlier| makers(earlier) != makers(def))
+    };
+    let factions = after.reading().written.table("FactionDef").filter(differs);
+    let factions = factions.map(|(name, _)| name).collect_vec();
+    (!factions.is_empty()).then(|| {
+        format!(
+            "The <pawnGroupMakers> of {} changed. Which group is picked, and what its points buy, are not \
+             modelled.",
+            first_few(&factions, MOST_NAMED)
+        )
+    })
+}
+
+/// The first step of a path that leads out of what is modelled and measured.
+fn unread_part<'a>(path: &'a str, modelled: &HashSet<String>) -> Option<&'a str> {
+    let mut steps = starts_of(path).zip(path.split('.'));
+    let found =
+        steps.find(|(start, name)| !modelled.contains(*start) || NOT_MEASURED.contains(name));
+    found.map(|(_, name)| name)
+}
+
+/// For `a.b`, `a` and `a.b`.
+fn starts_of(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('.').map(|(end, _)| &path[..end]).chain([path])
+}
+
+/// For each type of def that the models read, the paths of the fields that they do.
 fn modelled_fields() -> IndexMap<String, HashSet<String>> {
     let of_record = |(pattern, paths): (String, Vec<String>)| {
-        let first = |path: &str| path.split('.').next().unwrap_or_default().to_owned();
-        (first(&pattern), paths.iter().map(|path| first(path)).collect())
+        let paths = paths.iter().flat_map(|path| starts_of(path)).map(str::to_owned);
+        (pattern.trim_end_matches(".*").to_owned(), paths.collect())
     };
-    let mut fields: IndexMap<_, HashSet<_>> = pawn::records().into_iter().map(of_record).collect();
+    // A blank trait has no degrees, so it does not show their fields.
+    let with_degree = serde_json::json!({ "degreeDatas": Degree::default() });
+    let degrees = ("TraitDef".to_owned(), field_paths(with_degree));
+    let mut fields: IndexMap<String, HashSet<String>> = IndexMap::new();
+    for (table, paths) in pawn::records().into_iter().chain([degrees]).map(of_record) {
+        fields.entry(table).or_default().extend::<Vec<String>>(paths);
+    }
     // Those of Humanoid Alien Races that are not applied have notes of their own.
     for (table, known) in &mut fields {
         known.extend(alien_fields(table).map(str::to_owned));
@@ -112,7 +157,7 @@ pub fn checks(reading: &Reading) -> Vec<String> {
          weapon, required apparel, alternate graphics and starting conditions, and a gene's class and \
          render nodes."
             .to_owned(),
-        "The fields of types that pawn generation does not read, and the names of such defs wherever \
+        "The fields of types that no model reads, and the names of such defs wherever \
          they are used."
             .to_owned(),
     ];

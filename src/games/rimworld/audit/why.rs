@@ -33,7 +33,8 @@ pub fn not_offered(story: &Backstory, named: &IndexSet<&str>) -> String {
     let categories = &story.spawn_categories;
     let listed = categories.iter().map(|own| format!("`{own}`")).join(", ");
     if !story.shuffleable {
-        "It is not shuffleable, and no kind lists it as a fixed backstory.".to_owned()
+        "It is not shuffleable, and no kind or usable fixed character has it as a fixed backstory."
+            .to_owned()
     } else if categories.is_empty() {
         "It has no <spawnCategories>, so no filter asks for it.".to_owned()
     } else if categories.iter().any(|own| named.contains(own.as_str())) {
@@ -74,6 +75,7 @@ pub fn never_in_request(inputs: &mut Inputs, column: &str, name: &str) -> Result
         faction: request.faction.map(|(name, _)| name),
         must_be_violent: flag("must_be_violent")?,
         xenotype_first: flag("xenotype_first")?,
+        ..Meeting::default()
     };
     let prospects = prospects(&world, &defs, &meeting)?;
     // Where a pool is empty, the game takes any backstory at all.

@@ -1,7 +1,7 @@
 //! `Name` and `ParentName`: a def laid over its ancestors.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 
@@ -23,8 +23,12 @@ const ALWAYS_APPENDED: [&str; 6] = [
 ];
 const MOST_ANCESTORS: usize = 256;
 
-/// The nodes that offer themselves as parents, by name.
-pub struct Parents<'a>(HashMap<&'a str, Vec<&'a Node<'a>>>);
+pub struct Parents<'a> {
+    /// The nodes that offer themselves as parents, by name.
+    offers: HashMap<&'a str, Vec<&'a Node<'a>>>,
+    /// The names of those that would, but for their `MayRequire`.
+    left_out: HashSet<&'a str>,
+}
 
 /// Why a line of ancestors ends early.
 pub enum Break<'a> {
@@ -54,11 +58,19 @@ impl<'a> Parents<'a> {
                 }
             }
         }
-        Self(offers)
+        let left_out = nodes.iter().filter(|node| !active.allows_parent(&node.element));
+        Self {
+            offers,
+            left_out: left_out.filter_map(|node| node.element.attribute("Name")).collect(),
+        }
+    }
+
+    pub fn is_left_out(&self, name: &str) -> bool {
+        self.left_out.contains(name)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'a str> {
-        self.0.keys().copied().sorted()
+        self.offers.keys().copied().sorted()
     }
 
     /// A node, then its parent, and so on. A node whose ancestors go in a cycle stands alone.
@@ -67,7 +79,7 @@ impl<'a> Parents<'a> {
         let mut last = node;
         while let Some(name) = last.element.attribute("ParentName") {
             let Some(parent) = self.offered_to(last, name) else {
-                let loads_later = self.0.contains_key(name);
+                let loads_later = self.offers.contains_key(name);
                 return Ok((
                     line,
                     Some(Break::Missing { child: &last.element, name, loads_later }),
@@ -90,7 +102,7 @@ impl<'a> Parents<'a> {
     /// A pack's def takes the latest parent that loads no later than itself, or else one that a
     /// patch made. A def that a patch made takes one of its own kind, or else the earliest.
     fn offered_to(&self, child: &Node, name: &str) -> Option<&'a Node<'a>> {
-        let offers = self.0.get(name)?.iter().copied();
+        let offers = self.offers.get(name)?.iter().copied();
         let by_patch = offers.clone().find(|offer| offer.pack == BY_PATCH);
         match child.pack {
             BY_PATCH => by_patch.or_else(|| offers.min_by_key(|offer| offer.pack)),

@@ -29,7 +29,8 @@ pub struct Tests {
 impl Tests {
     pub fn new(pawn_request: &PawnRequest, ages: &Ages, inputs: &mut Inputs) -> Result<Self> {
         let kind = pawn_request.kind;
-        let must_be_violent = inputs.request.get("must_be_violent").flag()?;
+        let must_be_violent =
+            inputs.request.get("must_be_violent").flag()? && !pawn_request.race.always_violent;
         let ranged: Vec<String> = kind.skills.iter().map(|range| range.skill.clone()).collect();
         let scenario_ages = if pawn_request.is_starting() {
             inputs.request.optional("scenario_ages", |ages| ages.range(AGES))?

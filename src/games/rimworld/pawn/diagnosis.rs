@@ -21,14 +21,16 @@ use crate::games::rimworld::world::World;
 use crate::model::GameLoader;
 use crate::scenario::{RuleSet, Setting, Setup};
 
-/// One way in which players meet a kind. Its stage, context and hostility are the model's defaults.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// One way in which players meet a kind. What it leaves unsaid is the model's default.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Meeting<'a> {
     pub kind: &'a str,
     /// `None` is a pawn with no faction.
     pub faction: Option<&'a str>,
     pub must_be_violent: bool,
     pub xenotype_first: bool,
+    pub context: Option<&'a str>,
+    pub stage: Option<&'a str>,
 }
 
 impl Meeting<'_> {
@@ -38,7 +40,9 @@ impl Meeting<'_> {
         let flags =
             [("must_be_violent", self.must_be_violent), ("xenotype_first", self.xenotype_first)];
         let flags = flags.into_iter().filter(|(_, is_set)| *is_set);
-        let names = names.into_iter().map(|(key, name)| setting(key, name));
+        let words = [("context", self.context), ("stage", self.stage)];
+        let words = words.into_iter().filter_map(|(key, word)| Some((key, word?)));
+        let names = names.into_iter().chain(words).map(|(key, name)| setting(key, name));
         names.chain(flags.map(|(key, _)| format!("{key}=true"))).collect()
     }
 }

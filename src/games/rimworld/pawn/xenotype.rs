@@ -114,10 +114,12 @@ fn table<'a>(
     let factions =
         faction.filter(|_| kind.use_faction_xenotypes).map(|(name, def)| (name, &def.xenotype_set));
     let mut weights = Chances::new();
+    let mut lowered_by = IndexMap::new();
     for (holder, set) in factions.into_iter().chain([(kind_name, &kind.xenotype_set)]) {
         for (name, chance) in set.xenotype_chances.iter().filter(|(name, _)| *name != BASELINER) {
             if defs.xenotypes.contains_key(name) {
                 *weights.entry(name).or_default() += chance.0;
+                lowered_by.extend((chance.0 < 0.0).then_some((name, holder)));
             } else {
                 faults.push(Fault::new(
                     holder,
@@ -131,6 +133,22 @@ fn table<'a>(
         }
     }
     weights.insert(BASELINER, (1.0 - weights.values().sum::<f64>()).max(0.0));
+    for (name, holder) in lowered_by {
+        // Entries that are meant to cancel can leave a little rounding.
+        if weights[name] < -1e-9 {
+            faults.push(Fault::new(
+                holder,
+                format!(
+                    "The <xenotypeChances> of {holder} bring the chance of {name} below 0. The game \
+                     logs an error for the negative weight, and counts it as 0."
+                ),
+                "Take away no more than the other entries for that xenotype give.",
+            ));
+        }
+        if weights[name] < 1e-9 {
+            weights[name] = 0.0;
+        }
+    }
     weights.retain(|name, _| {
         !only_combatants
             || defs.xenotypes.get(*name).is_none_or(|def| def.can_generate_as_combatant)

@@ -29,7 +29,7 @@ pub fn parts<'a>(findings: &'a Findings, audit: &'a Audit) -> Vec<Part<'a>> {
     let requests = counted(audit.requests, ["request", "requests"]);
     let lead = match (audit.requests, audit.changes.is_empty()) {
         _ if let Some(why) = &audit.obstacle => format!("None was looked for, since {why}."),
-        (0, true) => "It touches nothing that is modelled.".to_owned(),
+        (0, true) => "It touches none of the requests that an audit measures.".to_owned(),
         (0, false) => "These were read off the files.".to_owned(),
         (_, true) if findings.basis.provenance.exact => {
             format!("It touches {requests} that the game makes, but nothing in them moved.")
@@ -266,6 +266,7 @@ impl Family<'_> {
             reach: 0.0,
             axis_name: match unit {
                 Unit::Share => format!("Share of {}", first.samples_are),
+                _ if self.changes[0].is_stated() => first.label.clone(),
                 _ => self.family.to_owned(),
             },
         };

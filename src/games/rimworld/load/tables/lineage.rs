@@ -1,5 +1,7 @@
 //! The faults in a def's line of ancestors, and the patch that last changed one of them.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::Builder;
@@ -45,6 +47,35 @@ impl<'a> Builder<'a, '_> {
         own.or_else(|| parents.find_map(|name| touched.parent(name)))
     }
 
+    /// The file and line of a fault that a mod's def inherits from another mod, or from the game. It is
+    /// then the heir's to mend, since that is the def which is lost.
+    pub(super) fn foreign_origin(
+        &self,
+        def: &Element,
+        ancestors: &[&Element],
+        fault: &Place,
+    ) -> Option<String> {
+        let spots = &self.log.spots;
+        let is_inherited =
+            ancestors.iter().any(|own| Arc::ptr_eq(&own.place.source, &fault.source));
+        let is_foreign = Some(spots.owner_of(&def.place)?) != spots.owner_of(fault);
+        (is_inherited && is_foreign)
+            .then(|| format!("{}:{}", spots.name_of(&fault.source), fault.line()))
+    }
+
+    /// Why no parent has a name, and what to do about it.
+    fn why_missing(&self, name: &str) -> (String, String) {
+        if self.parents.is_left_out(name) {
+            let cause = format!("The MayRequire of the parent Name=\"{name}\" is not met");
+            return (cause, "Give this def the same MayRequire as its parent.".to_owned());
+        }
+        let fix = match nearest(name, self.parents.names()) {
+            Some(meant) => format!("The nearest Name is {meant}."),
+            None => "Define the parent, or declare the mod that has it as a dependency.".to_owned(),
+        };
+        (format!("No def has Name=\"{name}\""), fix)
+    }
+
     pub(super) fn check_inheritance(
         &mut self,
         line: &[&Element],
@@ -77,15 +108,8 @@ impl<'a> Builder<'a, '_> {
                         patch,
                     );
                 } else if self.log.spots.is_in_mod(&child.place) {
-                    let fix = nearest(name, self.parents.names()).map_or_else(
-                        || {
-                            "Define the parent, or declare the mod that has it as a dependency."
-                                .to_owned()
-                        },
-                        |meant| format!("The nearest Name is {meant}."),
-                    );
-                    let problem =
-                        bad(format!("No def has Name=\"{name}\". {alone}")).fix(fix).about(def);
+                    let (cause, fix) = self.why_missing(name);
+                    let problem = bad(format!("{cause}. {alone}")).fix(fix).about(def);
                     let problem =
                         self.setting.gaps.judge(problem, Some(of.table), &child.place, self.log);
                     self.log.add(problem, &child.place);

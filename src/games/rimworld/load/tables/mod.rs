@@ -135,7 +135,9 @@ impl<'a> Builder<'a, '_> {
             self.written.note_of_mod_class(name);
         }
         let blamed = self.log.culprit([&merged.place].into_iter().chain(patched_at)).cloned();
-        let Some(element) = self.read(&merged, of, blamed.as_ref()) else { return Ok(()) };
+        let Some(element) = self.read(&merged, &line[1..], of, blamed.as_ref()) else {
+            return Ok(());
+        };
         if let Some(name) = self.admit(node, of.table, name, is_read, blamed.as_ref()) {
             let pack = self.setting.active.0.get(node.pack).map(|pack| pack.id.clone());
             let tag = node.element.name.clone();
@@ -149,7 +151,13 @@ impl<'a> Builder<'a, '_> {
     }
 
     /// `None` for a def that the game drops. `blamed` is where a mod has a hand in it.
-    fn read(&mut self, def: &Element, of: Type, blamed: Option<&Place>) -> Option<Element> {
+    fn read(
+        &mut self,
+        def: &Element,
+        ancestors: &[&Element],
+        of: Type,
+        blamed: Option<&Place>,
+    ) -> Option<Element> {
         let Setting { active, classes, era, .. } = self.setting;
         let name = def.field_text("defName").unwrap_or_default();
         let mut reader = Reader {
@@ -163,12 +171,16 @@ impl<'a> Builder<'a, '_> {
         };
         let read = reader.def(def, of).and_then(|read| require_description(read, of, blamed));
         self.references.append(&mut reader.references);
-        let Fault { kind, cause, fix, place } = match read {
+        let Fault { kind, cause, fix, mut place } = match read {
             Ok(read) => return Some(read),
             Err(fault) => fault,
         };
-        let problem =
-            Problem::error(kind, Cost::Def, format!("{cause}, so the game drops the def."));
+        let mut message = format!("{cause}, so the game drops the def.");
+        if let Some(origin) = self.foreign_origin(def, ancestors, &place) {
+            message += &format!(" It inherits that from {origin}.");
+            place = def.place.clone();
+        }
+        let problem = Problem::error(kind, Cost::Def, message);
         self.log.add(problem.fix(fix).about(name), &place);
         self.written.note_dropped(of.table, name, place);
         None

@@ -25,7 +25,7 @@ impl Pools<'_> {
             Holder::Kind(name) => (name, format!("the filter of the kind {name}")),
             Holder::Faction(name) => (name, format!("the filter of the faction {name}")),
             Holder::Race(name) => (name, format!("the filter of the race {name}")),
-            Holder::Game => (kind, format!("the filter that the game gives {kind}")),
+            Holder::Game => (kind, "the game's own filter".to_owned()),
         };
         let message = format!(
             "No {lacked}{whom} passes {whose} for {}. The game logs an error, and takes any {taken}.",

@@ -35,6 +35,7 @@ impl Trial {
             faction: Some("Pirate"),
             must_be_violent: in_raid,
             xenotype_first: in_raid,
+            ..Meeting::default()
         };
         Self { found: prospects(&world, &defs, &meeting).unwrap(), defs }
     }
@@ -73,8 +74,7 @@ fn the_games_own_kinds_have_no_faults_with_their_own_factions() {
     let defs = &world.loaded.figures;
     for (kind, def) in defs.kinds.iter().filter(|(_, def)| defs.things.contains_key(&def.race)) {
         let Some(faction) = def.default_faction_def.as_deref() else { continue };
-        let meeting =
-            Meeting { kind, faction: Some(faction), must_be_violent: false, xenotype_first: false };
+        let meeting = Meeting { kind, faction: Some(faction), ..Meeting::default() };
         assert_eq!(prospects(&world, defs, &meeting).unwrap().faults, [], "{kind}");
     }
 }
