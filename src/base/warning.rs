@@ -29,6 +29,8 @@ pub enum WarningKind {
     ModCode,
     /// The game would log this on loading the mods.
     ModProblem,
+    /// The game would log this, or fail on it, as it generates what was asked for.
+    Generation,
     /// The request or a measure may not do what was meant.
     Request,
     /// Some samples could not be generated, or were stopped at a limit.

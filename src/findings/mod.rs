@@ -37,7 +37,7 @@ pub use reference::{
 pub use sensitivity::{Effect, ParameterEffect, Sensitivity};
 pub use tuned::{Trial, Tuned};
 
-use crate::base::warning::Warning;
+use crate::base::warning::{Warning, WarningKind};
 use crate::model::Provenance;
 use crate::model::problem::Severity;
 use crate::scenario::Filing;
@@ -166,11 +166,13 @@ impl Findings {
     pub fn has_mod_problems(&self) -> bool {
         let variants = self.variants().iter().map(|variant| &variant.provenance);
         let own_runs = self.answers().iter().filter_map(|answer| answer.adjusted.as_ref());
-        let mut problems = variants
-            .chain(own_runs)
-            .chain([&self.basis.provenance])
-            .flat_map(|own| &own.data.problem_details);
-        problems.any(|problem| problem.severity != Severity::Note)
+        let mut data =
+            variants.chain(own_runs).chain([&self.basis.provenance]).map(|own| &own.data);
+        let fails_later = self.warnings.iter().any(|own| own.kind == WarningKind::Generation);
+        data.any(|own| {
+            (fails_later && !own.mods.is_empty())
+                || own.problem_details.iter().any(|problem| problem.severity != Severity::Note)
+        })
     }
 
     /// Whether the study got what it was after: the expected verdicts, a target, a sample or a fit.

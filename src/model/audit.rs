@@ -66,6 +66,13 @@ pub struct Survey {
     pub unchecked: Vec<String>,
 }
 
+impl Survey {
+    /// Whether a probe is of those in [`Self::groups`].
+    pub fn is_listed(&self, probe: &Probe) -> bool {
+        probe.audience.iter().any(|own| self.groups.contains_key(&own.group))
+    }
+}
+
 /// What a game calls those whom a change befalls.
 #[derive(Default)]
 pub struct Nouns {

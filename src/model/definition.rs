@@ -216,7 +216,17 @@ pub struct Warnings(Vec<Warning>);
 impl Warnings {
     /// Says, once, that the request may not do what was meant.
     pub fn add(&mut self, text: impl Into<String>) {
-        let warning = Warning::new(WarningKind::Request, text);
+        self.add_once(Warning::new(WarningKind::Request, text));
+    }
+
+    /// Says what the game would log or fail on, for a fault in its figures.
+    pub fn add_faults(&mut self, faults: impl IntoIterator<Item = impl ToString>) {
+        for fault in faults {
+            self.add_once(Warning::new(WarningKind::Generation, fault.to_string()));
+        }
+    }
+
+    fn add_once(&mut self, warning: Warning) {
         if !self.0.contains(&warning) {
             self.0.push(warning);
         }

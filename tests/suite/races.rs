@@ -176,14 +176,16 @@ fn an_audit_counts_only_the_entries_that_a_pawn_can_get() {
     let defs = "<TraitDef><defName>Fir</defName><commonality>0</commonality>\
         <degreeDatas><li><degree>1</degree></li><li><degree>2</degree></li></degreeDatas></TraitDef>\
         <GeneDef><defName>Wing</defName></GeneDef>";
-    let never = |general: &str, stories: &str| {
+    let never_under = |restriction: &str, general: &str, stories: &str| {
         let Town(game) =
-            Moths { general, defs: &[defs, stories].concat(), ..Moths::default() }.town();
+            Moths { general, restriction, defs: &[defs, stories].concat(), ..Moths::default() }
+                .town();
         let output = game.run(&words("audit Mod --game . -n 2k --out out --json")).json();
         let all = output["audit"]["never"].as_array().unwrap().iter();
         let name = |own: &serde_json::Value| format!("{}:{}", own["def"], own["degree"]);
         all.map(name).collect::<Vec<_>>().join(" ").replace('"', "").replace(":null", "")
     };
+    let never = |general: &str, stories: &str| never_under("", general, stories);
     let fir = "<defName Degree='2'>Fir</defName>";
     let race = |rest: &str| {
         list("forcedRaceTraitEntries", &[&format!("{fir}{rest}")])
@@ -191,6 +193,10 @@ fn an_audit_counts_only_the_entries_that_a_pawn_can_get() {
     };
     assert_eq!(never(&race("<chance>1</chance>"), ""), "Fir:1");
     assert_eq!(never(&race("<chance>0</chance>"), ""), "Fir Wing");
+    let forbidden = list("blackTraitList", &["Fir"]) + &list("blackGeneList", &["Wing"]);
+    assert_eq!(never_under(&forbidden, &race(""), ""), "Fir Wing");
+    let for_nobody = "<commonalityMale>0</commonalityMale><commonalityFemale>0</commonalityFemale>";
+    assert_eq!(never(&race(for_nobody), ""), "Fir Wing");
     let among_options = |count: u8| {
         let entry = format!("{}<count>{count}</count>", list("options", &[fir]));
         list("forcedRaceTraitEntries", &[&entry])

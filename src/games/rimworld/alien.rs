@@ -105,11 +105,13 @@ records! {
 
 impl Chance {
     /// This entry and those among its options, leaving out any that no roll can reach or pass.
-    pub fn possible(&self) -> Vec<&Self> {
-        if self.chance <= 0.0 {
+    pub fn possible(&self, has_genders: bool) -> Vec<&Self> {
+        let suits_neither = self.commonality_male == 0.0 && self.commonality_female == 0.0;
+        if self.chance <= 0.0 || (has_genders && suits_neither) {
             return Vec::new();
         }
-        let options = self.options.iter().filter(|_| self.count > 0).flat_map(Self::possible);
+        let options = self.options.iter().filter(|_| self.count > 0);
+        let options = options.flat_map(|own| own.possible(has_genders));
         [self].into_iter().chain(options).collect()
     }
 }

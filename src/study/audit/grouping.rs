@@ -26,7 +26,7 @@ struct Cluster<'a> {
 pub fn changes(model: &Definition, survey: &Survey, measurements: &[Measurement]) -> Vec<Moved> {
     let mut clusters: IndexMap<(&str, bool), Vec<Cluster>> = IndexMap::new();
     for (probe, measurement) in survey.probes.iter().zip(measurements) {
-        let is_listed = probe.audience.iter().any(|own| survey.groups.contains_key(&own.group));
+        let is_listed = survey.is_listed(probe);
         for change in &measurement.changes {
             let of_measure = clusters.entry((&change.measure, is_listed)).or_default();
             match of_measure.iter_mut().find(|known| is_like(known.change, change)) {

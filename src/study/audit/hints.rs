@@ -86,8 +86,8 @@ fn touches(auditor: &Auditor, survey: &Survey) -> Touches {
         let Member { def, group_def, .. } = &probe.audience[0];
         def.iter().chain(group_def).any(|def| probe.defs.contains(def))
     };
-    let probes = survey.probes.iter().sorted_by_key(|probe| !is_own(probe)).map(of_probe);
-    let probes = probes.unique_by(|own| own.defs.first().cloned());
+    let probes = survey.probes.iter().sorted_by_key(|probe| !is_own(probe));
+    let probes = probes.unique_by(|own| (own.defs.first(), survey.is_listed(own))).map(of_probe);
     let all = probes.interleave(survey.stated.iter().filter_map(of_stated)).collect_vec();
     let unshown = survey.stated.iter().filter(|_| all.is_empty()).take(MOST_TOUCHES);
     let unshown = unshown.map(|own| format!("{}: {}.", own.label, own.name));

@@ -138,7 +138,8 @@ fn problems(survey: &Survey, measurements: &[Measurement]) -> Vec<Problem> {
 fn basis(context: Context, audit: &Audit, survey: &Survey, measurements: &[Measurement]) -> Basis {
     let mut provenance = Provenance::of(survey.data.clone());
     provenance.data.list_problems(&survey.problems);
-    provenance.exact = !measurements.is_empty() && measurements.iter().all(|own| own.samples == 0);
+    let mut measured = measurements.iter().filter(|own| own.refusal.is_none()).peekable();
+    provenance.exact = measured.peek().is_some() && measured.all(|own| own.samples == 0);
     for measurement in measurements {
         provenance.assumptions.join(&measurement.assumptions);
         provenance.rules = measurement.rules.last().unwrap_or(&provenance.rules).clone();

@@ -138,6 +138,20 @@ fn only_the_fields_that_are_not_applied_are_called_unmodelled() {
 }
 
 #[test]
+fn a_race_that_only_changes_its_class_has_no_new_fields() {
+    let Town(game) = Town::new("erdelf.HumanoidAlienRaces", "");
+    let human = "Defs/ThingDef[defName='Human']";
+    let reclass = format!(
+        "<Patch><Operation Class='PatchOperationAttributeSet'><xpath>{human}</xpath>\
+         <attribute>Class</attribute><value>AlienRace.ThingDef_AlienRace</value></Operation></Patch>"
+    );
+    game.write("Data/Core/Patches/p.xml", patch("Add", human, "<tradeability>None</tradeability>"))
+        .write("Mod/Patches/p.xml", reclass);
+    let unmodelled = audit(&game, "")["unmodelled"].to_string();
+    assert!(!unmodelled.contains("ThingDef"), "{unmodelled}");
+}
+
+#[test]
 fn the_players_children_are_measured_apart_and_their_pool_is_checked() {
     let game = game(&story("BackstoryDef", "Imp", "Childhood", "Child", ""));
     // The town's humans are never under 20.

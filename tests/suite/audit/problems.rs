@@ -164,6 +164,7 @@ fn what_a_mod_breaks_in_a_dependency_is_its_own_problem() {
         &story("BackstoryDef", "Mole", "Childhood", "Deep", ""),
         &story("BackstoryDef", "Digger", "Adulthood", "Deep", ""),
         &miner,
+        &fighter("Druid", "<forcedTraits><Oak>0</Oak></forcedTraits>"),
         "<TraitDef Name='Spoilt' Abstract='True'><commonality>5%</commonality></TraitDef>
          <TraitDef><defName>Oak</defName><degreeDatas><li/></degreeDatas></TraitDef>",
     ];
@@ -193,8 +194,70 @@ fn what_a_mod_breaks_in_a_dependency_is_its_own_problem() {
         patched("Replace", "Oak", "/degreeDatas", "<degreeDatas/>"),
         "generation startup_check"
     );
+    assert_eq!(patched("Add", "Oak", "/degreeDatas/li", "<degree>1</degree>"), "generation");
+    assert_eq!(
+        patched("Replace", "Oak", "", "<StatDef><defName>S</defName></StatDef>"),
+        "unknown_name"
+    );
     let heir = "<Defs><TraitDef ParentName='Spoilt'><defName>Heir</defName></TraitDef></Defs>";
     assert_eq!(own_problems("Mod/Defs/All.xml", heir.to_owned()), "bad_value");
+}
+
+#[test]
+fn a_dependencys_own_fault_stays_its_own_if_the_mod_touches_the_def_or_switches_it_on() {
+    let thug = "Defs/PawnKindDef[defName='Thug']";
+    let switched_on = only_from("Typo").replacen("<li>", "<li MayRequire='test.audit'>", 1);
+    let meek = "<Dove MayRequire='test.audit'>0.2</Dove>";
+    let weightless = "<degreeDatas><li><commonality>0</commonality></li>\
+        <li><degree>1</degree><commonality>0</commonality></li></degreeDatas>";
+    for theirs in [
+        patch("Add", thug, &only_from("Typo")),
+        patch("Add", thug, &switched_on),
+        patch("Add", CHANCES, meek),
+        patch("Replace", "Defs/TraitDef[defName='Ash']/degreeDatas", weightless),
+        patch("Replace", "Defs/TraitDef[defName='Ash']/degreeDatas", "<degreeDatas/>"),
+    ] {
+        let game =
+            game("<TraitDef><defName>New</defName><degreeDatas><li/></degreeDatas></TraitDef>");
+        let harmless = patch(
+            "Add",
+            "Defs/*[defName='Thug' or defName='Raid' or defName='Ash']",
+            "<label>a</label>",
+        );
+        game.write(
+            "Other/About/About.xml",
+            "<ModMetaData><packageId>a.b</packageId></ModMetaData>",
+        )
+        .write("Other/Patches/p.xml", &theirs)
+        .write("Mod/Patches/p.xml", harmless);
+        let audit = audit(&game, "--mod Other");
+        let files: Vec<&Value> = list(&audit, "problems").iter().map(|own| &own["file"]).collect();
+        assert!(!files.is_empty(), "{theirs}");
+        assert!(files.iter().all(|file| *file == "Other/Patches/p.xml"), "{:#}", audit["problems"]);
+    }
+}
+
+#[test]
+fn a_kind_that_asks_for_more_skill_than_there_is_always_fails() {
+    for field in ["minBestSkillLevel", "minTotalSkillLevels"] {
+        let game = game(&fighter("Sage", &format!("<{field}>21</{field}>")));
+        let audit = audit(&game, "");
+        let problem = only_problem(&audit, "failed_tries");
+        assert_eq!((&problem["def"], &problem["own"]), (&json!("Sage"), &json!(true)));
+        assert!(!run(&game, "").stdout.contains("Worked out exactly"));
+    }
+}
+
+#[test]
+fn a_strict_check_fails_on_what_the_game_logs_as_it_makes_the_pawns() {
+    let game = game(&fighter("Lost", &only_from("Typo")));
+    let code = |kind: &str, options: &str| {
+        let claim = "[[claim]]\nsays = 'Adults'\nmeasure = 'min(age)'\nis = '>= 13'";
+        let setup = "model = 'rimworld.pawn'\nsamples = 100\ngame = '.'\nmods = ['Mod']";
+        game.write("s.toml", format!("{setup}\nrequest.kind = '{kind}'\n{claim}"));
+        game.run(&words(&format!("check s.toml {options}"))).code
+    };
+    assert_eq!([code("Lost", ""), code("Lost", "--strict"), code("Thug", "--strict")], [0, 1, 0]);
 }
 
 #[test]

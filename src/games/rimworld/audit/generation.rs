@@ -1,5 +1,6 @@
 //! What goes wrong while the game generates pawns, as far as the defs make it certain.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use indexmap::IndexMap;
@@ -21,16 +22,22 @@ pub fn problems(without: &Side, after: &Side, mods: &[String]) -> Vec<Problem> {
     let mut problems: IndexMap<&Fault, Problem> = IndexMap::new();
     for (met, prospects) in after.meetings.iter().filter(|(met, _)| met.role != Role::AnyMember) {
         for fault in &prospects.faults {
-            let own_spot = after.spot_of(&TABLES, &fault.def);
+            let earlier_spot = without.spot_of(&TABLES, &fault.def);
             let is_known = known.contains(fault);
-            if own_spot.is_none() && is_known {
+            if earlier_spot.is_none() && is_known {
                 continue;
             }
             let problem = problems.shift_remove(fault).unwrap_or_else(|| {
-                let problem = Problem::error(fault.kind, Cost::Nothing, &fault.message);
+                let cost =
+                    if fault.kind == ProblemKind::FailedTries { Cost::Pawn } else { Cost::Nothing };
+                let problem = Problem::error(fault.kind, cost, &fault.message);
                 let problem = problem.fix(fix_of(fault, after)).about(&fault.def);
                 let suspects = [vec![fault.def.as_str()], touched.defs_of(met, prospects)].concat();
-                blamed(problem, if is_known { own_spot } else { touched.cause(&suspects) }, mods)
+                blamed(
+                    problem,
+                    if is_known { earlier_spot } else { touched.cause(&suspects) },
+                    mods,
+                )
             });
             problems.insert(fault, problem.about(&met.kind));
         }
@@ -39,9 +46,27 @@ pub fn problems(without: &Side, after: &Side, mods: &[String]) -> Vec<Problem> {
     let alike = |own: &Problem| (own.message.clone(), own.whereabouts());
     merged_by(problems.into_values(), alike)
         .into_iter()
-        .chain(hollow_traits(without, after))
+        .chain(hollow_traits(without, after, &touched))
         .chain(false_traders(without, after))
         .collect()
+}
+
+/// A forced degree that is missing shows where it is forced. If that is in another mod, and was sound
+/// without this one, the blame goes to what changed.
+pub fn shift_blame(problems: &mut [Problem], without: &Side, after: &Side, mods: &[String]) {
+    let is_new = |problem: &Problem| {
+        let is_like =
+            |known: &Problem| (&known.def, &known.message) == (&problem.def, &problem.message);
+        problem.kind == ProblemKind::Generation
+            && problem.owner.as_ref().is_some_and(|own| !mods.contains(own))
+            && !without.reading().problems.iter().any(is_like)
+    };
+    let touched = LazyCell::new(|| Touched::new(without, after));
+    for problem in problems.iter_mut().filter(|problem| is_new(problem)) {
+        if let Some(spot) = touched.cause(&problem.defs.iter().map(String::as_str).collect_vec()) {
+            *problem = problem.clone().at(spot);
+        }
+    }
 }
 
 fn fix_of(fault: &Fault, after: &Side) -> String {
@@ -54,19 +79,18 @@ fn fix_of(fault: &Fault, after: &Side) -> String {
 }
 
 /// A trait that the game picks, and then finds no degree of.
-fn hollow_traits(without: &Side, after: &Side) -> impl Iterator<Item = Problem> {
+fn hollow_traits(without: &Side, after: &Side, touched: &Touched) -> impl Iterator<Item = Problem> {
     after.defs().traits.iter().filter_map(|(name, def)| {
         let slip = why_hollow(name, def, false)?;
         let message = format!("{slip}. Whenever it is picked the game fails, and makes no pawn.");
         let problem = Problem::error(ProblemKind::Generation, Cost::Pawn, message).about(name);
         let problem = problem.fix("Give it a degree whose commonality is above 0.");
-        let was_sound = without
-            .defs()
-            .traits
-            .get(name)
-            .is_some_and(|own| why_hollow(name, own, false).is_none());
-        let change = after.new_spot_of(without, &["TraitDef"], name).filter(|_| was_sound);
-        Some(problem.at(change.or_else(|| after.spot_of(&["TraitDef"], name))?))
+        let earlier = without.defs().traits.get(name);
+        let spot = match earlier.and_then(|own| why_hollow(name, own, false)) {
+            Some(_) => without.spot_of(&["TraitDef"], name),
+            None => touched.cause(&[name]),
+        };
+        Some(problem.at(spot?))
     })
 }
 

@@ -55,6 +55,7 @@ fn survey(sides: &Sides, loader: &GameLoader) -> Result<Survey> {
         unchecked: unread::checks(reading),
         ..Survey::default()
     };
+    generation::shift_blame(&mut survey.problems, &without, &after, &survey.mods);
     for pack in &added {
         let versions = pack.about.field("supportedVersions");
         let lacks_ours =

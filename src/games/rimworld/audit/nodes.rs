@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use indexmap::IndexMap;
 
-use crate::games::rimworld::load::{Node, class_of};
+use crate::games::rimworld::load::{Node, alien_table, class_of};
 use crate::xml::Element;
 
 /// The types of def that give a pawn whatever they name.
@@ -61,6 +61,8 @@ impl Nodes {
             if let Some(name) = def.field_text("defName").or(def.attribute("Name")) {
                 let mut prints = Prints::new();
                 add_prints(def, "", &mut prints);
+                // Humanoid Alien Races gives Human its own class, which does not make that a new def.
+                let class = alien_table(class).filter(|own| *own == "ThingDef").unwrap_or(class);
                 all.prints.insert((class.to_owned(), name.to_owned()), prints);
             }
         }

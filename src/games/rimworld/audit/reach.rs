@@ -10,6 +10,7 @@ use super::side::Side;
 use super::why;
 use crate::games::rimworld::alien::{Chance, General};
 use crate::games::rimworld::defs::{Backstory, Defs};
+use crate::games::rimworld::pawn::restrictions::Restrictions;
 
 /// The game itself draws from these, for babies and children and for colonists who grow up.
 const OWN_CATEGORIES: [&str; 7] =
@@ -97,9 +98,11 @@ fn add_genes<'a>(side: &'a Side, reach: &mut Reach<'a>) {
             *carriers.entry(gene).or_default() |= comes_up(reach, "XenotypeDef", name);
         }
     }
-    let of_races = alien_races(side.defs()).flat_map(|race| &race.race_genes);
-    carriers
-        .extend(of_races.flat_map(Chance::possible).map(|entry| (entry.def_name.as_str(), true)));
+    let allows = |race: &Restrictions, name: &str| {
+        side.defs().genes.get(name).is_none_or(|gene| race.allow_germline(name, gene))
+    };
+    let of_races = race_entries(side.defs(), |race| &race.race_genes, allows);
+    carriers.extend(of_races.into_iter().map(|entry| (entry.def_name.as_str(), true)));
     for (name, def) in side.reading().written.table("GeneDef") {
         let is_colour = ["skinColorBase", "hairColorOverride"]
             .iter()
@@ -128,14 +131,17 @@ fn add_traits<'a>(side: &'a Side, reach: &mut Reach<'a>) {
             .map(move |(place, own)| (name.as_str(), place, own.degree))
     });
     for (id, (name, place, degree)) in degrees.enumerate() {
-        let reasons = side.meetings.iter().filter_map(|(_, prospects)| prospects.traits.get(id));
-        let reasons: Option<Vec<&String>> = reasons.map(Option::as_ref).collect();
+        let each =
+            || side.meetings.iter().filter_map(|(met, own)| Some((met, own.traits.get(id)?)));
+        // That babies roll no traits goes without saying.
+        let reasons = each().filter(|(met, _)| !met.is_young()).filter_map(|(_, why)| why.as_ref());
+        let reasons = each().all(|(_, why)| why.is_some()).then_some(reasons);
         let is_first = defs.traits[name].degree_datas.iter().position(|own| own.degree == degree)
             == Some(place);
         let is_forced =
             is_first && (forced.contains(&(name, degree)) || side.nodes().given.contains(name));
         let why = reasons.filter(|_| !is_forced).and_then(|reasons| {
-            let clauses = reasons.into_iter().unique().take(2).join(", or ");
+            let clauses = reasons.unique().take(2).join(", or ");
             (!clauses.is_empty())
                 .then(|| format!("It is never rolled, since {clauses}. Nothing forces it."))
         });
@@ -146,10 +152,22 @@ fn add_traits<'a>(side: &'a Side, reach: &mut Reach<'a>) {
     }
 }
 
-/// The settings of each race of Humanoid Alien Races that some kind has.
-fn alien_races(defs: &Defs) -> impl Iterator<Item = &General> {
-    let races = defs.kinds.values().map(|kind| &kind.race).unique();
-    races.filter_map(|race| Some(&defs.things.get(race)?.alien_race.as_ref()?.general_settings))
+/// The entries in one list of each alien race that some kind has, if the race's pawns can get them.
+fn race_entries<'a>(
+    defs: &'a Defs,
+    list: fn(&General) -> &[Chance],
+    allows: impl Fn(&Restrictions, &str) -> bool,
+) -> Vec<&'a Chance> {
+    let mut found = Vec::new();
+    for name in defs.kinds.values().map(|kind| &kind.race).unique() {
+        let Some(race) = defs.things.get(name) else { continue };
+        let Some(alien) = &race.alien_race else { continue };
+        let restrictions = Restrictions::new(defs, race);
+        let entries = list(&alien.general_settings).iter();
+        let entries = entries.flat_map(|entry| entry.possible(race.race.has_genders));
+        found.extend(entries.filter(|entry| allows(&restrictions, &entry.def_name)));
+    }
+    found
 }
 
 /// The traits and degrees that any kind or its race forces, or a backstory or gene that comes up.
@@ -157,10 +175,14 @@ fn forced_traits<'a>(defs: &'a Defs, side: &Side, reach: &Reach) -> HashSet<(&'a
     let kinds = side.meetings.iter().map(|(met, _)| &defs.kinds[&met.kind].forced_traits);
     let stories = defs.backstories.iter().filter(|(name, _)| comes_up(reach, "BackstoryDef", name));
     let genes = defs.genes.iter().filter(|(name, _)| comes_up(reach, "GeneDef", name));
-    let entries = alien_races(defs)
-        .flat_map(|race| &race.forced_race_trait_entries)
-        .chain(stories.clone().flat_map(|(_, story)| &story.forced_traits_chance))
-        .flat_map(Chance::possible);
+    let of_races = race_entries(
+        defs,
+        |race| &race.forced_race_trait_entries,
+        |race, name| race.allow_trait(name),
+    );
+    // Any race may have a backstory, and one with no genders skips their rolls.
+    let of_stories = stories.clone().flat_map(|(_, story)| &story.forced_traits_chance);
+    let entries = of_stories.flat_map(|entry| entry.possible(false)).chain(of_races);
     let lists = kinds
         .chain(stories.map(|(_, story)| &story.forced_traits))
         .chain(genes.map(|(_, gene)| &gene.forced_traits));

@@ -1,10 +1,12 @@
 //! One list of mods, loaded, with every way in which players meet its pawns.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::meetings::{self, Met};
 use super::nodes::Nodes;
 use crate::base::error::Result;
+use crate::base::source::Place;
 use crate::base::threads::Threads;
 use crate::files::Files;
 use crate::games::rimworld::PAWN;
@@ -90,6 +92,22 @@ impl Side {
         self.spots_of(tables, name).into_iter().find(|spot| !known.contains(spot))
     }
 
+    /// Where an element is written that one of a def's `fields` has, and that it lacks in `earlier`.
+    pub fn added_spot_of(
+        &self,
+        earlier: &Self,
+        table: &str,
+        name: &str,
+        fields: &[String],
+    ) -> Option<Spot> {
+        let [was, is] = [earlier, self].map(|side| side.reading().written.get(table, name));
+        let key = |place: &Place| (place.source.name.clone(), place.span.start);
+        let known: HashSet<_> = places_in(&was?.element).into_iter().map(key).collect();
+        let changed = is?.element.children.iter().filter(|own| fields.contains(&own.name));
+        let added = changed.flat_map(places_in).filter(|place| !known.contains(&key(place)));
+        added.filter_map(|place| self.reading().spots.of(place)).next()
+    }
+
     fn spots_of(&self, tables: &[&str], name: &str) -> Vec<Spot> {
         let Reading { written, spots, .. } = self.reading();
         let loaded = tables.iter().filter_map(|table| written.get(table, name));
@@ -98,4 +116,8 @@ impl Side {
         let places = loaded.chain(dropped).chain(written.removed(name));
         places.filter_map(|place| spots.of(place)).collect()
     }
+}
+
+fn places_in(element: &Element) -> Vec<&Place> {
+    [&element.place].into_iter().chain(element.children.iter().flat_map(places_in)).collect()
 }

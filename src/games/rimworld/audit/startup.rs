@@ -10,20 +10,21 @@ use crate::games::rimworld::defs::Defs;
 use crate::games::rimworld::forms::WorkTags;
 use crate::games::rimworld::load::Def;
 use crate::games::rimworld::work::Work;
-use crate::model::problem::{Problem, ProblemKind};
+use crate::model::problem::{Problem, ProblemKind, Spot};
 use crate::xml::Element;
 
 /// The checks that fail for the defs that a mod has a hand in, unless they fail in the game alone too.
 pub fn problems(without: &Side, after: &Side) -> Vec<Problem> {
-    // For each check that fails without the mod, whether the def is the game's own.
-    let known: HashMap<(&str, String), bool> = failures(without)
-        .map(|((_, name), def, own)| ((name, own.message), without.spot(def).is_none()))
+    // For each check that fails without the mod, where. The game's own defs have no such place.
+    let known: HashMap<(&str, String), Option<Spot>> = failures(without)
+        .map(|((_, name), def, own)| {
+            ((name, own.message), without.spot_of_field(def, def.element.field(own.field)))
+        })
         .collect();
     let problem = |((table, name), def, Failure { field, message, fix }): Failed| {
         let spot = after.spot_of_field(def, def.element.field(field))?;
         let spot = match known.get(&(name, message.clone())) {
-            Some(true) => return None,
-            Some(false) => spot,
+            Some(earlier) => earlier.clone()?,
             // The field may be another mod's, which passed before this one changed or inherited it.
             None => {
                 let change = after.new_spot_of(without, &[table], name);

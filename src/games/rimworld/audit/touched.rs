@@ -76,10 +76,17 @@ impl<'a> Touched<'a> {
         self.bearing_on(met, prospects).into_iter().map(|(name, _)| name).collect()
     }
 
-    /// Where the change has a hand in the first of some defs that it has one in.
+    /// Where the first of some defs that differs was made to. That can be in another mod, whose text
+    /// only loads beside this one.
     pub fn cause(&self, defs: &[&str]) -> Option<Spot> {
         let [before, after] = self.sides;
-        defs.iter().find_map(|name| after.new_spot_of(before, &TABLES, name))
+        let in_table = |name: &str, table: &str, fields: &[String]| {
+            let added = after.added_spot_of(before, table, name, fields);
+            added.or_else(|| after.new_spot_of(before, &[table], name))
+        };
+        defs.iter().find_map(|name| {
+            self.tables.iter().find_map(|(table, defs)| in_table(name, table, defs.get(*name)?))
+        })
     }
 
     pub fn had_xenotype(&self, met: &Met, xenotype: &str) -> bool {

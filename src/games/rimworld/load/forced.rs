@@ -49,7 +49,7 @@ fn check_degree(forced: &Forced, owner: &str, defs: &Defs, written: &Written, lo
         let degrees = degrees.iter().join(" or ");
         let fix = format!("Force it at degree {degrees}, or give the trait a degree {degree}.");
         let problem = Problem::error(ProblemKind::Generation, Cost::Nothing, message);
-        log.add(problem.fix(fix).about(owner), place);
+        log.add(problem.fix(fix).about(owner).about(name), place);
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use crate::base::error::{Error, Result};
 use crate::base::source::{Place, Source};
@@ -12,7 +12,11 @@ use crate::model::problem::{Cost, Problem, ProblemKind, Spot};
 
 /// The files that were read, by their paths.
 #[derive(Default)]
-pub struct Spots(HashMap<String, File>);
+pub struct Spots {
+    files: HashMap<String, File>,
+    /// The names of the mods, in the order that they load.
+    owners: IndexSet<String>,
+}
 
 struct File {
     /// Its name in reports.
@@ -24,25 +28,32 @@ struct File {
 impl Spots {
     pub fn register(&mut self, path: &Path, name: String, owner: Option<&str>) {
         let file = File { name, owner: owner.map(str::to_owned) };
-        self.0.insert(path.display().to_string(), file);
+        self.owners.extend(file.owner.clone());
+        self.files.insert(path.display().to_string(), file);
     }
 
     pub fn name_of<'a>(&'a self, source: &'a Source) -> &'a str {
-        self.0.get(&source.name).map_or(&source.name, |file| &file.name)
+        self.files.get(&source.name).map_or(&source.name, |file| &file.name)
     }
 
     /// The name of the mod whose file holds a place.
     pub fn owner_of(&self, place: &Place) -> Option<&str> {
-        self.0.get(&place.source.name)?.owner.as_deref()
+        self.files.get(&place.source.name)?.owner.as_deref()
     }
 
     pub fn is_in_mod(&self, place: &Place) -> bool {
         self.owner_of(place).is_some()
     }
 
+    /// Whether a place is in a mod that loads after the mod, or the game, which holds another.
+    pub fn loads_after(&self, place: &Place, other: &Place) -> bool {
+        let position = |place| self.owners.get_index_of(self.owner_of(place)?);
+        position(place) > position(other)
+    }
+
     /// `None` for a place in the game's own files.
     pub fn of(&self, place: &Place) -> Option<Spot> {
-        let file = self.0.get(&place.source.name)?;
+        let file = self.files.get(&place.source.name)?;
         let owner = file.owner.clone()?;
         Some(Spot { owner, file: file.name.clone(), line: Some(place.line()) })
     }

@@ -43,8 +43,10 @@ impl Resolver<'_> {
                 |message: String| Problem::error(ProblemKind::UnknownName, *cost, message);
             if self.written.dropped(table, name).is_some() {
                 continue;
-            } else if let Some(patch) =
-                self.touched.def(name).filter(|_| !log.spots.is_in_mod(place))
+            } else if let Some(patch) = self
+                .touched
+                .def(name)
+                .filter(|patch| !log.spots.is_in_mod(place) || log.spots.loads_after(patch, place))
             {
                 let message = format!(
                     "This patch takes away the {table} {name}, which other defs still name."

@@ -73,7 +73,7 @@ impl Ages {
             columns.whole("age", "Biological age in years", bounds.map(f64::floor)),
             columns.real("exact_age", "Exact biological age in years", bounds),
         ];
-        inputs.warnings.add_each(faults.iter().map(Fault::to_string));
+        inputs.warnings.add_faults(&faults);
         let usual = allowed.unwrap_or(bounds);
         Ok(Self { gender: Tables::new(vec![gender]), source, bounds, usual, faults, columns })
     }

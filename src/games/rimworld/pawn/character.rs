@@ -16,7 +16,6 @@ use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
 use crate::base::names::Names;
 use crate::games::rimworld::forms::WorkTags;
-use crate::games::rimworld::learning::MOST_LEVEL;
 use crate::games::rimworld::work::{Known, SkillSet};
 use crate::model::Inputs;
 use crate::random::{BlockId, Decision};
@@ -57,7 +56,7 @@ impl Character {
         inputs: &mut Inputs,
         columns: &mut Columns,
     ) -> Result<Self> {
-        let PawnRequest { defs, kind, .. } = pawn_request;
+        let PawnRequest { defs, .. } = pawn_request;
         if defs.skills.is_empty() || defs.traits.is_empty() || defs.work_types.is_empty() {
             return Err(Error::new(
                 "there is no SkillDef, TraitDef or WorkTypeDef: files are missing from \
@@ -89,9 +88,7 @@ impl Character {
             inputs.request.optional("stored_skills", |stored| stored.flag())? == Some(true);
         let passions = Passions::new(pawn_request, columns)?;
 
-        if kind.min_best_skill_level > MOST_LEVEL
-            || kind.min_total_skill_levels > MOST_LEVEL * skills.len() as i32
-        {
+        if pawn_request.asks_too_much_skill() {
             return Err(Error::new(
                 "this request is impossible: the kind asks for higher skills than there are",
             ));

@@ -19,6 +19,7 @@ use crate::base::source::Text;
 use crate::games::rimworld::defs::{Defs, Slot};
 use crate::games::rimworld::world::World;
 use crate::model::GameLoader;
+use crate::model::problem::ProblemKind;
 use crate::scenario::{RuleSet, Setting, Setup};
 
 /// One way in which players meet a kind. What it leaves unsaid is the model's default.
@@ -90,11 +91,20 @@ pub fn prospects(world: &World, defs: &Defs, meeting: &Meeting) -> Result<Prospe
     let refusal = |story| steps.refusal_of_story(story).map(|what| format!("it disables {what}"));
     let chronology = Chronology::new(pawn_request, ages, &mut inputs.request, columns)?;
     let stories = pools.offers(chronology.bounds, &refusal).0;
+    let too_skilled = pawn_request.asks_too_much_skill().then(|| {
+        let (kind, attempts) = (meeting.kind, rules.generation.attempts);
+        let message = format!(
+            "All of the {kind} pawns fail all {attempts} tries, so the game logs an error and makes no \
+             pawn: the kind asks for higher skills than there are."
+        );
+        let fix = "Lower its <minBestSkillLevel> or <minTotalSkillLevels>.";
+        Fault { kind: ProblemKind::FailedTries, ..Fault::new(kind, message, fix) }
+    });
     Ok(Prospects {
         traits: traits.why_never(pawn_request, ages, &by_slot(pools, &stories)),
         stories,
         xenotypes: genomes.families.iter().map(|family| family.name.clone()).collect(),
-        faults: [&ages.faults[..], &pools.faults, &genomes.faults].concat(),
+        faults: [&ages.faults[..], &pools.faults, &genomes.faults, too_skilled.as_slice()].concat(),
         obstacles: steps.obstacles(),
     })
 }

@@ -92,7 +92,7 @@ impl Genomes {
                 must_be_violent && !is_drawn_first,
                 &mut faults,
             )?;
-            inputs.warnings.add_each(faults.iter().map(Fault::to_string));
+            inputs.warnings.add_faults(&faults);
             inputs.warnings.add_each(xenotype::refusal(pawn_request, &inputs.request, &chances));
         } else if inputs.request.given("xenotype").is_some() {
             let only = [(BASELINER, ()), ("any", ())];

@@ -23,7 +23,7 @@ mod passions;
 pub mod person;
 mod race_genes;
 mod request;
-mod restrictions;
+pub(super) mod restrictions;
 pub mod rules;
 mod set_passions;
 mod skills;

@@ -10,6 +10,7 @@ use crate::base::names::Names;
 use crate::base::source::Text;
 use crate::games::rimworld::alien::General;
 use crate::games::rimworld::defs::{Defs, Faction, Kind, Race, Stage};
+use crate::games::rimworld::learning::MOST_LEVEL;
 use crate::games::rimworld::work::Work;
 use crate::model::request::Request;
 
@@ -99,6 +100,12 @@ impl<'a> PawnRequest<'a> {
             has_biotech: expansions.contains(&"Biotech"),
             has_anomaly: expansions.contains(&"Anomaly"),
         })
+    }
+
+    /// Whether the kind's least skills are higher than any pawn's can be.
+    pub fn asks_too_much_skill(&self) -> bool {
+        self.kind.min_best_skill_level > MOST_LEVEL
+            || self.kind.min_total_skill_levels > MOST_LEVEL * self.defs.skills.len() as i32
     }
 
     /// The birthdays that bring traits or passions: the race's own, or else `usual`.

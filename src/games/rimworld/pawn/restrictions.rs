@@ -2,7 +2,7 @@
 
 use super::gene_order::{Carried, Class};
 use crate::games::rimworld::alien::Restriction;
-use crate::games::rimworld::defs::{Defs, Thing};
+use crate::games::rimworld::defs::{Defs, Gene, Thing};
 
 pub struct Restrictions<'a> {
     own: Option<&'a Restriction>,
@@ -84,6 +84,10 @@ impl<'a> Restrictions<'a> {
                 )
                 .with_tags(&race.white_gene_tags_xeno, &race.black_gene_tags_xeno),
             })
+    }
+
+    pub fn allow_germline(&self, name: &str, gene: &Gene) -> bool {
+        self.allow_gene(&Carried { name, gene, class: Class::Germline })
     }
 
     fn allow(

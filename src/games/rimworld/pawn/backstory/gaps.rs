@@ -4,7 +4,7 @@ use itertools::iproduct;
 
 use super::filters::Holder;
 use super::pools::{Pool, Pools, Source};
-use crate::games::rimworld::defs::Slot;
+use crate::games::rimworld::defs::{Slot, Stage};
 use crate::games::rimworld::pawn::fault::Fault;
 use crate::model::problem::ProblemKind;
 
@@ -31,7 +31,13 @@ impl Pools<'_> {
             "No {lacked}{whom} passes {whose} for {}. The game logs an error, and takes any {taken}.",
             pool.filter.describe()
         );
-        let fix = if whom.is_empty() {
+        let race_ages = self.pawn_request.alien.and_then(|race| race.min_age_for_adulthood);
+        let is_grown_too_soon = race_ages.is_some()
+            && source.has_grown()
+            && !self.pawn_request.stages.contains(&Stage::Adult);
+        let fix = if is_grown_too_soon {
+            "Raise the race's <minAgeForAdulthood> above the ages of its children."
+        } else if whom.is_empty() {
             "Check the categories' spelling and case, or add backstories to them. One with no \
              <slot> is a childhood."
         } else {

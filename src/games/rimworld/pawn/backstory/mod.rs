@@ -11,7 +11,6 @@ mod redraws;
 
 use std::hint::select_unpredictable;
 
-use super::fault::Fault;
 use super::person::Person;
 use crate::base::block::{BLOCK, Buffer};
 use crate::base::error::Result;
@@ -68,7 +67,7 @@ impl Backstories {
             return Ok(None);
         }
         let pawn_request = pools.pawn_request;
-        inputs.warnings.add_each(pools.faults.iter().map(Fault::to_string));
+        inputs.warnings.add_faults(&pools.faults);
         let sources: Vec<FilterTables> =
             pools.sources.iter().map(|source| pools.tables(source)).collect::<Result<_>>()?;
         let year = |&stage: &Stage| {

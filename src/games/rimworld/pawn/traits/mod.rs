@@ -150,7 +150,7 @@ impl Traits {
         for id in bans.iter().positions(Option::is_some) {
             insert_member(&mut never_rolled, id);
         }
-        inputs.warnings.add_each(never::fatal_slips(pawn_request));
+        inputs.warnings.add_faults(never::fatal_slips(pawn_request));
 
         let mut stories = vec![Story::default()];
         let mut story_bars = never_rolled.clone();
