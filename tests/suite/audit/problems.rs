@@ -106,10 +106,11 @@ fn a_xenotype_that_cannot_fight_is_blamed_on_the_set_that_lists_it() {
         "Mod/Patches/a.xml",
         patch("Add", "Defs/XenotypeDef[defName='Dove']/genes", "<li>Deft</li>"),
     );
-    game.write("Mod/Patches/b.xml", patch("Add", CHANCES, "<Dove>0.2</Dove>"));
+    game.write("Mod/Patches/b.xml", patch("Add", CHANCES, "<Ape>0.1</Ape>\n<Dove>0.2</Dove>"));
     let audit = audit(&game, "");
     let failed = only_problem(&audit, "failed_tries");
     assert_eq!((&failed["def"], &failed["file"]), (&json!("Dove"), &json!("Mod/Patches/b.xml")));
+    assert_eq!(failed["line"], 3);
     assert!(failed["message"].as_str().unwrap().contains("Unverified"));
 }
 

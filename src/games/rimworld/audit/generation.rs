@@ -164,8 +164,9 @@ pub fn if_failing(
     // A xenotype that these pawns never had is the fault of the set that now lists it.
     let is_newly_listed = is_of_xenotype && !touched.had_xenotype(met, &first.def);
     let suspects = [holders, named.clone(), touched.defs_of(met, prospects)];
-    let spot =
-        suspects[usize::from(!is_newly_listed)..].iter().find_map(|defs| touched.cause(defs));
+    let spot = suspects[usize::from(!is_newly_listed)..]
+        .iter()
+        .find_map(|defs| touched.cause_at(defs, Some(&first.def)));
     Some(blamed(named.into_iter().fold(problem, Problem::about), spot, mods))
 }
 

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use super::meetings::{self, Met};
 use super::nodes::Nodes;
 use crate::base::error::Result;
-use crate::base::source::Place;
 use crate::base::threads::Threads;
 use crate::files::Files;
 use crate::games::rimworld::PAWN;
@@ -92,20 +91,22 @@ impl Side {
         self.spots_of(tables, name).into_iter().find(|spot| !known.contains(spot))
     }
 
-    /// Where an element is written that one of a def's `fields` has, and that it lacks in `earlier`.
-    pub fn added_spot_of(
+    /// The elements in some `fields` of a def that it does not have in `earlier`, if it is there at all.
+    pub fn added_to(
         &self,
         earlier: &Self,
         table: &str,
         name: &str,
         fields: &[String],
-    ) -> Option<Spot> {
-        let [was, is] = [earlier, self].map(|side| side.reading().written.get(table, name));
-        let key = |place: &Place| (place.source.name.clone(), place.span.start);
-        let known: HashSet<_> = places_in(&was?.element).into_iter().map(key).collect();
-        let changed = is?.element.children.iter().filter(|own| fields.contains(&own.name));
-        let added = changed.flat_map(places_in).filter(|place| !known.contains(&key(place)));
-        added.filter_map(|place| self.reading().spots.of(place)).next()
+    ) -> Vec<&Element> {
+        let was = earlier.reading().written.get(table, name);
+        let Some((was, is)) = was.zip(self.reading().written.get(table, name)) else {
+            return Vec::new();
+        };
+        let key = |own: &Element| (own.place.source.name.clone(), own.place.span.start);
+        let known: HashSet<_> = with_descendants(&was.element).into_iter().map(key).collect();
+        let changed = is.element.children.iter().filter(|own| fields.contains(&own.name));
+        changed.flat_map(with_descendants).filter(|own| !known.contains(&key(own))).collect()
     }
 
     fn spots_of(&self, tables: &[&str], name: &str) -> Vec<Spot> {
@@ -118,6 +119,6 @@ impl Side {
     }
 }
 
-fn places_in(element: &Element) -> Vec<&Place> {
-    [&element.place].into_iter().chain(element.children.iter().flat_map(places_in)).collect()
+fn with_descendants(element: &Element) -> Vec<&Element> {
+    [element].into_iter().chain(element.children.iter().flat_map(with_descendants)).collect()
 }

@@ -79,10 +79,17 @@ impl<'a> Touched<'a> {
     /// Where the first of some defs that differs was made to. That can be in another mod, whose text
     /// only loads beside this one.
     pub fn cause(&self, defs: &[&str]) -> Option<Spot> {
+        self.cause_at(defs, None)
+    }
+
+    /// The same, but among several new entries the one that is named for `entry`.
+    pub fn cause_at(&self, defs: &[&str], entry: Option<&str>) -> Option<Spot> {
         let [before, after] = self.sides;
         let in_table = |name: &str, table: &str, fields: &[String]| {
-            let added = after.added_spot_of(before, table, name, fields);
-            added.or_else(|| after.new_spot_of(before, &[table], name))
+            let mut added = after.added_to(before, table, name, fields);
+            added.sort_by_key(|own| Some(own.name.as_str()) != entry);
+            let spot = added.iter().find_map(|own| after.reading().spots.of(&own.place));
+            spot.or_else(|| after.new_spot_of(before, &[table], name))
         };
         defs.iter().find_map(|name| {
             self.tables.iter().find_map(|(table, defs)| in_table(name, table, defs.get(*name)?))
