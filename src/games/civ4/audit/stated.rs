@@ -44,7 +44,7 @@ pub fn changes(old: &Civ4, new: &Civ4) -> Vec<Stated> {
         difficulties.changes("Animal attack percent", &ANIMAL, |own| own.animal_attack_percent),
         // The usual hut shows none of these.
         speeds.changes("Hut gold percent", &GOODY, |own| own.growth_percent),
-        kept(techs.changes("Given by huts (bGoodyTech)", &GOODY, |own| own.is_in_huts.into())),
+        kept(techs.changes("Hut flag (bGoodyTech)", &GOODY, |own| own.is_in_huts.into())),
         kept(goodies.changes("Map offset", &GOODY, |own| own.map_offset)),
         kept(goodies.changes("Healing", &GOODY, healing)),
         kept(goodies.changes("Damage needed", &GOODY, |own| own.damage_needed)),

@@ -217,5 +217,5 @@ fn a_later_tech_that_huts_no_longer_give_is_stated() {
     mods.module("m", TECHS, &[writing]);
     let stated = mods.survey(None).stated;
     let [only] = &stated[..] else { panic!("{} changes", stated.len()) };
-    assert_eq!((only.label, only.values), ("Given by huts (bGoodyTech)", [Some(1.0), Some(0.0)]));
+    assert_eq!((only.label, only.values), ("Hut flag (bGoodyTech)", [Some(1.0), Some(0.0)]));
 }

@@ -7,7 +7,7 @@ use super::counted;
 use crate::base::names::lower_first;
 use crate::findings::digits::Unit;
 use crate::findings::names::{FileNames, slug};
-use crate::findings::{Audit, Estimate, Findings, Moved, Status};
+use crate::findings::{Audit, Change, Estimate, Findings, Moved, Status};
 use crate::render::chart::{Bar, Caption, Ranked, Scene};
 use crate::render::document::{Chart, Exhibit, Fold, Line, Part, Tabular};
 use crate::render::long_table::LongRow;
@@ -55,10 +55,8 @@ pub fn parts<'a>(findings: &'a Findings, audit: &'a Audit) -> Vec<Part<'a>> {
     let mut names = FileNames::default();
     for (index, (family, changes)) in families.into_iter().enumerate() {
         let file = names.take(&slug(&format!("changes in {family}")), "chart");
-        // A list of what is new or gone has nothing to set side by side.
-        let is_list =
-            changes.iter().all(|own| own.is_stated() && own.change.status != Status::Changed);
-        let file = (index < MOST_CHARTS && !is_list).then_some(file);
+        let has_chart = index < MOST_CHARTS && !changes.iter().all(|own| own.is_yes_or_no());
+        let file = has_chart.then_some(file);
         parts.push(Part::exhibit(Family { findings, family, changes, file }));
     }
     parts
@@ -85,6 +83,14 @@ impl Moved {
             Status::Changed if self.change.size > 0.0 => Trend::Up,
             Status::Changed => Trend::Down,
         }
+    }
+
+    /// Whether it only says that something is new or gone, or that a flag has flipped. That gives a chart
+    /// nothing to set side by side.
+    fn is_yes_or_no(&self) -> bool {
+        let Change { status, base, variant, .. } = &self.change;
+        let is_flag = [base, variant].iter().all(|side| matches!(side.value, Some(0.0 | 1.0)));
+        self.is_stated() && (*status != Status::Changed || is_flag)
     }
 
     fn command(&self) -> String {
