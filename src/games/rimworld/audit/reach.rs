@@ -153,11 +153,11 @@ fn add_traits<'a>(side: &'a Side, reach: &mut Reach<'a>) {
 }
 
 /// The entries in one list of each alien race that some kind has, if the race's pawns can get them.
-fn race_entries<'a>(
-    defs: &'a Defs,
+fn race_entries(
+    defs: &Defs,
     list: fn(&General) -> &[Chance],
     allows: impl Fn(&Restrictions, &str) -> bool,
-) -> Vec<&'a Chance> {
+) -> Vec<&Chance> {
     let mut found = Vec::new();
     for name in defs.kinds.values().map(|kind| &kind.race).unique() {
         let Some(race) = defs.things.get(name) else { continue };
