@@ -191,6 +191,18 @@ fn a_kind_that_joins_the_players_is_no_baseliner_unless_a_scenario_starts_with_i
 }
 
 #[test]
+fn a_xenotype_chance_that_the_start_screen_hides_is_named() {
+    let game = game("");
+    game.write("Data/Core/Defs/Us.xml", PLAYERS);
+    let named = |def: &str| {
+        let add = patch("Add", &format!("Defs/*[defName='{def}']"), &xenotypes("<Ape>0.9</Ape>"));
+        let unmodelled = audit(game.write("Mod/Patches/p.xml", add), "")["unmodelled"].to_string();
+        unmodelled.contains(&format!("<xenotypeSet> of {def} does not act on the start screen"))
+    };
+    assert_eq!(["Thug", "Us", "Elder"].map(named), [true, true, false]);
+}
+
+#[test]
 fn a_change_in_chronological_age_is_measured() {
     let range = "<chronologicalAgeRange>500~900</chronologicalAgeRange>";
     let game = game("");

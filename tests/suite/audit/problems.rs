@@ -239,6 +239,35 @@ fn a_dependencys_own_fault_stays_its_own_if_the_mod_touches_the_def_or_switches_
 }
 
 #[test]
+fn a_fault_that_a_mod_copies_or_makes_a_def_inherit_is_its_own() {
+    let lost = fighter("Lost", &only_from("Typo"));
+    let hollow = "<TraitDef><defName>Hollow</defName></TraitDef>";
+    let parent = format!(
+        "<PawnKindDef Name='Astray' ParentName='Fighter' Abstract='True'>{}</PawnKindDef>",
+        only_from("Typo")
+    );
+    let files = |theirs: &str, file: &str, ours: String| {
+        let game = game("");
+        game.write(
+            "Other/About/About.xml",
+            "<ModMetaData><packageId>a.b</packageId></ModMetaData>",
+        )
+        .write("Other/Defs/a.xml", format!("<Defs>{theirs}</Defs>"))
+        .write(file, ours);
+        let audit = audit(&game, "--mod Other");
+        list(&audit, "problems").iter().map(|own| own["file"].clone()).collect::<Vec<_>>()
+    };
+    let copied = |def: &str| files(def, "Mod/Defs/All.xml", format!("<Defs>{def}</Defs>"));
+    assert_eq!(copied(&lost), ["Mod/Defs/All.xml"]);
+    assert_eq!(copied(hollow), ["Mod/Defs/All.xml"; 2]);
+    let reparent = "<Patch><Operation Class='PatchOperationAttributeSet'>\
+        <xpath>Defs/PawnKindDef[defName='Heir']</xpath>\
+        <attribute>ParentName</attribute><value>Astray</value></Operation></Patch>";
+    let theirs = parent + &fighter("Heir", "");
+    assert_eq!(files(&theirs, "Mod/Patches/p.xml", reparent.to_owned()), ["Mod/Patches/p.xml"]);
+}
+
+#[test]
 fn a_kind_that_asks_for_more_skill_than_there_is_always_fails() {
     for field in ["minBestSkillLevel", "minTotalSkillLevels"] {
         let game = game(&fighter("Sage", &format!("<{field}>21</{field}>")));

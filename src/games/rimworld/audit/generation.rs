@@ -22,9 +22,10 @@ pub fn problems(without: &Side, after: &Side, mods: &[String]) -> Vec<Problem> {
     let mut problems: IndexMap<&Fault, Problem> = IndexMap::new();
     for (met, prospects) in after.meetings.iter().filter(|(met, _)| met.role != Role::AnyMember) {
         for fault in &prospects.faults {
-            let earlier_spot = without.spot_of(&TABLES, &fault.def);
+            let copy = after.spot_of_copy(without, &TABLES, &fault.def);
+            let known_spot = copy.or_else(|| without.spot_of(&TABLES, &fault.def));
             let is_known = known.contains(fault);
-            if earlier_spot.is_none() && is_known {
+            if known_spot.is_none() && is_known {
                 continue;
             }
             let problem = problems.shift_remove(fault).unwrap_or_else(|| {
@@ -33,11 +34,7 @@ pub fn problems(without: &Side, after: &Side, mods: &[String]) -> Vec<Problem> {
                 let problem = Problem::error(fault.kind, cost, &fault.message);
                 let problem = problem.fix(fix_of(fault, after)).about(&fault.def);
                 let suspects = [vec![fault.def.as_str()], touched.defs_of(met, prospects)].concat();
-                blamed(
-                    problem,
-                    if is_known { earlier_spot } else { touched.cause(&suspects) },
-                    mods,
-                )
+                blamed(problem, if is_known { known_spot } else { touched.cause(&suspects) }, mods)
             });
             problems.insert(fault, problem.about(&met.kind));
         }
@@ -87,7 +84,9 @@ fn hollow_traits(without: &Side, after: &Side, touched: &Touched) -> impl Iterat
         let problem = problem.fix("Give it a degree whose commonality is above 0.");
         let earlier = without.defs().traits.get(name);
         let spot = match earlier.and_then(|own| why_hollow(name, own, false)) {
-            Some(_) => without.spot_of(&["TraitDef"], name),
+            Some(_) => after
+                .spot_of_copy(without, &["TraitDef"], name)
+                .or_else(|| without.spot_of(&["TraitDef"], name)),
             None => touched.cause(&[name]),
         };
         Some(problem.at(spot?))

@@ -29,7 +29,7 @@ pub enum Role {
     Young(&'static str),
     /// A trader, a leader, or a kind that only quests and code ask for.
     Alone,
-    /// One of those last that belongs to the players' faction.
+    /// A kind of the players' faction that no start has, such as the man in black.
     Joining,
     /// Whom a quest gets if it asks for any member of a faction. It shows what can appear, but it is
     /// not how players know the kind.

@@ -103,14 +103,14 @@ fn add_prints(record: &Element, path: &str, prints: &mut Prints) {
         } else {
             // The entries of a list each have the field.
             let all = prints.entry(format!("{path}{name}")).or_default();
-            *all = all.rotate_left(1) ^ print(field);
+            *all = all.rotate_left(1) ^ fingerprint(field);
         }
     }
 }
 
-pub fn print(element: &Element) -> u64 {
+pub fn fingerprint(element: &Element) -> u64 {
     let mut hasher = DefaultHasher::new();
     (&element.name, &element.attributes, &element.text).hash(&mut hasher);
-    element.children.iter().for_each(|child| print(child).hash(&mut hasher));
+    element.children.iter().for_each(|child| fingerprint(child).hash(&mut hasher));
     hasher.finish()
 }

@@ -91,7 +91,18 @@ impl Side {
         self.spots_of(tables, name).into_iter().find(|spot| !known.contains(spot))
     }
 
-    /// The elements in some `fields` of a def that it does not have in `earlier`, if it is there at all.
+    /// Where a mod has written a def anew that `earlier` has from another mod. Its faults are then its own.
+    pub fn spot_of_copy(&self, earlier: &Self, tables: &[&str], name: &str) -> Option<Spot> {
+        tables.iter().find_map(|table| {
+            let [was, is] = [earlier, self].map(|side| {
+                side.reading().spots.of(&side.reading().written.get(table, name)?.element.place)
+            });
+            is.filter(|is| was.is_some_and(|was| was != *is))
+        })
+    }
+
+    /// The elements in some `fields` of a def that it does not have in `earlier`. A def that is new, or
+    /// has other ancestors, gets none, since what it inherits was not added to it.
     pub fn added_to(
         &self,
         earlier: &Self,
@@ -100,7 +111,8 @@ impl Side {
         fields: &[String],
     ) -> Vec<&Element> {
         let was = earlier.reading().written.get(table, name);
-        let Some((was, is)) = was.zip(self.reading().written.get(table, name)) else {
+        let both = was.zip(self.reading().written.get(table, name));
+        let Some((was, is)) = both.filter(|(was, is)| was.ancestors == is.ancestors) else {
             return Vec::new();
         };
         let key = |own: &Element| (own.place.source.name.clone(), own.place.span.start);

@@ -24,7 +24,7 @@ pub fn problems(without: &Side, after: &Side) -> Vec<Problem> {
     let problem = |((table, name), def, Failure { field, message, fix }): Failed| {
         let spot = after.spot_of_field(def, def.element.field(field))?;
         let spot = match known.get(&(name, message.clone())) {
-            Some(earlier) => earlier.clone()?,
+            Some(earlier) => after.spot_of_copy(without, &[table], name).or(earlier.clone())?,
             // The field may be another mod's, which passed before this one changed or inherited it.
             None => {
                 let change = after.new_spot_of(without, &[table], name);

@@ -76,8 +76,8 @@ impl<'a> Touched<'a> {
         self.bearing_on(met, prospects).into_iter().map(|(name, _)| name).collect()
     }
 
-    /// Where the first of some defs that differs was made to. That can be in another mod, whose text
-    /// only loads beside this one.
+    /// The place of the change in the first of `defs` that has changed. It can be in another mod, whose
+    /// text only loads beside this one.
     pub fn cause(&self, defs: &[&str]) -> Option<Spot> {
         self.cause_at(defs, None)
     }

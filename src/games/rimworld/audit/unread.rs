@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::nodes::{Prints, print};
+use super::meetings::Role;
+use super::nodes::{Prints, fingerprint};
 use super::side::Side;
 use crate::base::names::first_few;
 use crate::base::number::count;
@@ -93,6 +94,7 @@ pub fn changes(before: &Side, after: &Side, mods: &[String]) -> Vec<String> {
         ));
     }
     lines.extend(regrouped(before, after));
+    lines.extend(starters_xenotypes(before, after));
     for ((table, which), fields) in other_fields {
         let each = commonest(fields).map(|(_, field)| format!("<{field}>")).collect_vec();
         lines.push(format!("Fields of {table} {which}: {}.", first_few(&each, MOST_NAMED)));
@@ -103,7 +105,7 @@ pub fn changes(before: &Side, after: &Side, mods: &[String]) -> Vec<String> {
 /// The factions whose groups differ in any way. Only the kinds in them and their weights are compared.
 fn regrouped(before: &Side, after: &Side) -> Option<String> {
     let differs = |(name, def): &(&str, &Def)| {
-        let makers = |def: &Def| def.element.field("pawnGroupMakers").map(print);
+        let makers = |def: &Def| def.element.field("pawnGroupMakers").map(fingerprint);
         let earlier = before.reading().written.get("FactionDef", name);
         earlier.is_some_and(|earlier| makers(earlier) != makers(def))
     };
@@ -114,6 +116,30 @@ fn regrouped(before: &Side, after: &Side) -> Option<String> {
             "The <pawnGroupMakers> of {} changed. Which group is picked, and what its points buy, are not \
              modelled.",
             first_few(&factions, MOST_NAMED)
+        )
+    })
+}
+
+/// The starting kinds and their factions whose xenotype chances differ, which a starting pawn never shows.
+fn starters_xenotypes(before: &Side, after: &Side) -> Option<String> {
+    let mut changed = Vec::new();
+    for (met, _) in after.meetings.iter().filter(|(met, _)| met.role == Role::Starting) {
+        let [old, new] = [before, after].map(|side| {
+            let defs = side.defs();
+            let faction = met.faction.as_ref().and_then(|name| defs.factions.get(name));
+            let kind = defs.kinds.get(&met.kind);
+            [kind.map(|own| &own.xenotype_set), faction.map(|own| &own.xenotype_set)]
+                .map(|set| set.cloned().unwrap_or_default())
+        });
+        changed.extend(Some(&met.kind).filter(|_| old[0] != new[0]));
+        changed.extend(met.faction.as_ref().filter(|_| old[1] != new[1]));
+    }
+    let changed = changed.into_iter().unique().collect_vec();
+    (!changed.is_empty()).then(|| {
+        format!(
+            "The <xenotypeSet> of {} does not act on the start screen, which makes Baseliners. For pawns \
+             that come later, run `compare` with -r context=world.",
+            first_few(&changed, MOST_NAMED)
         )
     })
 }

@@ -26,6 +26,8 @@ pub struct Def {
     pub tag: String,
     /// The id of the pack whose files hold it. One that a patch made has none.
     pub pack: Option<String>,
+    /// The `Name` of each def that it inherits from, the nearest first.
+    pub ancestors: Vec<String>,
     /// The last patch that changed it or one of its ancestors.
     pub patched_at: Option<Place>,
 }

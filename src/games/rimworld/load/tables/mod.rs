@@ -141,10 +141,12 @@ impl<'a> Builder<'a, '_> {
         if let Some(name) = self.admit(node, of.table, name, is_read, blamed.as_ref()) {
             let pack = self.setting.active.0.get(node.pack).map(|pack| pack.id.clone());
             let tag = node.element.name.clone();
+            let ancestors = line[1..].iter().filter_map(|own| own.attribute("Name"));
+            let ancestors = ancestors.map(str::to_owned).collect();
             self.written.insert(
                 of.table,
                 name,
-                Def { element, tag, pack, patched_at: patched_at.cloned() },
+                Def { element, tag, pack, ancestors, patched_at: patched_at.cloned() },
             );
         }
         Ok(())
