@@ -5,6 +5,7 @@
 
 mod ambiguous;
 mod check;
+mod declare;
 mod eval;
 mod functions;
 mod group;
@@ -21,6 +22,7 @@ mod tree;
 
 pub use ambiguous::{Grouped, require_no_dashed_range};
 pub use check::Scope;
+pub use declare::declare;
 pub use eval::{Evaluator, Rows, not_a_number};
 pub use input::Input;
 pub use lex::{names_in, values_in};

@@ -23,7 +23,7 @@ pub use layers::Layers;
 pub use read::parse_seed;
 pub use read::{MOST_SAMPLES, parse_count};
 pub use rule_set::RuleSet;
-pub use script::{CUSTOM_MODEL, Loop, Script, is_name};
+pub use script::{CUSTOM_MODEL, Script, is_name};
 pub use setup::{Fingerprint, MOST_MEMBERS, Setting, Setup, parse_group};
 pub use sweep::{MOST_CASES, Swept, parse_range, too_many_cases};
 

@@ -3,6 +3,7 @@
 use super::fields::{Field, Fields};
 use super::read::parse_count;
 use super::{Scenario, Setting};
+use crate::base::block::WrittenLoop;
 use crate::base::error::Result;
 use crate::base::names::{is_word_part, loose};
 use crate::base::number::count;
@@ -18,23 +19,14 @@ pub struct Script {
     pub parameters: Vec<Setting>,
     /// What a parameter that holds a name may be set to: every name that the file has.
     pub names: Vec<String>,
-    pub repeat: Option<Loop>,
+    pub repeat: Option<WrittenLoop>,
     /// Whether any expression reads the parameter `rules`.
     pub reads_rules: bool,
 }
 
-#[derive(Debug)]
-pub struct Loop {
-    pub start: Vec<(Text, Text)>,
-    pub step: Vec<(Text, Text)>,
-    pub until: Text,
-    /// `None` if the scenario gives none.
-    pub cap: Option<u32>,
-}
-
 impl Script {
     pub(super) fn read(fields: &Fields, scenario: &Scenario) -> Result<Self> {
-        let repeat = fields.get("repeat", Loop::read)?;
+        let repeat = fields.get("repeat", written_loop)?;
         let in_loop = repeat.iter().flat_map(|repeat| {
             repeat.start.iter().chain(&repeat.step).map(|(_, text)| text).chain([&repeat.until])
         });
@@ -74,7 +66,7 @@ impl Script {
 
     /// The loop as it was written, line by line, with the cap that it had if it gives none.
     pub fn lines(&self, own_cap: u32) -> Vec<(String, String)> {
-        let Some(Loop { start, step, until, cap }) = &self.repeat else {
+        let Some(WrittenLoop { start, step, until, cap }) = &self.repeat else {
             return Vec::new();
         };
         let lines = |part: &str, all: &[(Text, Text)]| -> Vec<_> {
@@ -111,23 +103,21 @@ pub fn is_name(text: &str) -> bool {
         && !text.split(' ').any(|word| ["and", "or", "not", "true", "false"].contains(&word))
 }
 
-impl Loop {
-    fn read(field: &Field) -> Result<Self> {
-        let fields = field.table()?.only(super::keys::REPEAT)?;
-        let cap = fields.get("cap", |field| match parse_count("cap", &field.number_text()?) {
-            Ok(cap) if cap <= MOST_STEPS.into() => Ok(cap as u32),
-            _ => {
-                let most = count(MOST_STEPS.into());
-                Err(field.must_be(&format!("a whole number from 1 to the limit of {most}")))
-            }
-        })?;
-        Ok(Self {
-            start: fields.get("start", Field::assignments)?.unwrap_or_default(),
-            step: fields.get("step", Field::assignments)?.unwrap_or_default(),
-            until: fields.required("until", Field::text)?,
-            cap,
-        })
-    }
+fn written_loop(field: &Field) -> Result<WrittenLoop> {
+    let fields = field.table()?.only(super::keys::REPEAT)?;
+    let cap = fields.get("cap", |field| match parse_count("cap", &field.number_text()?) {
+        Ok(cap) if cap <= MOST_STEPS.into() => Ok(cap as u32),
+        _ => {
+            let most = count(MOST_STEPS.into());
+            Err(field.must_be(&format!("a whole number from 1 to the limit of {most}")))
+        }
+    })?;
+    Ok(WrittenLoop {
+        start: fields.get("start", Field::assignments)?.unwrap_or_default(),
+        step: fields.get("step", Field::assignments)?.unwrap_or_default(),
+        until: fields.required("until", Field::text)?,
+        cap,
+    })
 }
 
 #[cfg(test)]

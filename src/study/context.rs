@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use super::prepared::{Failure, PreparedCase, QueryIndex};
-use crate::base::block::{BLOCK, Columns, Type};
+use crate::base::block::{BLOCK, Columns};
 use crate::base::error::{Error, Result};
-use crate::base::names::as_label;
 use crate::base::number::count;
 use crate::base::source::Text;
-use crate::expr::{Formula, Scope};
+use crate::expr::{Formula, declare};
 use crate::model::{Built, Choices, Definition, GameLoader, Inventory, Prepared};
 use crate::sampler::{Program, Prospects, Sampler, Unfinished};
 use crate::scenario::{Scenario, Setting, Setup, View};
@@ -82,7 +81,7 @@ impl<'a> Context<'a> {
         let mut lacking = Vec::new();
         for (name, text) in &self.scenario.columns {
             match derive(name, text, self.scenario, &mut columns) {
-                Ok(column) => derived.push(column),
+                Ok(formulas) => derived.extend(formulas),
                 Err(error) if error.is_unknown_name() => {
                     lacking.push((name.value.clone(), error.after(&warnings)));
                 }
@@ -158,33 +157,18 @@ impl<'a> Context<'a> {
     }
 }
 
-fn derive(name: &Text, text: &Text, scenario: &Scenario, columns: &mut Columns) -> Result<Formula> {
-    // Within its own definition, the name still means the model's column.
-    let compiled = Scope::column(name, columns).compile(text);
-    columns.make_way_for(name);
-    columns.require_free(name)?;
-    let expr = compiled.map_err(|error| {
+fn derive(
+    name: &Text,
+    text: &Text,
+    scenario: &Scenario,
+    columns: &mut Columns,
+) -> Result<Vec<Formula>> {
+    declare(name, text, columns).map_err(|error| {
         let is_later = |(other, _): &(Text, Text)| error.unknown_column() == Some(other.as_str());
         if scenario.columns.iter().any(is_later) {
             error.help("a column can use only those above it")
         } else {
             error
         }
-    })?;
-    if matches!(expr.ty, Type::Set(_)) {
-        return Err(text
-            .error("a derived column cannot be a set")
-            .help("`has(traits, 'tough')` asks about one member"));
-    }
-    let is_of_group = expr.is_of_group(columns);
-    let expr = text.with(expr);
-    if is_of_group {
-        expr.require_of_group(columns)?;
-    }
-    let column = columns.add(name, &as_label(name), expr.ty.clone(), expr.bounds);
-    columns[column].is_of_group = is_of_group;
-    if !columns.likely.is_empty() {
-        columns.likely.push(expr.likely_bounds(columns));
-    }
-    Ok(Formula { column, what: format!("the column `{}`", name.value), expr })
+    })
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
+use super::{Compound, Function};
 use crate::base::bounds::Bounds;
 use crate::base::error::Result;
 use crate::base::names::{Names, is_identifier, is_word_part, loose};
@@ -106,6 +107,10 @@ pub struct Columns {
     /// Labels for columns that share a prefix, such as `skill`.
     families: Vec<(String, String)>,
     pub constants: IndexMap<String, Constant>,
+    /// Data tables, and the lists and records among the parameters and the scenario's columns.
+    pub compounds: IndexMap<String, Arc<Compound>>,
+    /// Of two with one name, the later is meant.
+    pub functions: Vec<Arc<Function>>,
     /// How many draws of the model make one sample.
     pub group: Option<usize>,
     /// How many columns, from the first, a scenario's own may shadow.

@@ -1,9 +1,11 @@
 //! Columns: how they are declared, and how a block of samples holds them.
 
 mod columns;
+mod named;
 mod values;
 
 pub use columns::{Column, ColumnId, Columns, Constant, MODEL_PREFIX, Type, UNLIKELY};
+pub use named::{Assignments, Body, Compound, Function, WrittenLoop};
 pub use values::{
     Aligned, BLOCK, Block, Buffer, Story, Values, for_each_member, has_member, insert_member,
     words_for,

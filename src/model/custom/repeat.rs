@@ -1,19 +1,18 @@
 //! Checking a `[repeat]`, and declaring the columns that it leaves behind.
 
-use crate::base::block::{ColumnId, Columns, Type};
+use crate::base::block::{ColumnId, Columns, Type, WrittenLoop};
 use crate::base::bounds::Bounds;
 use crate::base::error::Result;
 use crate::base::names::as_label;
 use crate::base::source::Text;
 use crate::expr::{Binary, Expr, Formula, Repeat, Scope};
 use crate::model::Warnings;
-use crate::scenario::Loop;
 
 pub const STEPS: &str = "steps";
 
 /// `usual_cap` is for a loop that gives none. The loop comes with the bounds of a sample that its cap stops.
 pub fn compile(
-    written: &Loop,
+    written: &WrittenLoop,
     usual_cap: u32,
     columns: &mut Columns,
     warnings: &mut Warnings,
@@ -63,7 +62,7 @@ struct Pass<'a> {
 impl Pass<'_> {
     fn compile(
         &mut self,
-        Loop { start, step, until, cap }: &Loop,
+        WrittenLoop { start, step, until, cap }: &WrittenLoop,
         usual_cap: u32,
     ) -> Result<Repeat> {
         let counter = until.with(STEPS.to_owned());
