@@ -8,3 +8,8 @@ const NEEDED: usize = 6 << 20;
 pub fn with_room<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(NEEDED, NEEDED + (2 << 20), work)
 }
+
+/// Runs one level of a recursion that may be as deep as an expression is long.
+pub fn deeper<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(128 << 10, 2 << 20, work)
+}

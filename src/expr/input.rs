@@ -3,7 +3,7 @@
 use super::eval::{Evaluator, Rows, not_a_number};
 use super::operator::Binary;
 use super::recipe::Recipe;
-use super::tree::{Expr, Node};
+use super::tree::Expr;
 use crate::base::block::Type;
 use crate::base::bounds::Bounds;
 use crate::base::error::Result;
@@ -80,8 +80,7 @@ impl Input {
             return value;
         }
         let is_allowed = value.clone().clamped(self.allowed).combined(Binary::Equal, value.clone());
-        let ty = value.ty.clone();
-        Expr::new(Node::Select(is_allowed.into(), vec![Expr::number(f64::NAN), value]), ty)
+        value.only_if(is_allowed)
     }
 
     /// Draws one value for each row of a block. `day` is 0 outside a day-by-day run.

@@ -18,8 +18,10 @@ pub enum Token<'a> {
 }
 
 /// Longer symbols come before those that they start with.
-const SYMBOLS: [&str; 18] =
-    ["==", "!=", "<=", ">=", "//", "<", ">", "+", "-", "*", "/", "(", ")", "[", "]", ",", ":", "|"];
+const SYMBOLS: [&str; 19] = [
+    "..", "==", "!=", "<=", ">=", "//", "<", ">", "+", "-", "*", "/", "(", ")", "[", "]", ",", ":",
+    "|",
+];
 
 /// Symbols that come from other languages and from word processors, each with what to write instead.
 const SLIPS: [(&[&str], &str); 9] = [
@@ -51,21 +53,14 @@ pub fn names_in(text: &Text) -> Vec<String> {
     tokens(text).unwrap_or_default().into_iter().filter_map(name).collect()
 }
 
-/// The quoted names that a text may give, as opposed to those that it tests for.
-pub fn values_in(text: &Text) -> Vec<String> {
+/// The words in a text that are called as functions, if it is made of tokens.
+pub fn calls_in(text: &Text) -> Vec<Text> {
     let tokens = tokens(text).unwrap_or_default();
-    let is_test = |index: usize| matches!(tokens.get(index), Some((Token::Symbol("==" | "!="), _)));
-    let mut values = Vec::new();
-    for (index, (token, _)) in tokens.iter().enumerate() {
-        if let Token::Name(name) = token
-            && !(is_test(index.wrapping_sub(1))
-                || is_test(index + 1)
-                || values.iter().any(|other| other == name))
-        {
-            values.push((*name).to_owned());
-        }
-    }
-    values
+    let called = tokens.windows(2).filter_map(|pair| match pair {
+        [(Token::Word(_), span), (Token::Symbol("("), _)] => Some(text.part(span.clone())),
+        _ => None,
+    });
+    called.collect()
 }
 
 /// The tokens with their spans. The last is [`Token::End`].
@@ -96,14 +91,15 @@ fn first_token(rest: &str) -> Lexed<'_> {
         return Ok((Token::Symbol(symbol), symbol.len()));
     }
     match rest.chars().next().unwrap_or_default() {
+        '.' if rest[1..].starts_with(is_word_start) => Ok((Token::Symbol("."), 1)),
         '0'..='9' | '.' => number(rest),
         quote @ ('\'' | '"') => match rest[1..].find(quote) {
             Some(length) => Ok((Token::Name(&rest[1..=length]), length + 2)),
             None => Err((rest.len(), format!("this name has no closing {quote}"))),
         },
         first if is_word_start(first) => {
-            let length = rest.find(|c| !is_word_part(c)).unwrap_or(rest.len());
-            Ok((Token::Word(&rest[..length]), length))
+            let word = before_range(&rest[..rest.find(|c| !is_word_part(c)).unwrap_or(rest.len())]);
+            Ok((Token::Word(word), word.len()))
         }
         '=' => Err((1, "a single = does not compare: write `==`".to_owned())),
         '!' => Err((1, "! is not part of the language: write `not`".to_owned())),
@@ -111,17 +107,32 @@ fn first_token(rest: &str) -> Lexed<'_> {
     }
 }
 
+/// A word or a number may have dots in it, but two in a row start a range.
+fn before_range(text: &str) -> &str {
+    text.split_once("..").map_or(text, |(before, _)| before)
+}
+
 fn number(rest: &str) -> Lexed<'_> {
     let is_exponent_sign =
         |at: usize, c| matches!(c, '+' | '-') && rest[..at].ends_with(['e', 'E']);
     let end = rest.char_indices().find(|&(at, c)| !is_word_part(c) && !is_exponent_sign(at, c));
-    let length = end.map_or(rest.len(), |(at, _)| at);
+    let length = before_range(&rest[..end.map_or(rest.len(), |(at, _)| at)]).len();
     let is_percent = rest[length..].starts_with('%');
     let written = rest[..length + usize::from(is_percent)].replace('_', "");
     match parse_with_percent(&written) {
         Some(value) if value.is_finite() => {
             Ok((Token::Number(value), length + usize::from(is_percent)))
         }
-        _ => Err((length, format!("`{}` is not a number", &rest[..length]))),
+        _ => {
+            let written = &rest[..length];
+            let is_count = |part: &str| part.parse::<u32>().is_ok();
+            Err(match written.split_once(['d', 'D']) {
+                Some((dice, sides)) if is_count(dice) && is_count(sides) => {
+                    let advice = format!("write `sum(dice({dice}, {sides}))`");
+                    (length, format!("`{written}` is not part of the language: {advice}"))
+                }
+                _ => (length, format!("`{written}` is not a number")),
+            })
+        }
     }
 }

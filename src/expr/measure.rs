@@ -97,13 +97,10 @@ impl Measure {
     /// Whether the measure is like `P(x == 'a' | x == 'b')`. That can only be 0 or 1, so its writer
     /// must have taken the bar for "or".
     pub fn has_bar_for_or(&self) -> bool {
-        let compared_column = |expr: &Expr| match &expr.node {
-            Node::Chain(a, rest) => match rest.as_slice() {
-                [(Binary::Equal, b)] => [(&**a, b), (b, a)]
-                    .into_iter()
-                    .find_map(|(x, value)| value.as_constant().and(x.as_column())),
-                _ => None,
-            },
+        let compared_column = |expr: &Expr| match (expr.node(), expr.parts()) {
+            (Node::Binary(Binary::Equal), [a, b]) => [(a, b), (b, a)]
+                .into_iter()
+                .find_map(|(x, value)| value.as_constant().and(x.as_column())),
             _ => None,
         };
         let given = self.given.as_deref().and_then(compared_column);

@@ -1,14 +1,14 @@
 //! The expression language: filters, derived columns, measures and random request values.
 //!
-//! Text is split into tokens, parsed, and checked into a typed [`Expr`] whose bounds are known.
-//! An [`Evaluator`] then computes it a block at a time.
+//! Text is split into tokens, parsed, and checked into an [`Expr`], which is a typed graph of single
+//! values whose bounds are known. An [`Evaluator`] then computes it a block at a time.
 
 mod ambiguous;
+mod bounds;
+mod build;
 mod check;
-mod declare;
 mod eval;
-mod functions;
-mod group;
+mod graph;
 mod input;
 mod lex;
 mod measure;
@@ -16,20 +16,24 @@ mod operator;
 mod parse;
 mod reach;
 mod recipe;
+mod repeat;
 mod rounding;
-mod tables;
+mod stops;
 mod tree;
 
 pub use ambiguous::{Grouped, require_no_dashed_range};
-pub use check::Scope;
-pub use declare::declare;
-pub use eval::{Evaluator, Rows, not_a_number};
+pub use bounds::{EXPONENTIAL_REACH, NORMAL_REACH, geometric_reach, poisson_reach};
+pub use check::{DeclaredLoop, STEPS, Scope, declare, declare_loop, require_sound_functions};
+pub use eval::{Evaluator, Filler, Rows, not_a_number};
+pub use graph::Graph;
 pub use input::Input;
-pub use lex::{names_in, values_in};
+pub use lex::names_in;
 pub use measure::{Measure, Statistic};
-pub use operator::Binary;
-pub use recipe::{Formula, MOST_STEPS, Recipe, Repeat, USUAL_CAP};
-pub use tree::{Draw, Expr, Node};
+pub use operator::{Binary, Unary};
+pub use recipe::{Formula, Recipe};
+pub use repeat::{Loop, MOST_STEPS, USUAL_CAP};
+pub use stops::Stops;
+pub use tree::{Draw, Expr, Id, Node, Pool};
 
 #[cfg(test)]
 pub mod plain;

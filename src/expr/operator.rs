@@ -1,11 +1,15 @@
 //! What each operator does to values, and to their bounds.
 //!
-//! Every value is an `f64`: a condition is 0 or 1, a category its index. NaN marks a value that
+//! Every value is a float: a condition is 0 or 1, a category its index. NaN marks a value that
 //! could not be computed. Operators pass it on, unless the result does not depend on it.
+
+use std::hint::select_unpredictable;
+
+use num_traits::Float;
 
 use crate::base::bounds::Bounds;
 use crate::base::rational::MOST_WHOLE;
-use crate::base::simd::{update, update_with};
+use crate::base::simd::{narrow, update_with, update_with_two};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Unary {
@@ -21,18 +25,38 @@ pub enum Unary {
 }
 
 impl Unary {
-    pub fn apply(self, values: &mut [f64]) {
+    #[inline(always)]
+    pub fn of<F: Float>(self, x: F) -> F {
         match self {
-            Self::Negate => update(values, |x| 0.0 - x),
-            Self::Not => update(values, |x| 1.0 - x),
-            Self::Abs => update(values, f64::abs),
-            Self::Floor => update(values, f64::floor),
-            Self::Ceil => update(values, f64::ceil),
-            Self::Round => update(values, f64::round),
-            Self::Sqrt => update(values, f64::sqrt),
-            Self::Exp => update(values, libm::exp),
-            Self::Ln => update(values, |x| if x > 0.0 { libm::log(x) } else { f64::NAN }),
+            Self::Negate => F::zero() - x,
+            Self::Not => F::one() - x,
+            Self::Abs => x.abs(),
+            Self::Floor => x.floor(),
+            Self::Ceil => x.ceil(),
+            Self::Round => x.round(),
+            Self::Sqrt => x.sqrt(),
+            Self::Exp => narrow(libm::exp(widened(x))),
+            Self::Ln if x > F::zero() => narrow(libm::log(widened(x))),
+            Self::Ln => F::nan(),
         }
+    }
+
+    /// Whether it gives a whole number the same result in 32 bits as in 64.
+    pub fn suits_narrow(self) -> bool {
+        matches!(self, Self::Negate | Self::Not | Self::Abs)
+    }
+
+    /// Writes its result for each of `values` to `out`.
+    pub fn apply<F: Float + 'static>(self, values: &[F], out: &mut [F]) {
+        // Each operator has a loop of its own, in which nothing is left to decide.
+        macro_rules! each {
+            ($($operator:ident)*) => {
+                match self {
+                    $(Self::$operator => update_with(out, values, |_, x| Self::$operator.of(x)),)*
+                }
+            };
+        }
+        each!(Negate Not Abs Floor Ceil Round Sqrt Exp Ln)
     }
 
     pub fn bounds(self, x: Bounds) -> Bounds {
@@ -42,9 +66,7 @@ impl Unary {
             Self::Ln => x.map(|end| end.max(0_f64.next_up())),
             _ => x,
         };
-        let mut ends = [x.low, x.high, x.clamp(0.0)];
-        self.apply(&mut ends);
-        Bounds::around(ends)
+        Bounds::around([x.low, x.high, x.clamp(0.0)].map(|end| self.of(end)))
     }
 }
 
@@ -71,42 +93,19 @@ pub enum Binary {
 
 /// The right-hand side of an operator, for a whole block.
 #[derive(Clone, Copy)]
-pub enum Operand<'a> {
-    Constant(f64),
-    Rows(&'a [f64]),
-}
-
-impl Operand<'_> {
-    #[inline(always)]
-    fn fold_into(self, left: &mut [f64], f: impl Fn(f64, f64) -> f64 + Copy + 'static) {
-        match self {
-            Self::Constant(b) => update(left, move |a| f(a, b)),
-            Self::Rows(right) => update_with(left, right, f),
-        }
-    }
+pub enum Operand<'a, F> {
+    Constant(F),
+    Rows(&'a [F]),
 }
 
 #[inline(always)]
-fn unless_nan(a: f64, b: f64, result: f64) -> f64 {
-    if a.is_nan() | b.is_nan() { f64::NAN } else { result }
+fn widened<F: Float>(x: F) -> f64 {
+    x.to_f64().unwrap_or(f64::NAN)
 }
 
 #[inline(always)]
-fn truth(a: f64, b: f64, holds: bool) -> f64 {
-    unless_nan(a, b, if holds { 1.0 } else { 0.0 })
-}
-
-#[inline(always)]
-fn divide(a: f64, b: f64) -> f64 {
-    if b == 0.0 { f64::NAN } else { a / b }
-}
-
-/// The remainder, with the sign of `b`. It is NaN if `a` is so large that it has lost its last digits.
-#[inline(always)]
-fn modulo(a: f64, b: f64) -> f64 {
-    // Rounding can put the result a hair outside the range that the bounds promise.
-    let remainder = if a.abs() > MOST_WHOLE { f64::NAN } else { a - b * divide(a, b).floor() };
-    unless_nan(remainder, b, remainder.max(b.min(0.0)).min(b.max(0.0)))
+fn divide<F: Float>(a: F, b: F) -> F {
+    if b == F::zero() { F::nan() } else { a / b }
 }
 
 impl Binary {
@@ -135,33 +134,63 @@ impl Binary {
         }
     }
 
-    /// Replaces each of `left` by its result with `right`.
-    pub fn apply(self, left: &mut [f64], right: Operand) {
+    #[inline(always)]
+    pub fn of<F: Float>(self, a: F, b: F) -> F {
+        let (zero, one) = (F::zero(), F::one());
+        let unless_nan = |result| select_unpredictable(a.is_nan() | b.is_nan(), F::nan(), result);
+        let truth = |holds| unless_nan(select_unpredictable(holds, one, zero));
         match self {
-            Self::Or => right.fold_into(left, |a, b| if a == 1.0 { 1.0 } else { a + b }),
-            Self::And => right.fold_into(left, |a, b| if a == 0.0 { 0.0 } else { a * b }),
-            Self::Equal => right.fold_into(left, |a, b| truth(a, b, a == b)),
-            Self::NotEqual => right.fold_into(left, |a, b| truth(a, b, a != b)),
-            Self::Less => right.fold_into(left, |a, b| truth(a, b, a < b)),
-            Self::AtMost => right.fold_into(left, |a, b| truth(a, b, a <= b)),
-            Self::Greater => right.fold_into(left, |a, b| truth(a, b, a > b)),
-            Self::AtLeast => right.fold_into(left, |a, b| truth(a, b, a >= b)),
-            Self::Add => right.fold_into(left, |a, b| a + b),
-            Self::Subtract => right.fold_into(left, |a, b| a - b),
-            Self::Multiply => right.fold_into(left, |a, b| a * b),
-            Self::Divide => right.fold_into(left, divide),
-            Self::FloorDivide => right.fold_into(left, |a, b| divide(a, b).floor()),
-            Self::Mod => right.fold_into(left, modulo),
-            Self::Pow => right.fold_into(left, |a, b| unless_nan(a, b, libm::pow(a, b))),
-            Self::Min => right.fold_into(left, |a, b| unless_nan(a, b, if a < b { a } else { b })),
-            Self::Max => right.fold_into(left, |a, b| unless_nan(a, b, if a > b { a } else { b })),
+            Self::Or => select_unpredictable(a == one, one, a + b),
+            Self::And => select_unpredictable(a == zero, zero, a * b),
+            Self::Equal => truth(a == b),
+            Self::NotEqual => truth(a != b),
+            Self::Less => truth(a < b),
+            Self::AtMost => truth(a <= b),
+            Self::Greater => truth(a > b),
+            Self::AtLeast => truth(a >= b),
+            Self::Add => a + b,
+            Self::Subtract => a - b,
+            Self::Multiply => a * b,
+            Self::Divide => divide(a, b),
+            Self::FloorDivide => divide(a, b).floor(),
+            Self::Mod => {
+                // A number this large has lost its last digits.
+                let is_lost = a.abs() > narrow(MOST_WHOLE);
+                let remainder = if is_lost { F::nan() } else { a - b * divide(a, b).floor() };
+                // Rounding can put the result a hair outside the range that the bounds promise.
+                let within = remainder.max(b.min(zero)).min(b.max(zero));
+                if remainder.is_nan() { remainder } else { within }
+            }
+            Self::Pow => unless_nan(narrow(libm::pow(widened(a), widened(b)))),
+            Self::Min => unless_nan(if a < b { a } else { b }),
+            Self::Max => unless_nan(if a > b { a } else { b }),
         }
     }
 
-    pub(super) fn of(self, a: f64, b: f64) -> f64 {
-        let mut value = [a];
-        self.apply(&mut value, Operand::Constant(b));
-        value[0]
+    /// Whether it gives whole numbers the same result in 32 bits as in 64, if all three fit.
+    pub fn suits_narrow(self) -> bool {
+        !matches!(self, Self::Divide | Self::FloorDivide | Self::Mod | Self::Pow)
+    }
+
+    /// Writes the result of each of `left` with `right` to `out`.
+    pub fn apply<F: Float + 'static>(self, left: &[F], right: Operand<F>, out: &mut [F]) {
+        // Each operator has loops of its own, in which nothing is left to decide.
+        macro_rules! each {
+            ($($operator:ident)*) => {
+                match (self, right) {
+                    $((Self::$operator, Operand::Constant(b)) => {
+                        update_with(out, left, move |_, a| Self::$operator.of(a, b))
+                    }
+                    (Self::$operator, Operand::Rows(right)) => {
+                        update_with_two(out, left, right, |_, a, b| Self::$operator.of(a, b))
+                    })*
+                }
+            };
+        }
+        each!(
+            Or And Equal NotEqual Less AtMost Greater AtLeast
+            Add Subtract Multiply Divide FloorDivide Mod Pow Min Max
+        )
     }
 
     /// The same as [`bounds`](Self::bounds) where `b` is a whole number, so that a divisor cannot

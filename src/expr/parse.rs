@@ -6,14 +6,29 @@ use super::ambiguous::{Grouped, require_no_dashed_range};
 use super::lex::{Token, miscased_keyword, tokens};
 use super::operator::Binary;
 use crate::base::error::{Error, Result};
+use crate::base::names::is_identifier;
 use crate::base::number::count;
 use crate::base::source::Text;
 
 const MOST_DEPTH: usize = 128;
+const MOST_CLAUSES: usize = 8;
 const MOST_NODES: usize = 10_000;
 /// The functions for whose arguments a wiki may give a range, as in "2-4 wolves". The rest do arithmetic.
-const MAY_BE_GIVEN_RANGES: [&str; 7] =
-    ["if", "pick", "chance", "int", "uniform", "normal", "binomial"];
+const MAY_BE_GIVEN_RANGES: [&str; 13] = [
+    "if",
+    "pick",
+    "chance",
+    "int",
+    "uniform",
+    "normal",
+    "binomial",
+    "dice",
+    "deal",
+    "geometric",
+    "exponential",
+    "poisson",
+    "round_random",
+];
 
 #[derive(Clone, Debug)]
 pub struct Syntax {
@@ -34,7 +49,28 @@ pub enum Form {
     In(Box<Syntax>, Box<Syntax>),
     /// `[a, b]`, `(a, b)` or `a: b`.
     List(Vec<Syntax>),
+    /// `1..n`.
+    Range(Box<Syntax>, Box<Syntax>),
+    /// `x for x in xs if c`, with one or more `for`.
+    Comprehension(Box<Syntax>, Vec<Clause>),
+    /// `xs[i]` and `f(x).name`, and any run of those.
+    Path(Box<Syntax>, Vec<Step>),
     Call(Call),
+}
+
+#[derive(Clone, Debug)]
+pub struct Clause {
+    pub variable: Range<usize>,
+    pub list: Syntax,
+    pub filter: Option<Syntax>,
+}
+
+/// One step into a list or a record.
+#[derive(Clone, Debug)]
+pub struct Step {
+    /// `None` for a field, whose name is all of the span.
+    pub index: Option<Syntax>,
+    pub span: Range<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -85,17 +121,17 @@ impl<'a> Parser<'a> {
 
     fn comparison(&mut self) -> Result<Syntax> {
         let start = self.start();
-        let left = self.sum()?;
+        let left = self.range()?;
         let form = if let Some(operator) = self.operator(&Binary::COMPARISONS) {
-            let right = self.sum()?;
+            let right = self.range()?;
             self.require_no_range(&left)?;
             self.require_no_range(&right)?;
             Form::Chain(left.into(), vec![(operator, right)])
         } else if self.eat("in") {
-            Form::In(left.into(), self.sum()?.into())
+            Form::In(left.into(), self.range()?.into())
         } else if self.eat("not") {
             self.expect("in")?;
-            let list = self.sum()?;
+            let list = self.range()?;
             Form::Not(self.node(start, Form::In(left.into(), list.into()))?.into())
         } else {
             return Ok(left);
@@ -107,6 +143,16 @@ impl<'a> Parser<'a> {
         self.node(start, form)
     }
 
+    fn range(&mut self) -> Result<Syntax> {
+        let start = self.start();
+        let low = self.sum()?;
+        if !self.eat("..") {
+            return Ok(low);
+        }
+        let high = self.sum()?;
+        self.node(start, Form::Range(low.into(), high.into()))
+    }
+
     fn sum(&mut self) -> Result<Syntax> {
         self.chain(&[Binary::Add, Binary::Subtract], |parser| {
             parser.chain(&[Binary::Multiply, Binary::Divide, Binary::FloorDivide], Self::signed)
@@ -116,10 +162,40 @@ impl<'a> Parser<'a> {
     fn signed(&mut self) -> Result<Syntax> {
         let start = self.start();
         if !self.eat("-") {
-            return self.atom();
+            return self.path();
         }
         let inner = self.nested(Self::signed)?;
         self.node(start, Form::Negate(inner.into()))
+    }
+
+    fn path(&mut self) -> Result<Syntax> {
+        let start = self.start();
+        let whole = self.atom()?;
+        let mut steps = Vec::new();
+        loop {
+            let from = self.start();
+            if self.eat("[") {
+                let index = Some(self.nested(Self::expression)?);
+                self.expect("]")?;
+                steps.push(Step { index, span: from..self.end() });
+            } else if self.eat(".") {
+                steps.push(Step { index: None, span: self.word("the name of a field")? });
+            } else if steps.is_empty() {
+                return Ok(whole);
+            } else {
+                return self.node(start, Form::Path(whole.into(), steps));
+            }
+        }
+    }
+
+    fn word(&mut self, what: &str) -> Result<Range<usize>> {
+        match self.tokens[self.next].clone() {
+            (Token::Word(word), span) if is_identifier(word) => {
+                self.next += 1;
+                Ok(span)
+            }
+            _ => Err(self.expected(what)),
+        }
     }
 
     fn atom(&mut self) -> Result<Syntax> {
@@ -139,7 +215,18 @@ impl<'a> Parser<'a> {
                 Ok([only]) => only.form,
                 Err(items) => Form::List(items),
             },
-            _ => Form::List(self.items_until("]")?),
+            _ => {
+                let mut items = self.items_until("]")?;
+                match items.as_slice() {
+                    // In `[[x for x in xs]]` the comprehension has brackets of its own.
+                    [Syntax { form: Form::Comprehension(each, _), span }]
+                        if each.span.start == span.start =>
+                    {
+                        items.remove(0).form
+                    }
+                    _ => Form::List(items),
+                }
+            }
         };
         self.node(span.start, form)
     }
@@ -179,6 +266,9 @@ impl<'a> Parser<'a> {
                 let second = self.nested(Self::expression)?;
                 item = self.node(start, Form::List(vec![item, second]))?;
             }
+            if self.peek() == Token::Word("for") {
+                item = self.nested(|parser| parser.comprehension(item))?;
+            }
             items.push(item);
             if !self.eat(",") {
                 break;
@@ -186,6 +276,19 @@ impl<'a> Parser<'a> {
         }
         self.require_clear_commas(&items)?;
         Ok(items)
+    }
+
+    fn comprehension(&mut self, each: Syntax) -> Result<Syntax> {
+        let mut clauses = Vec::new();
+        while clauses.len() < MOST_CLAUSES && self.eat("for") {
+            let variable = self.word("a name for each entry, as in `for x in xs`")?;
+            self.expect("in")?;
+            let list = self.range()?;
+            self.require_no_range(&list)?;
+            let filter = if self.eat("if") { Some(self.expression()?) } else { None };
+            clauses.push(Clause { variable, list, filter });
+        }
+        self.node(each.span.start, Form::Comprehension(each.into(), clauses))
     }
 
     fn require_clear_commas(&self, items: &[Syntax]) -> Result<()> {
@@ -217,7 +320,7 @@ impl<'a> Parser<'a> {
         if rest.is_empty() { Ok(first) } else { self.node(start, Form::Chain(first.into(), rest)) }
     }
 
-    fn nested(&mut self, rule: Rule<'a>) -> Result<Syntax> {
+    fn nested(&mut self, rule: impl FnOnce(&mut Self) -> Result<Syntax>) -> Result<Syntax> {
         if self.depth == MOST_DEPTH {
             return Err(self
                 .text
@@ -274,6 +377,11 @@ impl<'a> Parser<'a> {
     fn advice(&self) -> Option<String> {
         if let Some(number) = Grouped::around(self.text, self.start()) {
             return Some(number.advice());
+        }
+        if matches!(self.peek(), Token::Word("if" | "else" | "then")) {
+            return Some("a choice is written `if(condition, a, b)`".to_owned());
+        } else if self.peek() == Token::Word("for") {
+            return Some("put it in square brackets, as in `[x * 2 for x in xs]`".to_owned());
         }
         // `NOT` is taken for a name, so it is the token after it that does not fit.
         let nearby = &self.tokens[self.next.saturating_sub(1)..=self.next];

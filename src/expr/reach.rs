@@ -1,55 +1,111 @@
-//! The values that a loop's columns can reach, found by following it with intervals in place of values.
+//! The values that a loop's variables can reach, found by following it with intervals in place of values.
 //!
-//! The guaranteed intervals for the columns' means rest on these bounds, and so does what is known
-//! of a sample that was stopped.
+//! The guaranteed intervals for their means rest on these bounds, and so does what is known of a
+//! sample that was stopped. A list of bounds here has those of the variables, and then those of what
+//! the loop has captured.
 
 use super::operator::{Binary, Unary};
-use super::recipe::Repeat;
+use super::repeat::Loop;
+use super::stops::Stops;
 use super::tree::{Expr, Node};
-use crate::base::block::{ColumnId, Type};
+use crate::base::block::Type;
 use crate::base::bounds::Bounds;
 
 /// After this many steps, the rest are bounded all at once.
-const MOST_FOLLOWED: u32 = 10_000;
+const MOST_FOLLOWED: usize = 10_000;
+/// The nodes that are visited in following `[repeat]`, and a function, which may have many calls.
+const WORK: [usize; 2] = [2_000_000, 20_000];
 
-/// What a loop can reach. Each list has the bounds of every column of the recipe.
-pub struct Reach {
-    /// The bounds at any step up to the cap.
-    pub ever: Vec<Bounds>,
-    /// The bounds in a sample that the cap stops, or `None` if the loop is sure to have ended by then.
-    pub at_cap: Option<Vec<Bounds>>,
-}
-
-impl Repeat {
-    /// Follows the loop from its start. `now` has the bounds of the columns that come before the
-    /// loop, and a place for each of the loop's own.
-    pub fn reach(&self, mut now: Vec<Bounds>) -> Reach {
-        for start in &self.start {
-            now[start.column.0] = start.expr.bounds_given(&now);
-        }
+impl Loop {
+    /// The bounds of the variables at any step up to the cap, and all bounds in a sample that the
+    /// cap stops. There are none of those if the loop is sure to have ended by then.
+    pub(super) fn reach(&self) -> (Vec<Bounds>, Option<Vec<Bounds>>) {
+        let walk = Walk { of: self, stops: None };
+        let mut now: Vec<Bounds> = self.inputs().skip(1).map(|input| input.bounds).collect();
         let mut ever = now.clone();
-        for done in 0..self.cap.min(MOST_FOLLOWED) {
-            if (done > 0 || self.may_skip) && !self.can_go_on(&mut now) {
-                return Reach { ever, at_cap: None };
+        let followed = self.cap.min(self.most_followed());
+        let mut is_going = true;
+        for done in 0..followed {
+            is_going = (done == 0 && !self.may_skip) || walk.can_go_on(&mut now);
+            if !is_going {
+                break;
             }
-            self.take_step(&mut now);
+            walk.take_step(&mut now);
             ever = union(&ever, &now);
         }
-        if self.cap > MOST_FOLLOWED {
-            let Some(later) = self.onward(&now, &ever, (self.cap - MOST_FOLLOWED).into()) else {
-                return Reach { ever, at_cap: None };
-            };
-            ever = union(&ever, &later);
-            now = later;
-            let counter = &mut now[self.counter().0];
-            *counter = counter.within(Bounds::exactly(self.cap.into()));
+        if is_going && self.cap > followed {
+            let later = walk.onward(&now, &ever, (self.cap - followed).into());
+            is_going = later.is_some();
+            now = later.unwrap_or(now);
+            ever = union(&ever, &now);
+            now[0] = now[0].within(Bounds::exactly(self.cap.into()));
         }
-        Reach { at_cap: self.can_go_on(&mut now).then_some(now), ever }
+        ever.truncate(self.variables.len());
+        (ever, (is_going && walk.can_go_on(&mut now)).then_some(now))
     }
 
+    /// The bounds of the variables, where the loop's [`inputs`](Self::inputs) lie within `inputs`.
+    pub(super) fn finals(&self, inputs: &[Bounds], stops: Option<&Stops>) -> Vec<Bounds> {
+        let usual = self.usual();
+        let are_inputs_usual =
+            self.inputs().zip(inputs).all(|(own, now)| now.is_within(own.bounds));
+        let is_usual = are_inputs_usual
+            && stops.is_none_or(|stops| !self.can_be_stopped() && !stops.are_anywhere());
+        if is_usual && self.inputs().zip(inputs).all(|(own, now)| *now == own.bounds) {
+            return usual;
+        }
+        let walk = Walk { of: self, stops };
+        let start = &inputs[1..];
+        let mut from = start.to_vec();
+        if !self.may_skip {
+            walk.take_step(&mut from);
+        }
+        let steps = stops.map_or(0.0, |stops| stops.steps).max(self.cap.into());
+        let mut ever = union(start, &from);
+        if let Some(later) = walk.onward(&from, &usual, steps) {
+            ever = union(&ever, &later);
+        }
+        let narrowed =
+            |(ever, usual): (Bounds, Bounds)| if is_usual { ever.within(usual) } else { ever };
+        ever.into_iter().zip(usual).map(narrowed).collect()
+    }
+
+    /// Where the variables of a sample that was stopped within `at` could be in the next `steps` steps.
+    pub(super) fn if_continued(&self, at: &[Bounds], steps: f64) -> Vec<Bounds> {
+        let usual = self.usual();
+        let from = [at, &usual[at.len()..]].concat();
+        let stops = Stops::unbounded_by_caps(steps);
+        Walk { of: self, stops: Some(&stops) }.onward(&from, &usual, steps).unwrap_or(from)
+    }
+
+    /// The bounds that hold up to the cap.
+    fn usual(&self) -> Vec<Bounds> {
+        let states = self.variables.iter().map(|variable| &variable.state);
+        states.chain(&self.captured).map(|leaf| leaf.bounds).collect()
+    }
+
+    /// About how many nodes are visited in bounding one step.
+    fn size(&self) -> usize {
+        self.step.nodes.len()
+            + self.test.nodes.len()
+            + 20 * self.inner().map(Self::size).sum::<usize>()
+    }
+
+    fn most_followed(&self) -> u32 {
+        (WORK[usize::from(self.function.is_some())] / self.size()).clamp(8, MOST_FOLLOWED) as u32
+    }
+}
+
+/// A loop that is being followed, perhaps past where it was stopped.
+struct Walk<'a> {
+    of: &'a Loop,
+    stops: Option<&'a Stops>,
+}
+
+impl Walk<'_> {
     /// The bounds over the next `steps` steps of a sample that lies within `from`, where `steps` may be
     /// infinite. `None` if it takes no further step. `likely` are bounds that may turn out to hold.
-    pub fn onward(&self, from: &[Bounds], likely: &[Bounds], steps: f64) -> Option<Vec<Bounds>> {
+    fn onward(&self, from: &[Bounds], likely: &[Bounds], steps: f64) -> Option<Vec<Bounds>> {
         let after_step = |before: &[Bounds]| {
             let mut after = before.to_vec();
             self.can_go_on(&mut after).then(|| {
@@ -82,22 +138,12 @@ impl Repeat {
         all = with_next(&all);
 
         if steps.is_finite() {
-            // Each round can bound a column from those that the round before has bounded.
-            for _ in &self.step {
-                let before = all.clone();
-                for formula in &self.step {
-                    let column = formula.column;
-                    let change = Change::of(&formula.expr, column, &union(from, &all));
-                    all[column.0] = all[column.0].within(change.after(from[column.0], steps));
-                }
-                if all == before {
-                    break;
-                }
-            }
+            self.narrow_by_changes(from, &mut all, steps);
         }
-        // A column that is multiplied at each step gets finite bounds only if the steps are
+        // A variable that is multiplied at each step gets finite bounds only if the steps are
         // followed one by one.
-        if steps <= MOST_FOLLOWED.into() && all.iter().any(|own| !own.width().is_finite()) {
+        let are_few = steps <= self.of.most_followed().into();
+        if are_few && all.iter().any(|own| !own.width().is_finite()) {
             let each = std::iter::successors(Some(first), |now| after_step(now));
             let followed = each.take(steps as usize).reduce(|a, b| union(&a, &b))?;
             all = all.iter().zip(followed).map(|(all, followed)| all.within(followed)).collect();
@@ -105,15 +151,84 @@ impl Repeat {
         Some(all)
     }
 
-    fn take_step(&self, now: &mut [Bounds]) {
-        for step in &self.step {
-            now[step.column.0] = step.expr.bounds_given(now);
+    /// Narrows `all` to what `steps` steps can add to each variable. A round can bound a variable
+    /// from those that the round before has bounded.
+    fn narrow_by_changes(&self, from: &[Bounds], all: &mut [Bounds], steps: f64) {
+        const MOST_ROUNDS: usize = 8;
+        for _ in 0..MOST_ROUNDS {
+            let before = all.to_vec();
+            let nodes = self.step_bounds(&union(from, all));
+            for variable in 0..self.of.variables.len() {
+                let change = Change::of(self.of, variable, &nodes);
+                all[variable] = all[variable].within(change.after(from[variable], steps));
+            }
+            if all == before {
+                break;
+            }
         }
     }
 
-    /// Whether `until` can be false. Narrows the columns to the values for which it is.
+    fn step_bounds(&self, now: &[Bounds]) -> Vec<Bounds> {
+        self.of.step.bounds(|position, _| now.get(position).copied(), self.stops)
+    }
+
+    fn take_step(&self, now: &mut [Bounds]) {
+        let nodes = self.step_bounds(now);
+        for (own, variable) in now.iter_mut().zip(&self.of.variables) {
+            *own = nodes[self.of.step.position(&variable.next)];
+        }
+    }
+
+    /// Whether `until` can be false. Narrows the leaves to the values for which it is.
     fn can_go_on(&self, now: &mut [Bounds]) -> bool {
-        can_be_false(&self.until.expr, now)
+        let test = &self.of.test;
+        let nodes = test.bounds(|position, _| now.get(position).copied(), self.stops);
+        let mut conditions = vec![&self.of.until];
+        let mut is_seen = vec![false; nodes.len()];
+        while let Some(condition) = conditions.pop() {
+            let position = test.position(condition);
+            if !nodes[position].contains(0.0) {
+                return false;
+            } else if position < now.len() || std::mem::replace(&mut is_seen[position], true) {
+                continue;
+            }
+            match (condition.node(), condition.parts()) {
+                (Node::Assigned(..) | Node::Binary(Binary::Or), parts) => conditions.extend(parts),
+                (Node::Binary(operator), [left, right]) => {
+                    let sides = [left, right].map(|side| (side, nodes[test.position(side)]));
+                    let (leaf, allowed) = where_false(*operator, sides);
+                    let leaf = test.has(leaf).then(|| test.position(leaf));
+                    if let Some(own) = leaf.and_then(|position| now.get_mut(position)) {
+                        *own = Bounds::new(own.low.max(allowed.low), own.high.min(allowed.high));
+                        if own.low > own.high {
+                            return false;
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+        true
+    }
+}
+
+/// The value on the left of a comparison, with its bounds where the comparison is false.
+fn where_false(operator: Binary, sides: [(&Expr, Bounds); 2]) -> (&Expr, Bounds) {
+    use Binary::*;
+    let [(left, mut allowed), (right, limit)] = sides;
+    let gap = f64::from(left.ty == Type::Whole && right.ty == Type::Whole);
+    match operator {
+        AtLeast => allowed.high = limit.high - gap,
+        Greater => allowed.high = limit.high,
+        AtMost => allowed.low = limit.low + gap,
+        Less => allowed.low = limit.low,
+        Equal if limit.only_value() == Some(allowed.high) => allowed.high -= gap,
+        Equal if limit.only_value() == Some(allowed.low) => allowed.low += gap,
+        _ => {}
+    }
+    match (left.node(), left.parts()) {
+        (Node::Unary(Unary::Abs), [x]) => (x, Bounds::new(-allowed.high, allowed.high)),
+        _ => (left, allowed),
     }
 }
 
@@ -121,7 +236,7 @@ fn union(a: &[Bounds], b: &[Bounds]) -> Vec<Bounds> {
     a.iter().zip(b).map(|(a, b)| a.union(*b)).collect()
 }
 
-/// What one step can do to a column: add to it, or set it anew.
+/// What one step can do to a variable: add to it, or set it anew.
 #[derive(Clone, Copy, Default)]
 struct Change {
     added: Option<Bounds>,
@@ -129,29 +244,29 @@ struct Change {
 }
 
 impl Change {
-    /// The change that `expr` makes, where it is the expression that gives `column` its next value.
-    fn of(expr: &Expr, column: ColumnId, columns: &[Bounds]) -> Self {
-        let of = |part: &Expr| Self::of(part, column, columns);
-        let set = Self { added: None, set: Some(expr.bounds_given(columns)) };
-        match &expr.node {
-            _ if !expr.reads(column) => set,
-            Node::Column(_) => Self { added: Some(Bounds::exactly(0.0)), set: None },
-            Node::Select(_, options) => options.iter().map(of).fold(Self::default(), Self::or),
-            Node::Chain(first, rest) => {
-                let term = |left: Self, (operator, right): &(Binary, Expr)| match operator {
-                    Binary::Min | Binary::Max => Some(left.or(of(right))),
-                    Binary::Add if left.added.is_none() => {
-                        Some(of(right).with(*operator, left.set?))
-                    }
-                    Binary::Add | Binary::Subtract => {
-                        Some(left.with(*operator, right.bounds_given(columns)))
-                    }
-                    _ => None,
-                };
-                rest.iter().try_fold(of(first), term).unwrap_or(set)
+    /// `nodes` are the bounds of the step's nodes.
+    fn of(own: &Loop, variable: usize, nodes: &[Bounds]) -> Self {
+        use Binary::*;
+        let changes = own.step.fold(|position, expr, parts: &[Self]| {
+            let part = |index: usize| nodes[own.step.parts[position][index]];
+            let set = Self { added: None, set: Some(nodes[position]) };
+            match (expr.node(), parts) {
+                _ if position == variable => Self { added: Some(Bounds::exactly(0.0)), set: None },
+                _ if parts.iter().all(|part| part.added.is_none()) => set,
+                (Node::Assigned(..) | Node::Ranked(..), [only]) => *only,
+                (Node::Select, [_, options @ ..]) | (Node::Binary(Min | Max), options) => {
+                    options.iter().copied().fold(Self::default(), Self::or)
+                }
+                (Node::Binary(Add), [left, right]) if left.added.is_none() => {
+                    right.with(Add, part(0))
+                }
+                (Node::Binary(operator @ (Add | Subtract)), [left, _]) => {
+                    left.with(*operator, part(1))
+                }
+                _ => set,
             }
-            _ => set,
-        }
+        });
+        changes[own.step.position(&own.variables[variable].next)]
     }
 
     fn or(self, other: Self) -> Self {
@@ -171,41 +286,4 @@ impl Change {
         let total = |each: f64| steps * each * if each.fract() == 0.0 { 1.0 } else { 1.0 + 1e-6 };
         Binary::Add.bounds(start, each.map(total))
     }
-}
-
-/// Whether `condition` can be false. Narrows the columns to the values for which it is.
-fn can_be_false(condition: &Expr, columns: &mut [Bounds]) -> bool {
-    use Binary::*;
-    if !condition.bounds_given(columns).contains(0.0) {
-        return false;
-    }
-    let Node::Chain(left, rest) = &condition.node else {
-        return true;
-    };
-    let (operator, right) = match rest.as_slice() {
-        [(Or, _), ..] => return condition.parts().iter().all(|part| can_be_false(part, columns)),
-        [only] => only,
-        _ => return true,
-    };
-    let limit = right.bounds_given(columns);
-    let gap = f64::from(left.ty == Type::Whole && right.ty == Type::Whole);
-    let mut allowed = left.bounds_given(columns);
-    match operator {
-        AtLeast => allowed.high = limit.high - gap,
-        Greater => allowed.high = limit.high,
-        AtMost => allowed.low = limit.low + gap,
-        Less => allowed.low = limit.low,
-        Equal if limit.only_value() == Some(allowed.high) => allowed.high -= gap,
-        Equal if limit.only_value() == Some(allowed.low) => allowed.low += gap,
-        _ => {}
-    }
-    let (column, allowed) = match &left.node {
-        Node::Unary(Unary::Abs, x) => (x.as_column(), Bounds::new(-allowed.high, allowed.high)),
-        _ => (left.as_column(), allowed),
-    };
-    column.is_none_or(|column| {
-        let own = &mut columns[column.0];
-        *own = Bounds::new(own.low.max(allowed.low), own.high.min(allowed.high));
-        own.low <= own.high
-    })
 }

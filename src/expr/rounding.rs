@@ -4,7 +4,7 @@
 //! what they give is exact, whatever they were given.
 
 use super::operator::{Binary, Unary};
-use super::tree::{Expr, Node};
+use super::tree::Node;
 use crate::base::bounds::Bounds;
 use crate::base::curve::Curve;
 use crate::base::rational::{Ball, MOST_WHOLE, Rational, Tracked};
@@ -13,56 +13,44 @@ use crate::base::rational::{Ball, MOST_WHOLE, Rational, Tracked};
 const FUNCTION_ERROR: f64 = 2.0 * f64::EPSILON;
 const MOST_EXACT_POWER: u32 = 10_000;
 
-impl Expr {
-    /// Whether the top node may give a rounded value in some row. Comparisons never do. Some other
-    /// nodes do not if their parts `are_exact`, or if those and the results also `are_whole`.
+impl Node {
+    /// Whether it may give a rounded value in some row. Comparisons never do. Some other nodes do
+    /// not if their parts `are_exact`, or if those and the results also `are_whole`.
     pub fn may_round(&self, are_exact: bool, are_whole: impl Fn() -> bool) -> bool {
-        match &self.node {
-            Node::Unary(Unary::Not, _) | Node::OneOf(..) | Node::Position(..) => false,
-            Node::Unary(Unary::Negate | Unary::Abs, _) | Node::Select(..) => !are_exact,
-            Node::Chain(_, rest) => rest.iter().any(|(operator, _)| match operator {
-                Binary::Min | Binary::Max => !are_exact,
-                Binary::Add
-                | Binary::Subtract
-                | Binary::Multiply
-                | Binary::FloorDivide
-                | Binary::Mod => !are_exact || !are_whole(),
-                Binary::Divide | Binary::Pow => true,
-                _ => false,
-            }),
+        use Binary::*;
+        match self {
+            Self::Unary(Unary::Negate | Unary::Abs) | Self::Select | Self::Binary(Min | Max) => {
+                !are_exact
+            }
+            Self::Binary(Add | Subtract | Multiply | FloorDivide | Mod) => {
+                !are_exact || !are_whole()
+            }
+            Self::Binary(operator) => matches!(operator, Divide | Pow),
+            Self::Unary(Unary::Not) | Self::OneOf(_) | Self::Position(_) | Self::Length(_) => false,
             _ => true,
         }
     }
 
-    /// Whether the top node sees only the floats of its parts, so that their rounding need not be followed.
+    /// Whether it sees only the floats of its parts, so that their rounding need not be followed.
     pub fn is_decision(&self) -> bool {
         use Unary::*;
-        match &self.node {
-            Node::Unary(Not | Floor | Ceil | Round, _) | Node::OneOf(..) | Node::Position(..) => {
-                true
-            }
-            Node::Chain(_, rest) => rest.iter().all(|(operator, _)| {
-                matches!(operator, Binary::Or | Binary::And | Binary::FloorDivide)
-                    || Binary::COMPARISONS.contains(operator)
-            }),
+        match self {
+            Self::Unary(Not | Floor | Ceil | Round) | Self::OneOf(_) | Self::Position(_) => true,
+            Self::Binary(Binary::Or | Binary::And | Binary::FloorDivide) => true,
+            Self::Binary(operator) => Binary::COMPARISONS.contains(operator),
             _ => false,
         }
     }
 
-    /// What the top node gives for these `parts`, where the evaluator made `value` of them.
+    /// What it gives for these `parts`, where the evaluator made `value` of them.
     pub fn tracked(&self, parts: &[Tracked], value: f64) -> Tracked {
-        match &self.node {
+        match self {
             _ if !value.is_finite() => exact(value),
-            Node::Constant(own) => *own,
-            Node::Unary(operator, _) => unary(*operator, parts[0], value),
-            Node::Chain(_, rest) if rest.len() == 1 => binary(rest[0].0, parts[0], parts[1], value),
-            Node::Chain(_, rest) => {
-                rest.iter().zip(&parts[1..]).fold(parts[0], |left, ((operator, _), &right)| {
-                    binary(*operator, left, right, operator.of(left.value, right.value))
-                })
-            }
-            Node::Select(..) => parts[1 + parts[0].value as usize],
-            Node::Interpolate(_, curve) => interpolated(curve, parts[0], value),
+            Self::Constant(own) => *own,
+            Self::Unary(operator) => unary(*operator, parts[0], value),
+            Self::Binary(operator) => binary(*operator, parts[0], parts[1], value),
+            Self::Select => parts[1 + parts[0].value as usize],
+            Self::Interpolate(curve) => interpolated(curve, parts[0], value),
             _ => exact(value),
         }
     }

@@ -30,7 +30,7 @@ pub use request::{Choices, Key};
 use crate::base::block::{Block, ColumnId};
 use crate::base::bounds::Bounds;
 use crate::base::error::Result;
-use crate::expr::Recipe;
+use crate::expr::{Formula, Recipe};
 use crate::random::BlockId;
 
 pub trait Model: Send + Sync {
@@ -63,6 +63,11 @@ pub trait Model: Send + Sync {
     /// the bounds that it would have kept to. Empty if no sample can be stopped.
     fn if_continued(&self) -> Vec<(ColumnId, Bounds)> {
         Vec::new()
+    }
+
+    /// The formulas of its columns, if that is all it is made of.
+    fn formulas(&self) -> &[Formula] {
+        &[]
     }
 
     /// The same model as expressions, if it can be enumerated.

@@ -6,7 +6,7 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::Rolls;
+use super::{Rolls, binomial_chances};
 use crate::base::block::Aligned;
 use crate::base::bounds::Bounds;
 use crate::base::rational::{Rational, Tracked};
@@ -36,18 +36,12 @@ impl<T: Copy> Discrete<T> {
     /// Fails unless the weights are finite, none is negative and one is positive.
     pub fn new(weighted: impl IntoIterator<Item = (T, f64)>) -> Result<Self, &'static str> {
         let mut weighted: Vec<(T, f64)> = weighted.into_iter().collect();
-        let total = total_of(weighted.iter().map(|(_, weight)| *weight))?;
+        total_of(weighted.iter().map(|(_, weight)| *weight))?;
         weighted.retain(|(_, weight)| *weight > 0.0);
 
         let weights = Weights::Plain(weighted.iter().map(|(_, weight)| *weight).collect());
 
-        let mut so_far = 0.0;
-        let last_word = |(value, weight): (T, f64)| {
-            so_far += weight;
-            // The cast saturates, so the last outcome ends at `u64::MAX`.
-            ((so_far / total * 2_f64.powi(64)) as u64, value)
-        };
-        let outcomes: Vec<(u64, T)> = weighted.into_iter().map(last_word).collect();
+        let outcomes: Vec<(u64, T)> = with_last_words(&weighted).collect();
 
         // With many cells to an outcome, the search after the guide seldom takes two steps.
         let bits = if outcomes.len() == 1 { 1 } else { (outcomes.len().ilog2() + 4).min(12) };
@@ -125,6 +119,12 @@ impl<T: Copy> Discrete<T> {
         self.outcomes[self.index(word)].1
     }
 
+    /// The pick of a word that starts with `top`, and that is asked for only if the rest matters.
+    #[inline(always)]
+    pub fn pick_from(&self, top: u16, word: impl FnOnce() -> u64) -> T {
+        self.settled(top).unwrap_or_else(|| self.pick(word()))
+    }
+
     /// The pick of every word that starts with these 16 bits, if they all give the same.
     #[inline(always)]
     pub(super) fn settled(&self, top: u16) -> Option<T> {
@@ -161,6 +161,17 @@ impl<T: Copy> Discrete<T> {
         let total: Rational = weights.iter().copied().sum();
         Some(self.values().zip(weights.into_iter().map(|weight| weight / total)).collect())
     }
+}
+
+/// Each value with the last word that gives it.
+pub(super) fn with_last_words<T: Copy>(weighted: &[(T, f64)]) -> impl Iterator<Item = (u64, T)> {
+    let total: f64 = weighted.iter().map(|(_, weight)| weight).sum();
+    let mut so_far = 0.0;
+    weighted.iter().map(move |&(value, weight)| {
+        so_far += weight;
+        // The cast saturates, so the last outcome ends at `u64::MAX`.
+        ((so_far / total * 2_f64.powi(64)) as u64, value)
+    })
 }
 
 fn total_of(weights: impl Iterator<Item = f64> + Clone) -> Result<f64, &'static str> {
@@ -205,7 +216,7 @@ impl Discrete<f64> {
             ..=4 => vectorized!(self.pick_among::<4>(rolls, out)),
             5..=8 => vectorized!(self.pick_among::<8>(rolls, out)),
             _ => out.iter_mut().zip(rolls.tops()).enumerate().for_each(|(row, (out, &top))| {
-                *out = self.settled(top).unwrap_or_else(|| self.pick(rolls.word(row)));
+                *out = self.pick_from(top, || rolls.word(row));
             }),
         }
     }
@@ -278,34 +289,8 @@ pub fn exact_binomial_chances(trials: u32, chance: Rational) -> Option<Vec<(i32,
     Some(chances)
 }
 
-/// The chance of each number of successes, without tails that no random word could reach.
-pub fn binomial_chances(trials: u32, chance: f64) -> Vec<(i32, f64)> {
-    const NEGLIGIBLE: f64 = 1e-24;
-    let n = f64::from(trials);
-    let odds = chance / (1.0 - chance);
-    let mode = ((n + 1.0) * chance).floor().min(n) as u32;
-
-    // Walking outward from the mode by ratios never underflows, however many the trials.
-    let walk = |ratio: &dyn Fn(f64) -> f64, counts: &mut dyn Iterator<Item = u32>| -> Vec<_> {
-        let mut weight = 1.0;
-        let weigh = |count: u32| {
-            weight *= ratio(f64::from(count));
-            (count as i32, weight)
-        };
-        counts.map(weigh).take_while(|&(_, weight)| weight > NEGLIGIBLE).collect()
-    };
-    let mut weights = walk(&|k| (k + 1.0) / ((n - k) * odds), &mut (0..mode).rev());
-    weights.reverse();
-    weights.push((mode as i32, 1.0));
-    weights.extend(walk(&|k| (n - k + 1.0) * odds / k, &mut (mode + 1..=trials)));
-    let total: f64 = weights.iter().map(|(_, weight)| weight).sum();
-    weights.into_iter().map(|(count, weight)| (count, weight / total)).collect()
-}
-
 #[cfg(test)]
 mod tests {
-    use statrs::distribution::{Binomial, Discrete as _};
-
     use super::*;
     use crate::base::block::BLOCK;
     use crate::random::{BlockId, Decision, Tables};
@@ -355,20 +340,6 @@ mod tests {
     fn bad_weights_are_refused() {
         for weights in [[1.0, -1.0], [0.0, 0.0], [1.0, f64::NAN], [f64::MAX, f64::MAX]] {
             assert!(Discrete::new(weights.map(|weight| (0, weight))).is_err());
-        }
-    }
-
-    #[test]
-    fn binomial_chances_match_statrs() {
-        for (trials, chance) in [(0, 0.5), (8, 0.0), (8, 1.0), (8, 0.2), (61, 0.8), (100_000, 0.3)]
-        {
-            let exact = Binomial::new(chance, trials.into()).unwrap();
-            for (count, ours) in binomial_chances(trials, chance) {
-                assert!(
-                    (ours / exact.pmf(count as u64) - 1.0).abs() < 1e-8,
-                    "{trials} {chance} {count}"
-                );
-            }
         }
     }
 }

@@ -3,6 +3,7 @@
 //! The transforms are our own and use `libm`, so that a sample is the same on every platform and
 //! with every release of a dependency.
 
+mod counts;
 mod density;
 mod discrete;
 mod normal;
@@ -10,12 +11,13 @@ mod stream;
 mod tables;
 mod waits;
 
+pub use counts::{Counts, binomial_chances, poisson_chances};
 pub use density::{Density, Piece};
-pub use discrete::{Discrete, binomial_chances, exact_binomial_chances};
+pub use discrete::{Discrete, exact_binomial_chances};
 pub use normal::{MOST_DEVIATIONS, standard_normal, standard_normals};
 pub use stream::{BlockId, Decision, Key, Rolls, Stream};
 pub use tables::Tables;
-pub use waits::Waits;
+pub use waits::{Waits, exponential};
 
 /// A uniform number between 0 and 1, both excluded.
 #[inline(always)]

@@ -36,7 +36,7 @@ impl Waits {
 
 /// `-ln(u)` with no branch: u is a power of two times m, and ln(m) is 2 artanh((m - 1) / (m + 1)).
 #[inline(always)]
-pub(super) fn exponential(word: u64) -> f64 {
+pub fn exponential(word: u64) -> f64 {
     use std::f64::consts::{FRAC_1_SQRT_2, LN_2};
     const FRACTION: u64 = (1 << 52) - 1;
     const SHIFT: f64 = (1_u64 << 52) as f64;

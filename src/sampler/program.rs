@@ -3,12 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::prospects::{Fate, Prospects};
 use crate::base::block::{BLOCK, Block, Column, ColumnId, Columns, Story, Type, Values};
 use crate::base::error::Result;
 use crate::base::memory;
 use crate::base::number::count;
-use crate::expr::{Evaluator, Expr, Formula, Rows};
+use crate::expr::{Evaluator, Expr, Filler, Formula, Graph, Loop, Node, Rows};
 use crate::model::{Generator, Model};
 use crate::random::BlockId;
 
@@ -27,6 +29,13 @@ pub struct Program {
 impl Program {
     pub fn model(&self) -> &dyn Model {
         self.model.as_deref().expect("a model is brought back before it is sampled")
+    }
+
+    /// Whether any of its loops passes a test.
+    pub fn has_loop(&self, test: impl Fn(&Loop) -> bool) -> bool {
+        let formulas = self.model().formulas().iter().chain(&self.derived);
+        let graph = Graph::of(formulas.map(|formula| &*formula.expr));
+        graph.nodes.iter().any(|own| matches!(own.node(), Node::Loop(own) if test(own)))
     }
 
     /// For each column, whether the model fills it, and whether it is derived, for those in `wanted`.
@@ -58,7 +67,7 @@ impl Program {
     pub fn replay(&self, sample: u64) -> Result<(usize, Vec<Block>)> {
         let wanted = vec![true; self.columns.len()];
         self.require_room(&wanted, 1)?;
-        let mut worker = Worker::new(self, &wanted);
+        let mut worker = Worker::telling(self, &wanted, true);
         let index = sample / BLOCK as u64;
         let row = (sample % BLOCK as u64) as usize;
         for block in worker.others.iter_mut().chain([&mut worker.block]) {
@@ -87,11 +96,23 @@ pub struct Worker<'a> {
     pub block: Block,
     others: Vec<Block>,
     evaluator: Evaluator,
+    /// The runs of derived columns that are each member's, or else the whole group's.
+    fillers: Vec<(bool, Filler<'a>)>,
 }
 
 impl<'a> Worker<'a> {
     pub fn new(program: &'a Program, wanted: &[bool]) -> Self {
+        Self::telling(program, wanted, false)
+    }
+
+    /// If it `tells`, loops add to the story of a sample.
+    fn telling(program: &'a Program, wanted: &[bool], tells: bool) -> Self {
         let (by_model, derived) = program.filled(wanted);
+        let formulas = program.derived.iter().filter(|formula| derived[formula.column.0]);
+        let runs = formulas.chunk_by(|formula| program.columns[formula.column].is_of_group);
+        let fillers = runs
+            .into_iter()
+            .map(|(is_of_group, run)| (is_of_group, Filler::new(run.collect(), None, tells)));
         let empty = |(id, column): (ColumnId, &Column)| match (by_model[id.0], derived[id.0]) {
             (true, _) => Values::zeroed(&column.ty),
             (_, true) => Values::zeroed(&Type::Real),
@@ -110,6 +131,7 @@ impl<'a> Worker<'a> {
             others: (1..program.columns.group.unwrap_or(1)).map(other).collect(),
             block: Block { columns, ..Block::default() },
             evaluator: Evaluator::default(),
+            fillers: fillers.collect(),
         }
     }
 
@@ -122,23 +144,33 @@ impl<'a> Worker<'a> {
             Some(_) => self.fill_members()?,
             None => self.generator.fill(self.id, &mut self.block)?,
         }
-        self.block.failed.retain(|row| rows.contains(row));
-        self.block.capped.retain(|row| rows.contains(row));
-
-        for Formula { column, what, expr } in &self.program.derived {
-            for member in 0..=self.others.len() {
-                let own =
-                    member.checked_sub(1).map_or(&mut self.block, |other| &mut self.others[other]);
-                let Values::Real(mut values) = std::mem::take(&mut own.columns[column.0]) else {
-                    continue;
+        for (is_of_group, filler) in &self.fillers {
+            if *is_of_group {
+                filler.fill(
+                    &mut self.evaluator,
+                    (self.id, &mut self.block),
+                    (&self.others, &[]),
+                    rows,
+                )?;
+                continue;
+            }
+            filler.fill(&mut self.evaluator, (self.id, &mut self.block), (&[], &[]), rows)?;
+            for (member, own) in (1..).zip(&mut self.others) {
+                // The first member's block has the lists of the whole group.
+                let swap = |own: &mut Block, first: &mut Block| {
+                    std::mem::swap(&mut own.failed, &mut first.failed);
+                    std::mem::swap(&mut own.capped, &mut first.capped);
                 };
-                self.evaluate_for(member, expr, &mut values);
-                self.rows().require_numbers(what, &expr.place, &values, rows)?;
-                let own =
-                    member.checked_sub(1).map_or(&mut self.block, |other| &mut self.others[other]);
-                own.columns[column.0] = Values::Real(values);
+                swap(own, &mut self.block);
+                let member = (self.id.member(member), &mut *own);
+                let filled =
+                    filler.fill(&mut self.evaluator, member, (&[], &self.block.columns), rows);
+                swap(own, &mut self.block);
+                filled?;
             }
         }
+        self.block.failed.retain(|row| rows.contains(row));
+        self.block.capped.retain(|row| rows.contains(row));
         Ok(())
     }
 
@@ -161,30 +193,14 @@ impl<'a> Worker<'a> {
     /// Computes an expression for the block. A row that failed gets zero, whatever it holds, and one
     /// that was stopped gets the value that it was sure to come to, if there is one.
     pub fn evaluate(&mut self, expr: &Expr, out: &mut [f64]) {
-        self.evaluate_for(0, expr, out);
+        let columns = &self.block.columns;
+        let rows = Rows { block: self.id, columns, day: 0, others: &self.others, shared: columns };
+        self.evaluator.evaluate(expr, &rows, out);
+        self.block.excuse(out, expr.bounds.clamp(0.0));
         if !self.block.capped.is_empty()
             && let Fate::Becomes(value) = self.program.prospects.fate(expr)
         {
             self.block.capped.iter().for_each(|&row| out[row] = value);
-        }
-    }
-
-    fn evaluate_for(&mut self, member: usize, expr: &Expr, out: &mut [f64]) {
-        let own = member.checked_sub(1).map_or(&self.block, |other| &self.others[other]);
-        let rows = Rows {
-            block: self.id.member(member),
-            columns: &own.columns,
-            day: 0,
-            others: &self.others,
-            shared: &self.block.columns,
-        };
-        self.evaluator.evaluate(expr, &rows, out);
-        self.block.failed.iter().for_each(|&row| out[row] = 0.0);
-        // A sample that was stopped has yet to get its values, so one that is no number is no fault.
-        for &row in &self.block.capped {
-            if !out[row].is_finite() {
-                out[row] = expr.bounds.clamp(0.0);
-            }
         }
     }
 

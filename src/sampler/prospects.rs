@@ -3,7 +3,8 @@
 use super::Query;
 use crate::base::block::{ColumnId, Columns, Type};
 use crate::base::bounds::Bounds;
-use crate::expr::{Expr, Formula};
+use crate::expr::{Expr, Formula, Stops};
+use crate::model::Model;
 
 /// Where each column of a stopped sample could have ended. It is empty if no sample can be stopped.
 #[derive(Default)]
@@ -11,6 +12,7 @@ pub struct Prospects {
     /// For each column, whether it would have gone on changing.
     moves: Vec<bool>,
     bounds: Vec<Bounds>,
+    stops: Stops,
 }
 
 /// What an expression would have come to in a sample that was stopped.
@@ -44,22 +46,38 @@ impl Fates {
 }
 
 impl Prospects {
-    /// `moving` are the model's columns that would have gone on changing, with their later bounds.
-    pub fn new(columns: &Columns, derived: &[Formula], moving: &[(ColumnId, Bounds)]) -> Self {
-        if moving.is_empty() {
+    /// For the samples of a model, and of the scenario's own columns, that a limit stops.
+    pub fn new(columns: &Columns, model: &dyn Model, derived: &[Formula]) -> Self {
+        let formulas = model.formulas().iter().chain(derived);
+        let moving = model.if_continued();
+        let has_others = columns.group.is_some() || !moving.is_empty();
+        let stops = Stops::at_caps(formulas.clone().map(|own| &*own.expr), has_others);
+        Self::after(columns, &moving, formulas, stops)
+    }
+
+    /// `moving` are the columns with no formula that would have gone on changing, with their later bounds.
+    pub(super) fn after<'a>(
+        columns: &Columns,
+        moving: &[(ColumnId, Bounds)],
+        formulas: impl IntoIterator<Item = &'a Formula>,
+        stops: Stops,
+    ) -> Self {
+        if moving.is_empty() && stops.are_none() {
             return Self::default();
         }
+        // One member or one loop stops a sample, and the rest of it may have ended in the usual way.
+        let has_others = columns.group.is_some() || !stops.are_none();
         let mut prospects = Self {
             moves: vec![false; columns.len()],
             bounds: columns.iter().map(|(_, column)| column.bounds).collect(),
+            stops,
         };
         for &(column, later) in moving {
-            // One member stops a group, and the others may have ended in the usual way.
-            let others = if columns.group.is_some() { columns[column].bounds } else { later };
             prospects.moves[column.0] = true;
-            prospects.bounds[column.0] = later.union(others);
+            prospects.bounds[column.0] =
+                if has_others { later.union(columns[column].bounds) } else { later };
         }
-        for Formula { column, expr, .. } in derived {
+        for Formula { column, expr, .. } in formulas {
             prospects.moves[column.0] = prospects.is_moved(expr);
             prospects.bounds[column.0] = prospects.bounds_of(expr);
         }
@@ -67,17 +85,20 @@ impl Prospects {
     }
 
     pub fn is_moved(&self, expr: &Expr) -> bool {
-        let mut is_moved = false;
-        expr.for_each_column(&mut |column| is_moved |= self.moves.get(column.0) == Some(&true));
-        is_moved
+        let moves = |own: &Expr| own.node().column().is_some_and(|column| self.moves[column.0]);
+        !self.moves_nothing() && expr.any(|own| moves(own) || self.stops.is_cut_short(own))
+    }
+
+    fn moves_nothing(&self) -> bool {
+        self.moves.is_empty() && self.stops.are_none()
     }
 
     /// The bounds of an expression in a sample that was stopped, had it gone on.
     pub fn bounds_of(&self, expr: &Expr) -> Bounds {
         match &expr.ty {
             _ if !self.is_moved(expr) => expr.bounds,
-            Type::Whole | Type::Real => expr.bounds_given(&self.bounds),
-            _ => expr.bounds_given(&self.bounds).within(Query::domain(expr)),
+            Type::Whole | Type::Real => expr.bounds_beyond(&self.bounds, &self.stops),
+            _ => expr.bounds_beyond(&self.bounds, &self.stops).within(Query::domain(expr)),
         }
     }
 

@@ -23,11 +23,13 @@ pub struct Query {
     pub resolution: usize,
     /// The bounds of its value that the guarantee for a mean rests on.
     pub likely: Bounds,
+    /// Whether an enumeration may give any distribution that has the right mean.
+    pub is_only_for_mean: bool,
 }
 
 impl Query {
     pub fn new(of: Located<Expr>, filter: Option<Located<Expr>>, resolution: usize) -> Self {
-        Self { likely: of.bounds, of, filter, by: None, resolution }
+        Self { likely: of.bounds, of, filter, by: None, resolution, is_only_for_mean: false }
     }
 
     /// The values that an expression is counted under, before any is seen.
@@ -47,6 +49,7 @@ impl Query {
             && self.filter.as_deref() == other.filter.as_deref()
             && self.by.as_deref() == other.by.as_deref()
             && self.cells() == other.cells()
+            && self.is_only_for_mean == other.is_only_for_mean
     }
 
     pub fn groups(&self) -> usize {

@@ -87,6 +87,8 @@ pub struct Column {
     pub bounds: Bounds,
     /// Whether a group has one value of it, and not one for each member.
     pub is_of_group: bool,
+    /// Whether it holds a part of a list, which is shown only as a whole.
+    pub is_in_list: bool,
 }
 
 /// A parameter of a custom model, which is the same in every sample.
@@ -111,6 +113,8 @@ pub struct Columns {
     pub compounds: IndexMap<String, Arc<Compound>>,
     /// Of two with one name, the later is meant.
     pub functions: Vec<Arc<Function>>,
+    /// The cap of a loop that gives none, where the usual one has proved too low.
+    pub raised_cap: Option<u32>,
     /// How many draws of the model make one sample.
     pub group: Option<usize>,
     /// How many columns, from the first, a scenario's own may shadow.
@@ -128,6 +132,7 @@ impl Columns {
             ty,
             bounds,
             is_of_group: false,
+            is_in_list: false,
         });
         ColumnId(self.names.push(name))
     }
@@ -179,6 +184,13 @@ impl Columns {
         self.constants
             .get(name)
             .or_else(|| Some(self.constants.iter().find(|(own, _)| is_meant(own))?.1))
+    }
+
+    /// The scenario's function that `name` means.
+    pub fn function(&self, name: &str) -> Option<&Function> {
+        let all = || self.functions.iter().rev().map(|function| &**function);
+        let is_alike = |own: &&Function| loose(&own.name) == loose(name);
+        all().find(|own| own.name.value == name).or_else(|| all().find(is_alike))
     }
 
     /// Lets a scenario's own columns shadow all those so far. A model can then gain a column without
@@ -275,9 +287,10 @@ impl Columns {
         }
     }
 
-    /// The names of the parameters, then those of the columns.
+    /// The names of the parameters, then those of the columns, and of the lists and records.
     pub fn all_names(&self) -> impl Iterator<Item = &str> {
-        self.constants.keys().chain(self.list.iter().map(|column| &column.name)).map(String::as_str)
+        let columns = self.shown().map(|(_, column)| &column.name);
+        self.constants.keys().chain(columns).chain(self.compounds.keys()).map(String::as_str)
     }
 
     pub fn find(&self, name: &Text) -> Result<ColumnId> {
@@ -289,6 +302,11 @@ impl Columns {
 
     pub fn iter(&self) -> impl Iterator<Item = (ColumnId, &Column)> {
         self.list.iter().enumerate().map(|(index, column)| (ColumnId(index), column))
+    }
+
+    /// The columns that are no part of a list.
+    pub fn shown(&self) -> impl Iterator<Item = (ColumnId, &Column)> {
+        self.iter().filter(|(_, column)| !column.is_in_list)
     }
 
     pub fn len(&self) -> usize {

@@ -50,6 +50,17 @@ pub struct Function {
     pub gives: Option<Text>,
 }
 
+impl Function {
+    /// All of its expressions.
+    pub fn texts(&self) -> impl Iterator<Item = &Text> {
+        let (first, then, until) = match &self.body {
+            Body::Lines(lines) => (lines, &[][..], None),
+            Body::Loop(own) => (&own.start, &own.step[..], Some(&own.until)),
+        };
+        first.iter().chain(then).map(|(_, text)| text).chain(until).chain(&self.gives)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Body {
     /// Assignments that are made once, in order. A function that is one expression has none.

@@ -152,6 +152,17 @@ impl Block {
         !matches!(self.columns[column.0], Values::Unwanted)
     }
 
+    /// Mends values that were computed from its columns. A row that failed gets zero, whatever it
+    /// holds. One that was stopped has yet to get its values, so `stand_in` replaces what is no number.
+    pub fn excuse(&self, values: &mut [f64], stand_in: f64) {
+        self.failed.iter().for_each(|&row| values[row] = 0.0);
+        for &row in &self.capped {
+            if !values[row].is_finite() {
+                values[row] = stand_in;
+            }
+        }
+    }
+
     /// Adds to the story of the row that is being explained, if one is.
     pub fn note(&mut self, line: impl FnOnce(usize) -> String) {
         if let Some(Story { row, lines }) = &mut self.story {

@@ -12,7 +12,7 @@ use crate::base::block::Columns;
 use crate::base::error::{Error, Result};
 use crate::base::number::count;
 use crate::base::source::Text;
-use crate::expr::{Recipe, USUAL_CAP};
+use crate::expr::{Recipe, STEPS, USUAL_CAP};
 use crate::scenario::{CUSTOM_MODEL, RuleSet};
 
 pub const DEFINITION: Definition = Definition {
@@ -71,20 +71,16 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     parameters::read(inputs, &DEFINITION.own_keys(setup), &mut columns, &mut recipe)?;
     let mut charts = Vec::new();
     let mut failure_text = Text::standalone("the model", "");
-    let mut at_cap = None;
+    let mut repeat = None;
     if let Some(written) = setup.script.as_ref().and_then(|script| script.repeat.as_ref()) {
-        let usual_cap = setup.raised_cap.unwrap_or(USUAL_CAP);
-        let (repeat, bounds) =
-            repeat::compile(written, usual_cap, &mut columns, &mut inputs.warnings)?;
-        at_cap = bounds;
-        charts.push(chart(repeat::STEPS, None, None));
-        let cap = count(repeat.cap.into());
-        recipe.repeat = Some(repeat);
+        repeat = Some(repeat::add(written, &mut columns, &mut recipe, &mut inputs.warnings)?);
+        charts.push(chart(STEPS, None, None));
+        let cap = count(written.cap.or(setup.raised_cap).unwrap_or(USUAL_CAP).into());
         failure_text = written.until.with(format!(
             "had not met `until` when they were stopped at the `cap` of {cap} steps"
         ));
     }
-    Ok(Built { model: Box::new(run::Custom { recipe, at_cap }), columns, charts, failure_text })
+    Ok(Built { model: Box::new(run::Custom { recipe, repeat }), columns, charts, failure_text })
 }
 
 #[cfg(test)]

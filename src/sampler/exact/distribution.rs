@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use super::circuit::Value;
 use super::effort::{Effort, FADING, Halt};
-use super::states::{Slot, States};
+use super::states::States;
 use crate::base::bounds::Bounds;
 use crate::base::error::Result;
 use crate::base::rational::{Rational, Tracked};
-use crate::expr::{MOST_STEPS, Repeat, not_a_number};
+use crate::expr::{Formula, MOST_STEPS, Stops, not_a_number};
 use crate::sampler::prospects::{Fate, Prospects};
 use crate::sampler::{Program, Query};
 
@@ -78,20 +79,22 @@ impl Remainder {
 }
 
 impl ExactDistribution {
-    /// `slots` hold the query's value, its condition and its group.
+    /// `results` are the query's value, its condition and its group.
     pub(super) fn read(
         states: &States,
-        slots: [Option<Slot>; 3],
-        halt: Option<(&Halt, &Repeat)>,
+        results: [Option<Value>; 3],
+        recipe: &[Formula],
         program: &Program,
         query: &Query,
         effort: &Effort,
     ) -> Result<Self> {
-        let lifetime = halt.map_or(f64::INFINITY, |(halt, _)| halt.lifetime);
+        let halt = effort.halt.as_ref();
+        let results = results.map(|own| own.map(|value| states.read(value)));
+        let lifetime = halt.map_or(f64::INFINITY, |halt| halt.lifetime);
         let limit = f64::from(MOST_STEPS).max(3.0 * lifetime);
         let horizons = [f64::INFINITY, limit, lifetime, 2.0 * lifetime, 3.0 * lifetime];
         let [ever, outlook @ ..] = horizons.map(|steps| match halt {
-            Some((halt, repeat)) => prospects(halt, repeat, steps, program),
+            Some(halt) => prospects(halt, steps, recipe, program),
             None => Prospects::default(),
         });
         let fates = ever.fates(query);
@@ -105,10 +108,10 @@ impl ExactDistribution {
             effort.checkpoint_at(row)?;
             // `None` is a value that is not known.
             let read = |part: usize, fate: Fate, otherwise: f64| {
-                let Some((slot, expr)) = slots[part].zip(parts[part]) else {
+                let Some((values, expr)) = results[part].zip(parts[part]) else {
                     return Ok(Some(Tracked::typed(otherwise)));
                 };
-                let own = states[slot].get(row);
+                let own = values.get(row);
                 match if states.is_stopped(row) { fate } else { Fate::Unchanged } {
                     Fate::Unknown => Ok(None),
                     Fate::Becomes(value) => Ok(Some(Tracked::typed(value))),
@@ -123,13 +126,22 @@ impl ExactDistribution {
             if is_met == Some(false) {
                 continue;
             }
-            let group = read(2, fates.by, 0.0)?.map(|by| (by.value - first_group) as usize);
+            let group = read(2, fates.by, 0.0)?.map(|by| by.value - first_group);
+            if let (Some(index), Some(by)) = (group, &query.by)
+                && !(0.0..query.groups() as f64).contains(&index)
+            {
+                let error = by.error("this has a value so unlikely that it was given no group");
+                return Err(
+                    error.help("give it ends with `clamp`, or sample it by leaving out --exact")
+                );
+            }
+            let group = group.map(|index| index as usize);
             match (is_met.and(group), read(0, fates.of, 0.0)?) {
                 (Some(group), Some(value)) => {
                     reached.entry(group).or_default().push((value, chance))
                 }
                 _ => {
-                    let stood = slots[0].map_or(0.0, |slot| states[slot].values[row]);
+                    let stood = results[0].map_or(0.0, |values| values.get(row).value);
                     stopped.entry(group).or_default().push((stood, chance));
                 }
             }
@@ -158,7 +170,7 @@ impl ExactDistribution {
         let shares =
             groups.iter().filter_map(|group| Some(group.remainder?.chance.greatest_chance()));
         let all_stopped: Rational = stopped.values().flatten().map(|(_, chance)| *chance).sum();
-        let stop = halt.zip(shares.reduce(f64::max)).map(|((halt, _), share)| Stop {
+        let stop = halt.zip(shares.reduce(f64::max)).map(|(halt, share)| Stop {
             steps: halt.steps,
             chance: all_stopped.greatest_chance(),
             share,
@@ -168,14 +180,30 @@ impl ExactDistribution {
 }
 
 /// For the states at a halt, over the next `steps` steps.
-fn prospects(halt: &Halt, repeat: &Repeat, steps: f64, program: &Program) -> Prospects {
-    let mut from = repeat.bounds.clone();
-    for &(column, bounds) in &halt.columns {
-        // The other members of a group may be anywhere that the loop can take them.
-        let others = if program.columns.group.is_some() { from[column.0] } else { bounds };
-        from[column.0] = bounds.union(others);
+fn prospects(halt: &Halt, steps: f64, recipe: &[Formula], program: &Program) -> Prospects {
+    let done = f64::from(halt.steps);
+    let stops = match &halt.only {
+        // The other members of a group may be anywhere that a loop can take them.
+        Some((cause, at)) if program.columns.group.is_none() => Stops::only(cause, at, done, steps),
+        _ => Stops::any(done + steps),
+    };
+    // What a built-in model draws for itself has no column, and may bear on all of them.
+    let (own, hidden): (Vec<_>, Vec<_>) =
+        recipe.iter().partition(|own| own.column.0 < program.columns.len());
+    if hidden.is_empty() {
+        return Prospects::after(
+            &program.columns,
+            &[],
+            own.into_iter().chain(&program.derived),
+            stops,
+        );
     }
-    Prospects::new(&program.columns, &program.derived, &repeat.if_continued(&from, steps))
+    let is_cut_short = hidden.iter().any(|own| own.expr.any(|node| stops.is_cut_short(node)));
+    let moving = own
+        .iter()
+        .filter(|_| is_cut_short)
+        .map(|own| (own.column, program.columns[own.column].bounds));
+    Prospects::after(&program.columns, &Vec::from_iter(moving), &program.derived, stops)
 }
 
 impl Outcomes {

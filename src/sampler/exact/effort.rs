@@ -1,11 +1,12 @@
 //! How much work an enumeration may do, and how far it follows a loop.
 
-use crate::base::block::ColumnId;
+use crate::base::block::Values;
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
 use crate::base::number::count;
 use crate::base::progress::Progress;
 use crate::base::source::Place;
+use crate::expr::{Evaluator, Expr};
 
 /// A pass over the states asks this often whether the task is cancelled.
 const STATES_BETWEEN_POLLS: usize = 1 << 14;
@@ -35,20 +36,24 @@ pub struct Depth {
     pub floor: f64,
     /// Whether there is an answer already, so that a loop is left when the budget runs low.
     pub is_extra: bool,
+    /// Whether even a cap that nobody stated holds.
+    pub is_cap_firm: bool,
 }
 
 /// The factor that a [`Halt::lifetime`] is measured by.
 pub const FADING: f64 = 1e12;
 
-/// Where loops were left with states still in them.
+/// Where states were left: in loops, or in the far tails of draws.
+#[derive(Clone)]
 pub struct Halt {
     pub steps: u32,
-    pub is_out_of_budget: bool,
+    /// Whether a loop among them could be followed further.
+    pub can_go_on: bool,
     /// The steps in which their chance has lately been falling by a factor of [`FADING`]. Infinite if it
     /// has hardly been falling.
     pub lifetime: f64,
-    /// The bounds of the loop's columns in those states.
-    pub columns: Vec<(ColumnId, Bounds)>,
+    /// If they were all left in one loop or draw: that, with the bounds of its values in those states.
+    pub only: Option<(Expr, Vec<Bounds>)>,
 }
 
 /// The work of one enumeration: its limits, and how far it has come.
@@ -59,9 +64,19 @@ pub struct Effort<'a> {
     /// How many states have been made so far.
     pub work: usize,
     pub halt: Option<Halt>,
+    /// How many loops and pools stand around the circuit that is running.
+    nesting: u32,
+    pub evaluator: Evaluator,
+    /// The evaluator's view of some states.
+    pub columns: Vec<Values>,
 }
 
-impl Effort<'_> {
+impl<'a> Effort<'a> {
+    pub fn new(progress: &'a dyn Progress, budget: Budget, depth: Depth) -> Self {
+        let (evaluator, columns) = Default::default();
+        Self { progress, budget, depth, work: 0, halt: None, nesting: 0, evaluator, columns }
+    }
+
     /// Fails if the task has been cancelled, but asks only at a few of the rows of a long pass.
     #[inline]
     pub fn checkpoint_at(&self, row: usize) -> Result<()> {
@@ -84,15 +99,35 @@ impl Effort<'_> {
         self.depth.is_extra && self.work > self.budget.in_all / 10 * 9
     }
 
-    /// Each member of a group has a loop of its own, and so may add a halt.
+    /// Runs a circuit that stands in a loop or a pool.
+    pub fn nested<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        self.nesting += 1;
+        let result = run(self);
+        self.nesting -= 1;
+        result
+    }
+
+    /// What marks a state that is stopped now. It is greater inside a loop, which can so tell the
+    /// states that were stopped in it from those that came to it stopped.
+    pub fn stop_mark(&self) -> f64 {
+        f64::from(self.nesting + 1)
+    }
+
     pub fn note(&mut self, mut halt: Halt) {
+        halt.only.take_if(|_| self.nesting > 0);
         if let Some(earlier) = self.halt.take() {
-            halt.steps = halt.steps.min(earlier.steps);
+            halt.steps = halt.steps.max(earlier.steps);
             halt.lifetime = halt.lifetime.max(earlier.lifetime);
-            halt.is_out_of_budget |= earlier.is_out_of_budget;
-            for (own, (_, bounds)) in halt.columns.iter_mut().zip(earlier.columns) {
-                own.1 = own.1.union(bounds);
-            }
+            halt.can_go_on |= earlier.can_go_on;
+            let is_same =
+                |((ours, _), (theirs, _)): &((Expr, _), (Expr, _))| ours.id() == theirs.id();
+            halt.only =
+                halt.only.zip(earlier.only).filter(is_same).map(|((cause, ours), (_, theirs))| {
+                    (
+                        cause,
+                        ours.iter().zip(theirs).map(|(ours, theirs)| ours.union(theirs)).collect(),
+                    )
+                });
         }
         self.halt = Some(halt);
     }

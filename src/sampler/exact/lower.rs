@@ -1,315 +1,403 @@
 //! Turning the expressions that a query needs into a circuit.
+//!
+//! Each value is lowered when something first asks for it. So the draws come in the order in which
+//! they are used, and few values are held at a time.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::circuit::{Action, Circuit, Operation};
-use super::draws;
+use super::circuit::{Action, Circuit, Operation, Value};
+use super::continuous::{Continuous, Lowered};
 use super::effort::too_many_states;
-use super::repeat::Loop;
-use super::states::Slot;
-use crate::base::block::{ColumnId, Type};
+use super::marks::{mark_averaged, mark_tracked};
+use super::repeat::{Loop, Variable};
+use super::sorting::Ranks;
+use super::states::{FIRST_FREE, Slot};
+use crate::base::block::{ColumnId, Columns, Type};
 use crate::base::bounds::Bounds;
 use crate::base::error::Result;
-use crate::base::rational::Tracked;
-use crate::base::source::{Located, Place};
-use crate::expr::{Binary, Expr, Formula, Node, Recipe, Repeat};
-use crate::sampler::Program;
+use crate::base::source::Place;
+use crate::base::stack::deeper;
+use crate::expr::{self, Binary, Expr, Formula, Id, Node};
+use crate::sampler::{Program, Query};
 
 const MOST_OPERATIONS: usize = 200_000;
 
+/// Whose value is being lowered, and where that is written.
 #[derive(Clone, Copy)]
-enum Value {
-    Constant(Tracked),
-    In(Slot),
+pub struct Site<'p> {
+    pub member: usize,
+    pub place: &'p Place,
 }
 
-struct Builder<'a> {
-    repeat: Option<&'a Repeat>,
-    /// The columns that anything needs after the loop.
-    wanted: Vec<bool>,
-    known: HashMap<(ColumnId, usize), Value>,
+pub struct Builder<'a> {
+    pub formulas: &'a HashMap<ColumnId, &'a Formula>,
+    columns: &'a Columns,
+    /// The variables that anything reads of each loop.
+    wanted: &'a HashMap<Id, Vec<usize>>,
+    /// The circuit that is being written, after those that stand around it.
+    frames: Vec<Frame>,
+    pub continuous: Vec<Continuous>,
+    /// How often each draw and loop has been lowered, or left to a pool.
+    pub uses: HashMap<(Id, usize), usize>,
+    /// Those that were found to be read outside their pool.
+    pub shared: &'a HashSet<Id>,
+    slots: Slot,
+    spent: usize,
+}
+
+/// One circuit: the whole query's, a loop's step or test, or an entry of a pool.
+pub struct Frame {
+    holds: Holds,
     operations: Vec<Operation>,
-    slots: usize,
+    known: HashMap<(Id, usize), Lowered>,
+    columns: HashMap<(ColumnId, usize), Lowered>,
+    finals: HashMap<(Id, usize), Vec<Option<Value>>>,
+    pub ranks: HashMap<(*const expr::Pool, usize), Option<Ranks>>,
+    /// The slots that it reads of the circuits around it.
+    captured: BTreeSet<Slot>,
+}
+
+/// Which nodes belong to a frame.
+pub enum Holds {
+    All,
+    /// Those that vary with the loop at this depth.
+    Loop(usize),
+    These(HashSet<Id>),
+}
+
+impl Frame {
+    fn new(holds: Holds) -> Self {
+        let (known, columns, finals, ranks) = Default::default();
+        Self {
+            holds,
+            operations: Vec::new(),
+            known,
+            columns,
+            finals,
+            ranks,
+            captured: BTreeSet::new(),
+        }
+    }
+
+    pub fn holds(&self, expr: &Expr) -> bool {
+        match &self.holds {
+            Holds::All => true,
+            Holds::Loop(depth) => expr.loops().has(*depth),
+            Holds::These(nodes) => nodes.contains(&expr.id()),
+        }
+    }
 }
 
 impl Circuit {
-    /// The circuit that computes `results`, and the slot that each of them ends up in.
-    pub fn new<const N: usize>(
+    /// The circuit of a query, and what its value, its condition and its group end up as.
+    pub fn new(
         program: &Program,
-        recipe: &Recipe,
-        results: [Option<&Located<Expr>>; N],
-    ) -> Result<(Self, [Option<Slot>; N])> {
-        let mut needed = BTreeSet::new();
-        results
-            .iter()
-            .flatten()
-            .for_each(|expr| expr.for_each_column(&mut |column| _ = needed.insert(column.0)));
-        let derived = needed_among(&program.derived, &mut needed);
-        let repeat = recipe.repeat.as_ref().filter(|repeat| {
-            repeat.start[..repeat.shown].iter().any(|held| needed.contains(&held.column.0))
-        });
-        let mut wanted =
-            vec![false; recipe.formulas.len() + repeat.map_or(0, |repeat| repeat.start.len())];
-        if let Some(repeat) = repeat {
-            let shown = recipe.formulas.len() + repeat.shown;
-            needed.range(..shown).for_each(|&column| wanted[column] = true);
-            let mut within = wanted.clone();
-            repeat.complete(&mut within);
-            needed.extend((0..recipe.formulas.len()).filter(|&column| within[column]));
-        }
-        let own = needed_among(&recipe.formulas, &mut needed);
-
-        let mut builder =
-            Builder { repeat, wanted, known: HashMap::new(), operations: Vec::new(), slots: 0 };
-        let members = 0..program.columns.group.unwrap_or(1);
-        for member in members.clone() {
-            own.iter().try_for_each(|formula| builder.assign(formula, member))?;
-            builder.repeat(member)?;
-        }
-        for formula in derived {
-            let members =
-                if program.columns[formula.column].is_of_group { 0..1 } else { members.clone() };
-            members.into_iter().try_for_each(|member| builder.assign(formula, member))?;
-        }
-        let mut slots = [None; N];
-        for (slot, expr) in slots.iter_mut().zip(results) {
-            *slot = expr.map(|expr| builder.slot_of(expr, 0)).transpose()?;
-        }
-        let mut tracked = HashSet::from_iter(slots.into_iter().flatten());
-        mark_tracked(&mut builder.operations, &mut tracked);
-        Ok((Self::ordered(builder.operations), slots))
-    }
-}
-
-/// Marks the operations whose rounding reaches a draw or one of the `tracked` slots, without a
-/// decision between.
-fn mark_tracked(operations: &mut [Operation], tracked: &mut HashSet<Slot>) {
-    for operation in operations.iter_mut().rev() {
-        operation.is_tracked = operation.outputs.iter().any(|slot| tracked.contains(slot));
-        let passes_on = match &mut operation.action {
-            Action::Apply(expr) => {
-                expr.is_random() || (operation.is_tracked && !expr.is_decision())
+        recipe: &[Formula],
+        query: &Query,
+    ) -> Result<(Self, [Option<Value>; 3])> {
+        let formulas = recipe.iter().chain(&program.derived).map(|own| (own.column, own)).collect();
+        let wanted =
+            wanted_variables(query.parts().into_iter().flatten().map(|own| &own.value), &formulas);
+        let mut shared = HashSet::new();
+        loop {
+            let mut builder = Builder {
+                formulas: &formulas,
+                columns: &program.columns,
+                wanted: &wanted,
+                frames: vec![Frame::new(Holds::All)],
+                continuous: Vec::new(),
+                uses: HashMap::new(),
+                shared: &shared,
+                slots: FIRST_FREE,
+                spent: 0,
+            };
+            let mut results = [None; 3];
+            for (result, expr) in results.iter_mut().zip(query.parts()) {
+                *result = expr
+                    .map(|own| builder.value(own, Site { member: 0, place: &own.place }))
+                    .transpose()?;
             }
-            Action::Require(_) => false,
-            // A loop's values come round again, so all that it holds are tracked.
-            Action::Repeat(repeat) => {
-                tracked.extend(&repeat.next);
-                mark_tracked(&mut repeat.test.operations, tracked);
-                mark_tracked(&mut repeat.step.operations, tracked);
-                true
+            // A pool is drawn in order only if nothing else reads its entries, which shows only now.
+            let overused =
+                builder.uses.iter().filter(|(_, uses)| **uses > 1).map(|((id, _), _)| *id);
+            let overused: Vec<Id> = overused.filter(|id| !shared.contains(id)).collect();
+            let mut operations = builder.frames.remove(0).operations;
+            if overused.is_empty() {
+                mark_tracked(
+                    &mut operations,
+                    &mut results.iter().filter_map(|own| own.and_then(Value::slot)).collect(),
+                );
+                if query.is_only_for_mean {
+                    mark_averaged(&mut operations, &results[1..]);
+                }
+                return Ok((Self::ordered(operations), results));
             }
-        };
-        if passes_on {
-            tracked.extend(&operation.inputs);
+            shared.extend(overused);
         }
     }
 }
 
-/// The formulas that `needed` rests on, whose own columns are added to it.
-fn needed_among<'f>(formulas: &'f [Formula], needed: &mut BTreeSet<usize>) -> Vec<&'f Formula> {
-    let mut found = Vec::new();
-    for formula in formulas.iter().rev() {
-        if needed.contains(&formula.column.0) {
-            formula.expr.for_each_column(&mut |column| _ = needed.insert(column.0));
-            found.push(formula);
+/// The variables that some expressions read of each loop, through any formulas and other loops.
+fn wanted_variables<'a>(
+    roots: impl Iterator<Item = &'a Expr>,
+    formulas: &HashMap<ColumnId, &Formula>,
+) -> HashMap<Id, Vec<usize>> {
+    let mut wanted: HashMap<Id, Vec<usize>> = HashMap::new();
+    let mut waiting: Vec<Expr> = roots.cloned().collect();
+    let mut seen = HashSet::new();
+    while let Some(expr) = waiting.pop() {
+        match expr.node() {
+            _ if !seen.insert(expr.id()) => {}
+            Node::Column(column) => waiting.push(formulas[column].expr.value.clone()),
+            Node::Final(variable) if let Node::Loop(own) = expr.parts()[0].node() => {
+                wanted.entry(expr.parts()[0].id()).or_default().push(*variable);
+                let needed = own.variables.iter().zip(own.needed_for([*variable]));
+                let needed = needed.filter(|(_, is_needed)| *is_needed);
+                waiting.extend(needed.flat_map(|(own, _)| [own.start.clone(), own.next.clone()]));
+                waiting.extend([own.guard.clone(), own.until.clone()]);
+            }
+            _ => waiting.extend(expr.parts().iter().cloned()),
         }
     }
-    found.reverse();
-    found
+    wanted
 }
 
 impl Builder<'_> {
-    fn assign(&mut self, formula: &Formula, member: usize) -> Result<()> {
-        let value = self.checked(formula, member)?;
-        self.known.insert((formula.column, member), value);
-        Ok(())
+    pub fn frame(&mut self) -> &mut Frame {
+        self.frames.last_mut().expect("the query has a frame")
     }
 
-    fn checked(&mut self, Formula { what, expr, .. }: &Formula, member: usize) -> Result<Value> {
-        let value = self.lower(expr, member, &expr.place)?;
-        if expr.may_fail() {
-            let inputs = vec![self.stored(value, member, &expr.place)];
-            let action = Action::Require(what.clone());
-            let place = expr.place.clone();
-            self.operations.push(Operation {
-                action,
-                inputs,
-                outputs: Vec::new(),
-                member,
-                is_tracked: true,
-                place,
-            });
+    pub fn value(&mut self, expr: &Expr, at: Site) -> Result<Value> {
+        let lowered = self.lower(expr, at)?;
+        self.plain(&lowered)
+    }
+
+    pub fn lower(&mut self, expr: &Expr, at: Site) -> Result<Lowered> {
+        if let Some(constant) = expr.as_tracked() {
+            return Ok(Lowered::Plain(Value::Constant(constant)));
+        } else if let Some(known) = self.frame().known.get(&(expr.id(), at.member)) {
+            return Ok(known.clone());
         }
-        Ok(value)
-    }
-
-    fn slot_of(&mut self, expr: &Located<Expr>, member: usize) -> Result<Slot> {
-        let value = self.lower(expr, member, &expr.place)?;
-        Ok(self.stored(value, member, &expr.place))
-    }
-
-    fn stored(&mut self, value: Value, member: usize, place: &Place) -> Slot {
-        match value {
-            Value::In(slot) => slot,
-            Value::Constant(value) => {
-                self.push(&Expr::of_tracked(value, Type::Real), &[], member, place)
-            }
-        }
-    }
-
-    fn lower(&mut self, expr: &Expr, member: usize, place: &Place) -> Result<Value> {
-        if self.slots > MOST_OPERATIONS {
-            return Err(too_many_states(place));
-        }
-        let pair = |builder: &mut Self, operator: Binary, left: Value, right: Value| {
-            let node = Node::Chain(Expr::number(0.0).into(), vec![(operator, Expr::number(0.0))]);
-            Value::In(builder.push(
-                &Expr { node, ty: Type::Real, bounds: Bounds::ANY },
-                &[left, right],
-                member,
-                place,
-            ))
+        let lowered = if self.frame().holds(expr) {
+            deeper(|| self.work_out(expr, at))?
+        } else {
+            let mut inner = self.frames.pop().expect("the query's frame holds all");
+            let value = self.value(expr, at)?;
+            inner.captured.extend(value.slot());
+            self.frames.push(inner);
+            Lowered::Plain(value)
         };
-        match &expr.node {
-            Node::Constant(value) => return Ok(Value::Constant(*value)),
-            Node::Column(column) => {
-                let own = self.known.get(&(*column, member)).or(self.known.get(&(*column, 0)));
-                return Ok(*own.expect("a column comes before its readers"));
-            }
-            // One term at a time, so that the terms before it can be forgotten.
-            Node::Chain(first, rest) => {
-                return rest.iter().try_fold(
-                    self.lower(first, member, place)?,
-                    |left, (operator, right)| {
-                        self.lower(right, member, place)
-                            .map(|right| pair(self, *operator, left, right))
-                    },
-                );
-            }
-            Node::Across(operator, x, members) => {
-                return (1..*members).try_fold(self.lower(x, 0, place)?, |left, member| {
-                    self.lower(x, member, place).map(|right| pair(self, *operator, left, right))
-                });
-            }
-            Node::Draw(_, draw, _) => draws::require_finite(draw, place)?,
-            _ => {}
-        }
-        let parts = expr
-            .parts()
-            .into_iter()
-            .map(|part| self.lower(part, member, place))
-            .collect::<Result<Vec<_>>>()?;
-        Ok(Value::In(self.push(expr, &parts, member, place)))
+        self.frame().known.insert((expr.id(), at.member), lowered.clone());
+        Ok(lowered)
     }
 
-    /// Adds the operation that applies the top node of `expr` to `parts`.
-    fn push(&mut self, expr: &Expr, parts: &[Value], member: usize, place: &Place) -> Slot {
-        let mut inputs = Vec::new();
+    /// Lowers something into a circuit of its own. Gives that, and the slots that it captures.
+    pub fn within<T>(
+        &mut self,
+        holds: Holds,
+        lower: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<(T, Circuit, BTreeSet<Slot>)> {
+        self.frames.push(Frame::new(holds));
+        let result = lower(self)?;
+        let Frame { operations, captured, .. } = self.frames.pop().expect("it was pushed");
+        Ok((result, Circuit::ordered(operations), captured))
+    }
+
+    fn work_out(&mut self, expr: &Expr, at: Site) -> Result<Lowered> {
+        let parts = expr.parts();
+        match expr.node() {
+            Node::Column(column) => self.column(*column, at.member),
+            Node::Assigned(_, label) => {
+                self.checked(&parts[0], &label.what, Site { place: &label.place, ..at })
+            }
+            Node::Across(operator, members) => {
+                let first = self.lower(&parts[0], Site { member: 0, ..at })?;
+                (1..*members).try_fold(first, |left, member| {
+                    let at = Site { member, ..at };
+                    let right = self.lower(&parts[0], at)?;
+                    self.combined(&Node::Binary(*operator), &[left, right], at)
+                })
+            }
+            Node::Final(variable) => {
+                let key = (parts[0].id(), at.member);
+                if !self.frame().finals.contains_key(&key) {
+                    let finals = self.repeat(&parts[0], at)?;
+                    self.frame().finals.insert(key, finals);
+                }
+                Ok(Lowered::Plain(self.frame().finals[&key][*variable].expect("it was wanted")))
+            }
+            Node::Ranked(pool, rank) => match self.ranked(pool, *rank, at)? {
+                Some(value) => Ok(Lowered::Plain(value)),
+                None => self.lower(&parts[0], at),
+            },
+            Node::Draw(site, draw) => {
+                if site.loops != expr.loops() {
+                    let error = at.place.error("`once` in a loop has no exact answer here");
+                    return Err(error.help("draw it in `start` instead"));
+                }
+                *self.uses.entry((expr.id(), at.member)).or_default() += 1;
+                let arguments =
+                    parts.iter().map(|part| self.value(part, at)).collect::<Result<Vec<_>>>()?;
+                Ok(self.continuous_draw(draw, &arguments, at)?.unwrap_or_else(|| {
+                    let [value] = self.push(Action::Draw(expr.clone()), arguments, at);
+                    Lowered::Plain(value)
+                }))
+            }
+            node => {
+                let parts =
+                    parts.iter().map(|part| self.lower(part, at)).collect::<Result<Vec<_>>>()?;
+                self.combined(node, &parts, at)
+            }
+        }
+    }
+
+    fn column(&mut self, column: ColumnId, member: usize) -> Result<Lowered> {
+        let is_of_group = column.0 < self.columns.len() && self.columns[column].is_of_group;
+        let member = if is_of_group { 0 } else { member };
+        if !self.frame().columns.contains_key(&(column, member)) {
+            let Formula { what, expr, .. } = self.formulas[&column];
+            let lowered = self.checked(expr, what, Site { member, place: &expr.place })?;
+            self.frame().columns.insert((column, member), lowered);
+        }
+        Ok(self.frame().columns[&(column, member)].clone())
+    }
+
+    pub fn checked(&mut self, expr: &Expr, what: &str, at: Site) -> Result<Lowered> {
+        let lowered = self.lower(expr, at)?;
+        if expr.may_fail() {
+            let probe = self.probe(&lowered, at)?;
+            let [] = self.push(Action::Require(what.to_owned()), vec![probe], at);
+        }
+        Ok(lowered)
+    }
+
+    /// The last value of each variable of a loop, or `None` for those that nothing reads.
+    fn repeat(&mut self, whole: &Expr, at: Site) -> Result<Vec<Option<Value>>> {
+        let Node::Loop(rules) = whole.node() else { unreachable!("a final value is a loop's") };
+        *self.uses.entry((whole.id(), at.member)).or_default() += 1;
+        let wanted = &self.wanted[&whole.id()];
+        let is_needed = rules.needed_for(wanted.iter().copied());
+        let needed: Vec<usize> = (0..is_needed.len()).filter(|&index| is_needed[index]).collect();
+
+        let guard = self.value(&rules.guard, at)?;
+        let mut arguments = vec![guard];
+        for variable in needed.iter().map(|&index| &rules.variables[index]) {
+            let start = self.value(&variable.start, at)?;
+            if variable.start.may_fail() {
+                let at = Site { place: &variable.label.place, ..at };
+                let is_entered = self.binary(Binary::Equal, guard, Value::number(1.0), at);
+                let used = self.apply(Node::Select, &[is_entered, Value::number(0.0), start], at);
+                let [] = self.push(Action::Require(variable.label.what.clone()), vec![used], at);
+            }
+            arguments.push(start);
+        }
+
+        let held: Vec<Slot> = needed.iter().map(|_| self.fresh()).collect();
+        let mut body = |roots: Vec<&Expr>| {
+            self.within(Holds::Loop(rules.depth), |own| {
+                for (&index, &slot) in needed.iter().zip(&held) {
+                    let key = (rules.variables[index].state.id(), at.member);
+                    own.frame().known.insert(key, Lowered::Plain(Value::In(slot)));
+                }
+                roots.iter().map(|root| own.value(root, at)).collect::<Result<Vec<_>>>()
+            })
+        };
+        let (next, step, mut captured) =
+            body(needed.iter().map(|&index| &rules.variables[index].next).collect())?;
+        let (is_done, test, tested) = body(vec![&rules.until])?;
+        captured.extend(tested);
+        arguments.extend(captured.iter().copied().map(Value::In));
+
+        let variable = |((&index, &slot), next): ((&usize, &Slot), Value)| {
+            let others = needed.iter().copied().filter(|&other| other != index);
+            let is_tally = rules.only_adds_to(index) && !rules.needed_for(others)[index];
+            Variable {
+                index,
+                slot,
+                next,
+                is_tally: is_tally && rules.variables[index].is_assigned(),
+                is_averaged: false,
+            }
+        };
+        let variables = needed.iter().zip(&held).zip(next).map(variable).collect();
+        let captured = captured.into_iter().collect();
+        let repeat =
+            Loop { whole: whole.clone(), variables, captured, step, test, is_done: is_done[0] };
+        let place = match rules.until.node() {
+            Node::Assigned(_, label) => &label.place,
+            _ => at.place,
+        };
+        self.add(Action::Repeat(repeat.into()), arguments, held.clone(), Site { place, ..at });
+        let mut held = held.into_iter().map(Value::In);
+        Ok(is_needed.iter().map(|&is_needed| if is_needed { held.next() } else { None }).collect())
+    }
+
+    pub fn binary(&mut self, operator: Binary, left: Value, right: Value, at: Site) -> Value {
+        self.apply(Node::Binary(operator), &[left, right], at)
+    }
+
+    pub fn apply(&mut self, node: Node, arguments: &[Value], at: Site) -> Value {
+        if let (Node::Select, Value::Constant(index)) = (&node, arguments[0])
+            && let Some(option) =
+                arguments.get(index.value as usize + 1).filter(|_| index.value >= 0.0)
+        {
+            return *option;
+        }
+        let mut columns = (0..).map(ColumnId).map(Node::Column);
         let part = |value: &Value| match *value {
             Value::Constant(value) => Expr::of_tracked(value, Type::Real),
-            Value::In(slot) => {
-                inputs.push(slot);
-                Expr {
-                    node: Node::Column(ColumnId(inputs.len() - 1)),
-                    ty: Type::Real,
-                    bounds: Bounds::ANY,
-                }
-            }
+            Value::In(_) => Expr::within(
+                columns.next().expect("they go on"),
+                Vec::new(),
+                Type::Real,
+                Bounds::ANY,
+            ),
         };
-        let action = Action::Apply(expr.with_parts(parts.iter().map(part).collect()));
-        let slot = self.fresh();
-        self.operations.push(Operation {
+        let expr = Expr::folded(node, arguments.iter().map(part).collect(), Type::Real);
+        if let Some(constant) = expr.as_tracked() {
+            return Value::Constant(constant);
+        }
+        let [value] = self.push(Action::Apply(expr), arguments.to_vec(), at);
+        value
+    }
+
+    /// Adds an operation that has `N` outputs.
+    pub fn push<const N: usize>(
+        &mut self,
+        action: Action,
+        arguments: Vec<Value>,
+        at: Site,
+    ) -> [Value; N] {
+        let outputs = [(); N].map(|()| self.fresh());
+        self.add(action, arguments, outputs.into(), at);
+        outputs.map(Value::In)
+    }
+
+    fn add(
+        &mut self,
+        action: Action,
+        arguments: Vec<Value>,
+        outputs: Vec<Slot>,
+        Site { member, place }: Site,
+    ) {
+        let operation = Operation {
             action,
-            inputs,
-            outputs: vec![slot],
+            arguments,
+            outputs,
             member,
             is_tracked: true,
             place: place.clone(),
-        });
-        slot
+        };
+        self.frame().operations.push(operation);
     }
 
     fn fresh(&mut self) -> Slot {
         self.slots += 1;
-        self.slots
+        self.slots - 1
     }
 
-    fn repeat(&mut self, member: usize) -> Result<()> {
-        let Some(repeat) = self.repeat else {
-            return Ok(());
-        };
-        let place = &repeat.until.expr.place;
-        let mut needed = self.wanted.clone();
-        repeat.complete(&mut needed);
-        let is_needed = |formula: &&Formula| needed[formula.column.0];
-        if let Some(Formula { expr, .. }) =
-            repeat.step.iter().chain([&repeat.until]).find(|formula| formula.expr.has_once())
-        {
-            return Err(expr
-                .error("`once` in a loop has no exact answer here")
-                .help("draw it in `start` instead"));
-        }
-        repeat
-            .start
-            .iter()
-            .filter(is_needed)
-            .try_for_each(|formula| self.assign(formula, member))?;
-
-        let columns: Vec<ColumnId> =
-            repeat.start.iter().filter(is_needed).map(|formula| formula.column).collect();
-        let now = |builder: &mut Self| -> Vec<Slot> {
-            columns
-                .iter()
-                .map(|column| builder.stored(builder.known[&(*column, member)], member, place))
-                .collect()
-        };
-        let mut inputs = now(self);
-        let first_own = self.slots + 1;
-        let held: Vec<Slot> = columns.iter().map(|_| self.fresh()).collect();
-        let hold = |builder: &mut Self| {
-            builder.known.extend(
-                columns
-                    .iter()
-                    .zip(&held)
-                    .map(|(column, slot)| ((*column, member), Value::In(*slot))),
-            );
-        };
-
-        let outer = std::mem::take(&mut self.operations);
-        hold(self);
-        repeat
-            .step
-            .iter()
-            .filter(is_needed)
-            .try_for_each(|formula| self.assign(formula, member))?;
-        let next = now(self);
-        let step = Circuit::ordered(std::mem::take(&mut self.operations));
-        hold(self);
-        let is_done =
-            self.checked(&repeat.until, member).map(|value| self.stored(value, member, place))?;
-        let test = Circuit::ordered(std::mem::replace(&mut self.operations, outer));
-
-        let read =
-            step.operations.iter().chain(&test.operations).flat_map(|operation| &operation.inputs);
-        inputs.extend(read.chain(&next).chain([&is_done]).filter(|&&slot| slot < first_own));
-        let repeat = Loop {
-            held: held.clone(),
-            columns,
-            step,
-            next,
-            test,
-            is_done,
-            may_skip: repeat.may_skip,
-        };
-        let action = Action::Repeat(repeat.into());
-        self.operations.push(Operation {
-            action,
-            inputs,
-            outputs: held,
-            member,
-            is_tracked: true,
-            place: place.clone(),
-        });
-        Ok(())
+    pub fn spend(&mut self, place: &Place) -> Result<()> {
+        self.spent += 1;
+        if self.spent > MOST_OPERATIONS { Err(too_many_states(place)) } else { Ok(()) }
     }
 }

@@ -3,13 +3,24 @@
 //! The expressions that a query needs become a list of small operations. These run on a table of
 //! states, each with its chance. A draw multiplies the states. A value is dropped as soon as nothing
 //! is left to read it, and states that are then equal are merged, so ten dice take 51 states.
+//!
+//! Three things are not enumerated as they are written. A pool is drawn in sorted order, a loop with
+//! few states is solved as a chain, and a continuous draw is only cut at its thresholds.
 
+mod absorption;
+mod branches;
+mod chain;
 mod circuit;
+mod continuous;
+mod cuts;
 mod distribution;
 mod draws;
 mod effort;
 mod lower;
+mod marks;
+mod pool;
 mod repeat;
+mod sorting;
 mod states;
 
 pub use distribution::{ExactDistribution, NEGLIGIBLE_SHARE, Outcomes, Remainder, Stop};
@@ -18,8 +29,8 @@ pub use effort::Budget;
 use super::{Program, Query};
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
-use crate::expr::{Evaluator, MOST_STEPS, Repeat, USUAL_CAP};
-use circuit::Circuit;
+use crate::expr::{MOST_STEPS, USUAL_CAP};
+use circuit::{Circuit, Value};
 use effort::{Depth, Effort};
 use states::States;
 
@@ -27,6 +38,8 @@ use states::States;
 const VANISHING: f64 = 1e-300;
 /// It is followed further if what is left has more than this share of the query's condition.
 const ENOUGH: f64 = 1e-20;
+/// Each try goes ten times as far, so this many take any loop to the limit.
+const MOST_TRIES: usize = 5;
 
 impl ExactDistribution {
     pub fn of(
@@ -37,30 +50,33 @@ impl ExactDistribution {
     ) -> Result<Self> {
         let recipe =
             program.model().recipe().ok_or_else(|| Error::new("this model has no recipe"))?;
-        let (circuit, slots) = Circuit::new(program, &recipe, query.parts())?;
-        let circuit = circuit.keeping(&slots.into_iter().flatten().collect::<Vec<_>>());
+        let (circuit, results) = Circuit::new(program, &recipe.formulas, query)?;
+        let circuit = circuit.keeping(results.into_iter().flatten().filter_map(Value::slot));
         let follow = |depth: Depth| {
-            let mut effort = Effort { progress, budget, depth, work: 0, halt: None };
+            let mut effort = Effort::new(progress, budget, depth);
             let mut states = States::certain();
-            circuit.run(&mut states, &mut Evaluator::default(), &mut effort)?;
-            let halt = effort.halt.as_ref().zip(recipe.repeat.as_ref());
-            let can_go_on = halt.is_some_and(|(halt, _)| !halt.is_out_of_budget);
-            Self::read(&states, slots, halt, program, query, &effort)
+            circuit.run(&mut states, &mut effort)?;
+            let can_go_on = effort.halt.as_ref().is_some_and(|halt| halt.can_go_on);
+            Self::read(&states, results, &recipe.formulas, program, query, &effort)
                 .map(|distribution| (distribution, can_go_on))
         };
 
-        let most_steps = recipe.repeat.as_ref().map_or(0, |own| most_steps(own, program, query));
-        let first = Depth { steps: most_steps.min(USUAL_CAP), floor: VANISHING, is_extra: false };
+        // A cap that nobody stated gives way, unless the query's groups were numbered within it.
+        let is_cap_firm = (query.by.as_deref())
+            .is_some_and(|by| !program.prospects.possible(by).is_within(Query::domain(by)));
+        let first = Depth { steps: USUAL_CAP, floor: VANISHING, is_extra: false, is_cap_firm };
         let (mut distribution, mut can_go_on) = follow(first)?;
-        while let Some(stop) =
-            distribution.stop.filter(|stop| stop.share > ENOUGH && stop.steps < most_steps)
-            && can_go_on
-        {
+        for _ in 0..MOST_TRIES {
+            let Some(stop) = distribution.stop.filter(|stop| stop.share > ENOUGH && can_go_on)
+            else {
+                break;
+            };
             let chance_of_condition = stop.chance / stop.share - stop.chance;
             let deeper = Depth {
-                steps: most_steps.min(10 * stop.steps.max(100)),
+                steps: MOST_STEPS.min(stop.steps.max(100).saturating_mul(10)),
                 floor: 0.1 * ENOUGH * chance_of_condition,
                 is_extra: true,
+                is_cap_firm,
             };
             (distribution, can_go_on) = match follow(deeper) {
                 Err(error) if error.is_limit() => break,
@@ -71,11 +87,4 @@ impl ExactDistribution {
         }
         Ok(distribution)
     }
-}
-
-/// A cap that nobody stated gives way, unless the query's groups were numbered within it.
-fn most_steps(repeat: &Repeat, program: &Program, query: &Query) -> u32 {
-    let are_groups_fixed = (query.by.as_deref())
-        .is_none_or(|by| program.prospects.possible(by).is_within(Query::domain(by)));
-    if repeat.is_cap_given || !are_groups_fixed { repeat.cap } else { MOST_STEPS }
 }

@@ -1,95 +1,207 @@
 //! Taking the states through a loop, until all have left it or the rest is not worth following.
 
-use super::circuit::{Circuit, Operation};
-use super::draws::require_room;
+use super::branches::{Cases, require_room};
+use super::circuit::{Circuit, Operation, Schedule, Value};
 use super::effort::{Effort, FADING, Halt};
-use super::states::{Column, Slot, States};
-use crate::base::block::{BLOCK, ColumnId};
+use super::states::{CASE, Column, STOPPED, Slot, States};
+use crate::base::block::BLOCK;
 use crate::base::bounds::Bounds;
 use crate::base::error::Result;
 use crate::base::rational::Ball;
-use crate::expr::Evaluator;
+use crate::expr::{self, Expr, MOST_STEPS, Node};
 
-/// Its operation's inputs are the start values of `held`, then whatever else it reads.
+/// A function's loop is at first left with this chance still in it. Its results are mostly combined
+/// with those of other calls, so each value that it can give costs many states.
+const FAINT: f64 = 1e-40;
+
+/// Its operation's arguments are its guard, the start of each variable, and what it has captured.
 pub struct Loop {
-    pub held: Vec<Slot>,
-    /// The column that each of `held` is.
-    pub columns: Vec<ColumnId>,
+    pub whole: Expr,
+    pub variables: Vec<Variable>,
+    pub captured: Vec<Slot>,
     pub step: Circuit,
-    pub next: Vec<Slot>,
     pub test: Circuit,
-    pub is_done: Slot,
-    pub may_skip: bool,
+    pub is_done: Value,
+}
+
+pub struct Variable {
+    /// Its position among all of the loop's.
+    pub index: usize,
+    pub slot: Slot,
+    pub next: Value,
+    /// Whether the loop only adds to it, and never reads it.
+    pub is_tally: bool,
+    /// Whether it is a tally of which only the mean matters.
+    pub is_averaged: bool,
+}
+
+/// A loop's circuits, scheduled to keep some other slots too.
+pub struct Pass<'a> {
+    of: &'a Loop,
+    step: Schedule<'a>,
+    test: Schedule<'a>,
 }
 
 impl Loop {
+    pub fn rules(&self) -> &expr::Loop {
+        let Node::Loop(rules) = self.whole.node() else {
+            unreachable!("it is lowered from a loop")
+        };
+        rules
+    }
+
     pub fn run(
         &self,
         states: &mut States,
-        Operation { inputs, place, .. }: &Operation,
+        operation: &Operation,
         is_needed: &dyn Fn(Slot) -> bool,
-        evaluator: &mut Evaluator,
         effort: &mut Effort,
     ) -> Result<()> {
-        let (starts, captured) = inputs.split_at(self.held.len());
-        copy(states, starts, &self.held);
-        let is_carried = |slot: &Slot| {
-            !self.held.contains(slot) && (is_needed(*slot) || captured.contains(slot))
+        let cases = Cases::of(states, &operation.arguments, effort)?;
+        let is_kept =
+            |slot: Slot| slot == CASE || (is_needed(slot) && operation.outputs.contains(&slot));
+        let outcomes = match self.solved(&cases.states, operation, &is_kept, effort)? {
+            Some(outcomes) => outcomes,
+            // Following each case by itself saves carrying the rest of the states along, but keeps
+            // apart cases that would have met.
+            None if cases.states.len().pow(2) < states.len() && !states.has(STOPPED) => {
+                self.followed(cases.states.clone(), operation, &is_kept, effort)?
+            }
+            None => {
+                *states = self.followed(
+                    std::mem::replace(states, States::certain()),
+                    operation,
+                    is_needed,
+                    effort,
+                )?;
+                return Ok(());
+            }
         };
-        let carried: Vec<Slot> = states.slots().into_iter().filter(is_carried).collect();
-        let after_step = self.step.keeping(&[&carried[..], &self.next].concat());
-        let after_test = self.test.keeping(&[&carried[..], &self.held, &[self.is_done]].concat());
+        states.retain(is_needed);
+        cases.join(states, outcomes, &operation.place, effort)
+    }
 
-        let mut finished = states.at(&[]);
+    pub fn pass(&self, carried: &[Slot]) -> Pass<'_> {
+        let carried = || carried.iter().chain(&self.captured).copied();
+        let next = self.variables.iter().filter_map(|own| own.next.slot());
+        let held = self.variables.iter().map(|own| own.slot);
+        let step = self.step.keeping(carried().chain(next));
+        Pass {
+            of: self,
+            step,
+            test: self.test.keeping(carried().chain(held).chain(self.is_done.slot())),
+        }
+    }
+
+    /// Gives the variables their starts, and takes out the states that the guard keeps from the loop.
+    pub fn enter(&self, states: &mut States, Operation { arguments, .. }: &Operation) -> States {
+        self.assign(states, arguments[1..].iter().copied());
+        let guard = states.read(arguments[0]);
+        let is_outside: Vec<bool> =
+            (0..states.len()).map(|row| guard.get(row).value != 1.0).collect();
+        states.take(&is_outside)
+    }
+
+    fn assign(&self, states: &mut States, values: impl Iterator<Item = Value>) {
+        let columns: Vec<Column> =
+            values.take(self.variables.len()).map(|own| states.column(own)).collect();
+        self.variables.iter().zip(columns).for_each(|(own, column)| states.put(own.slot, column));
+    }
+
+    /// Takes the steps one by one.
+    fn followed(
+        &self,
+        mut states: States,
+        operation: &Operation,
+        is_needed: &dyn Fn(Slot) -> bool,
+        effort: &mut Effort,
+    ) -> Result<States> {
+        let (rules, place) = (self.rules(), &operation.place);
+        let is_carried = |slot: &Slot| is_needed(*slot) && !operation.outputs.contains(slot);
+        let pass = self.pass(&Vec::from_iter(states.slots().into_iter().filter(is_carried)));
+        let mut finished = self.enter(&mut states, operation);
         finished.retain(is_needed);
+
+        let depth = effort.depth;
+        let cap = if rules.is_cap_given || depth.is_cap_firm { rules.cap } else { MOST_STEPS };
+        let floor = if rules.function.is_some() && !depth.is_extra { FAINT } else { depth.floor };
         let mut merged_at = BLOCK;
         let mut logs_of_left = Vec::new();
-        for step in u32::from(!self.may_skip).. {
-            effort.progress.checkpoint()?;
-            if step > 0 {
-                after_step.run(states, evaluator, effort)?;
-                copy(states, &self.next, &self.held);
+        for step in u32::from(!rules.may_skip).. {
+            if states.len() == 0 {
+                break;
             }
-            after_test.run(states, evaluator, effort)?;
-            let is_done = &states[self.is_done].values;
-            let (ending, going): (Vec<u32>, Vec<u32>) =
-                (0..states.len() as u32).partition(|&row| is_done[row as usize] == 1.0);
-            if !ending.is_empty() {
-                let mut ended = states.at(&ending);
-                ended.retain(is_needed);
-                finished.append(ended);
-                *states = states.at(&going);
-            }
-            effort.work += going.len();
+            let mut ended = pass.run(&mut states, step > 0, effort)?;
+            ended.retain(is_needed);
+            finished.append(ended);
+            effort.work += states.len();
+            effort.allow(states.len(), place)?;
             if finished.len() > 2 * merged_at {
                 require_room(finished.len() * finished.bytes_each(), place)?;
                 finished.merge(effort)?;
                 merged_at = finished.len().max(BLOCK);
                 effort.allow(merged_at, place)?;
             }
-            if going.is_empty() {
-                break;
-            }
 
             let left = states.chances.iter().fold(Ball::ZERO, |sum, own| sum + own.size());
             logs_of_left.push(left.log10());
-            let is_negligible = left.bounds().high < effort.depth.floor;
-            if step >= effort.depth.steps || is_negligible || effort.is_running_out() {
-                let span = |slot: &Slot| Bounds::around(states[*slot].values.iter().copied());
+            let is_left = step >= depth.steps.min(cap)
+                || left.bounds().high < floor
+                || effort.is_running_out();
+            if is_left && states.len() > 0 {
+                let can_go_on = step < cap && !effort.is_running_out();
+                let only = Some((self.whole.clone(), self.spans(&states)));
                 effort.note(Halt {
                     steps: step,
-                    is_out_of_budget: effort.is_running_out(),
+                    can_go_on,
                     lifetime: lifetime(&logs_of_left),
-                    columns: self.columns.iter().copied().zip(self.held.iter().map(span)).collect(),
+                    only,
                 });
-                states.mark_all(true);
+                states.mark_all(effort.stop_mark());
                 states.retain(is_needed);
-                finished.append(std::mem::replace(states, States::certain()));
+                finished.append(states);
                 break;
             }
         }
-        *states = finished;
-        Ok(())
+        Ok(finished)
+    }
+
+    /// The bounds of all the loop's variables in some states.
+    fn spans(&self, states: &States) -> Vec<Bounds> {
+        let mut spans: Vec<Bounds> =
+            self.rules().variables.iter().map(|own| own.state.bounds).collect();
+        for variable in &self.variables {
+            spans[variable.index] = Bounds::around(states[variable.slot].values.iter().copied());
+        }
+        spans
+    }
+}
+
+impl Pass<'_> {
+    /// Asks `until`, after a step if it `takes_step`. Takes out the states that leave the loop, which
+    /// those do too that were stopped in it.
+    pub fn run(
+        &self,
+        states: &mut States,
+        takes_step: bool,
+        effort: &mut Effort,
+    ) -> Result<States> {
+        effort.progress.checkpoint()?;
+        effort.nested(|effort| {
+            if takes_step {
+                self.step.run(states, effort)?;
+                self.of.assign(states, self.of.variables.iter().map(|own| own.next));
+            }
+            self.test.run(states, effort)
+        })?;
+        let (is_done, mark) = (states.read(self.of.is_done), effort.stop_mark());
+        let leaves = |row: usize| is_done.get(row).value != 0.0 || states.stop_mark(row) > mark;
+        let mut ended = states.take(&Vec::from_iter((0..states.len()).map(leaves)));
+        if ended.has(STOPPED) {
+            let marks = ended[STOPPED].values.iter().map(|own| own.min(mark));
+            ended.put(STOPPED, Column::exact(marks.collect()));
+        }
+        Ok(ended)
     }
 }
 
@@ -107,9 +219,4 @@ fn lifetime(logs_of_left: &[f64]) -> f64 {
     } else {
         f64::INFINITY
     }
-}
-
-fn copy(states: &mut States, from: &[Slot], to: &[Slot]) {
-    let columns: Vec<Column> = from.iter().map(|&slot| states[slot].clone()).collect();
-    to.iter().zip(columns).for_each(|(&slot, column)| states.put(slot, column));
 }

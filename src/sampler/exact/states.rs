@@ -1,8 +1,8 @@
 //! A table of states: for each, a chance and the values that are still needed.
 
 use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 
+use super::circuit::Value;
 use super::effort::Effort;
 use crate::base::error::Result;
 use crate::base::rational::{MOST_WHOLE, Rational, Tracked};
@@ -11,8 +11,12 @@ use crate::base::simd::vectorized;
 /// Where a value is kept.
 pub type Slot = usize;
 
-/// Holds one in the states that were still in a loop when it was left. It exists only once some were.
+/// Holds an [`Effort::stop_mark`] in the states that were not followed to their end, and zero in the
+/// others. It exists only once some were not.
 pub const STOPPED: Slot = 0;
+/// Holds the number of the case that a state comes from, while cases are worked out by themselves.
+pub const CASE: Slot = 1;
+pub const FIRST_FREE: Slot = 2;
 
 /// One value in every state.
 #[derive(Clone, Default)]
@@ -41,6 +45,14 @@ impl Column {
         vectorized!(self.values.iter().fold(true, |all, value| all & is_whole(value)))
     }
 
+    pub fn push(&mut self, Tracked { value, error }: Tracked) {
+        self.values.push(value);
+        if error != 0.0 || !self.errors.is_empty() {
+            self.errors.resize(self.values.len() - 1, 0.0);
+            self.errors.push(error);
+        }
+    }
+
     pub fn set_error(&mut self, row: usize, error: f64) {
         if error != 0.0 {
             self.errors.resize(self.values.len(), 0.0);
@@ -54,7 +66,7 @@ impl Column {
         each().any(|class| class != 0.0).then(|| each().collect())
     }
 
-    fn at(&self, rows: &[u32]) -> Self {
+    pub fn at(&self, rows: &[u32]) -> Self {
         let errors = if self.errors.is_empty() { Vec::new() } else { pick(&self.errors, rows) };
         Self { values: pick(&self.values, rows), errors }
     }
@@ -74,6 +86,7 @@ fn pick<T: Copy>(values: &[T], rows: &[u32]) -> Vec<T> {
     rows.iter().map(|&row| values[row as usize]).collect()
 }
 
+#[derive(Clone)]
 pub struct States {
     /// The columns, in the order of their slots.
     columns: Vec<(Slot, Column)>,
@@ -83,7 +96,11 @@ pub struct States {
 
 impl States {
     pub fn certain() -> Self {
-        Self { columns: Vec::new(), chances: vec![Rational::ONE], may_repeat: false }
+        Self::of_chances(vec![Rational::ONE])
+    }
+
+    pub fn of_chances(chances: Vec<Rational>) -> Self {
+        Self { columns: Vec::new(), chances, may_repeat: false }
     }
 
     pub fn len(&self) -> usize {
@@ -104,7 +121,31 @@ impl States {
     }
 
     pub fn is_stopped(&self, row: usize) -> bool {
-        matches!(self.columns.first(), Some((STOPPED, flags)) if flags.values[row] == 1.0)
+        self.stop_mark(row) > 0.0
+    }
+
+    pub fn stop_mark(&self, row: usize) -> f64 {
+        match self.columns.first() {
+            Some((STOPPED, marks)) => marks.values[row],
+            _ => 0.0,
+        }
+    }
+
+    pub fn read(&self, value: Value) -> Part<'_> {
+        match value {
+            Value::Constant(constant) => Part::Constant(constant),
+            Value::In(slot) => Part::Column(&self[slot]),
+        }
+    }
+
+    pub fn column(&self, value: Value) -> Column {
+        match self.read(value) {
+            Part::Column(column) => column.clone(),
+            Part::Constant(Tracked { value, error }) => {
+                let errors = if error == 0.0 { Vec::new() } else { vec![error; self.len()] };
+                Column { values: vec![value; self.len()], errors }
+            }
+        }
     }
 
     fn position(&self, slot: Slot) -> Result<usize, usize> {
@@ -125,8 +166,8 @@ impl States {
         }
     }
 
-    pub fn mark_all(&mut self, are_stopped: bool) {
-        self.put(STOPPED, Column::exact(vec![are_stopped.into(); self.len()]));
+    pub fn mark_all(&mut self, mark: f64) {
+        self.put(STOPPED, Column::exact(vec![mark; self.len()]));
     }
 
     pub fn retain(&mut self, is_needed: impl Fn(Slot) -> bool) {
@@ -140,16 +181,29 @@ impl States {
         self.with_chances(rows, pick(&self.chances, rows))
     }
 
+    /// Takes out the states whose flags are set.
+    pub fn take(&mut self, is_taken: &[bool]) -> Self {
+        let (taken, left): (Vec<u32>, Vec<u32>) =
+            (0..self.len() as u32).partition(|&row| is_taken[row as usize]);
+        let others = self.at(&taken);
+        if !taken.is_empty() {
+            *self = self.at(&left);
+        }
+        others
+    }
+
     /// The values at `rows`, each with a new chance.
     pub fn with_chances(&self, rows: &[u32], chances: Vec<Rational>) -> Self {
         let columns = self.columns.iter().map(|(slot, column)| (*slot, column.at(rows))).collect();
         Self { columns, chances, may_repeat: self.may_repeat }
     }
 
-    /// Adds states that have the same slots, of which [`STOPPED`] may be new.
-    pub fn append(&mut self, other: Self) {
-        if other.has(STOPPED) && !self.has(STOPPED) {
-            self.mark_all(false);
+    /// Adds states that have the same slots, but for [`STOPPED`].
+    pub fn append(&mut self, mut other: Self) {
+        match (self.has(STOPPED), other.has(STOPPED)) {
+            (false, true) => self.mark_all(0.0),
+            (true, false) => other.mark_all(0.0),
+            _ => {}
         }
         for ((_, ours), (_, theirs)) in self.columns.iter_mut().zip(other.columns) {
             ours.append(theirs);
@@ -167,39 +221,89 @@ impl States {
         if !std::mem::take(&mut self.may_repeat) || self.len() < 2 {
             return Ok(());
         }
-        let error_classes: Vec<Vec<f64>> =
-            self.columns.iter().filter_map(|(_, column)| column.error_classes()).collect();
-        let (mut values, mut errors): (Vec<&[f64]>, Vec<&mut Vec<f64>>) = (self.columns.iter_mut())
-            .map(|(_, Column { values, errors })| (values.as_slice(), errors))
-            .unzip();
-        values.extend(error_classes.iter().map(Vec::as_slice));
-        errors.retain(|errors| !errors.is_empty());
-        let bits = |row: u32| values.iter().map(move |values| values[row as usize].to_bits());
-        let hash = |row: &u32| {
-            let fold = |product: u128| product as u64 ^ (product >> 64) as u64;
-            bits(*row).fold(1, |hash, bits| {
-                fold(u128::from(hash ^ bits.rotate_left(32)) * 0x9e37_79b9_7f4a_7c15)
-            })
-        };
-        let mut known = HashTable::with_capacity(self.chances.len().min(1 << 10));
-        let mut kept = Vec::new();
-        for row in 0..self.chances.len() as u32 {
-            effort.checkpoint_at(row as usize)?;
-            match known.entry(hash(&row), |&other| bits(other).eq(bits(row)), hash) {
-                Entry::Occupied(first) => {
-                    let (first, row) = (*first.get() as usize, row as usize);
-                    self.chances[first] = self.chances[first] + self.chances[row];
-                    for errors in &mut errors {
-                        errors[first] = errors[first].max(errors[row]);
-                    }
-                }
-                Entry::Vacant(place) => kept.push(*place.insert(row).get()),
+        let (mut merged, class_of) = self.distinct(&self.slots(), effort)?;
+        if merged.len() < self.len() {
+            let mut first_new = 0;
+            for (&class, &chance) in class_of.iter().zip(&self.chances) {
+                let sum = &mut merged.chances[class as usize];
+                *sum = if class == first_new { chance } else { *sum + chance };
+                first_new += u32::from(class == first_new);
             }
-        }
-        if kept.len() < self.len() {
-            *self = self.at(&kept);
+            *self = merged;
         }
         Ok(())
+    }
+
+    /// One certain state for each different set of floats in these slots, in the order of their
+    /// first rows. Also gives, for each row, which of them it has.
+    pub fn distinct(&self, slots: &[Slot], effort: &Effort) -> Result<(Self, Vec<u32>)> {
+        let columns = || self.columns.iter().filter(|(slot, _)| slots.contains(slot));
+        let error_classes: Vec<Vec<f64>> =
+            columns().filter_map(|(_, column)| column.error_classes()).collect();
+        let values: Vec<&Vec<f64>> =
+            columns().map(|(_, column)| &column.values).chain(&error_classes).collect();
+        let mut hashes = vec![1_u64; self.len()];
+        for values in &values {
+            for (hash, value) in hashes.iter_mut().zip(*values) {
+                let product =
+                    u128::from(*hash ^ value.to_bits().rotate_left(32)) * 0x9e37_79b9_7f4a_7c15;
+                *hash = product as u64 ^ (product >> 64) as u64;
+            }
+        }
+        let bits = |row: u32| values.iter().map(move |values| values[row as usize].to_bits());
+        let mut known = HashTable::with_capacity(self.len().min(1 << 10));
+        let (mut firsts, mut class_of) = (Vec::new(), Vec::with_capacity(self.len()));
+        for (row, &hash) in (0_u32..).zip(&hashes) {
+            effort.checkpoint_at(row as usize)?;
+            let is_same = |&(first, _): &(u32, u32)| bits(first).eq(bits(row));
+            let class = known
+                .entry(hash, is_same, |&(first, _)| hashes[first as usize])
+                .or_insert_with(|| {
+                    firsts.push(row);
+                    (row, firsts.len() as u32 - 1)
+                });
+            class_of.push(class.get().1);
+        }
+        let with_errors = |(slot, column): &(Slot, Column)| {
+            let mut own = column.at(&firsts);
+            for (&class, &error) in class_of.iter().zip(&column.errors) {
+                own.errors[class as usize] = own.errors[class as usize].max(error);
+            }
+            (*slot, own)
+        };
+        let (columns, chances) =
+            (columns().map(with_errors).collect(), vec![Rational::ONE; firsts.len()]);
+        Ok((Self { columns, chances, may_repeat: false }, class_of))
+    }
+}
+
+/// A [`Value`] in every state.
+#[derive(Clone, Copy)]
+pub enum Part<'a> {
+    Constant(Tracked),
+    Column(&'a Column),
+}
+
+impl Part<'_> {
+    pub fn is_exact(self) -> bool {
+        match self {
+            Self::Constant(constant) => constant.is_exact(),
+            Self::Column(column) => column.is_exact(),
+        }
+    }
+
+    pub fn is_whole(self) -> bool {
+        match self {
+            Self::Constant(constant) => constant.is_whole(),
+            Self::Column(column) => column.is_whole(),
+        }
+    }
+
+    pub fn get(self, row: usize) -> Tracked {
+        match self {
+            Self::Constant(constant) => constant,
+            Self::Column(column) => column.get(row),
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use crate::base::block::{ColumnId, Type, for_each_member};
 use crate::base::bounds::Bounds;
 use crate::base::error::Result;
-use crate::expr::{Binary, Expr, Node};
+use crate::expr::{Binary, Expr, Graph, Node};
 use crate::findings::{Absent, Unmet};
 use crate::games::AUDITORS;
 use crate::study::context::Context;
@@ -64,40 +64,32 @@ pub fn reasons(context: Context, case: &PreparedCase, condition: &Expr) -> Resul
 /// where the column has none of them.
 fn as_test(expr: &Expr) -> Option<(Vec<Name>, bool)> {
     let category = |x: &Expr| x.as_column().filter(|_| matches!(x.ty, Type::Category(_)));
-    match &expr.node {
-        Node::Has(column, members) => {
+    match (expr.node(), expr.parts()) {
+        (Node::Has(column, members), _) => {
             let mut names = Vec::new();
             for_each_member(members, |member| names.push((*column, member)));
             Some((names, false))
         }
-        Node::OneOf(x, values) => {
+        (Node::OneOf(values), [x]) => {
             let column = category(x)?;
             Some((values.iter().map(|&value| (column, value as usize)).collect(), false))
         }
-        Node::Chain(x, rest) => match rest.as_slice() {
-            [(operator @ (Binary::Equal | Binary::NotEqual), name)] => {
-                let name = (category(x)?, name.as_constant()? as usize);
-                Some((vec![name], *operator == Binary::NotEqual))
-            }
-            _ => None,
-        },
+        (Node::Binary(operator @ (Binary::Equal | Binary::NotEqual)), [x, name]) => {
+            let name = (category(x)?, name.as_constant()? as usize);
+            Some((vec![name], *operator == Binary::NotEqual))
+        }
         _ => None,
     }
 }
 
 fn add_names(expr: &Expr, all: &mut IndexSet<Name>) {
-    match as_test(expr) {
-        Some((names, _)) => all.extend(names),
-        None => expr.parts().into_iter().for_each(|part| add_names(part, all)),
-    }
+    all.extend(Graph::of([expr]).nodes.iter().filter_map(as_test).flat_map(|(names, _)| names));
 }
 
 /// An expression with each test that only `absent` names could pass replaced by its result.
 fn without(expr: &Expr, absent: &IndexSet<Name>) -> Expr {
-    match as_test(expr) {
-        Some((names, otherwise)) if names.iter().all(|name| absent.contains(name)) => {
-            Expr::constant(otherwise.into(), Type::Flag)
-        }
-        _ => expr.with_parts(expr.parts().into_iter().map(|part| without(part, absent)).collect()),
-    }
+    expr.replaced(|own| {
+        let (names, otherwise) = as_test(own)?;
+        names.iter().all(|name| absent.contains(name)).then(|| Expr::flag(otherwise))
+    })
 }

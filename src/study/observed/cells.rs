@@ -173,18 +173,18 @@ impl Cells {
     /// are counted.
     pub fn of_column(&self, column: ColumnId, columns: &Columns) -> Option<Expr> {
         let all = Bounds::new(0, self.len() as f64 - 1.0);
-        let of_terms = |terms| Expr {
-            node: Node::Chain(Box::new(Expr::number(0.0)), terms),
-            ty: Type::Whole,
-            bounds: all,
+        let of_terms = |terms: Vec<(Binary, Expr)>| {
+            let add = |so_far: Expr, (operator, term)| so_far.combined(operator, term);
+            let mut cell = terms.into_iter().fold(Expr::number(0.0), add);
+            cell.bounds = all;
+            cell
         };
         let over_members = |operator: Binary, worth: fn(usize) -> f64| {
             let Positions(positions) = self.positions(&columns[column].ty);
             let term = |(member, position): (usize, &Option<usize>)| {
                 let mut bits = vec![0; words_for(positions.len())];
                 insert_member(&mut bits, member);
-                let has =
-                    Expr { node: Node::Has(column, bits), ty: Type::Whole, bounds: Bounds::UNIT };
+                let has = Expr::new(Node::Has(column, bits), Vec::new(), Type::Whole);
                 Some((operator, has.combined(Binary::Multiply, Expr::number(worth((*position)?)))))
             };
             of_terms(positions.iter().enumerate().filter_map(term).collect())
