@@ -53,7 +53,9 @@ pub enum Command {
     Check(Check),
     /// Answer a question with no scenario file
     #[command(
-        after_help = "Example:  oddsmith ask civ4.goody \"P(outcome == 'tech')\" -r difficulty=deity"
+        override_usage = "oddsmith ask [OPTIONS] [MODEL] <MEASURE>...",
+        after_help = "Examples:  oddsmith ask civ4.goody \"P(outcome == 'tech')\" -r difficulty=deity\n           \
+                      oddsmith ask \"P(int(1, 6) + int(1, 6) >= 10)\" --exact"
     )]
     Ask(Ask),
     /// Say what a mod breaks and what it changes, with no scenario. Exits with 1 if it has an error
@@ -252,10 +254,10 @@ pub struct Check {
 
 #[derive(Args)]
 pub struct Ask {
-    /// One of those that `oddsmith models` lists, or a scenario file
+    /// One of those that `oddsmith models` lists, or a scenario file. Leave it out to write draws in the measures
     pub model: String,
-    /// Such as "mean(gold)" or "P(age < 18)"
-    #[arg(required = true, value_name = "MEASURE")]
+    /// Such as "mean(gold)", "P(age < 18)" or "mean(gold) / P(gold > 0)"
+    #[arg(value_name = "MEASURE")]
     pub measures: Vec<String>,
     #[command(flatten)]
     pub sampling: Sampling,

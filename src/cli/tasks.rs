@@ -40,12 +40,18 @@ impl args::Ledger {
 
 impl args::Ask {
     pub fn task(&self) -> Result<Task> {
-        let is_file = Path::new(&self.model).is_file() || self.model.ends_with(".toml");
-        Ok(Task::Ask(task::Ask {
-            scenario: if is_file { Input::file(&self.model) } else { Input::model(&self.model) },
-            measures: self.measures.clone(),
-            options: self.sampling.options()?,
-        }))
+        let first = &self.model;
+        let mut measures = self.measures.clone();
+        let scenario = if Path::new(first).is_file() || first.ends_with(".toml") {
+            Input::file(first)
+        } else if first.contains('(') {
+            // Every measure has a bracket, and no model's name does.
+            measures.insert(0, first.clone());
+            Input::no_model()
+        } else {
+            Input::model(first)
+        };
+        Ok(Task::Ask(task::Ask { scenario, measures, options: self.sampling.options()? }))
     }
 }
 

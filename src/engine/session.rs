@@ -108,13 +108,20 @@ impl<'a, 'h> Session<'a, 'h> {
     }
 
     fn ask(&mut self, task: &task::Ask) -> Result<()> {
-        if task.measures.is_empty() {
-            return Err(Error::new("the task asks for no measure"));
-        }
         let whole = self.scenario(&task.scenario, &task.options)?;
-        let questions =
-            task.measures.iter().map(|text| whole.measure(&Text::argument(text))).collect();
-        let scenario = Scenario { questions, ..whole.bare() };
+        let questions: Vec<_> = if task.measures.is_empty() {
+            whole.questions.iter().filter(|question| question.claim.is_none()).cloned().collect()
+        } else {
+            task.measures.iter().map(|text| whole.measure(&Text::argument(text))).collect()
+        };
+        if questions.is_empty() {
+            return Err(Error::new("the task asks for no measure")
+                .help("add one, such as \"mean(COLUMN)\" or \"P(CONDITION)\""));
+        }
+        let mut scenario = Scenario { questions, ..whole.bare() };
+        if task.scenario == Input::no_model() {
+            scenario.title = task.measures.join(", ");
+        }
         let outcome = self.study(&scenario, |context| Plan::new(context, Purpose::Ask)?.run())?;
         self.finish_narrowed(&whole, outcome.into_findings(Found::Ask))
     }

@@ -23,6 +23,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::scenario::CUSTOM_MODEL;
 pub use crate::tables::RowFormat;
 
 /// A command, for [`Engine::run`](crate::Engine::run).
@@ -90,6 +91,11 @@ impl Input {
     /// Makes an [`Input::Model`].
     pub fn model(name: impl Into<String>) -> Self {
         Self::Model(name.into())
+    }
+
+    /// The custom model with no scenario, which has nothing to draw but what a measure writes.
+    pub(crate) fn no_model() -> Self {
+        Self::model(CUSTOM_MODEL)
     }
 }
 
@@ -170,9 +176,11 @@ impl Check {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Ask {
-    /// What to sample.
+    /// What to sample. By default there is no model: draws stand in the measures themselves, and
+    /// `options.request` declares any parameters.
+    #[serde(default = "Input::no_model")]
     pub scenario: Input,
-    /// Measures such as `mean(gold)`, or the names of the scenario's own.
+    /// Measures such as `mean(gold)`, or the names of the scenario's own. With none, all of those are asked.
     pub measures: Vec<String>,
     /// What to change in the scenario.
     #[serde(default)]
@@ -187,6 +195,11 @@ impl Ask {
             measures: measures.into_iter().map(Into::into).collect(),
             options: Options::default(),
         }
+    }
+
+    /// Asks measures that make their own draws, such as `P(int(1, 6) + int(1, 6) >= 10)`.
+    pub fn without_model(measures: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self::new(Input::no_model(), measures)
     }
 }
 

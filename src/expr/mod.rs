@@ -4,7 +4,9 @@
 //! An [`Evaluator`] then computes it a block at a time.
 
 mod ambiguous;
+mod arithmetic;
 mod check;
+mod combine;
 mod declare;
 mod eval;
 mod functions;
@@ -21,13 +23,14 @@ mod tables;
 mod tree;
 
 pub use ambiguous::{Grouped, require_no_dashed_range};
+pub use arithmetic::{Arithmetic, Scale};
 pub use check::Scope;
 pub use declare::declare;
 pub use eval::{Evaluator, Rows, not_a_number};
 pub use input::Input;
 pub use lex::{names_in, values_in};
-pub use measure::{Measure, Statistic};
-pub use operator::Binary;
+pub use measure::{Measure, Part, Quantity, Statistic};
+pub use operator::{Binary, Unary};
 pub use recipe::{Formula, MOST_STEPS, Recipe, Repeat, USUAL_CAP};
 pub use tree::{Draw, Expr, Node};
 

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::Estimate;
 use crate::base::verdict::Verdict;
-use crate::expr::Statistic;
+use crate::expr::Quantity;
 use crate::model::Provenance;
 use crate::scenario::Remarks;
 use crate::stats::{ClaimedRange, Odds};
@@ -48,7 +48,8 @@ pub struct Answer {
     pub question: usize,
     /// Its position in the dimensions.
     pub place: usize,
-    pub statistic: Statistic,
+    #[serde(rename = "statistic")]
+    pub quantity: Quantity,
     /// The label of the column, if the measure is of just one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,

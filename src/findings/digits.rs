@@ -3,7 +3,7 @@
 use super::{Estimate, Exact};
 use crate::base::bounds::Bounds;
 use crate::base::number::{decimal, decimals_for, fixed, plain, rounded};
-use crate::expr::Statistic;
+use crate::expr::{Quantity, Scale};
 use crate::stats::{Caveat, Method};
 
 /// How a kind of value is written.
@@ -12,6 +12,8 @@ pub enum Unit {
     Number,
     /// A share, written in percent.
     Share,
+    /// A sum of shares, written in percent. It may pass 100%, and says nothing of what can happen.
+    Percent,
     /// A change in a number, written with its sign.
     Change,
     /// A change in a share, written in percentage points with its sign.
@@ -19,8 +21,18 @@ pub enum Unit {
 }
 
 impl Unit {
-    pub fn of(statistic: Statistic) -> Self {
-        if statistic == Statistic::Chance { Self::Share } else { Self::Number }
+    pub fn of(quantity: impl Into<Quantity>) -> Self {
+        match quantity.into().scale() {
+            Scale::Number => Self::Number,
+            Scale::Chance => Self::Share,
+            Scale::Percent => Self::Percent,
+            Scale::Points => Self::Points,
+        }
+    }
+
+    /// What follows a value or an interval in running text.
+    pub fn suffix(self) -> &'static str {
+        if self == Self::Points { " points" } else { "" }
     }
 
     pub fn of_change(self) -> Self {
@@ -28,7 +40,7 @@ impl Unit {
     }
 
     fn shift(self) -> i32 {
-        if matches!(self, Self::Share | Self::Points) { 2 } else { 0 }
+        if matches!(self, Self::Share | Self::Percent | Self::Points) { 2 } else { 0 }
     }
 
     /// `decimals` are those of the value itself: 3 writes a share as 25.0%.
@@ -36,7 +48,9 @@ impl Unit {
         match self {
             Self::Number => fixed(value, decimals),
             Self::Share if value == 0.0 || value == 1.0 => format!("{}%", value * 100.0),
-            Self::Share => format!("{}%", fixed(value * 100.0, (decimals - 2).max(0))),
+            Self::Share | Self::Percent => {
+                format!("{}%", fixed(value * 100.0, (decimals - 2).max(0)))
+            }
             Self::Change => with_sign(fixed(value, decimals)),
             Self::Points => with_sign(fixed(value * 100.0, (decimals - 2).max(0))),
         }
@@ -63,7 +77,7 @@ impl Unit {
         let text = plain(decimal(value, self.shift()));
         match self {
             Self::Number => text,
-            Self::Share => text + "%",
+            Self::Share | Self::Percent => text + "%",
             Self::Change | Self::Points => with_sign(text),
         }
     }
@@ -81,7 +95,7 @@ pub fn earned(value: f64, interval: Bounds, unit: Unit) -> i32 {
     let decimals =
         if margin.is_finite() { decimals_for(margin, 1) } else { decimals_for(value, 2) };
     match unit {
-        Unit::Points => decimals.max(2),
+        Unit::Percent | Unit::Points => decimals.max(2),
         Unit::Number | Unit::Change => decimals.max(decimals_for(value, 1).min(0)),
         // What happened must not be rounded to 0%, nor what did not always happen to 100%.
         Unit::Share => decimals.max(decimals_for(value.min(1.0 - value), 1)).max(2),
@@ -139,7 +153,7 @@ pub fn were_stopped(share: f64) -> String {
 pub fn write_caveat(estimate: &Estimate, unit: Unit) -> Option<(String, String)> {
     let value = estimate.value?;
     let interval = estimate.interval;
-    let points = if unit == Unit::Points { " points" } else { "" };
+    let points = unit.suffix();
     let range = |interval: Bounds| match interval {
         Bounds::ANY => "anything".to_owned(),
         _ => write_range(interval, unit) + points,
@@ -160,11 +174,16 @@ pub fn write_caveat(estimate: &Estimate, unit: Unit) -> Option<(String, String)>
             format!("{}, and could have ended any way", were_stopped(share)),
         )),
         Caveat::Rounding => Some((range(interval), "the arithmetic can tell no more".to_owned())),
+        // These leave no value to write.
+        Caveat::ZeroDivisor | Caveat::OutsideDomain => None,
         Caveat::LooseBounds { bounds } => {
             let guarantee = if bounds.width().is_finite() {
+                let promise = match interval {
+                    Bounds::ANY => "no guarantee".to_owned(),
+                    _ => format!("guaranteed only {}", range(interval)),
+                };
                 format!(
-                    "guaranteed only {}, as values could be from {} to {}",
-                    range(interval),
+                    "{promise}, as values could be from {} to {}",
                     rounded(bounds.low),
                     rounded(bounds.high)
                 )
@@ -225,7 +244,7 @@ pub fn exactness(number: f64, exact: Exact, unit: Unit) -> String {
 
 /// A difference, and what is known about its uncertainty. `None` takes the decimals that it earns.
 pub fn write_change(change: &Estimate, unit: Unit, decimals: Option<i32>) -> (String, String) {
-    let points = if unit == Unit::Points { " points" } else { "" };
+    let points = unit.suffix();
     let (Some(value), interval) = (change.value, change.interval) else {
         return match change.tiny() {
             Some(_) => ("next to 0".to_owned(), "too small to write".to_owned()),

@@ -67,6 +67,9 @@ pub struct Basis {
     #[serde(flatten)]
     pub filing: Filing,
     pub model: String,
+    /// Whether nothing was drawn but what the measures and the request write.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_no_model: bool,
     pub seed: u64,
     pub samples: u64,
     /// What the samples are called, such as "huts".

@@ -6,7 +6,7 @@ use crate::base::block::{BLOCK, Block, Columns, Type, Values};
 use crate::base::bounds::Bounds;
 use crate::base::error::Result;
 use crate::base::source::{Source, Text};
-use crate::expr::{Evaluator, Measure, Rows, Scope, Statistic};
+use crate::expr::{Evaluator, Measure, Quantity, Rows, Scale, Scope, Statistic};
 use crate::games::MODELS;
 use crate::model::GameLoader;
 use crate::random::BlockId;
@@ -42,11 +42,13 @@ pub fn claim(text: &str) {
     let mut lines = text.splitn(2, '\n').map(|line| Text::standalone("input", line));
     let is = lines.next().expect("there is a first line");
     let within = lines.next();
-    for statistic in [Statistic::Chance, Statistic::Mean, Statistic::Min, Statistic::Range] {
+    let single = [Statistic::Chance, Statistic::Mean, Statistic::Min, Statistic::Range];
+    let combined = [Scale::Percent, Scale::Points].map(Quantity::Combined);
+    for quantity in single.map(Quantity::Single).into_iter().chain(combined) {
         for parse in [ClaimedRange::parse, ClaimedRange::parse_difference] {
-            if let Some(claimed) = printable(parse(&is, within.as_ref(), statistic)) {
+            if let Some(claimed) = printable(parse(&is, within.as_ref(), quantity)) {
                 assert!(claimed.span().low <= claimed.span().high, "the band is empty");
-                assert!(!claimed.describe(statistic == Statistic::Chance, false).contains("NaN"));
+                assert!(!claimed.describe(quantity.scale(), false).contains("NaN"));
             }
         }
     }

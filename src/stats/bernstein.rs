@@ -25,6 +25,14 @@ impl Margin {
         }
     }
 
+    /// The margin of an interval that has no such parts of its own. For a forecast, it is enough to know
+    /// that the spread's part is under twice the `approximate` margin.
+    pub(super) fn of_interval(interval: Bounds, approximate: Option<Bounds>) -> Self {
+        let total = interval.width() / 2.0;
+        let of_spread = approximate.map_or(total, |own| own.width().min(total));
+        Self { of_spread, of_bounds: total - of_spread }
+    }
+
     pub fn total(self) -> f64 {
         self.of_spread + self.of_bounds
     }

@@ -89,12 +89,12 @@ fn gains_less_losses(sides: Sides, moves: Moves, both: u64, drawn: u64, alpha: f
 }
 
 /// The change in a sample that was stopped is not known.
-fn can_pair(sides: Sides) -> bool {
+pub(super) fn can_pair(sides: Sides) -> bool {
     sides.iter().all(|side| side.stopped().is_none())
 }
 
 /// Bounds the difference by the two results' own intervals.
-fn separately([base, variant]: Sides) -> Estimate {
+pub(super) fn separately([base, variant]: Sides) -> Estimate {
     let spread = |side: &Estimate| match side.stopped() {
         Some((_, spread)) => spread,
         None => Bounds::around(side.value),
@@ -115,7 +115,7 @@ fn separately([base, variant]: Sides) -> Estimate {
     }
 }
 
-fn narrowed(sides: Sides, interval: Bounds, method: Method) -> Estimate {
+pub(super) fn narrowed(sides: Sides, interval: Bounds, method: Method) -> Estimate {
     let separate = separately(sides);
     Estimate { interval: interval.within(separate.interval), method, ..separate }
 }
@@ -171,11 +171,7 @@ fn mean_difference(sides: Sides, pair: &Pair, paired: &Paired, drawn: u64, alpha
     let slack = ROUNDING * is.union(was).map(f64::abs).high;
     let Bounds { low, high } = mean_shift.corners(counted, |shift, share| shift / share);
     let paired = narrowed(sides, Bounds::new(low - slack, high + slack), Method::PairedBernstein);
-
-    // For a forecast, it is enough to know that the spread's part is under twice the normal margin.
-    let total = paired.interval.width() / 2.0;
-    let of_spread = approximate.map_or(total, |own| own.width().min(total));
-    let margin = Some(Margin { of_spread, of_bounds: total - of_spread });
+    let margin = Some(Margin::of_interval(paired.interval, approximate));
     let paired = Estimate { approximate, margin, ..paired };
     Estimate { caveat: paired.caveat.filter(|_| paired.is_needlessly_wide()), ..paired }
 }

@@ -20,6 +20,8 @@ pub enum Method {
     PairedBernstein,
     /// A difference that is bounded by the two results' own intervals.
     SeparateIntervals,
+    /// Arithmetic on the intervals of a measure's parts.
+    Combined,
     Exact,
     /// There is no result.
     None,
@@ -34,7 +36,7 @@ pub struct Estimate {
     /// The normal approximation's interval, for a mean or a spread. It is only ever printed.
     pub approximate: Option<Bounds>,
     pub method: Method,
-    /// The samples that met the condition.
+    /// The samples that met the condition, or the rarest of a combined measure's conditions.
     pub samples: u64,
     /// Only `min`, `max` and `range` have extremes.
     pub extremes: Option<Extremes>,
@@ -63,6 +65,10 @@ pub enum Caveat {
     LooseBounds { bounds: Bounds },
     /// An enumeration's arithmetic ran out of digits.
     Rounding,
+    /// A combined measure divides by something that is zero, or whose interval holds zero.
+    ZeroDivisor,
+    /// A combined measure takes a root, a power or a logarithm of something that has none, or may not.
+    OutsideDomain,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -116,6 +122,11 @@ impl Estimate {
 
     pub fn has_loose_bounds(&self) -> bool {
         matches!(self.caveat, Some(Caveat::LooseBounds { .. }))
+    }
+
+    /// Whether its arithmetic has no result, or may have none.
+    pub fn may_be_undefined(&self) -> bool {
+        matches!(self.caveat, Some(Caveat::ZeroDivisor | Caveat::OutsideDomain))
     }
 
     /// Whether the guarantee is far wider than the samples' own precision, and too wide to be of use.

@@ -18,7 +18,7 @@ const UNMOVED_DIGITS: f64 = 13.0;
 const UNSAMPLED: f64 = 1e-12;
 
 impl Estimate {
-    const UNKNOWN: Self = Self { method: Method::Exact, ..Self::NONE };
+    pub(super) const UNKNOWN: Self = Self { method: Method::Exact, ..Self::NONE };
 
     pub fn of_rational(value: Rational) -> Self {
         let value = value.polished();
@@ -37,7 +37,7 @@ impl Estimate {
         }
     }
 
-    fn between(value: f64, interval: Bounds, caveat: Caveat) -> Self {
+    pub(super) fn between(value: f64, interval: Bounds, caveat: Caveat) -> Self {
         Self { caveat: Some(caveat), ..Self::new(value, interval, Method::Exact, 0) }
     }
 

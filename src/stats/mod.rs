@@ -3,6 +3,7 @@
 mod bernstein;
 mod binomial;
 mod claimed;
+mod combined;
 mod difference;
 mod estimate;
 mod evidence;
@@ -16,6 +17,7 @@ mod verdict;
 
 pub use binomial::clopper_pearson;
 pub use claimed::{Band, ClaimedRange};
+pub use combined::{Combination, combined, combined_difference};
 pub use estimate::{Caveat, Estimate, Extremes, Method};
 pub use evidence::Evidence;
 pub use forecast::{is_out_of_reach, samples_needed};

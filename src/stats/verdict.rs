@@ -6,30 +6,29 @@ use super::estimate::{Estimate, Extremes, Method};
 use crate::base::bounds::Bounds;
 use crate::base::rational::Rational;
 use crate::base::verdict::Verdict;
-use crate::expr::Statistic;
+use crate::expr::{Quantity, Scale, Statistic};
 use crate::stats::{Band, ClaimedRange};
 
 /// Sampling cannot show that something never happens. Below this chance we say that it does not.
 pub const NEGLIGIBLE: f64 = 1e-6;
 
-pub fn judge(claimed: ClaimedRange, statistic: Statistic, estimate: &Estimate) -> Verdict {
-    judge_with(NEGLIGIBLE, claimed, statistic, estimate)
+pub fn judge(claimed: ClaimedRange, quantity: Quantity, estimate: &Estimate) -> Verdict {
+    judge_with(NEGLIGIBLE, claimed, quantity, estimate)
 }
 
 /// Whether the verdict is open, or would be without the convention on what is negligible.
-pub fn is_unproved(claimed: ClaimedRange, statistic: Statistic, estimate: &Estimate) -> bool {
-    judge_with(0.0, claimed, statistic, estimate) == Verdict::Inconclusive
+pub fn is_unproved(claimed: ClaimedRange, quantity: Quantity, estimate: &Estimate) -> bool {
+    judge_with(0.0, claimed, quantity, estimate) == Verdict::Inconclusive
 }
 
 /// A chance of `negligible` or less may support "never" or "at most". It refutes nothing.
 fn judge_with(
     negligible: f64,
     claimed: ClaimedRange,
-    statistic: Statistic,
+    quantity: Quantity,
     estimate: &Estimate,
 ) -> Verdict {
-    if (estimate.value.is_none() && estimate.exact.is_none()) || may_not_exist(statistic, estimate)
-    {
+    if (estimate.value.is_none() && estimate.exact.is_none()) || may_not_exist(quantity, estimate) {
         return Verdict::Inconclusive;
     }
     let absolute = |is_contradicted: bool, chance_of_exception: f64| match chance_of_exception {
@@ -51,12 +50,12 @@ fn judge_with(
             absolute(interval.low > 0.0 || exact.is_some_and(Rational::is_nonzero), interval.high)
         }
         (ClaimedRange::Always, ..) => absolute(interval.high < 1.0, 1.0 - interval.low),
-        (ClaimedRange::Band(band), Some(exact), _) => judge_exact(band, statistic, exact, interval),
+        (ClaimedRange::Band(band), Some(exact), _) => judge_exact(band, quantity, exact, interval),
         (ClaimedRange::Band(band), None, None) => match interval.only_value() {
             Some(value) => compare(band, Bounds::exactly(to_edge(band, value))),
             None => compare(band, interval),
         },
-        (ClaimedRange::Band(band), None, Some(own)) if statistic == Statistic::Min => {
+        (ClaimedRange::Band(band), None, Some(own)) if quantity.is(Statistic::Min) => {
             least(band, own)
         }
         (ClaimedRange::Band(band), None, Some(own)) => greatest(band, own),
@@ -72,8 +71,8 @@ fn judge_with(
 }
 
 /// A sample that was stopped, and has no bound, may never end. Then there is no mean or spread to judge.
-fn may_not_exist(statistic: Statistic, estimate: &Estimate) -> bool {
-    matches!(statistic, Statistic::Mean | Statistic::Sd)
+pub(super) fn may_not_exist(quantity: Quantity, estimate: &Estimate) -> bool {
+    matches!(quantity, Quantity::Single(Statistic::Mean | Statistic::Sd))
         && estimate.stopped().is_some_and(|(_, spread)| !spread.width().is_finite())
 }
 
@@ -108,14 +107,14 @@ fn end(band: Band, seen: f64, bound: f64, is_rest_negligible: bool) -> Verdict {
 }
 
 /// A float cannot say on which side of an edge a value lies that is within its rounding of it.
-fn judge_exact(band: Band, statistic: Statistic, exact: Rational, floats: Bounds) -> Verdict {
+fn judge_exact(band: Band, quantity: Quantity, exact: Rational, floats: Bounds) -> Verdict {
     if band.ends.only_value().is_some_and(|value| (exact - value.into()).is_nonzero()) {
         return Verdict::Refuted;
     }
     let mut near = floats;
     for edge in [band.ends.low, band.ends.high].into_iter().filter(|edge| edge.is_finite()) {
         let is_short_of_certain =
-            statistic == Statistic::Chance && edge == 1.0 && floats.high < 1.0;
+            quantity.scale() == Scale::Chance && edge == 1.0 && floats.high < 1.0;
         near = match exact.compare(edge.into()) {
             Some(Ordering::Equal) => Bounds::exactly(edge),
             Some(Ordering::Greater) => near.within(Bounds::new(edge.next_up(), f64::INFINITY)),
@@ -128,14 +127,14 @@ fn judge_exact(band: Band, statistic: Statistic, exact: Rational, floats: Bounds
 }
 
 /// Whether more samples could decide a claim that is still open.
-pub fn could_be_decided(claimed: ClaimedRange, statistic: Statistic, estimate: &Estimate) -> bool {
+pub fn could_be_decided(claimed: ClaimedRange, quantity: Quantity, estimate: &Estimate) -> bool {
     match estimate.stopped() {
         _ if matches!(estimate.method, Method::Exact | Method::NormalApproximate) => false,
         // With endless samples, what was stopped would be all that is left of the interval.
         Some((share, spread)) => {
             let extremes = estimate.extremes.map(|own| Extremes { chance_beyond: share, ..own });
             let limit = Estimate { interval: spread, extremes, ..*estimate };
-            judge(claimed, statistic, &limit) != Verdict::Inconclusive
+            judge(claimed, quantity, &limit) != Verdict::Inconclusive
         }
         None => true,
     }

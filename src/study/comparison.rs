@@ -2,7 +2,8 @@
 
 use super::cases::{Case, Cases};
 use super::changes::{ColumnEvidence, OF_NUMBERS, Shift, unmatched};
-use super::prepared::{CompiledMeasure, PreparedCase};
+use super::measure::CompiledPart;
+use super::prepared::PreparedCase;
 use crate::base::block::Column;
 use crate::base::error::{Error, Result};
 use crate::base::number::count;
@@ -202,8 +203,8 @@ impl Compared {
         if has_moved == Some(true) {
             comparison.is_same = false;
             let rests = |shift: &Shift, side: usize| {
-                let measure = CompiledMeasure { statistic: shift.statistic, query: queries[side] };
-                !is_open[side] && prepared[side].rests_on_cap(measure)
+                let part = CompiledPart { statistic: shift.statistic, query: queries[side] };
+                !is_open[side] && prepared[side].rests_on_cap(part)
             };
             comparison.rests_on_cap |=
                 shifts.iter().any(|shift| rests(shift, 0) || rests(shift, 1));

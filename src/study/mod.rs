@@ -14,6 +14,7 @@ mod context;
 mod describe;
 mod distribution;
 mod explain;
+mod measure;
 mod observed;
 mod outcome;
 mod parameter;

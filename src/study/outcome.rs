@@ -9,7 +9,7 @@ use super::run::{Alphas, Sampled};
 use super::view::{Part, PlannedDistribution};
 use crate::base::verdict::Verdict;
 use crate::base::warning::Warning;
-use crate::expr::Statistic;
+use crate::expr::{Quantity, Scale, Statistic};
 use crate::findings::names::name_measured;
 use crate::findings::{Answer, Basis, Findings, Found, Judgement, Measured, Variant};
 use crate::model::Provenance;
@@ -46,6 +46,7 @@ impl Context<'_> {
             title: scenario.title.clone(),
             filing: scenario.filing.clone(),
             model: self.definition.name.to_owned(),
+            has_no_model: self.has_no_model(),
             seed: scenario.seed,
             samples,
             samples_are: self.definition.samples_are.to_owned(),
@@ -145,7 +146,7 @@ impl Plan<'_> {
         let against_base = reading.and_then(|reading| reading.against_base);
         let label = planned.measure.as_ref().ok().and_then(|measure| {
             let prepared = &self.cases[planned.case];
-            let column = prepared.queries[measure.query].of.as_column()?;
+            let column = prepared.queries[measure.single()?.query].of.as_column()?;
             Some(prepared.program.columns[column].label.clone())
         });
         Answer {
@@ -157,20 +158,19 @@ impl Plan<'_> {
             drawn: reading.map_or(0, |reading| reading.drawn),
             blank: planned.measure.as_ref().err().map(|error| error.message().to_owned()),
             difference: against_base.map(|(_, difference)| difference.into()),
-            odds: (planned.statistic == Statistic::Chance && reading.is_some())
+            odds: (planned.quantity.scale() == Scale::Chance && reading.is_some())
                 .then(|| Odds::new(&estimate, self.cases.context.scenario.tries)),
             claim: reading.and_then(|reading| self.judgement(planned, reading)),
             adjusted: cohort.is_adjusted().then(|| self.cases[planned.case].provenance.clone()),
-            rests_on_cap: estimate.method == Method::EmpiricalBernstein
+            rests_on_cap: matches!(estimate.method, Method::EmpiricalBernstein | Method::Combined)
                 && estimate.stopped().is_none()
-                && planned
-                    .measure
-                    .as_ref()
-                    .is_ok_and(|&measure| self.cases[planned.case].rests_on_cap(measure)),
+                && planned.measure.as_ref().is_ok_and(|measure| {
+                    measure.parts.iter().any(|&part| self.cases[planned.case].rests_on_cap(part))
+                }),
             base: against_base.map(|(base, _)| base.into()),
             question: planned.question,
             place: cohort.point.unwrap_or(0) * self.cases.variants() + planned.case.variant,
-            statistic: planned.statistic,
+            quantity: planned.quantity,
             label,
         }
     }
@@ -180,8 +180,7 @@ impl Plan<'_> {
             self.questions[planned.question].claim.as_ref().zip(reading.claimed)?;
         let verdict = self.verdict(planned, reading)?;
         let estimate = self.claimed_estimate(planned, reading);
-        let described =
-            claimed.describe(planned.statistic == Statistic::Chance, claim.is_of_difference);
+        let described = claimed.describe(planned.quantity.scale(), claim.is_of_difference);
         let band = match claimed {
             ClaimedRange::Band(band) if band.ends.width() == 0.0 => format!("exactly {described}"),
             ClaimedRange::Never if estimate.exact.is_some() => "impossible".to_owned(),
@@ -195,9 +194,9 @@ impl Plan<'_> {
             band,
             verdict,
             expect: claim.expect,
-            samples_needed: samples_needed(claimed, planned.statistic, &estimate, reading.drawn)
+            samples_needed: samples_needed(claimed, planned.quantity, &estimate, reading.drawn)
                 .filter(|_| verdict == Verdict::Inconclusive),
-            counterexample: counterexample(claimed, planned.statistic, reading.witnesses)
+            counterexample: counterexample(claimed, planned.quantity, reading.witnesses)
                 .filter(|_| verdict == Verdict::Refuted && !claim.is_of_difference),
             number: self.claim_number(planned.question),
             remarks: claim.remarks.clone(),
@@ -211,9 +210,13 @@ impl Plan<'_> {
 /// A sample that refutes a claim all by itself.
 fn counterexample(
     claimed: ClaimedRange,
-    statistic: Statistic,
-    Witnesses { least, greatest }: Witnesses,
+    quantity: Quantity,
+    witnesses: Option<Witnesses>,
 ) -> Option<u64> {
+    let (Quantity::Single(statistic), Witnesses { least, greatest }) = (quantity, witnesses?)
+    else {
+        return None;
+    };
     let below = |band: Band| least.filter(|least| band.is_above(least.value));
     let above = |band: Band| greatest.filter(|greatest| band.is_below(greatest.value));
     let witness = match (claimed, statistic) {

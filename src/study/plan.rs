@@ -4,14 +4,15 @@ use super::cases::{Case, Cases, RaisedCaps};
 use super::comparison::ComparisonPlan;
 use super::context::Context;
 use super::distribution::most_rows;
+use super::measure::CompiledMeasure;
 use super::plot::PlannedPlot;
-use super::prepared::{CompiledMeasure, PreparedCase};
+use super::prepared::PreparedCase;
 use super::view::PlannedDistribution;
 use crate::base::error::{Error, Result};
 use crate::base::memory;
 use crate::base::names::Names;
 use crate::base::number::count;
-use crate::expr::Statistic;
+use crate::expr::Quantity;
 use crate::sampler::{MOST_CELLS, Query};
 use crate::scenario::{Claim, Question, View};
 use crate::stats::ClaimedRange;
@@ -50,12 +51,12 @@ pub struct Plan<'a> {
 pub(super) struct PlannedQuestion {
     pub question: usize,
     pub case: Case,
-    pub statistic: Statistic,
+    pub quantity: Quantity,
     pub claimed: Option<ClaimedRange>,
     /// The measure as its case counts it, or else why the result is blank.
     pub measure: Result<CompiledMeasure>,
-    /// The same measure in the base, and the position of their pair.
-    pub base: Option<(CompiledMeasure, usize)>,
+    /// The same measure in the base, and the positions of their parts' pairs.
+    pub base: Option<(CompiledMeasure, Vec<usize>)>,
 }
 
 impl<'a> Plan<'a> {
@@ -160,13 +161,16 @@ impl<'a> Plan<'a> {
             .map_err(|error| {
                 error.at(&text.place).help("ask fewer measures, or sweep fewer values")
             })?;
-        let measures = self.cases.in_each(&cases, |prepared| prepared.compile_measure(text))?;
-        let statistic = measures.iter().flatten().next().expect("one case has it").statistic;
+        let context = self.cases.context;
+        let compile = |prepared: &mut PreparedCase| prepared.compile_measure(&context, text);
+        let measures = self.cases.in_each(&cases, compile)?;
+        let quantities = measures.iter().flatten().map(|measure| measure.quantity);
+        let quantity = quantities.reduce(Quantity::joined).expect("one case has it");
         let read = |Claim { is, within, is_of_difference, .. }: &Claim| {
             if *is_of_difference {
-                ClaimedRange::parse_difference(is, within.as_ref(), statistic)
+                ClaimedRange::parse_difference(is, within.as_ref(), quantity)
             } else {
-                ClaimedRange::parse(is, within.as_ref(), statistic)
+                ClaimedRange::parse(is, within.as_ref(), quantity)
             }
         };
         let claimed = claim.as_ref().map(read).transpose()?;
@@ -176,12 +180,12 @@ impl<'a> Plan<'a> {
             let claimed =
                 claimed.map(|claimed| if is_exact { claimed.for_enumeration() } else { claimed });
             let mut planned =
-                PlannedQuestion { question, case, statistic, claimed, measure, base: None };
+                PlannedQuestion { question, case, quantity, claimed, measure, base: None };
             if let (Ok(own), 1..) = (&planned.measure, case.variant) {
-                match self.cases.get_mut(case.base()).and_then(|base| base.compile_measure(text)) {
+                match self.cases.get_mut(case.base()).and_then(compile) {
                     Ok(base) => {
-                        let query = self.cases[case.base()].queries[base.query].clone();
-                        planned.base = Some((base, self.cases[case].pair(&query, own.query)));
+                        let queries = self.cases[case.base()].queries_of(&base);
+                        planned.base = Some((base, self.cases[case].pair_parts(&queries, own)));
                     }
                     Err(error) if claim.as_ref().is_some_and(|claim| claim.is_of_difference) => {
                         planned.measure = Err(error.help("a difference needs it in the base too"));

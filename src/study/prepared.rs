@@ -3,19 +3,16 @@
 use std::collections::HashMap;
 
 use super::context::Context;
-use super::optional;
-use crate::base::block::{ColumnId, Type};
+use crate::base::block::ColumnId;
 use crate::base::error::{Error, Result};
 use crate::base::number::count;
 use crate::base::source::Text;
 use crate::base::warning::{Warning, WarningKind};
-use crate::expr::{Measure, Statistic, USUAL_CAP};
+use crate::expr::USUAL_CAP;
 use crate::model::Provenance;
-use crate::sampler::{
-    Budget, Counts, ExactDistribution, Job, MOST_CELLS_EACH, Pair, Program, Query,
-};
+use crate::sampler::{Counts, Job, Pair, Program, Query};
 use crate::scenario::{Fingerprint, Setup, View};
-use crate::stats::{Estimate, Evidence};
+use crate::stats::Evidence;
 
 /// The positions of queries by column and bounds, so that finding one does not mean reading them all.
 pub(super) type QueryIndex = HashMap<(Option<ColumnId>, [u64; 2]), Vec<usize>>;
@@ -43,13 +40,6 @@ pub struct PreparedCase {
     pub(super) for_results: usize,
     pub(super) may_fail: bool,
     pub(super) failure: Failure,
-}
-
-/// A measure, as one case counts it.
-#[derive(Clone, Copy)]
-pub(super) struct CompiledMeasure {
-    pub statistic: Statistic,
-    pub query: usize,
 }
 
 /// How to say that samples failed or were stopped.
@@ -101,65 +91,8 @@ impl PreparedCase {
         self.pairs.len() - 1
     }
 
-    pub(super) fn compile_measure(&mut self, measure: &Text) -> Result<CompiledMeasure> {
-        let compiled = Measure::compile(measure, &self.program.columns)
-            .map_err(|error| self.explain(error))?;
-        if compiled.has_bar_for_or() {
-            let text = format!(
-                "In {}, the bar means \"given that\". For either one, write `or` in its place.",
-                measure.value
-            );
-            self.warnings.push(Warning::new(WarningKind::Request, text));
-        }
-        let Measure { statistic, of, given } = compiled;
-        let needs_shape = matches!(statistic, Statistic::Sd | Statistic::Quantile(_));
-        let query =
-            self.count(Query::new(of, given, if needs_shape { MOST_CELLS_EACH } else { 2 }));
-        Ok(CompiledMeasure { statistic, query })
-    }
-
     pub(super) fn evidence(&self, query: usize, counts: &Counts) -> Evidence {
         Evidence::new(counts, query, &self.queries[query], &self.program.prospects)
-    }
-
-    pub(super) fn estimate(
-        &self,
-        measure: CompiledMeasure,
-        counts: &Counts,
-        alpha: f64,
-    ) -> Estimate {
-        self.evidence(measure.query, counts).estimate(measure.statistic, alpha)
-    }
-
-    pub(super) fn is_always_whole(&self, measure: CompiledMeasure) -> bool {
-        matches!(measure.statistic, Statistic::Quantile(_) | Statistic::Min | Statistic::Max)
-            && self.queries[measure.query].of.ty == Type::Whole
-    }
-
-    /// Whether a sampled measure's guarantee takes the values to keep to what the cap allows.
-    pub(super) fn rests_on_cap(&self, measure: CompiledMeasure) -> bool {
-        let query = &self.queries[measure.query];
-        let prospects = &self.program.prospects;
-        matches!(measure.statistic, Statistic::Mean | Statistic::Sd)
-            && prospects.may_move(query)
-            && !prospects.possible(&query.of).is_within(query.likely)
-    }
-
-    /// The exact value of a measure that is being sampled, if the model has one within the budget.
-    pub(super) fn enumerate(
-        &self,
-        context: &Context,
-        measure: CompiledMeasure,
-        budget: Budget,
-    ) -> Result<Option<Estimate>> {
-        let Some(rebuilt) = optional(self.rebuilt(context))? else {
-            return Ok(None);
-        };
-        let program = rebuilt.as_ref().unwrap_or(&self.program);
-        let query = &self.queries[measure.query];
-        let exact =
-            optional(ExactDistribution::of(program, query, budget, context.sampler.progress))?;
-        Ok(exact.map(|exact| exact.estimate(measure.statistic)))
     }
 
     /// Its program compiled again, if its own model was dropped to save memory.

@@ -13,7 +13,8 @@ pub struct Reading {
     /// The base's estimate, and the difference from it.
     pub against_base: Option<(Estimate, Estimate)>,
     pub drawn: u64,
-    pub witnesses: Witnesses,
+    /// `None` for a combined measure, which no one sample can refute.
+    pub witnesses: Option<Witnesses>,
     /// What its claim says. "Exactly" says more of a value that is known in full.
     pub claimed: Option<ClaimedRange>,
 }
@@ -25,20 +26,20 @@ impl Plan<'_> {
         counts_of: impl Fn(Case) -> &'t Counts,
         alpha: f64,
     ) -> Option<Reading> {
-        let measure = *planned.measure.as_ref().ok()?;
+        let measure = planned.measure.as_ref().ok()?;
         let prepared = &self.cases[planned.case];
         let counts = counts_of(planned.case);
-        let estimate = prepared.estimate(measure, counts, alpha);
-        let against_base = planned.base.map(|(measure, pair)| {
+        let own = prepared.estimate(measure, counts, alpha);
+        let estimate = own.whole;
+        let against_base = planned.base.as_ref().map(|(measure, pairs)| {
             if self.is_as_base(planned.case) {
                 return (estimate, no_difference(&estimate));
             }
             let base = planned.case.base();
             let base = self.cases[base].estimate(measure, counts_of(base), alpha);
-            let sides = [&base, &estimate];
-            (base, counts.difference(planned.statistic, sides, &prepared.pairs, pair, alpha))
+            (base.whole, prepared.difference([&base, &own], pairs, counts, alpha))
         });
-        let witnesses = counts.witnesses(measure.query);
+        let witnesses = measure.single().map(|part| counts.witnesses(part.query));
         let reading =
             Reading { estimate, against_base, witnesses, drawn: counts.samples(), claimed: None };
         // Between whole numbers, samples can show equality as an enumeration does.
@@ -61,21 +62,21 @@ impl Plan<'_> {
     ) -> Result<Option<Reading>> {
         let estimate = self.claimed_estimate(planned, sampled);
         let budget = match planned.claimed {
-            Some(claimed) if is_unproved(claimed, planned.statistic, &estimate) => {
-                Budget::FOR_CLAIM
+            Some(claimed) if is_unproved(claimed, planned.quantity, &estimate) => Budget::FOR_CLAIM,
+            None if estimate.has_loose_bounds() || estimate.may_be_undefined() => {
+                Budget::FOR_MEASURE
             }
-            None if estimate.has_loose_bounds() => Budget::FOR_MEASURE,
             _ => return Ok(None),
         };
         let enumerate =
             |case: Case, measure| self.cases[case].enumerate(&self.cases.context, measure, budget);
-        let Ok(measure) = planned.measure else {
+        let Ok(measure) = &planned.measure else {
             return Ok(None);
         };
         let Some(estimate) = enumerate(planned.case, measure)? else {
             return Ok(None);
         };
-        let against_base = match planned.base {
+        let against_base = match &planned.base {
             None => None,
             Some(_) if self.is_as_base(planned.case) => Some((estimate, no_difference(&estimate))),
             Some((measure, _)) => {
@@ -124,7 +125,7 @@ impl Plan<'_> {
     }
 
     pub(super) fn verdict(&self, planned: &PlannedQuestion, reading: &Reading) -> Option<Verdict> {
-        Some(judge(reading.claimed?, planned.statistic, &self.claimed_estimate(planned, reading)))
+        Some(judge(reading.claimed?, planned.quantity, &self.claimed_estimate(planned, reading)))
     }
 
     /// Whether samples up to the `budget` may decide a claim that is still open.
@@ -141,8 +142,8 @@ impl Plan<'_> {
         };
         let estimate = self.claimed_estimate(planned, reading);
         let times = 10.0 * budget as f64 / reading.drawn as f64;
-        could_be_decided(claimed, planned.statistic, &estimate)
-            && !is_out_of_reach(claimed, planned.statistic, &estimate, times)
+        could_be_decided(claimed, planned.quantity, &estimate)
+            && !is_out_of_reach(claimed, planned.quantity, &estimate, times)
     }
 }
 

@@ -101,7 +101,7 @@ impl Plan<'_> {
         };
         // A claim's difference rests on an interval for the base that no other result has paid for.
         let intervals = |planned: &PlannedQuestion| {
-            1 + planned.base.map_or(0, |_| 1 + usize::from(planned.claimed.is_some()))
+            1 + planned.base.as_ref().map_or(0, |_| 1 + usize::from(planned.claimed.is_some()))
         };
         Alphas {
             result: alpha * results / self.results.iter().map(intervals).sum::<usize>() as f64,

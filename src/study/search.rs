@@ -6,8 +6,9 @@
 use std::collections::HashMap;
 
 use super::context::Context;
+use super::measure::{CompiledMeasure, why_no_value};
 use super::parameter::Parameter;
-use super::prepared::{CompiledMeasure, PreparedCase};
+use super::prepared::PreparedCase;
 use super::run::growing_looks;
 use super::tune::Goal;
 use crate::base::bounds::Bounds;
@@ -38,6 +39,8 @@ pub struct Search<'a> {
     misses: HashMap<u64, Option<f64>>,
     /// Whether a value is first tried by enumeration. One that is too costly ends that.
     may_enumerate: bool,
+    /// Why the measure last had no value.
+    lack: &'static str,
 }
 
 pub struct Found {
@@ -86,14 +89,16 @@ impl<'a> Search<'a> {
         }
 
         let turned = |value| parameter.turned_to(ends.with(json(value)));
-        let mut prepared = prepare_ends(context, [turned(range.low)?, turned(range.high)?], &ends)?;
-        let statistic = prepared.compile_measure(&question.measure)?.statistic;
-        if statistic == Statistic::Range {
+        let [mut low, mut high] =
+            prepare_ends(context, [turned(range.low)?, turned(range.high)?], &ends)?;
+        let at_low = low.compile_measure(&context, &question.measure)?.quantity;
+        let quantity = at_low.joined(high.compile_measure(&context, &question.measure)?.quantity);
+        if quantity.is(Statistic::Range) {
             return Err(question
                 .measure
                 .error("a range has two ends: tune its `min` or its `max`"));
         }
-        let target_range = ClaimedRange::parse(target, within.as_ref(), statistic)?;
+        let target_range = ClaimedRange::parse(target, within.as_ref(), quantity)?;
         let aim = ClaimedRange::aim(target).ok_or_else(|| {
             target.error("a target is one value, such as 17 or \"2.5%\", and not a limit")
         })?;
@@ -108,6 +113,7 @@ impl<'a> Search<'a> {
             aim,
             misses: HashMap::new(),
             may_enumerate: context.scenario.samples.is_none(),
+            lack: "",
         })
     }
 
@@ -156,8 +162,7 @@ impl<'a> Search<'a> {
             }
             span = Bounds::new(scan[best - 1].0, scan[best + 1].0);
         }
-        let (value, miss) = nearest
-            .ok_or_else(|| self.measure.error("no sample meets this measure's condition"))?;
+        let (value, miss) = nearest.ok_or_else(|| self.measure.error(self.lack))?;
         let is_inside = self.range.low < value && value < self.range.high;
         let value = if is_inside { self.round(value, miss.abs())? } else { value };
         Ok(self.settle_for(value, miss))
@@ -243,9 +248,7 @@ impl<'a> Search<'a> {
     }
 
     fn known_miss(&mut self, value: f64) -> Result<f64> {
-        self.miss(value)?.ok_or_else(|| {
-            self.measure.error(format!("no sample meets this measure's condition at {value}"))
-        })
+        self.miss(value)?.ok_or_else(|| self.measure.error(format!("{} at {value}", self.lack)))
     }
 
     /// How far above the aim the measure lies at this value.
@@ -256,9 +259,9 @@ impl<'a> Search<'a> {
         let mut prepared = self.context.prepare(&self.parameter.at(value)?).map_err(|error| {
             error.help(format!("this is with {} = {value}", self.parameter.path()))
         })?;
-        let compiled = prepared.compile_measure(self.measure)?;
+        let compiled = prepared.compile_measure(&self.context, self.measure)?;
         let exact = if self.may_enumerate {
-            prepared.enumerate(&self.context, compiled, Budget::FOR_MEASURE)?
+            prepared.enumerate(&self.context, &compiled, Budget::FOR_MEASURE)?
         } else {
             None
         };
@@ -266,9 +269,12 @@ impl<'a> Search<'a> {
             Some(estimate) => estimate,
             None => {
                 self.may_enumerate = false;
-                self.sample(&prepared, compiled, value)?
+                self.sample(&prepared, &compiled, value)?
             }
         };
+        if estimate.value.is_none() {
+            self.lack = why_no_value(&estimate);
+        }
         let miss = estimate.value.map(|estimate| estimate - self.aim);
         self.misses.insert(value.to_bits(), miss);
         Ok(miss)
@@ -279,22 +285,24 @@ impl<'a> Search<'a> {
     fn sample(
         &self,
         prepared: &PreparedCase,
-        compiled: CompiledMeasure,
+        compiled: &CompiledMeasure,
         value: f64,
     ) -> Result<Estimate> {
         let samples = self.context.scenario.samples;
         let most = samples.unwrap_or(self.context.budget());
         let margin = self.tolerance();
         let band = self.target_range.span().width();
-        let estimate = |counts: &Counts| prepared.estimate(compiled, counts, 1e-3);
+        let estimate = |counts: &Counts| prepared.estimate(compiled, counts, 1e-3).whole;
         let is_enough = |counts: &Counts| {
             let estimate = estimate(counts);
             // The search only steers, so it may go by an approximation. The verdict on its answer does not.
             let interval = estimate.approximate.unwrap_or(estimate.interval);
             let is_clear = interval.low > self.aim + margin || interval.high < self.aim - margin;
             // Unasked, it goes past a fiftieth of the budget only for a band that needs it.
-            let needs_more =
-                interval.width() > band / 2.0 && band > 0.0 && estimate.stopped().is_none();
+            let needs_more = interval.width() > band / 2.0
+                && band > 0.0
+                && estimate.stopped().is_none()
+                && !estimate.may_be_undefined();
             let has_enough = samples.is_none() && counts.samples() >= most / 50 && !needs_more;
             is_clear || has_enough || interval.width() <= margin / 4.0
         };
@@ -309,16 +317,24 @@ impl<'a> Search<'a> {
     }
 }
 
-/// Prepares the case at the low end of a range, once both ends have been found to work.
+/// Prepares the cases at both ends of a range.
 ///
 /// If both ends and the unchanged scenario fail in one way at one place, the range is not at fault.
-fn prepare_ends(context: Context, [low, high]: [Setup; 2], range: &Text) -> Result<PreparedCase> {
+fn prepare_ends(
+    context: Context,
+    [low, high]: [Setup; 2],
+    range: &Text,
+) -> Result<[PreparedCase; 2]> {
     let fault_of = |changes: &Setup| match context.prepare(changes) {
         Err(error) if error.is_cancelled() => Err(error),
         outcome => Ok(outcome.err()),
     };
-    let Some(fault) = fault_of(&high)? else {
-        return context.prepare(&low).map_err(|error| error.at(&range.place));
+    let fault = match context.prepare(&high) {
+        Ok(high) => {
+            return Ok([context.prepare(&low).map_err(|error| error.at(&range.place))?, high]);
+        }
+        Err(error) if error.is_cancelled() => return Err(error),
+        Err(fault) => fault,
     };
     let is_alike =
         |other: &Error| other.kind() == fault.kind() && other.location() == fault.location();

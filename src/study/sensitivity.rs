@@ -5,19 +5,20 @@
 //! come out on top are then measured on fresh rolls, since picking the largest favours lucky ones.
 
 use super::context::Context;
+use super::measure::{CompiledMeasure, why_no_value};
 use super::optional;
 use super::outcome::Outcome;
 use super::parameter::{Parameter, ParameterKind};
 use super::plan::{Plan, Purpose};
-use super::prepared::{CompiledMeasure, PreparedCase};
+use super::prepared::PreparedCase;
 use crate::base::error::{Error, Result};
 use crate::base::number::{count, json, without_noise};
 use crate::base::source::Text;
 use crate::base::warning::{Warning, WarningKind};
-use crate::expr::Statistic;
+use crate::expr::{Quantity, Statistic};
 use crate::findings::{Effect, Findings, Found, ParameterEffect, Sensitivity};
 use crate::model::{Choices, matches};
-use crate::sampler::{Counts, Job};
+use crate::sampler::{Counts, Job, Moments};
 use crate::scenario::{Question, Scenario, Setup, Variant};
 use crate::stats::Estimate;
 
@@ -162,6 +163,8 @@ struct Screen<'a> {
     compiled: CompiledMeasure,
     estimate: Estimate,
     value: f64,
+    /// The value of each of the measure's parts.
+    part_values: Vec<f64>,
     samples: u64,
     probes: usize,
 }
@@ -177,13 +180,16 @@ struct Trial {
 impl<'a> Screen<'a> {
     fn new(context: Context<'a>, measure: &'a Text) -> Result<Self> {
         let mut base = context.prepare(&Setup::default())?;
-        let compiled = base.compile_measure(measure)?;
+        let compiled = base.compile_measure(&context, measure)?;
         // What is rare needs more samples to be seen to move.
-        let is_enough = |counts: &Counts| {
-            let Estimate { value, interval, samples, .. } =
-                base.estimate(compiled, counts, SCREENING_ALPHA);
-            let is_rare = compiled.statistic == Statistic::Chance && value < Some(0.01);
+        let is_sure = |&(statistic, part): &(Statistic, Estimate)| {
+            let Estimate { value, interval, samples, .. } = part;
+            let is_rare = statistic == Statistic::Chance && value < Some(0.01);
             samples > 10_000 && !(is_rare && interval.width() > 0.15 * value.unwrap_or(0.0))
+        };
+        let is_enough = |counts: &Counts| {
+            let estimates = base.estimate(&compiled, counts, SCREENING_ALPHA);
+            estimates.parts.iter().all(is_sure) && !estimates.whole.may_be_undefined()
         };
         let counts = context.sampler.count_until(
             &context.scenario.title,
@@ -191,10 +197,11 @@ impl<'a> Screen<'a> {
             SCREENING_SAMPLES,
             is_enough,
         )?;
-        let estimate = base.estimate(compiled, &counts, SCREENING_ALPHA);
-        let value = estimate
-            .value
-            .ok_or_else(|| measure.error("no sample meets this measure's condition"))?;
+        let estimates = base.estimate(&compiled, &counts, SCREENING_ALPHA);
+        let estimate = estimates.whole;
+        let value = estimate.value.ok_or_else(|| measure.error(why_no_value(&estimate)))?;
+        let part_values =
+            estimates.parts.iter().map(|(_, part)| part.value.unwrap_or(0.0)).collect();
         Ok(Self {
             context,
             measure,
@@ -202,6 +209,7 @@ impl<'a> Screen<'a> {
             compiled,
             estimate,
             value,
+            part_values,
             samples: counts.samples(),
             probes: 0,
         })
@@ -213,7 +221,8 @@ impl<'a> Screen<'a> {
         candidates: &'d [NumericParameter],
         most: usize,
     ) -> Result<Vec<(&'d NumericParameter, Vec<f64>)>> {
-        let can_stop_early = matches!(self.compiled.statistic, Statistic::Chance | Statistic::Mean);
+        let can_stop_early =
+            matches!(self.compiled.quantity, Quantity::Single(Statistic::Chance | Statistic::Mean));
         let mut groups = vec![(f64::INFINITY, candidates)];
         let mut found: Vec<(f64, &NumericParameter, Vec<f64>)> = Vec::new();
         while let Some((disturbance, group)) = groups.pop() {
@@ -262,14 +271,13 @@ impl<'a> Screen<'a> {
             changes.request.extend(change.request);
             changes.set.extend(change.set);
         }
-        let outcome = self
-            .context
-            .prepare(&changes)
-            .and_then(|mut prepared| Ok((prepared.compile_measure(self.measure)?, prepared)));
+        let outcome = self.context.prepare(&changes).and_then(|mut prepared| {
+            Ok((prepared.compile_measure(&self.context, self.measure)?, prepared))
+        });
         let Some((compiled, mut prepared)) = optional(outcome)? else {
             return Ok(None);
         };
-        prepared.pair(&self.base.queries[self.compiled.query], compiled.query);
+        let pairs = prepared.pair_parts(&self.base.queries_of(&self.compiled), &compiled);
         let mut counts = [Counts::default(), Counts::default()];
         let sampler = self.context.sampler;
         sampler.aim(&prepared.program, &format!("Trial {}", self.probes), 0..2 * self.samples);
@@ -278,8 +286,9 @@ impl<'a> Screen<'a> {
             return Ok(None);
         }
 
-        let estimate = prepared.estimate(compiled, &counts[1], SCREENING_ALPHA);
-        let Some(paired) = counts[1].paired(0) else {
+        let estimate = prepared.estimate(&compiled, &counts[1], SCREENING_ALPHA).whole;
+        let paired: Option<Vec<_>> = pairs.iter().map(|&pair| counts[1].paired(pair)).collect();
+        let Some(paired) = paired else {
             // With no samples to disturb, any effect of a group has to be looked into.
             let effect = estimate.exactly_less(&self.estimate).value;
             return Ok(effect.map(|effect| Trial {
@@ -287,14 +296,17 @@ impl<'a> Screen<'a> {
                 effect,
             }));
         };
-        let strays = paired
-            .alone
-            .iter()
-            .map(|alone| (alone.count as f64 * alone.squares_about(self.value)).sqrt());
-        let moved = paired.moves[0].up + paired.moves[0].down + strays.sum::<f64>();
-        Ok(estimate.value.map(|value| Trial {
-            disturbance: moved / estimate.samples as f64,
-            effect: value - self.value,
+        let moved = paired.iter().zip(&self.part_values).map(|(paired, &value)| {
+            let stray = |alone: &Moments| (alone.count as f64 * alone.squares_about(value)).sqrt();
+            paired.moves[0].up + paired.moves[0].down + paired.alone.iter().map(stray).sum::<f64>()
+        });
+        let moved = moved.sum::<f64>() / estimate.samples as f64;
+        Ok(estimate.value.map(|value| {
+            let effect = value - self.value;
+            // A parameter in a measure's own arithmetic moves it without disturbing any sample.
+            let disturbance =
+                if compiled.single().is_some() { moved } else { moved.max(effect.abs()) };
+            Trial { disturbance, effect }
         }))
     }
 }

@@ -89,7 +89,7 @@ pub fn of_claim(findings: &Findings, answer: &Answer, claim: &Judgement) -> Scen
 
     scene.bottom = plot.bottom + 26.0;
     let name = match answer.claimed_change() {
-        Some(_) if answer.unit() == Unit::Share => {
+        Some(_) if answer.unit().of_change() == Unit::Points => {
             "Change from the base, in percentage points".to_owned()
         }
         Some(_) => format!("Change from the base: {}", answer.axis_name()),
@@ -125,7 +125,7 @@ fn marks(answer: &Answer) -> (Vec<f64>, Option<Bounds>) {
     let estimate = answer.claimed_change().unwrap_or(&answer.estimate);
     match (estimate.value, estimate.extremes) {
         (None, _) => (Vec::new(), None),
-        (_, Some(extremes)) if answer.statistic == Statistic::Range => {
+        (_, Some(extremes)) if answer.quantity.is(Statistic::Range) => {
             (vec![extremes.seen.low, extremes.seen.high], Some(extremes.seen))
         }
         _ if estimate.is_mostly_stopped() => (Vec::new(), Some(estimate.interval)),

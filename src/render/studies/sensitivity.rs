@@ -166,7 +166,8 @@ fn scene(findings: &Findings, sensitivity: &Sensitivity) -> Scene {
     let line = |figure: &ParameterEffect| {
         (figure.setting(), figure.effects().into_iter().enumerate().map(bar).collect())
     };
-    let points = if result.unit() == Unit::Share { ", in percentage points" } else { "" };
+    let points =
+        if result.unit().of_change() == Unit::Points { ", in percentage points" } else { "" };
     let chart = Ranked {
         legend: vec![format!("The figure {step} lower"), format!("The figure {step} higher")],
         lines: sensitivity.figures.iter().map(line).collect(),

@@ -1,7 +1,7 @@
 //! An answer's unit, and its change from the base in words.
 
 use crate::base::bounds::Bounds;
-use crate::expr::Statistic;
+use crate::expr::{Quantity, Scale, Statistic};
 use crate::findings::digits::{Unit, earned, outward, write_change};
 use crate::findings::{Answer, Estimate, Judgement};
 use crate::stats::{ClaimedRange, compare};
@@ -15,16 +15,27 @@ impl Answer {
             .is_some_and(|claim| claim.is.contains('%') && !claim.is_of_difference);
         match self.estimate.value {
             Some(value)
-                if is_percent && 0.0 < value && value < 1.0 && self.estimate.extremes.is_none() =>
+                if is_percent
+                    && self.quantity.scale() == Scale::Number
+                    && 0.0 < value
+                    && value < 1.0
+                    && self.estimate.extremes.is_none() =>
             {
                 Unit::Share
             }
-            _ => Unit::of(self.statistic),
+            _ => Unit::of(self.quantity),
         }
     }
 
     pub(in crate::render) fn axis_name(&self) -> String {
-        let statistic = match self.statistic {
+        let statistic = match self.quantity {
+            Quantity::Single(statistic) => statistic,
+            Quantity::Combined(Scale::Points) => {
+                return format!("{}, in percentage points", self.title());
+            }
+            Quantity::Combined(_) => return self.title().to_owned(),
+        };
+        let statistic = match statistic {
             Statistic::Chance => return "Chance".to_owned(),
             Statistic::Mean => "mean".to_owned(),
             Statistic::Sd => "standard deviation".to_owned(),

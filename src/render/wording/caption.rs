@@ -118,6 +118,7 @@ impl Findings {
             files => format!("figures from {files} files"),
         };
         let model = match data.game.as_str() {
+            _ if self.basis.has_no_model => "the draws as they are written".to_owned(),
             "" => "this scenario's own model".to_owned(),
             _ if varying.game => format!("the model {} ({figures})", self.basis.model),
             game => format!("a model of {game} ({}, {figures})", self.basis.model),

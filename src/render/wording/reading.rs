@@ -3,7 +3,7 @@
 use crate::base::bounds::Bounds;
 use crate::base::number::{count, decimals_for, plain};
 use crate::base::verdict::Verdict;
-use crate::expr::Statistic;
+use crate::expr::{Quantity, Statistic};
 use crate::findings::digits::{
     EXACT_DIGITS, TO_NARROW, Unit, at_most_one_in, earned, exactness, were_stopped, write_caveat,
     write_interval,
@@ -25,9 +25,14 @@ impl Answer {
             }
         };
         if estimate.samples < self.drawn && estimate.method != Method::Exact {
-            uncertainty.push_str(&format!("; {} samples matched", count(estimate.samples)));
+            let which = if self.is_combined() { " the rarest condition" } else { "" };
+            uncertainty += &format!("; {} samples matched{which}", count(estimate.samples));
         }
         (text, uncertainty)
+    }
+
+    fn is_combined(&self) -> bool {
+        matches!(self.quantity, Quantity::Combined(_))
     }
 
     fn without_value(&self) -> (String, String) {
@@ -40,6 +45,14 @@ impl Answer {
         let reason = match (caveat, samples) {
             (Some(Caveat::Stopped { .. }), _) => "it rests on what was stopped at a limit",
             (Some(Caveat::Rounding), _) => "the arithmetic runs out",
+            (Some(Caveat::ZeroDivisor), _) if method == Method::Exact => "it divides by zero",
+            (Some(Caveat::ZeroDivisor), _) => "its divisor could be zero",
+            (Some(Caveat::OutsideDomain), _) if method == Method::Exact => {
+                "a root, power or logarithm in it has no value"
+            }
+            (Some(Caveat::OutsideDomain), _) => {
+                "a root, power or logarithm in it could have no value"
+            }
             (_, 0) if method == Method::Exact => "the condition is impossible",
             (_, 0) => "no sample met the condition",
             (_, 1) => "one sample is too few",
@@ -58,15 +71,15 @@ impl Answer {
             _ => plain(format!("{end:.decimals$e}").parse().unwrap_or(end)),
         };
         let Bounds { low, high } = extremes.seen;
-        let (seen, side) = match self.statistic {
-            Statistic::Min => (show(low), "lower"),
-            Statistic::Max => (show(high), "higher"),
+        let (seen, side) = match self.quantity {
+            Quantity::Single(Statistic::Min) => (show(low), "lower"),
+            Quantity::Single(Statistic::Max) => (show(high), "higher"),
             _ => (format!("{} to {}", show(low), show(high)), "past either end"),
         };
         let uncertainty = match self.estimate.caveat {
             Some(Caveat::Stopped { share, .. }) => {
-                let seen = match self.statistic {
-                    Statistic::Min => format!("at most {seen}"),
+                let seen = match self.quantity {
+                    Quantity::Single(Statistic::Min) => format!("at most {seen}"),
                     _ => format!("at least {seen}"),
                 };
                 return (seen, format!("{}, and could have ended {side}", were_stopped(share)));
@@ -86,6 +99,7 @@ impl Answer {
     fn plain_reading(&self, value: f64) -> (String, String) {
         let (Estimate { interval, method, exact, .. }, unit) = (self.estimate, self.unit());
         let is_share = unit == Unit::Share;
+        let in_full = || unit.significant(value, self.digits_of_certain(value)) + unit.suffix();
         match exact {
             Some(_) if is_share && value == 0.0 => {
                 ("impossible".to_owned(), "exactly 0".to_owned())
@@ -93,12 +107,21 @@ impl Answer {
             Some(_) if is_share && value == 1.0 => {
                 ("certain".to_owned(), "exactly 100%".to_owned())
             }
-            Some(exact) => (
-                unit.significant(value, self.digits_of_certain(value)),
-                exactness(value, exact, unit),
-            ),
+            Some(exact) => (in_full(), exactness(value, exact, unit)),
             None if interval.map(f64::abs).high < 1e-300 && interval.width() > 0.0 => {
                 (format!("{value:.2e}"), format!("{:e} to {:e}", interval.low, interval.high))
+            }
+            // Arithmetic can leave an interval that is no more than the rounding of floats.
+            None if self.is_combined()
+                && 0.0 < interval.width()
+                && interval.width() < 1e-12 * value.abs() =>
+            {
+                let text = if is_share && value == 1.0 {
+                    unit.significant(value.next_down(), EXACT_DIGITS)
+                } else {
+                    in_full()
+                };
+                (text, "the interval is narrower than these digits".to_owned())
             }
             None if is_share && value == 0.0 => (
                 "not seen".to_owned(),
@@ -117,11 +140,15 @@ impl Answer {
                 } else {
                     "the interval is this one value"
                 };
-                (unit.significant(value, self.digits_of_certain(value)), why.to_owned())
+                (in_full(), why.to_owned())
             }
             None => {
                 let decimals = self.decimals(value);
-                (unit.write(value, decimals), write_interval(interval, decimals, unit))
+                let suffix = unit.suffix();
+                (
+                    unit.write(value, decimals) + suffix,
+                    write_interval(interval, decimals, unit) + suffix,
+                )
             }
         }
     }
@@ -131,7 +158,11 @@ impl Answer {
         let is_whole =
             [value, interval.low, interval.high].iter().all(|number| number.fract() == 0.0);
         // A quantile is one of the values, and rounding 95 to 100 would name one that never occurred.
-        let fewest = if matches!(self.statistic, Statistic::Quantile(_)) { 0 } else { i32::MIN };
+        let fewest = if matches!(self.quantity, Quantity::Single(Statistic::Quantile(_))) {
+            0
+        } else {
+            i32::MIN
+        };
         let most = if is_whole { 0 } else { i32::MAX };
         let least = earned(value, interval, self.unit()).max(fewest).min(most);
         if self.claimed_change().is_some() { least } else { self.true_to_verdict(interval, least) }
@@ -173,6 +204,14 @@ impl Judgement {
             (None, Some(Caveat::Stopped { .. })) => {
                 "No number of samples would decide it. If it is a loop that does end, give it a higher `cap`."
             }
+            (_, Some(Caveat::ZeroDivisor | Caveat::OutsideDomain))
+                if estimate.method == Method::Exact =>
+            {
+                "The measure has no value, so nothing can be true of it."
+            }
+            (_, Some(Caveat::ZeroDivisor | Caveat::OutsideDomain)) => {
+                "The measure may have no value. If it has one, more samples or --exact can show that."
+            }
             _ if estimate.method == Method::NormalApproximate => {
                 "An approximate interval decides nothing. `clamp` would give the values a bound."
             }
@@ -188,6 +227,10 @@ impl Judgement {
                 }
             },
             _ if estimate.value.is_none() => "The condition may be impossible.",
+            _ if answer.is_combined() => {
+                "The value may lie on the edge of the band, or rest on a `min` or a `max` that \
+                 samples cannot settle. --exact can tell, where the model has it."
+            }
             _ if estimate.extremes.is_some() => {
                 "The model's bounds allow it, and samples cannot show that it is impossible. \
                  --exact can, where the model has it."

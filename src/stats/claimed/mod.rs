@@ -12,7 +12,7 @@ use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
 use crate::base::number::{percent, plain, signed};
 use crate::base::source::Text;
-use crate::expr::Statistic;
+use crate::expr::{Quantity, Scale, Statistic};
 use margin::Notation;
 use wording::{ROUGHLY, Wording};
 
@@ -82,14 +82,17 @@ pub enum ClaimedRange {
 
 impl ClaimedRange {
     /// Reads a claim's `is`. Trailing zeros matter: `25.0%` claims more than `25%`.
-    pub fn parse(is: &Text, within: Option<&Text>, statistic: Statistic) -> Result<Self> {
+    pub fn parse(is: &Text, within: Option<&Text>, quantity: Quantity) -> Result<Self> {
+        if quantity.scale() == Scale::Points {
+            return Self::parse_difference(is, within, quantity);
+        }
         let Some(wording) = Wording::parse(is) else {
             return Err(is.error(format!("cannot read the claimed value \"{}\"", is.value)).help(
                 "write it like \"25%\", \"17.5\", \"1 in 20\", \"exactly 5%\", \"20 to \
                  60\", \">= 18\", \"< 1%\", \"never\" or \"always\", with a point for decimals",
             ));
         };
-        let is_chance = statistic == Statistic::Chance;
+        let is_chance = quantity.scale() == Scale::Chance;
         let is_rough = is.trim().to_lowercase().starts_with(ROUGHLY);
         let claimed_range = match (wording, within) {
             (Wording::Point { value, .. }, Some(within)) => {
@@ -121,7 +124,7 @@ impl ClaimedRange {
                     is.error(format!("\"{}\" goes with a chance, `P(...)`, only", is.value))
                 );
             }
-            (Wording::Between(low, high), _) if statistic == Statistic::Range => Self::Ends {
+            (Wording::Between(low, high), _) if quantity.is(Statistic::Range) => Self::Ends {
                 least: Band::closed(Bounds::new(low.value(), low.rounding().high)),
                 greatest: Band::closed(Bounds::new(high.rounding().low, high.value())),
             },
@@ -149,7 +152,7 @@ impl ClaimedRange {
             Err(is
                 .error("a chance lies between 0 and 100%")
                 .help("for a percentage, add the sign: \"25%\""))
-        } else if statistic == Statistic::Range && !matches!(claimed_range, Self::Ends { .. }) {
+        } else if quantity.is(Statistic::Range) && !matches!(claimed_range, Self::Ends { .. }) {
             Err(is.error("a claim on `range` gives both ends, as in \"20 to 60\""))
         } else {
             let is_limit = matches!(wording, Wording::Limit(_));
@@ -164,15 +167,11 @@ impl ClaimedRange {
     pub fn parse_difference(
         text: &Text,
         within: Option<&Text>,
-        statistic: Statistic,
+        quantity: Quantity,
     ) -> Result<Self> {
-        let in_percent = |text: &Text| {
-            let points = text.replace("percentage ", "").replace(" points", "%");
-            text.with(points.replace(" point", "%"))
-        };
         let is = in_percent(text);
         let within = within.map(in_percent);
-        let is_chance = statistic == Statistic::Chance;
+        let is_chance = quantity.scale() != Scale::Number;
         match Wording::parse(&is) {
             Some(Wording::Never | Wording::Always) => Err(is
                 .error("a difference is a number or a range")
@@ -181,19 +180,19 @@ impl ClaimedRange {
 if band.width() > 0.0 && within.is_none() => Err(is
                 .error("a difference of 0 would take anything that rounds to 0, which may be a large change")
                 .help("give the margin that you would not mind, as in \"-0.01 to 0.01\"")),
-            Some(_) if is_chance && !is.contains('%') => Err(is
+            Some(wording) if is_chance && !is.contains('%') && !wording.needs_no_unit(&is) => Err(is
                 .error("the difference of a chance is in percentage points")
                 .help("add the sign: from 5% to 3% is \"-2%\"")),
             Some(_) if !is_chance && is.contains('%') => Err(is
                 .error("a difference is in the measure's own units, not a share of the base")
                 .help("from 20 to 22 is \"2\"")),
-            _ => Self::parse(&is, within.as_ref(), Statistic::Mean),
+            _ => Self::parse(&is, within.as_ref(), Statistic::Mean.into()),
         }
     }
 
     /// The one value that it names, or the middle of its range. `None` for a limit.
     pub fn aim(is: &Text) -> Option<f64> {
-        match Wording::parse(is)? {
+        match Wording::parse(&in_percent(is))? {
             Wording::Never => Some(0.0),
             Wording::Always => Some(1.0),
             Wording::Point { value, .. } => Some(value),
@@ -231,13 +230,16 @@ if band.width() > 0.0 && within.is_none() => Err(is
         }
     }
 
-    pub fn describe(self, is_chance: bool, is_difference: bool) -> String {
+    pub fn describe(self, scale: Scale, is_difference: bool) -> String {
         match self {
-            Self::Band(band) if is_difference && is_chance => {
+            Self::Band(band)
+                if scale == Scale::Points || (is_difference && scale != Scale::Number) =>
+            {
                 band.describe(|share| signed(share * 100.0)) + " points"
             }
             Self::Band(band) if is_difference => band.describe(signed),
-            Self::Band(band) if is_chance => {
+            Self::Band(band) if scale == Scale::Percent => band.describe(percent),
+            Self::Band(band) if scale == Scale::Chance => {
                 let possible =
                     |end: f64| if end.is_finite() { Bounds::UNIT.clamp(end) } else { end };
                 Band { ends: band.ends.map(possible), ..band }.describe(percent)
@@ -250,6 +252,12 @@ if band.width() > 0.0 && within.is_none() => Err(is
             }
         }
     }
+}
+
+/// A text with its percentage points written as `%`.
+fn in_percent(text: &Text) -> Text {
+    let points = text.replace("percentage ", "").replace(" points", "%");
+    text.with(points.replace(" point", "%"))
 }
 
 fn rough_but_absolute(is: &Text) -> Error {

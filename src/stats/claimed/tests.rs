@@ -2,7 +2,7 @@ use super::*;
 
 fn parse(is: &str, within: Option<&str>, statistic: Statistic) -> Result<ClaimedRange> {
     let text = |text| Text::standalone("test", text);
-    ClaimedRange::parse(&text(is), within.map(text).as_ref(), statistic)
+    ClaimedRange::parse(&text(is), within.map(text).as_ref(), statistic.into())
 }
 
 #[test]
@@ -59,7 +59,10 @@ fn about_is_never_absolute() {
         ("about 0.0%", "0% to 0.05%"),
         ("about 100 in 100", "99.502% to 100%"),
     ] {
-        assert_eq!(parse(is, None, Statistic::Chance).unwrap().describe(true, false), band);
+        assert_eq!(
+            parse(is, None, Statistic::Chance).unwrap().describe(Scale::Chance, false),
+            band
+        );
     }
     for is in ["never", "always", "0", "1", "0 in 100", "at most 0%", ">= 100%"] {
         let error = parse(&format!("about {is}"), None, Statistic::Chance).unwrap_err();

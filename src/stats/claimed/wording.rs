@@ -76,6 +76,18 @@ impl Wording {
             }),
         }
     }
+
+    /// Whether a difference of chances, whose `text` this is, has one reading with no unit: a limit or
+    /// an exact value of zero, or an exact fraction.
+    pub fn needs_no_unit(self, text: &str) -> bool {
+        match self {
+            Self::Limit(Band { ends, .. }) => ends.low == 0.0 || ends.high == 0.0,
+            Self::Point { value, .. } => {
+                text.to_lowercase().contains("exactly") && (value == 0.0 || text.contains('/'))
+            }
+            _ => false,
+        }
+    }
 }
 
 /// A number or odds, with the values that would be written the same way.

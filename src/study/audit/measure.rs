@@ -4,7 +4,6 @@ use crate::base::block::BLOCK;
 use crate::base::error::Result;
 use crate::base::source::Text;
 use crate::base::threads::Threads;
-use crate::expr::Statistic;
 use crate::findings::Change;
 use crate::findings::digits::Unit;
 use crate::model::Assumptions;
@@ -183,10 +182,10 @@ impl Measurer<'_> {
         let Some(column) = self.auditor.effort else { return Ok(self.usual) };
         let mut most = 1.0_f64;
         for case in cases {
-            let measure = case.compile_measure(&Text::argument(&format!("mean({column})")))?;
+            let measure =
+                case.compile_measure(&self.context, &Text::argument(&format!("mean({column})")))?;
             let counts = self.context.sampler.sample(case.job(), PILOT..PILOT + BLOCK as u64)?;
-            let mean =
-                case.evidence(measure.query, &counts).estimate(Statistic::Mean, self.alpha).value;
+            let mean = case.estimate(&measure, &counts, self.alpha).whole.value;
             let failed = counts.totals().failed as f64 / BLOCK as f64;
             if failed == 1.0 {
                 return Ok(BLOCK as u64);
