@@ -109,15 +109,12 @@ impl<'a, 'h> Session<'a, 'h> {
 
     fn ask(&mut self, task: &task::Ask) -> Result<()> {
         let whole = self.scenario(&task.scenario, &task.options)?;
-        let questions: Vec<_> = if task.measures.is_empty() {
-            whole.questions.iter().filter(|question| question.claim.is_none()).cloned().collect()
-        } else {
-            task.measures.iter().map(|text| whole.measure(&Text::argument(text))).collect()
-        };
-        if questions.is_empty() {
+        if task.measures.is_empty() {
             return Err(Error::new("the task asks for no measure")
                 .help("add one, such as \"mean(COLUMN)\" or \"P(CONDITION)\""));
         }
+        let questions =
+            task.measures.iter().map(|text| whole.measure(&Text::argument(text))).collect();
         let mut scenario = Scenario { questions, ..whole.bare() };
         if task.scenario == Input::no_model() {
             scenario.title = task.measures.join(", ");

@@ -180,7 +180,7 @@ pub struct Ask {
     /// `options.request` declares any parameters.
     #[serde(default = "Input::no_model")]
     pub scenario: Input,
-    /// Measures such as `mean(gold)`, or the names of the scenario's own. With none, all of those are asked.
+    /// Measures such as `mean(gold)`, or the names of the scenario's own.
     pub measures: Vec<String>,
     /// What to change in the scenario.
     #[serde(default)]

@@ -103,9 +103,8 @@ fn a_model_or_a_file_still_comes_first() {
     let sandbox = Sandbox::new();
     let file = "model = 'custom'\ncolumns.d = 'int(1, 6)'\nmeasures.Six = 'P(d == 6)'";
     sandbox.write("dice (old).toml", file);
-    for measures in [&["Six"][..], &["P(d == 1)"], &[]] {
-        let findings =
-            sandbox.findings(&[&["ask", "dice (old).toml", "--exact"], measures].concat());
+    for measure in ["Six", "P(d == 1)"] {
+        let findings = sandbox.findings(&["ask", "dice (old).toml", measure, "--exact"]);
         assert_eq!(findings["results"][0]["fraction"], "1/6");
     }
     for (args, causes) in [
