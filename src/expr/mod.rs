@@ -4,9 +4,11 @@
 //! values whose bounds are known. An [`Evaluator`] then computes it a block at a time.
 
 mod ambiguous;
+mod arithmetic;
 mod bounds;
 mod build;
 mod check;
+mod combine;
 mod eval;
 mod graph;
 mod input;
@@ -22,13 +24,14 @@ mod stops;
 mod tree;
 
 pub use ambiguous::{Grouped, require_no_dashed_range};
+pub use arithmetic::{Arithmetic, Scale};
 pub use bounds::{EXPONENTIAL_REACH, NORMAL_REACH, geometric_reach, poisson_reach};
 pub use check::{DeclaredLoop, STEPS, Scope, declare, declare_loop, require_sound_functions};
 pub use eval::{Evaluator, Filler, Rows, not_a_number};
 pub use graph::Graph;
 pub use input::Input;
 pub use lex::names_in;
-pub use measure::{Measure, Statistic};
+pub use measure::{Measure, Part, Quantity, Statistic};
 pub use operator::{Binary, Unary};
 pub use recipe::{Formula, Recipe};
 pub use repeat::{Loop, MOST_STEPS, USUAL_CAP};
