@@ -79,6 +79,9 @@ pub struct Basis {
     /// The scenario's own loop, as it was written.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub repeat: IndexMap<String, String>,
+    /// The scenario's functions, line by line.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub functions: IndexMap<String, String>,
     /// The scenario's own columns, as they were written.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub columns: IndexMap<String, String>,

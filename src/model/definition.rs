@@ -59,6 +59,7 @@ impl Definition {
             (self.build)(&mut inputs).map_err(|error| error.after(&inputs.warnings.0))?;
         if !self.is_custom {
             built.columns.allow_shadowing();
+            built.columns.functions.clone_from(&setup.functions);
         }
         let Inputs { request, overrides, data, mut assumptions, warnings, .. } = inputs;
         if let Some(drawn) = request.assumptions() {

@@ -186,6 +186,10 @@ impl<'a> Field<'a> {
             .map_or_else(|| vec![self.clone()], |items| items.iter().map(item).collect())
     }
 
+    pub fn is_table(&self) -> bool {
+        self.value.is_table()
+    }
+
     pub fn table(&self) -> Result<Fields<'a>> {
         match self.value {
             DeValue::Table(table) => {
@@ -221,15 +225,17 @@ impl<'a> Field<'a> {
         Ok(leaves)
     }
 
-    /// Names, each with an expression. A number or `true` needs no quotes.
+    /// A number or `true` needs no quotes.
+    pub fn expression(&self) -> Result<Text> {
+        match self.value {
+            DeValue::Boolean(flag) => Ok(self.located(flag.to_string())),
+            _ => self.number_text().map_err(|_| self.must_be("an expression in quotes")),
+        }
+    }
+
+    /// Names, each with an expression.
     pub fn assignments(&self) -> Result<Vec<(Text, Text)>> {
-        let assignment = |leaf: Self| match leaf.value {
-            DeValue::Boolean(flag) => Ok((leaf.key.clone(), leaf.located(flag.to_string()))),
-            _ => Ok((
-                leaf.key.clone(),
-                leaf.number_text().map_err(|_| leaf.must_be("an expression in quotes"))?,
-            )),
-        };
+        let assignment = |leaf: Self| Ok((leaf.key.clone(), leaf.expression()?));
         self.leaves()?.into_iter().map(assignment).collect()
     }
 

@@ -15,6 +15,8 @@ pub enum Shape {
     Texts,
     /// Any keys, each with any value.
     Settings,
+    /// A table of assignments, or a list of lines such as "a = b + 1".
+    Lines,
     /// The name of one of the model's rule sets.
     Rules,
     /// A low and a high number.
@@ -26,7 +28,7 @@ pub enum Shape {
 
 pub type Keys = &'static [(&'static str, Shape, &'static str)];
 
-use Shape::{Amount, Ends, Flag, OneOf, Rules, Section, Sections, Settings, Text, Texts};
+use Shape::{Amount, Ends, Flag, Lines, OneOf, Rules, Section, Sections, Settings, Text, Texts};
 
 pub const SCENARIO: Keys = &[
     ("title", Text, "The report's heading"),
@@ -46,6 +48,7 @@ pub const SCENARIO: Keys = &[
     ("request", Settings, "What to generate"),
     ("set", Settings, "Changed figures and rule switches"),
     ("columns", Settings, "Columns of your own, each an expression"),
+    ("functions", Settings, "Functions of your own, each under a key such as \"hit(a, d)\""),
     ("measures", Settings, "Names, each with a measure such as \"mean(gold)\""),
     ("claim", Sections(CLAIM), "A statement to judge"),
     ("chart", Sections(CHART), "A distribution or a measure to draw"),
@@ -121,11 +124,15 @@ pub const CHART: Keys = &[
 
 pub const TABLE: Keys = CHART.split_at(8).0;
 
-pub const REPEAT: Keys = &[
-    ("start", Settings, "The state before the first step"),
-    ("step", Settings, "Assignments, which run in order"),
+pub const REPEAT: Keys = FUNCTION.split_at(4).0;
+
+/// A function that holds a loop.
+pub const FUNCTION: Keys = &[
+    ("start", Lines, "The state before the first step"),
+    ("step", Lines, "Assignments, which run in order"),
     ("until", Text, "The loop ends when this holds"),
     ("cap", Amount, "The most steps"),
+    ("gives", Text, "The result. By default a record of the state and `steps`"),
 ];
 
 /// The JSON Schema, in draft 7, of a table with these keys. `rule_sets` are those of all the models.
@@ -137,6 +144,9 @@ pub fn schema(keys: Keys, rule_sets: &[&str]) -> Value {
             Flag => json!({ "type": "boolean" }),
             Texts => json!({ "type": ["array", "string"], "items": { "type": "string" } }),
             Settings => json!({ "type": "object" }),
+            Lines => {
+                json!({ "type": ["object", "array", "string"], "items": { "type": "string" } })
+            }
             Ends => {
                 json!({ "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 2 })
             }

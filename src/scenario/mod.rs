@@ -4,6 +4,7 @@
 
 mod claim;
 mod fields;
+mod functions;
 pub mod keys;
 mod layers;
 mod read;

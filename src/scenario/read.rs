@@ -121,10 +121,10 @@ impl Scenario {
 
 /// In TOML, a key that follows a heading belongs to it, wherever the writer meant it to go.
 fn check_placement(section: &Field, is_custom: bool) -> Result<()> {
-    // A custom model may well have a parameter called `tries`.
-    let is_misplaced = |key: &str| {
-        keys::SCENARIO.iter().any(|(own, ..)| *own == key) && !(is_custom && key == "tries")
-    };
+    // A custom model may well have a parameter of one of these names.
+    let is_free = |key: &str| is_custom && ["tries", "functions"].contains(&key);
+    let is_misplaced =
+        |key: &str| keys::SCENARIO.iter().any(|(own, ..)| *own == key) && !is_free(key);
     match section.table()?.all.iter().find(|field| is_misplaced(&field.key)) {
         Some(Field { key, .. }) => Err(key
             .error(format!("`{}` does not belong under [{}]", key.value, section.key.value))
@@ -188,6 +188,9 @@ fn setup(fields: &Fields, locate: &dyn Fn(&str) -> PathBuf) -> Result<Setup> {
         set: fields.get("set", Field::settings)?.unwrap_or_default(),
         group: fields.get("group", |field| parse_group(&field.number_text()?))?,
         exact: fields.get("exact", Field::flag)?,
+        functions: fields
+            .get("functions", |field| within_limit(field, super::functions::read(field)))?
+            .unwrap_or_default(),
         ..Setup::default()
     })
 }

@@ -1,14 +1,13 @@
 //! What a custom model has besides its columns: its parameters and its loop.
 
-use super::fields::{Field, Fields};
-use super::read::parse_count;
+use super::fields::Fields;
+use super::functions;
 use super::{Scenario, Setting};
 use crate::base::block::WrittenLoop;
 use crate::base::error::Result;
 use crate::base::names::{is_word_part, loose};
-use crate::base::number::count;
 use crate::base::source::Text;
-use crate::expr::{MOST_STEPS, names_in};
+use crate::expr::names_in;
 
 /// The `model` of a file that holds a script. Such a file may have keys that no other may.
 pub const CUSTOM_MODEL: &str = "custom";
@@ -26,10 +25,9 @@ pub struct Script {
 
 impl Script {
     pub(super) fn read(fields: &Fields, scenario: &Scenario) -> Result<Self> {
-        let repeat = fields.get("repeat", written_loop)?;
-        let in_loop = repeat.iter().flat_map(|repeat| {
-            repeat.start.iter().chain(&repeat.step).map(|(_, text)| text).chain([&repeat.until])
-        });
+        let repeat = fields.get("repeat", functions::repeat)?;
+        let in_loop = repeat.iter().flat_map(functions::texts_of_loop);
+        let in_functions = scenario.setup.functions.iter().flat_map(|own| functions::texts_of(own));
         let claims = scenario
             .questions
             .iter()
@@ -45,7 +43,8 @@ impl Script {
             given.filter_map(|value| Some(value.with(value.as_str()?.to_owned()))).collect();
         let columns = scenario.columns.iter().map(|(_, text)| text);
         let measures = scenario.questions.iter().map(|question| &question.measure);
-        let texts: Vec<&Text> = columns.chain(in_loop).chain(&given).chain(measures).collect();
+        let texts: Vec<&Text> =
+            columns.chain(in_loop).chain(&given).chain(measures).chain(in_functions).collect();
         let views = scenario.charts.iter().chain(&scenario.tables);
         let in_views = views.flat_map(|view| [&view.of].into_iter().chain(&view.filter));
 
@@ -62,21 +61,6 @@ impl Script {
             reads_rules,
             repeat,
         })
-    }
-
-    /// The loop as it was written, line by line, with the cap that it had if it gives none.
-    pub fn lines(&self, own_cap: u32) -> Vec<(String, String)> {
-        let Some(WrittenLoop { start, step, until, cap }) = &self.repeat else {
-            return Vec::new();
-        };
-        let lines = |part: &str, all: &[(Text, Text)]| -> Vec<_> {
-            all.iter()
-                .map(|(name, text)| (format!("{part}.{}", name.value), text.value.clone()))
-                .collect()
-        };
-        let cap = cap.unwrap_or(own_cap);
-        let end = [("until".to_owned(), until.value.clone()), ("cap".to_owned(), cap.to_string())];
-        [lines("start", start), lines("step", step), end.into()].concat()
     }
 }
 
@@ -101,23 +85,6 @@ pub fn is_name(text: &str) -> bool {
     text.starts_with(char::is_alphabetic)
         && text.chars().all(|c| c.is_alphanumeric() || matches!(c, ' ' | '_'))
         && !text.split(' ').any(|word| ["and", "or", "not", "true", "false"].contains(&word))
-}
-
-fn written_loop(field: &Field) -> Result<WrittenLoop> {
-    let fields = field.table()?.only(super::keys::REPEAT)?;
-    let cap = fields.get("cap", |field| match parse_count("cap", &field.number_text()?) {
-        Ok(cap) if cap <= MOST_STEPS.into() => Ok(cap as u32),
-        _ => {
-            let most = count(MOST_STEPS.into());
-            Err(field.must_be(&format!("a whole number from 1 to the limit of {most}")))
-        }
-    })?;
-    Ok(WrittenLoop {
-        start: fields.get("start", Field::assignments)?.unwrap_or_default(),
-        step: fields.get("step", Field::assignments)?.unwrap_or_default(),
-        until: fields.required("until", Field::text)?,
-        cap,
-    })
 }
 
 #[cfg(test)]

@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use serde_json::Value;
 use toml::de::DeValue;
 
 use super::fields::plain_value;
-use super::{RuleSet, Script};
+use super::{RuleSet, Script, functions};
+use crate::base::block::Function;
 use crate::base::error::Result;
 use crate::base::number::count;
 use crate::base::source::{Located, Text};
@@ -67,6 +69,8 @@ pub struct Setup {
     /// Whether to enumerate in place of sampling.
     pub exact: Option<bool>,
     pub script: Option<Arc<Script>>,
+    /// Those of a model that is a scenario come before the scenario's own.
+    pub functions: Vec<Arc<Function>>,
     /// The cap of a loop that gives none, where the usual one has proved too low.
     pub raised_cap: Option<u32>,
 }
@@ -115,8 +119,20 @@ impl Setup {
             group: later.group.or(self.group),
             exact: later.exact.or(self.exact),
             script: self.script.clone(),
+            functions: self.functions.clone(),
             raised_cap: later.raised_cap.or(self.raised_cap),
         }
+    }
+
+    /// The loop as a report states it. `usual_cap` is for one that gives none.
+    pub fn stated_loop(&self, usual_cap: u32) -> IndexMap<String, String> {
+        let repeat = self.script.iter().flat_map(|script| &script.repeat);
+        repeat.flat_map(|written| functions::loop_as_stated(written, usual_cap)).collect()
+    }
+
+    /// The same for the functions.
+    pub fn stated_functions(&self, usual_cap: u32) -> IndexMap<String, String> {
+        self.functions.iter().flat_map(|own| functions::as_stated(own, usual_cap)).collect()
     }
 
     pub fn fingerprint(&self) -> Fingerprint {

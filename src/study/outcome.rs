@@ -33,9 +33,9 @@ impl Outcome {
 impl Context<'_> {
     /// What `samples` samples of a case rest on, if none of them failed or was stopped.
     pub(super) fn basis(&self, case: &PreparedCase, samples: u64) -> Basis {
-        let script = self.scenario.setup.script.iter();
-        let repeat = script.flat_map(|script| script.lines(case.usual_cap())).collect();
-        Basis { repeat, ..self.basis_of(case.provenance.clone(), samples) }
+        let repeat = self.scenario.setup.stated_loop(case.usual_cap());
+        let functions = self.scenario.setup.stated_functions(case.usual_cap());
+        Basis { repeat, functions, ..self.basis_of(case.provenance.clone(), samples) }
     }
 
     /// The same for samples of any cases, with what those have in common.
@@ -54,6 +54,7 @@ impl Context<'_> {
             confidence: scenario.confidence,
             provenance,
             repeat: Default::default(),
+            functions: Default::default(),
             columns: columns.map(|(name, text)| (name.value.clone(), text.value.clone())).collect(),
         }
     }

@@ -67,6 +67,7 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     }
 
     let mut columns = Columns::default();
+    columns.functions.clone_from(&setup.functions);
     let mut recipe = Recipe::default();
     parameters::read(inputs, &DEFINITION.own_keys(setup), &mut columns, &mut recipe)?;
     let mut charts = Vec::new();

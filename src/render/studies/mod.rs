@@ -86,7 +86,10 @@ impl<'a> Publication<'a> {
                 .cloned()
                 .collect(),
             method,
-            definitions: basis.repeat.clone().into_iter().chain(basis.columns.clone()).collect(),
+            definitions: [&basis.functions, &basis.repeat, &basis.columns]
+                .into_iter()
+                .flat_map(|lines| lines.clone())
+                .collect(),
             appendices,
             command: Some(self.rerun.command.clone()).filter(|command| !command.is_empty()),
         }
