@@ -13,6 +13,8 @@ pub struct Names {
     aliases: Vec<(usize, String)>,
     /// Names that stand for several members of a set, such as `Beauty:*`.
     wildcards: Vec<(String, Vec<usize>)>,
+    /// Whether they have an order of their own, in which results show them.
+    pub is_ordered: bool,
 }
 
 impl<S: Into<String>> FromIterator<S> for Names {

@@ -6,7 +6,7 @@ use super::args::{self, Sampling, SetupArgs};
 use crate::Engine;
 use crate::base::error::{Error, Result};
 use crate::base::source::Text;
-use crate::games::{self, MODELS};
+use crate::games;
 use crate::scenario::{parse_count, parse_group, parse_seed};
 use crate::task::{self, Input, Options, RowFormat, Task, Which};
 
@@ -197,10 +197,10 @@ impl Sampling {
 /// A scenario file, or if there is none of that name, a model.
 fn file_or_model(path: &Path) -> Input {
     let name = path.to_string_lossy();
-    let is_model = games::find(&Text::argument(&name)).is_ok() && !path.is_file();
+    let is_model = games::listed_name(&Text::argument(&name)).is_ok() && !path.is_file();
     // A slip in a model's name should be told of the models, and not that there is no such file.
     let is_of_a_game =
-        MODELS.iter().any(|model| model.name.split('.').next() == name.split('.').next());
+        games::names().any(|model| model.split('.').next() == name.split('.').next());
     let is_slip = is_of_a_game && !path.exists() && !name.ends_with(".toml");
     if is_model || is_slip { Input::model(name) } else { Input::file(path) }
 }

@@ -16,15 +16,16 @@ const PAUSE: Duration = Duration::from_millis(400);
 pub fn run(console: &Console, args: &args::Run) -> Result<Outcome> {
     let engine = args.sampling.engine();
     let mut report = args.report.clone();
-    let mut mods = Vec::new();
+    let (mut mods, mut files) = (Vec::new(), Vec::new());
     loop {
         if let Ok(scenarios) = args.task().and_then(|task| engine.scenarios(&task)) {
             mods = scenarios
                 .iter()
                 .flat_map(|scenario| scenario.mods().map(Path::to_path_buf))
                 .collect();
+            files = scenarios.iter().flat_map(|own| own.files().map(Path::to_path_buf)).collect();
         }
-        let before = stamps(args, &mods);
+        let before = stamps(args, &mods, &files);
         match args.task().and_then(|task| commands::publish(console, &engine, &task, &report, "")) {
             Ok(_) => report.open = false,
             Err(error) => output::error(&error),
@@ -34,7 +35,7 @@ pub fn run(console: &Console, args: &args::Run) -> Result<Outcome> {
         let mut last = before.clone();
         loop {
             sleep(PAUSE);
-            let now = stamps(args, &mods);
+            let now = stamps(args, &mods, &files);
             if now != before && now == last {
                 break;
             }
@@ -43,12 +44,17 @@ pub fn run(console: &Console, args: &args::Run) -> Result<Outcome> {
     }
 }
 
-fn stamps(args: &args::Run, mods: &[PathBuf]) -> Vec<(Option<FileEntry>, PathBuf)> {
+fn stamps(
+    args: &args::Run,
+    mods: &[PathBuf],
+    files: &[PathBuf],
+) -> Vec<(Option<FileEntry>, PathBuf)> {
     let below = |path: &Path, extension| {
         let path = folder::in_any_case(&Disk, path);
         folder::files_below(&Disk, &path, extension).unwrap_or_else(|_| vec![path])
     };
     let mut paths: Vec<PathBuf> = mods.iter().flat_map(|path| below(path, "xml")).collect();
+    paths.extend_from_slice(files);
     if let Ok(Task::Run(run)) = args.task() {
         for input in run.scenarios {
             if let Input::File(path) = input {

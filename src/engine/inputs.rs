@@ -35,12 +35,9 @@ pub fn one(files: &dyn Files, input: &Input, options: &Options) -> Result<Scenar
     let scenario = match input {
         Input::File(path) => Scenario::read(files, path)?,
         Input::Text(text) => Scenario::parse(files, &Source::new("scenario", text), None)?,
-        Input::Model(name) => {
-            let name = Text::argument(name);
-            Scenario::of_model(name.with(games::find(&name)?.name.to_owned()))
-        }
+        Input::Model(name) => games::scenario_of(files, name)?,
     };
-    with_options(files, scenario, options)
+    with_options(files, scenario.with_model(files, &games::SHIPPED)?, options)
 }
 
 /// An audit has no scenario of its own. This one has its game, and the mods beside the audited one.

@@ -7,9 +7,10 @@ use super::{Hooks, Report, inputs};
 use crate::base::error::{Error, Result};
 use crate::base::number::count;
 use crate::base::source::Text;
+use crate::base::warning::Warning;
 use crate::files::folder::in_any_case;
 use crate::findings::{Detail, Findings, Found, Measured, ModelInfo, Reference};
-use crate::games::{self, MODELS};
+use crate::games;
 use crate::model::GameLoader;
 use crate::render::{self, ReportFile};
 use crate::sampler::Sampler;
@@ -75,7 +76,8 @@ impl<'a, 'h> Session<'a, 'h> {
     }
 
     pub fn run_one(mut self, scenario: &Scenario) -> Result<Report> {
-        self.measure(slice::from_ref(scenario), |_| Treatment::RUN)?;
+        let scenario = scenario.clone().with_model(&*self.loader.files, &games::SHIPPED)?;
+        self.measure(slice::from_ref(&scenario), |_| Treatment::RUN)?;
         Ok(self.report)
     }
 
@@ -263,7 +265,7 @@ impl<'a, 'h> Session<'a, 'h> {
     }
 
     fn models(&self, task: &task::Models) -> Result<Report> {
-        let setup = inputs::setup(&*self.loader.files, &task.options)?;
+        let changes = inputs::setup(&*self.loader.files, &task.options)?;
         let Some(name) = &task.model else {
             let detail = Detail::Overview;
             return Ok(Report::of_reference(
@@ -276,15 +278,23 @@ impl<'a, 'h> Session<'a, 'h> {
             [] => Detail::Prominent,
             words => Detail::Search(words.to_vec()),
         };
-        let (model, warnings) =
-            study::describe(games::find(&Text::argument(name))?, &setup, &detail, self.loader)?;
+        let (model, warnings) = self.described(name, &changes, &detail)?;
         Ok(Report::of_reference(Reference::Models { models: vec![model], detail }, warnings))
     }
 
     pub fn all_models(&self, detail: &Detail) -> Result<Vec<ModelInfo>> {
-        let described =
-            |model| Ok(study::describe(model, &Setup::default(), detail, self.loader)?.0);
-        MODELS.into_iter().map(described).collect()
+        games::names().map(|name| Ok(self.described(name, &Setup::default(), detail)?.0)).collect()
+    }
+
+    fn described(
+        &self,
+        model: &str,
+        changes: &Setup,
+        detail: &Detail,
+    ) -> Result<(ModelInfo, Vec<Warning>)> {
+        let scenario = games::scenario_of(&*self.loader.files, model)?;
+        let setup = scenario.setup.under(changes);
+        study::describe(games::definition_of(&scenario)?, &setup, detail, self.loader)
     }
 
     fn scenario(&self, input: &Input, options: &Options) -> Result<Scenario> {

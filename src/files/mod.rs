@@ -1,5 +1,6 @@
 //! Reading files through one trait, from the disk or from memory.
 
+pub mod csv;
 mod disk;
 pub mod folder;
 mod memory;

@@ -20,6 +20,9 @@ pub struct Distribution {
     pub by: Option<String>,
     #[serde(rename = "type")]
     pub ty: ValueType,
+    /// The names of a category that has an order of its own. Any other has the most common first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub order: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bin_width: Option<f64>,
     /// The name of its files, without an extension.
@@ -199,4 +202,11 @@ pub struct Entry {
     pub interval: Bounds,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cumulative: Option<f64>,
+}
+
+impl Distribution {
+    /// A name's place in the category's own order, if that has one.
+    pub fn rank(&self, name: &str) -> Option<usize> {
+        self.order.iter().position(|own| own == name)
+    }
 }

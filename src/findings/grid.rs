@@ -28,7 +28,7 @@ impl Dimension {
         variants: impl Iterator<Item = impl ToString>,
     ) -> Vec<Self> {
         let of_key = |key: &SweptKey| Self {
-            label: key.name.clone(),
+            label: key.label.as_ref().unwrap_or(&key.name).clone(),
             names: key.values.iter().map(plain_value).collect(),
             numbers: key.values.iter().map(Value::as_f64).collect(),
         };

@@ -51,6 +51,9 @@ pub struct SweptKey {
     pub name: String,
     /// `name`, with `request.` in front of a request key.
     pub path: String,
+    /// What an axis calls it, if the model says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
 }
 
 /// A measure that is shown for every case. Its values are among the answers.

@@ -82,6 +82,9 @@ pub struct Basis {
     /// The scenario's functions, line by line.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub functions: IndexMap<String, String>,
+    /// Where each of the scenario's data tables comes from, and the rows that stand in it.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub data_tables: IndexMap<String, String>,
     /// The scenario's own columns, as they were written.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub columns: IndexMap<String, String>,

@@ -66,6 +66,9 @@ pub struct ModelInfo {
     pub rules_in_use: String,
     /// Whether a scenario writes the model, and declares its request and columns.
     pub is_custom: bool,
+    /// Whether it is itself a scenario, in a file or inside the program.
+    #[serde(skip)]
+    pub(crate) is_scenario: bool,
     /// The keys of its request.
     pub request: Vec<RequestKey>,
     /// What each sample holds.
@@ -77,6 +80,9 @@ pub struct ModelInfo {
     pub(crate) figures_in_code: Vec<String>,
     /// Each kind of record in the game's files, with its fields.
     pub(crate) records: IndexMap<String, Vec<String>>,
+    /// Each of its data tables, with the names of its rows.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub(crate) tables: IndexMap<String, Vec<String>>,
 }
 
 /// One key of a model's request.
@@ -136,6 +142,12 @@ pub enum ValueForm {
         /// The least and the greatest value of either.
         range: [f64; 2],
     },
+    /// A list of numbers.
+    #[non_exhaustive]
+    Numbers {
+        /// The least and the greatest value of each.
+        range: [f64; 2],
+    },
     /// One name.
     #[non_exhaustive]
     Name {
@@ -171,6 +183,9 @@ pub struct ColumnInfo {
     pub ty: ValueType,
     /// What it holds, in words that can label an axis.
     pub about: String,
+    /// More about it, where the model has more to say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub meaning: Option<String>,
     /// The names that a category or a set can hold.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub values: Option<Vec<String>>,

@@ -10,10 +10,18 @@ use std::path::Path;
 use crate::base::error::Result;
 use crate::base::names::choose;
 use crate::base::source::Text;
+use crate::files::Files;
 use crate::model::audit::Auditor;
 use crate::model::observed::{Drift, SaveFormat};
 use crate::model::{Definition, GameLoader, custom};
+use crate::scenario::{Scenario, Shipped, is_model_file};
 
+const CUSTOM: Definition = Definition {
+    build: |inputs| custom::build(inputs, &[&civ4::ROW_READER, &rimworld::ROW_READER]),
+    ..custom::DEFINITION
+};
+
+/// The models that are written in Rust.
 pub const MODELS: [&Definition; 9] = [
     &civ4::GOODY,
     &rimworld::PAWN,
@@ -23,8 +31,11 @@ pub const MODELS: [&Definition; 9] = [
     &rimworld::CHILDHOOD,
     &civ4::RESEARCH,
     &civ4::ANIMAL,
-    &custom::DEFINITION,
+    &CUSTOM,
 ];
+
+/// The models that are scenarios.
+pub const SHIPPED: [Shipped; 0] = [];
 
 /// A file of observations is read as the first of these that recognises it, or else as CSV.
 pub const SAVE_FORMATS: [&SaveFormat; 1] = [&rimworld::SAVE_FORMAT];
@@ -33,8 +44,34 @@ pub const AUDITORS: [&Auditor; 2] = [&rimworld::AUDITOR, &civ4::AUDITOR];
 
 pub const DRIFTS: [&Drift; 1] = [&rimworld::SKILL_DRIFT];
 
-pub fn find(name: &Text) -> Result<&'static Definition> {
-    choose("model", name, &MODELS.map(|model| (model.name, model)))
+/// Every model's name, in the order that they are listed. `custom` is the last.
+pub fn names() -> impl Iterator<Item = &'static str> + Clone {
+    let in_rust = MODELS.into_iter().filter(|model| !model.is_custom).map(|model| model.name);
+    in_rust.chain(SHIPPED.iter().map(|model| model.name)).chain([CUSTOM.name])
+}
+
+/// A model's name as it is listed, however it was typed.
+pub fn listed_name(typed: &Text) -> Result<&'static str> {
+    choose("model", typed, &names().map(|name| (name, name)).collect::<Vec<_>>())
+}
+
+/// What builds a scenario's model. One that is itself a scenario is built as `custom` is.
+pub fn definition_of(scenario: &Scenario) -> Result<&'static Definition> {
+    if scenario.setup.script.is_some() {
+        return Ok(&CUSTOM);
+    }
+    let name = listed_name(&scenario.model)
+        .map_err(|error| error.help("a model of your own is named by its file, with `.toml`"))?;
+    Ok(MODELS.into_iter().find(|model| model.name == name).expect("a shipped model has a script"))
+}
+
+/// A scenario that asks nothing yet of a model, which is named as `model` would name it.
+pub fn scenario_of(files: &dyn Files, model: &str) -> Result<Scenario> {
+    let mut name = Text::argument(model);
+    if !is_model_file(model) {
+        name.value = listed_name(&name)?.to_owned();
+    }
+    Scenario::of_model(name).with_model(files, &SHIPPED)
 }
 
 /// Reads an unmodded install, and writes its figures in the form in which they are built in.

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use itertools::Itertools;
 
 use super::cache::Loaded;
 use super::edit::Sources;
@@ -19,6 +18,7 @@ use crate::base::error::{Error, Result};
 use crate::base::names::{Names, unknown};
 use crate::base::source::Text;
 use crate::base::warning::{Warning, WarningKind};
+use crate::expr::Formula;
 use crate::scenario::{Fingerprint, RuleSet, Setting, Setup, View};
 
 /// Everything that is known of a model before it has a request.
@@ -46,11 +46,20 @@ impl Definition {
     }
 
     /// The request keys that the scenario itself declares.
-    pub(super) fn own_keys(&self, setup: &Setup) -> Vec<String> {
-        if !self.is_custom {
-            return Vec::new();
-        }
-        custom::declarations(setup).iter().map(|own| own.key.value.clone()).unique().collect()
+    fn own_keys(&self, setup: &Setup) -> Vec<String> {
+        let own = if self.is_custom { custom::own_keys(setup) } else { Vec::new() };
+        own.iter().map(|key| key.name().to_owned()).collect()
+    }
+
+    /// What reports call it. A scenario that is a model has a name of its own.
+    pub fn name_in<'a>(&self, setup: &'a Setup) -> &'a str {
+        setup.models().last().map_or(self.name, |model| &model.name)
+    }
+
+    /// What its samples are called.
+    pub fn samples_in<'a>(&self, setup: &'a Setup) -> &'a str {
+        let own = setup.script.as_ref().and_then(|script| script.description.samples_are.as_ref());
+        own.map_or(self.samples_are, |name| name)
     }
 
     pub fn prepare(&self, setup: &Setup, loader: &GameLoader) -> Result<Prepared> {
@@ -105,10 +114,18 @@ impl Definition {
     /// declaration leaves the answer to the game's figures.
     pub fn choices(&self, setup: &Setup, example: Setting, loader: &GameLoader) -> Result<Choices> {
         let index = self.request_keys(setup).find("request key", &example.key)?;
-        let Some(key) = self.request.get(index) else {
-            return Ok(custom::choices(setup, &self.own_keys(setup)[index - self.request.len()]));
+        let own =
+            index.checked_sub(self.request.len()).map(|at| custom::own_keys(setup).remove(at));
+        let own_form = own.as_ref().map(custom::OwnKey::form);
+        let (key, takes) = match &own {
+            Some(own) => (own.name(), own_form.as_slice()),
+            None => (self.request[index].name, self.request[index].takes),
         };
-        let forms = || key.takes.iter().filter(|form| !matches!(form, Form::Word(_)));
+        // Such a key takes any name in the file, most of which are not meant for it.
+        if own.as_ref().is_some_and(|own| !own.is_typed() && matches!(own.form(), Form::Name(_))) {
+            return Ok(Choices::Unknown);
+        }
+        let forms = || takes.iter().filter(|form| !matches!(form, Form::Word(_)));
         let form = forms().find(|form| form.is_number() == example.value.is_number());
         let Some(&form) = form.or(forms().next()) else { return Ok(Choices::Unknown) };
         Ok(match form {
@@ -125,7 +142,11 @@ impl Definition {
                 let inventory = self.inventory(setup, loader)?;
                 Choices::listed(inventory.offered_names(key)?.iter().map(String::as_str))
             }
-            Form::Interval(_) | Form::Word(_) | Form::Rows | Form::Tables => Choices::Unknown,
+            Form::Interval(_)
+            | Form::Numbers { .. }
+            | Form::Word(_)
+            | Form::Rows
+            | Form::Tables => Choices::Unknown,
         })
     }
 
@@ -137,7 +158,8 @@ impl Definition {
         let typed = setup.rules.clone().unwrap_or_else(|| Text::argument(setup.rules().word()));
         let known: Vec<&str> = self.rule_sets.iter().map(RuleSet::word).collect();
         let suggestions = unknown("rule set", &typed, known.iter().copied(), &known);
-        let error = typed.error(format!("{} has no rule set `{}`", self.name, typed.value));
+        let error =
+            typed.error(format!("{} has no rule set `{}`", self.name_in(setup), typed.value));
         Err(suggestions.advice().iter().fold(error, Error::help))
     }
 
@@ -167,18 +189,18 @@ pub struct Inventory {
 
 impl Inventory {
     /// The names that the model offered for a key.
-    pub fn offered_names(&self, key: &Key) -> Result<&[String]> {
-        self.offers[key.name].names.as_deref().ok_or_else(|| self.lack_of_offer())
+    pub fn offered_names(&self, key: &str) -> Result<&[String]> {
+        self.offers[key].names.as_deref().ok_or_else(|| self.lack_of_offer())
     }
 
     /// The range that the model offered for a key.
-    pub fn offered_range(&self, key: &Key) -> Result<Bounds> {
-        self.offers[key.name].range.ok_or_else(|| self.lack_of_offer())
+    pub fn offered_range(&self, key: &str) -> Result<Bounds> {
+        self.offers[key].range.ok_or_else(|| self.lack_of_offer())
     }
 
     /// The default that the model put in place of the one that a key declares.
-    pub fn offered_default(&self, key: &Key) -> Option<&serde_json::Value> {
-        self.offers[key.name].default.as_ref()
+    pub fn offered_default(&self, key: &str) -> Option<&serde_json::Value> {
+        self.offers[key].default.as_ref()
     }
 
     fn lack_of_offer(&self) -> Error {
@@ -270,6 +292,8 @@ impl Inputs<'_> {
 pub struct Built {
     pub model: Box<dyn Model>,
     pub columns: Columns,
+    /// Those of the columns that are worked out from the others, as a scenario's own are.
+    pub derived: Vec<Formula>,
     /// The charts that are drawn for a scenario that asks for none.
     pub charts: Vec<View>,
     /// What befell a sample that failed or was capped, to follow a count: "were stopped at ...".
@@ -280,7 +304,13 @@ pub struct Built {
 impl Built {
     /// A model whose samples never fail and are never capped.
     pub fn new(model: Box<dyn Model>, columns: Columns, charts: Vec<View>) -> Self {
-        Self { model, columns, charts, failure_text: Text::standalone("the model", "") }
+        Self {
+            model,
+            columns,
+            derived: Vec::new(),
+            charts,
+            failure_text: Text::standalone("the model", ""),
+        }
     }
 
     pub fn with_failure_text(self, failure_text: &str) -> Self {

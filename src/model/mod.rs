@@ -12,6 +12,7 @@ pub mod custom;
 mod definition;
 pub mod edit;
 pub mod figure;
+pub mod game_rows;
 pub mod observed;
 mod overrides;
 pub mod problem;

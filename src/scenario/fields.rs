@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::Setting;
 use crate::base::error::{Error, Result};
-use crate::base::names::{Names, unknown};
+use crate::base::names::{Names, is_identifier, unknown};
 use crate::base::source::{Located, Place, Source, Text};
 use crate::expr::Grouped;
 
@@ -96,6 +96,12 @@ impl<'a> Fields<'a> {
             Some(field) => Err(unknown("key", &field.key, known.iter().copied(), known)),
             None => Ok(self),
         }
+    }
+
+    /// The fields that `is_taken` picks, and the rest.
+    pub fn split(self, is_taken: impl Fn(&Field) -> bool) -> (Self, Vec<Field<'a>>) {
+        let (all, rest) = self.all.into_iter().partition(|field| is_taken(field));
+        (Self { all, ..self }, rest)
     }
 
     /// Reads a key with `read`, if it is there.
@@ -247,6 +253,16 @@ impl<'a> Field<'a> {
     fn located<T>(&self, value: T) -> Located<T> {
         Located { value, place: self.place.clone() }
     }
+}
+
+/// The name of a function, a table or a part of one. A dot would read as a field of a record.
+pub fn plain_name(name: Text, whose: &str) -> Result<Text> {
+    if is_identifier(&name) && !name.contains('.') {
+        return Ok(name);
+    }
+    Err(name
+        .error(format!("`{}` cannot be {whose} name", name.value))
+        .help("a name has letters, digits and underscores, and starts with a letter"))
 }
 
 /// A TOML value in the form that figures and reports use. `toml` is the text that its spans are in.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::fields::{Field, Fields};
+use super::fields::{Field, Fields, plain_name};
 use super::keys;
 use super::read::parse_count;
 use crate::base::block::{Assignments, Body, Function, WrittenLoop};
@@ -67,16 +67,6 @@ fn heading(key: &Text) -> Result<(Text, Vec<Text>)> {
         start += written.len() + 1;
     }
     Ok((name, parameters))
-}
-
-/// A dot would read as a field of a record.
-fn plain_name(name: Text, whose: &str) -> Result<Text> {
-    if is_identifier(&name) && !name.contains('.') {
-        return Ok(name);
-    }
-    Err(name
-        .error(format!("`{}` cannot be {whose} name", name.value))
-        .help("a name has letters, digits and underscores, and starts with a letter"))
 }
 
 fn trimmed(text: &Text, span: Range<usize>) -> Text {

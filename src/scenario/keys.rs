@@ -24,15 +24,22 @@ pub enum Shape {
     OneOf(fn() -> Vec<&'static str>),
     Section(Keys),
     Sections(Keys),
+    /// Tables under any names, each with these keys and with any others that are tables.
+    Named(Keys),
+    /// `[describe]`.
+    Described,
 }
 
 pub type Keys = &'static [(&'static str, Shape, &'static str)];
 
-use Shape::{Amount, Ends, Flag, Lines, OneOf, Rules, Section, Sections, Settings, Text, Texts};
+use Shape::{
+    Amount, Described, Ends, Flag, Lines, Named, OneOf, Rules, Section, Sections, Settings, Text,
+    Texts,
+};
 
 pub const SCENARIO: Keys = &[
     ("title", Text, "The report's heading"),
-    ("model", Text, "One of those that `oddsmith models` lists"),
+    ("model", Text, "One of those that `oddsmith models` lists, or the file of a custom scenario"),
     (
         "samples",
         Amount,
@@ -49,6 +56,8 @@ pub const SCENARIO: Keys = &[
     ("set", Settings, "Changed figures and rule switches"),
     ("columns", Settings, "Columns of your own, each an expression"),
     ("functions", Settings, "Functions of your own, each under a key such as \"hit(a, d)\""),
+    ("data", Named(DATA), "Tables of named rows, from this file, a CSV file or a game's XML"),
+    ("describe", Described, "What the model, its request keys and its columns are"),
     ("measures", Settings, "Names, each with a measure such as \"mean(gold)\""),
     ("claim", Sections(CLAIM), "A statement to judge"),
     ("chart", Sections(CHART), "A distribution or a measure to draw"),
@@ -135,6 +144,41 @@ pub const FUNCTION: Keys = &[
     ("gives", Text, "The result. By default a record of the state and `steps`"),
 ];
 
+/// A table under `[data]`. Any other key is one of its rows.
+pub const DATA: Keys = &[
+    (
+        "file",
+        Text,
+        "A CSV file with its rows. With `game`, it is used when no game folder is given",
+    ),
+    ("game", Text, "The game whose XML has its rows"),
+    ("rows", Text, "An XPath that selects the rows, such as \"UnitInfo[iCombat > 0]\""),
+    ("name", Text, "The XPath, or the CSV file's header, that gives a row its name"),
+    ("fields", Settings, "Each field, with its XPath or its header"),
+    ("defaults", Settings, "The value of a field in a row that lacks it"),
+];
+
+/// Under `[describe]`, any other key is a request key or a column.
+pub const DESCRIBE: Keys = &[
+    ("about", Text, "What the model generates, in a line"),
+    ("game", Text, "The game that it is a model of, with its version"),
+    ("samples_are", Text, "What its samples are called, such as \"fights\""),
+    ("unverified", Texts, "Rules that could not be checked. Every report states them"),
+    ("left_out", Texts, "What it does not model. Every report states that"),
+];
+
+pub const DESCRIBED: Keys = &[
+    ("label", Text, "What charts and tables call it"),
+    ("meaning", Text, "What it means, for `oddsmith models` and `oddsmith new`"),
+    ("unit", Text, "What it is measured in"),
+    ("range", Ends, "The values that a key may have, or the stretch that a column's chart shows"),
+    ("type", OneOf(|| vec!["whole", "number", "flag"]), "By default, that of the key's default"),
+    ("order", Texts, "The names that it can hold, in the order that they are shown"),
+    ("labels", Settings, "What charts and tables call each of those names"),
+    ("row_of", Text, "The data table whose rows the key names"),
+    ("like", Text, "The key is a list of tables, each with the keys of this family"),
+];
+
 /// The JSON Schema, in draft 7, of a table with these keys. `rule_sets` are those of all the models.
 pub fn schema(keys: Keys, rule_sets: &[&str]) -> Value {
     let property = |&(name, shape, about): &(&str, Shape, &str)| {
@@ -154,6 +198,20 @@ pub fn schema(keys: Keys, rule_sets: &[&str]) -> Value {
             OneOf(words) => json!({ "enum": words() }),
             Section(keys) => schema(keys, rule_sets),
             Sections(keys) => json!({ "type": "array", "items": schema(keys, rule_sets) }),
+            Named(keys) => {
+                let mut table = schema(keys, rule_sets);
+                table["additionalProperties"] = json!({ "type": "object" });
+                json!({ "type": "object", "additionalProperties": table })
+            }
+            Described => {
+                // A family holds further entries, and one of them may be called `unit`.
+                let family =
+                    json!({ "type": "object", "additionalProperties": { "type": "object" } });
+                let mut section = schema(DESCRIBE, rule_sets);
+                section["additionalProperties"] =
+                    json!({ "anyOf": [schema(DESCRIBED, rule_sets), family] });
+                section
+            }
         };
         property["description"] = about.into();
         (name.to_owned(), property)

@@ -2,7 +2,10 @@
 //!
 //! Reading checks the file's shape. Names and expressions are checked later, against the model.
 
+mod as_model;
 mod claim;
+pub mod data;
+pub mod description;
 mod fields;
 mod functions;
 pub mod keys;
@@ -14,17 +17,19 @@ mod setup;
 mod sweep;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use strum::{VariantArray, VariantNames};
 
+pub use as_model::{ModelFile, Shipped, is_model_file};
 pub use claim::{Claim, ClaimKind, Filing, Remarks, Unchecked};
 pub use layers::Layers;
 #[cfg(feature = "cli")]
 pub use read::parse_seed;
 pub use read::{MOST_SAMPLES, parse_count};
 pub use rule_set::RuleSet;
-pub use script::{CUSTOM_MODEL, Script, is_name};
+pub use script::{CUSTOM_MODEL, Script, has_word, is_name};
 pub use setup::{Fingerprint, MOST_MEMBERS, Setting, Setup, parse_group};
 pub use sweep::{MOST_CASES, Swept, parse_range, too_many_cases};
 
@@ -55,6 +60,9 @@ pub struct Scenario {
     pub(crate) sweep: Vec<Swept>,
     /// Derived columns: each name with its expression.
     pub(crate) columns: Vec<(Text, Text)>,
+    /// Its own `[data]` and `[describe]`. The script has them with those of its model.
+    pub(crate) data: Vec<Arc<data::DataTable>>,
+    pub(crate) description: description::Description,
     /// Measures and claims, in the order of the file.
     pub(crate) questions: Vec<Question>,
     pub(crate) charts: Vec<View>,
@@ -95,6 +103,8 @@ impl Scenario {
             base_name: "base".to_owned(),
             variants: Vec::new(),
             columns: Vec::new(),
+            data: Vec::new(),
+            description: description::Description::default(),
             questions: Vec::new(),
             charts: Vec::new(),
             tables: Vec::new(),
@@ -118,6 +128,14 @@ impl Scenario {
     pub fn mods(&self) -> impl Iterator<Item = &Path> {
         let of_variants = self.variants.iter().flat_map(|variant| &variant.changes.mods);
         self.setup.mods.iter().chain(of_variants).map(PathBuf::as_path)
+    }
+
+    /// The other files that it is made of: its model's, and those of its data tables.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let scripts = || self.setup.script.iter();
+        let models = scripts().flat_map(|script| &script.models).map(|model| &model.path);
+        let tables = scripts().flat_map(|script| &script.data).map(|table| &table.path);
+        models.chain(tables).flatten().map(PathBuf::as_path)
     }
 
     /// The samples of one variant, or of one claim's own run, with nothing asked. It is never exact,

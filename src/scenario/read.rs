@@ -8,7 +8,7 @@ use super::fields::{Field, Fields, parse_document};
 use super::keys::{self, Keys};
 use super::{
     CUSTOM_MODEL, Claim, ClaimKind, Filing, Question, Remarks, Scenario, Script, Setup, Style,
-    Unchecked, Variant, View, parse_group,
+    Unchecked, Variant, View, data, description, is_model_file, parse_group,
 };
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
@@ -46,7 +46,8 @@ impl Scenario {
         Self::parse(files, &read_text(files, path, MOST_MEGABYTES)?, Some(path))
     }
 
-    /// `files` are only asked how the folders that the scenario names are spelt.
+    /// `files` have its data tables. A model that is another scenario is left to
+    /// [`with_model`](Self::with_model).
     pub(crate) fn parse(
         files: &dyn Files,
         source: &Arc<Source>,
@@ -63,11 +64,12 @@ impl Scenario {
                 .help("add the line `model = \"NAME\"` above the first [section]")
                 .help("`oddsmith models` lists the names")
         })?;
+        fields.get("model", folder_name)?;
         let is_custom = loose(&model) == CUSTOM_MODEL;
         for section in
             fields.all.iter().filter(|field| ["request", "set"].contains(&field.key.as_str()))
         {
-            check_placement(section, is_custom)?;
+            check_placement(section, is_custom || is_model_file(&model))?;
         }
         let defaults = Self::of_model(model);
         let stem = path.and_then(Path::file_stem).map(|stem| stem.to_string_lossy().into_owned());
@@ -105,6 +107,10 @@ impl Scenario {
             pinned: defaults.pinned,
             sweep: fields.get("sweep", super::sweep::read)?.unwrap_or_default(),
             columns: columns.unwrap_or_default(),
+            data: fields
+                .get("data", |field| data::read(field, files, &locate))?
+                .unwrap_or_default(),
+            description: fields.get("describe", description::read)?.unwrap_or_default(),
             questions: questions(&fields)?,
             charts: views("chart", keys::CHART)?.unwrap_or_default(),
             tables: views("table", keys::TABLE)?.unwrap_or_default(),
@@ -122,7 +128,8 @@ impl Scenario {
 /// In TOML, a key that follows a heading belongs to it, wherever the writer meant it to go.
 fn check_placement(section: &Field, is_custom: bool) -> Result<()> {
     // A custom model may well have a parameter of one of these names.
-    let is_free = |key: &str| is_custom && ["tries", "functions"].contains(&key);
+    let is_free =
+        |key: &str| is_custom && ["tries", "functions", "data", "describe"].contains(&key);
     let is_misplaced =
         |key: &str| keys::SCENARIO.iter().any(|(own, ..)| *own == key) && !is_free(key);
     match section.table()?.all.iter().find(|field| is_misplaced(&field.key)) {
@@ -143,7 +150,7 @@ fn within_limit<T>(field: &Field, items: Result<Vec<T>>) -> Result<Vec<T>> {
     Ok(items)
 }
 
-fn folder_name(field: &Field) -> Result<String> {
+pub(super) fn folder_name(field: &Field) -> Result<String> {
     let text = field.text()?;
     if text.contains(char::is_control) {
         let error =
@@ -279,7 +286,7 @@ fn bins(field: &Field) -> Result<Located<u64>> {
         .ok_or_else(|| field.must_be(&format!("a whole number from 2 to {}", count(MOST_BINS))))
 }
 
-fn range(field: &Field) -> Result<Located<Bounds>> {
+pub(super) fn range(field: &Field) -> Result<Located<Bounds>> {
     let value = field.plain()?;
     match serde_json::from_value::<[f64; 2]>(value.value.clone()) {
         Ok([low, high]) if -1e15 < low && low < high && high < 1e15 => {

@@ -1,8 +1,12 @@
 //! What a custom model has besides its columns: its parameters and its loop.
 
+use std::sync::Arc;
+
+use super::data::DataTable;
+use super::description::Description;
 use super::fields::Fields;
 use super::functions;
-use super::{Scenario, Setting};
+use super::{ModelFile, Scenario, Setting};
 use crate::base::block::WrittenLoop;
 use crate::base::error::Result;
 use crate::base::names::{is_word_part, loose};
@@ -12,20 +16,30 @@ use crate::expr::names_in;
 /// The `model` of a file that holds a script. Such a file may have keys that no other may.
 pub const CUSTOM_MODEL: &str = "custom";
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Script {
-    /// The scenario's own `[request]`, which declares the parameters.
+    /// The `[request]` that declares the parameters.
     pub parameters: Vec<Setting>,
     /// What a parameter that holds a name may be set to: every name that the file has.
     pub names: Vec<String>,
     pub repeat: Option<WrittenLoop>,
     /// Whether any expression reads the parameter `rules`.
     pub reads_rules: bool,
+    pub data: Vec<Arc<DataTable>>,
+    pub description: Description,
+    /// The scenario that is this one's model, after any that is that one's. Empty for `custom`.
+    pub models: Vec<ModelFile>,
+    /// Every expression but those of the request.
+    pub(super) texts: Vec<Text>,
 }
 
 impl Script {
     pub(super) fn read(fields: &Fields, scenario: &Scenario) -> Result<Self> {
-        let repeat = fields.get("repeat", functions::repeat)?;
+        Ok(Self::of(scenario, fields.get("repeat", functions::repeat)?))
+    }
+
+    /// What a scenario itself writes.
+    pub(super) fn of(scenario: &Scenario, repeat: Option<WrittenLoop>) -> Self {
         let in_loop = repeat.iter().flat_map(functions::texts_of_loop);
         let in_functions = scenario.setup.functions.iter().flat_map(|own| functions::texts_of(own));
         let claims = scenario
@@ -43,8 +57,9 @@ impl Script {
             given.filter_map(|value| Some(value.with(value.as_str()?.to_owned()))).collect();
         let columns = scenario.columns.iter().map(|(_, text)| text);
         let measures = scenario.questions.iter().map(|question| &question.measure);
-        let texts: Vec<&Text> =
-            columns.chain(in_loop).chain(&given).chain(measures).chain(in_functions).collect();
+        let rules: Vec<&Text> = columns.chain(in_loop).chain(in_functions).collect();
+        // The order numbers the names, and so a released scenario's samples depend on it.
+        let in_order = rules.iter().copied().chain(&given).chain(measures.clone());
         let views = scenario.charts.iter().chain(&scenario.tables);
         let in_views = views.flat_map(|view| [&view.of].into_iter().chain(&view.filter));
 
@@ -54,18 +69,29 @@ impl Script {
             .iter()
             .filter_map(|setting| Some(setting.key.split_once('.')?.1.to_owned()));
         let names = given.iter().map(|text| text.value.clone()).filter(|text| is_name(text));
-        let reads_rules = texts.iter().copied().chain(in_views).any(|text| has_word(text, "rules"));
-        Ok(Self {
+        let names = names.chain(in_order.flat_map(names_in)).chain(keys).collect();
+        let texts: Vec<Text> = rules.into_iter().chain(measures).chain(in_views).cloned().collect();
+        Self {
             parameters: scenario.setup.request.clone(),
-            names: names.chain(texts.iter().copied().flat_map(names_in)).chain(keys).collect(),
-            reads_rules,
+            names,
+            reads_rules: texts.iter().chain(&given).any(|text| has_word(text, "rules")),
             repeat,
-        })
+            data: scenario.data.clone(),
+            description: scenario.description.clone(),
+            models: Vec::new(),
+            texts,
+        }
+    }
+
+    /// Whether an expression outside the request has this word.
+    pub fn reads(&self, word: &str) -> bool {
+        self.texts.iter().any(|text| has_word(text, word))
     }
 }
 
 /// Whether an expression has `word` on its own, and outside quotes.
-fn has_word(mut expression: &str, word: &str) -> bool {
+pub fn has_word(mut expression: &str, word: &str) -> bool {
+    let word = loose(word);
     loop {
         let (code, rest) =
             expression.split_at(expression.find(['\'', '"']).unwrap_or(expression.len()));

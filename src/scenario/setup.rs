@@ -7,8 +7,9 @@ use indexmap::IndexMap;
 use serde_json::Value;
 use toml::de::DeValue;
 
+use super::data::DataTable;
 use super::fields::plain_value;
-use super::{RuleSet, Script, functions};
+use super::{ModelFile, RuleSet, Script, functions};
 use crate::base::block::Function;
 use crate::base::error::Result;
 use crate::base::number::count;
@@ -122,6 +123,15 @@ impl Setup {
             functions: self.functions.clone(),
             raised_cap: later.raised_cap.or(self.raised_cap),
         }
+    }
+
+    /// The scenarios that this one has as its model, of which it names the last.
+    pub fn models(&self) -> &[ModelFile] {
+        self.script.as_ref().map_or(&[], |script| &script.models)
+    }
+
+    pub fn data(&self) -> &[Arc<DataTable>] {
+        self.script.as_ref().map_or(&[], |script| &script.data)
     }
 
     /// The loop as a report states it. `usual_cap` is for one that gives none.

@@ -164,7 +164,7 @@ impl Compared {
         }
         comparison.is_same &= shifts.is_empty() && comparison.columns_stopped.is_empty();
         comparison.changes =
-            shifts.into_iter().map(|shift| shift.reported(own.failure.samples_are)).collect();
+            shifts.into_iter().map(|shift| shift.reported(&own.failure.samples_are)).collect();
         comparison
     }
 

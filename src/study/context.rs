@@ -3,16 +3,14 @@
 use std::sync::Arc;
 
 use super::prepared::{Failure, PreparedCase, QueryIndex};
-use crate::base::block::{BLOCK, Columns};
+use crate::base::block::BLOCK;
 use crate::base::error::{Error, Result};
 use crate::base::number::count;
-use crate::base::source::Text;
-use crate::expr::{Formula, declare};
+use crate::expr::Formula;
+use crate::model::custom::Written;
 use crate::model::{Built, Choices, Definition, GameLoader, Inventory, Prepared};
 use crate::sampler::{Program, Prospects, Sampler, Unfinished};
 use crate::scenario::{Scenario, Setting, Setup, View};
-
-const MOST_USUAL_CHARTS: usize = 8;
 
 /// A scenario's model, seed and columns, ready to take any setup.
 #[derive(Clone, Copy)]
@@ -29,7 +27,7 @@ impl<'a> Context<'a> {
         loader: &'a GameLoader,
         sampler: &'a Sampler<'a>,
     ) -> Result<Self> {
-        Ok(Self { scenario, definition: crate::games::find(&scenario.model)?, loader, sampler })
+        Ok(Self { scenario, definition: crate::games::definition_of(scenario)?, loader, sampler })
     }
 
     /// Compiles the scenario's own setup with `changes` laid over it, and tries its first samples.
@@ -56,7 +54,7 @@ impl<'a> Context<'a> {
         let PreparedCase { failure, warnings, .. } = prepared;
         let what = failure.of_several(&count(BLOCK as u64));
         let mut error = Error::new(format!("this request cannot be met: the first {what}"));
-        if self.definition.is_custom {
+        if self.writes_model() {
             error = error
                 .at(&failure.text.place)
                 .help("if the loop does end, only later, give [repeat] a higher `cap`");
@@ -69,7 +67,7 @@ impl<'a> Context<'a> {
         self.sampler.progress.checkpoint()?;
         let Prepared { built, provenance, warnings, fingerprint } =
             self.definition.prepare(&self.scenario.setup.under(changes), self.loader)?;
-        let Built { model, mut columns, charts, failure_text } = built;
+        let Built { model, mut columns, mut derived, charts, failure_text } = built;
         columns.group = provenance.group;
         columns.share_names(|names| self.loader.shared(names));
         if provenance.exact && model.recipe().is_none() {
@@ -77,10 +75,12 @@ impl<'a> Context<'a> {
                 Error::new(format!("{} cannot be worked out exactly", self.definition.name));
             return Err(error.help("huts and custom models can; leave out --exact to sample it"));
         }
-        let mut derived = Vec::new();
+        let of_model = derived.len();
+        let written =
+            Written { columns: &self.scenario.columns, description: &self.scenario.description };
         let mut lacking = Vec::new();
         for (name, text) in &self.scenario.columns {
-            match derive(name, text, self.scenario, &mut columns) {
+            match written.declare(name, text, &mut columns) {
                 Ok(formulas) => derived.extend(formulas),
                 Err(error) if error.is_unknown_name() => {
                     lacking.push((name.value.clone(), error.after(&warnings)));
@@ -88,26 +88,16 @@ impl<'a> Context<'a> {
                 Err(error) => return Err(error.after(&warnings)),
             }
         }
+        written.label(&mut columns, &Vec::from_iter(lacking.iter().map(|(name, _)| &**name)))?;
         // The model's charts show its own columns, even where the scenario's shadow them.
-        let of_model = |chart: View| chart.rewritten(|text| columns.qualify(text));
-        let mut charts: Vec<View> = charts.into_iter().map(of_model).collect();
-        // The columns that no other column reads are what the scenario is after.
-        let mut is_read = vec![false; columns.len()];
-        derived.iter().for_each(|own| own.expr.mark_columns(&mut is_read));
-        let is_result = |own: &&Formula| own.expr.as_constant().is_none() && !is_read[own.column.0];
-        let results = derived
-            .iter()
-            .filter(is_result)
-            .filter(|own| self.definition.is_custom || columns[own.column].is_of_group);
-        charts.extend(
-            results
-                .take(MOST_USUAL_CHARTS)
-                .map(|own| View::of(own.expr.with(columns[own.column].name.clone()))),
-        );
+        let qualified = |chart: View| chart.rewritten(|text| columns.qualify(text));
+        let mut charts: Vec<View> = charts.into_iter().map(qualified).collect();
+        let is_wanted = |own: &Formula| self.writes_model() || columns[own.column].is_of_group;
+        charts.extend(written.usual_charts(&derived[of_model..], &columns, is_wanted));
 
         let failure = Failure {
             text: failure_text,
-            samples_are: self.definition.samples_are,
+            samples_are: self.samples_are().to_owned(),
             is_of_group: columns.group.is_some(),
         };
         let may_fail = model.may_fail();
@@ -138,6 +128,15 @@ impl<'a> Context<'a> {
         })
     }
 
+    /// Whether the scenario itself has the rules, and takes none from another.
+    fn writes_model(&self) -> bool {
+        self.definition.is_custom && self.scenario.setup.models().is_empty()
+    }
+
+    pub(super) fn samples_are(&self) -> &'a str {
+        self.definition.samples_in(&self.scenario.setup)
+    }
+
     /// The most samples that are drawn unasked.
     pub(super) fn budget(&self) -> u64 {
         self.definition.budget / self.scenario.setup.group.unwrap_or(1) as u64
@@ -155,20 +154,4 @@ impl<'a> Context<'a> {
     pub(super) fn choices(&self, changes: &Setup, probe: Setting) -> Result<Choices> {
         self.definition.choices(&self.scenario.setup.under(changes), probe, self.loader)
     }
-}
-
-fn derive(
-    name: &Text,
-    text: &Text,
-    scenario: &Scenario,
-    columns: &mut Columns,
-) -> Result<Vec<Formula>> {
-    declare(name, text, columns).map_err(|error| {
-        let is_later = |(other, _): &(Text, Text)| error.unknown_column() == Some(other.as_str());
-        if scenario.columns.iter().any(is_later) {
-            error.help("a column can use only those above it")
-        } else {
-            error
-        }
-    })
 }

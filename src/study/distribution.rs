@@ -75,8 +75,14 @@ pub fn distribution(
             });
         }
     }
+    let order = match ty {
+        Type::Category(names) if names.is_ordered => names.shown().to_vec(),
+        _ => Vec::new(),
+    };
     if !ty.is_number() {
         sort_by_share(&mut series);
+        let rank = |value: &Value| order.iter().position(|name| value == name);
+        series.iter_mut().for_each(|own| own.rows.sort_by_key(|row| rank(&row.value)));
         note_lacking_names(&mut series, &types);
     }
 
@@ -102,6 +108,7 @@ pub fn distribution(
         filter: view.filter.as_deref().cloned(),
         by: view.by.as_deref().cloned(),
         ty: ty.into(),
+        order,
         bin_width: bin_width.filter(|&width| *ty == Type::Real || width > 1.0),
         file: view.file.as_deref().cloned().unwrap_or_default(),
         groups: series,

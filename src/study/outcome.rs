@@ -1,5 +1,7 @@
 //! Putting what was sampled into the form that reports read.
 
+use indexmap::IndexMap;
+
 use super::context::Context;
 use super::distribution::distribution;
 use super::plan::{Plan, PlannedQuestion};
@@ -7,6 +9,7 @@ use super::prepared::PreparedCase;
 use super::reading::Reading;
 use super::run::{Alphas, Sampled};
 use super::view::{Part, PlannedDistribution};
+use crate::base::block::MODEL_PREFIX;
 use crate::base::verdict::Verdict;
 use crate::base::warning::Warning;
 use crate::expr::Statistic;
@@ -41,21 +44,29 @@ impl Context<'_> {
     /// The same for samples of any cases, with what those have in common.
     pub(super) fn basis_of(&self, provenance: Provenance, samples: u64) -> Basis {
         let scenario = self.scenario;
-        let columns = scenario.columns.iter();
+        let of_models = scenario.setup.models().iter().flat_map(|model| &model.columns);
+        let mut columns = IndexMap::new();
+        for (name, text) in of_models.chain(&scenario.columns) {
+            if let Some((position, _, shadowed)) = columns.shift_remove_full(&name.value) {
+                columns.shift_insert(position, format!("{MODEL_PREFIX}{}", name.value), shadowed);
+            }
+            columns.insert(name.value.clone(), text.value.clone());
+        }
         Basis {
             title: scenario.title.clone(),
             filing: scenario.filing.clone(),
-            model: self.definition.name.to_owned(),
+            model: self.definition.name_in(&scenario.setup).to_owned(),
             seed: scenario.seed,
             samples,
-            samples_are: self.definition.samples_are.to_owned(),
+            samples_are: self.samples_are().to_owned(),
             failed: 0,
             capped: 0,
             confidence: scenario.confidence,
             provenance,
             repeat: Default::default(),
             functions: Default::default(),
-            columns: columns.map(|(name, text)| (name.value.clone(), text.value.clone())).collect(),
+            data_tables: scenario.setup.data().iter().flat_map(|table| table.as_stated()).collect(),
+            columns,
         }
     }
 }
@@ -103,7 +114,7 @@ impl Plan<'_> {
             ..context.basis(&self.cases[self.cases.reference(0)], samples)
         };
         let warnings = self.warnings(&sampled);
-        let samples_are = context.definition.samples_are;
+        let samples_are = context.samples_are();
         let distribution = |planned| distribution(planned, &counted(planned), alpha, samples_are);
         let mut measured = Measured {
             is_strict: false,

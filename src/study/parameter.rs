@@ -8,6 +8,7 @@ use crate::base::error::Result;
 use crate::base::names::loose;
 use crate::base::number::json;
 use crate::base::source::{Located, Text};
+use crate::model::custom::{OwnKey, own_keys};
 use crate::model::{Catalogue, Choices};
 use crate::scenario::{MOST_MEMBERS, RuleSet, Setting, Setup, parse_group};
 
@@ -30,11 +31,14 @@ impl Parameter {
     /// Reads `rules`, `group`, `request.KEY` or `set.PATH`. The prefixes can be left out.
     pub fn parse(key: &Text, context: &Context) -> Result<Self> {
         let requests = context.definition.request_keys(&context.scenario.setup);
+        let tables = context.scenario.setup.data();
+        let is_table = |name: &str| tables.iter().any(|table| loose(&table.name) == loose(name));
         let (kind, name) = match key.trim().split_once('.') {
             Some((prefix, rest)) if loose(prefix) == "request" => (ParameterKind::Request, rest),
             Some((prefix, rest)) if loose(prefix) == "set" => (ParameterKind::Figure, rest),
             _ if loose(key) == "rules" => (ParameterKind::Rules, "rules"),
             _ if loose(key) == "group" => (ParameterKind::Group, "group"),
+            Some((table, _)) if is_table(table) => (ParameterKind::Figure, key.trim()),
             _ if context.definition.is_custom || requests.position(key).is_some() => {
                 (ParameterKind::Request, key.trim())
             }
@@ -55,6 +59,13 @@ impl Parameter {
             }
             _ => Ok(self),
         }
+    }
+
+    /// What `[describe]` calls it.
+    pub fn label(&self, context: &Context) -> Option<String> {
+        let keys = own_keys(&context.scenario.setup);
+        let is_it = |key: &&OwnKey| self.kind == ParameterKind::Request && key.name() == *self.name;
+        keys.iter().find(is_it)?.label()
     }
 
     pub fn path(&self) -> String {

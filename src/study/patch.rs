@@ -112,7 +112,10 @@ impl<'a> Patcher<'a> {
         let patched = self.context.definition.inventory(&modded, &loader)?.catalogue;
         Ok(figures.iter().find(|Figure { path, value, .. }| {
             let found = patched.find(&self.parameter.name.with(path.clone()));
-            !found.is_ok_and(|found| found.value == *value)
+            // A table's field may hold the same number as a whole one or not.
+            let is_same =
+                |own: &Figure| own.value.as_f64().is_some_and(|own| Some(own) == value.as_f64());
+            !found.is_ok_and(|found| found.value == *value || is_same(&found))
         }))
     }
 }

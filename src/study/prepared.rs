@@ -56,18 +56,18 @@ pub(super) struct CompiledMeasure {
 pub(super) struct Failure {
     /// What happened to them, in the model's words.
     pub text: Text,
-    pub samples_are: &'static str,
+    pub samples_are: String,
     pub is_of_group: bool,
 }
 
 impl Failure {
     pub fn of_several(&self, how_many: &str) -> String {
-        let subject = if self.is_of_group { "groups had members that" } else { self.samples_are };
+        let subject = if self.is_of_group { "groups had members that" } else { &self.samples_are };
         format!("{how_many} {subject} {}", *self.text)
     }
 
     pub fn of_one(&self) -> String {
-        let samples = if self.is_of_group { "groups with members" } else { self.samples_are };
+        let samples = if self.is_of_group { "groups with members" } else { &self.samples_are };
         format!("It is one of the {samples} that {}.", *self.text)
     }
 }

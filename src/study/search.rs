@@ -63,7 +63,7 @@ impl<'a> Search<'a> {
         let is_whole =
             match parameter.choices(&context, &Setup::default(), ends.with(json(range.low)))? {
                 // A parameter is whole only by the way in which it was written.
-                Choices::Whole(_) if context.definition.is_custom => {
+                Choices::Whole(Bounds::ANY) if context.definition.is_custom => {
                     range.map(f64::fract) == Bounds::exactly(0.0)
                 }
                 Choices::Whole(_) => true,

@@ -15,6 +15,7 @@ use crate::model::{Catalogue, Choices};
 use crate::scenario::{MOST_CASES, Setup, Swept, Variant, too_many_cases};
 
 pub struct Axis {
+    label: Option<String>,
     /// The key as the scenario writes it.
     key: String,
     pub parameter: Parameter,
@@ -100,6 +101,7 @@ impl Sweep {
             values: axis.values.iter().map(|value| value.value.clone()).collect(),
             name: axis.parameter.name.value.clone(),
             path: axis.parameter.path(),
+            label: axis.label.clone(),
         };
         self.axes.iter().map(key).collect()
     }
@@ -147,7 +149,13 @@ impl Axis {
                 context.definition.require_rules(&parameter.turned_to(value.clone())?)?;
             }
         }
-        Ok(Self { key: swept.key.value.clone(), parameter, values, is_all })
+        Ok(Self {
+            key: swept.key.value.clone(),
+            label: parameter.label(context),
+            parameter,
+            values,
+            is_all,
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 mod de;
 mod document;
 mod parse;
+pub mod rows;
 mod tree;
 pub mod xpath;
 

@@ -83,6 +83,8 @@ pub struct Column {
     pub name: String,
     /// What it holds, in words that can stand as an axis label.
     pub label: String,
+    /// What `models` says of it, where a scenario has more to say than the label.
+    pub meaning: Option<String>,
     pub ty: Type,
     pub bounds: Bounds,
     /// Whether a group has one value of it, and not one for each member.
@@ -125,6 +127,7 @@ impl Columns {
         self.list.push(Column {
             name: name.to_owned(),
             label: label.to_owned(),
+            meaning: None,
             ty,
             bounds,
             is_of_group: false,

@@ -18,8 +18,11 @@ use crate::model::problem::{self, Problem, Severity, Spot};
 use crate::model::{Data, GameLoader, Inputs, Load, builtin};
 use crate::scenario::Setup;
 
-const STEAM_APP: SteamApp =
+pub const STEAM_APP: SteamApp =
     SteamApp { id: 8_800, name: "Civilization IV: Beyond the Sword", bundle: None };
+
+pub const NONE_OF_THE_FILES: &str =
+    "The mod has none of the files that this model reads, so its figures are the game's own.";
 
 pub struct Install {
     pub loaded: Loaded<Civ4>,
@@ -46,6 +49,12 @@ impl Install {
 pub fn adopted(inputs: &mut Inputs) -> Result<Arc<Install>> {
     let install = Install::of(inputs.setup, inputs.loader)?;
     inputs.adopt(&install.loaded);
+    note_doubts(inputs);
+    Ok(install)
+}
+
+/// Notes what is not known about how the game finds the files that were read.
+pub fn note_doubts(inputs: &mut Inputs) {
     if inputs.setup.game.is_some() {
         inputs.assumptions.unverified(
             "Unverified: that the game falls back on Warlords' files before the base game's. \
@@ -58,7 +67,6 @@ pub fn adopted(inputs: &mut Inputs) -> Result<Arc<Install>> {
              Here it is that of their paths.",
         );
     }
-    Ok(install)
 }
 
 pub fn export(game: &Path, loader: &GameLoader) -> Result<String> {
@@ -81,21 +89,7 @@ impl Load for LoadFigures {
         let Self { game, mods } = self;
         let mut data = Data::default();
         let mut warnings = Vec::new();
-        let mut layers = Vec::new();
-        for folder in mods {
-            let (layer, about) = layers::of_mod(files, folder)?;
-            warnings.extend(about.warning());
-            layers.insert(0, layer);
-            data.mods.push(about);
-        }
-        if mods.len() > 1 {
-            let text = "Civ4 loads one mod at a time. \
-                        These were read as if each had been copied over the one before.";
-            warnings.push(Warning::new(WarningKind::GameFiles, text));
-        }
-        if let Some(game) = game {
-            layers.extend(layers::of_game(files, game, &mut warnings)?);
-        }
+        let layers = layers::all(files, game.as_deref(), mods, &mut data, &mut warnings)?;
 
         let mut reader = Reader::new(files, &layers, game.is_none());
         let figures = reader.figures()?;
@@ -115,9 +109,7 @@ impl Load for LoadFigures {
         }
         data.files = names_read;
         if !mods.is_empty() && problems.is_empty() && !has_read_a_mod(&data) {
-            let text = "The mod has none of the files that this model reads, \
-                        so its figures are the game's own.";
-            warnings.push(Warning::new(WarningKind::GameFiles, text));
+            warnings.push(Warning::new(WarningKind::GameFiles, NONE_OF_THE_FILES));
         }
         data.list_problems(&problems);
         warnings.extend(problem::warnings(&problems));
@@ -126,7 +118,7 @@ impl Load for LoadFigures {
     }
 }
 
-fn has_read_a_mod(data: &Data) -> bool {
+pub fn has_read_a_mod(data: &Data) -> bool {
     let is_of_mod =
         |file: &String| data.mods.iter().any(|own| file.starts_with(&format!("{}/", own.name)));
     data.files.iter().any(is_of_mod)

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::base::error::{Error, Result};
 use crate::base::warning::{Warning, WarningKind};
 use crate::files::{FileEntry, Files, folder, read_bytes};
-use crate::model::Mod;
+use crate::model::{Data, Mod};
 use crate::xml::{self, Element};
 
 pub const EXPANSION: &str = "Beyond the Sword";
@@ -39,6 +39,32 @@ impl Layer {
             |path: &&PathBuf| folder::file_name(path).to_lowercase().ends_with(&ending);
         self.additions.iter().filter(adds_to_file).cloned().collect()
     }
+}
+
+/// The last mod's layer, and so on down to the base game's. The mods are noted in `data`.
+pub fn all(
+    files: &dyn Files,
+    game: Option<&Path>,
+    mods: &[PathBuf],
+    data: &mut Data,
+    warnings: &mut Vec<Warning>,
+) -> Result<Vec<Layer>> {
+    let mut layers = Vec::new();
+    for folder in mods {
+        let (layer, about) = of_mod(files, folder)?;
+        warnings.extend(about.warning());
+        layers.insert(0, layer);
+        data.mods.push(about);
+    }
+    if mods.len() > 1 {
+        let text = "Civ4 loads one mod at a time. \
+                        These were read as if each had been copied over the one before.";
+        warnings.push(Warning::new(WarningKind::GameFiles, text));
+    }
+    if let Some(game) = game {
+        layers.extend(of_game(files, game, warnings)?);
+    }
+    Ok(layers)
 }
 
 /// The layers of an install: the expansion's first, and the base game's last.

@@ -11,6 +11,7 @@ mod install;
 mod layers;
 mod reader;
 mod research;
+mod rows;
 mod sources;
 mod usual;
 
@@ -19,6 +20,7 @@ pub use audit::AUDITOR;
 pub use goody::DEFINITION as GOODY;
 pub use install::export;
 pub use research::DEFINITION as RESEARCH;
+pub use rows::ROW_READER;
 
 use crate::model::builtin;
 use figures::{Civ4, DEFINES_READ, VERSION};

@@ -274,7 +274,7 @@ impl<'a> Reader<'a> {
 }
 
 /// The element of a file whose children are its records.
-fn list_in(root: Element, section: &str) -> Result<Element> {
+pub fn list_in(root: Element, section: &str) -> Result<Element> {
     if section == DEFINES {
         return Ok(root);
     }

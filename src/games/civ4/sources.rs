@@ -69,7 +69,11 @@ impl Sources for Places {
     }
 
     fn patch(&self, _: &[Figure], _: &Catalogue) -> Result<String> {
-        Err(Error::new("only RimWorld has patches")
-            .help("leave out --patch, and the answer says which file and field to edit"))
+        Err(only_rimworld_has_patches())
     }
+}
+
+pub fn only_rimworld_has_patches() -> Error {
+    Error::new("only RimWorld has patches")
+        .help("leave out --patch, and the answer says which file and field to edit")
 }

@@ -23,6 +23,7 @@ pub use meditation::DEFINITION as MEDITATION;
 pub use pawn::DEFINITION as PAWN;
 pub use pregnancy::DEFINITION as PREGNANCY;
 pub use save::{SAVE_FORMAT, SKILL_DRIFT};
+pub use world::ROW_READER;
 
 const TICKS_AN_HOUR: i64 = 2_500;
 const TICKS_A_DAY: i64 = 24 * TICKS_AN_HOUR;

@@ -9,6 +9,7 @@ use crate::base::error::Result;
 use crate::base::threads::Threads;
 use crate::files::{Files, SteamApp};
 use crate::model::cache::Loaded;
+use crate::model::game_rows::{Query, RowReader, Selected};
 use crate::model::{GameLoader, Inputs, Load};
 use crate::scenario::Setup;
 
@@ -96,5 +97,34 @@ impl Load for LoadDefs {
     fn load(&self, files: &dyn Files, threads: &Threads) -> Result<Self::Output> {
         let install = self.game.as_ref().map(|game| Install::open(files, threads, game));
         load::load(install.transpose()?.as_ref(), &self.expansions, &self.mods)
+    }
+}
+
+/// Tables see every expansion that the install, or the mod list, has.
+pub const ROW_READER: RowReader =
+    RowReader { game: "rimworld", short_name: str::to_owned, read: read_rows };
+
+fn read_rows(inputs: &mut Inputs, queries: Vec<Query>) -> Result<Arc<Loaded<Selected>>> {
+    let Inputs { setup, loader, .. } = *inputs;
+    let game =
+        loader.game_folder(&STEAM_APP, setup.game.as_deref())?.ok_or_else(load::needs_game)?;
+    let loaded = loader.get(LoadRows { game, mods: setup.mods.clone(), queries })?;
+    inputs.adopt(&loaded);
+    Ok(loaded)
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct LoadRows {
+    game: PathBuf,
+    mods: Vec<PathBuf>,
+    queries: Vec<Query>,
+}
+
+impl Load for LoadRows {
+    type Output = Loaded<Selected>;
+
+    fn load(&self, files: &dyn Files, threads: &Threads) -> Result<Self::Output> {
+        let install = Install::open(files, threads, &self.game)?;
+        load::rows::load(&install, &install.expansions(&self.mods)?, &self.mods, &self.queries)
     }
 }

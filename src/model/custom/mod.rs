@@ -1,20 +1,27 @@
 //! `custom`: a model that the scenario itself writes, as parameters, a loop and columns.
 
+mod columns;
+mod keys;
 mod parameters;
 mod repeat;
 mod run;
+mod stack;
+mod tables;
+mod typed;
 
-pub(super) use parameters::{choices, declarations};
+pub use columns::Written;
+pub use keys::{OwnKey, own_keys};
 
-use super::catalogue::NoFigures;
+use super::game_rows::RowReader;
 use super::{Built, Definition, Inputs, chart};
 use crate::base::block::Columns;
 use crate::base::error::{Error, Result};
 use crate::base::number::count;
 use crate::base::source::Text;
 use crate::expr::{Recipe, USUAL_CAP};
-use crate::scenario::{CUSTOM_MODEL, RuleSet};
+use crate::scenario::{CUSTOM_MODEL, RuleSet, Setup};
 
+/// Its tables can read no game. `games` has the one whose tables can.
 pub const DEFINITION: Definition = Definition {
     name: CUSTOM_MODEL,
     about: "Any mechanic, written in the scenario as dice, formulas and a loop",
@@ -46,30 +53,25 @@ measure = "min(steps)"
 is = "4"
 "#,
     records: Vec::new,
-    build,
+    build: |inputs| build(inputs, &[]),
 };
 
-fn build(inputs: &mut Inputs) -> Result<Built> {
+pub fn build(inputs: &mut Inputs, games: &[&RowReader]) -> Result<Built> {
     let setup = inputs.setup;
-    if let Some(setting) = setup.set.first() {
-        return Err(setting
-            .key
-            .error("a custom model has parameters, and no figures to set")
-            .help("change one under [request], or with -r"));
-    } else if setup.game.is_some() || !setup.mods.is_empty() {
-        return Err(Error::new("a custom model reads no game or mod"));
-    }
-    inputs.overrides.apply(&NoFigures {}, NoFigures {})?;
+    require_figures(inputs)?;
+    let mut columns = Columns::default();
+    let rows = tables::read(inputs, games, &mut columns)?;
+    note_description(inputs);
     if setup.rules() != RuleSet::GAME
         && setup.script.as_ref().is_some_and(|script| !script.reads_rules)
     {
         inputs.warnings.add("No expression reads `rules`, so the rule set changes nothing.");
     }
 
-    let mut columns = Columns::default();
-    columns.functions.clone_from(&setup.functions);
+    let own = setup.models().first().map_or(setup.functions.len(), |model| model.functions);
+    prefer_functions(setup, own, &mut columns);
     let mut recipe = Recipe::default();
-    parameters::read(inputs, &DEFINITION.own_keys(setup), &mut columns, &mut recipe)?;
+    parameters::read(inputs, &rows, &mut columns, &mut recipe)?;
     let mut charts = Vec::new();
     let mut failure_text = Text::standalone("the model", "");
     let mut at_cap = None;
@@ -85,7 +87,53 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
             "had not met `until` when they were stopped at the `cap` of {cap} steps"
         ));
     }
-    Ok(Built { model: Box::new(run::Custom { recipe, at_cap }), columns, charts, failure_text })
+    let model = Box::new(run::Custom { recipe, at_cap });
+    columns.group = setup.group;
+    let derived = columns::of_models(setup, &mut columns, &mut charts)?;
+    Ok(Built { model, columns, derived, charts, failure_text })
+}
+
+/// Refuses what would change nothing, since the model has no table for it to change.
+fn require_figures(inputs: &mut Inputs) -> Result<()> {
+    let setup = inputs.setup;
+    if let Some(setting) = setup.set.first().filter(|_| setup.data().is_empty()) {
+        let model = setup.models().last().map_or("a custom model", |model| &model.name);
+        return Err(setting
+            .key
+            .error(format!("{model} has parameters, and no figures to set"))
+            .help("change one under [request], or with -r"));
+    } else if setup.data().iter().any(|table| table.in_game.is_some()) {
+        return Ok(());
+    } else if setup.models().is_empty() && (setup.game.is_some() || !setup.mods.is_empty()) {
+        return Err(Error::new("a custom model reads no game or mod")
+            .help("a table under [data] does, if it has a `game`"));
+    }
+    inputs.read_no_files("");
+    Ok(())
+}
+
+/// Notes what the model is of, what it doubts, and the files that it stands in.
+fn note_description(inputs: &mut Inputs) {
+    let Some(script) = &inputs.setup.script else { return };
+    let description = &script.description;
+    if let Some(game) = description.game.as_ref().filter(|_| inputs.data.game.is_empty()) {
+        inputs.data.game.clone_from(game);
+    }
+    let in_files = script.models.iter().filter(|model| model.path.is_some());
+    inputs.data.files.extend(in_files.map(|model| model.name.clone()));
+    let sentence = |text: &Text| format!("{}.", text.trim().trim_end_matches('.'));
+    for text in &description.unverified {
+        inputs.assumptions.unverified(&format!("Unverified: {}", sentence(text)));
+    }
+    let left_out = description.left_out.iter().map(|text| format!("Left out: {}", sentence(text)));
+    inputs.assumptions.extend(left_out);
+}
+
+/// Lets the first `count` functions win over any later one of the same name. So a scenario's own
+/// function never changes the rules of its model.
+fn prefer_functions(setup: &Setup, count: usize, columns: &mut Columns) {
+    let (preferred, later) = setup.functions.split_at(count);
+    columns.functions = [later, preferred].concat();
 }
 
 #[cfg(test)]

@@ -2,42 +2,43 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use itertools::Itertools;
 use serde_json::Value;
 
+use super::keys::{OwnKey, own_keys};
+use super::{stack, typed};
 use crate::base::block::{Columns, Constant, Type};
-use crate::base::bounds::Bounds;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::names::{Names, as_label, loose};
+use crate::base::number::{json, without_noise};
 use crate::base::rational::Tracked;
-use crate::expr::{Expr, Formula, Recipe, Scope};
-use crate::model::{Choices, Inputs};
-use crate::scenario::{RuleSet, Setting, Setup, is_name};
+use crate::base::source::Located;
+use crate::expr::{Expr, Formula, Recipe, Scope, require_no_dashed_range};
+use crate::model::Inputs;
+use crate::model::request::Form;
+use crate::scenario::description::Holds;
+use crate::scenario::{RuleSet, Setup, has_word, is_name};
 
-/// The settings that declare the parameters: the file's `[request]`, or with no file the command line's.
-pub fn declarations(setup: &Setup) -> &[Setting] {
-    setup.script.as_ref().map_or(&setup.request, |script| &script.parameters)
+/// What a key's value comes to.
+pub enum Parameter {
+    Single(Expr),
+    List(Vec<Value>),
 }
 
-fn declaration<'a>(setup: &'a Setup, key: &str) -> &'a Setting {
-    declarations(setup).iter().find(|own| own.key.value == key).expect("the key is declared")
-}
-
-/// A parameter has the type of the value with which it is declared.
-pub fn choices(setup: &Setup, key: &str) -> Choices {
-    match &declaration(setup, key).value.value {
-        Value::Bool(_) => Choices::flags(),
-        Value::Number(number) if !number.is_f64() => Choices::Whole(Bounds::ANY),
-        Value::Number(_) => Choices::Real,
-        Value::String(text) if !is_name(text) => Choices::Real,
-        _ => Choices::Unknown,
-    }
+/// A key, with the value that it has in this request.
+pub struct Given<'a> {
+    pub key: OwnKey<'a>,
+    pub value: Located<Value>,
+    /// What it chooses among, if it holds a name.
+    pub names: Arc<Names>,
 }
 
 /// Makes a constant of each parameter that is fixed, and a column of each that is drawn.
+/// `rows` has the names in each data table.
 pub fn read(
     inputs: &mut Inputs,
-    keys: &[String],
+    rows: &IndexMap<String, Arc<Names>>,
     columns: &mut Columns,
     recipe: &mut Recipe,
 ) -> Result<()> {
@@ -49,53 +50,159 @@ pub fn read(
     );
     columns.constants.insert("rules".to_owned(), rules);
 
-    let names = Arc::new(possible_names(setup));
+    let any_name = Arc::new(possible_names(setup));
+    let mut all = Vec::new();
+    for key in own_keys(setup) {
+        let names = names_for(&key, rows)?.unwrap_or_else(|| any_name.clone());
+        if matches!(key.form(), Form::Name(_)) {
+            inputs.request.offer_names(&[key.name()], || Names::clone(&names));
+        }
+        all.push(Given { value: inputs.request.get(key.name()).value, key, names });
+    }
 
-    for key in keys {
-        let declared = declaration(setup, key);
-        let family = declared.key.with(key.split('.').next().unwrap_or(key).to_owned());
-        columns.require_free(if family.len() < key.len() { &family } else { &declared.key })?;
-        let reader = inputs.request.get(key);
-        let given = reader.value.clone();
-        let holds_name = declared
-            .value
-            .as_str()
-            .is_some_and(|text| is_name(text) && columns.all_names().all(|name| name != text));
-        let expr = match (&declared.value.value, &given.value) {
-            (Value::Array(_), Value::Array(items)) if !items.is_empty() => {
-                columns.constants.insert(key.clone(), Constant::List(items.clone()));
-                reader.resolve(given.value.clone(), ())?;
-                continue;
-            }
-            (Value::Array(_), _) => return Err(reader.must_be("a list with something in it")),
-            (_, Value::String(text)) if holds_name && is_name(text) => {
-                let index = names.find(&format!("`{key}` value"), &given.with(text.clone()))?;
-                Expr::constant(index as f64, Type::Category(Arc::clone(&names)))
-            }
-            (_, Value::String(_)) => reader.expression(Scope::column(key, columns))?,
-            (_, Value::Bool(flag)) => Expr::constant(f64::from(*flag), Type::Flag),
-            (_, Value::Number(number)) => Expr::number(number.as_f64().unwrap_or(f64::NAN)),
-            _ => return Err(reader.must_be("a single value, as it is in the scenario")),
-        };
-        match expr.as_tracked() {
-            Some(Tracked { value, .. }) if !value.is_finite() => {
-                return Err(given.error(format!("`{key}` is not a number")));
-            }
-            Some(value) => {
-                columns.constants.insert(key.clone(), Constant::Single(value, expr.ty));
-            }
-            None => {
+    for (position, given) in all.iter().enumerate() {
+        let (key, declared) = (given.key.name(), &given.key.declared.key);
+        let family = declared.with(key.split('.').next().unwrap_or(key).to_owned());
+        if rows.contains_key(&*family) {
+            return Err(family.error(format!("there is already a table called `{}`", *family)));
+        }
+        columns.require_free(if family.len() < key.len() { &family } else { declared })?;
+        require_used(given, &all, setup)?;
+        if let Some(Holds::Like(family)) = given.key.holds() {
+            let list = stack::read(given, family, &all[..position], columns)?;
+            columns.compounds.insert(key.to_owned(), Arc::new(list));
+            inputs.request.get(key).resolve(given.value.value.clone(), ())?;
+            continue;
+        }
+        let parameter = given.read(&given.value, columns)?;
+        let mut reader = inputs.request.get(key);
+        let shown = given.shown(&parameter);
+        match parameter.as_constant() {
+            Ok(constant) => _ = columns.constants.insert(key.to_owned(), constant),
+            Err(expr) => {
+                // A model's own default may be a roll of the game, but the scenario's value is not.
+                if !setup.models().is_empty() && !given.is_default() {
+                    reader.note_drawn();
+                }
                 let column = columns.add(key, &as_label(key), expr.ty.clone(), expr.bounds);
-                recipe.formulas.push(Formula {
-                    column,
-                    what: format!("`{key}`"),
-                    expr: given.with(expr),
-                });
+                let expr = given.value.with(expr.clone());
+                recipe.formulas.push(Formula { column, what: format!("`{key}`"), expr });
             }
         }
-        reader.resolve(given.value, ())?;
+        reader.resolve(shown, ())?;
     }
     Ok(())
+}
+
+impl Parameter {
+    /// Gives back an expression that is drawn.
+    pub fn as_constant(&self) -> Result<Constant, &Expr> {
+        match self {
+            Self::List(items) => Ok(Constant::List(items.clone())),
+            Self::Single(expr) => {
+                expr.as_tracked().map(|value| Constant::Single(value, expr.ty.clone())).ok_or(expr)
+            }
+        }
+    }
+}
+
+impl Given<'_> {
+    pub fn is_default(&self) -> bool {
+        self.value.value == self.key.declared.value.value
+    }
+
+    /// Reads a value for this key, which need not be the one that it was given.
+    pub fn read(&self, value: &Located<Value>, columns: &Columns) -> Result<Parameter> {
+        let parameter = match self.key.is_typed() {
+            true => typed::read(self, value, columns)?,
+            false => self.read_untyped(value, columns)?,
+        };
+        match parameter.as_constant() {
+            Ok(Constant::Single(Tracked { value: number, .. }, _)) if !number.is_finite() => {
+                Err(value.error(format!("`{}` is not a number", self.key.name())))
+            }
+            _ => Ok(parameter),
+        }
+    }
+
+    fn read_untyped(&self, value: &Located<Value>, columns: &Columns) -> Result<Parameter> {
+        let declared = &self.key.declared.value.value;
+        let holds_name = declared
+            .as_str()
+            .is_some_and(|text| is_name(text) && columns.all_names().all(|name| name != text));
+        Ok(Parameter::Single(match (declared, &value.value) {
+            (Value::Array(_), Value::Array(items)) if !items.is_empty() => {
+                return Ok(Parameter::List(items.clone()));
+            }
+            (Value::Array(_), _) => return Err(self.must_be(value, "a list with something in it")),
+            (_, Value::String(text)) if holds_name && is_name(text) => {
+                self.named(&value.with(text.clone()))?
+            }
+            (_, Value::String(text)) => self.compiled(&value.with(text.clone()), columns)?,
+            (_, Value::Bool(flag)) => Expr::constant(f64::from(*flag), Type::Flag),
+            (_, Value::Number(number)) => Expr::number(number.as_f64().unwrap_or(f64::NAN)),
+            _ => return Err(self.must_be(value, "a single value, as it is in the scenario")),
+        }))
+    }
+
+    pub fn named(&self, name: &Located<String>) -> Result<Expr> {
+        let index = self.names.find(&format!("`{}` value", self.key.name()), name)?;
+        Ok(Expr::constant(index as f64, Type::Category(Arc::clone(&self.names))))
+    }
+
+    pub fn compiled(&self, text: &Located<String>, columns: &Columns) -> Result<Expr> {
+        require_no_dashed_range(text)?;
+        Scope::column(self.key.name(), columns).compile(text)
+    }
+
+    pub fn must_be(&self, value: &Located<Value>, wanted: &str) -> Error {
+        value.error(format!("`{}` must be {wanted}", self.key.name()))
+    }
+
+    /// How captions give it. A typed key shows what it came to, and any other what was written.
+    fn shown(&self, parameter: &Parameter) -> Value {
+        match parameter.as_constant() {
+            Ok(Constant::Single(own, Type::Whole | Type::Real)) if self.key.is_typed() => {
+                json(if self.value.is_number() { own.value } else { without_noise(own.value) })
+            }
+            Ok(Constant::Single(own, ty)) if self.key.is_typed() => ty.json(own.value),
+            Ok(Constant::List(items)) => items.into(),
+            _ => self.value.value.clone(),
+        }
+    }
+}
+
+fn names_for(key: &OwnKey, rows: &IndexMap<String, Arc<Names>>) -> Result<Option<Arc<Names>>> {
+    let Some(holds) = key.described.and_then(|own| own.holds.as_ref()) else { return Ok(None) };
+    Ok(match &holds.value {
+        Holds::OneOf(names) => Some(names.clone()),
+        Holds::RowOf(table) => {
+            let tables: Names = rows.keys().collect();
+            Some(rows[tables.find("data table", &holds.with(table.clone()))?].clone())
+        }
+        _ => None,
+    })
+}
+
+/// A key that only goes into another's default would mislead, once that other has a value of its own.
+fn require_used(given: &Given, all: &[Given], setup: &Setup) -> Result<()> {
+    let key = given.key.name();
+    let reads_it = |value: &Value| value.as_str().is_some_and(|text| has_word(text, key));
+    // A family may be read as a whole.
+    let may_be_unused = given.key.is_typed() && !given.is_default() && !key.contains('.');
+    if !may_be_unused
+        || all.iter().any(|other| reads_it(&other.value))
+        || setup.script.as_ref().is_none_or(|script| script.reads(key))
+    {
+        return Ok(());
+    }
+    match all.iter().find(|other| reads_it(&other.key.declared.value)) {
+        Some(other) => {
+            let message = format!("`{key}` does not apply, since `{}` is given", other.key.name());
+            Err(given.value.error(message).help("give one of the two").of_unused_key())
+        }
+        None => Ok(()),
+    }
 }
 
 /// Every name that a parameter may hold, each once.

@@ -3,7 +3,7 @@
 mod tree;
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -14,6 +14,7 @@ use serde_path_to_error::Segment;
 use super::catalogue::{CODE, Catalogue, FILES, Figure, Figures};
 use crate::base::error::Result;
 use crate::base::number::parse_with_percent;
+use crate::base::source::Place;
 use crate::scenario::Setting;
 
 pub struct Overrides<'a> {
@@ -22,6 +23,8 @@ pub struct Overrides<'a> {
     pub applied: IndexMap<String, Value>,
     /// The settings that do not merely repeat the value that was there.
     pub changed: BTreeMap<String, Value>,
+    /// Where the value of each path was written.
+    pub places: HashMap<String, Place>,
     pub keeps_catalogue: bool,
     /// The figures as they end up, if it was to be kept.
     pub catalogue: Option<Catalogue>,
@@ -33,6 +36,7 @@ impl<'a> Overrides<'a> {
             settings,
             applied: IndexMap::new(),
             changed: BTreeMap::new(),
+            places: HashMap::new(),
             keeps_catalogue: false,
             catalogue: None,
         }
@@ -64,6 +68,7 @@ impl<'a> Overrides<'a> {
             let figure = catalogue.find(&setting.key)?;
             let value = new_value(&figure, setting)?;
             self.applied.insert(figure.path.clone(), value.clone());
+            self.places.insert(figure.path.clone(), setting.value.place.clone());
             catalogue.put(&figure, value);
             replaced.push(figure);
         }

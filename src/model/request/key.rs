@@ -34,6 +34,11 @@ pub enum Form {
     },
     /// Two numbers within these bounds, the lower first.
     Interval(Bounds),
+    /// A list of numbers, each within these bounds.
+    Numbers {
+        is_whole: bool,
+        range: Bounds,
+    },
     Name(Domain<&'static [&'static str]>),
     /// A list of names, or else `all` or `none`.
     Names(Domain<&'static [&'static str]>),

@@ -27,6 +27,11 @@ impl Reader<'_> {
         Ok(result)
     }
 
+    /// Notes that the value is drawn for each sample.
+    pub fn note_drawn(&mut self) {
+        self.entry.drawn = Some(Variation::PerSample);
+    }
+
     fn resolve_as_written<T>(self, result: T) -> Result<T> {
         let shown = self.value.value.clone();
         self.resolve(shown, result)

@@ -1,6 +1,7 @@
 //! Distributions of names: sorted bars, several to a name or in small panels.
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 
 use super::axis::{Axis, name_below};
 use super::scene::{Anchor, Area, MARGIN, PALETTE, Scene, TextStyle, WIDTH};
@@ -141,6 +142,7 @@ fn lines_of<'a>(shown: &Shares, groups: &[&'a Series]) -> Vec<Line<'a>> {
     let total = |bars: &[Option<&Entry>]| bars.iter().flatten().map(|bar| bar.share).sum::<f64>();
     lines
         .sorted_by(|_, a, _, b| total(b).total_cmp(&total(a)))
+        .sorted_by_key(|(name, _)| shown.rank(name))
         .map(|(name, bars)| (pretty(&name), bars))
         .collect()
 }

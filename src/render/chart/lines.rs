@@ -88,7 +88,11 @@ pub fn of_shares(shown: &Shares, population: &str) -> Lines {
     };
     Lines {
         along: shown.dimensions[0].clone(),
-        series: totals.sorted_by(|_, a, _, b| b.total_cmp(a)).flat_map(lines).collect(),
+        series: totals
+            .sorted_by(|_, a, _, b| b.total_cmp(a))
+            .sorted_by_key(|(name, _)| shown.rank(name))
+            .flat_map(lines)
+            .collect(),
         unit: Unit::Share,
         is_log: shown.chart.is_some_and(|style| style.log),
         range: None,

@@ -86,7 +86,7 @@ impl<'a> Publication<'a> {
                 .cloned()
                 .collect(),
             method,
-            definitions: [&basis.functions, &basis.repeat, &basis.columns]
+            definitions: [&basis.data_tables, &basis.functions, &basis.repeat, &basis.columns]
                 .into_iter()
                 .flat_map(|lines| lines.clone())
                 .collect(),

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::base::names::first_few;
 use crate::base::number::plain;
 use crate::findings::{ColumnInfo, Detail, ModelInfo, Named, Reference, ValueType};
 use crate::render::document::{Document, Form, Part, Section};
@@ -96,9 +97,15 @@ fn description(model: &ModelInfo, has_all_figures: bool) -> (String, Vec<Part<'s
         terms(keys),
         Part::heading("Columns, for measures and charts"),
         terms(columns.dedup_by(|a, b| a.0 == b.0)),
+    ];
+    if model.is_scenario {
+        parts.extend(data_tables(model, terms(in_files), has_all_figures));
+        return (title, parts);
+    }
+    parts.extend([
         Part::heading(format!("Figures in the game's code, for [set] or --set ({rules})")),
         terms(in_code),
-    ];
+    ]);
     if !in_files.is_empty() {
         let which = if has_all_figures { "" } else { " that modders change most" };
         let name = &model.name;
@@ -117,12 +124,31 @@ fn description(model: &ModelInfo, has_all_figures: bool) -> (String, Vec<Part<'s
     (title, parts)
 }
 
+fn data_tables(model: &ModelInfo, cells: Part<'static>, has_all: bool) -> Vec<Part<'static>> {
+    if model.tables.is_empty() {
+        return Vec::new();
+    }
+    let rows = model.tables.iter().map(|(table, rows)| (table, first_few(rows, MOST_LISTED_NAMES)));
+    let which = if has_all { "Their cells" } else { "The cells of their first rows" };
+    vec![
+        Part::heading("Data tables, and their rows"),
+        terms(rows),
+        Part::heading(format!("{which}, for [set] or --set")),
+        cells,
+        Part::heading(format!(
+            "`oddsmith models {} WORD...` searches all the cells, and --all lists them.",
+            model.name
+        )),
+    ]
+}
+
 /// Every member of a family gives the row of the whole family.
 fn column_row(model: &ModelInfo, column: &ColumnInfo) -> (String, String) {
     let family =
         column.name.split_once('.').and_then(|(prefix, _)| model.families.get_key_value(prefix));
     let Some((prefix, label)) = family else {
-        return (column.name.clone(), format!("{}: {}", column.about, values(column)));
+        let about = column.meaning.as_ref().map_or(&*column.about, |own| own.trim_end_matches('.'));
+        return (column.name.clone(), format!("{about}: {}", values(column)));
     };
     let names = model.columns.iter().map(|other| &other.name);
     let members = names.filter_map(|name| name.strip_prefix(prefix)?.strip_prefix('.')).join(", ");

@@ -117,8 +117,14 @@ impl Findings {
             1 => "figures from 1 file".to_owned(),
             files => format!("figures from {files} files"),
         };
+        let is_own = self.basis.model == crate::scenario::CUSTOM_MODEL;
         let model = match data.game.as_str() {
-            "" => "this scenario's own model".to_owned(),
+            "" if is_own => "this scenario's own model".to_owned(),
+            "" => format!("the model {}", self.basis.model),
+            game if is_own && data.files.is_empty() => {
+                format!("this scenario's own model of {game}")
+            }
+            game if is_own => format!("this scenario's own model of {game} ({figures})"),
             _ if varying.game => format!("the model {} ({figures})", self.basis.model),
             game => format!("a model of {game} ({}, {figures})", self.basis.model),
         };

@@ -60,7 +60,7 @@ fn example(form: &ValueForm) -> Value {
     match form {
         ValueForm::Flag => json!(true),
         ValueForm::Whole { range, .. } | ValueForm::Real { range, .. } => json!(range[0]),
-        ValueForm::Interval { range } => json!(range),
+        ValueForm::Interval { range } | ValueForm::Numbers { range } => json!(range),
         ValueForm::Name { choices } => json!(choices.first().map_or("none", String::as_str)),
         ValueForm::Names { choices } => json!(choices[..1]),
         ValueForm::Word { word } => json!(word),
@@ -130,7 +130,7 @@ fn faults_of(
     // Reading a name lists those that it was looked for among.
     if let ValueForm::Name { choices } | ValueForm::Names { choices } = &takes[0] {
         let inventory = model.inventory(&key.given(&json!("all")), loader).unwrap();
-        let read = inventory.offered_names(declared).unwrap();
+        let read = inventory.offered_names(declared.name).unwrap();
         if read != choices {
             faults.push(format!("takes {read:?}, and not {choices:?}"));
         }

@@ -9,10 +9,9 @@ use crate::base::error::Result;
 use crate::base::names::choose;
 use crate::base::source::Text;
 use crate::expr::Expr;
+use crate::files::csv::FLAGS;
 use crate::sampler::Program;
 
-const FLAGS: [(&str, f64); 6] =
-    [("true", 1.0), ("false", 0.0), ("yes", 1.0), ("no", 0.0), ("1", 1.0), ("0", 0.0)];
 const MOST_SPELLINGS: usize = 4_096;
 
 /// One of a model's columns, under one request.

@@ -36,8 +36,8 @@ impl<'a> Evaluator<'a> {
         Self { document, visits: Cell::new(0), most_visits }
     }
 
-    pub fn run(&self, expr: &Expr<'a>) -> Result<Value<'a>> {
-        self.value(expr, Context { item: Item::Document, position: 1, size: 1 })
+    pub fn run(&self, expr: &Expr<'a>, start: Item) -> Result<Value<'a>> {
+        self.value(expr, Context { item: start, position: 1, size: 1 })
     }
 
     fn value(&self, expr: &Expr<'a>, context: Context) -> Result<Value<'a>> {

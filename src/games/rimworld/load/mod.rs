@@ -27,6 +27,7 @@ mod patch;
 mod records;
 mod references;
 mod relations;
+pub mod rows;
 mod scalars;
 mod schema;
 mod sources;
@@ -118,16 +119,29 @@ pub fn load(
             sources: Arc::new(DefPlaces::default()),
         });
     };
-    let (mut reading, ()) = read(install, expansions, mods, |_| ())?;
-    if reading.resets_mods() {
-        reading =
-            Reading { problems: reading.problems, ..read(install, expansions, &[], |_| ())?.0 };
-    }
-    let Reading { figures, written, problems, mut data, mut warnings, .. } = reading;
-    warnings.extend(data.mods.iter().filter_map(Mod::warning));
-    warnings.extend(problem::warnings(&problems));
-    data.list_problems(&problems);
+    let (Reading { figures, written, data, warnings, .. }, ()) =
+        read_as_played(install, expansions, mods, |_, _| ())?;
     Ok(Loaded { figures, data, warnings, sources: Arc::new(DefPlaces(written)) })
+}
+
+/// Like [`read`], but without the mods if the game would switch them off, and with their problems
+/// among the warnings.
+fn read_as_played<T>(
+    install: &Install,
+    expansions: &[&str],
+    mods: &[PathBuf],
+    inspect: impl Fn(&[Node], Active) -> T,
+) -> Result<(Reading, T)> {
+    let (mut reading, mut inspected) = read_packs(install, expansions, mods, &inspect)?;
+    if reading.resets_mods() {
+        let problems = reading.problems;
+        (reading, inspected) = read_packs(install, expansions, &[], &inspect)?;
+        reading.problems = problems;
+    }
+    reading.warnings.extend(reading.data.mods.iter().filter_map(Mod::warning));
+    reading.warnings.extend(problem::warnings(&reading.problems));
+    reading.data.list_problems(&reading.problems);
+    Ok((reading, inspected))
 }
 
 pub fn needs_game() -> Error {
@@ -153,6 +167,15 @@ pub fn read<T>(
     mods: &[PathBuf],
     inspect: impl FnOnce(&[Node]) -> T,
 ) -> Result<(Reading, T)> {
+    read_packs(install, expansions, mods, |nodes, _| inspect(nodes))
+}
+
+fn read_packs<T>(
+    install: &Install,
+    expansions: &[&str],
+    mods: &[PathBuf],
+    inspect: impl FnOnce(&[Node], Active) -> T,
+) -> Result<(Reading, T)> {
     let mut log = Log::default();
     let stated = install.version()?;
     let known = parse_version(BUILT_IN_VERSION).expect("it has two numbers");
@@ -177,7 +200,7 @@ pub fn read<T>(
         tables::build(&nodes, Setting { active, classes, era, gaps, touched: &touched }, &mut log)?;
     let figures = records::read(&written, era, &mut log)?;
     forced::check(&figures, &written, &mut log);
-    let inspected = inspect(&nodes);
+    let inspected = inspect(&nodes, active);
 
     let (problems, spots) = log.finish();
     let warnings = Vec::from_iter(doubt.map(|text| Warning::new(WarningKind::GameFiles, text)));

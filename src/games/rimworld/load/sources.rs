@@ -112,9 +112,14 @@ impl Sources for DefPlaces {
     }
 
     fn as_mod(&self, patch: &str) -> Vec<(&'static str, String)> {
-        let about = "<ModMetaData><packageId>oddsmith.patch</packageId></ModMetaData>";
-        vec![("About/About.xml", about.to_owned()), ("Patches/Patch.xml", patch.to_owned())]
+        as_mod(patch)
     }
+}
+
+/// The files of a mod that holds nothing but this patch.
+pub fn as_mod(patch: &str) -> Vec<(&'static str, String)> {
+    let about = "<ModMetaData><packageId>oddsmith.patch</packageId></ModMetaData>";
+    vec![("About/About.xml", about.to_owned()), ("Patches/Patch.xml", patch.to_owned())]
 }
 
 /// The element that holds a figure, be that in the def's own file, in a parent or in a patch.
@@ -129,7 +134,7 @@ fn holder_of<'a>(record: &'a Element, fields: &[String]) -> Option<&'a Element> 
     }
 }
 
-fn is_plain(name: &str) -> bool {
+pub fn is_plain(name: &str) -> bool {
     name.chars().all(|c| c.is_alphanumeric() || "_-.[]".contains(c))
 }
 

@@ -1,24 +1,21 @@
 //! What a player really saw, as a table of text: from a CSV file, or from a game's save.
 
-mod number;
-mod table;
-
 use std::io::Read;
 use std::path::Path;
 
 use csv::StringRecord;
 
-pub use number::{Marks, Reading};
+pub use crate::files::csv::{Marks, Reading};
 
 use crate::base::error::{Error, Result};
+use crate::files::csv::{Line, Rows, Table, read as read_csv, require_text};
 use crate::files::folder::file_name;
+use crate::files::{Files, read_text};
 use crate::games::SAVE_FORMATS;
 use crate::model::observed::{History, SaveFormat, SaveRow, SaveTable};
 use crate::study::context::Context;
-use table::{Line, Rows, Table};
 
-/// The first bytes of a ZIP archive or a workbook, of an old Excel workbook, and of a Parquet file.
-const NOT_TEXT: [&[u8]; 3] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"];
+const MOST_MEGABYTES: u64 = 256;
 
 pub struct Observations {
     pub name: String,
@@ -63,16 +60,26 @@ impl Observations {
             .open(path)
             .and_then(|file| file.take(16).read_to_end(&mut start))
             .map_err(|cause| Error::file("read", path, &cause))?;
-        if NOT_TEXT.iter().any(|magic| start.starts_with(magic)) {
-            let path = path.display();
-            let message =
-                format!("{path} is a workbook, an archive or a Parquet file, and not text");
-            return Err(Error::new(message).help("save the sheet as CSV, or unpack the save"));
-        }
+        require_text(&start, path)
+            .map_err(|error| error.help("save the sheet as CSV, or unpack the save"))?;
         match SAVE_FORMATS.into_iter().find(|format| (format.recognises)(&start)) {
             Some(format) => Self::read_save(context, path, format),
-            None => table::read(files, path, is_known),
+            None => Self::read_table(files, path, is_known),
         }
+    }
+
+    fn read_table(files: &dyn Files, path: &Path, is_known: &dyn Fn(&str) -> bool) -> Result<Self> {
+        let table =
+            read_csv(read_text(files, path, MOST_MEGABYTES)?, is_known)?.ok_or_else(|| {
+                let name = path.display();
+                Error::new(format!("{name} has no header that names one of the model's columns"))
+                    .help(
+                        "start it with a line such as `outcome,count`; \
+                 `oddsmith models MODEL` lists the columns",
+                    )
+            })?;
+        let (headers, marks) = (table.headers.clone(), table.marks);
+        Ok(Self { name: file_name(path), headers, marks, body: Body::Table(table) })
     }
 
     fn read_save(context: Context, path: &Path, format: &SaveFormat) -> Result<Self> {

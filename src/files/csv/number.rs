@@ -1,7 +1,7 @@
 //! Numbers as spreadsheets write them, in any country.
 
 use crate::base::error::{Error, Result};
-use crate::base::number::{decimal, power_of_ten, without_commas};
+use crate::base::number::{parse_with_percent, power_of_ten, without_commas};
 
 /// What a file's delimiter says about its numbers.
 #[derive(Clone, Copy, PartialEq)]
@@ -68,34 +68,49 @@ impl Marks {
         };
         let plain = match marks[..] {
             [] => Some(digits.clone()),
-            // Three digits after the only mark could be thousands or thousandths.
-            [(at, mark)]
-                if digits.len() - at == 4
-                    && without_commas(&digits.replace('.', ",")).is_some()
-                    && !digits.trim_start_matches('-').starts_with('0') =>
-            {
-                match (is_whole, mark, self) {
-                    (true, ",", Self::English) => Some(digits.replace(mark, "")),
-                    (true, ".", Self::English) | (false, ".", _) | (false, ",", Self::Unknown) => {
-                        Some(digits.replace(',', "."))
-                    }
-                    (true, ..) if !digits.ends_with("000") => Some(digits.replace(mark, "")),
-                    _ => {
-                        return Err(Error::new(format!(
-                            "in `{text}`, the `{mark}` could mark thousands or decimals"
-                        ))
-                        .help("write it with no mark for thousands, and no needless decimals"));
-                    }
+            [(_, mark)] if doubtful_mark(&digits).is_some() => match (is_whole, mark, self) {
+                (true, ",", Self::English) => Some(digits.replace(mark, "")),
+                (true, ".", Self::English) | (false, ".", _) | (false, ",", Self::Unknown) => {
+                    Some(digits.replace(',', "."))
                 }
-            }
+                (true, ..) if !digits.ends_with("000") => Some(digits.replace(mark, "")),
+                _ => {
+                    return Err(Error::new(format!(
+                        "in `{text}`, the `{mark}` could mark thousands or decimals"
+                    ))
+                    .help("write it with no mark for thousands, and no needless decimals"));
+                }
+            },
             [_] => Some(digits.replace(',', ".")),
             _ => without_commas(&digits).or_else(|| without_commas(&swapped())),
         };
         let Reading { value, decimals } = plain
             .and_then(|plain| Reading::of_plain(&plain))
             .ok_or_else(|| Error::new(format!("`{text}` is not a number")))?;
-        Ok(Reading { value: decimal(value, -shift), decimals: decimals + shift })
+        let share = (shift > 0).then(|| parse_with_percent(&format!("{value}%"))).flatten();
+        Ok(Reading { value: share.unwrap_or(value), decimals: decimals + shift })
     }
+}
+
+fn digits_of(number: &str) -> &str {
+    number.trim_end_matches('%').trim().trim_start_matches(['-', '−', '+'])
+}
+
+/// A number's only mark, if three digits follow it, which could be thousands or thousandths.
+pub fn doubtful_mark(number: &str) -> Option<char> {
+    let digits = digits_of(number);
+    let (whole, rest) = digits.split_once([',', '.'])?;
+    let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+    let could_be_thousands = (1..=3).contains(&whole.len()) && !whole.starts_with('0');
+    let is_doubtful = could_be_thousands && rest.len() == 3 && is_digits(whole) && is_digits(rest);
+    digits[whole.len()..].chars().next().filter(|_| is_doubtful)
+}
+
+/// The mark that a number shows its writer to use for decimals, if it leaves no doubt.
+pub fn decimal_mark(number: &str) -> Option<char> {
+    let last = number.chars().rfind(|c| matches!(c, ',' | '.'))?;
+    let is_clear = doubtful_mark(number).is_none() && number.matches(last).count() == 1;
+    (is_clear && Marks::Unknown.read(number, false).is_ok()).then_some(last)
 }
 
 #[cfg(test)]

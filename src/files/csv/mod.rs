@@ -1,20 +1,24 @@
 //! CSV files as people save them: any delimiter, a title above the header, empty rows and padding.
 
+mod number;
+
 use std::cmp::Reverse;
 use std::io::{Read, Take};
-use std::path::Path;
 use std::sync::Arc;
 
 use csv::{ReaderBuilder, StringRecord};
 
-use super::{Body, Marks, Observations};
+pub use number::{Marks, Reading, decimal_mark, doubtful_mark};
+
 use crate::base::error::{Error, Result};
 use crate::base::number::count;
 use crate::base::source::{Place, Source};
-use crate::files::folder::file_name;
-use crate::files::{Files, read_text};
 
-const MOST_MEGABYTES: u64 = 256;
+/// How a cell may say that a condition holds, or does not.
+pub const FLAGS: [(&str, f64); 6] =
+    [("true", 1.0), ("false", 0.0), ("yes", 1.0), ("no", 0.0), ("1", 1.0), ("0", 0.0)];
+/// The first bytes of a ZIP archive or a workbook, of an old Excel workbook, and of a Parquet file.
+const NOT_TEXT: [&[u8]; 3] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"];
 const MOST_BYTES_IN_ROW: u64 = 1 << 20;
 const MOST_COLUMNS: usize = 5_000;
 /// A file with one column is read with the first delimiter, which leaves its decimal commas alone.
@@ -29,6 +33,8 @@ pub struct Table {
     delimiter: u8,
     /// How many rows that are not empty come before the values. The header is the last of them.
     leading_rows: usize,
+    pub headers: Vec<String>,
+    pub marks: Marks,
 }
 
 /// A row's place in its file.
@@ -39,12 +45,18 @@ pub struct Line<'a> {
     text: &'a str,
 }
 
-pub fn read(
-    files: &dyn Files,
-    path: &Path,
-    is_known: &dyn Fn(&str) -> bool,
-) -> Result<Observations> {
-    let source = read_text(files, path, MOST_MEGABYTES)?;
+/// Refuses a file that starts with these bytes, if they show that it is no text.
+pub fn require_text(start: &[u8], path: &std::path::Path) -> Result<()> {
+    if NOT_TEXT.iter().any(|magic| start.starts_with(magic)) {
+        let path = path.display();
+        let message = format!("{path} is a workbook, an archive or a Parquet file, and not text");
+        return Err(Error::new(message));
+    }
+    Ok(())
+}
+
+/// `is_known` tells a header from a title above it. `None` if no row has such a header.
+pub fn read(source: Arc<Source>, is_known: &dyn Fn(&str) -> bool) -> Result<Option<Table>> {
     let mut failure = None;
     let candidates = DELIMITERS.into_iter().filter_map(|delimiter| {
         let mut rows = Rows::new(&source, delimiter);
@@ -59,13 +71,7 @@ pub fn read(
     // Cut at its semicolons, a set such as `mining;cooking` can look like a header too.
     let best = candidates.min_by_key(|own| Reverse((own.fits_rows_below, own.known)));
     let Some(Candidate { delimiter, position, mut headers, .. }) = best else {
-        return Err(failure.unwrap_or_else(|| {
-            let name = &source.name;
-            Error::new(format!("{name} has no header that names one of the model's columns")).help(
-                "start it with a line such as `outcome,count`; \
-                 `oddsmith models MODEL` lists the columns",
-            )
-        }));
+        return failure.map_or(Ok(None), Err);
     };
     // A spreadsheet can pad its rows out to the edge of the sheet.
     while headers.len() > MOST_COLUMNS && headers.pop_if(|header| header.is_empty()).is_some() {}
@@ -75,8 +81,7 @@ pub fn read(
         return Err(Error::limit(format!("{name} has more columns than the limit of {limit}")));
     }
     let marks = if delimiter == b',' { Marks::English } else { Marks::Unknown };
-    let table = Table { source, delimiter, leading_rows: position + 1 };
-    Ok(Observations { name: file_name(path), headers, marks, body: Body::Table(table) })
+    Ok(Some(Table { source, delimiter, leading_rows: position + 1, headers, marks }))
 }
 
 /// The row that is most like a header, when the file is cut at one of the delimiters.
