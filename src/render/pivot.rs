@@ -44,12 +44,13 @@ impl Pivot {
 
         let first =
             |line: &[Option<usize>]| *line.iter().flatten().next().expect("a line has a row");
-        // Numbers go in order, and names with the most common first.
+        // Numbers go in order, and names with the most common first unless they have an order.
         let rank = |line: &[Option<usize>]| match rows[first(line)].value.as_f64() {
             Some(number) => number,
             None => -line.iter().flatten().map(|&row| rows[row].share).sum::<f64>(),
         };
         lines.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
+        lines.sort_by_key(|line| shown.rank(&keys[first(line)].0));
 
         let cell = |name: &String, place: usize, row: Option<usize>| {
             let (value, text) = match (row, shown.group_at(place)) {

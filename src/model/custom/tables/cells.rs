@@ -74,7 +74,7 @@ impl Field {
         let default = table.defaults.iter().find(|(own, _)| own.value == name).map(|(_, own)| own);
         let cells: Vec<&Located<Value>> =
             rows.iter().filter_map(|row| row.cells.get(name)).collect();
-        if cells.is_empty() && !table.is_shipped {
+        if cells.is_empty() {
             let text = format!("no row of `{}` has a value for `{name}`", table.name.value);
             match (default, table.fields.iter().find(|(own, _)| own.value == name)) {
                 (None, Some((_, written))) => {
