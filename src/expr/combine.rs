@@ -209,6 +209,7 @@ impl<'a> Combiner<'a> {
         let has = |inner: &Syntax| self.has_statistic(inner);
         match &syntax.form {
             Form::Negate(x) | Form::Not(x) | Form::In(x, _) => has(x),
+            Form::Path(x, _) | Form::Comprehension(x, _) => has(x),
             Form::Chain(first, rest) => has(first) || rest.iter().any(|(_, term)| has(term)),
             Form::List(items) => items.iter().any(has),
             Form::Call(call) => {

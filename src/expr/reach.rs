@@ -88,7 +88,7 @@ impl Loop {
     fn size(&self) -> usize {
         self.step.nodes.len()
             + self.test.nodes.len()
-            + 20 * self.inner().map(Self::size).sum::<usize>()
+            + 20 * self.inner().map(|inner| inner.size()).sum::<usize>()
     }
 
     fn most_followed(&self) -> u32 {

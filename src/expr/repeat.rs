@@ -6,6 +6,7 @@ use super::graph::Graph;
 use super::tree::{Expr, Label, Node};
 use crate::base::block::Type;
 use crate::base::bounds::Bounds;
+use crate::base::source::Place;
 
 /// The number of steps at which a loop is stopped if the scenario gives no `cap`.
 pub const USUAL_CAP: u32 = 10_000;
@@ -71,6 +72,8 @@ pub struct Rules {
     /// The first counts the steps.
     pub variables: Vec<Variable>,
     pub until: Expr,
+    /// Where `until` is written.
+    pub place: Place,
     /// Whether `until` is also asked before the first step.
     pub may_skip: bool,
     pub cap: u32,
@@ -148,25 +151,22 @@ impl Loop {
     }
 
     /// The loops that stand directly in this one.
-    pub fn inner(&self) -> impl Iterator<Item = &Self> {
-        self.nodes().filter_map(|expr| match expr.node() {
-            Node::Loop(inner) => Some(&**inner),
-            _ => None,
-        })
+    pub fn inner(&self) -> impl Iterator<Item = &Arc<Self>> {
+        self.nodes().filter_map(Expr::as_loop)
     }
 
     pub(super) fn is_random(&self) -> bool {
         self.nodes().any(Expr::is_random)
     }
 
-    /// Whether its cap, or that of a loop in it, can stop a sample.
-    pub fn can_be_stopped(&self) -> bool {
-        self.at_cap.is_some() || self.inner().any(Self::can_be_stopped)
+    /// False if it is sure to end by its cap.
+    pub fn has_reachable_cap(&self) -> bool {
+        self.at_cap.is_some()
     }
 
-    /// Whether it, or a loop in it, has no cap of its own.
-    pub fn has_usual_cap(&self) -> bool {
-        !self.is_cap_given || self.inner().any(Self::has_usual_cap)
+    /// Whether its cap, or that of a loop in it, can stop a sample.
+    pub fn can_be_stopped(&self) -> bool {
+        self.has_reachable_cap() || self.inner().any(|inner| inner.can_be_stopped())
     }
 
     /// For each variable, whether it is needed to work out the `wanted` ones, or to tell when the

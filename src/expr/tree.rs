@@ -208,6 +208,13 @@ impl Expr {
         }
     }
 
+    pub fn as_loop(&self) -> Option<&Arc<Loop>> {
+        match self.node() {
+            Node::Loop(own) => Some(own),
+            _ => None,
+        }
+    }
+
     pub fn is_random(&self) -> bool {
         self.shared.is_random
     }

@@ -14,7 +14,7 @@ mod waits;
 pub use counts::{Counts, binomial_chances, poisson_chances};
 pub use density::{Density, Piece};
 pub use discrete::{Discrete, exact_binomial_chances};
-pub use normal::{MOST_DEVIATIONS, standard_normal, standard_normals};
+pub use normal::{standard_normal, standard_normals};
 pub use stream::{BlockId, Decision, Key, Rolls, Stream};
 pub use tables::Tables;
 pub use waits::{Waits, exponential};

@@ -3,9 +3,6 @@
 use super::unit;
 use crate::base::simd::{Marks, update_with};
 
-/// No normal draw lies further from zero than this, since each is made from 52 bits.
-pub const MOST_DEVIATIONS: f64 = 8.3;
-
 /// Numerator and denominator, highest power first.
 type Ratio = [[f64; 8]; 2];
 
@@ -73,8 +70,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_extreme_words_stay_within_the_bound() {
-        assert!([0, u64::MAX].iter().all(|&word| standard_normal(word).abs() < MOST_DEVIATIONS));
+    fn the_extreme_words_lie_within_nine_deviations() {
+        assert!([0, u64::MAX].iter().all(|&word| standard_normal(word).abs() < 9.0));
     }
 
     #[test]

@@ -10,7 +10,7 @@ use crate::base::block::{BLOCK, Block, Column, ColumnId, Columns, Story, Type, V
 use crate::base::error::Result;
 use crate::base::memory;
 use crate::base::number::count;
-use crate::expr::{Evaluator, Expr, Filler, Formula, Graph, Loop, Node, Rows};
+use crate::expr::{Evaluator, Expr, Filler, Formula, Graph, Loop, Rows};
 use crate::model::{Generator, Model};
 use crate::random::BlockId;
 
@@ -31,11 +31,17 @@ impl Program {
         self.model.as_deref().expect("a model is brought back before it is sampled")
     }
 
-    /// Whether any of its loops passes a test.
-    pub fn has_loop(&self, test: impl Fn(&Loop) -> bool) -> bool {
+    /// All of its loops, with those that stand in others.
+    pub fn loops(&self) -> Vec<Arc<Loop>> {
         let formulas = self.model().formulas().iter().chain(&self.derived);
         let graph = Graph::of(formulas.map(|formula| &*formula.expr));
-        graph.nodes.iter().any(|own| matches!(own.node(), Node::Loop(own) if test(own)))
+        let mut loops: Vec<_> = graph.nodes.iter().filter_map(Expr::as_loop).cloned().collect();
+        let mut done = 0;
+        while let Some(outer) = loops.get(done).cloned() {
+            loops.extend(outer.inner().cloned());
+            done += 1;
+        }
+        loops
     }
 
     /// For each column, whether the model fills it, and whether it is derived, for those in `wanted`.

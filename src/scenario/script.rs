@@ -1,35 +1,47 @@
 //! What a custom model has besides its columns: its parameters and its loop.
 
-use super::fields::{Field, Fields};
-use super::read::parse_count;
-use super::{Scenario, Setting};
+use std::sync::Arc;
+
+use super::data::DataTable;
+use super::description::Description;
+use super::fields::Fields;
+use super::functions;
+use super::{ModelFile, Scenario, Setting};
 use crate::base::block::WrittenLoop;
 use crate::base::error::Result;
 use crate::base::names::{is_word_part, loose};
-use crate::base::number::count;
 use crate::base::source::Text;
-use crate::expr::{MOST_STEPS, names_in};
+use crate::expr::names_in;
 
 /// The `model` of a file that holds a script. Such a file may have keys that no other may.
 pub const CUSTOM_MODEL: &str = "custom";
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Script {
-    /// The scenario's own `[request]`, which declares the parameters.
+    /// The `[request]` that declares the parameters.
     pub parameters: Vec<Setting>,
     /// What a parameter that holds a name may be set to: every name that the file has.
     pub names: Vec<String>,
     pub repeat: Option<WrittenLoop>,
     /// Whether any expression reads the parameter `rules`.
     pub reads_rules: bool,
+    pub data: Vec<Arc<DataTable>>,
+    pub description: Description,
+    /// The scenario that is this one's model, after any that is that one's. Empty for `custom`.
+    pub models: Vec<ModelFile>,
+    /// Every expression but those of the request.
+    pub(super) texts: Vec<Text>,
 }
 
 impl Script {
     pub(super) fn read(fields: &Fields, scenario: &Scenario) -> Result<Self> {
-        let repeat = fields.get("repeat", written_loop)?;
-        let in_loop = repeat.iter().flat_map(|repeat| {
-            repeat.start.iter().chain(&repeat.step).map(|(_, text)| text).chain([&repeat.until])
-        });
+        Ok(Self::of(scenario, fields.get("repeat", functions::repeat)?))
+    }
+
+    /// What a scenario itself writes.
+    pub(super) fn of(scenario: &Scenario, repeat: Option<WrittenLoop>) -> Self {
+        let in_loop = repeat.iter().flat_map(functions::texts_of_loop);
+        let in_functions = scenario.setup.functions.iter().flat_map(|own| functions::texts_of(own));
         let claims = scenario
             .questions
             .iter()
@@ -45,7 +57,9 @@ impl Script {
             given.filter_map(|value| Some(value.with(value.as_str()?.to_owned()))).collect();
         let columns = scenario.columns.iter().map(|(_, text)| text);
         let measures = scenario.questions.iter().map(|question| &question.measure);
-        let texts: Vec<&Text> = columns.chain(in_loop).chain(&given).chain(measures).collect();
+        let rules: Vec<&Text> = columns.chain(in_loop).chain(in_functions).collect();
+        // The order numbers the names, and so a released scenario's samples depend on it.
+        let in_order = rules.iter().copied().chain(&given).chain(measures.clone());
         let views = scenario.charts.iter().chain(&scenario.tables);
         let in_views = views.flat_map(|view| [&view.of].into_iter().chain(&view.filter));
 
@@ -55,33 +69,29 @@ impl Script {
             .iter()
             .filter_map(|setting| Some(setting.key.split_once('.')?.1.to_owned()));
         let names = given.iter().map(|text| text.value.clone()).filter(|text| is_name(text));
-        let reads_rules = texts.iter().copied().chain(in_views).any(|text| has_word(text, "rules"));
-        Ok(Self {
+        let names = names.chain(in_order.flat_map(names_in)).chain(keys).collect();
+        let texts: Vec<Text> = rules.into_iter().chain(measures).chain(in_views).cloned().collect();
+        Self {
             parameters: scenario.setup.request.clone(),
-            names: names.chain(texts.iter().copied().flat_map(names_in)).chain(keys).collect(),
-            reads_rules,
+            names,
+            reads_rules: texts.iter().chain(&given).any(|text| has_word(text, "rules")),
             repeat,
-        })
+            data: scenario.data.clone(),
+            description: scenario.description.clone(),
+            models: Vec::new(),
+            texts,
+        }
     }
 
-    /// The loop as it was written, line by line, with the cap that it had if it gives none.
-    pub fn lines(&self, own_cap: u32) -> Vec<(String, String)> {
-        let Some(WrittenLoop { start, step, until, cap }) = &self.repeat else {
-            return Vec::new();
-        };
-        let lines = |part: &str, all: &[(Text, Text)]| -> Vec<_> {
-            all.iter()
-                .map(|(name, text)| (format!("{part}.{}", name.value), text.value.clone()))
-                .collect()
-        };
-        let cap = cap.unwrap_or(own_cap);
-        let end = [("until".to_owned(), until.value.clone()), ("cap".to_owned(), cap.to_string())];
-        [lines("start", start), lines("step", step), end.into()].concat()
+    /// Whether an expression outside the request has this word.
+    pub fn reads(&self, word: &str) -> bool {
+        self.texts.iter().any(|text| has_word(text, word))
     }
 }
 
 /// Whether an expression has `word` on its own, and outside quotes.
-fn has_word(mut expression: &str, word: &str) -> bool {
+pub fn has_word(mut expression: &str, word: &str) -> bool {
+    let word = loose(word);
     loop {
         let (code, rest) =
             expression.split_at(expression.find(['\'', '"']).unwrap_or(expression.len()));
@@ -101,23 +111,6 @@ pub fn is_name(text: &str) -> bool {
     text.starts_with(char::is_alphabetic)
         && text.chars().all(|c| c.is_alphanumeric() || matches!(c, ' ' | '_'))
         && !text.split(' ').any(|word| ["and", "or", "not", "true", "false"].contains(&word))
-}
-
-fn written_loop(field: &Field) -> Result<WrittenLoop> {
-    let fields = field.table()?.only(super::keys::REPEAT)?;
-    let cap = fields.get("cap", |field| match parse_count("cap", &field.number_text()?) {
-        Ok(cap) if cap <= MOST_STEPS.into() => Ok(cap as u32),
-        _ => {
-            let most = count(MOST_STEPS.into());
-            Err(field.must_be(&format!("a whole number from 1 to the limit of {most}")))
-        }
-    })?;
-    Ok(WrittenLoop {
-        start: fields.get("start", Field::assignments)?.unwrap_or_default(),
-        step: fields.get("step", Field::assignments)?.unwrap_or_default(),
-        until: fields.required("until", Field::text)?,
-        cap,
-    })
 }
 
 #[cfg(test)]

@@ -2,24 +2,23 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::context::Context;
 use super::prepared::PreparedCase;
 use crate::base::block::BLOCK;
 use crate::base::error::Result;
+use crate::base::names::first_few;
+use crate::base::number::count;
+use crate::base::source::Text;
 use crate::expr::MOST_STEPS;
-use crate::sampler::Job;
+use crate::sampler::{Job, Program};
 use crate::scenario::Setup;
 
 /// So many blocks cost little more than trying a cap does, even if each runs to the limit.
 const FEW_BLOCKS: u64 = 8;
 
 impl Context<'_> {
-    /// Whether the scenario has a loop, and gives it no cap.
-    pub(super) fn may_raise_cap(&self) -> bool {
-        let script = self.scenario.setup.script.as_ref();
-        script.and_then(|script| script.repeat.as_ref()).is_some_and(|own| own.cap.is_none())
-    }
-
     /// The same case with the least tenfold cap that stops no sample in a few blocks from `block` on.
     ///
     /// If the limit itself stops some, the loop may never end, and each block would run to the
@@ -29,7 +28,7 @@ impl Context<'_> {
         case: &PreparedCase,
         block: u64,
     ) -> Result<Option<PreparedCase>> {
-        if !self.may_raise_cap() {
+        if !case.may_raise_cap {
             return Ok(None);
         }
         // With no number stated, a slow case draws few samples.
@@ -61,7 +60,7 @@ impl Context<'_> {
     /// The case with a higher cap, if one is needed for any of its first `samples` samples.
     pub fn with_cap_for(&self, case: &PreparedCase, samples: u64) -> Result<Option<PreparedCase>> {
         let mut raised: Option<PreparedCase> = None;
-        while self.may_raise_cap() {
+        while case.may_raise_cap {
             let case = raised.as_ref().unwrap_or(case);
             let counts = self.sampler.sample(Job::alone(&case.program, &[]), 0..samples)?;
             let higher = counts.first_capped().map(|block| self.with_higher_cap(case, block));
@@ -96,4 +95,27 @@ impl PreparedCase {
 pub struct RaisedCap {
     pub steps: u32,
     pub is_slow: bool,
+}
+
+/// What befell a sample that did not finish: what its model says, or the cap of a function's loop.
+pub(super) fn stopping(of_model: Text, program: &Program) -> Text {
+    let loops = program.loops();
+    let stoppable = loops.iter().filter(|own| own.has_reachable_cap());
+    let (of_functions, of_repeat): (Vec<_>, Vec<_>) =
+        stoppable.partition(|own| own.function.is_some());
+    let Some(first) = of_functions.first() else { return of_model };
+    let names = of_functions.iter().filter_map(|own| own.function.as_ref()).unique();
+    let names = first_few(&Vec::from_iter(names.map(|name| format!("`{name}`"))), 4);
+    let cap = match of_functions.iter().map(|own| own.cap).all_equal_value() {
+        Ok(cap) => format!("the `cap` of {} steps", count(cap.into())),
+        Err(_) => "a `cap`".to_owned(),
+    };
+    let own = format!("were stopped at {cap}, in the loop of {names}");
+    let has_other_cause = program.model().may_fail() || !of_repeat.is_empty();
+    let value = if has_other_cause && !of_model.is_empty() {
+        format!("{}, or {own}", of_model.value)
+    } else {
+        own
+    };
+    Text { value, place: first.place.clone() }
 }

@@ -116,7 +116,7 @@ impl Compared {
             Some(case.count(Query::new(of, None, resolution)))
         };
         let columns = own.program.columns.clone();
-        for (_, column) in columns.iter().filter(|(_, column)| is_wanted(column)) {
+        for (_, column) in columns.shown().filter(|(_, column)| is_wanted(column)) {
             let in_base = base
                 .as_deref_mut()
                 .map(|base| count(base, column).map(|at| (at, base.queries[at].clone())));
@@ -135,7 +135,7 @@ impl Compared {
             plan.columns.push(ComparedColumn { column: column.clone(), query, base: in_base });
         }
         let of_base =
-            base.iter().flat_map(|base| base.program.columns.iter()).map(|(_, column)| column);
+            base.iter().flat_map(|base| base.program.columns.shown()).map(|(_, column)| column);
         let gone = of_base
             .filter(|old| is_wanted(old) && !columns.iter().any(|(_, new)| is_alike(old, new)));
         plan.lone[0] = gone.map(|column| column.name.clone()).collect();
@@ -165,7 +165,7 @@ impl Compared {
         }
         comparison.is_same &= shifts.is_empty() && comparison.columns_stopped.is_empty();
         comparison.changes =
-            shifts.into_iter().map(|shift| shift.reported(own.failure.samples_are)).collect();
+            shifts.into_iter().map(|shift| shift.reported(&own.failure.samples_are)).collect();
         comparison
     }
 

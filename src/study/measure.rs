@@ -96,8 +96,11 @@ impl PreparedCase {
         }
         let Part { statistic, of, given, .. } = part;
         let needs_shape = matches!(statistic, Statistic::Sd | Statistic::Quantile(_));
-        let query =
-            self.count(Query::new(of, given, if needs_shape { MOST_CELLS_EACH } else { 2 }));
+        let query = self.count(Query {
+            // Samples are counted once for a mean and the extremes, which an enumeration keeps apart.
+            is_only_for_mean: self.program.is_exact && statistic == Statistic::Mean,
+            ..Query::new(of, given, if needs_shape { MOST_CELLS_EACH } else { 2 })
+        });
         CompiledPart { statistic, query }
     }
 
@@ -175,8 +178,9 @@ impl PreparedCase {
         };
         let program = rebuilt.as_ref().unwrap_or(&self.program);
         let of = |part: &CompiledPart| {
-            let query = &self.queries[part.query];
-            let exact = ExactDistribution::of(program, query, budget, context.sampler.progress)?;
+            let is_only_for_mean = part.statistic == Statistic::Mean;
+            let query = Query { is_only_for_mean, ..self.queries[part.query].clone() };
+            let exact = ExactDistribution::of(program, &query, budget, context.sampler.progress)?;
             Ok(exact.estimate(part.statistic))
         };
         let parts = optional(measure.parts.iter().map(of).collect())?;

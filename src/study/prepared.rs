@@ -39,6 +39,8 @@ pub struct PreparedCase {
     /// How many of the queries, from the first, are for results.
     pub(super) for_results: usize,
     pub(super) may_fail: bool,
+    /// Whether it has a loop to which the scenario gives no cap.
+    pub(super) may_raise_cap: bool,
     pub(super) failure: Failure,
 }
 
@@ -46,18 +48,18 @@ pub struct PreparedCase {
 pub(super) struct Failure {
     /// What happened to them, in the model's words.
     pub text: Text,
-    pub samples_are: &'static str,
+    pub samples_are: String,
     pub is_of_group: bool,
 }
 
 impl Failure {
     pub fn of_several(&self, how_many: &str) -> String {
-        let subject = if self.is_of_group { "groups had members that" } else { self.samples_are };
+        let subject = if self.is_of_group { "groups had members that" } else { &self.samples_are };
         format!("{how_many} {subject} {}", *self.text)
     }
 
     pub fn of_one(&self) -> String {
-        let samples = if self.is_of_group { "groups with members" } else { self.samples_are };
+        let samples = if self.is_of_group { "groups with members" } else { &self.samples_are };
         format!("It is one of the {samples} that {}.", *self.text)
     }
 }

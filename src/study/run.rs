@@ -134,7 +134,7 @@ impl Plan<'_> {
     fn share_of_cap(&self, members: &[&PreparedCase]) -> f64 {
         if members.iter().any(|prepared| prepared.usual_cap() > USUAL_CAP) {
             0.1
-        } else if self.cases.context.may_raise_cap() {
+        } else if members.iter().any(|prepared| prepared.may_raise_cap) {
             0.8
         } else {
             1.0

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use serde_json::Value;
+
 use super::csv::inert;
 use super::export::RowFormat;
 use crate::base::block::{Block, Column, Columns, Type, Values, for_each_member};
@@ -48,11 +50,18 @@ impl<'a> Rows<'a> {
         if columns.group.is_some() {
             numbering.push(("member", rows.map(|row| row % members + 1).collect()));
         }
-        let columns = columns.iter().map(|(id, column)| {
+        let values = columns.with_lists().into_iter().map(|(id, name, list)| {
             let parts = blocks.iter().map(|(block, rows)| (&block.columns[id.0], *rows));
-            (column.name.as_str(), ColumnValues::new(column, format, parts))
+            let Some(list) = list else {
+                return (name, ColumnValues::new(&columns[id], format, parts));
+            };
+            let each = blocks
+                .iter()
+                .flat_map(|(block, rows)| (0..*rows).map(|row| list.json(columns, block, row)));
+            let texts = each.map(|list| Cow::Owned(spelt(&joined(&list), format).into_owned()));
+            (name, ColumnValues::Texts(texts.collect()))
         });
-        Self { numbering, columns: columns.collect(), is_produced }
+        Self { numbering, columns: values.collect(), is_produced }
     }
 }
 
@@ -94,6 +103,15 @@ impl<'a> ColumnValues<'a> {
             }
         }
     }
+}
+
+/// A list's entries with semicolons between them, as a set's members have.
+fn joined(list: &Value) -> String {
+    let entries = list.as_array().into_iter().flatten();
+    itertools::join(
+        entries.map(|entry| entry.as_str().map_or_else(|| entry.to_string(), str::to_owned)),
+        ";",
+    )
 }
 
 /// Only a CSV file is opened in a spreadsheet, where text could be run as a formula.

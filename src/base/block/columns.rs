@@ -83,6 +83,8 @@ pub struct Column {
     pub name: String,
     /// What it holds, in words that can stand as an axis label.
     pub label: String,
+    /// What `models` says of it, where a scenario has more to say than the label.
+    pub meaning: Option<String>,
     pub ty: Type,
     pub bounds: Bounds,
     /// Whether a group has one value of it, and not one for each member.
@@ -129,6 +131,7 @@ impl Columns {
         self.list.push(Column {
             name: name.to_owned(),
             label: label.to_owned(),
+            meaning: None,
             ty,
             bounds,
             is_of_group: false,
@@ -307,6 +310,17 @@ impl Columns {
     /// The columns that are no part of a list.
     pub fn shown(&self) -> impl Iterator<Item = (ColumnId, &Column)> {
         self.iter().filter(|(_, column)| !column.is_in_list)
+    }
+
+    /// Each column and each list that a sample has, in order: its first column, its name, and for a
+    /// list the whole of it.
+    pub fn with_lists(&self) -> Vec<(ColumnId, &str, Option<&Compound>)> {
+        let lists =
+            self.compounds.iter().filter(|(_, own)| matches!(***own, Compound::List { .. }));
+        let lists = lists
+            .filter_map(|(name, list)| Some((list.first_column()?, name.as_str(), Some(&**list))));
+        let columns = self.shown().map(|(id, column)| (id, column.name.as_str(), None));
+        columns.chain(lists).sorted_by_key(|(first, ..)| first.0).collect()
     }
 
     pub fn len(&self) -> usize {

@@ -1,8 +1,9 @@
 //! What a scenario can name besides columns: lists, records, functions and loops.
 
 use indexmap::IndexMap;
+use serde_json::Value;
 
-use super::{ColumnId, Type};
+use super::{Block, ColumnId, Columns, Type};
 use crate::base::rational::Tracked;
 use crate::base::source::Text;
 
@@ -24,6 +25,43 @@ pub enum Compound {
         name: Option<Box<Self>>,
         fields: IndexMap<String, Self>,
     },
+}
+
+impl Compound {
+    /// The first of the columns that hold it, unless it is constant.
+    pub(super) fn first_column(&self) -> Option<ColumnId> {
+        match self {
+            Self::Constant(..) => None,
+            Self::Column(column) => Some(*column),
+            Self::List { entries, size, .. } => {
+                size.or_else(|| entries.iter().find_map(Self::first_column))
+            }
+            Self::Record { name, fields } => {
+                name.as_deref().into_iter().chain(fields.values()).find_map(Self::first_column)
+            }
+        }
+    }
+
+    /// Its value in one row of a block, where a table's row is given by its name.
+    pub fn json(&self, columns: &Columns, block: &Block, row: usize) -> Value {
+        let json = |part: &Self| part.json(columns, block, row);
+        match self {
+            Self::Constant(constant, ty) => ty.json(constant.value),
+            Self::Column(column) => block.columns[column.0].json(&columns[*column].ty, row),
+            Self::List { entries, size, .. } => {
+                let size = size.and_then(|size| json(&Self::Column(size)).as_u64());
+                entries
+                    .iter()
+                    .take(size.map_or(entries.len(), |size| size as usize))
+                    .map(json)
+                    .collect()
+            }
+            Self::Record { name: Some(name), .. } => json(name),
+            Self::Record { fields, .. } => {
+                fields.iter().map(|(name, own)| (name.clone(), json(own))).collect()
+            }
+        }
+    }
 }
 
 /// Names, each with the expression that it is given.

@@ -103,10 +103,22 @@ impl Named {
         }
         if !is_single {
             let whole = shape.filled(&mut held.into_iter(), &term);
-            columns.compounds.insert(name.value, Arc::new(compound(&whole.value)));
+            add_compound(name.value, compound(&whole.value), columns);
         }
         Ok(formulas)
     }
+}
+
+/// Names a list or a record, and each list among a record's fields.
+fn add_compound(name: String, whole: Compound, columns: &mut Columns) {
+    if let Compound::Record { fields, .. } = &whole {
+        let inner = fields
+            .iter()
+            .filter(|(_, own)| matches!(own, Compound::List { .. } | Compound::Record { .. }));
+        inner
+            .for_each(|(field, own)| add_compound(format!("{name}.{field}"), own.clone(), columns));
+    }
+    columns.compounds.insert(name, Arc::new(whole));
 }
 
 /// A value that is made of columns and constants.

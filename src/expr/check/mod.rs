@@ -71,7 +71,7 @@ impl<'a> Scope<'a> {
 
     /// Compiles an expression of any type but a list or a record.
     pub fn compile(self, text: &Text) -> Result<Expr> {
-        Checker::new(self, text).term(&parse(text)?)?.single()
+        Checker::new(self, text).check(&parse(text)?)
     }
 
     pub fn condition(self, text: &Text) -> Result<Expr> {
@@ -141,6 +141,10 @@ impl<'a> Checker<'a> {
             terms: 0,
             terms_in_all: 0,
         }
+    }
+
+    pub fn check(&mut self, syntax: &Syntax) -> Result<Expr> {
+        self.term(syntax)?.single()
     }
 
     pub fn number(&mut self, syntax: &Syntax) -> Result<Expr> {

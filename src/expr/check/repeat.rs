@@ -245,6 +245,7 @@ impl Checker<'_> {
             variables: variables.into_values().flatten().collect(),
             may_skip: self.drawn == drawn && !is_any_unset,
             until: Expr::new(Node::Assigned(Loops::at(depth), label), vec![test], Type::Flag),
+            place: until.place.clone(),
             cap: cap.or(raised_cap).unwrap_or(USUAL_CAP),
             is_cap_given: cap.is_some(),
             lines,

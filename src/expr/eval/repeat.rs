@@ -11,7 +11,6 @@ use crate::base::error::{Error, Result};
 use crate::base::number::{count, rounded};
 use crate::base::simd::update_with_two;
 use crate::expr::repeat::{Line, Loop};
-use crate::expr::tree::Node;
 
 /// The limit on the steps that all the loops in loops take in one block.
 const MOST_NESTED_STEPS: u32 = 2_000_000;
@@ -88,17 +87,13 @@ impl Run<'_, '_, '_> {
 
     fn count_step(&mut self, rules: &Loop) -> Result<()> {
         self.nested_steps += u32::from(rules.depth > 0);
-        match rules.until.node() {
-            Node::Assigned(_, label) if self.nested_steps > MOST_NESTED_STEPS => {
-                let most = count(MOST_NESTED_STEPS.into());
-                Err(Error::limit(format!(
-                    "loops in loops take more steps than the limit of {most}"
-                ))
-                .at(&label.place)
-                .help("if they do end, give the outer loop a lower `cap`"))
-            }
-            _ => Ok(()),
+        if self.nested_steps <= MOST_NESTED_STEPS {
+            return Ok(());
         }
+        let most = count(MOST_NESTED_STEPS.into());
+        Err(Error::limit(format!("loops in loops take more steps than the limit of {most}"))
+            .at(&rules.place)
+            .help("if they do end, give the outer loop a lower `cap`"))
     }
 
     /// Notes what a step assigned, for the row that is being explained. `values` are those of the

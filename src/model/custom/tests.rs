@@ -4,17 +4,27 @@ use serde_json::Value;
 
 use super::DEFINITION;
 use crate::base::block::{Block, Type, Values};
-use crate::expr::{Formula, plain};
+use crate::expr::plain::Row;
 use crate::model::GameLoader;
 use crate::random::{BlockId, Decision, Stream};
 use crate::scenario::Scenario;
+
+const FUNCTIONS: &str = r#"[functions."climb(top)"]
+start = { height = 0 }
+step = ["height = height + int(0, 1)", "height = height + count(chance(25%))"]
+until = "height >= top or steps >= 3"
+"#;
 
 /// A whole number that can always be computed.
 fn number(stream: &mut Stream, names: &[&str], depth: u32) -> String {
     const LEAVES: [&str; 6] =
         ["1", "-2", "int(0, 2)", "pick(0, 3, 3)", "binomial(2, 30%)", "weighted(-1: 1, 2: 2.5)"];
     #[rustfmt::skip]
-    const FORMS: [&str; 15] = [
+    const FORMS: [&str; 24] = [
+        "sum(highest(2, dice(mod(#, 3), 3)))", "sorted([#, 1, #])[2]", "argmax([#, #])",
+        "sum(d for d in [#, 2, #] if d > 0)", "max([1, -1, 0][i] + # for i in 1..2)",
+        "count(deal(2, 7: 1 + mod(#, 2), 8: 2) == 7)", "round_random(# / 4)",
+        "climb(mod(#, 3)).height", "lowest(2, [climb(1).steps for i in 1..3])[2]",
         "(# + #)", "(# - #)", "(# * #)", "(# // 2)", "mod(#, 3)", "min(#, #)", "max(#, #)",
         "abs(#)", "if(# < #, #, #)",
         "if(chance(25%) or # == #, #, #)", "int(0, mod(#, 3))",
@@ -40,7 +50,7 @@ fn models(count: usize) -> impl Iterator<Item = String> {
         format!(
             "request.p = '0 + {}'\n[repeat]\nstart = {{ x = '{}', y = '{}' }}\nstep = {{ t = \
              '{}', x = 'clamp({}, -9, 9)', y = 'y + mod(t, 2)' }}\nuntil = 'x > {} or steps >= \
-             4'\n[columns]\nz = '{}'\n",
+             4'\n[columns]\nz = '{}'\n{FUNCTIONS}",
             next("", 1),
             next("p", 1),
             next("p x", 0),
@@ -65,27 +75,16 @@ fn the_block_evaluator_equals_a_plain_one_row_by_row() {
         };
         built.model.generator().fill(id, &mut block).unwrap();
 
-        let repeat = recipe.repeat.unwrap();
         for row in (0..1024).step_by(41) {
-            let mut own = vec![0.0; recipe.formulas.len() + repeat.start.len()];
-            let value = |formula: &Formula, own: &[f64], step| {
-                plain::value(&formula.expr, own, (id, row, step)).unwrap()
-            };
-            for formula in recipe.formulas.iter().chain(&repeat.start) {
-                own[formula.column.0] = value(formula, &own, 0);
-            }
-            let mut step = 0;
-            while (step == 0 && !repeat.may_skip) || value(&repeat.until, &own, step) == 0.0 {
-                step += 1;
-                repeat
-                    .step
-                    .iter()
-                    .for_each(|formula| own[formula.column.0] = value(formula, &own, step));
+            let mut own = Row::new(id, row);
+            for formula in &recipe.formulas {
+                let value = own.value(&formula.expr).unwrap();
+                own.columns.push(value);
             }
             for (column, declared) in built.columns.iter() {
                 let found = block.real(column).unwrap()[row];
                 assert!(
-                    found == own[column.0] && declared.bounds.contains(found),
+                    found == own.columns[column.0] && declared.bounds.contains(found),
                     "{}: {found} in\n{text}",
                     declared.name
                 );

@@ -323,11 +323,12 @@ impl Builder<'_> {
         let captured = captured.into_iter().collect();
         let repeat =
             Loop { whole: whole.clone(), variables, captured, step, test, is_done: is_done[0] };
-        let place = match rules.until.node() {
-            Node::Assigned(_, label) => &label.place,
-            _ => at.place,
-        };
-        self.add(Action::Repeat(repeat.into()), arguments, held.clone(), Site { place, ..at });
+        self.add(
+            Action::Repeat(repeat.into()),
+            arguments,
+            held.clone(),
+            Site { place: &rules.place, ..at },
+        );
         let mut held = held.into_iter().map(Value::In);
         Ok(is_needed.iter().map(|&is_needed| if is_needed { held.next() } else { None }).collect())
     }

@@ -23,7 +23,7 @@ pub fn of_rational(number: Rational) -> Bounds {
 pub fn unary(operator: Unary, x: Enclosure) -> Enclosure {
     let x = x?;
     let at = |end: f64| {
-        let result = float_of(operator, end);
+        let result = operator.of(end);
         let is_exact = match operator {
             Unary::Sqrt => is_product(result, result, end),
             Unary::Exp => end == 0.0,
@@ -52,13 +52,6 @@ pub fn binary(operator: Binary, a: Enclosure, b: Enclosure) -> Enclosure {
             Ok(at(a.low).union(at(a.high)).union(at(a.clamp(0.0))))
         }
     }
-}
-
-/// What a function gives as a float, which is NaN outside its domain.
-pub fn float_of(operator: Unary, x: f64) -> f64 {
-    let mut value = [x];
-    operator.apply(&mut value);
-    value[0]
 }
 
 /// What an operator gives as a float, which is NaN if it has no value.

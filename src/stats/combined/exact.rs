@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::enclosure::{self, Enclosure, float_of, of_rational};
+use super::enclosure::{self, Enclosure, of_rational};
 use crate::base::rational::{Ball, Fraction, MOST_WHOLE, Rational};
 use crate::expr::{Arithmetic, Binary, Unary};
 use crate::stats::Caveat;
@@ -30,7 +30,7 @@ fn unary(operator: Unary, x: Rational) -> Worked {
         (Unary::Floor | Unary::Ceil | Unary::Round, _, Some(Fraction { bottom: 1, .. })) => Ok(x),
         // A short fraction lies too far from any other whole number or half for its float to cross one.
         (Unary::Floor | Unary::Ceil | Unary::Round, _, Some(Fraction { top, bottom })) => {
-            Ok(Rational::ratio(float_of(operator, top as f64 / bottom as f64) as i64, 1))
+            Ok(Rational::ratio(operator.of(top as f64 / bottom as f64) as i64, 1))
         }
         _ => by_size(enclosure::unary(operator, Ok(of_rational(x))), x),
     }

@@ -14,7 +14,7 @@ use super::estimate::{Caveat, Estimate, Method};
 use super::verdict::may_not_exist;
 use crate::base::bounds::Bounds;
 use crate::base::rational::Rational;
-use crate::expr::{Arithmetic, Scale, Statistic};
+use crate::expr::{Arithmetic, Scale, Statistic, Unary};
 use enclosure::Enclosure;
 
 /// `parts` has the statistic and the estimate of each of the arithmetic's parts.
@@ -83,7 +83,7 @@ fn of_intervals(
     let value = arithmetic.fold(
         |part| value_of(&parts[part].1).unwrap_or(f64::NAN),
         |position| arithmetic.fixed[position].value,
-        enclosure::float_of,
+        Unary::of,
         enclosure::float_between,
     );
     let guarantee = over(guaranteed);

@@ -5,7 +5,7 @@ mod unmet;
 use super::context::Context;
 use super::plan::{Plan, Purpose};
 use super::prepared::PreparedCase;
-use crate::base::block::{BLOCK, Block};
+use crate::base::block::{BLOCK, Block, Compound};
 use crate::base::error::Result;
 use crate::base::source::{Located, Text};
 use crate::expr::{Expr, Scope};
@@ -92,11 +92,13 @@ fn tell(case: &PreparedCase, sample: u64) -> Result<Explained> {
     let has_failed = !blocks[0].failed.is_empty();
     let is_capped = !blocks[0].capped.is_empty();
     let member = |block: Block| {
-        let columns = case.program.columns.iter().filter(|(id, _)| block.wants(*id) && !has_failed);
+        let all = &*case.program.columns;
+        let columns =
+            all.with_lists().into_iter().filter(|(id, ..)| block.wants(*id) && !has_failed);
         Member {
             row: columns
-                .map(|(id, column)| {
-                    (column.name.clone(), block.columns[id.0].json(&column.ty, row))
+                .map(|(id, name, list)| {
+                    (name.to_owned(), list.unwrap_or(&Compound::Column(id)).json(all, &block, row))
                 })
                 .collect(),
             story: block.story.filter(|_| !has_failed).map(|story| story.lines).unwrap_or_default(),
