@@ -1,7 +1,7 @@
 //! Times the whole process against C programs that were each written for one question, in one run.
 //!
-//! The baseline for pawns needs tables from the game's files, so it is not here. `ODDSMITH_PEERS` names
-//! a folder with its `pawn.c` and `colonist-tables.txt`, and `ODDSMITH_GAMES` one with real mods.
+//! `ODDSMITH_PEERS` names a folder with the baselines that are not here: `loops.c`, and `pawn.c` with
+//! its `colonist-tables.txt` from the game's files. `ODDSMITH_GAMES` names one with real mods.
 
 mod timing;
 
@@ -22,6 +22,12 @@ fn ours(workload: &str, millions: u64, scratch: &Path) -> Contender {
     command
         .args(["run", &format!("{HERE}/workloads/{workload}.toml"), "-n", &format!("{millions}M")])
         .current_dir(scratch);
+    (command, millions)
+}
+
+fn asked(arguments: &[&str], millions: u64) -> Contender {
+    let mut command = oddsmith();
+    command.arg("ask").args(arguments).args(["-n", &format!("{millions}M")]);
     (command, millions)
 }
 
@@ -92,6 +98,24 @@ fn main() {
     row("meditation, against C", ours("meditation", 20, scratch), simple("meditation", 20), 2.0);
     row("whole pawns, against C", ours("pawns", 20, scratch), pawns_in_c(), 1.25);
     row("ages only, against whole pawns in C", ours("ages", 100, scratch), pawns_in_c(), 10.0);
+    for (workload, measures, millions, least) in [
+        ("pity", &["mean(steps)"][..], 10, 0.5),
+        ("duel", &["P(ours > 0)", "mean(ours | ours > 0)"], 100, 2.0),
+    ] {
+        let file = format!("{HERE}/workloads/{workload}.toml");
+        let in_c = peers
+            .as_ref()
+            .map(|own| in_c(&own.join("loops.c"), &[workload, "{}"], millions, scratch));
+        let ours = asked(&[&[file.as_str()], measures].concat(), millions);
+        row(&format!("the {workload} loop, against C"), ours, in_c, least);
+    }
+    let binomial = |trials: &str| asked(&[&format!("mean(binomial({trials}, 30%))")], 200);
+    row(
+        "varying binomial, against a fixed one",
+        binomial("int(10, 30)"),
+        Some(binomial("20")),
+        0.25,
+    );
     for (workload, millions) in [("huts", 1000), ("meditation", 50), ("pawns", 20)] {
         let on = |threads| with(ours(workload, millions, scratch), &["--threads", threads]);
         row(&format!("{workload}, two threads against one"), on("2"), Some(on("1")), 1.85);

@@ -143,6 +143,25 @@ fn seconds_and_megabytes(command: &mut Command) -> (f64, f64) {
     (started.elapsed().as_secs_f64(), peak)
 }
 
+/// The whole process of each exact answer in `tests/reference/dice.toml`.
+fn dice_problems(scratch: &Path) {
+    let problems: toml::Table =
+        include_str!("../tests/reference/dice.toml").parse().expect("it is TOML");
+    for problem in problems["problem"].as_array().expect("it is a list") {
+        let text = |key: &str| problem.get(key).and_then(toml::Value::as_str);
+        let mut command = oddsmith();
+        command.arg("ask");
+        if let Some(rules) = text("rules") {
+            let file = scratch.join("problem.toml");
+            std::fs::write(&file, format!("model = 'custom'\n{rules}")).expect("it can be written");
+            command.arg(file);
+        }
+        command.args(text("measure")).arg("--exact");
+        let best = (0..3).map(|_| seconds(&mut command)).fold(f64::INFINITY, f64::min);
+        println!("{:<50}{best:>8.3} s, exactly", text("name").unwrap_or_default());
+    }
+}
+
 /// A custom model against the same loop in plain Rust, each on one thread.
 fn dice(scratch: &Path) {
     use rand_xoshiro::rand_core::{Rng, SeedableRng};
@@ -268,6 +287,7 @@ fn main() {
     asking();
     events();
     dice(scratch.path());
+    dice_problems(scratch.path());
     balancing(scratch.path());
     loading(scratch.path());
     audits(scratch.path());

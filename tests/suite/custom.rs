@@ -194,8 +194,10 @@ fn the_examples_in_the_docs_hold() {
     let page = std::fs::read_to_string(project("docs/models/custom.md")).unwrap();
     let examples: Vec<&str> =
         page.split("```toml").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
-    assert_eq!(examples.len(), 3);
-    for (name, example) in ["dice.toml", "loot.toml", "pity.toml"].into_iter().zip(examples) {
+    assert_eq!(examples.len(), 4);
+    for (name, example) in
+        ["dice.toml", "loot.toml", "pity.toml", "risk.toml"].into_iter().zip(examples)
+    {
         sandbox.write(name, example).run(&["run", name, "-n", "10k"]).succeeds();
         sandbox.run(&["check", name]).succeeds();
     }
