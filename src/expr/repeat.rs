@@ -145,7 +145,8 @@ impl Loop {
         (whole, finals)
     }
 
-    fn nodes(&self) -> impl Iterator<Item = &Expr> {
+    /// The nodes of its step and of `until`.
+    pub(super) fn nodes(&self) -> impl Iterator<Item = &Expr> {
         let leaves = self.variables.len() + self.captured.len();
         self.step.nodes[leaves..].iter().chain(&self.test.nodes[leaves..])
     }

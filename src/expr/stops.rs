@@ -22,6 +22,9 @@ enum Causes {
     Only(Id, Vec<Bounds>),
     /// Any loop that can reach its cap.
     Caps,
+    /// No sample, but any count or wait that has no greatest value, and whose bounds only its random
+    /// bits keep it to.
+    Tails,
     /// Any loop, and any draw that has no greatest value.
     Any,
 }
@@ -60,6 +63,11 @@ impl Stops {
         Self { causes: Causes::Any, steps }
     }
 
+    /// What could happen if a count or a wait were not bounded by its random bits.
+    pub fn past_tails() -> Self {
+        Self { causes: Causes::Tails, steps: f64::INFINITY }
+    }
+
     /// Nothing more is stopped, but every loop may take this many steps.
     pub(super) fn unbounded_by_caps(steps: f64) -> Self {
         Self { causes: Causes::None, steps }
@@ -71,7 +79,6 @@ impl Stops {
 
     /// Whether this very node may have been cut short.
     pub fn is_cut_short(&self, expr: &Expr) -> bool {
-        use Draw::{Exponential, Geometric, Normal, Poisson};
         match (expr.node(), &self.causes) {
             (_, Causes::None) => false,
             (Node::Final(variable), causes) => {
@@ -81,18 +88,20 @@ impl Stops {
                     && match causes {
                         Causes::Only(cause, _) => *cause == whole.id(),
                         Causes::Caps => own.can_be_stopped(),
+                        Causes::Tails => has_tail(whole),
                         _ => true,
                     }
             }
             (Node::Draw(..), Causes::Only(cause, _)) => *cause == expr.id(),
-            (Node::Draw(_, Normal | Exponential | Geometric | Poisson), Causes::Any) => true,
+            (Node::Draw(_, Draw::Normal), Causes::Any) => true,
+            (Node::Draw(..), Causes::Any | Causes::Tails) => has_tail(expr),
             _ => false,
         }
     }
 
-    /// Whether a loop may have been left before its cap, or after it.
+    /// Whether even a loop that is sure to end by its cap may go outside its bounds.
     pub(super) fn are_anywhere(&self) -> bool {
-        matches!(self.causes, Causes::Any)
+        matches!(self.causes, Causes::Any | Causes::Tails)
     }
 
     pub(super) fn bounds_of(&self, expr: &Expr) -> Option<&[Bounds]> {
@@ -113,8 +122,18 @@ impl Stops {
                 Bounds::new(usual.low - further(of[1].high), usual.high + further(of[1].high))
             }
             Draw::Exponential => Bounds::new(usual.low, usual.high + further(of[0].high)),
+            // Its parameter makes it certain.
+            _ if usual.width() == 0.0 => usual,
             _ => Bounds::new(usual.low, usual.high + self.steps),
         }
+    }
+}
+
+/// Whether a node is a count or a wait with no greatest value, or a loop that has one.
+fn has_tail(expr: &Expr) -> bool {
+    match expr.node() {
+        Node::Loop(own) => own.nodes().any(has_tail),
+        node => matches!(node, Node::Draw(_, Draw::Exponential | Draw::Geometric | Draw::Poisson)),
     }
 }
 

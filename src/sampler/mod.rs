@@ -152,7 +152,7 @@ impl<'a> Sampler<'a> {
 
     pub fn unfinished_in(&self, program: &Program, block: u64) -> Result<Unfinished> {
         self.progress.checkpoint()?;
-        let mut worker = Worker::new(program, &vec![false; program.columns.len()]);
+        let mut worker = Worker::new(program, &program.stoppable_columns());
         worker.fill(block, &(0..BLOCK))?;
         Ok(Unfinished { failed: worker.block.failed.len(), capped: worker.block.capped.len() })
     }

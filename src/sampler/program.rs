@@ -44,6 +44,14 @@ impl Program {
         loops
     }
 
+    /// For each column, whether it is a derived one with a loop that can stop a sample.
+    pub(super) fn stoppable_columns(&self) -> Vec<bool> {
+        let can_stop = |own: &Expr| own.as_loop().is_some_and(|own| own.can_be_stopped());
+        let mut flags = vec![false; self.columns.len()];
+        self.derived.iter().for_each(|own| flags[own.column.0] = own.expr.any(can_stop));
+        flags
+    }
+
     /// For each column, whether the model fills it, and whether it is derived, for those in `wanted`.
     fn filled(&self, wanted: &[bool]) -> (Vec<bool>, Vec<bool>) {
         let mut by_model = wanted.to_vec();

@@ -13,6 +13,8 @@ pub struct Prospects {
     moves: Vec<bool>,
     bounds: Vec<Bounds>,
     stops: Stops,
+    /// The same for the values that only the random bits of a draw rule out.
+    past_tails: Option<Box<Self>>,
 }
 
 /// What an expression would have come to in a sample that was stopped.
@@ -52,7 +54,9 @@ impl Prospects {
         let moving = model.if_continued();
         let has_others = columns.group.is_some() || !moving.is_empty();
         let stops = Stops::at_caps(formulas.clone().map(|own| &*own.expr), has_others);
-        Self::after(columns, &moving, formulas, stops)
+        let past_tails =
+            Some(Self::after(columns, &[], formulas.clone(), Stops::past_tails()).into());
+        Self { past_tails, ..Self::after(columns, &moving, formulas, stops) }
     }
 
     /// `moving` are the columns with no formula that would have gone on changing, with their later bounds.
@@ -71,6 +75,7 @@ impl Prospects {
             moves: vec![false; columns.len()],
             bounds: columns.iter().map(|(_, column)| column.bounds).collect(),
             stops,
+            past_tails: None,
         };
         for &(column, later) in moving {
             prospects.moves[column.0] = true;
@@ -102,9 +107,10 @@ impl Prospects {
         }
     }
 
-    /// The bounds of an expression in any sample, if none were ever stopped.
+    /// The bounds of an expression in any sample, if none were ever stopped and no draw had an end.
     pub fn possible(&self, expr: &Expr) -> Bounds {
-        expr.bounds.union(self.bounds_of(expr))
+        let all = [self].into_iter().chain(self.past_tails.as_deref());
+        all.fold(expr.bounds, |bounds, own| bounds.union(own.bounds_of(expr)))
     }
 
     /// The bounds that the guarantee for an expression's mean rests on, given those that it keeps to

@@ -7,10 +7,10 @@ use super::prepared::{Failure, PreparedCase, QueryIndex};
 use crate::base::block::BLOCK;
 use crate::base::error::{Error, Result};
 use crate::base::number::count;
-use crate::expr::Formula;
+use crate::expr::{Formula, Scope};
 use crate::model::custom::Written;
 use crate::model::{Built, Choices, Definition, GameLoader, Inventory, Prepared};
-use crate::sampler::{Program, Prospects, Sampler, Unfinished};
+use crate::sampler::{ExactDistribution, Program, Prospects, Query, Sampler, Unfinished};
 use crate::scenario::{Scenario, Setting, Setup, View};
 
 /// A scenario's model, seed and columns, ready to take any setup.
@@ -105,6 +105,15 @@ impl<'a> Context<'a> {
             seed: self.scenario.seed,
             is_exact: provenance.exact,
         };
+        // A chart that nobody asked for must not keep a measure from its exact answer.
+        if program.is_exact && !self.scenario.questions.is_empty() {
+            charts.retain(|chart| match Scope::reading(&program.columns).compile(&chart.of) {
+                Ok(of) => {
+                    ExactDistribution::exists(&program, &Query::new(chart.of.with(of), None, 2))
+                }
+                Err(_) => true,
+            });
+        }
         let failure = Failure {
             text: stopping(failure_text, &program),
             samples_are: self.samples_are().to_owned(),

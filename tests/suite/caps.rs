@@ -73,7 +73,7 @@ fn what_was_not_followed_is_no_outcome() {
         (&results[0]["fraction"], &results[1]["estimate"]),
         (&"117/125".into(), &1.0.into())
     );
-    assert!(results[2]["high"].is_null() && results[3]["fraction"].is_null());
+    assert!(results[2]["high"].is_null() && results[3]["fraction"] == "0");
     assert_eq!(results[3]["claim"]["verdict"], "supported");
     let rows = findings["distributions"][0]["groups"][0]["rows"].as_array().unwrap();
     assert_eq!((&rows[0]["value"], &rows[0]["fraction"]), (&1.into(), &"3/5".into()));

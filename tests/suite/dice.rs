@@ -148,6 +148,8 @@ fn a_draw_with_no_greatest_value_is_not_given_one() {
     ] {
         assert!(asked(measure)["high"].is_null(), "{measure}");
     }
+    let sampled = Sandbox::new().findings(&["ask", "max(geometric(50%))", "-n", "1000"]);
+    assert!(sampled["results"][0]["high"].is_null());
     let far = asked("P(geometric(50%) > 200)");
     assert!(far["fraction"].is_null());
     assert_covers(&far, 0.5_f64.powi(200));

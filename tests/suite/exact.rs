@@ -126,7 +126,10 @@ fn what_cannot_be_enumerated_is_refused() {
         ("columns.x = 'normal(0, 1)'", "`normal`"),
         ("columns.x = 'int(1, 1e9)'", "limit of 10,000,000"),
         ("columns.x = 'int(1, 9000) * 10000 + int(1, 9000)'", "limit of 10,000,000"),
-        ("repeat = { start.x = 0, step.x = 'x + once(int(1, 6))', until = 'x > 9' }", "in `start`"),
+        (
+            "repeat = { start.x = 0, step.x = 'x + once(int(1, x + 2))', until = 'x > 9' }",
+            "in `start`",
+        ),
     ] {
         sandbox.write("s.toml", format!("model = 'custom'\nexact = true\n{text}"));
         sandbox.run(&["run", "s.toml"]).is_refused_with(&[cause, "s.toml:3"]);

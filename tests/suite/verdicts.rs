@@ -35,11 +35,11 @@ fn the_digits_of_a_claim_decide_its_verdict() {
 #[test]
 fn sampling_goes_on_until_a_claim_is_decided() {
     assert_eq!(claim("P(outcome == 'low_gold')", "21%", "")["samples"], 1_000_000);
-    // A uniform draw keeps it from being enumerated.
+    // A product of uniform draws keeps it from being enumerated.
     let close = claim(
         "P(outcome == 'low_gold' and u < 2)",
         "21.0% to 21.1%",
-        "columns.u = 'uniform(0, 1)'",
+        "columns.u = 'uniform(0, 1) * uniform(0, 1)'",
     );
     assert_eq!(close["claim"]["verdict"], "supported");
     assert!(close["samples"].as_u64().unwrap() >= 4_000_000);

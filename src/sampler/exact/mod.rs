@@ -42,6 +42,14 @@ const ENOUGH: f64 = 1e-20;
 const MOST_TRIES: usize = 5;
 
 impl ExactDistribution {
+    /// False if a query rests on a draw that cannot be enumerated. Its states are not counted.
+    pub fn exists(program: &Program, query: &Query) -> bool {
+        program
+            .model()
+            .recipe()
+            .is_some_and(|own| Circuit::new(program, &own.formulas, query).is_ok())
+    }
+
     pub fn of(
         program: &Program,
         query: &Query,
@@ -63,7 +71,7 @@ impl ExactDistribution {
 
         // A cap that nobody stated gives way, unless the query's groups were numbered within it.
         let is_cap_firm = (query.by.as_deref())
-            .is_some_and(|by| !program.prospects.possible(by).is_within(Query::domain(by)));
+            .is_some_and(|by| !program.prospects.bounds_of(by).is_within(Query::domain(by)));
         let first = Depth { steps: USUAL_CAP, floor: VANISHING, is_extra: false, is_cap_firm };
         let (mut distribution, mut can_go_on) = follow(first)?;
         for _ in 0..MOST_TRIES {

@@ -97,7 +97,7 @@ fn a_misfit_that_is_spread_over_many_values_is_found() {
     for (draw, sides, odd, even, clearest) in [
         ("int(1, 20)", 20, 70, 30, "as_shown"),
         ("int(1, 20)", 20, 62, 38, "as_shown"),
-        ("floor(uniform(1, 21))", 20, 62, 38, "as_shown"),
+        ("floor(curve(1: 1, 21: 1))", 20, 62, 38, "as_shown"),
         ("uniform(0.5, 20.5)", 20, 62, 38, "as_shown"),
         ("int(1, 100)", 100, 62, 38, "in_finer_bins"),
     ] {
@@ -170,7 +170,7 @@ fn what_a_cap_stopped_could_have_ended_in_any_way() {
     let counts = |least: u32| -> String {
         (least..=12).map(|flips| format!("{flips},{}\n", 4096 >> flips)).collect()
     };
-    for draw in ["chance(0.5)", "normal(0, 1) > 0"] {
+    for draw in ["chance(0.5)", "normal(0, 1) > normal(0, 1)"] {
         let model = format!(
             "[repeat]\nstart = {{ flips = 0, head = false }}\nstep = {{ flips = 'flips + 1', head = '{draw}' }}\nuntil = 'head'\ncap = 4"
         );
@@ -186,7 +186,8 @@ fn what_a_cap_stopped_could_have_ended_in_any_way() {
 fn what_a_cap_stopped_can_only_add_to_a_share() {
     // Half of all runs take one step, a quarter take two, and the last quarter is stopped.
     // The sampled model's last bin is sure to hold that quarter.
-    for (draw, name, least) in [("chance(0.5)", "2", 0.25), ("normal(0, 1) > 0", "2 or more", 0.5)]
+    for (draw, name, least) in
+        [("chance(0.5)", "2", 0.25), ("normal(0, 1) > normal(0, 1)", "2 or more", 0.5)]
     {
         let model = format!("repeat = {{ until = '{draw}', cap = 2 }}");
         let of = |rows: &str| custom(&model, &format!("steps,count\n{rows}"), "");
@@ -242,14 +243,17 @@ fn a_large_prize_hides_no_misfit_among_the_usual_values() {
     let tiers = "weighted(10: 9000, 100: 899, 1000: 1, 1e6: 100) * uniform(0.99, 1.01)";
     for (model, rows) in [
         ("if(chance(1%), 1e5, uniform(0, 10))", "9.5,990\n100000,10"),
-        ("if(chance(1%), 1e6, floor(uniform(1, 11)))", "10,990\n1000000,10"),
+        ("if(chance(1%), 1e6, floor(curve(1: 1, 11: 1)))", "10,990\n1000000,10"),
         ("if(chance(1%), 1e6, int(1, 2000))", "500,495\n1500,495\n1000000,10"),
         (tiers, "10,800\n100,90\n1000,100\n1000000,10"),
     ] {
         assert_eq!(custom(&format!("columns.x = '{model}'"), &format!("x,count\n{rows}"), "").0, 1);
     }
     let even = format!("x,count\n{}1000000,10", faces("", 10, 99, 99));
-    assert_eq!(custom("columns.x = 'if(chance(1%), 1e6, floor(uniform(1, 11)))'", &even, "").0, 0);
+    assert_eq!(
+        custom("columns.x = 'if(chance(1%), 1e6, floor(curve(1: 1, 11: 1)))'", &even, "").0,
+        0
+    );
 }
 
 #[test]
