@@ -49,7 +49,10 @@ impl Node {
             Self::Binary(operator) => operator.bounds(of[0], of[1]),
             Self::Select => {
                 let options = (0..).zip(&of[1..]);
-                let reachable = options.filter(|(at, _)| of[0].contains(f64::from(*at)));
+                let is_number =
+                    |at: u32| !parts[1 + at as usize].as_constant().is_some_and(f64::is_nan);
+                let reachable =
+                    options.filter(|(at, _)| of[0].contains(f64::from(*at)) && is_number(*at));
                 // An index that has no option gives no number, so any bounds hold.
                 reachable.map(|(_, option)| *option).reduce(Bounds::union).unwrap_or(of[1])
             }

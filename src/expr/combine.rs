@@ -6,7 +6,7 @@ use super::arithmetic::{Arithmetic, Step};
 use super::check::{Checker, Scope};
 use super::measure::{Part, Statistic, advice_on_name, is_statistic, unknown_statistic};
 use super::operator::{Binary, Unary};
-use super::parse::{Call, Form, Syntax};
+use super::syntax::{Call, Form, Syntax};
 use crate::base::block::{Columns, Type};
 use crate::base::error::{Error, Result};
 use crate::base::names::loose;

@@ -21,6 +21,7 @@ mod recipe;
 mod repeat;
 mod rounding;
 mod stops;
+mod syntax;
 mod tree;
 
 pub use ambiguous::{Grouped, require_no_dashed_range};

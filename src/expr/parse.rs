@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::ambiguous::{Grouped, require_no_dashed_range};
 use super::lex::{Token, miscased_keyword, tokens};
 use super::operator::Binary;
+use super::syntax::{Call, Clause, Form, Step, Syntax};
 use crate::base::error::{Error, Result};
 use crate::base::names::is_identifier;
 use crate::base::number::count;
@@ -29,57 +30,6 @@ const MAY_BE_GIVEN_RANGES: [&str; 13] = [
     "poisson",
     "round_random",
 ];
-
-#[derive(Clone, Debug)]
-pub struct Syntax {
-    pub form: Form,
-    pub span: Range<usize>,
-}
-
-#[derive(Clone, Debug)]
-pub enum Form {
-    Number(f64),
-    Name(String),
-    Word(String),
-    Negate(Box<Syntax>),
-    Not(Box<Syntax>),
-    /// Operators of one precedence, applied from the left. The list is flat, so that a long sum
-    /// does not make a deep tree.
-    Chain(Box<Syntax>, Vec<(Binary, Syntax)>),
-    In(Box<Syntax>, Box<Syntax>),
-    /// `[a, b]`, `(a, b)` or `a: b`.
-    List(Vec<Syntax>),
-    /// `1..n`.
-    Range(Box<Syntax>, Box<Syntax>),
-    /// `x for x in xs if c`, with one or more `for`.
-    Comprehension(Box<Syntax>, Vec<Clause>),
-    /// `xs[i]` and `f(x).name`, and any run of those.
-    Path(Box<Syntax>, Vec<Step>),
-    Call(Call),
-}
-
-#[derive(Clone, Debug)]
-pub struct Clause {
-    pub variable: Range<usize>,
-    pub list: Syntax,
-    pub filter: Option<Syntax>,
-}
-
-/// One step into a list or a record.
-#[derive(Clone, Debug)]
-pub struct Step {
-    /// `None` for a field, whose name is all of the span.
-    pub index: Option<Syntax>,
-    pub span: Range<usize>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Call {
-    pub name: Range<usize>,
-    pub arguments: Vec<Syntax>,
-    /// What follows a bar, as in `P(a | b)`.
-    pub given: Option<Box<Syntax>>,
-}
 
 pub fn parse(text: &Text) -> Result<Syntax> {
     // With spaces, `2 - 4` is taken for a subtraction. A request's value is checked more strictly
@@ -128,10 +78,10 @@ impl<'a> Parser<'a> {
             self.require_no_range(&right)?;
             Form::Chain(left.into(), vec![(operator, right)])
         } else if self.eat("in") {
-            Form::In(left.into(), self.range()?.into())
+            Form::In(left.into(), self.among()?.into())
         } else if self.eat("not") {
             self.expect("in")?;
-            let list = self.range()?;
+            let list = self.among()?;
             Form::Not(self.node(start, Form::In(left.into(), list.into()))?.into())
         } else {
             return Ok(left);
@@ -141,6 +91,14 @@ impl<'a> Parser<'a> {
             return Err(error.help("join two with `and`, as in `20 <= x and x <= 60`"));
         }
         self.node(start, form)
+    }
+
+    /// What follows `in`.
+    fn among(&mut self) -> Result<Syntax> {
+        let list = self.range()?;
+        let advice = "here a range is written with two dots, as in `2..4`";
+        self.require_no_range(&list).map_err(|error| error.help(advice))?;
+        Ok(list)
     }
 
     fn range(&mut self) -> Result<Syntax> {
@@ -283,8 +241,7 @@ impl<'a> Parser<'a> {
         while clauses.len() < MOST_CLAUSES && self.eat("for") {
             let variable = self.word("a name for each entry, as in `for x in xs`")?;
             self.expect("in")?;
-            let list = self.range()?;
-            self.require_no_range(&list)?;
+            let list = self.among()?;
             let filter = if self.eat("if") { Some(self.expression()?) } else { None };
             clauses.push(Clause { variable, list, filter });
         }

@@ -60,7 +60,7 @@ impl Context<'_> {
     /// The case with a higher cap, if one is needed for any of its first `samples` samples.
     pub fn with_cap_for(&self, case: &PreparedCase, samples: u64) -> Result<Option<PreparedCase>> {
         let mut raised: Option<PreparedCase> = None;
-        while case.may_raise_cap {
+        while raised.as_ref().unwrap_or(case).may_raise_cap {
             let case = raised.as_ref().unwrap_or(case);
             let counts = self.sampler.sample(Job::alone(&case.program, &[]), 0..samples)?;
             let higher = counts.first_capped().map(|block| self.with_higher_cap(case, block));

@@ -105,14 +105,21 @@ impl Plan<'_> {
     }
 }
 
-/// The warning of an enumeration that left enough of a loop unfollowed to show in a result.
+/// The warning of an enumeration that left enough unfollowed to show in a result.
 fn stop_warning(stop: Stop) -> Warning {
     let chance = Unit::Share.significant(stop.chance, 3);
     let steps = count(stop.steps.into());
+    let what = if stop.is_in_loop {
+        format!(
+            "the loop had not met `until` when it was stopped at {steps} steps, which is its `cap` or \
+             as far as it can be followed"
+        )
+    } else {
+        "a draw lay further out than it is followed".to_owned()
+    };
     let text = format!(
-        "With a chance of {chance}, the loop had not met `until` when it was stopped at {steps} steps, \
-         which is its `cap` or as far as it can be followed. That part could have ended any way, and \
-         every interval allows for it."
+        "With a chance of {chance}, {what}. That part could have ended any way, and every interval \
+         allows for it."
     );
     Warning::new(WarningKind::Unfinished, text)
 }

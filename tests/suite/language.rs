@@ -34,6 +34,8 @@ fn lists_give_what_the_manual_says() {
         ("argmax([d for d in [int(0, 1), 2, 1] if d > 0])", 1.5),
         ("[d for d in [int(0, 1), 5, 9] if d > 0][2]", 7.0),
         ("sum(deal(3, 1..5))", 9.0),
+        ("count(deal(7, [if(i <= 24, 'land', 'spell') for i in 1..60]) == 'land')", 2.8),
+        ("sum(if(size(xs) >= 2, xs[2], 7) for xs in [dice(int(0, 1), 6)])", 7.0),
         ("count(deal(2, 'a': 50%, 'b': 30%, 'c': 20%) == 'c')", 0.2 + 0.5 * 0.4 + 0.3 * 2.0 / 7.0),
         ("weighted(n: n for n in 1..int(2, 3))", (5.0 / 3.0 + 14.0 / 6.0) / 2.0),
         ("sum(if(chance(25%), [1, 2, 3], [10]))", 9.0),

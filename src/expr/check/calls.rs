@@ -11,7 +11,8 @@ use crate::base::block::{Body, Columns, Function};
 use crate::base::error::Result;
 use crate::base::source::Text;
 use crate::expr::lex::calls_in;
-use crate::expr::parse::{Syntax, parse};
+use crate::expr::parse::parse;
+use crate::expr::syntax::Syntax;
 
 /// The limit on how many calls may stand in each other.
 const MOST_CALLS_DEEP: usize = 64;

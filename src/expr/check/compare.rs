@@ -7,7 +7,7 @@ use crate::base::block::Type;
 use crate::base::error::Result;
 use crate::base::names::{Names, is_identifier, loose};
 use crate::expr::operator::Binary;
-use crate::expr::parse::{Form, Syntax};
+use crate::expr::syntax::{Form, Syntax};
 use crate::expr::tree::{Expr, Node};
 
 impl Checker<'_> {
@@ -104,7 +104,8 @@ impl Checker<'_> {
         }
         let among = self.term(among)?;
         let Value::List(list) = &among.value else {
-            let error = among.error("`in` takes a list in square brackets");
+            let error =
+                among.error("`in` takes a list in square brackets, or a range such as `2..4`");
             return Err(error.help("to look in a set, write `has(traits, 'tough')`"));
         };
         self.for_each(&x, &mut |own, x| own.is_among(x, list))

@@ -152,7 +152,7 @@ impl Checker<'_> {
         let pairs = match cards {
             [rows] if let Some(pairs) = self.counted_rows(rows) => pairs?,
             [list] if !is_table(list) && list.as_list().is_some() && !is_pair(list) => {
-                equal_chances(cards)
+                counted(equal_chances(cards))
             }
             _ => self.pairs(cards, "`card: count`")?,
         };
@@ -286,6 +286,33 @@ fn amounts(pairs: &[Pair]) -> Result<Vec<Expr>> {
     let amount =
         |pair: &Pair| Ok(pair.is_there.clone().then_or(pair.value.number()?, Expr::number(0.0)));
     pairs.iter().map(amount).collect()
+}
+
+/// Makes one pair of cards that are alike, so that an enumeration need not tell them apart.
+fn counted(cards: Vec<Pair>) -> Vec<Pair> {
+    let is_alike = |a: &Pair, b: &Pair| match (&a.key.value, &b.key.value) {
+        (Value::Name(a), Value::Name(b)) => a == b,
+        (Value::Single(a), Value::Single(b)) => {
+            a.as_tracked().is_some() && a.as_tracked() == b.as_tracked() && a.ty == b.ty
+        }
+        _ => false,
+    };
+    let mut kinds: Vec<Vec<Pair>> = Vec::new();
+    for card in cards {
+        match kinds.iter_mut().find(|kind| is_alike(&kind[0], &card)) {
+            Some(kind) => kind.push(card),
+            None => kinds.push(vec![card]),
+        }
+    }
+    let pair = |kind: Vec<Pair>| {
+        let count = Expr::total(kind.iter().map(|card| card.is_there.clone()));
+        Pair {
+            key: kind[0].key.clone(),
+            value: kind[0].key.with(count),
+            is_there: Expr::flag(true),
+        }
+    };
+    kinds.into_iter().map(pair).collect()
 }
 
 /// Each argument with a weight of one, or each entry of the only argument.

@@ -10,8 +10,8 @@ use crate::base::names::{Names, choose};
 use crate::base::source::Text;
 use crate::expr::measure::STATISTICS;
 use crate::expr::operator::{Binary, Unary};
-use crate::expr::parse::{Call, Syntax};
 use crate::expr::repeat::Loops;
+use crate::expr::syntax::{Call, Syntax};
 use crate::expr::tree::{Expr, Node};
 
 #[derive(Clone, Copy)]

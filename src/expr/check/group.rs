@@ -8,7 +8,7 @@ use crate::base::error::Result;
 use crate::base::source::Located;
 use crate::expr::graph::Graph;
 use crate::expr::operator::Binary;
-use crate::expr::parse::Syntax;
+use crate::expr::syntax::Syntax;
 use crate::expr::tree::{Expr, Node};
 
 impl Checker<'_> {

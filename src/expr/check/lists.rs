@@ -9,7 +9,7 @@ use crate::base::block::Type;
 use crate::base::error::Result;
 use crate::base::number::{count, plain};
 use crate::expr::operator::{Binary, Unary};
-use crate::expr::parse::{Clause, Step, Syntax};
+use crate::expr::syntax::{Clause, Step, Syntax};
 use crate::expr::tree::{Expr, Node};
 
 /// The limit on the entries of a list that an expression makes.
@@ -137,6 +137,8 @@ impl Checker<'_> {
         if let (Value::List(list), Ok(Some(position))) =
             (&term.value, key.number().map(|own| own.as_constant()))
             && !(1.0..=list.entries.len() as f64).contains(&position)
+            // A condition may keep every sample from asking for an entry past the end.
+            && (position < 1.0 || self.guard.as_constant().is_some())
         {
             let message = format!("`{}` has no entry {}", term.written(), plain(position));
             let advice = format!("entries count from 1, and it has at most {}", list.entries.len());

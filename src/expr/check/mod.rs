@@ -18,6 +18,7 @@ mod value;
 mod words;
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 pub use calls::require_sound_functions;
@@ -25,8 +26,9 @@ pub use declare::{DeclaredLoop, declare, declare_loop};
 pub use repeat::STEPS;
 
 use super::operator::{Binary, Unary};
-use super::parse::{Form, Syntax, parse};
+use super::parse::parse;
 use super::repeat::Loops;
+use super::syntax::{Form, Syntax};
 use super::tree::Expr;
 use crate::base::block::Columns;
 use crate::base::error::{Error, Result};
@@ -256,11 +258,12 @@ impl<'a> Checker<'a> {
 
     /// Checks another text, such as a line of a function.
     fn line(&mut self, text: &Text) -> Result<Term> {
-        let address = std::ptr::from_ref(text).addr();
-        if !self.parsed.contains_key(&address) {
-            self.parsed.insert(address, Arc::new((Arc::new(text.clone()), parse(text)?)));
-        }
-        let (text, syntax) = &*Arc::clone(&self.parsed[&address]);
+        let (text, syntax) = &*match self.parsed.entry(std::ptr::from_ref(text).addr()) {
+            Entry::Occupied(known) => Arc::clone(known.get()),
+            Entry::Vacant(new) => {
+                Arc::clone(new.insert(Arc::new((Arc::new(text.clone()), parse(text)?))))
+            }
+        };
         let outer = std::mem::replace(&mut self.text, Arc::clone(text));
         let term = self.term(syntax);
         self.text = outer;

@@ -44,7 +44,7 @@ fn loop_assumption(rests_on_cap: bool, rests_on_ending: bool) -> Option<&'static
         Some("that no run lasts past the cap, as no sample did")
     } else if rests_on_ending {
         Some(
-            "that the part of the loop that was not followed goes on ending, and growing, \
+            "that the part of a loop or a draw that was not followed goes on ending, and growing, \
              like the part that was",
         )
     } else {

@@ -110,6 +110,7 @@ impl Cut {
                 branches.add_stopped(&values, chance);
                 effort.note(Halt {
                     steps: 0,
+                    is_in_loop: false,
                     can_go_on: false,
                     lifetime: libm::log(FADING).ceil(),
                     only: None,

@@ -23,10 +23,11 @@ pub struct ExactDistribution {
     pub stop: Option<Stop>,
 }
 
-/// A loop that was left with states still in it.
+/// A loop that was left with states still in it, or the far tail of a draw.
 #[derive(Clone, Copy, Debug)]
 pub struct Stop {
     pub steps: u32,
+    pub is_in_loop: bool,
     pub chance: f64,
     /// Their greatest share of any group, which a rare condition makes larger than their chance.
     pub share: f64,
@@ -172,6 +173,7 @@ impl ExactDistribution {
         let all_stopped: Rational = stopped.values().flatten().map(|(_, chance)| *chance).sum();
         let stop = halt.zip(shares.reduce(f64::max)).map(|(halt, share)| Stop {
             steps: halt.steps,
+            is_in_loop: halt.is_in_loop,
             chance: all_stopped.greatest_chance(),
             share,
         });

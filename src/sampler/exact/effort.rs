@@ -47,6 +47,7 @@ pub const FADING: f64 = 1e12;
 #[derive(Clone)]
 pub struct Halt {
     pub steps: u32,
+    pub is_in_loop: bool,
     /// Whether a loop among them could be followed further.
     pub can_go_on: bool,
     /// The steps in which their chance has lately been falling by a factor of [`FADING`]. Infinite if it
@@ -118,6 +119,7 @@ impl<'a> Effort<'a> {
         if let Some(earlier) = self.halt.take() {
             halt.steps = halt.steps.max(earlier.steps);
             halt.lifetime = halt.lifetime.max(earlier.lifetime);
+            halt.is_in_loop |= earlier.is_in_loop;
             halt.can_go_on |= earlier.can_go_on;
             let is_same =
                 |((ours, _), (theirs, _)): &((Expr, _), (Expr, _))| ours.id() == theirs.id();

@@ -16,6 +16,7 @@ mod cuts;
 mod distribution;
 mod draws;
 mod effort;
+mod looping;
 mod lower;
 mod marks;
 mod pool;

@@ -153,6 +153,7 @@ impl Loop {
                 let only = Some((self.whole.clone(), self.spans(&states)));
                 effort.note(Halt {
                     steps: step,
+                    is_in_loop: true,
                     can_go_on,
                     lifetime: lifetime(&logs_of_left),
                     only,
