@@ -35,7 +35,24 @@ pub const MODELS: [&Definition; 9] = [
 ];
 
 /// The models that are scenarios.
-pub const SHIPPED: [Shipped; 0] = [];
+pub const SHIPPED: [Shipped; 4] = [
+    Shipped {
+        name: "civ4.combat",
+        scenario: include_str!("civ4/combat.toml"),
+        tables: &[("units.csv", include_str!("civ4/units.csv"))],
+    },
+    Shipped {
+        name: "rimworld.quality",
+        scenario: include_str!("rimworld/quality.toml"),
+        tables: &[],
+    },
+    Shipped { name: "rimworld.armor", scenario: include_str!("rimworld/armor.toml"), tables: &[] },
+    Shipped {
+        name: "rimworld.ritual",
+        scenario: include_str!("rimworld/ritual.toml"),
+        tables: &[],
+    },
+];
 
 /// A file of observations is read as the first of these that recognises it, or else as CSV.
 pub const SAVE_FORMATS: [&SaveFormat; 1] = [&rimworld::SAVE_FORMAT];

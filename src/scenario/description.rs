@@ -29,6 +29,8 @@ pub struct Described {
     pub unit: Option<String>,
     pub range: Option<Located<Bounds>>,
     pub holds: Option<Located<Holds>>,
+    /// Whether the column is only a step on the way to others.
+    pub is_hidden: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -84,6 +86,7 @@ impl Described {
             unit: self.unit.or(below.unit),
             range: self.range.or(below.range),
             holds: self.holds.or(below.holds),
+            is_hidden: self.is_hidden,
         }
     }
 
@@ -164,6 +167,7 @@ fn entry(name: Text, fields: &Fields) -> Result<Described> {
         unit: fields.string("unit")?,
         range,
         holds,
+        is_hidden: fields.get("hidden", Field::flag)?.unwrap_or_default(),
     })
 }
 

@@ -176,6 +176,7 @@ pub const DESCRIBED: Keys = &[
     ("order", Texts, "The names that it can hold, in the order that they are shown"),
     ("labels", Settings, "What charts and tables call each of those names"),
     ("row_of", Text, "The data table whose rows the key names"),
+    ("hidden", Flag, "The column is only a step towards others, so nothing lists it"),
     ("like", Text, "The key is a list of tables, each with the keys of this family"),
 ];
 

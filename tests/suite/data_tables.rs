@@ -127,6 +127,12 @@ fn a_mark_before_three_digits_goes_by_the_rest_of_the_file() {
 }
 
 #[test]
+fn a_last_row_that_looks_like_a_total_is_pointed_out() {
+    let warnings = listing(&with_csv("n,cost\na,1\nb,2\nTotal,3", ""), "").stderr;
+    assert!(warnings.contains("`Total` in T.csv is read as a row"), "{warnings}");
+}
+
+#[test]
 fn fields_pick_columns_and_defaults_fill_blanks() {
     let settings = "name = 'Id'\nfields = { cost = 'Cost (gold)', rare = 'rare' }\n\
         defaults = { cost = 0, rare = false }\nextra = { cost = 7 }";

@@ -158,6 +158,19 @@ impl Ask {
         }
     }
 
+    /// Holds exact results to values that are given to so many decimals.
+    #[track_caller]
+    pub fn is_exactly(&self, decimals: i32, expected: &[(impl AsRef<str>, f64)]) {
+        let measures = expected.iter().map(|(measure, _)| measure.as_ref());
+        let findings = self.findings(&["--exact"].into_iter().chain(measures).collect::<Vec<_>>());
+        for (index, (_, value)) in expected.iter().enumerate() {
+            let result = &findings["results"][index];
+            let is_near =
+                |end| (number(&result[end]) - value).abs() <= 0.501 * 0.1_f64.powi(decimals);
+            assert!(is_near("low") && is_near("high"), "{:?}: {result}, not {value}", self.0);
+        }
+    }
+
     /// Adds an option whose value may have spaces.
     pub fn with(mut self, flag: &str, value: impl AsRef<Path>) -> Self {
         self.0.extend([flag.to_owned(), value.as_ref().display().to_string()]);

@@ -91,6 +91,8 @@ pub struct Column {
     pub is_of_group: bool,
     /// Whether it holds a part of a list, which is shown only as a whole.
     pub is_in_list: bool,
+    /// Whether it is only a step towards others. Expressions can read it, but nothing lists it.
+    pub is_hidden: bool,
 }
 
 /// A parameter of a custom model, which is the same in every sample.
@@ -136,6 +138,7 @@ impl Columns {
             bounds,
             is_of_group: false,
             is_in_list: false,
+            is_hidden: false,
         });
         ColumnId(self.names.push(name))
     }
@@ -307,9 +310,13 @@ impl Columns {
         self.list.iter().enumerate().map(|(index, column)| (ColumnId(index), column))
     }
 
-    /// The columns that are no part of a list.
+    /// The columns that are no part of a list, and are not hidden.
     pub fn shown(&self) -> impl Iterator<Item = (ColumnId, &Column)> {
-        self.iter().filter(|(_, column)| !column.is_in_list)
+        self.iter().filter(|(_, column)| !column.is_in_list && !column.is_hidden)
+    }
+
+    pub fn hide(&mut self, is_meant: impl Fn(&str) -> bool) {
+        self.list.iter_mut().for_each(|column| column.is_hidden |= is_meant(&column.name));
     }
 
     /// Each column and each list that a sample has, in order: its first column, its name, and for a
@@ -318,7 +325,8 @@ impl Columns {
         let lists =
             self.compounds.iter().filter(|(_, own)| matches!(***own, Compound::List { .. }));
         let lists = lists
-            .filter_map(|(name, list)| Some((list.first_column()?, name.as_str(), Some(&**list))));
+            .filter_map(|(name, list)| Some((list.first_column()?, name.as_str(), Some(&**list))))
+            .filter(|(first, ..)| !self[*first].is_hidden);
         let columns = self.shown().map(|(id, column)| (id, column.name.as_str(), None));
         columns.chain(lists).sorted_by_key(|(first, ..)| first.0).collect()
     }

@@ -51,6 +51,9 @@ impl Written<'_> {
             let is_under = |head: &str, whole: &str| {
                 whole.strip_prefix(head).is_some_and(|rest| rest.starts_with(['.', '[']))
             };
+            if entry.is_hidden {
+                columns.hide(|own| own == name || is_under(name, own));
+            }
             let column = columns.iter().find(|(_, column)| column.name == name).map(|(id, _)| id);
             if let Some(id) = column {
                 require_as_described(entry, &columns[id].ty)?;
@@ -87,6 +90,7 @@ impl Written<'_> {
             own.expr.as_constant().is_none()
                 && !is_read[own.column.0]
                 && !columns[own.column].is_in_list
+                && !columns[own.column].is_hidden
         };
         let chart = |own: &Formula| {
             let name = &columns[own.column].name;

@@ -67,7 +67,11 @@ pub fn read(
             return Err(family.error(format!("there is already a table called `{}`", *family)));
         }
         columns.require_free(if family.len() < key.len() { &family } else { declared })?;
-        require_used(given, &all, setup)?;
+        let superseding = superseding(given, &all, setup);
+        if let Some(other) = superseding.filter(|_| !given.is_default()) {
+            let message = format!("`{key}` does not apply, since `{other}` is given");
+            return Err(given.value.error(message).help("give one of the two").of_unused_key());
+        }
         if let Some(Holds::Like(family)) = given.key.holds() {
             let list = stack::read(given, family, &all[..position], columns)?;
             columns.compounds.insert(key.to_owned(), Arc::new(list));
@@ -89,7 +93,10 @@ pub fn read(
                 recipe.formulas.push(Formula { column, what: format!("`{key}`"), expr });
             }
         }
-        reader.resolve(shown, ())?;
+        match superseding {
+            Some(_) => reader.pass_over(),
+            None => reader.resolve(shown, ())?,
+        }
     }
     Ok(())
 }
@@ -184,25 +191,19 @@ fn names_for(key: &OwnKey, rows: &IndexMap<String, Arc<Names>>) -> Result<Option
     })
 }
 
-/// A key that only goes into another's default would mislead, once that other has a value of its own.
-fn require_used(given: &Given, all: &[Given], setup: &Setup) -> Result<()> {
+/// For a key that only goes into the defaults of keys which have values of their own: the first of those.
+fn superseding<'a>(given: &Given, all: &'a [Given], setup: &Setup) -> Option<&'a str> {
     let key = given.key.name();
     let reads_it = |value: &Value| value.as_str().is_some_and(|text| has_word(text, key));
     // A family may be read as a whole.
-    let may_be_unused = given.key.is_typed() && !given.is_default() && !key.contains('.');
+    let may_be_unused = given.key.is_typed() && !key.contains('.');
     if !may_be_unused
         || all.iter().any(|other| reads_it(&other.value))
-        || setup.script.as_ref().is_none_or(|script| script.reads(key))
+        || setup.script.as_ref()?.reads(key)
     {
-        return Ok(());
+        return None;
     }
-    match all.iter().find(|other| reads_it(&other.key.declared.value)) {
-        Some(other) => {
-            let message = format!("`{key}` does not apply, since `{}` is given", other.key.name());
-            Err(given.value.error(message).help("give one of the two").of_unused_key())
-        }
-        None => Ok(()),
-    }
+    all.iter().find(|other| reads_it(&other.key.declared.value)).map(|other| other.key.name())
 }
 
 /// Every name that a parameter may hold, each once.

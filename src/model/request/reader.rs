@@ -27,6 +27,11 @@ impl Reader<'_> {
         Ok(result)
     }
 
+    /// Leaves the key out of captions, since it has its default and that changes nothing.
+    pub fn pass_over(self) {
+        self.entry.is_given = false;
+    }
+
     /// Notes that the value is drawn for each sample.
     pub fn note_drawn(&mut self) {
         self.entry.drawn = Some(Variation::PerSample);

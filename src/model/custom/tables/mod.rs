@@ -14,9 +14,9 @@ use crate::base::block::{Columns, Compound, Type};
 use crate::base::error::{Error, Result};
 use crate::base::names::{Names, choose, loose};
 use crate::base::rational::Tracked;
-use crate::model::Inputs;
 use crate::model::catalogue::{Figures, Layout, NoFigures};
 use crate::model::game_rows::{Query, RowReader, in_path};
+use crate::model::{Inputs, Warnings};
 use crate::scenario::data::{DataTable, MOST_ROWS, Row, too_many_rows};
 use cells::Field;
 
@@ -61,6 +61,7 @@ pub fn read(
         let reader = reader.filter(|_| table.in_game.is_some());
         let of_game = reader.and_then(|_| selected.next()?.as_deref());
         let rows = rows_of(table, of_game, &mut inputs.data.files)?;
+        warn_of_total(table, &mut inputs.warnings);
         let short_name = reader.map_or(str::to_owned as ShortName, |reader| reader.short_name);
         let names = names_of(&rows, of_game.is_some(), short_name)?;
         let field = |name: &&str| Field::new(name, table, &rows, &mut inputs.warnings);
@@ -131,6 +132,16 @@ fn rows_of<'a>(
         return Err(too_many_rows(&table.name.place));
     }
     Ok(first.iter().chain(&table.rows).collect())
+}
+
+/// A spreadsheet often ends with a row that adds up the others.
+fn warn_of_total(table: &DataTable, warnings: &mut Warnings) {
+    let Some((file, [.., last])) = table.file.as_ref().map(|(file, rows)| (file, &rows[..])) else {
+        return;
+    };
+    if ["total", "totals", "sum", "grandtotal"].contains(&&*loose(&last.name)) {
+        warnings.add(format!("`{}` in {file} is read as a row like any other.", last.name.value));
+    }
 }
 
 /// A game tells names apart by their capitals. To a person, two such rows are one row twice.
