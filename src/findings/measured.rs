@@ -110,7 +110,9 @@ impl Measured {
 
     /// The label of the dimension that a plot is drawn against.
     pub fn leader_of(&self, plot: &Plot) -> &str {
-        self.sweep.get(plot.leader).map_or(Dimension::VARIANT, |key| &key.name)
+        self.sweep
+            .get(plot.leader)
+            .map_or(Dimension::VARIANT, |key| key.label.as_ref().unwrap_or(&key.name))
     }
 
     pub fn title_of(&self, plot: &Plot) -> String {
