@@ -16,8 +16,10 @@ pub struct RowReader {
     /// A name in its files, as people write it.
     pub short_name: fn(&str) -> String,
     /// Reads the game and the mods of the setup, and notes in the inputs that it did.
-    pub read: fn(&mut Inputs, Vec<Query>) -> Result<Arc<Loaded<Selected>>>,
+    pub read: Read,
 }
+
+type Read = fn(&mut Inputs, Vec<Query>) -> Result<Arc<Loaded<Selected>>>;
 
 /// The rows of each query. `None` where there is no game folder, and no mod has the file.
 pub type Selected = Vec<Option<Vec<Row>>>;

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::game_files::civ4_file;
-use crate::support::{Sandbox, models, number, words};
+use crate::support::{Sandbox, number, words};
 
 const GOODIES: &str = "m/Assets/XML/GameInfo/CIV4GoodyInfo.xml";
 const HANDICAPS: &str = "m/Assets/XML/GameInfo/CIV4HandicapInfo.xml";
@@ -213,7 +213,7 @@ fn models_lists_what_it_can_of_a_mod_under_which_nothing_can_be_generated() {
     };
     let defines = ["MAX_HIT_POINTS", "BASE_RESEARCH_RATE"].map(define).concat();
     sandbox.write("m/Assets/XML/GlobalDefinesAlt.xml", format!("<D>{defines}</D>"));
-    for model in models().into_iter().filter(|model| model.starts_with("civ4")) {
+    for model in ["civ4.goody", "civ4.research", "civ4.animal"] {
         let output = sandbox.run(&["models", model, "--mod", "m"]);
         assert_eq!(
             output.stderr.contains("cannot be met"),

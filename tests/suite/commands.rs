@@ -179,6 +179,8 @@ fn every_starter_runs_as_it_is_and_with_its_defaults_spelt_out() {
                 .as_object()
                 .unwrap()
                 .keys()
+                // Once it is given, the keys that it is made of are no longer stated.
+                .filter(|key| (model, key.as_str()) != ("rimworld.ritual", "quality"))
                 .any(|key| line.starts_with(&format!("# {key} = ")))
         };
         let starter = sandbox.read("s.toml");

@@ -70,7 +70,10 @@ fn a_sample_is_explained_as_it_is_written_for_every_model() {
                 lines += member["story"].as_array().unwrap().len();
             }
         }
-        assert!(lines > 0, "{scenario}");
+        // A scenario tells the steps of its loops, and these two have none.
+        let has_no_loop =
+            ["rimworld.quality", "rimworld.ritual"].iter().any(|own| scenario.contains(own));
+        assert_eq!(lines == 0, has_no_loop, "{scenario}");
     }
 }
 

@@ -326,7 +326,7 @@ impl Columns {
             self.compounds.iter().filter(|(_, own)| matches!(***own, Compound::List { .. }));
         let lists = lists
             .filter_map(|(name, list)| Some((list.first_column()?, name.as_str(), Some(&**list))))
-            .filter(|(first, ..)| !self[*first].is_hidden);
+            .filter(|(first, ..)| self[*first].is_in_list && !self[*first].is_hidden);
         let columns = self.shown().map(|(id, column)| (id, column.name.as_str(), None));
         columns.chain(lists).sorted_by_key(|(first, ..)| first.0).collect()
     }
