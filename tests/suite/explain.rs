@@ -52,7 +52,7 @@ fn a_sample_is_explained_as_it_is_written_for_every_model() {
             .map(|line| line.split(',').map(|cell| cell.trim_matches('"')).collect())
             .collect();
         let mut lines = 0;
-        for sample in [0, 1023, 1024, seed * 131, seed * 977 % 1500] {
+        for sample in [0, 1023, 1024, seed * 131 % 1500, seed * 977 % 1500] {
             let told = sandbox.findings(&["explain", "s.toml", "--sample", &sample.to_string()])["explained"].take();
             let each =
                 [&told].into_iter().chain(told["other_members"].as_array().into_iter().flatten());
