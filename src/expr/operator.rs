@@ -87,6 +87,7 @@ pub enum Binary {
     FloorDivide,
     Mod,
     Pow,
+    Combinations,
     Min,
     Max,
 }
@@ -106,6 +107,27 @@ fn widened<F: Float>(x: F) -> f64 {
 #[inline(always)]
 fn divide<F: Float>(a: F, b: F) -> F {
     if b == F::zero() { F::nan() } else { a / b }
+}
+
+/// The number of ways to choose `some` of `all`. It has all its digits as long as a float can hold them.
+fn combinations(all: f64, some: f64) -> f64 {
+    if !(0.0..=MOST_WHOLE).contains(&all) || some.is_nan() {
+        return f64::NAN;
+    } else if !(0.0..=all).contains(&some) {
+        return 0.0;
+    }
+    let mut ways = 1.0;
+    for taken in 1..=some.min(all - some) as u64 {
+        let next = all as u64 - taken + 1;
+        ways = match ways < MOST_WHOLE {
+            true => (ways as u128 * u128::from(next) / u128::from(taken)) as f64,
+            false => ways / taken as f64 * next as f64,
+        };
+        if ways.is_infinite() {
+            break;
+        }
+    }
+    ways
 }
 
 impl Binary {
@@ -129,6 +151,7 @@ impl Binary {
             Self::FloorDivide => "//",
             Self::Mod => "mod",
             Self::Pow => "pow",
+            Self::Combinations => "combinations",
             Self::Min => "min",
             Self::Max => "max",
         }
@@ -162,6 +185,7 @@ impl Binary {
                 if remainder.is_nan() { remainder } else { within }
             }
             Self::Pow => unless_nan(narrow(libm::pow(widened(a), widened(b)))),
+            Self::Combinations => narrow(combinations(widened(a), widened(b))),
             Self::Min => unless_nan(if a < b { a } else { b }),
             Self::Max => unless_nan(if a > b { a } else { b }),
         }
@@ -169,7 +193,10 @@ impl Binary {
 
     /// Whether it gives whole numbers the same result in 32 bits as in 64, if all three fit.
     pub fn suits_narrow(self) -> bool {
-        !matches!(self, Self::Divide | Self::FloorDivide | Self::Mod | Self::Pow)
+        !matches!(
+            self,
+            Self::Divide | Self::FloorDivide | Self::Mod | Self::Pow | Self::Combinations
+        )
     }
 
     /// Writes the result of each of `left` with `right` to `out`.
@@ -189,7 +216,7 @@ impl Binary {
         }
         each!(
             Or And Equal NotEqual Less AtMost Greater AtLeast
-            Add Subtract Multiply Divide FloorDivide Mod Pow Min Max
+            Add Subtract Multiply Divide FloorDivide Mod Pow Combinations Min Max
         )
     }
 
@@ -216,6 +243,10 @@ impl Binary {
             _ if is_fixed && corners != Bounds::ANY => corners,
             Self::Equal | Self::NotEqual if a.low <= b.high && b.low <= a.high => Bounds::UNIT,
             Self::Divide | Self::FloorDivide if b.contains(0.0) => Bounds::ANY,
+            Self::Combinations => {
+                let most = combinations(a.high, b.clamp((a.high / 2.0).floor()).max(0.0));
+                Bounds::new(0, if most.is_nan() { f64::INFINITY } else { most.max(1.0) })
+            }
             Self::Mod => b.union(Bounds::exactly(0.0)),
             Self::Pow if a.low > 0.0 || (a.low == 0.0 && b.low > 0.0) => corners,
             Self::Pow => match b.only_value() {

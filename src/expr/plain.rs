@@ -150,6 +150,7 @@ fn binary(operator: Binary, a: f64, b: f64) -> Option<f64> {
         Binary::FloorDivide => (a / b).floor(),
         Binary::Mod => a - b * (a / b).floor(),
         Binary::Pow => libm::pow(a, b),
+        Binary::Combinations => unreachable!("the tests make none"),
         Binary::Min => a.min(b),
         Binary::Max => a.max(b),
     })

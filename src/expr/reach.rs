@@ -49,8 +49,7 @@ impl Loop {
         let usual = self.usual();
         let are_inputs_usual =
             self.inputs().zip(inputs).all(|(own, now)| now.is_within(own.bounds));
-        let is_usual = are_inputs_usual
-            && stops.is_none_or(|stops| !self.can_be_stopped() && !stops.are_anywhere());
+        let is_usual = are_inputs_usual && stops.is_none_or(|stops| !stops.may_pass_bounds(self));
         if is_usual && self.inputs().zip(inputs).all(|(own, now)| *now == own.bounds) {
             return usual;
         }

@@ -25,7 +25,7 @@ impl Node {
             Self::Binary(Add | Subtract | Multiply | FloorDivide | Mod) => {
                 !are_exact || !are_whole()
             }
-            Self::Binary(operator) => matches!(operator, Divide | Pow),
+            Self::Binary(operator) => matches!(operator, Divide | Pow | Combinations),
             Self::Unary(Unary::Not) | Self::OneOf(_) | Self::Position(_) | Self::Length(_) => false,
             _ => true,
         }
@@ -123,6 +123,9 @@ fn binary(operator: Binary, a: Tracked, b: Tracked, value: f64) -> Tracked {
         }
         Min | Max => Tracked { value, error: a.error.max(b.error) },
         Pow => power(a, b, value),
+        Combinations if value < MOST_WHOLE => exact(value),
+        // A result that a float holds has taken fewer than a thousand factors.
+        Combinations => between(value, Bounds::about(value, 1e3 * f64::EPSILON * value)),
     }
 }
 

@@ -4,6 +4,7 @@
 //! far tail of a draw that has no greatest value.
 
 use super::graph::Graph;
+use super::repeat::Loop;
 use super::tree::{Draw, Expr, Id, Node};
 use crate::base::bounds::Bounds;
 
@@ -22,10 +23,9 @@ enum Causes {
     Only(Id, Vec<Bounds>),
     /// Any loop that can reach its cap.
     Caps,
-    /// No sample, but any count or wait that has no greatest value, and whose bounds only its random
-    /// bits keep it to.
+    /// Any draw that has no greatest value.
     Tails,
-    /// Any loop, and any draw that has no greatest value.
+    /// Any loop, and any such draw.
     Any,
 }
 
@@ -63,9 +63,9 @@ impl Stops {
         Self { causes: Causes::Any, steps }
     }
 
-    /// What could happen if a count or a wait were not bounded by its random bits.
-    pub fn past_tails() -> Self {
-        Self { causes: Causes::Tails, steps: f64::INFINITY }
+    /// Any draw that has no greatest value may go this many units past its bounds.
+    pub fn past_tails(steps: f64) -> Self {
+        Self { causes: Causes::Tails, steps }
     }
 
     /// Nothing more is stopped, but every loop may take this many steps.
@@ -93,15 +93,15 @@ impl Stops {
                     }
             }
             (Node::Draw(..), Causes::Only(cause, _)) => *cause == expr.id(),
-            (Node::Draw(_, Draw::Normal), Causes::Any) => true,
             (Node::Draw(..), Causes::Any | Causes::Tails) => has_tail(expr),
             _ => false,
         }
     }
 
-    /// Whether even a loop that is sure to end by its cap may go outside its bounds.
-    pub(super) fn are_anywhere(&self) -> bool {
-        matches!(self.causes, Causes::Any | Causes::Tails)
+    /// Whether a loop may go outside the bounds that it has up to its cap.
+    pub(super) fn may_pass_bounds(&self, own: &Loop) -> bool {
+        let do_tails_count = matches!(self.causes, Causes::Any | Causes::Tails);
+        own.can_be_stopped() || (do_tails_count && own.nodes().any(has_tail))
     }
 
     pub(super) fn bounds_of(&self, expr: &Expr) -> Option<&[Bounds]> {
@@ -129,11 +129,14 @@ impl Stops {
     }
 }
 
-/// Whether a node is a count or a wait with no greatest value, or a loop that has one.
+/// Whether a node is a draw with no greatest value, or a loop that has one.
 fn has_tail(expr: &Expr) -> bool {
     match expr.node() {
         Node::Loop(own) => own.nodes().any(has_tail),
-        node => matches!(node, Node::Draw(_, Draw::Exponential | Draw::Geometric | Draw::Poisson)),
+        node => matches!(
+            node,
+            Node::Draw(_, Draw::Normal | Draw::Exponential | Draw::Geometric | Draw::Poisson)
+        ),
     }
 }
 

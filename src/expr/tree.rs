@@ -243,7 +243,7 @@ impl Node {
             Self::Unary(Unary::Sqrt) => part(0).low < 0.0,
             Self::Unary(Unary::Ln) => part(0).low <= 0.0,
             Self::Binary(Binary::Divide | Binary::FloorDivide) => part(1).contains(0.0),
-            Self::Binary(Binary::Mod | Binary::Pow) => true,
+            Self::Binary(Binary::Mod | Binary::Pow | Binary::Combinations) => true,
             Self::Select => !part(0).is_within(Bounds::new(0, parts.len() as f64 - 2.0)),
             Self::Length(most) => !part(0).is_within(Bounds::new(0, *most as f64)),
             Self::Draw(_, Draw::Chance) => !part(0).is_within(Bounds::UNIT),

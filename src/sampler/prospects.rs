@@ -54,8 +54,9 @@ impl Prospects {
         let moving = model.if_continued();
         let has_others = columns.group.is_some() || !moving.is_empty();
         let stops = Stops::at_caps(formulas.clone().map(|own| &*own.expr), has_others);
-        let past_tails =
-            Some(Self::after(columns, &[], formulas.clone(), Stops::past_tails()).into());
+        let past_tails = Some(
+            Self::after(columns, &[], formulas.clone(), Stops::past_tails(f64::INFINITY)).into(),
+        );
         Self { past_tails, ..Self::after(columns, &moving, formulas, stops) }
     }
 

@@ -8,6 +8,7 @@ use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
 use crate::base::names::{Names, choose};
 use crate::base::source::Text;
+use crate::base::stack::deeper;
 use crate::expr::measure::STATISTICS;
 use crate::expr::operator::{Binary, Unary};
 use crate::expr::repeat::Loops;
@@ -37,7 +38,7 @@ enum Function {
 }
 
 /// Each function, with an example of its use that starts with its name.
-const FUNCTIONS: [(&str, Function); 42] = [
+const FUNCTIONS: [(&str, Function); 43] = [
     ("if(condition, a, b)", Function::If),
     ("min(a, b, ...)", Function::Extreme(Binary::Min)),
     ("max(a, b, ...)", Function::Extreme(Binary::Max)),
@@ -62,6 +63,7 @@ const FUNCTIONS: [(&str, Function); 42] = [
     ("clamp(x, low, high)", Function::Clamp),
     ("mod(a, b)", Function::Binary(Binary::Mod)),
     ("pow(a, b)", Function::Binary(Binary::Pow)),
+    ("combinations(n, k)", Function::Binary(Binary::Combinations)),
     ("interpolate(x, [(0, 0), (10, 1)])", Function::Interpolate),
     ("has(set, 'name')", Function::Has),
     ("count(condition, condition, ...)", Function::Count),
@@ -83,7 +85,8 @@ const FUNCTIONS: [(&str, Function); 42] = [
 ];
 
 /// Names from other languages, each with ours.
-const SYNONYMS: [(&str, &str); 7] = [
+const SYNONYMS: [(&str, &str); 8] = [
+    ("choose", "combinations"),
     ("len", "size"),
     ("length", "size"),
     ("sort", "sorted"),
@@ -139,8 +142,8 @@ impl Checker<'_> {
     ) -> Result<Option<Value>> {
         // These three decide how their arguments are checked.
         let terms = match (function, arguments) {
-            (Function::If, [condition, then, otherwise]) => {
-                return self.choice(condition, then, otherwise, whole).map(Some);
+            (Function::If, [_, _, ..]) if arguments.len() % 2 == 1 => {
+                return Ok(Some(self.choice(arguments, whole)?.value));
             }
             (Function::Once, [x]) => return self.once(x).map(Some),
             (Function::Reduce(operator), [x]) => {
@@ -151,6 +154,9 @@ impl Checker<'_> {
         Ok(Some(match (function, terms.as_slice()) {
             (Function::Roll(roll), _) => return self.roll(roll, &terms, whole),
             (Function::Unary(operator), [x]) => x.number()?.applied(operator).into(),
+            (Function::Binary(operator @ Binary::Combinations), [n, k]) => {
+                n.whole()?.combined(operator, k.whole()?).into()
+            }
             (Function::Binary(operator), [a, b]) => {
                 a.number()?.combined(operator, b.number()?).into()
             }
@@ -196,19 +202,14 @@ impl Checker<'_> {
         }))
     }
 
-    fn choice(
-        &mut self,
-        condition: &Syntax,
-        then: &Syntax,
-        otherwise: &Syntax,
-        whole: &Term,
-    ) -> Result<Value> {
+    /// `cases` are conditions, each before its value, and then the value for all the rest.
+    fn choice(&mut self, cases: &[Syntax], whole: &Term) -> Result<Term> {
+        let [condition, then, rest @ ..] = cases else { return self.term(&cases[0]) };
         let condition = self.condition(condition)?;
         let then = self.where_true(&condition, |own| own.term(then))?;
-        let otherwise = self.where_false(&condition, |own| own.term(otherwise))?;
+        let otherwise = self.where_false(&condition, |own| deeper(|| own.choice(rest, whole)))?;
         // Names keep the order in which they are written, so `then` comes first.
-        let index = condition.applied(Unary::Not);
-        Ok(self.chosen(&index, &[then, otherwise], whole)?.value)
+        self.chosen(&condition.applied(Unary::Not), &[then, otherwise], whole)
     }
 
     fn once(&mut self, x: &Syntax) -> Result<Value> {

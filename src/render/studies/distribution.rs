@@ -182,6 +182,9 @@ impl Exhibit for Values<'_> {
             [] if shown.is_exact() => {
                 lines.push(Line::Text("The condition is impossible.".to_owned()))
             }
+            [] if shown.filter.is_none() => {
+                lines.push(Line::Text("No sample came to an end.".to_owned()))
+            }
             [] => lines.push(Line::Text("No sample met the condition.".to_owned())),
             [only] if only.name.is_none() => lines.extend(bars::of_group(shown, only)),
             _ if shown.has_pivot() && !shown.ty.is_number() => {

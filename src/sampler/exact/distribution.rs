@@ -187,7 +187,8 @@ fn prospects(halt: &Halt, steps: f64, recipe: &[Formula], program: &Program) -> 
     let stops = match &halt.only {
         // The other members of a group may be anywhere that a loop can take them.
         Some((cause, at)) if program.columns.group.is_none() => Stops::only(cause, at, done, steps),
-        _ => Stops::any(done + steps),
+        _ if halt.is_in_loop => Stops::any(done + steps),
+        _ => Stops::past_tails(steps),
     };
     // What a built-in model draws for itself has no column, and may bear on all of them.
     let (own, hidden): (Vec<_>, Vec<_>) =
