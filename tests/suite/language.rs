@@ -34,6 +34,7 @@ fn lists_give_what_the_manual_says() {
         ("argmax([d for d in [int(0, 1), 2, 1] if d > 0])", 1.5),
         ("[d for d in [int(0, 1), 5, 9] if d > 0][2]", 7.0),
         ("sum(deal(3, 1..5))", 9.0),
+        ("if(int(0, 1) > 1, pick([]) + max([]), 3)", 3.0),
         ("count(deal(7, [if(i <= 24, 'land', 'spell') for i in 1..60]) == 'land')", 2.8),
         ("sum(if(size(xs) >= 2, xs[2], 7) for xs in [dice(int(0, 1), 6)])", 7.0),
         ("count(deal(2, 'a': 50%, 'b': 30%, 'c': 20%) == 'c')", 0.2 + 0.5 * 0.4 + 0.3 * 2.0 / 7.0),
@@ -90,6 +91,14 @@ fn a_loop_may_hold_lists_and_other_loops() {
     has_mean(pool, 96.0 / 11.0);
     has_mean(
         "repeat = { start = { a = 1, x = 2 }, step = ['old = a', 'a = x', 'x = old'], until = 'steps == 3' }",
+        1.0,
+    );
+}
+
+#[test]
+fn a_parameter_does_not_change_when_until_is_first_asked() {
+    has_mean(
+        "request.n = 1\nrepeat = { step.done = 'chance(50%)', until = 'n <= 3 or done' }\ncolumns.x = 'steps'",
         1.0,
     );
 }

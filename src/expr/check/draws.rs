@@ -167,7 +167,7 @@ impl Checker<'_> {
         let (size, most) = self.length(count.whole()?, count)?;
         let at_most: f64 = left.iter().map(|amount| amount.bounds.high.ceil().max(0.0)).sum();
         if size.bounds.low > at_most {
-            self.impossible(count.error(format!("there are only {} to deal", plain(at_most))))?;
+            self.lacking(count.error(format!("there are only {} to deal", plain(at_most))))?;
         }
         let values: Vec<Term> = pairs.into_iter().map(|pair| pair.key).collect();
         let owner = self.rolls.next();
@@ -213,11 +213,10 @@ impl Checker<'_> {
         match table {
             Some(Ok(table)) => self.draw(whole, Draw::Table(table), Vec::new(), Type::Whole),
             Some(Err(cause)) => {
-                self.impossible(whole.error(if weights.is_empty() {
-                    "a list here has no values"
-                } else {
-                    cause
-                }))?;
+                match weights.is_empty() {
+                    true => self.lacking(whole.error("a list here has no values"))?,
+                    false => self.impossible(whole.error(cause))?,
+                }
                 Ok(Expr::constant(f64::NAN, Type::Whole))
             }
             None => self.draw(whole, Draw::Weighted, weights, Type::Whole),

@@ -137,12 +137,11 @@ impl Checker<'_> {
         if let (Value::List(list), Ok(Some(position))) =
             (&term.value, key.number().map(|own| own.as_constant()))
             && !(1.0..=list.entries.len() as f64).contains(&position)
-            // A condition may keep every sample from asking for an entry past the end.
-            && (position < 1.0 || self.guard.as_constant().is_some())
         {
             let message = format!("`{}` has no entry {}", term.written(), plain(position));
             let advice = format!("entries count from 1, and it has at most {}", list.entries.len());
-            self.impossible(key.error(message).help(advice))?;
+            let error = key.error(message).help(advice);
+            if position < 1.0 { self.impossible(error)? } else { self.lacking(error)? }
         }
         self.entry(term, &key, None, &whole)
     }

@@ -29,8 +29,8 @@ use super::operator::{Binary, Unary};
 use super::parse::parse;
 use super::repeat::Loops;
 use super::syntax::{Form, Syntax};
-use super::tree::Expr;
-use crate::base::block::Columns;
+use super::tree::{Expr, Node};
+use crate::base::block::{Columns, Type};
 use crate::base::error::{Error, Result};
 use crate::base::number::count;
 use crate::base::source::Text;
@@ -103,6 +103,9 @@ pub(super) struct Checker<'a> {
     doubts: Option<Option<Error>>,
     /// Whether the last error was for a list that had no greatest length within the limit.
     is_unbounded: bool,
+    /// When a loop first asks `until` depends on what that reads. So there `and` and `or` keep both
+    /// sides, even if a parameter settles them.
+    is_in_until: bool,
     terms: usize,
     terms_in_all: usize,
 }
@@ -140,6 +143,7 @@ impl<'a> Checker<'a> {
             guard: Expr::flag(true),
             doubts: None,
             is_unbounded: false,
+            is_in_until: false,
             terms: 0,
             terms_in_all: 0,
         }
@@ -225,7 +229,12 @@ impl<'a> Checker<'a> {
                 Binary::Or => self.where_false(&value, |own| own.condition(right))?,
                 _ => self.number(right)?,
             };
-            value = value.combined(*operator, right);
+            value = match operator {
+                Binary::And | Binary::Or if self.is_in_until => {
+                    Expr::folded(Node::Binary(*operator), vec![value, right], Type::Flag)
+                }
+                _ => value.combined(*operator, right),
+            };
         }
         Ok(value.into())
     }
@@ -282,6 +291,12 @@ impl<'a> Checker<'a> {
     /// Fails with a value that cannot be worked out, unless it is never used.
     fn impossible(&mut self, error: Error) -> Result<()> {
         if self.guard.as_constant() == Some(0.0) { Ok(()) } else { self.doubt(error) }
+    }
+
+    /// Fails with an entry that a list cannot have, unless a condition may keep every sample from
+    /// asking for it.
+    fn lacking(&mut self, error: Error) -> Result<()> {
+        if self.guard.as_constant() == Some(1.0) { self.doubt(error) } else { Ok(()) }
     }
 
     /// Counts terms that are about to be made.

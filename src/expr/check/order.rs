@@ -32,7 +32,7 @@ impl Checker<'_> {
     /// The greatest or the least entry. A sample in which the list is empty has no number.
     pub(super) fn extreme(&mut self, list: &List, first: Binary, whole: &Term) -> Result<Expr> {
         let Some(extreme) = self.ranked(list, first, 1, whole)?.pop() else {
-            self.impossible(whole.error("this list has no entries"))?;
+            self.lacking(whole.error("this list has no entries"))?;
             return Ok(Expr::constant(f64::NAN, Type::Whole));
         };
         Ok(extreme.only_if(list.size().combined(Binary::Greater, Expr::number(0.0))))

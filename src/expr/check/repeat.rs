@@ -230,7 +230,11 @@ impl Checker<'_> {
             self.bind(path, Some(held(name, &variables[path], |own| &own.state)));
         }
         let drawn = self.drawn;
-        let test = self.rolling_as(draft.owner.of(""), |own| own.line(until))?.condition()?;
+        let was_in_until = std::mem::replace(&mut self.is_in_until, true);
+        let test = self.rolling_as(draft.owner.of(""), |own| own.line(until));
+        self.is_in_until = was_in_until;
+        let test = test?.condition()?;
+        let has_draw = self.drawn > drawn && test.is_random();
         let read = Graph::of([&test]);
         let unset = draft.names.iter().filter(|(_, name)| !name.is_started);
         let is_any_unset =
@@ -243,7 +247,7 @@ impl Checker<'_> {
             enclosing,
             guard,
             variables: variables.into_values().flatten().collect(),
-            may_skip: self.drawn == drawn && !is_any_unset,
+            may_skip: !has_draw && !is_any_unset,
             until: Expr::new(Node::Assigned(Loops::at(depth), label), vec![test], Type::Flag),
             place: until.place.clone(),
             cap: cap.or(raised_cap).unwrap_or(USUAL_CAP),

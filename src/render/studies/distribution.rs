@@ -9,7 +9,7 @@ use crate::findings::digits::{Unit, exact_percent, write_interval};
 use crate::findings::grid::places;
 use crate::findings::names::PIVOT;
 use crate::findings::settings::plain_value;
-use crate::findings::{Distribution, Entry, Findings, Measured, Series};
+use crate::findings::{Counting, Distribution, Entry, Findings, Measured, Series};
 use crate::render::chart::{self, MOST_CHARTS};
 use crate::render::document::{Chart, Exhibit, Line, Section, Tabular};
 use crate::render::long_table::{LongRow, WithInterval};
@@ -179,9 +179,11 @@ impl Exhibit for Values<'_> {
             ));
         }
         match shown.groups.as_slice() {
-            [] if shown.is_exact() => {
+            [] if shown.counting == Counting::Exact => {
                 lines.push(Line::Text("The condition is impossible.".to_owned()))
             }
+            [] if shown.is_exact() => lines
+                .push(Line::Text("Nothing that was followed to its end belongs here.".to_owned())),
             [] if shown.filter.is_none() => {
                 lines.push(Line::Text("No sample came to an end.".to_owned()))
             }
