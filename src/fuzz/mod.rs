@@ -2,14 +2,19 @@
 //!
 //! The targets in `fuzz/` call these, and so do the tests below.
 
+mod custom;
+
+pub use custom::scenario;
+
 use crate::base::block::{BLOCK, Block, Columns, Type, Values};
 use crate::base::bounds::Bounds;
 use crate::base::error::Result;
 use crate::base::source::{Source, Text};
-use crate::expr::{Evaluator, Measure, Quantity, Rows, Scale, Scope, Statistic};
+use crate::expr::{Evaluator, Expr, Measure, Quantity, Rows, Scale, Scope, Statistic};
 use crate::games::MODELS;
 use crate::model::GameLoader;
 use crate::random::BlockId;
+use crate::sampler::Query;
 use crate::scenario::{Setting, Setup};
 use crate::stats::ClaimedRange;
 use crate::xml;
@@ -19,16 +24,25 @@ fn printable<T>(result: Result<T>) -> Option<T> {
     result.map_err(|error| assert!(!error.to_string().is_empty())).ok()
 }
 
+fn assert_fits(value: f64, expr: &Expr) {
+    assert!(expr.bounds.contains(value), "{value} is outside {:?}", expr.bounds);
+    assert!(expr.ty == Type::Real || value.fract() == 0.0, "{value} is not whole");
+    let has_name = expr.ty.is_number() || Query::domain(expr).contains(value);
+    assert!(has_name, "{value} stands for no {}", expr.ty.name());
+}
+
+/// The text is tried alone, as a measure, and as a column of a scenario with functions, lists and a table.
 pub fn expression(text: &str) {
+    custom::column(text);
     let text = Text::standalone("input", text);
     let mut columns = Columns::default();
     if let Some(expr) = printable(Scope::column("x", &columns).compile(&text)) {
         let mut values = [0.0; BLOCK];
         Evaluator::default().evaluate(&expr, &Rows::default(), &mut values);
-        for value in values.into_iter().filter(|value| value.is_finite()) {
-            assert!(expr.bounds.contains(value), "{value} is outside {:?}", expr.bounds);
-            assert!(expr.ty == Type::Real || value.fract() == 0.0, "{value} is not whole");
-        }
+        values
+            .into_iter()
+            .filter(|value| value.is_finite())
+            .for_each(|own| assert_fits(own, &expr));
     }
     columns.whole("gold", "", Bounds::new(0, 120));
     columns.category("outcome", "", ["map", "tech"].into_iter().collect());
@@ -125,67 +139,4 @@ pub fn overrides(text: &str) {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::random::Decision;
-
-    const PIECES: [&str; 24] = [
-        "(", ")", "[", "]", "'", "\"", ",", ".", "-", "/", "%", "=", ":", "|", " ", "\n", "0", "9",
-        "e308", "e-320", "é", "\u{a0}", "to", "*",
-    ];
-
-    /// Runs each line of a file of seeds, in which `\n` stands for a new line, and some mutations of it.
-    fn mutate(seeds: &str, mutations: usize, target: fn(&str)) {
-        let mut stream = BlockId::default().key(Decision::named("slips"), 0).stream(0);
-        for seed in seeds.lines().map(|line| line.replace("\\n", "\n")) {
-            for mutation in 0..=mutations {
-                let mut text = seed.clone();
-                for _ in 0..mutation.min(1) * (1 + stream.below(3)) {
-                    let start = text.floor_char_boundary(stream.below(text.len() + 1));
-                    let end = text.ceil_char_boundary((start + stream.below(3)).min(text.len()));
-                    text.replace_range(start..end, PIECES[stream.below(PIECES.len())]);
-                }
-                assert!(std::panic::catch_unwind(|| target(&text)).is_ok(), "{text:?}");
-            }
-        }
-    }
-
-    #[test]
-    fn expressions_survive_mutation() {
-        mutate(include_str!("../../tests/seeds/expression.txt"), 500, expression);
-    }
-
-    #[test]
-    fn claims_survive_mutation() {
-        mutate(include_str!("../../tests/seeds/claim.txt"), 300, claim);
-    }
-
-    #[test]
-    fn xpaths_survive_mutation() {
-        mutate(include_str!("../../tests/seeds/xpath.txt"), 500, xpath);
-    }
-
-    #[test]
-    fn overrides_survive_mutation() {
-        mutate(include_str!("../../tests/seeds/overrides.txt"), 20, overrides);
-    }
-
-    #[test]
-    fn every_figure_in_code_survives_its_extremes() {
-        let loader = GameLoader::default();
-        let mut failures = Vec::new();
-        for model in MODELS.into_iter().filter(|model| !model.is_custom) {
-            let figures = model.inventory(&Setup::default(), &loader).unwrap().catalogue.amounts();
-            for figure in figures.iter().filter(|figure| figure.in_files().is_none()) {
-                let texts = ["0", "1000000"]
-                    .map(|value| format!("{}\n{}={value}", model.name, figure.path));
-                failures.extend(
-                    texts
-                        .into_iter()
-                        .filter(|text| std::panic::catch_unwind(|| overrides(text)).is_err()),
-                );
-            }
-        }
-        assert_eq!(failures, [""; 0]);
-    }
-}
+mod tests;
