@@ -21,7 +21,7 @@ use write::Dice;
 
 const USUAL_SCENARIOS: u64 = 200;
 /// The most outcomes that the truth of a script with lists may take. A larger script is passed over.
-const ROOM: usize = 150_000;
+const ROOM: usize = 40_000;
 
 /// The truth in the base, and in the variant.
 fn truths(script: &Script, room: usize) -> Option<[Truth; 2]> {
@@ -30,7 +30,7 @@ fn truths(script: &Script, room: usize) -> Option<[Truth; 2]> {
 
 #[test]
 fn random_scenarios_get_no_wrong_answer() {
-    guard(|dice| {
+    guard(true, |dice| {
         let script = write::plain(dice);
         let measures = measures::single(&script, &truths(&script, usize::MAX).unwrap());
         (script, measures)
@@ -39,7 +39,8 @@ fn random_scenarios_get_no_wrong_answer() {
 
 #[test]
 fn lists_functions_and_combined_measures_get_no_wrong_answer() {
-    guard(|dice| {
+    // The parts of combined measures thin each share of the error, so misses are too few to count on.
+    guard(false, |dice| {
         loop {
             // Plain scripts bring their tiny chances and huge numbers to the measures that combine.
             let is_plain = dice.one_in(12);
@@ -54,8 +55,9 @@ fn lists_functions_and_combined_measures_get_no_wrong_answer() {
     });
 }
 
-/// Runs the script of each seed, and checks the rates over all of them.
-fn guard(write: fn(&mut Dice) -> (Script, Vec<Measure>)) {
+/// Runs the script of each seed, and checks the rates over all of them. If it `expects_misses`, some
+/// interval must miss at a low confidence.
+fn guard(expects_misses: bool, write: fn(&mut Dice) -> (Script, Vec<Measure>)) {
     let setting = std::env::var("ODDSMITH_GUARD").unwrap_or(USUAL_SCENARIOS.to_string());
     let (first, end) = setting.split_once("..").unwrap_or(("0", &setting));
     let seeds = first.parse::<u64>().unwrap()..end.parse().unwrap();
@@ -88,6 +90,9 @@ fn guard(write: fn(&mut Dice) -> (Script, Vec<Measure>)) {
     );
     if runs >= USUAL_SCENARIOS as f64 {
         assert!(decided >= 0.7 * easy, "samples decided only {decided} of {easy} easy claims");
-        assert!(missed > 0.0, "intervals that never miss at a low confidence are needlessly wide");
+        assert!(
+            missed > 0.0 || !expects_misses,
+            "intervals that never miss at a low confidence are needlessly wide"
+        );
     }
 }

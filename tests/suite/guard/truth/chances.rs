@@ -76,6 +76,11 @@ impl<T: Ord + Clone> Chances<T> {
         self.weights.len()
     }
 
+    /// How long its numbers have grown, in machine words.
+    pub fn words(&self) -> usize {
+        self.whole.bits() as usize / 64
+    }
+
     pub fn total(&self) -> BigInt {
         self.weights.values().sum()
     }

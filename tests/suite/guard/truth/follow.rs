@@ -40,7 +40,7 @@ impl<'a> Follower<'a> {
     /// Independent stretches of a list, put end to end.
     fn chained(&self, stretches: impl Iterator<Item = Chances<Vec<Value>>>) -> Chances<Vec<Value>> {
         let longer = |so_far: Chances<Vec<Value>>, next: Chances<Vec<Value>>| {
-            if !self.has_room(so_far.len() * next.len()) {
+            if !self.has_room(so_far.len() * next.len() * (1 + so_far.words() / 4)) {
                 return Chances::none();
             }
             so_far.both(&next, |a, b| [&a[..], b].concat())
@@ -113,7 +113,9 @@ impl<'a> Follower<'a> {
 
     fn counted(&self, work: impl Fn() -> Chances<Value>) -> Chances<Value> {
         let outcomes = self.has_room(1).then(work);
-        outcomes.filter(|own| self.has_room(own.len())).unwrap_or_else(Chances::none)
+        outcomes
+            .filter(|own| self.has_room(own.len() * (1 + own.words())))
+            .unwrap_or_else(Chances::none)
     }
 
     fn call(&self, function: &Function, argument: &Value, caller: &Names) -> Chances<Value> {
@@ -171,7 +173,10 @@ impl<'a> Follower<'a> {
                 .then(|names| self.value(until, names).map(|own| (own.holds(), names.clone())));
             ended.push(asked.keep(|(is_over, names)| is_over.then(|| names.clone())));
             going = asked.keep(|(is_over, names)| (!is_over).then(|| names.clone()));
-            if going.len() == 0 || (repeat.last_step.is_none() && going.has_faded()) {
+            if going.len() == 0
+                || !self.has_room(going.len() * going.words() / 8)
+                || (repeat.last_step.is_none() && going.has_faded())
+            {
                 break;
             }
         }

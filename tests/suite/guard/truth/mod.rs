@@ -57,7 +57,13 @@ impl Truth {
             Scale::Logarithm(of) => BigRational::from_float((of as f64).ln()).unwrap(),
         };
         let (offset, is_endless) = (number(script.offset), script.is_endless());
-        follower.has_room(0).then_some(Self { outcomes, scale, offset, is_endless })
+        // Reducing a fraction takes time by the square of its length.
+        follower.has_room(outcomes.words().pow(2)).then_some(Self {
+            outcomes,
+            scale,
+            offset,
+            is_endless,
+        })
     }
 
     /// Whether its number varies, and its condition is not so rare that a tail left out could matter.

@@ -2,7 +2,7 @@
 
 use super::{COMPARISONS, Dice, USUAL_CHANCES, scaling};
 use crate::guard::script::{Line, Scale, Script};
-use crate::guard::term::{Name, Term, call, chance, clamp, int, join};
+use crate::guard::term::{Name, Term, call, clamp, int, join};
 
 /// A list's term, and how short it can be.
 #[derive(Clone)]
@@ -186,6 +186,20 @@ impl Writer<'_> {
         (name, term)
     }
 
+    /// A condition that mostly reads what the number reads, so that the two depend on each other.
+    fn outcome(&mut self) -> Term {
+        let (lists, numbers) = (self.scope.lists.clone(), self.scope.numbers[2..].to_vec());
+        let read = match self.dice.between(0, 5) {
+            0..=2 if !lists.is_empty() => {
+                let list = self.dice.pick(&lists);
+                self.summary_of(list)
+            }
+            0..=3 if !numbers.is_empty() => self.dice.pick(&numbers),
+            _ => return self.condition(1),
+        };
+        join(read, self.dice.pick(&COMPARISONS), self.constant(1, 2))
+    }
+
     /// A number that reads a loop's tally, often in a way that lets its mean take a shortcut.
     fn of_tally(&mut self) -> Term {
         let tally = Term::Name(self.dice.pick(&["total", "total", "steps"]));
@@ -221,9 +235,7 @@ pub fn rich(dice: &mut Dice) -> Script {
         0 => writer.number(2),
         _ => writer.summary(2),
     };
-    let depth = u32::from(repeat.is_none() || writer.dice.one_in(3));
-    let hit = writer.condition(depth);
-    let given = if writer.dice.one_in(6) { chance("0.5") } else { writer.condition(depth) };
+    let [hit, given] = [(); 2].map(|()| writer.outcome());
 
     let members = if dice.one_in(6) { dice.between(2, 3) as usize } else { 1 };
     let (scale, offset) = if dice.one_in(4) { scaling(dice) } else { (Scale::Rational("1"), "0") };
