@@ -67,6 +67,10 @@ pub fn single(script: &Script, sides: &[Truth; 2]) -> Vec<Measure> {
         ("min(y | given)", |own| own.min()),
         ("max(y)", |own| own.max()),
     ];
+    // The tail of a `geometric` that the program leaves out could tip an exact tie.
+    let is_tipped = |own: &Distribution, level| {
+        own.is_tipped_at(level) || (script.calls("geometric") && own.is_tied_at(level))
+    };
     let measure = |(text, statistic): (&'static str, Statistic)| {
         let is_chance = text.starts_with("P(");
         let of = if is_chance { Of::Hit } else { Of::Y };
@@ -78,7 +82,7 @@ pub fn single(script: &Script, sides: &[Truth; 2]) -> Vec<Measure> {
             truths: both.each_ref().map(statistic),
             is_tipped: [("median(", "0.5"), ("quantile(", "0.9")]
                 .iter()
-                .any(|(name, level)| text.starts_with(name) && both[0].is_tipped_at(level)),
+                .any(|(name, level)| text.starts_with(name) && is_tipped(&both[0], level)),
             size: if is_chance {
                 0.0
             } else {

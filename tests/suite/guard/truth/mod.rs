@@ -144,6 +144,10 @@ impl Distribution {
         self.excesses(level).any(|(_, excess)| !excess.is_zero() && excess.abs() < unseen)
     }
 
+    pub fn is_tied_at(&self, level: &str) -> bool {
+        self.excesses(level).any(|(_, excess)| excess.is_zero())
+    }
+
     pub fn quantile(&self, level: &str) -> Option<BigRational> {
         let reached = self.excesses(level).find(|(_, excess)| *excess >= -&self.unsure);
         reached.map(|(top, _)| self.value(top))
