@@ -52,7 +52,7 @@ fn a_sample_is_explained_as_it_is_written_for_every_model() {
             .map(|line| line.split(',').map(|cell| cell.trim_matches('"')).collect())
             .collect();
         let mut lines = 0;
-        for sample in [0, 1023, 1024, seed * 131, seed * 977 % 1500] {
+        for sample in [0, 1023, 1024, seed * 131 % 1500, seed * 977 % 1500] {
             let told = sandbox.findings(&["explain", "s.toml", "--sample", &sample.to_string()])["explained"].take();
             let each =
                 [&told].into_iter().chain(told["other_members"].as_array().into_iter().flatten());
@@ -70,7 +70,10 @@ fn a_sample_is_explained_as_it_is_written_for_every_model() {
                 lines += member["story"].as_array().unwrap().len();
             }
         }
-        assert!(lines > 0, "{scenario}");
+        // A scenario tells the steps of its loops, and these two have none.
+        let has_no_loop =
+            ["rimworld.quality", "rimworld.ritual"].iter().any(|own| scenario.contains(own));
+        assert_eq!(lines == 0, has_no_loop, "{scenario}");
     }
 }
 
