@@ -150,6 +150,10 @@ fn a_draw_with_no_greatest_value_is_not_given_one() {
     }
     let sampled = Sandbox::new().findings(&["ask", "max(geometric(50%))", "-n", "1000"]);
     assert!(sampled["results"][0]["high"].is_null());
+    // No depth of the loop can meet this condition, and the draw's tail is no reason to look for one.
+    let waits =
+        "repeat = { start.x = 0, step.x = 'min(geometric(90%), 2)', until = 'chance(90%)' }";
+    assert!(exactly(waits, "P(x == 1 | steps <= 0)")["estimate"].is_null());
     let far = asked("P(geometric(50%) > 200)");
     assert!(far["fraction"].is_null());
     assert_covers(&far, 0.5_f64.powi(200));

@@ -111,7 +111,7 @@ impl Cut {
                 effort.note(Halt {
                     steps: 0,
                     is_in_loop: false,
-                    can_go_on: false,
+                    unfollowed: None,
                     lifetime: libm::log(FADING).ceil(),
                     only: None,
                 });

@@ -45,7 +45,7 @@ fn add_tail(
 ) {
     branches.add_stopped(&[exact(first)], chance);
     let only = Some((expr.clone(), vec![Bounds::exactly(first)]));
-    effort.note(Halt { steps: first as u32, is_in_loop: false, can_go_on: false, lifetime, only });
+    effort.note(Halt { steps: first as u32, is_in_loop: false, unfollowed: None, lifetime, only });
 }
 
 struct Outcomes {

@@ -48,8 +48,8 @@ pub const FADING: f64 = 1e12;
 pub struct Halt {
     pub steps: u32,
     pub is_in_loop: bool,
-    /// Whether a loop among them could be followed further.
-    pub can_go_on: bool,
+    /// The most chance that was left in a loop which could be followed further, if any could.
+    pub unfollowed: Option<f64>,
     /// The steps in which their chance has lately been falling by a factor of [`FADING`]. Infinite if it
     /// has hardly been falling.
     pub lifetime: f64,
@@ -120,7 +120,8 @@ impl<'a> Effort<'a> {
             halt.steps = halt.steps.max(earlier.steps);
             halt.lifetime = halt.lifetime.max(earlier.lifetime);
             halt.is_in_loop |= earlier.is_in_loop;
-            halt.can_go_on |= earlier.can_go_on;
+            halt.unfollowed =
+                halt.unfollowed.into_iter().chain(earlier.unfollowed).reduce(f64::max);
             let is_same =
                 |((ours, _), (theirs, _)): &((Expr, _), (Expr, _))| ours.id() == theirs.id();
             halt.only =

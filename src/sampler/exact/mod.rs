@@ -65,9 +65,14 @@ impl ExactDistribution {
             let mut effort = Effort::new(progress, budget, depth);
             let mut states = States::certain();
             circuit.run(&mut states, &mut effort)?;
-            let can_go_on = effort.halt.as_ref().is_some_and(|halt| halt.can_go_on);
-            Self::read(&states, results, &recipe.formulas, program, query, &effort)
-                .map(|distribution| (distribution, can_go_on))
+            let distribution =
+                Self::read(&states, results, &recipe.formulas, program, query, &effort)?;
+            // Going further is no help if nearly all that was left lies in the tails of draws.
+            let left = effort.halt.and_then(|halt| halt.unfollowed).zip(distribution.stop);
+            Ok::<_, Error>((
+                distribution,
+                left.is_some_and(|(in_loop, all)| in_loop >= 1e-6 * all.chance),
+            ))
         };
 
         // A cap that nobody stated gives way, unless the query's groups were numbered within it.

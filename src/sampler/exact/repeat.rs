@@ -150,11 +150,12 @@ impl Loop {
                 || effort.is_running_out();
             if is_left && states.len() > 0 {
                 let can_go_on = step < cap && !effort.is_running_out();
+                let unfollowed = can_go_on.then(|| left.bounds().high);
                 let only = Some((self.whole.clone(), self.spans(&states)));
                 effort.note(Halt {
                     steps: step,
                     is_in_loop: true,
-                    can_go_on,
+                    unfollowed,
                     lifetime: lifetime(&logs_of_left),
                     only,
                 });
