@@ -154,3 +154,20 @@ fn a_rituals_quality_scales_only_its_good_outcomes() {
         ask("rimworld.ritual", request).output(&["P(outcome == 'fun')"]).is_refused_with(&[cause]);
     }
 }
+
+#[test]
+fn decimal_hits_reach_a_total_that_they_add_up_to() {
+    for (request, hits) in
+        [("damage=0.8", 50.0), ("damage=3.3 total=9.9", 3.0), ("damage=0.1 total=1", 10.0)]
+    {
+        ask("rimworld.armor", &format!("layers=[0] {request}"))
+            .is_exactly(6, &[("mean(hits)", hits)]);
+    }
+}
+
+#[test]
+fn a_percent_without_its_sign_is_no_armour_rating() {
+    for request in ["layers=[42,100]", "penetration=16"] {
+        ask("rimworld.armor", request).output(&["mean(hits)"]).is_refused_with(&["from 0 to 5"]);
+    }
+}
