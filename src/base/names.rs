@@ -1,5 +1,7 @@
 //! Matching what a user typed against the names that exist.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 
 use crate::base::error::{Error, Result};
@@ -15,6 +17,8 @@ pub struct Names {
     wildcards: Vec<(String, Vec<usize>)>,
     /// Whether they have an order of their own, in which results show them.
     pub is_ordered: bool,
+    /// Whether they are a data table's, which a CSV file and a game may spell in different ways.
+    pub is_of_table: bool,
 }
 
 impl<S: Into<String>> FromIterator<S> for Names {
@@ -68,6 +72,20 @@ impl Names {
             .iter()
             .find(|(own, _)| *own == index)
             .map_or(&self.shown[index], |(_, alias)| alias)
+    }
+
+    /// For each of `other`'s entries, the one of these that is the same thing, if any is.
+    pub fn counterparts(&self, other: &Self) -> Vec<Option<usize>> {
+        let mut left: HashMap<&str, usize> = self.identities().into_iter().zip(0..).collect();
+        let mut found: Vec<_> = other.identities().iter().map(|own| left.remove(own)).collect();
+        if self.is_of_table || other.is_of_table {
+            let as_typed = |index: usize| (loose(&self.shown[index]), index);
+            let mut left: HashMap<_, _> = left.into_values().sorted().map(as_typed).collect();
+            for (own, name) in found.iter_mut().zip(&other.shown) {
+                *own = own.or_else(|| left.remove(&loose(name)));
+            }
+        }
+        found
     }
 
     fn spellings(&self) -> impl Iterator<Item = (usize, &str)> + Clone {

@@ -66,6 +66,8 @@ pub enum ValueType {
     Category,
     /// Any of a list of names.
     Set,
+    /// A list. Only a model's description has one, since no result is of a whole list.
+    List,
 }
 
 impl ValueType {

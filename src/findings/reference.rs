@@ -189,7 +189,7 @@ pub struct ColumnInfo {
     /// The names that a category or a set can hold.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub values: Option<Vec<String>>,
-    /// The least and the greatest value of any other column. Either may be infinite.
+    /// The least and the greatest value of a flag or a number. Either may be infinite.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub range: Option<[f64; 2]>,
 }

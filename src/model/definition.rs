@@ -51,6 +51,11 @@ impl Definition {
         own.iter().map(|key| key.name().to_owned()).collect()
     }
 
+    /// The entry of a list that a request key such as `layers.1` names.
+    pub fn list_entry<'a>(&self, key: &str, setup: &'a Setup) -> Option<custom::ListEntry<'a>> {
+        self.is_custom.then(|| custom::ListEntry::named(key, setup)).flatten()
+    }
+
     /// What reports call it. A scenario that is a model has a name of its own.
     pub fn name_in<'a>(&self, setup: &'a Setup) -> &'a str {
         setup.models().last().map_or(self.name, |model| &model.name)
@@ -107,7 +112,7 @@ impl Definition {
             return Err(failure.expect("every model applies `[set]`"));
         };
         let offers = inputs.request.into_offers();
-        Ok(Inventory { catalogue, offers, failure, sources: inputs.sources })
+        Ok(Inventory { catalogue, data: inputs.data, offers, failure, sources: inputs.sources })
     }
 
     /// The values that a request key can take under a setup.
@@ -115,6 +120,9 @@ impl Definition {
     /// Of a key that takes a name or a number, `example` picks which. The model is built only if the
     /// declaration leaves the answer to the game's figures.
     pub fn choices(&self, setup: &Setup, example: Setting, loader: &GameLoader) -> Result<Choices> {
+        if let Some(entry) = self.list_entry(&example.key, setup) {
+            return Ok(entry.choices());
+        }
         let index = self.request_keys(setup).find("request key", &example.key)?;
         let own =
             index.checked_sub(self.request.len()).map(|at| custom::own_keys(setup).remove(at));
@@ -167,8 +175,10 @@ impl Definition {
 
     pub fn inputs<'a>(&self, setup: &'a Setup, loader: &'a GameLoader) -> Result<Inputs<'a>> {
         self.require_rules(setup)?;
+        let settings =
+            if self.is_custom { custom::with_whole_lists(setup)? } else { setup.request.clone() };
         Ok(Inputs {
-            request: Request::new(self.request, &self.own_keys(setup), &setup.request)?,
+            request: Request::new(self.request, &self.own_keys(setup), &settings)?,
             overrides: Overrides::new(&setup.set),
             setup,
             loader,
@@ -183,6 +193,7 @@ impl Definition {
 /// A model's figures, the files that they stand in, and what they let its request keys be.
 pub struct Inventory {
     pub catalogue: Catalogue,
+    pub data: Data,
     offers: IndexMap<String, Offer>,
     /// What stopped the model from being built, after it had its figures.
     failure: Option<Error>,

@@ -2,7 +2,6 @@
 //!
 //! Both are drawn on common random numbers, so most of their chance variation cancels.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use super::counter::Scratch;
@@ -36,10 +35,9 @@ impl Pair {
 }
 
 fn matched(base: &Names, variant: &Names) -> Vec<[Option<usize>; 2]> {
-    let mut known: HashMap<&str, usize> = base.identities().into_iter().zip(0..).collect();
     let mut members: Vec<_> = (0..base.len()).map(|index| [Some(index), None]).collect();
-    for (index, identity) in variant.identities().into_iter().enumerate() {
-        match known.remove(identity) {
+    for (index, counterpart) in base.counterparts(variant).into_iter().enumerate() {
+        match counterpart {
             Some(member) => members[member][1] = Some(index),
             None => members.push([None, Some(index)]),
         }

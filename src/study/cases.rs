@@ -13,6 +13,7 @@ use crate::base::memory;
 use crate::base::number::count;
 use crate::findings::BASE;
 use crate::findings::grid::Dimension;
+use crate::model::Data;
 use crate::scenario::{Fingerprint, Layers, Scenario, Setup, Variant};
 
 /// Past these bytes, cases put their models away once they are checked, and build them again for their turn.
@@ -66,8 +67,8 @@ pub struct Cases<'a> {
     pub sweep: Sweep,
     /// The scenario's own cohort, then one for each point of a sweep, then those that claims adjust.
     pub cohorts: Vec<Cohort>,
-    /// The base without its request, if that names something which only a variant's mods have.
-    pub stand_in: Option<Box<PreparedCase>>,
+    /// The files that the base rests on, if it is blank for a name which only a variant's mods have.
+    pub stand_in: Option<Data>,
     adjusted: HashMap<(usize, Adjustment), usize>,
     raised_caps: RaisedCaps,
     cases_prepared: usize,
@@ -119,12 +120,21 @@ impl<'a> Cases<'a> {
         if error.is_unknown_name()
             && scenario.variants.iter().any(|own| !own.changes.mods.is_empty())
         {
-            let setup = Setup { request: Vec::new(), ..scenario.setup.clone() };
-            let unasked = Scenario { setup, ..scenario.bare() };
-            let context = Context { scenario: &unasked, ..self.context };
-            self.stand_in = optional(context.compile(&Setup::default()))?.map(Box::new);
+            self.stand_in = optional(self.data_of_base())?;
         }
         Ok(self.stand_in.is_some())
+    }
+
+    fn data_of_base(&self) -> Result<Data> {
+        // A model that a scenario writes has its defaults in the request, and cannot do without it.
+        if self.context.definition.is_custom {
+            return Ok(self.context.inventory(&Setup::default())?.data);
+        }
+        let scenario = self.context.scenario;
+        let setup = Setup { request: Vec::new(), ..scenario.setup.clone() };
+        let unasked = Scenario { setup, ..scenario.bare() };
+        let context = Context { scenario: &unasked, ..self.context };
+        Ok(context.compile(&Setup::default())?.provenance.data.clone())
     }
 
     /// The number of variants, counting the base.

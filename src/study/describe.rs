@@ -6,9 +6,10 @@ use serde_json::Value;
 use crate::base::block::{Column, Columns, Type};
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
+use crate::base::names::as_label;
 use crate::base::source::Text;
 use crate::base::warning::{Warning, WarningKind};
-use crate::findings::{ColumnInfo, Detail, ModelInfo, RequestKey, ValueForm};
+use crate::findings::{ColumnInfo, Detail, ModelInfo, RequestKey, ValueForm, ValueType};
 use crate::model::custom::{OwnKey, own_keys};
 use crate::model::request::{Domain, Form};
 use crate::model::{
@@ -66,6 +67,10 @@ pub fn describe(
         let (prefix, _) = column.name.split_once('.')?;
         Some((prefix.to_owned(), columns.family_label(prefix)?.to_owned()))
     };
+    let column = |(id, name, list): (_, &str, Option<_>)| match list {
+        Some(_) => describe_list(name, &columns, setup),
+        None => describe_column(&columns[id]),
+    };
     let in_rust = model.request.iter().map(|key| describe_key(key, provenance, &inventory));
     let own = if setup.models().is_empty() { Vec::new() } else { own_keys(setup) };
     let info = ModelInfo {
@@ -78,7 +83,7 @@ pub fn describe(
         request: in_rust
             .chain(own.iter().map(|key| describe_own_key(key, provenance, &inventory)))
             .collect(),
-        columns: columns.shown().map(|(_, column)| describe_column(column)).collect(),
+        columns: columns.with_lists().into_iter().map(column).collect(),
         families: columns.shown().filter_map(family).collect(),
         figures_in_code: in_code.map(|figure| figure.path.clone()).collect(),
         figures: figures.into_iter().map(|figure| (figure.path, figure.value)).collect(),
@@ -182,6 +187,18 @@ fn describe_form(form: Form, key: &str, inventory: &Inventory) -> Result<ValueFo
         Form::Rows => ValueForm::Rows,
         Form::Tables => ValueForm::Tables,
     })
+}
+
+fn describe_list(name: &str, columns: &Columns, setup: &Setup) -> ColumnInfo {
+    let described = setup.models().iter().rev().find_map(|model| model.description.of(name));
+    ColumnInfo {
+        name: name.to_owned(),
+        ty: ValueType::List,
+        about: columns.family_label(name).map_or_else(|| as_label(name), str::to_owned),
+        meaning: described.and_then(|own| own.meaning.clone()),
+        range: None,
+        values: None,
+    }
 }
 
 fn describe_column(column: &Column) -> ColumnInfo {

@@ -146,7 +146,7 @@ impl Plan<'_> {
         let points = cases.filter_map(|case| Some(&self.cases.get(case).ok()?.provenance));
         let mut own = self.cases[self.cases.reference(variant)].provenance.clone();
         if let Some(stand_in) = self.cases.stand_in.as_ref().filter(|_| variant == 0) {
-            own.data = stand_in.provenance.data.clone();
+            own.data = stand_in.clone();
         }
         own.with_points(points)
     }

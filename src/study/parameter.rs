@@ -8,7 +8,7 @@ use crate::base::error::Result;
 use crate::base::names::loose;
 use crate::base::number::json;
 use crate::base::source::{Located, Text};
-use crate::model::custom::{OwnKey, own_keys};
+use crate::model::custom::{ListEntry, OwnKey, own_keys};
 use crate::model::{Catalogue, Choices};
 use crate::scenario::{MOST_MEMBERS, RuleSet, Setting, Setup, parse_group};
 
@@ -46,7 +46,10 @@ impl Parameter {
         };
         let mut name = key.with(name.to_owned());
         if kind == ParameterKind::Request {
-            name.value = requests.shown()[requests.find("request key", &name)?].clone();
+            name.value = match context.definition.list_entry(&name, &context.scenario.setup) {
+                Some(entry) => entry.name(),
+                None => requests.shown()[requests.find("request key", &name)?].clone(),
+            };
         }
         Ok(Self { kind, name })
     }
@@ -63,9 +66,18 @@ impl Parameter {
 
     /// What `[describe]` calls it.
     pub fn label(&self, context: &Context) -> Option<String> {
+        if let Some(entry) = self.as_entry(context) {
+            return Some(format!("{}, entry {}", entry.list.label()?, entry.position));
+        }
         let keys = own_keys(&context.scenario.setup);
         let is_it = |key: &&OwnKey| self.kind == ParameterKind::Request && key.name() == *self.name;
         keys.iter().find(is_it)?.label()
+    }
+
+    /// The entry of a request's list that it is, if it is one.
+    pub fn as_entry<'a>(&self, context: &Context<'a>) -> Option<ListEntry<'a>> {
+        let entry = context.definition.list_entry(&self.name, &context.scenario.setup);
+        entry.filter(|_| self.kind == ParameterKind::Request)
     }
 
     pub fn path(&self) -> String {

@@ -33,6 +33,8 @@ pub struct Search<'a> {
     pub parameter: Parameter,
     pub range: Bounds,
     is_whole: bool,
+    /// Whether it keeps to whole numbers only because the figure and the range are written as such.
+    pub is_whole_as_written: bool,
     target_range: ClaimedRange,
     aim: f64,
     /// How far above the aim each value that was tried left the measure, by the bits of the value.
@@ -63,21 +65,23 @@ impl<'a> Search<'a> {
         let mut range = parse_range(&ends)?;
         let catalogue = context.inventory(&Setup::default())?.catalogue;
         let parameter = Parameter::parse(&vary.part(0..equals), &context)?.spelt_by(&catalogue)?;
-        let is_whole =
-            match parameter.choices(&context, &Setup::default(), ends.with(json(range.low)))? {
-                // A parameter is whole only by the way in which it was written.
-                Choices::Whole(Bounds::ANY) if context.definition.is_custom => {
-                    range.map(f64::fract) == Bounds::exactly(0.0)
-                }
-                Choices::Whole(_) => true,
-                Choices::Real => false,
-                _ => {
-                    let error = parameter
-                        .name
-                        .error(format!("`{}` is not a number here", parameter.path()));
-                    return Err(error.help("to try each of its values, put it under [sweep]"));
-                }
-            };
+        let choices = parameter.choices(&context, &Setup::default(), ends.with(json(range.low)))?;
+        // A custom model's parameter may be whole only by the way in which it was written.
+        let goes_by_writing =
+            context.definition.is_custom && matches!(choices, Choices::Whole(Bounds::ANY));
+        let is_whole = match choices {
+            _ if goes_by_writing => {
+                let has_point = ends.replacen("..", " ", 1).contains('.');
+                !has_point && range.map(f64::fract) == Bounds::exactly(0.0)
+            }
+            Choices::Whole(_) => true,
+            Choices::Real => false,
+            _ => {
+                let error =
+                    parameter.name.error(format!("`{}` is not a number here", parameter.path()));
+                return Err(error.help("to try each of its values, put it under [sweep]"));
+            }
+        };
         if is_whole {
             range = Bounds::new(range.low.ceil(), range.high.floor());
             if range.width() < 1.0 {
@@ -109,6 +113,7 @@ impl<'a> Search<'a> {
             parameter,
             range,
             is_whole,
+            is_whole_as_written: is_whole && goes_by_writing,
             target_range,
             aim,
             misses: HashMap::new(),

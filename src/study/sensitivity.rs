@@ -128,9 +128,18 @@ pub fn sensitivity(
 fn numeric_parameters(context: &Context, base: &PreparedCase) -> Result<Vec<NumericParameter>> {
     let parameter = |kind, name: &str| Parameter { kind, name: Text::standalone("figure", name) };
     let mut candidates = Vec::new();
+    let mut request = Vec::new();
     for (key, given) in base.provenance.request.iter() {
+        let items = (1..).zip(given.as_array().into_iter().flatten());
+        let entries = items.map(|(position, item)| (format!("{key}.{position}"), item));
+        let setup = &context.scenario.setup;
+        request
+            .extend(entries.filter(|(key, _)| context.definition.list_entry(key, setup).is_some()));
+        request.push((key.clone(), given));
+    }
+    for (key, given) in request {
         if let Some(value) = given.as_f64() {
-            let parameter = parameter(ParameterKind::Request, key);
+            let parameter = parameter(ParameterKind::Request, &key);
             let choices = parameter.choices(
                 context,
                 &Setup::default(),

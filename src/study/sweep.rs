@@ -8,7 +8,7 @@ use super::parameter::{Parameter, ParameterKind};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::names::loose;
 use crate::base::number::{count, json};
-use crate::base::source::Located;
+use crate::base::source::{Located, Text};
 use crate::findings::SweptKey;
 use crate::findings::grid::coordinates;
 use crate::model::{Catalogue, Choices};
@@ -123,6 +123,8 @@ impl Axis {
             .iter()
             .try_for_each(|variant| require_unset(&parameter, variant, &catalogue))?;
 
+        require_no_overlap(&parameter, context)?;
+
         let pinned = parameter.value_in(&scenario.pinned, &catalogue).map(|value| vec![value]);
         let (values, is_all) = match pinned.or(swept.values.clone()) {
             Some(values) => (values, false),
@@ -182,6 +184,30 @@ fn require_unset(parameter: &Parameter, variant: &Variant, catalogue: &Catalogue
             .help("leave it to one of the two")),
         None => Ok(()),
     }
+}
+
+/// A setting of a whole list undoes any earlier one of its entries, which must not pass unseen.
+fn require_no_overlap(parameter: &Parameter, context: &Context) -> Result<()> {
+    let scenario = context.scenario;
+    let undone = match parameter.as_entry(context) {
+        Some(entry) => {
+            let settings = scenario.variants.iter().flat_map(|variant| &variant.changes.request);
+            let swept = scenario.sweep.iter().map(|swept| &swept.key);
+            let is_list = |key: &&Text| {
+                Parameter::parse(key, context).is_ok_and(|own| *own.name == entry.list.name())
+            };
+            settings.map(|setting| &setting.key).chain(swept).find(is_list)
+        }
+        None => scenario.pinned.request.iter().map(|setting| &setting.key).find(|key| {
+            let entry = context.definition.list_entry(key, &scenario.setup);
+            entry.is_some_and(|entry| *parameter.name == entry.list.name())
+        }),
+    };
+    undone.map_or(Ok(()), |key| {
+        let message =
+            format!("`{}` overlaps `{}`, which the sweep varies", key.value, *parameter.name);
+        Err(key.error(message).help("set either the whole list or its entries"))
+    })
 }
 
 /// A key that every variant leaves unused would fail at each of its values, which can be thousands.

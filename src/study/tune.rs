@@ -17,6 +17,7 @@ use crate::base::verdict::Verdict;
 use crate::base::warning::{Warning, WarningKind};
 use crate::findings::{Answer, Findings, Found, Trial, Tuned};
 use crate::model::Edit;
+use crate::model::custom::ListEntry;
 use crate::scenario::{Claim, Question, Scenario, Setup, Variant};
 
 pub struct Goal {
@@ -94,6 +95,11 @@ pub fn tune(context: Context, goal: &Goal) -> Result<Findings> {
     if let Some(text) = found.warning.filter(|_| !answer.estimate.is_mostly_stopped()) {
         warnings.push(Warning::new(WarningKind::Search, text));
     }
+    if search.is_whole_as_written && !neighbours.is_empty() && !is_reached {
+        let text = "Only whole numbers were tried. A range with a decimal point, such as 0.0..3.0, \
+                    tries those between them too.";
+        warnings.push(Warning::new(WarningKind::Search, text));
+    }
     let tuned = Tuned {
         path: parameter.path(),
         value: json(found.value),
@@ -123,7 +129,14 @@ fn present_value(context: &Context, parameter: &Parameter) -> Result<Option<f64>
             context.inventory(&Setup::default())?.catalogue.find(&parameter.name)?.value.as_f64()
         }
         ParameterKind::Group => case.provenance.group.map(|members| members as f64),
-        _ => case.provenance.request.get(&*parameter.name).and_then(|value| value.as_f64()),
+        _ => {
+            let request = &case.provenance.request;
+            let value = match parameter.as_entry(context) {
+                Some(entry) => request.get(entry.list.name()).and_then(|list| entry.in_list(list)),
+                None => request.get(&*parameter.name),
+            };
+            value.and_then(|value| value.as_f64())
+        }
     })
 }
 
@@ -135,7 +148,15 @@ fn edit(context: &Context, parameter: &Parameter, value: f64) -> Result<Edit> {
             "under [request]"
         };
         let file = context.scenario.path.as_ref().map(|path| path.display().to_string());
-        let advice = format!("In the scenario, write {} = {value} {section}.", *parameter.name);
+        let advice = match parameter.as_entry(context) {
+            Some(ListEntry { list, position }) => {
+                format!(
+                    "In the scenario, set entry {position} of {} to {value} {section}.",
+                    list.name()
+                )
+            }
+            None => format!("In the scenario, write {} = {value} {section}.", *parameter.name),
+        };
         return Ok(Edit { file, line: None, field: parameter.path(), advice });
     }
     let inventory = context.inventory(&parameter.at(value)?)?;

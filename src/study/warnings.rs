@@ -1,6 +1,7 @@
 //! Gathering the warnings of a plan's cases, and saying which results each bears on.
 
 use indexmap::IndexSet;
+use itertools::Itertools;
 
 use super::cases::Case;
 use super::plan::Plan;
@@ -11,6 +12,7 @@ use crate::findings::digits::Unit;
 use crate::findings::settings::settings;
 use crate::sampler::{Stop, Totals};
 use crate::scenario::Scenario;
+use crate::scenario::data::DataTable;
 
 /// A long sweep could give a warning for every point. Past this many, the rest are only counted.
 const MOST_ABOUT_CASES: usize = 8;
@@ -24,6 +26,7 @@ impl Plan<'_> {
         let mut of_claims = Vec::new();
         let mut of_cases = Vec::new();
         warnings.extend(self.cases[self.cases.reference(0)].warnings.iter().cloned());
+        warnings.extend(self.unlike_sources());
         for (&case, totals) in &sampled.totals {
             let mut own = self.cases[case].warnings.clone();
             let unfinished = self.unfinished(case, totals);
@@ -62,6 +65,23 @@ impl Plan<'_> {
         }
         warnings.extend(of_cases);
         warnings.into_iter().collect()
+    }
+
+    /// Where a CSV file stands in for the game in some cases only, its own faults pass for a mod's.
+    fn unlike_sources(&self) -> Vec<Warning> {
+        let cases = self.cases.grid().into_iter().filter_map(|case| self.cases.get(case).ok());
+        let files: Vec<_> = cases.map(|case| &case.provenance.data.files).collect();
+        let warning = |table: &DataTable| {
+            let (file, _) = table.file.as_ref()?;
+            let text = format!(
+                "`{}` is read from {file} on one side and from XML on the other, so any difference \
+                 between the two counts as a change. With --game DIR both sides read XML.",
+                table.name.value
+            );
+            let is_alike = files.iter().map(|own| own.contains(file)).all_equal();
+            (!is_alike).then(|| Warning::new(WarningKind::GameFiles, text))
+        };
+        self.cases.context.scenario.setup.data().iter().filter_map(|table| warning(table)).collect()
     }
 
     fn unfinished(&self, case: Case, totals: &Totals) -> Vec<Warning> {

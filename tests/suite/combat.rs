@@ -177,3 +177,22 @@ fn the_built_in_units_are_those_of_the_game() {
     };
     assert_eq!(listed(&[]), listed(&["--game", &games("civ4/vanilla")]));
 }
+
+#[test]
+fn a_key_that_every_table_of_a_stack_overrules_gets_a_warning() {
+    for (side, last, is_warned) in [
+        ("attacker", "unit='bear'", true),
+        ("defender", "unit='bear'", true),
+        ("attacker", "hp=9", false),
+    ] {
+        let request = format!("{side}s=[{{unit='lion'}},{{{last}}}] {side}.unit=tank -n 1024");
+        let all = fight(&request).output(&[WINS]).json().to_string();
+        assert_eq!(all.contains(".unit` changes nothing"), is_warned, "{request}");
+    }
+}
+
+#[test]
+fn a_percent_sign_is_refused_inside_a_draw_of_percents() {
+    let output = fight("a.combat=pick(100%,200%)").output(&[WINS]);
+    output.is_refused_with(&["leave out the percent sign"]);
+}

@@ -208,6 +208,59 @@ fn with_civ4() -> Sandbox {
 }
 
 #[test]
+fn a_row_that_only_a_mod_has_gets_its_figures_beside_a_blank_base() {
+    for (declared, options) in [("axe", "-r who=pike"), ("pike", "")] {
+        let sandbox = with_civ4();
+        let own = format!(
+            "\nown = 'units[who].strength'\n[describe]\nwho.row_of = 'units'\n\
+             [request]\nwho = '{declared}'"
+        );
+        sandbox.write("s.toml", sandbox.read("s.toml") + &own).write(
+            "pike/Assets/Modules/X_CIV4UnitInfos.xml",
+            civ4_file("UnitInfo", &[&unit("PIKE", 6, "")]),
+        );
+        let command = format!("compare s.toml --game g --mod pike --measure mean(own) {options}");
+        let results = &sandbox.findings(&words(&command))["results"];
+        assert!(results[0]["estimate"].is_null(), "{results}");
+        assert_eq!(number(&results[1]["estimate"]), 6.0);
+        let misspelt = sandbox.run(&words(&format!("{command} -r who=pyke")));
+        misspelt.is_refused_with(&["did you mean `pike`"]);
+    }
+}
+
+#[test]
+fn a_row_is_the_same_in_a_csv_file_and_in_xml_and_comparing_the_two_gets_a_warning() {
+    let sandbox = with_civ4();
+    let units = [unit("HORSE_ARCHER", 6, ""), unit("BOW", 3, ""), unit("AXE", 5, "")];
+    sandbox
+        .write("s.toml", sandbox.read("s.toml") + "\nwho = 'pick(units)'")
+        .write("units.csv", "name,strength\nAxe,5\nbow,3\nHorse_archer,6")
+        .write(
+            "same/Assets/XML/Units/CIV4UnitInfos.xml",
+            civ4_file("UnitInfo", &units.each_ref().map(|own| &**own)),
+        );
+    let compared =
+        |options| sandbox.run(&words(&format!("compare s.toml --json {options}"))).json();
+    let (unlike, alike) = (compared("--mod same"), compared("--mod same --game g"));
+    assert_eq!(unlike["scenarios"][0]["comparisons"][0]["changes"], json!([]));
+    let is_warned = |all: &Value| all.to_string().contains("from units.csv on one side");
+    assert!(is_warned(&unlike) && !is_warned(&alike));
+}
+
+#[test]
+fn tune_tries_fractions_of_a_whole_cell_if_the_range_has_a_point() {
+    let sandbox = custom("data.t.a.v = 1\ncolumns.y = 't[1].v'");
+    let tuned = |range| {
+        let command =
+            format!("tune s.toml --json --vary t.a.v={range} --measure mean(y) --target 1.5");
+        sandbox.run(&words(&command)).stdout
+    };
+    let found: Value = serde_json::from_str(&tuned("0.0..3.0")).unwrap();
+    assert_eq!(found["scenarios"][0]["tuned"]["value"], 1.5);
+    assert!(tuned("0..3").contains("Only whole numbers were tried"));
+}
+
+#[test]
 fn civ4s_rows_come_from_the_topmost_file_and_its_modules_or_else_from_the_csv_file() {
     let sandbox = with_civ4();
     for (options, total) in [

@@ -97,6 +97,57 @@ fn a_model_can_rest_on_another_but_not_on_itself() {
     }
 }
 
+const WEIGHTS: &str = "request.weights = [0.5, 1]\ndescribe.weights.range = [0, 5]\n\
+    columns.load = 'weights[1] + 10 * weights[2]'\n";
+
+#[test]
+fn an_entry_of_a_list_is_a_request_key() {
+    let sandbox = using(WEIGHTS);
+    for (options, load) in [
+        ("-r weights.2=3", 30.5),
+        ("-r weights.1=25% -r weights.2=2", 20.25),
+        ("-r weights=[4,4] -r weights.1=1", 41.0),
+    ] {
+        assert_eq!(value(&sandbox, "mean(load)", options), load, "{options}");
+    }
+    for (request, cause) in [
+        ("weights.0=1", "its positions are 1 to 2"),
+        ("weights.3=1", "its positions are 1 to 2"),
+        ("weights.1=heavy", "must be a number"),
+        ("weights.1=6", "from 0 to 5"),
+        ("weights=[42%,100%]", r#"[0.42, 1], or as percents like ["42%", "100%"]"#),
+    ] {
+        asked(&sandbox, "mean(load)", &format!("-r {request}")).is_refused_with(&[cause]);
+    }
+}
+
+#[test]
+fn an_entry_of_a_list_can_be_tuned_ranked_and_swept() {
+    let sandbox = using(WEIGHTS);
+    let command = "tune s.toml --vary weights.2=0..5 --measure mean(load) --target 25.5";
+    let tuned = &sandbox.findings(&words(command))["tuned"];
+    assert_eq!([number(&tuned["value"]), number(&tuned["before"]["value"])], [2.5, 1.0]);
+    let ranked = sandbox.findings(&words("sensitivity s.toml --measure mean(load)"));
+    let path = |rank: usize| &ranked["sensitivity"]["figures"][rank]["path"];
+    assert_eq!([path(0), path(1)], ["request.weights.2", "request.weights.1"]);
+
+    let swept = format!("{WEIGHTS}measures.m = 'mean(load)'\nsweep.'weights.2' = [2, 3]\n");
+    let results = &using(&swept).findings(&words("check s.toml"))["results"];
+    assert_eq!([0, 1].map(|point| number(&results[point]["estimate"])), [20.5, 30.5]);
+    let both = using(&format!("{swept}sweep.weights = [[1, 1], [2, 2]]"));
+    both.run(&words("check s.toml")).is_refused_with(&["overlaps `weights.2`"]);
+}
+
+#[test]
+fn models_lists_a_column_that_is_a_list_or_a_constant() {
+    let sandbox = using(
+        "columns.dice = '[int(1, 6) for i in 1..3]'\ncolumns.sides = '6'\n\
+         describe.dice.meaning = 'Three dice'",
+    );
+    let text = sandbox.run(&words("models s.toml")).succeeds();
+    assert!(text.contains("Three dice: a list") && text.contains("Sides: 6 in this"), "{text}");
+}
+
 #[test]
 fn a_described_key_takes_only_its_own_values() {
     let sandbox = using("");

@@ -23,7 +23,15 @@ use crate::model::{Catalogue, Data, Figure, Inputs, Load};
 use crate::xml::rows::{Address, Addresses, Records};
 use crate::xml::{self, Element};
 
-pub const ROW_READER: RowReader = RowReader { game: "civ4", short_name, read };
+pub const ROW_READER: RowReader = RowReader { game: "civ4", short_name: row_name, read };
+
+/// Only a first word in capitals is a prefix: `Horse_archer` in a CSV file is no `archer`.
+fn row_name(name: &str) -> String {
+    match name.split_once('_') {
+        Some((first, _)) if first.contains(char::is_lowercase) => name.to_lowercase(),
+        _ => short_name(name),
+    }
+}
 
 fn read(inputs: &mut Inputs, queries: Vec<Query>) -> Result<Arc<Loaded<Selected>>> {
     let Inputs { setup, loader, .. } = *inputs;

@@ -1,6 +1,7 @@
 //! `custom`: a model that the scenario itself writes, as parameters, a loop and columns.
 
 mod columns;
+mod entries;
 mod keys;
 mod parameters;
 mod repeat;
@@ -10,6 +11,7 @@ mod tables;
 mod typed;
 
 pub use columns::Written;
+pub use entries::{ListEntry, with_whole_lists};
 pub use keys::{OwnKey, own_keys};
 
 use super::game_rows::RowReader;

@@ -74,6 +74,7 @@ pub fn read(
         }
         if let Some(Holds::Like(family)) = given.key.holds() {
             let list = stack::read(given, family, &all[..position], columns)?;
+            inputs.warnings.add_each(stack::overruled(given, family, &all, setup));
             columns.compounds.insert(key.to_owned(), Arc::new(list));
             inputs.request.get(key).resolve(given.value.value.clone(), ())?;
             continue;

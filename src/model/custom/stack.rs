@@ -6,8 +6,10 @@ use serde_json::Value;
 use super::parameters::Given;
 use crate::base::block::{Columns, Compound, Constant};
 use crate::base::error::Result;
-use crate::base::names::Names;
+use crate::base::names::{Names, loose};
 use crate::base::source::Located;
+use crate::scenario::description::Holds;
+use crate::scenario::{Setup, has_word};
 
 const MOST_TABLES: usize = 100;
 
@@ -51,6 +53,36 @@ pub fn read(list: &Given, family: &str, earlier: &[Given], columns: &Columns) ->
     Ok(Compound::List { entries, size: None, is_pool: false })
 }
 
+/// A warning for each key of the family that was given in vain, since every table has its own.
+pub fn overruled(list: &Given, family: &str, all: &[Given], setup: &Setup) -> Vec<String> {
+    let prefix = format!("{family}.");
+    let (members, others): (Vec<&Given>, Vec<&Given>) =
+        all.iter().partition(|given| given.key.name().starts_with(&prefix));
+    let is_read = |word: &str| {
+        let reads_it = |other: &&Given| match (other.key.holds(), other.value.as_str()) {
+            (Some(Holds::Like(own)), _) => own == word && other.key.name() != list.key.name(),
+            (Some(Holds::OneOf(_) | Holds::RowOf(_)), Some(text)) if text == family => false,
+            (_, text) => text.is_some_and(|text| has_word(text, word)),
+        };
+        others.iter().any(reads_it) || setup.script.iter().any(|script| script.reads(word))
+    };
+    let tables = list.value.as_array().map_or(&[][..], Vec::as_slice);
+    if tables.is_empty() || is_read(family) || members.iter().any(|own| is_read(own.key.name())) {
+        return Vec::new();
+    }
+    let warning = |given: &&Given| {
+        let (key, list) = (given.key.name(), list.key.name());
+        let field = &key[prefix.len()..];
+        let has_it = |table: &Value| {
+            table.as_object().is_some_and(|own| own.keys().any(|own| loose(own) == loose(field)))
+        };
+        (!given.is_default() && tables.iter().all(has_it)).then(|| {
+            format!("`{key}` changes nothing, since every table of `{list}` has its own `{field}`.")
+        })
+    };
+    members.iter().filter_map(warning).collect()
+}
+
 /// Reads the family's keys again, so that a default follows the table's own values.
 fn record(
     members: &[(&str, &Given)],
@@ -64,7 +96,7 @@ fn record(
         // The family's own roll stands for the table's, unless the table has changed what it reads.
         let reads_changed = |((_, other), value): (&(&str, &Given), &Option<_>)| {
             let text = given.value.as_str().unwrap_or_default();
-            value.is_some() && crate::scenario::has_word(text, other.key.name())
+            value.is_some() && has_word(text, other.key.name())
         };
         let is_as_family = own_value.is_none() && !members.iter().zip(own).any(reads_changed);
         let cell = match given.read(value, &columns)?.as_constant() {

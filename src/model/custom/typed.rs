@@ -22,8 +22,12 @@ pub fn read(given: &Given, value: &Located<Value>, columns: &Columns) -> Result<
     };
     Ok(Parameter::Single(match given.key.form() {
         Form::Number { is_whole, range: Domain::Fixed(range), .. } => {
-            // A key of whole percents would take `100%` for 1.
-            if is_whole && value.as_str().is_some_and(|text| text.trim().ends_with('%')) {
+            // A key of whole percents would take `100%` for 1, and `pick(100%, 200%)` for 1 or 2.
+            let is_in_percent =
+                given.key.described.is_some_and(|own| own.unit.as_deref() == Some("%"));
+            let has_sign =
+                |text: &str| text.trim().ends_with('%') || (is_in_percent && text.contains("00%"));
+            if is_whole && value.as_str().is_some_and(has_sign) {
                 return Err(refusal().help("leave out the percent sign"));
             }
             number(given, value, expr()?, is_whole, range)?
@@ -36,7 +40,11 @@ pub fn read(given: &Given, value: &Located<Value>, columns: &Columns) -> Result<
             if !(1..=MOST_ROWS).contains(&items.len()) {
                 return Err(given.must_be(value, "a list with 1 to 1,000 numbers in it"));
             }
-            return if all_fit { Ok(Parameter::List(items)) } else { Err(refusal()) };
+            return if all_fit {
+                Ok(Parameter::List(items))
+            } else {
+                Err(refusal().help(how_to_list(is_whole, range)))
+            };
         }
         Form::Name(_) => match &value.value {
             Value::String(text) => name(given, &value.with(text.clone()), columns)?,
@@ -49,6 +57,15 @@ pub fn read(given: &Given, value: &Located<Value>, columns: &Columns) -> Result<
             _ => return Err(refusal()),
         },
     }))
+}
+
+/// An example of a list, with numbers that the key takes.
+fn how_to_list(is_whole: bool, range: Bounds) -> String {
+    if !is_whole && Bounds::new(0.42, 1.0).is_within(range) {
+        return r#"write it like [0.42, 1], or as percents like ["42%", "100%"]"#.to_owned();
+    }
+    let ends = if range.width().is_finite() { [range.low, range.high] } else { [1.0, 2.0] };
+    format!("write it like [{}, {}]", ends[0], ends[1])
 }
 
 /// A draw has to be in range for certain, since the guarantees rest on its bounds.

@@ -169,6 +169,8 @@ fn values(column: &ColumnInfo) -> String {
         ValueType::Flag => "true or false".to_owned(),
         ValueType::Category => format!("one of {names}"),
         ValueType::Set => format!("any of {names}"),
+        ValueType::List => "a list".to_owned(),
+        ValueType::Whole | ValueType::Real if low == high => format!("{low} in this request"),
         ValueType::Whole => format!("a whole number from {low} to {high}"),
         ValueType::Real => format!("a number from {low} to {high}"),
     }

@@ -171,6 +171,7 @@ fn shortened(written: Vec<&str>, short_name: ShortName) -> Names {
     let short: Vec<String> = written.iter().map(|name| short_name(name)).collect();
     let counts = short.iter().counts();
     let mut names = Names::default();
+    names.is_of_table = true;
     for (name, short) in written.iter().zip(&short) {
         if short == name || counts[short] > 1 {
             names.push(*name);
