@@ -233,7 +233,11 @@ fn a_row_is_the_same_in_a_csv_file_and_in_xml_and_comparing_the_two_gets_a_warni
     let sandbox = with_civ4();
     let units = [unit("HORSE_ARCHER", 6, ""), unit("BOW", 3, ""), unit("AXE", 5, "")];
     sandbox
-        .write("s.toml", sandbox.read("s.toml") + "\nwho = 'pick(units)'")
+        .write(
+            "s.toml",
+            sandbox.read("s.toml")
+                + "\nwho = 'pick(units)'\nfoe = \"if(chance(0.5), who, 'nobody')\"",
+        )
         .write("units.csv", "name,strength\nAxe,5\nbow,3\nHorse_archer,6")
         .write(
             "same/Assets/XML/Units/CIV4UnitInfos.xml",

@@ -102,6 +102,7 @@ const WEIGHTS: &str = "request.weights = [0.5, 1]\ndescribe.weights.range = [0, 
 
 #[test]
 fn an_entry_of_a_list_is_a_request_key() {
+    assert_eq!(ask("custom", "w=[1,2] w.2=5").estimate("mean(w[1] + w[2])"), 6.0);
     let sandbox = using(WEIGHTS);
     for (options, load) in [
         ("-r weights.2=3", 30.5),

@@ -19,12 +19,9 @@ pub struct ListEntry<'a> {
 impl<'a> ListEntry<'a> {
     /// The entry that `key` names, if it names one.
     pub fn named(key: &str, setup: &'a Setup) -> Option<Self> {
-        let (name, position) = key.trim().rsplit_once('.')?;
-        let position = position.parse().ok()?;
-        let is_it = |own: &OwnKey| {
-            loose(own.name()) == loose(name) && matches!(own.form(), Form::Numbers { .. })
-        };
-        Some(Self { list: own_keys(setup).into_iter().find(is_it)?, position })
+        own_keys(setup)
+            .into_iter()
+            .find_map(|list| Some(Self { list, position: list.entry_named(key)? }))
     }
 
     pub fn name(&self) -> String {

@@ -4,24 +4,29 @@ use itertools::Itertools;
 use serde_json::Value;
 
 use crate::base::bounds::Bounds;
-use crate::base::names::as_label;
+use crate::base::names::{as_label, loose};
 use crate::base::number::plain;
 use crate::model::request::{Domain, Form, Variation};
 use crate::scenario::description::{Described, Holds};
 use crate::scenario::{Setting, Setup, is_name};
 
+#[derive(Clone, Copy)]
 pub struct OwnKey<'a> {
     pub declared: &'a Setting,
     pub described: Option<&'a Described>,
 }
 
 /// The file's `[request]`, or with no file the command line's.
-pub fn own_keys(setup: &Setup) -> Vec<OwnKey<'_>> {
+pub fn own_keys<'a>(setup: &'a Setup) -> Vec<OwnKey<'a>> {
     let script = setup.script.as_deref();
     let declarations = script.map_or(&setup.request, |script| &script.parameters);
     let described = |key: &str| script?.description.of(key);
     let first_of_each = declarations.iter().unique_by(|own| own.key.as_str());
-    first_of_each.map(|declared| OwnKey { declared, described: described(&declared.key) }).collect()
+    let key = |declared: &'a Setting| OwnKey { declared, described: described(&declared.key) };
+    let all: Vec<OwnKey> = first_of_each.map(key).collect();
+    // `layers.1` changes an entry of `layers`, and declares nothing.
+    let is_entry = |key: &&OwnKey| all.iter().any(|list| list.entry_named(key.name()).is_some());
+    all.iter().filter(|key| !is_entry(key)).copied().collect()
 }
 
 impl OwnKey<'_> {
@@ -31,6 +36,14 @@ impl OwnKey<'_> {
 
     pub fn holds(&self) -> Option<&Holds> {
         self.described?.holds.as_deref()
+    }
+
+    /// The position that `key` names, if this is a list of numbers and `key` one of its entries.
+    pub fn entry_named(&self, key: &str) -> Option<usize> {
+        let (name, position) = key.trim().rsplit_once('.')?;
+        let position = position.parse().ok()?;
+        let is_list = matches!(self.form(), Form::Numbers { .. });
+        (is_list && loose(name) == loose(self.name())).then_some(position)
     }
 
     /// Whether `[describe]` limits its values. Any other key takes whatever the expressions can use.
