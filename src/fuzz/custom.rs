@@ -114,7 +114,11 @@ fn check_column(program: &Program, sampler: &Sampler, query: &Query, expr: &Expr
         assert!(expr.ty == Type::Real || own.value.fract() == 0.0, "{} is not whole", own.value);
     }
     let is_complete = exact.stop.is_none_or(|stop| !stop.is_noticeable()) && samples.len() == BLOCK;
-    if is_complete && sampler.unfinished_in(program, 0).is_ok_and(|own| own.capped == 0) {
+    if is_complete
+        && sampler
+            .unfinished_in(program, 0, &program.stoppable_columns(None))
+            .is_ok_and(|own| own.capped == 0)
+    {
         let mut so_far = 0.0;
         for ((own, _), chance) in values.iter().zip(chances) {
             // Sums in another order may differ in their last digits.

@@ -150,9 +150,17 @@ impl<'a> Sampler<'a> {
         self.in_order(samples, chunk_size(base.program), counted as u64, workers, tally, merge)
     }
 
-    pub fn unfinished_in(&self, program: &Program, block: u64) -> Result<Unfinished> {
+    /// Tries one block of the model, and of the derived columns that have these names.
+    pub fn unfinished_in(
+        &self,
+        program: &Program,
+        block: u64,
+        columns: &[String],
+    ) -> Result<Unfinished> {
         self.progress.checkpoint()?;
-        let mut worker = Worker::new(program, &program.stoppable_columns());
+        let wanted: Vec<bool> =
+            program.columns.iter().map(|(_, own)| columns.contains(&own.name)).collect();
+        let mut worker = Worker::new(program, &wanted);
         worker.fill(block, &(0..BLOCK))?;
         Ok(Unfinished { failed: worker.block.failed.len(), capped: worker.block.capped.len() })
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::Query;
 use super::prospects::{Fate, Prospects};
 use crate::base::block::{BLOCK, Block, Column, ColumnId, Columns, Story, Type, Values};
 use crate::base::error::Result;
@@ -44,12 +45,16 @@ impl Program {
         loops
     }
 
-    /// For each column, whether it is a derived one with a loop that can stop a sample.
-    pub(super) fn stoppable_columns(&self) -> Vec<bool> {
+    /// The names of the derived columns that have a loop which can stop a sample, among those that
+    /// `queries` rest on. With no queries given, among all.
+    pub fn stoppable_columns(&self, queries: Option<&[Query]>) -> Vec<String> {
+        let mut wanted = vec![queries.is_none(); self.columns.len()];
+        queries.into_iter().flatten().for_each(|query| query.mark_columns(&mut wanted));
         let can_stop = |own: &Expr| own.as_loop().is_some_and(|own| own.can_be_stopped());
-        let mut flags = vec![false; self.columns.len()];
-        self.derived.iter().for_each(|own| flags[own.column.0] = own.expr.any(can_stop));
-        flags
+        let looping = Formula::needed(&self.derived, &mut wanted)
+            .into_iter()
+            .filter(|own| own.expr.any(can_stop));
+        looping.map(|own| self.columns[own.column].name.clone()).collect()
     }
 
     /// For each column, whether the model fills it, and whether it is derived, for those in `wanted`.

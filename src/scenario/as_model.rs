@@ -9,7 +9,7 @@ use super::{Question, Scenario, Script, Setup, View};
 use crate::base::block::Assignments;
 use crate::base::error::Result;
 use crate::base::names::loose;
-use crate::base::source::Text;
+use crate::base::source::{Source, Text};
 use crate::files::folder::in_any_case;
 use crate::files::{Files, Memory};
 
@@ -30,8 +30,8 @@ pub struct ModelFile {
     pub name: String,
     /// `None` for a shipped model.
     pub path: Option<PathBuf>,
-    /// How many of the setup's functions, from the first, it can see.
-    pub functions: usize,
+    /// Its text, and how many of the setup's functions, from the first, the calls in that can see.
+    pub functions: (Arc<Source>, usize),
     pub columns: Assignments,
     pub description: Description,
     pub charts: Vec<View>,
@@ -104,7 +104,7 @@ impl Scenario {
         script.models.push(ModelFile {
             name: name.to_owned(),
             path: model.path,
-            functions: model.setup.functions.len(),
+            functions: (Arc::clone(&model.model.place.source), model.setup.functions.len()),
             columns: model.columns,
             description: model.description,
             charts: model.charts,
@@ -146,7 +146,7 @@ impl Shipped {
     fn read(&self) -> Result<Scenario> {
         let files = Memory::new();
         self.tables.iter().for_each(|(name, text)| files.insert(name, *text));
-        let source = crate::base::source::Source::new(self.name, self.scenario);
+        let source = Source::new(self.name, self.scenario);
         let mut scenario = Scenario::parse(&files, &source, None)?;
         // Its files are in no folder, so a report lists none and nothing watches them.
         let built_in = |table: &Arc<DataTable>| {

@@ -83,7 +83,9 @@ fn assignment(line: &Text) -> Option<(Text, Text)> {
 
 fn required_assignment(line: &Text) -> Result<(Text, Text)> {
     assignment(line).ok_or_else(|| {
-        line.error("this line gives no name a value").help("write it like \"total = total + roll\"")
+        line.error("this line gives no name a value")
+            .help("write it like \"total = total + roll\"")
+            .help("to change one entry of a list, make it anew: `[if(i == 2, 0, xs[i]) for i in 1..3]`")
     })
 }
 

@@ -6,13 +6,13 @@ use itertools::Itertools;
 
 use super::context::Context;
 use super::prepared::PreparedCase;
-use crate::base::block::BLOCK;
+use crate::base::block::{BLOCK, Column, ColumnId};
 use crate::base::error::Result;
 use crate::base::names::first_few;
 use crate::base::number::count;
 use crate::base::source::Text;
-use crate::expr::MOST_STEPS;
-use crate::sampler::{Job, Program};
+use crate::expr::{Expr, MOST_STEPS};
+use crate::sampler::{Job, Program, Query};
 use crate::scenario::Setup;
 
 /// So many blocks cost little more than trying a cap does, even if each runs to the limit.
@@ -21,12 +21,15 @@ const FEW_BLOCKS: u64 = 8;
 impl Context<'_> {
     /// The same case with the least tenfold cap that stops no sample in a few blocks from `block` on.
     ///
+    /// `looping` are the derived columns whose loops count, besides the model's own.
+    ///
     /// If the limit itself stops some, the loop may never end, and each block would run to the
     /// limit. That is only worth it for few samples.
     pub(super) fn with_higher_cap(
         &self,
         case: &PreparedCase,
         block: u64,
+        looping: &[String],
     ) -> Result<Option<PreparedCase>> {
         if !case.may_raise_cap {
             return Ok(None);
@@ -35,7 +38,9 @@ impl Context<'_> {
         let samples = self.scenario.samples.filter(|_| !case.program.is_exact);
         let blocks = samples.map_or(1, |samples| samples.div_ceil(BLOCK as u64));
         let capped_in = |case: &PreparedCase, block| {
-            self.sampler.unfinished_in(&case.program, block).map(|unfinished| unfinished.capped)
+            self.sampler
+                .unfinished_in(&case.program, block, looping)
+                .map(|unfinished| unfinished.capped)
         };
 
         let mut cap = case.usual_cap();
@@ -57,13 +62,44 @@ impl Context<'_> {
         Ok(None)
     }
 
+    /// The case with a higher cap, if the usual one stops any of its first samples in a way that
+    /// matters. Fails if the loop of a function that is asked about stops them all at any cap.
+    pub(super) fn with_cap_for_first(&self, case: &PreparedCase) -> Result<Option<PreparedCase>> {
+        let looping = case.looping_columns();
+        let mut capped = usize::from(case.is_capped_at_once);
+        if !looping.is_empty() && !case.program.is_exact {
+            let rebuilt = case.rebuilt(self)?;
+            capped = self
+                .sampler
+                .unfinished_in(rebuilt.as_ref().unwrap_or(&case.program), 0, &looping)?
+                .capped;
+        }
+        if capped == 0 || !case.does_cap_matter() {
+            return Ok(None);
+        }
+        match self.with_higher_cap(case, 0, &looping)? {
+            None if capped == BLOCK => Err(self.cannot_be_met(case, true)),
+            raised => Ok(raised),
+        }
+    }
+
     /// The case with a higher cap, if one is needed for any of its first `samples` samples.
     pub fn with_cap_for(&self, case: &PreparedCase, samples: u64) -> Result<Option<PreparedCase>> {
         let mut raised: Option<PreparedCase> = None;
         while raised.as_ref().unwrap_or(case).may_raise_cap {
             let case = raised.as_ref().unwrap_or(case);
-            let counts = self.sampler.sample(Job::alone(&case.program, &[]), 0..samples)?;
-            let higher = counts.first_capped().map(|block| self.with_higher_cap(case, block));
+            let looping = case.program.stoppable_columns(None);
+            let query = |(id, column): (ColumnId, &Column)| {
+                let of = Text::standalone("column", &column.name)
+                    .with(Expr::column(id, &case.program.columns));
+                Query::new(of, None, 2)
+            };
+            let columns =
+                case.program.columns.iter().filter(|(_, own)| looping.contains(&own.name));
+            let queries: Vec<Query> = columns.map(query).collect();
+            let counts = self.sampler.sample(Job::alone(&case.program, &queries), 0..samples)?;
+            let higher =
+                counts.first_capped().map(|block| self.with_higher_cap(case, block, &looping));
             match higher.transpose()?.flatten() {
                 Some(higher) => raised = Some(higher),
                 None => break,
@@ -84,6 +120,11 @@ impl PreparedCase {
     pub(super) fn does_cap_matter(&self) -> bool {
         let is_known = |query| self.program.prospects.fates(query).are_known();
         !self.queries[self.deciding_queries()].iter().all(is_known)
+    }
+
+    /// The derived columns that its queries rest on, and whose loops can stop a sample.
+    pub(super) fn looping_columns(&self) -> Vec<String> {
+        self.program.stoppable_columns(Some(&self.queries))
     }
 
     pub(super) fn raised_cap(&self) -> RaisedCap {

@@ -35,32 +35,42 @@ impl<'a> Context<'a> {
     /// A cap that stops any of them is raised.
     pub fn prepare(&self, changes: &Setup) -> Result<PreparedCase> {
         let prepared = self.tried(changes)?;
-        let raised =
-            if prepared.is_capped_at_once { self.with_higher_cap(&prepared, 0)? } else { None };
+        let raised = if prepared.is_capped_at_once {
+            self.with_higher_cap(&prepared, 0, &[])?
+        } else {
+            None
+        };
         Ok(raised.unwrap_or(prepared))
     }
 
     /// Like [`prepare`](Self::prepare), but raises the cap only if it stops all of the first samples.
     pub(super) fn tried(&self, changes: &Setup) -> Result<PreparedCase> {
         let prepared = self.compile(changes)?;
-        let Unfinished { failed, capped } = self.sampler.unfinished_in(&prepared.program, 0)?;
+        let Unfinished { failed, capped } =
+            self.sampler.unfinished_in(&prepared.program, 0, &[])?;
         if failed + capped < BLOCK {
             // An enumeration follows a loop past the usual cap by itself.
             let is_usual = changes.raised_cap.is_none() && !prepared.program.is_exact;
             return Ok(PreparedCase { is_capped_at_once: capped > 0 && is_usual, ..prepared });
-        } else if let Some(raised) = self.with_higher_cap(&prepared, 0)? {
+        } else if let Some(raised) = self.with_higher_cap(&prepared, 0, &[])? {
             return Ok(raised);
         }
-        // Finding that out on all the samples could take hours.
-        let PreparedCase { failure, warnings, program, .. } = prepared;
-        let what = failure.of_several(&count(BLOCK as u64));
+        let has_loop = prepared.program.loops().iter().any(|own| own.can_be_stopped());
+        Err(self.cannot_be_met(&prepared, has_loop && failed == 0))
+    }
+
+    /// The error for a case of which the first samples all fail or are stopped. Finding that out on
+    /// all the samples could take hours.
+    pub(super) fn cannot_be_met(&self, case: &PreparedCase, is_in_loop: bool) -> Error {
+        let what = case.failure.of_several(&count(BLOCK as u64));
         let mut error = Error::new(format!("this request cannot be met: the first {what}"));
-        if self.writes_model() || program.loops().iter().any(|own| own.can_be_stopped()) {
-            error = error
-                .at(&failure.text.place)
-                .help("if the loop does end, only later, give it a higher `cap`");
+        if is_in_loop {
+            error = error.at(&case.failure.text.place);
         }
-        Err(error.after(&warnings))
+        if is_in_loop && self.scenario.setup.models().is_empty() {
+            error = error.help("if the loop does end, only later, give it a higher `cap`");
+        }
+        error.after(&case.warnings)
     }
 
     /// Like [`prepare`](Self::prepare), but draws no sample to try the case.

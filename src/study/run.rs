@@ -81,9 +81,7 @@ impl Plan<'_> {
         for (cohort, own) in self.cases.cohorts.iter().enumerate() {
             for (&variant, prepared) in &own.prepared {
                 if let Ok(prepared) = prepared
-                    && prepared.is_capped_at_once
-                    && prepared.does_cap_matter()
-                    && let Some(higher) = self.cases.context.with_higher_cap(prepared, 0)?
+                    && let Some(higher) = self.cases.context.with_cap_for_first(prepared)?
                 {
                     caps.insert(Case { cohort, variant }, higher.raised_cap());
                 }
@@ -198,7 +196,8 @@ impl Plan<'_> {
                 if let Some(block @ 1..) = counts.first_capped()
                     && counts.has_stopped_samples(prepared.deciding_queries())
                     && tried_caps.insert(case)
-                    && let Some(higher) = context.with_higher_cap(prepared, block)?
+                    && let Some(higher) =
+                        context.with_higher_cap(prepared, block, &prepared.looping_columns())?
                 {
                     raised.insert(case, higher.raised_cap());
                 }

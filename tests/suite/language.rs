@@ -2,7 +2,9 @@
 
 use serde_json::json;
 
-use crate::support::{Sandbox, assert_covers, custom_results, number, verdicts, words};
+use crate::support::{
+    Sandbox, assert_covers, custom_results, findings_of, number, verdicts, words,
+};
 
 /// Holds the mean of `x`, worked out and sampled, to a value that was found by hand.
 #[track_caller]
@@ -34,6 +36,8 @@ fn lists_give_what_the_manual_says() {
         ("argmax([d for d in [int(0, 1), 2, 1] if d > 0])", 1.5),
         ("[d for d in [int(0, 1), 5, 9] if d > 0][2]", 7.0),
         ("sum(deal(3, 1..5))", 9.0),
+        ("count(deal_weighted(2, 'a': 50, 'b': 30, 'c': 20) == 'c')", 0.4 + 0.6 / 7.0),
+        ("(dice(int(0, 1), 1) + [5, 9])[2] + sum((1..9)[3..int(3, 4)]) + size([1][1..5])", 13.0),
         ("if(int(0, 1) > 1, pick([]) + max([]), 3)", 3.0),
         ("count(deal(7, [if(i <= 24, 'land', 'spell') for i in 1..60]) == 'land')", 2.8),
         ("sum(if(size(xs) >= 2, xs[2], 7) for xs in [dice(int(0, 1), 6)])", 7.0),
@@ -86,6 +90,10 @@ fn a_loop_may_hold_lists_and_other_loops() {
     let waits = "functions.'wait()' = { until = 'chance(50%)', gives = 'steps' }\n\
         repeat = { start.x = 0, step.x = 'x + min(wait(), 2)', until = 'chance(25%)' }";
     has_mean(waits, 6.0);
+    // Letters are drawn until one comes again: the birthday problem, with three days.
+    let letters = "[repeat]\nstart.seen = '[]'\nuntil = 'is_again'\n\
+        step = [\"new = pick('a', 'b', 'c')\", 'is_again = new in seen', 'seen = (seen + [new])[1..3]']\n[columns]\nx = 'steps'";
+    has_mean(letters, 26.0 / 9.0);
     // Dice that show a six leave the pool, so its length rests on the loop's own variable.
     let pool = "repeat = { start.left = 2, step.left = 'count(dice(left, 6) < 6)', until = 'left == 0' }\ncolumns.x = 'steps'";
     has_mean(pool, 96.0 / 11.0);
@@ -101,6 +109,19 @@ fn a_parameter_does_not_change_when_until_is_first_asked() {
         "request.n = 1\nrepeat = { step.done = 'chance(50%)', until = 'n <= 3 or done' }\ncolumns.x = 'steps'",
         1.0,
     );
+}
+
+#[test]
+fn a_functions_loop_is_followed_to_its_end_and_its_cap_is_raised() {
+    let short = "exact = true\nfunctions.'f(n)' = { until = 'steps >= n', gives = 'steps' }\n\
+        columns.x = 'f(binomial(20, 0.001))'\nmeasures.m = 'max(x)'";
+    assert_eq!(custom_results(short)[0]["fraction"], "20");
+    // Over a third of these waits pass the usual cap. The loop that never ends is not asked about.
+    let long = "samples = 1000\nchart = [{ of = 'x' }]\nfunctions.'wait(p)' = { until = 'chance(p)', gives = 'steps' }\n\
+        columns = { x = 'wait(0.0001)', y = 'wait(0)' }\nmeasures.m = 'P(x > 20000)'";
+    let result = custom_results(long).remove(0);
+    assert_covers(&result, (-2.0_f64).exp());
+    assert!(number(&result["high"]) < 0.2, "{result}");
 }
 
 #[test]
@@ -200,6 +221,14 @@ fn mistakes_are_refused_with_their_place_and_what_to_write() {
     let nested = nested.collect::<String>() + "functions.'f5()' = '1'\ncolumns.x = 'f0()'";
     for (rules, causes) in [
         ("columns.x = 'dice(3, 6) + 2'", &["several values", "sum(xs)"][..]),
+        (
+            "repeat = { start.xs = '[]', step.xs = 'xs + [1]', until = 'steps > 2' }",
+            &["`xs` grows", "[1..5]"],
+        ),
+        (
+            "request.weights = { a = 80, b = 20 }\ncolumns.x = 'deal(2, weights)'",
+            &["deal_weighted"],
+        ),
         ("columns.x = '3d6'", &["sum(dice(3, 6))"]),
         ("columns.x = 'if(dice(3, 6) > 4, 1, 0)'", &["any(dice(3, 6) > 4)"]),
         ("columns.x = 'count(dice(3, 6))'", &["size(xs)"]),
@@ -254,4 +283,27 @@ fn mistakes_are_refused_with_their_place_and_what_to_write() {
         sandbox.write("s.toml", format!("model = 'custom'\n{rules}\n{measure}"));
         sandbox.run(&words("run s.toml -n 2000")).is_refused_with(&[causes, &["s.toml:"]].concat());
     }
+}
+
+#[test]
+fn a_scenarios_functions_never_change_its_model() {
+    // The mean level at skill 10 is 2.661672, also where the scenario calls the model's function.
+    let findings = findings_of(
+        "model = 'rimworld.quality'\nexact = true\nfunctions.'floor(x)' = '100'\n\
+         columns = { again = 'unaided_level()', own = 'floor(1.5)' }\n\
+         measures = { a = 'mean(level)', b = 'mean(again)', c = 'mean(own)' }",
+    );
+    for (index, truth) in [2.661672, 2.661672, 100.0].into_iter().enumerate() {
+        assert!((number(&findings["results"][index]["estimate"]) - truth).abs() < 1e-6, "{index}");
+    }
+}
+
+#[test]
+fn a_row_that_is_named_by_a_number_is_not_taken_by_its_position() {
+    let table = "data.levels = { 0 = { cost = 5 }, 1 = { cost = 10 }, 2 = { cost = 30 } }";
+    has_mean(&format!("{table}\ncolumns.x = 'lookup(int(1, 2), levels).cost'"), 20.0);
+    Sandbox::new()
+        .write("s.toml", format!("model = 'custom'\n{table}\ncolumns.x = 'levels[1].cost'"))
+        .run(&["run", "s.toml"])
+        .is_refused_with(&["a name or a position", "lookup(1, levels)"]);
 }

@@ -10,7 +10,7 @@ use crate::base::bounds::Bounds;
 use crate::base::error::Result;
 use crate::base::names::{Names, is_identifier, is_word_part, loose};
 use crate::base::rational::Tracked;
-use crate::base::source::Text;
+use crate::base::source::{Source, Text};
 
 /// `model.NAME` is the model's column, even where the scenario has its own `NAME`.
 pub const MODEL_PREFIX: &str = "model.";
@@ -117,6 +117,9 @@ pub struct Columns {
     pub compounds: IndexMap<String, Arc<Compound>>,
     /// Of two with one name, the later is meant.
     pub functions: Vec<Arc<Function>>,
+    /// The text of each scenario that is the model, with how many of the functions it knows. So a
+    /// scenario's own never change the rules of its model.
+    pub functions_of_models: Vec<(Arc<Source>, usize)>,
     /// The cap of a loop that gives none, where the usual one has proved too low.
     pub raised_cap: Option<u32>,
     /// How many draws of the model make one sample.
@@ -192,9 +195,16 @@ impl Columns {
             .or_else(|| Some(self.constants.iter().find(|(own, _)| is_meant(own))?.1))
     }
 
-    /// The scenario's function that `name` means.
-    pub fn function(&self, name: &str) -> Option<&Function> {
-        let all = || self.functions.iter().rev().map(|function| &**function);
+    /// The functions that a text can call.
+    pub fn functions_for(&self, caller: &Text) -> &[Arc<Function>] {
+        let of_model =
+            self.functions_of_models.iter().find(|(own, _)| Arc::ptr_eq(own, &caller.place.source));
+        &self.functions[..of_model.map_or(self.functions.len(), |(_, known)| *known)]
+    }
+
+    /// The function that `name` means in a text, unless it is one of the language's.
+    pub fn function(&self, name: &str, caller: &Text) -> Option<&Function> {
+        let all = || self.functions_for(caller).iter().rev().map(|function| &**function);
         let is_alike = |own: &&Function| loose(&own.name) == loose(name);
         all().find(|own| own.name.value == name).or_else(|| all().find(is_alike))
     }

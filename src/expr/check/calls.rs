@@ -43,10 +43,12 @@ impl Checker<'_> {
             self.bind(parameter, Some(argument.value.clone()));
         }
         let owner = self.rolls.next();
+        self.calls += 1;
         let result = self.rolling_as(owner, |own| own.body(function, &arguments));
+        self.calls -= 1;
         self.locals.truncate(self.visible_from);
         self.visible_from = outer;
-        result.map_err(|error| match self.locals.len() > outer {
+        result.map_err(|error| match self.calls > 0 {
             // Naming each of the calls on the way would bury the advice.
             true => error,
             false => error.help(format!("this is in the call `{}`", whole.written())),
@@ -101,7 +103,7 @@ fn depth_of<'a>(
     callers.push(&function.name);
     let mut depth = 1;
     for call in function.texts().flat_map(calls_in) {
-        let Some(called) = columns.function(&call) else { continue };
+        let Some(called) = columns.function(&call, &call) else { continue };
         if let Some(first) = callers.iter().position(|own| std::ptr::eq(*own, &called.name)) {
             let others = callers[first + 1..].iter().map(|own| &own.value).join("` and `");
             let through = if others.is_empty() { others } else { format!(", through `{others}`") };

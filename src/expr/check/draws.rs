@@ -6,6 +6,7 @@ use super::value::{List, Term, Value};
 use crate::base::block::Type;
 use crate::base::bounds::Bounds;
 use crate::base::error::Result;
+use crate::base::names::loose;
 use crate::base::number::{count, plain};
 use crate::base::rational::{MOST_WHOLE, Tracked};
 use crate::expr::eval::MOST_TRIALS;
@@ -29,6 +30,7 @@ pub enum Roll {
     Curve,
     Dice,
     Deal,
+    DealWeighted,
 }
 
 impl Checker<'_> {
@@ -95,8 +97,8 @@ impl Checker<'_> {
             (Roll::Dice, [count, sides]) => {
                 return Ok(Some(self.dice(count, sides, whole)?.into()));
             }
-            (Roll::Deal, [count, cards @ ..]) if !cards.is_empty() => {
-                return Ok(Some(self.deal(count, cards, whole)?.into()));
+            (Roll::Deal | Roll::DealWeighted, [count, cards @ ..]) if !cards.is_empty() => {
+                return Ok(Some(self.deal(roll, count, cards, whole)?.into()));
             }
             _ => return Ok(None),
         };
@@ -148,24 +150,36 @@ impl Checker<'_> {
         Ok(List { is_pool: true, ..List::first(entries, size) })
     }
 
-    fn deal(&mut self, count: &Term, cards: &[Term], whole: &Term) -> Result<List> {
+    fn deal(&mut self, roll: Roll, count: &Term, cards: &[Term], whole: &Term) -> Result<List> {
         let pairs = match cards {
             [rows] if let Some(pairs) = self.counted_rows(rows) => pairs?,
-            [list] if !is_table(list) && list.as_list().is_some() && !is_pair(list) => {
+            [list]
+                if matches!(roll, Roll::Deal)
+                    && !is_table(list)
+                    && list.as_list().is_some()
+                    && !is_pair(list) =>
+            {
                 counted(equal_chances(cards))
             }
             _ => self.pairs(cards, "`card: count`")?,
         };
         let mut left = amounts(&pairs)?;
-        let are_counts = left.iter().all(|amount| amount.ty == Type::Whole);
-        if !are_counts && left.iter().any(|amount| amount.bounds.high > 1.0) {
+        let is_plain = matches!(roll, Roll::Deal);
+        let are_counts = is_plain && left.iter().all(|amount| amount.ty == Type::Whole);
+        // Up to 1, both readings give the same cards.
+        let is_called_weight = |pair: &Pair| loose(pair.value.written()).contains("weight");
+        if is_plain
+            && left.iter().any(|amount| amount.bounds.high > 1.0)
+            && (!are_counts || pairs.iter().any(is_called_weight))
+        {
             self.doubt(whole
                 .error("these amounts could be counts of cards, or weights")
-                .help("counts are whole numbers, and each card that is dealt takes one away")
-                .help("weights are at most 1, and each value is dealt once; divide all by the greatest"))?;
+                .help("for weights, where each value is dealt at most once, write `deal_weighted`")
+                .help("counts are whole numbers, under a name such as `count`"))?;
         }
         let (size, most) = self.length(count.whole()?, count)?;
-        let at_most: f64 = left.iter().map(|amount| amount.bounds.high.ceil().max(0.0)).sum();
+        let copies = |most: f64| if are_counts { most.max(0.0) } else { f64::from(most > 0.0) };
+        let at_most: f64 = left.iter().map(|amount| copies(amount.bounds.high)).sum();
         if size.bounds.low > at_most {
             self.lacking(count.error(format!("there are only {} to deal", plain(at_most))))?;
         }

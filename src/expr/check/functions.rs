@@ -38,7 +38,7 @@ enum Function {
 }
 
 /// Each function, with an example of its use that starts with its name.
-const FUNCTIONS: [(&str, Function); 43] = [
+const FUNCTIONS: [(&str, Function); 44] = [
     ("if(condition, a, b)", Function::If),
     ("min(a, b, ...)", Function::Extreme(Binary::Min)),
     ("max(a, b, ...)", Function::Extreme(Binary::Max)),
@@ -82,6 +82,7 @@ const FUNCTIONS: [(&str, Function); 43] = [
     ("curve([(0, 0), (5, 1), (10, 0)])", Function::Roll(Roll::Curve)),
     ("dice(how_many, sides)", Function::Roll(Roll::Dice)),
     ("deal(how_many, deck)", Function::Roll(Roll::Deal)),
+    ("deal_weighted(how_many, value: weight, ...)", Function::Roll(Roll::DealWeighted)),
 ];
 
 /// Names from other languages, each with ours.
@@ -103,7 +104,7 @@ fn name_in(usage: &str) -> &str {
 impl Checker<'_> {
     pub(super) fn call(&mut self, call: &Call, whole: &Term) -> Result<Value> {
         let name = &whole.source[call.name.clone()];
-        let own = self.scope.columns.and_then(|columns| columns.function(name));
+        let own = self.scope.columns.and_then(|columns| columns.function(name, &whole.source));
         let known = FUNCTIONS.iter().find(|(usage, _)| name_in(usage) == name).copied();
         let known =
             if own.is_none() { Some(known.map_or_else(|| self.misspelt(call), Ok)?) } else { None };
@@ -124,7 +125,7 @@ impl Checker<'_> {
     /// The function that a name means in another spelling, or else what is wrong with it.
     fn misspelt(&self, call: &Call) -> Result<(&'static str, Function)> {
         let name = self.text.part(call.name.clone());
-        let own = self.scope.columns.iter().flat_map(|columns| &columns.functions);
+        let own = self.scope.columns.iter().flat_map(|columns| columns.functions_for(&name));
         let ours = FUNCTIONS.iter().map(|(usage, _)| name_in(usage));
         let names: Names = ours.chain(own.map(|function| function.name.as_str())).collect();
         names

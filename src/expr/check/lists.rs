@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use super::Checker;
+use super::tables::numbered_rows;
 use super::value::{List, Term, Value};
 use super::words::field_of;
 use crate::base::block::Type;
 use crate::base::error::Result;
 use crate::base::number::{count, plain};
 use crate::expr::operator::{Binary, Unary};
-use crate::expr::syntax::{Clause, Step, Syntax};
+use crate::expr::syntax::{Clause, Form, Step, Syntax};
 use crate::expr::tree::{Expr, Node};
 
 /// The limit on the entries of a list that an expression makes.
@@ -128,12 +129,67 @@ impl Checker<'_> {
         Ok(Arc::new(List::first(entries, counts[counts.len() - 1].clone())))
     }
 
+    /// The entries of one list, and then those of another.
+    pub(super) fn joined(&mut self, first: &Term, operator: Binary, second: &Term) -> Result<Term> {
+        let (Value::List(ours), Binary::Add, Value::List(theirs)) =
+            (&first.value, operator, &second.value)
+        else {
+            let error = first.single().expect_err("it is a list");
+            return Err(error.help("`xs + [x]` puts one more entry at its end"));
+        };
+        let all: Vec<_> = ours
+            .each()
+            .chain(theirs.each())
+            .map(|(entry, is_there)| (entry.clone(), is_there.clone()))
+            .collect();
+        self.length(Expr::number(all.len() as f64), second)?;
+        self.spend(all.len(), second)?;
+        Ok(first.with(List::filtered(all)))
+    }
+
+    /// The entries of a list from one position to another, as far as it goes.
+    fn slice(&mut self, list: &Term, low: &Syntax, high: &Syntax) -> Result<List> {
+        let (low, high) = (self.term(low)?, self.term(high)?);
+        let skipped = low.whole()?.as_constant().filter(|first| *first >= 1.0);
+        let skipped = skipped
+            .ok_or_else(|| low.error("a part of a list starts at a fixed position, from 1"))?
+            - 1.0;
+        let all = self.packed(list, &list.list()?)?;
+        let size = all
+            .size()
+            .combined(Binary::Min, high.whole()?)
+            .combined(Binary::Subtract, Expr::number(skipped));
+        let (size, most) = self.length(size.combined(Binary::Max, Expr::number(0.0)), &high)?;
+        Ok(List::first(
+            all.entries.iter().skip(skipped as usize).take(most).cloned().collect(),
+            size,
+        ))
+    }
+
     pub(super) fn step_into(&mut self, term: &Term, step: &Step) -> Result<Term> {
         let whole = Term { span: term.span.start..step.span.end, ..term.clone() };
         let Some(index) = &step.index else {
             return field_of(&whole, &self.text[step.span.clone()], term.written());
         };
+        if let Form::Range(low, high) = &index.form {
+            return Ok(whole.with(self.slice(term, low, high)?));
+        }
         let key = self.term(index)?;
+        if key.number().is_ok()
+            && numbered_rows(term)
+                .is_some_and(|rows| !(1..).map(f64::from).zip(rows).all(|(at, row)| at == row))
+        {
+            return Err(whole
+                .error(format!(
+                    "the rows of `{}` are named by numbers, so this could be a name or a position",
+                    term.written()
+                ))
+                .help(format!(
+                    "for the row of that name write `lookup({}, {})`",
+                    key.written(),
+                    term.written()
+                )));
+        }
         if let (Value::List(list), Ok(Some(position))) =
             (&term.value, key.number().map(|own| own.as_constant()))
             && !(1.0..=list.entries.len() as f64).contains(&position)

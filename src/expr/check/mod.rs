@@ -88,6 +88,8 @@ pub(super) struct Checker<'a> {
     rolls: Rolls,
     /// How many draws have been met in all.
     drawn: usize,
+    /// How many calls of the scenario's functions stand around the place that is being checked.
+    calls: usize,
     /// How many loops stand around the place that is being checked.
     depth: usize,
     locals: Vec<Local>,
@@ -135,6 +137,7 @@ impl<'a> Checker<'a> {
             text: Arc::new(text.clone()),
             rolls: Rolls { owner, given: 0, daily: scope.last_day.is_some(), loops: Loops::NONE },
             drawn: 0,
+            calls: 0,
             depth: 0,
             locals: Vec::new(),
             visible_from: 0,
@@ -221,6 +224,15 @@ impl<'a> Checker<'a> {
                 return self.comparison(*operator, &first, &right);
             }
             (Binary::And | Binary::Or, _) => first.condition()?,
+            (Binary::Add, _) if matches!(first.value, Value::List(_)) => {
+                return Ok(rest
+                    .iter()
+                    .try_fold(first, |so_far, (operator, right)| {
+                        let right = self.term(right)?;
+                        self.joined(&so_far, *operator, &right)
+                    })?
+                    .value);
+            }
             _ => first.number()?,
         };
         for (operator, right) in rest {

@@ -177,11 +177,11 @@ impl Checker<'_> {
                 });
             draft.bounds = leaves.map(|leaf| leaf.path).zip(found).collect();
         }
-        Err(draft
-            .written
-            .until
-            .error("a list in this loop keeps growing, and has no greatest length")
-            .help("say how long it gets, as in `dice(min(n, 20), 6)`"))
+        let longest = draft.names.values().max_by_key(|name| name.shape.width());
+        let name = &longest.expect("every loop has its steps").text;
+        Err(name
+            .error(format!("`{}` grows with each step, and has no greatest length", name.value))
+            .help("say how long a list gets, as in `(xs + [x])[1..5]` or `dice(min(n, 20), 6)`"))
     }
 
     /// Checks the step and `until` once. `None` if that changed a shape.

@@ -63,7 +63,9 @@ impl Shape {
 
     /// The shape that holds each of several terms. Categories get one that has all their names.
     pub fn of_all(terms: &[Term]) -> Result<Self> {
-        terms[1..].iter().try_fold(Self::of(&terms[0])?, |all, term| {
+        let mut values = terms.iter().filter(|term| !term.is_nothing());
+        let first = Self::of(values.next().unwrap_or(&terms[0]))?;
+        values.try_fold(first, |all, term| {
             all.joined(&Self::of(term)?).ok_or_else(|| term.mismatch(&format!("a {}", all.name())))
         })
     }
@@ -185,6 +187,9 @@ impl Checker<'_> {
     pub(super) fn laid_out(&mut self, term: &Term, shape: &Shape) -> Result<Vec<Expr>> {
         self.spend(shape.width(), term)?;
         Ok(match (shape, &term.value) {
+            _ if term.is_nothing() => {
+                shape.leaves("").into_iter().map(|leaf| Expr::constant(f64::NAN, leaf.ty)).collect()
+            }
             (Shape::List { each, most, is_ragged }, Value::List(list)) => {
                 let list = self.packed(term, list)?;
                 let mut values = Vec::from_iter(is_ragged.then(|| list.size()));

@@ -29,6 +29,16 @@ pub(super) fn is_table(term: &Term) -> bool {
     }
 }
 
+/// The names of a table's rows, if they are all numbers.
+pub(super) fn numbered_rows(table: &Term) -> Option<Vec<f64>> {
+    let Value::List(list) = &table.value else { return None };
+    let number = |row: &Term| match row.value {
+        Value::Record(_) => row.name().ok()?.parse().ok().filter(|own: &f64| own.is_finite()),
+        _ => None,
+    };
+    list.entries.iter().map(number).collect()
+}
+
 impl Checker<'_> {
     /// The pairs among some arguments, which give them one by one or in a single table. `wanted` says
     /// what one looks like.
@@ -105,6 +115,15 @@ impl Checker<'_> {
     /// Checks a `lookup`: by position from 1 in a plain list, or else by key. A last entry with no
     /// key is the default.
     pub(super) fn lookup(&mut self, key: &Term, entries: &[Term], whole: &Term) -> Result<Term> {
+        if let ([table, default @ ..], Ok(_)) = (entries, key.number())
+            && let Some(numbers) =
+                numbered_rows(table).filter(|all| !all.is_empty() && default.len() < 2)
+        {
+            let rows = self.keyed(table)?.into_iter().zip(numbers);
+            let rows =
+                rows.map(|(row, number)| Pair { key: table.with(Expr::number(number)), ..row });
+            return self.look_up(key, &Vec::from_iter(rows), default.first(), whole);
+        }
         let (entries, default) = match entries {
             [table] if is_table(table) => (entries, None),
             [list] if is_list(list) => return self.entry(list, key, None, whole),

@@ -150,6 +150,11 @@ impl Term {
         self.text().error(message)
     }
 
+    /// Whether it is an entry that no list has, which fits in wherever it is never used.
+    pub fn is_nothing(&self) -> bool {
+        matches!(&self.value, Value::Single(own) if own.as_constant().is_some_and(f64::is_nan))
+    }
+
     /// What kind of value it is, in words.
     pub fn kind(&self) -> &'static str {
         match &self.value {

@@ -142,7 +142,6 @@ pub fn of_models(
 ) -> Result<Vec<Formula>> {
     let mut derived = Vec::new();
     for model in setup.models() {
-        super::prefer_functions(setup, model.functions, columns);
         let written = Written { columns: &model.columns, description: &model.description };
         let first = derived.len();
         for (name, text) in &model.columns {
@@ -165,6 +164,5 @@ pub fn of_models(
         }
         columns.allow_shadowing();
     }
-    super::prefer_functions(setup, setup.functions.len(), columns);
     Ok(derived)
 }

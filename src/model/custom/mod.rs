@@ -19,7 +19,7 @@ use crate::base::error::{Error, Result};
 use crate::base::number::count;
 use crate::base::source::Text;
 use crate::expr::{Recipe, STEPS, USUAL_CAP, require_sound_functions};
-use crate::scenario::{CUSTOM_MODEL, RuleSet, Setup};
+use crate::scenario::{CUSTOM_MODEL, RuleSet};
 
 /// Its tables can read no game. `games` has the one whose tables can.
 pub const DEFINITION: Definition = Definition {
@@ -68,8 +68,9 @@ pub fn build(inputs: &mut Inputs, games: &[&RowReader]) -> Result<Built> {
         inputs.warnings.add("No expression reads `rules`, so the rule set changes nothing.");
     }
 
-    let own = setup.models().first().map_or(setup.functions.len(), |model| model.functions);
-    prefer_functions(setup, own, &mut columns);
+    columns.functions.clone_from(&setup.functions);
+    columns.functions_of_models =
+        setup.models().iter().map(|model| model.functions.clone()).collect();
     columns.raised_cap = setup.raised_cap;
     require_sound_functions(&columns)?;
     let mut recipe = Recipe::default();
@@ -125,13 +126,6 @@ fn note_description(inputs: &mut Inputs) {
     }
     let left_out = description.left_out.iter().map(|text| format!("Left out: {}", sentence(text)));
     inputs.assumptions.extend(left_out);
-}
-
-/// Lets the first `count` functions win over any later one of the same name. So a scenario's own
-/// function never changes the rules of its model.
-fn prefer_functions(setup: &Setup, count: usize, columns: &mut Columns) {
-    let (preferred, later) = setup.functions.split_at(count);
-    columns.functions = [later, preferred].concat();
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use crate::findings::digits::TO_NARROW;
 use crate::findings::settings::{plain_value, settings};
 use crate::findings::{Answer, Findings, Found, SweptKey, Variant};
 use crate::model::{Assumed, Mod, Provenance};
-use crate::stats::Method;
+use crate::stats::{Caveat, Method};
 
 /// A longer sweep is described by its ends.
 const MOST_VALUES_LISTED: usize = 10;
@@ -198,8 +198,12 @@ impl Findings {
         if self.basis.provenance.exact
             && self.answers().iter().all(|answer| self.provenance_of(answer).exact)
         {
-            // A loop may go on for ever, and then not every outcome can be followed.
-            let how = if self.basis.repeat.is_empty() {
+            // A loop or a draw may go on for ever, and then not every outcome can be followed.
+            let is_whole = |answer: &Answer| {
+                !answer.estimate.rests_on_ending
+                    && !matches!(answer.estimate.caveat, Some(Caveat::Stopped { .. }))
+            };
+            let how = if self.basis.repeat.is_empty() && self.answers().iter().all(is_whole) {
                 "Every possible outcome was followed"
             } else {
                 "Nothing was sampled"

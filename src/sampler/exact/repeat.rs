@@ -10,7 +10,7 @@ use crate::base::error::Result;
 use crate::base::rational::Ball;
 use crate::expr::{self, Expr, MOST_STEPS, Node};
 
-/// A function's loop is at first left with this chance still in it. Its results are mostly combined
+/// A function's loop that may not end is at first left with this chance still in it. Its results are mostly combined
 /// with those of other calls, so each value that it can give costs many states.
 const FAINT: f64 = 1e-40;
 
@@ -124,7 +124,11 @@ impl Loop {
 
         let depth = effort.depth;
         let cap = if rules.is_cap_given || depth.is_cap_firm { rules.cap } else { MOST_STEPS };
-        let floor = if rules.function.is_some() && !depth.is_extra { FAINT } else { depth.floor };
+        let floor = if rules.function.is_some() && rules.has_reachable_cap() && !depth.is_extra {
+            FAINT
+        } else {
+            depth.floor
+        };
         let mut merged_at = BLOCK;
         let mut logs_of_left = Vec::new();
         for step in u32::from(!rules.may_skip).. {

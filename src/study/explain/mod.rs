@@ -21,7 +21,14 @@ pub enum Wanted {
 pub fn explain(context: Context, wanted: &Wanted) -> Result<Findings> {
     let plan = Plan::new(context, Purpose::Ask)?;
     let own = plan.own()?;
-    let raised = if own.is_capped_at_once { context.with_higher_cap(own, 0)? } else { None };
+    let looping = own.program.stoppable_columns(None);
+    let with_cap_for = |case: &PreparedCase, block: u64| {
+        let is_any_capped =
+            context.sampler.unfinished_in(&case.program, block, &looping)?.capped > 0;
+        if is_any_capped { context.with_higher_cap(case, block, &looping) } else { Ok(None) }
+    };
+    let raised =
+        if own.is_capped_at_once || !looping.is_empty() { with_cap_for(own, 0)? } else { None };
     let case = raised.as_ref().unwrap_or(own);
     let Search { sample, searched, unmet } = match wanted {
         Wanted::Sample(sample) => Search { sample: Some(*sample), searched: 0, unmet: None },
@@ -30,9 +37,7 @@ pub fn explain(context: Context, wanted: &Wanted) -> Result<Findings> {
     let explained = sample.map(|sample| {
         // A report may have raised the cap for this very sample.
         let block = sample / BLOCK as u64;
-        let is_any_capped =
-            block > 0 && context.sampler.unfinished_in(&case.program, block)?.capped > 0;
-        let raised = if is_any_capped { context.with_higher_cap(case, block)? } else { None };
+        let raised = if block > 0 { with_cap_for(case, block)? } else { None };
         tell(raised.as_ref().unwrap_or(case), sample)
     });
     Ok(Findings {
