@@ -33,11 +33,25 @@ pub fn scenarios(files: &dyn Files, task: &Task) -> Result<Vec<Scenario>> {
 
 pub fn one(files: &dyn Files, input: &Input, options: &Options) -> Result<Scenario> {
     let scenario = match input {
-        Input::File(path) => Scenario::read(files, path)?,
+        Input::File(path) => {
+            Scenario::read(files, path).map_err(|error| advised(error, files, path))?
+        }
         Input::Text(text) => Scenario::parse(files, &Source::new("scenario", text), None)?,
         Input::Model(name) => games::scenario_of(files, name)?,
     };
     with_options(files, scenario.with_model(files, &games::SHIPPED)?, options)
+}
+
+/// Some commands take a model's name, so it is easily given to one that needs a scenario.
+fn advised(error: Error, files: &dyn Files, path: &Path) -> Error {
+    match games::names().find(|name| path == Path::new(name)) {
+        Some(name) if !files.exists(path) && !files.exists(&path.with_added_extension("toml")) => {
+            error.help(format!(
+                "this takes a scenario, which `oddsmith new {name} --out FILE` starts"
+            ))
+        }
+        _ => error,
+    }
 }
 
 /// An audit has no scenario of its own. This one has its game, and the mods beside the audited one.

@@ -308,3 +308,9 @@ fn a_built_in_models_scenario_can_have_functions_and_label_its_columns() {
         findings["distributions"].as_array().unwrap().iter().any(|own| own["label"] == "Doubled")
     );
 }
+
+#[test]
+fn a_models_name_in_place_of_a_scenario_gets_a_hint() {
+    let output = Sandbox::new().run(&words("sample rimworld.armor --out x.csv"));
+    output.is_refused_with(&["oddsmith new rimworld.armor"]);
+}
