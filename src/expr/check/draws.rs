@@ -167,7 +167,10 @@ impl Checker<'_> {
         let is_plain = matches!(roll, Roll::Deal);
         let are_counts = is_plain && left.iter().all(|amount| amount.ty == Type::Whole);
         // Up to 1, both readings give the same cards.
-        let is_called_weight = |pair: &Pair| loose(pair.value.written()).contains("weight");
+        let is_called_weight = |pair: &Pair| {
+            let mut words = pair.value.written().split(|c: char| !c.is_alphabetic());
+            words.any(|word| ["weight", "weights"].contains(&loose(word).as_str()))
+        };
         if is_plain
             && left.iter().any(|amount| amount.bounds.high > 1.0)
             && (!are_counts || pairs.iter().any(is_called_weight))
