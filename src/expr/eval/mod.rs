@@ -16,7 +16,7 @@ pub(super) use draws::MOST_TRIALS;
 pub use filler::Filler;
 
 use super::repeat::MOST_NESTING;
-use super::tree::{Expr, Id, Node};
+use super::tree::{Draw, Expr, Id, Node};
 use crate::base::block::{Block, ColumnId, Story, Values};
 use crate::base::error::{Error, Result};
 use crate::base::simd::{update, update_with, vectorized};
@@ -121,7 +121,12 @@ impl Evaluator {
     /// Computes the first `out.len()` rows of an expression that has no loop. A row that cannot be
     /// computed becomes NaN.
     pub fn evaluate(&mut self, expr: &Expr, rows: &Rows, out: &mut [f64]) {
+        // A leaf is written straight to `out`, since copying it from a register would cost as much again.
         match expr.node() {
+            Node::Draw(site, Draw::Table(table)) => {
+                let key = rows.block.key(site.decision, if site.daily { rows.day } else { 0 });
+                table.pick_all(&key.rolls(), out)
+            }
             Node::Constant(constant) => {
                 let value = constant.value;
                 update(out, move |_| value)
