@@ -42,7 +42,8 @@ const BUDGET: Budget = Budget { at_once: 2_000, in_all: 20_000 };
 /// A long list has a column for each entry, and the last few stand for the rest.
 const MOST_COLUMNS: usize = 4;
 
-/// A loop that never ends may rightly run for long. So it is cancelled, and only work that ignores that hangs.
+/// A loop that never ends may rightly run for long. So it is cancelled, and only work that
+/// ignores that hangs.
 const PATIENCE: Duration = Duration::from_secs(1);
 
 struct Deadline(Instant);

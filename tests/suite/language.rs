@@ -229,6 +229,8 @@ fn mistakes_are_refused_with_their_place_and_what_to_write() {
             "request.weights = { a = 80, b = 20 }\ncolumns.x = 'deal(2, weights)'",
             &["deal_weighted"],
         ),
+        ("data.m = { a.weight = 80, b.weight = 20 }\ncolumns.x = 'deal(2, m)'", &["deal_weighted"]),
+        ("data.t = { 0.v = 5, 1.v = 7 }\ncolumns.x = 'size(t[1..1])'", &["a name or a position"]),
         ("columns.x = '3d6'", &["sum(dice(3, 6))"]),
         ("columns.x = 'if(dice(3, 6) > 4, 1, 0)'", &["any(dice(3, 6) > 4)"]),
         ("columns.x = 'count(dice(3, 6))'", &["size(xs)"]),

@@ -87,7 +87,8 @@ impl Checker<'_> {
         match names.find(&whose.values_are(), &name.name()?) {
             Ok(index) => Ok(index as f64),
             Err(error) if self.calls > 0 => {
-                let advice = "if only this call cannot have that name, pass a column whose `order` under [describe] lists it";
+                let advice = "if only this call cannot have that name, pass a column whose \
+                    `order` under [describe] lists it";
                 self.doubt(error.help(advice)).map(|()| names.len() as f64)
             }
             Err(error) => self.doubt(error).map(|()| names.len() as f64),

@@ -167,10 +167,6 @@ impl Checker<'_> {
         let is_plain = matches!(roll, Roll::Deal);
         let are_counts = is_plain && left.iter().all(|amount| amount.ty == Type::Whole);
         // Up to 1, both readings give the same cards.
-        let is_called_weight = |pair: &Pair| {
-            let mut words = pair.value.written().split(|c: char| !c.is_alphabetic());
-            words.any(|word| ["weight", "weights"].contains(&loose(word).as_str()))
-        };
         if is_plain
             && left.iter().any(|amount| amount.bounds.high > 1.0)
             && (!are_counts || pairs.iter().any(is_called_weight))
@@ -293,8 +289,25 @@ fn fixed(exprs: &[Expr]) -> Option<Vec<Tracked>> {
 
 /// Whether a list is written `key: value`.
 fn is_pair(term: &Term) -> bool {
-    matches!(&term.value, Value::List(list) if matches!(&list.entries[..], [key, value]
-        if key.span.start == term.span.start && key.span.end < value.span.start && value.span.end == term.span.end))
+    let Value::List(list) = &term.value else { return false };
+    let [key, value] = &list.entries[..] else { return false };
+    let has_no_brackets = term.span == (key.span.start..value.span.end);
+    has_no_brackets && key.span.end < value.span.start
+}
+
+/// Whether an amount is called a weight, where it is written or in the table that is dealt whole.
+fn is_called_weight(pair: &Pair) -> bool {
+    let has_word = |name: &str| {
+        let mut words = name.split(|c: char| !c.is_alphabetic());
+        words.any(|word| ["weight", "weights"].contains(&loose(word).as_str()))
+    };
+    let is_in_table = match &pair.key.value {
+        Value::Record(row) if pair.key.span == pair.value.span => {
+            row.fields.keys().any(|own| has_word(own))
+        }
+        _ => false,
+    };
+    is_in_table || has_word(pair.value.written())
 }
 
 /// The weights or counts of some pairs, which are zero for those that are not there.

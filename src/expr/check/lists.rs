@@ -172,23 +172,12 @@ impl Checker<'_> {
             return field_of(&whole, &self.text[step.span.clone()], term.written());
         };
         if let Form::Range(low, high) = &index.form {
+            require_clear_position(term, &whole)?;
             return Ok(whole.with(self.slice(term, low, high)?));
         }
         let key = self.term(index)?;
-        if key.number().is_ok()
-            && numbered_rows(term)
-                .is_some_and(|rows| !(1..).map(f64::from).zip(rows).all(|(at, row)| at == row))
-        {
-            return Err(whole
-                .error(format!(
-                    "the rows of `{}` are named by numbers, so this could be a name or a position",
-                    term.written()
-                ))
-                .help(format!(
-                    "for the row of that name write `lookup({}, {})`",
-                    key.written(),
-                    term.written()
-                )));
+        if key.number().is_ok() {
+            require_clear_position(term, &whole)?;
         }
         if let (Value::List(list), Ok(Some(position))) =
             (&term.value, key.number().map(|own| own.as_constant()))
@@ -261,6 +250,19 @@ impl Checker<'_> {
             Ok(so_far.combined(operator, counted))
         })
     }
+}
+
+/// Refuses a number in the brackets of a table whose rows are named by other numbers than their positions.
+fn require_clear_position(table: &Term, whole: &Term) -> Result<()> {
+    let rows = numbered_rows(table).unwrap_or_default();
+    if (1..).map(f64::from).zip(rows).all(|(position, name)| position == name) {
+        return Ok(());
+    }
+    let table = table.written();
+    let message = "are named by numbers, so this could be a name or a position";
+    Err(whole
+        .error(format!("the rows of `{table}` {message}"))
+        .help(format!("for the row that is named 1, write `lookup(1, {table})`")))
 }
 
 /// For each entry, how many are there up to and including it.

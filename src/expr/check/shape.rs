@@ -166,7 +166,8 @@ impl Shape {
                 let size = if *is_ragged { next() } else { Expr::number(*most as f64) };
                 let each = each.iter().cycle().take(*most);
                 let entries = each.map(|each| each.filled(values, like)).collect();
-                let is_pool = matches!(&like.value, Value::List(list) if list.is_pool && list.entries.len() == *most);
+                let is_pool =
+                    like.as_list().is_some_and(|list| list.is_pool && list.entries.len() == *most);
                 like.with(List { is_pool, ..List::first(entries, size) })
             }
             Self::Record { name, fields } => {

@@ -10,8 +10,8 @@ use crate::base::error::Result;
 use crate::base::rational::Ball;
 use crate::expr::{self, Expr, MOST_STEPS, Node};
 
-/// A function's loop that may not end is at first left with this chance still in it. Its results are mostly combined
-/// with those of other calls, so each value that it can give costs many states.
+/// A function's loop that may not end is at first left with this chance still in it. Its results
+/// are mostly combined with those of other calls, so each of its values costs many states.
 const FAINT: f64 = 1e-40;
 
 /// Its operation's arguments are its guard, the start of each variable, and what it has captured.
