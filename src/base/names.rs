@@ -13,6 +13,8 @@ use crate::base::source::Text;
 pub struct Names {
     shown: Vec<String>,
     aliases: Vec<(usize, String)>,
+    /// What players call an entry, where that is not simply its name in words.
+    labels: Vec<(usize, String)>,
     /// Names that stand for several members of a set, such as `Beauty:*`.
     wildcards: Vec<(String, Vec<usize>)>,
     /// Whether they have an order of their own, in which results show them.
@@ -35,6 +37,16 @@ impl Names {
 
     pub fn alias(&mut self, index: usize, alias: impl Into<String>) {
         self.aliases.push((index, alias.into()));
+    }
+
+    pub fn set_label(&mut self, index: usize, label: impl Into<String>) {
+        self.labels.push((index, label.into()));
+    }
+
+    /// What charts and tables call an entry.
+    pub fn label(&self, index: usize) -> String {
+        let given = self.labels.iter().rfind(|(own, _)| *own == index);
+        given.map_or_else(|| as_label(&self.shown[index]), |(_, label)| label.clone())
     }
 
     pub fn wildcard(&mut self, name: String, members: Vec<usize>) {

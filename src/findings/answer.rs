@@ -80,6 +80,26 @@ pub struct Judgement {
     /// The one value that `is` names, or the middle of its range. A limit has none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<f64>,
+    /// For a claim about a whole sweep, how it fared at each point. Only the result at the point that
+    /// decides it has these.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub points: Vec<PointVerdict>,
+}
+
+/// A claim at one point of the sweep.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PointVerdict {
+    pub at: IndexMap<String, Value>,
+    /// Its position in the dimensions.
+    pub place: usize,
+    /// What was measured there. For a claim on a difference, that is the difference.
+    #[serde(flatten)]
+    pub estimate: Estimate,
+    pub range: ClaimedRange,
+    /// The one value that is claimed there. A limit has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<f64>,
+    pub verdict: Verdict,
 }
 
 impl Answer {

@@ -23,6 +23,9 @@ pub struct Distribution {
     /// The names of a category that has an order of its own. Any other has the most common first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub order: Vec<String>,
+    /// What a reader calls the names in its rows.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub labels: IndexMap<String, String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bin_width: Option<f64>,
     /// The name of its files, without an extension.
@@ -152,6 +155,9 @@ pub struct Series {
     /// The names that another group has a row for, and that this one's model does not have at all.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lacks: Vec<String>,
+    /// The names that another group has a row for, and that its model rules out in this one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub impossible: Vec<String>,
 }
 
 fn is_zero(share: &f64) -> bool {
@@ -207,6 +213,10 @@ pub struct Entry {
 }
 
 impl Distribution {
+    pub fn label_of<'a>(&'a self, name: &'a str) -> &'a str {
+        self.labels.get(name).map_or(name, String::as_str)
+    }
+
     /// A name's place in the category's own order, if that has one.
     pub fn rank(&self, name: &str) -> Option<usize> {
         self.order.iter().position(|own| own == name)

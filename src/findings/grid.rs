@@ -6,10 +6,17 @@ use serde_json::Value;
 use super::SweptKey;
 use super::settings::plain_value;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Dimension {
     pub label: String,
+    /// Its values as a scenario writes them, for CSV files and the JSON.
     pub names: Vec<String>,
+    /// The same as a reader calls them, such as "Low gold" or "10%". If it is empty, the names do.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub labels: Vec<String>,
+    /// What its numbers are measured in. With [`PERCENT`](Self::PERCENT), 0.1 is shown as 10%.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unit: Option<String>,
     /// Where each lies on a scale, if all are numbers.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub numbers: Option<Vec<f64>>,
@@ -17,9 +24,10 @@ pub struct Dimension {
 
 impl Dimension {
     pub const VARIANT: &str = "Variant";
+    pub const PERCENT: &str = "%";
 
     pub fn of_names(label: &str, names: Vec<String>) -> Self {
-        Self { label: label.to_owned(), names, numbers: None }
+        Self { label: label.to_owned(), names, ..Self::default() }
     }
 
     /// One for each key of a sweep, and then one for the variants, of which the base is the first.
@@ -30,6 +38,8 @@ impl Dimension {
         let of_key = |key: &SweptKey| Self {
             label: key.label.as_ref().unwrap_or(&key.name).clone(),
             names: key.values.iter().map(plain_value).collect(),
+            labels: key.labels.clone(),
+            unit: key.unit.clone(),
             numbers: key.values.iter().map(Value::as_f64).collect(),
         };
         let variants =
@@ -39,6 +49,11 @@ impl Dimension {
 
     pub fn len(&self) -> usize {
         self.names.len()
+    }
+
+    /// What a reader calls one of its values.
+    pub fn label_at(&self, index: usize) -> &str {
+        self.labels.get(index).unwrap_or(&self.names[index])
     }
 
     /// A name, with what it is a value of if that would not be plain.

@@ -54,6 +54,12 @@ pub struct SweptKey {
     /// What an axis calls it, if the model says.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
+    /// What a reader calls each of the values.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub labels: Vec<String>,
+    /// As in a [`Dimension`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unit: Option<String>,
 }
 
 /// A measure that is shown for every case. Its values are among the answers.

@@ -23,7 +23,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize, Serializer};
 
-pub use answer::{Answer, Judgement};
+pub use answer::{Answer, Judgement, PointVerdict};
 pub use audit::{Audit, ListedProblem, Moved};
 pub use comparison::{Change, Comparison, Status, Touch, Touches};
 pub use distribution::{Counting, Distribution, Entry, Percentiles, Series, Summary, ValueType};

@@ -66,6 +66,7 @@ impl Pivot {
             label: shown.label.clone(),
             names: lines.iter().map(|line| keys[first(line)].0.clone()).collect(),
             numbers: lines.iter().map(|line| rows[first(line)].value.as_f64()).collect(),
+            ..Dimension::default()
         };
         let cells = lines.iter().zip(&down.names).map(|(line, name)| {
             line.iter().enumerate().map(|(place, &row)| cell(name, place, row)).collect()

@@ -1,6 +1,7 @@
 //! A statement to judge, and what a ledger says about it.
 
 use serde::{Deserialize, Serialize};
+use strum::{VariantArray, VariantNames};
 
 use super::Setup;
 use crate::base::source::Text;
@@ -53,6 +54,35 @@ pub struct Remarks {
     pub doubt: Option<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub highlight: bool,
+    /// What is true instead, in words, with `{}` for the measured value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub correction: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub impact: Option<Impact>,
+}
+
+/// How far an error would mislead a player. A ledger lists the highest first.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    VariantArray,
+    VariantNames,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Impact {
+    High,
+    #[default]
+    Medium,
+    Low,
 }
 
 /// What a verdict says about the statement's author.
@@ -62,16 +92,18 @@ pub enum ClaimKind {
     ContradictsGame,
     ContradictsItself,
     OlderVersion,
+    Plan,
     Reading,
     Omission,
     RestatesInput,
 }
 
 impl ClaimKind {
-    pub const WORDS: [(&str, Self); 6] = [
+    pub const WORDS: [(&str, Self); 7] = [
         ("contradicts_game", Self::ContradictsGame),
         ("contradicts_itself", Self::ContradictsItself),
         ("older_version", Self::OlderVersion),
+        ("plan", Self::Plan),
         ("reading", Self::Reading),
         ("omission", Self::Omission),
         ("restates_input", Self::RestatesInput),
@@ -82,6 +114,7 @@ impl ClaimKind {
             Self::ContradictsGame => "contradicts the game",
             Self::ContradictsItself => "contradicts itself",
             Self::OlderVersion => "is about another version",
+            Self::Plan => "is a plan that changed",
             Self::Reading => "depends on how it is read",
             Self::Omission => "is left unsaid",
             Self::RestatesInput => "restates a figure in the model",

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 use strum::VariantNames;
 
-use super::{ClaimKind, Layout};
+use super::{ClaimKind, Impact, Layout};
 use crate::base::verdict::Verdict;
 
 #[derive(Clone, Copy)]
@@ -98,7 +98,9 @@ pub const CLAIM: Keys = &[
         "What the verdict says about the author",
     ),
     ("doubt", Text, "What this verdict rests on that is not certain"),
-    ("highlight", Flag, "List it in a ledger's index"),
+    ("highlight", Flag, "Draw its chart in a ledger, and list it early in the index"),
+    ("correction", Text, "What is true instead, in words, with {} for the measured value"),
+    ("impact", OneOf(|| Impact::VARIANTS.into()), "How far the error would mislead a player"),
 ];
 
 pub const UNCHECKED: Keys = &[

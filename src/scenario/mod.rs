@@ -23,7 +23,7 @@ use serde::{Deserialize, Serialize};
 use strum::{VariantArray, VariantNames};
 
 pub use as_model::{ModelFile, Shipped, is_model_file};
-pub use claim::{Claim, ClaimKind, Filing, Remarks, Unchecked};
+pub use claim::{Claim, ClaimKind, Filing, Impact, Remarks, Unchecked};
 pub use layers::Layers;
 #[cfg(feature = "cli")]
 pub use read::parse_seed;

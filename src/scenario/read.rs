@@ -237,6 +237,8 @@ fn claim(fields: Fields) -> Result<Question> {
             kind: fields.get("kind", |field| choose("kind", &field.text()?, &ClaimKind::WORDS))?,
             doubt: fields.string("doubt")?,
             highlight: fields.get("highlight", Field::flag)?.unwrap_or_default(),
+            correction: fields.string("correction")?,
+            impact: fields.get("impact", |field| field.variant("impact"))?,
         },
         is: plain.is,
         within: fields.get("within", Field::number_text)?,

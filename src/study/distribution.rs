@@ -97,6 +97,7 @@ pub fn distribution(
             label: label.to_owned(),
             names: series.iter().map(name).collect(),
             numbers,
+            ..Dimension::default()
         });
     }
     let by =
@@ -109,6 +110,7 @@ pub fn distribution(
         by: view.by.as_deref().cloned(),
         ty: ty.into(),
         order,
+        labels: Default::default(),
         bin_width: bin_width.filter(|&width| *ty == Type::Real || width > 1.0),
         file: view.file.as_deref().cloned().unwrap_or_default(),
         groups: series,

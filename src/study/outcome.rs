@@ -215,6 +215,7 @@ impl Plan<'_> {
             file: String::new(),
             range: claimed,
             value: ClaimedRange::aim(&claim.is),
+            points: Vec::new(),
         })
     }
 }

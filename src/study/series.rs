@@ -180,6 +180,7 @@ impl SeriesReader<'_> {
             at: None,
             place: 0,
             lacks: Vec::new(),
+            impossible: Vec::new(),
             percentiles,
             samples: 0,
             summary: (self.ty.is_number() && !was_moved(&summary)).then_some(summary),

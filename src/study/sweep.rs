@@ -102,6 +102,8 @@ impl Sweep {
             name: axis.parameter.name.value.clone(),
             path: axis.parameter.path(),
             label: axis.label.clone(),
+            labels: Vec::new(),
+            unit: None,
         };
         self.axes.iter().map(key).collect()
     }
