@@ -150,10 +150,8 @@ impl<'a, 'h> Session<'a, 'h> {
 
         let mut purpose = Purpose::Compare;
         if !task.measures.is_empty() {
-            scenario.questions =
-                task.measures.iter().map(|text| scenario.measure(&Text::argument(text))).collect();
-            scenario.charts.clear();
-            scenario.tables.clear();
+            let asked = task.measures.iter().map(|text| scenario.measure(&Text::argument(text)));
+            scenario = scenario.asking(asked.collect());
             // With only measures left, they have all of the confidence to themselves.
             purpose = Purpose::Ask;
         }
@@ -365,8 +363,7 @@ impl Treatment {
 
 /// Among a document's claims, only the charts that were asked for are drawn.
 fn in_ledger(scenario: &Scenario) -> Treatment {
-    let has_views = !scenario.charts.is_empty() || !scenario.tables.is_empty();
-    let purpose = if scenario.filing.document.is_some() && !has_views {
+    let purpose = if scenario.filing.document.is_some() && !scenario.has_views() {
         Purpose::Check
     } else {
         Purpose::Report

@@ -97,6 +97,19 @@ impl Measure {
         Ok(Self { parts, arithmetic })
     }
 
+    /// Makes each of its statistics one of only the samples that meet a further condition.
+    pub fn restrict(&mut self, condition: &Text, columns: &Columns) -> Result<()> {
+        let condition = condition.with(Scope::reading(columns).condition(condition)?);
+        condition.require_of_group(columns)?;
+        for part in &mut self.parts {
+            part.given = Some(match &part.given {
+                Some(own) => own.with(condition.value.clone().combined(Binary::And, own.value.clone())),
+                None => condition.clone(),
+            });
+        }
+        Ok(())
+    }
+
     pub fn quantity(&self) -> Quantity {
         let is_chance = |part: usize| self.parts[part].statistic == Statistic::Chance;
         match &self.arithmetic {

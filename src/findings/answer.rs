@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Estimate;
+use super::{CellName, Estimate};
 use crate::base::verdict::Verdict;
 use crate::expr::Quantity;
 use crate::model::Provenance;
@@ -84,6 +84,12 @@ pub struct Judgement {
     /// decides it has these.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub points: Vec<PointVerdict>,
+    /// Its place in a published table, if it is one of its cells.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cell: Option<CellName>,
+    /// What the corrected table has in that cell, if it was changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub corrected: Option<String>,
 }
 
 /// A claim at one point of the sweep.

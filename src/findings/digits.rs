@@ -39,7 +39,8 @@ impl Unit {
         if self.shift() == 0 { Self::Change } else { Self::Points }
     }
 
-    fn shift(self) -> i32 {
+    /// The places by which the point moves when a value is written.
+    pub fn shift(self) -> i32 {
         if matches!(self, Self::Share | Self::Percent | Self::Points) { 2 } else { 0 }
     }
 

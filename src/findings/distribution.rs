@@ -47,6 +47,9 @@ pub struct Distribution {
     pub chart: Option<Style>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub range: Option<Bounds>,
+    /// Whether one of the scenario's tables has the same figures.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_in_table: bool,
     pub samples_are: String,
     pub counting: Counting,
 }

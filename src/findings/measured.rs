@@ -5,9 +5,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::grid::{Dimension, led_by};
-use super::{Answer, Comparison, Distribution, Judgement};
+use super::{Answer, CheckedTable, Comparison, Distribution, Judgement, MadeTable};
 use crate::base::bounds::Bounds;
 use crate::base::names::lower_first;
+use crate::base::verdict::Verdict;
 use crate::model::Provenance;
 use crate::scenario::Style;
 
@@ -31,6 +32,30 @@ pub struct Measured {
     pub plots: Vec<Plot>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub comparisons: Vec<Comparison>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tables: Vec<MadeTable>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub checked_tables: Vec<CheckedTable>,
+    /// The measures whose values in every case are in one of the `tables`, by their questions.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub in_tables: Vec<usize>,
+}
+
+/// One of the scenario's claims, with all its results: one, or one for each point or cell.
+pub struct Statement<'a> {
+    /// The result that decides it comes first, unless it is a table.
+    pub results: Vec<(&'a Answer, &'a Judgement)>,
+    pub table: Option<&'a CheckedTable>,
+}
+
+impl Statement<'_> {
+    pub fn is_as_expected(&self) -> bool {
+        self.results.iter().all(|(_, claim)| claim.is_as_expected())
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        Verdict::of_all(self.results.iter().map(|(_, claim)| claim.verdict))
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -88,7 +113,17 @@ impl Measured {
     pub fn claims(&self) -> impl Iterator<Item = (&Answer, &Judgement)> {
         let claims =
             self.answers.iter().filter_map(|answer| Some((answer, answer.claim.as_ref()?)));
-        claims.sorted_by_key(|(answer, _)| (answer.question, answer.place))
+        claims.sorted_by_key(|(answer, claim)| (claim.number, answer.question, answer.place))
+    }
+
+    pub fn statements(&self) -> Vec<Statement<'_>> {
+        let by_number = self.claims().chunk_by(|(_, claim)| claim.number);
+        let statement = |(number, results)| {
+            let mut results: Vec<(&Answer, &Judgement)> = Vec::from_iter(results);
+            results.sort_by_key(|(_, claim)| claim.points.is_empty());
+            Statement { results, table: self.checked_tables.iter().find(|own| own.number == number) }
+        };
+        by_number.into_iter().map(statement).collect()
     }
 
     /// The answers that are not to claims. Those to one question come together, the base's first.

@@ -9,6 +9,7 @@ mod consistency;
 pub mod digits;
 mod distribution;
 mod estimate;
+pub mod even;
 mod explained;
 pub mod grid;
 mod measured;
@@ -17,6 +18,7 @@ mod observed;
 mod reference;
 mod sensitivity;
 pub mod settings;
+mod table;
 mod tuned;
 
 use indexmap::IndexMap;
@@ -29,12 +31,13 @@ pub use comparison::{Change, Comparison, Status, Touch, Touches};
 pub use distribution::{Counting, Distribution, Entry, Percentiles, Series, Summary, ValueType};
 pub use estimate::{Estimate, Exact};
 pub use explained::{Absent, Explained, Member, Unmet};
-pub use measured::{Measured, Plot, SweptKey, Variant};
+pub use measured::{Measured, Plot, Statement, SweptKey, Variant};
 pub use observed::{Clearest, Fit, FitRow, Impossible, Observed, Overall, SetApart};
 pub use reference::{
     ColumnInfo, Detail, ModelInfo, Named, Reference, RequestKey, ValueForm, Variation,
 };
 pub use sensitivity::{Effect, ParameterEffect, Sensitivity};
+pub use table::{CellName, CheckedTable, Heading, MadeColumn, MadeRow, MadeTable};
 pub use tuned::{Trial, Tuned};
 
 use crate::base::warning::{Warning, WarningKind};
@@ -164,6 +167,10 @@ impl Findings {
 
     pub fn claims(&self) -> impl Iterator<Item = (&Answer, &Judgement)> {
         self.measured().into_iter().flat_map(Measured::claims)
+    }
+
+    pub fn statements(&self) -> Vec<Statement<'_>> {
+        self.measured().map(Measured::statements).unwrap_or_default()
     }
 
     /// The samples behind the scenario as it is written, or behind each point of its sweep.

@@ -70,8 +70,18 @@ pub fn name_measured(measured: &mut Measured) {
     for comparison in &mut measured.comparisons {
         files.push((&mut comparison.file, format!("changes {}", comparison.variant)));
     }
-    for claim in measured.answers.iter_mut().filter_map(|answer| answer.claim.as_mut()) {
-        files.push((&mut claim.file, format!("claim {}", claim.says)));
+    for table in &mut measured.tables {
+        files.push((&mut table.file, format!("table {}", table.title)));
+    }
+    for table in &mut measured.checked_tables {
+        files.push((&mut table.file, String::new()));
+    }
+    // A claim along the sweep has one chart, and a table's cell has none.
+    let claims = measured.answers.iter_mut().filter_map(|answer| Some((&answer.at, answer.claim.as_mut()?)));
+    for (at, claim) in claims {
+        if claim.cell.is_none() && (at.is_none() || !claim.points.is_empty()) {
+            files.push((&mut claim.file, format!("claim {}", claim.says)));
+        }
     }
     name_each(files);
 }

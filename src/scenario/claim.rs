@@ -9,6 +9,8 @@ use crate::base::verdict::Verdict;
 
 #[derive(Clone, Debug)]
 pub struct Claim {
+    /// Its place among the scenario's claims, from 1.
+    pub number: usize,
     pub says: String,
     pub remarks: Remarks,
     pub is: Text,
@@ -27,6 +29,7 @@ pub struct Claim {
 impl Claim {
     pub fn new(measure: &Text, is: Text) -> Self {
         Self {
+            number: 1,
             says: format!("{} is {}", measure.value, is.value),
             remarks: Remarks::default(),
             is,

@@ -113,6 +113,18 @@ impl<'a> Fields<'a> {
         self.all.iter().find(|field| field.key.value == key).map(read).transpose()
     }
 
+    pub fn has(&self, key: &str) -> bool {
+        self.all.iter().any(|field| field.key.value == key)
+    }
+
+    /// Fails on any of some keys that are known, but have no place here. `why` says so.
+    pub fn refuse(&self, keys: &[&str], why: &str) -> Result<()> {
+        match self.all.iter().find(|field| keys.contains(&field.key.as_str())) {
+            Some(Field { key, .. }) => Err(key.error(format!("`{}` cannot stand here: {why}", key.value))),
+            None => Ok(()),
+        }
+    }
+
     pub fn string(&self, key: &str) -> Result<Option<String>> {
         self.get(key, |field| Ok(field.text()?.value))
     }

@@ -30,7 +30,9 @@ pub enum Shape {
     Described,
 }
 
-pub type Keys = &'static [(&'static str, Shape, &'static str)];
+/// A key's name, its shape and what it means.
+type Key = (&'static str, Shape, &'static str);
+pub type Keys = &'static [Key];
 
 use Shape::{
     Amount, Described, Ends, Flag, Lines, Named, OneOf, Rules, Section, Sections, Settings, Text,
@@ -61,7 +63,7 @@ pub const SCENARIO: Keys = &[
     ("measures", Settings, "Names, each with a measure such as \"mean(gold)\""),
     ("claim", Sections(CLAIM), "A statement to judge"),
     ("chart", Sections(CHART), "A distribution or a measure to draw"),
-    ("table", Sections(TABLE), "A distribution or a measure as a table"),
+    ("table", Sections(TABLE), "A table with a row for each level and a column for each outcome"),
     ("variant", Sections(VARIANT), "The scenario again, with something changed"),
     ("sweep", Settings, "Up to three keys that take several values in turn"),
     ("repeat", Section(REPEAT), "A custom model's loop"),
@@ -72,12 +74,23 @@ pub const SCENARIO: Keys = &[
     ("unchecked", Sections(UNCHECKED), "A statement that no model can judge"),
 ];
 
+const ROWS: Key = ("rows", Texts, "What a table's rows are values of: a request key, a figure or a column");
+const COLUMNS: Key = ("columns", Texts, "What its columns are: a key's or a column's values, or measures");
+const WHERE: Key = ("where", Text, "Only the samples that meet this condition");
+
 pub const CLAIM: Keys = &[
     ("says", Text, "The claim in words"),
     ("source", Text, "Where it comes from"),
     ("note", Text, "A remark"),
     ("measure", Text, "Such as \"P(outcome == 'tech')\""),
-    ("is", Text, "The claimed value, as text: \"25%\", \"1 in 20\", \"20 to 60\", \"never\""),
+    ("is", Text, "The claimed value, as text: \"25%\", \"1 in 20\", \"never\", or a formula of swept keys"),
+    ("table", Text, "In place of `is`: a published table's file, or its text"),
+    ROWS,
+    COLUMNS,
+    WHERE,
+    ("unit", OneOf(|| vec!["%", "percent"]), "The table's chances are percentages with no sign"),
+    ("names", Settings, "Headings as the table writes them, each with the name that it stands for"),
+    ("skip", Texts, "The headings of rows and columns that are not to be checked"),
     ("within", Amount, "A margin that replaces the usual band"),
     (
         "expect",
@@ -121,7 +134,7 @@ pub const VARIANT: Keys = &[
 pub const CHART: Keys = &[
     ("of", Text, "A column, an expression, or a family such as \"skill.*\""),
     ("measure", Text, "In place of `of`: a measure, shown for each variant and point of the sweep"),
-    ("where", Text, "Only the samples that meet this condition"),
+    WHERE,
     ("by", Text, "A column, a sweep key or \"variant\" to split by"),
     ("title", Text, "The heading"),
     ("file", Text, "A plain name for its files"),
@@ -133,7 +146,19 @@ pub const CHART: Keys = &[
     ("layout", OneOf(|| Layout::VARIANTS.into()), "How its groups are drawn"),
 ];
 
-pub const TABLE: Keys = CHART.split_at(8).0;
+pub const TABLE: Keys = &[
+    ROWS,
+    COLUMNS,
+    ("decimals", Amount, "How many decimals each figure has"),
+    CHART[0],
+    ("measure", Text, "What each cell holds, in place of a share"),
+    WHERE,
+    CHART[3],
+    CHART[4],
+    CHART[5],
+    CHART[6],
+    CHART[7],
+];
 
 pub const REPEAT: Keys = FUNCTION.split_at(4).0;
 

@@ -10,11 +10,13 @@ mod fields;
 mod functions;
 pub mod keys;
 mod layers;
+mod questions;
 mod read;
 mod rule_set;
 mod script;
 mod setup;
 mod sweep;
+mod table;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -32,6 +34,7 @@ pub use rule_set::RuleSet;
 pub use script::{CUSTOM_MODEL, Script, has_word, is_name};
 pub use setup::{Fingerprint, MOST_MEMBERS, Setting, Setup, parse_group};
 pub use sweep::{MOST_CASES, Swept, parse_range, too_many_cases};
+pub use table::{Sides, TableClaim, WantedTable};
 
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
@@ -65,8 +68,11 @@ pub struct Scenario {
     pub(crate) description: description::Description,
     /// Measures and claims, in the order of the file.
     pub(crate) questions: Vec<Question>,
+    pub(crate) table_claims: Vec<Arc<TableClaim>>,
     pub(crate) charts: Vec<View>,
+    /// The tables of one distribution or measure, and those that have `rows`.
     pub(crate) tables: Vec<View>,
+    pub(crate) wanted_tables: Vec<WantedTable>,
 }
 
 impl Scenario {
@@ -108,6 +114,8 @@ impl Scenario {
             questions: Vec::new(),
             charts: Vec::new(),
             tables: Vec::new(),
+            table_claims: Vec::new(),
+            wanted_tables: Vec::new(),
         }
     }
 
@@ -117,11 +125,31 @@ impl Scenario {
             filing: Filing::default(),
             variants: Vec::new(),
             sweep: Vec::new(),
-            questions: Vec::new(),
+            ..self.asking(Vec::new())
+        }
+    }
+
+    /// The same cases, with only these questions and nothing to show.
+    pub(crate) fn asking(&self, questions: Vec<Question>) -> Self {
+        Self {
+            questions,
+            table_claims: Vec::new(),
             charts: Vec::new(),
             tables: Vec::new(),
+            wanted_tables: Vec::new(),
             ..self.clone()
         }
+    }
+
+    /// Whether it asks for any chart or table.
+    pub(crate) fn has_views(&self) -> bool {
+        self.charts.len() + self.tables.len() + self.wanted_tables.len() > 0
+    }
+
+    /// Its plain claims, and then those about tables.
+    pub(crate) fn claims(&self) -> impl Iterator<Item = &Claim> {
+        let plain = self.questions.iter().filter_map(|question| question.claim.as_ref());
+        plain.chain(self.table_claims.iter().map(|table| &table.claim))
     }
 
     /// The folders of its own mods, and of those that any variant adds.
@@ -130,26 +158,31 @@ impl Scenario {
         self.setup.mods.iter().chain(of_variants).map(PathBuf::as_path)
     }
 
-    /// The other files that it is made of: its model's, and those of its data tables.
+    /// The other files that it is made of: its model's, those of its data tables, and the tables
+    /// that it checks.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         let scripts = || self.setup.script.iter();
         let models = scripts().flat_map(|script| &script.models).map(|model| &model.path);
         let tables = scripts().flat_map(|script| &script.data).map(|table| &table.path);
-        models.chain(tables).flatten().map(PathBuf::as_path)
+        let checked = self.table_claims.iter().filter_map(|table| Some(&table.file.as_ref()?.0));
+        models.chain(tables).flatten().chain(checked).map(PathBuf::as_path)
     }
 
     /// The samples of one variant, or of one claim's own run, with nothing asked. It is never exact,
     /// so it suits a study of single samples.
     pub(crate) fn narrowed(&self, variant: Option<&Text>, claim: Option<usize>) -> Result<Self> {
-        let claims = || self.questions.iter().filter_map(|question| question.claim.as_ref());
         let lacking = || {
             Error::new(format!(
                 "claims are numbered from 1, and this scenario has {}",
-                claims().count()
+                self.claims().count()
             ))
         };
+        if let Some(table) = self.table_claims.iter().find(|own| Some(own.claim.number) == claim) {
+            let error = Error::new(format!("claim {} is a table of many runs", table.claim.number));
+            return Err(error.help("leave out --claim, and give one row's request with -r KEY=VALUE"));
+        }
         let claim = claim
-            .map(|number| claims().nth(number.wrapping_sub(1)).ok_or_else(lacking))
+            .map(|number| self.claims().find(|claim| claim.number == number).ok_or_else(lacking))
             .transpose()?;
         let mut layers =
             Layers { claim: claim.map(|claim| &claim.adjustments), ..Layers::default() };

@@ -5,17 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::fields::{Field, Fields, parse_document};
-use super::keys::{self, Keys};
 use super::{
-    CUSTOM_MODEL, Claim, ClaimKind, Filing, Question, Remarks, Scenario, Script, Setup, Style,
-    Unchecked, Variant, View, data, description, is_model_file, parse_group,
+    CUSTOM_MODEL, Filing, Scenario, Script, Setup, Style, Variant, View, WantedTable, data,
+    description, is_model_file, keys, parse_group, questions,
 };
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
-use crate::base::names::{choose, loose};
+use crate::base::names::loose;
 use crate::base::number::{count, parse_with_percent, without_commas};
 use crate::base::source::{Located, Source, Text};
-use crate::base::verdict::Verdict;
 use crate::files::folder::in_any_case;
 use crate::files::{Disk, Files, read_text};
 
@@ -81,9 +79,11 @@ impl Scenario {
             .get("variant", |field| within_limit(field, variants(field, &base_name, &locate)))?;
 
         let columns = fields.get("columns", |field| within_limit(field, field.assignments()))?;
-        let views = |key, keys| {
-            fields.get(key, |field| within_limit(field, field.tables(|table| view(table, keys))))
-        };
+        let (questions, table_claims) = questions::read(&fields, files, &locate)?;
+        let charts = fields.get("chart", |field| {
+            within_limit(field, field.tables(|chart| view(chart.only(keys::CHART)?)))
+        })?;
+        let (tables, wanted_tables) = fields.get("table", tables)?.unwrap_or_default();
         let mut scenario = Self {
             path: path.map(Path::to_path_buf),
             title: fields.string("title")?.or(stem).unwrap_or(defaults.title),
@@ -91,7 +91,7 @@ impl Scenario {
                 document: fields.string("document")?,
                 doubt: fields.string("doubt")?,
                 unchecked: fields
-                    .get("unchecked", |field| within_limit(field, field.tables(unchecked)))?
+                    .get("unchecked", |field| within_limit(field, field.tables(questions::unchecked)))?
                     .unwrap_or_default(),
             },
             samples: fields
@@ -111,9 +111,11 @@ impl Scenario {
                 .get("data", |field| data::read(field, files, &locate))?
                 .unwrap_or_default(),
             description: fields.get("describe", description::read)?.unwrap_or_default(),
-            questions: questions(&fields)?,
-            charts: views("chart", keys::CHART)?.unwrap_or_default(),
-            tables: views("table", keys::TABLE)?.unwrap_or_default(),
+            questions,
+            table_claims,
+            charts: charts.unwrap_or_default(),
+            tables,
+            wanted_tables,
             model: defaults.model,
         };
         if is_custom {
@@ -140,7 +142,7 @@ fn check_placement(section: &Field, is_custom: bool) -> Result<()> {
     }
 }
 
-fn within_limit<T>(field: &Field, items: Result<Vec<T>>) -> Result<Vec<T>> {
+pub(super) fn within_limit<T>(field: &Field, items: Result<Vec<T>>) -> Result<Vec<T>> {
     let items = items?;
     if items.len() > MOST_ITEMS {
         let most = count(MOST_ITEMS as u64);
@@ -181,7 +183,7 @@ fn variants(
 }
 
 /// `locate` finds a folder that the scenario names.
-fn setup(fields: &Fields, locate: &dyn Fn(&str) -> PathBuf) -> Result<Setup> {
+pub(super) fn setup(fields: &Fields, locate: &dyn Fn(&str) -> PathBuf) -> Result<Setup> {
     let path = |field: &Field| Ok(locate(&folder_name(field)?));
     // A rule set that is named after a year needs no quotes.
     let rules = fields.get("rules", |field| field.number_text().or(field.text()))?;
@@ -202,66 +204,20 @@ fn setup(fields: &Fields, locate: &dyn Fn(&str) -> PathBuf) -> Result<Setup> {
     })
 }
 
-fn questions(fields: &Fields) -> Result<Vec<Question>> {
-    let measure = |leaf: Field| {
-        Ok(Question { measure: leaf.text()?, name: Some(leaf.key.value), claim: None })
-    };
-    let measures = fields.get("measures", |field| {
-        within_limit(field, field.leaves()?.into_iter().map(measure).collect())
-    })?;
-    let claims = fields.get("claim", |field| within_limit(field, field.tables(claim)))?;
-    let mut questions: Vec<Question> = measures.into_iter().chain(claims).flatten().collect();
-    questions.sort_by_key(|question| question.measure.place.span.start);
-    Ok(questions)
+/// The tables of a distribution or a measure, and those that have `rows`.
+fn tables(field: &Field) -> Result<(Vec<View>, Vec<WantedTable>)> {
+    let (mut views, mut wanted) = (Vec::new(), Vec::new());
+    for fields in within_limit(field, field.tables(|fields| fields.only(keys::TABLE)))? {
+        if ["rows", "columns", "decimals"].iter().any(|key| fields.has(key)) {
+            wanted.push(WantedTable::read(&fields)?);
+        } else {
+            views.push(view(fields)?);
+        }
+    }
+    Ok((views, wanted))
 }
 
-fn claim(fields: Fields) -> Result<Question> {
-    let fields = fields.only(keys::CLAIM)?;
-    let measure = fields.required("measure", Field::text)?;
-    let key = fields.either("is", "difference")?;
-    let is = fields.required(key, |field| {
-        field.text().map_err(|error| {
-            error.help("its digits set the band, and a number would lose its last zeros")
-        })
-    })?;
-    let verdicts = Verdict::ALL.map(|verdict| (verdict.word(), verdict));
-    let expect = fields.get("expect", |field| choose("verdict", &field.text()?, &verdicts))?;
-    let is_of_difference = key == "difference";
-    let plain = Claim::new(&measure, is);
-    let change = is_of_difference.then(|| format!("{} changes by {}", *measure, *plain.is));
-    let claim = Claim {
-        says: fields.string("says")?.or(change).unwrap_or(plain.says),
-        remarks: Remarks {
-            source: fields.string("source")?,
-            note: fields.string("note")?,
-            kind: fields.get("kind", |field| choose("kind", &field.text()?, &ClaimKind::WORDS))?,
-            doubt: fields.string("doubt")?,
-            highlight: fields.get("highlight", Field::flag)?.unwrap_or_default(),
-            correction: fields.string("correction")?,
-            impact: fields.get("impact", |field| field.variant("impact"))?,
-        },
-        is: plain.is,
-        within: fields.get("within", Field::number_text)?,
-        expect: expect.unwrap_or(plain.expect),
-        adjustments: setup(&fields, &|name| name.into())?,
-        variant: fields.get("variant", Field::text)?,
-        is_of_difference,
-        at_every_point: fields.get("at_every_point", Field::flag)?.unwrap_or_default(),
-    };
-    Ok(Question { name: None, measure, claim: Some(claim) })
-}
-
-fn unchecked(fields: Fields) -> Result<Unchecked> {
-    let fields = fields.only(keys::UNCHECKED)?;
-    Ok(Unchecked {
-        says: fields.required("says", Field::text)?.value,
-        why: fields.required("why", Field::text)?.value,
-        source: fields.string("source")?,
-    })
-}
-
-fn view(fields: Fields, keys: Keys) -> Result<View> {
-    let fields = fields.only(keys)?;
+fn view(fields: Fields) -> Result<View> {
     let key = fields.either("of", "measure")?;
     Ok(View {
         of: fields.required(key, Field::text)?,

@@ -6,7 +6,7 @@ use super::data::DataTable;
 use super::description::Description;
 use super::fields::Fields;
 use super::functions;
-use super::{ModelFile, Scenario, Setting};
+use super::{ModelFile, Scenario, Sides, Setting};
 use crate::base::block::WrittenLoop;
 use crate::base::error::Result;
 use crate::base::names::{is_word_part, loose};
@@ -42,10 +42,7 @@ impl Script {
     pub(super) fn of(scenario: &Scenario, repeat: Option<WrittenLoop>) -> Self {
         let in_loop = repeat.iter().flat_map(functions::texts_of_loop);
         let in_functions = scenario.setup.functions.iter().flat_map(|own| functions::texts_of(own));
-        let claims = scenario
-            .questions
-            .iter()
-            .filter_map(|question| Some(&question.claim.as_ref()?.adjustments));
+        let claims = scenario.claims().map(|claim| &claim.adjustments);
         let setups = [&scenario.setup]
             .into_iter()
             .chain(scenario.variants.iter().map(|variant| &variant.changes))
@@ -62,6 +59,9 @@ impl Script {
         let in_order = rules.iter().copied().chain(&given).chain(measures.clone());
         let views = scenario.charts.iter().chain(&scenario.tables);
         let in_views = views.flat_map(|view| [&view.of].into_iter().chain(&view.filter));
+        let checked = scenario.table_claims.iter().map(|table| &table.sides);
+        let sides = scenario.wanted_tables.iter().map(|table| &table.sides).chain(checked);
+        let in_views = in_views.chain(sides.flat_map(Sides::texts));
 
         let keys = scenario
             .setup

@@ -23,6 +23,12 @@ pub struct Swept {
     pub values: Option<Vec<Located<Value>>>,
 }
 
+impl Swept {
+    pub fn all(key: &Text) -> Self {
+        Self { key: key.clone(), place: key.place.clone(), values: None }
+    }
+}
+
 pub fn too_many_cases(place: &Place) -> Error {
     let most = count(MOST_CASES as u64);
     place

@@ -10,6 +10,7 @@ use super::prepared::PreparedCase;
 use super::sweep::Sweep;
 use crate::base::error::{Error, Result};
 use crate::base::memory;
+use crate::base::names::Names;
 use crate::base::number::count;
 use crate::findings::BASE;
 use crate::findings::grid::Dimension;
@@ -71,6 +72,8 @@ pub struct Cases<'a> {
     pub stand_in: Option<Data>,
     adjusted: HashMap<(usize, Adjustment), usize>,
     raised_caps: RaisedCaps,
+    /// Whether the cases that do not say are enumerated.
+    pub is_exact: bool,
     cases_prepared: usize,
     bytes_of_models: usize,
 }
@@ -79,7 +82,7 @@ pub struct Cases<'a> {
 pub type RaisedCaps = HashMap<Case, RaisedCap>;
 
 impl<'a> Cases<'a> {
-    pub fn new(context: Context<'a>, raised_caps: RaisedCaps) -> Result<Self> {
+    pub fn new(context: Context<'a>, raised_caps: RaisedCaps, is_exact: bool) -> Result<Self> {
         let mut cases = Self {
             context,
             sweep: Sweep::new(&context)?,
@@ -87,6 +90,7 @@ impl<'a> Cases<'a> {
             stand_in: None,
             adjusted: HashMap::new(),
             raised_caps,
+            is_exact,
             cases_prepared: 0,
             bytes_of_models: 0,
         };
@@ -159,6 +163,17 @@ impl<'a> Cases<'a> {
     pub fn variant_name(&self, variant: usize) -> &str {
         let scenario = self.context.scenario;
         variant.checked_sub(1).map_or(&scenario.base_name, |index| &scenario.variants[index].name)
+    }
+
+    /// False if the scenario or a claim says `exact = false`.
+    pub fn allows_enumeration(&self, case: Case) -> bool {
+        self.layers(case).changes().exact.or(self.context.scenario.setup.exact) != Some(false)
+    }
+
+    pub fn variant_names(&self) -> Names {
+        let mut names: Names = (0..self.variants()).map(|index| self.variant_name(index)).collect();
+        names.alias(0, BASE);
+        names
     }
 
     /// What the JSON calls a variant. The base has one name there, whatever its `base_name`.
@@ -240,8 +255,9 @@ impl<'a> Cases<'a> {
         if !self.cohorts[case.cohort].prepared.contains_key(&case.variant) {
             let raised = self.raised_caps.get(&case).copied();
             let raised_cap = raised.map(|raised| raised.steps);
-            let mut prepared =
-                self.context.tried(&Setup { raised_cap, ..self.layers(case).changes() });
+            let changes = self.layers(case).changes();
+            let exact = changes.exact.or(self.is_exact.then_some(true));
+            let mut prepared = self.context.tried(&Setup { raised_cap, exact, ..changes });
             if let Some(variant) = self.variant(case) {
                 prepared = prepared.map_err(|error| error.at(&variant.name.place));
             }

@@ -120,6 +120,7 @@ pub fn distribution(
         dimensions,
         chart: planned.is_chart.then_some(view.style),
         range,
+        is_in_table: planned.is_in_table,
         samples_are: if planned.is_of_group { "groups" } else { samples_are }.to_owned(),
         counting,
     }

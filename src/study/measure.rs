@@ -71,10 +71,23 @@ impl PreparedCase {
         context: &Context,
         text: &Text,
     ) -> Result<CompiledMeasure> {
+        self.compile_measure_among(context, text, None)
+    }
+
+    /// Compiles a measure of only the samples that meet a condition, on top of any of its own.
+    pub(super) fn compile_measure_among(
+        &mut self,
+        context: &Context,
+        text: &Text,
+        condition: Option<&Text>,
+    ) -> Result<CompiledMeasure> {
         let may_draw = context.has_no_model();
         let compile = if may_draw { Measure::compile_with_draws } else { Measure::compile };
-        let measure = compile(text, &self.program.columns)
+        let mut measure = compile(text, &self.program.columns)
             .map_err(|error| if may_draw { without_model(error) } else { self.explain(error) })?;
+        if let Some(condition) = condition {
+            measure.restrict(condition, &self.program.columns).map_err(|error| self.explain(error))?;
+        }
         let quantity = measure.quantity();
         let parts = measure.parts.into_iter().map(|part| self.compile_part(part, text)).collect();
         Ok(CompiledMeasure { parts, quantity, arithmetic: measure.arithmetic })

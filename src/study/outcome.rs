@@ -1,15 +1,21 @@
 //! Putting what was sampled into the form that reports read.
 
+use std::collections::HashMap;
+
 use indexmap::IndexMap;
+use itertools::Itertools;
 
 use super::context::Context;
 use super::distribution::distribution;
-use super::plan::{Plan, PlannedQuestion};
+use super::formula;
+use super::plan::Plan;
+use super::question::{Aim, PlannedQuestion};
 use super::prepared::PreparedCase;
 use super::reading::Reading;
 use super::run::{Alphas, Sampled};
 use super::view::{Part, PlannedDistribution};
 use crate::base::block::MODEL_PREFIX;
+use crate::base::error::Result;
 use crate::base::verdict::Verdict;
 use crate::base::warning::Warning;
 use crate::expr::{Quantity, Scale, Statistic};
@@ -17,6 +23,7 @@ use crate::findings::names::name_measured;
 use crate::findings::{Answer, Basis, Findings, Found, Judgement, Measured, Variant};
 use crate::model::Provenance;
 use crate::sampler::Witnesses;
+use crate::scenario::{Question, View};
 use crate::stats::{Band, ClaimedRange, Estimate, Method, Odds, samples_needed};
 
 /// What sampling a plan came to.
@@ -79,7 +86,7 @@ impl Plan<'_> {
         if own.program.is_exact { 0 } else { self.looks(&[own], false)[0] }
     }
 
-    pub(super) fn outcome(&self, sampled: Sampled, alphas: &Alphas) -> Outcome {
+    pub(super) fn outcome(&self, sampled: Sampled, alphas: &Alphas) -> Result<Outcome> {
         let counted = |planned: &PlannedDistribution| -> Vec<_> {
             let counted = |&Part { case, query, .. }| {
                 (&self.cases[case].queries[query], &sampled.evidence[&(case, query)])
@@ -114,7 +121,25 @@ impl Plan<'_> {
             provenance: own.provenance,
             ..context.basis(&self.cases[self.cases.reference(0)], samples)
         };
-        let warnings = self.warnings(&sampled);
+        let mut warnings = self.warnings(&sampled);
+        let mut answers: Vec<Answer> = self.results.iter().enumerate().map(answer).collect();
+        // A cell is a question of its own, and so has one position.
+        let positions: HashMap<usize, usize> = self.results.iter().map(|own| own.question).zip(0..).collect();
+        let tables = self.tables.iter().map(|table| table.finish(|question| &answers[positions[&question]]));
+        let tables = tables.collect();
+        let mut checked_tables = Vec::new();
+        for table in &self.table_claims {
+            let estimate_at = |position| sampled.readings[&position].estimate;
+            let (checked, own) = table.finish(&mut answers, |question| positions[&question], estimate_at)?;
+            checked_tables.push(checked);
+            warnings.extend(own);
+        }
+        let is_in_table = |question: &Question| {
+            question.claim.is_none() && self.is_in_table(&View::of(question.measure.clone()), true)
+        };
+        let answers = self.listed(answers);
+        let measures = answers.iter().map(|answer| answer.question).unique();
+        let in_tables = measures.filter(|&question| is_in_table(&self.questions[question])).collect();
         let samples_are = context.samples_are();
         let distribution = |planned| distribution(planned, &counted(planned), alpha, samples_are);
         let mut measured = Measured {
@@ -126,18 +151,29 @@ impl Plan<'_> {
                 .map(|totals| totals.samples)
                 .min()
                 .unwrap_or_else(|| self.usual_samples()),
-            answers: self.results.iter().enumerate().map(answer).collect(),
+            answers,
+            tables,
+            checked_tables,
+            in_tables,
             distributions: self.distributions.iter().map(distribution).collect(),
             plots: self.plots.iter().map(|plot| plot.plot(&self.questions)).collect(),
             comparisons: sampled.comparisons.into_values().collect(),
         };
         name_measured(&mut measured);
-        Outcome { basis, measured, warnings }
+        Ok(Outcome { basis, measured, warnings })
     }
 
-    /// The place of a question among the scenario's claims. The first is 1.
-    pub(super) fn claim_number(&self, question: usize) -> usize {
-        self.questions[..=question].iter().filter(|question| question.claim.is_some()).count()
+    /// The answers that are results. A formula has one, which lists all its points.
+    fn listed(&self, mut answers: Vec<Answer>) -> Vec<Answer> {
+        let along_sweep = answers.iter_mut().filter(|own| own.claim.is_some() && own.at.is_some());
+        for mut own in along_sweep.into_group_map_by(|answer| answer.question).into_values() {
+            formula::gather(&mut own);
+        }
+        let is_listed = |(answer, planned): &(Answer, &PlannedQuestion)| match planned.aim {
+            Aim::Formula(_) => answer.claim.as_ref().is_some_and(|claim| !claim.points.is_empty()),
+            _ => planned.aim.is_listed(),
+        };
+        answers.into_iter().zip(&self.results).filter(is_listed).map(|(answer, _)| answer).collect()
     }
 
     /// A variant's own provenance, with what its cases along the sweep share.
@@ -210,11 +246,16 @@ impl Plan<'_> {
                 .filter(|_| verdict == Verdict::Inconclusive),
             counterexample: counterexample(claimed, planned.quantity, reading.witnesses)
                 .filter(|_| verdict == Verdict::Refuted && !claim.is_of_difference),
-            number: self.claim_number(planned.question),
+            number: claim.number,
             remarks: claim.remarks.clone(),
             file: String::new(),
             range: claimed,
-            value: ClaimedRange::aim(&claim.is),
+            value: match planned.aim {
+                Aim::Formula(value) => Some(value),
+                _ => ClaimedRange::aim(&claim.is),
+            },
+            cell: None,
+            corrected: None,
             points: Vec::new(),
         })
     }

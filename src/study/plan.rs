@@ -1,25 +1,27 @@
 //! Checking a scenario against its model, and working out what to count.
 
+use itertools::Itertools;
+
 use super::cases::{Case, Cases, RaisedCaps};
 use super::comparison::ComparisonPlan;
 use super::context::Context;
 use super::distribution::most_rows;
-use super::measure::CompiledMeasure;
+use super::optional;
 use super::plot::PlannedPlot;
 use super::prepared::PreparedCase;
-use super::view::PlannedDistribution;
+use super::question::{BYTES_A_RESULT, PlannedQuestion};
+use super::table::{Layout, PlannedTable, PlannedTableClaim};
+use super::view::{PlannedDistribution, dimension_named};
+use crate::base::block::Type;
 use crate::base::error::{Error, Result};
 use crate::base::memory;
-use crate::base::names::Names;
 use crate::base::number::count;
-use crate::expr::Quantity;
-use crate::sampler::{MOST_CELLS, Query};
-use crate::scenario::{Claim, Question, View};
+use crate::expr::Scope;
+use crate::sampler::{Budget, ExactDistribution, MOST_CELLS, Query, Stop};
+use crate::scenario::{Question, View, WantedTable};
 use crate::stats::ClaimedRange;
 
-const MOST_RESULTS: usize = 1_000_000;
-/// About what a result and a distribution's row take on their way through a report and its JSON.
-const BYTES_A_RESULT: usize = 6_000;
+/// About what a distribution's row takes on its way through a report and its JSON.
 const BYTES_A_ROW: usize = 1_000;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,65 +40,91 @@ pub enum Purpose {
 pub struct Plan<'a> {
     pub(super) cases: Cases<'a>,
     pub(super) purpose: Purpose,
-    /// The scenario's questions, then the measures that only its charts and tables name.
+    /// The scenario's questions, then the measures that only its charts name, then its tables' cells.
     pub(super) questions: Vec<Question>,
     /// Each question in each of its cases, in the order of the results.
     pub(super) results: Vec<PlannedQuestion>,
     pub(super) distributions: Vec<PlannedDistribution>,
     pub(super) plots: Vec<PlannedPlot>,
     pub(super) comparisons: Vec<ComparisonPlan>,
-}
-
-/// A question in one case.
-pub(super) struct PlannedQuestion {
-    pub question: usize,
-    pub case: Case,
-    pub quantity: Quantity,
-    pub claimed: Option<ClaimedRange>,
-    /// The measure as its case counts it, or else why the result is blank.
-    pub measure: Result<CompiledMeasure>,
-    /// The same measure in the base, and the positions of their parts' pairs.
-    pub base: Option<(CompiledMeasure, Vec<usize>)>,
+    pub(super) tables: Vec<PlannedTable>,
+    pub(super) table_claims: Vec<PlannedTableClaim>,
 }
 
 impl<'a> Plan<'a> {
+    /// A table or a formula needs more digits than samples give cheaply. So a scenario that has one,
+    /// and does not say how to measure, is enumerated if all of it can be within a small budget.
     pub fn new(context: Context<'a>, purpose: Purpose) -> Result<Self> {
-        Self::with_caps(context, purpose, RaisedCaps::new())
+        let scenario = context.scenario;
+        let has_formula = |question: &Question| {
+            question.claim.as_ref().is_some_and(|claim| !ClaimedRange::is_readable(&claim.is))
+        };
+        let needs_digits = scenario.wanted_tables.len() + scenario.table_claims.len() > 0
+            || scenario.questions.iter().any(has_formula);
+        let is_free = scenario.samples.is_none() && scenario.setup.exact.is_none();
+        let build = |is_exact| Self::of_cases(Cases::new(context, RaisedCaps::new(), is_exact)?, purpose);
+        if needs_digits && is_free && purpose != Purpose::Compare
+            && let Some(plan) = optional(build(true))?
+        {
+            return Ok(plan);
+        }
+        build(false)
     }
 
-    pub(super) fn with_caps(
-        context: Context<'a>,
-        purpose: Purpose,
-        caps: RaisedCaps,
-    ) -> Result<Self> {
+    pub(super) fn of_cases(cases: Cases<'a>, purpose: Purpose) -> Result<Self> {
+        let scenario = cases.context.scenario;
         let mut plan = Self {
-            cases: Cases::new(context, caps)?,
+            cases,
             purpose,
-            questions: context.scenario.questions.clone(),
+            questions: scenario.questions.clone(),
             results: Vec::new(),
             distributions: Vec::new(),
             plots: Vec::new(),
             comparisons: Vec::new(),
+            tables: Vec::new(),
+            table_claims: Vec::new(),
         };
-        let views = if purpose == Purpose::Ask { Vec::new() } else { plan.views() };
+        let layout = |wanted: &WantedTable| Ok((wanted.clone(), Layout::new(wanted, &plan.cases)?));
+        let layouts = scenario.wanted_tables.iter().map(layout).collect::<Result<Vec<_>>>()?;
+        let views = if purpose == Purpose::Ask { Vec::new() } else { plan.views(&layouts) };
         let (measures, distributions): (Vec<_>, Vec<_>) =
             views.into_iter().partition(|(view, _)| view.is_measure);
         for (view, is_chart) in measures {
             plan.plots.push(PlannedPlot::new(view, is_chart, &plan.cases, &mut plan.questions)?);
         }
         (0..plan.questions.len()).try_for_each(|question| plan.ask(question))?;
+        for table in &scenario.table_claims {
+            let planned = PlannedTableClaim::new(table, &mut plan)?;
+            plan.table_claims.push(planned);
+        }
+        let has_results = !plan.results.is_empty();
+        for (wanted, layout) in layouts.into_iter().chain(plan.layouts_of_views()?) {
+            let planned = PlannedTable::new(wanted, layout, &mut plan)?;
+            plan.tables.push(planned);
+        }
         plan.results.sort_by_key(|planned| planned.case.variant);
 
         plan.all_prepared().for_each(|prepared| prepared.for_results = prepared.queries.len());
         for (view, is_chart) in distributions {
-            plan.distributions.push(PlannedDistribution::new(view, is_chart, &mut plan.cases)?);
+            let mut planned = PlannedDistribution::new(view, is_chart, &mut plan.cases)?;
+            planned.is_in_table = plan.is_in_table(&planned.view, !planned.dimensions.is_empty());
+            plan.distributions.push(planned);
         }
         plan.require_room()?;
+        if plan.cases.is_exact {
+            plan.require_cheap_enumeration()?;
+        }
         if purpose == Purpose::Check {
+            // A table's cells decide how many samples the results get, so they stay if there are any.
+            if !has_results {
+                plan.results.clear();
+                plan.all_prepared().for_each(|prepared| prepared.for_results = 0);
+            }
             plan.all_prepared()
                 .for_each(|prepared| prepared.queries.truncate(prepared.for_results));
             plan.distributions.clear();
             plan.plots.clear();
+            plan.tables.clear();
         } else if purpose == Purpose::Compare {
             plan.comparisons = ComparisonPlan::of_all(&mut plan.cases)?;
             plan.all_prepared().for_each(|prepared| prepared.for_results = prepared.queries.len());
@@ -115,120 +143,72 @@ impl<'a> Plan<'a> {
         all.flatten().map(|prepared| &mut **prepared)
     }
 
-    /// Each view, with whether it is a chart.
-    fn views(&self) -> Vec<(View, bool)> {
+    /// Each view, with whether it is a chart. With no chart named, each table gets the one that shows it.
+    fn views(&self, layouts: &[(WantedTable, Layout)]) -> Vec<(View, bool)> {
         let scenario = self.cases.context.scenario;
         let usual = &self.cases[self.cases.reference(0)].default_charts;
+        let swept = self.cases.sweep.first_key();
         let measures = self.questions.iter().filter(|question| question.claim.is_none());
-        let mut charts = match scenario.sweep.first() {
+        let of_measures = measures
+            .filter(|_| swept.is_some())
+            .map(|question| View { is_measure: true, ..View::of(question.measure.clone()) });
+        let of_tables = layouts.iter().flat_map(|(_, layout)| &layout.views).cloned().collect_vec();
+        let is_new = |view: &View| of_tables.iter().all(|own| *own.of != *view.of);
+        let mut charts = match swept {
             _ if !scenario.charts.is_empty() => scenario.charts.clone(),
-            None if self.purpose == Purpose::Compare => Vec::new(),
+            _ if !layouts.is_empty() => of_tables.iter().cloned().chain(of_measures.filter(is_new)).collect(),
+            None if self.purpose == Purpose::Compare || !scenario.table_claims.is_empty() => Vec::new(),
             None => usual.clone(),
-            Some(_) => measures
-                .map(|question| View { is_measure: true, ..View::of(question.measure.clone()) })
-                .collect(),
+            Some(_) => of_measures.collect(),
         };
-        if let Some(swept) =
-            scenario.sweep.first().filter(|_| charts.len() + scenario.tables.len() == 0)
-        {
-            charts.extend(
-                usual.first().map(|view| View { by: Some(swept.key.clone()), ..view.clone() }),
-            );
+        if let Some(swept) = swept.filter(|_| charts.is_empty() && !scenario.has_views()) {
+            charts.extend(usual.first().map(|view| View { by: Some(swept), ..view.clone() }));
         }
         let tables = scenario.tables.iter().map(|view| (view.clone(), false));
         charts.into_iter().map(|view| (view, true)).chain(tables).collect()
     }
 
-    fn ask(&mut self, question: usize) -> Result<()> {
-        let Question { measure: text, claim, .. } = &self.questions[question].clone();
-        let cases = match claim {
-            Some(claim) => self.cases_of(claim).map_err(|error| match error.place() {
-                Some(_) => {
-                    error.help(format!("this is in the run of the claim \"{}\"", claim.says))
-                }
-                None => error.at(&text.place),
-            })?,
-            None => self.cases.grid(),
-        };
-        let results = self.results.len() + cases.len();
-        if results > MOST_RESULTS {
-            let limit = count(MOST_RESULTS as u64);
-            return Err(
-                text.error(format!("the measures times the cases are over the limit of {limit}"))
-            );
-        }
-        memory::require(results * BYTES_A_RESULT, || format!("{} results", count(results as u64)))
-            .map_err(|error| {
-                error.at(&text.place).help("ask fewer measures, or sweep fewer values")
-            })?;
-        let context = self.cases.context;
-        let compile = |prepared: &mut PreparedCase| prepared.compile_measure(&context, text);
-        let measures = self.cases.in_each(&cases, compile)?;
-        let quantities = measures.iter().flatten().map(|measure| measure.quantity);
-        let quantity = quantities.reduce(Quantity::joined).expect("one case has it");
-        let read = |Claim { is, within, is_of_difference, .. }: &Claim| {
-            if *is_of_difference {
-                ClaimedRange::parse_difference(is, within.as_ref(), quantity)
-            } else {
-                ClaimedRange::parse(is, within.as_ref(), quantity)
-            }
-        };
-        let claimed = claim.as_ref().map(read).transpose()?;
-
-        for (case, measure) in cases.into_iter().zip(measures) {
-            let is_exact = self.cases.get(case).is_ok_and(|prepared| prepared.program.is_exact);
-            let claimed =
-                claimed.map(|claimed| if is_exact { claimed.for_enumeration() } else { claimed });
-            let mut planned =
-                PlannedQuestion { question, case, quantity, claimed, measure, base: None };
-            if let (Ok(own), 1..) = (&planned.measure, case.variant) {
-                match self.cases.get_mut(case.base()).and_then(compile) {
-                    Ok(base) => {
-                        let queries = self.cases[case.base()].queries_of(&base);
-                        planned.base = Some((base, self.cases[case].pair_parts(&queries, own)));
-                    }
-                    Err(error) if claim.as_ref().is_some_and(|claim| claim.is_of_difference) => {
-                        planned.measure = Err(error.help("a difference needs it in the base too"));
-                    }
-                    Err(_) => {}
-                }
-            }
-            // A claim that silently went unjudged would guard nothing.
-            match (claim, &planned.measure) {
-                (Some(claim), Err(error)) if !claim.at_every_point => return Err(error.clone()),
-                (Some(_), Err(_)) => {}
-                _ => self.results.push(planned),
+    /// A table `of` a category `by` the cases is also planned with rows and columns, where that can make
+    /// its figures exact. Its distribution stays as it was sampled.
+    fn layouts_of_views(&self) -> Result<Vec<(WantedTable, Layout)>> {
+        let scenario = self.cases.context.scenario;
+        let own = &self.cases[self.cases.reference(0)];
+        let mut layouts = Vec::new();
+        for view in scenario.tables.iter().filter(|_| scenario.setup.exact.is_none() && !self.cases.is_exact) {
+            let (Some(by), Ok(of)) = (&view.by, Scope::reading(&own.program.columns).compile(&view.of))
+            else {
+                continue;
+            };
+            let is_category = matches!(of.ty, Type::Category(_));
+            let has_exact_values = own.program.model.is_some()
+                && ExactDistribution::exists(&own.program, &Query::new(view.of.with(of), None, 2));
+            if is_category && has_exact_values && dimension_named(by, &self.cases)?.is_some() {
+                let wanted = WantedTable::of_view(view, by);
+                layouts.extend(optional(Layout::new(&wanted, &self.cases))?.map(|layout| (wanted, layout)));
             }
         }
-        match self.results.last() {
-            Some(last) if last.question == question => Ok(()),
-            _ => Err(text.error("the base and this variant have it at no point of the sweep")),
-        }
+        Ok(layouts)
     }
 
-    fn cases_of(&mut self, claim: &Claim) -> Result<Vec<Case>> {
-        let cases = &mut self.cases;
-        let mut names: Names =
-            (0..cases.variants()).map(|index| cases.variant_name(index)).collect();
-        names.alias(0, "base");
-        let variant = match &claim.variant {
-            Some(name) => names.find("variant", name)?,
-            None => usize::from(claim.is_of_difference && cases.variants() == 2),
-        };
-        if claim.is_of_difference && variant == 0 {
-            return Err(claim
-                .is
-                .error("a `difference` is that of a variant from the base")
-                .help("add a [[variant]], and give its name as this claim's `variant`"));
-        } else if claim.at_every_point && cases.sweep.is_empty() {
-            return Err(claim.is.error("`at_every_point` needs a [sweep]"));
+    pub(super) fn is_in_table(&self, view: &View, is_by_case: bool) -> bool {
+        self.tables.iter().any(|table| table.layout.covers(view, is_by_case))
+    }
+
+    /// Fails unless all that is counted can be followed to its end within the budget for a claim.
+    fn require_cheap_enumeration(&self) -> Result<()> {
+        let context = &self.cases.context;
+        let all = self.cases.cohorts.iter().flat_map(|cohort| cohort.prepared.values()).flatten();
+        for prepared in all.filter(|prepared| prepared.program.is_exact) {
+            let rebuilt = prepared.rebuilt(context)?;
+            let program = rebuilt.as_ref().unwrap_or(&prepared.program);
+            for query in &prepared.queries {
+                let exact = ExactDistribution::of(program, query, Budget::FOR_CLAIM, context.sampler.progress)?;
+                if exact.stop.is_some_and(Stop::is_noticeable) {
+                    return Err(Error::limit("a loop was not followed to its end"));
+                }
+            }
         }
-        let mut chosen = vec![Case { variant, ..Case::OWN }];
-        if claim.at_every_point {
-            chosen = cases.grid();
-            chosen.retain(|&case| case.variant == variant && cases.get(case).is_ok());
-        }
-        chosen.into_iter().map(|case| cases.adjusted(case, &claim.adjustments)).collect()
+        Ok(())
     }
 
     fn require_memory(&self) -> Result<()> {

@@ -48,7 +48,7 @@ impl PlannedPlot {
                  \"bars\" or \"heatmap\"",
                 ));
         }
-        check_file(&view)?;
+        check_file(view.file.as_ref())?;
 
         let asked = cases.context.scenario.measure(&view.of);
         let is_it =

@@ -1,11 +1,20 @@
 //! What a question came to in one case: from the samples, or by enumeration where that settles it.
 
 use super::cases::Case;
-use super::plan::{Plan, PlannedQuestion};
+use super::plan::Plan;
+use super::question::{Aim, PlannedQuestion};
 use crate::base::error::Result;
 use crate::base::verdict::Verdict;
+use crate::findings::digits::Unit;
+use crate::findings::even::Digits;
 use crate::sampler::{Budget, Counts, Witnesses};
-use crate::stats::{ClaimedRange, Estimate, could_be_decided, is_out_of_reach, is_unproved, judge};
+use crate::stats::{Caveat, ClaimedRange, Estimate, could_be_decided, is_out_of_reach, is_unproved, judge};
+
+/// The decimals of a table's percentages for which samples are drawn, where none are asked for.
+const SAMPLED_DECIMALS: i32 = 1;
+/// A value on the edge between two figures would take samples without end. An interval that is this
+/// share of the last digit is narrow enough for either.
+const NEAR_EDGE: f64 = 1.0 / 3.0;
 
 #[derive(Clone, Copy)]
 pub struct Reading {
@@ -62,6 +71,7 @@ impl Plan<'_> {
     ) -> Result<Option<Reading>> {
         let estimate = self.claimed_estimate(planned, sampled);
         let budget = match planned.claimed {
+            _ if planned.aim.needs_digits() => Budget::FOR_CLAIM,
             Some(claimed) if is_unproved(claimed, planned.quantity, &estimate) => Budget::FOR_CLAIM,
             None if estimate.has_loose_bounds() || estimate.may_be_undefined() => {
                 Budget::FOR_MEASURE
@@ -99,6 +109,9 @@ impl Plan<'_> {
         let Some(claimed) = planned.claimed else {
             return exact.estimate.exact.map(|_| exact);
         };
+        if matches!(planned.aim, Aim::Cell(_)) && exact.estimate.exact.is_none() {
+            return None;
+        }
         // Where equality cannot be proved, "exactly" keeps the band that it has in a sample.
         let strict = Reading { claimed: Some(claimed.for_enumeration()), ..exact };
         let is_decided = |own: &Reading| self.verdict(planned, own) != Some(Verdict::Inconclusive);
@@ -128,13 +141,23 @@ impl Plan<'_> {
         Some(judge(reading.claimed?, planned.quantity, &self.claimed_estimate(planned, reading)))
     }
 
-    /// Whether samples up to the `budget` may decide a claim that is still open.
+    /// Whether samples up to the `budget` may decide a claim that is still open, or earn a cell its digits.
     pub(super) fn wants_more_samples(
         &self,
         planned: &PlannedQuestion,
         reading: &Reading,
         budget: u64,
     ) -> bool {
+        match &planned.aim {
+            Aim::Digits(decimals) => lacks_digits(planned, reading, *decimals, budget),
+            Aim::Cell(figure) if self.verdict(planned, reading) == Some(Verdict::Refuted) => {
+                figure.wants_more_samples(&reading.estimate)
+            }
+            _ => self.may_be_decided(planned, reading, budget),
+        }
+    }
+
+    fn may_be_decided(&self, planned: &PlannedQuestion, reading: &Reading, budget: u64) -> bool {
         let is_open =
             |_: &ClaimedRange| self.verdict(planned, reading) == Some(Verdict::Inconclusive);
         let Some(claimed) = reading.claimed.filter(is_open) else {
@@ -145,6 +168,21 @@ impl Plan<'_> {
         could_be_decided(claimed, planned.quantity, &estimate)
             && !is_out_of_reach(claimed, planned.quantity, &estimate, times)
     }
+}
+
+/// Whether a cell's last digit is in doubt, where the `budget` could earn that digit.
+fn lacks_digits(planned: &PlannedQuestion, reading: &Reading, decimals: Option<i32>, budget: u64) -> bool {
+    let Estimate { value, interval, caveat, extremes, .. } = reading.estimate;
+    let unit = Unit::of(planned.quantity);
+    let wanted = decimals.or((unit != Unit::Number).then_some(SAMPLED_DECIMALS));
+    let Some(wanted) = wanted.filter(|_| value.is_some() && extremes.is_none()) else { return false };
+    // What was stopped stays as uncertain however much is drawn.
+    let floor = if let Some(Caveat::Stopped { spread, .. }) = caveat { spread.width() } else { 0.0 };
+    let narrowest = floor.max(interval.width() * (reading.drawn as f64 / budget as f64).sqrt());
+    let all = (0..=wanted).rev().map(|decimals| Digits { unit, decimals });
+    all.into_iter().find(|digits| narrowest <= digits.step()).is_some_and(|digits| {
+        !digits.are_settled_by(interval) && interval.width() > floor + NEAR_EDGE * digits.step()
+    })
 }
 
 /// The difference between two setups that are the same. A measure that has no value has none either.

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
-use super::cases::{Case, RaisedCaps};
+use super::cases::{Case, Cases, RaisedCaps};
 use super::optional;
 use super::outcome::Outcome;
-use super::plan::{Plan, PlannedQuestion, Purpose};
+use super::plan::{Plan, Purpose};
+use super::question::{Aim, PlannedQuestion};
 use super::prepared::PreparedCase;
 use super::reading::Reading;
 use super::view::Part;
@@ -17,6 +18,9 @@ use crate::sampler::{Counts, Job, Totals};
 use crate::stats::Evidence;
 
 const FIRST_LOOK: u64 = 1_000_000;
+/// Each cell of a table is counted by itself, so a look is left out if its samples times the cells of one
+/// cohort would be more than this.
+const MOST_CELL_SAMPLES: u64 = 4_000_000_000;
 /// More variants than this take turns beside their base, so that their blocks stay in the cache.
 const MOST_IN_STEP: usize = 8;
 
@@ -37,6 +41,8 @@ pub struct Sampled {
 pub struct Alphas {
     /// The share of each interval of a result, at all its looks together.
     result: f64,
+    /// The share of each cell of a table that has rows and columns, likewise.
+    cell: f64,
     /// The share of each interval of a comparison, likewise.
     comparison: f64,
     /// The share of all the cells of the distributions together.
@@ -55,7 +61,8 @@ impl Plan<'_> {
         let mut caps = self.caps_for_first_samples()?;
         // A higher cap widens the bounds, which can take a `by` past its limit. Then the plan stands.
         let replan = |caps: &RaisedCaps| {
-            optional(Self::with_caps(self.cases.context, self.purpose, caps.clone()))
+            let cases = Cases::new(self.cases.context, caps.clone(), self.cases.is_exact);
+            optional(cases.and_then(|cases| Self::of_cases(cases, self.purpose)))
         };
         let mut replanned = if caps.is_empty() { None } else { replan(&caps)? };
         let mut pending: Vec<usize> = (0..results.len()).collect();
@@ -71,7 +78,7 @@ impl Plan<'_> {
             let next = if pending.is_empty() { None } else { replan(&caps)? };
             match next {
                 Some(next) => replanned = Some(next),
-                None => return Ok(plan.outcome(sampled, &alphas)),
+                None => return plan.outcome(sampled, &alphas),
             }
         }
     }
@@ -101,17 +108,22 @@ impl Plan<'_> {
         let intervals = |planned: &PlannedQuestion| {
             1 + planned.base.as_ref().map_or(0, |_| 1 + usize::from(planned.claimed.is_some()))
         };
+        let is_cell = |planned: &&PlannedQuestion| matches!(planned.aim, Aim::Digits(_));
+        let (cells, others): (Vec<_>, Vec<_>) = self.results.iter().partition(is_cell);
+        let for_cells = if cells.is_empty() { 0.0 } else { tables / 2.0 };
+        let unused = if others.is_empty() { results } else { 0.0 };
         Alphas {
-            result: alpha * results / self.results.iter().map(intervals).sum::<usize>() as f64,
+            result: alpha * results / others.into_iter().map(intervals).sum::<usize>() as f64,
+            cell: alpha * (for_cells + unused) / cells.len() as f64,
             comparison: alpha * comparisons
                 / self.comparisons.iter().map(|plan| plan.compared.intervals).sum::<usize>() as f64,
-            tables: alpha * tables,
+            tables: alpha * (tables - for_cells),
         }
     }
 
     /// The sample counts at which the results may be looked at. They are fixed beforehand, and each
     /// has its share of the chance of error, so stopping at any of them is sound.
-    pub(super) fn looks(&self, members: &[&PreparedCase], has_claims: bool) -> Vec<u64> {
+    pub(super) fn looks(&self, members: &[&PreparedCase], may_go_on: bool) -> Vec<u64> {
         let slow = members
             .iter()
             .filter(|prepared| prepared.is_slow)
@@ -122,7 +134,7 @@ impl Plan<'_> {
         };
         match self.cases.context.scenario.samples {
             Some(samples) => vec![samples],
-            None if !has_claims => vec![first],
+            None if !may_go_on => vec![first],
             None => growing_looks(first, 2, budget.max(first)).collect(),
         }
     }
@@ -158,12 +170,17 @@ impl Plan<'_> {
         let mut counts = vec![Counts::default(); cases.len()];
         let place = |case: Case| cases.binary_search(&case).expect("the case is being sampled");
 
-        let has_claims = results.iter().any(|&position| self.results[position].claimed.is_some());
-        let looks = self.looks(&members, has_claims);
+        let planned = || results.iter().map(|&position| &self.results[position]);
+        let cells = planned().filter(|planned| planned.aim.needs_digits()).count() as u64;
+        let mut looks = self.looks(&members, cells > 0 || planned().any(|own| own.claimed.is_some()));
+        let first = looks[0];
+        looks.retain(|&look| look == first || look.saturating_mul(cells) <= MOST_CELL_SAMPLES);
         let budget = looks[looks.len() - 1];
         let share = self.share_of_cap(&members) / looks.len() as f64;
         let title = self.progress_title(cohort);
         let mut settled = HashSet::new();
+        // A table has many cells, and if one is past the budget of an enumeration, so are the others.
+        let mut may_enumerate_cells = true;
         let mut tried_caps = HashSet::new();
         sampled.most_looks = sampled.most_looks.max(looks.len());
         for look in looks {
@@ -171,8 +188,7 @@ impl Plan<'_> {
             let programs = members.len() as u64;
             context.sampler.aim(&members[0].program, &title, done * programs..look * programs);
             self.count(&members, done..look, &mut counts)?;
-            let may_settle =
-                done == 0 && context.scenario.samples.is_none() && !counts[0].is_complete();
+            let is_first = done == 0 && !counts[0].is_complete();
             let mut wants_more = false;
             for &position in results {
                 if settled.contains(&position) {
@@ -181,12 +197,22 @@ impl Plan<'_> {
                 context.sampler.progress.checkpoint()?;
                 let planned = &self.results[position];
                 let counts_of = |case| &counts[place(case)];
-                let Some(mut reading) = self.read(planned, counts_of, alphas.result * share) else {
+                let alpha = if matches!(planned.aim, Aim::Digits(_)) { alphas.cell } else { alphas.result };
+                let Some(mut reading) = self.read(planned, counts_of, alpha * share) else {
                     continue;
                 };
-                if may_settle && let Some(exact) = self.settle(planned, &reading)? {
-                    settled.insert(position);
-                    reading = exact;
+                let may_settle = match planned.aim.needs_digits() {
+                    true => may_enumerate_cells && self.cases.allows_enumeration(planned.case),
+                    false => context.scenario.samples.is_none(),
+                };
+                if is_first && may_settle {
+                    match self.settle(planned, &reading)? {
+                        Some(exact) => {
+                            settled.insert(position);
+                            reading = exact;
+                        }
+                        None => may_enumerate_cells &= !planned.aim.needs_digits(),
+                    }
                 }
                 wants_more |= self.wants_more_samples(planned, &reading, budget);
                 sampled.readings.insert(position, reading);

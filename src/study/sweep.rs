@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::context::Context;
 use super::parameter::{Parameter, ParameterKind};
+use super::table::implied_sweep;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::names::loose;
 use crate::base::number::{count, json};
@@ -36,7 +37,7 @@ impl Sweep {
         if let Some(extra) = context.scenario.variants.get(MOST_CASES - 1) {
             return Err(too_many_cases(&extra.name.place));
         }
-        for swept in &context.scenario.sweep {
+        for swept in context.scenario.sweep.iter().chain(&implied_sweep(context)?) {
             let axis = Axis::new(swept, context)?;
             cases *= axis.values.len();
             if axes.iter().any(|other| other.parameter.path() == axis.parameter.path()) {
@@ -53,6 +54,10 @@ impl Sweep {
 
     pub fn is_empty(&self) -> bool {
         self.axes.is_empty()
+    }
+
+    pub fn first_key(&self) -> Option<Text> {
+        self.axes.first().map(|axis| axis.parameter.name.with(axis.key.clone()))
     }
 
     pub fn points(&self) -> usize {

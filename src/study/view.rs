@@ -33,6 +33,8 @@ pub struct PlannedDistribution {
     /// What the values were held within before they were counted.
     pub window: Option<Bounds>,
     pub is_of_group: bool,
+    /// Whether one of the scenario's tables has the same figures.
+    pub is_in_table: bool,
 }
 
 pub struct Part {
@@ -125,12 +127,12 @@ impl PlannedDistribution {
             }
         }
         let by_label = dimensions.first().map(|first| first.label.clone()).or(by_label);
-        Ok(Self { view, is_chart, label, by_label, parts, dimensions, window, is_of_group })
+        Ok(Self { view, is_chart, label, by_label, parts, dimensions, window, is_of_group, is_in_table: false })
     }
 }
 
 /// Which of the grid's dimensions a `by` names, if it is not an expression.
-fn dimension_named(by: &Text, cases: &Cases) -> Result<Option<usize>> {
+pub(super) fn dimension_named(by: &Text, cases: &Cases) -> Result<Option<usize>> {
     let columns = &cases[cases.reference(0)].program.columns;
     match cases.sweep.position(by) {
         _ if by.trim() == "variant" => Ok(Some(cases.sweep.axes.len())),
@@ -215,11 +217,11 @@ fn check_options(view: &View, ty: &Type) -> Result<()> {
     if needs_groups && view.by.is_none() && !view.of.trim().ends_with(".*") {
         return Err(view.of.error("this `layout` needs a `by` to draw against"));
     }
-    check_file(view)
+    check_file(view.file.as_ref())
 }
 
-pub(super) fn check_file(view: &View) -> Result<()> {
-    match &view.file {
+pub(super) fn check_file(file: Option<&Text>) -> Result<()> {
+    match file {
         Some(file)
             if !is_safe_file_stem(
                 file.trim_end_matches(".png").trim_end_matches(".svg").trim_end_matches(".csv"),

@@ -46,8 +46,8 @@ impl Plan<'_> {
                 of_claims.extend(claims.into_iter().map(|claim| (claim, own.clone())));
             }
         }
-        for ((question, says), own) in of_claims {
-            let scope = WarningScope::Claim(self.claim_number(question));
+        for ((number, says), own) in of_claims {
+            let scope = WarningScope::Claim(number);
             let lead = format!("For \"{says}\"");
             for warning in own {
                 if !warnings.contains(&warning) {
@@ -92,19 +92,14 @@ impl Plan<'_> {
         warnings
     }
 
-    /// The claims whose own run a case is, each as its question and what it says.
+    /// The claims whose own run a case is, each as its number and what it says.
     fn claims_adjusting(&self, case: Case) -> Vec<(usize, &str)> {
         if !self.cases.cohorts[case.cohort].is_adjusted() {
             return Vec::new();
         }
-        let questions = self
-            .results
-            .iter()
-            .filter(|planned| planned.case == case)
-            .map(|planned| planned.question);
-        let claim =
-            |question: usize| Some((question, &*self.questions[question].claim.as_ref()?.says));
-        questions.filter_map(claim).collect()
+        let results = self.results.iter().filter(|planned| planned.case == case);
+        let claims = results.filter_map(|planned| self.questions[planned.question].claim.as_ref());
+        claims.map(|claim| (claim.number, &*claim.says)).dedup().collect()
     }
 
     /// A name that one variant lacks is plain to see. Any other cause of a blank needs a warning.

@@ -16,6 +16,9 @@ use crate::expr::{Quantity, Scale, Statistic};
 use margin::Notation;
 use wording::{ROUGHLY, Wording};
 
+/// An exact value agrees with a formula if it is within this share of it.
+const FORMULA_ROUNDING: f64 = 1e-9;
+
 /// The values that would make a claim true.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Band {
@@ -28,11 +31,14 @@ pub struct Band {
     /// The value that it is said to be "exactly", of which the ends are as near as a sample can show.
     #[serde(skip_serializing_if = "Option::is_none")]
     exactly: Option<f64>,
+    /// Whether that value is a formula's, which floats have rounded.
+    #[serde(skip)]
+    is_computed: bool,
 }
 
 impl Band {
     fn closed(ends: Bounds) -> Self {
-        Self { ends, excludes_low: false, excludes_high: false, exactly: None }
+        Self { ends, excludes_low: false, excludes_high: false, exactly: None, is_computed: false }
     }
 
     pub fn is_above(self, value: f64) -> bool {
@@ -90,7 +96,7 @@ impl ClaimedRange {
             return Err(is.error(format!("cannot read the claimed value \"{}\"", is.value)).help(
                 "write it like \"25%\", \"17.5\", \"1 in 20\", \"exactly 5%\", \"20 to \
                  60\", \">= 18\", \"< 1%\", \"never\" or \"always\", with a point for decimals",
-            ));
+            ).help("a formula must use a key that is under [sweep]"));
         };
         let is_chance = quantity.scale() == Scale::Chance;
         let is_rough = is.trim().to_lowercase().starts_with(ROUGHLY);
@@ -190,6 +196,29 @@ if band.width() > 0.0 && within.is_none() => Err(is
         }
     }
 
+    /// What a formula claims where it comes to `value`: exactly that, unless `within` gives a margin.
+    pub fn of_formula(value: f64, within: Option<&Text>, scale: Scale) -> Result<Self> {
+        let is_chance = scale == Scale::Chance;
+        Ok(match within.map(in_percent) {
+            Some(within) => {
+                let is_percent = scale != Scale::Number && within.contains('%');
+                let notation = if is_percent { Notation::Percent } else { Notation::Plain };
+                Self::Band(Band::closed(margin::band(value, notation, &within, is_chance)?))
+            }
+            None if is_chance && value == 0.0 => Self::Never,
+            None if is_chance && value == 1.0 => Self::Always,
+            None => {
+                let band = Band::closed(wording::as_near_as_samples_show(value));
+                Self::Band(Band { exactly: Some(value), is_computed: true, ..band })
+            }
+        })
+    }
+
+    /// Whether a text is a claimed value in any of the forms that one can have.
+    pub fn is_readable(is: &Text) -> bool {
+        Wording::parse(&in_percent(is)).is_some()
+    }
+
     /// The one value that it names, or the middle of its range. `None` for a limit.
     pub fn aim(is: &Text) -> Option<f64> {
         match Wording::parse(&in_percent(is))? {
@@ -204,6 +233,9 @@ if band.width() > 0.0 && within.is_none() => Err(is
     /// What it says where a value can be worked out: "exactly" is then equal.
     pub fn for_enumeration(self) -> Self {
         match self {
+            Self::Band(Band { exactly: Some(value), is_computed: true, .. }) if value != 0.0 => {
+                Self::Band(Band::closed(Bounds::about(value, FORMULA_ROUNDING * value.abs())))
+            }
             Self::Band(Band { exactly: Some(value), .. }) => {
                 Self::Band(Band::closed(Bounds::exactly(value)))
             }

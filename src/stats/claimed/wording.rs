@@ -46,17 +46,15 @@ impl Wording {
                 };
 
                 return Some(Self::Limit(Band {
-                    ends,
                     excludes_low: is_strict && is_least,
                     excludes_high: is_strict && !is_least,
-                    exactly: None,
+                    ..Band::closed(ends)
                 }));
             }
         }
         if let Some(rest) = text.strip_prefix("exactly") {
             let (value, _) = point(rest)?;
-            let band = Bounds::around([0.999, 1.001].map(|factor| without_noise(value * factor)));
-            return Some(Self::Point { value, band, is_bare: true });
+            return Some(Self::Point { value, band: as_near_as_samples_show(value), is_bare: true });
         }
         if let Some((low, high)) = text.split_once(" to ") {
             // In "20 to 30%" the sign belongs to both.
@@ -88,6 +86,11 @@ impl Wording {
             _ => false,
         }
     }
+}
+
+/// The band of a value that is claimed exactly, where there are only samples to judge by.
+pub(super) fn as_near_as_samples_show(value: f64) -> Bounds {
+    Bounds::around([0.999, 1.001].map(|factor| without_noise(value * factor)))
 }
 
 /// A number or odds, with the values that would be written the same way.

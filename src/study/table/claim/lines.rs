@@ -1,0 +1,345 @@
+//! What each of a published table's rows and columns is about.
+
+use itertools::Itertools;
+use serde_json::Value;
+
+use super::heading::{Domain, WrittenHeading};
+use super::numeral::Marks;
+use super::shape::{Shape, is_blank};
+use crate::base::block::Columns;
+use crate::base::error::{Error, Result};
+use crate::base::names::{Names, first_few, loose, unknown};
+use crate::base::source::Text;
+use crate::files::table::GridCell;
+use crate::scenario::{Question, Setup, TableClaim};
+use crate::study::cases::Cases;
+use crate::study::table::Subject;
+use crate::study::table::key::{Key, means_chance};
+
+/// A total is most often the sum of rounded figures, which the model need not come to.
+const TOTALS: [&str; 7] = ["total", "totals", "sum", "all", "overall", "σ", "∑"];
+const MOST_LISTED: usize = 8;
+
+/// A row or a column whose cells are checked.
+#[derive(Default)]
+pub struct Line {
+    /// The headings that say what it is about, as the table writes them.
+    pub headings: Vec<Text>,
+    /// Its position among the body's rows, or the grid's columns.
+    pub index: usize,
+    pub changes: Setup,
+    pub variant: Option<Text>,
+    pub subject: Subject,
+    /// Whether a heading of its own says that its figures are in percent.
+    pub is_in_percent: bool,
+    /// The values that it gives to keys, by which two lines are known to be the same.
+    values: Vec<Value>,
+}
+
+impl Line {
+    pub fn picks_case(&self) -> bool {
+        self.values.len() > self.subject.conditions.len() + usize::from(self.subject.measure.is_some())
+    }
+
+    pub fn name(&self) -> String {
+        self.headings.iter().map(|heading| &heading.value).join(", ")
+    }
+}
+
+pub struct Lines {
+    pub rows: Vec<Line>,
+    pub columns: Vec<Line>,
+    /// The rows and columns that are not checked, each in words.
+    pub left_out: Vec<String>,
+}
+
+struct Side {
+    /// The keys whose values its headings have.
+    keys: Vec<(Key, Domain)>,
+    what: &'static str,
+}
+
+struct Matcher<'a> {
+    table: &'a TableClaim,
+    marks: Marks,
+    measures: Vec<Question>,
+    left_out: Vec<String>,
+    faults: Vec<(Text, Error)>,
+}
+
+impl Lines {
+    /// `columns` are the model's.
+    pub fn of(
+        table: &TableClaim,
+        shape: &Shape,
+        marks: Marks,
+        columns: &Columns,
+        cases: &Cases,
+    ) -> Result<Self> {
+        let context = &cases.context;
+        let named = context.scenario.questions.iter().filter(|question| question.name.is_some());
+        let mut measures = named.cloned().collect_vec();
+        let mut side = |names: &[Text], what| {
+            let mut keys = Vec::new();
+            for name in names {
+                let key = Key::find(name, context, &[columns])?;
+                let domain = match &key {
+                    Key::Variant => Domain::of_names("variant", &cases.variant_names()),
+                    Key::Parameter(own) => Domain::of_parameter(own, context, &table.claim.adjustments)?,
+                    Key::Values(values) => Domain::of_values(values),
+                    Key::Measure(question) if question.name.is_none() => {
+                        measures.push(Question { name: Some(name.value.clone()), ..question.clone() });
+                        continue;
+                    }
+                    Key::Measure(_) | Key::Chance => continue,
+                };
+                keys.push((key, domain));
+            }
+            Ok::<_, Error>(Side { keys, what })
+        };
+        let (down, across) = (side(&table.sides.rows, "row")?, side(&table.sides.columns, "column")?);
+        let mut matcher = Matcher { table, marks, measures, left_out: Vec::new(), faults: Vec::new() };
+        let name_columns = matcher.name_columns(&down, shape)?;
+        let columns = matcher.columns(&across, shape, &name_columns);
+        let rows = matcher.rows(&down, shape, &name_columns);
+        matcher.left_out.extend(shape.footer.map(|cell| format!("the last line, \"{}\"", cell.text)));
+        let left_out = matcher.finish()?;
+        require_different(&rows, "rows")?;
+        require_different(&columns, "columns")?;
+        Ok(Self { rows, columns, left_out })
+    }
+}
+
+impl Matcher<'_> {
+    fn headings(&self, cells: &[&GridCell]) -> Vec<WrittenHeading> {
+        cells.iter().map(|cell| WrittenHeading::new(cell, self.table)).collect()
+    }
+
+    /// For each of the rows' keys, the column whose header names it, or else the next from the left.
+    fn name_columns(&self, down: &Side, shape: &Shape) -> Result<Vec<usize>> {
+        let headings = shape.headings.iter().map(|cells| self.headings(cells)).collect_vec();
+        let named = |(_, domain): &(Key, Domain)| {
+            headings.iter().position(|over| over.last().is_some_and(|own| domain.is_named_by(own)))
+        };
+        let mut named = down.keys.iter().map(named).collect_vec();
+        named.resize(named.len().max(1), None);
+        let is_free = |column: &usize| {
+            !named.contains(&Some(*column))
+                && !self.is_skipped(&headings[*column])
+                && !shape.body.iter().all(|row| is_blank(&row[*column]))
+        };
+        let mut free = (0..headings.len()).filter(is_free);
+        let columns: Option<Vec<usize>> = named.iter().map(|own| own.or_else(|| free.next())).collect();
+        columns.filter(|_| free.next().is_some()).ok_or_else(|| {
+            let error = self.table.text.error("this table has no cells beside its headings");
+            error.help("it needs a line of headers, and below that a line for each row")
+        })
+    }
+
+    fn columns(&mut self, across: &Side, shape: &Shape, name_columns: &[usize]) -> Vec<Line> {
+        let has_cells = |column: &usize| {
+            !name_columns.contains(column)
+                && (!shape.headings[*column].is_empty()
+                    || shape.body.iter().any(|row| !is_blank(&row[*column])))
+        };
+        let all = (0..shape.headings.len()).filter(has_cells).collect_vec();
+        let headings = all.iter().map(|&column| self.headings(&shape.headings[column])).collect_vec();
+        let checked = headings.iter().filter(|over| !self.is_skipped(over)).count();
+        let is_only = checked == 1 && across.keys.is_empty() && self.table.sides.measure.is_some();
+        let mut lines = Vec::new();
+        for (index, headings) in all.into_iter().zip(headings) {
+            let Some(own) = headings.last() else {
+                let cell = shape.body.iter().map(|row| &row[index]).find(|cell| !is_blank(cell));
+                let text = self.headings(&Vec::from_iter(cell)).remove(0).text;
+                self.faults.push((text.clone(), text.error("the column of this cell has no header")));
+                continue;
+            };
+            let line = match self.column(across, &headings) {
+                Err(_) if is_only => Ok(Line { headings: vec![own.text.clone()], ..Line::default() }),
+                line => line,
+            };
+            let is_in_percent = headings.iter().any(WrittenHeading::has_percent_unit);
+            let line = self.unless_left_out(line, &headings, across);
+            lines.extend(line.map(|line| Line { index, is_in_percent, ..line }));
+        }
+        lines
+    }
+
+    /// Each key that picks a case must have a value among the headings. The lowest of the other headings
+    /// is a value of a model's column or a measure, and any above it may be one too.
+    fn column(&self, across: &Side, headings: &[WrittenHeading]) -> Result<Line> {
+        let mut line = Line::default();
+        let mut rest = headings.iter().collect_vec();
+        let (of_values, of_cases): (Vec<_>, Vec<_>) =
+            across.keys.iter().partition(|(key, _)| matches!(key, Key::Values(_)));
+        for (key, domain) in &of_cases {
+            let is_percent = rest.iter().any(|own| domain.is_named_by(own) && own.has_percent_unit());
+            let value = |at: usize| Ok((at, domain.value_of(rest[at], self.marks, is_percent)?));
+            let tried: Vec<Result<(usize, Value)>> = (0..rest.len()).map(value).collect();
+            let found = tried.into_iter().rev().reduce(Result::or);
+            let (at, value) = found.unwrap_or_else(|| Err(lacks_heading(&headings[0].text, domain)))?;
+            line.take(key, rest.remove(at), value)?;
+        }
+        let mut failure = None;
+        for heading in rest.into_iter().rev() {
+            let value = of_values.iter().find_map(|(key, domain)| {
+                Some((key, domain.value_of(heading, self.marks, false).ok()?))
+            });
+            match (self.measure(heading), value) {
+                (Some(measure), _) if line.subject.measure.is_none() => line.take_measure(heading, measure),
+                (_, Some((key, value))) if line.subject.conditions.is_empty() => {
+                    line.take(key, heading, value)?
+                }
+                _ if failure.is_none() => failure = Some(heading),
+                _ => {}
+            }
+        }
+        let has_subject = line.subject.measure.is_some() || !line.subject.conditions.is_empty();
+        match failure.or(headings.last()) {
+            _ if has_subject || (of_values.is_empty() && !of_cases.is_empty()) => Ok(line),
+            Some(own) if of_values.is_empty() && means_chance(own.text.trim_end_matches("(%)")) => {
+                Ok(Line { headings: vec![own.text.clone()], ..line })
+            }
+            own => Err(self.unmatched(own.expect("a column has a heading"), &of_values)),
+        }
+    }
+
+    fn rows(&mut self, down: &Side, shape: &Shape, name_columns: &[usize]) -> Vec<Line> {
+        let has_unit = |column: usize| self.headings(&shape.headings[column]).iter().any(|own| own.has_percent_unit());
+        let in_percent = name_columns.iter().map(|&column| has_unit(column)).collect_vec();
+        let mut lines = Vec::new();
+        let mut above: Vec<WrittenHeading> = Vec::new();
+        for (index, row) in shape.body.iter().enumerate() {
+            let mut headings = self.headings(&name_columns.iter().map(|&at| &row[at]).collect_vec());
+            // Only wikitext can say that a heading spans rows. Elsewhere blanks stand below it.
+            let outer = headings.len() - 1;
+            for (own, above) in headings[..outer].iter_mut().zip(&above) {
+                if own.text.is_empty() {
+                    *own = above.clone();
+                }
+            }
+            let line = self.row(down, &headings, &in_percent);
+            let is_in_percent = headings.iter().any(WrittenHeading::has_percent_unit);
+            let line = self.unless_left_out(line, &headings, down);
+            lines.extend(line.map(|line| Line { index, is_in_percent, ..line }));
+            above = headings;
+        }
+        lines
+    }
+
+    fn row(&self, down: &Side, headings: &[WrittenHeading], in_percent: &[bool]) -> Result<Line> {
+        let mut line = Line::default();
+        for (position, heading) in headings.iter().enumerate() {
+            let key = down.keys.get(position);
+            let value = key.map(|(_, domain)| domain.value_of(heading, self.marks, in_percent[position]));
+            let may_be_measure = key.is_none_or(|(key, _)| matches!(key, Key::Values(_)));
+            match (key.zip(value), self.measure(heading).filter(|_| may_be_measure)) {
+                _ if heading.text.is_empty() => return Err(heading.text.error("this row has no name")),
+                (Some(((key, _), Ok(value))), _) => line.take(key, heading, value)?,
+                (_, Some(measure)) => line.take_measure(heading, measure),
+                (Some((_, Err(error))), None) => return Err(error),
+                (None, None) => return Err(self.unmatched(heading, &[])),
+            }
+        }
+        Ok(line)
+    }
+
+    fn measure(&self, heading: &WrittenHeading) -> Option<&Text> {
+        let is_meant = |own: &&Question| own.name.as_ref().is_some_and(|name| heading.is(name));
+        self.measures.iter().find(is_meant).map(|question| &question.measure)
+    }
+
+    fn unmatched(&self, heading: &WrittenHeading, of_values: &[&(Key, Domain)]) -> Error {
+        let values = of_values.iter().filter_map(|(key, _)| match key {
+            Key::Values(values) => values.names(),
+            _ => None,
+        });
+        let labels = values.flat_map(|names: &Names| (0..names.len()).map(|index| names.label(index)));
+        let measures = self.measures.iter().filter_map(|question| question.name.clone());
+        let choices = labels.chain(measures).collect_vec();
+        let error = unknown("heading", &heading.text, choices.iter().map(String::as_str), &choices);
+        match of_values {
+            [] => error.help("`columns` says whose values the headers are, and [measures] names measures"),
+            _ => error,
+        }
+    }
+
+    fn is_skipped(&self, headings: &[WrittenHeading]) -> bool {
+        let is_listed = |own: &WrittenHeading| {
+            self.table.skipped.iter().any(|skipped| loose(skipped) == loose(&own.text))
+        };
+        headings.iter().any(is_listed)
+    }
+
+    /// A line, unless it is skipped, a total or at fault. Each of those is noted.
+    fn unless_left_out(&mut self, line: Result<Line>, headings: &[WrittenHeading], side: &Side) -> Option<Line> {
+        let is_total = |own: &WrittenHeading| TOTALS.iter().any(|total| own.is(total));
+        let name = headings.iter().map(|own| &own.text.value).filter(|own| !own.is_empty()).unique().join(", ");
+        match line {
+            _ if self.is_skipped(headings) => self.left_out.push(format!("the {} \"{name}\"", side.what)),
+            Err(_) if headings.iter().any(is_total) => {
+                self.left_out.push(format!("the {} \"{name}\", which is a total", side.what))
+            }
+            Err(error) => self.faults.push((headings[headings.len() - 1].text.clone(), error)),
+            Ok(mut line) => {
+                line.headings.sort_by_key(|heading| heading.place.span.start);
+                return Some(line);
+            }
+        }
+        None
+    }
+
+    /// What is left out, or else the first fault with the names of the others.
+    fn finish(self) -> Result<Vec<String>> {
+        let mut faults = self.faults.into_iter();
+        let Some((heading, mut error)) = faults.next() else { return Ok(self.left_out) };
+        if !heading.is_empty() {
+            error = error.help(format!(
+                "to say what it stands for, add names = {{ {0} = \"NAME\" }}, or to leave it out, skip = [{0}]",
+                Value::from(heading.as_str())
+            ));
+        }
+        let others = faults.map(|(own, _)| format!("`{}`", own.value)).unique().collect_vec();
+        if !others.is_empty() {
+            error = error.help(format!("there is no match for {} either", first_few(&others, MOST_LISTED)));
+        }
+        Err(error)
+    }
+}
+
+fn lacks_heading(heading: &Text, domain: &Domain) -> Error {
+    heading.error(format!("no heading over this column gives its {}", domain.label.to_lowercase()))
+}
+
+impl Line {
+    fn take(&mut self, key: &Key, heading: &WrittenHeading, value: Value) -> Result<()> {
+        match key {
+            Key::Variant => self.variant = value.as_str().map(|name| heading.text.with(name.to_owned())),
+            Key::Parameter(parameter) => {
+                self.changes = self.changes.under(&parameter.turned_to(heading.text.with(value.clone()))?)
+            }
+            Key::Values(values) => self.subject.conditions.push(values.condition(&value)),
+            Key::Measure(_) | Key::Chance => unreachable!("a side has only keys that have values"),
+        }
+        self.headings.push(heading.text.clone());
+        self.values.push(value);
+        Ok(())
+    }
+
+    fn take_measure(&mut self, heading: &WrittenHeading, measure: &Text) {
+        self.subject.measure = Some(measure.clone());
+        self.headings.push(heading.text.clone());
+        self.values.push(measure.as_str().into());
+    }
+}
+
+/// Two lines that mean the same must differ in something that the claim does not know of.
+fn require_different(lines: &[Line], what: &str) -> Result<()> {
+    match lines.iter().duplicates_by(|line| &line.values).next() {
+        Some(line) => Err(line.headings[line.headings.len() - 1]
+            .error(format!("two {what} stand for `{}`", line.name()))
+            .help(format!("if another heading tells them apart, add its key to the list in `{what}`"))
+            .help("or leave one part out, by naming its heading under `skip`")),
+        None => Ok(()),
+    }
+}
