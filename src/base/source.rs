@@ -4,8 +4,9 @@ use std::io::Read;
 use std::ops::{Deref, Range};
 use std::sync::{Arc, OnceLock};
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde::{Deserialize, Serialize};
 
 use crate::base::error::Error;
 
@@ -25,7 +26,13 @@ impl Source {
 
     /// Takes a file's bytes in any of the encodings that Windows editors save.
     pub fn decode(name: impl Into<String>, bytes: Vec<u8>) -> Arc<Self> {
-        Self::new(name, decode(bytes))
+        Self::decode_keeping(name, bytes).0
+    }
+
+    /// Also tells the encoding, in which a changed copy of the file can be written.
+    pub fn decode_keeping(name: impl Into<String>, bytes: Vec<u8>) -> (Arc<Self>, Encoding) {
+        let (text, encoding) = decode(bytes);
+        (Self::new(name, text), encoding)
     }
 
     pub fn place(self: &Arc<Self>, span: Range<usize>) -> Place {
@@ -35,23 +42,54 @@ impl Source {
     }
 }
 
-fn decode(bytes: Vec<u8>) -> String {
-    let wide_or_marked = match (Encoding::for_bom(&bytes), bytes.as_slice()) {
-        (Some((encoding, _)), _) => Some(encoding),
+/// How a file's bytes stand for its text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Encoding {
+    #[default]
+    Utf8,
+    Utf8WithBom,
+    Utf16Le,
+    Utf16LeWithBom,
+    Utf16Be,
+    Utf16BeWithBom,
+    Windows1252,
+}
+
+impl Encoding {
+    /// Text that was decoded gives the same bytes again, unless they were broken Unicode.
+    /// A character that Windows-1252 lacks is written as an HTML entity.
+    pub fn encode(self, text: &str) -> Vec<u8> {
+        let has_bom =
+            matches!(self, Self::Utf8WithBom | Self::Utf16LeWithBom | Self::Utf16BeWithBom);
+        let text = if has_bom { format!("\u{feff}{text}") } else { text.to_owned() };
+        let wide = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+        match self {
+            Self::Utf8 | Self::Utf8WithBom => text.into_bytes(),
+            Self::Utf16Le | Self::Utf16LeWithBom => wide(u16::to_le_bytes),
+            Self::Utf16Be | Self::Utf16BeWithBom => wide(u16::to_be_bytes),
+            Self::Windows1252 => WINDOWS_1252.encode(&text).0.into_owned(),
+        }
+    }
+}
+
+fn decode(bytes: Vec<u8>) -> (String, Encoding) {
+    match bytes.as_slice() {
+        [0xef, 0xbb, 0xbf, ..] => (transcode(&bytes, UTF_8), Encoding::Utf8WithBom),
+        [0xff, 0xfe, ..] => (transcode(&bytes, UTF_16LE), Encoding::Utf16LeWithBom),
+        [0xfe, 0xff, ..] => (transcode(&bytes, UTF_16BE), Encoding::Utf16BeWithBom),
         // Our formats open with an ASCII character, whose other half in UTF-16 is zero.
-        (None, [1..=0x7f, 0, ..]) => Some(UTF_16LE),
-        (None, [0, 1..=0x7f, ..]) => Some(UTF_16BE),
-        (None, _) => None,
-    };
-    match wide_or_marked {
-        Some(encoding) => transcode(&bytes, encoding),
-        None => String::from_utf8(bytes)
-            .unwrap_or_else(|not_utf8| transcode(not_utf8.as_bytes(), WINDOWS_1252)),
+        [1..=0x7f, 0, ..] => (transcode(&bytes, UTF_16LE), Encoding::Utf16Le),
+        [0, 1..=0x7f, ..] => (transcode(&bytes, UTF_16BE), Encoding::Utf16Be),
+        _ => match String::from_utf8(bytes) {
+            Ok(text) => (text, Encoding::Utf8),
+            Err(other) => (transcode(other.as_bytes(), WINDOWS_1252), Encoding::Windows1252),
+        },
     }
 }
 
 /// As a stream, since decoding at once reserves three times the size of the file.
-fn transcode(bytes: &[u8], encoding: &'static Encoding) -> String {
+fn transcode(bytes: &[u8], encoding: &'static encoding_rs::Encoding) -> String {
     let mut text = String::with_capacity(bytes.len());
     DecodeReaderBytesBuilder::new()
         .encoding(Some(encoding))
@@ -156,7 +194,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_encoding_gives_the_same_text() {
+    fn every_encoding_gives_the_same_text_and_its_bytes_again() {
         let text = "title = 'Café'";
         let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
@@ -169,7 +207,12 @@ mod tests {
             big,
             b"title = 'Caf\xe9'".to_vec(),
         ] {
-            assert_eq!(decode(bytes), text);
+            let (decoded, encoding) = decode(bytes.clone());
+            assert_eq!(decoded, text);
+            assert_eq!(encoding.encode(text), bytes);
         }
+        let every_byte: Vec<u8> = (0..=u8::MAX).rev().skip(2).chain([0xfe, 0xff]).collect();
+        let (decoded, encoding) = decode(every_byte.clone());
+        assert_eq!(encoding.encode(&decoded), every_byte);
     }
 }

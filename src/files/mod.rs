@@ -6,6 +6,7 @@ pub mod folder;
 mod memory;
 mod overlay;
 mod steam;
+pub mod table;
 mod trace;
 
 use std::io::{self, Read};

@@ -22,7 +22,7 @@ const NOT_TEXT: [&[u8]; 3] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"];
 const MOST_BYTES_IN_ROW: u64 = 1 << 20;
 const MOST_COLUMNS: usize = 5_000;
 /// A file with one column is read with the first delimiter, which leaves its decimal commas alone.
-const DELIMITERS: [u8; 4] = [b';', b'\t', b',', b'|'];
+pub(super) const DELIMITERS: [u8; 4] = [b';', b'\t', b',', b'|'];
 const MOST_TITLE_LINES: usize = 20;
 /// Showing an error takes memory for each line above it.
 const MOST_LINES_ABOVE_ERROR: u64 = 100_000;
