@@ -4,6 +4,7 @@ pub mod block;
 pub mod bounds;
 pub mod curve;
 pub mod error;
+pub mod labels;
 pub mod memory;
 pub mod names;
 pub mod number;

@@ -1,10 +1,11 @@
 //! Matching what a user typed against the names that exist.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use itertools::Itertools;
 
 use crate::base::error::{Error, Result};
+use crate::base::labels::{capitalised, in_words, told_apart};
 use crate::base::number::count;
 use crate::base::source::Text;
 
@@ -14,7 +15,7 @@ pub struct Names {
     shown: Vec<String>,
     aliases: Vec<(usize, String)>,
     /// What players call an entry, where that is not simply its name in words.
-    labels: Vec<(usize, String)>,
+    labels: BTreeMap<usize, String>,
     /// Names that stand for several members of a set, such as `Beauty:*`.
     wildcards: Vec<(String, Vec<usize>)>,
     /// Whether they have an order of their own, in which results show them.
@@ -30,6 +31,21 @@ impl<S: Into<String>> FromIterator<S> for Names {
 }
 
 impl Names {
+    /// Names that results show in this order.
+    pub fn ordered(names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { is_ordered: true, ..names.into_iter().collect() }
+    }
+
+    /// Names, each with its label or with an empty text.
+    pub fn labelled<'a>(entries: impl IntoIterator<Item = (impl Into<String>, &'a str)>) -> Self {
+        let mut names = Self::default();
+        for (name, label) in entries {
+            let index = names.push(name);
+            names.set_label(index, label);
+        }
+        names
+    }
+
     pub fn push(&mut self, shown: impl Into<String>) -> usize {
         self.shown.push(shown.into());
         self.shown.len() - 1
@@ -39,14 +55,52 @@ impl Names {
         self.aliases.push((index, alias.into()));
     }
 
+    /// A blank label changes nothing.
     pub fn set_label(&mut self, index: usize, label: impl Into<String>) {
-        self.labels.push((index, label.into()));
+        let label = label.into().split_whitespace().join(" ");
+        if !label.is_empty() {
+            self.labels.insert(index, label);
+        }
     }
 
-    /// What charts and tables call an entry.
+    /// What charts and tables call each entry. No two are alike.
+    pub fn labels(&self) -> Vec<String> {
+        let label = |(index, name): (usize, &String)| match self.labels.get(&index) {
+            Some(label) => capitalised(label),
+            None => in_words(name),
+        };
+        told_apart(&self.shown, &self.shown.iter().enumerate().map(label).collect_vec())
+    }
+
+    /// One of the [`labels`](Self::labels), which takes as long as all of them.
     pub fn label(&self, index: usize) -> String {
-        let given = self.labels.iter().rfind(|(own, _)| *own == index);
-        given.map_or_else(|| as_label(&self.shown[index]), |(_, label)| label.clone())
+        self.labels().swap_remove(index)
+    }
+
+    /// Adds an entry of `other` with its label, and gives its index here.
+    pub fn push_from(&mut self, other: &Self, index: usize) -> usize {
+        let own = self.push(&other.shown[index]);
+        self.labels.extend(other.labels.get(&index).map(|label| (own, label.clone())));
+        own
+    }
+
+    /// Adds the entries that only `other` shows, with their labels and aliases.
+    pub fn merge(&mut self, other: &Self) {
+        let known: HashSet<&String> = self.shown.iter().collect();
+        for index in other.shown.iter().positions(|name| !known.contains(name)).collect_vec() {
+            let own = self.push_from(other, index);
+            let aliases = other.aliases.iter().filter(|(entry, _)| *entry == index);
+            self.aliases.extend(aliases.map(|(_, alias)| (own, alias.clone())));
+        }
+    }
+
+    /// Whether an expression means the same by both, however results label and order them.
+    pub fn means_the_same(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+            || (self.shown == other.shown
+                && self.aliases == other.aliases
+                && self.wildcards == other.wildcards
+                && self.is_of_table == other.is_of_table)
     }
 
     pub fn wildcard(&mut self, name: String, members: Vec<usize>) {
@@ -108,6 +162,7 @@ impl Names {
     /// Finds a name. `what` says what is looked for, as in "unknown *trait*".
     ///
     /// An exact spelling wins. Otherwise case, spaces, hyphens and underscores do not count.
+    /// A label counts only if no name fits.
     pub fn find(&self, what: &str, typed: &Text) -> Result<usize> {
         if let Some(index) = self.shown.iter().position(|name| *name == typed.value) {
             return Ok(index);
@@ -116,6 +171,9 @@ impl Names {
         let mut found = self.matching(|name| name == typed.value);
         if found.is_empty() {
             found = self.matching(|name| loose(name) == wanted);
+        }
+        if found.is_empty() {
+            found = self.with_label(typed);
         }
         match found[..] {
             [index] => Ok(index),
@@ -146,6 +204,21 @@ impl Names {
         let exact = self.spellings().find(|(_, spelling)| *spelling == name);
         let is_alike = |(_, other): &(usize, &str)| loose_letters(other).eq(wanted.chars());
         exact.or_else(|| self.spellings().find(is_alike)).map(|(index, _)| index)
+    }
+
+    /// The entries that have this label, or that had it before they were told apart.
+    fn with_label(&self, typed: &str) -> Vec<usize> {
+        // A name in words is found as the name, unless it has gained something in brackets.
+        if self.labels.is_empty() && !typed.contains('(') {
+            return Vec::new();
+        }
+        let (labels, wanted) = (self.labels(), loose(typed));
+        if let Some(index) = labels.iter().position(|label| label == typed) {
+            return vec![index];
+        }
+        let found = labels.iter().positions(|label| loose(label) == wanted).collect_vec();
+        let given = self.labels.iter().filter(|(_, label)| loose(label) == wanted);
+        if found.is_empty() { given.map(|(index, _)| *index).collect() } else { found }
     }
 
     fn matching(&self, test: impl Fn(&str) -> bool) -> Vec<usize> {

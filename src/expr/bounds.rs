@@ -33,6 +33,7 @@ impl Node {
     pub(super) fn bounds(&self, parts: &[Expr], of: &[Bounds]) -> Bounds {
         match self {
             Self::Has(..) => Bounds::UNIT,
+            Self::OneOf(values) if let Some(known) = parts[0].is_among(values) => known,
             Self::OneOf(values) => match of[0] {
                 x if !values.iter().any(|&value| x.contains(value)) => Bounds::exactly(0.0),
                 x if x.only_value().is_some() => Bounds::exactly(1.0),
@@ -43,6 +44,11 @@ impl Node {
                 (1..*members).fold(of[0], |so_far, _| operator.bounds(so_far, of[0]))
             }
             Self::Unary(operator) => operator.bounds(of[0]),
+            Self::Binary(operator @ (Binary::Equal | Binary::NotEqual))
+                if let Some(is_same) = is_same_name(&parts[0], &parts[1]) =>
+            {
+                operator.bounds(is_same, Bounds::exactly(1.0))
+            }
             Self::Binary(operator) if parts[1].ty == Type::Whole => {
                 operator.bounds_by_whole(of[0], of[1])
             }
@@ -63,6 +69,11 @@ impl Node {
             _ => unreachable!("its bounds are given with it"),
         }
     }
+}
+
+/// Whether two categories are equal, if one is fixed and the other's support settles that.
+fn is_same_name(a: &Expr, b: &Expr) -> Option<Bounds> {
+    [(a, b), (b, a)].into_iter().find_map(|(own, fixed)| own.is_among(&[fixed.as_constant()?]))
 }
 
 impl Draw {

@@ -21,6 +21,7 @@ mod recipe;
 mod repeat;
 mod rounding;
 mod stops;
+mod support;
 mod syntax;
 mod tree;
 

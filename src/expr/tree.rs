@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::operator::{Binary, Unary};
 use super::repeat::{Loop, Loops};
-use crate::base::block::{ColumnId, Columns, Type};
+use crate::base::block::{Column, ColumnId, Columns, Support, Type};
 use crate::base::bounds::Bounds;
 use crate::base::curve::Curve;
 use crate::base::rational::Tracked;
@@ -29,6 +29,7 @@ struct Shared {
     varies_by_day: bool,
     may_fail: bool,
     loops: Loops,
+    support: Option<Support>,
 }
 
 /// The identity of a node. Two draws are the same roll if they have the same one.
@@ -120,6 +121,17 @@ pub enum Draw {
 impl Expr {
     /// A node whose bounds are known otherwise than from those of its parts.
     pub fn within(node: Node, parts: Vec<Self>, ty: Type, bounds: Bounds) -> Self {
+        let support = matches!(ty, Type::Category(_)).then(|| node.support(&parts)).flatten();
+        Self::supported(node, parts, ty, bounds, support)
+    }
+
+    fn supported(
+        node: Node,
+        parts: Vec<Self>,
+        ty: Type,
+        bounds: Bounds,
+        support: Option<Support>,
+    ) -> Self {
         let (is_random, varies_by_day, loops) = match &node {
             Node::Draw(site, _) => (true, site.daily, site.loops),
             Node::Day => (false, true, Loops::NONE),
@@ -137,6 +149,7 @@ impl Expr {
             varies_by_day: varies_by_day || any(|own| own.varies_by_day),
             may_fail,
             loops: parts.iter().fold(loops, |all, part| all.and(part.loops())),
+            support,
             node,
             parts,
         };
@@ -170,7 +183,8 @@ impl Expr {
     }
 
     pub fn column(id: ColumnId, columns: &Columns) -> Self {
-        Self::within(Node::Column(id), Vec::new(), columns[id].ty.clone(), columns[id].bounds)
+        let Column { ty, bounds, support, .. } = &columns[id];
+        Self::supported(Node::Column(id), Vec::new(), ty.clone(), *bounds, support.clone())
     }
 
     /// The same value, taken as one of another type.
@@ -213,6 +227,10 @@ impl Expr {
             Node::Loop(own) => Some(own),
             _ => None,
         }
+    }
+
+    pub(super) fn known_support(&self) -> Option<&Support> {
+        self.shared.support.as_ref()
     }
 
     pub fn is_random(&self) -> bool {

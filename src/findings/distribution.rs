@@ -20,7 +20,7 @@ pub struct Distribution {
     pub by: Option<String>,
     #[serde(rename = "type")]
     pub ty: ValueType,
-    /// The names of a category that has an order of its own. Any other has the most common first.
+    /// The order in which to show the names, if they have one. Rows always have the most common first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub order: Vec<String>,
     /// What a reader calls the names in its rows.
@@ -215,6 +215,13 @@ pub struct Entry {
 impl Distribution {
     pub fn label_of<'a>(&'a self, name: &'a str) -> &'a str {
         self.labels.get(name).map_or(name, String::as_str)
+    }
+
+    /// A group's rows in the order in which they are shown.
+    pub fn rows_in_order<'a>(&self, rows: impl IntoIterator<Item = &'a Entry>) -> Vec<&'a Entry> {
+        let mut rows = Vec::from_iter(rows);
+        rows.sort_by_cached_key(|row| self.rank(row.value.as_str()?));
+        rows
     }
 
     /// A name's place in the category's own order, if that has one.

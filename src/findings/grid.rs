@@ -1,14 +1,16 @@
 //! Laying results out along a sweep's keys, the variants or a chart's groups.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::SweptKey;
-use super::settings::plain_value;
+use super::settings::{number_in, plain_value};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Dimension {
     pub label: String,
+    /// The swept key that it is, as CSV files and the names of groups have it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
     /// Its values as a scenario writes them, for CSV files and the JSON.
     pub names: Vec<String>,
     /// The same as a reader calls them, such as "Low gold" or "10%". If it is empty, the names do.
@@ -37,10 +39,11 @@ impl Dimension {
     ) -> Vec<Self> {
         let of_key = |key: &SweptKey| Self {
             label: key.label.as_ref().unwrap_or(&key.name).clone(),
+            key: Some(key.name.clone()),
             names: key.values.iter().map(plain_value).collect(),
             labels: key.labels.clone(),
             unit: key.unit.clone(),
-            numbers: key.values.iter().map(Value::as_f64).collect(),
+            numbers: key.values.iter().map(|value| number_in(value, key.unit.as_deref())).collect(),
         };
         let variants =
             Self::of_names(Self::VARIANT, variants.map(|name| name.to_string()).collect());
@@ -56,15 +59,36 @@ impl Dimension {
         self.labels.get(index).unwrap_or(&self.names[index])
     }
 
-    /// A name, with what it is a value of if that would not be plain.
+    /// What a CSV file calls it.
+    pub fn id(&self) -> &str {
+        self.key.as_ref().unwrap_or(&self.label)
+    }
+
+    /// A name, with what it is a value of if that would not be plain. CSV files and the JSON have these.
     pub fn full_name(&self, index: usize) -> String {
         let name = &self.names[index];
-        let is_vague = ["true", "false", "none", "any", "all"].contains(&name.as_str());
-        if self.numbers.is_some() || is_vague {
-            format!("{}: {name}", self.label)
+        // Percents that were written as text count as names here.
+        let has_text = self.unit.is_some() && self.names.iter().any(|own| own.contains('%'));
+        let are_numbers = self.numbers.is_some() && !has_text;
+        if are_numbers || self.is_vague(index) {
+            format!("{}: {name}", self.id())
         } else {
             name.clone()
         }
+    }
+
+    /// The same for a reader.
+    pub fn full_label(&self, index: usize) -> String {
+        let label = self.label_at(index);
+        if self.numbers.is_some() || self.is_vague(index) {
+            format!("{}: {label}", self.label)
+        } else {
+            label.to_owned()
+        }
+    }
+
+    fn is_vague(&self, index: usize) -> bool {
+        ["true", "false", "none", "any", "all"].contains(&self.names[index].as_str())
     }
 }
 
@@ -104,6 +128,12 @@ pub fn led_by(dimensions: &[Dimension], leader: usize) -> (Vec<Dimension>, Vec<u
 pub fn combination(dimensions: &[Dimension], place: usize) -> Vec<String> {
     let positions = coordinates(dimensions.iter().map(Dimension::len), place);
     dimensions.iter().zip(positions).map(|(dimension, at)| dimension.full_name(at)).collect()
+}
+
+/// The same for a reader.
+pub fn full_labels(dimensions: &[Dimension], place: usize) -> Vec<String> {
+    let positions = coordinates(dimensions.iter().map(Dimension::len), place);
+    dimensions.iter().zip(positions).map(|(dimension, at)| dimension.full_label(at)).collect()
 }
 
 #[cfg(test)]

@@ -123,14 +123,8 @@ impl Definition {
         if let Some(entry) = self.list_entry(&example.key, setup) {
             return Ok(entry.choices());
         }
-        let index = self.request_keys(setup).find("request key", &example.key)?;
-        let own =
-            index.checked_sub(self.request.len()).map(|at| custom::own_keys(setup).remove(at));
-        let own_form = own.as_ref().map(custom::OwnKey::form);
-        let (key, takes) = match &own {
-            Some(own) => (own.name(), own_form.as_slice()),
-            None => (self.request[index].name, self.request[index].takes),
-        };
+        let Declared { key, takes, own } = self.declared(&example.key, setup)?;
+        let key = key.as_str();
         // Such a key takes any name in the file, most of which are not meant for it.
         if own.as_ref().is_some_and(|own| !own.is_typed() && matches!(own.form(), Form::Name(_))) {
             return Ok(Choices::Unknown);
@@ -150,13 +144,55 @@ impl Definition {
             }
             Form::Name(Domain::Offered) | Form::Names(Domain::Offered) => {
                 let inventory = self.inventory(setup, loader)?;
-                Choices::listed(inventory.offered_names(key)?.iter().map(String::as_str))
+                Choices::listed(inventory.offered_names(key)?.shown().iter().map(String::as_str))
             }
             Form::Interval(_)
             | Form::Numbers { .. }
             | Form::Word(_)
             | Form::Rows
             | Form::Tables => Choices::Unknown,
+        })
+    }
+
+    /// The names that a request key takes under a setup, and then words such as `none`. `None` if it
+    /// takes no names.
+    pub fn named_values(
+        &self,
+        setup: &Setup,
+        key: &Text,
+        loader: &GameLoader,
+    ) -> Result<Option<Names>> {
+        if self.list_entry(key, setup).is_some() {
+            return Ok(None);
+        }
+        let Declared { key, takes, .. } = self.declared(key, setup)?;
+        let domain = takes.iter().find_map(|form| match form {
+            Form::Name(domain) | Form::Names(domain) => Some(domain),
+            _ => None,
+        });
+        let mut names = match domain {
+            None => return Ok(None),
+            Some(Domain::Fixed(names)) => Names::ordered(names.iter().copied()),
+            Some(Domain::Offered) => self.inventory(setup, loader)?.offered_names(&key)?.clone(),
+        };
+        for form in takes {
+            if let Form::Word(word) = form {
+                names.merge(&Names::ordered([word]));
+            }
+        }
+        Ok(Some(names))
+    }
+
+    fn declared<'a>(&self, key: &Text, setup: &'a Setup) -> Result<Declared<'a>> {
+        let index = self.request_keys(setup).find("request key", key)?;
+        Ok(match self.request.get(index) {
+            Some(key) => {
+                Declared { key: key.name.to_owned(), takes: key.takes.to_vec(), own: None }
+            }
+            None => {
+                let own = custom::own_keys(setup).remove(index - self.request.len());
+                Declared { key: own.name().to_owned(), takes: vec![own.form()], own: Some(own) }
+            }
         })
     }
 
@@ -190,6 +226,13 @@ impl Definition {
     }
 }
 
+/// A request key, whether the model declares it or the scenario does.
+struct Declared<'a> {
+    key: String,
+    takes: Vec<Form>,
+    own: Option<custom::OwnKey<'a>>,
+}
+
 /// A model's figures, the files that they stand in, and what they let its request keys be.
 pub struct Inventory {
     pub catalogue: Catalogue,
@@ -202,8 +245,8 @@ pub struct Inventory {
 
 impl Inventory {
     /// The names that the model offered for a key.
-    pub fn offered_names(&self, key: &str) -> Result<&[String]> {
-        self.offers[key].names.as_deref().ok_or_else(|| self.lack_of_offer())
+    pub fn offered_names(&self, key: &str) -> Result<&Names> {
+        self.offers[key].names.as_ref().ok_or_else(|| self.lack_of_offer())
     }
 
     /// The range that the model offered for a key.

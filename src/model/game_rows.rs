@@ -15,6 +15,8 @@ pub struct RowReader {
     pub game: &'static str,
     /// A name in its files, as people write it.
     pub short_name: fn(&str) -> String,
+    /// What players call a name, if the game knows that without its files.
+    pub label: fn(&str) -> Option<String>,
     /// Reads the game and the mods of the setup, and notes in the inputs that it did.
     pub read: Read,
 }

@@ -67,10 +67,7 @@ pub fn pivot_csv(pivot: &Pivot) -> Vec<u8> {
         .map(|head| head.unwrap_or_else(|| "estimate".to_owned()))
         .collect();
     let side = pivot.down.iter().enumerate().map(|(level, dimension)| {
-        (
-            dimension.label.as_str(),
-            texts(&rows, |&row| Some(pivot.row_names(row).swap_remove(level))),
-        )
+        (dimension.id(), texts(&rows, |&row| Some(pivot.row_names(row).swap_remove(level))))
     });
     let body = heads
         .iter()

@@ -192,7 +192,8 @@ fn order(field: &Field, entry: &Fields) -> Result<Arc<Names>> {
             }
         }
         names.push(label.as_ref().unwrap_or(name).as_str());
-        if label.is_some() {
+        if let Some(label) = label {
+            names.set_label(index, label.as_str());
             names.alias(index, name.as_str());
         }
     }

@@ -21,6 +21,8 @@ pub struct Swept {
     pub place: Place,
     /// `None` is every value that the game or a mod defines.
     pub values: Option<Vec<Located<Value>>>,
+    /// Whether its numbers are written with a percent sign.
+    pub is_in_percent: bool,
 }
 
 pub fn too_many_cases(place: &Place) -> Error {
@@ -37,9 +39,19 @@ pub(super) fn read(sweep: &Field) -> Result<Vec<Swept>> {
             .key
             .error(format!("a sweep has more keys than the limit of {MOST_KEYS}")));
     }
-    let swept =
-        |leaf: Field| Ok(Swept { values: values(&leaf)?, key: leaf.key, place: leaf.place });
+    let swept = |leaf: Field| {
+        let (values, is_in_percent) = (values(&leaf)?, is_in_percent(&leaf.plain()?.value));
+        Ok(Swept { values, is_in_percent, key: leaf.key, place: leaf.place })
+    };
     leaves.into_iter().map(swept).collect()
+}
+
+fn is_in_percent(given: &Value) -> bool {
+    let is_percent = |text: &str| text.trim().ends_with('%') && number(text).is_some();
+    match given {
+        Value::Array(items) => items.iter().filter_map(Value::as_str).any(is_percent),
+        range => range.as_str().is_some_and(|text| text.contains('%')),
+    }
 }
 
 fn values(field: &Field) -> Result<Option<Vec<Located<Value>>>> {

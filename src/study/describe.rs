@@ -161,7 +161,7 @@ fn describe_own_key(
 fn describe_form(form: Form, key: &str, inventory: &Inventory) -> Result<ValueForm> {
     let choices = |names: Domain<&[&str]>| match names {
         Domain::Fixed(names) => Ok(names.iter().map(|&name| name.to_owned()).collect()),
-        Domain::Offered => inventory.offered_names(key).map(<[_]>::to_vec),
+        Domain::Offered => inventory.offered_names(key).map(|names| names.shown().to_vec()),
     };
     Ok(match form {
         Form::Flag => ValueForm::Flag,

@@ -2,17 +2,18 @@
 
 use std::collections::HashMap;
 
-use itertools::Itertools;
 use serde_json::Value;
 
+use super::categories::{
+    Source, group_labels, group_name, member_labels, note_absent_names, order_and_labels,
+};
 use super::series::SeriesReader;
 use super::view::PlannedDistribution;
 use crate::base::block::Type;
 use crate::base::bounds::Bounds;
 use crate::base::names::lower_first;
-use crate::base::number::{plain, round_step};
+use crate::base::number::round_step;
 use crate::base::rational::{Rational, Tracked};
-use crate::expr::Expr;
 use crate::findings::grid::Dimension;
 use crate::findings::{Counting, Distribution, Series};
 use crate::sampler::{ExactDistribution, Outcomes, Query};
@@ -50,8 +51,8 @@ pub fn distribution(
         .then(|| bin_width(planned, ty, range.or(seen).unwrap_or(Bounds::UNIT), finest));
 
     let mut series: Vec<Series> = Vec::new();
-    let mut types = Vec::new();
-    let mut group_numbers = Vec::new();
+    let mut sources = Vec::new();
+    let mut groups = Vec::new();
     for (part, (query, evidence)) in planned.parts.iter().zip(counted) {
         let reader = SeriesReader {
             window: planned.window,
@@ -61,8 +62,9 @@ pub fn distribution(
             wants_percentiles: part.at.is_some() || view.style.layout == Some(Layout::Band),
         };
         for (group, own) in reader.read(evidence, alpha) {
-            types.push(&query.of.ty);
-            group_numbers.push(group as f64);
+            let is_complete = evidence.exact().is_some_and(|own| own.stop.is_none());
+            sources.push(Source { of: &query.of, possible: part.possible, is_complete });
+            groups.push(group);
             series.push(Series {
                 name: part
                     .name
@@ -75,15 +77,10 @@ pub fn distribution(
             });
         }
     }
-    let order = match ty {
-        Type::Category(names) if names.is_ordered => names.shown().to_vec(),
-        _ => Vec::new(),
-    };
+    let (order, labels) = order_and_labels(counted.iter().map(|(query, _)| &query.of.ty), &series);
     if !ty.is_number() {
         sort_by_share(&mut series);
-        let rank = |value: &Value| order.iter().position(|name| value == name);
-        series.iter_mut().for_each(|own| own.rows.sort_by_key(|row| rank(&row.value)));
-        note_lacking_names(&mut series, &types);
+        note_absent_names(&mut series, &sources);
     }
 
     let mut dimensions = planned.dimensions.clone();
@@ -92,10 +89,16 @@ pub fn distribution(
         let name = |series: &Series| series.name.clone().unwrap_or_default();
         let by_number = first.by.as_ref().filter(|by| by.ty == Type::Whole);
         let numbers = by_number
-            .map(|by| group_numbers.iter().map(|group| Query::domain(by).low + group).collect());
+            .map(|by| groups.iter().map(|&group| Query::domain(by).low + group as f64).collect());
+        let names: Vec<String> = series.iter().map(name).collect();
+        let labels = match &first.by {
+            Some(by) => group_labels(by, &groups),
+            None => member_labels(&names, &planned.members),
+        };
         dimensions.push(Dimension {
             label: label.to_owned(),
-            names: series.iter().map(name).collect(),
+            names,
+            labels,
             numbers,
             ..Dimension::default()
         });
@@ -110,7 +113,7 @@ pub fn distribution(
         by: view.by.as_deref().cloned(),
         ty: ty.into(),
         order,
-        labels: Default::default(),
+        labels,
         bin_width: bin_width.filter(|&width| *ty == Type::Real || width > 1.0),
         file: view.file.as_deref().cloned().unwrap_or_default(),
         groups: series,
@@ -179,29 +182,6 @@ fn bin_width(planned: &PlannedDistribution, ty: &Type, seen: Bounds, finest: f64
     let span =
         if span > 1e-14 * seen.low.abs() || is_whole { span } else { seen.low.abs().max(1.0) };
     round_step((span.min(f64::MAX) / bins).clamp(finest, finest * 1e15))
-}
-
-fn group_name(by: &Expr, index: usize) -> String {
-    match &by.ty {
-        Type::Flag => (index == 1).to_string(),
-        Type::Category(names) => names.shown()[index].clone(),
-        _ => plain(Query::domain(by).low + index as f64),
-    }
-}
-
-/// A variant may lack a name altogether, which is not the same as never having been seen with it.
-fn note_lacking_names(series: &mut [Series], types: &[&Type]) {
-    let rows = series.iter().flat_map(|series| &series.rows);
-    let seen: Vec<String> =
-        rows.filter_map(|row| row.value.as_str()).unique().map(str::to_owned).collect();
-    for (series, ty) in series.iter_mut().zip(types) {
-        if let Type::Category(names) | Type::Set(names) = ty
-            && types.iter().any(|other| other != ty)
-        {
-            series.lacks =
-                seen.iter().filter(|name| names.position(name).is_none()).cloned().collect();
-        }
-    }
 }
 
 /// Puts the most common values first, in one order for all the groups.

@@ -8,6 +8,7 @@ mod added;
 pub mod audit;
 mod cap;
 mod cases;
+mod categories;
 mod changes;
 mod comparison;
 mod context;
@@ -30,6 +31,7 @@ mod sensitivity;
 mod series;
 pub mod starters;
 mod sweep;
+mod swept_labels;
 #[cfg(test)]
 mod tests;
 mod tune;

@@ -1,11 +1,13 @@
 //! One thing in a setup that a sweep, `tune` or `sensitivity` varies.
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::context::Context;
 use crate::base::bounds::Bounds;
 use crate::base::error::Result;
-use crate::base::names::loose;
+use crate::base::labels::of_key;
+use crate::base::names::{Names, loose};
 use crate::base::number::json;
 use crate::base::source::{Located, Text};
 use crate::model::custom::{ListEntry, OwnKey, own_keys};
@@ -64,14 +66,47 @@ impl Parameter {
         }
     }
 
-    /// What `[describe]` calls it.
+    /// What `[describe]` calls it, or else its name in words. A figure has only its path.
     pub fn label(&self, context: &Context) -> Option<String> {
-        if let Some(entry) = self.as_entry(context) {
-            return Some(format!("{}, entry {}", entry.list.label()?, entry.position));
+        let described = self.as_own_key(context).and_then(|own| own.label());
+        match (described, self.as_entry(context)) {
+            (Some(list), Some(entry)) => Some(format!("{list}, entry {}", entry.position)),
+            (None, _) if self.kind != ParameterKind::Figure => Some(of_key(&self.name)),
+            (described, _) => described,
         }
-        let keys = own_keys(&context.scenario.setup);
-        let is_it = |key: &&OwnKey| self.kind == ParameterKind::Request && key.name() == *self.name;
-        keys.iter().find(is_it)?.label()
+    }
+
+    /// The key that the scenario declares for it, or for the list of which it is an entry.
+    pub fn as_own_key<'a>(&self, context: &Context<'a>) -> Option<OwnKey<'a>> {
+        if self.kind != ParameterKind::Request || !context.definition.is_custom {
+            return None;
+        }
+        let whole =
+            || own_keys(&context.scenario.setup).into_iter().find(|key| key.name() == *self.name);
+        self.as_entry(context).map(|entry| entry.list).or_else(whole)
+    }
+
+    /// The names that it takes in any of the scenario's variants, with their aliases and labels. `None` if
+    /// it takes only numbers or flags.
+    pub fn named_values(&self, context: &Context) -> Result<Option<Names>> {
+        let Context { scenario, definition, loader, .. } = *context;
+        match self.kind {
+            ParameterKind::Rules => return Ok(Some(RuleSet::names(definition.rule_sets))),
+            ParameterKind::Group | ParameterKind::Figure => return Ok(None),
+            ParameterKind::Request => {}
+        }
+        let variants = scenario.variants.iter().map(|own| scenario.setup.under(&own.changes));
+        let (each, errors): (Vec<_>, Vec<_>) = [scenario.setup.clone()]
+            .into_iter()
+            .chain(variants)
+            .map(|setup| definition.named_values(&setup, &self.name, loader))
+            .partition_result();
+        let all = each.into_iter().flatten().reduce(|mut all, own| {
+            all.merge(&own);
+            all
+        });
+        // One variant may need the sweep to complete its request, and another may still list the names.
+        errors.into_iter().next().filter(|_| all.is_none()).map_or(Ok(all), Err)
     }
 
     /// The entry of a request's list that it is, if it is one.

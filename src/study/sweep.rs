@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::context::Context;
 use super::parameter::{Parameter, ParameterKind};
+use super::swept_labels;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::names::loose;
 use crate::base::number::{count, json};
@@ -16,6 +17,8 @@ use crate::scenario::{MOST_CASES, Setup, Swept, Variant, too_many_cases};
 
 pub struct Axis {
     label: Option<String>,
+    labels: Vec<String>,
+    unit: Option<String>,
     /// The key as the scenario writes it.
     key: String,
     pub parameter: Parameter,
@@ -102,8 +105,8 @@ impl Sweep {
             name: axis.parameter.name.value.clone(),
             path: axis.parameter.path(),
             label: axis.label.clone(),
-            labels: Vec::new(),
-            unit: None,
+            labels: axis.labels.clone(),
+            unit: axis.unit.clone(),
         };
         self.axes.iter().map(key).collect()
     }
@@ -153,7 +156,10 @@ impl Axis {
                 context.definition.require_rules(&parameter.turned_to(value.clone())?)?;
             }
         }
+        let unit = swept_labels::unit(&parameter, swept, context);
         Ok(Self {
+            labels: swept_labels::labels(&parameter, &values, unit.as_deref(), context),
+            unit,
             key: swept.key.value.clone(),
             label: parameter.label(context),
             parameter,

@@ -8,7 +8,7 @@ use super::prepared::PreparedCase;
 use crate::base::block::Type;
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
-use crate::base::names::unknown;
+use crate::base::names::{Names, unknown};
 use crate::base::number::count;
 use crate::base::source::{Located, Text};
 use crate::expr::{Expr, Scope};
@@ -30,6 +30,8 @@ pub struct PlannedDistribution {
     pub parts: Vec<Part>,
     /// How the cases are laid out, if it is split by them.
     pub dimensions: Vec<Dimension>,
+    /// The labels of a family's members.
+    pub members: Names,
     /// What the values were held within before they were counted.
     pub window: Option<Bounds>,
     pub is_of_group: bool,
@@ -43,6 +45,8 @@ pub struct Part {
     pub at: Option<IndexMap<String, Value>>,
     pub case: Case,
     pub query: usize,
+    /// The bounds of its values, even past a loop's cap.
+    pub possible: Bounds,
 }
 
 /// A view as one case understands it.
@@ -120,12 +124,24 @@ impl PlannedDistribution {
                     variant: leader.map(|_| cases.variant_id(case.variant).to_owned()),
                     at: point.map(|point| cases.sweep.values_at(point)),
                     case,
+                    possible: cases[case].program.prospects.possible(&query.of),
                     query: cases[case].count(Query { resolution, ..query }),
                 });
             }
         }
         let by_label = dimensions.first().map(|first| first.label.clone()).or(by_label);
-        Ok(Self { view, is_chart, label, by_label, parts, dimensions, window, is_of_group })
+        let members = cases[parts[0].case].program.columns.members.clone();
+        Ok(Self {
+            view,
+            is_chart,
+            label,
+            by_label,
+            parts,
+            dimensions,
+            members,
+            window,
+            is_of_group,
+        })
     }
 }
 

@@ -43,13 +43,20 @@ pub struct Records<'a> {
     document: Document<'a>,
     /// The XPath that names a record.
     naming: Text,
+    /// The XPath of a record's label, if the game has those.
+    pub labelling: Option<Text>,
     pub addresses: Addresses,
 }
 
 impl<'a> Records<'a> {
     pub fn new(root: &'a Element, naming: &str) -> Result<Self> {
         let naming = Text::standalone("the default", naming);
-        Ok(Self { document: Document::new(root)?, naming, addresses: Addresses::default() })
+        Ok(Self {
+            document: Document::new(root)?,
+            naming,
+            labelling: None,
+            addresses: Addresses::default(),
+        })
     }
 
     pub fn rows(&mut self, query: &Query) -> Result<Vec<Row>> {
@@ -87,7 +94,11 @@ impl<'a> Records<'a> {
                 return Err(xpath.error(format!("this gives no name to the row at {row}")));
             }
         };
-        let mut row = Row { name: Located { value: name, place }, cells: Default::default() };
+        // A table that picks its own names is shown by those.
+        let label = self.labelling.as_ref().filter(|_| query.name.is_none());
+        let label = label.and_then(|xpath| Some(self.read(id, xpath).ok()??.text));
+        let mut row =
+            Row { name: Located { value: name, place }, label, cells: Default::default() };
         for (field, xpath) in &query.fields {
             let found = self.read(id, xpath)?;
             let address = self.address(id, xpath, found.as_ref().and_then(|own| own.element))?;

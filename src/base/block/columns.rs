@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::{Compound, Function};
+use super::{Compound, Function, Support, Type};
 use crate::base::bounds::Bounds;
 use crate::base::error::Result;
 use crate::base::names::{Names, is_identifier, is_word_part, loose};
@@ -19,65 +19,6 @@ pub const MODEL_PREFIX: &str = "model.";
 /// mean's guarantee may rest on bounds that fail only so often.
 pub const UNLIKELY: f64 = 1e-30;
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Type {
-    Flag,
-    Whole,
-    Real,
-    /// One of these names, held as its index.
-    Category(Arc<Names>),
-    /// Any of these names, held as one bit each.
-    Set(Arc<Names>),
-}
-
-impl Type {
-    pub fn of_number(value: f64) -> Self {
-        if value.fract() == 0.0 { Self::Whole } else { Self::Real }
-    }
-
-    /// A type that holds the values of both. A category keeps its own numbers.
-    pub fn joined(&self, other: &Self) -> Option<Self> {
-        match (self, other) {
-            _ if self == other => Some(self.clone()),
-            (Self::Whole | Self::Real, Self::Whole | Self::Real) => Some(Self::Real),
-            (Self::Category(ours), Self::Category(theirs)) => {
-                let mut all = Arc::clone(ours);
-                for name in theirs.shown().iter().filter(|name| ours.position(name).is_none()) {
-                    Arc::make_mut(&mut all).push(name);
-                }
-                Some(Self::Category(all))
-            }
-            _ => None,
-        }
-    }
-
-    /// A value of any type but a set, or one member of a set.
-    pub fn json(&self, value: f64) -> serde_json::Value {
-        match self {
-            Self::Flag => (value == 1.0).into(),
-            Self::Category(names) | Self::Set(names) => {
-                names.shown()[value as usize].as_str().into()
-            }
-            Self::Whole => crate::base::number::json(value),
-            Self::Real => value.into(),
-        }
-    }
-
-    pub fn is_number(&self) -> bool {
-        matches!(self, Self::Whole | Self::Real)
-    }
-
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Flag => "condition",
-            Self::Whole => "whole number",
-            Self::Real => "number",
-            Self::Category(_) => "category",
-            Self::Set(_) => "set",
-        }
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Column {
     pub name: String,
@@ -87,6 +28,8 @@ pub struct Column {
     pub meaning: Option<String>,
     pub ty: Type,
     pub bounds: Bounds,
+    /// The only names that a category can have in this request, where that is certain.
+    pub support: Option<Support>,
     /// Whether a group has one value of it, and not one for each member.
     pub is_of_group: bool,
     /// Whether it holds a part of a list, which is shown only as a whole.
@@ -112,6 +55,8 @@ pub struct Columns {
     names: Names,
     /// Labels for columns that share a prefix, such as `skill`.
     families: Vec<(String, String)>,
+    /// What follows the prefix in such columns, for those that have a label: `medicine` is "Medical".
+    pub members: Names,
     pub constants: IndexMap<String, Constant>,
     /// Data tables, and the lists and records among the parameters and the scenario's columns.
     pub compounds: IndexMap<String, Arc<Compound>>,
@@ -139,6 +84,7 @@ impl Columns {
             meaning: None,
             ty,
             bounds,
+            support: None,
             is_of_group: false,
             is_in_list: false,
             is_hidden: false,
@@ -161,6 +107,11 @@ impl Columns {
     pub fn category(&mut self, name: &str, label: &str, names: Names) -> ColumnId {
         let bounds = Bounds::new(0, names.len() as f64 - 1.0);
         self.add(name, label, Type::Category(Arc::new(names)), bounds)
+    }
+
+    /// Rules out every name of a category but these. The model must be certain, as it is of bounds.
+    pub fn limit_to(&mut self, id: ColumnId, indices: impl IntoIterator<Item = usize>) {
+        self[id].support = Some(indices.into_iter().collect());
     }
 
     pub fn set(&mut self, name: &str, label: &str, names: Names) -> ColumnId {

@@ -92,7 +92,9 @@ impl Named {
             }
             let label =
                 if is_single { as_label(&name) } else { as_label(&leaf.path.replace('.', ": ")) };
+            let is_category = matches!(leaf.ty, Type::Category(_));
             let column = columns.add(&leaf.path, &label, leaf.ty, expr.bounds);
+            columns[column].support = expr.support().filter(|_| is_category);
             columns[column].is_of_group = is_of_group;
             columns[column].is_in_list = leaf.is_in_list;
             if !columns.likely.is_empty() {

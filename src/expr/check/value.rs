@@ -181,7 +181,7 @@ impl Term {
         match &self.value {
             Value::Single(expr) => Ok(expr.clone()),
             Value::Name(name) => {
-                Ok(Expr::constant(0.0, Type::Category(Arc::new([name].into_iter().collect()))))
+                Ok(Expr::constant(0.0, Type::Category(Arc::new(Names::ordered([name])))))
             }
             Value::Record(record) => record.name.clone().ok_or_else(|| {
                 let field = record.fields.keys().next().map_or("NAME", String::as_str);

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::labels::label;
 use crate::base::error::{Error, Result};
 use crate::base::names::Names;
 use crate::base::source::Text;
@@ -256,6 +257,7 @@ pub fn names<T>(records: &IndexMap<String, T>) -> Names {
     for name in records.keys() {
         let index = names.push(short_name(name));
         names.alias(index, name);
+        names.set_label(index, label(name).unwrap_or_default());
     }
     names
 }

@@ -8,6 +8,7 @@ mod figures;
 mod generator;
 mod goody;
 mod install;
+mod labels;
 mod layers;
 mod reader;
 mod research;

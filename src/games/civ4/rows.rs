@@ -23,7 +23,8 @@ use crate::model::{Catalogue, Data, Figure, Inputs, Load};
 use crate::xml::rows::{Address, Addresses, Records};
 use crate::xml::{self, Element};
 
-pub const ROW_READER: RowReader = RowReader { game: "civ4", short_name: row_name, read };
+pub const ROW_READER: RowReader =
+    RowReader { game: "civ4", short_name: row_name, label: super::labels::label, read };
 
 /// Only a first word in capitals is a prefix: `Horse_archer` in a CSV file is no `archer`.
 fn row_name(name: &str) -> String {

@@ -102,12 +102,14 @@ fn is_unset<T: Default + PartialEq>(value: &T) -> bool {
 
 records! {
     Skill {
+        skill_label: String,
         usually_defined_in_backstories: bool = true,
         disabling_work_tags: WorkTags,
         never_disabled_based_on_work_types: bool,
     }
 
     WorkType {
+        label_short: String,
         work_tags: WorkTags,
         relevant_skills: DefNames,
         require_capable_colonist: bool,
@@ -150,6 +152,7 @@ records! {
     }
 
     Backstory {
+        title: String,
         slot: Slot = Slot::Childhood,
         spawn_categories: Vec<String>,
         shuffleable: bool = true,
@@ -213,6 +216,7 @@ records! {
     }
 
     Kind {
+        label: String,
         race: String,
         default_faction_def: Option<String>,
         /// The older name of `defaultFactionDef`, which the game still takes.
@@ -255,6 +259,7 @@ records! {
     }
 
     Faction {
+        label: String,
         is_player: bool,
         humanlike_faction: bool = true,
         hidden: bool,
@@ -284,6 +289,7 @@ records! {
     }
 
     Xenotype {
+        label: String,
         genes: DefNames,
         #[serde(deserialize_with = "weight")]
         factionless_generation_weight: f64 = 1.0,
@@ -293,6 +299,7 @@ records! {
     }
 
     Gene {
+        label: String,
         aptitudes: Keyed<Levels>,
         passion_mod: Option<PassionMod>,
         forced_traits: TraitList,
@@ -316,6 +323,8 @@ records! {
     }
 
     GeneTemplate {
+        /// It has `{0}` for the skill.
+        label: String,
         gene_template_type: String,
         #[serde(deserialize_with = "amount")]
         aptitude_offset: i32,

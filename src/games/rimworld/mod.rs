@@ -6,6 +6,7 @@ mod childhood;
 mod defs;
 mod education;
 mod forms;
+mod labels;
 mod learning;
 mod load;
 mod meditation;

@@ -102,7 +102,7 @@ impl Load for LoadDefs {
 
 /// Tables see every expansion that the install, or the mod list, has.
 pub const ROW_READER: RowReader =
-    RowReader { game: "rimworld", short_name: str::to_owned, read: read_rows };
+    RowReader { game: "rimworld", short_name: str::to_owned, label: |_| None, read: read_rows };
 
 fn read_rows(inputs: &mut Inputs, queries: Vec<Query>) -> Result<Arc<Loaded<Selected>>> {
     let Inputs { setup, loader, .. } = *inputs;

@@ -1,7 +1,6 @@
 //! A scenario's `[columns]`, with the labels and orders that `[describe]` gives them.
 
 use crate::base::block::{Assignments, Columns, Type};
-use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
 use crate::base::names::{as_label, unknown};
 use crate::base::source::Text;
@@ -113,8 +112,8 @@ fn put_in_order(formula: &mut Formula, described: &Described, columns: &mut Colu
     }
     let ty = Type::Category(order.clone());
     formula.expr.value = formula.expr.value.clone().converted(&ty);
-    // Every name has its place in a table, even one that cannot come up in this request.
-    columns[formula.column].bounds = Bounds::new(0, order.len() as f64 - 1.0);
+    columns[formula.column].bounds = formula.expr.bounds;
+    columns[formula.column].support = formula.expr.support();
     columns[formula.column].ty = ty;
     Ok(())
 }
@@ -123,7 +122,7 @@ fn require_as_described(entry: &Described, ty: &Type) -> Result<()> {
     let Some(holds) = &entry.holds else { return Ok(()) };
     let name = &entry.name.value;
     match (&holds.value, ty) {
-        (Holds::OneOf(order), Type::Category(names)) if order != names => Err(holds
+        (Holds::OneOf(order), Type::Category(names)) if !order.means_the_same(names) => Err(holds
             .error(format!("`{name}` cannot be put in order where it is worked out"))
             .help(format!("add a column such as shown = \"{name}\", and give that the order"))),
         (Holds::OneOf(_) | Holds::RowOf(_), Type::Category(_))

@@ -4,7 +4,8 @@ use itertools::Itertools;
 use serde_json::Value;
 
 use crate::base::bounds::Bounds;
-use crate::base::names::{as_label, loose};
+use crate::base::labels::of_key;
+use crate::base::names::loose;
 use crate::base::number::plain;
 use crate::model::request::{Domain, Form, Variation};
 use crate::scenario::description::{Described, Holds};
@@ -83,7 +84,16 @@ impl OwnKey<'_> {
 
     pub fn label(&self) -> Option<String> {
         let has_one = |own: &&Described| own.label.is_some() || own.unit.is_some();
-        self.described.filter(has_one).map(|own| own.label_or(&as_label(self.name())))
+        self.described.filter(has_one).map(|own| own.label_or(&of_key(self.name())))
+    }
+
+    /// Whether its unit is a percent of which 1 is the whole. For some such keys 100 is.
+    pub fn is_described_as_share(&self) -> bool {
+        let Some(described) = self.described.filter(|own| own.unit.as_deref() == Some("%")) else {
+            return false;
+        };
+        described.range.as_ref().is_some_and(|range| range.is_within(Bounds::new(-1, 1)))
+            || self.declared.value.as_str().is_some_and(|text| text.trim().ends_with('%'))
     }
 
     /// What it means, and what it takes.

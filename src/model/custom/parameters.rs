@@ -90,6 +90,7 @@ pub fn read(
                     reader.note_drawn();
                 }
                 let column = columns.add(key, &as_label(key), expr.ty.clone(), expr.bounds);
+                columns[column].support = expr.support();
                 let expr = given.value.with(expr.clone());
                 recipe.formulas.push(Formula { column, what: format!("`{key}`"), expr });
             }

@@ -39,7 +39,7 @@ impl Choices {
 /// What a model has said that a key may be, under one setup.
 #[derive(Clone, Debug, Default)]
 pub struct Offer {
-    pub names: Option<Vec<String>>,
+    pub names: Option<Names>,
     pub range: Option<Bounds>,
     /// The default, where the game's figures have a say in it.
     pub default: Option<Value>,
@@ -93,7 +93,7 @@ impl Request {
         if self.keeps_names {
             let names = names();
             for &key in keys {
-                self.entries[key].offer.names = Some(names.shown().to_vec());
+                self.entries[key].offer.names = Some(names.clone());
             }
         }
     }

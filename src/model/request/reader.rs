@@ -52,7 +52,7 @@ impl Reader<'_> {
 
     fn offer(&mut self, names: &Names) {
         if self.keeps_names {
-            self.entry.offer.names = Some(names.shown().to_vec());
+            self.entry.offer.names = Some(names.clone());
         }
     }
 

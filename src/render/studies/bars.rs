@@ -5,6 +5,7 @@ use itertools::Itertools;
 use crate::base::bounds::Bounds;
 use crate::base::number::{plain, round_step};
 use crate::findings::digits::{Unit, exact_percent};
+use crate::findings::grid::full_labels;
 use crate::findings::{Entry, Series, ValueType};
 use crate::render::document::{Bar, Line};
 use crate::render::wording::Shares;
@@ -16,13 +17,16 @@ const MOST_GROUPS: usize = 16;
 /// A bar for each value of the only group.
 pub fn of_group(shown: &Shares, group: &Series) -> Vec<Line> {
     let bar = |row: &Entry| Bar {
-        name: shown.value_name(row),
+        name: shown.value_label(row),
         share: row.share,
         text: shown.percent(row),
     };
-    let mut bars = merged(shown, group).unwrap_or_else(|| group.rows.iter().map(bar).collect());
-    let more = bars.len().saturating_sub(MOST_BARS);
-    bars.truncate(MOST_BARS);
+    // The rarest names are left out, wherever they stand in the order.
+    let each = || shown.rows_in_order(group.rows.iter().take(MOST_BARS)).into_iter().map(bar);
+    let (bars, more) = match merged(shown, group) {
+        Some(bars) => (bars, 0),
+        None => (each().collect(), group.rows.len().saturating_sub(MOST_BARS)),
+    };
     let mut lines = vec![Line::Bars(bars), Line::More(more)];
     lines.extend(group.describe().map(Line::Note));
     lines
@@ -38,7 +42,7 @@ pub fn of_groups(shown: &Shares) -> Vec<Line> {
         } else {
             commonest(shown, group)
         };
-        (shown.group_name(group), text)
+        (full_labels(&shown.dimensions, group.place).join(", "), text)
     };
     let terms = shown.groups.iter().take(MOST_GROUPS).map(term).collect();
     vec![Line::Terms(terms), Line::More(shown.groups.len().saturating_sub(MOST_GROUPS))]
@@ -111,13 +115,13 @@ fn sparkline(shown: &Shares, group: &Series, span: Bounds) -> String {
 }
 
 fn commonest(shown: &Shares, group: &Series) -> String {
-    let mut rows: Vec<&Entry> = group.rows.iter().collect();
+    let mut rows = shown.rows_in_order(&group.rows);
     if rows.len() > 4 {
         rows.sort_by(|a, b| b.share.total_cmp(&a.share));
     }
     let listed = rows
         .iter()
         .take(4)
-        .map(|row| format!("{}\u{a0}{}", shown.value_name(row), shown.percent(row)));
+        .map(|row| format!("{}\u{a0}{}", shown.value_label(row), shown.percent(row)));
     listed.chain((rows.len() > 4).then(|| "...".to_owned())).join(", ")
 }

@@ -6,7 +6,7 @@ use super::bars;
 use crate::base::bounds::Bounds;
 use crate::base::number::count;
 use crate::findings::digits::{Unit, exact_percent, write_interval};
-use crate::findings::grid::places;
+use crate::findings::grid::{full_labels, places};
 use crate::findings::names::PIVOT;
 use crate::findings::settings::plain_value;
 use crate::findings::{Counting, Distribution, Entry, Findings, Measured, Series};
@@ -49,6 +49,12 @@ impl Values<'_> {
         Pivot::of_distribution(self.shown).upright()
     }
 
+    /// The same with the most common name first, as the JSON has them.
+    fn pivot_for_scripts(&self) -> Pivot {
+        let unordered = Distribution { order: Vec::new(), ..self.shown.distribution.clone() };
+        Pivot::of_distribution(Shares::new(&unordered)).upright()
+    }
+
     fn rows(&self) -> impl Iterator<Item = (&Series, &Entry)> {
         self.shown.groups.iter().flat_map(|group| group.rows.iter().map(move |row| (group, row)))
     }
@@ -67,21 +73,26 @@ impl Values<'_> {
         if shown.ty.is_number() {
             headers.push("Up to here".to_owned());
         }
-        let rows = self.rows().take(MOST_ROWS).map(|(group, row)| self.cells(group, row));
+        let rows = shown.groups.iter().flat_map(|group| {
+            shown.rows_in_order(&group.rows).into_iter().map(move |row| (group, row))
+        });
+        let rows = rows.take(MOST_ROWS).map(|(group, row)| self.cells(group, row));
         Table::new(&shown.title, &headers, rows)
     }
 
     fn cells(&self, group: &Series, row: &Entry) -> Vec<Cell> {
         let shown = &self.shown;
         let mut cells = Vec::new();
-        if let Some(name) = &group.name {
-            let number = match shown.dimensions.as_slice() {
-                [only] => only.numbers.as_ref().map(|numbers| numbers[group.place]),
-                _ => None,
-            };
-            cells.push(Cell::of_number(name, number));
+        if group.name.is_some() {
+            cells.push(match shown.dimensions.as_slice() {
+                [only] => Cell::of_number(
+                    only.label_at(group.place),
+                    only.numbers.as_ref().map(|numbers| numbers[group.place]),
+                ),
+                all => full_labels(all, group.place).join(", ").into(),
+            });
         }
-        cells.push(Cell::of_number(shown.value_name(row), row.value.as_f64()));
+        cells.push(Cell::of_number(shown.value_label(row), row.value.as_f64()));
         let share = Cell::of_number(shown.percent(row), row.share);
         if let Some(hits) = row.count {
             let interval =
@@ -202,7 +213,9 @@ impl Exhibit for Values<'_> {
         let file = &self.shown.file;
         let mut sheets = vec![Sheet::new(file, || distribution_csv(&self.shown))];
         if self.shown.has_pivot() {
-            sheets.push(Sheet::new(format!("{file}{PIVOT}"), || pivot_csv(&self.pivot())));
+            sheets.push(Sheet::new(format!("{file}{PIVOT}"), || {
+                pivot_csv(&self.pivot_for_scripts())
+            }));
         }
         sheets
     }

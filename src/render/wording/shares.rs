@@ -184,6 +184,11 @@ impl<'a> Shares<'a> {
         }
     }
 
+    /// What a reader calls a row's value.
+    pub fn value_label(&self, row: &Entry) -> String {
+        self.label_of(&self.value_name(row)).to_owned()
+    }
+
     pub fn value_name(&self, row: &Entry) -> String {
         let number = |value: &Value| value.as_f64().map_or_else(|| plain_value(value), plain);
         match &row.to {

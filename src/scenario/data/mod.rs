@@ -54,6 +54,8 @@ pub struct InGame {
 #[derive(Clone, Debug)]
 pub struct Row {
     pub name: Text,
+    /// What the game calls it, if its files say.
+    pub label: Option<String>,
     /// Numbers, flags and text. A blank cell is left out.
     pub cells: IndexMap<String, Located<Value>>,
 }
@@ -124,7 +126,7 @@ fn in_game(settings: &Fields) -> Result<Option<InGame>> {
 
 fn row(field: &Field) -> Result<Row> {
     let cells = cells(field)?.into_iter().map(|(name, value)| (name.value, value));
-    Ok(Row { name: field.key.clone(), cells: cells.collect() })
+    Ok(Row { name: field.key.clone(), label: None, cells: cells.collect() })
 }
 
 fn cells(field: &Field) -> Result<Vec<(Text, Located<Value>)>> {

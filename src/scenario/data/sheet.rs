@@ -48,6 +48,7 @@ pub fn read(files: &dyn Files, path: &Path, table: &DataTable) -> Result<Vec<Row
         let filled = fields.iter().filter(|(_, at)| !line[*at].is_empty());
         Ok(Row {
             name: line.with(line[names].clone()),
+            label: None,
             cells: filled.map(cell).collect::<Result<_>>()?,
         })
     };

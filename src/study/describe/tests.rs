@@ -130,7 +130,7 @@ fn faults_of(
     // Reading a name lists those that it was looked for among.
     if let ValueForm::Name { choices } | ValueForm::Names { choices } = &takes[0] {
         let inventory = model.inventory(&key.given(&json!("all")), loader).unwrap();
-        let read = inventory.offered_names(declared.name).unwrap();
+        let read = inventory.offered_names(declared.name).unwrap().shown();
         if read != choices {
             faults.push(format!("takes {read:?}, and not {choices:?}"));
         }

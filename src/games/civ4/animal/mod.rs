@@ -6,6 +6,7 @@ use super::install;
 use crate::base::block::{ColumnId, Columns};
 use crate::base::bounds::Bounds;
 use crate::base::error::Result;
+use crate::base::names::Names;
 use crate::model::figure::{amount, figures, positive};
 use crate::model::request::{Form, OFFERED_NAME, SHARE, key, whole};
 use crate::model::rowwise::{Numbers, Sample, Simulation};
@@ -132,7 +133,7 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
 
     let (mut columns, (x, y)) = (Columns::default(), grid.start);
     let directions = DIRECTIONS.iter().map(|(name, _)| *name).chain(["none"]);
-    columns.category("first_move", "First move", directions.collect());
+    columns.category("first_move", "First move", Names::ordered(directions));
     columns.whole("steps", "Moves made", Bounds::new(0, moves));
     // It stays on the map, and each move is one tile.
     let reach = Bounds::new(-moves, moves);
@@ -146,7 +147,7 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
         "Distance from the start",
         Bounds::new(0, distance((farthest(east), farthest(north)))),
     );
-    columns.category("tile", "The last tile entered or attacked", KINDS.into_iter().collect());
+    columns.category("tile", "The last tile entered or attacked", Names::ordered(KINDS));
     columns.flag("beside_border", "It ends next to owned land");
     columns.flag("attacked", "It attacked");
     let animal = Animal {

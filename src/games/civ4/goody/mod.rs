@@ -186,8 +186,11 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
         names
     };
     let mut columns = Columns::default();
-    let outcome =
-        columns.category("outcome", "Outcome", with_last(names(&figures.goodies), "nothing"));
+    let mut outcomes = with_last(names(&figures.goodies), "nothing");
+    outcomes.is_ordered = true;
+    let outcome = columns.category("outcome", "Outcome", outcomes);
+    let (possible_outcomes, possible_techs) = odds.possible();
+    columns.limit_to(outcome, possible_outcomes);
     let mut effects = Vec::new();
     for (name, label, tables) in [
         ("gold", "Gold", odds.gold),
@@ -199,7 +202,11 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     ] {
         let tables = Tables::new(tables);
         let column = match name {
-            "tech" => columns.category(name, label, with_last(names(&figures.techs), "none")),
+            "tech" => {
+                let tech = columns.category(name, label, with_last(names(&figures.techs), "none"));
+                columns.limit_to(tech, possible_techs.iter().copied());
+                tech
+            }
             _ => columns.whole(name, label, tables.bounds()),
         };
         effects.push(Effect { column, decision: Decision::named(name), tables });

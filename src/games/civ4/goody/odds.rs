@@ -1,5 +1,7 @@
 //! Every table that a request for huts needs.
 
+use itertools::Itertools;
+
 use super::effects;
 use super::replay::Replay;
 use super::rules::Rules;
@@ -112,6 +114,14 @@ impl Odds {
             odds.add_situation(&goodies, &entries, attempts, visit, moment, rules)?;
         }
         Ok(odds)
+    }
+
+    /// The outcomes and the techs that have a chance in any situation.
+    pub fn possible(&self) -> (Vec<usize>, Vec<usize>) {
+        let indices = |table: &Discrete| table.values().map(|value| value as usize).collect_vec();
+        let outcomes = self.outcome.iter().flat_map(indices).unique().collect_vec();
+        let techs = outcomes.iter().flat_map(|&outcome| indices(&self.tech[outcome])).collect();
+        (outcomes, techs)
     }
 
     /// The game draws from the whole list until a goody is allowed or the attempts run out.

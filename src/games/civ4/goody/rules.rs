@@ -7,9 +7,9 @@ use crate::model::figure::{span, tries};
 use crate::scenario::RuleSet;
 
 /// The code of K-Mod, and of the mods that are built on it.
-const KMOD: RuleSet = RuleSet::named("kmod");
+const KMOD: RuleSet = RuleSet::labelled("kmod", "K-Mod");
 /// The code of Caveman2Cosmos.
-const CAVEMAN2COSMOS: RuleSet = RuleSet::named("caveman2cosmos");
+const CAVEMAN2COSMOS: RuleSet = RuleSet::labelled("caveman2cosmos", "Caveman2Cosmos");
 
 pub const RULE_SETS: &[RuleSet] = &[RuleSet::GAME, RuleSet::DOCUMENTED, KMOD, CAVEMAN2COSMOS];
 

@@ -88,7 +88,7 @@ fn replaced_starter(before: &Defs, after: &Defs, met: &Met) -> Option<Met> {
 /// the defs lack its kind or faction.
 fn likeness(defs: &Defs, met: &Met) -> Option<String> {
     let kind = defs.kinds.get(&met.kind).filter(|_| is_humanlike(defs, &met.kind))?;
-    let kind = Kind { default_faction_def: None, ..kind.clone() };
+    let kind = Kind { label: String::new(), default_faction_def: None, ..kind.clone() };
     let faction = match &met.faction {
         None => None,
         Some(name) => {

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::meetings::{Met, entries};
 use super::side::Side;
+use crate::games::rimworld::labels;
 use crate::games::rimworld::pawn::diagnosis::Prospects;
 use crate::model::problem::Spot;
 
@@ -60,9 +61,14 @@ impl<'a> Touched<'a> {
             let (old, new) = (&old[table], &new[table]);
             let fields = |name: &String| match (&old[name], &new[name]) {
                 (Value::Null, _) | (_, Value::Null) => vec![table.clone()],
-                (old, new) => differing(old, new).cloned().collect(),
+                (old, new) => {
+                    let bears_on_pawns =
+                        |field: &&String| !labels::FIELDS.contains(&field.as_str());
+                    differing(old, new).filter(bears_on_pawns).cloned().collect()
+                }
             };
-            (table.clone(), differing(old, new).map(|name| (name.clone(), fields(name))).collect())
+            let defs = differing(old, new).map(|name| (name.clone(), fields(name)));
+            (table.clone(), defs.filter(|(_, fields)| !fields.is_empty()).collect())
         };
         Self {
             sides,

@@ -14,7 +14,7 @@ use super::pawn::traits::Traits;
 use super::world::World;
 use crate::base::block::Columns;
 use crate::base::error::Result;
-use crate::base::names::Names;
+use crate::games::rimworld::labels;
 use crate::games::rimworld::learning::Learning;
 use crate::model::request::{
     FLAG, Form, NONE, OFFERED_NAMES, SHARE, any_of, key, one_of, real, whole,
@@ -169,7 +169,7 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
 
     let request = &mut inputs.request;
     let mut numbers = Numbers::default();
-    let skills: Names = defs.skills.keys().map(|name| name.to_lowercase()).collect();
+    let skills = labels::skills(&defs);
     request.offer_names(&["teacher_skills"], || skills.clone());
     let gender =
         request.unless("any", "gender", |gender| gender.choice(&[("male", 0), ("female", 1)]))?;
@@ -217,14 +217,19 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     let learning = Learning::new(&rules.skill)?;
     let limits = Limits::new(&rules, &learning, &school, until_age, vat);
     let mut columns = Columns::default();
+    let outputs = Outputs::declare(&mut columns, &defs, &traits, &rules, until_age, &limits);
+    let female_chance = gender.map_or(pawn_rules.generation.female_chance, f64::from);
+    let genders = [(0, female_chance < 1.0), (1, female_chance > 0.0)];
+    columns
+        .limit_to(outputs.gender, genders.into_iter().filter_map(|(own, can)| can.then_some(own)));
     let childhood = Childhood {
-        outputs: Outputs::declare(&mut columns, &defs, &traits, &rules, until_age, &limits),
+        outputs,
         years: (0..=ADULT as usize).map(year).collect(),
         trait_defs: world.traits(&defs).1.into_iter().map(str::to_owned).collect(),
         learning,
         skill_names: defs.skills.keys().cloned().collect(),
         work_types: defs.work_types.len(),
-        female_chance: gender.map_or(pawn_rules.generation.female_chance, f64::from),
+        female_chance,
         until_age,
         vat,
         choice_delay,

@@ -6,16 +6,17 @@ use super::limits::Limits;
 use super::rules::Rules;
 use crate::base::block::{ColumnId, Columns};
 use crate::base::bounds::Bounds;
+use crate::base::names::Names;
 use crate::games::rimworld::TICKS_A_DAY;
 use crate::games::rimworld::defs::Defs;
-use crate::games::rimworld::forms::WorkTags;
+use crate::games::rimworld::labels;
 use crate::games::rimworld::learning::{MOST_LEVEL, PASSIONS};
 use crate::games::rimworld::pawn::traits::Traits;
 use crate::games::rimworld::work::skills_in;
 use crate::model::rowwise::Sample;
 
 pub struct Outputs {
-    gender: ColumnId,
+    pub gender: ColumnId,
     age: ColumnId,
     days: ColumnId,
     traits: ColumnId,
@@ -70,14 +71,14 @@ impl Outputs {
         ] {
             columns.label_family(prefix, label);
         }
-        let gender = columns.category("gender", "Gender", ["male", "female"].into_iter().collect());
+        columns.members = labels::skills(defs);
+        let gender = columns.category("gender", "Gender", Names::ordered(["male", "female"]));
         let age =
             columns.whole("age", "Biological age in years", Bounds::exactly(until_age as f64));
         let days_column = columns.real("days", "Days since birth", limits.days);
         let trait_set = columns.set("traits", "Trait", traits.table.names.clone());
         let trait_count = columns.whole("trait_count", "Number of traits", upto(STAGES.len()));
-        let incapable =
-            columns.set("incapable", "Disabled work", WorkTags::NAMES.into_iter().collect());
+        let incapable = columns.set("incapable", "Disabled work", labels::work_tags());
         let each = || defs.skills.keys().zip(names());
         let levels: Vec<_> = each()
             .map(|(name, own)| {
@@ -92,7 +93,7 @@ impl Outputs {
             columns.category(
                 &format!("passion.{own}"),
                 &format!("Passion for {name}"),
-                PASSIONS.into_iter().collect(),
+                Names::ordered(PASSIONS),
             )
         };
         let skill_columns = levels.into_iter().zip(each().map(passion)).map(Into::into).collect();
@@ -157,7 +158,7 @@ impl Outputs {
             work: columns.set(
                 "work",
                 "Work that the child can do",
-                defs.work_types.keys().collect(),
+                labels::names(&defs.work_types),
             ),
             unavailable_work: columns.whole(
                 "unavailable_work",

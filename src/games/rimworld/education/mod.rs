@@ -16,7 +16,7 @@ use super::pawn::records;
 use super::world::World;
 use crate::base::block::{Columns, UNLIKELY};
 use crate::base::error::{Error, Result};
-use crate::base::names::Names;
+use crate::games::rimworld::labels;
 use crate::model::request::{
     Form, NONE, OFFERED_NAME, OFFERED_NAMES, SHARE, any_of, key, one_of, real, whole,
 };
@@ -160,7 +160,7 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     }
     let learning = Learning::new(&rules.skill)?;
     let mut numbers = Numbers::default();
-    let skills: Names = defs.skills.keys().map(|name| name.to_lowercase()).collect();
+    let skills = labels::skills(&defs);
     let request = &mut inputs.request;
     let days = request.get("days").number()?;
     let target_level = request.optional("target_level", |level| level.number())?;

@@ -14,6 +14,7 @@ use super::target::Target;
 use super::{BY_PATCH, Install, Node, read_as_played};
 use crate::base::error::{Error, Result};
 use crate::base::number::typed;
+use crate::base::source::Text;
 use crate::model::cache::Loaded;
 use crate::model::edit::{Edit, Sources};
 use crate::model::game_rows::{Query, Selected};
@@ -40,6 +41,7 @@ pub fn load(
         }
     }
     let mut records = Records::new(&root, "defName")?;
+    records.labelling = Some(Text::standalone("the label", "label"));
     let figures = queries.iter().map(|query| records.rows(query).map(Some)).try_collect()?;
 
     // The files that bear on pawns are beside the point, but any patch may have had a hand in a cell.

@@ -6,6 +6,7 @@ use super::request::PawnRequest;
 use crate::base::block::{Block, ColumnId, Columns, Type};
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
+use crate::base::names::Names;
 use crate::base::number::{count, decimals_for, fixed};
 use crate::expr::Input;
 use crate::games::rimworld::defs::{Defs, Gender, Race, Stage};
@@ -36,7 +37,7 @@ impl Ages {
     pub fn new(
         pawn_request: &PawnRequest,
         inputs: &mut Inputs,
-        columns: &mut Columns,
+        declared: &mut Columns,
     ) -> Result<Self> {
         let gender = gender(pawn_request, &mut inputs.request)?;
         let mut faults = Vec::new();
@@ -69,10 +70,11 @@ impl Ages {
         let genders =
             ["male", "female", "none"].into_iter().take(if can_have_none { 3 } else { 2 });
         let columns = [
-            columns.category("gender", "Gender", genders.collect()),
-            columns.whole("age", "Biological age in years", bounds.map(f64::floor)),
-            columns.real("exact_age", "Exact biological age in years", bounds),
+            declared.category("gender", "Gender", Names::ordered(genders)),
+            declared.whole("age", "Biological age in years", bounds.map(f64::floor)),
+            declared.real("exact_age", "Exact biological age in years", bounds),
         ];
+        declared.limit_to(columns[0], gender.values().map(|gender| gender as usize));
         inputs.warnings.add_faults(&faults);
         let usual = allowed.unwrap_or(bounds);
         Ok(Self { gender: Tables::new(vec![gender]), source, bounds, usual, faults, columns })

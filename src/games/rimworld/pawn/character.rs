@@ -15,7 +15,7 @@ use crate::base::block::{Block, Buffer, ColumnId, Columns};
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
 use crate::base::names::Names;
-use crate::games::rimworld::forms::WorkTags;
+use crate::games::rimworld::labels;
 use crate::games::rimworld::work::{Known, SkillSet};
 use crate::model::Inputs;
 use crate::random::{BlockId, Decision};
@@ -69,20 +69,20 @@ impl Character {
         let traits = Traits::new(pawn_request, ages, inputs)?;
         let genomes = Genomes::new(pawn_request, ages, &traits.table, must_be_violent, inputs)?;
 
-        let story_names: Names =
-            ["none"].into_iter().chain(defs.backstories.keys().map(String::as_str)).collect();
+        let story_names = labels::stories(defs);
         let from_genes =
             genomes.all.iter().map(|genome| genome.forced_traits.len()).max().unwrap_or(0);
         let most_traits = traits.most_held() + from_genes + traits.late.len();
         let xenotype = columns.category("xenotype", "Xenotype", genomes.names.clone());
+        columns.limit_to(xenotype, genomes.all.iter().map(|genome| genome.xenotype));
+        columns.members = labels::skills(defs);
         let stories = [("childhood", "Childhood"), ("adulthood", "Adulthood")]
             .map(|(name, label)| columns.category(name, label, story_names.clone()));
         let fixed_bio = columns.flag("fixed_bio", "One of the game's fixed characters");
         let trait_set = columns.set("traits", "Trait", traits.table.names.clone());
         let trait_count =
             columns.whole("trait_count", "Number of traits", Bounds::new(0, most_traits as f64));
-        let incapable =
-            columns.set("incapable", "Disabled work", WorkTags::NAMES.into_iter().collect());
+        let incapable = columns.set("incapable", "Disabled work", labels::work_tags());
         let mut skills = Skills::new(pawn_request, ages, &genomes, columns)?;
         skills.are_as_stored =
             inputs.request.optional("stored_skills", |stored| stored.flag())? == Some(true);

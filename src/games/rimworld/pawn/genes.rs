@@ -16,6 +16,7 @@ use crate::base::error::Result;
 use crate::base::names::Names;
 use crate::games::rimworld::defs::{Defs, Gene, PassionChange, PassionMod};
 use crate::games::rimworld::forms::{Keyed, Levels};
+use crate::games::rimworld::labels;
 use crate::games::rimworld::work::{Incapable, SkillSet};
 use crate::model::Inputs;
 use crate::random::Discrete;
@@ -84,7 +85,7 @@ impl Genomes {
         if pawn_request.has_biotech {
             custom = inputs
                 .request
-                .optional("custom_genes", |list| list.names("gene", &genes.keys().collect()))?;
+                .optional("custom_genes", |list| list.names("gene", &labels::names(&genes)))?;
             chances = xenotype::chances(
                 pawn_request,
                 &mut inputs.request,
@@ -103,7 +104,7 @@ impl Genomes {
                 .map_err(|error| error.help("other xenotypes need Biotech"))?;
         }
 
-        let mut names: Names = defs.xenotypes.keys().collect();
+        let mut names = labels::names(&defs.xenotypes);
         if !defs.xenotypes.contains_key(BASELINER) {
             names.push(BASELINER);
         }
@@ -234,8 +235,9 @@ pub fn with_template_genes(defs: &Defs) -> IndexMap<String, Gene> {
     for (name, template) in
         defs.gene_templates.iter().filter(|(_, template)| template.gene_template_type == "Skill")
     {
-        for skill in defs.skills.keys() {
+        for (skill, def) in &defs.skills {
             let gene = Gene {
+                label: template.label.replace("{0}", &def.skill_label),
                 aptitudes: Keyed(vec![(skill.clone(), Levels(template.aptitude_offset))]),
                 passion_mod: Some(PassionMod {
                     skill: skill.clone(),

@@ -33,6 +33,7 @@ pub mod traits;
 mod xenotype;
 
 use super::defs::Defs;
+use super::labels;
 use super::load::EXPANSIONS;
 use super::world::World;
 use crate::base::block::Columns;
@@ -227,15 +228,15 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
 
 /// Lists what the figures allow for the keys that only some requests read.
 fn offer_choices(request: &mut Request, world: &World, defs: &Defs, rules: &Rules) {
-    request.offer_names(&["faction"], || defs.factions.keys().collect());
+    request.offer_names(&["faction"], || labels::names(&defs.factions));
     request.offer_names(&["xenotype", "allowed_xenotypes"], || {
         if world.expansions.contains(&"Biotech") {
-            defs.xenotypes.keys().collect()
+            labels::names(&defs.xenotypes)
         } else {
             [xenotype::BASELINER].into_iter().collect()
         }
     });
-    request.offer_names(&["custom_genes"], || genes::with_template_genes(defs).keys().collect());
+    request.offer_names(&["custom_genes"], || labels::names(&genes::with_template_genes(defs)));
     let traits = ["forced_traits", "prohibited_traits", "scenario_traits"];
     request.offer_names(&traits, || world.traits(defs).0);
     request.offer_range(&["year"], Bounds::new(rules.cryptosleep.earliest_birth, 1e6));

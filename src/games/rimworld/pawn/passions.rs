@@ -13,6 +13,7 @@ use super::traits::Traits;
 use crate::base::block::{BLOCK, Block, Buffer, ColumnId, Columns};
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
+use crate::base::names::Names;
 use crate::base::simd::{Marks, update, update_with, update_with_two, vectorized};
 use crate::games::rimworld::work::{Incapable, SkillSet, skills_in};
 use crate::random::{BlockId, Decision, Key, Stream, standard_normals, unit};
@@ -65,7 +66,7 @@ impl Passions {
         }
         columns.label_family("passion", "Passion");
         let declare = |name: &String| {
-            let names = crate::games::rimworld::learning::PASSIONS.into_iter().collect();
+            let names = Names::ordered(crate::games::rimworld::learning::PASSIONS);
             columns.category(
                 &format!("passion.{}", name.to_lowercase()),
                 &format!("Passion for {name}"),

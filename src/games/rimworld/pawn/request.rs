@@ -10,6 +10,7 @@ use crate::base::names::Names;
 use crate::base::source::Text;
 use crate::games::rimworld::alien::General;
 use crate::games::rimworld::defs::{Defs, Faction, Kind, Race, Stage};
+use crate::games::rimworld::labels;
 use crate::games::rimworld::learning::MOST_LEVEL;
 use crate::games::rimworld::work::Work;
 use crate::model::request::Request;
@@ -51,7 +52,7 @@ impl<'a> PawnRequest<'a> {
         rules: &'a Rules,
         expansions: &[&str],
     ) -> Result<Self> {
-        let faction_names: Names = defs.factions.keys().collect();
+        let faction_names = labels::names(&defs.factions);
         let read_faction = |request: &mut Request| {
             let index =
                 request.optional("faction", |faction| faction.name("faction", &faction_names))?;
@@ -60,7 +61,7 @@ impl<'a> PawnRequest<'a> {
         let basic_member =
             read_faction(request)?.and_then(|(_, faction)| faction.basic_member_kind.as_deref());
         request.default_to("kind", basic_member.unwrap_or("Colonist"));
-        let kind = request.get("kind").name("pawn kind", &defs.kinds.keys().collect())?;
+        let kind = request.get("kind").name("pawn kind", &labels::names(&defs.kinds))?;
         let (kind_name, kind) = defs.kinds.get_index(kind).expect("it was found by name");
 
         if kind.race.is_empty() {

@@ -7,7 +7,8 @@ use super::request::PawnRequest;
 use crate::base::block::Type;
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
-use crate::base::names::{Names, loose};
+use crate::base::source::Text;
+use crate::games::rimworld::labels;
 use crate::model::request::Request;
 
 pub const BASELINER: &str = "Baseliner";
@@ -25,7 +26,7 @@ pub fn chances<'a>(
     faults: &mut Vec<Fault>,
 ) -> Result<Chances<'a>> {
     let PawnRequest { defs, rules, restrictions, .. } = pawn_request;
-    let names: Names = defs.xenotypes.keys().collect();
+    let names = labels::names(&defs.xenotypes);
     let name =
         |index: usize| defs.xenotypes.get_index(index).map_or(BASELINER, |(name, _)| name.as_str());
 
@@ -94,8 +95,9 @@ pub fn chances<'a>(
 
 /// A warning for a xenotype that the request forces, and that the race refuses.
 pub fn refusal(pawn_request: &PawnRequest, request: &Request, chances: &Chances) -> Option<String> {
-    let asked = loose(request.given("xenotype")?.as_str()?);
-    let name = pawn_request.defs.xenotypes.keys().find(|name| loose(name) == asked)?;
+    let asked = Text::argument(request.given("xenotype")?.as_str()?);
+    let names = labels::names(&pawn_request.defs.xenotypes);
+    let name = &names.shown()[names.find("xenotype", &asked).ok()?];
     let is_refused =
         !chances.contains_key(name.as_str()) && !pawn_request.restrictions.allow_xenotype(name);
     is_refused.then(|| {

@@ -5,6 +5,7 @@ use super::rules::Rules;
 use crate::base::block::{ColumnId, Columns, Type};
 use crate::base::bounds::Bounds;
 use crate::base::error::Result;
+use crate::base::names::Names;
 use crate::games::rimworld::{DAYS_A_YEAR, TICKS_A_DAY, TICKS_AN_HOUR};
 use crate::model::request::Request;
 use crate::model::rowwise::{Number, Numbers, Sample};
@@ -57,8 +58,15 @@ impl Birth {
             .map_or(gestation.vat_days, |womb| womb.days + womb.starving_days.bounds.high);
         let most_labor =
             (gestation.labor_ticks[1] + gestation.pushing_ticks[1]) / TICKS_AN_HOUR as f64;
+        let outcome = columns.category("outcome", "Outcome", Names::ordered(OUTCOMES));
+        let is_possible = |&outcome: &u8| match outcome {
+            HEALTHY | NONE => true,
+            MISCARRIED => womb.is_some() && !is_always_healthy,
+            _ => !is_always_healthy,
+        };
+        columns.limit_to(outcome, (HEALTHY..=NONE).filter(is_possible).map(usize::from));
         let columns = [
-            columns.category("outcome", "Outcome", OUTCOMES.into_iter().collect()),
+            outcome,
             columns.flag("mother_dies", "The mother dies in childbirth"),
             columns.real("birth_quality", "Quality of the birth, or 0 with none", Bounds::UNIT),
             columns.real(

@@ -63,7 +63,13 @@ pub fn read(
         let rows = rows_of(table, of_game, &mut inputs.data.files)?;
         warn_of_total(table, &mut inputs.warnings);
         let short_name = reader.map_or(str::to_owned as ShortName, |reader| reader.short_name);
-        let names = names_of(&rows, of_game.is_some(), short_name)?;
+        let mut names = names_of(&rows, of_game.is_some(), short_name)?;
+        // Someone chose the order of a table that is written out. A game's files have it by chance.
+        names.is_ordered = table.in_game.is_none();
+        for (index, row) in rows.iter().enumerate() {
+            let label = row.label.clone().or_else(|| (reader?.label)(&row.name));
+            names.set_label(index, label.unwrap_or_default());
+        }
         let field = |name: &&str| Field::new(name, table, &rows, &mut inputs.warnings);
         let fields: Vec<Field> = table.field_names().iter().map(field).try_collect()?;
         let row = |(index, row): (usize, &&Row)| {
