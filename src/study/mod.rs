@@ -8,6 +8,7 @@ mod added;
 pub mod audit;
 mod cap;
 mod cases;
+mod categories;
 mod changes;
 mod comparison;
 mod context;
@@ -32,6 +33,7 @@ mod sensitivity;
 mod series;
 pub mod starters;
 mod sweep;
+mod swept_labels;
 mod table;
 #[cfg(test)]
 mod tests;
