@@ -115,8 +115,8 @@ pub fn ledger(console: &Console, args: &args::Ledger) -> Result<Outcome> {
 }
 
 fn tally(report: &Report) -> String {
-    let claims = || report.findings().flat_map(|findings| findings.claims());
-    let unexpected = claims().filter(|(_, claim)| !claim.is_as_expected()).count();
+    let claims = || report.findings().flat_map(Findings::statements);
+    let unexpected = claims().filter(|claim| !claim.is_as_expected()).count();
     format!("Claims checked: {}. Not as expected: {unexpected}.\n", claims().count())
 }
 

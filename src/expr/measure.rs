@@ -103,7 +103,9 @@ impl Measure {
         condition.require_of_group(columns)?;
         for part in &mut self.parts {
             part.given = Some(match &part.given {
-                Some(own) => own.with(condition.value.clone().combined(Binary::And, own.value.clone())),
+                Some(own) => {
+                    own.with(condition.value.clone().combined(Binary::And, own.value.clone()))
+                }
                 None => condition.clone(),
             });
         }

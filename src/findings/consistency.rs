@@ -5,7 +5,7 @@
 use itertools::Itertools;
 
 use super::grid::Dimension;
-use super::{Distribution, Findings, Measured};
+use super::{Distribution, Findings, MadeTable, Measured};
 
 /// No study lays its results out in more places than this.
 const MOST_PLACES: usize = 1_000_000;
@@ -16,6 +16,9 @@ impl Findings {
         let measured = self.measured()?;
         if !has_every_case(measured) {
             return Some("its results do not match its sweep, variants and plots");
+        }
+        if !measured.tables.iter().all(is_rectangular) {
+            return Some("a table's rows do not match its columns");
         }
         let is_amiss = !measured.distributions.iter().all(has_groups_in_place);
         is_amiss.then_some("a distribution's groups do not match its dimensions")
@@ -45,6 +48,11 @@ fn has_every_case(measured: &Measured) -> bool {
             .iter()
             .all(|plot| plot.leader <= measured.sweep.len() && places.contains_key(&plot.question))
         && places.keys().copied().all(has_plain_answers)
+}
+
+fn is_rectangular(table: &MadeTable) -> bool {
+    let size = (table.row_keys.len(), table.columns.len());
+    table.rows.iter().all(|row| (row.headings.len(), row.cells.len()) == size)
 }
 
 fn has_groups_in_place(distribution: &Distribution) -> bool {

@@ -44,8 +44,10 @@ pub struct Digits {
 pub enum Form {
     Rounded,
     Impossible,
-    /// It is nearer to nothing, or to certainty, than the last digit shows.
-    Limit,
+    /// It would be rounded to nothing.
+    TooSmall,
+    /// It would be rounded to certainty.
+    NearlyCertain,
     /// Its interval is too wide for the last digit.
     Range,
 }
@@ -61,7 +63,7 @@ impl Digits {
             let (earned, all) = forms.fold((0.0, 0.0), |(earned, all), form| match form {
                 Form::Rounded => (earned + 1.0, all + 1.0),
                 Form::Range => (earned, all + 1.0),
-                Form::Impossible | Form::Limit => (earned, all),
+                Form::Impossible | Form::TooSmall | Form::NearlyCertain => (earned, all),
             });
             earned >= SHARE_THAT_EARNS * all
         };
@@ -100,11 +102,17 @@ impl Digits {
         } else if interval.only_value() == Some(rounded) {
             Form::Rounded
         } else if is_share && (rounded == 0.0 || rounded == 1.0) {
-            let reach = (interval.high - rounded).max(rounded - interval.low);
-            if reach < self.step() { Form::Limit } else { Form::Range }
-        } else if rounded == 0.0 && value > 0.0 && interval.low >= 0.0 && interval.high < self.step()
+            match (interval.high - rounded).max(rounded - interval.low) < self.step() {
+                true if rounded == 0.0 => Form::TooSmall,
+                true => Form::NearlyCertain,
+                false => Form::Range,
+            }
+        } else if rounded == 0.0
+            && value > 0.0
+            && interval.low >= 0.0
+            && interval.high < self.step()
         {
-            Form::Limit
+            Form::TooSmall
         } else {
             Form::Rounded
         }
@@ -115,8 +123,8 @@ impl Digits {
         let text = match form {
             Form::Rounded => self.with_sign(self.rounded(figure.value)),
             Form::Impossible => Self::IMPOSSIBLE.to_owned(),
-            Form::Limit if figure.value < self.step() => format!("<{}", self.with_sign(self.step())),
-            Form::Limit => format!(">{}", self.with_sign(1.0 - self.step())),
+            Form::TooSmall => format!("<{}", self.with_sign(self.step())),
+            Form::NearlyCertain => format!(">{}", self.with_sign(1.0 - self.step())),
             Form::Range => self.range(figure.interval),
         };
         (text, form)
@@ -154,7 +162,8 @@ fn usual_decimals(unit: Unit, figures: &[Known]) -> i32 {
         let digits = Digits { unit, decimals: *decimals };
         figures.iter().all(|Known { value, interval }| {
             let rounded = digits.rounded(*value);
-            (interval.high - rounded).abs().max((rounded - interval.low).abs()) <= 1e-12 * value.abs()
+            (interval.high - rounded).abs().max((rounded - interval.low).abs())
+                <= 1e-12 * value.abs()
         })
     };
     (0..most).find(shows_in_full).unwrap_or(most)
@@ -190,13 +199,19 @@ mod tests {
         assert_eq!(written(Unit::Share, Some(2), &[(0.0251, 0.0004)]), ["2.5%"]);
         let mut with_a_rare_row = vec![(0.2, 1e-4); 9];
         with_a_rare_row.push((0.45, 0.031));
-        assert_eq!(written(Unit::Share, Some(1), &with_a_rare_row)[8..], ["20.0%", "41.9% to 48.1%"]);
+        assert_eq!(
+            written(Unit::Share, Some(1), &with_a_rare_row)[8..],
+            ["20.0%", "41.9% to 48.1%"]
+        );
     }
 
     #[test]
     fn numbers_have_no_exponents_and_no_needless_zeros() {
         assert_eq!(written(Unit::Number, None, &[(2.5, 0.0), (3.0, 0.0)]), ["2.5", "3.0"]);
-        assert_eq!(written(Unit::Number, None, &[(100.0 / 3.0, 0.0), (1e-9, 0.0)]), ["33.33", "<0.01"]);
+        assert_eq!(
+            written(Unit::Number, None, &[(100.0 / 3.0, 0.0), (1e-9, 0.0)]),
+            ["33.33", "<0.01"]
+        );
         assert_eq!(written(Unit::Number, Some(2), &[(1.005, 0.0), (0.0, 0.0)]), ["1.01", "0.00"]);
         assert_eq!(written(Unit::Share, None, &[(1.234e-6, 0.0)]), ["0.00012%"]);
     }

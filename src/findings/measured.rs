@@ -8,7 +8,6 @@ use super::grid::{Dimension, led_by};
 use super::{Answer, CheckedTable, Comparison, Distribution, Judgement, MadeTable};
 use crate::base::bounds::Bounds;
 use crate::base::names::lower_first;
-use crate::base::verdict::Verdict;
 use crate::model::Provenance;
 use crate::scenario::Style;
 
@@ -51,10 +50,6 @@ pub struct Statement<'a> {
 impl Statement<'_> {
     pub fn is_as_expected(&self) -> bool {
         self.results.iter().all(|(_, claim)| claim.is_as_expected())
-    }
-
-    pub fn verdict(&self) -> Verdict {
-        Verdict::of_all(self.results.iter().map(|(_, claim)| claim.verdict))
     }
 }
 
@@ -121,7 +116,10 @@ impl Measured {
         let statement = |(number, results)| {
             let mut results: Vec<(&Answer, &Judgement)> = Vec::from_iter(results);
             results.sort_by_key(|(_, claim)| claim.points.is_empty());
-            Statement { results, table: self.checked_tables.iter().find(|own| own.number == number) }
+            Statement {
+                results,
+                table: self.checked_tables.iter().find(|own| own.number == number),
+            }
         };
         by_number.into_iter().map(statement).collect()
     }

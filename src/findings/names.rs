@@ -74,10 +74,15 @@ pub fn name_measured(measured: &mut Measured) {
         files.push((&mut table.file, format!("table {}", table.title)));
     }
     for table in &mut measured.checked_tables {
-        files.push((&mut table.file, String::new()));
+        let stem = std::mem::take(&mut table.file);
+        if is_safe_file_stem(&stem) {
+            table.file.clone_from(&stem);
+        }
+        files.push((&mut table.file, stem));
     }
     // A claim along the sweep has one chart, and a table's cell has none.
-    let claims = measured.answers.iter_mut().filter_map(|answer| Some((&answer.at, answer.claim.as_mut()?)));
+    let claims =
+        measured.answers.iter_mut().filter_map(|answer| Some((&answer.at, answer.claim.as_mut()?)));
     for (at, claim) in claims {
         if claim.cell.is_none() && (at.is_none() || !claim.points.is_empty()) {
             files.push((&mut claim.file, format!("claim {}", claim.says)));

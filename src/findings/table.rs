@@ -66,6 +66,9 @@ pub struct CheckedTable {
     pub expect: Verdict,
     #[serde(flatten)]
     pub remarks: Remarks,
+    /// The margin that stands in place of each cell's own digits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub within: Option<String>,
     pub syntax: Syntax,
     /// The text that was given, with the wrong cells changed.
     pub corrected: String,

@@ -6,6 +6,7 @@ use super::pivot::Pivot;
 use super::sheet::Sheet;
 use super::table::{Cell, Table};
 use super::wording::Card;
+use crate::findings::CheckedTable;
 
 pub struct Document<'a> {
     pub title: String,
@@ -44,7 +45,16 @@ pub enum Part<'a> {
     Text(String),
     List(Vec<String>),
     Claims(Vec<Claim<'a>>),
+    Corrected(Corrected<'a>),
     Exhibit(Box<dyn Exhibit + 'a>),
+}
+
+/// A published table with its wrong cells changed.
+pub struct Corrected<'a> {
+    pub title: String,
+    pub changes: Table,
+    pub summary: &'a str,
+    pub table: &'a CheckedTable,
 }
 
 pub struct Claim<'a> {
@@ -214,7 +224,7 @@ impl Document<'_> {
                 Part::Claims(claims) => {
                     claims.iter().flat_map(|claim| &claim.chart).for_each(&mut visit)
                 }
-                Part::Heading { .. } | Part::Text(_) | Part::List(_) => {}
+                Part::Heading { .. } | Part::Text(_) | Part::List(_) | Part::Corrected(_) => {}
             }
         }
     }

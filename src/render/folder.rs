@@ -4,6 +4,7 @@ use super::chart::Picture;
 use super::sheet::Sheet;
 use super::{Json, Publication, Scenarios, html, json_text, sheet};
 use crate::base::threads::Threads;
+use crate::findings::CheckedTable;
 use crate::findings::names::{PIVOT, is_safe_file_stem};
 
 const MANIFEST: &str = "report.json";
@@ -26,8 +27,13 @@ impl ReportFile {
 
 /// Whether every file would stay inside its folder, on any system. A study's own always do.
 pub fn has_safe_names(publication: Publication) -> bool {
-    let stems = publication.document().file_stems();
+    let mut stems = publication.document().file_stems();
+    stems.extend(checked_tables(publication).iter().map(|table| table.file.clone()));
     stems.iter().all(|stem| is_safe_file_stem(stem.strip_suffix(PIVOT).unwrap_or(stem)))
+}
+
+fn checked_tables(publication: Publication<'_>) -> &[CheckedTable] {
+    publication.findings.measured().map_or(&[], |measured| &measured.checked_tables)
 }
 
 /// The page, the charts, the CSV files and the JSON. That comes last, and lists them all.
@@ -47,6 +53,9 @@ pub fn folder(publication: Publication, threads: &Threads) -> Vec<ReportFile> {
     let sheets = document.exhibits().flat_map(|exhibit| exhibit.sheets());
     for sheet in sheets.chain(answers) {
         files.push(ReportFile::new(sheet.file_name(), (sheet.write)()));
+    }
+    for table in checked_tables(publication) {
+        files.push(ReportFile::new(table.file_name(), table.bytes()));
     }
 
     let mut written: Vec<String> = files.iter().map(|file| file.name.clone()).collect();

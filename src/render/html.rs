@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::chart::Picture;
-use super::document::{Chart, Claim, Document, Exhibit, Fold, Part, Tabular, made_with};
+use super::document::{Chart, Claim, Corrected, Document, Exhibit, Fold, Part, Tabular, made_with};
 use super::markup::{Language, joined};
 use super::pivot::Pivot;
 use super::table::{Cell, MOST_ROWS, Table};
@@ -71,6 +71,16 @@ struct ExhibitBlock {
 struct Claims<'a> {
     claims: &'a [Claim<'a>],
     article: &'a Article<'a>,
+}
+
+#[derive(Template)]
+#[template(path = "corrected.html")]
+struct CorrectedBlock<'a> {
+    corrected: &'a Corrected<'a>,
+    changes: String,
+    copy_summary: String,
+    copy_table: String,
+    has_files: bool,
 }
 
 #[derive(Template)]
@@ -212,6 +222,17 @@ impl<'a> Article<'a> {
     fn claims(&self, claims: &[Claim]) -> String {
         let table = Table::of_claims(claims.iter().map(|claim| &claim.card));
         render(&Claims { claims, article: self }) + &self.copy(&table, self.doubt())
+    }
+
+    fn corrected(&self, corrected: &Corrected) -> String {
+        let button = |what, text: &str| render(&CopyButton { what, wikitext: text.to_owned() });
+        render(&CorrectedBlock {
+            corrected,
+            changes: render(&Rows { table: &corrected.changes }),
+            copy_summary: button("the summary", corrected.summary),
+            copy_table: button("the corrected table", &corrected.table.corrected),
+            has_files: self.has_files(),
+        })
     }
 
     fn doubt(&self) -> Option<&String> {

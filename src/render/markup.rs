@@ -102,6 +102,7 @@ impl Language {
                         );
                     }
                 }
+                Part::Corrected(own) => blocks.push(own.table.corrected.clone()),
                 Part::Exhibit(exhibit) => blocks.extend(self.exhibit(&**exhibit, setting)),
             }
         }

@@ -1,13 +1,19 @@
 //! A distribution or a measure as a table, with its cases side by side.
 
-use super::wording::Shares;
+use itertools::Itertools;
+
+use super::wording::{EvenFigures, Shares};
+use crate::base::bounds::Bounds;
 use crate::findings::digits::Unit;
+use crate::findings::even::Known;
 use crate::findings::grid::{Dimension, coordinates, places};
-use crate::findings::{Answer, Entry, Measured, Plot};
+use crate::findings::{Answer, Counting, Distribution, Entry, Measured, Plot, Series};
 use crate::tables;
 
-/// More cases than this go down the side, if that makes the table narrower.
-const MOST_CASES_ACROSS: usize = 24;
+/// More columns than this go down the side, if that makes the table narrower.
+pub const MOST_ACROSS: usize = 24;
+/// Something that is expected this many times stays unseen with a chance of under 1e-13.
+const MOST_UNSEEN: f64 = 30.0;
 /// With more columns than this, a measure's intervals are left to the files.
 const MOST_WITH_INTERVALS: usize = 3;
 
@@ -18,6 +24,8 @@ pub struct Pivot {
     /// The cells, row by row.
     pub cells: Vec<Vec<Cell>>,
     pub unit: Unit,
+    /// How to read the cells.
+    pub notes: Vec<String>,
 }
 
 #[derive(Clone, Default)]
@@ -31,8 +39,6 @@ pub struct Cell {
 }
 
 impl Pivot {
-    pub const BLANK_NOTE: &str = "A blank is something that the case does not have.";
-
     pub fn of_distribution(shown: Shares) -> Self {
         let rows: Vec<&Entry> = shown.groups.iter().flat_map(|group| &group.rows).collect();
         let keys = shown
@@ -52,65 +58,96 @@ impl Pivot {
         lines.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
         lines.sort_by_key(|line| shown.rank(&keys[first(line)].0));
 
-        let cell = |name: &String, place: usize, row: Option<usize>| {
-            let (value, text) = match (row, shown.group_at(place)) {
-                (Some(row), _) => (rows[row].share, shown.percent(rows[row])),
-                (None, Some(group)) if !group.lacks.contains(name) => {
-                    (0.0, shown.absent().to_owned())
-                }
-                (None, _) => return Cell::default(),
-            };
-            Cell { value: Some(value), text, ..Cell::default() }
-        };
         let down = Dimension {
             label: shown.label.clone(),
             names: lines.iter().map(|line| keys[first(line)].0.clone()).collect(),
+            labels: lines.iter().map(|line| shown.value_label(rows[first(line)])).collect(),
             numbers: lines.iter().map(|line| rows[first(line)].value.as_f64()).collect(),
             ..Dimension::default()
         };
-        let cells = lines.iter().zip(&down.names).map(|(line, name)| {
-            line.iter().enumerate().map(|(place, &row)| cell(name, place, row)).collect()
-        });
-        let cells = cells.collect();
-        Self { down: vec![down], across: shown.dimensions.clone(), cells, unit: Unit::Share }
+        let known =
+            |name: &String, place: usize, row: Option<usize>| match (row, shown.group_at(place)) {
+                (Some(row), _) => {
+                    let Entry { share, interval, .. } = *rows[row];
+                    Some(Known { value: share, interval: interval.union(Bounds::exactly(share)) })
+                }
+                (None, Some(group)) if !group.lacks.contains(name) => {
+                    Some(absent(&shown, group, name))
+                }
+                (None, _) => None,
+            };
+        let line = |(line, name): (&Vec<Option<usize>>, &String)| {
+            line.iter().enumerate().map(|(place, &row)| known(name, place, row)).collect_vec()
+        };
+        let all = lines.iter().zip(&down.names).map(line).collect_vec();
+        let figures = EvenFigures::new(Unit::Share, None, all.iter().flatten().flatten().copied());
+        let cell = |known: &Option<Known>| match *known {
+            Some(known) => {
+                Cell { value: Some(known.value), text: figures.write(known), ..Cell::default() }
+            }
+            None => Cell::default(),
+        };
+        let cells = all.iter().map(|line| line.iter().map(cell).collect()).collect();
+        let across = shown.dimensions.clone();
+        Self { down: vec![down], across, cells, unit: Unit::Share, notes: figures.notes() }
+            .noting_blanks()
     }
 
-    /// A plot's answers, with its leading dimension down the side.
+    /// A plot's answers, with its leading dimension down the side. Where there is room, sampled ones
+    /// have their intervals beside them.
     pub fn of_measure(measured: &Measured, plot: &Plot) -> Self {
         let (mut down, results) = measured.laid_out(plot);
         let across = down.split_off(1);
+        let unit = results[0].unit();
         let has_room = places(&across) <= MOST_WITH_INTERVALS;
-        let cell = |answer: &&Answer| match answer.blank {
-            Some(_) => Cell::default(),
-            None => {
-                let (text, uncertainty) = answer.reading();
-                Cell {
-                    value: answer.estimate.point(),
-                    text,
-                    uncertainty: Some(uncertainty).filter(|_| has_room),
-                    change: answer.change_in_a_line().filter(|_| has_room),
+        let is_exact =
+            results.iter().all(|own| own.estimate.exact.is_some() || own.blank.is_some());
+        let known = |answer: &Answer| {
+            let is_even = (is_exact || !has_room) && answer.estimate.extremes.is_none();
+            Known::of(&answer.estimate).filter(|_| is_even)
+        };
+        let figures =
+            EvenFigures::new(unit, None, results.iter().filter_map(|answer| known(answer)));
+        let cell = |answer: &&Answer| {
+            let (text, uncertainty) = match known(answer) {
+                _ if answer.blank.is_some() => return Cell::default(),
+                Some(known) => (figures.write(known), None),
+                None => {
+                    let (text, uncertainty) = answer.reading();
+                    (text, Some(uncertainty).filter(|_| has_room))
                 }
-            }
+            };
+            let change = answer.change_in_a_line().filter(|_| has_room);
+            Cell { value: answer.estimate.point(), text, uncertainty, change }
         };
         let cells =
             results.chunks(places(&across)).map(|row| row.iter().map(cell).collect()).collect();
-        Self { down, across, cells, unit: results[0].unit() }
+        Self { down, across, cells, unit, notes: figures.notes() }.noting_blanks()
+    }
+
+    fn noting_blanks(mut self) -> Self {
+        if self.cells.iter().flatten().any(|cell| cell.text.is_empty()) {
+            self.notes.push("A blank is something that the case does not have.".to_owned());
+        }
+        self
     }
 
     /// Turned on its side, if it would otherwise be too wide to read.
     pub fn upright(self) -> Self {
         let columns = places(&self.across);
-        if columns > MOST_CASES_ACROSS && columns > self.cells.len() { self.turned() } else { self }
+        if columns > MOST_ACROSS && columns > self.cells.len() { self.turned() } else { self }
     }
 
     pub fn turned(self) -> Self {
         let column = |index: usize| self.cells.iter().map(|row| row[index].clone()).collect();
         let cells = (0..places(&self.across)).map(column).collect();
-        Self { down: self.across, across: self.down, cells, unit: self.unit }
+        Self { down: self.across, across: self.down, cells, ..self }
     }
 
+    /// As a scenario writes them, for CSV files.
     pub fn row_names(&self, row: usize) -> Vec<String> {
-        names(&self.down, row)
+        let positions = coordinates(self.down.iter().map(Dimension::len), row);
+        self.down.iter().zip(positions).map(|(dimension, at)| dimension.names[at].clone()).collect()
     }
 
     /// The number behind each of a row's names, where there is one.
@@ -119,27 +156,37 @@ impl Pivot {
         self.down.iter().zip(positions).map(|(dimension, at)| Some(dimension.numbers.as_ref()?[at]))
     }
 
-    pub fn column_names(&self, column: usize) -> Vec<String> {
-        names(&self.across, column)
+    pub fn row_labels(&self, row: usize) -> Vec<&str> {
+        labels(&self.down, row)
     }
 
-    /// For each dimension across, its names from left to right with how many columns each spans.
+    pub fn column_labels(&self, column: usize) -> Vec<&str> {
+        labels(&self.across, column)
+    }
+
+    /// For each dimension across, its labels from left to right with how many columns each spans.
     pub fn headers(&self) -> Vec<(&str, Vec<(&str, usize)>)> {
         let header = |level: usize| {
             let dimension = &self.across[level];
             let span = places(&self.across[level + 1..]);
-            let names = dimension.names.iter().cycle().take(places(&self.across[..=level]));
-            (dimension.label.as_str(), names.map(|name| (name.as_str(), span)).collect())
+            let positions = (0..dimension.len()).cycle().take(places(&self.across[..=level]));
+            (dimension.label.as_str(), positions.map(|at| (dimension.label_at(at), span)).collect())
         };
         (0..self.across.len()).map(header).collect()
     }
-
-    pub fn has_blanks(&self) -> bool {
-        self.cells.iter().flatten().any(|cell| cell.text.is_empty())
-    }
 }
 
-fn names(dimensions: &[Dimension], place: usize) -> Vec<String> {
+fn labels(dimensions: &[Dimension], place: usize) -> Vec<&str> {
     let positions = coordinates(dimensions.iter().map(Dimension::len), place);
-    dimensions.iter().zip(positions).map(|(dimension, at)| dimension.names[at].clone()).collect()
+    dimensions.iter().zip(positions).map(|(dimension, at)| dimension.label_at(at)).collect()
+}
+
+/// What is known of the share of a value that has no row in a group.
+fn absent(shown: &Distribution, group: &Series, name: &String) -> Known {
+    if shown.counting == Counting::Exact || group.impossible.contains(name) {
+        return Known::IMPOSSIBLE;
+    }
+    let unseen =
+        if shown.is_exact() { f64::MIN_POSITIVE } else { MOST_UNSEEN / group.samples as f64 };
+    Known { value: 0.0, interval: Bounds::new(0, (unseen + group.stopped_share).min(1.0)) }
 }

@@ -3,7 +3,7 @@
 use super::pivot::{self, Pivot};
 use super::wording::Card;
 use crate::base::number::{decimal, decimals_for};
-use crate::findings::grid::places;
+use crate::findings::grid::{full_labels, places};
 
 /// A longer table is left to its CSV file.
 pub const MOST_ROWS: usize = 1_000;
@@ -88,8 +88,7 @@ impl Table {
     pub fn of_pivot(caption: &str, pivot: &Pivot) -> Self {
         let across = (0..places(&pivot.across)).map(|column| match pivot.across.as_slice() {
             [] => "Estimate".to_owned(),
-            [only] => only.full_name(column),
-            _ => pivot.column_names(column).join(", "),
+            _ => full_labels(&pivot.across, column).join(", "),
         });
         let headers: Vec<String> =
             pivot.down.iter().map(|dimension| dimension.label.clone()).chain(across).collect();
@@ -100,7 +99,7 @@ impl Table {
             Cell::of_number(Cell::of_lines(lines), cell.value)
         };
         let row = |(index, cells): (usize, &Vec<_>)| {
-            let names = pivot.row_names(index).into_iter().zip(pivot.row_numbers(index));
+            let names = pivot.row_labels(index).into_iter().zip(pivot.row_numbers(index));
             let names = names.map(|(name, number)| Cell::of_number(name, number));
             names.chain(cells.iter().map(cell)).collect::<Vec<_>>()
         };

@@ -120,7 +120,9 @@ impl<'a> Fields<'a> {
     /// Fails on any of some keys that are known, but have no place here. `why` says so.
     pub fn refuse(&self, keys: &[&str], why: &str) -> Result<()> {
         match self.all.iter().find(|field| keys.contains(&field.key.as_str())) {
-            Some(Field { key, .. }) => Err(key.error(format!("`{}` cannot stand here: {why}", key.value))),
+            Some(Field { key, .. }) => {
+                Err(key.error(format!("`{}` cannot stand here: {why}", key.value)))
+            }
             None => Ok(()),
         }
     }

@@ -74,8 +74,10 @@ pub const SCENARIO: Keys = &[
     ("unchecked", Sections(UNCHECKED), "A statement that no model can judge"),
 ];
 
-const ROWS: Key = ("rows", Texts, "What a table's rows are values of: a request key, a figure or a column");
-const COLUMNS: Key = ("columns", Texts, "What its columns are: a key's or a column's values, or measures");
+const ROWS: Key =
+    ("rows", Texts, "What a table's rows are values of: a request key, a figure or a column");
+const COLUMNS: Key =
+    ("columns", Texts, "What its columns are: a key's or a column's values, or measures");
 const WHERE: Key = ("where", Text, "Only the samples that meet this condition");
 
 pub const CLAIM: Keys = &[
@@ -83,7 +85,11 @@ pub const CLAIM: Keys = &[
     ("source", Text, "Where it comes from"),
     ("note", Text, "A remark"),
     ("measure", Text, "Such as \"P(outcome == 'tech')\""),
-    ("is", Text, "The claimed value, as text: \"25%\", \"1 in 20\", \"never\", or a formula of swept keys"),
+    (
+        "is",
+        Text,
+        "The claimed value, as text: \"25%\", \"1 in 20\", \"never\", or a formula of swept keys",
+    ),
     ("table", Text, "In place of `is`: a published table's file, or its text"),
     ROWS,
     COLUMNS,

@@ -179,7 +179,9 @@ impl Scenario {
         };
         if let Some(table) = self.table_claims.iter().find(|own| Some(own.claim.number) == claim) {
             let error = Error::new(format!("claim {} is a table of many runs", table.claim.number));
-            return Err(error.help("leave out --claim, and give one row's request with -r KEY=VALUE"));
+            return Err(
+                error.help("leave out --claim, and give one row's request with -r KEY=VALUE")
+            );
         }
         let claim = claim
             .map(|number| self.claims().find(|claim| claim.number == number).ok_or_else(lacking))

@@ -91,7 +91,9 @@ impl Scenario {
                 document: fields.string("document")?,
                 doubt: fields.string("doubt")?,
                 unchecked: fields
-                    .get("unchecked", |field| within_limit(field, field.tables(questions::unchecked)))?
+                    .get("unchecked", |field| {
+                        within_limit(field, field.tables(questions::unchecked))
+                    })?
                     .unwrap_or_default(),
             },
             samples: fields

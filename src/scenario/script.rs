@@ -6,7 +6,7 @@ use super::data::DataTable;
 use super::description::Description;
 use super::fields::Fields;
 use super::functions;
-use super::{ModelFile, Scenario, Sides, Setting};
+use super::{ModelFile, Scenario, Setting, Sides};
 use crate::base::block::WrittenLoop;
 use crate::base::error::Result;
 use crate::base::names::{is_word_part, loose};

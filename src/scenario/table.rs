@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Claim, View};
 use super::fields::{Field, Fields};
 use super::read::folder_name;
+use super::{Claim, View};
 use crate::base::error::Result;
 use crate::base::source::{Encoding, Located, Source, Text};
 use crate::files::table::Grid;

@@ -21,7 +21,8 @@ use crate::stats::ClaimedRange;
 
 /// Only a text that names a swept key is a formula, so that a slip such as "20-60" is never one.
 pub fn is_formula(is: &Text, sweep: &Sweep) -> bool {
-    !ClaimedRange::is_readable(is) && sweep.axes.iter().any(|axis| has_word(is, &axis.parameter.name))
+    !ClaimedRange::is_readable(is)
+        && sweep.axes.iter().any(|axis| has_word(is, &axis.parameter.name))
 }
 
 /// A formula's value at a case's point of the sweep.
@@ -68,7 +69,10 @@ pub fn gather(answers: &mut [&mut Answer]) {
         Some(PointVerdict {
             at: answer.at.clone()?,
             place: answer.place,
-            estimate: answer.difference.filter(|_| claim.is_of_difference).unwrap_or(answer.estimate),
+            estimate: answer
+                .difference
+                .filter(|_| claim.is_of_difference)
+                .unwrap_or(answer.estimate),
             range: claim.range,
             value: claim.value,
             verdict: claim.verdict,

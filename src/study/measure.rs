@@ -86,7 +86,9 @@ impl PreparedCase {
         let mut measure = compile(text, &self.program.columns)
             .map_err(|error| if may_draw { without_model(error) } else { self.explain(error) })?;
         if let Some(condition) = condition {
-            measure.restrict(condition, &self.program.columns).map_err(|error| self.explain(error))?;
+            measure
+                .restrict(condition, &self.program.columns)
+                .map_err(|error| self.explain(error))?;
         }
         let quantity = measure.quantity();
         let parts = measure.parts.into_iter().map(|part| self.compile_part(part, text)).collect();

@@ -9,8 +9,8 @@ use super::context::Context;
 use super::distribution::distribution;
 use super::formula;
 use super::plan::Plan;
-use super::question::{Aim, PlannedQuestion};
 use super::prepared::PreparedCase;
+use super::question::{Aim, PlannedQuestion};
 use super::reading::Reading;
 use super::run::{Alphas, Sampled};
 use super::view::{Part, PlannedDistribution};
@@ -124,13 +124,16 @@ impl Plan<'_> {
         let mut warnings = self.warnings(&sampled);
         let mut answers: Vec<Answer> = self.results.iter().enumerate().map(answer).collect();
         // A cell is a question of its own, and so has one position.
-        let positions: HashMap<usize, usize> = self.results.iter().map(|own| own.question).zip(0..).collect();
-        let tables = self.tables.iter().map(|table| table.finish(|question| &answers[positions[&question]]));
+        let positions: HashMap<usize, usize> =
+            self.results.iter().map(|own| own.question).zip(0..).collect();
+        let tables =
+            self.tables.iter().map(|table| table.finish(|question| &answers[positions[&question]]));
         let tables = tables.collect();
         let mut checked_tables = Vec::new();
         for table in &self.table_claims {
             let estimate_at = |position| sampled.readings[&position].estimate;
-            let (checked, own) = table.finish(&mut answers, |question| positions[&question], estimate_at)?;
+            let (checked, own) =
+                table.finish(&mut answers, |question| positions[&question], estimate_at)?;
             checked_tables.push(checked);
             warnings.extend(own);
         }
@@ -139,7 +142,8 @@ impl Plan<'_> {
         };
         let answers = self.listed(answers);
         let measures = answers.iter().map(|answer| answer.question).unique();
-        let in_tables = measures.filter(|&question| is_in_table(&self.questions[question])).collect();
+        let in_tables =
+            measures.filter(|&question| is_in_table(&self.questions[question])).collect();
         let samples_are = context.samples_are();
         let distribution = |planned| distribution(planned, &counted(planned), alpha, samples_are);
         let mut measured = Measured {

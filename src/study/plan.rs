@@ -62,8 +62,11 @@ impl<'a> Plan<'a> {
         let needs_digits = scenario.wanted_tables.len() + scenario.table_claims.len() > 0
             || scenario.questions.iter().any(has_formula);
         let is_free = scenario.samples.is_none() && scenario.setup.exact.is_none();
-        let build = |is_exact| Self::of_cases(Cases::new(context, RaisedCaps::new(), is_exact)?, purpose);
-        if needs_digits && is_free && purpose != Purpose::Compare
+        let build =
+            |is_exact| Self::of_cases(Cases::new(context, RaisedCaps::new(), is_exact)?, purpose);
+        if needs_digits
+            && is_free
+            && purpose != Purpose::Compare
             && let Some(plan) = optional(build(true))?
         {
             return Ok(plan);
@@ -156,8 +159,12 @@ impl<'a> Plan<'a> {
         let is_new = |view: &View| of_tables.iter().all(|own| *own.of != *view.of);
         let mut charts = match swept {
             _ if !scenario.charts.is_empty() => scenario.charts.clone(),
-            _ if !layouts.is_empty() => of_tables.iter().cloned().chain(of_measures.filter(is_new)).collect(),
-            None if self.purpose == Purpose::Compare || !scenario.table_claims.is_empty() => Vec::new(),
+            _ if !layouts.is_empty() => {
+                of_tables.iter().cloned().chain(of_measures.filter(is_new)).collect()
+            }
+            None if self.purpose == Purpose::Compare || !scenario.table_claims.is_empty() => {
+                Vec::new()
+            }
             None => usual.clone(),
             Some(_) => of_measures.collect(),
         };
@@ -174,8 +181,13 @@ impl<'a> Plan<'a> {
         let scenario = self.cases.context.scenario;
         let own = &self.cases[self.cases.reference(0)];
         let mut layouts = Vec::new();
-        for view in scenario.tables.iter().filter(|_| scenario.setup.exact.is_none() && !self.cases.is_exact) {
-            let (Some(by), Ok(of)) = (&view.by, Scope::reading(&own.program.columns).compile(&view.of))
+        for view in scenario
+            .tables
+            .iter()
+            .filter(|_| scenario.setup.exact.is_none() && !self.cases.is_exact)
+        {
+            let (Some(by), Ok(of)) =
+                (&view.by, Scope::reading(&own.program.columns).compile(&view.of))
             else {
                 continue;
             };
@@ -184,7 +196,9 @@ impl<'a> Plan<'a> {
                 && ExactDistribution::exists(&own.program, &Query::new(view.of.with(of), None, 2));
             if is_category && has_exact_values && dimension_named(by, &self.cases)?.is_some() {
                 let wanted = WantedTable::of_view(view, by);
-                layouts.extend(optional(Layout::new(&wanted, &self.cases))?.map(|layout| (wanted, layout)));
+                layouts.extend(
+                    optional(Layout::new(&wanted, &self.cases))?.map(|layout| (wanted, layout)),
+                );
             }
         }
         Ok(layouts)
@@ -202,7 +216,12 @@ impl<'a> Plan<'a> {
             let rebuilt = prepared.rebuilt(context)?;
             let program = rebuilt.as_ref().unwrap_or(&prepared.program);
             for query in &prepared.queries {
-                let exact = ExactDistribution::of(program, query, Budget::FOR_CLAIM, context.sampler.progress)?;
+                let exact = ExactDistribution::of(
+                    program,
+                    query,
+                    Budget::FOR_CLAIM,
+                    context.sampler.progress,
+                )?;
                 if exact.stop.is_some_and(Stop::is_noticeable) {
                     return Err(Error::limit("a loop was not followed to its end"));
                 }

@@ -81,9 +81,9 @@ impl Plan<'_> {
 
         for (case, measure) in cases.into_iter().zip(measures) {
             let (claimed, aim) = match claim {
-                Some(claim) if measure.is_ok() => {
-                    self.claimed_in(case, claim, quantity).map(|(claimed, aim)| (Some(claimed), aim))?
-                }
+                Some(claim) if measure.is_ok() => self
+                    .claimed_in(case, claim, quantity)
+                    .map(|(claimed, aim)| (Some(claimed), aim))?,
                 _ => (None, Aim::Usual),
             };
             let mut planned =
@@ -102,7 +102,9 @@ impl Plan<'_> {
             }
             // A claim that silently went unjudged would guard nothing.
             match (claim, &planned.measure) {
-                (Some(claim), Err(error)) if !self.is_along_sweep(claim) => return Err(error.clone()),
+                (Some(claim), Err(error)) if !self.is_along_sweep(claim) => {
+                    return Err(error.clone());
+                }
                 (Some(_), Err(_)) => {}
                 _ => self.results.push(planned),
             }
@@ -149,7 +151,15 @@ impl Plan<'_> {
         let number = self.questions.len();
         self.questions.push(question);
         let (quantity, measure) = (measure.quantity, Ok(measure));
-        self.results.push(PlannedQuestion { question: number, case, quantity, claimed, measure, base: None, aim });
+        self.results.push(PlannedQuestion {
+            question: number,
+            case,
+            quantity,
+            claimed,
+            measure,
+            base: None,
+            aim,
+        });
         Ok(number)
     }
 
@@ -157,14 +167,22 @@ impl Plan<'_> {
         let results = self.results.len() + more;
         if results > MOST_RESULTS {
             let limit = count(MOST_RESULTS as u64);
-            return Err(measure.error(format!("the measures times the cases are over the limit of {limit}")));
+            return Err(measure
+                .error(format!("the measures times the cases are over the limit of {limit}")));
         }
         memory::require(results * BYTES_A_RESULT, || format!("{} results", count(results as u64)))
-            .map_err(|error| error.at(&measure.place).help("ask fewer measures, or sweep fewer values"))
+            .map_err(|error| {
+                error.at(&measure.place).help("ask fewer measures, or sweep fewer values")
+            })
     }
 
     /// What a claim says in one case.
-    fn claimed_in(&self, case: Case, claim: &Claim, quantity: Quantity) -> Result<(ClaimedRange, Aim)> {
+    fn claimed_in(
+        &self,
+        case: Case,
+        claim: &Claim,
+        quantity: Quantity,
+    ) -> Result<(ClaimedRange, Aim)> {
         let Claim { is, within, is_of_difference, .. } = claim;
         let within = within.as_ref();
         let (claimed, aim) = if formula::is_formula(is, &self.cases.sweep) {
@@ -182,7 +200,10 @@ impl Plan<'_> {
         } else {
             (ClaimedRange::parse(is, within, quantity)?, Aim::Usual)
         };
-        Ok((if self.cases[case].program.is_exact { claimed.for_enumeration() } else { claimed }, aim))
+        Ok((
+            if self.cases[case].program.is_exact { claimed.for_enumeration() } else { claimed },
+            aim,
+        ))
     }
 
     fn is_along_sweep(&self, claim: &Claim) -> bool {

@@ -8,7 +8,9 @@ use crate::base::verdict::Verdict;
 use crate::findings::digits::Unit;
 use crate::findings::even::Digits;
 use crate::sampler::{Budget, Counts, Witnesses};
-use crate::stats::{Caveat, ClaimedRange, Estimate, could_be_decided, is_out_of_reach, is_unproved, judge};
+use crate::stats::{
+    Caveat, ClaimedRange, Estimate, could_be_decided, is_out_of_reach, is_unproved, judge,
+};
 
 /// The decimals of a table's percentages for which samples are drawn, where none are asked for.
 const SAMPLED_DECIMALS: i32 = 1;
@@ -106,12 +108,16 @@ impl Plan<'_> {
         exact: Reading,
         sampled: &Reading,
     ) -> Option<Reading> {
+        if planned.aim.needs_digits() {
+            let [ours, theirs] = [&exact, sampled].map(|own| self.claimed_estimate(planned, own));
+            let is_better =
+                ours.stopped().is_none() || ours.interval.width() < theirs.interval.width();
+            let claimed = planned.claimed.map(ClaimedRange::for_enumeration);
+            return is_better.then_some(Reading { claimed, ..exact });
+        }
         let Some(claimed) = planned.claimed else {
             return exact.estimate.exact.map(|_| exact);
         };
-        if matches!(planned.aim, Aim::Cell(_)) && exact.estimate.exact.is_none() {
-            return None;
-        }
         // Where equality cannot be proved, "exactly" keeps the band that it has in a sample.
         let strict = Reading { claimed: Some(claimed.for_enumeration()), ..exact };
         let is_decided = |own: &Reading| self.verdict(planned, own) != Some(Verdict::Inconclusive);
@@ -171,13 +177,21 @@ impl Plan<'_> {
 }
 
 /// Whether a cell's last digit is in doubt, where the `budget` could earn that digit.
-fn lacks_digits(planned: &PlannedQuestion, reading: &Reading, decimals: Option<i32>, budget: u64) -> bool {
+fn lacks_digits(
+    planned: &PlannedQuestion,
+    reading: &Reading,
+    decimals: Option<i32>,
+    budget: u64,
+) -> bool {
     let Estimate { value, interval, caveat, extremes, .. } = reading.estimate;
     let unit = Unit::of(planned.quantity);
     let wanted = decimals.or((unit != Unit::Number).then_some(SAMPLED_DECIMALS));
-    let Some(wanted) = wanted.filter(|_| value.is_some() && extremes.is_none()) else { return false };
+    let Some(wanted) = wanted.filter(|_| value.is_some() && extremes.is_none()) else {
+        return false;
+    };
     // What was stopped stays as uncertain however much is drawn.
-    let floor = if let Some(Caveat::Stopped { spread, .. }) = caveat { spread.width() } else { 0.0 };
+    let floor =
+        if let Some(Caveat::Stopped { spread, .. }) = caveat { spread.width() } else { 0.0 };
     let narrowest = floor.max(interval.width() * (reading.drawn as f64 / budget as f64).sqrt());
     let all = (0..=wanted).rev().map(|decimals| Digits { unit, decimals });
     all.into_iter().find(|digits| narrowest <= digits.step()).is_some_and(|digits| {

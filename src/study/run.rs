@@ -7,8 +7,8 @@ use super::cases::{Case, Cases, RaisedCaps};
 use super::optional;
 use super::outcome::Outcome;
 use super::plan::{Plan, Purpose};
-use super::question::{Aim, PlannedQuestion};
 use super::prepared::PreparedCase;
+use super::question::{Aim, PlannedQuestion};
 use super::reading::Reading;
 use super::view::Part;
 use crate::base::error::Result;
@@ -172,7 +172,8 @@ impl Plan<'_> {
 
         let planned = || results.iter().map(|&position| &self.results[position]);
         let cells = planned().filter(|planned| planned.aim.needs_digits()).count() as u64;
-        let mut looks = self.looks(&members, cells > 0 || planned().any(|own| own.claimed.is_some()));
+        let mut looks =
+            self.looks(&members, cells > 0 || planned().any(|own| own.claimed.is_some()));
         let first = looks[0];
         looks.retain(|&look| look == first || look.saturating_mul(cells) <= MOST_CELL_SAMPLES);
         let budget = looks[looks.len() - 1];
@@ -197,7 +198,8 @@ impl Plan<'_> {
                 context.sampler.progress.checkpoint()?;
                 let planned = &self.results[position];
                 let counts_of = |case| &counts[place(case)];
-                let alpha = if matches!(planned.aim, Aim::Digits(_)) { alphas.cell } else { alphas.result };
+                let alpha =
+                    if matches!(planned.aim, Aim::Digits(_)) { alphas.cell } else { alphas.result };
                 let Some(mut reading) = self.read(planned, counts_of, alpha * share) else {
                     continue;
                 };

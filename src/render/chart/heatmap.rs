@@ -109,9 +109,7 @@ pub fn draw(scene: &mut Scene, pivot: &Pivot, what: &str, is_log: bool, notes: &
     Axis::of_names(&names, plot.right - plot.left).draw_level(scene, plot, false);
     scene.bottom = plot.bottom + 26.0;
     name_below(scene, (plot.left, plot.right), &pretty(&along.label));
-    if pivot.has_blanks() {
-        notes.push(Pivot::BLANK_NOTE.to_owned());
-    }
+    notes.extend(pivot.notes.iter().cloned());
 }
 
 fn rows<'a>(pivot: &'a Pivot, others: &[Dimension]) -> Vec<(String, Vec<&'a Cell>)> {

@@ -6,14 +6,14 @@ use super::bars;
 use crate::base::bounds::Bounds;
 use crate::base::number::count;
 use crate::findings::digits::{Unit, exact_percent, write_interval};
-use crate::findings::grid::{full_labels, places};
+use crate::findings::grid::full_labels;
 use crate::findings::names::PIVOT;
 use crate::findings::settings::plain_value;
 use crate::findings::{Counting, Distribution, Entry, Findings, Measured, Series};
 use crate::render::chart::{self, MOST_CHARTS};
 use crate::render::document::{Chart, Exhibit, Line, Section, Tabular};
 use crate::render::long_table::{LongRow, WithInterval};
-use crate::render::pivot::Pivot;
+use crate::render::pivot::{MOST_ACROSS, Pivot};
 use crate::render::sheet::{Sheet, pivot_csv};
 use crate::render::table::{Cell, MOST_ROWS, Table};
 use crate::render::wording::Shares;
@@ -46,7 +46,13 @@ struct Values<'a> {
 
 impl Values<'_> {
     fn pivot(&self) -> Pivot {
-        Pivot::of_distribution(self.shown).upright()
+        let pivot = Pivot::of_distribution(self.shown);
+        // An editor's table has a row for each level and a column for each outcome, if they are few.
+        if self.shown.ty.is_number() || pivot.cells.len() > MOST_ACROSS {
+            pivot.upright()
+        } else {
+            pivot.turned()
+        }
     }
 
     /// The same with the most common name first, as the JSON has them.
@@ -144,6 +150,9 @@ impl Exhibit for Values<'_> {
     }
 
     fn table(&self) -> Option<Tabular> {
+        if self.shown.is_in_table {
+            return None;
+        }
         Some(if self.shown.has_pivot() {
             Tabular::SideBySide(self.pivot())
         } else {
@@ -152,30 +161,32 @@ impl Exhibit for Values<'_> {
     }
 
     fn details(&self) -> Option<Table> {
-        self.shown.has_pivot().then(|| self.long_table())
+        (self.shown.has_pivot() || self.shown.is_in_table).then(|| self.long_table())
     }
 
     fn notes(&self) -> Vec<String> {
         let shown = &self.shown;
+        if shown.is_in_table {
+            return Vec::new();
+        }
         let mut sentences = vec![format!("Shares of {}.", shown.population())];
         sentences.extend(shown.basis(self.findings.basis.samples));
-        sentences.push(format!("A value in range that is not listed was {}.", shown.absent()));
-        if self.rows().count() > MOST_ROWS {
+        if shown.has_pivot() {
+            sentences.extend(self.pivot().notes);
+        } else {
+            sentences.push(format!("A value in range that is not listed was {}.", shown.absent()));
+        }
+        if self.rows().count() > MOST_ROWS && !shown.has_pivot() {
             sentences
                 .push("Only the first rows are shown here; the CSV file has them all.".to_owned());
         }
         sentences.extend(shown.extremes());
-        let has_blanks = shown.groups.len() < places(&shown.dimensions)
-            || shown.groups.iter().any(|group| !group.lacks.is_empty());
-        if shown.has_pivot() && has_blanks {
-            sentences.push(Pivot::BLANK_NOTE.to_owned());
-        }
         vec![sentences.join(" ")]
     }
 
     fn brief(&self) -> Vec<Line> {
         let shown = &self.shown;
-        if self.is_repeat {
+        if self.is_repeat || shown.is_in_table {
             return Vec::new();
         }
         let mut lines = vec![Line::Heading(self.title())];

@@ -2,17 +2,16 @@
 
 use itertools::Itertools;
 
-use super::{comparison, distribution};
-use crate::base::verdict::Verdict;
+use super::made_table::Made;
+use super::{claims, comparison, distribution};
 use crate::base::warning::{Warning, WarningKind, WarningScope};
-use crate::findings::{Answer, Findings, Found, Judgement, Measured, Plot};
+use crate::findings::{Answer, Findings, Found, Measured, Plot};
 use crate::render::Publication;
 use crate::render::chart::{self, MOST_CHARTS};
-use crate::render::document::{Chart, Claim, Exhibit, Line, Part, Section, Tabular};
+use crate::render::document::{Chart, Exhibit, Line, Section, Tabular};
 use crate::render::pivot::Pivot;
 use crate::render::sheet::{Sheet, pivot_csv};
 use crate::render::table::{Cell, Table};
-use crate::render::wording::Card;
 use crate::scenario::Unchecked;
 
 const MEASURES: &str = "Measures";
@@ -29,7 +28,8 @@ pub fn sections<'a>(publication: Publication<'a>, measured: &'a Measured) -> Vec
     let has_list = !is_swept && measured.answers.iter().any(|answer| answer.claim.is_none());
     let is_asked = matches!(findings.found, Found::Ask(_));
     vec![
-        claims(publication, measured),
+        claims::section(publication),
+        Section::of_exhibits("Tables", measured.tables.iter().map(|own| Made::new(findings, own))),
         Section::of_exhibits(UNCHECKED, unchecked),
         Section::new(comparisons.collect()),
         Section::of_exhibits(
@@ -51,35 +51,7 @@ pub fn warnings(findings: &Findings) -> Option<Warning> {
     );
     let warning =
         Warning { scope: WarningScope::Report, ..Warning::new(WarningKind::LeftOut, text) };
-    (distributions.max(plots).max(measured.claims().count()) > MOST_CHARTS).then_some(warning)
-}
-
-fn claims<'a>(publication: Publication<'a>, measured: &'a Measured) -> Section<'a> {
-    let claim = |(index, (answer, claim)): (usize, (&'a Answer, &'a Judgement))| {
-        let card = Card::new(publication, answer, claim);
-        let chart = (index < MOST_CHARTS).then(|| Chart {
-            name: &claim.file,
-            caption: card.says.clone(),
-            alt: format!(
-                "The claim is {}: it says {}, and the model gives {}.",
-                card.verdict.word(),
-                card.claimed,
-                card.estimate
-            ),
-            lay_out: Box::new(move || chart::of_claim(publication.findings, answer, claim)),
-        });
-        Claim { card, chart }
-    };
-    let claims: Vec<Claim> = measured.claims().enumerate().map(claim).collect();
-    if claims.is_empty() {
-        return Section::new(Vec::new());
-    }
-    let total = |verdict: Verdict| {
-        let number = claims.iter().filter(|claim| claim.card.verdict == verdict).count();
-        (number > 0).then(|| format!("{number} {}", verdict.word()))
-    };
-    let totals = Verdict::ALL.into_iter().filter_map(total).join(", ");
-    Section::new(vec![Part::heading(format!("Claims: {totals}")), Part::Claims(claims)])
+    (distributions.max(plots).max(measured.statements().len()) > MOST_CHARTS).then_some(warning)
 }
 
 struct NotCheckable<'a>(&'a [Unchecked]);
@@ -113,7 +85,8 @@ fn plots<'a>(findings: &'a Findings, measured: &'a Measured) -> Vec<ByCase<'a>> 
     }
     if !measured.sweep.is_empty() {
         for answer in measured.measures().dedup_by(|a, b| a.question == b.question) {
-            if measured.plots.iter().all(|plot| plot.question != answer.question) {
+            let is_plotted = measured.plots.iter().any(|plot| plot.question == answer.question);
+            if !is_plotted && !measured.in_tables.contains(&answer.question) {
                 let plot = Plot {
                     measure: answer.measure.clone(),
                     question: answer.question,
@@ -138,6 +111,11 @@ struct ByCase<'a> {
 impl ByCase<'_> {
     fn pivot(&self) -> Pivot {
         Pivot::of_measure(self.measured, &self.plot)
+    }
+
+    /// Whether it is a chart of figures that one of the scenario's tables has.
+    fn is_repeat(&self) -> bool {
+        self.plot.chart.is_some() && self.measured.in_tables.contains(&self.plot.question)
     }
 
     fn alt(&self) -> String {
@@ -171,18 +149,17 @@ impl Exhibit for ByCase<'_> {
     }
 
     fn table(&self) -> Option<Tabular> {
-        Some(Tabular::SideBySide(self.pivot()))
+        (!self.is_repeat()).then(|| Tabular::SideBySide(self.pivot()))
     }
 
     fn notes(&self) -> Vec<String> {
-        let has_blanks =
-            self.measured.answers_to(self.plot.question).any(|answer| answer.blank.is_some());
-        has_blanks.then(|| Pivot::BLANK_NOTE.to_owned()).into_iter().collect()
+        let notes = if self.is_repeat() { Vec::new() } else { self.pivot().notes };
+        Vec::from_iter((!notes.is_empty()).then(|| notes.join(" ")))
     }
 
     fn brief(&self) -> Vec<Line> {
         // Without a sweep, the list of measures has all that a table would.
-        if self.measured.sweep.is_empty() {
+        if self.measured.sweep.is_empty() || self.is_repeat() {
             return Vec::new();
         }
         vec![Line::Heading(self.title()), Line::SideBySide(self.pivot())]

@@ -3,9 +3,11 @@
 
 mod audit;
 mod bars;
+mod claims;
 mod comparison;
 mod distribution;
 mod explained;
+mod made_table;
 mod measured;
 mod observed;
 mod reference;

@@ -4,12 +4,13 @@ mod page;
 mod pivot;
 
 use anstyle::AnsiColor;
+use itertools::Itertools;
 use textwrap::core::display_width;
 
 pub use page::Page;
 
-use super::document::{Bar, Document, Form, Grounds, Line, Part};
-use super::wording::{Card, Remark, RemarkKind};
+use super::document::{Bar, Corrected, Document, Form, Grounds, Line, Part};
+use super::wording::{Card, Remark, RemarkKind, printable};
 use crate::base::verdict::Verdict;
 use page::{BOLD, DIM, PLAIN, padded};
 
@@ -46,7 +47,11 @@ pub fn write(document: &Document, options: TextOptions) -> String {
         Form::Verdicts => {
             page.line(BOLD, &document.title);
             page.small_print(&grounds.overview);
-            page.parts(document.parts().filter(|part| matches!(part, Part::Claims(_))));
+            page.parts(
+                document
+                    .parts()
+                    .filter(|part| matches!(part, Part::Claims(_) | Part::Corrected(_))),
+            );
             page.small_print(grounds.doubt.iter().chain(&grounds.assumptions));
             page.blank();
         }
@@ -100,6 +105,7 @@ impl Page {
                 Part::Text(text) => self.line(PLAIN, text),
                 Part::List(items) => items.iter().for_each(|item| self.hanging("  ", PLAIN, item)),
                 Part::Claims(claims) => claims.iter().for_each(|claim| self.claim(&claim.card)),
+                Part::Corrected(corrected) => self.corrected(corrected),
                 Part::Exhibit(exhibit) => exhibit.brief().iter().for_each(|line| self.brief(line)),
             }
         }
@@ -143,6 +149,16 @@ impl Page {
         }
     }
 
+    /// The summary and the table are not wrapped or indented, so that they can be copied.
+    fn corrected(&mut self, Corrected { title, summary, table, .. }: &Corrected) {
+        self.heading(title);
+        for line in table.corrected.lines() {
+            self.text += &(line.split('\t').map(printable).join("\t") + "\n");
+        }
+        self.heading("Edit summary");
+        self.text += &format!("{}\n\n", printable(summary));
+    }
+
     fn claim(&mut self, card: &Card) {
         let colour = match card.verdict {
             Verdict::Supported => AnsiColor::Green,
@@ -174,7 +190,7 @@ impl Page {
                 ),
             }
         }
-        if card.verdict != card.expect {
+        if !card.is_as_expected {
             self.hanging(
                 &under,
                 BOLD,

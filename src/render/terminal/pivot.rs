@@ -18,23 +18,24 @@ impl Page {
             pivot.down.iter().map(|dimension| dimension.label.as_str()).collect();
         let mut side = vec![String::new(); heads - 1];
         side.push(labels.join(", "));
-        side.extend((0..rows).map(|row| pivot.row_names(row).join(", ")));
+        side.extend((0..rows).map(|row| pivot.row_labels(row).join(", ")));
 
         let mut columns: Vec<Vec<String>> = Vec::new();
         for index in 0..places(&pivot.across).min(MOST_COLUMNS) {
             let cells = || pivot.cells[..rows].iter().map(|row| &row[index]);
-            let mut head = pivot.column_names(index);
+            let mut head: Vec<String> =
+                pivot.column_labels(index).into_iter().map(Into::into).collect();
             match pivot.across.as_slice() {
                 [] => head.push(String::new()),
                 [only] if cells().any(|cell| cell.uncertainty.is_some()) => {
-                    head[0] = only.full_name(index)
+                    head[0] = only.full_label(index)
                 }
                 _ => {}
             }
             columns.push(head.into_iter().chain(cells().map(in_a_line)).collect());
             if cells().any(|cell| cell.change.is_some()) {
                 let head =
-                    pivot.column_names(index).into_iter().map(|name| format!("{name}: change"));
+                    pivot.column_labels(index).into_iter().map(|name| format!("{name}: change"));
                 columns.push(
                     head.chain(cells().map(|cell| cell.change.clone().unwrap_or_default()))
                         .collect(),
@@ -85,8 +86,8 @@ impl Page {
             self.hanging("  ", DIM, &format!("Across: {}.", labels.join(", then ")));
         }
         self.more(pivot.cells.len() - rows + places(&pivot.across).saturating_sub(MOST_COLUMNS));
-        if pivot.has_blanks() {
-            self.hanging("  ", DIM, Pivot::BLANK_NOTE);
+        if !pivot.notes.is_empty() {
+            self.hanging("  ", DIM, &pivot.notes.join(" "));
         }
     }
 }

@@ -5,12 +5,13 @@ use std::fmt;
 use crate::base::verdict::Verdict;
 use crate::findings::{Answer, Judgement};
 use crate::render::Publication;
-use crate::scenario::ClaimKind;
+use crate::scenario::{ClaimKind, Remarks};
 
 pub struct Card {
     pub says: String,
     pub verdict: Verdict,
     pub expect: Verdict,
+    pub is_as_expected: bool,
     pub kind: Option<ClaimKind>,
     pub claimed: String,
     pub claimed_value: Option<f64>,
@@ -29,12 +30,21 @@ pub struct Remark {
 
 #[derive(Clone, Copy, PartialEq, strum::Display)]
 pub enum RemarkKind {
+    Correction,
     Advice,
     Assumes,
     Counterexample,
     Note,
     Doubt,
     Source,
+}
+
+impl Remark {
+    /// What the writer of a claim gave as its correction, if it is refuted.
+    pub(super) fn correction(written: &Remarks, verdict: Verdict, measured: &str) -> Option<Self> {
+        let text = written.correction.as_ref().filter(|_| verdict == Verdict::Refuted)?;
+        Some(Self { kind: RemarkKind::Correction, text: text.replace("{}", measured) })
+    }
 }
 
 impl fmt::Display for Remark {
@@ -70,6 +80,7 @@ impl Card {
         ];
         let remarks =
             remarks.into_iter().filter_map(|(kind, text)| Some(Remark { kind, text: text? }));
+        let correction = Remark::correction(written, claim.verdict, &estimate);
         // A limit such as "at most 100" sorts by its one end.
         let span = claim.range.span();
         let limit = [span.high, span.low].into_iter().find(|end| end.is_finite());
@@ -77,6 +88,7 @@ impl Card {
             says: claim.says.clone(),
             verdict: claim.verdict,
             expect: claim.expect,
+            is_as_expected: claim.is_as_expected(),
             kind: written.kind,
             claimed: claim.claimed(),
             claimed_value: claim.value.or(limit),
@@ -84,13 +96,17 @@ impl Card {
             measured_value: answer.claimed_change().unwrap_or(&answer.estimate).value,
             uncertainty,
             measure: answer.measure.clone() + &with.unwrap_or_default(),
-            remarks: remarks.collect(),
+            remarks: correction.into_iter().chain(remarks).collect(),
         }
     }
 
     /// What was measured is the correction of a claim that was refuted.
     pub fn measured_as(&self) -> &'static str {
-        if self.verdict == Verdict::Refuted { "Corrected" } else { "Measured" }
+        if self.verdict == Verdict::Refuted && self.measured_value.is_some() {
+            "Corrected"
+        } else {
+            "Measured"
+        }
     }
 
     pub fn kind_phrase(&self) -> &'static str {

@@ -5,11 +5,14 @@
 mod answer;
 mod caption;
 mod card;
+mod figures;
 mod reading;
 mod rerolls;
 mod shares;
+mod statement;
 
 pub use card::{Card, Remark, RemarkKind};
+pub use figures::EvenFigures;
 pub use shares::Shares;
 
 /// Users' text with nothing in it that a terminal or an XML parser would act on.

@@ -93,10 +93,13 @@ impl ClaimedRange {
             return Self::parse_difference(is, within, quantity);
         }
         let Some(wording) = Wording::parse(is) else {
-            return Err(is.error(format!("cannot read the claimed value \"{}\"", is.value)).help(
-                "write it like \"25%\", \"17.5\", \"1 in 20\", \"exactly 5%\", \"20 to \
+            return Err(is
+                .error(format!("cannot read the claimed value \"{}\"", is.value))
+                .help(
+                    "write it like \"25%\", \"17.5\", \"1 in 20\", \"exactly 5%\", \"20 to \
                  60\", \">= 18\", \"< 1%\", \"never\" or \"always\", with a point for decimals",
-            ).help("a formula must use a key that is under [sweep]"));
+                )
+                .help("a formula must use a key that is under [sweep]"));
         };
         let is_chance = quantity.scale() == Scale::Chance;
         let is_rough = is.trim().to_lowercase().starts_with(ROUGHLY);

@@ -54,7 +54,11 @@ impl Wording {
         }
         if let Some(rest) = text.strip_prefix("exactly") {
             let (value, _) = point(rest)?;
-            return Some(Self::Point { value, band: as_near_as_samples_show(value), is_bare: true });
+            return Some(Self::Point {
+                value,
+                band: as_near_as_samples_show(value),
+                is_bare: true,
+            });
         }
         if let Some((low, high)) = text.split_once(" to ") {
             // In "20 to 30%" the sign belongs to both.

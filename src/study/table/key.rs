@@ -1,5 +1,7 @@
 //! What a name under `rows` or `columns` stands for.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
 use super::bracketed;
@@ -70,19 +72,23 @@ impl Key {
 fn parameter(name: &Text, context: &Context) -> Result<Parameter> {
     let parameter = Parameter::parse(name, context)?;
     match parameter.kind {
-        ParameterKind::Figure => parameter.spelt_by(&context.inventory(&Setup::default())?.catalogue),
+        ParameterKind::Figure => {
+            parameter.spelt_by(&context.inventory(&Setup::default())?.catalogue)
+        }
         _ => Ok(parameter),
     }
 }
 
 fn is_swept(parameter: &Parameter, context: &Context) -> bool {
-    let mut swept = context.scenario.sweep.iter().flat_map(|own| self::parameter(&own.key, context));
+    let mut swept =
+        context.scenario.sweep.iter().flat_map(|own| self::parameter(&own.key, context));
     swept.any(|own| own.path() == parameter.path())
 }
 
 fn unknown_key(name: &Text, context: &Context, columns: &[&Columns]) -> Error {
     let requests = context.definition.request_keys(&context.scenario.setup);
-    let measures = context.scenario.questions.iter().filter_map(|question| question.name.as_deref());
+    let measures =
+        context.scenario.questions.iter().filter_map(|question| question.name.as_deref());
     let of_columns = columns.iter().take(1).flat_map(|columns| columns.shown());
     let choices: Vec<&str> = (requests.shown().iter().map(String::as_str))
         .chain(of_columns.map(|(_, column)| column.name.as_str()))
@@ -115,7 +121,9 @@ pub fn implied_sweep(context: &Context) -> Result<Vec<Swept>> {
         if !(0..tables.len()).all(has_it) {
             return Err(name
                 .error(format!("`{}` is not swept, and another table does without it", name.value))
-                .help("put it under [sweep] to vary it in every table, or give each its own scenario"));
+                .help(
+                    "put it under [sweep] to vary it in every table, or give each its own scenario",
+                ));
         } else if *index == 0 {
             implied.push(Swept::all(name));
         }
@@ -156,14 +164,8 @@ impl Values {
                     *self.text
                 ))),
             (Type::Category(all), Type::Category(names)) | (Type::Set(all), Type::Set(names)) => {
-                for (index, name) in names.shown().iter().enumerate() {
-                    if !all.shown().get(index).is_some_and(|own| own == name)
-                        && all.position(name).is_none()
-                    {
-                        let all = std::sync::Arc::make_mut(all);
-                        let added = all.push(name);
-                        all.set_label(added, names.label(index));
-                    }
+                if !all.means_the_same(names) {
+                    Arc::make_mut(all).merge(names);
                 }
                 Ok(())
             }
@@ -203,8 +205,8 @@ impl Values {
         };
         let Bounds { low, high } = self.bounds;
         Ok(match self.names() {
-            Some(names) => (0..names.len())
-                .map(|index| entry(names.shown()[index].as_str().into(), names.label(index)))
+            Some(names) => (names.shown().iter().zip(names.labels()))
+                .map(|(name, label)| entry(name.as_str().into(), label))
                 .collect(),
             None if self.ty == Type::Flag => {
                 vec![entry(false.into(), "No".into()), entry(true.into(), "Yes".into())]

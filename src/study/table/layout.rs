@@ -116,7 +116,8 @@ fn levels(wanted: &WantedTable, cases: &Cases) -> Result<(Vec<Level>, Vec<Level>
     };
     let sides = &wanted.sides;
     let mut down: Vec<Level> = sides.rows.iter().map(|name| level(name, false)).try_collect()?;
-    let mut across: Vec<Level> = sides.columns.iter().map(|name| level(name, true)).try_collect()?;
+    let mut across: Vec<Level> =
+        sides.columns.iter().map(|name| level(name, true)).try_collect()?;
     let mut named = Vec::new();
     for level in down.iter().chain(&across).filter(|level| level.is_of_cases()) {
         if named.contains(&level.kind) {
@@ -150,15 +151,22 @@ impl Level {
                 label: dimension.label_at(at).to_owned(),
                 number: dimension.numbers.as_ref().map(|numbers| numbers[at]),
             };
-            let heading = if is_across { standing_alone(heading, &dimension.label) } else { heading };
+            let heading =
+                if is_across { standing_alone(heading, &dimension.label) } else { heading };
             Line { place: at * places(&dimensions[index + 1..]), ..Line::of(heading) }
         };
         let lines = (0..dimension.len()).map(line).collect();
-        Self { label: dimension.label.clone(), text: name.clone(), kind: LevelKind::Cases(index), lines }
+        Self {
+            label: dimension.label.clone(),
+            text: name.clone(),
+            kind: LevelKind::Cases(index),
+            lines,
+        }
     }
 
     fn of_values(values: Values, is_across: bool) -> Result<Self> {
-        let is_kept = values.ty == Type::Flag || values.names().is_some_and(|names| names.is_ordered);
+        let is_kept =
+            values.ty == Type::Flag || values.names().is_some_and(|names| names.is_ordered);
         let line = |(value, heading)| {
             let heading = if is_across { standing_alone(heading, &values.label) } else { heading };
             let subject = Subject { conditions: vec![values.condition(&value)], measure: None };
@@ -177,7 +185,12 @@ impl Level {
 
     fn of_chance(name: &Text) -> Self {
         let label = as_label(name.trim());
-        Self { lines: vec![Line::named(&label)], label, text: name.clone(), kind: LevelKind::Chance }
+        Self {
+            lines: vec![Line::named(&label)],
+            label,
+            text: name.clone(),
+            kind: LevelKind::Chance,
+        }
     }
 
     fn is_of_cases(&self) -> bool {
@@ -216,7 +229,8 @@ impl Line {
             headings: [self.headings.as_slice(), &other.headings].concat(),
             place: self.place + other.place,
             subject: Subject {
-                conditions: [self.subject.conditions.as_slice(), &other.subject.conditions].concat(),
+                conditions: [self.subject.conditions.as_slice(), &other.subject.conditions]
+                    .concat(),
                 measure: other.subject.measure.clone().or_else(|| self.subject.measure.clone()),
             },
             is_kept: self.is_kept && other.is_kept,
@@ -240,7 +254,8 @@ fn title(wanted: &WantedTable, down: &[Level], across: &[Level], cases: &Cases) 
         LevelKind::Values => measure.is_none(),
         LevelKind::Cases(_) | LevelKind::Chance => false,
     };
-    let (mut shown, mut by) = (across.iter().filter(is_shown).collect_vec(), down.iter().collect_vec());
+    let (mut shown, mut by) =
+        (across.iter().filter(is_shown).collect_vec(), down.iter().collect_vec());
     if shown.is_empty() && measure.is_none() {
         (shown, by) = down.iter().partition(is_shown);
     }
@@ -258,7 +273,11 @@ fn title(wanted: &WantedTable, down: &[Level], across: &[Level], cases: &Cases) 
 /// A chart is split by one key, or by all the cases. A table that is split further has none.
 fn views(wanted: &WantedTable, down: &[Level], across: &[Level], cases: &Cases) -> Vec<View> {
     let of_kind = |levels: &'_ [Level], kind| {
-        levels.iter().filter(|level| level.kind == kind).map(|level| level.text.clone()).collect_vec()
+        levels
+            .iter()
+            .filter(|level| level.kind == kind)
+            .map(|level| level.text.clone())
+            .collect_vec()
     };
     let leader = down.iter().rev().chain(across).find(|level| level.is_of_cases());
     let leader = leader.map(|level| level.text.clone());

@@ -29,7 +29,12 @@ impl PlannedTable {
         let mut lacks = vec![None; columns.len()];
         for (row, cells) in rows.iter().zip(&mut cells) {
             for ((column, cell), lack) in columns.iter().zip(cells).zip(&mut lacks) {
-                let asked = CellQuestion::new(scenario, sides, [row, column].map(|own| &own.subject), Whole::Row);
+                let asked = CellQuestion::new(
+                    scenario,
+                    sides,
+                    [row, column].map(|own| &own.subject),
+                    Whole::Row,
+                );
                 let asked = asked.ok_or_else(|| {
                     let error = sides.rows[0].error("this table has nothing to put in its cells");
                     error.help("name a category or a measure in `columns`")
@@ -40,11 +45,13 @@ impl PlannedTable {
                 }
                 match asked.compile(case, &mut plan.cases) {
                     Ok(measure) if measure.quantity.is(Statistic::Range) => {
-                        let error = asked.measure.error("a cell holds one number, and a range has two");
+                        let error =
+                            asked.measure.error("a cell holds one number, and a range has two");
                         return Err(error.help("give `min` and `max` a column each"));
                     }
                     Ok(measure) => {
-                        let question = Question { name: None, measure: asked.in_words(), claim: None };
+                        let question =
+                            Question { name: None, measure: asked.in_words(), claim: None };
                         let aim = Aim::Digits(wanted.decimals);
                         *cell = Some(plan.add_cell(question, case, measure, None, aim)?);
                     }

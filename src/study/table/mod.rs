@@ -59,7 +59,12 @@ struct CellQuestion {
 impl CellQuestion {
     /// A cell holds the measure that is named for it, among the samples that have its headings' values.
     /// With none named, it holds the share that has them. `None` if it has neither.
-    fn new(scenario: &Scenario, sides: &Sides, [row, column]: [&Subject; 2], whole: Whole) -> Option<Self> {
+    fn new(
+        scenario: &Scenario,
+        sides: &Sides,
+        [row, column]: [&Subject; 2],
+        whole: Whole,
+    ) -> Option<Self> {
         let named = column.measure.as_ref().or(row.measure.as_ref()).or(sides.measure.as_ref());
         let both = [row.conditions.as_slice(), &column.conditions].concat();
         let (counted, given): (&[Text], &[Text]) = match whole {

@@ -52,8 +52,13 @@ impl WrittenFigure {
         let figure = if is_fraction { figure.clone().with_hundredths() } else { figure.clone() };
         let is = text.with(figure.as_claimed(is_percent));
         // As a plain number, 0% has the band of its digits and is not "never", and 646% is only wrong.
-        let read_as = if figure.is_word() || quantity.is(Statistic::Range) { quantity } else { Statistic::Mean.into() };
-        let claimed = ClaimedRange::parse(&is, within.as_ref().filter(|_| figure.is_point()), read_as)?;
+        let read_as = if figure.is_word() || quantity.is(Statistic::Range) {
+            quantity
+        } else {
+            Statistic::Mean.into()
+        };
+        let claimed =
+            ClaimedRange::parse(&is, within.as_ref().filter(|_| figure.is_point()), read_as)?;
         Ok(Self { text: text.clone(), figure, is: is.value, claimed, is_percent, quantity, marks })
     }
 
@@ -86,7 +91,8 @@ impl WrittenFigure {
     /// Whether more samples could give a correction all of the cell's digits. A value next to the edge
     /// between two figures would take them without end.
     pub fn wants_more_samples(&self, estimate: &Estimate) -> bool {
-        let step = self.figure.step(self.is_percent).or(estimate.value.map(|value| value.abs() / 100.0));
+        let step =
+            self.figure.step(self.is_percent).or(estimate.value.map(|value| value.abs() / 100.0));
         self.rewritings(estimate).next().is_some_and(|(_, is_supported)| !is_supported)
             && step.is_some_and(|step| estimate.interval.width() > step / 10.0)
     }
@@ -134,13 +140,15 @@ impl PlannedTableClaim {
             corrected.replace_range(span, &text);
         }
         let stem = self.table.file.as_ref().and_then(|(path, _)| path.file_stem());
-        let stem = stem.map_or_else(|| slug(&claim.says), |stem| stem.to_string_lossy().into_owned());
+        let stem =
+            stem.map_or_else(|| slug(&claim.says), |stem| stem.to_string_lossy().into_owned());
         let checked = CheckedTable {
             number: claim.number,
             says: claim.says.clone(),
             verdict,
             expect: claim.expect,
             remarks: claim.remarks.clone(),
+            within: claim.within.as_deref().cloned(),
             syntax: self.table.grid.syntax,
             corrected,
             summary: summary(&corrections),
@@ -163,9 +171,11 @@ impl PlannedTableClaim {
         for (_, sharers) in by_origin.into_iter().sorted_by_key(|(origin, _)| *origin) {
             // A cell that spans several can be changed only if one figure is right for them all.
             let correction = |&(cell, verdict): &(&'_ PlannedCell, &Option<Verdict>)| {
-                let figure = cell.figure.as_deref().filter(|_| *verdict == Some(Verdict::Refuted))?;
+                let figure =
+                    cell.figure.as_deref().filter(|_| *verdict == Some(Verdict::Refuted))?;
                 let estimate = estimate_of(cell);
-                let (part, _) = figure.rewritings(&estimate).find(|(_, is_supported)| *is_supported)?;
+                let (part, _) =
+                    figure.rewritings(&estimate).find(|(_, is_supported)| *is_supported)?;
                 Some(part)
             };
             let Ok(Some(part)) = sharers.iter().map(correction).all_equal_value() else { continue };
@@ -182,7 +192,10 @@ impl PlannedTableClaim {
     }
 
     /// What changes in the text: the figure, and a sort key that repeated it. `None` if markup is in the way.
-    fn edits(&self, Correction { cell, figure, part }: &Correction) -> Option<Vec<(Range<usize>, String)>> {
+    fn edits(
+        &self,
+        Correction { cell, figure, part }: &Correction,
+    ) -> Option<Vec<(Range<usize>, String)>> {
         let text = &self.table.text.value;
         let span = cell.written.source_of(figure.figure.span.clone())?;
         let written = self.table.grid.syntax.figure(part, &text[cell.written.span.clone()])?;
@@ -190,11 +203,16 @@ impl PlannedTableClaim {
             Ok(Content::Figure(own)) => own.number(),
             _ => None,
         };
-        let sort_key = cell.written.sort_value.clone().filter(|key| key.end <= span.start || span.end <= key.start);
+        let sort_key = cell
+            .written
+            .sort_value
+            .clone()
+            .filter(|key| key.end <= span.start || span.end <= key.start);
         let sort_key = sort_key.and_then(|key| {
             let (old, new) = (figure.figure.number()?, number_in(&figure.with(part))?);
             let given: f64 = text[key.clone()].trim().parse().ok()?;
-            let shift = [0, -2].into_iter().find(|&shift| without_noise(decimal(old, shift)) == given)?;
+            let shift =
+                [0, -2].into_iter().find(|&shift| without_noise(decimal(old, shift)) == given)?;
             Some((key, plain(decimal(new, shift)).replace(',', "")))
         });
         Some([(span, written)].into_iter().chain(sort_key).collect())
@@ -210,7 +228,10 @@ impl PlannedTableClaim {
         let mut all = 0;
         for (cell, verdict) in self.cells.iter().zip(verdicts) {
             let Some(figure) = cell.figure.as_deref() else { continue };
-            let (Some(number), Some(value)) = (figure.figure.number(), estimate_of(cell).value) else { continue };
+            let (Some(number), Some(value)) = (figure.figure.number(), estimate_of(cell).value)
+            else {
+                continue;
+            };
             if figure.is_percent && figure.quantity.scale() == Scale::Number && number != 0.0 {
                 all += 1;
                 if *verdict == Some(Verdict::Refuted) && (value / number - 1.0).abs() < 0.25 {
@@ -221,7 +242,12 @@ impl PlannedTableClaim {
         match off.first() {
             Some((figure, number)) if 2 * off.len() > all => Err(figure
                 .text
-                .error(format!("{} is {}, but the measure is near {}", figure.is, plain(number / 100.0), plain(*number)))
+                .error(format!(
+                    "{} is {}, but the measure is near {}",
+                    figure.is,
+                    plain(number / 100.0),
+                    plain(*number)
+                ))
                 .help("if the measure counts in percent, divide it: \"mean(hp) / 100\"")),
             _ => Ok(()),
         }
@@ -234,7 +260,9 @@ impl PlannedTableClaim {
         match self.blanks + dashes.len() {
             0 => {}
             1 => left_out.push("one cell that is blank or has a dash".to_owned()),
-            many => left_out.push(format!("{} cells that are blank or have a dash", count(many as u64))),
+            many => {
+                left_out.push(format!("{} cells that are blank or have a dash", count(many as u64)))
+            }
         }
         let doubtful = dashes.iter().filter(|cell| cell.is_chance).filter_map(|cell| {
             let estimate = estimate_of(cell);
@@ -244,8 +272,12 @@ impl PlannedTableClaim {
         let doubtful = doubtful.collect_vec();
         let texts = [
             (!left_out.is_empty()).then(|| format!("Not checked: {}.", left_out.join("; "))),
-            (!doubtful.is_empty())
-                .then(|| format!("It has a dash where there is a chance: {}.", first_few(&doubtful, MOST_LISTED))),
+            (!doubtful.is_empty()).then(|| {
+                format!(
+                    "It has a dash where there is a chance: {}.",
+                    first_few(&doubtful, MOST_LISTED)
+                )
+            }),
         ];
         let claim = &self.table.claim;
         let warning = |text| {
@@ -269,10 +301,19 @@ fn summary(corrections: &[Correction]) -> Option<String> {
             false => format!("{} {}", cell.name.column, figure.with(part)),
         };
         let rows = corrections[..listed].chunk_by(|a, b| a.cell.name.row == b.cell.name.row);
-        let rows = rows.map(|row| format!("{}: {}", row[0].cell.name.row, row.iter().map(change).join(", ")));
-        let more = (listed < corrections.len()).then(|| format!("and {} more", corrections.len() - listed));
-        format!("Correct {cells} by a model of the game (oddsmith). {}", rows.chain(more).join("; "))
+        let rows = rows
+            .map(|row| format!("{}: {}", row[0].cell.name.row, row.iter().map(change).join(", ")));
+        let more = (listed < corrections.len())
+            .then(|| format!("and {} more", corrections.len() - listed));
+        format!(
+            "Correct {cells} by a model of the game (oddsmith). {}",
+            rows.chain(more).join("; ")
+        )
     };
-    let shorter = (0..=corrections.len().min(LONGEST_SUMMARY)).rev().map(|listed| line(listed, false));
-    [line(corrections.len(), true)].into_iter().chain(shorter).find(|own| own.chars().count() <= LONGEST_SUMMARY)
+    let shorter =
+        (0..=corrections.len().min(LONGEST_SUMMARY)).rev().map(|listed| line(listed, false));
+    [line(corrections.len(), true)]
+        .into_iter()
+        .chain(shorter)
+        .find(|own| own.chars().count() <= LONGEST_SUMMARY)
 }

@@ -20,7 +20,8 @@ const LIMITS: [(&str, &[&str]); 4] = [
 ];
 /// Words after a number that change its size or its meaning, and so are not its unit.
 const NOT_UNITS: [&str; 13] = [
-    "k", "m", "b", "bn", "thousand", "million", "billion", "ppm", "min", "max", "less", "more", "plus",
+    "k", "m", "b", "bn", "thousand", "million", "billion", "ppm", "min", "max", "less", "more",
+    "plus",
 ];
 /// A correction of odds takes up to this many more decimals, since "1 in 5" is too rough for most.
 const MOST_ADDED_DECIMALS: i32 = 3;
@@ -59,8 +60,12 @@ impl Content {
     pub fn read(text: &str, marks: Marks) -> Result<Self, &'static str> {
         let lower = text.to_lowercase();
         let word = |word| {
-            let figure =
-                Figure { form: Form::Word(word), span: 0..text.len(), has_sign: false, unit: String::new() };
+            let figure = Figure {
+                form: Form::Word(word),
+                span: 0..text.len(),
+                has_sign: false,
+                unit: String::new(),
+            };
             Ok(Self::Figure(figure))
         };
         match lower.as_str() {
@@ -102,7 +107,9 @@ impl Figure {
                 let between = text[low.span.end..high.span.start].to_owned();
                 match between.trim().trim_start_matches('%').trim().to_lowercase().as_str() {
                     "-" | "–" | "—" | "to" => Form::Between(low.clone(), between, high.clone()),
-                    "in" | "/" if !text.contains('%') => Form::Odds(low.clone(), between, high.clone()),
+                    "in" | "/" if !text.contains('%') => {
+                        Form::Odds(low.clone(), between, high.clone())
+                    }
                     _ => return Err("it has more than one figure"),
                 }
             }
@@ -154,7 +161,8 @@ impl Figure {
 
     /// Ways to write an estimate in the place of its `span`. The first is most like the figure itself.
     pub fn rewritings(&self, estimate: &Estimate, is_percent: bool, is_range: bool) -> Vec<String> {
-        let Some(value) = estimate.value.or(estimate.log10.filter(|own| *own < 0.0).map(|_| 0.0)) else {
+        let Some(value) = estimate.value.or(estimate.log10.filter(|own| *own < 0.0).map(|_| 0.0))
+        else {
             return Vec::new();
         };
         let scaled = |value: f64| decimal(value, if is_percent { 2 } else { 0 });
@@ -170,7 +178,8 @@ impl Figure {
             }
             Form::Odds(hits, between, tries) if value > 0.0 => {
                 let tries = |more| tries.write(hits.value() / value, more);
-                let odds = |more| format!("{}{between}{}", hits.write(hits.value(), 0), tries(more));
+                let odds =
+                    |more| format!("{}{between}{}", hits.write(hits.value(), 0), tries(more));
                 (0..=MOST_ADDED_DECIMALS).map(odds).chain(in_percent()).collect()
             }
             Form::Odds(..) => vec!["0".to_owned()],
@@ -231,9 +240,18 @@ mod tests {
 
     #[test]
     fn anything_that_could_change_a_numbers_meaning_is_refused() {
-        for text in
-            ["lots", "1.2k", "20+", "5% or less", "5% (1 in 20)", "5 ± 1", "not 5", "1.2.3", "5‰", "2 1/2"]
-        {
+        for text in [
+            "lots",
+            "1.2k",
+            "20+",
+            "5% or less",
+            "5% (1 in 20)",
+            "5 ± 1",
+            "not 5",
+            "1.2.3",
+            "5‰",
+            "2 1/2",
+        ] {
             assert!(claimed(text).is_err(), "{text}");
         }
     }

@@ -20,12 +20,22 @@ const YES: [&str; 8] = ["yes", "y", "true", "on", "with", "✓", "✔", "1"];
 const NO: [&str; 8] = ["no", "n", "false", "off", "without", "✗", "✘", "0"];
 /// What a heading may have around a name, and still mean just that name.
 const TRIMMINGS: [&str; 11] = [
-    "(in %)", "(%)", "[%]", "in %", "%", "(percent)", "chance of", "chance", "probability", ",", ":",
+    "(in %)",
+    "(%)",
+    "[%]",
+    "in %",
+    "%",
+    "(percent)",
+    "chance of",
+    "chance",
+    "probability",
+    ",",
+    ":",
 ];
 /// Words that make a number in a heading stand for several.
 const OPEN_ENDS: [&str; 16] = [
-    "or", "and", "to", "up", "from", "over", "under", "above", "below", "least", "most", "more", "less",
-    "plus", "before", "after",
+    "or", "and", "to", "up", "from", "over", "under", "above", "below", "least", "most", "more",
+    "less", "plus", "before", "after",
 ];
 
 /// One cell that names a row or a column.
@@ -48,7 +58,8 @@ impl WrittenHeading {
             !short.contains(|c: char| c.is_ascii_digit())
                 && short.chars().all(|wanted| letters.any(|letter| letter == wanted))
         };
-        let spellings = match table.names.iter().find(|(written, _)| loose(written) == loose(&text)) {
+        let spellings = match table.names.iter().find(|(written, _)| loose(written) == loose(&text))
+        {
             Some((_, name)) => vec![name.value.clone()],
             None => [text.value.clone(), trimmed(&text)]
                 .into_iter()
@@ -71,24 +82,32 @@ impl WrittenHeading {
     pub fn find(&self, names: &Names, what: &str, key: &str) -> Result<usize> {
         let plain = self.spellings.iter().cloned();
         let without_key = self.spellings.iter().map(|spelling| without(spelling, &[key, ":"]));
-        let singular = self.spellings.iter().flat_map(|own| own.strip_suffix('s')).map(str::to_owned);
+        let singular =
+            self.spellings.iter().flat_map(|own| own.strip_suffix('s')).map(str::to_owned);
         for spelling in plain.chain(without_key).chain(singular) {
             match names.find(what, &self.text.with(spelling)) {
                 Err(error) if error.is_unknown_name() => {}
                 found => return found,
             }
         }
-        names.find(what, &self.text.with(self.spellings[0].clone()))
+        let labels = names.labels();
+        let nearest = labels.iter().chain(names.shown()).map(String::as_str);
+        Err(unknown(what, &self.text.with(self.spellings[0].clone()), nearest, &labels))
     }
 }
 
 pub fn has_percent_unit(text: &str) -> bool {
-    let is_unit = |(at, _): (usize, _)| !text[..at].trim_end().ends_with(|c: char| c.is_ascii_digit());
+    let is_unit =
+        |(at, _): (usize, _)| !text[..at].trim_end().ends_with(|c: char| c.is_ascii_digit());
     text.match_indices('%').any(is_unit) || text.to_lowercase().contains("percent")
 }
 
 fn trimmed(text: &str) -> String {
-    if text.contains(|c: char| c.is_ascii_digit()) { text.to_owned() } else { without(text, &TRIMMINGS) }
+    if text.contains(|c: char| c.is_ascii_digit()) {
+        text.to_owned()
+    } else {
+        without(text, &TRIMMINGS)
+    }
 }
 
 /// A text without any of some words at its ends, in any case.
@@ -111,7 +130,6 @@ pub struct Domain {
     /// What a message calls the key.
     name: String,
     pub label: String,
-    /// Labels are among their aliases.
     names: Option<Names>,
     is_flag: bool,
     takes_numbers: bool,
@@ -121,9 +139,7 @@ pub struct Domain {
 
 impl Domain {
     pub fn of_names(name: &str, names: &Names) -> Self {
-        let mut labelled = names.clone();
-        (0..names.len()).for_each(|index| labelled.alias(index, names.label(index)));
-        Self { names: Some(labelled), ..Self::empty(name, as_label(name)) }
+        Self { names: Some(names.clone()), ..Self::empty(name, as_label(name)) }
     }
 
     pub fn of_values(values: &Values) -> Self {
@@ -141,9 +157,11 @@ impl Domain {
 
     pub fn of_parameter(parameter: &Parameter, context: &Context, changes: &Setup) -> Result<Self> {
         let name = parameter.name.as_str();
-        let choices = optional(parameter.choices(context, changes, parameter.name.with(json(1.0))))?;
+        let choices =
+            optional(parameter.choices(context, changes, parameter.name.with(json(1.0))))?;
         let names = parameter.named_values(context)?;
-        let is_flag = matches!(&choices, Some(Choices::Listed(all)) if all.iter().all(Value::is_boolean));
+        let is_flag =
+            matches!(&choices, Some(Choices::Listed(all)) if all.iter().all(Value::is_boolean));
         let of_names = names.filter(|_| !is_flag).map(|names| Self::of_names(name, &names));
         Ok(Self {
             label: parameter.label(context).unwrap_or_else(|| as_label(name)),
@@ -168,18 +186,28 @@ impl Domain {
     }
 
     /// The value that a heading stands for. `is_percent` if the heading above it says so.
-    pub fn value_of(&self, heading: &WrittenHeading, marks: Marks, is_percent: bool) -> Result<Value> {
+    pub fn value_of(
+        &self,
+        heading: &WrittenHeading,
+        marks: Marks,
+        is_percent: bool,
+    ) -> Result<Value> {
         let what = format!("`{}` value", self.name);
         let named = self.names.as_ref().map(|names| {
-            heading.find(names, &what, &self.label).map(|index| names.shown()[index].as_str().into())
+            heading
+                .find(names, &what, &self.label)
+                .map(|index| names.shown()[index].as_str().into())
         });
         let written = &heading.spellings[0];
         match named {
             Some(Ok(name)) => Ok(name),
-            _ if self.is_flag => self.flag(written).map(Value::from).ok_or_else(|| {
-                unknown(&what, &heading.text, std::iter::empty(), &["Yes", "No"])
-            }),
-            Some(Err(error)) if !self.takes_numbers || !written.contains(char::is_numeric) => Err(error),
+            _ if self.is_flag => self
+                .flag(written)
+                .map(Value::from)
+                .ok_or_else(|| unknown(&what, &heading.text, std::iter::empty(), &["Yes", "No"])),
+            Some(Err(error)) if !self.takes_numbers || !written.contains(char::is_numeric) => {
+                Err(error)
+            }
             _ => self.number(written, marks, is_percent).map(json).ok_or_else(|| {
                 let message = format!("`{}` is not one value of `{}`", *heading.text, self.name);
                 Error::unknown_name(message).at(&heading.text.place)

@@ -38,7 +38,8 @@ pub struct Line {
 
 impl Line {
     pub fn picks_case(&self) -> bool {
-        self.values.len() > self.subject.conditions.len() + usize::from(self.subject.measure.is_some())
+        self.values.len()
+            > self.subject.conditions.len() + usize::from(self.subject.measure.is_some())
     }
 
     pub fn name(&self) -> String {
@@ -85,10 +86,13 @@ impl Lines {
                 let key = Key::find(name, context, &[columns])?;
                 let domain = match &key {
                     Key::Variant => Domain::of_names("variant", &cases.variant_names()),
-                    Key::Parameter(own) => Domain::of_parameter(own, context, &table.claim.adjustments)?,
+                    Key::Parameter(own) => {
+                        Domain::of_parameter(own, context, &table.claim.adjustments)?
+                    }
                     Key::Values(values) => Domain::of_values(values),
                     Key::Measure(question) if question.name.is_none() => {
-                        measures.push(Question { name: Some(name.value.clone()), ..question.clone() });
+                        measures
+                            .push(Question { name: Some(name.value.clone()), ..question.clone() });
                         continue;
                     }
                     Key::Measure(_) | Key::Chance => continue,
@@ -97,12 +101,16 @@ impl Lines {
             }
             Ok::<_, Error>(Side { keys, what })
         };
-        let (down, across) = (side(&table.sides.rows, "row")?, side(&table.sides.columns, "column")?);
-        let mut matcher = Matcher { table, marks, measures, left_out: Vec::new(), faults: Vec::new() };
+        let (down, across) =
+            (side(&table.sides.rows, "row")?, side(&table.sides.columns, "column")?);
+        let mut matcher =
+            Matcher { table, marks, measures, left_out: Vec::new(), faults: Vec::new() };
         let name_columns = matcher.name_columns(&down, shape)?;
         let columns = matcher.columns(&across, shape, &name_columns);
         let rows = matcher.rows(&down, shape, &name_columns);
-        matcher.left_out.extend(shape.footer.map(|cell| format!("the last line, \"{}\"", cell.text)));
+        matcher
+            .left_out
+            .extend(shape.footer.map(|cell| format!("the last line, \"{}\"", cell.text)));
         let left_out = matcher.finish()?;
         require_different(&rows, "rows")?;
         require_different(&columns, "columns")?;
@@ -129,7 +137,8 @@ impl Matcher<'_> {
                 && !shape.body.iter().all(|row| is_blank(&row[*column]))
         };
         let mut free = (0..headings.len()).filter(is_free);
-        let columns: Option<Vec<usize>> = named.iter().map(|own| own.or_else(|| free.next())).collect();
+        let columns: Option<Vec<usize>> =
+            named.iter().map(|own| own.or_else(|| free.next())).collect();
         columns.filter(|_| free.next().is_some()).ok_or_else(|| {
             let error = self.table.text.error("this table has no cells beside its headings");
             error.help("it needs a line of headers, and below that a line for each row")
@@ -143,7 +152,8 @@ impl Matcher<'_> {
                     || shape.body.iter().any(|row| !is_blank(&row[*column])))
         };
         let all = (0..shape.headings.len()).filter(has_cells).collect_vec();
-        let headings = all.iter().map(|&column| self.headings(&shape.headings[column])).collect_vec();
+        let headings =
+            all.iter().map(|&column| self.headings(&shape.headings[column])).collect_vec();
         let checked = headings.iter().filter(|over| !self.is_skipped(over)).count();
         let is_only = checked == 1 && across.keys.is_empty() && self.table.sides.measure.is_some();
         let mut lines = Vec::new();
@@ -151,11 +161,14 @@ impl Matcher<'_> {
             let Some(own) = headings.last() else {
                 let cell = shape.body.iter().map(|row| &row[index]).find(|cell| !is_blank(cell));
                 let text = self.headings(&Vec::from_iter(cell)).remove(0).text;
-                self.faults.push((text.clone(), text.error("the column of this cell has no header")));
+                self.faults
+                    .push((text.clone(), text.error("the column of this cell has no header")));
                 continue;
             };
             let line = match self.column(across, &headings) {
-                Err(_) if is_only => Ok(Line { headings: vec![own.text.clone()], ..Line::default() }),
+                Err(_) if is_only => {
+                    Ok(Line { headings: vec![own.text.clone()], ..Line::default() })
+                }
                 line => line,
             };
             let is_in_percent = headings.iter().any(WrittenHeading::has_percent_unit);
@@ -173,11 +186,13 @@ impl Matcher<'_> {
         let (of_values, of_cases): (Vec<_>, Vec<_>) =
             across.keys.iter().partition(|(key, _)| matches!(key, Key::Values(_)));
         for (key, domain) in &of_cases {
-            let is_percent = rest.iter().any(|own| domain.is_named_by(own) && own.has_percent_unit());
+            let is_percent =
+                rest.iter().any(|own| domain.is_named_by(own) && own.has_percent_unit());
             let value = |at: usize| Ok((at, domain.value_of(rest[at], self.marks, is_percent)?));
             let tried: Vec<Result<(usize, Value)>> = (0..rest.len()).map(value).collect();
             let found = tried.into_iter().rev().reduce(Result::or);
-            let (at, value) = found.unwrap_or_else(|| Err(lacks_heading(&headings[0].text, domain)))?;
+            let (at, value) =
+                found.unwrap_or_else(|| Err(lacks_heading(&headings[0].text, domain)))?;
             line.take(key, rest.remove(at), value)?;
         }
         let mut failure = None;
@@ -186,7 +201,9 @@ impl Matcher<'_> {
                 Some((key, domain.value_of(heading, self.marks, false).ok()?))
             });
             match (self.measure(heading), value) {
-                (Some(measure), _) if line.subject.measure.is_none() => line.take_measure(heading, measure),
+                (Some(measure), _) if line.subject.measure.is_none() => {
+                    line.take_measure(heading, measure)
+                }
                 (_, Some((key, value))) if line.subject.conditions.is_empty() => {
                     line.take(key, heading, value)?
                 }
@@ -205,12 +222,15 @@ impl Matcher<'_> {
     }
 
     fn rows(&mut self, down: &Side, shape: &Shape, name_columns: &[usize]) -> Vec<Line> {
-        let has_unit = |column: usize| self.headings(&shape.headings[column]).iter().any(|own| own.has_percent_unit());
+        let has_unit = |column: usize| {
+            self.headings(&shape.headings[column]).iter().any(|own| own.has_percent_unit())
+        };
         let in_percent = name_columns.iter().map(|&column| has_unit(column)).collect_vec();
         let mut lines = Vec::new();
         let mut above: Vec<WrittenHeading> = Vec::new();
         for (index, row) in shape.body.iter().enumerate() {
-            let mut headings = self.headings(&name_columns.iter().map(|&at| &row[at]).collect_vec());
+            let mut headings =
+                self.headings(&name_columns.iter().map(|&at| &row[at]).collect_vec());
             // Only wikitext can say that a heading spans rows. Elsewhere blanks stand below it.
             let outer = headings.len() - 1;
             for (own, above) in headings[..outer].iter_mut().zip(&above) {
@@ -231,10 +251,13 @@ impl Matcher<'_> {
         let mut line = Line::default();
         for (position, heading) in headings.iter().enumerate() {
             let key = down.keys.get(position);
-            let value = key.map(|(_, domain)| domain.value_of(heading, self.marks, in_percent[position]));
+            let value =
+                key.map(|(_, domain)| domain.value_of(heading, self.marks, in_percent[position]));
             let may_be_measure = key.is_none_or(|(key, _)| matches!(key, Key::Values(_)));
             match (key.zip(value), self.measure(heading).filter(|_| may_be_measure)) {
-                _ if heading.text.is_empty() => return Err(heading.text.error("this row has no name")),
+                _ if heading.text.is_empty() => {
+                    return Err(heading.text.error("this row has no name"));
+                }
                 (Some(((key, _), Ok(value))), _) => line.take(key, heading, value)?,
                 (_, Some(measure)) => line.take_measure(heading, measure),
                 (Some((_, Err(error))), None) => return Err(error),
@@ -254,12 +277,13 @@ impl Matcher<'_> {
             Key::Values(values) => values.names(),
             _ => None,
         });
-        let labels = values.flat_map(|names: &Names| (0..names.len()).map(|index| names.label(index)));
+        let labels = values.flat_map(Names::labels);
         let measures = self.measures.iter().filter_map(|question| question.name.clone());
         let choices = labels.chain(measures).collect_vec();
         let error = unknown("heading", &heading.text, choices.iter().map(String::as_str), &choices);
         match of_values {
-            [] => error.help("`columns` says whose values the headers are, and [measures] names measures"),
+            [] => error
+                .help("`columns` says whose values the headers are, and [measures] names measures"),
             _ => error,
         }
     }
@@ -272,11 +296,23 @@ impl Matcher<'_> {
     }
 
     /// A line, unless it is skipped, a total or at fault. Each of those is noted.
-    fn unless_left_out(&mut self, line: Result<Line>, headings: &[WrittenHeading], side: &Side) -> Option<Line> {
+    fn unless_left_out(
+        &mut self,
+        line: Result<Line>,
+        headings: &[WrittenHeading],
+        side: &Side,
+    ) -> Option<Line> {
         let is_total = |own: &WrittenHeading| TOTALS.iter().any(|total| own.is(total));
-        let name = headings.iter().map(|own| &own.text.value).filter(|own| !own.is_empty()).unique().join(", ");
+        let name = headings
+            .iter()
+            .map(|own| &own.text.value)
+            .filter(|own| !own.is_empty())
+            .unique()
+            .join(", ");
         match line {
-            _ if self.is_skipped(headings) => self.left_out.push(format!("the {} \"{name}\"", side.what)),
+            _ if self.is_skipped(headings) => {
+                self.left_out.push(format!("the {} \"{name}\"", side.what))
+            }
             Err(_) if headings.iter().any(is_total) => {
                 self.left_out.push(format!("the {} \"{name}\", which is a total", side.what))
             }
@@ -301,7 +337,8 @@ impl Matcher<'_> {
         }
         let others = faults.map(|(own, _)| format!("`{}`", own.value)).unique().collect_vec();
         if !others.is_empty() {
-            error = error.help(format!("there is no match for {} either", first_few(&others, MOST_LISTED)));
+            error = error
+                .help(format!("there is no match for {} either", first_few(&others, MOST_LISTED)));
         }
         Err(error)
     }
@@ -314,9 +351,12 @@ fn lacks_heading(heading: &Text, domain: &Domain) -> Error {
 impl Line {
     fn take(&mut self, key: &Key, heading: &WrittenHeading, value: Value) -> Result<()> {
         match key {
-            Key::Variant => self.variant = value.as_str().map(|name| heading.text.with(name.to_owned())),
+            Key::Variant => {
+                self.variant = value.as_str().map(|name| heading.text.with(name.to_owned()))
+            }
             Key::Parameter(parameter) => {
-                self.changes = self.changes.under(&parameter.turned_to(heading.text.with(value.clone()))?)
+                self.changes =
+                    self.changes.under(&parameter.turned_to(heading.text.with(value.clone()))?)
             }
             Key::Values(values) => self.subject.conditions.push(values.condition(&value)),
             Key::Measure(_) | Key::Chance => unreachable!("a side has only keys that have values"),
@@ -338,7 +378,9 @@ fn require_different(lines: &[Line], what: &str) -> Result<()> {
     match lines.iter().duplicates_by(|line| &line.values).next() {
         Some(line) => Err(line.headings[line.headings.len() - 1]
             .error(format!("two {what} stand for `{}`", line.name()))
-            .help(format!("if another heading tells them apart, add its key to the list in `{what}`"))
+            .help(format!(
+                "if another heading tells them apart, add its key to the list in `{what}`"
+            ))
             .help("or leave one part out, by naming its heading under `skip`")),
         None => Ok(()),
     }

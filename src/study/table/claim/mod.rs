@@ -76,11 +76,13 @@ impl PlannedTableClaim {
         // Without the keys that the headings give, the claim's own request may not be complete.
         let own = optional(plan.cases_of(claim))?.map_or(plan.cases.reference(0), |cases| cases[0]);
         let columns = Arc::clone(&plan.cases[own].program.columns);
-        let Lines { rows, columns, left_out } = Lines::of(table, &shape, marks, &columns, &plan.cases)?;
+        let Lines { rows, columns, left_out } =
+            Lines::of(table, &shape, marks, &columns, &plan.cases)?;
         require_room(rows.len(), columns.len(), &table.text.place)?;
 
         let read = |(row, column)| Cell::read(row, column, &shape, marks, table);
-        let mut cells: Vec<Cell> = rows.iter().cartesian_product(&columns).map(read).try_collect()?;
+        let mut cells: Vec<Cell> =
+            rows.iter().cartesian_product(&columns).map(read).try_collect()?;
         let all = cells.len();
         cells.retain(|cell| !matches!(cell.content, Content::Blank));
         let blanks = all - cells.len();
@@ -91,7 +93,12 @@ impl PlannedTableClaim {
         let whole = scale::whole_of(&cells);
         let mut asked = Vec::new();
         for cell in &cells {
-            let question = CellQuestion::new(plan.cases.context.scenario, sides, [&cell.row.subject, &cell.column.subject], whole);
+            let question = CellQuestion::new(
+                plan.cases.context.scenario,
+                sides,
+                [&cell.row.subject, &cell.column.subject],
+                whole,
+            );
             let question = question.ok_or_else(|| {
                 let error = cell.error("nothing says what this cell holds");
                 error.help("give the claim a `measure`, or name a model's column under `columns`")
@@ -169,12 +176,18 @@ impl<'a> Cell<'a> {
         let Self { row, column, .. } = self;
         let own = Claim {
             adjustments: claim.adjustments.under(&row.changes).under(&column.changes),
-            variant: [&column.variant, &row.variant, &claim.variant].into_iter().find_map(Clone::clone),
+            variant: [&column.variant, &row.variant, &claim.variant]
+                .into_iter()
+                .find_map(Clone::clone),
             ..claim.clone()
         };
         let case = plan.cases_of(&own).map_err(|error| error.at(&self.text.place))?[0];
         let measure = question.compile(case, &mut plan.cases).map_err(|error| {
-            error.help(format!("this is for the row `{}` and the column `{}`", row.name(), column.name()))
+            error.help(format!(
+                "this is for the row `{}` and the column `{}`",
+                row.name(),
+                column.name()
+            ))
         })?;
         Ok(Asked { question, case, measure })
     }

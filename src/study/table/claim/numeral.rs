@@ -18,7 +18,8 @@ pub struct Marks {
 impl Marks {
     /// `separator` is that of a CSV file. Where it is a semicolon, commas are often for decimals.
     pub fn of<'a>(cells: impl IntoIterator<Item = &'a str>, separator: Option<char>) -> Self {
-        let shown = |cell: &'a str| spans_in(cell).into_iter().flat_map(|span| decimal_mark(&cell[span]));
+        let shown =
+            |cell: &'a str| spans_in(cell).into_iter().flat_map(|span| decimal_mark(&cell[span]));
         let decimal = match cells.into_iter().flat_map(shown).all_equal_value() {
             Ok(mark) => Some(mark),
             Err(None) if separator != Some(';') => Some('.'),
@@ -59,7 +60,9 @@ impl Numeral {
         let is_percent = text[span.end..].trim_start().starts_with('%');
         let decimal_mark = match (doubtful_mark(mantissa), decimal_mark(mantissa)) {
             (Some(mark), _) if is_percent => mark,
-            (Some(_), _) => marks.decimal.ok_or("its mark could be for thousands or for decimals")?,
+            (Some(_), _) => {
+                marks.decimal.ok_or("its mark could be for thousands or for decimals")?
+            }
             (None, Some(mark)) => mark,
             (None, None) if mantissa.contains('.') => ',',
             (None, None) if mantissa.contains(',') => '.',
@@ -150,12 +153,17 @@ fn spans_in(text: &str) -> Vec<Range<usize>> {
                 .into_iter()
                 .find(|lead| rest.starts_with(lead));
             match lead.map(|lead| (lead, digits_at(end + lead.len()))) {
-                Some((lead, digits @ 1..)) if lead != " " || digits == 3 => end += lead.len() + digits,
+                Some((lead, digits @ 1..)) if lead != " " || digits == 3 => {
+                    end += lead.len() + digits
+                }
                 _ => break,
             }
         }
         // The point of "ca.5" ends a word.
-        if text[from..start].strip_suffix('.').is_some_and(|rest| !rest.ends_with(char::is_alphabetic)) {
+        if text[from..start]
+            .strip_suffix('.')
+            .is_some_and(|rest| !rest.ends_with(char::is_alphabetic))
+        {
             start -= 1;
         }
         let gap = &text[from..start];

@@ -38,7 +38,8 @@ fn is_near(sum: f64, whole: f64) -> bool {
 
 /// The shares are within each row, unless they add up in every column, or only all together.
 pub fn whole_of(cells: &[Cell]) -> Whole {
-    let is_share = |cell: &&Cell| cell.row.subject.measure.is_none() && cell.column.subject.measure.is_none();
+    let is_share =
+        |cell: &&Cell| cell.row.subject.measure.is_none() && cell.column.subject.measure.is_none();
     let add_up = |group: fn(&Cell) -> usize| {
         let sums = sums(cells.iter().filter(is_share), group);
         [1.0, 100.0].into_iter().any(|whole| sums.iter().all(|sum| is_near(*sum, whole)))
@@ -63,14 +64,23 @@ pub fn figures_of(
     marks: Marks,
     table: &TableClaim,
 ) -> Result<Vec<Option<WrittenFigure>>> {
-    let all = || cells.iter().zip(asked).filter_map(|(cell, asked)| Some((cell, cell.figure()?, asked.as_ref()?)));
+    let all = || {
+        cells
+            .iter()
+            .zip(asked)
+            .filter_map(|(cell, asked)| Some((cell, cell.figure()?, asked.as_ref()?)))
+    };
     let is_chance = |asked: &Asked| asked.measure.quantity.scale() != Scale::Number;
     let has_unit = |cell: &Cell| cell.row.is_in_percent || cell.column.is_in_percent;
-    let chances = all().filter(|(_, _, asked)| is_chance(asked)).map(|(cell, ..)| cell).collect_vec();
-    let around = shape.headings.iter().take(1).flatten().chain(&shape.footer).map(|cell| &cell.text);
+    let chances =
+        all().filter(|(_, _, asked)| is_chance(asked)).map(|(cell, ..)| cell).collect_vec();
+    let around =
+        shape.headings.iter().take(1).flatten().chain(&shape.footer).map(|cell| &cell.text);
     let is_said = table.is_in_percent
         || around.chain(&table.grid.caption).any(|text| has_percent_unit(text))
-        || chances.iter().any(|cell| has_unit(cell) || cell.figure().is_some_and(|own| own.has_sign));
+        || chances
+            .iter()
+            .any(|cell| has_unit(cell) || cell.figure().is_some_and(|own| own.has_sign));
     let are_chances_in_percent = are_in_percent(&chances, is_said)?;
 
     // A zero needs no sign to be among percentages.
@@ -87,14 +97,16 @@ pub fn figures_of(
 
     let written = |(cell, asked): (&Cell, &Option<Asked>)| {
         let Some((figure, asked)) = cell.figure().zip(asked.as_ref()) else { return Ok(None) };
-        let is_among_signs = units.get(asked.question.measure.as_str()).is_some_and(|(_, own)| own.has_sign);
+        let is_among_signs =
+            units.get(asked.question.measure.as_str()).is_some_and(|(_, own)| own.has_sign);
         let is_bare_percent = match is_chance(asked) {
             true => are_chances_in_percent,
             false => has_unit(cell) || is_among_signs,
         };
         let is_percent = figure.has_sign || (figure.is_bare() && is_bare_percent);
         let within = table.claim.within.clone();
-        WrittenFigure::new(figure, &cell.text, is_percent, within, asked.measure.quantity, marks).map(Some)
+        WrittenFigure::new(figure, &cell.text, is_percent, within, asked.measure.quantity, marks)
+            .map(Some)
     };
     cells.iter().zip(asked).map(written).collect()
 }
@@ -104,12 +116,15 @@ fn are_in_percent(chances: &[&Cell], is_said: bool) -> Result<bool> {
     let bare = || chances.iter().copied().filter(|cell| cell.figure().is_some_and(Figure::is_bare));
     let by_line = [sums(bare(), |cell| cell.row.index), sums(bare(), |cell| cell.column.index)];
     let adds_up_to = |whole: f64| by_line.iter().flatten().any(|sum| is_near(*sum, whole));
-    let over_one = bare().find(|cell| cell.figure().and_then(Figure::number).is_some_and(|own| own > 1.0));
+    let over_one =
+        bare().find(|cell| cell.figure().and_then(Figure::number).is_some_and(|own| own > 1.0));
     match over_one {
         Some(cell) if !is_said && !adds_up_to(100.0) => Err(cell
             .error(&format!("`{}` is too great for a chance, and has no percent sign", *cell.text))
             .help("if the figures are percentages, add unit = \"%\" to the claim")
-            .help("if they are counts, name a measure for each, such as \"20 * P(outcome == 'map')\"")),
+            .help(
+                "if they are counts, name a measure for each, such as \"20 * P(outcome == 'map')\"",
+            )),
         Some(_) => Ok(true),
         None => Ok(is_said),
     }

@@ -24,7 +24,8 @@ impl<'a> Shape<'a> {
     pub fn of(grid: &'a Grid, names: usize) -> Self {
         let rows = grid.rows.iter().map(Vec::as_slice).filter(|row| !row.iter().all(is_blank));
         let mut rows = rows.collect_vec();
-        let is_banner = |row: &&[GridCell]| row.len() > 1 && row.iter().map(|cell| cell.origin).all_equal();
+        let is_banner =
+            |row: &&[GridCell]| row.len() > 1 && row.iter().map(|cell| cell.origin).all_equal();
         let footer = rows.pop_if(|row| is_banner(row)).map(|row| &row[0]);
         let goes_on = |(above, row): &(&&[GridCell], &&[GridCell])| is_header(row, above, names);
         let headers = rows.len().min(1 + rows.iter().tuple_windows().take_while(goes_on).count());
@@ -33,9 +34,11 @@ impl<'a> Shape<'a> {
         let mut headings = vec![Vec::new(); grid.rows.first().map_or(0, Vec::len)];
         for (index, row) in headers.iter().enumerate() {
             let is_last = index + 1 == headers.len();
-            let mut cells = row.iter().map(|cell| Some(cell).filter(|cell| !is_blank(cell))).collect_vec();
+            let mut cells =
+                row.iter().map(|cell| Some(cell).filter(|cell| !is_blank(cell))).collect_vec();
             // A browser copies nothing for a corner that began in the row above.
-            let has_no_corner = index > 0 && cells[0].is_some() && cells.last().is_some_and(Option::is_none);
+            let has_no_corner =
+                index > 0 && cells[0].is_some() && cells.last().is_some_and(Option::is_none);
             if has_no_corner && matches!(grid.syntax, Syntax::Copied | Syntax::Separated('\t')) {
                 let gap = cells.iter().rev().take_while(|cell| cell.is_none()).count();
                 cells.rotate_right(gap.min(names));
@@ -47,7 +50,8 @@ impl<'a> Shape<'a> {
                 }
             }
             for (over, cell) in headings.iter_mut().zip(cells) {
-                let is_new = |cell: &&GridCell| over.iter().all(|own: &&GridCell| own.origin != cell.origin);
+                let is_new =
+                    |cell: &&GridCell| over.iter().all(|own: &&GridCell| own.origin != cell.origin);
                 over.extend(cell.filter(is_new));
             }
         }
@@ -66,12 +70,16 @@ fn is_header(row: &[GridCell], above: &[GridCell], names: usize) -> bool {
         row.iter().filter(|cell| !is_blank(cell)).unique_by(|cell| cell.origin).count()
     };
     let has_figure = |cell: &GridCell| {
-        matches!(Content::read(&cell.text, Marks::of([], None)), Ok(Content::Figure(_) | Content::Dash))
+        matches!(
+            Content::read(&cell.text, Marks::of([], None)),
+            Ok(Content::Figure(_) | Content::Dash)
+        )
     };
     let has_figures = row.iter().skip(names).any(has_figure);
     let has_no_name = is_blank(&row[0]);
     let is_under_span = headings_in(above) < headings_in(row) + usize::from(has_no_name)
-        && headings_in(&above[names.min(above.len())..]) < headings_in(&row[names.min(row.len())..]);
+        && headings_in(&above[names.min(above.len())..])
+            < headings_in(&row[names.min(row.len())..]);
     let is_marked = row.iter().all(|cell| cell.is_header || is_blank(cell));
     row[0].origin == above[0].origin
         || (is_under_span && !has_figures)

@@ -1,21 +1,21 @@
 //! Many scenarios as one set of pages: an index, and a page for each document that claims come from.
 
+mod index;
+
 use std::cmp::Reverse;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
 use serde_json::json;
 
-use super::document::{Document, Form, Part, Section, made_with};
+use super::document::{Document, made_with};
 use super::html::{self, Article, Charts};
 use super::markup::{Language, Setting, joined};
-use super::table::{Cell, Table};
+use super::table::Cell;
 use super::wording::Card;
 use super::{Json, Publication, ReportFile, json_text};
-use crate::base::verdict::Verdict;
-use crate::findings::Judgement;
 use crate::findings::names::{FileNames, slug};
-use crate::scenario::ClaimKind;
+use crate::scenario::Remarks;
 
 const MANIFEST: &str = "ledger.json";
 const TITLE: &str = "The claims ledger";
@@ -23,17 +23,6 @@ const TO_REBUILD: &str = "To rebuild these pages";
 /// The index is called what a code host and a web server each look for.
 const MARKDOWN_INDEX: &str = "README";
 const HTML_INDEX: &str = "index";
-
-const HOW_TO_READ: [&str; 4] = [
-    "Every verdict is about a model of the game, whose rules were read from its code and \
-     data. Nothing was measured in play.",
-    "A claim is supported when the measured interval lies inside what it says, and refuted \
-     when it lies outside. The measured value is then the corrected figure.",
-    "Refuted does not always mean that the author was wrong. A claim may be about another \
-     version, depend on how it is read, or be what a reader would assume where the author is \
-     silent.",
-    "A claim that restates a figure in the model shows only that the write-up and the game's source agree.",
-];
 
 /// A scenario's findings, with the name of its file.
 #[derive(Clone, Copy)]
@@ -54,7 +43,7 @@ pub fn folder(entries: &[Entry], command: &str) -> Vec<ReportFile> {
     let pages = pages(entries);
     let mut charts = Vec::new();
     let mut chart_names = FileNames::default();
-    let mut texts = Vec::from(index_files(&index(&pages), command));
+    let mut texts = Vec::from(index_files(&index::index(&pages), command));
     for page in &pages {
         texts.extend(page.files(&mut charts, &mut chart_names));
     }
@@ -65,7 +54,7 @@ pub fn folder(entries: &[Entry], command: &str) -> Vec<ReportFile> {
         json!({ "says": says, "verdict": verdict, "kind": kind, "measured": estimate })
     };
     let listed = |page: &Page| {
-        let claims: Vec<_> = page.cards().map(|(card, _)| verdict(card)).collect();
+        let claims: Vec<_> = page.cards_in_json().into_iter().map(verdict).collect();
         json!({ "title": page.title, "page": page.name, "claims": claims })
     };
     let pages: Vec<_> = pages.iter().map(listed).collect();
@@ -77,7 +66,7 @@ pub fn folder(entries: &[Entry], command: &str) -> Vec<ReportFile> {
 
 /// A page for each document, the one with the most claims first, and then one for each other scenario.
 fn pages<'a>(entries: &[Entry<'a>]) -> Vec<Page<'a>> {
-    let claims_in = |entry: &Entry| entry.publication.findings.claims().count();
+    let claims_in = |entry: &Entry| entry.publication.findings.statements().len();
     let mut documents: IndexMap<&str, Vec<Entry>> = IndexMap::new();
     let mut others = Vec::new();
     for &entry in entries {
@@ -109,56 +98,6 @@ fn pages<'a>(entries: &[Entry<'a>]) -> Vec<Page<'a>> {
     pages
 }
 
-fn index(pages: &[Page]) -> Document<'static> {
-    let (documents, others): (Vec<&Page>, Vec<&Page>) =
-        pages.iter().partition(|page| page.is_of_document);
-    let verdicts: Vec<Verdict> =
-        documents.iter().flat_map(|page| page.claims()).map(|claim| claim.verdict).collect();
-    let total = |verdict: Verdict| {
-        format!("{} {}", verdicts.iter().filter(|own| **own == verdict).count(), verdict.word())
-    };
-    let totals = Verdict::ALL.into_iter().map(total).join(", ");
-    let mut parts = vec![
-        Part::Text(format!(
-            "{} claims from {} documents: {totals}.",
-            verdicts.len(),
-            documents.len()
-        )),
-        Part::List(HOW_TO_READ.map(str::to_owned).into()),
-    ];
-
-    let headers = [
-        "Document",
-        "Claims",
-        "Supported, derived",
-        "Supported, restated",
-        "Against the game",
-        "Against itself",
-        "Version, reading or unsaid",
-        "Not checkable",
-    ];
-    let highlights = pages.iter().flat_map(Page::highlights);
-    let model_of = |page: &Page| page.entries[0].publication.findings.basis.model.clone();
-    let others = others.into_iter().map(|page| [page.link(), model_of(page).into()]);
-    let tables = [
-        ("By document", Table::new("", &headers, documents.into_iter().map(Page::counts))),
-        (
-            "The most surprising",
-            Table::new("", &["Claim", "Verdict", "Claimed", "Measured"], highlights),
-        ),
-        ("Other scenarios", Table::new("", &["Scenario", "Model"], others)),
-    ];
-    for (heading, table) in tables.into_iter().filter(|(_, table)| !table.rows.is_empty()) {
-        parts.extend([Part::heading(heading), Part::exhibit(table)]);
-    }
-    Document {
-        title: TITLE.to_owned(),
-        form: Form::Listing,
-        sections: vec![Section::new(parts)],
-        grounds: None,
-    }
-}
-
 fn index_files(index: &Document, command: &str) -> [ReportFile; 2] {
     let command = (!command.is_empty()).then_some((TO_REBUILD, command));
     let setting = Setting { level: 1, path_of: &|_| None, repeats_charts: false };
@@ -178,60 +117,36 @@ fn link(text: &str, page: &str) -> Cell {
 }
 
 impl Page<'_> {
-    fn claims(&self) -> impl Iterator<Item = &Judgement> {
-        self.entries
-            .iter()
-            .flat_map(|entry| entry.publication.findings.claims())
-            .map(|(_, claim)| claim)
+    /// A card for each of its claims.
+    fn cards(&self) -> impl Iterator<Item = (Card, &Remarks)> {
+        self.entries.iter().flat_map(|&Entry { publication, .. }| {
+            publication.findings.statements().into_iter().map(move |statement| {
+                (Card::of_statement(publication, &statement), &statement.results[0].1.remarks)
+            })
+        })
     }
 
-    fn cards(&self) -> impl Iterator<Item = (Card, &Judgement)> {
-        self.entries.iter().flat_map(|&Entry { publication, .. }| {
-            let claims = publication.findings.claims();
-            claims.map(move |(answer, claim)| (Card::new(publication, answer, claim), claim))
-        })
+    /// The cards that the JSON lists, which has one for each point of a claim with `at_every_point`.
+    fn cards_in_json(&self) -> Vec<Card> {
+        let mut cards = Vec::new();
+        for &Entry { publication, .. } in &self.entries {
+            for statement in publication.findings.statements() {
+                if statement.table.is_some() || statement.results.len() == 1 {
+                    cards.push(Card::of_statement(publication, &statement));
+                } else {
+                    let results =
+                        statement.results.into_iter().sorted_by_key(|(answer, _)| answer.place);
+                    cards.extend(
+                        results.map(|(answer, claim)| Card::new(publication, answer, claim)),
+                    );
+                }
+            }
+        }
+        cards
     }
 
     fn link(&self) -> Cell {
         link(self.title, &self.name)
-    }
-
-    /// Its row in the table of documents.
-    fn counts(&self) -> Vec<Cell> {
-        use ClaimKind::*;
-        let number = |verdict: Verdict, is_of_kind: fn(Option<ClaimKind>) -> bool| {
-            self.claims()
-                .filter(|claim| claim.verdict == verdict && is_of_kind(claim.remarks.kind))
-                .count()
-        };
-        let unchecked = |entry: &Entry| entry.publication.findings.basis.filing.unchecked.len();
-        let counts = [
-            self.claims().count(),
-            number(Verdict::Supported, |kind| kind != Some(RestatesInput)),
-            number(Verdict::Supported, |kind| kind == Some(RestatesInput)),
-            number(Verdict::Refuted, |kind| {
-                matches!(kind, None | Some(ContradictsGame | RestatesInput))
-            }),
-            number(Verdict::Refuted, |kind| kind == Some(ContradictsItself)),
-            number(Verdict::Refuted, |kind| {
-                matches!(kind, Some(OlderVersion | Reading | Omission))
-            }),
-            self.entries.iter().map(unchecked).sum(),
-        ];
-        [self.link()].into_iter().chain(counts.map(|count| count.to_string().into())).collect()
-    }
-
-    /// Its rows in the table of the most surprising claims.
-    fn highlights(&self) -> impl Iterator<Item = [Cell; 4]> {
-        self.cards().filter(|(_, claim)| claim.remarks.highlight).map(|(card, claim)| {
-            let verdict = [card.verdict.word(), card.kind_phrase()].map(str::to_owned).into();
-            [
-                Cell { lines: vec![card.says, self.title.to_owned()], ..self.link() },
-                Cell { lines: verdict, ..Cell::default() },
-                claim.is.clone().into(),
-                card.estimate.into(),
-            ]
-        })
     }
 
     /// The page in Markdown and in HTML. Its charts are added to `charts`.
