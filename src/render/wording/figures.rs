@@ -44,10 +44,8 @@ impl EvenFigures {
         }
         let decimals = self.digits.decimals;
         if let Some(wanted) = self.wanted.filter(|wanted| *wanted > decimals) {
-            notes.push(format!(
-                "The samples earn {decimals} of the {wanted} decimals that were asked for. Each further \
-                 one takes a hundred times as many."
-            ));
+            let wanted = if wanted == 1 { "a decimal".to_owned() } else { format!("{wanted} decimals") };
+            notes.push(format!("The samples are too few for {wanted}."));
         }
         notes
     }

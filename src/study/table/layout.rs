@@ -307,6 +307,7 @@ fn views(wanted: &WantedTable, down: &[Level], across: &[Level], cases: &Cases) 
         shares.into_iter().map(of_shares).chain(measures.into_iter().map(of_measure)).collect_vec();
     if let [only] = views.as_mut_slice() {
         only.title.clone_from(&wanted.title);
+        only.file.clone_from(&wanted.file);
     }
     views
 }

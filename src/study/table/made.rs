@@ -15,6 +15,8 @@ use crate::study::question::Aim;
 
 pub struct PlannedTable {
     wanted: WantedTable,
+    /// The name of its file, or empty if none was chosen.
+    file: String,
     pub layout: Layout,
     /// Each cell's question, row by row. A case that lacks what is asked about has none.
     cells: Vec<Vec<Option<usize>>>,
@@ -70,7 +72,11 @@ impl PlannedTable {
                 return Err(error);
             }
         }
-        Ok(Self { wanted, layout, cells })
+        // The name is first of all for the picture, which is what gets uploaded.
+        let is_charts = scenario.charts.is_empty() && layout.views.len() == 1;
+        let stem = wanted.file.as_ref().and_then(|file| file.split('.').next());
+        let file = stem.map(|stem| if is_charts { format!("{stem}-table") } else { stem.to_owned() });
+        Ok(Self { file: file.unwrap_or_default(), wanted, layout, cells })
     }
 
     /// `answer_to` gives the answer to a question of the plan.
@@ -104,7 +110,7 @@ impl PlannedTable {
         };
         MadeTable {
             title: title.clone(),
-            file: self.wanted.file.as_deref().cloned().unwrap_or_default(),
+            file: self.file.clone(),
             filter: self.wanted.sides.filter.as_deref().cloned(),
             row_keys: row_keys.clone(),
             columns: shown_columns.iter().map(column).collect(),
