@@ -1,12 +1,13 @@
-//! The names that a category can have. Bounds cannot say that one in the middle is ruled out.
+//! What an expression is certain never to be: the names outside a category's support, and the values
+//! outside its sure bounds.
 //!
-//! A support follows from the form of an expression alone, and never from bounds. So it also holds
-//! past a loop's cap, and in the far tail of a draw.
+//! Ordinary bounds hold for the samples, but not past a loop's cap, in the far tail of a draw, or where
+//! a float has rounded a tiny chance away. So they cannot call anything impossible.
 
 use itertools::Itertools;
 
 use super::tree::{Draw, Expr, Node};
-use crate::base::block::Support;
+use crate::base::block::{Support, Type};
 use crate::base::bounds::Bounds;
 
 impl Node {
@@ -29,6 +30,24 @@ impl Node {
 }
 
 impl Expr {
+    /// The bounds that follow from supports and from arithmetic on whole numbers. `columns` has the
+    /// same for each column.
+    pub fn sure_bounds(&self, columns: &[Bounds]) -> Bounds {
+        let given = |own: &Self| {
+            let is_in_doubt = match own.node() {
+                _ if own.ty == Type::Real => true,
+                Node::Column(column) => return Some(columns[column.0]),
+                Node::Constant(constant) => !constant.is_exact(),
+                Node::Draw(_, Draw::Chance | Draw::Int | Draw::Weighted) => false,
+                Node::Draw(_, Draw::Table(table)) => table.chances().is_none(),
+                Node::Draw(..) | Node::Loop(_) | Node::Final(_) | Node::Length(_) => true,
+                _ => false,
+            };
+            is_in_doubt.then(|| own.ty.domain())
+        };
+        self.bounds_with(given, None)
+    }
+
     /// False if its support lacks this index. Its bounds may rule out more.
     pub fn can_be(&self, index: usize) -> bool {
         self.known_support().is_none_or(|support| support.contains(index))

@@ -15,6 +15,8 @@ pub struct Prospects {
     stops: Stops,
     /// The same for the values that only the random bits of a draw rule out.
     past_tails: Option<Box<Self>>,
+    /// The [sure bounds](Expr::sure_bounds) of each column, in any sample.
+    sure: Vec<Bounds>,
 }
 
 /// What an expression would have come to in a sample that was stopped.
@@ -57,7 +59,11 @@ impl Prospects {
         let past_tails = Some(
             Self::after(columns, &[], formulas.clone(), Stops::past_tails(f64::INFINITY)).into(),
         );
-        Self { past_tails, ..Self::after(columns, &moving, formulas, stops) }
+        let mut sure: Vec<Bounds> = columns.iter().map(|(_, column)| column.ty.domain()).collect();
+        for Formula { column, expr, .. } in formulas.clone() {
+            sure[column.0] = expr.sure_bounds(&sure);
+        }
+        Self { past_tails, sure, ..Self::after(columns, &moving, formulas, stops) }
     }
 
     /// `moving` are the columns with no formula that would have gone on changing, with their later bounds.
@@ -77,6 +83,7 @@ impl Prospects {
             bounds: columns.iter().map(|(_, column)| column.bounds).collect(),
             stops,
             past_tails: None,
+            sure: Vec::new(),
         };
         for &(column, later) in moving {
             prospects.moves[column.0] = true;
@@ -112,6 +119,11 @@ impl Prospects {
     pub fn possible(&self, expr: &Expr) -> Bounds {
         let all = [self].into_iter().chain(self.past_tails.as_deref());
         all.fold(expr.bounds, |bounds, own| bounds.union(own.bounds_of(expr)))
+    }
+
+    /// The bounds outside which an expression's value is impossible.
+    pub fn sure(&self, expr: &Expr) -> Bounds {
+        if self.sure.is_empty() { expr.ty.domain() } else { expr.sure_bounds(&self.sure) }
     }
 
     /// The bounds that the guarantee for an expression's mean rests on, given those that it keeps to

@@ -34,13 +34,7 @@ impl Query {
 
     /// The values that an expression is counted under, before any is seen.
     pub fn domain(expr: &Expr) -> Bounds {
-        match &expr.ty {
-            Type::Flag => Bounds::UNIT,
-            Type::Category(names) | Type::Set(names) => {
-                Bounds::new(0, names.len().max(1) as f64 - 1.0)
-            }
-            Type::Whole | Type::Real => expr.bounds,
-        }
+        if expr.ty.is_number() { expr.bounds } else { expr.ty.domain() }
     }
 
     /// Whether both count the same, wherever they were written.

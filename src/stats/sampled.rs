@@ -22,6 +22,8 @@ pub struct SampledEvidence {
     bounds: Bounds,
     /// The bounds that they would keep to with no cap.
     possible: Bounds,
+    /// The one value that a condition can have, if the model rules the other out.
+    certain: Option<f64>,
 }
 
 impl SampledEvidence {
@@ -48,6 +50,9 @@ impl SampledEvidence {
             stopped: tally.stopped.iter().map(stopped_of).collect(),
             bounds: if is_cap_passed { possible } else { query.likely },
             possible,
+            certain: (query.of.ty == Type::Flag)
+                .then(|| prospects.sure(&query.of).only_value())
+                .flatten(),
         }
     }
 
@@ -67,7 +72,7 @@ impl SampledEvidence {
     /// The interval misses with probability at most `alpha`.
     pub fn estimate(&self, statistic: Statistic, alpha: f64) -> Estimate {
         let mut estimate = match statistic {
-            Statistic::Chance => self.share_of(1, alpha),
+            Statistic::Chance => self.chance(alpha),
             Statistic::Mean => self.mean(alpha),
             Statistic::Sd => self.sd(alpha),
             Statistic::Quantile(level) => self.quantile(level, alpha),
@@ -77,6 +82,17 @@ impl SampledEvidence {
             estimate.caveat = Some(Caveat::LooseBounds { bounds: self.bounds });
         }
         estimate
+    }
+
+    /// Samples cannot show that a chance is 0 or 1, but the model may know it.
+    fn chance(&self, alpha: f64) -> Estimate {
+        let sampled = self.share_of(1, alpha);
+        match self.certain.filter(|&known| sampled.value == Some(known)) {
+            Some(known) => {
+                Estimate::new(known, Bounds::exactly(known), sampled.method, sampled.samples)
+            }
+            None => sampled,
+        }
     }
 
     /// The chance of one value of a condition or a category, or of one member of a set.

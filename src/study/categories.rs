@@ -17,7 +17,7 @@ use crate::sampler::Query;
 /// What one group is a distribution of.
 pub struct Source<'a> {
     pub of: &'a Expr,
-    /// The bounds of its values, even past a loop's cap.
+    /// Any value outside these is impossible.
     pub possible: Bounds,
     /// Whether every outcome was followed to its end.
     pub is_complete: bool,

@@ -45,7 +45,7 @@ pub struct Part {
     pub at: Option<IndexMap<String, Value>>,
     pub case: Case,
     pub query: usize,
-    /// The bounds of its values, even past a loop's cap.
+    /// Any value outside these is impossible.
     pub possible: Bounds,
 }
 
@@ -124,7 +124,7 @@ impl PlannedDistribution {
                     variant: leader.map(|_| cases.variant_id(case.variant).to_owned()),
                     at: point.map(|point| cases.sweep.values_at(point)),
                     case,
-                    possible: cases[case].program.prospects.possible(&query.of),
+                    possible: cases[case].program.prospects.sure(&query.of),
                     query: cases[case].count(Query { resolution, ..query }),
                 });
             }

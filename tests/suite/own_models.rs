@@ -1,6 +1,6 @@
 //! `[functions]`, `[describe]`, and a scenario as the model of another.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::{Output, Sandbox, ask, number, words};
 
@@ -192,9 +192,10 @@ fn a_report_has_the_models_labels_order_and_doubts() {
     let sandbox = using("");
     let findings = sandbox.findings(&words("run s.toml"));
     let shown = &findings["distributions"][0];
-    let names: Vec<&Value> =
-        shown["groups"][0]["rows"].as_array().unwrap().iter().map(|row| &row["value"]).collect();
-    assert_eq!((&shown["label"], json!(names)), (&json!("Haul"), json!(["bad", "So-so", "good"])));
+    assert_eq!(
+        (&shown["label"], &shown["order"]),
+        (&json!("Haul"), &json!(["bad", "So-so", "good"]))
+    );
     assert_eq!(
         findings["assumptions"],
         json!(["Unverified: that the die is fair.", "Left out: mimics."])

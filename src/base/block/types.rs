@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use crate::base::bounds::Bounds;
 use crate::base::names::Names;
 
 #[derive(Clone, Debug)]
@@ -59,6 +60,17 @@ impl Type {
             }
             Self::Whole => crate::base::number::json(value),
             Self::Real => value.into(),
+        }
+    }
+
+    /// Bounds that any value of this type keeps to.
+    pub fn domain(&self) -> Bounds {
+        match self {
+            Self::Flag => Bounds::UNIT,
+            Self::Category(names) | Self::Set(names) => {
+                Bounds::new(0, names.len().max(1) as f64 - 1.0)
+            }
+            Self::Whole | Self::Real => Bounds::ANY,
         }
     }
 

@@ -123,6 +123,12 @@ impl Answer {
                 };
                 (text, "the interval is narrower than these digits".to_owned())
             }
+            None if is_share && interval == Bounds::exactly(0.0) => {
+                ("impossible".to_owned(), "the model rules it out".to_owned())
+            }
+            None if is_share && interval == Bounds::exactly(1.0) => {
+                ("certain".to_owned(), "the model allows nothing else".to_owned())
+            }
             None if is_share && value == 0.0 => (
                 "not seen".to_owned(),
                 format!("the chance is below {}", at_most_one_in(interval.high)),
