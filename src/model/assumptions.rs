@@ -14,6 +14,8 @@ pub enum Assumed {
     AsPlayed,
     /// A rule that could not be checked against the game.
     Unverified,
+    /// What the game has and the model has not.
+    LeftOut,
     Other,
 }
 
@@ -37,9 +39,14 @@ impl Assumptions {
         }
     }
 
-    /// Every chart of the result will say that some rules are unverified.
+    /// Every chart of the result will say this, or else that some rules are unverified.
     pub fn unverified(&mut self, text: &str) {
         self.note(Assumed::Unverified, text);
+    }
+
+    /// Every chart of the result will say this, if it is short.
+    pub fn left_out(&mut self, text: &str) {
+        self.note(Assumed::LeftOut, text);
     }
 
     /// `keys` are those that say how people play, each with its value.

@@ -81,6 +81,7 @@ impl Definition {
         if let Some(drawn) = request.assumptions() {
             assumptions.lead_with(Assumed::Drawn, drawn);
         }
+        let chosen = request.chosen();
         let request = request.resolved()?;
         // Setups that say the same in other words, or that repeat a default, give the same samples.
         let fingerprint = Fingerprint {
@@ -93,6 +94,7 @@ impl Definition {
             group: setup.group,
             exact: setup.is_exact(),
             request,
+            chosen,
             set: overrides.applied,
             data,
             assumptions,

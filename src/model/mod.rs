@@ -26,7 +26,7 @@ pub use catalogue::{Catalogue, Figure, matches};
 pub use definition::{Built, Definition, Inputs, Inventory, Prepared, Warnings, chart};
 pub use edit::Edit;
 pub use provenance::{Data, Mod, Provenance, Varying};
-pub use request::{Choices, Key};
+pub use request::{Choices, Chosen, Key};
 
 use crate::base::block::{Block, ColumnId};
 use crate::base::bounds::Bounds;

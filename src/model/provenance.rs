@@ -4,8 +4,8 @@ use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Assumptions;
 use super::problem::Problem;
+use super::{Assumptions, Chosen};
 use crate::base::warning::{Warning, WarningKind};
 use crate::scenario::RuleSet;
 
@@ -19,6 +19,9 @@ pub struct Provenance {
     pub exact: bool,
     /// The whole request, defaults included.
     pub request: IndexMap<String, Value>,
+    /// The keys of the request that are not left to their defaults.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub chosen: IndexMap<String, Chosen>,
     pub set: IndexMap<String, Value>,
     pub data: Data,
     #[serde(flatten)]
@@ -52,6 +55,7 @@ impl Provenance {
             group: None,
             exact: false,
             request: IndexMap::new(),
+            chosen: IndexMap::new(),
             set: IndexMap::new(),
             data,
             assumptions: Assumptions::default(),
@@ -67,6 +71,7 @@ impl Provenance {
             self.varying.keys.extend(own.keys().chain(theirs.keys()).filter(differs).cloned());
             own.retain(|key, value| theirs.get(key) == Some(value));
         }
+        self.chosen.retain(|key, _| self.request.contains_key(key));
         self.varying.game |= self.data.game != other.data.game;
         if self.data.files != other.data.files {
             let files: IndexSet<&String> =

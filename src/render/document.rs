@@ -148,8 +148,10 @@ pub struct Bar {
 /// What the results rest on. Whatever is published must carry it.
 #[derive(Default)]
 pub struct Grounds {
-    /// The model, its request, the samples and the seed.
+    /// The model, what differs from its defaults, the samples and the seed.
     pub overview: Vec<String>,
+    /// The same with the whole request, for the page and the terminal.
+    pub overview_in_full: Vec<String>,
     /// How sure the intervals are. `None` if there are none.
     pub confidence: Option<String>,
     /// The scenario's own doubt about all its claims.

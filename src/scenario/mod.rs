@@ -270,4 +270,6 @@ pub enum Layout {
     Heatmap,
     Line,
     Bars,
+    /// Shares stacked to 100%: an area along numbers, and bars along names.
+    Area,
 }

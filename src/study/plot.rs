@@ -37,7 +37,10 @@ impl PlannedPlot {
             ("where", view.filter.is_some()),
             ("bins", view.bins.is_some()),
             ("cumulative", view.style.cumulative),
-            ("layout", matches!(view.style.layout, Some(Layout::Overlay | Layout::Panels))),
+            (
+                "layout",
+                matches!(view.style.layout, Some(Layout::Overlay | Layout::Panels | Layout::Area)),
+            ),
         ];
         if let Some((key, _)) = misplaced.iter().find(|(_, is_given)| *is_given) {
             return Err(view

@@ -210,12 +210,32 @@ fn check_options(view: &View, ty: &Type) -> Result<()> {
             .of
             .error(format!("`{key}` goes with numbers, but this is a {}", ty.name())));
     }
-    let needs_groups =
-        matches!(view.style.layout, Some(Layout::Band | Layout::Heatmap | Layout::Line));
+    if view.style.layout == Some(Layout::Area) {
+        check_stack(view, ty)?;
+    }
+    let needs_groups = matches!(
+        view.style.layout,
+        Some(Layout::Band | Layout::Heatmap | Layout::Line | Layout::Area)
+    );
     if needs_groups && view.by.is_none() && !view.of.trim().ends_with(".*") {
         return Err(view.of.error("this `layout` needs a `by` to draw against"));
     }
     check_file(view)
+}
+
+/// Only shares that add up to the whole can be stacked, and only on an even scale.
+fn check_stack(view: &View, ty: &Type) -> Result<()> {
+    let (fault, instead) = match ty {
+        Type::Set(_) => ("a set's shares do not add up to 100%", "write \"line\" or \"heatmap\""),
+        _ if view.style.cumulative => {
+            ("cumulative shares do not add up to 100%", "leave out `cumulative`")
+        }
+        _ if view.style.log => {
+            ("shares on a log scale do not add up", "leave out `log`, or write \"line\"")
+        }
+        _ => return Ok(()),
+    };
+    Err(view.of.error(format!("`layout = \"area\"` stacks shares, but {fault}")).help(instead))
 }
 
 pub(super) fn check_file(view: &View) -> Result<()> {

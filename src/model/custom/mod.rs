@@ -126,8 +126,9 @@ fn note_description(inputs: &mut Inputs) {
     for text in &description.unverified {
         inputs.assumptions.unverified(&format!("Unverified: {}", sentence(text)));
     }
-    let left_out = description.left_out.iter().map(|text| format!("Left out: {}", sentence(text)));
-    inputs.assumptions.extend(left_out);
+    for text in &description.left_out {
+        inputs.assumptions.left_out(&format!("Left out: {}", sentence(text)));
+    }
 }
 
 #[cfg(test)]

@@ -16,7 +16,7 @@ use crate::base::rational::Tracked;
 use crate::base::source::Located;
 use crate::expr::{Expr, Formula, Recipe, Scope, require_no_dashed_range};
 use crate::model::Inputs;
-use crate::model::request::Form;
+use crate::model::request::{Form, Wording};
 use crate::scenario::description::Holds;
 use crate::scenario::{RuleSet, Setup, has_word, is_name};
 
@@ -57,6 +57,7 @@ pub fn read(
         if matches!(key.form(), Form::Name(_)) {
             inputs.request.offer_names(&[key.name()], || Names::clone(&names));
         }
+        inputs.request.word(key.name(), wording(&key, setup));
         all.push(Given { value: inputs.request.get(key.name()).value, key, names });
     }
 
@@ -100,6 +101,16 @@ pub fn read(
         }
     }
     Ok(())
+}
+
+/// No reader knows the defaults of a scenario's own model, so only its lists go without saying.
+fn wording(key: &OwnKey, setup: &Setup) -> Wording {
+    let declared = &key.declared.value.value;
+    Wording {
+        label: key.described.and_then(|own| own.label.clone()),
+        unit: key.described.and_then(|own| own.unit.clone()),
+        usual: (!setup.models().is_empty() || declared.is_array()).then(|| declared.clone()),
+    }
 }
 
 impl Parameter {

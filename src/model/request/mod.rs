@@ -1,5 +1,6 @@
 //! Reading a model's request, and recording the whole of it for captions.
 
+mod chosen;
 mod key;
 mod reader;
 
@@ -7,6 +8,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use serde_json::Value;
 
+pub use chosen::{Chosen, Wording};
 pub use key::*;
 pub use reader::Reader;
 
@@ -57,6 +59,7 @@ struct Entry {
     resolved: Option<Value>,
     /// How often the value is drawn, if it has a draw.
     drawn: Option<Variation>,
+    wording: Wording,
 }
 
 pub struct Request {
@@ -74,7 +77,11 @@ impl Request {
                 &format!("{} = {}", key.name, key.default),
             ))?;
             let value = (!key.default.is_empty()).then_some(default.value);
-            Ok((key.name.to_owned(), Entry { takes: key.takes, value, ..Entry::default() }))
+            let wording = Wording { usual: value.as_deref().cloned(), ..Wording::default() };
+            Ok((
+                key.name.to_owned(),
+                Entry { takes: key.takes, value, wording, ..Entry::default() },
+            ))
         };
         let mut entries: IndexMap<_, _> = keys.iter().map(entry).collect::<Result<_>>()?;
         entries.extend(own.iter().map(|key| (key.clone(), Entry::default())));

@@ -1,15 +1,21 @@
 //! Scales, with ticks at round values.
 
-use super::scene::{Anchor, Area, GRID, QUIET, Scene, TextStyle, WIDTH};
+use super::colours::{GRID, QUIET};
+use super::scene::{Anchor, Area, Scene, TextStyle, WIDTH};
 use crate::base::bounds::Bounds;
 use crate::base::number::{decimals_for, power_of_ten, round_step};
 use crate::findings::digits::Unit;
+use crate::findings::grid::Dimension;
+
+/// The room that the labels of ticks take below a plot.
+pub const TICKS_BELOW: f64 = 32.0;
 
 #[derive(Clone)]
 pub struct Axis {
     ends: Bounds,
     is_log: bool,
     ticks: Vec<(f64, String)>,
+    style: TextStyle,
 }
 
 impl Axis {
@@ -25,14 +31,14 @@ impl Axis {
                 .map(|value| (value, unit.write(value, decimals_for(step, 1).max(0))))
                 .collect::<Vec<_>>()
         };
-        let fits = |ticks: &Vec<(f64, String)>| {
-            ticks.iter().all(|(_, label)| {
-                (TextStyle::TICK.width(label) + 14.0) * ticks.len() as f64 <= length
-            })
-        };
         let most = if least_step > 0.0 && ends.width() <= 22.0 * least_step { 22 } else { 13 };
-        let ticks = (2..=most).rev().map(|most| with(f64::from(most))).find(fits);
-        Self { ends, is_log: false, ticks: ticks.unwrap_or_else(|| with(2.0)) }
+        let ticks = (2..=most).rev().map(|most| with(f64::from(most))).find(|own| fit(own, length));
+        Self {
+            ends,
+            is_log: false,
+            ticks: ticks.unwrap_or_else(|| with(2.0)),
+            style: TextStyle::TICK,
+        }
     }
 
     /// An axis that holds all of `values` and ends at ticks, with at most `most_steps` between them.
@@ -44,6 +50,7 @@ impl Axis {
     ) -> Self {
         let values: Vec<f64> =
             values.filter(|value| value.abs() < 1e300 && (*value > 0.0 || !is_log)).collect();
+        let is_whole = unit == Unit::Number && values.iter().all(|value| value.fract() == 0.0);
         let mut core = if values.is_empty() { Bounds::new(0.1, 1) } else { Bounds::around(values) };
         if is_log {
             let powers = core.map(libm::log10);
@@ -58,6 +65,7 @@ impl Axis {
                 ends: Bounds::new(power_of_ten(first), power_of_ten(last)),
                 is_log,
                 ticks: ticks.collect(),
+                style: TextStyle::TICK,
             };
         }
         // An axis that nearly reaches zero would mislead by leaving it out.
@@ -67,6 +75,7 @@ impl Axis {
             core = core.union(Bounds::exactly(0.0));
         }
         let step = round_step(if core.width() > 0.0 { core.width() / most_steps } else { 1.0 });
+        let step = if is_whole { step.max(1.0) } else { step };
         let first = (core.low / step + 1e-9).floor();
         let last = (core.high / step - 1e-9).ceil();
         let tick = |index| {
@@ -74,20 +83,48 @@ impl Axis {
             (value, unit.write(value, decimals_for(step, 1).max(0)))
         };
         let ticks: Vec<_> = (0..=((last - first) as u32).max(1)).map(tick).collect();
-        Self { ends: Bounds::around(ticks.iter().map(|(value, _)| *value)), is_log, ticks }
+        Self {
+            ends: Bounds::around(ticks.iter().map(|(value, _)| *value)),
+            is_log,
+            ticks,
+            style: TextStyle::TICK,
+        }
+    }
+
+    /// A sweep's axis in the unit in which it was swept, and where each of its values lies on it.
+    /// `padding` is the part of its width that is added at each end.
+    pub fn along(dimension: &Dimension, length: f64, padding: f64) -> (Self, Vec<f64>) {
+        let Some(numbers) = dimension.numbers.as_ref().filter(|own| own.len() > 1) else {
+            let places = (0..dimension.len()).map(|index| index as f64).collect();
+            return (Self::of_names(&labels(dimension), length), places);
+        };
+        let span = Bounds::around(numbers.iter().copied());
+        let ends =
+            Bounds::new(span.low - span.width() * padding, span.high + span.width() * padding);
+        let is_percent = dimension.unit.as_deref() == Some(Dimension::PERCENT);
+        let unit = if is_percent { Unit::Percent } else { Unit::Number };
+        let is_whole = !is_percent && numbers.iter().all(|number| number.fract() == 0.0);
+        let mut axis = Self::linear(ends, unit, length, f64::from(is_whole));
+        // A few values that are far enough apart are their own ticks.
+        let own: Vec<_> = numbers.iter().copied().zip(labels(dimension)).collect();
+        let gaps = numbers.windows(2).map(|pair| (pair[1] - pair[0]).abs() / ends.width() * length);
+        let room = TextStyle::TICK.widest(own.iter().map(|(_, label)| label)) + 14.0;
+        if is_whole && numbers.is_sorted() && gaps.fold(length, f64::min) >= room {
+            axis.ticks = own;
+        }
+        (axis, numbers.clone())
     }
 
     /// Names at 0, 1, 2 and so on, as many of them as have room in `length`.
     pub fn of_names(names: &[String], length: f64) -> Self {
-        let widest =
-            names.iter().map(|name| TextStyle::TICK.width(name)).fold(0.0, f64::max).min(110.0);
         let slot = length / names.len() as f64;
+        let widest = TextStyle::TICK.widest(names).min(150.0);
         let stride = if slot >= 56.0 { 1.0 } else { ((widest + 8.0) / slot).ceil() };
-        let tick = |(index, name): (usize, &String)| {
-            (index as f64, TextStyle::TICK.fitted(name, slot * stride - 4.0))
-        };
+        let room = slot * stride - 4.0;
+        let style = TextStyle::TICK.shrunk(names, room, 11.0);
+        let tick = |(index, name): (usize, &String)| (index as f64, style.fitted(name, room));
         let ticks = names.iter().enumerate().step_by(stride as usize).map(tick).collect();
-        Self { ends: Bounds::new(-0.5, names.len() as f64 - 0.5), is_log: false, ticks }
+        Self { ends: Bounds::new(-0.5, names.len() as f64 - 0.5), is_log: false, ticks, style }
     }
 
     /// An axis in percent that holds all of `shares`, with at most `most_steps` between its ticks.
@@ -115,7 +152,7 @@ impl Axis {
             }
         };
         let ticks = values.iter().map(|&value| (value, label(value))).collect();
-        Self { ends: Bounds::around(values), is_log, ticks }
+        Self { ends: Bounds::around(values), is_log, ticks, style: TextStyle::TICK }
     }
 
     pub fn ends(&self) -> Bounds {
@@ -123,7 +160,7 @@ impl Axis {
     }
 
     /// How far along a value lies, from 0 to 1.
-    fn fraction(&self, value: f64) -> f64 {
+    pub fn fraction(&self, value: f64) -> f64 {
         let place = |value: f64| if self.is_log { libm::log(value) } else { value };
         (place(self.ends.clamp(value)) - place(self.ends.low))
             / (place(self.ends.high) - place(self.ends.low))
@@ -160,20 +197,44 @@ impl Axis {
             }
             scene.line((x, plot.bottom), (x, plot.bottom + 4.0), 1.0, QUIET);
             // A long label at the end would run off the page.
-            let x = x.min(WIDTH - 4.0 - TextStyle::TICK.width(label) / 2.0);
-            scene.text((x, plot.bottom + 16.0), Anchor::Middle, TextStyle::TICK, label);
+            let x = x.min(WIDTH - 4.0 - self.style.width(label) / 2.0);
+            scene.text((x, plot.bottom + 19.0), Anchor::Middle, self.style, label);
         }
         scene.line((plot.left, plot.bottom), (plot.right, plot.bottom), 1.0, QUIET);
     }
 }
 
+fn fit(ticks: &[(f64, String)], length: f64) -> bool {
+    let widest = TextStyle::TICK.widest(ticks.iter().map(|(_, label)| label));
+    (widest + 14.0) * ticks.len() as f64 <= length
+}
+
+pub fn labels(dimension: &Dimension) -> Vec<String> {
+    (0..dimension.len()).map(|index| dimension.label_at(index).to_owned()).collect()
+}
+
+/// A dimension's label with its unit, unless the ticks carry that or the label says it.
+pub fn name_of(dimension: &Dimension) -> String {
+    let title = dimension.title();
+    match dimension.unit.as_deref() {
+        Some(unit) if unit != Dimension::PERCENT && !title.to_lowercase().contains(unit) => {
+            format!("{title} ({unit})")
+        }
+        _ => title,
+    }
+}
+
+pub fn with_scale(name: &str, is_log: bool) -> String {
+    format!("{name}{}", if is_log { " (log scale)" } else { "" })
+}
+
 /// Writes an axis's name under the plots, centred between `left` and `right`.
 pub fn name_below(scene: &mut Scene, (left, right): (f64, f64), name: &str) {
     scene.text(
-        (left.midpoint(right), scene.bottom + 12.0),
+        (left.midpoint(right), scene.bottom + 14.0),
         Anchor::Middle,
         TextStyle::LABEL,
         &TextStyle::LABEL.fitted(name, right - left),
     );
-    scene.bottom += 24.0;
+    scene.bottom += 28.0;
 }

@@ -1,10 +1,10 @@
 //! A claim's band against the interval that was measured.
 
-use super::axis::{Axis, name_below};
-use super::scene::{
-    Anchor, Area, Caption, INK, MARGIN, PALETTE, QUIET, Scene, Shape, TextStyle, WIDTH,
-};
-use super::scene::{Colour, WHITE};
+use super::axis::{Axis, TICKS_BELOW, name_below};
+use super::claim_along;
+use super::colours::{Colour, INK, PALETTE, QUIET, WHITE};
+use super::figures::Figures;
+use super::scene::{Anchor, Area, Caption, MARGIN, Scene, Shape, TextStyle, WIDTH};
 use crate::base::bounds::Bounds;
 use crate::base::names::as_label;
 use crate::base::verdict::Verdict;
@@ -15,31 +15,93 @@ use crate::stats::ClaimedRange;
 use crate::stats::{Method, NEGLIGIBLE};
 
 pub fn of_claim(findings: &Findings, answer: &Answer, claim: &Judgement) -> Scene {
+    let along = findings.measured().filter(|own| !claim.points.is_empty() && !own.sweep.is_empty());
     // The scenario's title may not be true of a claim's own run.
-    let adjusted = findings.adjustments(answer).map(|changes| format!("With {changes}"));
-    let subtitle = adjusted.unwrap_or_else(|| findings.basis.title.clone());
+    let adjusted = match along {
+        Some(_) => (!answer.is_of_base()).then(|| format!("the variant \"{}\"", answer.variant)),
+        None => findings.adjustments_in_words(answer),
+    };
+    let subtitle =
+        adjusted.map_or_else(|| findings.basis.title.clone(), |own| format!("With {own}"));
     let mut scene = Scene::new(&format!("Claim: {}", claim.says), &subtitle);
-    // Darker than the palette's own, to be read as text.
-    let colour = match claim.verdict {
+    let kind = claim.remarks.kind.map(|kind| format!(" ({})", kind.phrase())).unwrap_or_default();
+    let verdict = as_label(claim.verdict.word()) + &kind;
+    scene.paragraph(TextStyle::HEADING.sized(26.0).coloured(colour_of(claim.verdict)), &verdict, 2);
+
+    let mut notes = Vec::new();
+    match along {
+        Some(measured) => claim_along::draw(&mut scene, measured, answer, claim, &mut notes),
+        None => draw(&mut scene, answer, claim),
+    }
+    notes.extend([format!("Measure: {}.", answer.measure), findings.confidence_note()]);
+    notes.extend(claim.remarks.doubt.iter().map(|doubt| format!("Doubt: {doubt}")));
+    caption(&mut scene, findings, answer, claim, notes);
+    scene
+}
+
+/// Darker than the palette's own, to be read as text.
+pub fn colour_of(verdict: Verdict) -> Colour {
+    match verdict {
         Verdict::Supported => Colour(0x00, 0x7a, 0x59),
         Verdict::Refuted => Colour(0xb8, 0x4f, 0x00),
         Verdict::Inconclusive => QUIET,
-    };
-    let kind = claim.remarks.kind.map(|kind| format!(" ({})", kind.phrase())).unwrap_or_default();
-    let verdict = as_label(claim.verdict.word()) + &kind;
-    scene.paragraph(TextStyle { size: 19.0, is_bold: true, colour }, &verdict, 1);
-    scene.paragraph(TextStyle::LABEL, &format!("Claimed: {}", claim.claimed()), 2);
-    scene.paragraph(TextStyle::LABEL, &format!("Measured: {}", answer.reading_in_a_line()), 4);
-    scene.paragraph(TextStyle::LABEL, &claim.advice(answer).unwrap_or_default(), 2);
+    }
+}
 
-    let band = match claim.range {
+/// The values that a claim allows.
+pub fn band_of(range: ClaimedRange) -> Bounds {
+    match range {
         ClaimedRange::Never => Bounds::new(0, NEGLIGIBLE),
         ClaimedRange::Always => Bounds::new(1.0 - NEGLIGIBLE, 1),
         other => other.span(),
-    };
+    }
+}
+
+pub fn axis_name(answer: &Answer, claim: &Judgement) -> String {
+    // The caption has a measure that is known only as an expression.
+    let name = Some(answer.axis_name()).filter(|name| *name != answer.measure);
+    match name {
+        _ if claim.is_of_difference && answer.unit().of_change() == Unit::Points => {
+            "Change from the base, in percentage points".to_owned()
+        }
+        Some(name) if claim.is_of_difference => format!("Change from the base: {name}"),
+        None if claim.is_of_difference => "Change from the base".to_owned(),
+        name => name.unwrap_or_default(),
+    }
+}
+
+/// What was measured. Of a sampled value only the interval is given, since that is all that is sure.
+fn measured(answer: &Answer) -> String {
+    let estimate = answer.claimed_change().unwrap_or(&answer.estimate);
+    let is_at_end = answer.unit() == Unit::Share && matches!(estimate.value, Some(0.0 | 1.0));
+    let is_plain = estimate.extremes.is_none() && estimate.caveat.is_none();
+    match (estimate.value, estimate.exact) {
+        (Some(_), None) if is_plain && !is_at_end && estimate.interval.width() > 1e-9 => {
+            let change = answer.claimed_change().and(answer.change());
+            change.map_or_else(
+                || answer.reading().1,
+                |(_, interval)| format!("a change of {interval}"),
+            )
+        }
+        (Some(value), Some(_))
+            if value != 0.0 && value.abs() < 1e-6 && answer.claimed_change().is_none() =>
+        {
+            Figures::in_full(value, answer.unit())
+        }
+        (None, Some(_)) => "not zero, but too small to show".to_owned(),
+        _ => answer.reading_in_a_line(),
+    }
+}
+
+fn draw(scene: &mut Scene, answer: &Answer, claim: &Judgement) {
+    scene.paragraph(TextStyle::LEGEND, &format!("Claimed: {}", claim.claimed()), 3);
+    scene.paragraph(TextStyle::LEGEND, &format!("Measured: {}", measured(answer)), 5);
+    scene.paragraph(TextStyle::FIGURE, &claim.advice(answer).unwrap_or_default(), 3);
+
+    let band = band_of(claim.range);
     let (dots, interval) = marks(answer);
     let top = scene.bottom + 14.0;
-    let plot = Area { left: MARGIN + 84.0, top, right: WIDTH - MARGIN - 24.0, bottom: top + 96.0 };
+    let plot = Area { left: MARGIN + 110.0, top, right: WIDTH - MARGIN - 24.0, bottom: top + 96.0 };
     let axis = axis(
         answer,
         [band.low, band.high]
@@ -51,7 +113,7 @@ pub fn of_claim(findings: &Findings, answer: &Answer, claim: &Judgement) -> Scen
     let measured_y = top + 68.0;
     scene.text((plot.left - 12.0, claimed_y), Anchor::End, TextStyle::LABEL, "Claimed");
     scene.text((plot.left - 12.0, measured_y), Anchor::End, TextStyle::LABEL, "Measured");
-    axis.draw_level(&mut scene, plot, true);
+    axis.draw_level(scene, plot, true);
 
     let x = |value: f64| axis.x(value, plot);
     let shaded = Area { left: x(band.low), right: x(band.high), ..plot };
@@ -70,7 +132,7 @@ pub fn of_claim(findings: &Findings, answer: &Answer, claim: &Judgement) -> Scen
             scene.text(
                 (at, claimed_y),
                 anchor,
-                TextStyle { colour: WHITE, ..TextStyle::HEADING },
+                TextStyle { colour: WHITE, ..TextStyle::HEADING.sized(14.0) },
                 arrow,
             );
         }
@@ -83,27 +145,31 @@ pub fn of_claim(findings: &Findings, answer: &Answer, claim: &Judgement) -> Scen
     }
     scene.shapes.extend(dots.into_iter().map(|value| Shape::Dot {
         at: (x(value), measured_y),
-        radius: 5.5,
-        colour,
+        radius: 7.0,
+        colour: colour_of(claim.verdict),
     }));
 
-    scene.bottom = plot.bottom + 26.0;
-    let name = match answer.claimed_change() {
-        Some(_) if answer.unit().of_change() == Unit::Points => {
-            "Change from the base, in percentage points".to_owned()
-        }
-        Some(_) => format!("Change from the base: {}", answer.axis_name()),
-        None => answer.axis_name(),
-    };
-    name_below(&mut scene, (plot.left, plot.right), &name);
-    let mut notes = vec![format!("Measure: {}.", answer.measure), findings.confidence_note()];
-    let doubts = [&claim.remarks.doubt, &findings.basis.filing.doubt].into_iter().flatten();
-    notes.extend(doubts.map(|doubt| format!("Doubt: {doubt}")));
+    scene.bottom = plot.bottom + TICKS_BELOW;
+    let name = axis_name(answer, claim);
+    if !name.is_empty() {
+        name_below(scene, (plot.left, plot.right), &name);
+    }
+}
+
+fn caption(
+    scene: &mut Scene,
+    findings: &Findings,
+    answer: &Answer,
+    claim: &Judgement,
+    notes: Vec<String>,
+) {
     // A claim that samples left open may have been settled by enumeration.
     let [own, base] =
         [findings.provenance_of(answer), &findings.basis.provenance].map(|provenance| {
             let mut provenance = provenance.clone();
-            provenance.exact = answer.estimate.method == Method::Exact;
+            let mut estimates =
+                claim.points.iter().map(|point| &point.estimate).chain([&answer.estimate]);
+            provenance.exact = estimates.all(|estimate| estimate.method == Method::Exact);
             provenance
         });
     let caption = Caption {
@@ -117,7 +183,6 @@ pub fn of_claim(findings: &Findings, answer: &Answer, claim: &Judgement) -> Scen
     // Under a claim's own changes, the scenario's request is true of neither side.
     let is_against_base = claim.is_of_difference && answer.adjusted.is_none();
     scene.caption(findings, if is_against_base { of_base } else { caption }, notes);
-    scene
 }
 
 /// The dots to draw, and the line through them.

@@ -1,154 +1,204 @@
 //! A table as coloured cells, with their figures where there is room.
 
-use itertools::Itertools;
-
-use super::axis::{Axis, name_below};
-use super::pretty;
-use super::scene::{Anchor, Area, INK, MARGIN, QUIET, Scene, TextStyle, WIDTH};
-use super::scene::{Colour, WHITE};
-use crate::base::bounds::Bounds;
-use crate::base::number::decimals_for;
-use crate::findings::grid::{Dimension, combination, places};
-use crate::render::pivot::{Cell, Pivot};
+use super::axis::{Axis, TICKS_BELOW, labels, name_below, name_of, with_scale};
+use super::bars::commonest;
+use super::categories::{Categories, Share};
+use super::colours::{QUIET, SHADES, shade};
+use super::figures::Figures;
+use super::panels::{self, names_of};
+use super::scene::{Anchor, Area, MARGIN, Scene, TextStyle, WIDTH};
+use crate::findings::Answer;
+use crate::findings::digits::Unit;
+use crate::findings::grid::{Dimension, places};
 
 const MOST_NAMES: usize = 60;
-/// The colours from the least value to the greatest. They darken evenly, so they read in grey and
-/// with colour blindness.
-const RAMP: [(f64, f64, f64); 3] =
-    [(240.0, 246.0, 251.0), (86.0, 163.0, 214.0), (4.0, 48.0, 100.0)];
-const SHADES: u32 = 24;
-const LEAST_FOR_TEXT: f64 = 17.0;
+/// The least height of a row that has figures, or that has its name beside it.
+const LEAST_FOR_TEXT: f64 = 19.0;
 
-/// The first dimension across is the axis. The others go down the side.
-pub fn draw(scene: &mut Scene, pivot: &Pivot, what: &str, is_log: bool, notes: &mut Vec<String>) {
-    let along = &pivot.across[0];
-    let others = &pivot.across[1..];
-    let mut rows = rows(pivot, others);
-    let is_scale = pivot.down.first().is_some_and(|down| down.numbers.is_some());
-    if is_scale {
-        rows.reverse();
-    } else if rows.len() > MOST_NAMES {
-        notes.push(format!("The first {MOST_NAMES} of {} rows are shown.", rows.len()));
-        rows.truncate(MOST_NAMES);
-    }
-    let values = rows.iter().flat_map(|(_, cells)| cells).filter_map(|cell| cell.value);
-    let span = Bounds::around(values.filter(|value| *value > 0.0 || !is_log));
-    let depth = |value: f64| {
-        let place = |value: f64| if is_log { libm::log(value) } else { value };
-        let fraction =
-            (place(span.clamp(value)) - place(span.low)) / (place(span.high) - place(span.low));
-        if fraction.is_finite() { fraction } else { 0.5 }
-    };
+pub struct Heatmap<'a> {
+    along: &'a Dimension,
+    side: String,
+    rows: Vec<String>,
+    /// Whether the rows are numbers, which rise from the foot as on an axis.
+    is_scale: bool,
+    /// Each panel's heading, and its cells row by row.
+    panels: Vec<(String, Vec<Vec<Cell>>)>,
+    unit: Unit,
+    what: String,
+}
 
-    let scale = if is_log { " (log scale)" } else { "" };
-    scene.paragraph(TextStyle::LABEL, &format!("{what}{scale}"), 3);
-    legend(
-        scene,
-        [span.low, span.high].map(|end| {
-            pivot.unit.write(end, decimals_for(span.width(), 2).max(decimals_for(end, 1)))
-        }),
-    );
-    let side: Vec<String> =
-        pivot.down.iter().chain(others).map(|dimension| pretty(&dimension.label)).collect();
-    scene.paragraph(TextStyle::HEADING, &side.join(", "), 1);
+struct Cell {
+    /// `None` where the case lacks what is asked about.
+    value: Option<f64>,
+    text: String,
+    /// What stands for the text of a share of nothing, which is too long for most cells.
+    mark: Option<&'static str>,
+}
 
-    let names =
-        rows.iter().map(|(name, _)| TextStyle::TICK.width(name)).fold(0.0, f64::max).min(260.0);
-    let top = scene.bottom + 6.0;
-    let pitch = (if is_scale { 420.0 / rows.len() as f64 } else { 22.0 }).min(30.0);
-    let plot = Area {
-        left: MARGIN + names + 10.0,
-        top,
-        right: WIDTH - MARGIN,
-        bottom: top + pitch * rows.len() as f64,
-    };
-    let width = (plot.right - plot.left) / along.len() as f64;
-    let has_room =
-        |cell: &&Cell| pitch >= LEAST_FOR_TEXT && TextStyle::FIGURE.width(&cell.text) + 4.0 < width;
-    let has_text = rows.iter().flat_map(|(_, cells)| cells).all(has_room);
-    let gap = if width.min(pitch) > 12.0 { 0.5 } else { 0.0 };
-    for (index, (name, cells)) in rows.iter().enumerate() {
-        let top = top + pitch * index as f64;
-        let middle = top + pitch / 2.0 + 1.0;
-        if (rows.len() - 1 - index).is_multiple_of((LEAST_FOR_TEXT / pitch).ceil() as usize) {
-            scene.text(
-                (plot.left - 8.0, middle),
-                Anchor::End,
-                TextStyle::TICK,
-                &TextStyle::TICK.fitted(name, names + 1.0),
-            );
+const IMPOSSIBLE: &str = "–";
+const UNSEEN: &str = "○";
+
+/// The first dimension goes across and the second down. Any others make panels.
+pub fn of_measure<'a>(dimensions: &'a [Dimension], results: &[&Answer]) -> Heatmap<'a> {
+    let (down, rest) = dimensions[1..].split_at(dimensions.len().min(2) - 1);
+    let figures = Figures::of_answers(results);
+    let cell = |answer: &Answer| {
+        let is_nothing = answer.unit() == Unit::Share && answer.estimate.point() == Some(0.0);
+        let mark = if answer.estimate.exact.is_some() { IMPOSSIBLE } else { UNSEEN };
+        Cell {
+            value: answer.estimate.point(),
+            text: figures.answer(answer),
+            mark: is_nothing.then_some(mark),
         }
-        for (column, cell) in cells.iter().enumerate() {
-            let Some(value) = cell.value else { continue };
-            let left = plot.left + width * column as f64;
-            let area = Area {
-                left: left + gap,
-                top: top + gap,
-                right: left + width - gap,
-                bottom: top + pitch - gap,
-            };
-            scene.rectangle(area, shade(depth(value)), 1.0);
-            if has_text {
-                let colour = if depth(value) > 0.6 {
-                    WHITE
-                } else if value == 0.0 {
-                    QUIET
-                } else {
-                    INK
-                };
-                scene.text(
-                    (left + width / 2.0, middle),
-                    Anchor::Middle,
-                    TextStyle { colour, ..TextStyle::FIGURE },
-                    &cell.text,
-                );
+    };
+    let panel = |(panel, name): (usize, String)| {
+        let place =
+            |column: usize, row: usize| (column * places(down) + row) * places(rest) + panel;
+        let row = |row| {
+            (0..dimensions[0].len()).map(|column| cell(results[place(column, row)])).collect()
+        };
+        (name, (0..places(down)).map(row).collect())
+    };
+    Heatmap {
+        along: &dimensions[0],
+        side: down.first().map(name_of).unwrap_or_default(),
+        rows: down.first().map_or_else(|| vec![String::new()], labels),
+        is_scale: down.first().is_some_and(|down| down.numbers.is_some()),
+        panels: names_of(rest).into_iter().enumerate().map(panel).collect(),
+        unit: results[0].unit(),
+        what: super::axis_name(results[0]),
+    }
+}
+
+pub fn of_shares<'a>(categories: &'a Categories, notes: &mut Vec<String>) -> Heatmap<'a> {
+    let shown = categories.shown;
+    let is_scale = shown.ty.is_number();
+    let rows = commonest(&categories.all, if is_scale { usize::MAX } else { MOST_NAMES }, notes);
+    let cell = |share: Share| {
+        let mark = match share {
+            Share::Impossible => Some(IMPOSSIBLE),
+            Share::Unseen => Some(UNSEEN),
+            Share::Of(_) | Share::Lacking => None,
+        };
+        Cell { value: share.value(), text: categories.text(share), mark }
+    };
+    let panel = |(panel, name): (usize, String)| {
+        let places =
+            || (0..shown.dimensions[0].len()).map(|column| column * categories.panels() + panel);
+        let cells =
+            rows.iter().map(|row| places().map(|at| cell(categories.share(row, at))).collect());
+        (name, cells.collect())
+    };
+    let mut names = names_of(&shown.dimensions[1..]);
+    panels::limit(&mut names, notes);
+    Heatmap {
+        along: &shown.dimensions[0],
+        side: shown.label.clone(),
+        rows: rows.iter().map(|row| row.label.clone()).collect(),
+        is_scale,
+        panels: names.into_iter().enumerate().map(panel).collect(),
+        unit: Unit::Share,
+        what: shown.axis_name(),
+    }
+}
+
+impl Heatmap<'_> {
+    fn cells(&self) -> impl Iterator<Item = &Cell> {
+        self.panels.iter().flat_map(|(_, rows)| rows).flatten()
+    }
+
+    pub fn draw(mut self, scene: &mut Scene, is_log: bool, notes: &mut Vec<String>) {
+        panels::limit(&mut self.panels, notes);
+        let scale =
+            Axis::holding(self.cells().filter_map(|cell| cell.value), self.unit, is_log, 5.0);
+        scene.paragraph(TextStyle::LEGEND, &with_scale(&self.what, is_log), 3);
+        legend(scene, &scale);
+
+        let height = if self.panels.len() == 1 { 460.0 } else { 300.0 };
+        let least = if self.is_scale { 0.0 } else { 24.0 };
+        let pitch = (height / self.rows.len() as f64).clamp(least, 44.0);
+        let names = TextStyle::TICK.shrunk(&self.rows, 200.0, 12.0);
+        let left = MARGIN + names.widest(&self.rows).min(260.0) + 10.0;
+        let right = WIDTH - MARGIN;
+        let width = (right - left) / self.along.len() as f64;
+        let figures = self.style_of_figures(width - 4.0, notes).filter(|_| pitch >= LEAST_FOR_TEXT);
+        let gap = if width.min(pitch) > 12.0 { 0.5 } else { 0.0 };
+        for (heading, rows) in &self.panels {
+            scene.paragraph(TextStyle::HEADING, heading, 1);
+            scene.paragraph(TextStyle::LABEL, &self.side, 1);
+            let top = scene.bottom + 6.0;
+            let plot = Area { left, top, right, bottom: top + pitch * rows.len() as f64 };
+            for (index, (name, cells)) in self.rows.iter().zip(rows).enumerate() {
+                let top = top
+                    + pitch * (if self.is_scale { rows.len() - 1 - index } else { index }) as f64;
+                let middle = top + pitch / 2.0 + 1.0;
+                if index.is_multiple_of((LEAST_FOR_TEXT / pitch).ceil() as usize) {
+                    let name = names.fitted(name, left - MARGIN - 9.0);
+                    scene.text((left - 8.0, middle), Anchor::End, names, &name);
+                }
+                for (column, cell) in cells.iter().enumerate() {
+                    let Some(value) = cell.value else { continue };
+                    let left = left + width * column as f64;
+                    let (right, bottom) = (left + width - gap, top + pitch - gap);
+                    let colour = shade(scale.fraction(value));
+                    scene.rectangle(
+                        Area { left: left + gap, top: top + gap, right, bottom },
+                        colour,
+                        1.0,
+                    );
+                    if let Some(style) = figures {
+                        let ink = if cell.mark.is_some() { QUIET } else { colour.ink() };
+                        let text = cell.mark.unwrap_or(&cell.text);
+                        scene.text(
+                            (left + width / 2.0, middle),
+                            Anchor::Middle,
+                            style.coloured(ink),
+                            text,
+                        );
+                    }
+                }
             }
+            Axis::of_names(&labels(self.along), plot.width()).draw_level(scene, plot, false);
+            scene.bottom = plot.bottom + TICKS_BELOW;
+        }
+        name_below(scene, (left, right), &name_of(self.along));
+        for mark in [IMPOSSIBLE, UNSEEN].into_iter().filter(|_| figures.is_some()) {
+            let cell = self.cells().find(|cell| cell.mark == Some(mark));
+            notes.extend(cell.map(|cell| format!("\"{mark}\" is {}.", cell.text)));
+        }
+        if self.cells().any(|cell| cell.value.is_none()) {
+            notes.push("A blank cell has no value.".to_owned());
         }
     }
-    let names: Vec<String> = along.names.iter().map(|name| pretty(name)).collect();
-    Axis::of_names(&names, plot.right - plot.left).draw_level(scene, plot, false);
-    scene.bottom = plot.bottom + 26.0;
-    name_below(scene, (plot.left, plot.right), &pretty(&along.label));
-    if pivot.has_blanks() {
-        notes.push(Pivot::BLANK_NOTE.to_owned());
-    }
-}
 
-fn rows<'a>(pivot: &'a Pivot, others: &[Dimension]) -> Vec<(String, Vec<&'a Cell>)> {
-    let count = places(others);
-    let mut rows = Vec::new();
-    for (row, cells) in pivot.cells.iter().enumerate() {
-        for other in 0..count {
-            let own = pivot.row_names(row).into_iter().map(|name| pretty(&name));
-            let name = own.chain(combination(others, other)).join(", ");
-            rows.push((name, cells.iter().skip(other).step_by(count).collect()));
+    /// A style in which every figure fits its cell, if need be without its percent sign.
+    fn style_of_figures(&mut self, room: f64, notes: &mut Vec<String>) -> Option<TextStyle> {
+        let fitting = |end: &[char]| {
+            let cells = self.cells().filter(|cell| cell.mark.is_none() && cell.value.is_some());
+            let texts: Vec<&str> = cells.map(|cell| cell.text.trim_end_matches(end)).collect();
+            let style = TextStyle::FIGURE.shrunk(&texts, room, 10.5);
+            (style.widest(&texts) <= room).then_some(style)
+        };
+        if let Some(style) = fitting(&[]) {
+            return Some(style);
         }
+        let style = fitting(&['%'])?;
+        for cell in self.panels.iter_mut().flat_map(|(_, rows)| rows).flatten() {
+            cell.text.retain(|letter| letter != '%');
+        }
+        notes.push("The figures are percents.".to_owned());
+        Some(style)
     }
-    rows
 }
 
-fn legend(scene: &mut Scene, [least, greatest]: [String; 2]) {
-    let top = scene.bottom + 6.0;
-    let left = MARGIN + TextStyle::TICK.width(&least) + 8.0;
-    for step in 0..=SHADES {
-        let left = left + 8.0 * f64::from(step);
-        let area = Area { left, top, right: left + 8.0, bottom: top + 14.0 };
-        scene.rectangle(area, shade(f64::from(step) / f64::from(SHADES)), 1.0);
+fn legend(scene: &mut Scene, scale: &Axis) {
+    let (left, top) = (MARGIN + scale.label_width() / 2.0, scene.bottom + 4.0);
+    let bar = Area { left, top, right: left + 480.0, bottom: top + 20.0 };
+    let x = |step: f64| left + bar.width() * (step / f64::from(SHADES)).clamp(0.0, 1.0);
+    for step in (0..=SHADES).map(f64::from) {
+        let area = Area { left: x(step - 0.5), right: x(step + 0.5), ..bar };
+        scene.rectangle(area, shade(step / f64::from(SHADES)), 1.0);
     }
-    scene.text((MARGIN, top + 8.0), Anchor::Start, TextStyle::TICK, &least);
-    scene.text(
-        (left + 8.0 * f64::from(SHADES + 2), top + 8.0),
-        Anchor::Start,
-        TextStyle::TICK,
-        &greatest,
-    );
-    scene.bottom = top + 26.0;
-}
-
-fn shade(depth: f64) -> Colour {
-    let place = (depth * f64::from(SHADES)).round() / f64::from(SHADES) * 2.0;
-    let (from, to, part) =
-        if place < 1.0 { (RAMP[0], RAMP[1], place) } else { (RAMP[1], RAMP[2], place - 1.0) };
-    let mix = |from: f64, to: f64| (from + (to - from) * part).round() as u8;
-    Colour(mix(from.0, to.0), mix(from.1, to.1), mix(from.2, to.2))
+    scale.draw_level(scene, bar, false);
+    scene.bottom = bar.bottom + TICKS_BELOW + 6.0;
 }

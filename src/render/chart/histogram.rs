@@ -1,8 +1,11 @@
 //! Distributions of numbers: bars or cumulative steps, overlaid or in small panels.
 
-use super::axis::{Axis, name_below};
-use super::scene::{Anchor, Area, MARGIN, PALETTE, Scene, TextStyle, WIDTH};
-use super::{overlays, panels, pretty};
+use super::axis::{Axis, TICKS_BELOW, name_below, with_scale};
+use super::colours::{Colour, PALETTE, QUIET};
+use super::figures::Figures;
+use super::panels::name_at;
+use super::scene::{Anchor, Area, MARGIN, Scene, TextStyle, WIDTH};
+use super::{groups_in_panels, overlays};
 use crate::base::bounds::Bounds;
 use crate::base::number::plain;
 use crate::findings::ValueType;
@@ -50,7 +53,12 @@ pub fn draw(scene: &mut Scene, shown: &Shares, style: Style, notes: &mut Vec<Str
     let is_overlaid = overlays(shown.groups.len(), style);
     if is_overlaid && shown.is_grouped() {
         scene.legend(
-            &shown.groups.iter().map(|group| pretty(&shown.group_name(group))).collect::<Vec<_>>(),
+            &shown
+                .groups
+                .iter()
+                .map(|group| name_at(&shown.dimensions, group.place))
+                .collect::<Vec<_>>(),
+            &PALETTE,
         );
     }
     let what = match (style.cumulative, shown.bin_width) {
@@ -58,19 +66,17 @@ pub fn draw(scene: &mut Scene, shown: &Shares, style: Style, notes: &mut Vec<Str
         (false, Some(width)) => format!(", in bins of {}", plain(width)),
         (false, None) => String::new(),
     };
-    let scale = if style.log { " (log scale)" } else { "" };
-    scene.paragraph(TextStyle::LABEL, &format!("Share of {}{what}{scale}", shown.population()), 3);
+    scene.paragraph(TextStyle::LABEL, &with_scale(&(shown.axis_name() + &what), style.log), 3);
     scene.bottom += 12.0;
 
     let span = if is_overlaid {
         chart.one_plot(scene)
     } else {
-        chart.small_panels(scene, &panels(shown, notes), notes)
+        chart.small_panels(scene, &groups_in_panels(shown, notes), notes)
     };
     name_below(scene, span, &shown.label);
     if let [only] = shown.groups.as_slice() {
-        let whose = if shown.is_exact() { "In all" } else { "In the samples" };
-        notes.extend(only.describe().map(|summary| format!("{whose}: {summary}.")));
+        notes.extend(mean(only).map(|mean| format!("The mean is {mean}.")));
     }
 }
 
@@ -121,23 +127,18 @@ impl Histogram<'_> {
 
         // Figures go over the bars if every one has room.
         let slot = self.bin / self.ends.width() * (plot.right - plot.left);
-        if let ([only], false) = (groups.as_slice(), self.style.cumulative)
-            && only
-                .rows
-                .iter()
-                .all(|row| TextStyle::FIGURE.width(&self.shown.percent(row)) + 2.0 < slot)
-        {
-            for row in &only.rows {
+        if let ([only], false) = (groups.as_slice(), self.style.cumulative) {
+            let figures = Figures::of_shares(self.shown);
+            let texts: Vec<String> = only.rows.iter().map(|row| figures.share(row)).collect();
+            let style = TextStyle::FIGURE.shrunk(&texts, slot - 3.0, 12.0);
+            let has_room = style.widest(&texts) < slot - 2.0;
+            for (row, text) in only.rows.iter().zip(&texts).filter(|_| has_room) {
                 let middle = self.extent(row).low + self.bin / 2.0;
-                scene.text(
-                    (x.x(middle, plot), y.y(row.share, plot) - 8.0),
-                    Anchor::Middle,
-                    TextStyle::FIGURE,
-                    &self.shown.percent(row),
-                );
+                let at = (x.x(middle, plot), y.y(row.share, plot) - 10.0);
+                scene.text(at, Anchor::Middle, style, text);
             }
         }
-        scene.bottom = plot.bottom + 26.0;
+        scene.bottom = plot.bottom + TICKS_BELOW;
         (plot.left, plot.right)
     }
 
@@ -167,41 +168,42 @@ impl Histogram<'_> {
         let gap = if is_shared { 24.0 } else { labels + 12.0 };
         let across = match groups.len() {
             2 | 4 => 2,
-            ..=9 => 3,
+            ..=12 => 3,
             _ => 4,
         };
         let left = MARGIN + labels;
         let right = WIDTH - MARGIN - 4.0;
         let width = (right - left + gap) / across as f64 - gap;
         let x = self.x_axis(width * 0.9);
+        let names = groups.iter().map(|group| name_at(&self.shown.dimensions, group.place));
+        let heading = TextStyle::HEADING.shrunk(names, width, 13.0);
         for row in groups.chunks(across) {
-            let top = scene.bottom + 24.0;
+            let top = scene.bottom + 28.0;
             for (index, group) in row.iter().enumerate() {
                 let left = left + index as f64 * (width + gap);
                 let plot =
-                    Area { left, top, right: left + width, bottom: top + (width * 0.6).min(190.0) };
-                let name = pretty(&self.shown.group_name(group));
+                    Area { left, top, right: left + width, bottom: top + (width * 0.5).min(190.0) };
+                let name = name_at(&self.shown.dimensions, group.place);
                 let y = scale(group);
                 let has_room = |mean: &String| {
-                    TextStyle::HEADING.width(&name) + TextStyle::FIGURE.width(mean) + 6.0 <= width
+                    heading.width(&name) + TextStyle::FIGURE.width(mean) + 6.0 <= width
                 };
-                let mean = group
-                    .mean()
+                let mean = mean(group)
                     .map(|mean| format!("mean {mean}"))
                     .filter(has_room)
                     .unwrap_or_default();
-                let name = TextStyle::HEADING.fitted(&name, width);
-                scene.text((plot.left, top - 13.0), Anchor::Start, TextStyle::HEADING, &name);
+                let name = heading.fitted(&name, width);
+                scene.text((plot.left, top - 17.0), Anchor::Start, heading, &name);
                 scene.text(
-                    (plot.right, top - 12.5),
+                    (plot.right, top - 16.0),
                     Anchor::End,
-                    TextStyle { colour: TextStyle::TICK.colour, ..TextStyle::FIGURE },
+                    TextStyle::FIGURE.coloured(QUIET),
                     &mean,
                 );
                 y.draw_upright(scene, plot, index == 0 || !is_shared);
                 self.series(scene, group, (0, 1), (&x, &y), plot);
                 x.draw_level(scene, plot, false);
-                scene.bottom = plot.bottom + 40.0;
+                scene.bottom = plot.bottom + TICKS_BELOW + 14.0;
             }
         }
         scene.bottom -= 14.0;
@@ -267,18 +269,24 @@ impl Histogram<'_> {
     }
 }
 
+/// A group's mean, to the digits that three standard errors leave it.
+fn mean(group: &Series) -> Option<String> {
+    let summary = group.summary?;
+    let margin = match group.samples {
+        0 => 0.0,
+        samples => 3.0 * summary.sd? / (samples as f64).sqrt(),
+    };
+    let interval = Bounds::about(summary.mean?, margin);
+    Some(Figures::new(Unit::Number, [interval]).write(interval))
+}
+
 /// Joins corners by level and upright lines, and their two ends to `floor` if there is one.
-fn outline(
-    scene: &mut Scene,
-    corners: &[(f64, f64)],
-    floor: Option<f64>,
-    colour: super::scene::Colour,
-) {
+fn outline(scene: &mut Scene, corners: &[(f64, f64)], floor: Option<f64>, colour: Colour) {
     let foot = |corner: Option<&(f64, f64)>| Some((corner?.0, floor?));
     let path: Vec<(f64, f64)> = foot(corners.first())
         .into_iter()
         .chain(corners.iter().copied())
         .chain(foot(corners.last()))
         .collect();
-    path.windows(2).for_each(|ends| scene.line(ends[0], ends[1], 2.0, colour));
+    path.windows(2).for_each(|ends| scene.line(ends[0], ends[1], 2.5, colour));
 }

@@ -1,23 +1,31 @@
 //! Lines along a sweep, each with its interval or its percentiles as a band.
 
-use itertools::Itertools;
-
-use super::axis::{Axis, name_below};
-use super::pretty;
-use super::scene::{Area, MARGIN, PALETTE, Scene, Shape, TextStyle, WIDTH};
+use super::axis::{Axis, with_scale};
+use super::categories::{Categories, Category, Share};
+use super::colours::{self, Colour, PALETTE, STRONG_COLOURS};
+use super::panels::{self, Panels, names_of};
+use super::scene::{Scene, Shape, TextStyle};
 use crate::base::bounds::Bounds;
 use crate::findings::digits::Unit;
-use crate::findings::grid::{Dimension, combination, places};
+use crate::findings::grid::{Dimension, places};
 use crate::findings::{Answer, Percentiles, Plot};
 use crate::render::wording::Shares;
 
 /// With more points than this, dots would hide the line.
 const MOST_DOTS: usize = 40;
+/// The part of a sweep's width that keeps its first and last dots inside the plot.
+pub const PADDING: f64 = 0.015;
+const ABOUT_INTERVALS: &str = "The shading is each point's interval, which may be too thin to see.";
+
+/// A point for each place along. `None` leaves a gap.
+type Line = Vec<Option<Point>>;
 
 pub struct Lines {
     along: Dimension,
-    /// A name, and a point for each place along. `None` leaves a gap.
-    series: Vec<(String, Vec<Option<Point>>)>,
+    legend: Vec<String>,
+    is_ordered: bool,
+    /// Each panel's heading, and its line for each name in the legend.
+    panels: Vec<(String, Vec<Line>)>,
     unit: Unit,
     is_log: bool,
     range: Option<Bounds>,
@@ -25,116 +33,119 @@ pub struct Lines {
     about_bands: &'static str,
     /// The points that rest too much on what was stopped to be drawn.
     stopped_points: usize,
-    /// Whether each series has a plot of its own, since wide bands would hide each other.
-    is_stacked: bool,
 }
 
 #[derive(Clone)]
-struct Point {
-    value: f64,
+pub struct Point {
+    pub value: f64,
     /// The ranges around it, the widest first.
-    bands: Vec<Bounds>,
+    pub bands: Vec<Bounds>,
 }
 
+/// The last dimension has the colours, and any between it and the first make panels.
 pub fn of_measure(plot: &Plot, dimensions: &[Dimension], results: &[&Answer]) -> Lines {
+    let (outer, inner) = dimensions[1..].split_at(dimensions.len().saturating_sub(2));
     let point = |place: usize| {
         let estimate = results[place].estimate;
         let bands = estimate.extremes.is_none().then_some(estimate.shown_interval());
         Some(Point { value: estimate.point()?, bands: bands.into_iter().collect() })
     };
-    let label = plot.x_label.clone().unwrap_or_else(|| dimensions[0].label.clone());
+    let panel = |(panel, name): (usize, String)| {
+        let first = panel * places(inner);
+        (name, (first..first + places(inner)).map(|other| line(dimensions, other, point)).collect())
+    };
+    let mut along = dimensions[0].clone();
+    if let Some(label) = &plot.x_label {
+        along.label.clone_from(label);
+        along.unit.take_if(|unit| unit != Dimension::PERCENT);
+    }
     Lines {
-        along: Dimension { label, ..dimensions[0].clone() },
-        series: series(dimensions, None, point),
+        along,
+        legend: names_of(inner),
+        is_ordered: inner.iter().any(|own| own.numbers.is_some()),
+        panels: names_of(outer).into_iter().enumerate().map(panel).collect(),
         unit: results[0].unit(),
         is_log: plot.chart.is_some_and(|style| style.log),
         range: plot.range,
-        y_label: results[0].axis_name(),
+        y_label: super::axis_name(results[0]),
         stopped_points: results.iter().filter(|own| own.estimate.is_mostly_stopped()).count(),
-        about_bands: "The shading is each point's interval, which may be too thin to see.",
-        is_stacked: false,
+        about_bands: ABOUT_INTERVALS,
     }
 }
 
+/// Each series has a panel of its own, since wide bands would hide each other.
 pub fn of_percentiles(shown: &Shares) -> Lines {
     let point = |place| {
         let Percentiles { p5, p25, p50, p75, p95 } = shown.group_at(place)?.percentiles?;
         Some(Point { value: p50, bands: vec![Bounds::new(p5, p95), Bounds::new(p25, p75)] })
     };
+    let panel = |(panel, name)| (name, vec![line(&shown.dimensions, panel, point)]);
     Lines {
         along: shown.dimensions[0].clone(),
-        series: series(&shown.dimensions, None, point),
+        legend: vec![String::new()],
+        is_ordered: false,
+        panels: names_of(&shown.dimensions[1..]).into_iter().enumerate().map(panel).collect(),
         unit: Unit::Number,
         is_log: shown.chart.is_some_and(|style| style.log),
         range: shown.range,
         y_label: format!("{}: the median, the middle half and the middle 90%", shown.label),
         about_bands: "The bands show how the samples spread, and not how uncertain the line is.",
         stopped_points: 0,
-        is_stacked: places(&shown.dimensions[1..]) > 1,
     }
 }
 
-/// A line for each of the commonest values.
-pub fn of_shares(shown: &Shares, population: &str) -> Lines {
-    let rows = || shown.groups.iter().flat_map(|group| &group.rows);
-    let mut totals = indexmap::IndexMap::<String, f64>::new();
-    rows().for_each(|row| *totals.entry(shown.value_name(row)).or_default() += row.share);
-    let lines = |(name, _): (String, f64)| {
-        series(&shown.dimensions, Some(&name), |place| {
-            let row = shown.group_at(place)?.rows.iter().find(|row| shown.value_name(row) == name);
-            let bands = row.iter().map(|row| row.interval).collect();
-            Some(Point { value: row.map_or(0.0, |row| row.share), bands })
+/// A line for each value, and a panel for each variant or further key.
+pub fn of_shares<'a>(categories: &'a Categories<'a>) -> Lines {
+    let shown = categories.shown;
+    let of = |category: &Category<'a>, panel: usize| {
+        line(&shown.dimensions, panel, |place| match categories.share(category, place) {
+            Share::Of(row) => Some(Point { value: row.share, bands: vec![row.interval] }),
+            other => Some(Point { value: other.value()?, bands: Vec::new() }),
         })
     };
+    let panel = |(panel, name)| (name, categories.all.iter().map(|own| of(own, panel)).collect());
     Lines {
         along: shown.dimensions[0].clone(),
-        series: totals
-            .sorted_by(|_, a, _, b| b.total_cmp(a))
-            .sorted_by_key(|(name, _)| shown.rank(name))
-            .flat_map(lines)
-            .collect(),
+        legend: categories.labels(),
+        is_ordered: categories.is_ordered(),
+        panels: names_of(&shown.dimensions[1..]).into_iter().enumerate().map(panel).collect(),
         unit: Unit::Share,
         is_log: shown.chart.is_some_and(|style| style.log),
         range: None,
-        y_label: format!("Share of {population}"),
+        y_label: shown.axis_name(),
         stopped_points: 0,
-        about_bands: "The shading is each point's interval, which may be too thin to see.",
-        is_stacked: false,
+        about_bands: ABOUT_INTERVALS,
     }
 }
 
-/// A series for each combination of the dimensions after the first.
-fn series(
-    dimensions: &[Dimension],
-    name: Option<&str>,
-    point: impl Fn(usize) -> Option<Point>,
-) -> Vec<(String, Vec<Option<Point>>)> {
+/// The line along the first dimension at one combination of the others.
+fn line(dimensions: &[Dimension], other: usize, point: impl Fn(usize) -> Option<Point>) -> Line {
     let count = places(&dimensions[1..]);
-    let one = |index: usize| {
-        let mut names = name.map(pretty).into_iter().chain(combination(&dimensions[1..], index));
-        let points = (0..dimensions[0].len()).map(|along| point(along * count + index));
-        (names.join(", "), points.collect())
-    };
-    (0..count).map(one).collect()
+    (0..dimensions[0].len()).map(|along| point(along * count + other)).collect()
 }
 
 impl Lines {
-    pub fn draw(mut self, scene: &mut Scene, notes: &mut Vec<String>) {
-        if self.series.len() > PALETTE.len() {
-            notes.push(format!(
-                "The first {} of {} lines are shown.",
-                PALETTE.len(),
-                self.series.len()
-            ));
-            self.series.truncate(PALETTE.len());
+    fn points(&self) -> impl Iterator<Item = &Point> {
+        self.panels.iter().flat_map(|(_, lines)| lines).flatten().flatten()
+    }
+
+    /// Gives each line a panel of its own.
+    fn spread_out(&mut self) {
+        let legend = std::mem::replace(&mut self.legend, vec![String::new()]);
+        for (heading, lines) in std::mem::take(&mut self.panels) {
+            let after = if heading.is_empty() { heading } else { format!(", {heading}") };
+            let own =
+                legend.iter().zip(lines).map(|(name, line)| (format!("{name}{after}"), vec![line]));
+            self.panels.extend(own);
         }
-        let mut bands = self
-            .series
-            .iter()
-            .flat_map(|(_, points)| points)
-            .flatten()
-            .flat_map(|point| &point.bands);
-        if bands.any(|band| band.width() > 0.0) {
+    }
+
+    pub fn draw(mut self, scene: &mut Scene, notes: &mut Vec<String>) {
+        if self.legend.len() > PALETTE.len() {
+            self.spread_out();
+        }
+        panels::limit(&mut self.panels, notes);
+        if self.points().flat_map(|point| &point.bands).any(|band| band.width() > 1e-9) {
             notes.push(self.about_bands.to_owned());
         }
         if self.stopped_points > 0 {
@@ -143,91 +154,45 @@ impl Lines {
                 self.stopped_points
             ));
         }
-        if !self.is_stacked && self.series.iter().any(|(name, _)| !name.is_empty()) {
-            scene.legend(&self.series.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>());
+        let count = self.legend.len();
+        let colours = colours::for_series(count, self.is_ordered);
+        if self.legend.iter().any(|name| !name.is_empty()) {
+            scene.legend(&self.legend, &colours);
         }
-        let scale = if self.is_log { " (log scale)" } else { "" };
-        scene.paragraph(TextStyle::LABEL, &format!("{}{scale}", self.y_label), 3);
+        scene.paragraph(TextStyle::LABEL, &with_scale(&self.y_label, self.is_log), 3);
 
-        let points = self.series.iter().flat_map(|(_, points)| points).flatten();
-        let heights = points.flat_map(|point| {
-            point.bands.iter().flat_map(|band| [band.low, band.high]).chain([point.value])
-        });
-        let steps = if self.is_stacked { 4.0 } else { 8.0 };
-        let y = match self.range {
-            Some(range) => {
-                Axis::holding([range.low, range.high].into_iter(), self.unit, self.is_log, steps)
-            }
-            None => Axis::holding(heights, self.unit, self.is_log, steps),
-        };
-        let left = MARGIN + y.label_width();
-        let right = WIDTH - MARGIN - 8.0;
-        let (x, positions) = self.x_axis(right - left);
-        let all: Vec<usize> = (0..self.series.len()).collect();
-        for together in all.chunks(if self.is_stacked { 1 } else { all.len() }) {
-            if self.is_stacked {
-                scene.bottom += 6.0;
-                scene.paragraph(TextStyle::HEADING, &self.series[together[0]].0, 1);
-            }
-            let top = scene.bottom + 14.0;
-            let plot = Area {
-                left,
-                top,
-                right,
-                bottom: top + if self.is_stacked { 170.0 } else { 340.0 },
-            };
-            y.draw_upright(scene, plot, true);
-            x.draw_level(scene, plot, false);
-            let xs: Vec<f64> = positions.iter().map(|&position| x.x(position, plot)).collect();
-            let mut lines = Vec::new();
-            for (below, &index) in together.iter().enumerate() {
-                // A line that a later one runs along still shows at its sides.
-                let thickness =
-                    2.0 + 4.0 * (together.len() - 1 - below) as f64 / together.len() as f64;
-                lines.extend(draw_series(
-                    scene,
-                    &self.series[index].1,
-                    &xs,
-                    &|value| y.y(value, plot),
-                    (index, thickness),
-                ));
-            }
-            scene.shapes.extend(lines);
-            scene.bottom = plot.bottom + 26.0;
-        }
-        name_below(scene, (left, right), &pretty(&self.along.label));
-    }
-
-    /// The axis, and where each place lies on it.
-    fn x_axis(&self, length: f64) -> (Axis, Vec<f64>) {
-        match &self.along.numbers {
-            Some(numbers) if numbers.len() > 1 => {
-                let span = Bounds::around(numbers.iter().copied());
+        let names = self.panels.iter().map(|(name, _)| name.as_str()).collect();
+        let panels = Panels { along: &self.along, names, padding: PADDING };
+        let heights: Vec<f64> = match self.range {
+            Some(range) => vec![range.low, range.high],
+            None => {
                 let ends =
-                    Bounds::new(span.low - span.width() * 0.015, span.high + span.width() * 0.015);
-                let least_step = f64::from(numbers.iter().all(|number| number.fract() == 0.0));
-                (Axis::linear(ends, Unit::Number, length, least_step), numbers.clone())
+                    self.points().flat_map(|own| &own.bands).flat_map(|own| [own.low, own.high]);
+                ends.chain(self.points().map(|point| point.value)).collect()
             }
-            _ => {
-                let names: Vec<String> = self.along.names.iter().map(|name| pretty(name)).collect();
-                (
-                    Axis::of_names(&names, length),
-                    (0..names.len()).map(|index| index as f64).collect(),
-                )
+        };
+        let y = Axis::holding(heights.into_iter(), self.unit, self.is_log, panels.steps());
+        panels.draw(scene, &y, |scene, panel, plot, xs| {
+            let mut strokes = Vec::new();
+            for (index, line) in self.panels[panel].1.iter().enumerate() {
+                // Among a few, a line that a later one runs along still shows at its sides.
+                let later = if count < STRONG_COLOURS { count - 1 - index } else { 0 };
+                let pen = (colours[index], 3.5 + 4.0 * later as f64 / count as f64);
+                strokes.extend(draw_series(scene, line, xs, &|value| y.y(value, plot), pen));
             }
-        }
+            scene.shapes.extend(strokes);
+        });
     }
 }
 
 /// Draws the bands, and returns the line, which goes over every series' bands.
-fn draw_series(
+pub fn draw_series(
     scene: &mut Scene,
     points: &[Option<Point>],
     xs: &[f64],
     y: &dyn Fn(f64) -> f64,
-    (index, thickness): (usize, f64),
+    (colour, thickness): (Colour, f64),
 ) -> Vec<Shape> {
-    let colour = PALETTE[index];
     let mut lines = Vec::new();
     let mut placed: Vec<(f64, Option<&Point>)> =
         xs.iter().copied().zip(points.iter().map(Option::as_ref)).collect();
@@ -254,7 +219,7 @@ fn draw_series(
         }
         let points: Vec<_> = run.iter().map(|&(x, point)| (x, y(point.value))).collect();
         let radius =
-            thickness / 2.0 + if xs.len() <= MOST_DOTS || points.len() == 1 { 2.5 } else { 0.0 };
+            thickness / 2.0 + if xs.len() <= MOST_DOTS || points.len() == 1 { 2.0 } else { 0.0 };
         lines.extend(points.iter().map(|&at| Shape::Dot { at, radius, colour }));
         lines.push(Shape::Path { points, thickness, colour });
     }

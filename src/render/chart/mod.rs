@@ -2,55 +2,64 @@
 
 mod axis;
 mod bars;
+mod categories;
 mod claim;
+mod claim_along;
+mod colours;
+mod figures;
 mod font;
 mod heatmap;
 mod histogram;
 mod lines;
 mod paint;
+mod panels;
 mod ranked;
 mod scene;
+mod stack;
 
 pub use claim::of_claim;
 pub use paint::Picture;
 pub use ranked::{Bar, Ranked};
 pub use scene::{Caption, Scene, TextStyle};
 
-use super::pivot::Pivot;
 use super::wording::Shares;
+use crate::base::names::lower_first;
+use crate::expr::Statistic;
 use crate::findings::grid::places;
-use crate::findings::{Distribution, Findings, Measured, Plot, Series};
+use crate::findings::{Answer, Distribution, Findings, Measured, Plot, Series, ValueType};
 use crate::scenario::{Layout, Style};
-use scene::PALETTE;
+use categories::Categories;
+use colours::{PALETTE, STRONG_COLOURS};
 
 /// The most charts of each kind. One costs some time and memory, and nobody looks at more.
 pub const MOST_CHARTS: usize = 200;
 const MOST_PANELS: usize = 24;
+/// Up to this many groups share a plot unasked.
+const FEW: usize = 3;
 
 pub fn of_distribution(findings: &Findings, shown: &Shares) -> Scene {
     let mut scene = Scene::new(&shown.title, &findings.basis.title);
     let style = shown.chart.unwrap_or_default();
-    let population = shown.population();
-    let mut notes = Vec::new();
-    match layout_of(shown, style) {
-        _ if shown.groups.iter().all(|group| group.rows.is_empty()) => {
+    let categories = Categories::new(shown);
+    let mut notes = Vec::from_iter(shown.condition());
+    match layout_of(&categories, style) {
+        _ if categories.all.is_empty() => {
             let range = if shown.groups.is_empty() { "" } else { " in this range" };
+            let population = shown.population();
             scene.in_place_of_plot(&format!("There is nothing to show among {population}{range}."));
         }
+        Some(Layout::Area) => stack::draw(&mut scene, &categories, &mut notes),
         Some(Layout::Band) => lines::of_percentiles(shown).draw(&mut scene, &mut notes),
-        Some(Layout::Line) => lines::of_shares(shown, &population).draw(&mut scene, &mut notes),
+        Some(Layout::Line) => lines::of_shares(&categories).draw(&mut scene, &mut notes),
         Some(Layout::Heatmap) => {
-            let what = format!("Share of {population}");
-            heatmap::draw(
-                &mut scene,
-                &Pivot::of_distribution(*shown),
-                &what,
-                style.log,
-                &mut notes,
-            );
+            heatmap::of_shares(&categories, &mut notes).draw(&mut scene, style.log, &mut notes);
         }
         _ if shown.ty.is_number() => histogram::draw(&mut scene, shown, style, &mut notes),
-        _ => bars::draw(&mut scene, shown, style, &mut notes),
+        _ => bars::draw(&mut scene, &categories, style, &mut notes),
+    }
+    notes.extend(categories.note_on_absent());
+    if shown.by_type.is_some() {
+        notes.push("The shares are within each group.".to_owned());
     }
     let caption =
         Caption { has_variants: shown.is_by_case, ..Caption::of(findings, shown.is_swept()) };
@@ -59,21 +68,27 @@ pub fn of_distribution(findings: &Findings, shown: &Shares) -> Scene {
     scene
 }
 
-/// The layout that was asked for, or for a sweep with more points than colours one that suits it.
-fn layout_of(shown: &Distribution, style: Style) -> Option<Layout> {
+/// The layout that was asked for, or one that suits more groups than can share a plot.
+fn layout_of(categories: &Categories, style: Style) -> Option<Layout> {
+    let shown = categories.shown;
     let [leader, others @ ..] = shown.dimensions.as_slice() else {
         return None;
     };
-    let is_long = shown.is_swept() && shown.groups.len() > PALETTE.len() && !style.cumulative;
-    let is_number = shown.ty.is_number();
-    let for_long_sweep = if is_number && leader.numbers.is_some() && places(others) <= 3 {
+    let groups = shown.groups.len();
+    let is_long = shown.is_swept() && groups > STRONG_COLOURS && !style.cumulative;
+    let adds_up = matches!(shown.ty, ValueType::Category | ValueType::Flag) && !style.log;
+    let usual = if adds_up && groups > FEW && categories.all.len() <= 2 * PALETTE.len() {
+        Layout::Area
+    } else if !is_long {
+        return style.layout;
+    } else if shown.ty.is_number() && leader.numbers.is_some() && places(others) <= FEW {
         Layout::Band
-    } else if is_number && shown.groups.len() <= MOST_PANELS {
+    } else if shown.ty.is_number() && groups <= MOST_PANELS {
         Layout::Panels
     } else {
         Layout::Heatmap
     };
-    style.layout.or(is_long.then_some(for_long_sweep))
+    style.layout.or(Some(usual))
 }
 
 pub fn of_plot(findings: &Findings, measured: &Measured, plot: &Plot) -> Scene {
@@ -81,15 +96,20 @@ pub fn of_plot(findings: &Findings, measured: &Measured, plot: &Plot) -> Scene {
     let style = plot.chart.unwrap_or_default();
     let (dimensions, results) = measured.laid_out(plot);
     let mut notes = vec![format!("Measure: {}.", plot.measure)];
-    let usual = match places(&dimensions[1..]) {
-        series if series > PALETTE.len() => Layout::Heatmap,
-        _ if dimensions[0].numbers.is_some() => Layout::Line,
+    let is_along_numbers = dimensions[0].numbers.is_some();
+    // Lines can be spread over panels, and bars cannot.
+    let series = match &dimensions[1..] {
+        others if is_along_numbers => others.iter().map(|own| own.len()).max().unwrap_or(1),
+        others => places(others),
+    };
+    let usual = match series {
+        series if series > STRONG_COLOURS => Layout::Heatmap,
+        _ if is_along_numbers => Layout::Line,
         _ => Layout::Bars,
     };
     match style.layout.unwrap_or(usual) {
         Layout::Heatmap => {
-            let pivot = Pivot::of_measure(measured, plot).turned();
-            heatmap::draw(&mut scene, &pivot, &results[0].axis_name(), style.log, &mut notes);
+            heatmap::of_measure(&dimensions, &results).draw(&mut scene, style.log, &mut notes)
         }
         Layout::Bars => ranked::of_measure(&dimensions, &results).draw(&mut scene, &mut notes),
         _ => lines::of_measure(plot, &dimensions, &results).draw(&mut scene, &mut notes),
@@ -101,17 +121,27 @@ pub fn of_plot(findings: &Findings, measured: &Measured, plot: &Plot) -> Scene {
     scene
 }
 
-/// Whether this many series share one plot. Past the palette they cannot.
+/// What a plot's axis calls its measure. A chance is of something, if the scenario names that.
+fn axis_name(answer: &Answer) -> String {
+    match &answer.name {
+        Some(name) if answer.quantity.is(Statistic::Chance) => {
+            format!("Chance: {}", lower_first(name))
+        }
+        _ => answer.axis_name(),
+    }
+}
+
+/// Whether this many series share one plot. Past the strong colours they cannot.
 fn overlays(series: usize, style: Style) -> bool {
     match style.layout {
-        Some(Layout::Overlay) => series <= PALETTE.len(),
+        Some(Layout::Overlay) => series <= STRONG_COLOURS,
         Some(Layout::Panels) => series == 1,
-        _ => series <= if style.cumulative { PALETTE.len() } else { 3 },
+        _ => series <= if style.cumulative { STRONG_COLOURS } else { FEW },
     }
 }
 
 /// The groups that get a panel: if there are too many, the largest, or of numbers an even spread.
-fn panels<'a>(shown: &'a Distribution, notes: &mut Vec<String>) -> Vec<&'a Series> {
+fn groups_in_panels<'a>(shown: &'a Distribution, notes: &mut Vec<String>) -> Vec<&'a Series> {
     let all = shown.groups.len();
     let mut kept: Vec<usize> = (0..all).collect();
     if all > MOST_PANELS && (shown.is_by_number() || shown.is_swept()) {
@@ -125,13 +155,4 @@ fn panels<'a>(shown: &'a Distribution, notes: &mut Vec<String>) -> Vec<&'a Serie
         notes.push(format!("The {MOST_PANELS} largest of {all} groups are shown."));
     }
     kept.into_iter().map(|index| &shown.groups[index]).collect()
-}
-
-/// A game's identifier as a reader would like it: `low_gold` as "Low gold".
-pub fn pretty(name: &str) -> String {
-    if name.contains(['(', ':', '.']) {
-        name.to_owned()
-    } else {
-        crate::base::names::as_label(name)
-    }
 }

@@ -5,8 +5,9 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use super::colours::Colour;
 use super::font;
-use super::scene::{self, Anchor, Area, Colour, Scene, Shape, WIDTH};
+use super::scene::{self, Anchor, Area, Scene, Shape, WIDTH};
 
 /// Pixels to a unit of the layout, so that a chart stays sharp on a dense screen.
 const SCALE: f64 = 2.0;

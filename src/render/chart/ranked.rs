@@ -1,12 +1,14 @@
 //! Bars that go either way from zero: what a variant moved, what moves a measure, a measure by case.
 
-use super::axis::{Axis, name_below};
-use super::pretty;
-use super::scene::{Anchor, Area, INK, MARGIN, PALETTE, QUIET, Scene, TextStyle, WIDTH};
+use super::axis::{Axis, TICKS_BELOW, name_below};
+use super::colours::{INK, PALETTE, QUIET};
+use super::figures::Figures;
+use super::panels::{name_at, names_of};
+use super::scene::{Anchor, Area, MARGIN, Scene, TextStyle, WIDTH};
 use crate::base::bounds::Bounds;
 use crate::findings::Answer;
 use crate::findings::digits::Unit;
-use crate::findings::grid::{Dimension, combination, places};
+use crate::findings::grid::{Dimension, places};
 
 const MOST_BARS: usize = 120;
 
@@ -28,26 +30,29 @@ pub struct Bar {
 }
 
 pub fn of_measure(dimensions: &[Dimension], results: &[&Answer]) -> Ranked {
-    let count = places(&dimensions[1..]);
+    // Where the colours would run out, each bar has a line of its own.
+    let is_flat = places(&dimensions[1..]) > PALETTE.len();
+    let (down, within) = dimensions.split_at(if is_flat { dimensions.len() } else { 1 });
+    let count = places(within);
+    let figures = Figures::of_answers(results);
     let bar = |(colour, answer): (usize, &&Answer)| {
         let whisker =
             answer.estimate.extremes.is_none().then_some(answer.estimate.shown_interval());
         let estimate = &answer.estimate;
         // A bar for what was mostly stopped goes only as far as is sure.
         let length = estimate.point().or(estimate.value.map(|_| estimate.interval.clamp(0.0)))?;
-        Some(Bar { length, whisker, text: answer.reading().0, colour })
+        Some(Bar { length, whisker, text: figures.answer(answer), colour })
     };
     let line = |(index, results): (usize, &[&Answer])| {
-        let bars = results.iter().take(PALETTE.len()).enumerate().map(bar);
-        (pretty(&dimensions[0].full_name(index)), bars.collect())
+        let bars = results.iter().enumerate().map(bar);
+        (name_at(down, index), bars.collect())
     };
-    let name = |index| combination(&dimensions[1..], index).join(", ");
     Ranked {
-        legend: (0..count).filter(|_| count > 1).map(name).collect(),
+        legend: if count > 1 { names_of(within) } else { Vec::new() },
         lines: results.chunks(count).enumerate().map(line).collect(),
         unit: results[0].unit(),
         reach: 0.0,
-        axis_name: results[0].axis_name(),
+        axis_name: super::axis_name(results[0]),
     }
 }
 
@@ -65,27 +70,20 @@ impl Ranked {
             ));
             self.lines.truncate(MOST_BARS / each);
         }
-        if self.legend.len() > PALETTE.len() {
-            notes.push(format!(
-                "The first {} of {} series are shown.",
-                PALETTE.len(),
-                self.legend.len()
-            ));
-        }
         if !self.legend.is_empty() {
-            scene.legend(&self.legend);
+            scene.legend(&self.legend, &PALETTE);
         }
         let bars = || self.lines.iter().flat_map(|(_, bars)| bars).flatten();
         if bars().any(|bar| bar.whisker.is_some_and(|whisker| whisker.width() > 0.0)) {
             notes.push("The black line on a bar is its interval.".to_owned());
         }
-        let style = TextStyle { size: 13.0, ..TextStyle::LABEL };
-        let names =
-            self.lines.iter().map(|(name, _)| style.width(name)).fold(0.0, f64::max).min(380.0);
+        let names = || self.lines.iter().map(|(name, _)| name);
+        let style = TextStyle::LABEL.shrunk(names(), 340.0, 13.0);
+        let names = style.widest(names()).min(380.0);
         let figures =
-            bars().map(|bar| TextStyle::FIGURE.width(&bar.text)).fold(0.0, f64::max).min(200.0);
-        let thickness = if each == 1 { 15.0 } else { 14.0 };
-        let gap = 8.0;
+            bars().map(|bar| TextStyle::FIGURE.width(&bar.text)).fold(0.0, f64::max).min(240.0);
+        let thickness = if self.lines.len() * each <= 8 { 34.0 } else { 19.0 };
+        let gap = 10.0;
         let top = scene.bottom;
         let pitch = thickness * each as f64 + gap;
         let plot = Area {
@@ -94,7 +92,7 @@ impl Ranked {
             right: WIDTH - MARGIN - figures - 14.0,
             bottom: top + pitch * self.lines.len() as f64 + 2.0,
         };
-        let steps = ((plot.right - plot.left) / 85.0).clamp(2.0, 8.0);
+        let steps = ((plot.right - plot.left) / 100.0).clamp(2.0, 8.0);
         let axis = Axis::holding(
             bars().map(|bar| bar.length).chain([0.0, self.reach]),
             self.unit,
@@ -137,8 +135,8 @@ impl Ranked {
             }
         }
         scene.line((x(0.0), plot.top), (x(0.0), plot.bottom), 1.0, QUIET);
-        scene.bottom = plot.bottom + 26.0;
-        let room = ((360.0 - (plot.right - plot.left)) / 2.0).max(0.0);
-        name_below(scene, (plot.left - room, plot.right + room), &self.axis_name);
+        scene.bottom = plot.bottom + TICKS_BELOW;
+        let room = ((480.0 - (plot.right - plot.left)) / 2.0).max(0.0);
+        name_below(scene, (plot.left - room, (plot.right + room).min(WIDTH)), &self.axis_name);
     }
 }

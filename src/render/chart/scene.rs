@@ -4,6 +4,7 @@ use itertools::Itertools;
 use textwrap::core::Fragment;
 use textwrap::wrap_algorithms::wrap_first_fit;
 
+use super::colours::{Colour, GRID, INK, QUIET};
 use super::font;
 use crate::base::warning::{Warning, WarningKind, WarningScope};
 use crate::findings::Findings;
@@ -13,25 +14,6 @@ use crate::render::printable;
 pub const WIDTH: f64 = 900.0;
 pub const MARGIN: f64 = 28.0;
 
-/// Red, green and blue.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Colour(pub u8, pub u8, pub u8);
-
-pub const WHITE: Colour = Colour(0xff, 0xff, 0xff);
-
-/// Okabe and Ito's colours, which stay distinct with colour blindness, strongest on white first.
-pub const PALETTE: [Colour; 6] = [
-    Colour(0x00, 0x72, 0xb2),
-    Colour(0xd5, 0x5e, 0x00),
-    Colour(0x00, 0x9e, 0x73),
-    Colour(0xcc, 0x79, 0xa7),
-    Colour(0x56, 0xb4, 0xe9),
-    Colour(0xe6, 0x9f, 0x00),
-];
-pub const INK: Colour = Colour(0x1c, 0x21, 0x28);
-pub const QUIET: Colour = Colour(0x57, 0x60, 0x6a);
-pub const GRID: Colour = Colour(0xe1, 0xe5, 0xea);
-
 #[derive(Clone, Copy)]
 pub struct TextStyle {
     pub size: f64,
@@ -40,13 +22,38 @@ pub struct TextStyle {
 }
 
 impl TextStyle {
-    const TITLE: Self = Self { size: 22.0, is_bold: true, colour: INK };
-    const SUBTITLE: Self = Self { size: 14.5, is_bold: false, colour: QUIET };
-    const CAPTION: Self = Self { size: 10.5, is_bold: false, colour: QUIET };
-    pub const LABEL: Self = Self { size: 14.0, is_bold: false, colour: INK };
-    pub const HEADING: Self = Self { size: 13.0, is_bold: true, colour: INK };
-    pub const TICK: Self = Self { size: 12.5, is_bold: false, colour: QUIET };
-    pub const FIGURE: Self = Self { size: 11.5, is_bold: false, colour: INK };
+    // A wiki's thumbnail is a third as wide as the layout, and the title and legend must read there.
+    const TITLE: Self = Self { size: 30.0, is_bold: true, colour: INK };
+    const LONG_TITLE: Self = Self { size: 25.0, ..Self::TITLE };
+    pub const LEGEND: Self = Self { size: 22.0, is_bold: false, colour: INK };
+    pub const HEADING: Self = Self { size: 20.0, is_bold: true, colour: INK };
+    pub const LABEL: Self = Self { size: 19.0, is_bold: false, colour: INK };
+    const SUBTITLE: Self = Self { size: 18.0, is_bold: false, colour: QUIET };
+    pub const TICK: Self = Self { size: 17.0, is_bold: false, colour: QUIET };
+    pub const FIGURE: Self = Self { size: 15.0, is_bold: false, colour: INK };
+    pub const CAPTION: Self = Self { size: 12.0, is_bold: false, colour: QUIET };
+
+    pub fn sized(self, size: f64) -> Self {
+        Self { size, ..self }
+    }
+
+    pub fn coloured(self, colour: Colour) -> Self {
+        Self { colour, ..self }
+    }
+
+    pub fn widest<T: AsRef<str>>(self, texts: impl IntoIterator<Item = T>) -> f64 {
+        texts.into_iter().map(|text| self.width(text.as_ref())).fold(0.0, f64::max)
+    }
+
+    /// This style, or a smaller one down to `least` if that lets all the texts fit in `room`.
+    pub fn shrunk<T: AsRef<str>>(
+        self,
+        texts: impl IntoIterator<Item = T>,
+        room: f64,
+        least: f64,
+    ) -> Self {
+        self.sized((self.size * (room - 0.5) / self.widest(texts)).max(least).min(self.size))
+    }
 
     pub fn width(self, text: &str) -> f64 {
         font::width(text, self.size, self.is_bold)
@@ -60,6 +67,34 @@ impl TextStyle {
             ending = "…";
         }
         text + ending
+    }
+
+    /// The text in lines no wider than `room`. The last is cut short if need be.
+    pub fn wrapped(self, text: &str, room: f64, most_lines: usize) -> Vec<String> {
+        #[derive(Debug)]
+        struct Word<'a>(&'a str, f64, f64);
+
+        impl Fragment for Word<'_> {
+            fn width(&self) -> f64 {
+                self.1
+            }
+            fn whitespace_width(&self) -> f64 {
+                self.2
+            }
+            fn penalty_width(&self) -> f64 {
+                0.0
+            }
+        }
+
+        let text = printable(text);
+        let space = self.width(" ");
+        let words = text.split_ascii_whitespace().take(2000);
+        let words: Vec<Word> = words.map(|word| Word(word, self.width(word), space)).collect();
+        let join = |line: &&[Word]| line.iter().map(|word| word.0).join(" ");
+        let mut lines: Vec<String> = wrap_first_fit(&words, &[room]).iter().map(join).collect();
+        let rest = lines.split_off(lines.len().min(most_lines - 1)).join(" ");
+        let lines = lines.into_iter().chain([rest]).filter(|line| !line.is_empty());
+        lines.map(|line| self.fitted(&line, room + 1.0)).collect()
     }
 }
 
@@ -76,6 +111,12 @@ pub struct Area {
     pub top: f64,
     pub right: f64,
     pub bottom: f64,
+}
+
+impl Area {
+    pub fn width(self) -> f64 {
+        self.right - self.left
+    }
 }
 
 pub enum Shape {
@@ -140,8 +181,11 @@ pub struct Scene {
 impl Scene {
     pub fn new(title: &str, subtitle: &str) -> Self {
         let mut scene = Self { title: printable(title), shapes: Vec::new(), bottom: MARGIN - 8.0 };
-        scene.paragraph(TextStyle::TITLE, title, 4);
-        scene.paragraph(TextStyle::SUBTITLE, subtitle, 3);
+        let is_long = TextStyle::TITLE.width(title) > WIDTH - 2.0 * MARGIN;
+        scene.paragraph(if is_long { TextStyle::LONG_TITLE } else { TextStyle::TITLE }, title, 5);
+        if subtitle != title {
+            scene.paragraph(TextStyle::SUBTITLE, subtitle, 3);
+        }
         scene.bottom += 12.0;
         scene
     }
@@ -163,45 +207,16 @@ impl Scene {
     }
 
     pub fn text(&mut self, at: (f64, f64), anchor: Anchor, style: TextStyle, text: &str) {
-        self.shapes.push(Shape::Text { at, anchor, style, text: printable(text) });
+        if !text.is_empty() {
+            self.shapes.push(Shape::Text { at, anchor, style, text: printable(text) });
+        }
     }
 
     /// Wrapped text across the page, below what is there.
     pub fn paragraph(&mut self, style: TextStyle, text: &str, most_lines: usize) {
-        #[derive(Debug)]
-        struct Word<'a>(&'a str, f64, f64);
-
-        impl Fragment for Word<'_> {
-            fn width(&self) -> f64 {
-                self.1
-            }
-            fn whitespace_width(&self) -> f64 {
-                self.2
-            }
-            fn penalty_width(&self) -> f64 {
-                0.0
-            }
-        }
-
-        let text = printable(text);
-        let room = WIDTH - 2.0 * MARGIN;
-        let space = style.width(" ");
-        let words: Vec<Word> = text
-            .split_ascii_whitespace()
-            .take(2000)
-            .map(|word| Word(word, style.width(word), space))
-            .collect();
-        let join = |line: &&[Word]| line.iter().map(|word| word.0).join(" ");
-        let mut lines: Vec<String> = wrap_first_fit(&words, &[room]).iter().map(join).collect();
-        let rest = lines.split_off(lines.len().min(most_lines - 1)).join(" ");
-        for line in lines.into_iter().chain([rest]).filter(|line| !line.is_empty()) {
-            self.text(
-                (MARGIN, self.bottom + style.size * 0.75),
-                Anchor::Start,
-                style,
-                &style.fitted(&line, room + 1.0),
-            );
-            self.bottom += style.size * 1.4;
+        for line in style.wrapped(text, WIDTH - 2.0 * MARGIN, most_lines) {
+            self.text((MARGIN, self.bottom + style.size * 0.75), Anchor::Start, style, &line);
+            self.bottom += style.size * 1.35;
         }
     }
 
@@ -211,29 +226,22 @@ impl Scene {
         self.bottom += 80.0;
     }
 
-    /// A swatch and a name for each series, in the palette's order.
-    pub fn legend(&mut self, names: &[String]) {
+    /// A swatch and a name for each series.
+    pub fn legend(&mut self, names: &[String], colours: &[Colour]) {
+        const PITCH: f64 = 30.0;
         let mut x = MARGIN;
-        for (name, colour) in names.iter().zip(PALETTE) {
-            let name = TextStyle::LABEL.fitted(name, WIDTH - 4.0 * MARGIN);
-            let width = 20.0 + TextStyle::LABEL.width(&name);
+        for (name, &colour) in names.iter().zip(colours) {
+            let name = TextStyle::LEGEND.fitted(name, WIDTH - 4.0 * MARGIN);
+            let width = 28.0 + TextStyle::LEGEND.width(&name);
             if x + width > WIDTH - MARGIN {
-                (x, self.bottom) = (MARGIN, self.bottom + 22.0);
+                (x, self.bottom) = (MARGIN, self.bottom + PITCH);
             }
-            self.rectangle(
-                Area {
-                    left: x,
-                    top: self.bottom + 2.0,
-                    right: x + 14.0,
-                    bottom: self.bottom + 16.0,
-                },
-                colour,
-                1.0,
-            );
-            self.text((x + 20.0, self.bottom + 10.0), Anchor::Start, TextStyle::LABEL, &name);
-            x += width + 24.0;
+            let top = self.bottom + 1.0;
+            self.rectangle(Area { left: x, top, right: x + 22.0, bottom: top + 22.0 }, colour, 1.0);
+            self.text((x + 28.0, top + 13.0), Anchor::Start, TextStyle::LEGEND, &name);
+            x += width + 22.0;
         }
-        self.bottom += 30.0;
+        self.bottom += PITCH + 8.0;
     }
 
     /// Says what the chart rests on, so that it can be published alone.
@@ -257,14 +265,12 @@ impl Scene {
             notes.push("Loading the mods gave warnings; the report lists them.".to_owned());
         }
         let warnings = own.into_iter().take(4).map(|warning| format!("Warning: {warning}"));
+        let runs = findings.brief(provenance, samples, is_swept, has_variants);
+        // A chart has no type for code.
+        let caveats =
+            findings.caveats(provenance, is_swept, has_variants).join(" ").replace('`', "\"");
         // A long paragraph is cut short, so the caveats have their own.
-        let caveats = findings.caveats(provenance, is_swept, has_variants);
-        for text in [notes.join(" "), caveats.join(" ")]
-            .into_iter()
-            .chain(findings.caption(provenance, samples, is_swept))
-            .chain(findings.variants_note(is_swept).filter(|_| has_variants))
-            .chain(warnings)
-        {
+        for text in [notes.join(" "), runs.join(" "), caveats].into_iter().chain(warnings) {
             self.paragraph(TextStyle::CAPTION, &text, 12);
         }
         self.bottom += MARGIN - 12.0;

@@ -75,6 +75,7 @@ impl<'a> Publication<'a> {
         appendices.retain(|(_, items)| !items.is_empty());
         Grounds {
             overview: findings.overview(),
+            overview_in_full: findings.overview_in_full(),
             confidence: has_intervals.then(|| findings.confidence_note()),
             doubt: basis.filing.doubt.clone(),
             assumptions: findings.assumptions(),

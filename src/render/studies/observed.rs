@@ -1,10 +1,11 @@
 //! `observed`: what a player saw, beside what the model expects.
 
 use crate::base::bounds::Bounds;
+use crate::base::names::as_label;
 use crate::base::number::count;
 use crate::findings::digits::{Unit, earned, write_interval};
 use crate::findings::{Clearest, Findings, Fit, FitRow, Impossible, Observed, SetApart};
-use crate::render::chart::{Bar, Caption, MOST_CHARTS, Ranked, Scene, TextStyle, pretty};
+use crate::render::chart::{Bar, Caption, MOST_CHARTS, Ranked, Scene, TextStyle};
 use crate::render::document::{Chart, Exhibit, Fold, Line, Part, Section, Tabular};
 use crate::render::long_table::{LongRow, WithInterval};
 use crate::render::sheet::{Sheet, numbers, texts};
@@ -305,7 +306,7 @@ fn scene(findings: &Findings, file: &str, fit: &Fit) -> Scene {
                 colour: 1,
             },
         ];
-        (pretty(&row.value), bars.map(Some).into())
+        (as_label(&row.value), bars.map(Some).into())
     };
     let whiskers =
         fit.rows.iter().flat_map(|row| row.expected_range().into_iter().chain([row.interval]));

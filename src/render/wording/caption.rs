@@ -14,7 +14,7 @@ use crate::stats::{Caveat, Method};
 /// A longer sweep is described by its ends.
 const MOST_VALUES_LISTED: usize = 10;
 
-fn mod_name(loaded: &Mod) -> String {
+pub(super) fn mod_name(loaded: &Mod) -> String {
     format!(
         "{}{}{}",
         loaded.name,
@@ -60,15 +60,22 @@ impl Answer {
 }
 
 impl Findings {
-    /// What the scenario as a whole measured.
-    pub(in crate::render) fn overview(&self) -> Vec<String> {
+    /// What the scenario as a whole measured, with every key of its request.
+    pub(in crate::render) fn overview_in_full(&self) -> Vec<String> {
         let is_swept = !self.sweep().is_empty();
         let mut lines = self.caption(&self.basis.provenance, self.samples(is_swept), is_swept);
+        lines.extend(self.apart_from_sweep());
+        lines.extend(self.variants_note(is_swept));
+        lines
+    }
+
+    /// What the swept keys are in the results that are not shown along the sweep.
+    pub(super) fn apart_from_sweep(&self) -> Option<String> {
         let has_unswept = self.answers().iter().any(|answer| answer.at.is_none())
             || self
                 .measured()
                 .is_some_and(|own| own.distributions.iter().any(|shown| !shown.is_swept()));
-        if is_swept && has_unswept {
+        (!self.sweep().is_empty() && has_unswept).then(|| {
             let own = |key: &SweptKey| {
                 let Provenance { rules, request, set, group, .. } = &self.basis.provenance;
                 let given = request.get(&key.name).or(set.get(&key.name)).map(plain_value);
@@ -87,31 +94,30 @@ impl Findings {
                 !self.is_swept_key(name) && shared.get(*name) != Some(given)
             });
             own.extend(others.map(|setting| settings([setting])));
-            lines.push(format!("What is not shown along the sweep has {}.", own.join(", ")));
-        }
-        lines.extend(self.variants_note(is_swept));
-        lines
+            format!("What is not shown along the sweep has {}.", own.join(", "))
+        })
     }
 
     fn is_swept_key(&self, name: &str) -> bool {
         self.sweep().iter().any(|key| key.name == name)
     }
 
-    /// What was measured: the model, its figures and rules, the samples and the seed.
-    pub(in crate::render) fn caption(
+    /// The model and its figures, the samples and the seed.
+    pub(super) fn how(
         &self,
         provenance: &Provenance,
         samples: u64,
         is_swept: bool,
-    ) -> Vec<String> {
+        names_rules: bool,
+    ) -> String {
         let provenance = provenance.as_shown(is_swept);
-        let Provenance { rules, request, set, data, varying, .. } = provenance;
+        let Provenance { rules, data, varying, .. } = provenance;
         let swept = if is_swept { self.sweep() } else { &[] };
-        let fixed = |all: &IndexMap<String, Value>| {
-            settings(all.iter().filter(|(name, _)| swept.iter().all(|key| key.name != **name)))
+        let rules = match names_rules {
+            true if swept.iter().any(|key| key.path == "rules") => " Rules: as swept.".to_owned(),
+            true => format!(" Rules: {}.", rules.word()),
+            false => String::new(),
         };
-        let rules =
-            if swept.iter().any(|key| key.path == "rules") { "as swept" } else { rules.word() };
         let figures = match data.files.len() {
             0 => "built-in figures".to_owned(),
             1 => "figures from 1 file".to_owned(),
@@ -148,7 +154,7 @@ impl Findings {
         } else {
             " at each point"
         };
-        let how = if self.audit().is_some_and(|audit| audit.requests == 0) {
+        if self.audit().is_some_and(|audit| audit.requests == 0) {
             format!(
                 "Read from the files, and not tried in the game. They were loaded into {model}."
             )
@@ -156,15 +162,24 @@ impl Findings {
             let samples = count(samples);
             let seed = self.basis.seed;
             format!(
-                "Measured on {model}, not in the game. Rules: {rules}. {samples} {drawn}{each}, \
+                "Measured on {model}, not in the game.{rules} {samples} {drawn}{each}, \
              seed\u{a0}{seed}."
             )
         } else if provenance.group.is_some() {
-            format!("Worked out exactly for {drawn} on {model}, not in the game. Rules: {rules}.")
+            format!("Worked out exactly for {drawn} on {model}, not in the game.{rules}")
         } else {
-            format!("Worked out exactly on {model}, not in the game. Rules: {rules}.")
+            format!("Worked out exactly on {model}, not in the game.{rules}")
+        }
+    }
+
+    /// How the results were found, and all that was asked for.
+    fn caption(&self, provenance: &Provenance, samples: u64, is_swept: bool) -> Vec<String> {
+        let mut lines = vec![self.how(provenance, samples, is_swept, true)];
+        let Provenance { request, set, data, varying, .. } = provenance.as_shown(is_swept);
+        let swept = if is_swept { self.sweep() } else { &[] };
+        let fixed = |all: &IndexMap<String, Value>| {
+            settings(all.iter().filter(|(name, _)| swept.iter().all(|key| key.name != **name)))
         };
-        let mut lines = vec![how];
         let mut unswept = varying.keys.iter().filter(|name| !(is_swept && self.is_swept_key(name)));
         let lists = [
             ("Request", fixed(request)),
@@ -183,7 +198,7 @@ impl Findings {
         answer.adjusted.as_ref().unwrap_or(self.provenance_of_variant(answer))
     }
 
-    fn provenance_of_variant(&self, answer: &Answer) -> &Provenance {
+    pub(super) fn provenance_of_variant(&self, answer: &Answer) -> &Provenance {
         let variant = self.variants().iter().find(|variant| variant.name == answer.variant);
         variant.map_or(&self.basis.provenance, |variant| &variant.provenance)
     }
@@ -255,7 +270,7 @@ impl Findings {
     }
 
     /// What each variant changes, if there are any.
-    pub(in crate::render) fn variants_note(&self, is_swept: bool) -> Option<String> {
+    fn variants_note(&self, is_swept: bool) -> Option<String> {
         let base = self.basis.provenance.as_shown(is_swept);
         let describe =
             |variant: &Variant| match changes(variant.provenance.as_shown(is_swept), base) {
@@ -265,24 +280,6 @@ impl Findings {
         let each: Vec<String> = self.variants().iter().map(describe).collect();
         let base_name = &self.measured()?.base_name;
         (!each.is_empty()).then(|| format!("That is \"{base_name}\". {}.", each.join("; ")))
-    }
-
-    /// What must stand under a chart of these runs, since it may be published without the report.
-    pub(in crate::render) fn caveats(
-        &self,
-        provenance: &Provenance,
-        is_swept: bool,
-        has_variants: bool,
-    ) -> Vec<String> {
-        let variants = self.variants().iter().filter(|_| has_variants).map(|own| &own.provenance);
-        let runs = [provenance].into_iter().chain(variants);
-        let assumptions: Vec<_> = runs.map(|run| &run.as_shown(is_swept).assumptions).collect();
-        let mut caveats = IndexSet::new();
-        if assumptions.iter().any(|own| own.has(Assumed::Unverified)) {
-            caveats.insert("Some rules are unverified; the report lists them.".to_owned());
-        }
-        caveats.extend(assumptions.iter().flat_map(|own| own.of_kind(Assumed::Drawn)).cloned());
-        caveats.into_iter().collect()
     }
 
     /// The scenario's assumptions, and those that only a point, a variant or a claim's own run makes.

@@ -3,6 +3,7 @@
 //! They are methods of the findings, and only `render` can see them.
 
 mod answer;
+mod brief;
 mod caption;
 mod card;
 mod reading;

@@ -6,7 +6,8 @@ use itertools::Itertools;
 use serde_json::Value;
 
 use crate::base::bounds::Bounds;
-use crate::base::number::{count, decimals_for, fixed, plain, rounded};
+use crate::base::names::is_identifier;
+use crate::base::number::{count, decimals_for, fixed, parse_with_percent, plain, rounded};
 use crate::findings::digits::{EXACT_DIGITS, Unit, earned, exact_percent, small_share};
 use crate::findings::settings::plain_value;
 use crate::findings::{Counting, Distribution, Entry, Series, ValueType};
@@ -116,6 +117,22 @@ impl<'a> Shares<'a> {
         format!("{samples_are}{filter}{within}")
     }
 
+    /// What an axis of the shares is called. A condition that is too long for it is in [`Self::condition`].
+    pub fn axis_name(&self) -> String {
+        let which = match self.filter.as_deref().map(condition_in_words) {
+            None if self.samples_are == "samples" => return "Chance".to_owned(),
+            None => String::new(),
+            Some(Some(words)) => format!(" {words}"),
+            Some(None) => " that meet the condition below".to_owned(),
+        };
+        format!("Share of {}{which}", self.samples_are)
+    }
+
+    pub fn condition(&self) -> Option<String> {
+        let filter = self.filter.as_deref().filter(|own| condition_in_words(own).is_none())?;
+        Some(format!("Condition: {filter}."))
+    }
+
     /// What stands behind the shares, unless that is simply all the samples.
     pub fn basis(&self, samples: u64) -> Option<String> {
         let stopped = self.groups.iter().map(|group| group.stopped_share).fold(0.0, f64::max);
@@ -194,6 +211,31 @@ impl<'a> Shares<'a> {
             None => number(&row.value),
         }
     }
+}
+
+/// A condition in English, if it is one column or one plain comparison.
+fn condition_in_words(condition: &str) -> Option<String> {
+    let words = |name: &str| is_identifier(name).then(|| name.replace(['_', '.'], " "));
+    if let Some(flag) = words(condition.trim()) {
+        return Some(format!("for which \"{flag}\" holds"));
+    }
+    let relations = [
+        (">=", "at least "),
+        ("<=", "at most "),
+        ("==", ""),
+        ("!=", "other than "),
+        (">", "over "),
+        ("<", "under "),
+    ];
+    let ((column, value), relation) =
+        relations.into_iter().find_map(|(sign, word)| Some((condition.split_once(sign)?, word)))?;
+    let value = value.trim();
+    let name = value.strip_prefix('\'').and_then(|rest| words(rest.strip_suffix('\'')?));
+    let value = match name {
+        Some(name) => format!("\"{name}\""),
+        None => parse_with_percent(value).map(|_| value.to_owned())?,
+    };
+    Some(format!("with {} {relation}{value}", words(column.trim())?))
 }
 
 impl Series {
