@@ -273,3 +273,10 @@ pub enum Layout {
     /// Shares stacked to 100%: an area along numbers, and bars along names.
     Area,
 }
+
+impl Layout {
+    /// Whether a distribution's groups make an axis.
+    pub fn is_along_groups(self) -> bool {
+        matches!(self, Self::Band | Self::Heatmap | Self::Line | Self::Area)
+    }
+}

@@ -100,6 +100,13 @@ pub fn distribution(
             ..Dimension::default()
         });
     }
+    // `x_label` names what goes across, which in these layouts is the groups and not the values.
+    let mut x_label = view.x_label.clone();
+    if let Some(first) = dimensions.first_mut()
+        && view.style.layout.is_some_and(Layout::is_along_groups)
+    {
+        first.label = x_label.take().unwrap_or_else(|| first.label.clone());
+    }
     let by =
         planned.by_label.as_ref().map(|by| format!(" by {}", lower_first(by))).unwrap_or_default();
     let form = if view.style.cumulative { ", cumulative" } else { "" };
@@ -114,7 +121,7 @@ pub fn distribution(
         bin_width: bin_width.filter(|&width| *ty == Type::Real || width > 1.0),
         file: view.file.as_deref().cloned().unwrap_or_default(),
         groups: series,
-        label: view.x_label.clone().unwrap_or_else(|| label.clone()),
+        label: x_label.unwrap_or_else(|| label.clone()),
         by_type: first.by.as_ref().map(|by| (&by.ty).into()),
         is_by_case: !planned.dimensions.is_empty(),
         dimensions,

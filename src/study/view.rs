@@ -213,10 +213,7 @@ fn check_options(view: &View, ty: &Type) -> Result<()> {
     if view.style.layout == Some(Layout::Area) {
         check_stack(view, ty)?;
     }
-    let needs_groups = matches!(
-        view.style.layout,
-        Some(Layout::Band | Layout::Heatmap | Layout::Line | Layout::Area)
-    );
+    let needs_groups = view.style.layout.is_some_and(Layout::is_along_groups);
     if needs_groups && view.by.is_none() && !view.of.trim().ends_with(".*") {
         return Err(view.of.error("this `layout` needs a `by` to draw against"));
     }

@@ -1,6 +1,7 @@
 //! The keys of a request that differ from the model's defaults, as a caption names them.
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -31,6 +32,11 @@ impl Chosen {
             Value::Array(items) if items.is_empty() => "none".to_owned(),
             Value::Array(items) if items.iter().all(Value::is_string) => {
                 first_few(&items.iter().map(Self::in_words).collect::<Vec<_>>(), MOST_NAMES)
+            }
+            Value::Array(items)
+                if items.len() <= MOST_NAMES && items.iter().all(Value::is_number) =>
+            {
+                items.iter().map(Self::in_words).join(" / ")
             }
             _ => "as the scenario gives it".to_owned(),
         }

@@ -174,7 +174,12 @@ impl Bars<'_> {
                     _ => (plot.left, TextStyle::FIGURE.coloured(QUIET)),
                 };
                 let at = (right + 5.0, top + thickness / 2.0 + 1.0);
-                scene.text(at, Anchor::Start, style, &self.categories.text(bar));
+                scene.text(
+                    at,
+                    Anchor::Start,
+                    style,
+                    &self.categories.text(bar, self.categories.figures),
+                );
             }
         }
     }

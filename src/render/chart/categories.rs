@@ -2,7 +2,9 @@
 
 use indexmap::IndexMap;
 
+use super::MOST_PANELS;
 use super::figures::Figures;
+use super::panels::names_of;
 use crate::base::names::{as_label, first_few};
 use crate::findings::grid::places;
 use crate::findings::{Counting, Entry, ValueType};
@@ -100,13 +102,41 @@ impl<'a> Categories<'a> {
         }
     }
 
-    pub fn text(&self, share: Share) -> String {
+    pub fn text(&self, share: Share, figures: Figures) -> String {
         match share {
-            Share::Of(row) => self.figures.share(row),
+            Share::Of(row) => figures.share(row),
             Share::Impossible => "impossible".to_owned(),
             Share::Unseen => self.shown.absent().to_owned(),
             Share::Lacking => String::new(),
         }
+    }
+
+    /// Names the values that a panel has nowhere along it, and says why.
+    pub fn notes_on_panels(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        for (panel, heading) in
+            names_of(&self.shown.dimensions[1..]).iter().enumerate().take(MOST_PANELS)
+        {
+            let mut absent: IndexMap<&str, Vec<&String>> = IndexMap::new();
+            for category in &self.all {
+                let places =
+                    (0..self.shown.dimensions[0].len()).map(|at| at * self.panels() + panel);
+                let shares: Vec<Share> = places.map(|place| self.share(category, place)).collect();
+                if !shares.iter().any(|share| matches!(share, Share::Of(_))) {
+                    let is_open = shares.iter().any(|share| matches!(share, Share::Unseen));
+                    let word = if is_open { self.shown.absent() } else { "impossible" };
+                    absent.entry(word).or_default().push(&category.label);
+                }
+            }
+            for (word, labels) in absent {
+                notes.push(format!(
+                    "{} in \"{heading}\": {}.",
+                    as_label(word),
+                    first_few(&labels, 6)
+                ));
+            }
+        }
+        notes
     }
 
     /// Names the declared values that no group has, since they get no place on the chart.

@@ -33,7 +33,7 @@ pub fn of_claim(findings: &Findings, answer: &Answer, claim: &Judgement) -> Scen
         Some(measured) => claim_along::draw(&mut scene, measured, answer, claim, &mut notes),
         None => draw(&mut scene, answer, claim),
     }
-    notes.extend([format!("Measure: {}.", answer.measure), findings.confidence_note()]);
+    notes.extend([format!("Measure: {}.", answer.measure), findings.confidence_in_brief()]);
     notes.extend(claim.remarks.doubt.iter().map(|doubt| format!("Doubt: {doubt}")));
     caption(&mut scene, findings, answer, claim, notes);
     scene

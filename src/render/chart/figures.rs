@@ -16,6 +16,8 @@ const MOST_DIGITS: i32 = 3;
 pub struct Figures {
     unit: Unit,
     decimals: i32,
+    /// The most decimals that a small value gets.
+    finest: i32,
 }
 
 impl Figures {
@@ -30,16 +32,27 @@ impl Figures {
                 (2, decimals_for(largest, 2).clamp(MOST_SHARE_DECIMALS, 15))
             }
         };
-        // A digit that is only just earned would leave most figures on a rounding edge.
+        // A digit that is only just earned leaves most figures on a rounding edge, so it is used
+        // only if they would otherwise have a single one.
         let widest = all.iter().map(|own| own.width()).fold(0.0, f64::max);
-        let is_earned = |decimals: &i32| decimal(widest, *decimals) <= 0.4;
+        let is_earned = |decimals: &i32| {
+            decimal(widest, *decimals)
+                <= if *decimals <= decimals_for(largest, 2) { 1.0 } else { 0.4 }
+        };
         let earned = (fewest..=most).rev().find(is_earned).unwrap_or(fewest);
         let is_enough = |decimals: &i32| {
             all.iter().all(|own| {
                 own.width() == 0.0 && round(own.low, *decimals) == without_noise(own.low)
             })
         };
-        Self { unit, decimals: (fewest..earned).find(is_enough).unwrap_or(earned) }
+        let decimals = (fewest..earned).find(is_enough).unwrap_or(earned);
+        let finest = if unit == Unit::Share { FINEST_SHARE_DECIMALS } else { decimals + 3 };
+        Self { unit, decimals, finest }
+    }
+
+    /// For where there is little room: shares in whole percents.
+    pub fn short(self) -> Self {
+        if self.unit == Unit::Share { Self { decimals: 2, finest: 2, ..self } } else { self }
     }
 
     pub fn of_shares(shown: &Distribution) -> Self {
@@ -52,7 +65,10 @@ impl Figures {
 
     /// The one figure to which the whole interval rounds, or else those to which its ends do.
     pub fn write(self, interval: Bounds) -> String {
-        let decimals = self.decimals_of(interval);
+        let usual = self.decimals_of(interval);
+        // 2.49 to 2.51 is on an edge between whole numbers, and yet sure to a tenth.
+        let is_sure = |decimals: &i32| interval.map(|end| round(end, *decimals)).width() == 0.0;
+        let decimals = (usual..=self.finest).take(2).find(is_sure).unwrap_or(usual);
         let Bounds { low, high } = interval.map(|end| round(end, decimals));
         let write = |value: f64| self.unit.write(value, decimals);
         let step = decimal(1.0, -decimals);
@@ -75,12 +91,9 @@ impl Figures {
     /// The chart's decimals, or more where they would leave a value no digit of its own.
     fn decimals_of(self, interval: Bounds) -> i32 {
         let middle = interval.low.midpoint(interval.high);
-        let (size, finest) = match self.unit {
-            Unit::Share => (middle.min(1.0 - middle), FINEST_SHARE_DECIMALS),
-            _ => (middle.abs(), self.decimals + 3),
-        };
+        let size = if self.unit == Unit::Share { middle.min(1.0 - middle) } else { middle.abs() };
         let is_earned = |decimals: &i32| decimal(interval.width(), *decimals) <= 1.0;
-        let wanted = decimals_for(size, 1).min(finest);
+        let wanted = decimals_for(size, 1).min(self.finest);
         (self.decimals..=wanted).rev().find(is_earned).unwrap_or(self.decimals)
     }
 
@@ -97,6 +110,9 @@ impl Figures {
     pub fn answer(self, answer: &Answer) -> String {
         match sure_of_answer(answer) {
             Some(interval) => self.write(interval),
+            None if answer.unit() == Unit::Share && answer.estimate.point() == Some(1.0) => {
+                self.write(answer.estimate.interval)
+            }
             None if answer.estimate.tiny().is_some() => "too small to show".to_owned(),
             None => answer.reading().0,
         }
@@ -147,6 +163,7 @@ mod tests {
         assert_eq!(alone(Unit::Share, 0.2104, 0.0001), "21.0%");
         assert_eq!(alone(Unit::Share, 0.2104, 0.002), "21%");
         assert_eq!(alone(Unit::Share, 0.0256, 0.0014), "2–3%");
+        assert_eq!(alone(Unit::Share, 0.625, 0.0003), "62.5%");
         assert_eq!(alone(Unit::Number, 19.42, 0.01), "19.4");
         assert_eq!(alone(Unit::Number, -3.0, 2.0), "-5 to -1");
     }

@@ -30,13 +30,20 @@ pub struct Heatmap<'a> {
 struct Cell {
     /// `None` where the case lacks what is asked about.
     value: Option<f64>,
-    text: String,
+    /// Its figure, and ever shorter forms of it.
+    texts: [String; 3],
     /// What stands for the text of a share of nothing, which is too long for most cells.
     mark: Option<&'static str>,
 }
 
 const IMPOSSIBLE: &str = "–";
 const UNSEEN: &str = "○";
+
+fn texts(figures: Figures, write: impl Fn(Figures) -> String) -> [String; 3] {
+    let full = write(figures);
+    let [bare, short] = [&full, &write(figures.short())].map(|text| text.replace('%', ""));
+    [full, bare, short]
+}
 
 /// The first dimension goes across and the second down. Any others make panels.
 pub fn of_measure<'a>(dimensions: &'a [Dimension], results: &[&Answer]) -> Heatmap<'a> {
@@ -47,7 +54,7 @@ pub fn of_measure<'a>(dimensions: &'a [Dimension], results: &[&Answer]) -> Heatm
         let mark = if answer.estimate.exact.is_some() { IMPOSSIBLE } else { UNSEEN };
         Cell {
             value: answer.estimate.point(),
-            text: figures.answer(answer),
+            texts: texts(figures, |own| own.answer(answer)),
             mark: is_nothing.then_some(mark),
         }
     };
@@ -80,7 +87,11 @@ pub fn of_shares<'a>(categories: &'a Categories, notes: &mut Vec<String>) -> Hea
             Share::Unseen => Some(UNSEEN),
             Share::Of(_) | Share::Lacking => None,
         };
-        Cell { value: share.value(), text: categories.text(share), mark }
+        Cell {
+            value: share.value(),
+            texts: texts(categories.figures, |own| categories.text(share, own)),
+            mark,
+        }
     };
     let panel = |(panel, name): (usize, String)| {
         let places =
@@ -121,7 +132,10 @@ impl Heatmap<'_> {
         let left = MARGIN + names.widest(&self.rows).min(260.0) + 10.0;
         let right = WIDTH - MARGIN;
         let width = (right - left) / self.along.len() as f64;
-        let figures = self.style_of_figures(width - 4.0, notes).filter(|_| pitch >= LEAST_FOR_TEXT);
+        let figures = self.fitting(width - 6.0).filter(|_| pitch >= LEAST_FOR_TEXT);
+        if figures.is_some_and(|(form, _)| form > 0) {
+            notes.push("The figures are percents.".to_owned());
+        }
         let gap = if width.min(pitch) > 12.0 { 0.5 } else { 0.0 };
         for (heading, rows) in &self.panels {
             scene.paragraph(TextStyle::HEADING, heading, 1);
@@ -146,9 +160,9 @@ impl Heatmap<'_> {
                         colour,
                         1.0,
                     );
-                    if let Some(style) = figures {
+                    if let Some((form, style)) = figures {
                         let ink = if cell.mark.is_some() { QUIET } else { colour.ink() };
-                        let text = cell.mark.unwrap_or(&cell.text);
+                        let text = cell.mark.unwrap_or(&cell.texts[form]);
                         scene.text(
                             (left + width / 2.0, middle),
                             Anchor::Middle,
@@ -164,30 +178,21 @@ impl Heatmap<'_> {
         name_below(scene, (left, right), &name_of(self.along));
         for mark in [IMPOSSIBLE, UNSEEN].into_iter().filter(|_| figures.is_some()) {
             let cell = self.cells().find(|cell| cell.mark == Some(mark));
-            notes.extend(cell.map(|cell| format!("\"{mark}\" is {}.", cell.text)));
+            notes.extend(cell.map(|cell| format!("\"{mark}\" is {}.", cell.texts[0])));
         }
         if self.cells().any(|cell| cell.value.is_none()) {
             notes.push("A blank cell has no value.".to_owned());
         }
     }
 
-    /// A style in which every figure fits its cell, if need be without its percent sign.
-    fn style_of_figures(&mut self, room: f64, notes: &mut Vec<String>) -> Option<TextStyle> {
-        let fitting = |end: &[char]| {
+    /// The first form in which every figure fits its cell, and the style for it.
+    fn fitting(&self, room: f64) -> Option<(usize, TextStyle)> {
+        (0..3).find_map(|form| {
             let cells = self.cells().filter(|cell| cell.mark.is_none() && cell.value.is_some());
-            let texts: Vec<&str> = cells.map(|cell| cell.text.trim_end_matches(end)).collect();
-            let style = TextStyle::FIGURE.shrunk(&texts, room, 10.5);
-            (style.widest(&texts) <= room).then_some(style)
-        };
-        if let Some(style) = fitting(&[]) {
-            return Some(style);
-        }
-        let style = fitting(&['%'])?;
-        for cell in self.panels.iter_mut().flat_map(|(_, rows)| rows).flatten() {
-            cell.text.retain(|letter| letter != '%');
-        }
-        notes.push("The figures are percents.".to_owned());
-        Some(style)
+            let texts: Vec<&String> = cells.map(|cell| &cell.texts[form]).collect();
+            let style = TextStyle::FIGURE.shrunk(&texts, room, if form < 2 { 12.5 } else { 9.5 });
+            (style.widest(&texts) <= room).then_some((form, style))
+        })
     }
 }
 

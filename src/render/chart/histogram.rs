@@ -111,7 +111,7 @@ impl Histogram<'_> {
     fn one_plot(&self, scene: &mut Scene) -> (f64, f64) {
         let groups = &self.shown.groups;
         let y = self.y_axis(groups.iter(), if self.style.cumulative { 10.0 } else { 7.0 });
-        let top = scene.bottom + 6.0;
+        let top = scene.bottom + 14.0;
         let plot = Area {
             left: MARGIN + y.label_width(),
             top,
@@ -126,8 +126,10 @@ impl Histogram<'_> {
         x.draw_level(scene, plot, false);
 
         // Figures go over the bars if every one has room.
-        let slot = self.bin / self.ends.width() * (plot.right - plot.left);
         if let ([only], false) = (groups.as_slice(), self.style.cumulative) {
+            let gaps =
+                only.rows.windows(2).map(|own| self.extent(&own[1]).low - self.extent(&own[0]).low);
+            let slot = gaps.fold(self.ends.width(), f64::min) / self.ends.width() * plot.width();
             let figures = Figures::of_shares(self.shown);
             let texts: Vec<String> = only.rows.iter().map(|row| figures.share(row)).collect();
             let style = TextStyle::FIGURE.shrunk(&texts, slot - 3.0, 12.0);

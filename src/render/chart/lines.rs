@@ -1,8 +1,12 @@
 //! Lines along a sweep, each with its interval or its percentiles as a band.
 
+use itertools::Itertools;
+
+use super::FEW;
 use super::axis::{Axis, with_scale};
 use super::categories::{Categories, Category, Share};
-use super::colours::{self, Colour, PALETTE, STRONG_COLOURS};
+use super::colours::{self, Colour, PALETTE};
+use super::naming;
 use super::panels::{self, Panels, names_of};
 use super::scene::{Scene, Shape, TextStyle};
 use crate::base::bounds::Bounds;
@@ -98,9 +102,13 @@ pub fn of_percentiles(shown: &Shares) -> Lines {
 pub fn of_shares<'a>(categories: &'a Categories<'a>) -> Lines {
     let shown = categories.shown;
     let of = |category: &Category<'a>, panel: usize| {
+        // A line along the floor would hide the others there, and say nothing.
+        let mut places = (0..shown.dimensions[0].len()).map(|at| at * categories.panels() + panel);
+        let is_there =
+            places.any(|place| matches!(categories.share(category, place), Share::Of(_)));
         line(&shown.dimensions, panel, |place| match categories.share(category, place) {
             Share::Of(row) => Some(Point { value: row.share, bands: vec![row.interval] }),
-            other => Some(Point { value: other.value()?, bands: Vec::new() }),
+            other => Some(Point { value: other.value().filter(|_| is_there)?, bands: Vec::new() }),
         })
     };
     let panel = |(panel, name)| (name, categories.all.iter().map(|own| of(own, panel)).collect());
@@ -176,11 +184,22 @@ impl Lines {
             let mut strokes = Vec::new();
             for (index, line) in self.panels[panel].1.iter().enumerate() {
                 // Among a few, a line that a later one runs along still shows at its sides.
-                let later = if count < STRONG_COLOURS { count - 1 - index } else { 0 };
+                let later = if count <= FEW { count - 1 - index } else { 0 };
                 let pen = (colours[index], 3.5 + 4.0 * later as f64 / count as f64);
                 strokes.extend(draw_series(scene, line, xs, &|value| y.y(value, plot), pen));
             }
             scene.shapes.extend(strokes);
+            if count > FEW {
+                let placed = |line: &Line| {
+                    let points = xs
+                        .iter()
+                        .zip(line)
+                        .filter_map(|(x, own)| Some((*x, y.y(own.as_ref()?.value, plot))));
+                    points.sorted_by(|a, b| a.0.total_cmp(&b.0)).collect()
+                };
+                let lines = self.legend.iter().zip(self.panels[panel].1.iter().map(placed));
+                naming::over_lines(scene, &lines.collect_vec(), plot);
+            }
         });
     }
 }

@@ -11,6 +11,7 @@ mod font;
 mod heatmap;
 mod histogram;
 mod lines;
+mod naming;
 mod paint;
 mod panels;
 mod ranked;
@@ -50,7 +51,10 @@ pub fn of_distribution(findings: &Findings, shown: &Shares) -> Scene {
         }
         Some(Layout::Area) => stack::draw(&mut scene, &categories, &mut notes),
         Some(Layout::Band) => lines::of_percentiles(shown).draw(&mut scene, &mut notes),
-        Some(Layout::Line) => lines::of_shares(&categories).draw(&mut scene, &mut notes),
+        Some(Layout::Line) => {
+            lines::of_shares(&categories).draw(&mut scene, &mut notes);
+            notes.extend(categories.notes_on_panels());
+        }
         Some(Layout::Heatmap) => {
             heatmap::of_shares(&categories, &mut notes).draw(&mut scene, style.log, &mut notes);
         }
@@ -92,7 +96,6 @@ fn layout_of(categories: &Categories, style: Style) -> Option<Layout> {
 }
 
 pub fn of_plot(findings: &Findings, measured: &Measured, plot: &Plot) -> Scene {
-    let mut scene = Scene::new(&measured.title_of(plot), &findings.basis.title);
     let style = plot.chart.unwrap_or_default();
     let (dimensions, results) = measured.laid_out(plot);
     let mut notes = vec![format!("Measure: {}.", plot.measure)];
@@ -107,14 +110,20 @@ pub fn of_plot(findings: &Findings, measured: &Measured, plot: &Plot) -> Scene {
         _ if is_along_numbers => Layout::Line,
         _ => Layout::Bars,
     };
-    match style.layout.unwrap_or(usual) {
+    let layout = style.layout.unwrap_or(usual);
+    let mut title = measured.title_of(plot);
+    if let (Layout::Heatmap, None, Some(down)) = (layout, &plot.title, dimensions.get(1)) {
+        title = format!("{title} and {}", lower_first(&down.title()));
+    }
+    let mut scene = Scene::new(&title, &findings.basis.title);
+    match layout {
         Layout::Heatmap => {
             heatmap::of_measure(&dimensions, &results).draw(&mut scene, style.log, &mut notes)
         }
         Layout::Bars => ranked::of_measure(&dimensions, &results).draw(&mut scene, &mut notes),
         _ => lines::of_measure(plot, &dimensions, &results).draw(&mut scene, &mut notes),
     }
-    notes.push(findings.confidence_note());
+    notes.push(findings.confidence_in_brief());
     let caption =
         Caption { has_variants: true, ..Caption::of(findings, !measured.sweep.is_empty()) };
     scene.caption(findings, caption, notes);

@@ -7,13 +7,7 @@ use crate::findings::grid::{Dimension, coordinates, places};
 
 /// What a place is called, with what it is a value of where that would not be plain.
 pub fn name_at(dimensions: &[Dimension], place: usize) -> String {
-    let name = |(dimension, index): (&Dimension, usize)| {
-        if dimension.full_name(index) == dimension.names[index] {
-            dimension.label_at(index).to_owned()
-        } else {
-            format!("{}: {}", dimension.title(), dimension.label_at(index))
-        }
-    };
+    let name = |(dimension, index): (&Dimension, usize)| dimension.heading_at(index);
     let positions = coordinates(dimensions.iter().map(Dimension::len), place);
     dimensions.iter().zip(positions).map(name).collect::<Vec<_>>().join(", ")
 }

@@ -229,17 +229,21 @@ impl Scene {
     /// A swatch and a name for each series.
     pub fn legend(&mut self, names: &[String], colours: &[Colour]) {
         const PITCH: f64 = 30.0;
+        // Slightly smaller letters are better than a second row with one name in it.
+        let room = WIDTH - 2.0 * MARGIN + 20.0 - 48.0 * names.len() as f64;
+        let one_row = TextStyle::LEGEND.shrunk([names.concat()], room - 6.0, 0.0);
+        let style = if one_row.size >= 18.0 { one_row } else { TextStyle::LEGEND };
         let mut x = MARGIN;
         for (name, &colour) in names.iter().zip(colours) {
-            let name = TextStyle::LEGEND.fitted(name, WIDTH - 4.0 * MARGIN);
-            let width = 28.0 + TextStyle::LEGEND.width(&name);
+            let name = style.fitted(name, WIDTH - 4.0 * MARGIN);
+            let width = 28.0 + style.width(&name);
             if x + width > WIDTH - MARGIN {
                 (x, self.bottom) = (MARGIN, self.bottom + PITCH);
             }
             let top = self.bottom + 1.0;
             self.rectangle(Area { left: x, top, right: x + 22.0, bottom: top + 22.0 }, colour, 1.0);
-            self.text((x + 28.0, top + 13.0), Anchor::Start, TextStyle::LEGEND, &name);
-            x += width + 22.0;
+            self.text((x + 28.0, top + 13.0), Anchor::Start, style, &name);
+            x += width + 20.0;
         }
         self.bottom += PITCH + 8.0;
     }

@@ -5,11 +5,13 @@ use itertools::Itertools;
 use super::axis::{Axis, TICKS_BELOW, name_below};
 use super::categories::{Categories, Category, Share};
 use super::colours::{self, Colour, PALETTE, QUIET, WHITE};
+use super::naming::in_layer;
 use super::panels::{self, Panels, name_at, names_of};
 use super::scene::{Anchor, Area, MARGIN, Scene, Shape, TextStyle, WIDTH};
 use crate::base::bounds::Bounds;
 use crate::base::names::first_few;
-use crate::findings::digits::Unit;
+use crate::base::number::{decimals_for, plain};
+use crate::findings::digits::{Unit, outward};
 
 /// With fewer points than this, an area would be mostly guesswork between them.
 const FEWEST_FOR_AREA: usize = 5;
@@ -39,6 +41,7 @@ pub fn draw(scene: &mut Scene, categories: &Categories, notes: &mut Vec<String>)
     panels::limit(&mut names, notes);
     if along.numbers.is_some() && along.len() >= FEWEST_FOR_AREA {
         stack.areas(scene, &names, notes);
+        notes.extend(categories.notes_on_panels());
     } else {
         stack.bars(scene, &names, notes);
     }
@@ -108,6 +111,15 @@ impl<'a> Stack<'a> {
                 }
             }
         });
+        let rows =
+            shown.groups.iter().flat_map(|group| &group.rows).filter(|row| row.exact.is_none());
+        if let Some(widest) = rows.map(|row| row.interval.width()).reduce(f64::max) {
+            let decimals = decimals_for(widest * 100.0, 1).max(0);
+            let points = plain(outward(Bounds::exactly(widest * 100.0), decimals).high);
+            notes.push(format!(
+                "The widest interval of a share, in percentage points, is {points}."
+            ));
+        }
         let is_thin = |layer: &&Layer<'a>| {
             shown.groups.iter().all(|group| self.share(layer, group.place) < LEAST_VISIBLE)
         };
@@ -124,6 +136,7 @@ impl<'a> Stack<'a> {
             run.iter().zip(sums).map(|(at, &sum)| (at.0, y.y(sum, plot))).collect_vec()
         };
         let mut labels = Vec::new();
+        let mut partings = Vec::new();
         for layer in &self.layers {
             let lower = edge(&sums);
             for (sum, (_, place)) in sums.iter_mut().zip(run) {
@@ -133,8 +146,17 @@ impl<'a> Stack<'a> {
             let style = TextStyle::HEADING.coloured(layer.colour.ink());
             let spot = [style, style.sized(14.0)]
                 .into_iter()
-                .find_map(|style| Some((room_for(&layer.label, style, &upper, &lower)?, style)));
+                .find_map(|style| Some((in_layer(&layer.label, style, &upper, &lower)?, style)));
             labels.extend(spot.map(|(at, style)| (at, style, &layer.label)));
+            // A fine line parts neighbours of a like colour, where it would not hide the layer.
+            let is_thick = |index: usize| lower[index].1 - upper[index].1 > 3.0;
+            for index in (1..run.len()).filter(|&index| is_thick(index - 1) || is_thick(index)) {
+                partings.push(Shape::Path {
+                    points: upper[index - 1..=index].to_vec(),
+                    thickness: 0.5,
+                    colour: WHITE,
+                });
+            }
             // An empty stretch would still be drawn as a line, as if the value could come up there.
             let is_empty = |index: usize| upper[index].1 == lower[index].1;
             let steps = (1..run.len()).chunk_by(|&index| is_empty(index - 1) && is_empty(index));
@@ -146,6 +168,7 @@ impl<'a> Stack<'a> {
                 scene.shapes.push(Shape::Polygon { points, colour: layer.colour, opacity: 1.0 });
             }
         }
+        scene.shapes.extend(partings);
         for share in [0.2, 0.4, 0.6, 0.8] {
             let top = y.y(share, plot) - 0.5;
             let (left, right) = (run[0].0, run[run.len() - 1].0);
@@ -167,7 +190,7 @@ impl<'a> Stack<'a> {
         }
         let style = TextStyle::LABEL.shrunk(&names, 220.0, 13.0);
         let left = MARGIN + style.widest(&names).min(260.0) + 10.0;
-        let right = WIDTH - MARGIN;
+        let right = WIDTH - MARGIN - 8.0;
         let thickness = if names.len() * panels.len() > 10 { 28.0 } else { 38.0 };
         let axis = Axis::linear(Bounds::UNIT, Unit::Percent, 400.0, 0.2);
         for (panel, heading) in panels.iter().enumerate() {
@@ -248,33 +271,4 @@ impl<'a> Stack<'a> {
             )),
         }
     }
-}
-
-/// The middle of the roomiest spot for a label between two edges, if it fits anywhere.
-fn room_for(
-    label: &str,
-    style: TextStyle,
-    upper: &[(f64, f64)],
-    lower: &[(f64, f64)],
-) -> Option<(f64, f64)> {
-    const TRIES: u32 = 60;
-    let half = style.width(label) / 2.0 + 8.0;
-    let (first, last) = (upper[0].0 + half, upper[upper.len() - 1].0 - half);
-    let heights = |edge: &[(f64, f64)], middle: f64| {
-        let within = edge.iter().filter(|(x, _)| (x - middle).abs() < half).map(|(_, y)| *y);
-        Bounds::around(within.chain([middle - half, middle + half].map(|x| height_at(edge, x))))
-    };
-    let spot = |step: u32| {
-        let x = first + (last - first) * f64::from(step) / f64::from(TRIES);
-        let (top, bottom) = (heights(upper, x).high, heights(lower, x).low);
-        (bottom - top, (x, top.midpoint(bottom) + 1.0))
-    };
-    let (room, at) = (0..=TRIES).map(spot).max_by(|a, b| a.0.total_cmp(&b.0))?;
-    (first <= last && room >= style.size + 2.0).then_some(at)
-}
-
-fn height_at(edge: &[(f64, f64)], x: f64) -> f64 {
-    let next = edge.partition_point(|point| point.0 < x).clamp(1, edge.len() - 1);
-    let (from, to) = (edge[next - 1], edge[next]);
-    from.1 + (to.1 - from.1) * (x - from.0) / (to.0 - from.0)
 }

@@ -44,11 +44,13 @@ impl Findings {
         let is_shared = |phrase: &&String| each.iter().all(|own| own.contains(*phrase));
 
         let mut lines = vec![self.how(provenance, samples, is_swept, false)];
-        lines.extend(
-            listed(each[0].iter().filter(is_shared)).map(|own| format!("Settings: {own}.")),
-        );
+        lines.extend(listed(each[0].iter().filter(is_shared)).map(|own| format!("With {own}.")));
         let of_run = |((name, _), own): (&(&str, _), &Vec<String>)| {
-            Some(format!("\"{name}\" has {}.", listed(own.iter().filter(|own| !is_shared(own)))?))
+            Some(format!(
+                "\"{}\" has {}.",
+                capitalised(name),
+                listed(own.iter().filter(|own| !is_shared(own)))?
+            ))
         };
         lines.push(runs.iter().zip(&each).filter_map(of_run).join(" "));
         // Along a sweep, what varies is on the axes, or follows from what is.
@@ -146,17 +148,30 @@ impl Dimension {
     pub(in crate::render) fn title(&self) -> String {
         if self.label.contains('.') { self.label.clone() } else { as_label(&self.label) }
     }
+
+    /// One of its values as a heading, with what it is a value of where that would not be plain.
+    pub(in crate::render) fn heading_at(&self, index: usize) -> String {
+        let (name, label) = (&self.names[index], self.label_at(index));
+        if self.numbers.is_some()
+            || ["true", "false", "none", "any", "all"].contains(&name.as_str())
+        {
+            format!("{}: {label}", self.title())
+        } else {
+            capitalised(label)
+        }
+    }
+}
+
+fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 fn setting(label: &str, value: &str) -> String {
-    format!("{}:\u{a0}{value}", lower_first(label))
+    format!("{}\u{a0}=\u{a0}{value}", lower_first(label))
 }
 
 fn listed<'a>(phrases: impl Iterator<Item = &'a String>) -> Option<String> {
     let phrases: Vec<&String> = phrases.collect();
-    match phrases.len() {
-        0 => None,
-        1..=MOST_SETTINGS => Some(phrases.iter().join("; ")),
-        _ => Some(first_few(&phrases, MOST_SETTINGS)),
-    }
+    (!phrases.is_empty()).then(|| first_few(&phrases, MOST_SETTINGS))
 }

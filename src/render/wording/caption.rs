@@ -210,9 +210,7 @@ impl Findings {
                 percent(1.0 - self.basis.confidence)
             );
         }
-        if self.basis.provenance.exact
-            && self.answers().iter().all(|answer| self.provenance_of(answer).exact)
-        {
+        if self.is_all_exact() {
             // A loop or a draw may go on for ever, and then not every outcome can be followed.
             let is_whole = |answer: &Answer| {
                 !answer.estimate.rests_on_ending
@@ -225,10 +223,7 @@ impl Findings {
             };
             return format!("{how}, so these values have no sampling error.") + &self.loop_notes();
         }
-        let mut note = format!(
-            "All intervals, unless marked approximate, hold together with {} confidence.",
-            percent(self.basis.confidence)
-        );
+        let mut note = self.joint_confidence();
         if self.answers().iter().any(|answer| answer.estimate.method == Method::Exact) {
             note += " Exact values were worked out, and not sampled.";
         }
@@ -236,6 +231,24 @@ impl Findings {
             note = format!("{note} {TO_NARROW}");
         }
         note + &self.loop_notes()
+    }
+
+    /// The same for a chart's reader, who has no use for advice on how to sample.
+    pub(in crate::render) fn confidence_in_brief(&self) -> String {
+        let confidence = if self.is_all_exact() { String::new() } else { self.joint_confidence() };
+        confidence + &self.loop_notes()
+    }
+
+    fn is_all_exact(&self) -> bool {
+        self.basis.provenance.exact
+            && self.answers().iter().all(|own| self.provenance_of(own).exact)
+    }
+
+    fn joint_confidence(&self) -> String {
+        let confidence = percent(self.basis.confidence);
+        format!(
+            "All intervals, unless marked approximate, hold together with {confidence} confidence."
+        )
     }
 
     /// A sentence for each assumption about a loop, with a space before it.

@@ -69,9 +69,12 @@ impl<'a> Shares<'a> {
                 let (first, last) = only.rows.first().zip(only.rows.last())?;
                 Some(format!("it shows {} up to {}", self.value_name(first), self.value_name(last)))
             }),
-            [only] => only.rows.first().map(|row| {
-                format!("the most common is {}, at {}", self.value_name(row), self.percent(row))
-            }),
+            [only] => {
+                only.rows.iter().rev().max_by(|a, b| a.share.total_cmp(&b.share)).map(|row| {
+                    let name = self.value_name(row);
+                    format!("the most common is {}, at {}", self.label_of(&name), self.percent(row))
+                })
+            }
             groups => Some(format!("{} groups are compared", groups.len())),
         };
         format!(
@@ -120,7 +123,9 @@ impl<'a> Shares<'a> {
     /// What an axis of the shares is called. A condition that is too long for it is in [`Self::condition`].
     pub fn axis_name(&self) -> String {
         let which = match self.filter.as_deref().map(condition_in_words) {
-            None if self.samples_are == "samples" => return "Chance".to_owned(),
+            None if ["samples", "groups"].contains(&self.samples_are.as_str()) => {
+                return "Chance".to_owned();
+            }
             None => String::new(),
             Some(Some(words)) => format!(" {words}"),
             Some(None) => " that meet the condition below".to_owned(),
@@ -138,10 +143,9 @@ impl<'a> Shares<'a> {
         let stopped = self.groups.iter().map(|group| group.stopped_share).fold(0.0, f64::max);
         let stopped = (stopped > NEGLIGIBLE_SHARE).then(|| {
             format!(
-                "{}{} were stopped at a limit, and are not shown. They could have ended any \
+                "{} were stopped at a limit, and are not shown. They could have ended any \
                  way, and so may add to any share.",
-                if self.groups.len() > 1 { "Up to " } else { "" },
-                small_share(stopped)
+                self.at_most(stopped)
             )
         });
         self.sizes(samples)
@@ -150,13 +154,21 @@ impl<'a> Shares<'a> {
             .reduce(|sizes, stopped| sizes + " " + &stopped)
     }
 
+    /// The greatest of the groups' shares of something, to start a sentence.
+    fn at_most(&self, share: f64) -> String {
+        match self.groups.len() {
+            _ if share < 1e-6 => "Under 0.0001%".to_owned(),
+            1 => small_share(share),
+            _ => format!("Up to {}", small_share(share)),
+        }
+    }
+
     fn sizes(&self, samples: u64) -> Option<String> {
         let samples_are = &self.samples_are;
         if self.is_exact() {
             let outside = self.groups.iter().map(|group| group.outside_share).fold(0.0, f64::max);
-            let most = if self.groups.len() > 1 { "Up to " } else { "" };
             return (outside > 0.0).then(|| {
-                format!("{most}{} of the values lie outside the range shown.", small_share(outside))
+                format!("{} of the values lie outside the range shown.", self.at_most(outside))
             });
         }
         let sizes = || self.groups.iter().map(|group| group.samples);
@@ -173,7 +185,7 @@ impl<'a> Shares<'a> {
                 let each: Vec<String> = self
                     .groups
                     .iter()
-                    .map(|group| format!("{} ({})", count(group.samples), self.group_name(group)))
+                    .map(|group| format!("{} ({})", count(group.samples), self.group_label(group)))
                     .collect();
                 Some(format!("The shares are of {} {samples_are}.", each.join(" and ")))
             }
@@ -198,6 +210,14 @@ impl<'a> Shares<'a> {
                 format!("{by}: {name}")
             }
             _ => name,
+        }
+    }
+
+    /// The same as a reader calls it.
+    fn group_label(&self, group: &Series) -> String {
+        match self.dimensions.as_slice() {
+            [only] => only.heading_at(group.place),
+            _ => self.group_name(group),
         }
     }
 
