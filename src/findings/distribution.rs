@@ -20,7 +20,7 @@ pub struct Distribution {
     pub by: Option<String>,
     #[serde(rename = "type")]
     pub ty: ValueType,
-    /// The names of a category that has an order of its own. Any other has the most common first.
+    /// The order in which to show the names, if they have one. Rows always have the most common first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub order: Vec<String>,
     /// What a reader calls the names in its rows.
@@ -47,6 +47,9 @@ pub struct Distribution {
     pub chart: Option<Style>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub range: Option<Bounds>,
+    /// Whether one of the scenario's tables has the same figures.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_in_table: bool,
     pub samples_are: String,
     pub counting: Counting,
 }
@@ -155,7 +158,7 @@ pub struct Series {
     /// The names that another group has a row for, and that this one's model does not have at all.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lacks: Vec<String>,
-    /// The names that another group has a row for, and that its model rules out in this one.
+    /// The names in the order or in another group's rows that its model rules out in this one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub impossible: Vec<String>,
 }
@@ -215,6 +218,13 @@ pub struct Entry {
 impl Distribution {
     pub fn label_of<'a>(&'a self, name: &'a str) -> &'a str {
         self.labels.get(name).map_or(name, String::as_str)
+    }
+
+    /// A group's rows in the order in which they are shown.
+    pub fn rows_in_order<'a>(&self, rows: impl IntoIterator<Item = &'a Entry>) -> Vec<&'a Entry> {
+        let mut rows = Vec::from_iter(rows);
+        rows.sort_by_cached_key(|row| self.rank(row.value.as_str()?));
+        rows
     }
 
     /// A name's place in the category's own order, if that has one.

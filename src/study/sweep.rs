@@ -5,6 +5,8 @@ use serde_json::Value;
 
 use super::context::Context;
 use super::parameter::{Parameter, ParameterKind};
+use super::swept_labels;
+use super::table::implied_sweep;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::names::loose;
 use crate::base::number::{count, json};
@@ -16,6 +18,8 @@ use crate::scenario::{MOST_CASES, Setup, Swept, Variant, too_many_cases};
 
 pub struct Axis {
     label: Option<String>,
+    labels: Vec<String>,
+    unit: Option<String>,
     /// The key as the scenario writes it.
     key: String,
     pub parameter: Parameter,
@@ -36,7 +40,7 @@ impl Sweep {
         if let Some(extra) = context.scenario.variants.get(MOST_CASES - 1) {
             return Err(too_many_cases(&extra.name.place));
         }
-        for swept in &context.scenario.sweep {
+        for swept in context.scenario.sweep.iter().chain(&implied_sweep(context)?) {
             let axis = Axis::new(swept, context)?;
             cases *= axis.values.len();
             if axes.iter().any(|other| other.parameter.path() == axis.parameter.path()) {
@@ -53,6 +57,10 @@ impl Sweep {
 
     pub fn is_empty(&self) -> bool {
         self.axes.is_empty()
+    }
+
+    pub fn first_key(&self) -> Option<Text> {
+        self.axes.first().map(|axis| axis.parameter.name.with(axis.key.clone()))
     }
 
     pub fn points(&self) -> usize {
@@ -102,8 +110,8 @@ impl Sweep {
             name: axis.parameter.name.value.clone(),
             path: axis.parameter.path(),
             label: axis.label.clone(),
-            labels: Vec::new(),
-            unit: None,
+            labels: axis.labels.clone(),
+            unit: axis.unit.clone(),
         };
         self.axes.iter().map(key).collect()
     }
@@ -153,7 +161,10 @@ impl Axis {
                 context.definition.require_rules(&parameter.turned_to(value.clone())?)?;
             }
         }
+        let unit = swept_labels::unit(&parameter, swept, context);
         Ok(Self {
+            labels: swept_labels::labels(&parameter, &values, unit.as_deref(), context),
+            unit,
             key: swept.key.value.clone(),
             label: parameter.label(context),
             parameter,

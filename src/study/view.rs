@@ -8,7 +8,7 @@ use super::prepared::PreparedCase;
 use crate::base::block::Type;
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
-use crate::base::names::unknown;
+use crate::base::names::{Names, unknown};
 use crate::base::number::count;
 use crate::base::source::{Located, Text};
 use crate::expr::{Expr, Scope};
@@ -30,9 +30,13 @@ pub struct PlannedDistribution {
     pub parts: Vec<Part>,
     /// How the cases are laid out, if it is split by them.
     pub dimensions: Vec<Dimension>,
+    /// The labels of a family's members.
+    pub members: Names,
     /// What the values were held within before they were counted.
     pub window: Option<Bounds>,
     pub is_of_group: bool,
+    /// Whether one of the scenario's tables has the same figures.
+    pub is_in_table: bool,
 }
 
 pub struct Part {
@@ -43,6 +47,8 @@ pub struct Part {
     pub at: Option<IndexMap<String, Value>>,
     pub case: Case,
     pub query: usize,
+    /// The bounds of its values, even past a loop's cap.
+    pub possible: Bounds,
 }
 
 /// A view as one case understands it.
@@ -120,17 +126,30 @@ impl PlannedDistribution {
                     variant: leader.map(|_| cases.variant_id(case.variant).to_owned()),
                     at: point.map(|point| cases.sweep.values_at(point)),
                     case,
+                    possible: cases[case].program.prospects.possible(&query.of),
                     query: cases[case].count(Query { resolution, ..query }),
                 });
             }
         }
         let by_label = dimensions.first().map(|first| first.label.clone()).or(by_label);
-        Ok(Self { view, is_chart, label, by_label, parts, dimensions, window, is_of_group })
+        let members = cases[parts[0].case].program.columns.members.clone();
+        Ok(Self {
+            view,
+            is_chart,
+            label,
+            by_label,
+            parts,
+            dimensions,
+            members,
+            window,
+            is_of_group,
+            is_in_table: false,
+        })
     }
 }
 
 /// Which of the grid's dimensions a `by` names, if it is not an expression.
-fn dimension_named(by: &Text, cases: &Cases) -> Result<Option<usize>> {
+pub(super) fn dimension_named(by: &Text, cases: &Cases) -> Result<Option<usize>> {
     let columns = &cases[cases.reference(0)].program.columns;
     match cases.sweep.position(by) {
         _ if by.trim() == "variant" => Ok(Some(cases.sweep.axes.len())),
@@ -217,7 +236,7 @@ fn check_options(view: &View, ty: &Type) -> Result<()> {
     if needs_groups && view.by.is_none() && !view.of.trim().ends_with(".*") {
         return Err(view.of.error("this `layout` needs a `by` to draw against"));
     }
-    check_file(view)
+    check_file(view.file.as_ref())
 }
 
 /// Only shares that add up to the whole can be stacked, and only on an even scale.
@@ -235,8 +254,8 @@ fn check_stack(view: &View, ty: &Type) -> Result<()> {
     Err(view.of.error(format!("`layout = \"area\"` stacks shares, but {fault}")).help(instead))
 }
 
-pub(super) fn check_file(view: &View) -> Result<()> {
-    match &view.file {
+pub(super) fn check_file(file: Option<&Text>) -> Result<()> {
+    match file {
         Some(file)
             if !is_safe_file_stem(
                 file.trim_end_matches(".png").trim_end_matches(".svg").trim_end_matches(".csv"),

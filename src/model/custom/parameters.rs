@@ -91,6 +91,7 @@ pub fn read(
                     reader.note_drawn();
                 }
                 let column = columns.add(key, &as_label(key), expr.ty.clone(), expr.bounds);
+                columns[column].support = expr.support();
                 let expr = given.value.with(expr.clone());
                 recipe.formulas.push(Formula { column, what: format!("`{key}`"), expr });
             }
@@ -110,6 +111,8 @@ fn wording(key: &OwnKey, setup: &Setup) -> Wording {
         label: key.described.and_then(|own| own.label.clone()),
         unit: key.described.and_then(|own| own.unit.clone()),
         usual: (!setup.models().is_empty() || declared.is_array()).then(|| declared.clone()),
+        is_share: key.is_described_as_share(),
+        value: None,
     }
 }
 

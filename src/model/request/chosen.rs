@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Entry, Request};
-use crate::base::names::{as_label, first_few, is_identifier, loose};
-use crate::base::number::plain;
+use crate::base::labels::{in_words, of_key};
+use crate::base::names::{first_few, is_identifier, loose};
+use crate::base::number::{percent, plain};
 
 /// A longer text, such as a map or a formula, is left to the report.
 const MOST_LETTERS: usize = 30;
@@ -27,7 +28,7 @@ impl Chosen {
             Value::Bool(true) => "yes".to_owned(),
             Value::Bool(false) => "no".to_owned(),
             Value::Number(number) => number.as_f64().map_or_else(|| number.to_string(), plain),
-            Value::String(name) if is_identifier(name) => as_label(name),
+            Value::String(name) if is_identifier(name) => in_words(name),
             Value::String(text) if text.chars().count() <= MOST_LETTERS => text.clone(),
             Value::Array(items) if items.is_empty() => "none".to_owned(),
             Value::Array(items) if items.iter().all(Value::is_string) => {
@@ -48,8 +49,12 @@ impl Chosen {
 pub struct Wording {
     pub label: Option<String>,
     pub unit: Option<String>,
+    /// Whether 1 is 100% of it.
+    pub is_share: bool,
     /// The value that goes without saying.
     pub usual: Option<Value>,
+    /// The label of the name that was read.
+    pub value: Option<String>,
 }
 
 impl Request {
@@ -66,7 +71,7 @@ impl Request {
                 return None;
             }
             let label = entry.wording.label.clone();
-            let label = label.unwrap_or_else(|| as_label(&key.replace('.', " ")));
+            let label = label.unwrap_or_else(|| of_key(key));
             Some((key.clone(), Chosen { label, value: entry.in_words(written)? }))
         };
         self.entries.iter().filter_map(chosen).collect()
@@ -76,10 +81,11 @@ impl Request {
 impl Entry {
     fn in_words(&self, written: &Value) -> Option<String> {
         let resolved = self.resolved.as_ref()?;
-        let text = Chosen::in_words(resolved);
+        let text = self.wording.value.clone().unwrap_or_else(|| Chosen::in_words(resolved));
         Some(match (written.as_str(), self.wording.unit.as_deref()) {
             _ if !resolved.is_number() => text,
-            (Some(percent), _) if percent.ends_with('%') => percent.to_owned(),
+            (Some(typed), _) if typed.ends_with('%') => typed.to_owned(),
+            (_, Some("%")) if self.wording.is_share => percent(resolved.as_f64()?),
             (_, Some("%")) => text + "%",
             (_, Some(unit)) => format!("{text} {unit}"),
             (_, None) => text,

@@ -52,7 +52,7 @@ impl Reader<'_> {
 
     fn offer(&mut self, names: &Names) {
         if self.keeps_names {
-            self.entry.offer.names = Some(names.shown().to_vec());
+            self.entry.offer.names = Some(names.clone());
         }
     }
 
@@ -82,6 +82,7 @@ impl Reader<'_> {
     pub fn name(mut self, what: &str, names: &Names) -> Result<usize> {
         self.offer(names);
         let index = names.find(what, &self.text()?)?;
+        self.entry.wording.value = Some(names.label(index));
         self.resolve(names.shown()[index].as_str(), index)
     }
 

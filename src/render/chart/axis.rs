@@ -3,6 +3,7 @@
 use super::colours::{GRID, QUIET};
 use super::scene::{Anchor, Area, Scene, TextStyle, WIDTH};
 use crate::base::bounds::Bounds;
+use crate::base::labels::capitalised;
 use crate::base::number::{decimals_for, power_of_ten, round_step};
 use crate::findings::digits::Unit;
 use crate::findings::grid::Dimension;
@@ -210,14 +211,17 @@ fn fit(ticks: &[(f64, String)], length: f64) -> bool {
 }
 
 pub fn labels(dimension: &Dimension) -> Vec<String> {
-    (0..dimension.len()).map(|index| dimension.label_at(index).to_owned()).collect()
+    (0..dimension.len()).map(|index| capitalised(dimension.label_at(index))).collect()
 }
 
 /// A dimension's label with its unit, unless the ticks carry that or the label says it.
 pub fn name_of(dimension: &Dimension) -> String {
-    let title = dimension.title();
+    let title = dimension.label.clone();
     match dimension.unit.as_deref() {
-        Some(unit) if unit != Dimension::PERCENT && !title.to_lowercase().contains(unit) => {
+        Some(unit)
+            if unit != Dimension::PERCENT
+                && !title.to_lowercase().contains(&unit.to_lowercase()) =>
+        {
             format!("{title} ({unit})")
         }
         _ => title,

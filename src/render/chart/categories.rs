@@ -7,7 +7,7 @@ use super::figures::Figures;
 use super::panels::names_of;
 use crate::base::names::{as_label, first_few};
 use crate::findings::grid::places;
-use crate::findings::{Counting, Entry, ValueType};
+use crate::findings::{Counting, Entry};
 use crate::render::wording::Shares;
 
 pub struct Categories<'a> {
@@ -63,13 +63,10 @@ impl<'a> Categories<'a> {
                 by_name.entry(shown.value_name(row)).or_default().insert(group.place, row);
             }
         }
-        let category = |(name, rows): (String, _)| {
-            let label = match (shown.ty, name.as_str()) {
-                (ValueType::Flag, "true") => "Yes",
-                (ValueType::Flag, _) => "No",
-                _ => shown.label_of(&name),
-            };
-            Category { label: label.to_owned(), name, rows }
+        let category = |(name, rows): (String, _)| Category {
+            label: shown.label_of(&name).to_owned(),
+            name,
+            rows,
         };
         let mut all: Vec<Category> = by_name.into_iter().map(category).collect();
         let key = |own: &Category| own.number().unwrap_or_else(|| -own.total());
@@ -140,11 +137,20 @@ impl<'a> Categories<'a> {
     }
 
     /// Names the declared values that no group has, since they get no place on the chart.
-    pub fn note_on_absent(&self) -> Option<String> {
-        let is_absent = |name: &&String| self.all.iter().all(|own| own.name != **name);
-        let absent = self.shown.order.iter().filter(is_absent);
-        let labels: Vec<&str> = absent.map(|name| self.shown.label_of(name)).collect();
-        let word = as_label(self.shown.absent());
-        (!labels.is_empty()).then(|| format!("{word} here: {}.", first_few(&labels, 6)))
+    pub fn notes_on_absent(&self) -> Vec<String> {
+        let shown = self.shown;
+        let absent =
+            shown.order.iter().filter(|name| self.all.iter().all(|own| own.name != **name));
+        let (impossible, unseen): (Vec<_>, Vec<_>) = absent
+            .partition(|name| shown.groups.iter().all(|group| group.impossible.contains(name)));
+        let note = |(word, names): (&str, Vec<&String>)| {
+            let labels: Vec<&str> = names.iter().map(|name| shown.label_of(name)).collect();
+            (!labels.is_empty())
+                .then(|| format!("{} here: {}.", as_label(word), first_few(&labels, 6)))
+        };
+        [("impossible", impossible), (shown.absent(), unseen)]
+            .into_iter()
+            .filter_map(note)
+            .collect()
     }
 }

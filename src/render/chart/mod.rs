@@ -61,7 +61,7 @@ pub fn of_distribution(findings: &Findings, shown: &Shares) -> Scene {
         _ if shown.ty.is_number() => histogram::draw(&mut scene, shown, style, &mut notes),
         _ => bars::draw(&mut scene, &categories, style, &mut notes),
     }
-    notes.extend(categories.note_on_absent());
+    notes.extend(categories.notes_on_absent());
     if shown.by_type.is_some() {
         notes.push("The shares are within each group.".to_owned());
     }
@@ -113,7 +113,7 @@ pub fn of_plot(findings: &Findings, measured: &Measured, plot: &Plot) -> Scene {
     let layout = style.layout.unwrap_or(usual);
     let mut title = measured.title_of(plot);
     if let (Layout::Heatmap, None, Some(down)) = (layout, &plot.title, dimensions.get(1)) {
-        title = format!("{title} and {}", lower_first(&down.title()));
+        title = format!("{title} and {}", lower_first(&down.label));
     }
     let mut scene = Scene::new(&title, &findings.basis.title);
     match layout {

@@ -4,7 +4,8 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::caption::mod_name;
-use crate::base::names::{as_label, first_few, lower_first};
+use crate::base::labels::capitalised;
+use crate::base::names::{first_few, lower_first};
 use crate::findings::grid::Dimension;
 use crate::findings::{Answer, Findings, SweptKey};
 use crate::model::{Assumed, Chosen, Provenance};
@@ -103,7 +104,7 @@ impl Findings {
                 let keys = self.sweep().iter().zip(&dimensions).zip(at.values());
                 let of_key = |((key, along), value): ((&SweptKey, &Dimension), _)| {
                     let index = key.values.iter().position(|own| own == value)?;
-                    Some(setting(&along.title(), along.label_at(index)))
+                    Some(setting(&along.label, along.label_at(index)))
                 };
                 keys.filter_map(of_key).collect()
             }
@@ -144,27 +145,10 @@ impl Findings {
 }
 
 impl Dimension {
-    /// Its label in words, for a key that has none but its name.
-    pub(in crate::render) fn title(&self) -> String {
-        if self.label.contains('.') { self.label.clone() } else { as_label(&self.label) }
-    }
-
-    /// One of its values as a heading, with what it is a value of where that would not be plain.
+    /// One of its values as a heading.
     pub(in crate::render) fn heading_at(&self, index: usize) -> String {
-        let (name, label) = (&self.names[index], self.label_at(index));
-        if self.numbers.is_some()
-            || ["true", "false", "none", "any", "all"].contains(&name.as_str())
-        {
-            format!("{}: {label}", self.title())
-        } else {
-            capitalised(label)
-        }
+        capitalised(&self.full_label(index))
     }
-}
-
-fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 fn setting(label: &str, value: &str) -> String {

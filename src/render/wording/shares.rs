@@ -71,8 +71,11 @@ impl<'a> Shares<'a> {
             }),
             [only] => {
                 only.rows.iter().rev().max_by(|a, b| a.share.total_cmp(&b.share)).map(|row| {
-                    let name = self.value_name(row);
-                    format!("the most common is {}, at {}", self.label_of(&name), self.percent(row))
+                    format!(
+                        "the most common is {}, at {}",
+                        self.value_label(row),
+                        self.percent(row)
+                    )
                 })
             }
             groups => Some(format!("{} groups are compared", groups.len())),
@@ -219,6 +222,11 @@ impl<'a> Shares<'a> {
             [only] => only.heading_at(group.place),
             _ => self.group_name(group),
         }
+    }
+
+    /// What a reader calls a row's value.
+    pub fn value_label(&self, row: &Entry) -> String {
+        self.label_of(&self.value_name(row)).to_owned()
     }
 
     pub fn value_name(&self, row: &Entry) -> String {
