@@ -158,7 +158,7 @@ pub struct Series {
     /// The names that another group has a row for, and that this one's model does not have at all.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lacks: Vec<String>,
-    /// The names that another group has a row for, and that its model rules out in this one.
+    /// The names in the order or in another group's rows that its model rules out in this one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub impossible: Vec<String>,
 }

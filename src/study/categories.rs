@@ -110,6 +110,17 @@ pub fn note_absent_names(series: &mut [Series], sources: &[Source]) {
                 Some(_) => {}
             }
         }
+        // A name with a place in the order is looked for even where no group has it.
+        if let Type::Category(names) = &source.of.ty
+            && names.is_ordered
+        {
+            let is_ruled_out = |(index, name): &(usize, &String)| {
+                !seen.iter().any(|value| value == *name)
+                    && (source.is_complete || !source.can_be(*index))
+            };
+            let ruled_out = names.shown().iter().enumerate().filter(is_ruled_out);
+            series.impossible.extend(ruled_out.map(|(_, name)| name.clone()));
+        }
         if let [only] = &mut series.rows[..]
             && only.share == 1.0
             && source.has_one_value()

@@ -82,6 +82,7 @@ impl Reader<'_> {
     pub fn name(mut self, what: &str, names: &Names) -> Result<usize> {
         self.offer(names);
         let index = names.find(what, &self.text()?)?;
+        self.entry.wording.value = Some(names.label(index));
         self.resolve(names.shown()[index].as_str(), index)
     }
 

@@ -6,7 +6,8 @@ use itertools::Itertools;
 use serde_json::Value;
 
 use crate::base::bounds::Bounds;
-use crate::base::number::{count, decimals_for, fixed, plain, rounded};
+use crate::base::names::is_identifier;
+use crate::base::number::{count, decimals_for, fixed, parse_with_percent, plain, rounded};
 use crate::findings::digits::{EXACT_DIGITS, Unit, earned, exact_percent, small_share};
 use crate::findings::settings::plain_value;
 use crate::findings::{Counting, Distribution, Entry, Series, ValueType};
@@ -68,9 +69,15 @@ impl<'a> Shares<'a> {
                 let (first, last) = only.rows.first().zip(only.rows.last())?;
                 Some(format!("it shows {} up to {}", self.value_name(first), self.value_name(last)))
             }),
-            [only] => only.rows.first().map(|row| {
-                format!("the most common is {}, at {}", self.value_name(row), self.percent(row))
-            }),
+            [only] => {
+                only.rows.iter().rev().max_by(|a, b| a.share.total_cmp(&b.share)).map(|row| {
+                    format!(
+                        "the most common is {}, at {}",
+                        self.value_label(row),
+                        self.percent(row)
+                    )
+                })
+            }
             groups => Some(format!("{} groups are compared", groups.len())),
         };
         format!(
@@ -116,15 +123,32 @@ impl<'a> Shares<'a> {
         format!("{samples_are}{filter}{within}")
     }
 
+    /// What an axis of the shares is called. A condition that is too long for it is in [`Self::condition`].
+    pub fn axis_name(&self) -> String {
+        let which = match self.filter.as_deref().map(condition_in_words) {
+            None if ["samples", "groups"].contains(&self.samples_are.as_str()) => {
+                return "Chance".to_owned();
+            }
+            None => String::new(),
+            Some(Some(words)) => format!(" {words}"),
+            Some(None) => " that meet the condition below".to_owned(),
+        };
+        format!("Share of {}{which}", self.samples_are)
+    }
+
+    pub fn condition(&self) -> Option<String> {
+        let filter = self.filter.as_deref().filter(|own| condition_in_words(own).is_none())?;
+        Some(format!("Condition: {filter}."))
+    }
+
     /// What stands behind the shares, unless that is simply all the samples.
     pub fn basis(&self, samples: u64) -> Option<String> {
         let stopped = self.groups.iter().map(|group| group.stopped_share).fold(0.0, f64::max);
         let stopped = (stopped > NEGLIGIBLE_SHARE).then(|| {
             format!(
-                "{}{} were stopped at a limit, and are not shown. They could have ended any \
+                "{} were stopped at a limit, and are not shown. They could have ended any \
                  way, and so may add to any share.",
-                if self.groups.len() > 1 { "Up to " } else { "" },
-                small_share(stopped)
+                self.at_most(stopped)
             )
         });
         self.sizes(samples)
@@ -133,13 +157,21 @@ impl<'a> Shares<'a> {
             .reduce(|sizes, stopped| sizes + " " + &stopped)
     }
 
+    /// The greatest of the groups' shares of something, to start a sentence.
+    fn at_most(&self, share: f64) -> String {
+        match self.groups.len() {
+            _ if share < 1e-6 => "Under 0.0001%".to_owned(),
+            1 => small_share(share),
+            _ => format!("Up to {}", small_share(share)),
+        }
+    }
+
     fn sizes(&self, samples: u64) -> Option<String> {
         let samples_are = &self.samples_are;
         if self.is_exact() {
             let outside = self.groups.iter().map(|group| group.outside_share).fold(0.0, f64::max);
-            let most = if self.groups.len() > 1 { "Up to " } else { "" };
             return (outside > 0.0).then(|| {
-                format!("{most}{} of the values lie outside the range shown.", small_share(outside))
+                format!("{} of the values lie outside the range shown.", self.at_most(outside))
             });
         }
         let sizes = || self.groups.iter().map(|group| group.samples);
@@ -156,7 +188,7 @@ impl<'a> Shares<'a> {
                 let each: Vec<String> = self
                     .groups
                     .iter()
-                    .map(|group| format!("{} ({})", count(group.samples), self.group_name(group)))
+                    .map(|group| format!("{} ({})", count(group.samples), self.group_label(group)))
                     .collect();
                 Some(format!("The shares are of {} {samples_are}.", each.join(" and ")))
             }
@@ -184,6 +216,14 @@ impl<'a> Shares<'a> {
         }
     }
 
+    /// The same as a reader calls it.
+    fn group_label(&self, group: &Series) -> String {
+        match self.dimensions.as_slice() {
+            [only] => only.heading_at(group.place),
+            _ => self.group_name(group),
+        }
+    }
+
     /// What a reader calls a row's value.
     pub fn value_label(&self, row: &Entry) -> String {
         self.label_of(&self.value_name(row)).to_owned()
@@ -199,6 +239,31 @@ impl<'a> Shares<'a> {
             None => number(&row.value),
         }
     }
+}
+
+/// A condition in English, if it is one column or one plain comparison.
+fn condition_in_words(condition: &str) -> Option<String> {
+    let words = |name: &str| is_identifier(name).then(|| name.replace(['_', '.'], " "));
+    if let Some(flag) = words(condition.trim()) {
+        return Some(format!("for which \"{flag}\" holds"));
+    }
+    let relations = [
+        (">=", "at least "),
+        ("<=", "at most "),
+        ("==", ""),
+        ("!=", "other than "),
+        (">", "over "),
+        ("<", "under "),
+    ];
+    let ((column, value), relation) =
+        relations.into_iter().find_map(|(sign, word)| Some((condition.split_once(sign)?, word)))?;
+    let value = value.trim();
+    let name = value.strip_prefix('\'').and_then(|rest| words(rest.strip_suffix('\'')?));
+    let value = match name {
+        Some(name) => format!("\"{name}\""),
+        None => parse_with_percent(value).map(|_| value.to_owned())?,
+    };
+    Some(format!("with {} {relation}{value}", words(column.trim())?))
 }
 
 impl Series {

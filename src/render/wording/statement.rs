@@ -8,7 +8,7 @@ use crate::base::number::count;
 use crate::base::verdict::Verdict;
 use crate::findings::digits::EXACT_DIGITS;
 use crate::findings::grid::{full_labels, led_by};
-use crate::findings::{Answer, CheckedTable, Judgement, Statement};
+use crate::findings::{Answer, CheckedTable, Estimate, Judgement, Statement};
 use crate::render::Publication;
 use crate::stats::Method;
 
@@ -38,7 +38,13 @@ impl Card {
             Some(value) => answer.unit().significant(value, EXACT_DIGITS),
             None => claim.band.clone(),
         };
-        let example = if claim.verdict == Verdict::Refuted { "furthest off" } else { "for one" };
+        let Self { estimate, uncertainty, .. } = &self;
+        let there = format!("{at} has {estimate}, {uncertainty}, where it says {claimed_there}");
+        let uncertainty = match claim.verdict {
+            Verdict::Supported => method(claim.points.iter().map(|point| &point.estimate)).to_owned(),
+            Verdict::Refuted => format!("the furthest off, {there}"),
+            Verdict::Inconclusive => format!("for one, {there}"),
+        };
         let mut own_run = Answer { at: None, ..answer.clone() };
         if let Some(own) = &mut own_run.adjusted {
             for key in publication.findings.sweep() {
@@ -53,10 +59,7 @@ impl Card {
             claimed_value: None,
             estimate: tally(&verdicts, "points"),
             measured_value: None,
-            uncertainty: format!(
-                "{example}, {at} has {}, {}, where it says {claimed_there}",
-                self.estimate, self.uncertainty
-            ),
+            uncertainty,
             measure: answer.measure.clone()
                 + &with.map(|own| format!(", with {own}")).unwrap_or_default(),
             ..self
@@ -66,8 +69,7 @@ impl Card {
     /// This card is that of the first cell.
     fn for_table(mut self, table: &CheckedTable, cells: &[(&Answer, &Judgement)]) -> Self {
         let verdicts = cells.iter().map(|(_, claim)| claim.verdict).collect_vec();
-        let is_exact = |(answer, _): &(&Answer, _)| answer.estimate.method == Method::Exact;
-        let how = if cells.iter().all(is_exact) { "worked out exactly" } else { "sampled" };
+        let how = method(cells.iter().map(|(answer, _)| &answer.estimate));
         let names = |is_meant: fn(&Judgement) -> bool| {
             let cells = cells.iter().filter(|(_, claim)| is_meant(claim));
             let names = cells.filter_map(|(_, claim)| claim.cell.as_ref());
@@ -112,6 +114,10 @@ impl Card {
             ..self
         }
     }
+}
+
+fn method<'a>(mut estimates: impl Iterator<Item = &'a Estimate>) -> &'static str {
+    if estimates.all(|own| own.method == Method::Exact) { "worked out exactly" } else { "sampled" }
 }
 
 /// How many of a claim's parts are wrong or open, as in "20 of 54 cells are wrong".
