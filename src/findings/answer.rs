@@ -113,6 +113,11 @@ impl Answer {
         self.name.as_ref().unwrap_or(&self.measure)
     }
 
+    /// Whether it is the verdict on a cell of a published table.
+    pub fn is_cell(&self) -> bool {
+        self.claim.as_ref().is_some_and(|claim| claim.cell.is_some())
+    }
+
     pub fn is_of_base(&self) -> bool {
         self.variant == super::BASE
     }

@@ -23,7 +23,8 @@ pub struct Pivot {
     pub across: Vec<Dimension>,
     /// The cells, row by row.
     pub cells: Vec<Vec<Cell>>,
-    pub unit: Unit,
+    /// What its cells hold, which heads its one column if nothing goes across.
+    pub title: String,
     /// How to read the cells.
     pub notes: Vec<String>,
 }
@@ -89,7 +90,7 @@ impl Pivot {
         };
         let cells = all.iter().map(|line| line.iter().map(cell).collect()).collect();
         let across = shown.dimensions.clone();
-        Self { down: vec![down], across, cells, unit: Unit::Share, notes: figures.notes() }
+        Self { down: vec![down], across, cells, title: "Share".to_owned(), notes: figures.notes() }
             .noting_blanks()
     }
 
@@ -122,7 +123,8 @@ impl Pivot {
         };
         let cells =
             results.chunks(places(&across)).map(|row| row.iter().map(cell).collect()).collect();
-        Self { down, across, cells, unit, notes: figures.notes() }.noting_blanks()
+        let title = results[0].title().to_owned();
+        Self { down, across, cells, title, notes: figures.notes() }.noting_blanks()
     }
 
     fn noting_blanks(mut self) -> Self {

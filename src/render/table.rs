@@ -87,7 +87,7 @@ impl Table {
 
     pub fn of_pivot(caption: &str, pivot: &Pivot) -> Self {
         let across = (0..places(&pivot.across)).map(|column| match pivot.across.as_slice() {
-            [] => "Estimate".to_owned(),
+            [] => pivot.title.clone(),
             _ => full_labels(&pivot.across, column).join(", "),
         });
         let headers: Vec<String> =

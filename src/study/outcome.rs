@@ -115,7 +115,7 @@ impl Plan<'_> {
         let answer = |(position, planned)| self.answer(planned, sampled.readings.get(&position));
         let samples = first(0).map_or_else(|| self.usual_samples(), |totals| totals.samples);
         let own = variant(0);
-        let basis = Basis {
+        let mut basis = Basis {
             failed: own.failed,
             capped: own.capped,
             provenance: own.provenance,
@@ -164,6 +164,7 @@ impl Plan<'_> {
             comparisons: sampled.comparisons.into_values().collect(),
         };
         name_measured(&mut measured);
+        rest_on_cells(&mut basis, &measured);
         Ok(Outcome { basis, measured, warnings })
     }
 
@@ -262,6 +263,24 @@ impl Plan<'_> {
             corrected: None,
             points: Vec::new(),
         })
+    }
+}
+
+/// Where only published tables were checked, the scenario's own request shows nowhere. The basis is then
+/// what the runs of their cells share.
+fn rest_on_cells(basis: &mut Basis, measured: &Measured) {
+    let Measured { answers, distributions, tables, sweep, variants, .. } = measured;
+    let has_more = distributions.len() + tables.len() + sweep.len() + variants.len() > 0;
+    if has_more || !answers.iter().all(Answer::is_cell) {
+        return;
+    }
+    let own = basis.provenance.clone();
+    let mut runs = answers.iter().map(|answer| answer.adjusted.as_ref().unwrap_or(&own));
+    if let Some(first) = runs.next().filter(|_| answers.iter().map(|own| own.drawn > 0).all_equal())
+    {
+        basis.provenance = first.clone();
+        runs.for_each(|run| basis.provenance.share_with(run));
+        basis.samples = answers.iter().map(|answer| answer.drawn).min().unwrap_or(basis.samples);
     }
 }
 

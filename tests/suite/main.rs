@@ -48,5 +48,6 @@ mod safety;
 mod snapshots;
 mod support;
 mod sweeps;
+mod tables;
 mod tuning;
 mod verdicts;

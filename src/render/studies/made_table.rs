@@ -67,7 +67,7 @@ impl<'a> Made<'a> {
                 columns.iter().map(|own| own.label.clone()).collect(),
             )],
             cells: rows.iter().map(|row| self.cells(row).into_iter().map(cell).collect()).collect(),
-            unit: Unit::Share,
+            title: self.title(),
             notes: Vec::new(),
         }
     }

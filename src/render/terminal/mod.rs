@@ -39,14 +39,14 @@ pub fn write(document: &Document, options: TextOptions) -> String {
     match document.form {
         Form::Report => {
             page.line(BOLD, &document.title);
-            page.small_print(&grounds.overview);
+            page.small_print(&grounds.overview_in_full);
             // The end of a long text is what stays on the screen, so the conclusions come last.
             page.parts(document.details_first());
             page.certainty(grounds);
         }
         Form::Verdicts => {
             page.line(BOLD, &document.title);
-            page.small_print(&grounds.overview);
+            page.small_print(&grounds.overview_in_full);
             page.parts(
                 document
                     .parts()
@@ -58,7 +58,7 @@ pub fn write(document: &Document, options: TextOptions) -> String {
         Form::Answer => {
             page.parts(document.parts());
             page.blank();
-            page.small_print(&grounds.overview);
+            page.small_print(&grounds.overview_in_full);
             page.certainty(grounds);
         }
         Form::Listing => {

@@ -71,10 +71,11 @@ impl Findings {
 
     /// What the swept keys are in the results that are not shown along the sweep.
     pub(super) fn apart_from_sweep(&self) -> Option<String> {
-        let has_unswept = self.answers().iter().any(|answer| answer.at.is_none())
-            || self
-                .measured()
-                .is_some_and(|own| own.distributions.iter().any(|shown| !shown.is_swept()));
+        let has_unswept =
+            self.answers().iter().any(|answer| answer.at.is_none() && !answer.is_cell())
+                || self
+                    .measured()
+                    .is_some_and(|own| own.distributions.iter().any(|shown| !shown.is_swept()));
         (!self.sweep().is_empty() && has_unswept).then(|| {
             let own = |key: &SweptKey| {
                 let Provenance { rules, request, set, group, .. } = &self.basis.provenance;

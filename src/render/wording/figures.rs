@@ -44,7 +44,8 @@ impl EvenFigures {
         }
         let decimals = self.digits.decimals;
         if let Some(wanted) = self.wanted.filter(|wanted| *wanted > decimals) {
-            let wanted = if wanted == 1 { "a decimal".to_owned() } else { format!("{wanted} decimals") };
+            let wanted =
+                if wanted == 1 { "a decimal".to_owned() } else { format!("{wanted} decimals") };
             notes.push(format!("The samples are too few for {wanted}."));
         }
         notes

@@ -41,7 +41,9 @@ impl Card {
         let Self { estimate, uncertainty, .. } = &self;
         let there = format!("{at} has {estimate}, {uncertainty}, where it says {claimed_there}");
         let uncertainty = match claim.verdict {
-            Verdict::Supported => method(claim.points.iter().map(|point| &point.estimate)).to_owned(),
+            Verdict::Supported => {
+                method(claim.points.iter().map(|point| &point.estimate)).to_owned()
+            }
             Verdict::Refuted => format!("the furthest off, {there}"),
             Verdict::Inconclusive => format!("for one, {there}"),
         };

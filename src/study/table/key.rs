@@ -54,7 +54,11 @@ impl Key {
         let is_swept = parameter.as_ref().is_some_and(|parameter| is_swept(parameter, context));
         let is_column = columns.iter().any(|columns| columns.find(name).is_ok());
         let measure = context.scenario.measure(name);
-        let is_measure = columns.iter().any(|columns| Measure::compile(name, columns).is_ok());
+        // A slip in a column's name is reported when the measure is compiled.
+        let is_measure = columns.iter().any(|columns| match Measure::compile(name, columns) {
+            Ok(_) => true,
+            Err(error) => error.unknown_column().is_some() && name.contains('('),
+        });
         Ok(match parameter {
             _ if name.value == "variant" => Self::Variant,
             // Loose spelling must not let a measure called "Gold" take the place of the column `gold`.

@@ -75,7 +75,8 @@ impl PlannedTable {
         // The name is first of all for the picture, which is what gets uploaded.
         let is_charts = scenario.charts.is_empty() && layout.views.len() == 1;
         let stem = wanted.file.as_ref().and_then(|file| file.split('.').next());
-        let file = stem.map(|stem| if is_charts { format!("{stem}-table") } else { stem.to_owned() });
+        let file =
+            stem.map(|stem| if is_charts { format!("{stem}-table") } else { stem.to_owned() });
         Ok(Self { file: file.unwrap_or_default(), wanted, layout, cells })
     }
 

@@ -1,0 +1,69 @@
+//! A claim about a whole sweep.
+
+use super::{PRIZES, findings, run};
+use crate::support::{Sandbox, files_in, words};
+
+fn scenario(is: &str, rest: &str) -> String {
+    format!(
+        "{PRIZES}sweep.level = '0..6'\n[[claim]]\nmeasure = 'P(gold > 10)'\nis = '{is}'\n{rest}"
+    )
+}
+
+#[test]
+fn a_formula_has_one_verdict_for_all_its_points() {
+    for (is, rest, verdict, wrong) in [
+        ("level / (level + 3)", "", "supported", 0),
+        ("1 - 3 / (level + 3)", "at_every_point = true", "supported", 0),
+        ("level / (level + 3.001)", "", "refuted", 6),
+        ("level / (level + 3.001)", "within = '0.1%'", "supported", 0),
+        ("if(level == 4, 0.5, level / (level + 3))", "", "refuted", 1),
+        ("2 * level / (2 * level + 3)", "request.lucky = true", "supported", 0),
+        ("level / (level + 3)", "exact = false\nwithin = '1%'", "supported", 0),
+        ("level", "", "refuted", 6),
+    ] {
+        let found = findings(&scenario(is, rest), "check");
+        let results = found["results"].as_array().unwrap().iter();
+        let claims: Vec<_> =
+            results.map(|result| &result["claim"]).filter(|own| own.is_object()).collect();
+        assert_eq!((claims.len(), claims[0]["verdict"].as_str()), (1, Some(verdict)), "{is}");
+        let points = claims[0]["points"].as_array().unwrap();
+        let refuted = points.iter().filter(|point| point["verdict"] == "refuted").count();
+        assert_eq!((points.len(), refuted), (7, wrong), "{is}");
+    }
+}
+
+#[test]
+fn a_formula_can_use_a_built_in_models_keys_and_figures() {
+    // Low gold is its figure and two rolls from 0 to 20.
+    let scenario = "model = 'civ4.goody'\nsweep = { 'GOODY_LOW_GOLD.iGold' = [0, 50], difficulty = ['noble', 'deity'] }\n\
+        [[claim]]\nmeasure = \"mean(gold | outcome == 'low_gold')\"\nis = 'GOODY_LOW_GOLD.iGold + 20'";
+    assert!(run(scenario, "check").succeeds().contains("all 4 points are right"));
+}
+
+#[test]
+fn a_claim_along_the_sweep_has_one_chart_and_keeps_a_result_for_each_point() {
+    for (scenario, results) in
+        [(scenario("level / (level + 3)", ""), 1), (scenario("< 90%", "at_every_point = true"), 7)]
+    {
+        let sandbox = Sandbox::new();
+        let found = sandbox.write("s.toml", scenario).findings(&words("run s.toml --out out"));
+        let claims =
+            found["results"].as_array().unwrap().iter().filter(|own| own["claim"].is_object());
+        let files = files_in(&sandbox.path("out"));
+        let charts =
+            files.iter().filter(|(name, _)| name.starts_with("claim") && name.ends_with(".png"));
+        assert_eq!((claims.count(), charts.count()), (results, 1));
+    }
+}
+
+#[test]
+fn only_a_number_from_the_swept_keys_is_a_formula() {
+    for (is, cause) in [
+        ("20-60", "cannot read the claimed value"),
+        ("levle / 3", "under [sweep]"),
+        ("level * gold", "no column"),
+        ("1 / level", "no value at level"),
+    ] {
+        run(&scenario(is, ""), "check").is_refused_with(&[cause]);
+    }
+}
