@@ -1,6 +1,6 @@
 //! The names by which the JSON refers to a result's files. They are safe on every system and on a wiki.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::{Fit, Measured};
 use crate::base::names::first_free;
@@ -89,6 +89,12 @@ pub fn name_measured(measured: &mut Measured) {
         }
     }
     name_each(files);
+    let claims = measured.answers.iter_mut().filter_map(|answer| answer.claim.as_mut());
+    let (named, others): (Vec<_>, Vec<_>) = claims.partition(|claim| !claim.file.is_empty());
+    let charts: HashMap<usize, &String> = named.iter().map(|claim| (claim.number, &claim.file)).collect();
+    for claim in others {
+        claim.file = charts.get(&claim.number).map_or_else(String::new, |file| (*file).clone());
+    }
 }
 
 pub fn name_fits(fits: &mut [Fit]) {

@@ -116,7 +116,7 @@ impl ClaimKind {
         match self {
             Self::ContradictsGame => "contradicts the game",
             Self::ContradictsItself => "contradicts itself",
-            Self::OlderVersion => "is about another version",
+            Self::OlderVersion => "may be about another version",
             Self::Plan => "is a plan that changed",
             Self::Reading => "depends on how it is read",
             Self::Omission => "is left unsaid",
