@@ -24,7 +24,8 @@ impl Answer {
     /// The mean number of tries comes first. A chance that is sure, or open to doubt, has none.
     pub(in crate::render) fn rerolls(&self) -> Vec<Reroll> {
         let is_worth_trying = self.estimate.value.is_some_and(|chance| {
-            let is_impossible = chance == 0.0 && self.estimate.exact.is_some();
+            let is_known = self.estimate.exact.is_some() || self.estimate.interval.width() == 0.0;
+            let is_impossible = chance == 0.0 && is_known;
             chance < 1.0 && !is_impossible && self.estimate.caveat.is_none()
         });
         let Some(odds) = self.odds.filter(|_| is_worth_trying) else {
