@@ -27,7 +27,7 @@ pub struct Swept {
 
 impl Swept {
     pub fn all(key: &Text) -> Self {
-        Self { key: key.clone(), place: key.place.clone(), values: None }
+        Self { key: key.clone(), place: key.place.clone(), values: None, is_in_percent: false }
     }
 }
 

@@ -58,7 +58,7 @@ fn maintenance_matches_a_players_city_screen() {
         let results = findings["results"].as_array().unwrap();
         number(&results.iter().find(|result| result["name"] == name).unwrap()["estimate"])
     };
-    assert_eq!((named("For distance"), named("For the number of cities")), (2.3, 4.2));
+    assert_eq!((named("For distance"), named("Gold a turn for the number of cities")), (2.3, 4.2));
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod bad_input;
 mod balance;
 mod browser;
 mod caps;
+mod charts;
 mod children;
 mod civ4_faults;
 mod civ4_mods;

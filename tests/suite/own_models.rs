@@ -210,7 +210,7 @@ fn a_report_has_the_models_labels_order_and_doubts() {
     let chart = sandbox.read("reports/s/grade.svg");
     let place = |text| chart.find(text).unwrap();
     assert!(place("Bad") < place("So-so") && place("So-so") < place("Good"));
-    assert!(chart.contains("Some rules are unverified"));
+    assert!(chart.contains("Unverified: "));
 
     // The first point has nothing bad, so the order is not that in which the names turn up.
     let sandbox = using("sweep.bonus = [3, 0]\ntable = [{ of = 'grade', by = 'bonus' }]");

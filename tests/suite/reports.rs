@@ -263,7 +263,7 @@ fn every_chart_says_whether_some_rules_are_unverified() {
         with_caveat += usize::from(is_unverified);
         let files = files_in(&sandbox.path("reports/s"));
         for (name, svg) in files.iter().filter(|(name, _)| name.ends_with(".svg")) {
-            let has_caveat = String::from_utf8_lossy(svg).contains("Some rules are unverified");
+            let has_caveat = String::from_utf8_lossy(svg).to_lowercase().contains("unverified");
             assert_eq!(has_caveat, is_unverified, "{scenario}: {name}");
         }
     }

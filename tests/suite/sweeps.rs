@@ -77,8 +77,10 @@ fn every_layout_draws_along_any_sweep() {
         ("measure", "P(gold > 999)"),
         ("measure", "mean(xp | gold < 0)"),
     ] {
-        for layout in
-            ["line", "heatmap", "bars"].into_iter().chain((what == "gold").then_some("band"))
+        for layout in ["line", "heatmap", "bars"]
+            .into_iter()
+            .chain((what == "gold").then_some("band"))
+            .chain((key == "of").then_some("area"))
         {
             charts += &format!(
                 "[[chart]]\n{key} = '{what}'\nby = 'turn'\nlayout = '{layout}'\nlog = {}\n",
@@ -96,7 +98,7 @@ fn every_layout_draws_along_any_sweep() {
             .into_iter()
             .filter(|(name, _)| name.ends_with(".svg"))
             .collect();
-        assert_eq!(pictures.len(), 16);
+        assert_eq!(pictures.len(), 18);
         assert!(pictures.iter().all(|(_, svg)| !String::from_utf8_lossy(svg).contains("NaN")));
     }
 }
@@ -132,8 +134,8 @@ fn a_caption_is_true_of_every_point() {
     );
     sandbox.run(&["run", "s.toml"]).succeeds();
     let chart = sandbox.read("reports/s/c.svg").replace('\u{a0}', " ");
-    assert!(chart.contains("context = world") && chart.contains("gender = male"), "{chart}");
-    assert!(!chart.contains("context = starting") && !chart.contains("xenotype = Baseliner"));
+    assert!(chart.contains("gender = Male") && !chart.contains("faction ="), "{chart}");
+    assert!(!chart.contains("context =") && !chart.contains("xenotype ="));
 }
 
 #[test]
@@ -151,8 +153,8 @@ fn a_chart_has_the_caveats_of_each_point_and_variant_that_it_shows() {
             ),
         );
         sandbox.run(&["run", "s.toml"]).succeeds();
-        assert!(sandbox.read("reports/s/all.svg").contains("Some rules are unverified"), "{by}");
-        assert!(!sandbox.read("reports/s/own.svg").contains("unverified"), "{by}");
+        assert!(sandbox.read("reports/s/all.svg").contains("which roll for gold"), "{by}");
+        assert!(!sandbox.read("reports/s/own.svg").contains("nverified"), "{by}");
         assert!(sandbox.read("reports/s/index.html").contains("which roll for gold"), "{by}");
     }
 }
