@@ -200,8 +200,8 @@ fn a_formula_has_one_chart_that_counts_its_verdicts() {
     chart.has_in_order(&[
         "Refuted",
         "Claimed: 0.2 * quality",
-        "Holds at 2",
-        "Refuted at 9",
+        "2 points supported",
+        "9 points refuted",
         "Quality",
     ]);
 }

@@ -144,7 +144,8 @@ impl<'a> Categories<'a> {
         let (impossible, unseen): (Vec<_>, Vec<_>) = absent
             .partition(|name| shown.groups.iter().all(|group| group.impossible.contains(name)));
         let note = |(word, names): (&str, Vec<&String>)| {
-            let labels: Vec<&str> = names.iter().map(|name| shown.label_of(name)).collect();
+            let labels: Vec<String> =
+                names.iter().map(|name| format!("\"{}\"", shown.label_of(name))).collect();
             (!labels.is_empty())
                 .then(|| format!("{} here: {}.", as_label(word), first_few(&labels, 6)))
         };

@@ -43,7 +43,12 @@ pub fn draw(
     scene.paragraph(TextStyle::LABEL, &format!("Claimed: {change}{}", claim.is), 3);
     scene.bottom += 10.0;
     legend(scene, claim);
-    scene.paragraph(TextStyle::LABEL, &axis_name(answer, claim), 2);
+    let name = Some(axis_name(answer, claim)).filter(|name| !name.is_empty());
+    scene.paragraph(
+        TextStyle::LABEL,
+        name.as_deref().unwrap_or("The measure that is given below"),
+        2,
+    );
 
     let names = shown.iter().map(|(panel, _)| names[*panel].as_str()).collect();
     let panels = Panels { along: &swept[0], names, padding: 2.0 * PADDING };
@@ -90,10 +95,11 @@ fn interval(point: &PointVerdict) -> Option<Bounds> {
 fn legend(scene: &mut Scene, claim: &Judgement) {
     let mut x = MARGIN;
     let middle = scene.bottom + 12.0;
+    let style = TextStyle::LABEL;
     let mut entry = |scene: &mut Scene, text: &str| {
         let at = (x + 11.0, middle);
-        scene.text((x + 28.0, middle + 2.0), Anchor::Start, TextStyle::LEGEND, text);
-        x += 50.0 + TextStyle::LEGEND.width(text);
+        scene.text((x + 28.0, middle + 2.0), Anchor::Start, style, text);
+        x += 46.0 + style.width(text);
         at
     };
     let (left, _) = entry(scene, "Claimed");
@@ -102,14 +108,10 @@ fn legend(scene: &mut Scene, claim: &Judgement) {
     scene.rectangle(swatch, CLAIMED, 1.0);
     for verdict in Verdict::ALL {
         let count = claim.points.iter().filter(|point| point.verdict == verdict).count();
-        let word = match verdict {
-            Verdict::Supported => "Holds",
-            Verdict::Refuted => "Refuted",
-            Verdict::Inconclusive => "Open",
-        };
         if count > 0 {
-            let all = if count == claim.points.len() { "all " } else { "" };
-            let at = entry(scene, &format!("{word} at {all}{count}"));
+            let points = if count == 1 { "point" } else { "points" };
+            let word = if verdict == Verdict::Inconclusive { "open" } else { verdict.word() };
+            let at = entry(scene, &format!("{count} {points} {word}"));
             symbol(scene, verdict, at, 7.0);
         }
     }

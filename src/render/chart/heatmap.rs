@@ -3,7 +3,7 @@
 use super::axis::{Axis, TICKS_BELOW, labels, name_below, name_of, with_scale};
 use super::bars::commonest;
 use super::categories::{Categories, Share};
-use super::colours::{QUIET, SHADES, shade};
+use super::colours::{QUIET, SHADES, WHITE, shade};
 use super::figures::Figures;
 use super::panels::{self, names_of};
 use super::scene::{Anchor, Area, MARGIN, Scene, TextStyle, WIDTH};
@@ -154,7 +154,11 @@ impl Heatmap<'_> {
                     let Some(value) = cell.value else { continue };
                     let left = left + width * column as f64;
                     let (right, bottom) = (left + width - gap, top + pitch - gap);
-                    let colour = shade(scale.fraction(value));
+                    let colour = if cell.mark == Some(IMPOSSIBLE) {
+                        WHITE
+                    } else {
+                        shade(scale.fraction(value))
+                    };
                     scene.rectangle(
                         Area { left: left + gap, top: top + gap, right, bottom },
                         colour,
@@ -179,6 +183,9 @@ impl Heatmap<'_> {
         for mark in [IMPOSSIBLE, UNSEEN].into_iter().filter(|_| figures.is_some()) {
             let cell = self.cells().find(|cell| cell.mark == Some(mark));
             notes.extend(cell.map(|cell| format!("\"{mark}\" is {}.", cell.texts[0])));
+        }
+        if figures.is_none() && self.cells().any(|cell| cell.mark == Some(IMPOSSIBLE)) {
+            notes.push("A white cell is impossible.".to_owned());
         }
         if self.cells().any(|cell| cell.value.is_none()) {
             notes.push("A blank cell has no value.".to_owned());

@@ -183,7 +183,8 @@ impl Scene {
         let mut scene = Self { title: printable(title), shapes: Vec::new(), bottom: MARGIN - 8.0 };
         let is_long = TextStyle::TITLE.width(title) > WIDTH - 2.0 * MARGIN;
         scene.paragraph(if is_long { TextStyle::LONG_TITLE } else { TextStyle::TITLE }, title, 5);
-        if subtitle != title {
+        // A subtitle that adds no more than a plural says nothing.
+        if subtitle.replace('s', "") != title.replace('s', "") {
             scene.paragraph(TextStyle::SUBTITLE, subtitle, 3);
         }
         scene.bottom += 12.0;

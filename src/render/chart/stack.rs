@@ -116,9 +116,8 @@ impl<'a> Stack<'a> {
         if let Some(widest) = rows.map(|row| row.interval.width()).reduce(f64::max) {
             let decimals = decimals_for(widest * 100.0, 1).max(0);
             let points = plain(outward(Bounds::exactly(widest * 100.0), decimals).high);
-            notes.push(format!(
-                "The widest interval of a share, in percentage points, is {points}."
-            ));
+            let unit = if points == "1" { "point" } else { "points" };
+            notes.push(format!("Each share is known to within {points} percentage {unit}."));
         }
         let is_thin = |layer: &&Layer<'a>| {
             shown.groups.iter().all(|group| self.share(layer, group.place) < LEAST_VISIBLE)
@@ -259,7 +258,7 @@ impl<'a> Stack<'a> {
                 Share::Of(_) | Share::Lacking => {}
             }
         }
-        let missing = "What is missing from a bar";
+        let missing = "What the legend has and a bar lacks";
         match (has_impossible, unseen.is_empty()) {
             (false, true) => None,
             (true, true) => Some(format!("{missing} is impossible there.")),

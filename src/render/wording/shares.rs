@@ -245,7 +245,7 @@ impl<'a> Shares<'a> {
 fn condition_in_words(condition: &str) -> Option<String> {
     let words = |name: &str| is_identifier(name).then(|| name.replace(['_', '.'], " "));
     if let Some(flag) = words(condition.trim()) {
-        return Some(format!("for which \"{flag}\" holds"));
+        return Some(format!("that count as \"{flag}\""));
     }
     let relations = [
         (">=", "at least "),
