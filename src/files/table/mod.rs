@@ -15,6 +15,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 pub use cell::GridCell;
+pub use wiki::PICTURE_OPTIONS;
 
 use crate::base::error::{Error, Result};
 use crate::base::source::Text;

@@ -164,13 +164,14 @@ fn drop_margin(rows: &mut [Row]) {
 fn complete(text: &Text, rows: &mut [Row], is_aligned: bool) -> Result<()> {
     let Some((header, body)) = rows.split_first_mut() else { return Ok(()) };
     let lengths = || body.iter().filter(|row| !is_lone(row)).map(|row| row.len());
-    let filled = body.iter().map(|row| row.iter().rposition(|cell| !cell.is_empty()));
+    let longer = lengths().filter(|&length| length == header.len() + 1).count();
     // A selection that starts at the first header leaves out the empty corner before it.
-    if filled.max().flatten() == Some(header.len())
-        && (is_aligned || lengths().all_equal())
-        && lengths().filter(|&length| length > header.len()).count() * 2 > lengths().count()
-        && !header[0].is_empty()
-    {
+    if !header[0].is_empty() && longer * 2 > lengths().count() {
+        if !body.iter().any(|row| row.get(header.len()).is_some_and(|last| !last.is_empty())) {
+            let message = "the rows have one cell more than the header, and their last is blank";
+            let help = "give the first column a header, or remove the tab at the end of each row";
+            return Err(fault(text, header[0].start..text.len(), message, help));
+        }
         header.insert(0, header[0].start..header[0].start);
     }
     let width = header.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);

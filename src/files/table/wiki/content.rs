@@ -10,8 +10,10 @@ use crate::files::table::html::{OpenTags, entity, is_among};
 use crate::files::table::{GridCell, fault, struck_out, trimmed};
 
 const MOST_DEPTH: usize = 40;
-const PICTURE_OPTIONS: &str = "baseline border bottom center centre frame framed frameless left middle \
-                               none right sub super text-bottom text-top thumb thumbnail top upright";
+/// The words that set how a picture is shown, and so are not its caption.
+pub const PICTURE_OPTIONS: &str = "baseline border bottom center centre enframed frame framed frameless \
+                                   left middle none right sub sup super text-bottom text-top thumb \
+                                   thumbnail top upright";
 
 /// A cell, and whether it has a template that is not known.
 pub fn read(page: &Page, span: Range<usize>) -> Result<(GridCell, bool)> {
@@ -69,8 +71,9 @@ impl<'a> Reader<'a> {
                 Some(Piece::Template(content)) => self.template(content.clone(), step)?,
                 Some(Piece::Link(content)) => self.link(content.clone())?,
                 Some(Piece::Tag(tag)) => self.tags.meet(text, tag.clone(), &mut self.draft)?,
-                None if rest.starts_with("''") => {
-                    read_to = span.end - rest.trim_start_matches('\'').len();
+                // Of four apostrophes, the first is text.
+                None if rest.starts_with("''") && apostrophes(rest) != 4 => {
+                    read_to = step.start + apostrophes(rest);
                 }
                 None if is_in_link && rest.starts_with(']') => is_in_link = false,
                 None => match address_length(rest) {
@@ -175,6 +178,10 @@ impl<'a> Reader<'a> {
         self.draft.gap();
         Ok(())
     }
+}
+
+fn apostrophes(text: &str) -> usize {
+    text.len() - text.trim_start_matches('\'').len()
 }
 
 /// How much of an external link such as `[https://example.org label]` comes before its label.

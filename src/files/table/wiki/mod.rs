@@ -10,6 +10,7 @@ mod template;
 
 use std::ops::Range;
 
+pub use content::PICTURE_OPTIONS;
 use page::Page;
 
 use super::html::{Tag, attribute, require_shown};

@@ -84,10 +84,7 @@ pub fn outline(page: &Page) -> Result<Option<Outline>> {
         if bare.starts_with("|}") {
             is_inside = false;
         } else if bare.starts_with("|-") {
-            // `|-5 || 6` starts a row too, and its cells are lost.
-            if bare.contains("||")
-                || bare.trim_start_matches(['|', '-']).starts_with(char::is_numeric)
-            {
+            if has_figures(bare) {
                 let message = "`|-` starts a row, so the wiki shows nothing of this line";
                 let help = "put a space before a minus sign, and cells on a line of their own";
                 return Err(fault(text, source, message, help));
@@ -96,7 +93,9 @@ pub fn outline(page: &Page) -> Result<Option<Outline>> {
             table.rows.push(Vec::new());
             open = Open::Nothing;
         } else if bare.starts_with("|+") {
-            if table.caption.is_some() || table.rows.last().is_some_and(|row| row.len() == 1) {
+            if table.caption.is_some()
+                || (has_figures(bare) && table.rows.iter().any(|row| !row.is_empty()))
+            {
                 let message = "`|+` starts a caption, so this is no cell";
                 return Err(fault(text, source, message, "put a space before a plus sign"));
             }
@@ -135,6 +134,12 @@ pub fn outline(page: &Page) -> Result<Option<Outline>> {
         return Err(fault(text, stray, "this row is outside the table", help));
     }
     Ok(outline)
+}
+
+/// Whether a line that starts with `|-` or `|+` looks meant as cells, of which the first has a sign.
+fn has_figures(line: &str) -> bool {
+    line.contains("||")
+        || line.trim_start_matches(['|', '-', '+', '.']).starts_with(char::is_numeric)
 }
 
 /// Whether a line has nothing but templates, of which the first is not known.
