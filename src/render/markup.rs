@@ -1,7 +1,13 @@
 //! A document as wikitext, BBCode or Markdown. All text goes through `escape`, so it stays text.
 
+mod address;
+mod escape;
+mod wiki;
+
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+
+use escape::Position;
 
 use super::document::{Chart, Document, Exhibit, Form, Grounds, Part, made_with};
 use super::table::{Cell, Table};
@@ -84,7 +90,7 @@ impl Language {
                     blocks.push(self.escape(&[&sentence].into_iter().chain(lead).join(" ")));
                 }
                 Part::Text(text) => blocks.push(self.escape(text)),
-                Part::List(items) => blocks.push(self.notes(items)),
+                Part::List(items) => blocks.push(self.list(items)),
                 Part::Claims(claims) => {
                     let doubt =
                         document.grounds.as_ref().and_then(|grounds| grounds.doubt.as_ref());
@@ -120,23 +126,23 @@ impl Language {
             && !table.rows.is_empty()
         {
             let notes: Vec<String> = exhibit.scope().into_iter().chain(exhibit.notes()).collect();
-            blocks.extend([self.table(&table), self.notes(&notes)]);
+            blocks.extend([self.table(&table), self.note(&notes)]);
         }
         blocks
     }
 
-    /// What a published table must carry with it.
+    /// What a published table must carry with it. Warnings stand apart, so that they are seen.
     pub fn grounds(self, grounds: &Grounds) -> Vec<String> {
-        let mut notes = grounds.overview.clone();
-        notes.extend(grounds.confidence.iter().chain(&grounds.assumptions).cloned());
-        notes.extend(grounds.warnings.iter().map(|warning| format!("Warning: {warning}")));
-        notes.push(made_with());
+        let mut facts = grounds.overview.clone();
+        facts.extend(grounds.confidence.iter().chain(&grounds.assumptions).cloned());
+        facts.push(made_with());
+        let warnings = grounds.warnings.iter().map(|warning| format!("Warning: {warning}"));
         let command = grounds.command.iter().map(|command| self.command("To rerun", command));
-        [self.notes(&notes)].into_iter().chain(command).collect()
+        [self.note(&warnings.collect_vec()), self.note(&facts)].into_iter().chain(command).collect()
     }
 
     pub fn heading(self, level: usize, text: &str) -> String {
-        let text = self.escape(text);
+        let text = self.escape_at(Position::Inline, text);
         match self {
             _ if text.is_empty() => text,
             Self::Wiki => format!("{0} {text} {0}", "=".repeat(level)),
@@ -145,25 +151,36 @@ impl Language {
         }
     }
 
-    /// A list in small print.
-    fn notes(self, notes: &[String]) -> String {
-        let items = notes.iter().map(|note| self.escape(note));
+    /// Sentences as one paragraph, in small print where every reader of the markup has that.
+    fn note(self, sentences: &[String]) -> String {
+        let stop = |sentence: &str| if sentence.ends_with(['.', '?', '!']) { "" } else { "." };
+        let text = sentences.iter().map(|own| format!("{own}{}", stop(own))).join(" ");
         match self {
-            _ if notes.is_empty() => String::new(),
-            Self::Wiki => items.map(|item| format!("* <small>{item}</small>")).join("\n"),
-            Self::Bbcode => {
-                format!("[list]\n{}\n[/list]", items.map(|item| format!("[*]{item}")).join("\n"))
-            }
-            Self::Markdown => items.map(|item| format!("- {item}")).join("\n"),
+            _ if text.is_empty() => text,
+            Self::Wiki => format!("<small>{}</small>", self.escape_at(Position::Inline, &text)),
+            Self::Bbcode => format!("[i]{}[/i]", self.escape(&text)),
+            Self::Markdown => self.escape(&text),
+        }
+    }
+
+    fn list(self, items: &[String]) -> String {
+        let bullet = match self {
+            Self::Wiki => "* ",
+            Self::Bbcode => "[*]",
+            Self::Markdown => "- ",
+        };
+        let list = items.iter().map(|item| format!("{bullet}{}", self.escape(item))).join("\n");
+        if self == Self::Bbcode && !items.is_empty() {
+            format!("[list]\n{list}\n[/list]")
+        } else {
+            list
         }
     }
 
     pub fn chart(self, chart: &Chart, path: &str) -> String {
-        let alt = self.escape(&chart.alt);
+        let alt = self.escape_at(Position::Label, &chart.alt);
         match self {
-            Self::Wiki => {
-                format!("[[File:{path}|thumb|alt={alt}|Chart: {}]]", self.escape(&chart.caption))
-            }
+            Self::Wiki => wiki::picture(chart, path),
             Self::Bbcode => format!("[i]Attach {path} here. {alt}[/i]"),
             Self::Markdown => format!("![{alt}]({})", path.replace(' ', "%20")),
         }
@@ -171,32 +188,19 @@ impl Language {
 
     pub fn command(self, purpose: &str, command: &str) -> String {
         match self {
-            Self::Wiki => {
-                format!("<small>{purpose}: <code>{}</code></small>", self.escape(command))
-            }
-            Self::Bbcode => format!("{purpose}: [code]{}[/code]", self.escape(command)),
+            Self::Wiki => format!("<small>{purpose}: {}</small>", wiki::code(command)),
+            Self::Bbcode => format!("{purpose}: {}", forum_code(&printable(command))),
             Self::Markdown => format!("{purpose}:\n\n    {}", printable(command)),
         }
     }
 
     pub fn table(self, table: &Table) -> String {
-        let caption = Some(self.escape(&table.caption)).filter(|caption| !caption.is_empty());
-        let headers: Vec<String> = table.headers.iter().map(|header| self.escape(header)).collect();
+        let text = |text: &String| self.escape_at(Position::Inline, text);
+        let caption = Some(text(&table.caption)).filter(|caption| !caption.is_empty());
+        let headers: Vec<String> = table.headers.iter().map(text).collect();
         let mut lines = Vec::new();
         match self {
-            Self::Wiki => {
-                lines.push("{| class=\"wikitable sortable\"".to_owned());
-                lines.extend(caption.map(|caption| format!("|+ {caption}")));
-                lines.push("|-".to_owned());
-                lines.extend(headers.iter().map(|header| format!("! scope=\"col\" | {header}")));
-                for row in &table.rows {
-                    lines.push("|-".to_owned());
-                    lines.extend(
-                        row.iter().enumerate().map(|(column, cell)| wiki_cell(column, cell)),
-                    );
-                }
-                lines.push("|}".to_owned());
-            }
+            Self::Wiki => lines = wiki::table(table),
             Self::Bbcode => {
                 lines.extend(caption.map(|caption| format!("[b]{caption}[/b]")));
                 let headers = headers.iter().map(|header| format!("[th]{header}[/th]")).join("");
@@ -225,68 +229,23 @@ impl Language {
 
     pub fn cell(self, cell: &Cell) -> String {
         let line_break = if self == Self::Bbcode { "\n" } else { "<br>" };
-        let text = cell.lines.iter().map(|line| self.escape(line)).join(line_break);
+        let text = |at| cell.lines.iter().map(|line| self.escape_at(at, line)).join(line_break);
         match &cell.link {
-            Some(page) if self == Self::Markdown => format!("[{text}]({page}.md)"),
-            _ => text,
-        }
-    }
-
-    pub fn escape(self, text: &str) -> String {
-        let text = printable(text).replace('\u{a0}', " ");
-        let letters: Vec<char> = text.trim_matches(' ').chars().collect();
-        let mut escaped = String::new();
-        for (index, &c) in letters.iter().enumerate() {
-            let before = index.checked_sub(1).map(|before| letters[before]);
-            let after = letters.get(index + 1).copied();
-            let is_in_word = [before, after].iter().all(|c| c.is_some_and(char::is_alphanumeric));
-            // A line that starts so would be a list, a rule or an indent. A number may have its sign.
-            let opens_list = match c {
-                '-' | '+' => index == 0 && !after.is_some_and(|c| c.is_ascii_digit()),
-                '.' | ')' => {
-                    self == Self::Markdown
-                        && after == Some(' ')
-                        && letters[..index].iter().all(char::is_ascii_digit)
-                }
-                _ => index == 0 && "*#:;".contains(c),
-            };
-            match self {
-                Self::Wiki
-                    if opens_list
-                        || "&<>|![]{}~=".contains(c)
-                        || ("'_".contains(c) && !is_in_word)
-                        || (c == ':' && after == Some('/')) =>
-                {
-                    escaped += &format!("&#{};", u32::from(c));
-                }
-                // BBCode has no escape that every forum knows, but none takes this for a tag.
-                Self::Bbcode
-                    if c == '['
-                        && after.is_some_and(|c| c.is_alphabetic() || "/* ".contains(c)) =>
-                {
-                    escaped += "[\u{200b}"
-                }
-                Self::Markdown if "&<>".contains(c) => {
-                    escaped += &quick_xml::escape::escape(c.to_string())
-                }
-                Self::Markdown
-                    if opens_list || "\\`*[]|#~$".contains(c) || (c == '_' && !is_in_word) =>
-                {
-                    escaped.extend(['\\', c])
-                }
-                _ => escaped.push(c),
+            Some(page) if self == Self::Markdown => {
+                format!("[{}]({page}.md)", text(Position::Label))
             }
+            _ => text(Position::Inline),
         }
-        escaped
     }
 }
 
-fn wiki_cell(column: usize, cell: &Cell) -> String {
-    let text = Language::Wiki.cell(cell);
-    let sort = cell.sort_key.map(|key| format!("data-sort-value=\"{key}\" "));
-    match (column, sort) {
-        (0, sort) => format!("! scope=\"row\" {}| {text}", sort.unwrap_or_default()),
-        (_, Some(sort)) => format!("| {sort}| {text}"),
-        (_, None) => format!("| {text}"),
-    }
+/// Within `[code]` a forum looks only for that tag. One in the command is cut in two, by a new block.
+fn forum_code(command: &str) -> String {
+    let lower = command.to_ascii_lowercase();
+    let is_tag = |at: &usize| lower[..*at].trim_end_matches([' ', '/']).ends_with('[');
+    let cuts = lower.match_indices("code").map(|(at, _)| at).filter(is_tag).map(|at| at + 1);
+    let ends = [0].into_iter().chain(cuts).chain([command.len()]);
+    ends.tuple_windows()
+        .map(|(start, end)| format!("[code]{}[/code]", &command[start..end]))
+        .join("")
 }

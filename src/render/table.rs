@@ -21,7 +21,7 @@ pub struct Cell {
     pub lines: Vec<String>,
     /// One of our own pages that it links to, without its extension.
     pub link: Option<String>,
-    /// The number that it stands for, by which a wiki sorts it.
+    /// The number that it stands for, such as 0.25 for `25%`. A wiki is told where the text is not enough.
     pub sort_key: Option<f64>,
 }
 

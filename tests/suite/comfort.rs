@@ -246,7 +246,7 @@ fn slips_on_the_command_line_are_understood() {
         "model = 'civ4.goody'\nclaim = [{ measure = 'P(gold > 0)', is = '7 in 19' }]",
     );
     let wiki = sandbox.run(&words("check huts --exact --format wiki")).stdout;
-    assert!(wiki.contains(&format!("data-sort-value=\"{}\"", 7.0 / 19.0)), "{wiki}");
+    assert!(wiki.contains(&format!("data-sort-value=\"{:.12}\"", 700.0 / 19.0)), "{wiki}");
     sandbox
         .run(&words("ask civ4.goody mean(gold) --difficulty deity"))
         .is_refused_with(&["-r difficulty=VALUE"]);

@@ -28,6 +28,7 @@ mod intervals;
 mod language;
 mod limits;
 mod loading;
+mod markups;
 mod meditation;
 mod mods;
 mod no_model;

@@ -21,7 +21,7 @@ fn each_format_has_the_figures_their_basis_and_the_command() {
             "wiki",
             "[[File:outcome.png|thumb|alt=A chart of outcome among huts: the most common is low_gold",
         ),
-        ("wiki", "| data-sort-value=\"0.2105"),
+        ("wiki", "|| data-sort-value=\"21.05"),
         ("bbcode", "[table]\n[tr][th]Claim[/th]"),
         ("markdown", "|---|---|"),
         ("csv", "scenario,name,case,measure,value,estimate,low,high"),
