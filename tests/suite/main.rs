@@ -30,6 +30,7 @@ mod labels;
 mod language;
 mod limits;
 mod loading;
+mod markups;
 mod meditation;
 mod mods;
 mod no_model;
