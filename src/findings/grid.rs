@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::SweptKey;
 use super::settings::{number_in, plain_value};
 
+/// More columns than this go down the side of a table, if that makes it narrower.
+pub const MOST_ACROSS: usize = 24;
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Dimension {
     pub label: String,

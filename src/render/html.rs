@@ -161,20 +161,18 @@ impl<'a> Article<'a> {
     }
 
     /// A button that copies a table with what it rests on. A listing's tables rest on nothing.
-    fn copy(&self, table: &Table, doubt: Option<&String>) -> String {
+    fn copy(&self, table: &Table, notes: &[String]) -> String {
         if self.grounds.is_empty() {
             return String::new();
         }
-        let own = [Language::Wiki.table(table)]
-            .into_iter()
-            .chain(doubt.map(|doubt| Language::Wiki.escape(doubt)));
+        let own = [Language::Wiki.table(table), Language::Wiki.note(notes)].into_iter();
         render(&CopyButton {
             what: "as wikitext",
             wikitext: joined(own.chain(self.grounds.clone())),
         })
     }
 
-    fn table(&self, table: Tabular, caption: &str) -> Option<String> {
+    fn table(&self, table: Tabular, caption: &str, notes: &[String]) -> Option<String> {
         let shown = match &table {
             Tabular::Rows(table) if !table.rows.is_empty() => render(&Rows { table }),
             Tabular::SideBySide(pivot)
@@ -184,7 +182,7 @@ impl<'a> Article<'a> {
             }
             _ => return None,
         };
-        Some(shown + &self.copy(&table.into_table(caption), None))
+        Some(shown + &self.copy(&table.into_table(caption), notes))
     }
 
     fn exhibit(&self, exhibit: &dyn Exhibit, label: Option<&str>) -> String {
@@ -193,17 +191,17 @@ impl<'a> Article<'a> {
         let chart = exhibit.chart();
         let figure = chart.as_ref().and_then(|chart| self.figure(chart));
         let has_tables = self.has_files() || figure.is_none();
-        let table = has_tables.then(|| self.table(exhibit.table()?, &title)).flatten();
+        let notes = if has_tables { exhibit.notes() } else { Vec::new() };
+        let table = has_tables.then(|| self.table(exhibit.table()?, &title, &notes)).flatten();
         let details = self
             .has_files()
-            .then(|| self.table(Tabular::Rows(exhibit.details()?), &title))
+            .then(|| self.table(Tabular::Rows(exhibit.details()?), &title, &[]))
             .flatten();
 
         let pictures = chart.iter().map(|chart| format!("{}.png and .svg", chart.name));
         let sheets = exhibit.sheets().into_iter().map(|sheet| sheet.file_name());
         let files = pictures.chain(sheets).filter(|_| self.has_files()).join(", ");
 
-        let notes = if has_tables { exhibit.notes() } else { Vec::new() };
         let has_content = table.is_some() || details.is_some() || !notes.is_empty();
         let is_named =
             title.is_empty() || figure.is_some() || fold.is_some() || label == Some(&title);
@@ -221,7 +219,8 @@ impl<'a> Article<'a> {
 
     fn claims(&self, claims: &[Claim]) -> String {
         let table = Table::of_claims(claims.iter().map(|claim| &claim.card));
-        render(&Claims { claims, article: self }) + &self.copy(&table, self.doubt())
+        render(&Claims { claims, article: self })
+            + &self.copy(&table, self.doubt().cloned().as_slice())
     }
 
     fn corrected(&self, corrected: &Corrected) -> String {

@@ -125,6 +125,7 @@ fn of_answer(publication: Publication, answer: &Answer) -> LongRow {
     let remarks = Card::new(publication, answer, claim).remarks;
     LongRow {
         name: Some(claim.says.clone()),
+        value: claim.cell.as_ref().map(|cell| format!("{} / {}", cell.row, cell.column)),
         is: Some(claim.is.clone()),
         verdict: word(claim.verdict),
         kind: claim.remarks.kind.and_then(word),

@@ -9,9 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use escape::Position;
 
-use super::document::{Chart, Document, Exhibit, Form, Grounds, Part, made_with};
+use super::document::{Chart, Corrected, Document, Exhibit, Form, Grounds, Part, made_with};
 use super::table::{Cell, Table};
+use super::wording::printable_lines;
 use super::{Publication, long_table, printable};
+use crate::files::table::Syntax;
 
 /// A form in which results can be pasted somewhere else.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,8 +45,9 @@ pub struct Setting<'a> {
     pub level: usize,
     /// The path of the chart of a name, if it was drawn.
     pub path_of: &'a dyn Fn(&str) -> Option<String>,
-    /// Whether an exhibit that has a chart also gets its table.
-    pub repeats_charts: bool,
+    /// Whether it is for pasting, and no page of ours. An exhibit that has a chart then also gets its
+    /// table, and a corrected table is live markup.
+    pub is_for_pasting: bool,
 }
 
 pub fn write(markup: Markup, all: &[Publication]) -> String {
@@ -64,7 +67,7 @@ fn in_language(language: Language, all: &[Publication]) -> String {
         };
         language.document(
             &publication.document(),
-            Setting { level: 2, path_of: &path_of, repeats_charts: true },
+            Setting { level: 2, path_of: &path_of, is_for_pasting: true },
         )
     };
     joined(all.iter().flat_map(blocks))
@@ -108,7 +111,7 @@ impl Language {
                         );
                     }
                 }
-                Part::Corrected(own) => blocks.push(own.table.corrected.clone()),
+                Part::Corrected(own) => blocks.extend(self.corrected(own, setting)),
                 Part::Exhibit(exhibit) => blocks.extend(self.exhibit(&**exhibit, setting)),
             }
         }
@@ -120,7 +123,7 @@ impl Language {
         let chart = exhibit
             .chart()
             .and_then(|chart| Some(self.chart(&chart, &(setting.path_of)(chart.name)?)));
-        let wants_table = setting.repeats_charts || chart.is_none();
+        let wants_table = setting.is_for_pasting || chart.is_none();
         let mut blocks = Vec::from_iter(chart);
         if wants_table
             && let Some(table) = exhibit.table().map(|table| table.into_table(&exhibit.title()))
@@ -130,6 +133,35 @@ impl Language {
             blocks.extend([self.table(&table), self.note(&notes)]);
         }
         blocks
+    }
+
+    fn corrected(
+        self,
+        Corrected { title, summary, table, .. }: &Corrected,
+        setting: Setting,
+    ) -> [String; 3] {
+        let text = table.corrected.trim_end_matches(['\r', '\n']);
+        let text = match (self, table.syntax) {
+            (Self::Wiki, Syntax::Wiki) | (Self::Markdown, Syntax::Markdown)
+                if setting.is_for_pasting =>
+            {
+                text.to_owned()
+            }
+            _ => self.preformatted(text),
+        };
+        [self.escape(title), text, self.command("Edit summary", summary)]
+    }
+
+    /// Lines that show as they are written.
+    fn preformatted(self, text: &str) -> String {
+        let text = printable_lines(text);
+        match self {
+            Self::Wiki => {
+                format!("<pre>\n{}\n</pre>", text.replace('&', "&amp;").replace('<', "&lt;"))
+            }
+            Self::Bbcode => forum_code(&text),
+            Self::Markdown => text.lines().map(|line| format!("    {line}")).join("\n"),
+        }
     }
 
     /// What a published table must carry with it. Warnings stand apart, so that they are seen.
@@ -153,7 +185,7 @@ impl Language {
     }
 
     /// Sentences as one paragraph, in small print where every reader of the markup has that.
-    fn note(self, sentences: &[String]) -> String {
+    pub fn note(self, sentences: &[String]) -> String {
         let stop = |sentence: &str| if sentence.ends_with(['.', '?', '!']) { "" } else { "." };
         let text = sentences.iter().map(|own| format!("{own}{}", stop(own))).join(" ");
         match self {

@@ -6,12 +6,10 @@ use super::wording::{EvenFigures, Shares};
 use crate::base::bounds::Bounds;
 use crate::findings::digits::Unit;
 use crate::findings::even::Known;
-use crate::findings::grid::{Dimension, coordinates, places};
+use crate::findings::grid::{Dimension, MOST_ACROSS, coordinates, places};
 use crate::findings::{Answer, Counting, Distribution, Entry, Measured, Plot, Series};
 use crate::tables;
 
-/// More columns than this go down the side, if that makes the table narrower.
-pub const MOST_ACROSS: usize = 24;
 /// Something that is expected this many times stays unseen with a chance of under 1e-13.
 const MOST_UNSEEN: f64 = 30.0;
 /// With more columns than this, a measure's intervals are left to the files.

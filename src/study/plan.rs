@@ -17,6 +17,7 @@ use crate::base::error::{Error, Result};
 use crate::base::memory;
 use crate::base::number::count;
 use crate::expr::Scope;
+use crate::findings::grid::MOST_ACROSS;
 use crate::sampler::{Budget, ExactDistribution, MOST_CELLS, Query, Stop};
 use crate::scenario::{Question, View, WantedTable};
 use crate::stats::ClaimedRange;
@@ -191,7 +192,7 @@ impl<'a> Plan<'a> {
             else {
                 continue;
             };
-            let is_category = matches!(of.ty, Type::Category(_));
+            let is_category = matches!(&of.ty, Type::Category(names) if names.len() <= MOST_ACROSS);
             let has_exact_values = own.program.model.is_some()
                 && ExactDistribution::exists(&own.program, &Query::new(view.of.with(of), None, 2));
             if is_category && has_exact_values && dimension_named(by, &self.cases)?.is_some() {

@@ -100,7 +100,7 @@ fn pages<'a>(entries: &[Entry<'a>]) -> Vec<Page<'a>> {
 
 fn index_files(index: &Document, command: &str) -> [ReportFile; 2] {
     let command = (!command.is_empty()).then_some((TO_REBUILD, command));
-    let setting = Setting { level: 1, path_of: &|_| None, repeats_charts: false };
+    let setting = Setting { level: 1, path_of: &|_| None, is_for_pasting: false };
     let mut markdown = Language::Markdown.document(index, setting);
     markdown.push(made_with());
     markdown.extend(command.map(|(purpose, command)| Language::Markdown.command(purpose, command)));
@@ -168,7 +168,7 @@ impl Page<'_> {
         let mut articles = Vec::new();
         for (document, paths) in documents.iter().zip(&paths) {
             let path_of = |name: &str| paths.get(name).cloned();
-            let setting = Setting { level, path_of: &path_of, repeats_charts: false };
+            let setting = Setting { level, path_of: &path_of, is_for_pasting: false };
             markdown.extend(Language::Markdown.document(document, setting));
             articles.push(Article::new(document, level, Charts::Linked(paths)));
         }

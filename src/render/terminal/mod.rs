@@ -4,13 +4,12 @@ mod page;
 mod pivot;
 
 use anstyle::AnsiColor;
-use itertools::Itertools;
 use textwrap::core::display_width;
 
 pub use page::Page;
 
 use super::document::{Bar, Corrected, Document, Form, Grounds, Line, Part};
-use super::wording::{Card, Remark, RemarkKind, printable};
+use super::wording::{Card, Remark, RemarkKind, printable, printable_lines};
 use crate::base::verdict::Verdict;
 use page::{BOLD, DIM, PLAIN, padded};
 
@@ -152,9 +151,7 @@ impl Page {
     /// The summary and the table are not wrapped or indented, so that they can be copied.
     fn corrected(&mut self, Corrected { title, summary, table, .. }: &Corrected) {
         self.heading(title);
-        for line in table.corrected.lines() {
-            self.text += &(line.split('\t').map(printable).join("\t") + "\n");
-        }
+        self.text += &(printable_lines(&table.corrected) + "\n");
         self.heading("Edit summary");
         self.text += &format!("{}\n\n", printable(summary));
     }

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::base::number::{count, percent};
 use crate::findings::digits::TO_NARROW;
 use crate::findings::settings::{plain_value, settings};
-use crate::findings::{Answer, Findings, Found, SweptKey, Variant};
+use crate::findings::{Answer, Findings, Found, MadeTable, SweptKey, Variant};
 use crate::model::{Assumed, Mod, Provenance};
 use crate::stats::{Caveat, Method};
 
@@ -146,11 +146,13 @@ impl Findings {
         let has_more = |answer: &Answer| {
             answer.at.is_some() && answer.adjusted.is_none() && answer.drawn > samples
         };
+        let tables = self.measured().into_iter().flat_map(|measured| &measured.tables);
+        let mut cells = tables.flat_map(MadeTable::estimates);
         let each = if self.audit().is_some() {
             " in all"
         } else if !is_swept {
             ""
-        } else if self.answers().iter().any(has_more) {
+        } else if self.answers().iter().any(has_more) || cells.any(|own| own.samples > samples) {
             " or more at each point"
         } else {
             " at each point"

@@ -80,7 +80,12 @@ impl Card {
         ];
         let remarks =
             remarks.into_iter().filter_map(|(kind, text)| Some(Remark { kind, text: text? }));
-        let correction = Remark::correction(written, claim.verdict, &estimate);
+        let correction = match &claim.cell {
+            Some(_) => {
+                claim.corrected.clone().map(|text| Remark { kind: RemarkKind::Correction, text })
+            }
+            None => Remark::correction(written, claim.verdict, &estimate),
+        };
         // A limit such as "at most 100" sorts by its one end.
         let span = claim.range.span();
         let limit = [span.high, span.low].into_iter().find(|end| end.is_finite());

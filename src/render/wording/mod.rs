@@ -12,6 +12,8 @@ mod rerolls;
 mod shares;
 mod statement;
 
+use itertools::Itertools;
+
 pub use card::{Card, Remark, RemarkKind};
 pub use figures::EvenFigures;
 pub use shares::Shares;
@@ -21,4 +23,9 @@ pub fn printable(text: &str) -> String {
     text.chars()
         .map(|c| if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') { ' ' } else { c })
         .collect()
+}
+
+/// The same for a text whose lines and tabs must stay.
+pub fn printable_lines(text: &str) -> String {
+    text.lines().map(|line| line.split('\t').map(printable).join("\t")).join("\n")
 }

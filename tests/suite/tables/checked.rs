@@ -85,6 +85,8 @@ fn every_syntax_gives_the_same_table_back() {
         "Level   Low gold   High gold   Old map\n1       25%        25%         50%\n2       20%        «41|40»%         40%\n",
         "Text.\n\n| Level | **Low gold** | [High gold](u) | Old map |\n|--|--:|--|--|\n| 1 | 25% | 25% | 50% |\n| 2 | 20% | *«41|40»%* | 40% |\n",
         "Level,Low gold (%),High gold (%),Old map (%)\nLevel 1,25,25,50\nLevel 2,20,«0.4|40.0»,40\n",
+        "Level / chance in %,Low gold,High gold,Old map\n1,25,25,50\n2,20,«0.4|40.0»,40\n",
+        "Prizes,,,\nLevel,Low gold,High gold,Old map\n1,25%,25%,50%\n2,20%,«4|40»%,40%\n",
         "Level,Low gold,High gold,Old map\n1,25,25,50\n2,20,«400|40»,40\n",
         "Level,Low gold,High gold,Old map\n1,1 in 4,1/4,45-55%\n2,1 in «6|5»,«<30|40»%,>30%\n",
     ] {
@@ -199,6 +201,11 @@ fn what_cannot_be_read_or_matched_is_refused_with_its_place() {
         ("Level,Low gold,High gold\n1,5,5\n", &["no percent sign", "unit = \"%\""]),
         ("Level,Mean gold\n1,252 gold\n2,0.4 stacks\n", &["another unit"]),
         ("Level,Mean gold\n1,252%\n2,402%\n", &["counts in percent"]),
+        (
+            ",Usual,,Lucky\nLevel,Low gold,Old map,High gold\n1,25%,50%,40%\n",
+            &["seems to set `lucky`"],
+        ),
+        (",Low gold,\nLevel,Old map,or less\n1,50%,75%\n", &["`or less`"]),
         ("Level,Low gold\n1,-\n", &["no figure to check"]),
         (
             "{|\n! Level !! [[Low gold|Low gold or better]]\n|-\n| 1 || 50%\n|}",

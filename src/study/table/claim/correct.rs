@@ -270,7 +270,10 @@ impl PlannedTableClaim {
             Some(format!("{}, {} (about {})", cell.name.row, cell.name.column, small_share(chance)))
         });
         let doubtful = doubtful.collect_vec();
+        let titles = first_few(&self.titles, MOST_LISTED);
         let texts = [
+            (!titles.is_empty())
+                .then(|| format!("Taken for mere titles over some columns: {titles}.")),
             (!left_out.is_empty()).then(|| format!("Not checked: {}.", left_out.join("; "))),
             (!doubtful.is_empty()).then(|| {
                 format!(

@@ -14,7 +14,7 @@ use crate::scenario::{Setup, TableClaim};
 use crate::study::context::Context;
 use crate::study::optional;
 use crate::study::parameter::Parameter;
-use crate::study::table::key::Values;
+use crate::study::table::key::{Values, means_chance};
 
 const YES: [&str; 8] = ["yes", "y", "true", "on", "with", "✓", "✔", "1"];
 const NO: [&str; 8] = ["no", "n", "false", "off", "without", "✗", "✘", "0"];
@@ -71,6 +71,12 @@ impl WrittenHeading {
 
     pub fn is(&self, name: &str) -> bool {
         self.spellings.iter().any(|spelling| loose(spelling) == loose(name))
+    }
+
+    /// Whether it is no more than "Chance" or "(%)".
+    pub fn is_only_unit(&self) -> bool {
+        self.spellings.iter().any(|own| own.is_empty() || means_chance(own))
+            && !self.text.is_empty()
     }
 
     /// Whether it says that figures are in percent, and is not itself one such as "10%".

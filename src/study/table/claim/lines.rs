@@ -14,7 +14,7 @@ use crate::files::table::GridCell;
 use crate::scenario::{Question, Setup, TableClaim};
 use crate::study::cases::Cases;
 use crate::study::table::Subject;
-use crate::study::table::key::{Key, means_chance};
+use crate::study::table::key::Key;
 
 /// A total is most often the sum of rounded figures, which the model need not come to.
 const TOTALS: [&str; 7] = ["total", "totals", "sum", "all", "overall", "σ", "∑"];
@@ -33,7 +33,7 @@ pub struct Line {
     /// Whether a heading of its own says that its figures are in percent.
     pub is_in_percent: bool,
     /// The values that it gives to keys, by which two lines are known to be the same.
-    values: Vec<Value>,
+    pub values: Vec<Value>,
 }
 
 impl Line {
@@ -45,6 +45,29 @@ impl Line {
     pub fn name(&self) -> String {
         self.headings.iter().map(|heading| &heading.value).join(", ")
     }
+
+    pub fn take(&mut self, key: &Key, heading: &WrittenHeading, value: Value) -> Result<()> {
+        match key {
+            Key::Variant => {
+                self.variant = value.as_str().map(|name| heading.text.with(name.to_owned()))
+            }
+            Key::Parameter(parameter) => {
+                self.changes =
+                    self.changes.under(&parameter.turned_to(heading.text.with(value.clone()))?)
+            }
+            Key::Values(values) => self.subject.conditions.push(values.condition(&value)),
+            Key::Measure(_) | Key::Chance => unreachable!("a side has only keys that have values"),
+        }
+        self.headings.push(heading.text.clone());
+        self.values.push(value);
+        Ok(())
+    }
+
+    pub fn take_measure(&mut self, heading: &WrittenHeading, measure: &Text) {
+        self.subject.measure = Some(measure.clone());
+        self.headings.push(heading.text.clone());
+        self.values.push(measure.as_str().into());
+    }
 }
 
 pub struct Lines {
@@ -52,20 +75,26 @@ pub struct Lines {
     pub columns: Vec<Line>,
     /// The rows and columns that are not checked, each in words.
     pub left_out: Vec<String>,
+    /// The headings over only some columns that were taken to say nothing about them.
+    pub titles: Vec<String>,
+    /// Whether a heading over the rows' names says that the cells are in percent.
+    pub is_in_percent: bool,
 }
 
-struct Side {
+pub struct Side {
     /// The keys whose values its headings have.
-    keys: Vec<(Key, Domain)>,
+    pub keys: Vec<(Key, Domain)>,
     what: &'static str,
 }
 
-struct Matcher<'a> {
-    table: &'a TableClaim,
-    marks: Marks,
+pub struct Matcher<'a> {
+    pub table: &'a TableClaim,
+    pub marks: Marks,
+    /// The model's columns, and its request keys.
+    pub model: (&'a Columns, Names),
     measures: Vec<Question>,
     left_out: Vec<String>,
-    faults: Vec<(Text, Error)>,
+    pub faults: Vec<(Text, Error)>,
 }
 
 impl Lines {
@@ -103,23 +132,24 @@ impl Lines {
         };
         let (down, across) =
             (side(&table.sides.rows, "row")?, side(&table.sides.columns, "column")?);
+        let model = (columns, context.definition.request_keys(&context.scenario.setup));
         let mut matcher =
-            Matcher { table, marks, measures, left_out: Vec::new(), faults: Vec::new() };
+            Matcher { table, marks, model, measures, left_out: Vec::new(), faults: Vec::new() };
         let name_columns = matcher.name_columns(&down, shape)?;
-        let columns = matcher.columns(&across, shape, &name_columns);
-        let rows = matcher.rows(&down, shape, &name_columns);
+        let (columns, titles) = matcher.columns(&across, shape, &name_columns);
+        let (rows, is_in_percent) = matcher.rows(&down, shape, &name_columns);
         matcher
             .left_out
             .extend(shape.footer.map(|cell| format!("the last line, \"{}\"", cell.text)));
         let left_out = matcher.finish()?;
         require_different(&rows, "rows")?;
         require_different(&columns, "columns")?;
-        Ok(Self { rows, columns, left_out })
+        Ok(Self { rows, columns, left_out, titles, is_in_percent })
     }
 }
 
 impl Matcher<'_> {
-    fn headings(&self, cells: &[&GridCell]) -> Vec<WrittenHeading> {
+    pub fn headings(&self, cells: &[&GridCell]) -> Vec<WrittenHeading> {
         cells.iter().map(|cell| WrittenHeading::new(cell, self.table)).collect()
     }
 
@@ -145,134 +175,12 @@ impl Matcher<'_> {
         })
     }
 
-    fn columns(&mut self, across: &Side, shape: &Shape, name_columns: &[usize]) -> Vec<Line> {
-        let has_cells = |column: &usize| {
-            !name_columns.contains(column)
-                && (!shape.headings[*column].is_empty()
-                    || shape.body.iter().any(|row| !is_blank(&row[*column])))
-        };
-        let all = (0..shape.headings.len()).filter(has_cells).collect_vec();
-        let headings =
-            all.iter().map(|&column| self.headings(&shape.headings[column])).collect_vec();
-        let checked = headings.iter().filter(|over| !self.is_skipped(over)).count();
-        let is_only = checked == 1 && across.keys.is_empty() && self.table.sides.measure.is_some();
-        let mut lines = Vec::new();
-        for (index, headings) in all.into_iter().zip(headings) {
-            let Some(own) = headings.last() else {
-                let cell = shape.body.iter().map(|row| &row[index]).find(|cell| !is_blank(cell));
-                let text = self.headings(&Vec::from_iter(cell)).remove(0).text;
-                self.faults
-                    .push((text.clone(), text.error("the column of this cell has no header")));
-                continue;
-            };
-            let line = match self.column(across, &headings) {
-                Err(_) if is_only => {
-                    Ok(Line { headings: vec![own.text.clone()], ..Line::default() })
-                }
-                line => line,
-            };
-            let is_in_percent = headings.iter().any(WrittenHeading::has_percent_unit);
-            let line = self.unless_left_out(line, &headings, across);
-            lines.extend(line.map(|line| Line { index, is_in_percent, ..line }));
-        }
-        lines
-    }
-
-    /// Each key that picks a case must have a value among the headings. The lowest of the other headings
-    /// is a value of a model's column or a measure, and any above it may be one too.
-    fn column(&self, across: &Side, headings: &[WrittenHeading]) -> Result<Line> {
-        let mut line = Line::default();
-        let mut rest = headings.iter().collect_vec();
-        let (of_values, of_cases): (Vec<_>, Vec<_>) =
-            across.keys.iter().partition(|(key, _)| matches!(key, Key::Values(_)));
-        for (key, domain) in &of_cases {
-            let is_percent =
-                rest.iter().any(|own| domain.is_named_by(own) && own.has_percent_unit());
-            let value = |at: usize| Ok((at, domain.value_of(rest[at], self.marks, is_percent)?));
-            let tried: Vec<Result<(usize, Value)>> = (0..rest.len()).map(value).collect();
-            let found = tried.into_iter().rev().reduce(Result::or);
-            let (at, value) =
-                found.unwrap_or_else(|| Err(lacks_heading(&headings[0].text, domain)))?;
-            line.take(key, rest.remove(at), value)?;
-        }
-        let mut failure = None;
-        for heading in rest.into_iter().rev() {
-            let value = of_values.iter().find_map(|(key, domain)| {
-                Some((key, domain.value_of(heading, self.marks, false).ok()?))
-            });
-            match (self.measure(heading), value) {
-                (Some(measure), _) if line.subject.measure.is_none() => {
-                    line.take_measure(heading, measure)
-                }
-                (_, Some((key, value))) if line.subject.conditions.is_empty() => {
-                    line.take(key, heading, value)?
-                }
-                _ if failure.is_none() => failure = Some(heading),
-                _ => {}
-            }
-        }
-        let has_subject = line.subject.measure.is_some() || !line.subject.conditions.is_empty();
-        match failure.or(headings.last()) {
-            _ if has_subject || (of_values.is_empty() && !of_cases.is_empty()) => Ok(line),
-            Some(own) if of_values.is_empty() && means_chance(own.text.trim_end_matches("(%)")) => {
-                Ok(Line { headings: vec![own.text.clone()], ..line })
-            }
-            own => Err(self.unmatched(own.expect("a column has a heading"), &of_values)),
-        }
-    }
-
-    fn rows(&mut self, down: &Side, shape: &Shape, name_columns: &[usize]) -> Vec<Line> {
-        let has_unit = |column: usize| {
-            self.headings(&shape.headings[column]).iter().any(|own| own.has_percent_unit())
-        };
-        let in_percent = name_columns.iter().map(|&column| has_unit(column)).collect_vec();
-        let mut lines = Vec::new();
-        let mut above: Vec<WrittenHeading> = Vec::new();
-        for (index, row) in shape.body.iter().enumerate() {
-            let mut headings =
-                self.headings(&name_columns.iter().map(|&at| &row[at]).collect_vec());
-            // Only wikitext can say that a heading spans rows. Elsewhere blanks stand below it.
-            let outer = headings.len() - 1;
-            for (own, above) in headings[..outer].iter_mut().zip(&above) {
-                if own.text.is_empty() {
-                    *own = above.clone();
-                }
-            }
-            let line = self.row(down, &headings, &in_percent);
-            let is_in_percent = headings.iter().any(WrittenHeading::has_percent_unit);
-            let line = self.unless_left_out(line, &headings, down);
-            lines.extend(line.map(|line| Line { index, is_in_percent, ..line }));
-            above = headings;
-        }
-        lines
-    }
-
-    fn row(&self, down: &Side, headings: &[WrittenHeading], in_percent: &[bool]) -> Result<Line> {
-        let mut line = Line::default();
-        for (position, heading) in headings.iter().enumerate() {
-            let key = down.keys.get(position);
-            let value =
-                key.map(|(_, domain)| domain.value_of(heading, self.marks, in_percent[position]));
-            let may_be_measure = key.is_none_or(|(key, _)| matches!(key, Key::Values(_)));
-            match (key.zip(value), self.measure(heading).filter(|_| may_be_measure)) {
-                _ if heading.text.is_empty() => {
-                    return Err(heading.text.error("this row has no name"));
-                }
-                (Some(((key, _), Ok(value))), _) => line.take(key, heading, value)?,
-                (_, Some(measure)) => line.take_measure(heading, measure),
-                (Some((_, Err(error))), None) => return Err(error),
-                (None, None) => return Err(self.unmatched(heading, &[])),
-            }
-        }
-        Ok(line)
-    }
-
-    fn measure(&self, heading: &WrittenHeading) -> Option<&Text> {
+    pub fn measure(&self, heading: &WrittenHeading) -> Option<&Text> {
         let is_meant = |own: &&Question| own.name.as_ref().is_some_and(|name| heading.is(name));
         self.measures.iter().find(is_meant).map(|question| &question.measure)
     }
 
-    fn unmatched(&self, heading: &WrittenHeading, of_values: &[&(Key, Domain)]) -> Error {
+    pub fn unmatched(&self, heading: &WrittenHeading, of_values: &[&(Key, Domain)]) -> Error {
         let values = of_values.iter().filter_map(|(key, _)| match key {
             Key::Values(values) => values.names(),
             _ => None,
@@ -288,7 +196,7 @@ impl Matcher<'_> {
         }
     }
 
-    fn is_skipped(&self, headings: &[WrittenHeading]) -> bool {
+    pub fn is_skipped(&self, headings: &[WrittenHeading]) -> bool {
         let is_listed = |own: &WrittenHeading| {
             self.table.skipped.iter().any(|skipped| loose(skipped) == loose(&own.text))
         };
@@ -296,7 +204,7 @@ impl Matcher<'_> {
     }
 
     /// A line, unless it is skipped, a total or at fault. Each of those is noted.
-    fn unless_left_out(
+    pub fn unless_left_out(
         &mut self,
         line: Result<Line>,
         headings: &[WrittenHeading],
@@ -341,35 +249,6 @@ impl Matcher<'_> {
                 .help(format!("there is no match for {} either", first_few(&others, MOST_LISTED)));
         }
         Err(error)
-    }
-}
-
-fn lacks_heading(heading: &Text, domain: &Domain) -> Error {
-    heading.error(format!("no heading over this column gives its {}", domain.label.to_lowercase()))
-}
-
-impl Line {
-    fn take(&mut self, key: &Key, heading: &WrittenHeading, value: Value) -> Result<()> {
-        match key {
-            Key::Variant => {
-                self.variant = value.as_str().map(|name| heading.text.with(name.to_owned()))
-            }
-            Key::Parameter(parameter) => {
-                self.changes =
-                    self.changes.under(&parameter.turned_to(heading.text.with(value.clone()))?)
-            }
-            Key::Values(values) => self.subject.conditions.push(values.condition(&value)),
-            Key::Measure(_) | Key::Chance => unreachable!("a side has only keys that have values"),
-        }
-        self.headings.push(heading.text.clone());
-        self.values.push(value);
-        Ok(())
-    }
-
-    fn take_measure(&mut self, heading: &WrittenHeading, measure: &Text) {
-        self.subject.measure = Some(measure.clone());
-        self.headings.push(heading.text.clone());
-        self.values.push(measure.as_str().into());
     }
 }
 

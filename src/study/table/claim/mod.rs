@@ -1,10 +1,12 @@
 //! Checking a published table: each cell becomes a claim with the band of its own digits.
 
+mod columns;
 mod correct;
 mod figure;
 mod heading;
 mod lines;
 mod numeral;
+mod rows;
 mod scale;
 mod shape;
 
@@ -27,6 +29,7 @@ use crate::study::optional;
 use crate::study::plan::Plan;
 use crate::study::question::Aim;
 use figure::Content;
+use heading::has_percent_unit;
 use lines::{Line, Lines};
 use numeral::Marks;
 use shape::Shape;
@@ -38,6 +41,7 @@ pub struct PlannedTableClaim {
     blanks: usize,
     /// The rows and columns that are not checked, each in words.
     left_out: Vec<String>,
+    titles: Vec<String>,
 }
 
 struct PlannedCell {
@@ -76,7 +80,7 @@ impl PlannedTableClaim {
         // Without the keys that the headings give, the claim's own request may not be complete.
         let own = optional(plan.cases_of(claim))?.map_or(plan.cases.reference(0), |cases| cases[0]);
         let columns = Arc::clone(&plan.cases[own].program.columns);
-        let Lines { rows, columns, left_out } =
+        let Lines { rows, columns, left_out, titles, is_in_percent } =
             Lines::of(table, &shape, marks, &columns, &plan.cases)?;
         require_room(rows.len(), columns.len(), &table.text.place)?;
 
@@ -110,7 +114,10 @@ impl PlannedTableClaim {
                 _ => Some(outcome?),
             });
         }
-        let figures = scale::figures_of(&cells, &asked, &shape, marks, table)?;
+        let mut around = grid.caption.iter().chain(shape.footer.map(|cell| &cell.text));
+        let is_in_percent =
+            is_in_percent || table.is_in_percent || around.any(|text| has_percent_unit(text));
+        let figures = scale::figures_of(&cells, &asked, is_in_percent, marks, table)?;
 
         let mut planned = Vec::new();
         for ((cell, asked), figure) in cells.iter().zip(asked).zip(figures) {
@@ -134,7 +141,7 @@ impl PlannedTableClaim {
             });
         }
         let blanks = blanks + cells.len() - planned.len();
-        Ok(Self { table: Arc::clone(table), cells: planned, blanks, left_out })
+        Ok(Self { table: Arc::clone(table), cells: planned, blanks, left_out, titles })
     }
 }
 

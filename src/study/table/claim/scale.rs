@@ -5,9 +5,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::figure::{Content, Figure};
-use super::heading::has_percent_unit;
 use super::numeral::Marks;
-use super::shape::Shape;
 use super::{Asked, Cell, WrittenFigure};
 use crate::base::error::Result;
 use crate::expr::Scale;
@@ -56,11 +54,11 @@ pub fn whole_of(cells: &[Cell]) -> Whole {
     }
 }
 
-/// What each cell claims. A dash claims nothing.
+/// What each cell claims. A dash claims nothing. `is_said` if all of the table is said to be in percent.
 pub fn figures_of(
     cells: &[Cell],
     asked: &[Option<Asked>],
-    shape: &Shape,
+    is_said: bool,
     marks: Marks,
     table: &TableClaim,
 ) -> Result<Vec<Option<WrittenFigure>>> {
@@ -74,14 +72,12 @@ pub fn figures_of(
     let has_unit = |cell: &Cell| cell.row.is_in_percent || cell.column.is_in_percent;
     let chances =
         all().filter(|(_, _, asked)| is_chance(asked)).map(|(cell, ..)| cell).collect_vec();
-    let around =
-        shape.headings.iter().take(1).flatten().chain(&shape.footer).map(|cell| &cell.text);
-    let is_said = table.is_in_percent
-        || around.chain(&table.grid.caption).any(|text| has_percent_unit(text))
-        || chances
-            .iter()
-            .any(|cell| has_unit(cell) || cell.figure().is_some_and(|own| own.has_sign));
-    let are_chances_in_percent = are_in_percent(&chances, is_said)?;
+    let is_marked = |cell: &&Cell| has_unit(cell) || cell.figure().is_some_and(|own| own.has_sign);
+    let are_chances_in_percent =
+        are_in_percent(&chances, is_said || chances.iter().any(is_marked))?;
+    if !is_said && chances.iter().any(is_marked) {
+        require_sign_for_each_measure(&chances, is_marked)?;
+    }
 
     // A zero needs no sign to be among percentages.
     let mut units: HashMap<&str, (&Cell, &Figure)> = HashMap::new();
@@ -109,6 +105,29 @@ pub fn figures_of(
             .map(Some)
     };
     cells.iter().zip(asked).map(written).collect()
+}
+
+/// Beside percentages, a measure whose figures have no sign and are all under one could be in either scale.
+fn require_sign_for_each_measure(
+    chances: &[&Cell],
+    is_marked: impl Fn(&&Cell) -> bool,
+) -> Result<()> {
+    let measure = |cell: &Cell| {
+        [cell.column, cell.row].into_iter().find_map(|own| own.subject.measure.as_deref().cloned())
+    };
+    let number = |cell: &Cell| cell.figure().filter(|own| own.is_bare()).and_then(Figure::number);
+    let by_measure = chances.iter().copied().into_group_map_by(|cell| measure(cell));
+    let is_unclear = |cell: &&&Cell| {
+        let alike = &by_measure[&measure(cell)];
+        number(cell).is_some_and(|own| own != 0.0)
+            && !alike.iter().any(|own| is_marked(own) || number(own).is_some_and(|own| own > 1.0))
+    };
+    match chances.iter().find(is_unclear) {
+        Some(cell) => Err(cell
+            .error(&format!("`{}` could be a fraction or a percentage", *cell.text))
+            .help("for percentages add unit = \"%\", and check fractions in a claim of their own")),
+        None => Ok(()),
+    }
 }
 
 /// Whether chances that have no sign are in percent. `is_said` if a heading or another cell has one.

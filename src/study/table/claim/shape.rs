@@ -81,7 +81,10 @@ fn is_header(row: &[GridCell], above: &[GridCell], names: usize) -> bool {
         && headings_in(&above[names.min(above.len())..])
             < headings_in(&row[names.min(row.len())..]);
     let is_marked = row.iter().all(|cell| cell.is_header || is_blank(cell));
+    let is_under_title =
+        above.iter().skip(1).all(|cell| is_blank(cell) || cell.origin == above[0].origin);
     row[0].origin == above[0].origin
+        || is_under_title
         || (is_under_span && !has_figures)
         || (is_under_span && (is_marked || has_no_name))
         || (!has_figures && has_no_name)
