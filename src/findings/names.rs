@@ -91,7 +91,8 @@ pub fn name_measured(measured: &mut Measured) {
     name_each(files);
     let claims = measured.answers.iter_mut().filter_map(|answer| answer.claim.as_mut());
     let (named, others): (Vec<_>, Vec<_>) = claims.partition(|claim| !claim.file.is_empty());
-    let charts: HashMap<usize, &String> = named.iter().map(|claim| (claim.number, &claim.file)).collect();
+    let charts: HashMap<usize, &String> =
+        named.iter().map(|claim| (claim.number, &claim.file)).collect();
     for claim in others {
         claim.file = charts.get(&claim.number).map_or_else(String::new, |file| (*file).clone());
     }

@@ -6,7 +6,8 @@ const RITUAL: &str = r#"
     model = "custom"
     exact = true
     request.quality = "100%"
-    columns.outcome = "weighted('Terrible': 0.05, 'Boring': 0.15, 'Fun': 0.6 * quality, 'Best': 0.2 * quality)"
+    columns.outcome = """weighted('Terrible': 0.05, 'Boring': 0.15,
+        'Fun': 0.6 * quality, 'Best': 0.2 * quality)"""
     sweep.quality = "0%..100% step 10%"
 "#;
 
@@ -107,7 +108,8 @@ fn every_line_is_drawn_and_the_caption_is_true_of_each_panel() {
 fn what_the_colours_do_not_reach_to_is_a_named_remainder() {
     let chart = Chart::of(
         &format!(
-            "{DICE}sweep.bonus = '0..4'\nchart = [{{ of = 'total', by = 'bonus', layout = 'area', file = 'c' }}]"
+            "{DICE}sweep.bonus = '0..4'\n\
+             chart = [{{ of = 'total', by = 'bonus', layout = 'area', file = 'c' }}]"
         ),
         "c",
     );
@@ -118,7 +120,8 @@ fn what_the_colours_do_not_reach_to_is_a_named_remainder() {
 fn two_long_keys_make_a_heat_map_with_its_figures() {
     let chart = Chart::of(
         &format!(
-            "{DICE}sweep = {{ target = '6..13', bonus = '0..6' }}\nchart = [{{ measure = 'Success', file = 'c' }}]"
+            "{DICE}sweep = {{ target = '6..13', bonus = '0..6' }}\n\
+             chart = [{{ measure = 'Success', file = 'c' }}]"
         ),
         "c",
     );
@@ -139,7 +142,8 @@ fn a_share_on_a_rounding_edge_gets_no_digit_that_could_be_wrong() {
         let chart = Chart::of(
             &format!(
                 "model = 'custom'\nsamples = 200000\nseed = {seed}\n\
-                 columns.kind = \"weighted('Rare': 2.5, 'Some': 10, 'Most': 87.5)\"\nchart = [{{ of = 'kind' }}]"
+                 columns.kind = \"weighted('Rare': 2.5, 'Some': 10, 'Most': 87.5)\"\n\
+                 chart = [{{ of = 'kind' }}]"
             ),
             "kind",
         );
@@ -173,7 +177,7 @@ fn a_table_names_what_differs_and_the_page_has_the_whole_request() {
         "model = 'civ4.goody'\nexact = true\nrequest.unit = 'scout'\ntable = [{ of = 'outcome' }]",
     );
     let table = sandbox.run(&["run", "s.toml", "--format", "markdown"]).succeeds();
-    assert!(table.contains("unit\u{a0}=\u{a0}Scout") && !table.contains("difficulty"), "{table}");
+    assert!(table.contains("unit = Scout") && !table.contains("difficulty"), "{table}");
     assert!(sandbox.read("reports/s/index.html").contains("difficulty\u{a0}=\u{a0}noble"));
 }
 

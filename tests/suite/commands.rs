@@ -7,9 +7,15 @@ use crate::support::{Output, Sandbox, ask, models, project, words};
 
 #[test]
 fn the_models_keep_the_rules_that_no_write_up_states() {
-    let checked = Sandbox::new().command(&["check", "tests/reference/rules"]).current_dir(project("")).output();
+    let checked = Sandbox::new()
+        .command(&["check", "tests/reference/rules"])
+        .current_dir(project(""))
+        .output();
     let printed = String::from_utf8(checked.unwrap().stdout).unwrap();
-    assert!(printed.ends_with("Not as expected: 0.\n") && !printed.contains("refuted  "), "{printed}");
+    assert!(
+        printed.ends_with("Not as expected: 0.\n") && !printed.contains("refuted  "),
+        "{printed}"
+    );
 }
 
 #[test]

@@ -19,7 +19,7 @@ fn each_format_has_the_figures_their_basis_and_the_command() {
         ("wiki", "{| class=\"wikitable sortable\""),
         (
             "wiki",
-            "[[File:outcome.png|thumb|alt=A chart of outcome among huts: the most common is low_gold",
+            "[[File:outcome.png|thumb|alt=A chart of outcome among huts: the most common is Low gold",
         ),
         ("wiki", "|| data-sort-value=\"21.05"),
         ("bbcode", "[table]\n[tr][th]Claim[/th]"),
