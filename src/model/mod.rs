@@ -13,6 +13,7 @@ mod definition;
 pub mod edit;
 pub mod figure;
 pub mod game_rows;
+mod inventory;
 pub mod observed;
 mod overrides;
 pub mod problem;
@@ -23,8 +24,9 @@ pub mod rowwise;
 pub use assumptions::{Assumed, Assumptions};
 pub use cache::{GameCache, GameLoader, Load};
 pub use catalogue::{Catalogue, Figure, matches};
-pub use definition::{Built, Definition, Inputs, Inventory, Prepared, Warnings, chart};
+pub use definition::{Built, Definition, Inputs, Prepared, Warnings, chart};
 pub use edit::Edit;
+pub use inventory::Inventory;
 pub use provenance::{Data, Mod, Provenance, Varying};
 pub use request::{Choices, Chosen, Key};
 

@@ -8,6 +8,7 @@ use super::bracketed;
 use crate::base::block::{Columns, Type};
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
+use crate::base::labels::of_flag;
 use crate::base::names::{Names, is_identifier, loose, unknown};
 use crate::base::number::{count, json};
 use crate::base::source::Text;
@@ -213,7 +214,7 @@ impl Values {
                 .map(|(name, label)| entry(name.as_str().into(), label))
                 .collect(),
             None if self.ty == Type::Flag => {
-                vec![entry(false.into(), "No".into()), entry(true.into(), "Yes".into())]
+                [false, true].map(|flag| entry(flag.into(), of_flag(flag))).into()
             }
             None if high - low < MOST_VALUES => (0..=(high - low) as u32)
                 .map(|step| json(low + f64::from(step)))

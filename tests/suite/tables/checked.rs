@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use super::{PRIZES, findings, run};
 use crate::support::{Sandbox, encodings, words};
 
-const QUALITY: &str = "model = 'rimworld.quality'\n[[claim]]\ntable = 'quality.wiki'\nrows = 'skill'\ncolumns = 'quality'\n";
+const QUALITY: &str = "model = 'rimworld.quality'\n\
+    [[claim]]\ntable = 'quality.wiki'\nrows = 'skill'\ncolumns = 'quality'\n";
 const BY_LEVEL: &str = "rows = 'level'\ncolumns = 'prize'";
 
 fn scenario(table: &str, keys: &str) -> String {

@@ -239,7 +239,8 @@ impl Matcher<'_> {
         let Some((heading, mut error)) = faults.next() else { return Ok(self.left_out) };
         if !heading.is_empty() {
             error = error.help(format!(
-                "to say what it stands for, add names = {{ {0} = \"NAME\" }}, or to leave it out, skip = [{0}]",
+                "to say what it stands for, add names = {{ {0} = \"NAME\" }}, or to leave it out, \
+                 skip = [{0}]",
                 Value::from(heading.as_str())
             ));
         }

@@ -9,12 +9,13 @@ mod numeral;
 mod rows;
 mod scale;
 mod shape;
+mod written;
 
 use std::sync::Arc;
 
 use itertools::Itertools;
 
-pub use correct::WrittenFigure;
+pub use written::WrittenFigure;
 
 use super::{CellQuestion, require_room};
 use crate::base::error::{Error, Result};

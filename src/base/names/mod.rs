@@ -1,13 +1,21 @@
 //! Matching what a user typed against the names that exist.
 
+mod nearest;
+mod words;
+
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use itertools::Itertools;
 
-use crate::base::error::{Error, Result};
+pub use nearest::{nearest, unknown};
+pub use words::{
+    KEYWORDS, as_label, first_few, is_identifier, is_word_part, is_word_start, lower_first,
+};
+
+use crate::base::error::Result;
 use crate::base::labels::{capitalised, in_words, told_apart};
-use crate::base::number::count;
 use crate::base::source::Text;
+use nearest::listed;
 
 /// The values of a category or the members of a set, numbered from zero.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -247,50 +255,6 @@ fn loose_letters(name: &str) -> impl Iterator<Item = char> {
     kept.flat_map(char::to_lowercase).chain(degree.trim().chars())
 }
 
-/// An identifier as words: `low_gold` as "Low gold".
-pub fn as_label(name: &str) -> String {
-    let mut letters = name.chars().map(|c| if c == '_' { ' ' } else { c });
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
-/// A label as it stands inside a sentence. "XP" and a figure's path keep their capitals.
-pub fn lower_first(label: &str) -> String {
-    let mut letters = label.chars();
-    match (letters.next(), letters.clone().next()) {
-        (Some(first), Some(second)) if !second.is_uppercase() && !label.contains('.') => {
-            first.to_lowercase().chain(letters).collect()
-        }
-        _ => label.to_owned(),
-    }
-}
-
-/// Some names as a list in a sentence. Past `most`, the rest are only counted.
-pub fn first_few(names: &[impl AsRef<str>], most: usize) -> String {
-    let joined = |names: &[_]| names.iter().map(AsRef::<str>::as_ref).join(", ");
-    match names {
-        [] | [_] => joined(names),
-        [rest @ .., last] if rest.len() <= most => {
-            format!("{} and {}", joined(rest), last.as_ref())
-        }
-        _ => format!("{} and {} more", joined(&names[..most]), count((names.len() - most) as u64)),
-    }
-}
-
-pub const KEYWORDS: [&str; 6] = ["and", "or", "not", "in", "true", "false"];
-
-pub fn is_word_start(c: char) -> bool {
-    c.is_alphabetic() || c == '_'
-}
-
-pub fn is_word_part(c: char) -> bool {
-    c.is_alphanumeric() || matches!(c, '_' | '.')
-}
-
-/// Whether an expression could refer to a column of this name.
-pub fn is_identifier(name: &str) -> bool {
-    name.starts_with(is_word_start) && name.chars().all(is_word_part) && !KEYWORDS.contains(&name)
-}
-
 /// The first name that `take` accepts: `wanted`, or else `numbered` with 2, 3 and so on.
 pub fn first_free(
     wanted: &str,
@@ -299,54 +263,6 @@ pub fn first_free(
 ) -> String {
     let mut names = [wanted.to_owned()].into_iter().chain((2..).map(numbered));
     names.find(|name| take(name)).expect("the numbers do not run out")
-}
-
-/// The one of `names` that `written` is most like, if it could be a slip for any.
-pub fn nearest<'a>(written: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    most_alike(written, names).filter(|(likeness, _)| *likeness >= 0.6).map(|(_, name)| name)
-}
-
-/// The likeness is 1 for names that differ only in case and spacing.
-fn most_alike<'a>(
-    written: &str,
-    names: impl IntoIterator<Item = &'a str>,
-) -> Option<(f64, &'a str)> {
-    let wanted: String = loose(written).chars().take(100).collect();
-    let likeness = |name: &str| {
-        let name = loose(name);
-        let is_part = wanted.len() > 2 && name.contains(&wanted);
-        strsim::normalized_damerau_levenshtein(&wanted, &name) + if is_part { 0.3 } else { 0.0 }
-    };
-    let scored = names.into_iter().map(|name| (likeness(name), name));
-    scored.reduce(|best, next| if next.0 > best.0 { next } else { best })
-}
-
-/// The error for a name that does not exist, with the nearest one that does.
-pub fn unknown<'a>(
-    what: &str,
-    typed: &Text,
-    spellings: impl Iterator<Item = &'a str>,
-    choices: &[impl AsRef<str>],
-) -> Error {
-    const MOST_LISTED: usize = 24;
-    let mut error =
-        Error::unknown_name(format!("unknown {what} `{}`", typed.value)).at(&typed.place);
-    match most_alike(typed, spellings) {
-        Some((0.4.., nearest)) => error = error.help(format!("did you mean `{nearest}`?")),
-        Some((_, nearest)) if choices.len() > MOST_LISTED => {
-            error = error.help(format!("the nearest is `{nearest}`"));
-        }
-        _ => {}
-    }
-    if (2..=MOST_LISTED).contains(&choices.len()) {
-        error =
-            error.help(format!("the choices are {}", listed(choices.iter().map(AsRef::as_ref))));
-    }
-    error
-}
-
-fn listed<'a>(names: impl Iterator<Item = &'a str>) -> String {
-    names.map(|name| format!("`{name}`")).join(", ")
 }
 
 #[cfg(test)]
