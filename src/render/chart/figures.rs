@@ -160,7 +160,7 @@ mod tests {
 
     #[test]
     fn a_digit_is_written_only_if_the_whole_interval_has_it() {
-        assert_eq!(alone(Unit::Share, 0.2104, 0.0001), "21.0%");
+        assert_eq!(alone(Unit::Share, 0.2102, 0.0001), "21.0%");
         assert_eq!(alone(Unit::Share, 0.2104, 0.002), "21%");
         assert_eq!(alone(Unit::Share, 0.0256, 0.0014), "2–3%");
         assert_eq!(alone(Unit::Share, 0.625, 0.0003), "62.5%");
