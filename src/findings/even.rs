@@ -95,9 +95,13 @@ impl Digits {
     fn form_of(self, Known { value, interval }: Known) -> Form {
         let is_share = self.unit == Unit::Share;
         let rounded = self.rounded(value);
+        let is_on_edge = !self.are_settled_by(interval) && interval.width() > self.step() / 100.0;
         if is_share && interval.only_value() == Some(0.0) {
             Form::Impossible
         } else if interval.width() > self.step() {
+            Form::Range
+        } else if is_share && self.decimals == 0 && is_on_edge {
+            // A whole percent is too coarse to be off by one, and many of a game's chances end in a half.
             Form::Range
         } else if interval.only_value() == Some(rounded) {
             Form::Rounded
@@ -135,6 +139,9 @@ impl Digits {
         match (low.is_finite(), high.is_finite()) {
             (true, true) if self.unit == Unit::Share && low == 0.0 && high < 1.0 => {
                 format!("<{}", self.with_sign(high))
+            }
+            (true, true) if low >= 0.0 => {
+                format!("{}–{}", self.with_sign(low).trim_end_matches('%'), self.with_sign(high))
             }
             (true, true) => format!("{} to {}", self.with_sign(low), self.with_sign(high)),
             (true, false) => format!("≥{}", self.with_sign(low)),
@@ -195,14 +202,14 @@ mod tests {
 
     #[test]
     fn decimals_are_those_that_the_intervals_earn() {
-        assert_eq!(written(Unit::Share, Some(2), &[(0.0256, 0.0016), (0.5, 0.004)]), ["3%", "50%"]);
+        assert_eq!(
+            written(Unit::Share, Some(2), &[(0.0256, 0.0016), (0.5, 0.004)]),
+            ["2–3%", "50%"]
+        );
         assert_eq!(written(Unit::Share, Some(2), &[(0.0251, 0.0004)]), ["2.5%"]);
         let mut with_a_rare_row = vec![(0.2, 1e-4); 9];
         with_a_rare_row.push((0.45, 0.031));
-        assert_eq!(
-            written(Unit::Share, Some(1), &with_a_rare_row)[8..],
-            ["20.0%", "41.9% to 48.1%"]
-        );
+        assert_eq!(written(Unit::Share, Some(1), &with_a_rare_row)[8..], ["20.0%", "41.9–48.1%"]);
     }
 
     #[test]

@@ -217,7 +217,7 @@ fn a_report_has_the_models_labels_order_and_doubts() {
     let sandbox = using("sweep.bonus = [3, 0]\ntable = [{ of = 'grade', by = 'bonus' }]");
     let printed = sandbox.run(&words("run s.toml")).succeeds();
     let place = |text| printed.find(text).unwrap_or_else(|| panic!("no {text} in {printed}"));
-    assert!(place("bad") < place("So-so") && place("So-so") < place("good"), "{printed}");
+    assert!(place("Bad") < place("So-so") && place("So-so") < place("Good"), "{printed}");
     place("Luck (points)");
 }
 

@@ -153,6 +153,14 @@ fn tables_of_any_orientation_are_checked() {
         ),
         2
     );
+    let alike = "#,Rank,Level\na,1,1\nb,4,«5|4»\n";
+    assert_eq!(
+        corrects(
+            alike,
+            "rows = 'level'\ncolumns = 'mean(level)'\nskip = '#'\nnames.Level = 'mean(level)'"
+        ),
+        2
+    );
     let renamed = "Level,Jackpot,Notes\n1,«20|25»%,rare\n";
     assert_eq!(
         corrects(renamed, &format!("{BY_LEVEL}\nnames.Jackpot = 'high_gold'\nskip = 'Notes'")),

@@ -78,7 +78,7 @@ fn samples_go_on_until_the_digits_are_earned_or_the_table_says_that_they_are_not
     let (rows, notes) = table_of(&scenario, "-n 500k");
     assert_eq!(rows[1], "No, 25%, 25%, 50%");
     assert!(notes.contains("too few for a decimal"), "{notes}");
-    assert!(table_of(&scenario, "-n 500").0[1].contains("% to "));
+    assert!(table_of(&scenario, "-n 500").0[1].contains('–'));
 }
 
 #[test]

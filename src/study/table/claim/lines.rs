@@ -135,7 +135,7 @@ impl Lines {
         let model = (columns, context.definition.request_keys(&context.scenario.setup));
         let mut matcher =
             Matcher { table, marks, model, measures, left_out: Vec::new(), faults: Vec::new() };
-        let name_columns = matcher.name_columns(&down, shape)?;
+        let name_columns = matcher.name_columns(&down, &across, shape)?;
         let (columns, titles) = matcher.columns(&across, shape, &name_columns);
         let (rows, is_in_percent) = matcher.rows(&down, shape, &name_columns);
         matcher
@@ -154,10 +154,17 @@ impl Matcher<'_> {
     }
 
     /// For each of the rows' keys, the column whose header names it, or else the next from the left.
-    fn name_columns(&self, down: &Side, shape: &Shape) -> Result<Vec<usize>> {
+    fn name_columns(&self, down: &Side, across: &Side, shape: &Shape) -> Result<Vec<usize>> {
         let headings = shape.headings.iter().map(|cells| self.headings(cells)).collect_vec();
+        // "Kind" may name the key `kind`, or head the figures of the trait.
+        let heads_cells = |own: &WrittenHeading| {
+            let is_value =
+                |(_, domain): &(Key, Domain)| domain.value_of(own, self.marks, false).is_ok();
+            self.measure(own).is_some() || across.keys.iter().any(is_value)
+        };
         let named = |(_, domain): &(Key, Domain)| {
-            headings.iter().position(|over| over.last().is_some_and(|own| domain.is_named_by(own)))
+            let is_it = |own: &WrittenHeading| domain.is_named_by(own) && !heads_cells(own);
+            headings.iter().position(|over| over.last().is_some_and(is_it))
         };
         let mut named = down.keys.iter().map(named).collect_vec();
         named.resize(named.len().max(1), None);
