@@ -107,8 +107,8 @@ fn a_ledger_counts_by_document_and_knows_when_it_is_stale() {
     check().succeeds();
     let index = sandbox.read("reports/README.md");
     assert!(
-        index.contains("| [A wiki](a-wiki.md) | 2 | 0 | 0 | 1 | 0 | 1 | 2 |")
-            && index.contains("| 20% | 21.05"),
+        index.contains("| [A wiki](a-wiki.md) | 1 | 1 | 0 | 0 | 2 |")
+            && index.contains("Measured: 21.05"),
         "{index}"
     );
     let page = sandbox.read("reports/a-wiki.md");
@@ -130,4 +130,39 @@ fn a_ledger_counts_by_document_and_knows_when_it_is_stale() {
     );
     sandbox.write("in/a.toml", HUTS.replace("20%", "21%"));
     assert_eq!(sandbox.run(&words("ledger in")).code, 1);
+}
+
+#[test]
+fn a_ledger_leads_with_errors_by_impact_and_counts_restated_inputs_apart() {
+    let claim = |says: &str, is: &str, rest: &str| {
+        format!(
+            "[[claim]]\nsays = '{says}'\nmeasure = \"P(outcome == 'low_gold')\"\nis = '{is}'\n{rest}\n"
+        )
+    };
+    let refuted = |says, is, rest: &str| claim(says, is, &format!("expect = 'refuted'\n{rest}"));
+    let claims = [
+        refuted("Intended", "25%", "kind = 'plan'"),
+        refuted("Slight", "21.06% to 21.2%", "impact = 'low'\ncorrection = 'Nearly: {}.'"),
+        refuted("Grave", "50%", "impact = 'high'\ncorrection = 'It is {} of huts.'"),
+        claim("Copied", "21%", "kind = 'restates_input'"),
+        "[[claim]]\ntable = '''\nOutcome,Chance\nMap,10.5%\nTech,10.5%'''\nrows = 'outcome'"
+            .to_owned(),
+    ];
+    let sandbox = Sandbox::new();
+    let scenario =
+        format!("model = 'civ4.goody'\nexact = true\ndocument = 'A wiki'\n{}", claims.concat());
+    sandbox.write("s.toml", scenario).run(&words("ledger s.toml --out pages")).succeeds();
+    let index = sandbox.read("pages/README.md");
+    // Four of the nineteen entries that are allowed come to 21.053%.
+    let in_order = [
+        "4 claims from 1 document: 2 are errors, 1 differs for another reason, 1 holds. 1 more only restates",
+        "Grave",
+        "It is 21.1% of huts.",
+        "Nearly: 21.05%.",
+        "Differences that are not errors",
+        "Intended",
+    ];
+    let places =
+        in_order.map(|part| index.find(part).unwrap_or_else(|| panic!("no `{part}` in {index}")));
+    assert!(places.is_sorted() && !index.contains("Copied"), "{index}");
 }

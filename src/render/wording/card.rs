@@ -84,7 +84,7 @@ impl Card {
             Some(_) => {
                 claim.corrected.clone().map(|text| Remark { kind: RemarkKind::Correction, text })
             }
-            None => Remark::correction(written, claim.verdict, &estimate),
+            None => Remark::correction(written, claim.verdict, &answer.in_a_sentence()),
         };
         // A limit such as "at most 100" sorts by its one end.
         let span = claim.range.span();

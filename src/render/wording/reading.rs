@@ -1,7 +1,7 @@
 //! An estimate in words, with what is known about its uncertainty and why that is no smaller.
 
 use crate::base::bounds::Bounds;
-use crate::base::number::{count, decimals_for, plain};
+use crate::base::number::{count, decimal, decimals_for, plain};
 use crate::base::verdict::Verdict;
 use crate::expr::{Quantity, Statistic};
 use crate::findings::digits::{
@@ -29,6 +29,29 @@ impl Answer {
             uncertainty += &format!("; {} samples matched{which}", count(estimate.samples));
         }
         (text, uncertainty)
+    }
+
+    /// What its claim is about, to stand with no interval: in three digits, or in more if those would
+    /// agree with the claim, or in fewer if the interval does not settle them.
+    pub(in crate::render) fn in_a_sentence(&self) -> String {
+        let Estimate { value, interval, extremes, .. } = self.estimate;
+        let is_plain = extremes.is_none() && self.claimed_change().is_none();
+        let (Some(value), Some(claim), true) = (value, &self.claim, is_plain) else {
+            return self.measured().0;
+        };
+        let unit = self.unit();
+        let is_telling = |digits: &i32| {
+            let [low, high] =
+                [interval.low, interval.high].map(|end| unit.significant(end, *digits));
+            let decimals = decimals_for(value, *digits).max(0);
+            let rounded = decimal(decimal(value, decimals).round(), -decimals);
+            low == high && (rounded == value || !claim.range.span().contains(rounded))
+        };
+        let digits = (3..=EXACT_DIGITS).chain([2, 1]).find(is_telling);
+        digits.map_or_else(
+            || self.measured().0,
+            |digits| unit.significant(value, digits) + unit.suffix(),
+        )
     }
 
     fn is_combined(&self) -> bool {

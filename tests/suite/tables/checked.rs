@@ -153,14 +153,6 @@ fn tables_of_any_orientation_are_checked() {
         ),
         2
     );
-    let alike = "#,Rank,Level\na,1,1\nb,4,«5|4»\n";
-    assert_eq!(
-        corrects(
-            alike,
-            "rows = 'level'\ncolumns = 'mean(level)'\nskip = '#'\nnames.Level = 'mean(level)'"
-        ),
-        2
-    );
     let renamed = "Level,Jackpot,Notes\n1,«20|25»%,rare\n";
     assert_eq!(
         corrects(renamed, &format!("{BY_LEVEL}\nnames.Jackpot = 'high_gold'\nskip = 'Notes'")),
@@ -256,4 +248,15 @@ fn a_table_is_one_claim_with_one_expectation() {
         scenario("Level,Low gold\n1,25%\n2,25%\n", &format!("{BY_LEVEL}\nexpect = 'refuted'"));
     assert!(run(&wrong, "check").succeeds().contains("Claims checked: 1. Not as expected: 0."));
     assert_eq!(run(&wrong.replace("2,25%", "2,20%"), "check").code, 1);
+}
+
+#[test]
+fn the_rows_names_are_found_by_their_header_unless_a_measure_has_that_name() {
+    assert_eq!(
+        corrects("#,Level,Low gold\n1,2,20%\n2,1,25%\n", &format!("{BY_LEVEL}\nskip = '#'")),
+        2
+    );
+    let alike =
+        scenario("Rank,Level\n1,252.5\n7,701\n", "rows = 'level'").replace("'Mean gold'", "Level");
+    run(&alike, "check").succeeds();
 }
