@@ -134,6 +134,15 @@ impl Digits {
         (text, form)
     }
 
+    /// A short number that puts a figure in its place among those that are written in full.
+    pub fn sort_key(self, figure: Known) -> f64 {
+        match self.form_of(figure) {
+            Form::TooSmall => self.step() / 2.0,
+            Form::NearlyCertain => 1.0 - self.step() / 2.0,
+            Form::Rounded | Form::Impossible | Form::Range => self.rounded(figure.value),
+        }
+    }
+
     fn range(self, interval: Bounds) -> String {
         let Bounds { low, high } = outward(interval, self.places());
         match (low.is_finite(), high.is_finite()) {
@@ -198,6 +207,14 @@ mod tests {
         assert_eq!(written(Unit::Share, None, &shares), expected);
         assert_eq!(written(Unit::Share, Some(1), &[(0.0, 1e-5)]), ["<0.1%"]);
         assert_eq!(written(Unit::Share, Some(0), &[(0.0, 0.03)]), ["<3%"]);
+    }
+
+    #[test]
+    fn figures_sort_as_their_values_do() {
+        let digits = Digits { unit: Unit::Share, decimals: 1 };
+        let key = |value| digits.sort_key(Known { value, interval: Bounds::exactly(value) });
+        let keys = [0.0, 9.8e-14, 0.000_51, 0.999_4, 1.0 - 1e-9, 1.0].map(key);
+        assert_eq!(keys, [0.0, 0.000_5, 0.001, 0.999, 0.999_5, 1.0]);
     }
 
     #[test]

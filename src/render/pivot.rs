@@ -31,6 +31,7 @@ pub struct Pivot {
 pub struct Cell {
     /// `None` where the case lacks what is asked about.
     pub value: Option<f64>,
+    pub sort_key: Option<f64>,
     pub text: String,
     pub uncertainty: Option<String>,
     /// The change from the base.
@@ -82,7 +83,8 @@ impl Pivot {
         let figures = EvenFigures::new(Unit::Share, None, all.iter().flatten().flatten().copied());
         let cell = |known: &Option<Known>| match *known {
             Some(known) => {
-                Cell { value: Some(known.value), text: figures.write(known), ..Cell::default() }
+                let (text, sort_key) = figures.write(known);
+                Cell { value: Some(known.value), sort_key, text, ..Cell::default() }
             }
             None => Cell::default(),
         };
@@ -108,16 +110,16 @@ impl Pivot {
         let figures =
             EvenFigures::new(unit, None, results.iter().filter_map(|answer| known(answer)));
         let cell = |answer: &&Answer| {
-            let (text, uncertainty) = match known(answer) {
+            let ((text, sort_key), uncertainty) = match known(answer) {
                 _ if answer.blank.is_some() => return Cell::default(),
                 Some(known) => (figures.write(known), None),
                 None => {
                     let (text, uncertainty) = answer.reading();
-                    (text, Some(uncertainty).filter(|_| has_room))
+                    ((text, answer.estimate.point()), Some(uncertainty).filter(|_| has_room))
                 }
             };
             let change = answer.change_in_a_line().filter(|_| has_room);
-            Cell { value: answer.estimate.point(), text, uncertainty, change }
+            Cell { value: answer.estimate.point(), sort_key, text, uncertainty, change }
         };
         let cells =
             results.chunks(places(&across)).map(|row| row.iter().map(cell).collect()).collect();

@@ -96,7 +96,7 @@ impl Table {
             let uncertainty = cell.uncertainty.iter().map(|uncertainty| format!("({uncertainty})"));
             let change = cell.change.iter().map(|change| format!("change: {change}"));
             let lines = [cell.text.clone()].into_iter().chain(uncertainty).chain(change);
-            Cell::of_number(Cell::of_lines(lines), cell.value)
+            Cell::of_number(Cell::of_lines(lines), cell.sort_key)
         };
         let row = |(index, cells): (usize, &Vec<_>)| {
             let names = pivot.row_labels(index).into_iter().zip(pivot.row_numbers(index));

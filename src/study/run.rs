@@ -110,14 +110,15 @@ impl Plan<'_> {
         };
         let is_cell = |planned: &&PlannedQuestion| matches!(planned.aim, Aim::Digits(_));
         let (cells, others): (Vec<_>, Vec<_>) = self.results.iter().partition(is_cell);
-        let for_cells = if cells.is_empty() { 0.0 } else { tables / 2.0 };
+        // A table and its chart show the same shares, so they get equal parts of what is left.
         let unused = if others.is_empty() { results } else { 0.0 };
+        let tables = if cells.is_empty() { tables } else { (tables + unused) / 2.0 };
         Alphas {
             result: alpha * results / others.into_iter().map(intervals).sum::<usize>() as f64,
-            cell: alpha * (for_cells + unused) / cells.len() as f64,
+            cell: alpha * tables / cells.len() as f64,
             comparison: alpha * comparisons
                 / self.comparisons.iter().map(|plan| plan.compared.intervals).sum::<usize>() as f64,
-            tables: alpha * (tables - for_cells),
+            tables: alpha * tables,
         }
     }
 

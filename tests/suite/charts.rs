@@ -80,7 +80,7 @@ fn shares_along_names_are_stacked_bars_with_labels_and_no_exponents() {
     );
     chart.has_in_order(&["Low gold", "High gold", "Chieftain", "Noble", "Deity"]);
     chart.says(
-        &["Nothing <0.001%", "is impossible there", "unit = Scout"],
+        &["too small to show: Nothing.", "is impossible there", "unit = Scout"],
         &["e-1", "low_gold", "turn"],
     );
 }

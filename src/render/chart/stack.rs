@@ -18,6 +18,8 @@ const FEWEST_FOR_AREA: usize = 5;
 const MOST_BARS: usize = 120;
 /// A layer that is nowhere thicker than this cannot be seen in an area.
 const LEAST_VISIBLE: f64 = 0.003;
+/// A layer that stays below this would have the same figure under every bar.
+const LEAST_WRITTEN: f64 = 1e-5;
 
 /// One value, or the remainder that the colours do not reach to.
 struct Layer<'a> {
@@ -209,14 +211,28 @@ impl<'a> Stack<'a> {
             scene.bottom += TICKS_BELOW;
         }
         name_below(scene, (left, right), &shown.axis_name());
-        notes.extend(self.note_on_missing());
+        let negligible = self.layers.iter().filter(|layer| self.is_negligible(layer));
+        let negligible = negligible.map(|layer| &layer.label).collect_vec();
+        if !negligible.is_empty() {
+            notes.push(format!("Possible, but too small to show: {}.", first_few(&negligible, 12)));
+        }
+        notes.extend(self.note_on_missing(if negligible.is_empty() { "A" } else { "Any other" }));
+    }
+
+    fn is_negligible(&self, layer: &Layer<'a>) -> bool {
+        let groups = &self.categories.shown.groups;
+        groups.iter().flat_map(|group| self.shares(layer, group.place)).all(|share| match share {
+            Share::Of(row) => row.interval.high < LEAST_WRITTEN,
+            Share::Impossible | Share::Lacking => true,
+            Share::Unseen => false,
+        })
     }
 
     /// Draws one bar, and under it the figures that have no room in their segments.
     fn bar(&self, scene: &mut Scene, place: usize, bar: Area) {
         let mut left = bar.left;
         let mut small = Vec::new();
-        for layer in &self.layers {
+        for layer in self.layers.iter().filter(|layer| !self.is_negligible(layer)) {
             let Some(figure) = self.figure(layer, place) else { continue };
             let width = self.share(layer, place) * bar.width();
             let gap = if width > 3.0 { 1.0 } else { 0.0 };
@@ -241,7 +257,7 @@ impl<'a> Stack<'a> {
     }
 
     /// Says what it means that a bar has no segment for a value.
-    fn note_on_missing(&self) -> Option<String> {
+    fn note_on_missing(&self, which: &str) -> Option<String> {
         let Categories { shown, all, .. } = self.categories;
         let mut unseen = Vec::new();
         let mut has_impossible = false;
@@ -258,7 +274,7 @@ impl<'a> Stack<'a> {
                 Share::Of(_) | Share::Lacking => {}
             }
         }
-        let missing = "What the legend has and a bar lacks";
+        let missing = format!("{which} value that a bar lacks");
         match (has_impossible, unseen.is_empty()) {
             (false, true) => None,
             (true, true) => Some(format!("{missing} is impossible there.")),

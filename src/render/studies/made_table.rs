@@ -44,13 +44,13 @@ impl<'a> Made<'a> {
         Self { findings, table, figures }
     }
 
-    /// Each of a row's cells, as its text and its value.
+    /// Each of a row's cells, as its text and its sort key.
     fn cells(&self, row: &MadeRow) -> Vec<(String, Option<f64>)> {
         let cell = |(cell, column): (&Option<Estimate>, &MadeColumn)| match cell
             .as_ref()
             .and_then(Known::of)
         {
-            Some(known) => (self.figures[&group_of(column)].write(known), Some(known.value)),
+            Some(known) => self.figures[&group_of(column)].write(known),
             None => (NO_VALUE.to_owned(), None),
         };
         row.cells.iter().zip(&self.table.columns).map(cell).collect()
@@ -59,7 +59,7 @@ impl<'a> Made<'a> {
     fn pivot(&self) -> Pivot {
         let MadeTable { row_keys, rows, columns, .. } = self.table;
         let name = |row: &MadeRow| row.headings.iter().map(|heading| &heading.label).join(", ");
-        let cell = |(text, value)| pivot::Cell { text, value, ..pivot::Cell::default() };
+        let cell = |(text, sort_key)| pivot::Cell { text, sort_key, ..pivot::Cell::default() };
         Pivot {
             down: vec![Dimension::of_names(&row_keys.join(", "), rows.iter().map(name).collect())],
             across: vec![Dimension::of_names(
@@ -114,8 +114,7 @@ impl Exhibit for Made<'_> {
             row_keys.iter().chain(columns.iter().map(|column| &column.label)).collect_vec();
         let row = |row: &MadeRow| {
             let headings = row.headings.iter().map(|own| Cell::of_number(&own.label, own.number));
-            let cells =
-                self.cells(row).into_iter().map(|(text, value)| Cell::of_number(text, value));
+            let cells = self.cells(row).into_iter().map(|(text, key)| Cell::of_number(text, key));
             headings.chain(cells).collect_vec()
         };
         Some(Tabular::Rows(Table::new(title, &headers, rows.iter().map(row))))

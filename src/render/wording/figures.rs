@@ -18,8 +18,9 @@ impl EvenFigures {
         Self { digits: Digits::choose(unit, wanted, &figures), wanted, figures }
     }
 
-    pub fn write(&self, figure: Known) -> String {
-        self.digits.write(figure).0
+    /// A figure's text, and the number by which it is sorted.
+    pub fn write(&self, figure: Known) -> (String, Option<f64>) {
+        (self.digits.write(figure).0, Some(self.digits.sort_key(figure)))
     }
 
     pub fn notes(&self) -> Vec<String> {

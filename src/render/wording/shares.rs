@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde_json::Value;
 
 use crate::base::bounds::Bounds;
-use crate::base::names::is_identifier;
+use crate::base::names::{is_identifier, lower_first};
 use crate::base::number::{count, decimals_for, fixed, parse_with_percent, plain, rounded};
 use crate::findings::digits::{EXACT_DIGITS, Unit, earned, exact_percent, small_share};
 use crate::findings::settings::plain_value;
@@ -78,12 +78,21 @@ impl<'a> Shares<'a> {
                     )
                 })
             }
-            groups => Some(format!("{} groups are compared", groups.len())),
+            [first, .., last] => {
+                let [first, last] = [first, last].map(|group| self.group_label(group));
+                Some(match self.groups.len() {
+                    2 => format!("it compares \"{first}\" and \"{last}\""),
+                    all => format!("it compares {all} groups, from \"{first}\" to \"{last}\""),
+                })
+            }
+            [] => None,
         };
+        let filter = self.filter.as_ref().map(|filter| format!(" where {filter}"));
         format!(
-            "A chart of {} among {}: {}.",
-            self.of,
-            self.population(),
+            "A chart of {} among {}{}: {}.",
+            lower_first(&self.label),
+            self.samples_are,
+            filter.unwrap_or_default(),
             gist.as_deref().unwrap_or("it is empty")
         )
     }
