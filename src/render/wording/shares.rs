@@ -9,6 +9,7 @@ use crate::base::bounds::Bounds;
 use crate::base::names::{is_identifier, lower_first};
 use crate::base::number::{count, decimals_for, fixed, parse_with_percent, plain, rounded};
 use crate::findings::digits::{EXACT_DIGITS, Unit, earned, exact_percent, small_share};
+use crate::findings::grid::Dimension;
 use crate::findings::settings::plain_value;
 use crate::findings::{Counting, Distribution, Entry, Series, ValueType};
 use crate::sampler::NEGLIGIBLE_SHARE;
@@ -78,23 +79,26 @@ impl<'a> Shares<'a> {
                     )
                 })
             }
-            [first, .., last] => {
-                let [first, last] = [first, last].map(|group| self.group_label(group));
-                Some(match self.groups.len() {
-                    2 => format!("it compares \"{first}\" and \"{last}\""),
-                    all => format!("it compares {all} groups, from \"{first}\" to \"{last}\""),
-                })
-            }
             [] => None,
+            _ => return self.alt_of_groups(),
         };
-        let filter = self.filter.as_ref().map(|filter| format!(" where {filter}"));
         format!(
-            "A chart of {} among {}{}: {}.",
+            "A chart of {} among {}: {}.",
             lower_first(&self.label),
-            self.samples_are,
-            filter.unwrap_or_default(),
+            self.population(),
             gist.as_deref().unwrap_or("it is empty")
         )
+    }
+
+    fn alt_of_groups(&self) -> String {
+        let span = |along: &Dimension| {
+            let (first, last) = (along.label_at(0), along.label_at(along.len() - 1));
+            let link = if along.len() == 2 { "and" } else { "to" };
+            format!("{} ({first} {link} {last})", lower_first(&along.label))
+        };
+        let by = self.dimensions.iter().filter(|along| along.len() > 1).map(span).join(" and ");
+        let filter = self.filter.as_ref().map(|filter| format!(", where {filter}"));
+        format!("A chart of {} by {by}{}.", lower_first(&self.label), filter.unwrap_or_default())
     }
 
     /// Which samples had the least value and the greatest.
