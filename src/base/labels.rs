@@ -68,9 +68,8 @@ pub fn told_apart(ids: &[String], given: &[String]) -> Vec<String> {
         }
     };
     let with_id = |id: &str, label: &str| format!("{label} ({id})");
-    let remedies: [&dyn Fn(&str, &str) -> String; 2] = [&with_other_words, &with_id];
     let mut labels = given.to_vec();
-    for remedy in remedies {
+    for remedy in [with_other_words, with_id] {
         let uses = labels.iter().counts_by(|label| label.to_lowercase());
         if uses.len() == labels.len() {
             return labels;

@@ -115,9 +115,10 @@ pub fn ledger(console: &Console, args: &args::Ledger) -> Result<Outcome> {
 }
 
 fn tally(report: &Report) -> String {
-    let claims = || report.findings().flat_map(Findings::statements);
-    let unexpected = claims().filter(|claim| !claim.is_as_expected()).count();
-    format!("Claims checked: {}. Not as expected: {unexpected}.\n", claims().count())
+    let statements = report.findings().flat_map(Findings::statements);
+    let outcomes: Vec<bool> = statements.flat_map(|own| own.are_as_expected()).collect();
+    let unexpected = outcomes.iter().filter(|is_as_expected| !**is_as_expected).count();
+    format!("Claims checked: {}. Not as expected: {unexpected}.\n", outcomes.len())
 }
 
 /// Prints what a task that samples nothing gives.

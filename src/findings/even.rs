@@ -139,6 +139,10 @@ impl Digits {
         match self.form_of(figure) {
             Form::TooSmall => self.step() / 2.0,
             Form::NearlyCertain => 1.0 - self.step() / 2.0,
+            Form::Range if figure.interval.width().is_finite() => {
+                let Bounds { low, high } = outward(figure.interval, self.places());
+                low.midpoint(high)
+            }
             Form::Rounded | Form::Impossible | Form::Range => self.rounded(figure.value),
         }
     }

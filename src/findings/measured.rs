@@ -49,7 +49,13 @@ pub struct Statement<'a> {
 
 impl Statement<'_> {
     pub fn is_as_expected(&self) -> bool {
-        self.results.iter().all(|(_, claim)| claim.is_as_expected())
+        self.are_as_expected().into_iter().all(|own| own)
+    }
+
+    /// A table has one expectation, and `at_every_point` one for each point.
+    pub fn are_as_expected(&self) -> Vec<bool> {
+        let mut each = self.results.iter().map(|(_, claim)| claim.is_as_expected());
+        if self.table.is_some() { vec![each.all(|own| own)] } else { each.collect() }
     }
 }
 

@@ -94,7 +94,12 @@ pub const CLAIM: Keys = &[
     ROWS,
     COLUMNS,
     WHERE,
-    ("unit", OneOf(|| vec!["%", "percent"]), "The table's chances are percentages with no sign"),
+    (
+        "unit",
+        OneOf(|| vec!["%", "percent", "fraction"]),
+        "What a chance with no sign is in the table",
+    ),
+    ("shares_of", OneOf(|| vec!["row", "column", "table"]), "What the table's shares add up in"),
     ("names", Settings, "Headings as the table writes them, each with the name that it stands for"),
     ("skip", Texts, "The headings of rows and columns that are not to be checked"),
     ("within", Amount, "A margin that replaces the usual band"),

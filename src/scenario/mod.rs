@@ -34,7 +34,7 @@ pub use rule_set::RuleSet;
 pub use script::{CUSTOM_MODEL, Script, has_word, is_name};
 pub use setup::{Fingerprint, MOST_MEMBERS, Setting, Setup, parse_group};
 pub use sweep::{MOST_CASES, Swept, parse_range, too_many_cases};
-pub use table::{Sides, TableClaim, WantedTable};
+pub use table::{Sides, TableClaim, WantedTable, Whole};
 
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};

@@ -43,7 +43,7 @@ pub(super) fn read(
 }
 
 fn plain_claim(fields: &Fields, number: usize) -> Result<Question> {
-    let for_tables = ["rows", "columns", "where", "unit", "names", "skip"];
+    let for_tables = ["rows", "columns", "where", "unit", "shares_of", "names", "skip"];
     fields.refuse(&for_tables, "it is for a claim that has a `table`")?;
     let measure = fields.required("measure", Field::text)?;
     let key = fields.either("is", "difference")?;

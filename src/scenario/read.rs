@@ -83,7 +83,13 @@ impl Scenario {
         let charts = fields.get("chart", |field| {
             within_limit(field, field.tables(|chart| view(chart.only(keys::CHART)?)))
         })?;
-        let (tables, wanted_tables) = fields.get("table", tables)?.unwrap_or_default();
+        let (tables, mut wanted_tables) = fields.get("table", tables)?.unwrap_or_default();
+        // A scenario that makes one table and no more has that table's title.
+        if let ([only], [], None) = (wanted_tables.as_mut_slice(), tables.as_slice(), &charts)
+            && only.title.is_none()
+        {
+            only.title = fields.string("title")?;
+        }
         let mut scenario = Self {
             path: path.map(Path::to_path_buf),
             title: fields.string("title")?.or(stem).unwrap_or(defaults.title),

@@ -33,6 +33,14 @@ pub struct WantedTable {
     pub file: Option<Text>,
 }
 
+/// Which shares add up to one, where both rows and columns are values of the model's columns.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Whole {
+    Row,
+    Column,
+    Table,
+}
+
 /// A claim that a published table is right.
 #[derive(Clone, Debug)]
 pub struct TableClaim {
@@ -44,8 +52,9 @@ pub struct TableClaim {
     pub grid: Grid,
     /// `None` if it stands in the scenario.
     pub file: Option<(PathBuf, Encoding)>,
-    /// Whether its figures are percentages even where they have no sign.
-    pub is_in_percent: bool,
+    /// Whether chances with no sign are percentages, and what shares are of, if the claim says.
+    pub is_in_percent: Option<bool>,
+    pub whole: Option<Whole>,
     /// Headings as the table writes them, each with the name that it stands for.
     pub names: Vec<(Text, Text)>,
     /// The headings of rows and columns that are not to be checked.
@@ -137,7 +146,8 @@ impl TableClaim {
             text,
             grid,
             file,
-            is_in_percent: fields.get("unit", require_percent)?.is_some(),
+            is_in_percent: fields.get("unit", is_percent)?,
+            whole: fields.get("shares_of", whole)?,
             names: fields
                 .get("names", |field| field.leaves()?.into_iter().map(renamed).collect())?
                 .unwrap_or_default(),
@@ -160,9 +170,21 @@ fn decimals(field: &Field) -> Result<i32> {
     decimals.ok_or_else(|| field.must_be(&format!("a whole number from 0 to {MOST_DECIMALS}")))
 }
 
-fn require_percent(field: &Field) -> Result<()> {
+fn whole(field: &Field) -> Result<Whole> {
     match field.text()?.trim() {
-        "%" | "percent" => Ok(()),
-        _ => Err(field.must_be("\"%\"").help("for any other unit, scale the measure")),
+        "row" => Ok(Whole::Row),
+        "column" => Ok(Whole::Column),
+        "table" => Ok(Whole::Table),
+        _ => Err(field.must_be("\"row\", \"column\" or \"table\"")),
+    }
+}
+
+fn is_percent(field: &Field) -> Result<bool> {
+    match field.text()?.trim() {
+        "%" | "percent" => Ok(true),
+        "fraction" => Ok(false),
+        _ => Err(field
+            .must_be("\"%\" or \"fraction\"")
+            .help("for any other unit, scale the measure")),
     }
 }

@@ -16,28 +16,52 @@ use crate::base::verdict::Verdict;
 use crate::expr::Scope;
 use crate::findings::settings::{plain_value, settings};
 use crate::findings::{Answer, PointVerdict};
-use crate::scenario::has_word;
+use crate::scenario::{Claim, has_word};
 use crate::stats::ClaimedRange;
 
 /// Only a text that names a swept key is a formula, so that a slip such as "20-60" is never one.
 pub fn is_formula(is: &Text, sweep: &Sweep) -> bool {
     !ClaimedRange::is_readable(is)
-        && sweep.axes.iter().any(|axis| has_word(is, &axis.parameter.name))
+        && sweep.axes.iter().flat_map(names_of).any(|name| has_word(is, &name))
+}
+
+fn names_of(axis: &Axis) -> [String; 2] {
+    [axis.parameter.name.value.clone(), axis.parameter.path()]
+}
+
+/// A claim that fixed a swept key would be judged at one value, and reported as judged at all.
+pub fn require_free_keys(claim: &Claim, cases: &Cases) -> Result<()> {
+    let catalogue = cases.context.inventory(&claim.adjustments)?.catalogue;
+    for Axis { parameter, .. } in &cases.sweep.axes {
+        if let Some(value) = parameter.value_in(&claim.adjustments, &catalogue) {
+            let message = format!("this sets `{}`, which the sweep varies", parameter.path());
+            return Err(value
+                .error(message)
+                .help("a formula is judged at every point of the sweep"));
+        }
+    }
+    Ok(())
 }
 
 /// A formula's value at a case's point of the sweep.
-pub fn value_of(formula: &Text, case: Case, cases: &Cases) -> Result<f64> {
+pub fn value_of(formula: &Text, case: Case, cases: &Cases) -> Result<Tracked> {
     let point = cases.cohorts[case.cohort].point.expect("a formula is judged along the sweep");
     let mut columns = (*cases[case].program.columns).clone();
     for (axis, index) in cases.sweep.at(point) {
         // A model that a scenario writes has its keys as constants already.
-        if !columns.constants.contains_key(&*axis.parameter.name) {
-            columns.constants.insert(axis.parameter.name.value.clone(), constant(axis, index));
+        for name in names_of(axis) {
+            if !columns.constants.contains_key(&name) {
+                columns.constants.insert(name, constant(axis, index));
+            }
         }
     }
     let expr = Scope::reading(&columns).compile(formula)?;
-    match expr.as_constant().filter(|_| expr.ty.is_number()) {
-        Some(value) if value.is_finite() => Ok(value),
+    match expr.as_tracked().filter(|_| expr.ty.is_number()) {
+        // Terms that cancel leave a float's noise in place of zero.
+        Some(own) if own.value.abs() <= own.error && own.error.is_finite() => {
+            Ok(Tracked { value: 0.0, error: own.error + own.value.abs() })
+        }
+        Some(own) if own.value.is_finite() => Ok(own),
         Some(_) => {
             let at = settings(&cases.sweep.values_at(point));
             Err(formula.error(format!("this formula has no value at {at}")))

@@ -117,6 +117,9 @@ impl Plan<'_> {
 
     pub(super) fn cases_of(&mut self, claim: &Claim) -> Result<Vec<Case>> {
         let is_along_sweep = self.is_along_sweep(claim);
+        if formula::is_formula(&claim.is, &self.cases.sweep) {
+            formula::require_free_keys(claim, &self.cases)?;
+        }
         let cases = &mut self.cases;
         let variant = match &claim.variant {
             Some(name) => cases.variant_names().find("variant", name)?,
@@ -194,7 +197,7 @@ impl Plan<'_> {
                 Scale::Chance if *is_of_difference => Scale::Points,
                 scale => scale,
             };
-            (ClaimedRange::of_formula(value, within, scale)?, Aim::Formula(value))
+            (ClaimedRange::of_formula(value, within, scale)?, Aim::Formula(value.value))
         } else if *is_of_difference {
             (ClaimedRange::parse_difference(is, within, quantity)?, Aim::Usual)
         } else {

@@ -256,6 +256,14 @@ fn every(choices: Choices, swept: &Swept) -> Result<Vec<Value>> {
             let advice = "list some, as in [0, 1, 2], or give a range such as \"0..100 step 10\"";
             Err(swept.place.error(message).help(advice))
         }
+        // Only a table's key has no value written beside it.
+        _ if swept.place == swept.key.place => Err(swept
+            .place
+            .error(format!("`{}` has no list of values to make a table from", *swept.key))
+            .help(format!(
+                "list them above the table, as in sweep.{} = [0, 0.5, 1] or \"0%..100% step 10%\"",
+                *swept.key
+            ))),
         _ => Err(swept
             .place
             .error(format!("`{}` has no list of values for \"all\" to stand for", *swept.key))

@@ -101,7 +101,7 @@ fn a_name_that_one_variant_lacks_stays_blank() {
         [[chart]]
         of = 'gender'";
     let report = Engine::new().run(&Task::Run(Run::new([Input::text(scenario)]))).unwrap();
-    assert!(text(&report).contains("A blank is something that the case does not have."));
+    assert!(text(&report).contains("A blank is something that the case"));
     assert_redraws(&report);
 }
 

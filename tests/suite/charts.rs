@@ -80,7 +80,11 @@ fn shares_along_names_are_stacked_bars_with_labels_and_no_exponents() {
     );
     chart.has_in_order(&["Low gold", "High gold", "Chieftain", "Noble", "Deity"]);
     chart.says(
-        &["too small to show: Nothing.", "is impossible there", "unit = Scout"],
+        &[
+            r#"Under 0.001% wherever a bar lacks it: "Nothing"."#,
+            "is impossible there",
+            "unit = Scout",
+        ],
         &["e-1", "low_gold", "turn"],
     );
 }
@@ -225,4 +229,21 @@ fn shares_that_do_not_add_up_are_not_stacked() {
         );
         sandbox.run(&["run", "s.toml"]).is_refused_with(&[cause]);
     }
+}
+
+#[test]
+fn a_tables_chart_has_all_its_cases_though_a_swept_key_is_also_a_column() {
+    let chart = Chart::of(
+        "model = 'rimworld.pawn'\nsamples = 500\n\
+         sweep = { 'request.xenotype' = ['Genie', 'Hussar'], 'request.gender' = ['male', 'female'] }\n\
+         table = [{ rows = ['xenotype', 'gender'], columns = 'passion.melee', file = 'c' }]",
+        "c",
+    );
+    chart.says(&["Genie", "Hussar", "Male", "Female"], &["Baseliner"]);
+}
+
+#[test]
+fn an_area_says_where_it_only_joins_what_was_measured() {
+    let chart = "chart = [{ of = 'outcome', by = 'quality', file = 'c' }]";
+    Chart::of(&format!("{RITUAL}{chart}"), "c").says(&["join the 11 values"], &[]);
 }

@@ -200,10 +200,21 @@ fn every_starter_runs_as_it_is_and_with_its_defaults_spelt_out() {
         let lines: Vec<&str> =
             starter.lines().map(|line| if is_default(&line) { &line[2..] } else { line }).collect();
         assert_ne!(lines.join("\n"), starter.trim_end());
-        assert_eq!(
-            sandbox.write("s.toml", lines.join("\n")).findings(&["run", "s.toml", "-n", "5000"]),
-            plain
-        );
+        let spelt_out = sandbox.write("s.toml", lines.join("\n"));
+        let spelt_out = spelt_out.findings(&["run", "s.toml", "-n", "5000"]);
+        assert_eq!(without_chosen(spelt_out), without_chosen(plain));
+    }
+}
+
+/// A caption names a key that is given, if its default depends on the rest of the request.
+fn without_chosen(findings: serde_json::Value) -> serde_json::Value {
+    match findings {
+        serde_json::Value::Object(parts) => {
+            let kept = parts.into_iter().filter(|(key, _)| key != "chosen");
+            kept.map(|(key, part)| (key, without_chosen(part))).collect()
+        }
+        serde_json::Value::Array(items) => items.into_iter().map(without_chosen).collect(),
+        other => other,
     }
 }
 

@@ -10,11 +10,13 @@ pub fn as_label(name: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-/// A label as it stands inside a sentence. "XP" and a figure's path keep their capitals.
+/// A label as it stands inside a sentence. "XP", "P(x)" and a figure's path keep their capitals.
 pub fn lower_first(label: &str) -> String {
     let mut letters = label.chars();
     match (letters.next(), letters.clone().next()) {
-        (Some(first), Some(second)) if !second.is_uppercase() && !label.contains('.') => {
+        (Some(first), Some(second))
+            if !second.is_uppercase() && second != '(' && !label.contains('.') =>
+        {
             first.to_lowercase().chain(letters).collect()
         }
         _ => label.to_owned(),

@@ -41,6 +41,11 @@ impl GridCell {
         is_whole.then_some(sources.first()?.start..sources.last()?.end)
     }
 
+    /// A cell that is written nowhere.
+    pub fn of_text(text: &str) -> Self {
+        Self { text: text.to_owned(), ..Self::default() }
+    }
+
     pub(super) fn empty(at: usize) -> Self {
         Self { span: at..at, ..Self::default() }
     }

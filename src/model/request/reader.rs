@@ -52,7 +52,7 @@ impl Reader<'_> {
 
     fn offer(&mut self, names: &Names) {
         if self.keeps_names {
-            self.entry.offer.names = Some(names.clone());
+            self.entry.offer.names.get_or_insert_with(|| names.clone());
         }
     }
 

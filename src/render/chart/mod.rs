@@ -24,7 +24,7 @@ pub use ranked::{Bar, Ranked};
 pub use scene::{Caption, Scene, TextStyle};
 
 use super::wording::Shares;
-use crate::base::names::lower_first;
+use crate::base::names::{loose, lower_first};
 use crate::expr::Statistic;
 use crate::findings::grid::places;
 use crate::findings::{Answer, Distribution, Findings, Measured, Plot, Series, ValueType};
@@ -133,7 +133,7 @@ pub fn of_plot(findings: &Findings, measured: &Measured, plot: &Plot) -> Scene {
 /// What a plot's axis calls its measure. A chance is of something, if the scenario names that.
 fn axis_name(answer: &Answer) -> String {
     match &answer.name {
-        Some(name) if answer.quantity.is(Statistic::Chance) => {
+        Some(name) if answer.quantity.is(Statistic::Chance) && !loose(name).contains("chance") => {
             format!("Chance: {}", lower_first(name))
         }
         _ => answer.axis_name(),

@@ -36,9 +36,9 @@ pub fn of_measure(dimensions: &[Dimension], results: &[&Answer]) -> Ranked {
     let count = places(within);
     let figures = Figures::of_answers(results);
     let bar = |(colour, answer): (usize, &&Answer)| {
-        let whisker =
-            answer.estimate.extremes.is_none().then_some(answer.estimate.shown_interval());
         let estimate = &answer.estimate;
+        let is_sampled = estimate.extremes.is_none() && estimate.exact.is_none();
+        let whisker = is_sampled.then_some(estimate.shown_interval());
         // A bar for what was mostly stopped goes only as far as is sure.
         let length = estimate.point().or(estimate.value.map(|_| estimate.interval.clamp(0.0)))?;
         Some(Bar { length, whisker, text: figures.answer(answer), colour })

@@ -11,14 +11,17 @@ use super::scene::{Anchor, Area, MARGIN, Scene, Shape, TextStyle, WIDTH};
 use crate::base::bounds::Bounds;
 use crate::base::names::first_few;
 use crate::base::number::{decimals_for, plain};
+use crate::findings::Counting;
 use crate::findings::digits::{Unit, outward};
 
 /// With fewer points than this, an area would be mostly guesswork between them.
 const FEWEST_FOR_AREA: usize = 5;
+/// Up to this many points of an area are marked, so that none is taken for a value between them.
+const MOST_MARKED: usize = 25;
 const MOST_BARS: usize = 120;
 /// A layer that is nowhere thicker than this cannot be seen in an area.
 const LEAST_VISIBLE: f64 = 0.003;
-/// A layer that stays below this would have the same figure under every bar.
+/// A share below this would have the same figure under every bar.
 const LEAST_WRITTEN: f64 = 1e-5;
 
 /// One value, or the remainder that the colours do not reach to.
@@ -113,6 +116,13 @@ impl<'a> Stack<'a> {
                 }
             }
         });
+        let is_next = |(a, b): (&f64, &f64)| a.fract() == 0.0 && (b - a).abs() == 1.0;
+        if !along.numbers.iter().flatten().tuple_windows().all(is_next) {
+            notes.push(format!(
+                "Straight lines join the {} values that were measured.",
+                along.len()
+            ));
+        }
         let rows =
             shown.groups.iter().flat_map(|group| &group.rows).filter(|row| row.exact.is_none());
         if let Some(widest) = rows.map(|row| row.interval.width()).reduce(f64::max) {
@@ -175,6 +185,9 @@ impl<'a> Stack<'a> {
             let (left, right) = (run[0].0, run[run.len() - 1].0);
             scene.rectangle(Area { left, top, right, bottom: top + 1.0 }, WHITE, 0.25);
         }
+        for &(x, _) in run.iter().filter(|_| run.len() <= MOST_MARKED) {
+            scene.rectangle(Area { left: x - 0.5, right: x + 0.5, ..plot }, WHITE, 0.25);
+        }
         for (at, style, label) in labels {
             scene.text(at, Anchor::Middle, style, label);
         }
@@ -211,28 +224,29 @@ impl<'a> Stack<'a> {
             scene.bottom += TICKS_BELOW;
         }
         name_below(scene, (left, right), &shown.axis_name());
-        let negligible = self.layers.iter().filter(|layer| self.is_negligible(layer));
-        let negligible = negligible.map(|layer| &layer.label).collect_vec();
+        let negligible = self.layers.iter().filter(|layer| {
+            shown.groups.iter().any(|group| self.is_negligible(layer, group.place))
+        });
+        let negligible = negligible.map(|layer| format!("\"{}\"", layer.label)).collect_vec();
         if !negligible.is_empty() {
-            notes.push(format!("Possible, but too small to show: {}.", first_few(&negligible, 12)));
+            let names = first_few(&negligible, 12);
+            notes.push(format!("Under 0.001% wherever a bar lacks it: {names}."));
         }
         notes.extend(self.note_on_missing(if negligible.is_empty() { "A" } else { "Any other" }));
     }
 
-    fn is_negligible(&self, layer: &Layer<'a>) -> bool {
-        let groups = &self.categories.shown.groups;
-        groups.iter().flat_map(|group| self.shares(layer, group.place)).all(|share| match share {
-            Share::Of(row) => row.interval.high < LEAST_WRITTEN,
-            Share::Impossible | Share::Lacking => true,
-            Share::Unseen => false,
-        })
+    /// Whether a layer is known to be there, and too small for a figure.
+    fn is_negligible(&self, layer: &Layer<'a>, place: usize) -> bool {
+        self.categories.shown.counting == Counting::Exact
+            && self.figure(layer, place).is_some()
+            && self.share(layer, place) < LEAST_WRITTEN
     }
 
     /// Draws one bar, and under it the figures that have no room in their segments.
     fn bar(&self, scene: &mut Scene, place: usize, bar: Area) {
         let mut left = bar.left;
         let mut small = Vec::new();
-        for layer in self.layers.iter().filter(|layer| !self.is_negligible(layer)) {
+        for layer in self.layers.iter().filter(|layer| !self.is_negligible(layer, place)) {
             let Some(figure) = self.figure(layer, place) else { continue };
             let width = self.share(layer, place) * bar.width();
             let gap = if width > 3.0 { 1.0 } else { 0.0 };

@@ -1,6 +1,6 @@
 //! Tables, pictures and commands in wikitext, as an editor would type them.
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 
 use super::Language::Wiki;
 use super::escape::Position;
@@ -15,14 +15,20 @@ pub fn table(table: &Table) -> Vec<String> {
     let text = |text: &String| Wiki.escape_at(Position::Inline, text);
     let mut lines = vec!["{| class=\"wikitable sortable\"".to_owned()];
     lines.extend((!table.caption.is_empty()).then(|| format!("|+ {}", text(&table.caption))));
-    lines.push(format!("! {}", table.headers.iter().map(text).join(" !! ")));
     let width = table.rows.iter().map(Vec::len).max().unwrap_or(0);
     let scales: Vec<Option<f64>> = (0..width).map(|column| scale(table, column)).collect();
+    let lowest: Vec<Option<f64>> = (0..width).map(|column| lowest_word(table, column)).collect();
+    let header = |(column, header)| match lowest.get(column) {
+        Some(Some(_)) => format!("data-sort-type=\"number\" | {}", text(header)),
+        _ => text(header),
+    };
+    lines.push(format!("! {}", table.headers.iter().enumerate().map(header).join(" !! ")));
     // Before figures, a row's name is a header. That needs its own line, or the figures would be headers too.
     let has_names = width > 1 && scales[1..].iter().all(Option::is_some);
     for row in &table.rows {
-        let mut cells = row.iter().zip(&scales).map(|(cell, scale)| {
-            match scale.and_then(|scale| sort_value(cell, scale)) {
+        let mut cells = izip!(row, &scales, &lowest).map(|(cell, scale, lowest)| {
+            let is_last = lowest.is_some() && cell.sort_key == *lowest && is_word(cell);
+            match scale.filter(|_| !is_last).and_then(|scale| sort_value(cell, scale)) {
                 Some(value) => format!("data-sort-value=\"{value}\" | {}", Wiki.cell(cell)),
                 None => Wiki.cell(cell),
             }
@@ -37,12 +43,28 @@ pub fn table(table: &Table) -> Vec<String> {
     lines
 }
 
+/// A column that is declared to hold numbers sorts any other text below them all. So one attribute
+/// saves the keys of its least value, if that is a dash or `<0.01%` in several rows. This gives that key.
+fn lowest_word(table: &Table, column: usize) -> Option<f64> {
+    let cells = table.rows.iter().filter_map(|row| row.get(column));
+    let keyed = cells.filter_map(|cell| Some((cell.sort_key?, cell)));
+    let least = keyed.min_set_by(|a, b| a.0.total_cmp(&b.0));
+    (least.len() > 1 && least.iter().all(|(_, cell)| is_word(cell))).then(|| least[0].0)
+}
+
+/// Whether MediaWiki finds no number at the start of a cell.
+fn is_word(cell: &Cell) -> bool {
+    cell.lines.first().is_some_and(|line| line.starts_with(['–', '<']))
+}
+
 /// MediaWiki sorts `21%` as 21, so the keys beside such cells must be percentages too.
 /// This is the factor that leaves the fewest cells in need of a key, or `None` in a column of text.
 fn scale(table: &Table, column: usize) -> Option<f64> {
     let cells = || table.rows.iter().filter_map(|row| row.get(column));
     cells().find_map(|cell| cell.sort_key)?;
-    let has_percent = cells().any(|cell| cell.lines.first().is_some_and(|line| line.contains('%')));
+    let has_percent = cells()
+        .filter(|cell| cell.sort_key.is_some_and(|key| key != 0.0))
+        .all(|cell| cell.lines.first().is_some_and(|line| line.contains('%')));
     let scales = if has_percent { [100.0, 1.0] } else { [1.0, 100.0] };
     scales
         .into_iter()

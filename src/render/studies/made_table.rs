@@ -144,6 +144,8 @@ impl Exhibit for Made<'_> {
                 _ => notes.push(format!("Measure: {measure}.")),
             }
         }
+        let points = columns.iter().filter(|own| Unit::of(own.quantity) == Unit::Points);
+        notes.extend(points.map(|own| format!("{} is in percentage points.", own.label)));
         notes.extend(self.method());
         notes.extend(self.figures.values().flat_map(EvenFigures::notes).unique());
         if rows

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::made_table::Made;
 use super::{claims, comparison, distribution};
 use crate::base::warning::{Warning, WarningKind, WarningScope};
+use crate::findings::even::Known;
 use crate::findings::{Answer, Findings, Found, Measured, Plot};
 use crate::render::Publication;
 use crate::render::chart::{self, MOST_CHARTS};
@@ -12,6 +13,7 @@ use crate::render::document::{Chart, Exhibit, Line, Section, Tabular};
 use crate::render::pivot::Pivot;
 use crate::render::sheet::{Sheet, pivot_csv};
 use crate::render::table::{Cell, Table};
+use crate::render::wording::EvenFigures;
 use crate::scenario::Unchecked;
 
 const MEASURES: &str = "Measures";
@@ -120,13 +122,18 @@ impl ByCase<'_> {
 
     fn alt(&self) -> String {
         let answers = self.measured.answers_to(self.plot.question);
-        let points = answers.filter_map(|answer| Some((answer.estimate.point()?, answer)));
-        let ends = points.minmax_by(|a, b| a.0.total_cmp(&b.0)).into_option();
-        let span = ends.map(|((_, least), (_, most))| {
-            format!(" It goes from {} to {}.", least.reading().0, most.reading().0)
+        let known = answers.filter(|own| own.estimate.point().is_some());
+        let known = known.filter_map(|own| Some((own.unit(), Known::of(&own.estimate)?)));
+        let ends = known.minmax_by(|a, b| a.1.value.total_cmp(&b.1.value)).into_option();
+        let span = ends.map(|((unit, least), (_, most))| {
+            let figures = EvenFigures::new(unit, None, [least, most]);
+            let write = |end: Known| match end.interval.only_value() {
+                Some(0.0) => "0".to_owned(),
+                _ => figures.write(end).0,
+            };
+            format!(" It goes from {} to {}.", write(least), write(most))
         });
-        let by = self.measured.leader_of(&self.plot);
-        format!("A chart of {} by {by}.{}", self.plot.measure, span.unwrap_or_default())
+        format!("A chart: {}.{}", self.title(), span.unwrap_or_default())
     }
 }
 

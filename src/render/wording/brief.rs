@@ -4,10 +4,10 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::caption::mod_name;
-use crate::base::labels::capitalised;
+use crate::base::labels::{capitalised, of_key};
 use crate::base::names::{first_few, lower_first};
 use crate::findings::grid::Dimension;
-use crate::findings::{Answer, Findings, SweptKey};
+use crate::findings::{Answer, Estimate, Findings, MadeTable, SweptKey};
 use crate::model::{Assumed, Chosen, Provenance};
 use crate::scenario::RuleSet;
 
@@ -22,8 +22,21 @@ impl Findings {
         let is_swept = !self.sweep().is_empty();
         let own = &self.basis.provenance;
         let mut lines = self.brief(own, self.samples(is_swept), is_swept, true);
+        lines.extend(self.defaults_of_tables());
         lines.extend(self.apart_from_sweep());
         lines
+    }
+
+    /// A table says that something is impossible, so its readers must know under what request.
+    fn defaults_of_tables(&self) -> Option<String> {
+        let is_zero = |own: &Estimate| own.interval.only_value() == Some(0.0);
+        self.measured()
+            .filter(|own| own.tables.iter().flat_map(MadeTable::estimates).any(is_zero))?;
+        let mut shared = self.basis.provenance.as_shown(true).clone();
+        self.variants().iter().for_each(|own| shared.share_with(own.provenance.as_shown(true)));
+        let defaults = shared.request.iter().filter(|(key, _)| !shared.chosen.contains_key(*key));
+        let phrases = defaults.map(|(key, value)| setting(&of_key(key), &Chosen::in_words(value)));
+        Some(format!("By default, {}.", listed(phrases.collect_vec().iter())?))
     }
 
     /// How the runs were made, what they all have, and what each variant has of its own.

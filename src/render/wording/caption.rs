@@ -322,7 +322,14 @@ impl Findings {
             1..=3 => format!("For {}: {note}", Vec::from_iter(names).join(", ")),
             many => format!("For {many} of the claims or variants: {note}"),
         });
-        own.iter().map(|(note, _)| note.clone()).chain(others).collect()
+        // A sweep may vary one of the keys that say how people play, or take their place.
+        let at_points = &self.basis.provenance.as_shown(true).assumptions;
+        let as_swept = at_points.of_kind(Assumed::AsPlayed).next();
+        let own = own.iter().map(|(note, kind)| match kind {
+            Assumed::AsPlayed => as_swept.unwrap_or(note),
+            _ => note,
+        });
+        own.cloned().chain(others).collect()
     }
 }
 

@@ -106,7 +106,10 @@ impl Card {
         Self {
             verdict: table.verdict,
             expect: table.expect,
-            claimed: format!("{} cells, each {within}", count(cells.len() as u64)),
+            claimed: match cells.len() {
+                1 => format!("1 cell, {within}"),
+                many => format!("{} cells, each {within}", count(many as u64)),
+            },
             claimed_value: None,
             estimate,
             measured_value: None,
@@ -132,6 +135,7 @@ fn tally(verdicts: &[Verdict], parts: &str) -> String {
     };
     match (number(Verdict::Refuted), number(Verdict::Inconclusive)) {
         (0, 0) if verdicts.len() == 1 => "it is right".to_owned(),
+        (1, 0) if verdicts.len() == 1 => "it is wrong".to_owned(),
         (0, 0) => format!("all {all} {parts} are right"),
         (0, open) => some(open, "undecided"),
         (wrong, 0) => some(wrong, "wrong"),

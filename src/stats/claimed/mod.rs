@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
 use crate::base::number::{percent, plain, signed};
+use crate::base::rational::Tracked;
 use crate::base::source::Text;
 use crate::expr::{Quantity, Scale, Statistic};
 use margin::Notation;
@@ -31,14 +32,14 @@ pub struct Band {
     /// The value that it is said to be "exactly", of which the ends are as near as a sample can show.
     #[serde(skip_serializing_if = "Option::is_none")]
     exactly: Option<f64>,
-    /// Whether that value is a formula's, which floats have rounded.
+    /// How far floats may have moved that value, if it is a formula's.
     #[serde(skip)]
-    is_computed: bool,
+    rounding: f64,
 }
 
 impl Band {
     fn closed(ends: Bounds) -> Self {
-        Self { ends, excludes_low: false, excludes_high: false, exactly: None, is_computed: false }
+        Self { ends, excludes_low: false, excludes_high: false, exactly: None, rounding: 0.0 }
     }
 
     pub fn is_above(self, value: f64) -> bool {
@@ -200,7 +201,8 @@ if band.width() > 0.0 && within.is_none() => Err(is
     }
 
     /// What a formula claims where it comes to `value`: exactly that, unless `within` gives a margin.
-    pub fn of_formula(value: f64, within: Option<&Text>, scale: Scale) -> Result<Self> {
+    pub fn of_formula(value: Tracked, within: Option<&Text>, scale: Scale) -> Result<Self> {
+        let Tracked { value, error } = value;
         let is_chance = scale == Scale::Chance;
         Ok(match within.map(in_percent) {
             Some(within) => {
@@ -208,11 +210,13 @@ if band.width() > 0.0 && within.is_none() => Err(is
                 let notation = if is_percent { Notation::Percent } else { Notation::Plain };
                 Self::Band(Band::closed(margin::band(value, notation, &within, is_chance)?))
             }
-            None if is_chance && value == 0.0 => Self::Never,
-            None if is_chance && value == 1.0 => Self::Always,
+            None if is_chance && value == 0.0 && error == 0.0 => Self::Never,
+            None if is_chance && value == 1.0 && error == 0.0 => Self::Always,
             None => {
-                let band = Band::closed(wording::as_near_as_samples_show(value));
-                Self::Band(Band { exactly: Some(value), is_computed: true, ..band })
+                let rounding = error.max(FORMULA_ROUNDING * value.abs());
+                let ends =
+                    wording::as_near_as_samples_show(value).union(Bounds::about(value, error));
+                Self::Band(Band { exactly: Some(value), rounding, ..Band::closed(ends) })
             }
         })
     }
@@ -236,8 +240,8 @@ if band.width() > 0.0 && within.is_none() => Err(is
     /// What it says where a value can be worked out: "exactly" is then equal.
     pub fn for_enumeration(self) -> Self {
         match self {
-            Self::Band(Band { exactly: Some(value), is_computed: true, .. }) if value != 0.0 => {
-                Self::Band(Band::closed(Bounds::about(value, FORMULA_ROUNDING * value.abs())))
+            Self::Band(Band { exactly: Some(value), rounding, .. }) if rounding > 0.0 => {
+                Self::Band(Band::closed(Bounds::about(value, rounding)))
             }
             Self::Band(Band { exactly: Some(value), .. }) => {
                 Self::Band(Band::closed(Bounds::exactly(value)))

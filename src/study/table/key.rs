@@ -29,7 +29,7 @@ pub enum Key {
     /// A request key, a figure, the rules or the size of a group.
     Parameter(Parameter),
     Values(Values),
-    Measure(Question),
+    Measure(Box<Question>),
     Chance,
 }
 
@@ -54,7 +54,7 @@ impl Key {
         let parameter = optional(parameter(name, context))?;
         let is_swept = parameter.as_ref().is_some_and(|parameter| is_swept(parameter, context));
         let is_column = columns.iter().any(|columns| columns.find(name).is_ok());
-        let measure = context.scenario.measure(name);
+        let measure = Box::new(context.scenario.measure(name));
         // A slip in a column's name is reported when the measure is compiled.
         let is_measure = columns.iter().any(|columns| match Measure::compile(name, columns) {
             Ok(_) => true,

@@ -1,5 +1,7 @@
 //! The rows and columns of a `[[table]]`, and the charts that show the same.
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
 
 use super::key::{Key, Values};
@@ -8,6 +10,7 @@ use crate::base::block::{Columns, Type};
 use crate::base::error::Result;
 use crate::base::names::{as_label, first_few, lower_first};
 use crate::base::source::Text;
+use crate::expr::Measure;
 use crate::findings::Heading;
 use crate::findings::grid::{Dimension, places};
 use crate::scenario::{Question, View, WantedTable};
@@ -68,12 +71,13 @@ impl Layout {
         let size = |all: &[&[Line]]| all.iter().map(|own| own.len()).fold(1, usize::saturating_mul);
         require_room(size(&down_lines), size(&across_lines), &wanted.sides.rows[0].place)?;
         let all = down.iter().chain(&across).collect_vec();
+        let title = wanted.title.clone().unwrap_or_else(|| title(wanted, &down, &across, cases));
         Ok(Self {
-            title: wanted.title.clone().unwrap_or_else(|| title(wanted, &down, &across, cases)),
-            row_keys: down.iter().map(|level| level.label.clone()).collect(),
+            views: views(wanted, &title, &down, &across, cases),
+            title,
+            row_keys: row_keys(&down, &across),
             rows: combinations(&down_lines),
             columns: combinations(&across_lines),
-            views: views(wanted, &down, &across, cases),
             is_by_case: all.iter().any(|level| level.is_of_cases()),
         })
     }
@@ -98,17 +102,31 @@ fn levels(wanted: &WantedTable, cases: &Cases) -> Result<(Vec<Level>, Vec<Level>
     let prepared = cases.grid().into_iter().filter_map(|case| cases.get(case).ok());
     let columns: Vec<&Columns> = prepared.map(|case| &*case.program.columns).collect();
     let dimensions = cases.dimensions();
+    let keys = cases.sweep.keys();
+    // A chart knows a swept key from a column of the same name by the sweep's own spelling.
+    let of_cases = |name: &Text, index: usize, is_across| {
+        let key = keys.get(index).map_or("variant", |key| &key.key);
+        Level::of_cases(&name.with(key.to_owned()), &dimensions, index, is_across)
+    };
     let level = |name: &Text, is_across: bool| {
-        let along = |dimension| Level::of_cases(name, &dimensions, dimension, is_across);
+        let along = |dimension| of_cases(name, dimension, is_across);
         match Key::find(name, &cases.context, &columns)? {
             Key::Variant => Ok(along(cases.sweep.axes.len())),
             Key::Parameter(parameter) => {
                 let axis = cases.sweep.position(&parameter.path());
                 Ok(along(axis.ok_or_else(|| not_swept(name, cases))?))
             }
-            Key::Values(values) => Level::of_values(values, is_across),
-            Key::Measure(question) if is_across => Ok(Level::of_measure(question)),
+            Key::Values(values) => {
+                Level::of_values(values, is_across, wanted.sides.filter.is_some())
+            }
+            Key::Measure(question) if is_across => Ok(Level::of_measure(*question)),
             Key::Chance if is_across => Ok(Level::of_chance(name)),
+            Key::Measure(question)
+                if let Some(Err(error)) =
+                    columns.first().map(|own| Measure::compile(&question.measure, own)) =>
+            {
+                Err(error)
+            }
             Key::Measure(_) | Key::Chance => Err(name
                 .error("a measure goes under `columns`")
                 .help("`rows` takes request keys, figures and the model's columns")),
@@ -125,12 +143,9 @@ fn levels(wanted: &WantedTable, cases: &Cases) -> Result<(Vec<Level>, Vec<Level>
         }
         named.push(level.kind);
     }
-    let keys = cases.sweep.keys();
     for (index, dimension) in dimensions.iter().enumerate() {
         if dimension.len() > 1 && !named.contains(&LevelKind::Cases(index)) {
-            let name = keys.get(index).map_or("variant", |key| &key.key);
-            let name = sides.rows[0].with(name.to_owned());
-            down.insert(0, Level::of_cases(&name, &dimensions, index, false));
+            down.insert(0, of_cases(&sides.rows[0], index, false));
         }
     }
     if across.is_empty() {
@@ -164,9 +179,10 @@ impl Level {
         }
     }
 
-    fn of_values(values: Values, is_across: bool) -> Result<Self> {
-        let is_kept =
-            values.ty == Type::Flag || values.names().is_some_and(|names| names.is_ordered);
+    /// `is_filtered` if a condition may have ruled out some steps of a scale.
+    fn of_values(values: Values, is_across: bool, is_filtered: bool) -> Result<Self> {
+        let is_scale = values.names().is_some_and(|names| names.is_ordered);
+        let is_kept = values.ty == Type::Flag || (is_scale && !is_filtered);
         let line = |(value, heading)| {
             let heading = if is_across { standing_alone(heading, &values.label) } else { heading };
             let subject = Subject { conditions: vec![values.condition(&value)], measure: None };
@@ -193,9 +209,25 @@ impl Level {
         }
     }
 
+    fn is_of_numbers(&self) -> bool {
+        self.lines.iter().all(|line| line.headings[0].number.is_some())
+    }
+
     fn is_of_cases(&self) -> bool {
         matches!(self.kind, LevelKind::Cases(_))
     }
+}
+
+/// The headers over the rows' names. Where the columns have the same names, the corner tells the two apart.
+fn row_keys(down: &[Level], across: &[Level]) -> Vec<String> {
+    let labels = |level: &Level| {
+        level.lines.iter().map(|line| line.headings[0].label.clone()).collect::<HashSet<_>>()
+    };
+    let header = |level: &Level| {
+        let alike = across.iter().find(|own| !labels(own).is_disjoint(&labels(level)));
+        alike.map_or_else(|| level.label.clone(), |own| format!("{} \\ {}", level.label, own.label))
+    };
+    down.iter().map(header).collect()
 }
 
 /// A heading over a column has nothing above it to say what a number or a "Yes" is of.
@@ -271,7 +303,13 @@ fn title(wanted: &WantedTable, down: &[Level], across: &[Level], cases: &Cases) 
 }
 
 /// A chart is split by one key, or by all the cases. A table that is split further has none.
-fn views(wanted: &WantedTable, down: &[Level], across: &[Level], cases: &Cases) -> Vec<View> {
+fn views(
+    wanted: &WantedTable,
+    title: &str,
+    down: &[Level],
+    across: &[Level],
+    cases: &Cases,
+) -> Vec<View> {
     let of_kind = |levels: &'_ [Level], kind| {
         levels
             .iter()
@@ -302,11 +340,16 @@ fn views(wanted: &WantedTable, down: &[Level], across: &[Level], cases: &Cases) 
         measures.clear();
     }
     let of_shares = |of| View { by: by.clone(), filter: filter.clone(), ..View::of(of) };
-    let of_measure = |of| View { is_measure: true, by: leader.clone(), ..View::of(of) };
+    // A chart's leader goes across, so a grid of names is drawn as the table has it.
+    let is_grid = |level: &&Level| {
+        level.is_of_cases() && down.iter().chain([*level]).all(|own| !own.is_of_numbers())
+    };
+    let over = across.iter().find(is_grid).map(|level| level.text.clone()).or(leader);
+    let of_measure = |of| View { is_measure: true, by: over.clone(), ..View::of(of) };
     let mut views =
         shares.into_iter().map(of_shares).chain(measures.into_iter().map(of_measure)).collect_vec();
     if let [only] = views.as_mut_slice() {
-        only.title.clone_from(&wanted.title);
+        only.title = Some(title.to_owned());
         only.file.clone_from(&wanted.file);
     }
     views

@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
+use super::CellQuestion;
 use super::layout::{Layout, Line};
-use super::{CellQuestion, Whole};
 use crate::base::error::Result;
 use crate::expr::{Quantity, Statistic};
 use crate::findings::even::Known;
 use crate::findings::{Answer, MadeColumn, MadeRow, MadeTable};
-use crate::scenario::{Question, WantedTable};
+use crate::scenario::{Question, WantedTable, Whole};
 use crate::stats::Method;
 use crate::study::plan::Plan;
 use crate::study::question::Aim;

@@ -21,7 +21,7 @@ use crate::base::error::{Error, Result};
 use crate::base::names::is_identifier;
 use crate::base::number::count;
 use crate::base::source::{Place, Text};
-use crate::scenario::{Scenario, Sides};
+use crate::scenario::{Scenario, Sides, Whole};
 
 const MOST_CELLS: usize = 10_000;
 
@@ -40,14 +40,6 @@ struct Subject {
     /// A condition for each heading that is a value of a column.
     conditions: Vec<Text>,
     measure: Option<Text>,
-}
-
-/// Which shares add up to one, where both rows and columns are values of the model's columns.
-#[derive(Clone, Copy, PartialEq)]
-enum Whole {
-    Row,
-    Column,
-    Table,
 }
 
 /// What one cell asks.

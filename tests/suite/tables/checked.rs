@@ -184,6 +184,78 @@ fn shares_are_read_in_the_direction_in_which_they_add_up() {
 }
 
 #[test]
+fn a_slip_does_not_change_what_the_shares_are_shares_of() {
+    // The higher of two dice is h in 2h - 1 ways, and the first die is that high in h of them.
+    let dice =
+        "model = 'custom'\ncolumns = { first = 'int(1, 3)', higher = 'max(first, int(1, 3))' }\n";
+    let check = |table: &str, keys: &str| {
+        let claim =
+            format!("table = '''\nFirst,1,2,3\n{table}'''\nrows = 'first'\ncolumns = 'higher'");
+        run(&format!("{dice}[[claim]]\n{claim}\n{keys}"), "check --json")
+    };
+    let corrected = |table, keys| {
+        let summary = &check(table, keys).json()["scenarios"][0]["checked_tables"][0]["summary"];
+        summary.as_str().unwrap().split_once("(oddsmith). ").unwrap().1.to_owned()
+    };
+    let by_column = "1,100%,33%,20%\n2,0%,67%,20%\n3,0%,0%,50%";
+    assert_eq!(corrected(by_column, ""), "3: 3 50% → 60%");
+    let of_all = "1,11%,11%,11%\n2,0%,22%,11%\n3,0%,0%,43%";
+    let refusal = check(of_all, "");
+    assert!(refusal.code == 2 && (refusal.stdout + &refusal.stderr).contains("shares_of"));
+    assert_eq!(corrected(of_all, "shares_of = 'table'"), "3: 3 43% → 33%");
+}
+
+#[test]
+fn a_reading_that_the_figures_contradict_is_refused_and_not_corrected() {
+    let wiki = |rows: &str| format!("{{|\n{rows}\n|}}");
+    for (table, keys, cause) in [
+        ("Level,Low gold\n1,25%\n2 (or more),9%\n".to_owned(), "", "not one value"),
+        ("Level,Low gold\nNot 2,80%\n".to_owned(), "", "not one value"),
+        ("Level,Low gold\n1,25%\n2 (blessed),9%\n".to_owned(), "", "its number alone"),
+        ("Level,Low gold\nLucky 1,20%\n".to_owned(), "", "speaks of `lucky`"),
+        ("Level (lucky),Low gold\n1,20%\n".to_owned(), "", "speaks of `lucky`"),
+        (",Lucky\nLevel,Low gold\n1,20%\n".to_owned(), "", "speaks of `lucky`"),
+        (wiki("|+ When lucky\n! Level !! Low gold\n|-\n| 1 || 20%"), "", "speaks of `lucky`"),
+        (
+            wiki("! Level !! Low gold\n|-\n| 1 || 25%\n|-\n| 2 {{Star}} || 9%"),
+            "",
+            "its number alone",
+        ),
+        (wiki("! Level !! High gold\n|-\n| 0 || {{Less than|0.01%}}"), "", "stand for a sign"),
+        (
+            "Level,Low gold,Old map\n1,25%,50%\nLevel,Old map,Low gold\n2,40%,20%\n".to_owned(),
+            "skip = 'Level'",
+            "this row was skipped",
+        ),
+        ("Level,Low gold,High gold\n1,0.25,0.25\n0,0.33,<1%\n".to_owned(), "", "a fraction or"),
+        ("Prize,1,2\nLow gold,25%,20%\n".to_owned(), "", "swap `rows` and `columns`"),
+    ] {
+        run(&scenario(&table, &format!("{BY_LEVEL}\n{keys}")), "check").is_refused_with(&[cause]);
+    }
+    for (table, keys) in [
+        ("Level,Low gold,Old map,High gold\n1 (new),25%,50%,«5|25»%\n2 (old),20%,40%,40%\n", ""),
+        ("Level (lucky),Low gold\n1,«25|20»%\n", "request.lucky = true"),
+        ("Level,Low gold,High gold\n1,0.25,«0.35|0.25»\n0,0.33,<1%\n", "unit = 'fraction'"),
+        ("{|\n! Level !! High gold\n|-\n| 0 || {{lt}}0.01%\n|}", ""),
+    ] {
+        corrects(table, &format!("{BY_LEVEL}\n{keys}"));
+    }
+}
+
+#[test]
+fn a_correction_is_written_as_its_neighbours_are() {
+    for table in [
+        "Level,Low gold,High gold\n7,1/10,«6/10|7/10»\n5,«1/10|1/8»,«1/2|5/8»\n",
+        "Level;Low gold;High gold\n5;12,5%;«never|62,50%»\n",
+        "{|\n! Level !! Low gold\n|-\n| 1 || data-sort-value=\"«0.005|25»\" | «<0.01|25.00»%\n|}",
+    ] {
+        corrects(table, BY_LEVEL);
+    }
+    let joined = "Level\tLucky: No, Low gold\tLucky: Yes, Low gold\n1\t25%\t«25|20»%\n";
+    assert_eq!(corrects(joined, "rows = 'level'\ncolumns = ['lucky', 'prize']"), 2);
+}
+
+#[test]
 fn what_cannot_be_read_or_matched_is_refused_with_its_place() {
     for (table, causes) in [
         (

@@ -20,6 +20,7 @@ fn a_formula_has_one_verdict_for_all_its_points() {
         ("2 * level / (2 * level + 3)", "request.lucky = true", "supported", 0),
         ("level / (level + 3)", "exact = false\nwithin = '1%'", "supported", 0),
         ("level", "", "refuted", 6),
+        ("request.level / (request.level + 3)", "", "supported", 0),
     ] {
         let found = findings(&scenario(is, rest), "check");
         let results = found["results"].as_array().unwrap().iter();
@@ -30,6 +31,27 @@ fn a_formula_has_one_verdict_for_all_its_points() {
         let refuted = points.iter().filter(|point| point["verdict"] == "refuted").count();
         assert_eq!((points.len(), refuted), (7, wrong), "{is}");
     }
+}
+
+#[test]
+fn a_formula_is_not_refuted_by_its_own_rounding() {
+    for (sweep, column, measure, is) in [
+        ("'0..1 step 0.1'", "if(chance(p), 6, -4)", "mean(x)", "p * 6 - (1 - p) * 4"),
+        ("[1e-20, 1e-9, 0.01]", "binomial(10, p)", "P(x > 0)", "1 - pow(1 - p, 10)"),
+    ] {
+        let scenario = format!(
+            "model = 'custom'\nrequest.p = 0.1\nsweep.p = {sweep}\ncolumns.x = '{column}'\n\
+             [[claim]]\nmeasure = '{measure}'\nis = '{is}'"
+        );
+        run(&scenario, "check").succeeds();
+        assert_eq!(run(&scenario.replace(is, &format!("{is} + 1e-12")), "check").code, 1);
+    }
+}
+
+#[test]
+fn a_formula_cannot_fix_a_swept_key() {
+    run(&scenario("level / 4", "request.level = 1"), "check")
+        .is_refused_with(&["the sweep varies"]);
 }
 
 #[test]

@@ -94,6 +94,36 @@ fn a_table_of_a_sampled_distribution_is_exact_where_it_can_be_and_keeps_its_coun
 }
 
 #[test]
+fn the_notes_say_what_holds_in_every_cell() {
+    let (_, notes) = table_of(&shipped("crafting-quality"), "");
+    assert!(notes.replace('\u{a0}', " ").contains("inspired = no"), "{notes}");
+    let (_, notes) = table_of(
+        "model = 'rimworld.meditation'\nsweep.focus = ['none', 'anima tree']\n\
+         table = [{ rows = 'focus', columns = 'mean(days)' }]",
+        "-n 100",
+    );
+    assert!(notes.contains("is an assumption") && !notes.contains("focus = none"), "{notes}");
+}
+
+#[test]
+fn a_grid_of_the_same_names_says_which_side_is_which() {
+    let (rows, _) = table_of(
+        "model = 'civ4.combat'\n\
+         sweep = { 'attacker.unit' = ['warrior', 'archer'], 'defender.unit' = ['warrior', 'archer'] }\n\
+         table = [{ rows = 'attacker.unit', columns = 'defender.unit', measure = \"P(result == 'wins')\" }]",
+        "",
+    );
+    assert!(rows[0].starts_with("Attacker") && rows[0].ends_with("Defender, Warrior, Archer"));
+}
+
+#[test]
+fn all_factions_are_those_that_have_people() {
+    let scenario = "model = 'rimworld.pawn'\ntable = [{ rows = 'faction', columns = 'gender' }]";
+    let rows = table_of(scenario, "-n 100").0.concat();
+    assert!(rows.contains("Pirate gang") && !rows.contains("Mechanoid"), "{rows}");
+}
+
+#[test]
 fn a_table_that_cannot_be_made_is_refused() {
     for (table, cause) in [
         ("rows = 'prise'", "did you mean `prize`"),

@@ -73,6 +73,10 @@ impl Template {
             ("nbsp" | "sp" | "thinsp" | "br" | "break", _) => Shows::Sign(" "),
             ("ndash" | "en dash", []) => Shows::Sign("–"),
             ("mdash" | "em dash", []) => Shows::Sign("—"),
+            ("lt" | "<", []) => Shows::Sign("<"),
+            ("gt" | ">", []) => Shows::Sign(">"),
+            ("le" | "leq", []) => Shows::Sign("≤"),
+            ("ge" | "geq", []) => Shows::Sign("≥"),
             ("n/a", []) => Shows::Sign("N/A"),
             (
                 "nowrap" | "nobr" | "nobold" | "center" | "left" | "right" | "small" | "big"

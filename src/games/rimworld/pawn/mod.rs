@@ -33,7 +33,7 @@ pub mod traits;
 mod xenotype;
 
 use super::defs::Defs;
-use super::labels;
+use super::labels::{self, Labelled};
 use super::load::EXPANSIONS;
 use super::world::World;
 use crate::base::block::Columns;
@@ -228,7 +228,12 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
 
 /// Lists what the figures allow for the keys that only some requests read.
 fn offer_choices(request: &mut Request, world: &World, defs: &Defs, rules: &Rules) {
-    request.offer_names(&["faction"], || labels::names(&defs.factions));
+    // With no kind named, a pawn of the mechanoids or the insects would be a human colonist.
+    let has_kind = request.given("kind").is_some();
+    request.offer_names(&["faction"], || {
+        let factions = defs.factions.iter().filter(|(_, own)| has_kind || own.humanlike_faction);
+        Names::labelled(factions.map(|(name, own)| (name, own.label())))
+    });
     request.offer_names(&["xenotype", "allowed_xenotypes"], || {
         if world.expansions.contains(&"Biotech") {
             labels::names(&defs.xenotypes)

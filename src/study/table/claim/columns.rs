@@ -32,11 +32,14 @@ impl Matcher<'_> {
         let mut lines = Vec::new();
         let mut unused = Vec::new();
         for (index, headings) in all.into_iter().zip(headings) {
+            let headings = self.taken_apart(across, headings);
             let Some(own) = headings.last() else {
                 let cell = shape.body.iter().map(|row| &row[index]).find(|cell| !is_blank(cell));
                 let text = self.headings(&Vec::from_iter(cell)).remove(0).text;
-                self.faults
-                    .push((text.clone(), text.error("the column of this cell has no header")));
+                self.faults.push((
+                    text.with(String::new()),
+                    text.error("the column of this cell has no header"),
+                ));
                 continue;
             };
             let line = match self.column(across, &headings) {
@@ -53,8 +56,22 @@ impl Matcher<'_> {
                 lines.push(Line { index, is_in_percent, ..line });
             }
         }
+        self.unused.extend(unused.iter().map(|own| own.text.clone()));
         let titles = self.titles(unused, lines.len());
         (lines, titles)
+    }
+
+    /// One heading may give several keys their values, with commas between them.
+    fn taken_apart(&self, across: &Side, headings: Vec<WrittenHeading>) -> Vec<WrittenHeading> {
+        if self.is_skipped(&headings)
+            || headings.is_empty()
+            || self.column(across, &headings).is_ok()
+        {
+            return headings;
+        }
+        let parts = headings.iter().flat_map(|own| own.parts(self.table)).collect_vec();
+        let uses_all = |line: Line| line.headings.len() == parts.len();
+        if self.column(across, &parts).is_ok_and(uses_all) { parts } else { headings }
     }
 
     /// A heading that parts the columns and names a request key, as "Inspired" does, is no mere title.

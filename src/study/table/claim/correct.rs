@@ -9,7 +9,7 @@ use super::figure::Content;
 use super::{PlannedCell, PlannedTableClaim, WrittenFigure};
 use crate::base::error::Result;
 use crate::base::names::first_few;
-use crate::base::number::{count, decimal, plain, without_noise};
+use crate::base::number::{count, decimal, plain};
 use crate::base::verdict::Verdict;
 use crate::base::warning::{Warning, WarningKind, WarningScope};
 use crate::expr::Scale;
@@ -23,6 +23,9 @@ const LONGEST_SUMMARY: usize = 500;
 /// A dash is worth a warning where the chance is surely above this.
 const NOTICEABLE: f64 = 0.005;
 const MOST_LISTED: usize = 6;
+
+/// A stretch of the table's text, and what takes its place.
+type Edit = (Range<usize>, String);
 
 /// A change to one cell.
 struct Correction<'a> {
@@ -47,6 +50,10 @@ impl PlannedTableClaim {
             .collect();
         let estimate_of = |cell: &PlannedCell| estimate_at(position_of(cell.question));
         self.require_same_scale(&verdicts, estimate_of)?;
+        let judged =
+            self.cells.iter().zip(&verdicts).filter_map(|(cell, own)| Some((cell, (*own)?)));
+        let judged = judged.collect_vec();
+        self.guesses.iter().try_for_each(|guess| guess.require_borne_out(&judged))?;
         let (corrections, edits) = self.corrections(&verdicts, estimate_of);
         let verdict = Verdict::of_all(verdicts.iter().flatten().copied());
         for cell in &self.cells {
@@ -89,7 +96,7 @@ impl PlannedTableClaim {
         &self,
         verdicts: &[Option<Verdict>],
         estimate_of: impl Fn(&PlannedCell) -> Estimate,
-    ) -> (Vec<Correction<'_>>, BTreeMap<usize, (Range<usize>, String)>) {
+    ) -> (Vec<Correction<'_>>, BTreeMap<usize, Edit>) {
         let judged = self.cells.iter().zip(verdicts);
         let by_origin = judged.into_group_map_by(|(cell, _)| cell.written.origin);
         let mut corrections = Vec::new();
@@ -117,11 +124,8 @@ impl PlannedTableClaim {
         (corrections, edits)
     }
 
-    /// What changes in the text: the figure, and a sort key that repeated it. `None` if markup is in the way.
-    fn edits(
-        &self,
-        Correction { cell, figure, part }: &Correction,
-    ) -> Option<Vec<(Range<usize>, String)>> {
+    /// What changes in the text: the figure, and a sort key that stood for it. `None` if markup is in the way.
+    fn edits(&self, Correction { cell, figure, part }: &Correction) -> Option<Vec<Edit>> {
         let text = &self.table.text.value;
         let span = cell.written.source_of(figure.figure.span.clone())?;
         let written = self.table.grid.syntax.figure(part, &text[cell.written.span.clone()])?;
@@ -137,8 +141,12 @@ impl PlannedTableClaim {
         let sort_key = sort_key.and_then(|key| {
             let (old, new) = (figure.figure.number()?, number_in(&figure.with(part))?);
             let given: f64 = text[key.clone()].trim().parse().ok()?;
-            let shift =
-                [0, -2].into_iter().find(|&shift| without_noise(decimal(old, shift)) == given)?;
+            // A key may be rounded, and may be a fraction where the figure is a percentage.
+            let gap = |shift: &i32| (decimal(given, -shift) - old).abs();
+            let shift = [0, -2]
+                .into_iter()
+                .filter(|shift| gap(shift) < 1.0)
+                .min_by(|a, b| gap(a).total_cmp(&gap(b)))?;
             Some((key, plain(decimal(new, shift)).replace(',', "")))
         });
         Some([(span, written)].into_iter().chain(sort_key).collect())

@@ -25,13 +25,14 @@ const NOT_UNITS: [&str; 13] = [
 ];
 /// A correction of odds takes up to this many more decimals, since "1 in 5" is too rough for most.
 const MOST_ADDED_DECIMALS: i32 = 3;
+const MOST_DENOMINATOR: u32 = 1_000;
 
 pub enum Content {
     /// It claims nothing.
     Blank,
     /// It may mean none, too small, or that the question does not arise. So it claims nothing either.
     Dash,
-    Figure(Figure),
+    Figure(Box<Figure>),
 }
 
 #[derive(Clone)]
@@ -66,14 +67,14 @@ impl Content {
                 has_sign: false,
                 unit: String::new(),
             };
-            Ok(Self::Figure(figure))
+            Ok(Self::Figure(Box::new(figure)))
         };
         match lower.as_str() {
             blank if NO_FIGURE.contains(&blank) => Ok(Self::Blank),
             dash if DASHES.contains(&dash) => Ok(Self::Dash),
             never if NEVER.contains(&never) => word("never"),
             always if ALWAYS.contains(&always) => word("always"),
-            _ => Figure::read(text, marks).map(Self::Figure),
+            _ => Figure::read(text, marks).map(|figure| Self::Figure(Box::new(figure))),
         }
     }
 }
@@ -135,6 +136,14 @@ impl Figure {
         matches!(self.form, Form::Point(_))
     }
 
+    /// Whether it is one digit from nothing or from all, as the number of a limit usually is.
+    pub fn could_be_limit(&self) -> bool {
+        let Form::Point(only) = &self.form else { return false };
+        [only.value(), 100.0 - only.value()]
+            .iter()
+            .any(|gap| (gap / only.step() - 1.0).abs() < 1e-6)
+    }
+
     pub fn is_word(&self) -> bool {
         matches!(self.form, Form::Word(_))
     }
@@ -160,13 +169,19 @@ impl Figure {
     }
 
     /// Ways to write an estimate in the place of its `span`. The first is most like the figure itself.
-    pub fn rewritings(&self, estimate: &Estimate, is_percent: bool, is_range: bool) -> Vec<String> {
+    pub fn rewritings(
+        &self,
+        estimate: &Estimate,
+        is_percent: bool,
+        is_range: bool,
+        marks: Marks,
+    ) -> Vec<String> {
         let Some(value) = estimate.value.or(estimate.log10.filter(|own| *own < 0.0).map(|_| 0.0))
         else {
             return Vec::new();
         };
         let scaled = |value: f64| decimal(value, if is_percent { 2 } else { 0 });
-        let in_percent = || (0..=2).rev().map(|own| format!("{:.own$}%", 100.0 * value));
+        let in_percent = || (0..=2).rev().map(|own| marks.write(100.0 * value, own) + "%");
         match &self.form {
             Form::Between(low, between, high) if is_range => {
                 let ends = estimate.extremes.map(|own| own.seen.map(scaled));
@@ -177,10 +192,13 @@ impl Figure {
                 (0..=like.decimals()).map(|fewer| like.write(scaled(value), -fewer)).collect()
             }
             Form::Odds(hits, between, tries) if value > 0.0 => {
+                let is_fraction = between.contains('/') || hits.value() != 1.0;
+                let fractions = is_fraction.then(|| fractions(hits, between, tries, value));
                 let tries = |more| tries.write(hits.value() / value, more);
                 let odds =
                     |more| format!("{}{between}{}", hits.write(hits.value(), 0), tries(more));
-                (0..=MOST_ADDED_DECIMALS).map(odds).chain(in_percent()).collect()
+                let odds = (0..=MOST_ADDED_DECIMALS).map(odds);
+                fractions.into_iter().flatten().chain(odds).chain(in_percent()).collect()
             }
             Form::Odds(..) => vec!["0".to_owned()],
             Form::Word(_) => in_percent().collect(),
@@ -196,6 +214,16 @@ impl Figure {
             Form::Odds(..) | Form::Word(_) => None,
         }
     }
+}
+
+/// A table of fractions keeps its denominator where it can, and else takes the least that is exact.
+fn fractions(hits: &Numeral, between: &str, tries: &Numeral, value: f64) -> Vec<String> {
+    let write =
+        |under: f64| format!("{}{between}{}", hits.write(value * under, 0), tries.write(under, 0));
+    let is_exact = |under: &f64| ((value * under).round() / under / value - 1.0).abs() < 1e-9;
+    let least = (1..=MOST_DENOMINATOR).map(f64::from).find(is_exact);
+    let own = Some(tries.value()).filter(|own| least.is_none() || is_exact(own));
+    own.into_iter().chain(least).map(write).collect()
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Matching a published table's headings to the values of keys and to measures.
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::numeral::{Marks, Numeral};
@@ -33,9 +34,9 @@ const TRIMMINGS: [&str; 11] = [
     ":",
 ];
 /// Words that make a number in a heading stand for several.
-const OPEN_ENDS: [&str; 16] = [
+const OPEN_ENDS: [&str; 20] = [
     "or", "and", "to", "up", "from", "over", "under", "above", "below", "least", "most", "more",
-    "less", "plus", "before", "after",
+    "less", "plus", "before", "after", "not", "non", "except", "other",
 ];
 
 /// One cell that names a row or a column.
@@ -45,6 +46,8 @@ pub struct WrittenHeading {
     pub text: Text,
     /// What it may stand for, the likeliest first.
     spellings: Vec<String>,
+    /// The text with the names of its links, pictures and templates, unless `names` says what it means.
+    pub in_full: String,
 }
 
 impl WrittenHeading {
@@ -58,15 +61,22 @@ impl WrittenHeading {
             !short.contains(|c: char| c.is_ascii_digit())
                 && short.chars().all(|wanted| letters.any(|letter| letter == wanted))
         };
-        let spellings = match table.names.iter().find(|(written, _)| loose(written) == loose(&text))
-        {
-            Some((_, name)) => vec![name.value.clone()],
-            None => [text.value.clone(), trimmed(&text)]
-                .into_iter()
-                .chain(cell.aliases.iter().filter(is_spelt_out).cloned())
-                .collect(),
+        if let Some((_, name)) = table.names.iter().find(|(own, _)| loose(own) == loose(&text)) {
+            return Self { text, spellings: vec![name.value.clone()], in_full: String::new() };
+        }
+        let aliases = cell.aliases.iter().filter(is_spelt_out).cloned();
+        let spellings = [text.value.clone(), trimmed(&text)].into_iter().chain(aliases).collect();
+        let in_full = [&cell.text].into_iter().chain(&cell.aliases).join(" ");
+        Self { text, spellings, in_full }
+    }
+
+    /// The parts between its commas, each as a heading.
+    pub fn parts(&self, table: &TableClaim) -> Vec<Self> {
+        let part = |part: &str| {
+            let own = Self::new(&GridCell::of_text(part), table);
+            Self { text: self.text.with(own.text.value.clone()), ..own }
         };
-        Self { text, spellings }
+        self.text.split(", ").map(part).collect()
     }
 
     pub fn is(&self, name: &str) -> bool {
@@ -106,6 +116,12 @@ pub fn has_percent_unit(text: &str) -> bool {
     let is_unit =
         |(at, _): (usize, _)| !text[..at].trim_end().ends_with(|c: char| c.is_ascii_digit());
     text.match_indices('%').any(is_unit) || text.to_lowercase().contains("percent")
+}
+
+/// The words of a text in small letters, with single spaces between them.
+pub fn words_in(text: &str) -> String {
+    let words = text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+    words.map(str::to_lowercase).join(" ")
 }
 
 fn trimmed(text: &str) -> String {
@@ -234,14 +250,17 @@ impl Domain {
 
     /// The one number in a heading such as "5", "Level 5", "5 (Skilled)" or "+25%".
     fn number(&self, written: &str, marks: Marks, is_percent: bool) -> Option<f64> {
-        let (written, _) = written.split_once('(').unwrap_or((written, ""));
+        let (written, aside) = written.split_once('(').unwrap_or((written, ""));
         let numerals = Numeral::all_in(written, marks).ok()?;
         let [only] = numerals.as_slice() else { return None };
         let (before, after) = (&written[..only.span.start], &written[only.span.end..]);
         let words = without(&format!("{before} {after}"), &[&self.label]).to_lowercase();
         let is_plain = words.chars().all(|c| c.is_alphabetic() || " .:%×#°".contains(c))
             && !after.starts_with(['k', 'K', 'M'])
-            && !words.split_whitespace().any(|word| OPEN_ENDS.contains(&word));
+            && !aside.contains(['+', '<', '>', '≤', '≥'])
+            && !words_in(&format!("{words} {aside}"))
+                .split(' ')
+                .any(|word| OPEN_ENDS.contains(&word));
         let is_share = (is_percent || after.trim_start().starts_with('%')) && !self.is_whole;
         is_plain.then(|| without_noise(decimal(only.value(), if is_share { -2 } else { 0 })))
     }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde_json::Value;
 
-use super::heading::{Domain, WrittenHeading};
+use super::heading::{Domain, WrittenHeading, words_in};
 use super::numeral::Marks;
 use super::shape::{Shape, is_blank};
 use crate::base::block::Columns;
@@ -34,6 +34,8 @@ pub struct Line {
     pub is_in_percent: bool,
     /// The values that it gives to keys, by which two lines are known to be the same.
     pub values: Vec<Value>,
+    /// The words that stand beside the numbers in its headings.
+    pub asides: Vec<Text>,
 }
 
 impl Line {
@@ -58,6 +60,10 @@ impl Line {
             Key::Values(values) => self.subject.conditions.push(values.condition(&value)),
             Key::Measure(_) | Key::Chance => unreachable!("a side has only keys that have values"),
         }
+        let aside = words_in(&heading.in_full);
+        if value.is_number() && !aside.is_empty() {
+            self.asides.push(heading.text.with(aside));
+        }
         self.headings.push(heading.text.clone());
         self.values.push(value);
         Ok(())
@@ -77,6 +83,8 @@ pub struct Lines {
     pub left_out: Vec<String>,
     /// The headings over only some columns that were taken to say nothing about them.
     pub titles: Vec<String>,
+    /// All the headings that gave no line its meaning.
+    pub unused: Vec<Text>,
     /// Whether a heading over the rows' names says that the cells are in percent.
     pub is_in_percent: bool,
 }
@@ -94,6 +102,7 @@ pub struct Matcher<'a> {
     pub model: (&'a Columns, Names),
     measures: Vec<Question>,
     left_out: Vec<String>,
+    pub unused: Vec<Text>,
     pub faults: Vec<(Text, Error)>,
 }
 
@@ -120,8 +129,10 @@ impl Lines {
                     }
                     Key::Values(values) => Domain::of_values(values),
                     Key::Measure(question) if question.name.is_none() => {
-                        measures
-                            .push(Question { name: Some(name.value.clone()), ..question.clone() });
+                        measures.push(Question {
+                            name: Some(name.value.clone()),
+                            ..(**question).clone()
+                        });
                         continue;
                     }
                     Key::Measure(_) | Key::Chance => continue,
@@ -133,18 +144,25 @@ impl Lines {
         let (down, across) =
             (side(&table.sides.rows, "row")?, side(&table.sides.columns, "column")?);
         let model = (columns, context.definition.request_keys(&context.scenario.setup));
-        let mut matcher =
-            Matcher { table, marks, model, measures, left_out: Vec::new(), faults: Vec::new() };
+        let (left_out, unused, faults) = Default::default();
+        let mut matcher = Matcher { table, marks, model, measures, left_out, unused, faults };
         let name_columns = matcher.name_columns(&down, &across, shape)?;
         let (columns, titles) = matcher.columns(&across, shape, &name_columns);
         let (rows, is_in_percent) = matcher.rows(&down, shape, &name_columns);
         matcher
             .left_out
             .extend(shape.footer.map(|cell| format!("the last line, \"{}\"", cell.text)));
-        let left_out = matcher.finish()?;
+        let unused = std::mem::take(&mut matcher.unused);
+        let is_turned = rows.is_empty() && matcher.has_names_of(&across, shape, name_columns[0]);
+        let left_out = matcher.finish().map_err(|error| match is_turned {
+            true => {
+                error.help("the table seems to be the other way round: swap `rows` and `columns`")
+            }
+            false => error,
+        })?;
         require_different(&rows, "rows")?;
         require_different(&columns, "columns")?;
-        Ok(Self { rows, columns, left_out, titles, is_in_percent })
+        Ok(Self { rows, columns, left_out, titles, unused, is_in_percent })
     }
 }
 
@@ -179,6 +197,14 @@ impl Matcher<'_> {
         columns.filter(|_| free.next().is_some()).ok_or_else(|| {
             let error = self.table.text.error("this table has no cells beside its headings");
             error.help("it needs a line of headers, and below that a line for each row")
+        })
+    }
+
+    /// Whether a column starts with a value of one of a side's keys.
+    fn has_names_of(&self, side: &Side, shape: &Shape, column: usize) -> bool {
+        let first = shape.body.first().map(|row| WrittenHeading::new(&row[column], self.table));
+        first.is_some_and(|first| {
+            side.keys.iter().any(|(_, domain)| domain.value_of(&first, self.marks, false).is_ok())
         })
     }
 
@@ -251,7 +277,11 @@ impl Matcher<'_> {
                 Value::from(heading.as_str())
             ));
         }
-        let others = faults.map(|(own, _)| format!("`{}`", own.value)).unique().collect_vec();
+        let others = faults
+            .filter(|(own, _)| !own.is_empty())
+            .map(|(own, _)| format!("`{}`", own.value))
+            .unique()
+            .collect_vec();
         if !others.is_empty() {
             error = error
                 .help(format!("there is no match for {} either", first_few(&others, MOST_LISTED)));

@@ -3,6 +3,7 @@
 mod columns;
 mod correct;
 mod figure;
+mod guess;
 mod heading;
 mod lines;
 mod numeral;
@@ -29,7 +30,8 @@ use crate::study::measure::CompiledMeasure;
 use crate::study::optional;
 use crate::study::plan::Plan;
 use crate::study::question::Aim;
-use figure::Content;
+use figure::{Content, Figure};
+use guess::Guess;
 use heading::has_percent_unit;
 use lines::{Line, Lines};
 use numeral::Marks;
@@ -43,10 +45,12 @@ pub struct PlannedTableClaim {
     /// The rows and columns that are not checked, each in words.
     left_out: Vec<String>,
     titles: Vec<String>,
+    guesses: Vec<Guess>,
 }
 
 struct PlannedCell {
     name: CellName,
+    position: (usize, usize),
     written: GridCell,
     question: usize,
     is_chance: bool,
@@ -81,13 +85,13 @@ impl PlannedTableClaim {
         // Without the keys that the headings give, the claim's own request may not be complete.
         let own = optional(plan.cases_of(claim))?.map_or(plan.cases.reference(0), |cases| cases[0]);
         let columns = Arc::clone(&plan.cases[own].program.columns);
-        let Lines { rows, columns, left_out, titles, is_in_percent } =
-            Lines::of(table, &shape, marks, &columns, &plan.cases)?;
+        let lines = Lines::of(table, &shape, marks, &columns, &plan.cases)?;
+        let Lines { rows, columns, .. } = &lines;
         require_room(rows.len(), columns.len(), &table.text.place)?;
 
         let read = |(row, column)| Cell::read(row, column, &shape, marks, table);
         let mut cells: Vec<Cell> =
-            rows.iter().cartesian_product(&columns).map(read).try_collect()?;
+            rows.iter().cartesian_product(columns).map(read).try_collect()?;
         let all = cells.len();
         cells.retain(|cell| !matches!(cell.content, Content::Blank));
         let blanks = all - cells.len();
@@ -95,11 +99,19 @@ impl PlannedTableClaim {
             return Err(table.text.error("this table has no figure to check"));
         }
 
-        let whole = scale::whole_of(&cells);
+        let (whole, of_whole) = scale::whole_of(&cells, table);
+        let context = plan.cases.context;
+        let setup = &context.scenario.setup;
+        let keys = context.definition.request_keys(setup);
+        let mut guesses = guess::of_titles(&cells, &lines, table, &keys, setup);
+        guesses.extend(guess::of_sections(&cells, &lines, &shape, table));
+        guesses.extend(of_whole.into_iter().chain(guess::of_signs(&cells)));
+        guesses.extend(guess::of_asides(&cells, &lines));
+
         let mut asked = Vec::new();
         for cell in &cells {
             let question = CellQuestion::new(
-                plan.cases.context.scenario,
+                context.scenario,
                 sides,
                 [&cell.row.subject, &cell.column.subject],
                 whole,
@@ -116,8 +128,7 @@ impl PlannedTableClaim {
             });
         }
         let mut around = grid.caption.iter().chain(shape.footer.map(|cell| &cell.text));
-        let is_in_percent =
-            is_in_percent || table.is_in_percent || around.any(|text| has_percent_unit(text));
+        let is_in_percent = lines.is_in_percent || around.any(|text| has_percent_unit(text));
         let figures = scale::figures_of(&cells, &asked, is_in_percent, marks, table)?;
 
         let mut planned = Vec::new();
@@ -135,6 +146,7 @@ impl PlannedTableClaim {
             let question = Question { name: None, measure: question.in_words(), claim };
             planned.push(PlannedCell {
                 name: CellName { row: cell.row.name(), column: cell.column.name() },
+                position: cell.position(),
                 written: cell.written.clone(),
                 is_chance: measure.quantity.scale() == Scale::Chance,
                 question: plan.add_cell(question, case, measure, claimed, aim)?,
@@ -142,7 +154,8 @@ impl PlannedTableClaim {
             });
         }
         let blanks = blanks + cells.len() - planned.len();
-        Ok(Self { table: Arc::clone(table), cells: planned, blanks, left_out, titles })
+        let Lines { left_out, titles, .. } = lines;
+        Ok(Self { table: Arc::clone(table), cells: planned, blanks, left_out, titles, guesses })
     }
 }
 
@@ -172,6 +185,17 @@ impl<'a> Cell<'a> {
                 .error(&format!("cannot read `{}`: {why}", written.text))
                 .help("a cell has a figure such as 12.5%, <0.01%, 3.2, 20 to 60 or 1 in 20, or is blank")
                 .help("`skip` takes the headings of rows and columns that are not to be checked")),
+        }
+    }
+
+    fn position(&self) -> (usize, usize) {
+        (self.row.index, self.column.index)
+    }
+
+    fn figure(&self) -> Option<&Figure> {
+        match &self.content {
+            Content::Figure(figure) => Some(figure),
+            Content::Blank | Content::Dash => None,
         }
     }
 

@@ -27,6 +27,11 @@ impl Marks {
         };
         Self { decimal }
     }
+
+    /// A number under a thousand, with the table's decimal mark.
+    pub fn write(self, value: f64, decimals: i32) -> String {
+        fixed(value, decimals).replace('.', &self.decimal.unwrap_or('.').to_string())
+    }
 }
 
 #[derive(Clone)]

@@ -27,7 +27,10 @@ impl Matcher<'_> {
                     .is_some_and(|(_, domain)| domain.is_named_by(&heading))
                 {
                     true => are_names_in_percent[position] |= heading.has_percent_unit(),
-                    false => are_cells_in_percent |= heading.has_percent_unit(),
+                    false => {
+                        are_cells_in_percent |= heading.has_percent_unit();
+                        self.unused.push(heading.text);
+                    }
                 }
             }
         }

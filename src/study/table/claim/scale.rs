@@ -4,25 +4,17 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::figure::{Content, Figure};
+use super::figure::Figure;
+use super::guess::Guess;
 use super::numeral::Marks;
 use super::{Asked, Cell, WrittenFigure};
 use crate::base::error::Result;
 use crate::expr::Scale;
-use crate::scenario::TableClaim;
-use crate::study::table::Whole;
+use crate::scenario::{TableClaim, Whole};
+use crate::study::table::Subject;
 
 /// Rounded shares add up to within this much of the whole.
 const SLACK: f64 = 0.03;
-
-impl Cell<'_> {
-    fn figure(&self) -> Option<&Figure> {
-        match &self.content {
-            Content::Figure(figure) => Some(figure),
-            Content::Blank | Content::Dash => None,
-        }
-    }
-}
 
 /// The sums of the numbers as they are written, in each group of cells.
 fn sums<'a>(cells: impl Iterator<Item = &'a Cell<'a>>, group: impl Fn(&Cell) -> usize) -> Vec<f64> {
@@ -34,24 +26,41 @@ fn is_near(sum: f64, whole: f64) -> bool {
     (sum / whole - 1.0).abs() <= SLACK
 }
 
-/// The shares are within each row, unless they add up in every column, or only all together.
-pub fn whole_of(cells: &[Cell]) -> Whole {
-    let is_share =
-        |cell: &&Cell| cell.row.subject.measure.is_none() && cell.column.subject.measure.is_none();
-    let add_up = |group: fn(&Cell) -> usize| {
-        let sums = sums(cells.iter().filter(is_share), group);
-        [1.0, 100.0].into_iter().any(|whole| sums.iter().all(|sum| is_near(*sum, whole)))
+/// What the shares are shares of: whatever the claim says, or else the lines of which most add up.
+/// Unless all of several do, that is a guess.
+pub fn whole_of(cells: &[Cell], table: &TableClaim) -> (Whole, Option<Guess>) {
+    let is_open = |cell: &Cell| {
+        let is_value = |own: &Subject| own.measure.is_none() && !own.conditions.is_empty();
+        is_value(&cell.row.subject) && is_value(&cell.column.subject)
     };
-    let is_one_case = |cell: &Cell| [cell.row, cell.column].iter().all(|line| !line.picks_case());
-    if add_up(|cell| cell.row.index) {
-        Whole::Row
-    } else if add_up(|cell| cell.column.index) {
-        Whole::Column
-    } else if add_up(|_| 0) && cells.iter().all(is_one_case) {
-        Whole::Table
-    } else {
-        Whole::Row
-    }
+    let shares = || cells.iter().filter(|cell| is_open(cell) && table.sides.measure.is_none());
+    let (None, Some(first)) = (table.whole, shares().next()) else {
+        return (table.whole.unwrap_or(Whole::Row), None);
+    };
+    let fit = |whole: Whole| {
+        let sums = sums(shares(), |cell| match whole {
+            Whole::Row => cell.row.index,
+            Whole::Column => cell.column.index,
+            Whole::Table => 0,
+        });
+        let near = |one| sums.iter().filter(|sum| is_near(**sum, one)).count();
+        (whole, near(1.0).max(near(100.0)) as f64 / sums.len() as f64, sums.len())
+    };
+    let is_one_case = cells.iter().all(|cell| !cell.row.picks_case() && !cell.column.picks_case());
+    // Of equal fits the last is taken.
+    let choices =
+        is_one_case.then_some(Whole::Table).into_iter().chain([Whole::Column, Whole::Row]);
+    let best = choices.map(fit).filter(|own| own.1 >= 0.5).max_by(|a, b| a.1.total_cmp(&b.1));
+    let (whole, fit, lines) = best.unwrap_or((Whole::Row, 0.0, 0));
+    let of = match whole {
+        Whole::Row => "each row",
+        Whole::Column => "each column",
+        Whole::Table => "the whole table",
+    };
+    let error =
+        (first.text.error(format!("read as shares of {of}, most of these figures are wrong")))
+            .help("say what they are shares of: shares_of = \"row\", \"column\" or \"table\"");
+    (whole, (fit < 1.0 || lines < 2).then(|| Guess::new(cells, is_open, error)))
 }
 
 /// What each cell claims. A dash claims nothing. `is_said` if all of the table is said to be in percent.
@@ -73,11 +82,12 @@ pub fn figures_of(
     let chances =
         all().filter(|(_, _, asked)| is_chance(asked)).map(|(cell, ..)| cell).collect_vec();
     let is_marked = |cell: &&Cell| has_unit(cell) || cell.figure().is_some_and(|own| own.has_sign);
-    let are_chances_in_percent =
-        are_in_percent(&chances, is_said || chances.iter().any(is_marked))?;
-    if !is_said && chances.iter().any(is_marked) {
-        require_sign_for_each_measure(&chances, is_marked)?;
-    }
+    let has_marks = chances.iter().any(is_marked);
+    let are_chances_in_percent = match table.is_in_percent {
+        Some(is_in_percent) => is_in_percent,
+        None if has_marks && !is_said => require_clear_scale(&chances, is_marked).map(|()| true)?,
+        None => are_in_percent(&chances, is_said)?,
+    };
 
     // A zero needs no sign to be among percentages.
     let mut units: HashMap<&str, (&Cell, &Figure)> = HashMap::new();
@@ -107,30 +117,30 @@ pub fn figures_of(
     cells.iter().zip(asked).map(written).collect()
 }
 
-/// Beside percentages, a measure whose figures have no sign and are all under one could be in either scale.
-fn require_sign_for_each_measure(
-    chances: &[&Cell],
-    is_marked: impl Fn(&&Cell) -> bool,
-) -> Result<()> {
+/// Beside percentages, a measure whose figures mostly have no sign, and none over one, could be in either scale.
+fn require_clear_scale(chances: &[&Cell], is_marked: impl Fn(&&Cell) -> bool) -> Result<()> {
     let measure = |cell: &Cell| {
         [cell.column, cell.row].into_iter().find_map(|own| own.subject.measure.as_deref().cloned())
     };
     let number = |cell: &Cell| cell.figure().filter(|own| own.is_bare()).and_then(Figure::number);
     let by_measure = chances.iter().copied().into_group_map_by(|cell| measure(cell));
-    let is_unclear = |cell: &&&Cell| {
-        let alike = &by_measure[&measure(cell)];
-        number(cell).is_some_and(|own| own != 0.0)
-            && !alike.iter().any(|own| is_marked(own) || number(own).is_some_and(|own| own > 1.0))
-    };
-    match chances.iter().find(is_unclear) {
+    let is_unmarked = |cell: &&Cell| !is_marked(cell) && number(cell).is_some_and(|own| own != 0.0);
+    let unclear = by_measure.values().filter(|alike| {
+        let [unmarked, marked] = [
+            alike.iter().filter(|own| is_unmarked(own)).count(),
+            alike.iter().filter(|own| is_marked(own)).count(),
+        ];
+        unmarked > marked && !alike.iter().any(|own| number(own).is_some_and(|own| own > 1.0))
+    });
+    match unclear.flatten().filter(|own| is_unmarked(own)).min_by_key(|cell| cell.position()) {
         Some(cell) => Err(cell
             .error(&format!("`{}` could be a fraction or a percentage", *cell.text))
-            .help("for percentages add unit = \"%\", and check fractions in a claim of their own")),
+            .help("say which, for figures with no sign: unit = \"%\" or unit = \"fraction\"")),
         None => Ok(()),
     }
 }
 
-/// Whether chances that have no sign are in percent. `is_said` if a heading or another cell has one.
+/// Whether chances that have no sign are in percent. `is_said` if the caption or the corner has one.
 fn are_in_percent(chances: &[&Cell], is_said: bool) -> Result<bool> {
     let bare = || chances.iter().copied().filter(|cell| cell.figure().is_some_and(Figure::is_bare));
     let by_line = [sums(bare(), |cell| cell.row.index), sums(bare(), |cell| cell.column.index)];

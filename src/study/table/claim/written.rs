@@ -48,7 +48,8 @@ impl WrittenFigure {
     /// supports it as a claim of its own.
     pub(super) fn rewritings(&self, estimate: &Estimate) -> impl Iterator<Item = (String, bool)> {
         let is_range = self.quantity.is(Statistic::Range);
-        let all = self.figure.rewritings(&(*estimate).into(), self.is_percent, is_range);
+        let all =
+            self.figure.rewritings(&(*estimate).into(), self.is_percent, is_range, self.marks);
         all.into_iter().map(move |part| {
             let claimed = self.read_again(&self.with(&part));
             let verdict = claimed.map(|claimed| judge(claimed, self.quantity, estimate));
