@@ -95,7 +95,7 @@ fn an_enumeration_asks_at_every_step_of_a_loop() {
 
 #[test]
 fn settling_a_claim_hands_a_cancellation_on() {
-    let toml = "columns.x = 'int(1, 6)'\n[[claim]]\nsays = 'No square is 7'\nmeasure = 'P(x * x == 7)'\nis = 'never'";
+    let toml = "columns.x = 'int(1, 6)'\n[[claim]]\nmeasure = 'P(x * x == 7)'\nis = 'never'";
     let polls = Polls::default();
     perform(run, toml, &polls).unwrap();
     assert_eq!(polls.aims.into_inner().unwrap(), [(0, 1_000_000)]);

@@ -236,12 +236,12 @@ fn wikitext_has_a_line_of_figures_for_each_row_and_keys_in_the_unit_of_its_cells
                     columns.x = 'int(1, sides)'\ntable = [{ of = 'x', by = 'sides' }]";
     let wiki = printed("run", scenario, "wiki");
     assert!(wiki.contains("|-\n! 2\n| 50") && !wiki.contains("scope="), "{wiki}");
-    assert_eq!(wiki.matches("data-sort").count(), 2, "{wiki}");
-    assert_eq!(wiki.matches("data-sort-value=\"0\" | –").count(), 2, "{wiki}");
     // Several dashes in a column need only its header to say that it holds numbers.
-    let wiki = printed("run", &scenario.replace("[2, 4]", "[1, 2, 3]"), "wiki");
-    assert!(wiki.contains("!! data-sort-type=\"number\" | "), "{wiki}");
-    assert_eq!(wiki.matches("data-sort-value").count(), 1, "{wiki}");
+    assert!(wiki.contains("!! data-sort-type=\"number\" | Sides: 2"), "{wiki}");
+    assert_eq!(wiki.matches("data-sort").count(), 1, "{wiki}");
+    let wiki = printed("run", &scenario.replace("[2, 4]", "[3, 4]"), "wiki");
+    assert!(wiki.contains("data-sort-value=\"0\" | –"), "{wiki}");
+    assert_eq!(wiki.matches("data-sort").count(), 1, "{wiki}");
     // A quarter is followed by its fraction, so that MediaWiki cannot read it.
     let scenario = format!("{DIE}claim = [{{ measure = 'P(x == 1)', is = '25%' }}]");
     let wiki = printed("check", &scenario, "wiki");

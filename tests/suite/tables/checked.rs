@@ -247,10 +247,14 @@ fn a_correction_is_written_as_its_neighbours_are() {
     for table in [
         "Level,Low gold,High gold\n7,1/10,«6/10|7/10»\n5,«1/10|1/8»,«1/2|5/8»\n",
         "Level;Low gold;High gold\n5;12,5%;«never|62,50%»\n",
-        "{|\n! Level !! Low gold\n|-\n| 1 || data-sort-value=\"«0.005|25»\" | «<0.01|25.00»%\n|}",
     ] {
         corrects(table, BY_LEVEL);
     }
+    let keyed = "{|\n! Level !! Low gold\n|-\n| 1 || data-sort-value=\"0.005\" | <0.01%\n|}";
+    assert_eq!(
+        findings(&scenario(keyed, BY_LEVEL), "check")["checked_tables"][0]["corrected"],
+        keyed.replace("0.005", "25").replace("<0.01", "25.00")
+    );
     let joined = "Level\tLucky: No, Low gold\tLucky: Yes, Low gold\n1\t25%\t«25|20»%\n";
     assert_eq!(corrects(joined, "rows = 'level'\ncolumns = ['lucky', 'prize']"), 2);
 }

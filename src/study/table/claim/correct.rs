@@ -124,7 +124,7 @@ impl PlannedTableClaim {
         (corrections, edits)
     }
 
-    /// What changes in the text: the figure, and a sort key that stood for it. `None` if markup is in the way.
+    /// What changes in the text: the figure and its sort key. `None` if markup is in the way.
     fn edits(&self, Correction { cell, figure, part }: &Correction) -> Option<Vec<Edit>> {
         let text = &self.table.text.value;
         let span = cell.written.source_of(figure.figure.span.clone())?;

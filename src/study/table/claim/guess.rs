@@ -15,7 +15,7 @@ use crate::base::error::{Error, Result};
 use crate::base::names::{Names, loose};
 use crate::base::source::Text;
 use crate::base::verdict::Verdict;
-use crate::scenario::{Setup, TableClaim};
+use crate::scenario::TableClaim;
 
 pub struct Guess {
     /// The rows and columns of the cells that rest on it.
@@ -70,15 +70,9 @@ pub fn of_asides(cells: &[Cell], lines: &Lines) -> Vec<Guess> {
     guesses
 }
 
-/// That a request key which a title names, as "Inspired" does, still has its default.
-pub fn of_titles(
-    cells: &[Cell],
-    lines: &Lines,
-    table: &TableClaim,
-    keys: &Names,
-    setup: &Setup,
-) -> Vec<Guess> {
-    let settings = setup.request.iter().chain(&table.claim.adjustments.request);
+/// That a request key which a title names, as "Inspired" does, needs no value from the claim.
+pub fn of_titles(cells: &[Cell], lines: &Lines, table: &TableClaim, keys: &Names) -> Vec<Guess> {
+    let settings = table.claim.adjustments.request.iter();
     let given = settings.map(|setting| &setting.key).chain(table.sides.keys());
     let given = given.map(|key| loose(key.trim().trim_start_matches("request."))).collect_vec();
     let caption = table.grid.caption.as_ref().map(|own| table.text.part(0..0).with(own.clone()));
@@ -89,7 +83,9 @@ pub fn of_titles(
         let is_named = |key: &&String| words.contains(&format!(" {} ", words_in(key)));
         let key = keys.shown().iter().filter(is_named).find(|key| !given.contains(&loose(key)))?;
         let error = title
-            .error(format!("this speaks of `{key}`, and the figures do not fit its default"))
+            .error(format!(
+                "this speaks of `{key}`, and the figures do not fit the value that it has"
+            ))
             .help(format!("give the claim the value that the table is for: request.{key} = ..."));
         Some(Guess::new(cells, |_| true, error))
     };

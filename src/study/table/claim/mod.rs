@@ -101,9 +101,8 @@ impl PlannedTableClaim {
 
         let (whole, of_whole) = scale::whole_of(&cells, table);
         let context = plan.cases.context;
-        let setup = &context.scenario.setup;
-        let keys = context.definition.request_keys(setup);
-        let mut guesses = guess::of_titles(&cells, &lines, table, &keys, setup);
+        let keys = context.definition.request_keys(&context.scenario.setup);
+        let mut guesses = guess::of_titles(&cells, &lines, table, &keys);
         guesses.extend(guess::of_sections(&cells, &lines, &shape, table));
         guesses.extend(of_whole.into_iter().chain(guess::of_signs(&cells)));
         guesses.extend(guess::of_asides(&cells, &lines));

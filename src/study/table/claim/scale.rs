@@ -117,7 +117,7 @@ pub fn figures_of(
     cells.iter().zip(asked).map(written).collect()
 }
 
-/// Beside percentages, a measure whose figures mostly have no sign, and none over one, could be in either scale.
+/// Beside percentages, figures could be in either scale if most have no sign and none is over one.
 fn require_clear_scale(chances: &[&Cell], is_marked: impl Fn(&&Cell) -> bool) -> Result<()> {
     let measure = |cell: &Cell| {
         [cell.column, cell.row].into_iter().find_map(|own| own.subject.measure.as_deref().cloned())

@@ -1,6 +1,7 @@
-//! The rows and columns of a `[[table]]`, and the charts that show the same.
+//! The rows and columns of a `[[table]]`.
 
-use std::collections::HashSet;
+mod titles;
+mod views;
 
 use itertools::Itertools;
 
@@ -8,7 +9,7 @@ use super::key::{Key, Values};
 use super::{Subject, require_room};
 use crate::base::block::{Columns, Type};
 use crate::base::error::Result;
-use crate::base::names::{as_label, first_few, lower_first};
+use crate::base::names::as_label;
 use crate::base::source::Text;
 use crate::expr::Measure;
 use crate::findings::Heading;
@@ -16,6 +17,8 @@ use crate::findings::grid::{Dimension, places};
 use crate::scenario::{Question, View, WantedTable};
 use crate::study::cases::Cases;
 use crate::study::view::{check_file, not_swept};
+use titles::{row_keys, title};
+use views::views;
 
 pub struct Layout {
     pub(super) title: String,
@@ -218,18 +221,6 @@ impl Level {
     }
 }
 
-/// The headers over the rows' names. Where the columns have the same names, the corner tells the two apart.
-fn row_keys(down: &[Level], across: &[Level]) -> Vec<String> {
-    let labels = |level: &Level| {
-        level.lines.iter().map(|line| line.headings[0].label.clone()).collect::<HashSet<_>>()
-    };
-    let header = |level: &Level| {
-        let alike = across.iter().find(|own| !labels(own).is_disjoint(&labels(level)));
-        alike.map_or_else(|| level.label.clone(), |own| format!("{} \\ {}", level.label, own.label))
-    };
-    down.iter().map(header).collect()
-}
-
 /// A heading over a column has nothing above it to say what a number or a "Yes" is of.
 fn standing_alone(heading: Heading, key: &str) -> Heading {
     let label = match (heading.number, heading.name.as_str()) {
@@ -275,82 +266,4 @@ fn combinations(keys: &[&[Line]]) -> Vec<Line> {
     keys.iter().fold(vec![Line::EMPTY], |so_far, lines| {
         so_far.iter().cartesian_product(*lines).map(|(first, next)| first.and(next)).collect()
     })
-}
-
-fn title(wanted: &WantedTable, down: &[Level], across: &[Level], cases: &Cases) -> String {
-    let measure = wanted.sides.measure.as_ref().map(|measure| {
-        cases.context.scenario.measure(measure).name.unwrap_or_else(|| measure.value.clone())
-    });
-    let is_shown = |level: &&Level| match level.kind {
-        LevelKind::Measure => true,
-        LevelKind::Values => measure.is_none(),
-        LevelKind::Cases(_) | LevelKind::Chance => false,
-    };
-    let (mut shown, mut by) =
-        (across.iter().filter(is_shown).collect_vec(), down.iter().collect_vec());
-    if shown.is_empty() && measure.is_none() {
-        (shown, by) = down.iter().partition(is_shown);
-    }
-    by.extend(across.iter().filter(|level| !is_shown(level) && level.kind != LevelKind::Chance));
-    let list = |levels: &[&Level]| {
-        first_few(&levels.iter().map(|level| lower_first(&level.label)).collect_vec(), 3)
-    };
-    let mut what = measure.filter(|_| shown.is_empty()).unwrap_or_else(|| list(&shown));
-    if let Some(first) = shown.first() {
-        what = what.replacen(&lower_first(&first.label), &first.label, 1);
-    }
-    if by.is_empty() { what } else { format!("{what} by {}", list(&by)) }
-}
-
-/// A chart is split by one key, or by all the cases. A table that is split further has none.
-fn views(
-    wanted: &WantedTable,
-    title: &str,
-    down: &[Level],
-    across: &[Level],
-    cases: &Cases,
-) -> Vec<View> {
-    let of_kind = |levels: &'_ [Level], kind| {
-        levels
-            .iter()
-            .filter(|level| level.kind == kind)
-            .map(|level| level.text.clone())
-            .collect_vec()
-    };
-    let leader = down.iter().rev().chain(across).find(|level| level.is_of_cases());
-    let leader = leader.map(|level| level.text.clone());
-    let [values_down, values_across] = [down, across].map(|side| of_kind(side, LevelKind::Values));
-    let mut measures = of_kind(across, LevelKind::Measure);
-    let (shares, by) = match (&wanted.sides.measure, values_down.as_slice(), &leader) {
-        (Some(measure), ..) => {
-            if measures.is_empty() && values_across.is_empty() {
-                measures.push(cases.context.scenario.measure(measure).measure);
-            }
-            (Vec::new(), None)
-        }
-        (None, [], _) => (values_across, leader.clone()),
-        (None, [only], _) if values_across.is_empty() && measures.is_empty() => {
-            (vec![only.clone()], leader.clone())
-        }
-        (None, [only], None) => (values_across, Some(only.clone())),
-        (None, ..) => (Vec::new(), None),
-    };
-    let filter = &wanted.sides.filter;
-    if !values_down.is_empty() || leader.is_none() || filter.is_some() {
-        measures.clear();
-    }
-    let of_shares = |of| View { by: by.clone(), filter: filter.clone(), ..View::of(of) };
-    // A chart's leader goes across, so a grid of names is drawn as the table has it.
-    let is_grid = |level: &&Level| {
-        level.is_of_cases() && down.iter().chain([*level]).all(|own| !own.is_of_numbers())
-    };
-    let over = across.iter().find(is_grid).map(|level| level.text.clone()).or(leader);
-    let of_measure = |of| View { is_measure: true, by: over.clone(), ..View::of(of) };
-    let mut views =
-        shares.into_iter().map(of_shares).chain(measures.into_iter().map(of_measure)).collect_vec();
-    if let [only] = views.as_mut_slice() {
-        only.title = Some(title.to_owned());
-        only.file.clone_from(&wanted.file);
-    }
-    views
 }
