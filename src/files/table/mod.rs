@@ -51,6 +51,15 @@ impl Grid {
             let message = format!("this table is over the limit of {} MB", MOST_BYTES >> 20);
             return Err(Error::limit(message).at(&text.part(0..0).place));
         }
+        if text.contains("\r|") {
+            let help = "save it with Windows or Unix line endings";
+            return Err(fault(
+                text,
+                0..text.len(),
+                "this table's lines end as on an old Mac",
+                help,
+            ));
+        }
         let written = if wiki::has_table(text) {
             wiki::read(text)?
         } else if let Some(written) = markdown::read(text)? {

@@ -296,6 +296,11 @@ fn what_cannot_be_read_or_matched_is_refused_with_its_place() {
     ] {
         run(&scenario(table, BY_LEVEL), "check").is_refused_with(causes);
     }
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("s.toml", QUALITY)
+        .write("quality.wiki", "{|\r! Skill !! Good\r|-\r| 1 || 1%\r|}");
+    sandbox.run(&words("check s.toml")).is_refused_with(&["old Mac"]);
     let table = "Level,Low gold\n1,25%\n";
     run(&scenario(table, "rows = 'levle'"), "check").is_refused_with(&["did you mean `level`"]);
     run(&scenario(table, "rows = 'level'\nis = '1'"), "check")
