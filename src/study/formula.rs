@@ -19,6 +19,9 @@ use crate::findings::{Answer, PointVerdict};
 use crate::scenario::{Claim, has_word};
 use crate::stats::ClaimedRange;
 
+/// A formula is not judged where floats may have moved it by more than this share.
+const MOST_ERROR: f64 = 1e-3;
+
 /// Only a text that names a swept key is a formula, so that a slip such as "20-60" is never one.
 pub fn is_formula(is: &Text, sweep: &Sweep) -> bool {
     !ClaimedRange::is_readable(is)
@@ -44,7 +47,8 @@ pub fn require_free_keys(claim: &Claim, cases: &Cases) -> Result<()> {
 }
 
 /// A formula's value at a case's point of the sweep.
-pub fn value_of(formula: &Text, case: Case, cases: &Cases) -> Result<Tracked> {
+pub fn value_of(claim: &Claim, case: Case, cases: &Cases) -> Result<Tracked> {
+    let formula = &claim.is;
     let point = cases.cohorts[case.cohort].point.expect("a formula is judged along the sweep");
     let mut columns = (*cases[case].program.columns).clone();
     for (axis, index) in cases.sweep.at(point) {
@@ -56,16 +60,21 @@ pub fn value_of(formula: &Text, case: Case, cases: &Cases) -> Result<Tracked> {
         }
     }
     let expr = Scope::reading(&columns).compile(formula)?;
+    let at = || settings(&cases.sweep.values_at(point));
     match expr.as_tracked().filter(|_| expr.ty.is_number()) {
-        // Terms that cancel leave a float's noise in place of zero.
-        Some(own) if own.value.abs() <= own.error && own.error.is_finite() => {
-            Ok(Tracked { value: 0.0, error: own.error + own.value.abs() })
+        Some(own) if !own.value.is_finite() => {
+            Err(formula.error(format!("this formula has no value at {}", at())))
         }
-        Some(own) if own.value.is_finite() => Ok(own),
-        Some(_) => {
-            let at = settings(&cases.sweep.values_at(point));
-            Err(formula.error(format!("this formula has no value at {at}")))
+        // Where terms cancel to nothing, all of the float is its error.
+        Some(own) if (own.error / own.value.abs() - 1.0).abs() < MOST_ERROR => {
+            Ok(Tracked { value: 0.0, error: own.error })
         }
+        Some(own) if own.error > MOST_ERROR * own.value.abs() && claim.within.is_none() => {
+            Err(formula
+                .error(format!("at {}, floats lose this formula's digits", at()))
+                .help("leave out that point, or give a margin with `within`"))
+        }
+        Some(own) => Ok(own),
         None => Err(formula
             .error("a formula must give one number at each point of the sweep")
             .help("it can use the swept keys, and no column")),

@@ -192,7 +192,7 @@ impl Plan<'_> {
             if quantity.is(Statistic::Range) {
                 return Err(is.error("a formula gives one number, and a range has two"));
             }
-            let value = formula::value_of(is, case, &self.cases)?;
+            let value = formula::value_of(claim, case, &self.cases)?;
             let scale = match quantity.scale() {
                 Scale::Chance if *is_of_difference => Scale::Points,
                 scale => scale,

@@ -228,18 +228,42 @@ fn a_reading_that_the_figures_contradict_is_refused_and_not_corrected() {
             "this row was skipped",
         ),
         ("Level,Low gold,High gold\n1,0.25,0.25\n0,0.33,<1%\n".to_owned(), "", "a fraction or"),
+        ("Level,Low gold\n197,0.5\n997,0.1\n".to_owned(), "", "read as fractions"),
         ("Prize,1,2\nLow gold,25%,20%\n".to_owned(), "", "swap `rows` and `columns`"),
     ] {
         run(&scenario(&table, &format!("{BY_LEVEL}\n{keys}")), "check").is_refused_with(&[cause]);
     }
     for (table, keys) in [
         ("Level,Low gold,Old map,High gold\n1 (new),25%,50%,«5|25»%\n2 (old),20%,40%,40%\n", ""),
+        ("Level,Low gold\n0,0.33333333333333337\n4,0.14285714285714285\n", ""),
         ("Level (lucky),Low gold\n1,«25|20»%\n", "request.lucky = true"),
         ("Level,Low gold,High gold\n1,0.25,«0.35|0.25»\n0,0.33,<1%\n", "unit = 'fraction'"),
         ("{|\n! Level !! High gold\n|-\n| 0 || {{lt}}0.01%\n|}", ""),
     ] {
         corrects(table, &format!("{BY_LEVEL}\n{keys}"));
     }
+}
+
+#[test]
+fn a_table_for_another_difficulty_is_not_corrected_to_the_default() {
+    // Prince's list has one high gold fewer than Noble's.
+    let check = |difficulty: &str, keys: &str| {
+        let table = format!(
+            "{{|\n|+ Huts on {difficulty} difficulty\n! Outcome !! Chance\n\
+             |-\n| Low gold || 21%\n|-\n| High gold || 11%\n|-\n| Map || 11%\n|}}"
+        );
+        let claim = format!("table = '''\n{table}'''\nrows = 'outcome'\n{keys}");
+        run(&format!("model = 'civ4.goody'\n[[claim]]\n{claim}"), "check")
+    };
+    check("Prince", "").is_refused_with(&["do not fit difficulty = noble"]);
+    check("Prince", "request.difficulty = 'prince'").succeeds();
+    assert!(check("Noble", "").stdout.contains("High gold: Chance 11% → 16%"));
+}
+
+#[test]
+fn a_table_that_is_mostly_wrong_gets_a_warning() {
+    let found = findings(&scenario("Level,Low gold\n1,9%\n2,9%\n3,9%\n", BY_LEVEL), "check");
+    assert!(found["warnings"].to_string().contains("Most of it is wrong"));
 }
 
 #[test]
@@ -254,6 +278,11 @@ fn a_correction_is_written_as_its_neighbours_are() {
     assert_eq!(
         findings(&scenario(keyed, BY_LEVEL), "check")["checked_tables"][0]["corrected"],
         keyed.replace("0.005", "25").replace("<0.01", "25.00")
+    );
+    let padded = "{|\n! Level !! Low gold\n|-\n| 17 || {{sort|0150|15.0%}}\n|}";
+    assert_eq!(
+        findings(&scenario(padded, BY_LEVEL), "check")["checked_tables"][0]["corrected"],
+        padded.replace("0150|15.0", "0050|5.0")
     );
     let joined = "Level\tLucky: No, Low gold\tLucky: Yes, Low gold\n1\t25%\t«25|20»%\n";
     assert_eq!(corrects(joined, "rows = 'level'\ncolumns = ['lucky', 'prize']"), 2);

@@ -37,7 +37,7 @@ fn a_formula_has_one_verdict_for_all_its_points() {
 fn a_formula_is_not_refuted_by_its_own_rounding() {
     for (sweep, column, measure, is) in [
         ("'0..1 step 0.1'", "if(chance(p), 6, -4)", "mean(x)", "p * 6 - (1 - p) * 4"),
-        ("[1e-20, 1e-9, 0.01]", "binomial(10, p)", "P(x > 0)", "1 - pow(1 - p, 10)"),
+        ("[1e-9, 0.01]", "binomial(10, p)", "P(x > 0)", "1 - pow(1 - p, 10)"),
     ] {
         let scenario = format!(
             "model = 'custom'\nrequest.p = 0.1\nsweep.p = {sweep}\ncolumns.x = '{column}'\n\
@@ -84,6 +84,7 @@ fn only_a_number_from_the_swept_keys_is_a_formula() {
         ("20-60", "cannot read the claimed value"),
         ("levle / 3", "under [sweep]"),
         ("level * gold", "no column"),
+        ("(level / 7 + 1e16) - 1e16", "floats lose"),
         ("1 / level", "no value at level"),
     ] {
         run(&scenario(is, ""), "check").is_refused_with(&[cause]);

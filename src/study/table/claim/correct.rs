@@ -88,7 +88,7 @@ impl PlannedTableClaim {
             file: format!("{stem}-corrected"),
             encoding: self.table.file.as_ref().map(|(_, encoding)| *encoding),
         };
-        Ok((checked, self.warnings(estimate_of)))
+        Ok((checked, self.warnings(&judged, estimate_of)))
     }
 
     /// The corrections, and the edits that they make to the text, by where those start.
@@ -140,14 +140,7 @@ impl PlannedTableClaim {
             .filter(|key| key.end <= span.start || span.end <= key.start);
         let sort_key = sort_key.and_then(|key| {
             let (old, new) = (figure.figure.number()?, number_in(&figure.with(part))?);
-            let given: f64 = text[key.clone()].trim().parse().ok()?;
-            // A key may be rounded, and may be a fraction where the figure is a percentage.
-            let gap = |shift: &i32| (decimal(given, -shift) - old).abs();
-            let shift = [0, -2]
-                .into_iter()
-                .filter(|shift| gap(shift) < 1.0)
-                .min_by(|a, b| gap(a).total_cmp(&gap(b)))?;
-            Some((key, plain(decimal(new, shift)).replace(',', "")))
+            Some((key.clone(), moved_key(text[key].trim(), old, new)?))
         });
         Some([(span, written)].into_iter().chain(sort_key).collect())
     }
@@ -187,8 +180,13 @@ impl PlannedTableClaim {
         }
     }
 
-    /// What was not checked, and the dashes that stand where the model has something.
-    fn warnings(&self, estimate_of: impl Fn(&PlannedCell) -> Estimate) -> Vec<Warning> {
+    /// What was not checked, the dashes that stand where the model has something, and a table that is
+    /// so wrong that it may be about something else.
+    fn warnings(
+        &self,
+        judged: &[(&PlannedCell, Verdict)],
+        estimate_of: impl Fn(&PlannedCell) -> Estimate,
+    ) -> Vec<Warning> {
         let dashes = self.cells.iter().filter(|cell| cell.figure.is_none()).collect_vec();
         let mut left_out = self.left_out.clone();
         match self.blanks + dashes.len() {
@@ -205,7 +203,11 @@ impl PlannedTableClaim {
         });
         let doubtful = doubtful.collect_vec();
         let titles = first_few(&self.titles, MOST_LISTED);
+        let wrong = judged.iter().filter(|(_, verdict)| *verdict == Verdict::Refuted).count();
         let texts = [
+            (wrong > 2 && 2 * wrong > judged.len()).then(|| {
+                "Most of it is wrong, so make sure that it is about this request and this measure.".to_owned()
+            }),
             (!titles.is_empty())
                 .then(|| format!("Taken for mere titles over some columns: {titles}.")),
             (!left_out.is_empty()).then(|| format!("Not checked: {}.", left_out.join("; "))),
@@ -223,6 +225,19 @@ impl PlannedTableClaim {
         };
         texts.into_iter().flatten().map(warning).collect()
     }
+}
+
+/// The sort key for a `new` figure, in the scale and width of the `old` one's, which may be rounded.
+fn moved_key(key: &str, old: f64, new: f64) -> Option<String> {
+    let given: f64 = key.parse().ok()?;
+    let gap = |shift: &i32| (decimal(given, -shift) - old).abs();
+    let shifts = [0, -2, 1, 2].into_iter().filter(|shift| gap(shift) < 1.0);
+    let shift = shifts.min_by(|a, b| gap(a).total_cmp(&gap(b)))?;
+    let moved = plain(decimal(new, shift)).replace(',', "");
+    // Zeros in front let a key sort as text.
+    let width = |key: &str| key.find('.').unwrap_or(key.len());
+    let zeros = if key.starts_with('0') { width(key).saturating_sub(width(&moved)) } else { 0 };
+    Some("0".repeat(zeros) + &moved)
 }
 
 /// The changes row by row: with the old figures if there is room, and else with as many new ones as fit.

@@ -6,20 +6,19 @@
 use itertools::Itertools;
 
 use super::figure::Content;
-use super::heading::words_in;
 use super::lines::{Line, Lines};
 use super::numeral::Marks;
 use super::shape::Shape;
 use super::{Cell, PlannedCell};
 use crate::base::error::{Error, Result};
-use crate::base::names::{Names, loose};
-use crate::base::source::Text;
 use crate::base::verdict::Verdict;
 use crate::scenario::TableClaim;
 
 pub struct Guess {
     /// The rows and columns of the cells that rest on it.
     cells: Vec<(usize, usize)>,
+    /// Whether one wrong cell is enough to contradict it.
+    pub is_frail: bool,
     /// What to say if they contradict it.
     error: Error,
 }
@@ -27,7 +26,7 @@ pub struct Guess {
 impl Guess {
     pub fn new(cells: &[Cell], rests_on_it: impl Fn(&Cell) -> bool, error: Error) -> Self {
         let cells = cells.iter().filter(|cell| rests_on_it(cell)).map(Cell::position).collect();
-        Self { cells, error }
+        Self { cells, is_frail: false, error }
     }
 
     /// A zero is right under most readings, so it counts only where it is wrong.
@@ -40,7 +39,8 @@ impl Guess {
             cell.figure.as_ref().is_some_and(|own| own.figure.number() == Some(0.0))
         };
         let others = others.iter().filter(|(cell, _)| !is_zero(cell)).count();
-        if wrong.len() >= others.max(1) { Err(self.error.clone()) } else { Ok(()) }
+        let least = if self.is_frail { 1 } else { others.max(1) };
+        if wrong.len() >= least { Err(self.error.clone()) } else { Ok(()) }
     }
 }
 
@@ -68,28 +68,6 @@ pub fn of_asides(cells: &[Cell], lines: &Lines) -> Vec<Guess> {
         }
     }
     guesses
-}
-
-/// That a request key which a title names, as "Inspired" does, needs no value from the claim.
-pub fn of_titles(cells: &[Cell], lines: &Lines, table: &TableClaim, keys: &Names) -> Vec<Guess> {
-    let settings = table.claim.adjustments.request.iter();
-    let given = settings.map(|setting| &setting.key).chain(table.sides.keys());
-    let given = given.map(|key| loose(key.trim().trim_start_matches("request."))).collect_vec();
-    let caption = table.grid.caption.as_ref().map(|own| table.text.part(0..0).with(own.clone()));
-    let asides = lines.rows.iter().chain(&lines.columns).flat_map(|line| &line.asides);
-    let titles = caption.iter().chain(&lines.unused).chain(asides);
-    let guess = |title: &Text| {
-        let words = format!(" {} ", words_in(title));
-        let is_named = |key: &&String| words.contains(&format!(" {} ", words_in(key)));
-        let key = keys.shown().iter().filter(is_named).find(|key| !given.contains(&loose(key)))?;
-        let error = title
-            .error(format!(
-                "this speaks of `{key}`, and the figures do not fit the value that it has"
-            ))
-            .help(format!("give the claim the value that the table is for: request.{key} = ..."));
-        Some(Guess::new(cells, |_| true, error))
-    };
-    titles.unique_by(|title| &title.value).filter_map(guess).collect()
 }
 
 /// That a skipped row with no figures, such as a second header, changes nothing for those below it.

@@ -10,6 +10,7 @@ mod numeral;
 mod rows;
 mod scale;
 mod shape;
+mod title;
 mod written;
 
 use std::sync::Arc;
@@ -101,8 +102,8 @@ impl PlannedTableClaim {
 
         let (whole, of_whole) = scale::whole_of(&cells, table);
         let context = plan.cases.context;
-        let keys = context.definition.request_keys(&context.scenario.setup);
-        let mut guesses = guess::of_titles(&cells, &lines, table, &keys);
+        let request = &plan.cases[own].provenance.request;
+        let mut guesses = title::guesses(&cells, &lines, table, request, &context)?;
         guesses.extend(guess::of_sections(&cells, &lines, &shape, table));
         guesses.extend(of_whole.into_iter().chain(guess::of_signs(&cells)));
         guesses.extend(guess::of_asides(&cells, &lines));
@@ -129,6 +130,7 @@ impl PlannedTableClaim {
         let mut around = grid.caption.iter().chain(shape.footer.map(|cell| &cell.text));
         let is_in_percent = lines.is_in_percent || around.any(|text| has_percent_unit(text));
         let figures = scale::figures_of(&cells, &asked, is_in_percent, marks, table)?;
+        guesses.extend(scale::guess_of_fractions(&cells, &figures, table));
 
         let mut planned = Vec::new();
         for ((cell, asked), figure) in cells.iter().zip(asked).zip(figures) {

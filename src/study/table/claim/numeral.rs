@@ -8,6 +8,8 @@ use itertools::Itertools;
 use crate::base::number::{decimal, fixed, without_commas};
 use crate::files::csv::{decimal_mark, doubtful_mark};
 
+const MOST_DIGITS: usize = 12;
+
 /// What a table's numbers show about its decimal mark.
 #[derive(Clone, Copy)]
 pub struct Marks {
@@ -82,6 +84,15 @@ impl Numeral {
         let mut digits = without_commas(&String::from_iter(in_english)).ok_or(NOT_A_NUMBER)?;
         if digits.starts_with('.') {
             digits.insert(0, '0');
+        }
+        // A program writes all of a float, whose last digits are only its rounding.
+        if let (Ok(value), Some((whole, decimals))) =
+            (digits.parse::<f64>(), digits.split_once('.'))
+        {
+            let most = MOST_DIGITS.saturating_sub(whole.len());
+            if decimals.len() > most {
+                digits = format!("{value:.most$}");
+            }
         }
         if digits.parse::<f64>().is_err() || digits.len() > 16 {
             return Err(NOT_A_NUMBER);

@@ -15,6 +15,7 @@ use crate::study::table::Subject;
 
 /// Rounded shares add up to within this much of the whole.
 const SLACK: f64 = 0.03;
+const SAY_UNIT: &str = "say what a figure with no sign is: unit = \"%\" or unit = \"fraction\"";
 
 /// The sums of the numbers as they are written, in each group of cells.
 fn sums<'a>(cells: impl Iterator<Item = &'a Cell<'a>>, group: impl Fn(&Cell) -> usize) -> Vec<f64> {
@@ -58,7 +59,7 @@ pub fn whole_of(cells: &[Cell], table: &TableClaim) -> (Whole, Option<Guess>) {
         Whole::Table => "the whole table",
     };
     let error =
-        (first.text.error(format!("read as shares of {of}, most of these figures are wrong")))
+        (first.text.error(format!("read as shares of {of}, too many of these figures are wrong")))
             .help("say what they are shares of: shares_of = \"row\", \"column\" or \"table\"");
     (whole, (fit < 1.0 || lines < 2).then(|| Guess::new(cells, is_open, error)))
 }
@@ -117,6 +118,32 @@ pub fn figures_of(
     cells.iter().zip(asked).map(written).collect()
 }
 
+/// That chances with no sign are fractions and not small percentages.
+pub fn guess_of_fractions(
+    cells: &[Cell],
+    figures: &[Option<WrittenFigure>],
+    table: &TableClaim,
+) -> Option<Guess> {
+    let is_fraction = |own: &WrittenFigure| {
+        own.quantity.scale() == Scale::Chance && own.figure.is_bare() && !own.is_percent
+    };
+    let own = cells.iter().zip(figures).filter(|(_, own)| own.as_ref().is_some_and(is_fraction));
+    let own = own.map(|(cell, _)| cell).collect_vec();
+    if table.is_in_percent.is_some() {
+        return None;
+    }
+    let error = own.first()?.error("read as fractions of one, too many of these chances are wrong");
+    let is_own =
+        |cell: &Cell| own.binary_search_by_key(&cell.position(), |own| own.position()).is_ok();
+    Some(Guess::new(cells, is_own, error.help(SAY_UNIT)))
+}
+
+fn has_line_of_a_hundred(cells: &[&Cell]) -> bool {
+    let groups: [fn(&Cell) -> usize; 2] = [|cell| cell.row.index, |cell| cell.column.index];
+    let mut all = groups.into_iter().flat_map(|group| sums(cells.iter().copied(), group));
+    all.any(|sum| is_near(sum, 100.0))
+}
+
 /// Beside percentages, figures could be in either scale if most have no sign and none is over one.
 fn require_clear_scale(chances: &[&Cell], is_marked: impl Fn(&&Cell) -> bool) -> Result<()> {
     let measure = |cell: &Cell| {
@@ -135,7 +162,7 @@ fn require_clear_scale(chances: &[&Cell], is_marked: impl Fn(&&Cell) -> bool) ->
     match unclear.flatten().filter(|own| is_unmarked(own)).min_by_key(|cell| cell.position()) {
         Some(cell) => Err(cell
             .error(&format!("`{}` could be a fraction or a percentage", *cell.text))
-            .help("say which, for figures with no sign: unit = \"%\" or unit = \"fraction\"")),
+            .help(SAY_UNIT)),
         None => Ok(()),
     }
 }
@@ -143,12 +170,10 @@ fn require_clear_scale(chances: &[&Cell], is_marked: impl Fn(&&Cell) -> bool) ->
 /// Whether chances that have no sign are in percent. `is_said` if the caption or the corner has one.
 fn are_in_percent(chances: &[&Cell], is_said: bool) -> Result<bool> {
     let bare = || chances.iter().copied().filter(|cell| cell.figure().is_some_and(Figure::is_bare));
-    let by_line = [sums(bare(), |cell| cell.row.index), sums(bare(), |cell| cell.column.index)];
-    let adds_up_to = |whole: f64| by_line.iter().flatten().any(|sum| is_near(*sum, whole));
     let over_one =
         bare().find(|cell| cell.figure().and_then(Figure::number).is_some_and(|own| own > 1.0));
     match over_one {
-        Some(cell) if !is_said && !adds_up_to(100.0) => Err(cell
+        Some(cell) if !is_said && !has_line_of_a_hundred(&bare().collect_vec()) => Err(cell
             .error(&format!("`{}` is too great for a chance, and has no percent sign", *cell.text))
             .help("if the figures are percentages, add unit = \"%\" to the claim")
             .help(
