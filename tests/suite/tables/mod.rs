@@ -2,6 +2,7 @@
 
 mod checked;
 mod formulas;
+mod guesses;
 mod made;
 
 use serde_json::Value;
