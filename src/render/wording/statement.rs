@@ -8,7 +8,8 @@ use crate::base::number::count;
 use crate::base::verdict::Verdict;
 use crate::findings::digits::EXACT_DIGITS;
 use crate::findings::grid::{full_labels, led_by};
-use crate::findings::{Answer, CheckedTable, Estimate, Judgement, Statement};
+use crate::findings::settings::plain_value;
+use crate::findings::{Answer, CheckedTable, Estimate, Judgement, Statement, SweptKey};
 use crate::render::Publication;
 use crate::stats::Method;
 
@@ -21,13 +22,14 @@ impl Card {
         let first = Self { is_as_expected: statement.is_as_expected(), ..first };
         match statement.table {
             Some(table) => first.for_table(table, &statement.results),
-            None if claim.points.len() > 1 => first.for_sweep(publication, answer, claim),
+            None if claim.points.len() > 1 => first.for_sweep(publication, &statement.results),
             None => first,
         }
     }
 
     /// This card is that of the point that decides the claim.
-    fn for_sweep(self, publication: Publication, answer: &Answer, claim: &Judgement) -> Self {
+    fn for_sweep(self, publication: Publication, results: &[(&Answer, &Judgement)]) -> Self {
+        let (answer, claim) = results[0];
         let dimensions =
             publication.findings.measured().map(|own| own.dimensions()).unwrap_or_default();
         let (keys, places) = led_by(&dimensions, 0);
@@ -54,7 +56,9 @@ impl Card {
                 own.set.shift_remove(&key.name);
             }
         }
-        let with = publication.findings.adjustments(&own_run);
+        let held = publication.findings.sweep().iter().filter_map(|key| held(key, results));
+        let with = publication.findings.adjustments(&own_run).into_iter().chain(held);
+        let with = with.reduce(|first, next| format!("{first}, {next}"));
         let change = if claim.is_of_difference { "a change of " } else { "" };
         Self {
             claimed: format!("{change}{}, at every point", claim.is),
@@ -119,6 +123,17 @@ impl Card {
             ..self
         }
     }
+}
+
+/// Says so if a claim's own request gives a swept key one value at all points.
+fn held(key: &SweptKey, results: &[(&Answer, &Judgement)]) -> Option<String> {
+    let mut values = results.iter().map(|(answer, _)| {
+        let run = answer.adjusted.as_ref()?;
+        run.request.get(&key.name).or(run.set.get(&key.name))
+    });
+    let value = values.all_equal_value().ok()??;
+    (results.len() > 1 && key.values.len() > 1)
+        .then(|| format!("{} held at {} throughout", key.name, plain_value(value)))
 }
 
 fn method<'a>(mut estimates: impl Iterator<Item = &'a Estimate>) -> &'static str {

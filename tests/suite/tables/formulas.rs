@@ -49,6 +49,15 @@ fn a_formula_is_not_refuted_by_its_own_rounding() {
 }
 
 #[test]
+fn a_claim_at_every_point_says_so_if_it_fixes_the_swept_key() {
+    let printed = |rest: &str| {
+        run(&scenario("< 90%", &format!("at_every_point = true\n{rest}")), "check").succeeds()
+    };
+    assert!(printed("request.level = 1").contains("level held at 1 throughout"));
+    assert!(!printed("request.lucky = true").contains("held at"));
+}
+
+#[test]
 fn a_formula_cannot_fix_a_swept_key() {
     run(&scenario("level / 4", "request.level = 1"), "check")
         .is_refused_with(&["the sweep varies"]);

@@ -64,6 +64,7 @@ fn a_reading_that_the_figures_contradict_is_refused_and_not_corrected() {
             "this row was skipped",
         ),
         ("Level,Low gold,High gold\n1,0.25,0.25\n0,0.33,<1%\n".to_owned(), "", "a fraction or"),
+        (wiki("! Level !! High gold\n|-\n| 0 || {{Under}}0.05%"), "", "stand for a sign"),
         ("Level,Low gold\n197,0.5\n997,0.1\n".to_owned(), "", "read as fractions"),
         ("Prize,1,2\nLow gold,25%,20%\n".to_owned(), "", "swap `rows` and `columns`"),
     ] {
@@ -94,6 +95,23 @@ fn a_table_for_another_difficulty_is_not_corrected_to_the_default() {
     check("Prince", "").is_refused_with(&["do not fit difficulty = noble"]);
     check("Prince", "request.difficulty = 'prince'").succeeds();
     assert!(check("Noble", "").stdout.contains("High gold: Chance 11% → 16%"));
+}
+
+#[test]
+fn another_request_is_noticed_wherever_a_table_names_it() {
+    let huts = "! Outcome !! Chance\n|-\n| Settler || 10.5%\n|-\n| Warrior || 10.5%";
+    for (table, keys) in [
+        (format!("|+ Huts on Settler\n{huts}"), "rows = 'outcome'"),
+        (format!("{huts}\n|-\n| colspan=2 | On Chieftain"), "rows = 'outcome'"),
+        (
+            "! Speed !! Gold on Deity\n|-\n| Normal || 10.5".to_owned(),
+            "rows = 'speed'\nmeasure = 'mean(gold)'",
+        ),
+    ] {
+        let claim = format!("table = '''\n{{|\n{table}\n|}}'''\n{keys}");
+        run(&format!("model = 'civ4.goody'\n[[claim]]\n{claim}"), "check")
+            .is_refused_with(&["do not fit difficulty = noble"]);
+    }
 }
 
 #[test]

@@ -44,6 +44,7 @@ impl Matcher<'_> {
             };
             let line = match self.column(across, &headings) {
                 Err(_) if is_only => {
+                    self.unused.push(own.text.clone());
                     Ok(Line { headings: vec![own.text.clone()], ..Line::default() })
                 }
                 line => line,

@@ -136,12 +136,10 @@ impl Figure {
         matches!(self.form, Form::Point(_))
     }
 
-    /// Whether it is one digit from nothing or from all, as the number of a limit usually is.
+    /// Whether it is within a point of nothing or of all, as the number of a limit usually is.
     pub fn could_be_limit(&self) -> bool {
         let Form::Point(only) = &self.form else { return false };
-        [only.value(), 100.0 - only.value()]
-            .iter()
-            .any(|gap| (gap / only.step() - 1.0).abs() < 1e-6)
+        [only.value(), 100.0 - only.value()].iter().any(|gap| *gap > 0.0 && *gap <= 1.0)
     }
 
     pub fn is_word(&self) -> bool {

@@ -83,7 +83,7 @@ pub struct Lines {
     pub left_out: Vec<String>,
     /// The headings over only some columns that were taken to say nothing about them.
     pub titles: Vec<String>,
-    /// All the headings that gave no line its meaning.
+    /// All the headings that gave no line its meaning, and the footer.
     pub unused: Vec<Text>,
     /// Whether a heading over the rows' names says that the cells are in percent.
     pub is_in_percent: bool,
@@ -152,7 +152,8 @@ impl Lines {
         matcher
             .left_out
             .extend(shape.footer.map(|cell| format!("the last line, \"{}\"", cell.text)));
-        let unused = std::mem::take(&mut matcher.unused);
+        let mut unused = std::mem::take(&mut matcher.unused);
+        unused.extend(shape.footer.map(|cell| WrittenHeading::new(cell, table).text));
         let is_turned = rows.is_empty() && matcher.has_names_of(&across, shape, name_columns[0]);
         let left_out = matcher.finish().map_err(|error| match is_turned {
             true => {

@@ -30,13 +30,10 @@ pub fn guesses(
     request: &IndexMap<String, Value>,
     context: &Context,
 ) -> Result<Vec<Guess>> {
-    let all_lines = || lines.rows.iter().chain(&lines.columns);
     let caption = table.grid.caption.as_ref().map(|own| table.text.part(0..0).with(own.clone()));
-    let asides = all_lines().flat_map(|line| &line.asides);
+    let asides = lines.rows.iter().chain(&lines.columns).flat_map(|line| &line.asides);
     let titles = caption.iter().chain(&lines.unused).chain(asides).unique_by(|own| &own.value);
     let titles = titles.collect_vec();
-    let headings = all_lines().flat_map(|line| &line.headings).map(|own| words_in(own));
-    let everyday = headings.chain(VAGUE.map(str::to_owned)).collect_vec();
     let settings = table.claim.adjustments.request.iter().map(|setting| &setting.key);
     let given = settings.chain(table.sides.keys());
     let given = given.map(|key| loose(key.trim().trim_start_matches("request."))).collect_vec();
@@ -61,9 +58,7 @@ pub fn guesses(
                     && title.contains(char::is_numeric)
                     && !numbers.contains(&&*in_use)
             }
-            _ => others
-                .iter()
-                .any(|name| has_words(title, name) && !everyday.contains(&words_in(name))),
+            _ => others.iter().any(|name| has_words(title, name)),
         };
         if let Some(title) = titles.iter().find(speaks_of_it) {
             let error = title
@@ -87,7 +82,8 @@ fn other_names(key: &Text, in_use: &str, context: &Context) -> Result<Vec<String
     let names = Parameter::parse(key, context).and_then(|own| own.named_values(context));
     let Some(names) = optional(names)?.flatten() else { return Ok(Vec::new()) };
     let labelled = names.shown().iter().zip(names.labels());
-    Ok(labelled.filter(|(name, _)| *name != in_use).map(|(_, label)| label).collect())
+    let others = labelled.filter(|(name, _)| *name != in_use).map(|(_, label)| label);
+    Ok(others.filter(|label| !VAGUE.contains(&words_in(label).as_str())).collect())
 }
 
 fn has_words(title: &str, words: &str) -> bool {
