@@ -1,6 +1,8 @@
 //! The one way into oddsmith for any host: a [`Task`] goes in, and a [`Report`] comes out.
 
 mod inputs;
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+mod live;
 mod report;
 mod session;
 pub mod task;

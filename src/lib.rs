@@ -78,6 +78,9 @@ mod render;
 mod engine;
 
 #[cfg(feature = "cli")]
+mod web;
+
+#[cfg(feature = "cli")]
 mod cli;
 
 #[cfg(any(test, fuzzing))]

@@ -1,7 +1,7 @@
 //! The one error type: what is wrong, where, and what to do about it.
 
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
@@ -40,6 +40,8 @@ struct Details {
     warnings: Vec<Warning>,
     /// The name that an expression took for a column, if there is none of that name.
     unknown_column: Option<String>,
+    /// The file or folder that it was not allowed to read or write.
+    denied: Option<PathBuf>,
 }
 
 /// The class of an [`Error`].
@@ -116,6 +118,7 @@ impl Error {
             help: Vec::new(),
             warnings: Vec::new(),
             unknown_column: None,
+            denied: None,
         }))
     }
 
@@ -168,11 +171,15 @@ impl Error {
     }
 
     pub(crate) fn file(verb: &str, path: &Path, cause: &io::Error) -> Self {
+        let is_denied = cause.kind() == io::ErrorKind::PermissionDenied;
         let cause = match cause.kind() {
             io::ErrorKind::NotFound => "it does not exist".to_owned(),
             _ => cause.to_string(),
         };
-        Self::of_kind(ErrorKind::File, format!("cannot {verb} {}: {cause}", path.display()))
+        let message = format!("cannot {verb} {}: {cause}", path.display());
+        let mut error = Self::of_kind(ErrorKind::File, message);
+        error.0.denied = is_denied.then(|| path.to_path_buf());
+        error
     }
 
     /// Points at `place`, unless the error already points somewhere more exact.
@@ -234,12 +241,16 @@ impl std::error::Error for Error {}
 
 impl Serialize for Error {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let mut parts = out.serialize_struct("Error", 5)?;
+        let mut parts = out.serialize_struct("Error", 6)?;
         parts.serialize_field("kind", &self.kind())?;
         parts.serialize_field("message", self.message())?;
         parts.serialize_field("location", &self.location())?;
         parts.serialize_field("advice", self.advice())?;
         parts.serialize_field("warnings", self.warnings())?;
+        match &self.0.denied {
+            Some(path) => parts.serialize_field("denied", &path.to_string_lossy())?,
+            None => parts.skip_field("denied")?,
+        }
         parts.end()
     }
 }

@@ -8,7 +8,7 @@ use crate::Markup;
 
 /// Samples a game mechanic millions of times, charts it, and says whether what a wiki claims holds.
 #[derive(Parser)]
-#[command(version, after_help = "Start with:  oddsmith new --list")]
+#[command(version, after_help = "Start with:  oddsmith web\n        or:  oddsmith new --list")]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -45,6 +45,9 @@ impl From<Format> for Markup {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Open the workbench in your browser: forms, live charts and mods, with nothing to type here
+    #[command(after_help = "Examples:  oddsmith web\n           oddsmith web huts.toml")]
+    Web(Web),
     /// Sample scenarios, print what they found, and write a report with charts for each
     #[command(after_help = "Example:  oddsmith run scenarios/colonists.toml --open")]
     Run(Run),
@@ -113,6 +116,18 @@ pub enum Command {
     /// Print an unmodded game's figures in the form in which they are built in
     #[command(hide = true)]
     Import(Import),
+}
+
+#[derive(Args)]
+pub struct Web {
+    /// A scenario file to open, or the name of a model or a finished scenario
+    pub scenario: Option<PathBuf>,
+    /// Only print the address
+    #[arg(long)]
+    pub no_open: bool,
+    /// The port to listen on, or 0 for any that is free [default: 7420, or any if that is busy]
+    #[arg(long)]
+    pub port: Option<u16>,
 }
 
 #[derive(Args)]

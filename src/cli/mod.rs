@@ -14,6 +14,7 @@ mod seal;
 mod signals;
 mod tasks;
 mod watch;
+mod web;
 mod write;
 
 use std::process::ExitCode;
@@ -91,6 +92,7 @@ fn run(command: Command, mut console: Console) -> Result<Outcome> {
             Err(Error::new("--format goes with the commands that give verdicts or tables")
                 .help("those are run, check, ask, audit, compare, sensitivity, tune and observed"))
         }
+        Command::Web(args) => web::serve(&args),
         Command::Explain(args) => show(args.sampling.engine(), args.task()?),
         Command::Ledger(args) => commands::ledger(console, &args),
         Command::Sample(args) => export::sample(console, &args),

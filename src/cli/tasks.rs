@@ -157,6 +157,7 @@ impl args::Models {
     pub fn task(&self) -> Task {
         Task::Models(task::Models {
             model: self.model.clone(),
+            scenario: None,
             words: self.words.clone(),
             all: self.all,
             options: self.setup.options(),

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::console::Console;
 use super::{Outcome, args, commands, output};
 use crate::base::error::Result;
-use crate::files::{Disk, FileEntry, Files, folder};
+use crate::files::{Disk, FileEntry, folder};
 use crate::task::{Input, Task};
 
 const PAUSE: Duration = Duration::from_millis(400);
@@ -49,18 +49,14 @@ fn stamps(
     mods: &[PathBuf],
     files: &[PathBuf],
 ) -> Vec<(Option<FileEntry>, PathBuf)> {
-    let below = |path: &Path, extension| {
-        let path = folder::in_any_case(&Disk, path);
-        folder::files_below(&Disk, &path, extension).unwrap_or_else(|_| vec![path])
-    };
-    let mut paths: Vec<PathBuf> = mods.iter().flat_map(|path| below(path, "xml")).collect();
-    paths.extend_from_slice(files);
+    let of_mods = mods.iter().chain(files).flat_map(|path| folder::stamps(&Disk, path, "xml"));
+    let mut stamps: Vec<_> = of_mods.collect();
     if let Ok(Task::Run(run)) = args.task() {
         for input in run.scenarios {
             if let Input::File(path) = input {
-                paths.extend(below(&path, "toml"));
+                stamps.extend(folder::stamps(&Disk, &path, "toml"));
             }
         }
     }
-    paths.into_iter().map(|path| (Disk.entry(&path), path)).collect()
+    stamps
 }

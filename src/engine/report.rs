@@ -12,7 +12,7 @@ use crate::findings::names::{FileNames, slug};
 use crate::findings::{Audit, FORMAT, Findings, Found, Reference};
 use crate::render::markup::{self, Markup};
 use crate::render::terminal::{self, TextOptions};
-use crate::render::{self, Json, Publication, ReportFile, Rerun, Scenarios, ledger};
+use crate::render::{self, Json, Publication, ReportFile, Rerun, Scenarios, Stage, ledger};
 use crate::study::starters;
 
 /// What a task found: the findings of one or more scenarios, or what `models` and `new` give.
@@ -282,6 +282,30 @@ impl Report {
 
     pub(super) fn append(&mut self, part: Self) {
         self.scenarios.extend(part.scenarios);
+    }
+}
+
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+impl Report {
+    /// Its scenarios as the workbench shows them.
+    pub(crate) fn to_article(&self, stage: Stage) -> String {
+        self.publications().into_iter().map(|own| render::article(own.document(), stage)).collect()
+    }
+
+    /// One of the [`files`](Self::files) of a lone scenario, without the work for the others.
+    pub(crate) fn file(&self, name: &str) -> Option<ReportFile> {
+        render::file(*self.publications().first()?, name)
+    }
+
+    pub(crate) fn reference(&self) -> Option<&Reference> {
+        match &self.content {
+            Content::Reference { reference, .. } => Some(reference),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn sketch(&self) -> Option<String> {
+        self.publications().first()?.document().sketch()
     }
 }
 

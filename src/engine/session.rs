@@ -215,6 +215,7 @@ impl<'a, 'h> Session<'a, 'h> {
         if task.variant.is_some() || task.claim.is_some() {
             whole.variants.clear();
         }
+        whole.sweep.retain(|swept| !whole.pinned.gives(&swept.key));
         let findings = self.study(&scenario, |context| study::explain(context, &wanted))?;
         self.finish_narrowed(&whole, findings)
     }
@@ -268,19 +269,26 @@ impl<'a, 'h> Session<'a, 'h> {
 
     fn models(&self, task: &task::Models) -> Result<Report> {
         let changes = inputs::setup(&*self.loader.files, &task.options)?;
-        let Some(name) = &task.model else {
-            let detail = Detail::Overview;
-            return Ok(Report::of_reference(
-                Reference::Models { models: self.all_models(&detail)?, detail },
-                Vec::new(),
-            ));
-        };
         let detail = match task.words.as_slice() {
             [] if task.all => Detail::All,
             [] => Detail::Prominent,
             words => Detail::Search(words.to_vec()),
         };
-        let (model, warnings) = self.described(name, &changes, &detail)?;
+        let (model, warnings) = match (&task.model, &task.scenario) {
+            (Some(name), None) => self.described(name, &changes, &detail)?,
+            (None, Some(input)) => {
+                let scenario = self.scenario(input, &task.options)?;
+                self.study(&scenario, |context| study::describe_scenario(context, &detail))?
+            }
+            (Some(_), Some(_)) => {
+                return Err(Error::new("give a `model` or a `scenario`, not both"));
+            }
+            (None, None) => {
+                let detail = Detail::Overview;
+                let models = self.all_models(&detail)?;
+                return Ok(Report::of_reference(Reference::Models { models, detail }, Vec::new()));
+            }
+        };
         Ok(Report::of_reference(Reference::Models { models: vec![model], detail }, warnings))
     }
 

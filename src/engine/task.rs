@@ -450,6 +450,9 @@ pub struct Models {
     /// The model to describe. By default all are, with their built-in figures.
     #[serde(default)]
     pub model: Option<String>,
+    /// In place of `model`: a scenario, whose model is described under its request and with its columns.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scenario: Option<Input>,
     /// Words that the path of a figure must hold for it to be listed.
     #[serde(default)]
     pub words: Vec<String>,

@@ -1,6 +1,7 @@
 //! Finding files as Windows would, without regard to case, and in a repeatable order.
 
-use std::path::{Path, PathBuf};
+use std::io::ErrorKind;
+use std::path::{Component, Path, PathBuf};
 
 use itertools::Itertools;
 
@@ -45,7 +46,12 @@ pub fn require_folder(files: &dyn Files, folder: &Path, what: &str) -> Result<()
     match files.entry(folder) {
         Some(FileEntry::Folder) => Ok(()),
         Some(_) => Err(Error::new(format!("the {what} {shown} is a file, not a folder"))),
-        None => Err(Error::new(format!("the {what} folder {shown} does not exist"))),
+        None => Err(match files.list(folder) {
+            Err(cause) if cause.kind() == ErrorKind::PermissionDenied => {
+                Error::file("read", folder, &cause)
+            }
+            _ => Error::new(format!("the {what} folder {shown} does not exist")),
+        }),
     }
 }
 
@@ -61,6 +67,18 @@ pub fn files_below(files: &dyn Files, folder: &Path, extension: &str) -> Result<
     let mut walk = Walk { files, extension, above: Vec::new(), found: Vec::new() };
     walk.enter(folder)?;
     Ok(walk.found)
+}
+
+/// The same files with their versions, or the path alone if it is no folder. Any edit changes them.
+#[cfg(feature = "cli")]
+pub fn stamps(
+    files: &dyn Files,
+    path: &Path,
+    extension: &str,
+) -> Vec<(Option<FileEntry>, PathBuf)> {
+    let path = in_any_case(files, path);
+    let paths = files_below(files, &path, extension).unwrap_or_else(|_| vec![path]);
+    paths.into_iter().map(|path| (files.entry(&path), path)).collect()
 }
 
 struct Walk<'a> {
@@ -96,6 +114,20 @@ impl Walk<'_> {
 
 pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The path without `.`, and with each `..` taken back where it can be.
+pub fn normalised(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
+            Component::ParentDir if plain.has_root() => {}
+            _ => plain.push(part),
+        }
+    }
+    plain
 }
 
 /// A path as a report gives it: the same wherever the game is installed.

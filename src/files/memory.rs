@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use itertools::Itertools;
 
+use super::folder::normalised;
 use super::{FileEntry, Files};
 
 /// Files in memory, such as those that a user has dropped on a page.
@@ -93,18 +94,4 @@ impl Files for Memory {
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
         Ok(normalised(path))
     }
-}
-
-/// The path without `.`, and with each `..` taken back where it can be.
-fn normalised(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
-            Component::ParentDir if plain.has_root() => {}
-            _ => plain.push(part),
-        }
-    }
-    plain
 }

@@ -22,6 +22,10 @@ impl SteamApp {
         if !is_steam || files.exists(path) {
             return Ok(path.to_path_buf());
         }
+        self.installed(files)
+    }
+
+    pub fn installed(&self, files: &dyn Files) -> Result<PathBuf> {
         let not_found =
             |cause: String| Error::new(cause).help("give the game's folder in place of `steam`");
         let installed = files

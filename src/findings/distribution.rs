@@ -50,6 +50,9 @@ pub struct Distribution {
     /// Whether one of the scenario's tables has the same figures.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_in_table: bool,
+    /// Whether it is of whole groups, and not of their first members.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_of_group: bool,
     pub samples_are: String,
     pub counting: Counting,
 }

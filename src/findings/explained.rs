@@ -39,4 +39,7 @@ pub struct Member {
     pub story: Vec<String>,
     /// As `sample` writes it. Empty for a sample that failed.
     pub row: IndexMap<String, Value>,
+    /// The same in a reader's words: the label of each column, and those of its names.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub labelled: IndexMap<String, Value>,
 }

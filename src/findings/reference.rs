@@ -69,6 +69,10 @@ pub struct ModelInfo {
     /// Whether it is itself a scenario, in a file or inside the program.
     #[serde(skip)]
     pub(crate) is_scenario: bool,
+    /// What its samples are called, such as "huts".
+    pub samples_are: String,
+    /// Whether its outcomes can be enumerated, with `exact`.
+    pub can_be_exact: bool,
     /// The keys of its request.
     pub request: Vec<RequestKey>,
     /// What each sample holds.
@@ -97,6 +101,18 @@ pub struct RequestKey {
     pub about: String,
     /// What it takes. A value has any one of these forms, and the first is the usual one.
     pub takes: Vec<ValueForm>,
+    /// What a form calls it.
+    pub label: String,
+    /// What a form says below it. It may be empty.
+    pub hint: String,
+    /// What it is measured in.
+    pub unit: Option<String>,
+    /// Whether 1 is 100% of it.
+    pub is_share: bool,
+    /// For a number, the stretch of its range that comes up in play.
+    pub slider: Option<[f64; 2]>,
+    /// Whether few questions need it.
+    pub is_rare: bool,
 }
 
 /// One form of value that a [`RequestKey`] takes.
@@ -153,12 +169,16 @@ pub enum ValueForm {
     Name {
         /// The names to choose from.
         choices: Vec<String>,
+        /// What a reader calls each of them.
+        labels: Vec<String>,
     },
     /// A list of names, or else `"all"` or `"none"`.
     #[non_exhaustive]
     Names {
         /// The names to choose from.
         choices: Vec<String>,
+        /// What a reader calls each of them.
+        labels: Vec<String>,
     },
     /// A word that stands in place of a value, such as `"none"` or `"any"`.
     #[non_exhaustive]
@@ -189,6 +209,12 @@ pub struct ColumnInfo {
     /// The names that a category or a set can hold.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub values: Option<Vec<String>>,
+    /// What a reader calls each of those.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub labels: Option<Vec<String>>,
+    /// Whether a group has one value of it, and not one for each member.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_of_group: bool,
     /// The least and the greatest value of a flag or a number. Either may be infinite.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub range: Option<[f64; 2]>,

@@ -4,6 +4,7 @@ use crate::base::block::{ColumnId, Columns};
 use crate::base::bounds::Bounds;
 use crate::base::error::Result;
 use crate::model::catalogue::NoFigures;
+use crate::model::control::control;
 use crate::model::figure::{chance, figures};
 use crate::model::request::{key, whole};
 use crate::model::rowwise::{Number, Numbers, Sample, Simulation};
@@ -13,12 +14,14 @@ use crate::scenario::RuleSet;
 
 pub const DEFINITION: Definition = Definition {
     name: "example.chest",
+    label: "Chests",
     about: "The gems in a chest",
     is_custom: false,
     samples_are: "chests",
     budget: 100_000_000,
     rule_sets: RuleSet::USUAL,
     request: &[key("slots", "3", &[whole(1, 20).per_sample()], "How many things it holds")],
+    controls: &[control("slots", "Slots in the chest")],
     example: "[measures]\nGems = \"mean(gems)\"\n",
     records: Vec::new,
     build,

@@ -12,6 +12,7 @@ use crate::base::names::choose;
 use crate::base::source::Text;
 use crate::files::Files;
 use crate::model::audit::Auditor;
+use crate::model::game::Game;
 use crate::model::observed::{Drift, SaveFormat};
 use crate::model::{Definition, GameLoader, custom};
 use crate::scenario::{Scenario, Shipped, is_model_file};
@@ -56,6 +57,9 @@ pub const SHIPPED: [Shipped; 4] = [
 
 /// A file of observations is read as the first of these that recognises it, or else as CSV.
 pub const SAVE_FORMATS: [&SaveFormat; 1] = [&rimworld::SAVE_FORMAT];
+
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+pub const GAMES: [&Game; 2] = [&rimworld::GAME, &civ4::GAME];
 
 pub const AUDITORS: [&Auditor; 2] = [&rimworld::AUDITOR, &civ4::AUDITOR];
 

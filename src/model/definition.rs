@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::cache::Loaded;
+use super::control::Control;
 use super::edit::Sources;
 use super::overrides::Overrides;
 use super::request::{Domain, Form, Request};
@@ -21,6 +22,8 @@ use crate::scenario::{Fingerprint, RuleSet, Setting, Setup, View};
 /// Everything that is known of a model before it has a request.
 pub struct Definition {
     pub name: &'static str,
+    /// What players call its subject, in a word or two.
+    pub label: &'static str,
     pub about: &'static str,
     /// Whether the scenario writes the model, and declares its request and columns.
     pub is_custom: bool,
@@ -30,6 +33,8 @@ pub struct Definition {
     pub budget: u64,
     pub rule_sets: &'static [RuleSet],
     pub request: &'static [Key],
+    /// How forms show those keys.
+    pub controls: &'static [Control],
     /// Measures and a claim for a starter scenario, as TOML.
     pub example: &'static str,
     /// The figures in the game's files: each kind of record, with its fields.

@@ -1,6 +1,7 @@
 //! What a report says and in which order, for any medium to draw.
 
 use super::chart::Scene;
+use super::lead::Leads;
 use super::long_table::LongRow;
 use super::pivot::Pivot;
 use super::sheet::Sheet;
@@ -33,6 +34,8 @@ pub enum Form {
 pub struct Section<'a> {
     /// A page's heading for exhibits that have no [`Part::Heading`]. In other media their own titles do.
     pub label: Option<&'static str>,
+    /// The same for the workbench, whose form does not speak of measures or sweeps.
+    pub plain_label: Option<&'static str>,
     pub parts: Vec<Part<'a>>,
 }
 
@@ -60,6 +63,7 @@ pub struct Corrected<'a> {
 pub struct Claim<'a> {
     pub card: Card,
     pub chart: Option<Chart<'a>>,
+    pub counterexample: Option<Leads>,
 }
 
 /// One result in each of its forms. A medium asks only for those that it shows, since some are costly.
@@ -87,6 +91,16 @@ pub trait Exhibit {
 
     /// How to read the table.
     fn notes(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// What happened, in order. A page shows that above the table, in place of the notes.
+    fn story(&self) -> &[String] {
+        &[]
+    }
+
+    /// The samples behind it, whose stories the workbench offers.
+    fn leads(&self) -> Vec<Leads> {
         Vec::new()
     }
 
@@ -215,6 +229,11 @@ impl Document<'_> {
         scenes
     }
 
+    /// The first chart that is not a claim's, as a bare shape.
+    pub fn sketch(&self) -> Option<String> {
+        self.exhibits().find_map(|exhibit| (exhibit.chart()?.lay_out)().sketch())
+    }
+
     fn for_each_chart(&self, mut visit: impl FnMut(&Chart)) {
         for part in self.details_first() {
             match part {
@@ -234,14 +253,18 @@ impl Document<'_> {
 
 impl<'a> Section<'a> {
     pub fn new(parts: Vec<Part<'a>>) -> Self {
-        Self { label: None, parts }
+        Self { label: None, plain_label: None, parts }
     }
 
     pub fn of_exhibits(
         label: &'static str,
         exhibits: impl IntoIterator<Item: Exhibit + 'a>,
     ) -> Self {
-        Self { label: Some(label), parts: exhibits.into_iter().map(Part::exhibit).collect() }
+        Self { label: Some(label), ..Self::new(exhibits.into_iter().map(Part::exhibit).collect()) }
+    }
+
+    pub fn in_plain_words(self, label: &'static str) -> Self {
+        Self { plain_label: Some(label), ..self }
     }
 }
 

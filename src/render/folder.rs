@@ -36,6 +36,23 @@ fn checked_tables(publication: Publication<'_>) -> &[CheckedTable] {
     publication.findings.measured().map_or(&[], |measured| &measured.checked_tables)
 }
 
+/// One chart or CSV file of a [`folder`].
+pub fn file(publication: Publication, name: &str) -> Option<ReportFile> {
+    let document = publication.document();
+    let (stem, extension) = name.rsplit_once('.')?;
+    let scene = || Some(document.scenes(|own| own == stem).pop()?.1);
+    let bytes = match extension {
+        "png" => scene()?.paint().png,
+        "svg" => scene()?.svg().into(),
+        _ => {
+            let sheets = document.exhibits().flat_map(|exhibit| exhibit.sheets());
+            let mut sheets = sheets.chain(sheet::of_answers(publication.findings));
+            (sheets.find(|sheet| sheet.file_name() == name)?.write)()
+        }
+    };
+    Some(ReportFile::new(name, bytes))
+}
+
 /// The page, the charts, the CSV files and the JSON. That comes last, and lists them all.
 pub fn folder(publication: Publication, threads: &Threads) -> Vec<ReportFile> {
     let document = publication.document();

@@ -6,8 +6,12 @@ use askama::Template;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
+use super::actions::{Actions, Stories};
 use super::chart::Picture;
-use super::document::{Chart, Claim, Corrected, Document, Exhibit, Fold, Part, Tabular, made_with};
+use super::document::{
+    Chart, Claim, Corrected, Document, Exhibit, Fold, Part, Section, Tabular, made_with,
+};
+use super::lead::Leads;
 use super::markup::{Language, joined};
 use super::pivot::Pivot;
 use super::table::{Cell, MOST_ROWS, Table};
@@ -38,8 +42,6 @@ pub struct Article<'a> {
     document: &'a Document<'a>,
     level: usize,
     charts: Charts<'a>,
-    /// The wikitext that goes with every table that is copied.
-    grounds: Vec<String>,
     /// Whether the controls for all the page's claims stand before this one's.
     has_tools: bool,
 }
@@ -50,6 +52,15 @@ pub enum Charts<'a> {
     Inside(&'a [(String, Picture)]),
     /// Each name has the path of a picture, which stands in place of its table.
     Linked(&'a IndexMap<String, String>),
+    /// They are drawn on the spot for the workbench, which makes a file only when it is asked to.
+    Live(Stage),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stage {
+    /// It will be replaced, so nothing offers to publish it.
+    Rough,
+    Final,
 }
 
 #[derive(Template)]
@@ -61,6 +72,9 @@ struct ExhibitBlock {
     scope: Option<String>,
     figure: Option<String>,
     files: String,
+    /// The workbench's buttons.
+    actions: String,
+    story: Vec<String>,
     notes: Vec<String>,
     table: Option<String>,
     details: Option<String>,
@@ -81,6 +95,7 @@ struct CorrectedBlock<'a> {
     copy_summary: String,
     copy_table: String,
     has_files: bool,
+    is_live: bool,
 }
 
 #[derive(Template)]
@@ -109,6 +124,16 @@ struct Image<'a> {
     alt: &'a str,
 }
 
+#[derive(Template)]
+#[template(
+    ext = "html",
+    source = r#"<figure role="img" aria-label="{{ alt }}">{{ svg|safe }}</figure>"#
+)]
+struct Drawing<'a> {
+    svg: String,
+    alt: &'a str,
+}
+
 fn render(template: &impl Template) -> String {
     template.render().expect("a string takes any text")
 }
@@ -117,6 +142,15 @@ fn render(template: &impl Template) -> String {
 pub fn report(document: &Document, pictures: &[(String, Picture)], data: &[String]) -> String {
     let articles = vec![Article::new(document, 1, Charts::Inside(pictures))];
     Page { title: &document.title, parent: None, articles, data, command: None }.write()
+}
+
+/// A document as the workbench shows it. The verdicts come last, so that the charts stay where they
+/// were in the rough answer, which has none.
+pub fn article(mut document: Document, stage: Stage) -> String {
+    let has_claims =
+        |section: &Section| section.parts.iter().any(|part| matches!(part, Part::Claims(_)));
+    document.sections.sort_by_key(has_claims);
+    render(&Article::new(&document, 2, Charts::Live(stage)))
 }
 
 impl Page<'_> {
@@ -137,12 +171,35 @@ impl Page<'_> {
 
 impl<'a> Article<'a> {
     pub fn new(document: &'a Document<'a>, level: usize, charts: Charts<'a>) -> Self {
-        let grounds = document.grounds.iter().flat_map(|own| Language::Wiki.grounds(own)).collect();
-        Self { document, level, charts, grounds, has_tools: false }
+        Self { document, level, charts, has_tools: false }
     }
 
     fn has_files(&self) -> bool {
         matches!(self.charts, Charts::Inside(_))
+    }
+
+    fn is_live(&self) -> bool {
+        matches!(self.charts, Charts::Live(_))
+    }
+
+    fn label_of(&self, section: &Section) -> Option<&'static str> {
+        section.plain_label.filter(|_| self.is_live()).or(section.label)
+    }
+
+    fn is_whole(&self) -> bool {
+        !matches!(self.charts, Charts::Linked(_))
+    }
+
+    /// The buttons, if the page is the workbench's and its answer is final.
+    fn offer<T: Template>(&self, buttons: impl FnOnce() -> T) -> String {
+        match self.charts {
+            Charts::Live(Stage::Final) => render(&buttons()),
+            _ => String::new(),
+        }
+    }
+
+    fn stories(&self, groups: &[Leads]) -> String {
+        self.offer(|| Stories { groups })
     }
 
     /// `None` if the chart was not drawn.
@@ -150,6 +207,9 @@ impl<'a> Article<'a> {
         match self.charts {
             Charts::Linked(paths) => {
                 Some(render(&Image { path: paths.get(chart.name)?, alt: &chart.alt }))
+            }
+            Charts::Live(_) => {
+                Some(render(&Drawing { svg: (chart.lay_out)().svg(), alt: &chart.alt }))
             }
             Charts::Inside(pictures) => {
                 let (_, picture) = pictures.iter().find(|(name, _)| name == chart.name)?;
@@ -161,15 +221,16 @@ impl<'a> Article<'a> {
     }
 
     /// A button that copies a table with what it rests on. A listing's tables rest on nothing.
-    fn copy(&self, table: &Table, notes: &[String]) -> String {
-        if self.grounds.is_empty() {
-            return String::new();
+    fn copy(&self, lead: &'static str, table: &Table, notes: &[String]) -> String {
+        let Some(grounds) = &self.document.grounds else { return String::new() };
+        let blocks = |language: Language| {
+            [vec![language.table(table), language.note(notes)], language.grounds(grounds)].concat()
+        };
+        if self.is_live() {
+            self.offer(|| Actions::copying(lead, blocks))
+        } else {
+            render(&CopyButton { what: "as wikitext", wikitext: joined(blocks(Language::Wiki)) })
         }
-        let own = [Language::Wiki.table(table), Language::Wiki.note(notes)].into_iter();
-        render(&CopyButton {
-            what: "as wikitext",
-            wikitext: joined(own.chain(self.grounds.clone())),
-        })
     }
 
     fn table(&self, table: Tabular, caption: &str, notes: &[String]) -> Option<String> {
@@ -182,7 +243,7 @@ impl<'a> Article<'a> {
             }
             _ => return None,
         };
-        Some(shown + &self.copy(&table.into_table(caption), notes))
+        Some(shown + &self.copy("Copy the table as", &table.into_table(caption), notes))
     }
 
     fn exhibit(&self, exhibit: &dyn Exhibit, label: Option<&str>) -> String {
@@ -190,17 +251,22 @@ impl<'a> Article<'a> {
         let fold = exhibit.fold();
         let chart = exhibit.chart();
         let figure = chart.as_ref().and_then(|chart| self.figure(chart));
-        let has_tables = self.has_files() || figure.is_none();
-        let notes = if has_tables { exhibit.notes() } else { Vec::new() };
+        let has_tables = self.is_whole() || figure.is_none();
+        let story = exhibit.story().to_vec();
+        let notes = if has_tables && story.is_empty() { exhibit.notes() } else { Vec::new() };
         let table = has_tables.then(|| self.table(exhibit.table()?, &title, &notes)).flatten();
         let details = self
-            .has_files()
+            .is_whole()
             .then(|| self.table(Tabular::Rows(exhibit.details()?), &title, &[]))
             .flatten();
 
         let pictures = chart.iter().map(|chart| format!("{}.png and .svg", chart.name));
-        let sheets = exhibit.sheets().into_iter().map(|sheet| sheet.file_name());
-        let files = pictures.chain(sheets).filter(|_| self.has_files()).join(", ");
+        let sheets = exhibit.sheets().into_iter().map(|sheet| sheet.file_name()).collect_vec();
+        let files = pictures.chain(sheets.clone()).filter(|_| self.has_files()).join(", ");
+        let mut actions = self.offer(|| Actions::saving(chart.as_ref(), &sheets));
+        if self.is_live() {
+            actions += &self.stories(&exhibit.leads());
+        }
 
         let has_content = table.is_some() || details.is_some() || !notes.is_empty();
         let is_named =
@@ -211,6 +277,8 @@ impl<'a> Article<'a> {
             scope: exhibit.scope(),
             figure,
             files,
+            actions,
+            story,
             notes,
             table,
             details,
@@ -220,17 +288,21 @@ impl<'a> Article<'a> {
     fn claims(&self, claims: &[Claim]) -> String {
         let table = Table::of_claims(claims.iter().map(|claim| &claim.card));
         render(&Claims { claims, article: self })
-            + &self.copy(&table, self.doubt().cloned().as_slice())
+            + &self.copy("Copy the verdicts as", &table, self.doubt().cloned().as_slice())
     }
 
     fn corrected(&self, corrected: &Corrected) -> String {
-        let button = |what, text: &str| render(&CopyButton { what, wikitext: text.to_owned() });
+        let button = |what, text: &str| match self.is_live() {
+            true => self.offer(|| Actions::copying_text(&format!("Copy {what}"), text)),
+            false => render(&CopyButton { what, wikitext: text.to_owned() }),
+        };
         render(&CorrectedBlock {
             corrected,
             changes: render(&Rows { table: &corrected.changes }),
             copy_summary: button("the summary", corrected.summary),
             copy_table: button("the corrected table", &corrected.table.corrected),
             has_files: self.has_files(),
+            is_live: self.is_live(),
         })
     }
 
@@ -242,6 +314,10 @@ impl<'a> Article<'a> {
 impl Claims<'_> {
     fn figure(&self, claim: &Claim) -> Option<String> {
         self.article.figure(claim.chart.as_ref()?)
+    }
+
+    fn actions(&self, chart: &Chart) -> String {
+        self.article.offer(|| Actions::saving(Some(chart), &[]))
     }
 
     fn is_link(&self, text: &str) -> bool {

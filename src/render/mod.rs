@@ -3,10 +3,12 @@
 //! `studies` says what each kind of findings shows and in which order. `terminal`, `html`, `markup`
 //! and `long_table` each draw any document, and know no study.
 
+mod actions;
 mod chart;
 mod document;
 mod folder;
 mod html;
+mod lead;
 pub mod ledger;
 pub mod long_table;
 pub mod markup;
@@ -19,7 +21,8 @@ mod wording;
 
 use serde::Serialize;
 
-pub use folder::{ReportFile, folder, has_safe_names};
+pub use folder::{ReportFile, file, folder, has_safe_names};
+pub use html::{Stage, article};
 pub use studies::{of_reference, of_verdicts, warnings};
 pub use wording::printable;
 

@@ -31,6 +31,9 @@ pub struct Described {
     pub holds: Option<Located<Holds>>,
     /// Whether the column is only a step on the way to others.
     pub is_hidden: bool,
+    /// The stretch that a form's slider covers, and whether a form folds the key away.
+    pub slider: Option<Bounds>,
+    pub is_rare: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -87,6 +90,8 @@ impl Described {
             range: self.range.or(below.range),
             holds: self.holds.or(below.holds),
             is_hidden: self.is_hidden,
+            slider: self.slider.or(below.slider),
+            is_rare: self.is_rare,
         }
     }
 
@@ -168,6 +173,8 @@ fn entry(name: Text, fields: &Fields) -> Result<Described> {
         range,
         holds,
         is_hidden: fields.get("hidden", Field::flag)?.unwrap_or_default(),
+        slider: fields.get("slider", super::read::range)?.map(|own| own.value),
+        is_rare: fields.get("rare", Field::flag)?.unwrap_or_default(),
     })
 }
 

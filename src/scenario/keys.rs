@@ -215,6 +215,8 @@ pub const DESCRIBED: Keys = &[
     ("labels", Settings, "What charts and tables call each of those names"),
     ("row_of", Text, "The data table whose rows the key names"),
     ("hidden", Flag, "The column is only a step towards others, so nothing lists it"),
+    ("slider", Ends, "The stretch that the workbench's slider covers"),
+    ("rare", Flag, "Few questions need the key, so the workbench folds it away"),
     ("like", Text, "The key is a list of tables, each with the keys of this family"),
 ];
 

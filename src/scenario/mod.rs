@@ -28,7 +28,7 @@ pub use as_model::{ModelFile, Shipped, is_model_file};
 pub use claim::{Claim, ClaimKind, Filing, Impact, Remarks, Unchecked};
 pub use layers::Layers;
 #[cfg(feature = "cli")]
-pub use read::parse_seed;
+pub use read::{MOST_MEGABYTES, parse_seed};
 pub use read::{MOST_SAMPLES, parse_count};
 pub use rule_set::RuleSet;
 pub use script::{CUSTOM_MODEL, Script, has_word, is_name};
@@ -137,6 +137,20 @@ impl Scenario {
             charts: Vec::new(),
             tables: Vec::new(),
             wanted_tables: Vec::new(),
+            ..self.clone()
+        }
+    }
+
+    /// The same charts, tables and measures from so few samples, with no claim. A verdict on them
+    /// would be a look that the chance of error was not shared with.
+    pub(crate) fn rough(&self, samples: u64) -> Self {
+        let measures = self.questions.iter().filter(|question| question.claim.is_none());
+        Self {
+            samples: Some(samples),
+            setup: Setup { exact: Some(false), ..self.setup.clone() },
+            filing: Filing::default(),
+            questions: measures.cloned().collect(),
+            table_claims: Vec::new(),
             ..self.clone()
         }
     }

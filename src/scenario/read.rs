@@ -17,7 +17,7 @@ use crate::base::source::{Located, Source, Text};
 use crate::files::folder::in_any_case;
 use crate::files::{Disk, Files, read_text};
 
-const MOST_MEGABYTES: u64 = 4;
+pub const MOST_MEGABYTES: u64 = 4;
 const MOST_ITEMS: usize = 10_000;
 pub const MOST_SAMPLES: u64 = 1_000_000_000_000;
 const MOST_BINS: u64 = 1_000;

@@ -12,6 +12,7 @@ use super::fields::plain_value;
 use super::{ModelFile, RuleSet, Script, functions};
 use crate::base::block::Function;
 use crate::base::error::Result;
+use crate::base::names::loose;
 use crate::base::number::count;
 use crate::base::source::{Located, Text};
 use crate::expr::Grouped;
@@ -105,6 +106,17 @@ impl Setup {
 
     pub fn is_exact(&self) -> bool {
         self.exact == Some(true)
+    }
+
+    /// Whether it has a value for a key that is spelt as a sweep's are.
+    pub fn gives(&self, key: &str) -> bool {
+        let name =
+            loose(["request.", "set."].iter().find_map(|own| key.strip_prefix(own)).unwrap_or(key));
+        match name.as_str() {
+            "rules" => self.rules.is_some(),
+            "group" => self.group.is_some(),
+            _ => self.request.iter().chain(&self.set).any(|own| loose(&own.key) == name),
+        }
     }
 
     /// This setup with `later` laid over it. Its mods load after these.

@@ -131,6 +131,7 @@ pub fn distribution(
         chart: planned.is_chart.then_some(view.style),
         range,
         is_in_table: planned.is_in_table,
+        is_of_group: planned.is_of_group,
         samples_are: if planned.is_of_group { "groups" } else { samples_are }.to_owned(),
         counting,
     }

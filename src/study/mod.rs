@@ -43,10 +43,11 @@ mod warnings;
 
 pub use added::added_variant;
 pub use context::Context;
-pub use describe::describe;
+pub use describe::{describe, describe_scenario};
 pub use explain::{Wanted, explain};
 pub use observed::observed;
 pub use plan::{Plan, Purpose};
+pub use run::FIRST_LOOK;
 #[cfg(feature = "cli")]
 pub use sample::is_export;
 pub use sample::sample;

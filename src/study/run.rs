@@ -17,7 +17,7 @@ use crate::findings::Comparison;
 use crate::sampler::{Counts, Job, Totals};
 use crate::stats::Evidence;
 
-const FIRST_LOOK: u64 = 1_000_000;
+pub const FIRST_LOOK: u64 = 1_000_000;
 /// Each cell of a table is counted by itself, so a look is left out if its samples times the cells of one
 /// cohort would be more than this.
 const MOST_CELL_SAMPLES: u64 = 4_000_000_000;

@@ -33,7 +33,14 @@ fn shipped(folder: &'static Dir) -> Vec<(&'static str, &'static str)> {
     all
 }
 
-fn parse(text: &str) -> Result<Scenario> {
+/// The same, each with whether it lies in a folder, as those of the ledger do.
+pub fn finished() -> Vec<(&'static str, &'static str, bool)> {
+    let own = SCENARIOS.files().count();
+    let all = shipped(&SCENARIOS).into_iter().enumerate();
+    all.map(|(index, (name, text))| (name, text, index >= own)).collect()
+}
+
+pub fn parse(text: &str) -> Result<Scenario> {
     Scenario::parse(&Memory::new(), &Source::new("scenario", text), None)
 }
 

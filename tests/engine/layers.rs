@@ -4,27 +4,30 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may import only those before it.
-const LAYERS: [&str; 17] = [
+const LAYERS: [&str; 18] = [
     "base", "files", "random", "expr", "scenario", "model", "xml", "games", "sampler", "tables",
-    "stats", "findings", "study", "render", "engine", "fuzz", "cli",
+    "stats", "findings", "study", "render", "engine", "fuzz", "web", "cli",
 ];
 
 /// What a layer may not import, although it comes earlier.
-const KEPT_FROM: [(&str, &[&str]); 6] = [
+const KEPT_FROM: [(&str, &[&str]); 7] = [
     ("sampler", &["games", "xml"]),
     ("tables", &["games", "xml"]),
     ("stats", &["games", "xml", "scenario"]),
     ("findings", &["games", "xml"]),
     ("render", &["games", "xml", "study"]),
+    ("web", &["sampler", "tables", "stats", "study"]),
     ("cli", &["sampler", "tables", "stats", "study"]),
 ];
 
 /// Each of these crates is known in one place.
-const CRATES: [(&str, &str); 4] = [
+const CRATES: [(&str, &str); 6] = [
     ("polars::", "tables/"),
     ("rayon::", "base/threads.rs"),
     ("plotters::", "render/chart/paint.rs"),
     ("clap::", "cli/"),
+    ("axum::", "web/server/"),
+    ("tokio::", "web/server/"),
 ];
 
 struct Source {
@@ -76,7 +79,8 @@ fn imports_run_one_way() {
                 let imported = path.split(|c: char| !c.is_alphanumeric()).next().unwrap();
                 // What is no layer is one of the library's public items, which are for hosts.
                 let place = LAYERS.iter().position(|known| *known == imported);
-                let is_earlier = place.map_or(layer == "cli", |place| place <= own);
+                let is_earlier =
+                    place.map_or(layer == "cli" || layer == "web", |place| place <= own);
                 let is_kept_from = kept_from.clone().any(|other| *other == imported);
                 assert!(is_earlier && !is_kept_from, "{name} may not import this: {line}");
             }

@@ -3,6 +3,7 @@
 mod animal;
 mod audit;
 mod code;
+mod controls;
 mod faults;
 mod figures;
 mod generator;
@@ -23,8 +24,25 @@ pub use install::export;
 pub use research::DEFINITION as RESEARCH;
 pub use rows::ROW_READER;
 
+use crate::files::folder;
 use crate::model::builtin;
+use crate::model::game::Game;
 use figures::{Civ4, DEFINES_READ, VERSION};
+use layers::EXPANSION;
+
+pub const GAME: Game = Game {
+    id: "civ4",
+    steam: &install::STEAM_APP,
+    usual_model: &GOODY,
+    is_install: |files, root| {
+        folder::find(files, root, &format!("{EXPANSION}/Assets/XML")).is_some()
+    },
+    parts: &[EXPANSION, "Warlords"],
+    mod_folders: &["Beyond the Sword/Mods"],
+    mod_name: |files, root| layers::is_mod(files, root).then(|| folder::file_name(root)),
+    mods_need_install: false,
+    has_patches: false,
+};
 
 fn records() -> Vec<(String, Vec<String>)> {
     let prefixes =

@@ -27,6 +27,7 @@ const BEAKERS: Form = whole(0, 1_000_000).per_sample();
 
 pub const DEFINITION: Definition = Definition {
     name: "civ4.research",
+    label: "Research",
     about: "What a tech costs in Civilization IV: Beyond the Sword, and the turns that it takes",
     is_custom: false,
     samples_are: "runs",
@@ -65,6 +66,7 @@ pub const DEFINITION: Definition = Definition {
         key("era", "", &[OFFERED_NAME], "The era in which the game started. By default the first"),
         key("team_size", "1", &[whole(1, 100)], "Players on your team"),
     ],
+    controls: super::controls::RESEARCH,
     example: r#"[measures]
 "Turns" = "mean(turns)"
 

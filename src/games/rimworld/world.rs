@@ -13,7 +13,7 @@ use crate::model::game_rows::{Query, RowReader, Selected};
 use crate::model::{GameLoader, Inputs, Load};
 use crate::scenario::Setup;
 
-const STEAM_APP: SteamApp =
+pub const STEAM_APP: SteamApp =
     SteamApp { id: 294_100, name: "RimWorld", bundle: Some("RimWorldMac.app") };
 
 /// The defs that a setup asks for, which every model with pawns in it shares.

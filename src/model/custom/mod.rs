@@ -26,12 +26,14 @@ use crate::scenario::{CUSTOM_MODEL, RuleSet};
 /// Its tables can read no game. `games` has the one whose tables can.
 pub const DEFINITION: Definition = Definition {
     name: CUSTOM_MODEL,
+    label: "Your own mechanic",
     about: "Any mechanic, written in the scenario as dice, formulas and a loop",
     is_custom: true,
     samples_are: "samples",
     budget: 1_000_000_000,
     rule_sets: RuleSet::USUAL,
     request: &[],
+    controls: &[],
     example: r#"# Your own parameters. -r, variants, sweeps and `tune` can change them.
 [request]
 sides = 6

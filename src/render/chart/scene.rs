@@ -4,7 +4,7 @@ use itertools::Itertools;
 use textwrap::core::Fragment;
 use textwrap::wrap_algorithms::wrap_first_fit;
 
-use super::colours::{Colour, GRID, INK, QUIET};
+use super::colours::{Colour, GRID, INK, QUIET, WHITE};
 use super::font;
 use crate::base::warning::{Warning, WarningKind, WarningScope};
 use crate::findings::Findings;
@@ -176,11 +176,18 @@ pub struct Scene {
     pub shapes: Vec<Shape>,
     /// How far down the page is filled.
     pub bottom: f64,
+    /// How many of the shapes, from the first, stand above the plot as its legend.
+    legend_ends: usize,
 }
 
 impl Scene {
     pub fn new(title: &str, subtitle: &str) -> Self {
-        let mut scene = Self { title: printable(title), shapes: Vec::new(), bottom: MARGIN - 8.0 };
+        let mut scene = Self {
+            title: printable(title),
+            shapes: Vec::new(),
+            bottom: MARGIN - 8.0,
+            legend_ends: 0,
+        };
         let is_long = TextStyle::TITLE.width(title) > WIDTH - 2.0 * MARGIN;
         scene.paragraph(if is_long { TextStyle::LONG_TITLE } else { TextStyle::TITLE }, title, 5);
         // A subtitle that adds no more than a plural says nothing.
@@ -247,6 +254,18 @@ impl Scene {
             x += width + 20.0;
         }
         self.bottom += PITCH + 8.0;
+        self.legend_ends = self.shapes.len();
+    }
+
+    /// The shapes that show the data: no words, legend, axes or grid.
+    pub(super) fn marks(&self) -> impl Iterator<Item = &Shape> {
+        self.shapes[self.legend_ends..].iter().filter(|shape| match shape {
+            Shape::Rectangle { colour, .. }
+            | Shape::Dot { colour, .. }
+            | Shape::Path { colour, .. }
+            | Shape::Polygon { colour, .. } => ![INK, QUIET, GRID, WHITE].contains(colour),
+            Shape::Text { .. } => false,
+        })
     }
 
     /// Says what the chart rests on, so that it can be published alone.

@@ -7,6 +7,7 @@ use crate::findings::{Answer, Judgement, Statement};
 use crate::render::Publication;
 use crate::render::chart::{self, MOST_CHARTS};
 use crate::render::document::{Chart, Claim, Corrected, Part, Section};
+use crate::render::lead;
 use crate::render::table::{Cell, Table};
 use crate::render::wording::Card;
 
@@ -20,7 +21,9 @@ pub fn section(publication: Publication<'_>) -> Section<'_> {
         let card = Card::of_statement(publication, statement);
         let is_drawn = statement.table.is_none() && index < MOST_CHARTS;
         let chart = is_drawn.then(|| chart_of(publication, statement.results[0], &card));
-        claims.push(Claim { card, chart });
+        let (answer, claim) = statement.results[0];
+        let counterexample = lead::of_counterexample(publication.findings, answer, claim);
+        claims.push(Claim { card, chart, counterexample });
     }
     let total = |verdict: Verdict| {
         let number = claims.iter().filter(|claim| claim.card.verdict == verdict).count();

@@ -12,6 +12,7 @@ use crate::findings::settings::plain_value;
 use crate::findings::{Counting, Distribution, Entry, Findings, Measured, Series};
 use crate::render::chart::{self, MOST_CHARTS};
 use crate::render::document::{Chart, Exhibit, Line, Section, Tabular};
+use crate::render::lead::{self, Leads};
 use crate::render::long_table::{LongRow, WithInterval};
 use crate::render::pivot::Pivot;
 use crate::render::sheet::{Sheet, pivot_csv};
@@ -32,7 +33,7 @@ pub fn section<'a>(findings: &'a Findings, measured: &'a Measured) -> Section<'a
             is_repeat: !seen.insert((&distribution.of, &distribution.filter, &distribution.by)),
         }
     };
-    Section::of_exhibits("Distributions", measured.distributions.iter().map(exhibit))
+    Section::of_exhibits("Distributions", measured.distributions.iter().map(exhibit)).in_plain_words("What comes out")
 }
 
 struct Values<'a> {
@@ -182,6 +183,10 @@ impl Exhibit for Values<'_> {
         }
         sentences.extend(shown.extremes());
         vec![sentences.join(" ")]
+    }
+
+    fn leads(&self) -> Vec<Leads> {
+        lead::of_distribution(self.findings, &self.shown)
     }
 
     fn brief(&self) -> Vec<Line> {

@@ -1,6 +1,7 @@
 //! `explain`: one sample, told decision by decision.
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use serde_json::Value;
 
 use crate::base::block::MODEL_PREFIX;
@@ -51,8 +52,16 @@ impl Exhibit for Story<'_> {
     }
 
     fn table(&self) -> Option<Tabular> {
-        let rows = self.0.card().into_iter().map(<[String; 2]>::from);
-        Some(Tabular::Rows(Table::new("", &["Column", "Value"], rows)))
+        let in_words = |value: &Value| match value {
+            Value::Array(items) if !items.is_empty() => items.iter().map(text_of).join(", "),
+            _ => text_of(value),
+        };
+        let rows = self.0.labelled.iter().map(|(label, value)| [label.clone(), in_words(value)]);
+        Some(Tabular::Rows(Table::new("", &["What came of it", "Value"], rows)))
+    }
+
+    fn story(&self) -> &[String] {
+        &self.0.story
     }
 
     fn notes(&self) -> Vec<String> {
@@ -74,18 +83,20 @@ impl Exhibit for Story<'_> {
     }
 }
 
+fn text_of(value: &Value) -> String {
+    match value {
+        Value::Array(members) if members.is_empty() => "none".to_owned(),
+        Value::Number(number) if number.is_f64() => rounded(number.as_f64().unwrap_or_default()),
+        other => plain_value(other),
+    }
+}
+
 impl Member {
     /// Each column with its value, and each family of columns in one line.
     fn card(&self) -> Vec<(String, String)> {
         let mut lines: IndexMap<&str, Vec<String>> = IndexMap::new();
         for (name, value) in &self.row {
-            let text = match value {
-                Value::Array(members) if members.is_empty() => "none".to_owned(),
-                Value::Number(number) if number.is_f64() => {
-                    rounded(number.as_f64().unwrap_or_default())
-                }
-                other => plain_value(other),
-            };
+            let text = text_of(value);
             // A column that the scenario shadows is no member of a family called `model`.
             match name.rsplit_once('.').filter(|_| !name.starts_with(MODEL_PREFIX)) {
                 Some((family, member)) => {

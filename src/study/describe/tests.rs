@@ -4,8 +4,19 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::*;
-use crate::findings::Variation;
+use crate::base::source::Text;
+use crate::findings::{ValueForm, Variation};
 use crate::games::MODELS;
+use crate::scenario::Setting;
+
+#[test]
+fn each_control_is_of_a_key_and_in_its_order() {
+    for model in MODELS {
+        let controlled = model.controls.iter().map(|control| control.key).collect_vec();
+        let keys = model.request.iter().map(|key| key.name).filter(|key| controlled.contains(key));
+        assert_eq!(keys.collect_vec(), controlled, "{}", model.name);
+    }
+}
 
 /// Requests under which, between them, every key of a model is read. `rules` names a rule set.
 fn situations(model: &str) -> &'static [&'static str] {
@@ -61,8 +72,8 @@ fn example(form: &ValueForm) -> Value {
         ValueForm::Flag => json!(true),
         ValueForm::Whole { range, .. } | ValueForm::Real { range, .. } => json!(range[0]),
         ValueForm::Interval { range } | ValueForm::Numbers { range } => json!(range),
-        ValueForm::Name { choices } => json!(choices.first().map_or("none", String::as_str)),
-        ValueForm::Names { choices } => json!(choices[..1]),
+        ValueForm::Name { choices, .. } => json!(choices.first().map_or("none", String::as_str)),
+        ValueForm::Names { choices, .. } => json!(choices[..1]),
         ValueForm::Word { word } => json!(word),
         ValueForm::Rows => json!([".@."]),
         ValueForm::Tables => json!([{}, {}]),
@@ -75,7 +86,7 @@ fn edge_cases(takes: &[ValueForm]) -> Vec<(Value, bool)> {
     let allows_word = |wanted: &str| {
         takes.iter().any(|form| match form {
             ValueForm::Word { word } => word == wanted,
-            ValueForm::Name { choices } => choices.iter().any(|name| name == wanted),
+            ValueForm::Name { choices, .. } => choices.iter().any(|name| name == wanted),
             ValueForm::Names { .. } => wanted == "none",
             _ => false,
         })
@@ -128,7 +139,7 @@ fn faults_of(
         }
     }
     // Reading a name lists those that it was looked for among.
-    if let ValueForm::Name { choices } | ValueForm::Names { choices } = &takes[0] {
+    if let ValueForm::Name { choices, .. } | ValueForm::Names { choices, .. } = &takes[0] {
         let inventory = model.inventory(&key.given(&json!("all")), loader).unwrap();
         let read = inventory.offered_names(declared.name).unwrap().shown();
         if read != choices {

@@ -2,11 +2,16 @@
 
 mod unmet;
 
+use indexmap::IndexMap;
+use serde_json::Value;
+
 use super::context::Context;
 use super::plan::{Plan, Purpose};
 use super::prepared::PreparedCase;
-use crate::base::block::{BLOCK, Block, Compound};
+use crate::base::block::{BLOCK, Block, Compound, Type};
 use crate::base::error::Result;
+use crate::base::labels::of_flag;
+use crate::base::names::as_label;
 use crate::base::source::{Located, Text};
 use crate::expr::{Expr, Scope};
 use crate::findings::{Explained, Findings, Found, Member, Unmet};
@@ -92,6 +97,17 @@ fn find(
     Ok(found(&counts).map(|witness| witness.sample))
 }
 
+fn in_labels(value: &Value, ty: &Type) -> Value {
+    match (value, ty) {
+        (Value::Array(items), _) => items.iter().map(|item| in_labels(item, ty)).collect(),
+        (Value::Bool(holds), _) => of_flag(*holds).into(),
+        (Value::String(name), Type::Category(names) | Type::Set(names)) => {
+            names.position(name).map_or(name.clone(), |index| names.label(index)).into()
+        }
+        _ => value.clone(),
+    }
+}
+
 fn tell(case: &PreparedCase, sample: u64) -> Result<Explained> {
     let (row, blocks) = case.program.replay(sample)?;
     let has_failed = !blocks[0].failed.is_empty();
@@ -100,12 +116,17 @@ fn tell(case: &PreparedCase, sample: u64) -> Result<Explained> {
         let all = &*case.program.columns;
         let columns =
             all.with_lists().into_iter().filter(|(id, ..)| block.wants(*id) && !has_failed);
+        let (mut values, mut labelled) = (IndexMap::new(), IndexMap::new());
+        for (id, name, list) in columns {
+            let value = list.unwrap_or(&Compound::Column(id)).json(all, &block, row);
+            let label = if list.is_some() { as_label(name) } else { all[id].label.clone() };
+            let label = if labelled.contains_key(&label) { name.to_owned() } else { label };
+            labelled.insert(label, in_labels(&value, &all[id].ty));
+            values.insert(name.to_owned(), value);
+        }
         Member {
-            row: columns
-                .map(|(id, name, list)| {
-                    (name.to_owned(), list.unwrap_or(&Compound::Column(id)).json(all, &block, row))
-                })
-                .collect(),
+            row: values,
+            labelled,
             story: block.story.filter(|_| !has_failed).map(|story| story.lines).unwrap_or_default(),
         }
     };

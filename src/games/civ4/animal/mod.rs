@@ -17,6 +17,7 @@ use grid::{Grid, KINDS, Tile};
 
 pub const DEFINITION: Definition = Definition {
     name: "civ4.animal",
+    label: "Animals",
     about: "Where an animal can go and where it wanders, in Civilization IV: Beyond the Sword",
     is_custom: false,
     samples_are: "animals",
@@ -63,6 +64,7 @@ pub const DEFINITION: Definition = Definition {
             "The share with a unit that the animal could attack",
         ),
     ],
+    controls: super::controls::ANIMAL,
     example: r#"[measures]
 "Tiles from the start" = "mean(distance)"
 

@@ -33,6 +33,7 @@ use visit::{DrawSource, Visit, eras_of_goodies};
 
 pub const DEFINITION: Definition = Definition {
     name: "civ4.goody",
+    label: "Goody huts",
     about: "What a tribal village (goody hut) gives in Civilization IV: Beyond the Sword",
     is_custom: false,
     samples_are: "huts",
@@ -115,6 +116,7 @@ pub const DEFINITION: Definition = Definition {
             "Under the caveman2cosmos rules, a tech is being researched",
         ),
     ],
+    controls: super::controls::GOODY,
     example: r#"[measures]
 "Gold per hut" = "mean(gold)"
 

@@ -35,6 +35,7 @@ const STAGES: [usize; 4] = [3, 7, 10, 13];
 
 pub const DEFINITION: Definition = Definition {
     name: "rimworld.childhood",
+    label: "Childhood",
     about: "A child in RimWorld's Biotech from birth to 18: learning, growth tiers, traits and passions",
     is_custom: false,
     samples_are: "children",
@@ -137,6 +138,7 @@ pub const DEFINITION: Definition = Definition {
             "Skills that are chosen when offered, the first before the others",
         ),
     ],
+    controls: super::controls::CHILDHOOD,
     example: r#"[measures]
 "Major passions" = "mean(major_passions)"
 

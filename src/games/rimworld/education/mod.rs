@@ -35,6 +35,7 @@ const PASSION: Form = one_of(&["none", "minor", "major", "burning"]);
 
 pub const DEFINITION: Definition = Definition {
     name: "rimworld.education",
+    label: "Lessons between pawns",
     about: "Pawns who teach each other as they talk, in RimWorld with Pawn Education",
     is_custom: false,
     samples_are: "runs",
@@ -136,6 +137,7 @@ pub const DEFINITION: Definition = Definition {
             "Of romance and other interactions that compete with lessons",
         ),
     ],
+    controls: super::controls::EDUCATION,
     example: r#"[measures]
 "The student's level after a year" = "mean(student_level)"
 

@@ -44,7 +44,7 @@ use std::sync::Arc;
 
 pub use classes::{alien_fields, alien_table, class_of};
 pub use log::Spots;
-pub use order::Install;
+pub use order::{Install, WORKSHOP};
 pub use pack::{CORE_ID, Pack};
 pub use written::{Def, Written};
 

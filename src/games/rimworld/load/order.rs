@@ -13,7 +13,8 @@ use crate::xml::{self, Element};
 
 /// Where Steam keeps Workshop mods, seen from the folder that holds `Data`. On macOS that is the
 /// application's bundle, which lies one level deeper.
-const WORKSHOP: [&str; 2] = ["../../workshop/content/294100", "../../../workshop/content/294100"];
+pub const WORKSHOP: [&str; 2] =
+    ["../../workshop/content/294100", "../../../workshop/content/294100"];
 
 /// An install of the game, with the means to read it.
 pub struct Install<'a> {

@@ -26,6 +26,7 @@ const MOST_DAYS: u32 = 100_000;
 
 pub const DEFINITION: Definition = Definition {
     name: "rimworld.meditation",
+    label: "Psycaster meditation",
     about: "How fast a psycaster levels by meditating, in RimWorld with Vanilla Psycasts Expanded",
     is_custom: false,
     samples_are: "runs",
@@ -185,6 +186,7 @@ pub const DEFINITION: Definition = Definition {
         ),
         key("pain", "", &[SHARE, NONE], "From 0 to 1. It speeds the recovery of heat"),
     ],
+    controls: super::controls::MEDITATION,
     example: r#"[measures]
 "Calendar days" = "mean(days)"
 

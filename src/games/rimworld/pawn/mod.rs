@@ -56,6 +56,7 @@ const AGE: Form = real(AGES.low, AGES.high);
 
 pub const DEFINITION: Definition = Definition {
     name: "rimworld.pawn",
+    label: "Pawns",
     about: "A pawn as RimWorld generates it: age, xenotype, backstories, traits, skills and passions",
     is_custom: false,
     samples_are: "pawns",
@@ -200,6 +201,7 @@ pub const DEFINITION: Definition = Definition {
             "The chance of each of those. By default 1",
         ),
     ],
+    controls: super::controls::PAWN,
     example: r#"[measures]
 "Tough pawns" = "P(has(traits, 'tough'))"
 

@@ -29,6 +29,7 @@ const CONDITIONS: Form = any_of(&[
 
 pub const DEFINITION: Definition = Definition {
     name: "rimworld.pregnancy",
+    label: "Pregnancy",
     about: "Conception, pregnancy and birth in RimWorld's Biotech",
     is_custom: false,
     samples_are: "tries for a baby",
@@ -123,6 +124,7 @@ pub const DEFINITION: Definition = Definition {
         ),
         key("always_healthy", "false", &[FLAG], "The setting that babies are always healthy"),
     ],
+    controls: super::controls::PREGNANCY,
     example: r#"[measures]
 "Days until she conceives" = "mean(days_to_conception | conceived)"
 

@@ -1,21 +1,20 @@
 //! `models`: each model as it declares itself.
 
+mod keys;
+
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
+use super::Context;
 use crate::base::block::{Column, Columns, Type};
-use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
-use crate::base::names::as_label;
-use crate::base::source::Text;
+use crate::base::names::{Names, as_label};
 use crate::base::warning::{Warning, WarningKind};
-use crate::findings::{ColumnInfo, Detail, ModelInfo, RequestKey, ValueForm, ValueType};
-use crate::model::custom::{OwnKey, own_keys};
-use crate::model::request::{Domain, Form};
-use crate::model::{
-    Catalogue, Definition, Figure, GameLoader, Inventory, Key, Provenance, matches,
-};
-use crate::scenario::{Setting, Setup};
+use crate::findings::{ColumnInfo, Detail, ModelInfo, ValueType};
+use crate::model::custom::own_keys;
+use crate::model::{Catalogue, Definition, Figure, GameLoader, matches};
+use crate::scenario::Setup;
+use keys::Keys;
 
 /// Of a long data table, the cells of so many rows show what its paths look like.
 const MOST_PROMINENT_ROWS: usize = 3;
@@ -28,7 +27,9 @@ pub fn describe(
     detail: &Detail,
     loader: &GameLoader,
 ) -> Result<(ModelInfo, Vec<Warning>)> {
-    let (provenance, columns, warnings) = match model.prepare(setup, loader) {
+    let prepared = model.prepare(setup, loader);
+    let can_be_exact = prepared.as_ref().is_ok_and(|own| own.built.model.recipe().is_some());
+    let (provenance, columns, warnings) = match prepared {
         Ok(prepared) => (Some(prepared.provenance), prepared.built.columns, prepared.warnings),
         Err(error) if is_of_mods(&error, model, setup, loader) => {
             let text = format!(
@@ -67,12 +68,9 @@ pub fn describe(
         let (prefix, _) = column.name.split_once('.')?;
         Some((prefix.to_owned(), columns.family_label(prefix)?.to_owned()))
     };
-    let column = |(id, name, list): (_, &str, Option<_>)| match list {
-        Some(_) => describe_list(name, &columns, setup),
-        None => describe_column(&columns[id]),
-    };
-    let in_rust = model.request.iter().map(|key| describe_key(key, provenance, &inventory));
-    let own = if setup.models().is_empty() { Vec::new() } else { own_keys(setup) };
+    let keys = Keys { provenance, inventory: &inventory };
+    let in_rust = model.request.iter().map(|key| keys.describe(key, model.controls));
+    let own = if setup.script.is_some() { own_keys(setup) } else { Vec::new() };
     let info = ModelInfo {
         name: model.name_in(setup).to_owned(),
         about: about(model, setup).to_owned(),
@@ -80,10 +78,10 @@ pub fn describe(
         rules_in_use: setup.rules().word().to_owned(),
         is_custom: model.is_custom && setup.models().is_empty(),
         is_scenario: !setup.models().is_empty(),
-        request: in_rust
-            .chain(own.iter().map(|key| describe_own_key(key, provenance, &inventory)))
-            .collect(),
-        columns: columns.with_lists().into_iter().map(column).collect(),
+        samples_are: model.samples_in(setup).to_owned(),
+        can_be_exact,
+        request: in_rust.chain(own.iter().map(|key| keys.describe_own(key))).collect(),
+        columns: describe_columns(&columns, setup),
         families: columns.shown().filter_map(family).collect(),
         figures_in_code: in_code.map(|figure| figure.path.clone()).collect(),
         figures: figures.into_iter().map(|figure| (figure.path, figure.value)).collect(),
@@ -91,6 +89,14 @@ pub fn describe(
         tables: tables.into_iter().map(|(table, rows)| (table, Vec::from_iter(rows))).collect(),
     };
     Ok((info, warnings))
+}
+
+/// A scenario's model, with the scenario's own columns after the model's.
+pub fn describe_scenario(context: Context, detail: &Detail) -> Result<(ModelInfo, Vec<Warning>)> {
+    let setup = &context.scenario.setup;
+    let (info, warnings) = describe(context.definition, setup, detail, context.loader)?;
+    let case = context.compile(&Setup { exact: Some(false), ..Setup::default() })?;
+    Ok((ModelInfo { columns: describe_columns(&case.program.columns, setup), ..info }, warnings))
 }
 
 pub(super) fn about<'a>(model: &Definition, setup: &'a Setup) -> &'a str {
@@ -124,69 +130,12 @@ fn is_of_mods(error: &Error, model: &Definition, setup: &Setup, loader: &GameLoa
         && model.prepare(&bare, loader).is_err()
 }
 
-fn describe_key(key: &Key, provenance: Option<&Provenance>, inventory: &Inventory) -> RequestKey {
-    // A default that depends on the rest of the request is given as it came out in this one.
-    let default = match key.default {
-        "" => provenance.and_then(|own| own.request.get(key.name)).cloned(),
-        written => inventory.offered_default(key.name).cloned().or_else(|| {
-            Setting::parse(&Text::argument(&format!("={written}"))).ok().map(|own| own.value.value)
-        }),
+fn describe_columns(columns: &Columns, setup: &Setup) -> Vec<ColumnInfo> {
+    let column = |(id, name, list): (_, &str, Option<_>)| match list {
+        Some(_) => describe_list(name, columns, setup),
+        None => describe_column(&columns[id]),
     };
-    // A model that could not be built has not made all its offers.
-    let takes = key
-        .takes
-        .iter()
-        .filter_map(|form| describe_form(*form, key.name, inventory).ok())
-        .collect();
-    RequestKey { name: key.name.to_owned(), default, about: key.about.to_owned(), takes }
-}
-
-fn describe_own_key(
-    key: &OwnKey,
-    provenance: Option<&Provenance>,
-    inventory: &Inventory,
-) -> RequestKey {
-    // A default that is worked out from other keys is given as it came out in this request.
-    let declared = &key.declared.value.value;
-    let is_worked_out = declared.is_string() && !matches!(key.form(), Form::Name(_));
-    let present = provenance.and_then(|own| own.request.get(key.name())).filter(|_| is_worked_out);
-    RequestKey {
-        name: key.name().to_owned(),
-        default: Some(present.unwrap_or(declared).clone()),
-        about: key.about(),
-        takes: describe_form(key.form(), key.name(), inventory).into_iter().collect(),
-    }
-}
-
-fn describe_form(form: Form, key: &str, inventory: &Inventory) -> Result<ValueForm> {
-    let choices = |names: Domain<&[&str]>| match names {
-        Domain::Fixed(names) => Ok(names.iter().map(|&name| name.to_owned()).collect()),
-        Domain::Offered => inventory.offered_names(key).map(|names| names.shown().to_vec()),
-    };
-    Ok(match form {
-        Form::Flag => ValueForm::Flag,
-        Form::Number { is_whole, range, variation } => {
-            let Bounds { low, high } = match range {
-                Domain::Fixed(range) => range,
-                Domain::Offered => inventory.offered_range(key)?,
-            };
-            let range = [low, high];
-            if is_whole {
-                ValueForm::Whole { range, variation }
-            } else {
-                ValueForm::Real { range, variation }
-            }
-        }
-        Form::Interval(Bounds { low, high }) => ValueForm::Interval { range: [low, high] },
-        Form::Numbers { range: Bounds { low, high }, .. } => {
-            ValueForm::Numbers { range: [low, high] }
-        }
-        Form::Name(names) => ValueForm::Name { choices: choices(names)? },
-        Form::Names(names) => ValueForm::Names { choices: choices(names)? },
-        Form::Word(word) => ValueForm::Word { word: word.to_owned() },
-        Form::Rows => ValueForm::Rows,
-        Form::Tables => ValueForm::Tables,
-    })
+    columns.with_lists().into_iter().map(column).collect()
 }
 
 fn describe_list(name: &str, columns: &Columns, setup: &Setup) -> ColumnInfo {
@@ -198,12 +147,14 @@ fn describe_list(name: &str, columns: &Columns, setup: &Setup) -> ColumnInfo {
         meaning: described.and_then(|own| own.meaning.clone()),
         range: None,
         values: None,
+        labels: None,
+        is_of_group: false,
     }
 }
 
 fn describe_column(column: &Column) -> ColumnInfo {
-    let values = match &column.ty {
-        Type::Category(names) | Type::Set(names) => Some(names.shown().to_vec()),
+    let names: Option<&Names> = match &column.ty {
+        Type::Category(names) | Type::Set(names) => Some(names),
         Type::Flag | Type::Whole | Type::Real => None,
     };
     ColumnInfo {
@@ -211,8 +162,10 @@ fn describe_column(column: &Column) -> ColumnInfo {
         ty: (&column.ty).into(),
         about: column.label.clone(),
         meaning: column.meaning.clone(),
-        range: values.is_none().then_some([column.bounds.low, column.bounds.high]),
-        values,
+        range: names.is_none().then_some([column.bounds.low, column.bounds.high]),
+        values: names.map(|own| own.shown().to_vec()),
+        labels: names.map(Names::labels),
+        is_of_group: column.is_of_group,
     }
 }
 

@@ -1,0 +1,71 @@
+//! What the workbench asks of the engine beside tasks: rough answers, and a report piece by piece.
+
+use super::task::{Input, Task};
+use super::{Engine, Hooks, Report};
+use crate::base::error::Result;
+use crate::base::progress::Progress;
+use crate::scenario::Scenario;
+use crate::study::{FIRST_LOOK, starters};
+
+/// About one block, which is the least that a model draws.
+const FEWEST: u64 = 1_000;
+/// Each rough answer has so many times the samples of the one before.
+const GROWTH: u64 = 20;
+/// A later one is worth its time only if the full answer has this many times its samples.
+const LEAST_SAVING: u64 = 5;
+
+/// A finished scenario that is inside the program.
+pub struct Example {
+    pub name: &'static str,
+    pub text: &'static str,
+    pub scenario: Scenario,
+    /// Whether it is among those that hold the ledger's claims.
+    pub is_of_ledger: bool,
+}
+
+impl Engine {
+    /// Ever sharper answers to a `run` of one scenario, which judge no claim. They end at the first
+    /// that fails: it is for the task itself to say what is wrong.
+    pub(crate) fn rough_answers<'a>(
+        &'a self,
+        task: &Task,
+        progress: &'a dyn Progress,
+    ) -> impl Iterator<Item = Report> + use<'a> {
+        let scenarios = matches!(task, Task::Run(_)).then(|| self.scenarios(task).ok()).flatten();
+        let scenario = scenarios.and_then(|all| <[Scenario; 1]>::try_from(all).ok());
+        let rough = scenario.into_iter().flat_map(|[scenario]| {
+            rough_samples(&scenario).into_iter().map(move |samples| scenario.rough(samples))
+        });
+        rough.map_while(move |scenario| self.run_scenario(&scenario, progress).ok())
+    }
+
+    /// A scenario's first chart as a bare shape, from enough samples to show that.
+    pub(crate) fn sketch(&self, input: Input, progress: &dyn Progress) -> Result<Option<String>> {
+        let mut scenario = super::inputs::one(&*self.files, &input, &Default::default())?;
+        scenario.charts.truncate(1);
+        let samples = rough_samples(&scenario).into_iter().take(2).last().unwrap_or(FEWEST);
+        Ok(self.run_scenario(&scenario.rough(samples), progress)?.sketch())
+    }
+
+    pub(crate) fn examples(&self) -> Result<Vec<Example>> {
+        let example = |(name, text, is_of_ledger)| {
+            Ok(Example { name, text, scenario: starters::parse(text)?, is_of_ledger })
+        };
+        starters::finished().into_iter().map(example).collect()
+    }
+
+    fn run_scenario(&self, scenario: &Scenario, progress: &dyn Progress) -> Result<Report> {
+        self.in_session(Hooks::new().progress(progress), |session| session.run_one(scenario))
+    }
+}
+
+fn rough_samples(scenario: &Scenario) -> Vec<u64> {
+    let full = scenario.samples.unwrap_or(FIRST_LOOK);
+    // Without its claim, such a scenario would get the usual charts, which its report lacks.
+    if (!scenario.table_claims.is_empty() && !scenario.has_views()) || full <= FEWEST {
+        return Vec::new();
+    }
+    let is_worth_it =
+        |samples: &u64| !scenario.setup.is_exact() && samples.saturating_mul(LEAST_SAVING) <= full;
+    std::iter::successors(Some(FEWEST), |last| Some(last * GROWTH).filter(is_worth_it)).collect()
+}

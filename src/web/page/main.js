@@ -1,0 +1,99 @@
+// Starts the page, and goes between the first screen and the bench.
+
+import { toast } from "./controls/dialog.js";
+import { pickFiles } from "./controls/transfer.js";
+import { button, h } from "./dom.js";
+import * as disk from "./host/disk.js";
+import * as engine from "./host/engine.js";
+import { draftOfThisTab, newDraft } from "./state/drafts.js";
+import { keep, recall } from "./state/storage.js";
+import { Work } from "./state/work.js";
+import { Bench } from "./views/bench.js";
+import { home } from "./views/home.js";
+import { attempt, faultOf, problemBox } from "./views/problem.js";
+
+/** @import {Draft} from "./state/drafts.js" */
+/** @import {Gallery, Saved} from "./types.js" */
+
+/**
+ * @param {Gallery} gallery
+ * @param {Saved | null} opening
+ */
+function start(gallery, opening) {
+  const work = new Work();
+  const goTo = (/** @type {string} */ tab) => {
+    if (location.hash !== `#${tab}`) history.pushState(null, "", `#${tab}`);
+    route();
+  };
+  const open = (/** @type {Draft} */ draft, tab = "explore") => {
+    void work.open(draft);
+    goTo(tab);
+  };
+  const tabInAddress = () => bench.tabs.find((own) => `#${own.id}` === location.hash);
+
+  // A scenario may come with the files that it names. Any other file is a table to check, or something seen.
+  const take = attempt(async (/** @type {File[]} */ files) => {
+    const scenario = files.find((file) => /\.toml$/i.test(file.name));
+    const [first] = files;
+    if (scenario) {
+      for (const other of files.filter((file) => file !== scenario)) await engine.give(other, other.name);
+      open(
+        newDraft(scenario.name.replace(/\.toml$/i, ""), await engine.textOf(scenario), { isWorded: true }),
+      );
+    } else if (first) {
+      const isSave = /\.(rws|gz)$/i.test(first.name);
+      const likely = isSave || /\.[ct]sv$/i.test(first.name) ? "observations" : "check";
+      if (isSave || !tabInAddress()?.take) goTo(likely);
+      await tabInAddress()?.take?.(first);
+      if (files.length > 1) toast(`Only ${first.name} was read. Give one file at a time.`);
+    }
+  });
+  const openFile = async () => take(await pickFiles({ multiple: true }));
+
+  const bench = new Bench(work, gallery, openFile);
+  const first = home(gallery, { open, goTo, openFile });
+  const route = () => {
+    const tab = tabInAddress();
+    const wasHome = bench.element.hidden;
+    bench.element.hidden = !tab;
+    first.element.hidden = Boolean(tab);
+    for (const window of document.querySelectorAll("dialog")) window.close();
+    if (!tab) {
+      document.title = "oddsmith";
+      bench.leave();
+      return first.enter();
+    }
+    first.leave();
+    const usual = gallery.models.find((own) => own.name === gallery.games[0]?.usual_model);
+    if (!work.draft.id && usual) void work.open(draftOfThisTab() ?? newDraft(usual.name, usual.text));
+    bench.enter(tab);
+    if (wasHome) bench.element.querySelector("h1")?.focus();
+  };
+  document.body.append(first.element, bench.element);
+  addEventListener("hashchange", route);
+  addEventListener(
+    "dragover",
+    (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault(),
+  );
+  addEventListener("drop", (event) => {
+    const files = [...(event.dataTransfer?.files ?? [])];
+    if (files.length > 0) event.preventDefault();
+    void take(files);
+  });
+
+  // After a reload, the work that was done on that scenario comes back in its place.
+  const isFirstVisit = recall("tab", "launch", "") !== disk.launch;
+  keep("tab", "launch", disk.launch);
+  if (opening && isFirstVisit) open(newDraft(opening.name, opening.text, { isWorded: true }));
+  else route();
+}
+
+try {
+  start(...(await Promise.all([engine.gallery(), disk.opening()])));
+} catch (error) {
+  const box = problemBox(
+    faultOf(error),
+    button("Try again", () => location.reload()),
+  );
+  document.body.append(h("main", { class: "home" }, h("h1", {}, "oddsmith"), box));
+}

@@ -1,0 +1,37 @@
+//! The files that were dropped on the page. They stay in memory, and never reach the disk.
+
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+
+use indexmap::IndexMap;
+use serde_json::{Value, json};
+
+use crate::Memory;
+use crate::games::SAVE_FORMATS;
+
+/// Past this, the oldest files are forgotten.
+const MOST_BYTES: usize = 512 << 20;
+
+#[derive(Default)]
+pub struct Dropped {
+    pub files: Memory,
+    /// The size of each, from the oldest to the newest.
+    sizes: Mutex<IndexMap<PathBuf, usize>>,
+}
+
+impl Dropped {
+    /// If the file is a save, the reply names the model whose samples it holds.
+    pub fn take(&self, name: PathBuf, bytes: &[u8]) -> Value {
+        let mut sizes = self.sizes.lock().unwrap_or_else(PoisonError::into_inner);
+        self.files.insert(&name, bytes);
+        sizes.shift_remove(&name);
+        sizes.insert(name, bytes.len());
+        while sizes.values().sum::<usize>() > MOST_BYTES
+            && let Some((oldest, _)) = sizes.shift_remove_index(0)
+        {
+            self.files.remove(oldest);
+        }
+        let save = SAVE_FORMATS.into_iter().find(|format| (format.recognises)(bytes));
+        json!({ "model": save.map(|format| format.model.name) })
+    }
+}
