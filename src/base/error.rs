@@ -148,6 +148,11 @@ impl Error {
         self.0.kind == ErrorKind::Limit
     }
 
+    /// A file that we may not read says nothing against the mod that has it.
+    pub(crate) fn is_denied(&self) -> bool {
+        self.0.denied.is_some()
+    }
+
     pub(crate) fn is_unknown_name(&self) -> bool {
         self.0.kind == ErrorKind::UnknownName
     }

@@ -15,7 +15,8 @@ use crate::{Engine, TextOptions};
 pub fn serve(args: &args::Web) -> Result<Outcome> {
     let path = args.scenario.as_deref().map(|path| in_any_case(&Disk, path));
     let opening = path.as_deref().map(opening).transpose()?;
-    let server = Server::bind(args.port)?;
+    let folder = path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+    let server = Server::bind(args.port, folder)?;
     output::print(&format!("{}\n", server.address()))?;
     if args.port.is_none() && server.port() != USUAL_PORT {
         output::warn(&format!(
@@ -30,8 +31,7 @@ pub fn serve(args: &args::Web) -> Result<Outcome> {
     if !args.no_open && open::that_detached(server.address()).is_err() {
         output::warn("No browser could be started. Open that address yourself.");
     }
-    let folder = path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-    server.serve(&Path::new(".").join(folder), opening).map(|()| Outcome::Done)
+    server.serve(opening).map(|()| Outcome::Done)
 }
 
 /// A file's text, even if it has a fault, or else the starter or the finished scenario of that name.

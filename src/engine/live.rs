@@ -4,11 +4,15 @@ use super::task::{Input, Task};
 use super::{Engine, Hooks, Report};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
+use crate::games;
 use crate::scenario::Scenario;
 use crate::study::{FIRST_LOOK, starters};
 
-/// About one block, which is the least that a model draws.
+/// The first rough answer has about one block, which is the least that most models draw.
 const FEWEST: u64 = 1_000;
+/// A model whose budget is below this takes long over each sample, and starts with fewer.
+const BUDGET_OF_QUICK_MODELS: u64 = 100_000_000;
+const FEWEST_IF_SLOW: u64 = 100;
 /// Each rough answer has so many times the samples of the one before.
 const GROWTH: u64 = 20;
 /// A later one is worth its time only if the full answer has this many times its samples.
@@ -61,11 +65,14 @@ impl Engine {
 
 fn rough_samples(scenario: &Scenario) -> Vec<u64> {
     let full = scenario.samples.unwrap_or(FIRST_LOOK);
+    let is_slow =
+        games::definition_of(scenario).is_ok_and(|own| own.budget < BUDGET_OF_QUICK_MODELS);
+    let first = if is_slow { FEWEST_IF_SLOW } else { FEWEST };
     // Without its claim, such a scenario would get the usual charts, which its report lacks.
-    if (!scenario.table_claims.is_empty() && !scenario.has_views()) || full <= FEWEST {
+    if (!scenario.table_claims.is_empty() && !scenario.has_views()) || full <= first {
         return Vec::new();
     }
     let is_worth_it =
         |samples: &u64| !scenario.setup.is_exact() && samples.saturating_mul(LEAST_SAVING) <= full;
-    std::iter::successors(Some(FEWEST), |last| Some(last * GROWTH).filter(is_worth_it)).collect()
+    std::iter::successors(Some(first), |last| Some(last * GROWTH).filter(is_worth_it)).collect()
 }

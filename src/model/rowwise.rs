@@ -191,7 +191,8 @@ impl<S: Simulation> Generator for RowGenerator<'_, S> {
         }
         simulation.prepare(id, &mut self.memory)?;
         let mut story = block.story.take();
-        for row in 0..BLOCK {
+        let played = BLOCK - block.spare_rows;
+        for row in 0..played {
             let story =
                 story.as_mut().filter(|story| story.row == row).map(|story| &mut story.lines);
             simulation.play(
@@ -199,6 +200,7 @@ impl<S: Simulation> Generator for RowGenerator<'_, S> {
                 &mut self.memory,
             );
         }
+        block.columns.iter_mut().for_each(|values| values.repeat_first_row(played));
         block.story = story;
         Ok(())
     }

@@ -157,11 +157,22 @@ impl<'a> Sampler<'a> {
         block: u64,
         columns: &[String],
     ) -> Result<Unfinished> {
+        self.unfinished_among(program, block, BLOCK, columns)
+    }
+
+    /// The same for only so many of the block's first rows.
+    pub fn unfinished_among(
+        &self,
+        program: &Program,
+        block: u64,
+        rows: usize,
+        columns: &[String],
+    ) -> Result<Unfinished> {
         self.progress.checkpoint()?;
         let wanted: Vec<bool> =
             program.columns.iter().map(|(_, own)| columns.contains(&own.name)).collect();
         let mut worker = Worker::new(program, &wanted);
-        worker.fill(block, &(0..BLOCK))?;
+        worker.fill(block, &(0..rows))?;
         Ok(Unfinished { failed: worker.block.failed.len(), capped: worker.block.capped.len() })
     }
 

@@ -159,6 +159,9 @@ impl<'a> Worker<'a> {
         self.id = BlockId { seed: self.program.seed, index };
         self.block.failed.clear();
         self.block.capped.clear();
+        for block in [&mut self.block].into_iter().chain(&mut self.others) {
+            block.spare_rows = BLOCK - rows.end;
+        }
         match self.program.columns.group {
             Some(_) => self.fill_members()?,
             None => self.generator.fill(self.id, &mut self.block)?,

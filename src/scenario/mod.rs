@@ -50,6 +50,8 @@ pub struct Scenario {
     pub(crate) model: Text,
     /// `None` samples until the claims are decided.
     pub(crate) samples: Option<u64>,
+    /// Whether its results are only shown until the real ones are there.
+    pub(crate) is_rough: bool,
     pub(crate) seed: u64,
     pub(crate) confidence: f64,
     /// A limit on rerolls, within which each chance is also given.
@@ -100,6 +102,7 @@ impl Scenario {
             filing: Filing::default(),
             model,
             samples: None,
+            is_rough: false,
             seed: 1,
             confidence: 0.99,
             tries: None,
@@ -147,6 +150,7 @@ impl Scenario {
         let measures = self.questions.iter().filter(|question| question.claim.is_none());
         Self {
             samples: Some(samples),
+            is_rough: true,
             setup: Setup { exact: Some(false), ..self.setup.clone() },
             filing: Filing::default(),
             questions: measures.cloned().collect(),

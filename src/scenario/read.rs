@@ -113,6 +113,7 @@ impl Scenario {
             base_name,
             variants: variants.unwrap_or_default(),
             pinned: defaults.pinned,
+            is_rough: false,
             sweep: fields.get("sweep", super::sweep::read)?.unwrap_or_default(),
             columns: columns.unwrap_or_default(),
             data: fields

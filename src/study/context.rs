@@ -46,9 +46,12 @@ impl<'a> Context<'a> {
     /// Like [`prepare`](Self::prepare), but raises the cap only if it stops all of the first samples.
     pub(super) fn tried(&self, changes: &Setup) -> Result<PreparedCase> {
         let prepared = self.compile(changes)?;
+        // For a slow model, a whole block would take longer than a rough answer's own samples.
+        let samples = self.scenario.samples.filter(|_| self.scenario.is_rough);
+        let rows = samples.map_or(BLOCK, |samples| samples.min(BLOCK as u64) as usize);
         let Unfinished { failed, capped } =
-            self.sampler.unfinished_in(&prepared.program, 0, &[])?;
-        if failed + capped < BLOCK {
+            self.sampler.unfinished_among(&prepared.program, 0, rows, &[])?;
+        if failed + capped < rows {
             // An enumeration follows a loop past the usual cap by itself.
             let is_usual = changes.raised_cap.is_none() && !prepared.program.is_exact;
             return Ok(PreparedCase { is_capped_at_once: capped > 0 && is_usual, ..prepared });

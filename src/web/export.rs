@@ -33,15 +33,15 @@ pub struct Saved {
 
 impl Saved {
     fn file_name(&self) -> String {
-        let is_plain = is_safe_file_stem(&self.name)
-            && !self.name.starts_with('-')
-            && self.name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c));
+        let is_plain = is_safe_file_stem(&self.name) && !self.name.starts_with('-');
         let stem = if is_plain { self.name.clone() } else { slug(&self.name) };
         format!("{}.toml", if stem.is_empty() { "scenario" } else { &stem })
     }
 
     pub fn note_in(&self, report: &mut Report) {
-        report.note_commands(&format!("oddsmith run {}", self.file_name()), "");
+        let name = self.file_name();
+        let quote = if name.contains(' ') { "\"" } else { "" };
+        report.note_commands(&format!("oddsmith run {quote}{name}{quote}"), "");
     }
 }
 

@@ -50,7 +50,7 @@ fn sources() -> Vec<Source> {
     let mut sources = Vec::new();
     while let Some(path) = pending.pop() {
         let name = path.strip_prefix(&root).unwrap().to_str().unwrap().replace('\\', "/");
-        if path.is_dir() {
+        if path.is_dir() && !name.ends_with("node_modules") {
             pending.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
         } else if name.ends_with(".rs") && !name.ends_with("tests.rs") {
             let text = fs::read_to_string(path).unwrap();

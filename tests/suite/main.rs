@@ -53,3 +53,4 @@ mod sweeps;
 mod tables;
 mod tuning;
 mod verdicts;
+mod web;

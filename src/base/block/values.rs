@@ -77,6 +77,19 @@ impl Values {
         }
     }
 
+    /// Gives every row from `start` on the value of the first.
+    pub fn repeat_first_row(&mut self, start: usize) {
+        fn repeat<T: Copy>(values: &mut [T], width: usize, start: usize) {
+            (start..BLOCK).for_each(|row| values.copy_within(..width, row * width));
+        }
+        match self {
+            Self::Unwanted => {}
+            Self::Whole(values) => repeat(values, 1, start),
+            Self::Real(values) => repeat(values, 1, start),
+            Self::Set { words, bits } => repeat(bits, *words, start),
+        }
+    }
+
     pub fn json(&self, ty: &Type, row: usize) -> serde_json::Value {
         match self {
             Self::Unwanted => serde_json::Value::Null,
@@ -137,6 +150,8 @@ pub struct Block {
     pub failed: Vec<usize>,
     /// Rows that were stopped at a limit. Their values are those at the limit.
     pub capped: Vec<usize>,
+    /// So many rows at its end do not count. A slow model may fill them with any sample's values.
+    pub spare_rows: usize,
     /// If one row is being explained, what the model has said of it.
     pub story: Option<Story>,
 }

@@ -98,7 +98,9 @@ impl<'a> Reader<'a> {
                 self.names_read.push(name);
                 Ok(Some(document))
             }
-            (Err(error), Some(spot)) if !error.is_limit() && !error.is_cancelled() => {
+            (Err(error), Some(spot))
+                if !error.is_limit() && !error.is_cancelled() && !error.is_denied() =>
+            {
                 let cause = error.message().replace(&path.display().to_string(), "it");
                 let message = format!(
                     "The file cannot be used: {cause}. Here the mod is read without it. What the game \

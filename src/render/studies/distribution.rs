@@ -33,7 +33,8 @@ pub fn section<'a>(findings: &'a Findings, measured: &'a Measured) -> Section<'a
             is_repeat: !seen.insert((&distribution.of, &distribution.filter, &distribution.by)),
         }
     };
-    Section::of_exhibits("Distributions", measured.distributions.iter().map(exhibit)).in_plain_words("What comes out")
+    Section::of_exhibits("Distributions", measured.distributions.iter().map(exhibit))
+        .in_plain_words("What comes out")
 }
 
 struct Values<'a> {

@@ -37,8 +37,10 @@ pub fn sections<'a>(publication: Publication<'a>, measured: &'a Measured) -> Vec
         Section::of_exhibits(
             if is_swept { "Along the sweep" } else { "By variant" },
             plots(findings, measured),
-        ).in_plain_words("Side by side"),
-        Section::of_exhibits(MEASURES, has_list.then_some(Measures { measured, is_asked })).in_plain_words("Chances and averages"),
+        )
+        .in_plain_words("Side by side"),
+        Section::of_exhibits(MEASURES, has_list.then_some(Measures { measured, is_asked }))
+            .in_plain_words("Chances and averages"),
         distribution::section(findings, measured),
     ]
 }

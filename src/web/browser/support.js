@@ -26,8 +26,8 @@ after(() => browser.close());
  * A test with a workbench and a home folder of its own. It fails on any error in the console, and on any
  * request to another address.
  */
-export function scene(title, { files = {}, args = [], ...options }, body) {
-  test(title, { timeout: 120_000 }, async (context) => {
+export function scene(title, { files = {}, args = [], skip = false, ...options }, body) {
+  test(title, { skip, timeout: 120_000 }, async (context) => {
     const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "oddsmith-")));
     context.after(() => fs.rmSync(folder, { recursive: true }));
     const bench = new Bench(folder);
@@ -107,8 +107,8 @@ class Bench {
   /** The text of the final answer, once it has `wanted` in it. */
   async answer(wanted = "", within = this.page.getByRole("main")) {
     const report = within.locator("[data-state=done] .report", { hasText: wanted });
-    await report.waitFor({ timeout: 60_000 });
-    return report.textContent();
+    await report.waitFor({ timeout: 40_000 });
+    return (await report.textContent()).replace(/\s+/g, " ");
   }
 
   async download(action) {

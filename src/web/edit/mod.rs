@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::{Map, Value};
-use toml_edit::{Array, ArrayOfTables, Document, DocumentMut, Item, Table, TableLike};
+use toml_edit::{Array, ArrayOfTables, Document, DocumentMut, Item, Table};
 
 use super::outline::leaves;
 use crate::base::error::{Error, Result};
@@ -125,7 +125,7 @@ fn set(root: &mut Item, path: &[Step], mut value: toml_edit::Value) -> Option<()
 
 /// The comments inside a list that is replaced go to the top of the new one.
 fn keep_comments(old: &toml_edit::Value, new: &mut toml_edit::Value) {
-    let comments = old.as_array().map(comments_in).unwrap_or_default();
+    let comments = comments_in(old);
     match new.as_array_mut() {
         _ if comments.is_empty() => {}
         Some(list) => list.set_trailing(format!(" {}\n", comments.join("\n"))),
@@ -137,7 +137,8 @@ fn keep_comments(old: &toml_edit::Value, new: &mut toml_edit::Value) {
     }
 }
 
-fn comments_in(list: &Array) -> Vec<&str> {
+fn comments_in(value: &toml_edit::Value) -> Vec<&str> {
+    let Some(list) = value.as_array() else { return Vec::new() };
     let around = list.iter().flat_map(|item| [item.decor().prefix(), item.decor().suffix()]);
     let gaps = around.flatten().chain([list.trailing()]).filter_map(|gap| gap.as_str());
     gaps.flat_map(str::lines).map(str::trim).filter(|line| !line.is_empty()).collect()
@@ -147,16 +148,18 @@ fn add(root: &mut Item, list: &str, entries: &Map<String, Value>) -> Option<()> 
     let entry = |(key, value): (&String, &Value)| Some((key.clone(), toml_of(value)?));
     let table: Table = entries.iter().map(entry).collect::<Option<_>>()?;
     let item = root.as_table_mut()?.entry(list).or_insert(ArrayOfTables::new().into());
+    // A lone table becomes the first of a list that is written in its own style.
+    if let Some(lone) = item.as_table() {
+        *item = ArrayOfTables::from_iter([lone.clone()]).into();
+    } else if let Some(lone) = item.as_inline_table_mut() {
+        let decor = std::mem::take(lone.decor_mut());
+        let mut list = Array::from_iter([lone.clone()]);
+        *list.decor_mut() = decor;
+        *item = list.into();
+    }
     match item.as_array_mut() {
         Some(inline) => inline.push(table.into_inline_table()),
-        None => {
-            let mut tables = std::mem::take(item)
-                .into_array_of_tables()
-                .or_else(|lone| lone.into_table().map(|own| ArrayOfTables::from_iter([own])))
-                .ok()?;
-            tables.push(table);
-            *item = tables.into();
-        }
+        None => item.as_array_of_tables_mut()?.push(table),
     }
     Some(())
 }
@@ -178,7 +181,7 @@ fn without(text: &str, document: Document<&str>, path: &[Step]) -> Option<String
                 Step::Index(index) => {
                     let list = holder.as_array_mut()?;
                     list.remove(*index);
-                    if !comments_in(whole.as_array()?).is_empty() {
+                    if !comments_in(&whole).is_empty() {
                         list.fmt();
                         keep_comments(&whole, holder.as_value_mut()?);
                     }
@@ -198,10 +201,7 @@ fn without(text: &str, document: Document<&str>, path: &[Step]) -> Option<String
 fn spans_of(item: &Item) -> Vec<Range<usize>> {
     let of_table = |table: &Table| {
         let header = table.span().filter(|_| !table.is_dotted() && !table.is_implicit());
-        header
-            .into_iter()
-            .chain(TableLike::iter(table).flat_map(|(_, own)| spans_of(own)))
-            .collect()
+        header.into_iter().chain(table.iter().flat_map(|(_, own)| spans_of(own))).collect()
     };
     match item {
         Item::Table(table) => of_table(table),
@@ -210,14 +210,18 @@ fn spans_of(item: &Item) -> Vec<Range<usize>> {
     }
 }
 
-/// Cuts a span with the start of its line, which has its key. A comment after it keeps the line.
+/// Cuts a span with the start of its line, which has its key. The comments in and after it stay.
 fn cut_lines(text: &mut String, span: Range<usize>) {
+    let value = text[span.clone()].parse().ok();
+    let inside = value.iter().flat_map(comments_in).map(|own| format!("{own}\n")).join("");
     let start = text[..span.start].rfind('\n').map_or(0, |end| end + 1);
     let rest = text[span.end..].split_inclusive('\n').next().unwrap_or_default();
     let end = span.end + rest.find('#').unwrap_or(rest.len());
     let (before, after) = (&text[..start], &text[end..]);
-    let doubles_a_gap = before.ends_with("\n\n") && (after.is_empty() || after.starts_with('\n'));
-    text.replace_range(start - usize::from(doubles_a_gap)..end, "");
+    let doubles_a_gap = inside.is_empty()
+        && before.ends_with("\n\n")
+        && (after.is_empty() || after.starts_with('\n'));
+    text.replace_range(start - usize::from(doubles_a_gap)..end, &inside);
 }
 
 fn toml_of(value: &Value) -> Option<toml_edit::Value> {

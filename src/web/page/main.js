@@ -29,6 +29,13 @@ function start(gallery, opening) {
     void work.open(draft);
     goTo(tab);
   };
+  /** A new scenario of the model that was last in use. */
+  const blank = () => {
+    const named = (/** @type {string | undefined} */ name) => gallery.models.find((own) => own.name === name);
+    const start = (!work.model?.is_custom && named(work.model?.name)) || named(gallery.games[0]?.usual_model);
+    return newDraft(start?.name ?? "", start?.text ?? "");
+  };
+  const begin = (/** @type {string} */ tab) => open(blank(), tab);
   const tabInAddress = () => bench.tabs.find((own) => `#${own.id}` === location.hash);
 
   // A scenario may come with the files that it names. Any other file is a table to check, or something seen.
@@ -43,7 +50,8 @@ function start(gallery, opening) {
     } else if (first) {
       const isSave = /\.(rws|gz)$/i.test(first.name);
       const likely = isSave || /\.[ct]sv$/i.test(first.name) ? "observations" : "check";
-      if (isSave || !tabInAddress()?.take) goTo(likely);
+      if (!tabInAddress()) begin(likely);
+      else if (isSave || !tabInAddress()?.take) goTo(likely);
       await tabInAddress()?.take?.(first);
       if (files.length > 1) toast(`Only ${first.name} was read. Give one file at a time.`);
     }
@@ -51,7 +59,7 @@ function start(gallery, opening) {
   const openFile = async () => take(await pickFiles({ multiple: true }));
 
   const bench = new Bench(work, gallery, openFile);
-  const first = home(gallery, { open, goTo, openFile });
+  const first = home(gallery, { open, begin, openFile });
   const route = () => {
     const tab = tabInAddress();
     const wasHome = bench.element.hidden;
@@ -64,8 +72,7 @@ function start(gallery, opening) {
       return first.enter();
     }
     first.leave();
-    const usual = gallery.models.find((own) => own.name === gallery.games[0]?.usual_model);
-    if (!work.draft.id && usual) void work.open(draftOfThisTab() ?? newDraft(usual.name, usual.text));
+    if (!work.draft.id) void work.open(draftOfThisTab() ?? blank());
     bench.enter(tab);
     if (wasHome) bench.element.querySelector("h1")?.focus();
   };

@@ -45,6 +45,8 @@ type Refusal = (StatusCode, String);
 pub struct Server {
     listener: TcpListener,
     guard: Guard,
+    /// Where a scenario's relative paths start.
+    folder: PathBuf,
 }
 
 struct Host {
@@ -55,14 +57,15 @@ struct Host {
 
 impl Server {
     /// With no port it takes the usual one, or any if that is busy. So does port 0.
-    pub fn bind(port: Option<u16>) -> Result<Self> {
+    pub fn bind(port: Option<u16>, folder: &Path) -> Result<Self> {
+        let folder = std::path::absolute(Path::new(".").join(folder)).map_err(stopped)?;
         let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
         let listener = match port {
             Some(port) => bind(port).map_err(|cause| no_port(port, &cause))?,
             None => bind(USUAL_PORT).or_else(|_| bind(0)).map_err(|cause| no_port(0, &cause))?,
         };
         let guard = Guard::new(listener.local_addr().map_err(stopped)?.port())?;
-        Ok(Self { listener, guard })
+        Ok(Self { listener, guard, folder })
     }
 
     pub fn port(&self) -> u16 {
@@ -74,9 +77,9 @@ impl Server {
         self.guard.address()
     }
 
-    /// Answers until the process ends. Relative paths in a scenario start at `folder`.
-    pub fn serve(self, folder: &Path, opening: Option<Opening>) -> Result<()> {
-        let chosen = Arc::new(Chosen::new(std::path::absolute(folder).map_err(stopped)?));
+    /// Answers until the process ends.
+    pub fn serve(self, opening: Option<Opening>) -> Result<()> {
+        let chosen = Arc::new(Chosen::new(self.folder));
         let dropped = Dropped::default();
         let workbench = Workbench::new(dropped.files.clone(), chosen.clone());
         let host = Arc::new(Host { workbench, local: Local { chosen, opening }, dropped });

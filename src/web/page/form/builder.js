@@ -1,7 +1,7 @@
 // The windows in which a measure or a condition is put together.
 
 import { choice } from "../controls/choice.js";
-import { dialog } from "../controls/dialog.js";
+import { dialog, toast } from "../controls/dialog.js";
 import { button, fill, h } from "../dom.js";
 import { conditions, setting } from "./conditions.js";
 import { columnOptions, isNumber } from "./options.js";
@@ -38,7 +38,7 @@ const NAMES = { mean: "Average", median: "Median", min: "Lowest", max: "Highest"
  * @returns {Promise<Measure | undefined>} `undefined` if the window was just closed.
  */
 export async function buildMeasure(work, purpose) {
-  const { model } = work;
+  const model = await modelOf(work);
   const isGroup = work.get(["group"]) !== undefined;
   const phrase = model ? await ask(purpose, (onChange) => measure(model, isGroup, onChange)) : undefined;
   return phrase && { ...phrase, isChance: phrase.code.startsWith("P(") };
@@ -50,13 +50,20 @@ export async function buildMeasure(work, purpose) {
  * @param {{isOfMember?: boolean}} [what] Whether it is about one member, even where there is a group.
  */
 export async function buildCondition(work, purpose, { isOfMember = false } = {}) {
-  const { model } = work;
+  const model = await modelOf(work);
   const how = {
     isGroup: !isOfMember && work.get(["group"]) !== undefined,
     rows: 1,
     adds: "+ Add a condition",
   };
   return model ? ask(purpose, (onChange) => conditions(model, how, onChange)) : undefined;
+}
+
+/** @param {Work} work */
+async function modelOf(work) {
+  const model = await work.described();
+  if (!model) toast("Choose a mechanic first, or mend the problem in the text.");
+  return model;
 }
 
 /**

@@ -30,7 +30,9 @@ const LISTED = "draft.";
 export function newDraft(name, text, { isWorded = false } = {}) {
   // A text box gives back only this kind of line ending.
   const lines = text.replaceAll("\r\n", "\n");
-  return { id: crypto.randomUUID(), name, text: lines, wording: isWorded ? "unread" : undefined };
+  // A report names the file in its command, where any other character could be more than text.
+  const plain = name.replace(/[^\p{L}\p{N} _-]+/gu, "-").replace(/^[ -]+|[ -]+$/g, "") || "scenario";
+  return { id: crypto.randomUUID(), name: plain, text: lines, wording: isWorded ? "unread" : undefined };
 }
 
 /** @returns {Draft | null} */

@@ -37,6 +37,7 @@ export class Work extends EventTarget {
   #typing = 0;
   #describing = new AbortController();
   #describedFor = "";
+  #description = Promise.resolve();
 
   /** @param {Draft} draft */
   open(draft) {
@@ -116,7 +117,14 @@ export class Work extends EventTarget {
   /** For when the files that the scenario names have changed, or have been chosen. */
   describeAgain() {
     this.#describedFor = "";
-    void this.#describe();
+    this.#description = this.#describe();
+  }
+
+  /** The model, once a scenario that has only just been opened has its description. */
+  async described() {
+    await this.#reading;
+    if (!this.model) await this.#description;
+    return this.model;
   }
 
   save() {
@@ -162,7 +170,7 @@ export class Work extends EventTarget {
       draft.title = this.text(["title"]) || draft.title;
       this.save();
       this.#announce("change");
-      void this.#describe();
+      this.#description = Promise.all([this.#description, this.#describe()]).then();
       return;
     }
   }

@@ -174,9 +174,8 @@ export class Install {
     const make = () => {
       const options = this.#installed.map(({ path, name }) => ({ value: path, label: name }));
       if (options.length === 0) {
-        const own = button("Choose the mod's folder…", browse);
-        own.setAttribute("aria-label", `${label}: choose its folder…`);
-        return group(h("div", { class: "stack tight" }), h("span", { class: "label" }, label), own);
+        const frame = h("div", { class: "stack tight", role: "group", "aria-label": label });
+        return group(frame, h("span", { class: "label" }, label), button("Choose the mod's folder…", browse));
       }
       const aside = button("Another folder…", browse, { class: "link" });
       return field(

@@ -12,7 +12,7 @@ import { sketches } from "./sketches.js";
 /**
  * @typedef {object} Ways
  * @property {(draft: Draft, tab?: string) => void} open
- * @property {(tab: string) => void} goTo
+ * @property {(tab: string) => void} begin Opens a tab on a new scenario.
  * @property {() => unknown} openFile
  */
 
@@ -87,7 +87,7 @@ export function home(gallery, ways) {
       {},
       h(
         "button",
-        { type: "button", class: "job", click: () => ways.goTo(tab) },
+        { type: "button", class: "job", click: () => ways.begin(tab) },
         h("strong", {}, title),
         h("span", {}, text),
       ),
