@@ -52,7 +52,7 @@ pub struct Engine {
     games: Arc<GameCache>,
     threads: Option<usize>,
     /// The pools that no task is using. A task keeps its pool busy, so each needs one of its own.
-    idle: Mutex<Vec<Threads>>,
+    idle: Arc<Mutex<Vec<Threads>>>,
 }
 
 /// How a host takes part in a task while it runs. The default takes none.
@@ -122,7 +122,7 @@ impl Default for Engine {
 impl Engine {
     /// An engine that reads the disk, and gives each task a thread for each core.
     pub fn new() -> Self {
-        Self { files: Arc::new(Disk), games: Arc::default(), threads: None, idle: Mutex::default() }
+        Self { files: Arc::new(Disk), games: Arc::default(), threads: None, idle: Arc::default() }
     }
 
     /// Reads these files in place of the disk.
@@ -134,7 +134,7 @@ impl Engine {
     ///
     /// Without the feature `threads`, all work is done on the calling thread.
     pub fn with_threads(self, threads: usize) -> Self {
-        Self { threads: Some(threads), idle: Mutex::default(), ..self }
+        Self { threads: Some(threads), idle: Arc::default(), ..self }
     }
 
     /// Does a task. One that comes out badly, as when a claim is refuted, still gives a report.

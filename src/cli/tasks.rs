@@ -81,6 +81,7 @@ impl args::Audit {
 impl args::Compare {
     pub fn task(&self) -> Result<Task> {
         Ok(Task::Compare(task::Compare {
+            name: None,
             scenario: file_or_model(&self.scenario),
             with: self.with.clone(),
             against: self.against.clone(),

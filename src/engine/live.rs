@@ -1,9 +1,12 @@
 //! What the workbench asks of the engine beside tasks: rough answers, and a report piece by piece.
 
+use std::sync::Arc;
+
 use super::task::{Input, Task};
 use super::{Engine, Hooks, Report};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
+use crate::files::Files;
 use crate::games;
 use crate::scenario::Scenario;
 use crate::study::{FIRST_LOOK, starters};
@@ -28,6 +31,12 @@ pub struct Example {
 }
 
 impl Engine {
+    /// This engine, with its threads and the games that it has loaded, on another view of its files.
+    pub(crate) fn reading(&self, files: Arc<dyn Files>) -> Self {
+        let (games, idle) = (Arc::clone(&self.games), Arc::clone(&self.idle));
+        Self { files, games, idle, threads: self.threads }
+    }
+
     /// Ever sharper answers to a `run` of one scenario, which judge no claim. They end at the first
     /// that fails: it is for the task itself to say what is wrong.
     pub(crate) fn rough_answers<'a>(

@@ -145,7 +145,8 @@ impl<'a, 'h> Session<'a, 'h> {
         let changes =
             Setup { mods: mods[shared..].to_vec(), dropped_mods: earlier, ..Setup::default() };
         let with: Vec<Text> = task.with.iter().map(|text| Text::argument(text)).collect();
-        let added = study::added_variant(self.context(&scenario)?, changes, &with)?;
+        let added =
+            study::added_variant(self.context(&scenario)?, changes, &with, task.name.as_deref())?;
         scenario.variants.extend(added);
 
         let mut purpose = Purpose::Compare;

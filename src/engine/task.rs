@@ -219,6 +219,9 @@ pub struct Compare {
     /// An earlier version of the mod, which the base has in its place.
     #[serde(default)]
     pub against: Option<PathBuf>,
+    /// What to call the added variant. By default that is its mods' folders and its changes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     /// What to change in the scenario.
     #[serde(default)]
     pub options: Options,
@@ -232,6 +235,7 @@ impl Compare {
             with: Vec::new(),
             measures: Vec::new(),
             against: None,
+            name: None,
             options: Options::default(),
         }
     }

@@ -53,6 +53,17 @@ impl Memory {
         self.store().files.retain(|own, _| !own.starts_with(&path));
     }
 
+    /// Some of the files, each at a new path. They keep their versions, so that two which are given the
+    /// same path in turn are never taken for each other. One that is not here is left out.
+    #[cfg(feature = "cli")]
+    pub(crate) fn renamed<'a>(&self, moves: impl Iterator<Item = (&'a Path, &'a Path)>) -> Self {
+        let store = self.store();
+        let moved =
+            |(old, new)| Some((normalised(new), store.files.get(&normalised(old))?.clone()));
+        let files = moves.filter_map(moved).collect();
+        Self(Arc::new(Mutex::new(Store { files, edits: store.edits })))
+    }
+
     fn store(&self) -> MutexGuard<'_, Store> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -186,6 +186,12 @@ impl<'a> Article<'a> {
         section.plain_label.filter(|_| self.is_live()).or(section.label)
     }
 
+    /// The warnings in view, and those in a fold. In the workbench, many would push the answer off the
+    /// screen.
+    fn parted<'w>(&self, warnings: &'w [String]) -> (&'w [String], &'w [String]) {
+        warnings.split_at(if self.is_live() && warnings.len() > 2 { 1 } else { warnings.len() })
+    }
+
     fn is_whole(&self) -> bool {
         !matches!(self.charts, Charts::Linked(_))
     }

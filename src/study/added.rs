@@ -16,6 +16,7 @@ pub fn added_variant(
     context: Context,
     Setup { mods, dropped_mods, .. }: Setup,
     with: &[Text],
+    name: Option<&str>,
 ) -> Result<Option<Variant>> {
     let scenario = context.scenario;
     let mut names: Vec<String> =
@@ -31,7 +32,8 @@ pub fn added_variant(
     } else if names.is_empty() {
         return Ok(None);
     }
-    let wanted = names.join(" + ");
+    let name = name.map(str::trim).filter(|name| !name.is_empty());
+    let wanted = name.map_or_else(|| names.join(" + "), str::to_owned);
     let is_free = |name: &str| {
         name != BASE
             && name != scenario.base_name

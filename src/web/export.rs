@@ -5,6 +5,7 @@ use std::io::Write;
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use flate2::Compression;
 use flate2::write::DeflateEncoder;
+use rawzip::time::UtcDateTime;
 use rawzip::{CompressionMethod, ZipArchiveWriter};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -12,6 +13,9 @@ use serde_json::{Value, json};
 use crate::base::error::{Error, Result};
 use crate::findings::names::{is_safe_file_stem, slug};
 use crate::{Markup, Report, ReportFile};
+
+/// 1 January 1980. An entry needs a real date, and a fixed one keeps an archive's bytes the same.
+const FIRST_DAY_OF_ZIP: i64 = 315_532_800;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -73,6 +77,7 @@ fn zipped(files: &[ReportFile]) -> Result<Vec<u8>, rawzip::Error> {
     for file in files {
         let (mut entry, config) = archive
             .new_file(file.name.as_str())
+            .last_modified(UtcDateTime::from_unix(FIRST_DAY_OF_ZIP))
             .compression_method(CompressionMethod::DEFLATE)
             .start()?;
         let mut writer = config.wrap(DeflateEncoder::new(&mut entry, Compression::fast()));

@@ -35,13 +35,18 @@ const MOST_MEGABYTES_OF_ROWS: usize = 64;
 #[serde(tag = "call", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Call {
     /// Do a task, and give its findings with their drawing.
-    Run { task: Box<Task>, saved: Option<Saved> },
+    Run {
+        task: Box<Task>,
+        saved: Option<Saved>,
+        #[serde(default)]
+        files: Vec<Given>,
+    },
     /// Make a file or a markup of findings that `Run` gave. The host keeps none of them.
     Export { findings: String, saved: Option<Saved>, what: Export },
     /// Change a scenario's text, and say what it then holds.
     Edit { text: String, edits: Vec<Edit> },
     /// Read a scenario's file as text.
-    Open { file: PathBuf },
+    Open { file: Given },
     /// List what there is to start from.
     Gallery,
     /// Draw the picture for one of those.
@@ -50,16 +55,27 @@ pub enum Call {
     Stamp { paths: Vec<PathBuf> },
 }
 
+/// A dropped file that a call may read. Each call lists its own, since two scenarios may each have come
+/// with a `dice.csv`. Of two with one name, the later counts.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Given {
+    /// What the task calls it.
+    name: PathBuf,
+    /// What the host keeps it under.
+    key: PathBuf,
+}
+
 pub struct Workbench {
     engine: Engine,
-    files: Arc<dyn Files>,
+    dropped: Memory,
+    others: Arc<dyn Files>,
 }
 
 impl Workbench {
-    /// It reads the files that were dropped on the page, and below those the `others`.
+    /// The files that were `dropped` on the page lie under their keys.
     pub fn new(dropped: Memory, others: Arc<dyn Files>) -> Self {
-        let files = || Overlay { above: dropped.clone(), below: Arc::clone(&others) };
-        Self { engine: Engine::new().with_files(files()), files: Arc::new(files()) }
+        Self { engine: Engine::new().reading(Arc::clone(&others)), dropped, others }
     }
 
     /// `rough` is given the drawing of each rough answer on the way.
@@ -70,11 +86,12 @@ impl Workbench {
         rough: &dyn Fn(String),
     ) -> Result<Value> {
         stack::with_room(|| match call {
-            Call::Run { task, saved } => {
-                for report in self.engine.rough_answers(&task, progress) {
+            Call::Run { task, saved, files } => {
+                let engine = self.engine.reading(self.files_with(&files));
+                for report in engine.rough_answers(&task, progress) {
                     rough(report.to_article(Stage::Rough));
                 }
-                self.run(&task, saved.as_ref(), progress)
+                run(&engine, &task, saved.as_ref(), progress)
             }
             Call::Export { findings, saved, what } => {
                 export::make(&findings, saved.as_ref(), &what)
@@ -84,7 +101,8 @@ impl Workbench {
                 Ok(json!({ "outline": outline::of(&text), "text": text }))
             }
             Call::Open { file } => {
-                let source = read_text(&*self.files, &file, scenario::MOST_MEGABYTES)?;
+                let files = self.files_with(std::slice::from_ref(&file));
+                let source = read_text(&*files, &file.name, scenario::MOST_MEGABYTES)?;
                 Ok(json!({ "text": source.text }))
             }
             Call::Gallery => gallery::of(&self.engine),
@@ -94,37 +112,47 @@ impl Workbench {
             Call::Stamp { paths } => {
                 let mut stamp = DefaultHasher::new();
                 for path in paths {
-                    folder::stamps(&*self.files, &path, "xml").hash(&mut stamp);
+                    folder::stamps(&*self.others, &path, "xml").hash(&mut stamp);
                 }
                 Ok(json!({ "stamp": stamp.finish().to_string() }))
             }
         })
     }
 
-    fn run(&self, task: &Task, saved: Option<&Saved>, progress: &dyn Progress) -> Result<Value> {
-        let hooks = Hooks::new().progress(progress);
-        if let Task::Sample(sample) = task {
-            let room = MOST_MEGABYTES_OF_ROWS << 20;
-            let mut rows = Cursor::new(vec![0; room].into_boxed_slice());
-            let outcome = self.engine.run_with(task, hooks.rows(&mut rows));
-            let length = rows.position() as usize;
-            if length == room {
-                let limit = MOST_MEGABYTES_OF_ROWS;
-                return Err(Error::limit(format!("the samples are over the limit of {limit} MB"))
-                    .help("ask for fewer, or use `oddsmith sample` in a terminal"));
-            }
-            let name = format!("samples.{}", sample.format.extension());
-            let file = ReportFile::new(name, &rows.get_ref()[..length]);
-            return outcome.map(|_| json!({ "file": export::encoded(&file) }));
-        }
-        let mut report = self.engine.run_with(task, hooks)?;
-        if let Some(saved) = saved {
-            saved.note_in(&mut report);
-        }
-        Ok(json!({
-            "findings": serde_json::to_string(&report).expect("every map has names for keys"),
-            "html": report.to_article(Stage::Final),
-            "patch": report.patch().map(|(_, patch)| patch),
-        }))
+    fn files_with(&self, given: &[Given]) -> Arc<dyn Files> {
+        let above = self.dropped.renamed(given.iter().map(|own| (&*own.key, &*own.name)));
+        Arc::new(Overlay { above, below: Arc::clone(&self.others) })
     }
+}
+
+fn run(
+    engine: &Engine,
+    task: &Task,
+    saved: Option<&Saved>,
+    progress: &dyn Progress,
+) -> Result<Value> {
+    let hooks = Hooks::new().progress(progress);
+    if let Task::Sample(sample) = task {
+        let room = MOST_MEGABYTES_OF_ROWS << 20;
+        let mut rows = Cursor::new(vec![0; room].into_boxed_slice());
+        let outcome = engine.run_with(task, hooks.rows(&mut rows));
+        let length = rows.position() as usize;
+        if length == room {
+            let limit = MOST_MEGABYTES_OF_ROWS;
+            return Err(Error::limit(format!("the samples are over the limit of {limit} MB"))
+                .help("ask for fewer, or use `oddsmith sample` in a terminal"));
+        }
+        let name = format!("samples.{}", sample.format.extension());
+        let file = ReportFile::new(name, &rows.get_ref()[..length]);
+        return outcome.map(|_| json!({ "file": export::encoded(&file) }));
+    }
+    let mut report = engine.run_with(task, hooks)?;
+    if let Some(saved) = saved {
+        saved.note_in(&mut report);
+    }
+    Ok(json!({
+        "findings": serde_json::to_string(&report).expect("every map has names for keys"),
+        "html": report.to_article(Stage::Final),
+        "patch": report.patch().map(|(_, patch)| patch),
+    }))
 }

@@ -11,6 +11,9 @@ const OF_SETTINGS: [&str; 5] = ["request", "set", "sweep", "measures", "columns"
 /// These are lists of tables, although a lone `[chart]` is read too.
 const OF_TABLES: [&str; 4] = ["chart", "table", "claim", "variant"];
 
+/// JavaScript would round a larger number.
+const MOST_EXACT: u64 = (1 << 53) - 1;
+
 #[derive(Default, Serialize)]
 pub struct Outline {
     values: Map<String, Value>,
@@ -83,7 +86,11 @@ fn plain(item: &Item) -> Value {
     } else if item.is_array() || item.is_array_of_tables() {
         (0..).map_while(|index| item.get(index)).map(plain).collect()
     } else {
-        let number = || item.as_integer().map(Value::from).or(item.as_float().map(Value::from));
+        let number = || item.as_integer().map(whole).or(item.as_float().map(Value::from));
         item.as_str().map(Value::from).or(item.as_bool().map(Value::from)).or_else(number).into()
     }
+}
+
+fn whole(number: i64) -> Value {
+    if number.unsigned_abs() > MOST_EXACT { number.to_string().into() } else { number.into() }
 }

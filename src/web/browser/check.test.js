@@ -39,12 +39,7 @@ scene(
     const { page } = bench;
     await bench.answer();
     // Noble gives a tech about one time in ten.
-    const dataTransfer = await page.evaluateHandle(() => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File(["outcome;count\r\ntech;90\r\nlow gold;10\r\n"], "my huts.csv"));
-      return transfer;
-    });
-    await page.dispatchEvent("body", "drop", { dataTransfer });
+    await bench.drop({ "my huts.csv": "outcome;count\r\ntech;90\r\nlow gold;10\r\n" });
     assert.match(await bench.answer("my huts.csv"), /do not fit/);
     await page.reload();
     await bench.answer("my huts.csv");
@@ -66,5 +61,57 @@ scene(
       .fill(["outcome\tcount", ...rows].join("\n"));
     await bench.press("Check my notes");
     assert.match(await bench.answer("your notes.csv"), /notes\.csv fit the model/);
+    await bench.field("Or type it, or paste it from a spreadsheet").fill("outcome,count\ntech,900");
+    await bench.answer("do not fit");
+  },
+);
+
+scene("a table's sides are suggested only where they cannot be the wrong way round", {}, async (bench) => {
+  const suggested = async (table) => {
+    await bench.field("Paste it here").fill(table);
+    const shown = (own) => (own.selectedOptions?.[0].text ?? own.value).replace("Choose…", "");
+    const sides = ["It has a row for each", "And a column for each"];
+    return Promise.all(sides.map((name) => bench.field(name).evaluate(shown)));
+  };
+  const start = async (model) => {
+    await bench.field("Mechanic").selectOption(model);
+    await bench.press("Check a claim…");
+    await bench.press("Cancel");
+  };
+  const one = "There is just one column of figures";
+  await bench.press("Check a claim or a table");
+  await start("rimworld.pawn");
+  assert.deepEqual(await suggested("Xenotype\tChance\nBaseliner\t90%\nHussar\t5%\nGenie\t5%"), [
+    "Xenotype",
+    one,
+  ]);
+  await start("civ4.goody");
+  assert.deepEqual(await suggested("Outcome\tChance\nTech\t10%\nMap\t10%\nScout\t5%"), ["Outcome", one]);
+  assert.deepEqual(await suggested("\tTech\tMap\nNoble\t10%\t10%\nDeity\t5%\t5%"), ["Difficulty", "Outcome"]);
+  assert.deepEqual(await suggested("\tNoble\tDeity\nTech\t10%\t5%\nMap\t10%\t5%"), ["Outcome", "Difficulty"]);
+  await start("civ4.combat");
+  for (const corner of ["", "Attacker", "Defender"]) {
+    const table = `${corner}\tAxeman\tArcher\nAxeman\t50%\t90%\nArcher\t10%\t50%`;
+    assert.deepEqual(await suggested(table), ["", ""]);
+  }
+});
+
+const QUOTED = `model = "civ4.goody"
+[[claim]]
+says = "One hut in ten teaches a tech"
+source = "A guide"
+measure = "P(outcome == 'tech')"
+is = "about 10%"
+`;
+scene(
+  "a claim that is changed is not laid to its source",
+  { files: { "a.toml": QUOTED }, args: ["a.toml"] },
+  async (bench) => {
+    await bench.page.getByRole("link", { name: "Check" }).click();
+    await bench.answer("A guide");
+    await bench.field("Claimed").fill("90%");
+    await bench.page.getByText("the source of the old one").waitFor();
+    await bench.press("Remove them");
+    assert.doesNotMatch(await bench.answer("is 90%"), /A guide|One hut in ten/);
   },
 );

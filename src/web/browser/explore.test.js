@@ -138,3 +138,14 @@ scene("an example's titles are not left over other settings", { args: ["goody-hu
   const answer = await bench.answer("Goody huts in Civilization");
   assert.doesNotMatch(answer, /on Noble|Claims:/);
 });
+
+scene(
+  "a setting that starts to vary also puts the titles in doubt",
+  { args: ["goody-huts"] },
+  async (bench) => {
+    await bench.answer("on Noble");
+    await bench.pick("Compare the values of", "Difficulty");
+    await bench.press("They still fit");
+    await bench.page.getByText("You have changed the settings").waitFor({ state: "hidden" });
+  },
+);

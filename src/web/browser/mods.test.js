@@ -46,6 +46,31 @@ scene(
   },
 );
 
+scene(
+  "a scenario's own mods are on both sides of a comparison",
+  {
+    files: {
+      [DEFINES]: tries(1),
+      [DEFINES.replace("One try", "Also one")]: tries(1),
+      "a.toml": `model = "civ4.goody"\nmods = ["Mods/Also one"]`,
+    },
+    args: ["a.toml"],
+  },
+  async (bench) => {
+    await bench.press("Allow");
+    await bench.answer();
+    await bench.page.getByRole("link", { name: "Mods" }).click();
+    await bench.page.getByRole("radio", { name: "Compare" }).check();
+    await bench.press("Choose the mod's folder");
+    await bench.press("Mods", bench.dialog);
+    await bench.press("One try", bench.dialog);
+    await bench.press("Choose this folder");
+    await bench.answer("Nothing moved");
+    await bench.press("Remove The scenario also loads");
+    await bench.answer("Outcome: Nothing");
+  },
+);
+
 scene("the game and its mods are found through Steam", {}, async (bench) => {
   installSteam(bench);
   bench.write(`${STEAM}/common/RimWorld/Data/Core/Defs/none.xml`, "<Defs/>");
@@ -61,9 +86,9 @@ scene("a figure is tuned, and its patch downloaded", {}, async (bench) => {
   await bench.press("Check or balance a mod");
   await bench.page.getByRole("radio", { name: "Tune a figure" }).check();
   await bench.press("Choose the chance or average to move");
-  await bench.pick("What to test", "Trait", bench.dialog);
-  await bench.pick("Value", "Tough", bench.dialog);
+  await bench.pick("What to test", "tough", bench.dialog);
   await bench.press("Use this");
+  assert.match(await bench.answer("Tough"), /\d\.\d+%/);
   await bench.field("It should come to").fill("2%");
   await bench.pick("The figure to change", "tough commonality");
   await bench.press("Find the value");
@@ -78,10 +103,12 @@ scene("a real mod is audited, and a real save is read", { skip: !games }, async 
   const copy = (from, to) =>
     fs.cpSync(path.resolve(games, from), path.join(bench.folder, STEAM, to), { recursive: true });
   copy("rimworld/game", "common/RimWorld");
-  copy("rimworld/mods/BoglegsXenotype", "common/RimWorld/Mods/Boglegs");
+  copy("rimworld/mods/BoglegsXenotype", "common/RimWorld/Mods/109");
   await bench.press("Check or balance a mod");
   await bench.field("The mod").selectOption({ index: 1 });
-  assert.match(await bench.answer("Audit of"), /Bogleg/);
+  const [, name] = (await bench.answer("Audit of")).match(/Audit of (.*?Bogleg\w*)/);
+  await bench.page.getByRole("radio", { name: "Compare" }).check();
+  assert.ok((await bench.answer("against the base")).includes(name));
 
   await bench.page.getByRole("link", { name: "Observations" }).click();
   await bench.pick("Mechanic", "Ritual");

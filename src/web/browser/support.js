@@ -130,6 +130,15 @@ class Bench {
     await chooser.setFiles({ name, mimeType: "text/plain", buffer: Buffer.from(content) });
   }
 
+  async drop(files) {
+    const dataTransfer = await this.page.evaluateHandle((all) => {
+      const transfer = new DataTransfer();
+      for (const [name, text] of Object.entries(all)) transfer.items.add(new File([text], name));
+      return transfer;
+    }, files);
+    await this.page.dispatchEvent("body", "drop", { dataTransfer });
+  }
+
   /** No fault that axe can find, and nothing wider than the screen. */
   async assertUsable() {
     await this.page.evaluate(AXE);

@@ -37,10 +37,10 @@ scene(
     await bench.answer("prince");
     const saved = await bench.download(() => bench.press("Save"));
     assert.equal(saved.name, "huts.toml");
-    bench.write("again.toml", saved.bytes);
+    bench.write("huts.toml", saved.bytes);
     await page.getByText("Whole report").click();
     const figures = await bench.download(() => bench.press("Download every figure"));
-    assert.equal(figures.bytes.toString(), bench.command("run", "again.toml", "--format", "csv"));
+    assert.equal(figures.bytes.toString(), bench.command("run", "huts.toml", "--format", "csv"));
 
     // Opening something else keeps that work on the first screen.
     await page.getByRole("link", { name: "oddsmith" }).click();
@@ -63,6 +63,8 @@ scene("a fault is marked in the text and at its field, and can be undone", opene
   await bench.press("Undo my last change");
   await bench.answer();
   assert.equal(await bench.text.inputValue(), HUTS);
+  await bench.press("Redo");
+  await page.locator("mark", { hasText: "-3" }).waitFor();
 
   await bench.text.fill(`${HUTS}[oops`);
   await page.getByText("The text has a slip in it").waitFor();
@@ -84,6 +86,54 @@ scene(
     await bench.answer("Café");
   },
 );
+
+const DIE = `title = "Die"
+model = "custom"
+exact = true
+data.dice.file = "dice.csv"
+columns.a = "int(1, dice['die'].sides)"
+measures.One = "P(a == 1)"
+`;
+
+scene("a dropped file serves only the scenario that it came with", {}, async (bench) => {
+  const { page } = bench;
+  await page.getByRole("searchbox").waitFor();
+  await bench.drop({ "die.toml": DIE, "dice.csv": "name,sides\ndie,4\n" });
+  await bench.answer("1/4");
+  await bench.drop({ "dice.csv": "name,sides\ndie,8\n" });
+  await bench.answer("1/8");
+  await page.reload();
+  await bench.answer("1/8");
+
+  await bench.drop({ "other.toml": DIE });
+  await bench.upload(() => bench.press("Pick the file myself"), "mine.csv", "name,sides\ndie,5\n");
+  await bench.answer("1/5");
+});
+
+scene("two tabs with one scenario lose neither's work", opened, async (bench) => {
+  const { page } = bench;
+  const retitle = async (own, title) => {
+    await own.getByLabel("The scenario as text").fill(HUTS.replace("Huts", title));
+    await bench.answer(title, own);
+  };
+  const listed = async (own) => {
+    await own.getByRole("link", { name: "oddsmith" }).click();
+    await own.locator(".recent").waitFor();
+    return own.locator(".recent li .link").allTextContents();
+  };
+  await retitle(page, "First");
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await listed(other);
+  await bench.press(/^First$/, other);
+  await retitle(other, "Second");
+
+  await page.reload();
+  await bench.answer("First");
+  assert.deepEqual(await listed(other), ["Second"]);
+  await retitle(page, "Third");
+  assert.deepEqual(await listed(page), ["Third", "Second"]);
+});
 
 const MARKUP = `<img src=x onerror=alert(1)></textarea></option><script>alert(2)</script>`;
 

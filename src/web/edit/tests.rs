@@ -74,6 +74,12 @@ fn any_text_comes_back_as_it_was_given() {
 }
 
 #[test]
+fn a_number_that_the_page_would_round_is_given_as_text() {
+    let read = values("samples = 9007199254740991\nseed = 9007199254740993");
+    assert_eq!(read, json!({ "samples": 9_007_199_254_740_991_u64, "seed": "9007199254740993" }));
+}
+
+#[test]
 fn the_comments_inside_a_list_outlive_it() {
     let text = "mods = [\n  'a', # first\n  # 'b',\n] # all\n";
     let comments = ["# first", "# 'b',", "# all"];

@@ -3,6 +3,7 @@
 import { toast } from "./controls/dialog.js";
 import { pickFiles } from "./controls/transfer.js";
 import { button, h } from "./dom.js";
+import { gameOf } from "./form/options.js";
 import * as disk from "./host/disk.js";
 import * as engine from "./host/engine.js";
 import { draftOfThisTab, newDraft } from "./state/drafts.js";
@@ -29,24 +30,32 @@ function start(gallery, opening) {
     void work.open(draft);
     goTo(tab);
   };
-  /** A new scenario of the model that was last in use. */
-  const blank = () => {
+  /** A new scenario of the model that was last in use, or for a mod, of the one that most mods bear on. */
+  const blank = (isForMod = false) => {
     const named = (/** @type {string | undefined} */ name) => gallery.models.find((own) => own.name === name);
-    const start = (!work.model?.is_custom && named(work.model?.name)) || named(gallery.games[0]?.usual_model);
+    const last = work.model?.is_custom ? undefined : named(work.model?.name);
+    const game = gameOf(gallery, last?.name ?? "") ?? gallery.games[0];
+    const start = (!isForMod && last) || named(game?.usual_model);
     return newDraft(start?.name ?? "", start?.text ?? "");
   };
-  const begin = (/** @type {string} */ tab) => open(blank(), tab);
+  const begin = (/** @type {string} */ tab) => open(blank(tab === "mods"), tab);
   const tabInAddress = () => bench.tabs.find((own) => `#${own.id}` === location.hash);
 
-  // A scenario may come with the files that it names. Any other file is a table to check, or something seen.
+  const attach = async (/** @type {File} */ file) =>
+    work.attach((await engine.give(file)).given, [file.name, ...work.pathsTo(file.name)]);
+
+  // The files that a scenario names may come with it, or later. Any other file is a table to check, or
+  // something seen.
   const take = attempt(async (/** @type {File[]} */ files) => {
     const scenario = files.find((file) => /\.toml$/i.test(file.name));
     const [first] = files;
-    if (scenario) {
-      for (const other of files.filter((file) => file !== scenario)) await engine.give(other, other.name);
-      open(
-        newDraft(scenario.name.replace(/\.toml$/i, ""), await engine.textOf(scenario), { isWorded: true }),
-      );
+    if (first && tabInAddress() && files.every((file) => work.pathsTo(file.name).length > 0)) {
+      for (const file of files) await attach(file);
+      toast(`This scenario now reads the new ${files.map((file) => file.name).join(" and ")}.`);
+    } else if (scenario) {
+      const others = await Promise.all(files.filter((file) => file !== scenario).map(engine.give));
+      const how = { isWorded: true, files: others.map((own) => own.given) };
+      open(newDraft(scenario.name.replace(/\.toml$/i, ""), await engine.textOf(scenario), how));
     } else if (first) {
       const isSave = /\.(rws|gz)$/i.test(first.name);
       const likely = isSave || /\.[ct]sv$/i.test(first.name) ? "observations" : "check";

@@ -14,6 +14,7 @@
 
 /** @typedef {{task: string} & Record<string, unknown>} Task */
 /** @typedef {{name: string, text: string}} Saved A scenario, with the name of its file. */
+/** @typedef {{name: string, key: string}} Given A file that the host has, and what a task calls it. */
 /** @typedef {{name: string, base64: string}} EncodedFile */
 /** @typedef {{title: string, done: number, total: number}} Progress */
 

@@ -21,11 +21,11 @@ pub struct Dropped {
 
 impl Dropped {
     /// If the file is a save, the reply names the model whose samples it holds.
-    pub fn take(&self, name: PathBuf, bytes: &[u8]) -> Value {
+    pub fn take(&self, key: PathBuf, bytes: &[u8]) -> Value {
         let mut sizes = self.sizes.lock().unwrap_or_else(PoisonError::into_inner);
-        self.files.insert(&name, bytes);
-        sizes.shift_remove(&name);
-        sizes.insert(name, bytes.len());
+        self.files.insert(&key, bytes);
+        sizes.shift_remove(&key);
+        sizes.insert(key, bytes.len());
         while sizes.values().sum::<usize>() > MOST_BYTES
             && let Some((oldest, _)) = sizes.shift_remove_index(0)
         {

@@ -128,17 +128,17 @@ async fn local_call(State(host): State<Arc<Host>>, request: Request) -> Result<R
 }
 
 #[derive(Deserialize)]
-struct Named {
-    name: PathBuf,
+struct Keyed {
+    key: PathBuf,
 }
 
 async fn take_file(
     State(host): State<Arc<Host>>,
-    Query(Named { name }): Query<Named>,
+    Query(Keyed { key }): Query<Keyed>,
     request: Request,
 ) -> Result<Response, Refusal> {
     let bytes = body_of(request, MOST_MEGABYTES_OF_FILE).await?;
-    Ok(stream::of(move |_| Ok(host.dropped.take(name, &bytes))))
+    Ok(stream::of(move |_| Ok(host.dropped.take(key, &bytes))))
 }
 
 async fn json_of<T: DeserializeOwned>(request: Request) -> Result<T, Refusal> {

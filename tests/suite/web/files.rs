@@ -53,7 +53,7 @@ fn nothing_is_read_until_it_is_chosen() {
     }
     let absolute = sandbox.path("rows.csv");
     for call in [
-        json!({ "call": "open", "file": absolute }),
+        json!({ "call": "open", "file": { "name": absolute, "key": absolute } }),
         task(json!({ "task": "run", "scenarios": [{ "file": sandbox.path("") }] })),
         task(json!({ "task": "audit", "mod": "mod" })),
         task(json!({ "task": "import", "name": "civ4", "game": "mod" })),
@@ -68,6 +68,26 @@ fn nothing_is_read_until_it_is_chosen() {
     }
     assert_eq!(files_in(&sandbox.path("mod/Assets/XML")), before);
     assert_eq!(sandbox.path("").read_dir().unwrap().count(), 5);
+}
+
+#[test]
+fn a_dropped_file_is_read_only_by_a_call_that_lists_it() {
+    let served = Served::start(&Sandbox::new(), &[]);
+    for (key, sides) in [("first", 4), ("second", 8)] {
+        served.post(&format!("/file?key={key}"), format!("name,sides\ndie,{sides}\n").as_bytes());
+    }
+    let with = |keys: &[&str]| {
+        let mut call = run("model = 'custom'\nexact = true\ndata.dice.file = 'dice.csv'\n\
+            columns.roll = \"int(1, dice['die'].sides)\"\nmeasures.a = 'P(roll == 1)'");
+        call["files"] = keys.iter().map(|key| json!({ "name": "dice.csv", "key": key })).collect();
+        call
+    };
+    assert_eq!(fraction(&served, with(&["first"])), "1/4");
+    assert_eq!(fraction(&served, with(&["second"])), "1/8");
+    assert_eq!(fraction(&served, with(&["second", "first", "forgotten"])), "1/4");
+    for keys in [&[][..], &["forgotten"]] {
+        assert_eq!(served.failure(with(keys))["denied"], "dice.csv");
+    }
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn a_call_needs_this_host_this_origin_and_the_secret() {
     };
     assert_eq!(status("/call", &[host, secret, "Origin: http://127.0.0.1:PORT"]), 200);
     assert_eq!(status("/call", &["Host: localhost:PORT", secret]), 200);
-    for target in ["/call", "/local", "/file?name=a", "/call?key=SECRET"] {
+    for target in ["/call", "/local", "/file?key=a", "/call?key=SECRET"] {
         for headers in [
             &[host][..],
             &[host, "Authorization: Bearer "],
@@ -72,7 +72,7 @@ fn the_page_is_served_with_a_policy_and_nothing_else_is_served() {
 fn a_bad_request_is_refused_with_its_reason_and_the_next_is_answered() {
     let served = Served::start(&Sandbox::new(), &[]);
     // No body follows, so only a refusal that does not wait for one can come.
-    for (path, limit) in [("/call", "32 MB"), ("/file?name=a", "256 MB")] {
+    for (path, limit) in [("/call", "32 MB"), ("/file?key=a", "256 MB")] {
         let reply = served.request(&post_head(path, 300 << 20), b"");
         assert!(reply.status == 413 && reply.body.contains(limit), "{}", reply.body);
     }

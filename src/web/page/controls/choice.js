@@ -11,6 +11,7 @@ import { fill, h, newId } from "../dom.js";
  * @typedef {object} Look
  * @property {string} [placeholder] What it says while it has no value.
  * @property {string} [label] For a screen reader, where it has no label of its own.
+ * @property {Option[]} [shortcuts] Further options, which only a search finds.
  * @property {boolean} [takesText] Whether what is typed counts even if it is not in the list.
  */
 
@@ -43,7 +44,11 @@ export function optionOf(options, value) {
  * @returns {Control}
  */
 export function choice(options, onPick, look = {}) {
-  return (options.length > MOST_IN_MENU || look.takesText ? search : menu)(options, onPick, look);
+  return (
+    options.length > MOST_IN_MENU || look.takesText || (look.shortcuts?.length ?? 0) > MOST_IN_MENU
+      ? search
+      : menu
+  )(options, onPick, look);
 }
 
 /**
@@ -78,7 +83,7 @@ export function menu(options, onPick, { placeholder = "Choose…", label } = {})
  * @param {Look} look
  * @returns {Control}
  */
-function search(options, onPick, { placeholder = "Type to search…", label, takesText }) {
+function search(options, onPick, { placeholder = "Type to search…", label, takesText, shortcuts = [] }) {
   const list = h("ul", { id: newId(), role: "listbox", "aria-label": "Choices", tabindex: -1, hidden: true });
   const input = h("input", {
     role: "combobox",
@@ -103,7 +108,7 @@ function search(options, onPick, { placeholder = "Type to search…", label, tak
     offered[index]?.item.scrollIntoView({ block: "nearest" });
   };
   const open = (/** @type {string} */ typed) => {
-    const found = matching(options, typed);
+    const found = matching(typed ? [...options, ...shortcuts] : options, typed);
     const asTyped =
       takesText && typed.trim() ? [{ value: typed.trim(), label: `Use “${typed.trim()}”` }] : [];
     offered = [...found.slice(0, MOST_MATCHES), ...asTyped].map((option) => ({

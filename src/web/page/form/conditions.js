@@ -105,14 +105,23 @@ function row(model, onChange) {
   /** @type {() => Test | undefined} */
   let read = () => undefined;
   const rest = h("div", { class: "rest" });
+  // People look for "tough" before they think of "trait".
+  const shortcuts = model.columns.flatMap((column) =>
+    valuesOf(column).map(({ value, label }) => {
+      return { value: `${column.name} ${value}`, label, detail: column.about, column, name: value };
+    }),
+  );
   const pick = (/** @type {string} */ name) => {
-    const column = model.columns.find((own) => own.name === name);
-    if (column) read = testOf(column, rest, onChange);
+    const shortcut = shortcuts.find((own) => own.value === name);
+    const column = shortcut?.column ?? model.columns.find((own) => own.name === name);
+    if (column) read = testOf(column, rest, onChange, shortcut?.name);
+    subject.show(column?.name);
     onChange();
   };
   const subject = choice(columnOptions(model), pick, {
     label: "What to test",
     placeholder: "Choose what to test…",
+    shortcuts,
   });
   return { element: h("div", { class: "condition" }, subject.element, rest), read: () => read() };
 }
@@ -122,9 +131,10 @@ function row(model, onChange) {
  * @param {Column} column
  * @param {HTMLElement} holder
  * @param {() => void} onChange
+ * @param {string} [first] The value to start with.
  * @returns {() => Test | undefined}
  */
-function testOf(column, holder, onChange) {
+function testOf(column, holder, onChange, first) {
   const relations = RELATIONS[column.type];
   const relation = setting(
     "How it compares",
@@ -145,8 +155,10 @@ function testOf(column, holder, onChange) {
     number.setAttribute("aria-invalid", String(!value && text !== ""));
     onChange();
   });
-  const named = column.values && choice(names, pick, { label: "Value" }).element;
-  fill(holder, relation.element, isNumber(column) ? number : named);
+  const named = column.values && choice(names, pick, { label: "Value" });
+  named?.show(first);
+  if (first !== undefined) pick(first);
+  fill(holder, relation.element, isNumber(column) ? number : named?.element);
   return () => {
     const chosen = relations.find(({ words }) => words === relation.read());
     if (!value || !chosen) return undefined;

@@ -9,25 +9,28 @@ import { card, folded, hint } from "./section.js";
 
 /** @import {Part} from "../dom.js" */
 /** @import {Work} from "../state/work.js" */
-/** @import {Value} from "../types.js" */
+/** @import {Given, Value} from "../types.js" */
 
 /** @typedef {{path: string, value: Value, isInCode: boolean}} Figure */
 
 /**
  * A search among the figures, which are fetched when it is made.
  * @param {string} label
- * @param {Promise<string>} text The scenario whose figures they are.
+ * @param {{text: string | Promise<string>, files: Given[]}} scenario The one whose figures they are.
  * @param {{isWanted: (value: Value) => boolean, read: () => string | undefined, onPick: (figure: Figure) => unknown}} how
  * @returns {Part}
  */
-export function figurePicker(label, text, { isWanted, read, onPick }) {
+export function figurePicker(label, { text, files }, { isWanted, read, onPick }) {
   let part = stack(hint("Reading the game's figures…"));
   const element = h("div", {}, part.element);
   const load = async () => {
-    const { figures, figures_in_code: inCode } = await engine.describe({
-      scenario: { text: await text },
-      all: true,
-    });
+    const { figures, figures_in_code: inCode } = await engine.describe(
+      {
+        scenario: { text: await text },
+        all: true,
+      },
+      { files },
+    );
     const wanted = Object.entries(figures).filter(([, value]) => isWanted(value));
     const options = wanted.map(([path, value]) => ({ value: path, label: path, detail: written(value) }));
     const pick = (/** @type {string} */ path) =>
@@ -67,7 +70,7 @@ export function figuresSection(work) {
     work.keysOf("set").map((name) => [work.draft.id + name, () => figureCard(name)]),
   );
   const picker = () =>
-    figurePicker("Change a figure", Promise.resolve(work.draft.text), {
+    figurePicker("Change a figure", work.draft, {
       isWanted: (value) => typeof value === "number" || typeof value === "boolean",
       read: () => undefined,
       onPick: ({ path, value }) => work.put(["set", path], value),

@@ -4,7 +4,7 @@ import { choice, loose } from "../controls/choice.js";
 import { field, textBox } from "../controls/field.js";
 import { numbersBox } from "../controls/number.js";
 import { several } from "../controls/several.js";
-import { h, keyed, remade, stack, when } from "../dom.js";
+import { h, keyed, remade, saying, when } from "../dom.js";
 import { REQUEST, formOf, keyNamed, namesOf, settingOptions } from "./options.js";
 import { card, hint, section } from "./section.js";
 
@@ -124,7 +124,8 @@ function sweptCard(work, name) {
   const change = (/** @type {Value | undefined} */ value) => value === undefined || work.put(path, value);
   const remove = () => work.edit(...withoutSweep(work, name));
   const values = () => {
-    if (key && formOf(key, "flag")) return stack(hint("Both off and on."));
+    const inTurn = () => (read() === "all" ? "Both off and on." : `As the text has it: ${work.text(path)}`);
+    if (key && formOf(key, "flag")) return saying(hint(""), inTurn);
     if (names.length > 0)
       return field(
         "Values",

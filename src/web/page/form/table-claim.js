@@ -1,18 +1,19 @@
 // A published table that is to be checked: pasting it, and saying what it is a table of.
 
-import { choice, loose, menu } from "../controls/choice.js";
+import { choice, menu } from "../controls/choice.js";
 import { field, textBox } from "../controls/field.js";
 import { button, h, remade, stack, when } from "../dom.js";
 import * as engine from "../host/engine.js";
 import { keep, recall } from "../state/storage.js";
 import { buildMeasure } from "./builder.js";
-import { axisOptions, axisValue, keyNamed, namesOf, REQUEST, valuesOf } from "./options.js";
+import { axisValue } from "./options.js";
 import { card, folded } from "./section.js";
+import { likelySides, sides } from "./table-sides.js";
 import { keyField } from "./views.js";
 
 /** @import {Option} from "../controls/choice.js" */
 /** @import {Work} from "../state/work.js" */
-/** @import {Model, Path, Table, Value} from "../types.js" */
+/** @import {Path, Table, Value} from "../types.js" */
 
 const JUST_ONE = { value: "", label: "There is just one column of figures" };
 const UNITS = [
@@ -26,51 +27,6 @@ const WHOLES = [
   { value: "column", label: "Each column" },
   { value: "table", label: "The whole table" },
 ];
-
-/** @param {Model | null} model */
-function sides(model) {
-  return model ? axisOptions(model, (column) => column.type !== "number") : [];
-}
-
-/**
- * A first choice of rows and columns, by whose names the table mentions. The user sees it and may change
- * it, and the engine refuses headings that do not fit.
- * @param {Model} model
- * @param {string} text
- * @returns {{rows?: string, columns?: string}}
- */
-function likelySides(model, text) {
-  const cells = text.split(/[|!\n\t,;[\]{}]+/).map((cell) => loose(cell.replace(/'{2,}|\*|\(.*\)/g, "")));
-  const mentions = (/** @type {Option} */ side) => {
-    const key = side.value.startsWith(REQUEST) ? keyNamed(model, side.value) : undefined;
-    const column = model.columns.find((own) => own.name === side.value);
-    const values = key ? namesOf(key) : valuesOf(column ?? { name: "", type: "list", about: "" });
-    const places = values.map(({ value, label }) =>
-      cells.findIndex((cell) => cell === loose(label) || cell === loose(value)),
-    );
-    const found = places.filter((place) => place >= 0);
-    const names = [side.label, key?.name ?? side.value].map(loose);
-    const isNamed = cells.some((cell) => names.some((name) => cell === name || cell === `${name}level`));
-    // The names of the columns all stand in the header, before any row's. Numbers head rows.
-    const last = found.length > 1 ? Math.max(...found) : Infinity;
-    return { side: side.value, score: (found.length > 1 ? found.length : 0) + Number(isNamed), last };
-  };
-  const ranked = sides(model)
-    .map(mentions)
-    .filter(({ score }) => score > 0)
-    .sort((a, b) => b.score - a.score);
-  const [rows, columns] = ranked.slice(0, 2).sort((a, b) => (a.last < b.last ? 1 : -1));
-  if (
-    rows &&
-    !columns &&
-    rows.last < Infinity &&
-    text.trim().split("\n").length > 2 &&
-    !rows.side.startsWith(REQUEST)
-  ) {
-    return { rows: rows.side, columns: "" };
-  }
-  return { rows: rows?.side, columns: columns?.side };
-}
 
 /**
  * @param {Work} work
@@ -89,11 +45,19 @@ export function tableComposer(work, add) {
   };
   const pickers = () => {
     picked = {};
+    lack.textContent = "";
     /** @type {(side: "rows" | "columns", label: string, options: Option[]) => import("../dom.js").Part} */
     const picker = (side, label, options) =>
       field(
         label,
-        choice(options, (value) => (picked[side] = value), { placeholder: "Choose…" }),
+        choice(
+          options,
+          (value) => {
+            picked[side] = value;
+            lack.textContent = "";
+          },
+          { placeholder: "Choose…" },
+        ),
         () => sidesNow()[side],
       );
     const options = sides(work.model);

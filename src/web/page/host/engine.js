@@ -2,7 +2,7 @@
 
 import { Failure, post } from "./http.js";
 
-/** @import {Answer, Edit, EncodedFile, Gallery, Model, Outline, Saved, Task} from "../types.js" */
+/** @import {Answer, Edit, EncodedFile, Gallery, Given, Model, Outline, Saved, Task} from "../types.js" */
 /** @import {Listeners} from "./http.js" */
 
 export { Failure };
@@ -24,30 +24,32 @@ function call(request, listeners) {
 
 /**
  * @param {Task} task
- * @param {Listeners & {saved?: Saved}} [how] `saved` is the file that the report tells readers to rerun.
+ * @param {Listeners & {saved?: Saved, files?: Given[]}} [how] `saved` is the file that the report tells
+ *   readers to rerun. Of the files that were given, the task can read only `files`.
  * @returns {Promise<Answer>}
  */
 export function run(task, how = {}) {
-  return call({ call: "run", task, saved: how.saved }, how);
+  return call({ call: "run", task, saved: how.saved, files: how.files }, how);
 }
 
 /**
  * @param {Record<string, unknown>} fields Those of the task `models`.
- * @param {AbortSignal} [signal]
+ * @param {{signal?: AbortSignal, files?: Given[]}} how
  * @returns {Promise<Model>}
  */
-export async function describe(fields, signal) {
-  const { findings } = await run({ task: "models", ...fields }, { signal });
+export async function describe(fields, how) {
+  const { findings } = await run({ task: "models", ...fields }, how);
   return JSON.parse(findings).models[0];
 }
 
 /**
  * @param {string} text
  * @param {number} samples
+ * @param {Given[]} [files]
  * @returns {Promise<{file: EncodedFile}>}
  */
-export function samples(text, samples) {
-  return call({ call: "run", task: { task: "sample", scenario: { text }, options: { samples } } });
+export function samples(text, samples, files) {
+  return call({ call: "run", task: { task: "sample", scenario: { text }, options: { samples } }, files });
 }
 
 /**
@@ -102,12 +104,12 @@ export function stamp(paths) {
 }
 
 /**
- * Lets tasks read a file under a name.
- * @param {Blob} file
- * @param {string} name
- * @returns {Promise<{model: string | null}>} For a save, the model whose samples it holds.
+ * Hands a file to the host, for the tasks that list it.
+ * @param {File} file
+ * @returns {Promise<{given: Given, model: string | null}>} For a save, the model whose samples it holds.
  */
-export async function give(file, name) {
+export async function give(file) {
+  const { name } = file;
   if (file.size > MOST_MEGABYTES * 2 ** 20) {
     const message = `${name} is over the workbench's limit of ${MOST_MEGABYTES} MB`;
     throw new Failure({ message, advice: ["`oddsmith observed`, in a terminal, reads larger saves"] });
@@ -116,7 +118,10 @@ export async function give(file, name) {
     const advice = ["if it is a mod's folder, choose it under Mods"];
     throw new Failure({ message: `${name} cannot be read as a file`, advice });
   });
-  return post(`file?${new URLSearchParams({ name })}`, bytes);
+  const key = crypto.randomUUID();
+  /** @type {{model: string | null}} */
+  const { model } = await post(`file?key=${key}`, bytes);
+  return { given: { name, key }, model };
 }
 
 /**
@@ -124,8 +129,8 @@ export async function give(file, name) {
  * @param {File} file
  */
 export async function textOf(file) {
-  await give(file, file.name);
+  const { given } = await give(file);
   /** @type {{text: string}} */
-  const { text } = await call({ call: "open", file: file.name });
+  const { text } = await call({ call: "open", file: given });
   return text;
 }

@@ -4,7 +4,7 @@
 import * as engine from "../host/engine.js";
 import { keepDraft } from "./drafts.js";
 
-/** @import {Edit, Model, Outline, Path, Table, Value} from "../types.js" */
+/** @import {Edit, Given, Model, Outline, Path, Table, Value} from "../types.js" */
 /** @import {Draft} from "./drafts.js" */
 
 /** Typing is read once it has paused for so many milliseconds. */
@@ -22,7 +22,7 @@ const OF_RESULTS = ["title", "chart", "table", "claim", "measures", "samples", "
  */
 export class Work extends EventTarget {
   /** @type {Draft} */
-  draft = { id: "", name: "", text: "" };
+  draft = { id: "", name: "", text: "", files: [] };
   /** @type {Outline | null} It is null while the text is not TOML. */
   outline = null;
   /** @type {Model | null} */
@@ -34,6 +34,9 @@ export class Work extends EventTarget {
   #reading = null;
   /** @type {string[]} */
   #history = [];
+  /** @type {string[]} */
+  #undone = [];
+  #lastChange = 0;
   #typing = 0;
   #describing = new AbortController();
   #describedFor = "";
@@ -43,7 +46,7 @@ export class Work extends EventTarget {
   open(draft) {
     Object.assign(this, { draft, outline: null, model: null });
     this.#waiting = [];
-    this.#history = [];
+    [this.#history, this.#undone] = [[], []];
     this.#describedFor = "";
     this.#describing.abort();
     keepDraft(draft);
@@ -76,8 +79,40 @@ export class Work extends EventTarget {
     return this.#history.length > 0;
   }
 
+  get canRedo() {
+    return this.#undone.length > 0;
+  }
+
   undo() {
-    this.draft.text = this.#history.pop() ?? this.draft.text;
+    return this.#step(this.#history, this.#undone);
+  }
+
+  redo() {
+    return this.#step(this.#undone, this.#history);
+  }
+
+  /**
+   * The paths under which the scenario reads a file of that name.
+   * @param {string} name
+   */
+  pathsTo(name) {
+    /** @type {(value: unknown) => unknown[]} */
+    const leaves = (value) =>
+      value && typeof value === "object" ? Object.values(value).flatMap(leaves) : [value];
+    const named = [leaves(this.outline?.values), this.draft.files.map((own) => own.name)].flat();
+    const texts = named.filter((own) => typeof own === "string");
+    return texts.filter((path) => path.split(/[/\\]/).at(-1)?.toLowerCase() === name.toLowerCase());
+  }
+
+  /**
+   * From now on the scenario reads this file, and no other scenario does.
+   * @param {Given} file
+   * @param {string[]} paths
+   */
+  attach({ key }, paths) {
+    const others = this.draft.files.filter((own) => !paths.includes(own.name));
+    this.draft.files = [...others, ...[...new Set(paths)].map((name) => ({ name, key }))];
+    this.#describedFor = "";
     return this.#read();
   }
 
@@ -136,10 +171,25 @@ export class Work extends EventTarget {
   /** @param {string} text */
   #setText(text) {
     if (text === this.draft.text) return;
-    const isNewGesture = Date.now() - (this.draft.changed ?? 0) > ONE_GESTURE;
+    const isNewGesture = Date.now() - this.#lastChange > ONE_GESTURE;
     if (isNewGesture || !this.canUndo) this.#history.push(this.draft.text);
+    [this.#undone, this.#lastChange] = [[], Date.now()];
     Object.assign(this.draft, { text, changed: Date.now() });
     this.save();
+  }
+
+  /**
+   * @param {string[]} from The texts that lie ahead.
+   * @param {string[]} to Those left behind.
+   */
+  #step(from, to) {
+    const text = from.pop();
+    if (text !== undefined) {
+      to.push(this.draft.text);
+      this.#lastChange = 0;
+      Object.assign(this.draft, { text, changed: Date.now() });
+    }
+    return this.#read();
   }
 
   #read() {
@@ -186,11 +236,11 @@ export class Work extends EventTarget {
     const [name, former] = [this.text(["model"]), this.model];
     if (former) await new Promise((resume) => setTimeout(resume, DESCRIBING_PAUSE));
     const model = await engine
-      .describe({ scenario: { text: this.draft.text } }, signal)
+      .describe({ scenario: { text: this.draft.text } }, { signal, files: this.draft.files })
       .catch(() => {
         // The fault may lie in a key that the description does not depend on.
         if (!signal.aborted) this.#describedFor = "";
-        return former?.name === name ? former : engine.describe({ model: name }, signal);
+        return former?.name === name ? former : engine.describe({ model: name }, { signal });
       })
       .catch(() => null);
     if (signal.aborted) return;

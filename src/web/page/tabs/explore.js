@@ -15,7 +15,7 @@ import { jobOfScenario } from "./tab.js";
 export function exploreTab({ work }) {
   const find = async () => {
     const phrase = await buildCondition(work, { title: "Find one where…", action: "Show its story" });
-    if (phrase) tellStory(work.draft.text, { sample: { where: phrase.code } });
+    if (phrase) tellStory(work.draft, { sample: { where: phrase.code } });
   };
   const stories = section(
     "Stories",

@@ -1,9 +1,9 @@
 // What a mod breaks and what it changes, and the number that would balance it.
 
 import { field, radios } from "../controls/field.js";
-import { button, h, keyed, stack, when } from "../dom.js";
+import { button, h, keyed, saying, stack, when } from "../dom.js";
 import { gameOf } from "../form/options.js";
-import { section } from "../form/section.js";
+import { card, section } from "../form/section.js";
 import * as engine from "../host/engine.js";
 import { keep, recall } from "../state/storage.js";
 import { Install } from "./install.js";
@@ -44,12 +44,23 @@ export function modsTab({ work, gallery, refresh, startModel }) {
   const paths = (/** @type {(Folder | undefined)[]} */ ...folders) =>
     folders.flatMap((own) => own?.path ?? []);
 
+  /** Those that the scenario names, and that are not chosen here. They load first. */
+  const ownMods = () => {
+    const { needs = [], mod, earlier } = install()?.folders ?? {};
+    const chosen = paths(...needs, mod, earlier);
+    return [work.get(["mods"]) ?? []]
+      .flat()
+      .map(String)
+      .filter((path) => !chosen.includes(path));
+  };
+
   /**
-   * The edits after which the scenario reads the chosen game, and these mods in place of its own.
-   * @param {string[]} mods
+   * The edits after which the scenario reads the chosen game, its own mods, and then these.
+   * @param {string[]} more
    * @returns {Edit[]}
    */
-  const reading = (mods) => {
+  const reading = (more) => {
+    const mods = [...ownMods(), ...more];
     const game = install()?.folders.install?.path;
     return [
       game ? { edit: "set", path: ["game"], value: game } : { edit: "remove", path: ["game"] },
@@ -73,18 +84,19 @@ export function modsTab({ work, gallery, refresh, startModel }) {
     await own.ready;
     const { install: game, mod, needs, earlier } = own.folders;
     const isAboutMod = mode === "audit" || mode === "compare";
-    if (!game && own.game.mods_need_install && (isAboutMod || allMods().length > 0)) {
+    if (!game && own.game.mods_need_install && (isAboutMod || allMods().length + ownMods().length > 0)) {
       return {
         title: `Where is ${own.game.name}?`,
         text: "Choose the game's folder. A mod is read on top of the game's own files.",
       };
     }
-    const [name, watches] = [`${mod?.name ?? work.draft.name}-${mode}`, paths(...needs, mod, earlier)];
+    const name = `${mod?.name ?? work.draft.name}-${mode}`;
+    const watches = [...ownMods(), ...paths(...needs, mod, earlier)];
     if (!isAboutMod) {
-      const task = tuner.taskOf(mode, own.game.has_patches);
-      if (typeof task === "string")
-        return { title: MODES.find((each) => each.value === mode)?.label ?? "", text: task };
-      return { task: { ...task, scenario: { text: await textWith(allMods()) } }, name, watches };
+      const { task, next } = tuner.stepOf(mode, own.game.has_patches);
+      if (!task) return { title: MODES.find((each) => each.value === mode)?.label ?? "", text: next ?? "" };
+      const note = next && `Below is how it stands now. ${next}`;
+      return { task: { ...task, scenario: { text: await textWith(allMods()) } }, name, watches, note };
     }
     if (!mod)
       return {
@@ -99,9 +111,12 @@ export function modsTab({ work, gallery, refresh, startModel }) {
             task: mode,
             scenario: { text: await textWith(paths(...needs)) },
             against,
+            name: mod.name,
             options: { mods: [mod.path] },
           };
-    return { task, name, watches };
+    const subject = gallery.models.find((own) => own.name === work.text(["model"]))?.subject;
+    const scope = `This compares only “${subject}”, under the form's settings. For anything else, choose another mechanic there.`;
+    return { task, name, watches, note: mode === "compare" && subject ? scope : undefined };
   };
 
   const games = radios(
@@ -121,11 +136,18 @@ export function modsTab({ work, gallery, refresh, startModel }) {
     location.hash = "explore";
   };
   const explorer = stack(button("Make charts with this mod loaded", explore));
+  const inScenario = card(
+    () => "The scenario also loads",
+    ["mods"],
+    () => work.put(["mods"], undefined),
+    saying(h("p", { class: "hint paths" }), () => ownMods().join("\n")),
+  );
   const first = stack(
     section(
       "Game and mod",
       field("Game", games, () => install()?.game.id),
       folders,
+      when(() => !isWithoutScenario() && ownMods().length, inScenario),
       when(() => install()?.folders.mod, explorer),
     ),
     when(
@@ -144,5 +166,5 @@ export function modsTab({ work, gallery, refresh, startModel }) {
     ),
   );
   const isWithoutScenario = () => mode === "audit" || !install();
-  return { id: "mods", label: "Mods", first, above, job, isWithoutScenario };
+  return { id: "mods", label: "Mods", first, above, job, isWithoutScenario, choosesFiles: true };
 }

@@ -11,12 +11,11 @@ import { keep, recall } from "../state/storage.js";
 import { attempt } from "../views/problem.js";
 import { modsOf } from "./tab.js";
 
-/** @import {Model, Value} from "../types.js" */
+/** @import {Given, Model, Value} from "../types.js" */
 
 /**
  * @typedef {object} Seen
- * @property {string} [file] The name under which the host has it.
- * @property {number} [given] When it was given, since the same name may come again with other rows.
+ * @property {Given | "typed"} [source] A file, or the rows below as they now stand.
  * @property {string} [typed] Rows that were typed or pasted.
  * @property {string} [condition]
  */
@@ -39,14 +38,25 @@ export function observationsTab({ work, refresh, startModel }) {
     keep("tab", "seen", seen);
     refresh();
   };
-  const take = async (/** @type {File} */ file) => {
-    const { model } = await engine.give(file, file.name);
-    if (model && model !== work.model?.name) await startModel(model);
-    change({ file: file.name, given: Date.now() });
+  const use = (/** @type {Seen["source"]} */ source) => {
+    change({ source });
     dispatchEvent(new Event("show-results"));
   };
+  const take = async (/** @type {File} */ file) => {
+    const { given, model } = await engine.give(file);
+    if (model && model !== work.model?.name) await startModel(model);
+    use(given);
+  };
   const pick = attempt(async () => Promise.all((await pickFiles()).map(take)));
-  const useTyped = attempt(() => take(new File([seen.typed ?? ""], TYPED)));
+  /** @type {{rows: string, given: Given} | undefined} */
+  let lastTyped;
+  const fileOf = async (/** @type {Seen} */ { source, typed: rows }) => {
+    if (source !== "typed") return source;
+    if (!rows) return undefined;
+    if (rows !== lastTyped?.rows)
+      lastTyped = { rows, given: (await engine.give(new File([rows], TYPED))).given };
+    return lastTyped.given;
+  };
   const narrow = async () => {
     const phrase = await buildCondition(work, {
       title: "I wrote down only those where…",
@@ -73,12 +83,12 @@ export function observationsTab({ work, refresh, startModel }) {
   const above = section(
     "What you saw",
     when(
-      () => seen.file,
+      () => seen.source,
       stack(
         card(
-          () => seen.file ?? "",
+          () => (typeof seen.source === "object" ? seen.source.name : "Your notes, below"),
           ["observations"],
-          () => change({ file: undefined }),
+          () => change({ source: undefined }),
         ),
       ),
     ),
@@ -90,7 +100,10 @@ export function observationsTab({ work, refresh, startModel }) {
     field("Or type it, or paste it from a spreadsheet", notes, () => seen.typed),
     example,
     saying(hint(""), headers),
-    when(() => seen.typed, stack(button("Check my notes", useTyped, { class: "primary" }))),
+    when(
+      () => seen.typed && seen.source !== "typed",
+      stack(button("Check my notes", () => use("typed"), { class: "primary" })),
+    ),
     folded(
       () => (seen.condition ? `Only those where ${seen.condition}` : "Did you write down only some?"),
       field("Only those where", condition, () => seen.condition, {
@@ -98,16 +111,17 @@ export function observationsTab({ work, refresh, startModel }) {
       }),
     ),
   );
-  const job = () => {
-    if (!seen.file) return NOTHING_YET;
+  const job = async () => {
+    const file = await fileOf(seen);
+    if (!file) return NOTHING_YET;
     const advice = "is the mechanic at the top of the form the one that you observed?";
     const task = {
       task: "observed",
       scenario: { text: work.draft.text },
-      file: seen.file,
+      file: file.name,
       condition: seen.condition,
     };
-    return { task, name: `${work.draft.name}-observed`, watches: modsOf(work), given: seen.given, advice };
+    return { task, name: `${work.draft.name}-observed`, watches: modsOf(work), files: [file], advice };
   };
   return { id: "observations", label: "Observations", above, job, take };
 }

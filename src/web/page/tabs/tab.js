@@ -11,6 +11,7 @@
  * @property {Part} [first] Its part of the form above the choice of a model.
  * @property {Part} [above] Its part between that and the model's settings.
  * @property {Part} [below] And its part below them.
+ * @property {boolean} [choosesFiles] Whether its own form says which game and mods are read.
  * @property {() => boolean} [isWithoutScenario] Whether the scenario has no bearing on its task now.
  * @property {() => Job | Prompt | Promise<Job | Prompt>} job
  * @property {(file: File) => Promise<unknown>} [take] What it does with a file that is dropped on it.

@@ -79,11 +79,15 @@ export function tuning(work, refresh, source) {
     change({ figure, low: String(Math.min(0, reach)), high: String(Math.max(0, reach)) });
   };
   const figureField = remade(source.key, () =>
-    figurePicker("The figure to change", source.text(), {
-      isWanted: (value) => typeof value === "number",
-      read: () => goal().figure?.path,
-      onPick: pick,
-    }),
+    figurePicker(
+      "The figure to change",
+      { text: source.text(), files: work.draft.files },
+      {
+        isWanted: (value) => typeof value === "number",
+        read: () => goal().figure?.path,
+        onPick: pick,
+      },
+    ),
   );
   const lacking = (/** @type {string} */ task) => {
     const { figure, target } = goal();
@@ -135,16 +139,19 @@ export function tuning(work, refresh, source) {
   /**
    * @param {string} task
    * @param {boolean} hasPatches
-   * @returns {Task | string} The task without its scenario, or what to do first.
+   * @returns {{task?: Task, next?: string}} The task has no scenario yet. While there is more to do
+   *   first, it only asks for the measure as it stands.
    */
-  const taskOf = (task, hasPatches) => {
+  const stepOf = (task, hasPatches) => {
     const { figure, low = "", high = "", target, within, only, asked } = goal();
     const lack =
       lacking(task) ?? (asked === task ? undefined : `Press “${STARTERS[task]}” when you are ready.`);
-    if (lack) return lack;
-    if (task === "sensitivity") return { task, measure: measure(), only: only?.trim().split(/\s+/) };
+    if (lack) return { next: lack, task: measure() ? { task: "ask", measures: [measure()] } : undefined };
+    if (task === "sensitivity")
+      return { task: { task, measure: measure(), only: only?.trim().split(/\s+/) } };
     const vary = `${figure?.path}=${low.trim()}..${high.trim()}`;
-    return { task, measure: measure(), vary, target, within, patch: hasPatches && !figure?.isInCode };
+    const patch = hasPatches && !figure?.isInCode;
+    return { task: { task, measure: measure(), vary, target, within, patch } };
   };
-  return { form, taskOf };
+  return { form, stepOf };
 }

@@ -55,6 +55,7 @@ export class Bench {
     this.#results = new Results({
       onFault: (fault, task) => this.#mark(fault, task),
       onFiles: () => work.describeAgain(),
+      onPick: (file, path) => work.attach(file, [path]),
       onDone: () => this.#tab?.onDone?.(this.#results.element),
     });
 
@@ -116,7 +117,10 @@ export class Bench {
     const [tab, own] = [this.#tab, (this.#refreshes += 1)];
     const start = attempt(async () => {
       const job = await tab?.job();
-      if (job && own === this.#refreshes) this.#results.show(job);
+      if (!job || own !== this.#refreshes) return;
+      this.#results.show(
+        "task" in job ? { ...job, files: [...this.#work.draft.files, ...(job.files ?? [])] } : job,
+      );
     });
     if (this.#isRead) void start();
     this.#update();
@@ -169,10 +173,12 @@ export class Bench {
       this.tabs.flatMap((tab) => (tab[side] ? when(() => tab === this.#tab, stack(tab[side])) : []));
     const hasScenario = () => this.#hasScenario();
 
+    const files = when(() => !this.#tab?.choosesFiles, stack(filesCard(work)));
+
     const fields = group(
       h("fieldset", { class: "form" }),
       ...ofTabs("first"),
-      when(hasScenario, group(h("section", { class: "stack tight" }), mechanic, about, filesCard(work))),
+      when(hasScenario, group(h("section", { class: "stack tight" }), mechanic, about, files)),
       ...ofTabs("above"),
       when(
         hasScenario,
@@ -207,6 +213,7 @@ export class Bench {
       };
     };
     const undo = button("Undo", () => work.undo());
+    const redo = button("Redo", () => work.redo());
     const save = () => download(`${work.draft.name}.toml`, work.draft.text);
     return group(
       h("header"),
@@ -224,6 +231,7 @@ export class Bench {
       group(
         h("div", { class: "row" }),
         { element: undo, update: () => void (undo.disabled = !work.canUndo) },
+        when(() => work.canRedo, { element: redo, update: () => {} }),
         button("Open…", openFile),
         button("Save", save),
         this.#panes.textToggle,

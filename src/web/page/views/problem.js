@@ -8,7 +8,7 @@ import * as disk from "../host/disk.js";
 import * as engine from "../host/engine.js";
 
 /** @import {Child} from "../dom.js" */
-/** @import {Fault} from "../types.js" */
+/** @import {Fault, Given} from "../types.js" */
 
 /**
  * Anything but the host's own refusal is a fault of the page, and is thrown on.
@@ -49,15 +49,16 @@ export function problemBox({ message, advice, warnings = [], location }, ...reme
  * The engine reads nothing unasked, whatever a scenario names. So this asks.
  * @param {string} path
  * @param {() => void} again
+ * @param {(file: Given) => unknown} [useInstead]
  */
-export function permissionBox(path, again) {
+export function permissionBox(path, again, useInstead) {
   const allow = attempt(async () => {
     await disk.choose(path);
     again();
   });
   const give = attempt(async () => {
     const [file] = await pickFiles();
-    if (file) await engine.give(file, path).then(again);
+    if (file) useInstead?.((await engine.give(file)).given);
   });
   return h(
     "div",
@@ -69,7 +70,7 @@ export function permissionBox(path, again) {
       "div",
       { class: "row" },
       button("Allow", allow, { class: "primary" }),
-      button("Pick the file myself…", give),
+      useInstead && button("Pick the file myself…", give),
     ),
   );
 }

@@ -14,7 +14,7 @@ const ROWS = 10_000;
  * @param {Shown} shown
  * @param {string} name What its files are called.
  */
-export function publishMenu({ answer, saved }, name) {
+export function publishMenu({ answer, saved, files }, name) {
   const text = async (/** @type {string} */ markup) =>
     (await engine.exportText(answer.findings, saved, markup)).text;
   const item = (/** @type {string} */ label, /** @type {() => Promise<unknown>} */ action) =>
@@ -32,7 +32,7 @@ export function publishMenu({ answer, saved }, name) {
     item("Download every figure (CSV)", async () => download(`${name}.csv`, await text("csv"))),
     saved &&
       item(`Download ${ROWS.toLocaleString("en")} samples (CSV)`, async () =>
-        downloadFile((await engine.samples(saved.text, ROWS)).file, `${name}-samples.csv`),
+        downloadFile((await engine.samples(saved.text, ROWS, files)).file, `${name}-samples.csv`),
       ),
     ...Object.entries(MARKUPS).map(([markup, label]) =>
       item(`Copy it as ${label}`, async () => copy(await text(markup))),

@@ -5,12 +5,13 @@ import { h } from "../dom.js";
 import * as engine from "../host/engine.js";
 import { attempt } from "./problem.js";
 
-/** @import {Answer, Saved} from "../types.js" */
+/** @import {Answer, Given, Saved} from "../types.js" */
 
 /**
  * @typedef {object} Shown
  * @property {Answer} answer
  * @property {Saved} [saved]
+ * @property {Given[]} [files]
  * @property {(fields: Record<string, unknown>) => void} [explain] Takes fields of the task `explain`.
  */
 

@@ -11,7 +11,7 @@ import { publishMenu } from "./publish.js";
 import { reportView } from "./report.js";
 
 /** @import {Child} from "../dom.js" */
-/** @import {Fault, Progress, Saved, Task} from "../types.js" */
+/** @import {Fault, Given, Progress, Saved, Task} from "../types.js" */
 /** @import {Shown} from "./report.js" */
 
 /**
@@ -19,6 +19,8 @@ import { reportView } from "./report.js";
  * @property {Task} task
  * @property {string} name What its files are called.
  * @property {Saved} [saved] The scenario, if `oddsmith run` gives the same figures from it.
+ * @property {Given[]} [files] Those that it may read, of all that were given.
+ * @property {string} [note] What to know or do next, above its answer.
  * @property {string} [advice] What to look at if it fails, beside what the engine says.
  * @property {string[]} [watches] Mods and files whose edits start it again.
  */
@@ -29,6 +31,7 @@ import { reportView } from "./report.js";
  * @typedef {object} Owner
  * @property {(fault: Fault | undefined, task?: Task) => Child} [onFault] It may give a further remedy.
  * @property {() => void} [onFiles] Files have changed, or may now be read.
+ * @property {(file: Given, path: string) => unknown} [onPick] A file is to stand for the one at a path.
  * @property {() => void} [onDone]
  */
 
@@ -98,7 +101,7 @@ export class Results {
       this.#report.draw(html);
       this.#setState("rough", "A rough answer. Sharpening…", stopper);
     };
-    fill(this.#notice);
+    fill(this.#notice, job.note && h("p", { class: "notice" }, job.note));
     this.#setState("starting", "Working…", stopper);
     try {
       await watch(job.watches ?? [], (this.#watching = new AbortController()).signal, () => {
@@ -106,7 +109,8 @@ export class Results {
         again();
       });
       const onProgress = (/** @type {Progress} */ progress) => this.#advance(progress);
-      const answer = await engine.run(job.task, { signal, saved: job.saved, onRough, onProgress });
+      const { task, saved, files } = job;
+      const answer = await engine.run(task, { signal, saved, files, onRough, onProgress });
       this.#finish(job, answer);
     } catch (error) {
       if (!signal.aborted) this.#fail(job, faultOf(error), again);
@@ -117,10 +121,11 @@ export class Results {
    * @param {Job} job
    * @param {import("../types.js").Answer} answer
    */
-  #finish({ saved, name, task, watches = [] }, answer) {
+  #finish({ saved, name, task, files, watches = [] }, answer) {
     const explain =
-      saved && ((/** @type {Record<string, unknown>} */ fields) => tellStory(saved.text, fields));
-    this.#shown = { answer, saved, explain };
+      saved &&
+      ((/** @type {Record<string, unknown>} */ fields) => tellStory({ text: saved.text, files }, fields));
+    this.#shown = { answer, saved, files, explain };
     this.#report.draw(answer.html);
     const { patch } = answer;
     if (patch) {
@@ -139,8 +144,9 @@ export class Results {
    */
   #fail(job, fault, again) {
     const remedy = this.#owner.onFault?.(fault, job.task);
-    const box = fault.denied
-      ? permissionBox(fault.denied, again)
+    const [{ denied }, { onPick }] = [fault, this.#owner];
+    const box = denied
+      ? permissionBox(denied, again, onPick && ((file) => onPick(file, denied)))
       : problemBox(
           { ...fault, advice: [...fault.advice, job.advice ?? []].flat() },
           remedy || button("Try again", again),
@@ -191,13 +197,13 @@ export class Results {
 }
 
 /**
- * @param {string} text The scenario.
+ * @param {{text: string, files?: Given[]}} scenario
  * @param {Record<string, unknown>} fields Those of the task `explain` that say which sample is meant.
  */
-export function tellStory(text, fields) {
+export function tellStory({ text, files }, fields) {
   const results = new Results();
   const window = dialog("The story of one sample", results.element);
   window.classList.add("wide");
   window.addEventListener("close", () => results.clear());
-  results.show({ task: { task: "explain", scenario: { text }, ...fields }, name: "story" });
+  results.show({ task: { task: "explain", scenario: { text }, ...fields }, name: "story", files });
 }

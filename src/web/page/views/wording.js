@@ -1,12 +1,14 @@
 // A finished scenario's titles and claims are about its own settings. Once those are changed, a chart
 // could be published under a title that is no longer true, or a claim be blamed on its source.
 
-import { button, group, h, when } from "../dom.js";
+import { button, group, h, saying, when } from "../dom.js";
 
 /** @import {Work} from "../state/work.js" */
-/** @import {Edit, Path} from "../types.js" */
+/** @import {Edit, Path, Table} from "../types.js" */
 
-const SETTINGS = ["model", "request", "set", "rules", "group", "game", "mods"];
+const SETTINGS = ["model", "request", "sweep", "set", "rules", "group", "game", "mods"];
+/** The keys of a claim that speak for its source, or about what the source said. */
+const WORDS = ["says", "source", "note", "correction", "impact", "kind", "expect", "highlight"];
 const VIEWS = ["chart", "table"];
 
 /**
@@ -21,7 +23,19 @@ export function wordingNotice(work, gallery) {
     ["title"],
     ...VIEWS.flatMap((list) => work.tablesOf(list).map((_, index) => [list, index, "title"])),
   ];
-  const claims = () => work.tablesOf("claim").map((claim) => JSON.stringify(claim));
+  const claims = () => work.tablesOf("claim");
+  /** @type {(a: Table, b: Table) => boolean} */
+  const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+
+  /** @type {(firsts: Table[]) => Path[]} The words on claims that now state something else. */
+  const misquotes = (firsts) =>
+    claims().flatMap((claim, index) => {
+      const namesakes = firsts.filter((first) => first.says === claim.says && first.source === claim.source);
+      const isAltered =
+        namesakes.length > 0 && !namesakes.some((first) => isSame(statement(first), statement(claim)));
+      const keys = isAltered && (claim.says || claim.source) ? WORDS.filter((key) => key in claim) : [];
+      return keys.map((key) => ["claim", index, key]);
+    });
 
   /** @returns {Path[]} What is left of the words that it came with. */
   const outdated = () => {
@@ -34,17 +48,24 @@ export function wordingNotice(work, gallery) {
       work.save();
     }
     const first = work.draft.wording;
-    if (!first || first.settings === settings()) return [];
+    if (!first) return [];
+    if ((first.settings ?? settings()) === settings()) return misquotes(first.claims);
+    const ofTitles = titles().filter((path) => first.titles.includes(work.text(path)));
     const ofClaims = claims().flatMap((claim, index) =>
-      first.claims.includes(claim) ? [["claim", index]] : [],
+      first.claims.some((own) => isSame(own, claim)) ? [["claim", index]] : [],
     );
-    return [...titles().filter((path) => first.titles.includes(work.text(path))), ...ofClaims.reverse()];
+    return [...ofTitles, ...misquotes(first.claims), ...ofClaims.reverse()];
   };
 
+  const isAboutClaims = () => outdated().every((path) => path[0] === "claim" && path.length > 2);
   const plainTitle = () =>
     gallery.models.find((own) => own.name === work.model?.name && !work.model.is_custom)?.title;
   const keep = () => {
-    work.draft.wording = undefined;
+    const first = work.draft.wording;
+    if (typeof first !== "object") return;
+    const altered = misquotes(first.claims).map(([, index]) => index);
+    if (isAboutClaims()) first.claims.push(...claims().filter((_, index) => altered.includes(index)));
+    else first.settings = undefined;
     work.save();
     notice.update();
   };
@@ -57,15 +78,26 @@ export function wordingNotice(work, gallery) {
     };
     return work.edit(...outdated().flatMap(editsFor));
   };
-  const text = "You have changed the settings, but the titles and any claims were written for the old ones.";
+  const text = () =>
+    isAboutClaims()
+      ? "You have changed a claim, but it still has the words and the source of the old one."
+      : "You have changed the settings, but the titles and any claims were written for the old ones.";
   const notice = when(
     () => outdated().length,
     group(
       h("div", { class: "notice caution row" }),
-      h("span", {}, text),
+      saying(h("span"), text),
       button("Remove them", remove),
       button("They still fit", keep),
     ),
   );
   return notice;
+}
+
+/**
+ * A claim without its words.
+ * @param {Table} claim
+ */
+function statement(claim) {
+  return Object.fromEntries(Object.entries(claim).filter(([key]) => !WORDS.includes(key)));
 }
