@@ -1,4 +1,4 @@
-//! How a form shows a request key.
+//! How a form or a caption shows a request key.
 
 /// A key that has none gets its name in words, its `about`, and a place among the first.
 #[derive(Clone, Copy)]
@@ -15,10 +15,21 @@ pub struct Control {
     pub slider: Option<[f64; 2]>,
     /// Whether few questions need it, so that it is folded away.
     pub is_rare: bool,
+    /// Whether a result means little without its value, so that captions state even its default.
+    pub is_stated: bool,
 }
 
 pub const fn control(key: &'static str, label: &'static str) -> Control {
-    Control { key, label, hint: None, unit: None, is_share: false, slider: None, is_rare: false }
+    Control {
+        key,
+        label,
+        hint: None,
+        unit: None,
+        is_share: false,
+        slider: None,
+        is_rare: false,
+        is_stated: false,
+    }
 }
 
 pub const fn rare(key: &'static str, label: &'static str) -> Control {
@@ -41,6 +52,10 @@ impl Control {
 
     pub const fn share(self) -> Self {
         Self { is_share: true, ..self.unit("%") }
+    }
+
+    pub const fn stated(self) -> Self {
+        Self { is_stated: true, ..self }
     }
 
     pub const fn slider(self, low: i32, high: i32) -> Self {

@@ -79,9 +79,12 @@ impl Definition {
             built.columns.raised_cap = setup.raised_cap;
             require_sound_functions(&built.columns)?;
         }
-        let Inputs { request, overrides, data, mut assumptions, warnings, .. } = inputs;
+        let Inputs { mut request, overrides, data, mut assumptions, warnings, .. } = inputs;
         if let Some(drawn) = request.assumptions() {
             assumptions.lead_with(Assumed::Drawn, drawn);
+        }
+        for control in self.controls.iter().filter(|own| own.is_stated) {
+            request.always_state(control.key);
         }
         let chosen = request.chosen();
         let request = request.resolved()?;

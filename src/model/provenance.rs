@@ -19,7 +19,7 @@ pub struct Provenance {
     pub exact: bool,
     /// The whole request, defaults included.
     pub request: IndexMap<String, Value>,
-    /// The keys of the request that are not left to their defaults.
+    /// The keys of the request that captions name.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub chosen: IndexMap<String, Chosen>,
     pub set: IndexMap<String, Value>,

@@ -34,6 +34,8 @@ pub struct Described {
     /// The stretch that a form's slider covers, and whether a form folds the key away.
     pub slider: Option<Bounds>,
     pub is_rare: bool,
+    /// Whether captions name the key's value even at its default.
+    pub is_stated: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -92,6 +94,7 @@ impl Described {
             is_hidden: self.is_hidden,
             slider: self.slider.or(below.slider),
             is_rare: self.is_rare,
+            is_stated: self.is_stated || below.is_stated,
         }
     }
 
@@ -175,6 +178,7 @@ fn entry(name: Text, fields: &Fields) -> Result<Described> {
         is_hidden: fields.get("hidden", Field::flag)?.unwrap_or_default(),
         slider: fields.get("slider", super::read::range)?.map(|own| own.value),
         is_rare: fields.get("rare", Field::flag)?.unwrap_or_default(),
+        is_stated: fields.get("stated", Field::flag)?.unwrap_or_default(),
     })
 }
 

@@ -217,6 +217,7 @@ pub const DESCRIBED: Keys = &[
     ("hidden", Flag, "The column is only a step towards others, so nothing lists it"),
     ("slider", Ends, "The stretch that the workbench's slider covers"),
     ("rare", Flag, "Few questions need the key, so the workbench folds it away"),
+    ("stated", Flag, "Captions name the key's value even when it is the default"),
     ("like", Text, "The key is a list of tables, each with the keys of this family"),
 ];
 

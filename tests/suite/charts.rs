@@ -109,6 +109,19 @@ fn every_line_is_drawn_and_the_caption_is_true_of_each_panel() {
 }
 
 #[test]
+fn a_caption_states_the_defaults_that_its_chart_means_little_without() {
+    let chart = |model: &str, of: &str, more: &str| {
+        let view = format!("chart = [{{ of = '{of}', file = 'c'{more} }}]");
+        Chart::of(&format!("samples = 1000\n{model}\n{view}"), "c")
+    };
+    chart("model = 'civ4.goody'", "outcome", "").says(&["difficulty = Noble"], &["turn"]);
+    let quality = "model = 'rimworld.quality'";
+    chart(quality, "quality", "").says(&["skill = 10"], &["inspired"]);
+    let swept = format!("{quality}\nsweep.skill = [0, 20]");
+    chart(&swept, "quality", ", by = 'skill'").says(&[], &["skill = 10"]);
+}
+
+#[test]
 fn what_the_colours_do_not_reach_to_is_a_named_remainder() {
     let chart = Chart::of(
         &format!(

@@ -230,7 +230,10 @@ fn models_and_new_take_a_file() {
         (&json!("What a chest holds"), &json!(false))
     );
     let takes = |index: usize| &model["request"][index]["takes"][0];
-    assert_eq!(takes(0), &json!({ "type": "name", "choices": ["iron", "gold"] }));
+    assert_eq!(
+        takes(0),
+        &json!({ "type": "name", "choices": ["iron", "gold"], "labels": ["Iron", "Gold"] })
+    );
     assert_eq!((&takes(1)["type"], &takes(1)["range"]), (&json!("whole"), &json!([0.0, 3.0])));
     assert_eq!(model["columns"][0]["about"], "Roll (pips)");
 

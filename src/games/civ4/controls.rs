@@ -3,7 +3,7 @@
 use crate::model::control::{Control, control, rare};
 
 pub const GOODY: &[Control] = &[
-    control("difficulty", "Difficulty").bare(),
+    control("difficulty", "Difficulty").bare().stated(),
     control("speed", "Game speed").hint("It scales the gold"),
     control("turn", "Turn").slider(0, 200).hint("The opening turn is 0"),
     control("unit", "Unit that enters").hint("None is a hut that your borders reach"),
@@ -30,7 +30,11 @@ pub const GOODY: &[Control] = &[
 pub const RESEARCH: &[Control] = &[
     control("tech", "Techs to research").hint("In this order"),
     rare("techs", "Techs that you know").hint("Needed means just enough to start on each"),
-    control("beakers", "Research a turn").unit("beakers").slider(1, 300).hint("Before any bonus"),
+    control("beakers", "Research a turn")
+        .unit("beakers")
+        .slider(1, 300)
+        .hint("Before any bonus")
+        .stated(),
     rare("teams", "Teams in the game").slider(1, 18),
     control("known_by", "Rivals that know it").slider(0, 17).hint("Teams that you have met"),
     rare("overflow", "Overflow").unit("beakers").slider(0, 300),

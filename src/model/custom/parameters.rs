@@ -112,6 +112,7 @@ fn wording(key: &OwnKey, setup: &Setup) -> Wording {
         unit: key.described.and_then(|own| own.unit.clone()),
         usual: (!setup.models().is_empty() || declared.is_array()).then(|| declared.clone()),
         is_share: key.is_described_as_share(),
+        is_stated: key.described.is_some_and(|own| own.is_stated),
         value: None,
     }
 }

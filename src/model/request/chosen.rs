@@ -1,4 +1,4 @@
-//! The keys of a request that differ from the model's defaults, as a caption names them.
+//! The keys of a request that do not go without saying, as a caption names them.
 
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -53,6 +53,8 @@ pub struct Wording {
     pub is_share: bool,
     /// The value that goes without saying.
     pub usual: Option<Value>,
+    /// Whether no value goes without saying.
+    pub is_stated: bool,
     /// The label of the name that was read.
     pub value: Option<String>,
 }
@@ -62,12 +64,17 @@ impl Request {
         self.entries[key].wording = wording;
     }
 
-    /// The keys that were given, and not with the value that goes without saying.
+    pub fn always_state(&mut self, key: &str) {
+        self.entries[key].wording.is_stated = true;
+    }
+
+    /// The keys that are always stated, and those that were given another value than their usual one.
     pub fn chosen(&self) -> IndexMap<String, Chosen> {
         let chosen = |(key, entry): (&String, &Entry)| {
             let usual = entry.offer.default.as_ref().or(entry.wording.usual.as_ref());
-            let written = &entry.value.as_ref().filter(|_| entry.is_given)?.value;
-            if usual.is_some_and(|usual| is_same(usual, written)) {
+            let written = &entry.value.as_ref()?.value;
+            let is_usual = !entry.is_given || usual.is_some_and(|usual| is_same(usual, written));
+            if is_usual && !entry.wording.is_stated {
                 return None;
             }
             let label = entry.wording.label.clone();

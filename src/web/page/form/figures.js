@@ -17,20 +17,18 @@ import { card, folded, hint } from "./section.js";
  * A search among the figures, which are fetched when it is made.
  * @param {string} label
  * @param {{text: string | Promise<string>, files: Given[]}} scenario The one whose figures they are.
- * @param {{isWanted: (value: Value) => boolean, read: () => string | undefined, onPick: (figure: Figure) => unknown}} how
+ * @param {object} how
+ * @param {(value: Value) => boolean} how.isWanted
+ * @param {() => string | undefined} how.read
+ * @param {(figure: Figure) => unknown} how.onPick
  * @returns {Part}
  */
 export function figurePicker(label, { text, files }, { isWanted, read, onPick }) {
   let part = stack(hint("Reading the game's figures…"));
   const element = h("div", {}, part.element);
   const load = async () => {
-    const { figures, figures_in_code: inCode } = await engine.describe(
-      {
-        scenario: { text: await text },
-        all: true,
-      },
-      { files },
-    );
+    const asked = { scenario: { text: await text }, all: true };
+    const { figures, figures_in_code: inCode } = await engine.describe(asked, { files });
     const wanted = Object.entries(figures).filter(([, value]) => isWanted(value));
     const options = wanted.map(([path, value]) => ({ value: path, label: path, detail: written(value) }));
     const pick = (/** @type {string} */ path) =>

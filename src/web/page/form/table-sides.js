@@ -12,7 +12,7 @@ import { axisOptions, keyNamed, namesOf, REQUEST, valuesOf } from "./options.js"
  * @typedef {object} Mention What a table has of a setting or a column.
  * @property {string} side
  * @property {boolean} isSetting
- * @property {boolean} isNamed Whether a cell has its name.
+ * @property {number[]} namings The cells that have its name.
  * @property {number[]} places The first cell with each of its values, if there are several.
  */
 
@@ -60,7 +60,9 @@ function mentionOf(model, side, cells) {
   return {
     side: side.value,
     isSetting: Boolean(key),
-    isNamed: names.some((name) => cells.includes(name) || cells.includes(`${name}level`)),
+    namings: cells.flatMap((cell, place) =>
+      names.some((name) => [name, `${name}level`].includes(cell)) ? place : [],
+    ),
     places: places.length > 1 ? places : [],
   };
 }
@@ -71,10 +73,11 @@ function mentionOf(model, side, cells) {
  * @returns {Mention[][]}
  */
 function rivalries(mentions) {
-  const score = (/** @type {Mention} */ own) => own.places.length + Number(own.isNamed) / 2;
+  const score = (/** @type {Mention} */ own) => own.places.length + Math.sign(own.namings.length) / 2;
   const [best, ...others] = mentions.filter(score).sort((a, b) => score(b) - score(a));
   if (!best) return [];
-  const overlaps = (/** @type {Mention} */ own) => own.places.some((place) => best.places.includes(place));
+  const overlaps = (/** @type {Mention} */ own) =>
+    [...own.places, ...own.namings].some((place) => best.places.includes(place));
   const rivals = others.filter((own) => overlaps(own) && own.places.length === best.places.length);
   return [[best, ...rivals], ...rivalries(others.filter((own) => !overlaps(own)))];
 }
@@ -89,6 +92,6 @@ function winner(rivals, across) {
   const suited = rivals.filter((own) => own.isSetting === wantsSetting);
   const left = suited.length > 0 ? suited : rivals;
   // Two settings with the same values, such as attacker and defender, may be the table's two sides.
-  const likely = left.length > 1 ? left.filter((own) => own.isNamed && !own.isSetting) : left;
+  const likely = left.length > 1 ? left.filter((own) => own.namings.length > 0 && !own.isSetting) : left;
   return likely.length === 1 ? likely[0] : undefined;
 }

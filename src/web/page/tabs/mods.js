@@ -115,7 +115,9 @@ export function modsTab({ work, gallery, refresh, startModel }) {
             options: { mods: [mod.path] },
           };
     const subject = gallery.models.find((own) => own.name === work.text(["model"]))?.subject;
-    const scope = `This compares only “${subject}”, under the form's settings. For anything else, choose another mechanic there.`;
+    const scope =
+      `This compares only “${subject}”, under the form's settings. ` +
+      "For anything else, choose another mechanic there.";
     return { task, name, watches, note: mode === "compare" && subject ? scope : undefined };
   };
 

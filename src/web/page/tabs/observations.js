@@ -23,7 +23,9 @@ import { modsOf } from "./tab.js";
 const TYPED = "your notes.csv";
 const NOTHING_YET = {
   title: "What did you see?",
-  text: "Drop a CSV file of your own results here, or a RimWorld save. You will be told whether luck can explain it.",
+  text:
+    "Drop a CSV file of your own results here, or a RimWorld save. " +
+    "You will be told whether luck can explain it.",
 };
 
 /**

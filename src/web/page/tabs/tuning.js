@@ -66,7 +66,12 @@ export function tuning(work, refresh, source) {
       );
     },
   );
-  /** @type {(key: "low" | "high" | "target" | "within" | "only", label: string, placeholder?: string, hint?: string) => import("../dom.js").Part} */
+  /**
+   * @param {"low" | "high" | "target" | "within" | "only"} key
+   * @param {string} label
+   * @param {string} [placeholder]
+   * @param {string} [hint]
+   */
   const text = (key, label, placeholder, hint) =>
     field(
       label,

@@ -231,7 +231,7 @@ export class Bench {
       group(
         h("div", { class: "row" }),
         { element: undo, update: () => void (undo.disabled = !work.canUndo) },
-        when(() => work.canRedo, { element: redo, update: () => {} }),
+        { element: redo, update: () => void (redo.disabled = !work.canRedo) },
         button("Open…", openFile),
         button("Save", save),
         this.#panes.textToggle,

@@ -63,7 +63,8 @@ export function editor(work) {
   const head = h(
     "p",
     { class: "hint" },
-    "The same scenario as the form. Change either one, and the other follows. A line that starts with # is a comment.",
+    "The same scenario as the form. Change either one, and the other follows. " +
+      "A line that starts with # is a comment.",
   );
   const element = h(
     "div",

@@ -78,7 +78,8 @@ export function home(gallery, ways) {
     fill(
       nothing,
       !hasAny &&
-        "Nothing has that in its title. Try another word, or pick the nearest mechanic and set it up yourself.",
+        "Nothing has that in its title. " +
+          "Try another word, or pick the nearest mechanic and set it up yourself.",
     );
   });
   const job = (/** @type {string[]} */ [tab = "", title, text]) =>
@@ -117,7 +118,8 @@ export function home(gallery, ways) {
     h(
       "footer",
       {},
-      `oddsmith ${gallery.version}. It measures a model of each game, read from its code and data. Nothing leaves this computer.`,
+      `oddsmith ${gallery.version}. It measures a model of each game, read from its code and data. ` +
+        "Nothing leaves this computer.",
     ),
   );
   const enter = () => {
