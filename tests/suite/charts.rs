@@ -115,6 +115,8 @@ fn a_caption_states_the_defaults_that_its_chart_means_little_without() {
         Chart::of(&format!("samples = 1000\n{model}\n{view}"), "c")
     };
     chart("model = 'civ4.goody'", "outcome", "").says(&["difficulty = Noble"], &["turn"]);
+    chart("model = 'civ4.research'", "turns", "").says(&["tech = Bronze Working"], &["speed"]);
+    chart("model = 'rimworld.ritual'", "outcome", "").says(&["ritual quality = 50%"], &[]);
     let quality = "model = 'rimworld.quality'";
     chart(quality, "quality", "").says(&["skill = 10"], &["inspired"]);
     let swept = format!("{quality}\nsweep.skill = [0, 20]");
@@ -194,8 +196,8 @@ fn a_table_names_what_differs_and_the_page_has_the_whole_request() {
         "model = 'civ4.goody'\nexact = true\nrequest.unit = 'scout'\ntable = [{ of = 'outcome' }]",
     );
     let table = sandbox.run(&["run", "s.toml", "--format", "markdown"]).succeeds();
-    assert!(table.contains("unit = Scout") && !table.contains("difficulty"), "{table}");
-    assert!(sandbox.read("reports/s/index.html").contains("difficulty\u{a0}=\u{a0}noble"));
+    assert!(table.contains("unit = Scout") && !table.contains("speed"), "{table}");
+    assert!(sandbox.read("reports/s/index.html").contains("speed\u{a0}=\u{a0}normal"));
 }
 
 #[test]

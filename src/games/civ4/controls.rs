@@ -28,7 +28,7 @@ pub const GOODY: &[Control] = &[
 ];
 
 pub const RESEARCH: &[Control] = &[
-    control("tech", "Techs to research").hint("In this order"),
+    control("tech", "Techs to research").hint("In this order").stated(),
     rare("techs", "Techs that you know").hint("Needed means just enough to start on each"),
     control("beakers", "Research a turn")
         .unit("beakers")

@@ -22,9 +22,22 @@ impl Findings {
         let is_swept = !self.sweep().is_empty();
         let own = &self.basis.provenance;
         let mut lines = self.brief(own, self.samples(is_swept), is_swept, true);
+        lines.extend(self.apart_from_claims());
         lines.extend(self.defaults_of_tables());
         lines.extend(self.apart_from_sweep());
         lines
+    }
+
+    /// A checked table by difficulty must not seem to be about the scenario's difficulty alone.
+    fn apart_from_claims(&self) -> Option<String> {
+        let own = &self.basis.provenance;
+        let overrules = |run: &Provenance| {
+            own.chosen.keys().any(|key| run.request.get(key) != own.request.get(key))
+                || own.set.iter().any(|(path, value)| run.set.get(path) != Some(value))
+        };
+        let mut runs = self.answers().iter().filter_map(|answer| answer.adjusted.as_ref());
+        runs.any(overrules)
+            .then(|| "Where a claim or its table names other settings, those apply.".to_owned())
     }
 
     /// A table says that something is impossible, so its readers must know under what request.

@@ -271,3 +271,15 @@ fn the_rows_names_are_found_by_their_header_unless_a_measure_has_that_name() {
         scenario("Rank,Level\n1,252.5\n7,701\n", "rows = 'level'").replace("'Mean gold'", "Level");
     run(&alike, "check").succeeds();
 }
+
+#[test]
+fn the_note_under_a_table_does_not_give_all_its_rows_the_scenarios_setting() {
+    let note = |table: &str, keys: &str| {
+        run(&scenario(table, keys), "check --format markdown").succeeds().replace('\u{a0}', " ")
+    };
+    let exception = "Where a claim or its table names other settings, those apply.";
+    let by_level = note("Level,Low gold\n1,25%\n2,20%\n", BY_LEVEL);
+    assert!(by_level.contains("level = 1") && by_level.contains(exception), "{by_level}");
+    let at_one_level = note("Level,Low gold\n1,25%\n", BY_LEVEL);
+    assert!(at_one_level.contains("level = 1") && !at_one_level.contains(exception));
+}
