@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde_json::Value;
 
-use super::{Domain, Entry, Form, Variation, is_word};
+use super::{Chosen, Domain, Entry, Form, Variation, is_word};
 use crate::base::block::Type;
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
@@ -114,6 +114,8 @@ impl Reader<'_> {
             found.extend(indices);
         }
         let found: Vec<usize> = found.into_iter().unique().collect();
+        let labels = found.iter().map(|&index| names.label(index)).collect();
+        self.entry.wording.value = Some(Chosen::in_words(&labels));
         let shown: Vec<&str> = found.iter().map(|&index| names.shown()[index].as_str()).collect();
         self.resolve(if shown.is_empty() { Value::from("none") } else { shown.into() }, found)
     }
