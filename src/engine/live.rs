@@ -56,7 +56,7 @@ impl Engine {
     pub(crate) fn sketch(&self, input: Input, progress: &dyn Progress) -> Result<Option<String>> {
         let mut scenario = super::inputs::one(&*self.files, &input, &Default::default())?;
         scenario.charts.truncate(1);
-        let samples = rough_samples(&scenario).into_iter().take(2).last().unwrap_or(FEWEST);
+        let samples = rough_samples(&scenario).into_iter().take(2).next_back().unwrap_or(FEWEST);
         Ok(self.run_scenario(&scenario.rough(samples), progress)?.sketch())
     }
 

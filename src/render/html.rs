@@ -57,6 +57,7 @@ pub enum Charts<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub enum Stage {
     /// It will be replaced, so nothing offers to publish it.
     Rough,
