@@ -57,7 +57,8 @@ pub enum Command {
     /// Answer a question with no scenario file
     #[command(
         override_usage = "oddsmith ask [OPTIONS] [MODEL] <MEASURE>...",
-        after_help = "Examples:  oddsmith ask civ4.goody \"P(outcome == 'tech')\" -r difficulty=deity\n           \
+        after_help = "Examples:  oddsmith ask civ4.goody \"P(outcome == 'tech')\" \
+                      -r difficulty=deity\n           \
                       oddsmith ask \"P(int(1, 6) + int(1, 6) >= 10)\" --exact"
     )]
     Ask(Ask),
@@ -269,7 +270,8 @@ pub struct Check {
 
 #[derive(Args)]
 pub struct Ask {
-    /// One of those that `oddsmith models` lists, or a scenario file. Leave it out to write draws in the measures
+    /// One of those that `oddsmith models` lists, or a scenario file.
+    /// Leave it out to write draws in the measures
     pub model: String,
     /// Such as "mean(gold)", "P(age < 18)" or "mean(gold) / P(gold > 0)"
     #[arg(value_name = "MEASURE")]

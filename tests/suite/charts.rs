@@ -117,6 +117,8 @@ fn a_caption_states_the_defaults_that_its_chart_means_little_without() {
     chart("model = 'civ4.goody'", "outcome", "").says(&["difficulty = Noble"], &["turn"]);
     chart("model = 'civ4.research'", "turns", "").says(&["tech = Bronze Working"], &["speed"]);
     chart("model = 'rimworld.ritual'", "outcome", "").says(&["ritual quality = 50%"], &[]);
+    let drawn = "model = 'rimworld.ritual'\nrequest.offsets = 'uniform(0, 1)'";
+    chart(drawn, "outcome", "").says(&["sum of offsets"], &["ritual quality"]);
     let quality = "model = 'rimworld.quality'";
     chart(quality, "quality", "").says(&["skill = 10"], &["inspired"]);
     let swept = format!("{quality}\nsweep.skill = [0, 20]");

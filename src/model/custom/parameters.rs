@@ -100,6 +100,10 @@ pub fn read(
             Some(_) => reader.pass_over(),
             None => reader.resolve(shown, ())?,
         }
+        // A default that differs from sample to sample has no value to state.
+        if given.key.described.is_some_and(|own| own.is_stated) && parameter.as_constant().is_ok() {
+            inputs.request.always_state(key);
+        }
     }
     Ok(())
 }
@@ -112,7 +116,6 @@ fn wording(key: &OwnKey, setup: &Setup) -> Wording {
         unit: key.described.and_then(|own| own.unit.clone()),
         usual: (!setup.models().is_empty() || declared.is_array()).then(|| declared.clone()),
         is_share: key.is_described_as_share(),
-        is_stated: key.described.is_some_and(|own| own.is_stated),
         value: None,
     }
 }

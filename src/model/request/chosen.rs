@@ -53,8 +53,6 @@ pub struct Wording {
     pub is_share: bool,
     /// The value that goes without saying.
     pub usual: Option<Value>,
-    /// Whether no value goes without saying.
-    pub is_stated: bool,
     /// The label of the name that was read.
     pub value: Option<String>,
 }
@@ -65,7 +63,7 @@ impl Request {
     }
 
     pub fn always_state(&mut self, key: &str) {
-        self.entries[key].wording.is_stated = true;
+        self.entries[key].is_stated = true;
     }
 
     /// The keys that are always stated, and those that were given another value than their usual one.
@@ -74,7 +72,7 @@ impl Request {
             let usual = entry.offer.default.as_ref().or(entry.wording.usual.as_ref());
             let written = &entry.value.as_ref()?.value;
             let is_usual = !entry.is_given || usual.is_some_and(|usual| is_same(usual, written));
-            if is_usual && !entry.wording.is_stated {
+            if is_usual && !entry.is_stated {
                 return None;
             }
             let label = entry.wording.label.clone();

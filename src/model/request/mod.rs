@@ -55,6 +55,8 @@ struct Entry {
     /// What was given, or else the default.
     value: Option<Located<Value>>,
     is_given: bool,
+    /// Whether captions name it even at its usual value.
+    is_stated: bool,
     /// The value in the form that the model understood it, once it has been read.
     resolved: Option<Value>,
     /// How often the value is drawn, if it has a draw.

@@ -1,4 +1,4 @@
-//! What a published chart or table rests on, in a few lines: only what differs from the defaults.
+//! What a published chart or table rests on, in a few lines: only what does not go without saying.
 
 use indexmap::IndexSet;
 use itertools::Itertools;
@@ -29,15 +29,16 @@ impl Findings {
     }
 
     /// A checked table by difficulty must not seem to be about the scenario's difficulty alone.
-    fn apart_from_claims(&self) -> Option<String> {
-        let own = &self.basis.provenance;
-        let overrules = |run: &Provenance| {
-            own.chosen.keys().any(|key| run.request.get(key) != own.request.get(key))
-                || own.set.iter().any(|(path, value)| run.set.get(path) != Some(value))
+    pub(super) fn apart_from_claims(&self) -> Option<String> {
+        let has_other_settings = |answer: &Answer| {
+            answer.adjusted.as_ref().is_some_and(|own| {
+                let runs = [own, self.provenance_of_variant(answer)];
+                let [own, usual] = runs.map(|run| self.phrases(run, &runs, false));
+                own != usual
+            })
         };
-        let mut runs = self.answers().iter().filter_map(|answer| answer.adjusted.as_ref());
-        runs.any(overrules)
-            .then(|| "Where a claim or its table names other settings, those apply.".to_owned())
+        let note = "Where a claim or its table names other settings, those apply.";
+        self.answers().iter().any(has_other_settings).then(|| note.to_owned())
     }
 
     /// A table says that something is impossible, so its readers must know under what request.

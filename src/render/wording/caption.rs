@@ -64,6 +64,7 @@ impl Findings {
     pub(in crate::render) fn overview_in_full(&self) -> Vec<String> {
         let is_swept = !self.sweep().is_empty();
         let mut lines = self.caption(&self.basis.provenance, self.samples(is_swept), is_swept);
+        lines.extend(self.apart_from_claims());
         lines.extend(self.apart_from_sweep());
         lines.extend(self.variants_note(is_swept));
         lines

@@ -283,3 +283,21 @@ fn the_note_under_a_table_does_not_give_all_its_rows_the_scenarios_setting() {
     let at_one_level = note("Level,Low gold\n1,25%\n", BY_LEVEL);
     assert!(at_one_level.contains("level = 1") && !at_one_level.contains(exception));
 }
+
+#[test]
+fn every_caption_allows_for_a_claim_with_settings_of_its_own() {
+    for (of_scenario, of_claim) in [
+        ("rules = 'documented'", "rules = 'game'"),
+        ("request.turn = 5", "request.turn = 30"),
+        ("set.'GOODY_LOW_GOLD.iGold' = 30", "set.'GOODY_LOW_GOLD.iGold' = 40"),
+    ] {
+        let scenario = format!(
+            "model = 'civ4.goody'\nexact = true\n{of_scenario}\n\
+             [[claim]]\nsays = 'Gold'\nmeasure = 'mean(gold)'\nis = '> 0'\n{of_claim}"
+        );
+        for command in ["check", "check --format markdown"] {
+            let printed = run(&scenario, command).succeeds();
+            assert!(printed.contains("Where a claim or its table names other"), "{printed}");
+        }
+    }
+}
