@@ -1,7 +1,7 @@
 //! The one way into oddsmith for any host: a [`Task`] goes in, and a [`Report`] comes out.
 
 mod inputs;
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+#[cfg_attr(not(feature = "workbench"), allow(dead_code))]
 mod live;
 mod report;
 mod session;
@@ -20,6 +20,7 @@ use crate::files::{Disk, Files};
 use crate::findings::{Detail, ModelInfo};
 use crate::model::{GameCache, GameLoader};
 use crate::sampler::Sampler;
+pub(crate) use crate::sampler::Sharing;
 use crate::scenario::Scenario;
 use session::Session;
 use task::Task;
@@ -86,6 +87,7 @@ pub struct Hooks<'a> {
     progress: Option<&'a dyn Progress>,
     each_scenario: Option<EachScenario<'a>>,
     rows: Option<&'a mut (dyn Write + Send)>,
+    sharing: Option<&'a Sharing<'a>>,
 }
 
 type EachScenario<'a> = Box<dyn FnMut(&mut Report) -> Result<()> + 'a>;
@@ -110,6 +112,11 @@ impl<'a> Hooks<'a> {
     /// Takes the rows of [`Task::Sample`] as they come, so that they need not fit in memory.
     pub fn rows(self, out: &'a mut (dyn Write + Send)) -> Self {
         Self { rows: Some(out), ..self }
+    }
+
+    #[cfg(feature = "workbench")]
+    pub(crate) fn sharing(self, sharing: Option<&'a Sharing<'a>>) -> Self {
+        Self { sharing, ..self }
     }
 }
 
@@ -184,7 +191,7 @@ impl Engine {
         let latched = Latched::new(hooks.progress.unwrap_or(&()));
         let loader =
             GameLoader::new(Arc::clone(&self.games), Arc::clone(&self.files), threads.clone());
-        let sampler = Sampler::new(threads.clone(), &latched);
+        let sampler = Sampler::new(threads.clone(), &latched).taking_part(hooks.sharing);
         let outcome = stack::with_room(|| work(Session::new(&loader, &sampler, hooks)));
         idle().push(threads);
         // A study may pass over a step that fails, so a cancelled one can end with a report that lacks

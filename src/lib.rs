@@ -77,7 +77,8 @@ mod render;
 
 mod engine;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "workbench")]
+#[cfg_attr(not(any(feature = "cli", feature = "site")), allow(dead_code))]
 mod web;
 
 #[cfg(feature = "cli")]

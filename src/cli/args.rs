@@ -18,6 +18,9 @@ pub struct Cli {
     /// Print the verdicts and tables ready to publish, with what they rest on
     #[arg(long, global = true, display_order = 100, conflicts_with = "json")]
     pub format: Option<Format>,
+    /// The address of oddsmith's static site, for a "Rerun this" link under each chart and table
+    #[arg(long, global = true, display_order = 100, value_name = "URL")]
+    pub site: Option<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -112,7 +115,8 @@ pub enum Command {
     #[command(after_help = "Example:  oddsmith schema > oddsmith.schema.json")]
     Schema,
     /// Print a script with which a shell completes commands and options
-    #[command(after_help = "Example:  oddsmith completions powershell >> $PROFILE")]
+    #[command(after_help = "In PowerShell, put this line in the file that $PROFILE names:\n  \
+                      oddsmith completions powershell | Out-String | Invoke-Expression")]
     Completions(Completions),
     /// Print an unmodded game's figures in the form in which they are built in
     #[command(hide = true)]

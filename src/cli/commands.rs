@@ -3,10 +3,12 @@
 use std::path::Path;
 
 use clap::CommandFactory;
+use clap_complete::Shell;
 
 use super::args::{self, ReportArgs};
 use super::console::Console;
 use super::patch_file::PatchFile;
+use super::windows::profile::without_using_lines;
 use super::write::{self, write_bytes};
 use super::{Outcome, output, places};
 use crate::base::error::{Error, Result};
@@ -163,6 +165,10 @@ fn write_unless_there(path: &Path, bytes: &[u8]) -> Result<()> {
 pub fn completions(args: &args::Completions) -> Result<Outcome> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut args::Cli::command(), "oddsmith", &mut script);
-    output::print(&String::from_utf8_lossy(&script))?;
+    let script = String::from_utf8_lossy(&script);
+    match args.shell {
+        Shell::PowerShell => output::print(&without_using_lines(&script))?,
+        _ => output::print(&script)?,
+    }
     Ok(Outcome::Done)
 }

@@ -4,7 +4,8 @@ use super::output;
 use super::progress::Bar;
 use super::rerun::CommandLine;
 use crate::base::error::Result;
-use crate::{Engine, Hooks, Markup, Report, Scenario, Task, TextOptions};
+use crate::web::link::Site;
+use crate::{Disk, Engine, Hooks, Markup, Report, Scenario, Task, TextOptions};
 
 /// What goes to standard output.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,6 +19,8 @@ pub struct Console {
     pub form: Form,
     pub text: TextOptions,
     pub typed: CommandLine,
+    /// Where links lead. Without it there are none.
+    pub site: Option<Site>,
 }
 
 impl Console {
@@ -37,6 +40,7 @@ impl Console {
             bar.clear();
             if let Some(scenario) = scenarios.get(done) {
                 part.note_commands(&self.typed.rerun(scenario), &self.typed.explain(scenario));
+                self.note_link(part, task, scenario);
             }
             let about_files = write(done, part)?;
             let gap = if done > 0 && !about_files.is_empty() { "\n" } else { "" };
@@ -51,9 +55,20 @@ impl Console {
         match self.form {
             Form::Text => {}
             Form::Json => output::print(&report.to_json())?,
-            Form::Markup(markup) => output::print(&report.to_markup(markup))?,
+            Form::Markup(markup) => output::print_in(Some(markup), &report.to_markup(markup))?,
         }
         Ok(report)
+    }
+
+    /// A scenario that cannot have a link still has its report.
+    fn note_link(&self, part: &mut Report, task: &Task, scenario: &Scenario) {
+        let Some(site) = &self.site else { return };
+        match site.link(&Disk, task, scenario, part) {
+            Ok(link) => link.iter().for_each(|link| part.note_link(link)),
+            Err(error) => {
+                output::warn(&format!("{} has no link: {}.", scenario.name(), error.message()));
+            }
+        }
     }
 
     /// [`run`](Self::run), for a task that writes no files.

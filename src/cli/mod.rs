@@ -15,8 +15,10 @@ mod signals;
 mod tasks;
 mod watch;
 mod web;
+mod windows;
 mod write;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches};
@@ -24,6 +26,7 @@ use clap::{CommandFactory, FromArgMatches};
 use crate::Report;
 use crate::base::error::{Error, Result};
 use crate::task::{self, Task};
+use crate::web::link::Site;
 use args::{Cli, Command};
 use commands::publish;
 use console::{Console, Form};
@@ -42,8 +45,23 @@ impl Outcome {
 }
 
 pub fn main() -> ExitCode {
+    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    if cfg!(windows) {
+        arguments = windows::arguments::with_trailing_backslashes(arguments);
+    }
+    let from_explorer =
+        windows::has_own_window().then(|| windows::arguments::from_explorer(&arguments));
+    let Some(arguments) = from_explorer.flatten() else { return start(arguments) };
+    // The workbench ends by itself only on a fault, whose message would go with the window.
+    let code = start(arguments);
+    output::complain("Press Enter to close this window.\n");
+    let _ = std::io::stdin().read_line(&mut String::new());
+    code
+}
+
+fn start(arguments: Vec<OsString>) -> ExitCode {
     let mut program = Cli::command();
-    let matches = program.try_get_matches_from_mut(std::env::args_os());
+    let matches = program.try_get_matches_from_mut(arguments);
     let matches = matches.unwrap_or_else(|error| with_request_tip(error).exit());
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     signals::watch();
@@ -52,9 +70,9 @@ pub fn main() -> ExitCode {
         None if cli.json => Form::Json,
         None => Form::Text,
     };
-    let console =
-        Console { form, text: output::text_options(), typed: CommandLine::new(&program, &matches) };
-    match run(cli.command, console) {
+    let (text, typed) = (output::text_options(), CommandLine::new(&program, &matches));
+    let site = cli.site.map(Site::try_from).transpose();
+    match site.and_then(|site| run(cli.command, Console { form, text, typed, site })) {
         Ok(Outcome::Done) => ExitCode::SUCCESS,
         Ok(Outcome::CheckFailed) => ExitCode::from(1),
         Err(error) => {
@@ -92,7 +110,7 @@ fn run(command: Command, mut console: Console) -> Result<Outcome> {
             Err(Error::new("--format goes with the commands that give verdicts or tables")
                 .help("those are run, check, ask, audit, compare, sensitivity, tune and observed"))
         }
-        Command::Web(args) => web::serve(&args),
+        Command::Web(args) => web::serve(&args, console.site.clone()),
         Command::Explain(args) => show(args.sampling.engine(), args.task()?),
         Command::Ledger(args) => commands::ledger(console, &args),
         Command::Sample(args) => export::sample(console, &args),

@@ -1,16 +1,34 @@
 //! Results go to standard output, and everything else to standard error.
 
 use std::io::{ErrorKind, Write};
+use std::sync::Once;
 
 use annotate_snippets::Renderer;
 use anstyle::AnsiColor;
 use itertools::Itertools;
 
+use super::windows::{self, code_page};
 use crate::base::error::{Error, Result};
 use crate::render::terminal::Page;
-use crate::{Report, TextOptions};
+use crate::{Markup, Report, TextOptions};
 
 pub fn print(text: &str) -> Result<()> {
+    print_in(None, text)
+}
+
+pub fn print_in(markup: Option<Markup>, text: &str) -> Result<()> {
+    static ADVISED: Once = Once::new();
+    if !windows::is_piped_through_code_page() {
+        return write(text);
+    }
+    let text = code_page::in_ascii(text, markup);
+    if !text.is_ascii() {
+        ADVISED.call_once(|| warn(code_page::ADVICE));
+    }
+    write(&text)
+}
+
+fn write(text: &str) -> Result<()> {
     match anstream::stdout().lock().write_all(text.as_bytes()) {
         // A reader such as `head` has all that it wants. The work still has to be finished.
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {

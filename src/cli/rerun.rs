@@ -9,8 +9,8 @@ use itertools::Itertools;
 use crate::Scenario;
 
 /// These options change where the results go, and not what they are.
-const OF_OUTPUT: [&str; 8] =
-    ["out", "format", "threads", "json", "open", "check", "watch", "force"];
+const OF_OUTPUT: [&str; 9] =
+    ["out", "format", "threads", "json", "open", "check", "watch", "force", "site"];
 /// These options choose the samples, so `explain` needs them too.
 const OF_SAMPLES: [&str; 7] = ["request", "set", "rules", "game", "mod", "group", "seed"];
 

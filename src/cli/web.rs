@@ -8,11 +8,12 @@ use crate::files::folder::in_any_case;
 use crate::files::{Disk, Files, read_text};
 use crate::scenario::MOST_MEGABYTES;
 use crate::task::{New, Task};
+use crate::web::link::Site;
 use crate::web::server::{Opening, Server, USUAL_PORT};
 use crate::{Engine, TextOptions};
 
 /// It ends only when it is interrupted.
-pub fn serve(args: &args::Web) -> Result<Outcome> {
+pub fn serve(args: &args::Web, site: Option<Site>) -> Result<Outcome> {
     let path = args.scenario.as_deref().map(|path| in_any_case(&Disk, path));
     let opening = path.as_deref().map(opening).transpose()?;
     let folder = path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
@@ -31,7 +32,7 @@ pub fn serve(args: &args::Web) -> Result<Outcome> {
     if !args.no_open && open::that_detached(server.address()).is_err() {
         output::warn("No browser could be started. Open that address yourself.");
     }
-    server.serve(opening).map(|()| Outcome::Done)
+    server.serve(opening, site).map(|()| Outcome::Done)
 }
 
 /// A file's text, even if it has a fault, or else the starter or the finished scenario of that name.

@@ -218,7 +218,8 @@ impl Report {
         for scenario in
             self.scenarios.iter_mut().filter(|scenario| scenario.rerun.command.is_empty())
         {
-            scenario.rerun = Rerun { command: rerun.to_owned(), explain: explain.to_owned() };
+            rerun.clone_into(&mut scenario.rerun.command);
+            explain.clone_into(&mut scenario.rerun.explain);
         }
     }
 
@@ -285,11 +286,16 @@ impl Report {
     }
 }
 
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+#[cfg_attr(not(feature = "workbench"), allow(dead_code))]
 impl Report {
     /// Its scenarios as the workbench shows them.
     pub(crate) fn to_article(&self, stage: Stage) -> String {
         self.publications().into_iter().map(|own| render::article(own.document(), stage)).collect()
+    }
+
+    /// Puts a link that makes it again under each of its charts and tables.
+    pub(crate) fn note_link(&mut self, link: &str) {
+        self.scenarios.iter_mut().for_each(|own| own.rerun.link = Some(link.to_owned()));
     }
 
     /// One of the [`files`](Self::files) of a lone scenario, without the work for the others.

@@ -372,11 +372,7 @@ impl Treatment {
 
 /// Among a document's claims, only the charts that were asked for are drawn.
 fn in_ledger(scenario: &Scenario) -> Treatment {
-    let purpose = if scenario.filing.document.is_some() && !scenario.has_views() {
-        Purpose::Check
-    } else {
-        Purpose::Report
-    };
+    let purpose = if scenario.is_only_claims() { Purpose::Check } else { Purpose::Report };
     Treatment { purpose, ..Treatment::RUN }
 }
 

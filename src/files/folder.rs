@@ -70,7 +70,7 @@ pub fn files_below(files: &dyn Files, folder: &Path, extension: &str) -> Result<
 }
 
 /// The same files with their versions, or the path alone if it is no folder. Any edit changes them.
-#[cfg(feature = "cli")]
+#[cfg(feature = "workbench")]
 pub fn stamps(
     files: &dyn Files,
     path: &Path,

@@ -55,7 +55,7 @@ impl Memory {
 
     /// Some of the files, each at a new path. They keep their versions, so that two which are given the
     /// same path in turn are never taken for each other. One that is not here is left out.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "workbench")]
     pub(crate) fn renamed<'a>(&self, moves: impl Iterator<Item = (&'a Path, &'a Path)>) -> Self {
         let store = self.store();
         let moved =

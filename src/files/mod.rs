@@ -85,6 +85,13 @@ pub fn read_text(files: &dyn Files, path: &Path, most_megabytes: u64) -> Result<
     Ok(Source::decode(path.display().to_string(), read_bytes(files, path, most_megabytes)?))
 }
 
+/// As many of a file's first bytes as tell its kind.
+pub fn read_start(files: &dyn Files, path: &Path) -> Result<Vec<u8>> {
+    let mut start = Vec::new();
+    let reading = files.open(path).and_then(|file| file.take(16).read_to_end(&mut start));
+    reading.map(|_| start).map_err(|cause| Error::file("read", path, &cause))
+}
+
 pub fn read_bytes(files: &dyn Files, path: &Path, most_megabytes: u64) -> Result<Vec<u8>> {
     let most_bytes = most_megabytes << 20;
     let mut bytes = Vec::new();

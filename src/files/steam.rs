@@ -9,7 +9,8 @@ use crate::base::error::{Error, Result};
 /// A game as Steam knows it.
 #[derive(PartialEq, Eq, Hash)]
 pub struct SteamApp {
-    pub id: u32,
+    /// A game that is sold in several editions has an id for each.
+    pub ids: &'static [u32],
     pub name: &'static str,
     /// The bundle that holds the game's files on macOS.
     pub bundle: Option<&'static str>,
@@ -20,7 +21,7 @@ impl SteamApp {
     pub fn folder(&self, files: &dyn Files, path: &Path) -> Result<PathBuf> {
         let is_steam = path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("steam"));
         if !is_steam || files.exists(path) {
-            return Ok(path.to_path_buf());
+            return Ok(self.inside(files, path));
         }
         self.installed(files)
     }
@@ -28,12 +29,18 @@ impl SteamApp {
     pub fn installed(&self, files: &dyn Files) -> Result<PathBuf> {
         let not_found =
             |cause: String| Error::new(cause).help("give the game's folder in place of `steam`");
-        let installed = files
-            .steam_folder(self.id)
+        let installed = (self.ids.iter())
+            .find_map(|&id| files.steam_folder(id).transpose())
+            .transpose()
             .map_err(|cause| not_found(cause.to_string()))?
             .ok_or_else(|| not_found(format!("no Steam library has {}", self.name)))?;
-        let bundle = self.bundle.and_then(|bundle| folder::find(files, &installed, bundle));
-        Ok(bundle.unwrap_or(installed))
+        Ok(self.inside(files, &installed))
+    }
+
+    /// The folder that holds an install's files: its own, or on macOS the bundle in it.
+    pub fn inside(&self, files: &dyn Files, install: &Path) -> PathBuf {
+        let bundle = self.bundle.and_then(|bundle| folder::find(files, install, bundle));
+        bundle.unwrap_or_else(|| install.to_path_buf())
     }
 }
 

@@ -10,7 +10,7 @@ use std::path::Path;
 use crate::base::error::Result;
 use crate::base::names::choose;
 use crate::base::source::Text;
-use crate::files::Files;
+use crate::files::{Files, read_start};
 use crate::model::audit::Auditor;
 use crate::model::game::Game;
 use crate::model::observed::{Drift, SaveFormat};
@@ -55,15 +55,20 @@ pub const SHIPPED: [Shipped; 4] = [
     },
 ];
 
-/// A file of observations is read as the first of these that recognises it, or else as CSV.
 pub const SAVE_FORMATS: [&SaveFormat; 1] = [&rimworld::SAVE_FORMAT];
 
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+#[cfg_attr(not(feature = "workbench"), allow(dead_code))]
 pub const GAMES: [&Game; 2] = [&rimworld::GAME, &civ4::GAME];
 
 pub const AUDITORS: [&Auditor; 2] = [&rimworld::AUDITOR, &civ4::AUDITOR];
 
 pub const DRIFTS: [&Drift; 1] = [&rimworld::SKILL_DRIFT];
+
+/// The kind of save that a file of observations is. Any other is read as CSV.
+pub fn save_format(files: &dyn Files, path: &Path) -> Result<Option<&'static SaveFormat>> {
+    let start = read_start(files, path)?;
+    Ok(SAVE_FORMATS.into_iter().find(|format| (format.recognises)(&start)))
+}
 
 /// Every model's name, in the order that they are listed. `custom` is the last.
 pub fn names() -> impl Iterator<Item = &'static str> + Clone {

@@ -23,7 +23,7 @@ use crate::scenario::{Fingerprint, RuleSet, Setting, Setup, View};
 pub struct Definition {
     pub name: &'static str,
     /// What players call its subject, in a word or two.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    #[cfg_attr(not(feature = "workbench"), allow(dead_code))]
     pub label: &'static str,
     pub about: &'static str,
     /// Whether the scenario writes the model, and declares its request and columns.

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Definition;
 use crate::files::{Files, SteamApp};
 
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+#[cfg_attr(not(feature = "workbench"), allow(dead_code))]
 pub struct Game {
     /// What the names of its models start with, before the dot.
     pub id: &'static str,
@@ -22,4 +22,11 @@ pub struct Game {
     /// Whether a mod can be read only over an install, and not over the built-in figures.
     pub mods_need_install: bool,
     pub has_patches: bool,
+}
+
+#[cfg(feature = "workbench")]
+impl Game {
+    pub fn is_installed_in(&self, files: &dyn Files, folder: &Path) -> bool {
+        (self.is_install)(files, &self.steam.inside(files, folder))
+    }
 }

@@ -63,16 +63,16 @@ impl BlockId {
 
     /// The same samples' rolls for one member of a group. The first member's are the sample's own.
     pub fn member(self, member: usize) -> Self {
-        self.apart(Decision::named("member"), member)
+        self.apart(Decision::named("member"), member as u64)
     }
 
     /// Fresh rolls for a group that is generated again. The first time they are the sample's own.
-    pub fn again(self, time: usize) -> Self {
+    pub fn again(self, time: u64) -> Self {
         self.apart(Decision::named("again"), time)
     }
 
-    fn apart(self, decision: Decision, index: usize) -> Self {
-        let seed = if index == 0 { self.seed } else { decision.nth(index).0.with(self.seed).0 };
+    fn apart(self, decision: Decision, index: u64) -> Self {
+        let seed = if index == 0 { self.seed } else { decision.0.with(index).with(self.seed).0 };
         Self { seed, ..self }
     }
 

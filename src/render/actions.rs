@@ -42,7 +42,7 @@ impl Actions {
     }
 
     /// `sheets` are the names of CSV files, with the plainest first.
-    pub fn saving(chart: Option<&Chart>, sheets: &[String]) -> Self {
+    pub fn saving(chart: Option<&Chart>, sheets: &[String], link: Option<&str>) -> Self {
         let mut buttons = Vec::new();
         if let Some(chart) = chart {
             buttons.push(Button::file("PNG", format!("{}.png", chart.name)));
@@ -53,11 +53,16 @@ impl Actions {
             labels.iter().zip(sheets).map(|(label, name)| Button::file(label, name.clone())),
         );
         if let Some(chart) = chart {
-            let line = Language::Wiki.chart(chart, &format!("{}.png", chart.name));
-            buttons.push(Button::copy("Copy its wiki line", joined([line])));
+            buttons.push(Button::copy("Copy its wiki line", wiki_line(chart, link)));
         }
         Self { lead: "Download", buttons }
     }
+}
+
+/// The wikitext that shows a chart once its PNG file is uploaded.
+pub fn wiki_line(chart: &Chart, link: Option<&str>) -> String {
+    let wiki = Language::Wiki;
+    joined([wiki.chart(chart, &format!("{}.png", chart.name)), wiki.rerun_link(link)])
 }
 
 impl Button {

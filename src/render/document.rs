@@ -190,9 +190,18 @@ pub struct Grounds {
     pub appendices: Vec<(&'static str, Vec<String>)>,
     /// The command that makes the results again.
     pub command: Option<String>,
+    /// The link that does so in a browser. It stands under each chart and table.
+    pub link: Option<String>,
 }
 
+/// The text of that link.
+pub const RERUN: &str = "Rerun this";
+
 impl Document<'_> {
+    pub fn link(&self) -> Option<&str> {
+        self.grounds.as_ref()?.link.as_deref()
+    }
+
     /// Every part, from the sections of details to that of the conclusions.
     pub fn details_first(&self) -> impl Iterator<Item = &Part<'_>> {
         self.sections.iter().rev().flat_map(|section| &section.parts)

@@ -6,10 +6,10 @@ use askama::Template;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::actions::{Actions, Stories};
+use super::actions::{Actions, Stories, wiki_line};
 use super::chart::Picture;
 use super::document::{
-    Chart, Claim, Corrected, Document, Exhibit, Fold, Part, Section, Tabular, made_with,
+    Chart, Claim, Corrected, Document, Exhibit, Fold, Part, RERUN, Section, Tabular, made_with,
 };
 use super::lead::Leads;
 use super::markup::{Language, joined};
@@ -57,7 +57,7 @@ pub enum Charts<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+#[cfg_attr(not(feature = "workbench"), allow(dead_code))]
 pub enum Stage {
     /// It will be replaced, so nothing offers to publish it.
     Rough,
@@ -79,6 +79,7 @@ struct ExhibitBlock {
     notes: Vec<String>,
     table: Option<String>,
     details: Option<String>,
+    link: String,
 }
 
 #[derive(Template)]
@@ -133,6 +134,13 @@ struct Image<'a> {
 struct Drawing<'a> {
     svg: String,
     alt: &'a str,
+}
+
+#[derive(Template)]
+#[template(ext = "html", source = r#"<p class="quiet"><a href="{{ address }}">{{ text }}</a></p>"#)]
+struct Link<'a> {
+    address: &'a str,
+    text: &'a str,
 }
 
 fn render(template: &impl Template) -> String {
@@ -205,6 +213,12 @@ impl<'a> Article<'a> {
         }
     }
 
+    /// The link that reruns it. The workbench is where that leads, and so shows none.
+    fn link(&self) -> String {
+        let address = self.document.link().filter(|_| !self.is_live());
+        address.map(|address| render(&Link { address, text: RERUN })).unwrap_or_default()
+    }
+
     fn stories(&self, groups: &[Leads]) -> String {
         self.offer(|| Stories { groups })
     }
@@ -220,8 +234,8 @@ impl<'a> Article<'a> {
             }
             Charts::Inside(pictures) => {
                 let (_, picture) = pictures.iter().find(|(name, _)| name == chart.name)?;
-                let line = Language::Wiki.chart(chart, &format!("{}.png", chart.name));
-                let button = CopyButton { what: "its [[File:]] line", wikitext: joined([line]) };
+                let wikitext = wiki_line(chart, self.document.link());
+                let button = CopyButton { what: "its [[File:]] line", wikitext };
                 Some(format!("<figure>{}</figure>{}", picture.svg, render(&button)))
             }
         }
@@ -231,7 +245,9 @@ impl<'a> Article<'a> {
     fn copy(&self, lead: &'static str, table: &Table, notes: &[String]) -> String {
         let Some(grounds) = &self.document.grounds else { return String::new() };
         let blocks = |language: Language| {
-            [vec![language.table(table), language.note(notes)], language.grounds(grounds)].concat()
+            let link = language.rerun_link(self.document.link());
+            [vec![language.table(table), language.note(notes), link], language.grounds(grounds)]
+                .concat()
         };
         if self.is_live() {
             self.offer(|| Actions::copying(lead, blocks))
@@ -270,7 +286,8 @@ impl<'a> Article<'a> {
         let pictures = chart.iter().map(|chart| format!("{}.png and .svg", chart.name));
         let sheets = exhibit.sheets().into_iter().map(|sheet| sheet.file_name()).collect_vec();
         let files = pictures.chain(sheets.clone()).filter(|_| self.has_files()).join(", ");
-        let mut actions = self.offer(|| Actions::saving(chart.as_ref(), &sheets));
+        let mut actions =
+            self.offer(|| Actions::saving(chart.as_ref(), &sheets, self.document.link()));
         if self.is_live() {
             actions += &self.stories(&exhibit.leads());
         }
@@ -279,6 +296,7 @@ impl<'a> Article<'a> {
         let is_named =
             title.is_empty() || figure.is_some() || fold.is_some() || label == Some(&title);
         render(&ExhibitBlock {
+            link: if figure.is_some() || table.is_some() { self.link() } else { String::new() },
             title: Some(title).filter(|_| has_content && !is_named),
             fold,
             scope: exhibit.scope(),
@@ -296,6 +314,7 @@ impl<'a> Article<'a> {
         let table = Table::of_claims(claims.iter().map(|claim| &claim.card));
         render(&Claims { claims, article: self })
             + &self.copy("Copy the verdicts as", &table, self.doubt().cloned().as_slice())
+            + &self.link()
     }
 
     fn corrected(&self, corrected: &Corrected) -> String {
@@ -310,7 +329,7 @@ impl<'a> Article<'a> {
             copy_table: button("the corrected table", &corrected.table.corrected),
             has_files: self.has_files(),
             is_live: self.is_live(),
-        })
+        }) + &self.link()
     }
 
     fn doubt(&self) -> Option<&String> {
@@ -324,7 +343,7 @@ impl Claims<'_> {
     }
 
     fn actions(&self, chart: &Chart) -> String {
-        self.article.offer(|| Actions::saving(Some(chart), &[]))
+        self.article.offer(|| Actions::saving(Some(chart), &[], self.article.document.link()))
     }
 
     fn is_link(&self, text: &str) -> bool {

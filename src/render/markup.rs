@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use escape::Position;
 
-use super::document::{Chart, Corrected, Document, Exhibit, Form, Grounds, Part, made_with};
+use super::document::{Chart, Corrected, Document, Exhibit, Form, Grounds, Part, RERUN, made_with};
 use super::table::{Cell, Table};
 use super::wording::printable_lines;
 use super::{Publication, long_table, printable};
@@ -81,6 +81,7 @@ pub fn joined(blocks: impl IntoIterator<Item = String>) -> String {
 impl Language {
     pub fn document(self, document: &Document, setting: Setting) -> Vec<String> {
         let mut blocks = vec![self.heading(setting.level, &document.title)];
+        let link = self.rerun_link(document.link());
         for part in document.parts() {
             match part {
                 Part::Heading { text, lead } if document.form == Form::Listing => {
@@ -105,14 +106,22 @@ impl Language {
                     blocks.push(
                         self.table(&Table::of_claims(claims.iter().map(|claim| &claim.card))),
                     );
+                    blocks.push(link.clone());
                     for chart in claims.iter().filter_map(|claim| claim.chart.as_ref()) {
-                        blocks.extend(
-                            (setting.path_of)(chart.name).map(|path| self.chart(chart, &path)),
-                        );
+                        if let Some(path) = (setting.path_of)(chart.name) {
+                            blocks.extend([self.chart(chart, &path), link.clone()]);
+                        }
                     }
                 }
-                Part::Corrected(own) => blocks.extend(self.corrected(own, setting)),
-                Part::Exhibit(exhibit) => blocks.extend(self.exhibit(&**exhibit, setting)),
+                Part::Corrected(own) => {
+                    blocks.extend(self.corrected(own, setting));
+                    blocks.push(link.clone());
+                }
+                Part::Exhibit(exhibit) => {
+                    let own = self.exhibit(&**exhibit, setting);
+                    let link = (!own.is_empty()).then(|| link.clone());
+                    blocks.extend(own.into_iter().chain(link));
+                }
             }
         }
         blocks.extend(document.grounds.iter().flat_map(|grounds| self.grounds(grounds)));
@@ -217,6 +226,15 @@ impl Language {
             Self::Bbcode => format!("[i]Attach {path} here. {alt}[/i]"),
             Self::Markdown => format!("![{alt}]({})", path.replace(' ', "%20")),
         }
+    }
+
+    /// It is empty without an address, which must have nothing in it that ends a link.
+    pub fn rerun_link(self, address: Option<&str>) -> String {
+        address.map_or_else(String::new, |address| match self {
+            Self::Wiki => format!("<small>[{address} {RERUN}]</small>"),
+            Self::Bbcode => format!("[url={address}]{RERUN}[/url]"),
+            Self::Markdown => format!("[{RERUN}]({address})"),
+        })
     }
 
     pub fn command(self, purpose: &str, command: &str) -> String {

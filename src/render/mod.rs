@@ -46,6 +46,8 @@ pub struct Rerun {
     pub command: String,
     /// The command that explains one of its samples, up to the choice of that sample.
     pub explain: String,
+    /// The address at which the site works it out again.
+    pub link: Option<String>,
 }
 
 /// The top of every JSON text: the format, beside the fields of `content`.
@@ -75,6 +77,15 @@ impl<T> Json<T> {
     }
 }
 
+/// It is all ASCII, since Windows PowerShell reads neither output nor files as UTF-8.
 pub fn json_text(value: &impl Serialize) -> String {
-    serde_json::to_string_pretty(value).expect("every map has names for keys") + "\n"
+    let json = serde_json::to_string_pretty(value).expect("every map has names for keys");
+    let mut text = String::with_capacity(json.len() + 1);
+    for unit in json.encode_utf16() {
+        match u8::try_from(unit) {
+            Ok(byte) if byte.is_ascii() => text.push(byte.into()),
+            _ => text += &format!("\\u{unit:04x}"),
+        }
+    }
+    text + "\n"
 }

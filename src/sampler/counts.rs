@@ -5,6 +5,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::exact::{ExactDistribution, Stop};
 use super::histogram::Histogram;
 use super::moments::Moments;
@@ -37,7 +39,7 @@ pub struct Totals {
 
 impl Counts {
     /// The tallies, unless there were no samples to tally.
-    fn tallies(&self) -> Option<&Tallies> {
+    pub(super) fn tallies(&self) -> Option<&Tallies> {
         match self {
             Self::Sampled(tallies) => Some(tallies),
             Self::Exact(_) => None,
@@ -96,7 +98,7 @@ impl Counts {
 }
 
 /// What one query has counted.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Tally {
     pub histogram: Histogram,
     /// For each group, the samples in it. In a set they differ from the sum of the counts.
@@ -117,7 +119,7 @@ impl Tally {
 }
 
 /// What a job has counted in its samples.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Tallies {
     /// One tally for each query.
     pub each: Vec<Tally>,

@@ -3,6 +3,8 @@
 //! Widths are powers of ten and cells start at their multiples. So a coarser cell is made of whole
 //! finer ones, and the round bins of a chart are too.
 
+use serde::{Deserialize, Serialize};
+
 use crate::base::bounds::Bounds;
 use crate::base::number::power_of_ten;
 use crate::base::simd::{nearest_i32, update_with};
@@ -15,7 +17,7 @@ const FARTHEST_CELL: f64 = 1e9;
 /// the value, since a share of a wide cell would carry small negative values past zero.
 const NUDGE: f64 = 1e-14;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Histogram {
     /// A cell is ten to this power wide.
     pub exponent: i32,

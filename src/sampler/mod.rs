@@ -13,6 +13,7 @@ mod pair;
 mod program;
 mod prospects;
 mod query;
+mod sharing;
 mod witness;
 
 use std::collections::BTreeMap;
@@ -27,6 +28,7 @@ pub use pair::{Moves, Pair, Paired};
 pub use program::Program;
 pub use prospects::Prospects;
 pub use query::{MOST_CELLS, MOST_CELLS_EACH, MOST_GROUPS, Query};
+pub use sharing::{Pieces, Sharing};
 pub use witness::Witnesses;
 
 use crate::base::block::{BLOCK, Block};
@@ -37,6 +39,7 @@ use counter::Counter;
 use counts::Tallies;
 use pair::Pairer;
 use program::{Worker, blocks};
+use sharing::Deck;
 
 /// Samples that are in hand at once while they are being written.
 const MOST_UNWRITTEN: usize = 128 * BLOCK;
@@ -67,11 +70,22 @@ pub struct Unfinished {
 pub struct Sampler<'a> {
     threads: Threads,
     pub progress: &'a dyn Progress,
+    sharing: Option<&'a Sharing<'a>>,
+    deck: Deck,
 }
 
 impl<'a> Sampler<'a> {
     pub fn new(threads: Threads, progress: &'a dyn Progress) -> Self {
-        Self { threads, progress }
+        Self { threads, progress, sharing: None, deck: Deck::Empty }
+    }
+
+    pub fn taking_part(self, sharing: Option<&'a Sharing<'a>>) -> Self {
+        Self { sharing, ..self }
+    }
+
+    /// The same sampler on the calling thread, for work that the threads share in another way.
+    pub fn alone(&self) -> Self {
+        Self::new(Threads::default(), self.progress).taking_part(self.sharing)
     }
 
     /// Announces a stage of a program's work. An enumeration cannot tell how much there is to do.
@@ -131,8 +145,15 @@ impl<'a> Sampler<'a> {
 
     fn add_samples(&self, jobs: &[Job], samples: Range<u64>, counts: &mut [Counts]) -> Result<()> {
         let base = jobs[0];
+        // A base that is only there to be compared with has been counted with earlier variants.
+        let counted = (jobs.len() - usize::from(base.queries.is_empty() && jobs.len() > 1)) as u64;
+        if let Some(played) = self.deck.play(&samples, counts.len()) {
+            counts.iter_mut().zip(played).for_each(|(counts, played)| *counts = played);
+            self.progress.advance((samples.end - samples.start) * counted);
+            return Ok(());
+        }
         let chunks = (samples.end - samples.start).div_ceil(chunk_size(base.program));
-        let threads = self.threads.len().min(chunks as usize + 1);
+        let threads = (chunks + 1).min(self.threads.len() as u64) as usize;
         let wanted = wanted_columns(jobs);
         for (job, wanted) in jobs.iter().zip(&wanted) {
             job.program.require_room(wanted, threads * jobs.len())?;
@@ -145,9 +166,9 @@ impl<'a> Sampler<'a> {
             counts.iter_mut().zip(&parts).for_each(|(counts, part)| counts.merge(part));
             Ok(())
         };
-        // A base that is only there to be compared with has been counted with earlier variants.
-        let counted = jobs.len() - usize::from(base.queries.is_empty() && jobs.len() > 1);
-        self.in_order(samples, chunk_size(base.program), counted as u64, workers, tally, merge)
+        self.in_order(samples.clone(), chunk_size(base.program), counted, workers, tally, merge)?;
+        self.deck.record(&samples, counts);
+        Ok(())
     }
 
     /// Tries one block of the model, and of the derived columns that have these names.

@@ -1,17 +1,28 @@
 //! Count, extremes, mean and spread of a stream of numbers.
 
+use serde::{Deserialize, Serialize};
+
 use crate::base::bounds::Bounds;
 use crate::base::simd::vectorized;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Moments {
     pub count: u64,
+    #[serde(with = "Ends")]
     pub seen: Bounds,
     pub mean: f64,
     /// What rounding took off the mean. Far from zero, that can be as large as the spread.
     residual: f64,
     /// The sum of squared distances from the mean.
     pub squares: f64,
+}
+
+/// Bounds as two plain floats. Their own form is for JSON, which has no infinity.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Bounds")]
+struct Ends {
+    low: f64,
+    high: f64,
 }
 
 /// Folds in a fixed number of lanes, so that it vectorises and rounds alike on every processor.

@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::counter::Scratch;
 use super::moments::{Moments, fold};
 use super::program::Worker;
@@ -46,7 +48,7 @@ fn matched(base: &Names, variant: &Names) -> Vec<[Option<usize>; 2]> {
 }
 
 /// The changes from base to variant, summed over the samples that count on both sides.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Moves {
     /// For a condition or a member, how many samples gained it and how many lost it.
     pub up: f64,
@@ -69,7 +71,7 @@ impl Moves {
 }
 
 /// What one pair has counted.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Paired {
     /// A category or a set has one for each of [`Pair::members`], and any other value has just one.
     pub moves: Vec<Moves>,

@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::Query;
 use crate::base::block::Type;
 use crate::base::bounds::Bounds;
 use crate::base::simd::{Marks, vectorized};
 use crate::random::BlockId;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Witness {
     pub value: f64,
     pub sample: u64,
@@ -16,7 +18,7 @@ pub struct Witness {
 }
 
 /// The samples with the least value and the greatest. Of several with one value, the first is kept.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Witnesses {
     pub least: Option<Witness>,
     pub greatest: Option<Witness>,

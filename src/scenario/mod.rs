@@ -27,8 +27,10 @@ use strum::{VariantArray, VariantNames};
 pub use as_model::{ModelFile, Shipped, is_model_file};
 pub use claim::{Claim, ClaimKind, Filing, Impact, Remarks, Unchecked};
 pub use layers::Layers;
+#[cfg(feature = "workbench")]
+pub use read::MOST_MEGABYTES;
 #[cfg(feature = "cli")]
-pub use read::{MOST_MEGABYTES, parse_seed};
+pub use read::parse_seed;
 pub use read::{MOST_SAMPLES, parse_count};
 pub use rule_set::RuleSet;
 pub use script::{CUSTOM_MODEL, Script, has_word, is_name};
@@ -162,6 +164,11 @@ impl Scenario {
     /// Whether it asks for any chart or table.
     pub(crate) fn has_views(&self) -> bool {
         self.charts.len() + self.tables.len() + self.wanted_tables.len() > 0
+    }
+
+    /// Whether it holds a document's claims, and asks for nothing else to be shown.
+    pub(crate) fn is_only_claims(&self) -> bool {
+        self.filing.document.is_some() && !self.has_views()
     }
 
     /// Its plain claims, and then those about tables.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
 use super::cases::{Case, Cases, RaisedCaps};
+use super::context::Context;
 use super::optional;
 use super::outcome::Outcome;
 use super::plan::{Plan, Purpose};
@@ -14,7 +15,7 @@ use super::view::Part;
 use crate::base::error::Result;
 use crate::expr::USUAL_CAP;
 use crate::findings::Comparison;
-use crate::sampler::{Counts, Job, Totals};
+use crate::sampler::{Counts, Job, Pieces, Sampler, Totals};
 use crate::stats::Evidence;
 
 pub const FIRST_LOOK: u64 = 1_000_000;
@@ -23,6 +24,8 @@ pub const FIRST_LOOK: u64 = 1_000_000;
 const MOST_CELL_SAMPLES: u64 = 4_000_000_000;
 /// More variants than this take turns beside their base, so that their blocks stay in the cache.
 const MOST_IN_STEP: usize = 8;
+/// With fewer samples, planning a cohort twice can cost more than other workers save.
+const LEAST_SHARED_SAMPLES: u64 = 100_000;
 
 /// All that is kept of the samples.
 #[derive(Default)]
@@ -65,11 +68,14 @@ impl Plan<'_> {
             optional(cases.and_then(|cases| Self::of_cases(cases, self.purpose)))
         };
         let mut replanned = if caps.is_empty() { None } else { replan(&caps)? };
+        let pieces = replanned.as_ref().unwrap_or(self).share_cohorts(&results, &alphas)?;
         let mut pending: Vec<usize> = (0..results.len()).collect();
         loop {
             let plan = replanned.as_ref().unwrap_or(self);
             for cohort in std::mem::take(&mut pending) {
-                let raised = plan.sample(cohort, &results[cohort], &alphas, &mut sampled)?;
+                let sampler = pieces.sampler(cohort, self.cases.context.sampler);
+                let raised =
+                    plan.sample(&sampler, cohort, &results[cohort], &alphas, &mut sampled)?;
                 if !raised.is_empty() {
                     pending.push(cohort);
                     caps.extend(raised);
@@ -81,6 +87,21 @@ impl Plan<'_> {
                 None => return plan.outcome(sampled, &alphas),
             }
         }
+    }
+
+    /// Only tallies pass between workers, so enumerations are not shared.
+    fn share_cohorts(&self, results: &[Vec<usize>], alphas: &Alphas) -> Result<Pieces> {
+        let Context { scenario, sampler, .. } = self.cases.context;
+        let has_enough = scenario.samples.is_none_or(|samples| samples >= LEAST_SHARED_SAMPLES);
+        let is_sampled = |cohort: &usize| {
+            let first = self.cases_to_sample(*cohort).into_iter().next();
+            has_enough && first.is_some_and(|case| !self.cases[case].program.is_exact)
+        };
+        let cohorts: Vec<usize> = (0..results.len()).filter(is_sampled).collect();
+        sampler.share(&cohorts, |cohort, sampler| {
+            self.sample(sampler, cohort, &results[cohort], alphas, &mut Sampled::default())
+                .map(drop)
+        })
     }
 
     fn caps_for_first_samples(&self) -> Result<RaisedCaps> {
@@ -156,6 +177,7 @@ impl Plan<'_> {
     /// higher cap.
     fn sample(
         &self,
+        sampler: &Sampler,
         cohort: usize,
         results: &[usize],
         alphas: &Alphas,
@@ -188,8 +210,8 @@ impl Plan<'_> {
         for look in looks {
             let done = counts[0].samples();
             let programs = members.len() as u64;
-            context.sampler.aim(&members[0].program, &title, done * programs..look * programs);
-            self.count(&members, done..look, &mut counts)?;
+            sampler.aim(&members[0].program, &title, done * programs..look * programs);
+            self.count(sampler, &members, done..look, &mut counts)?;
             let is_first = done == 0 && !counts[0].is_complete();
             let mut wants_more = false;
             for &position in results {
@@ -267,6 +289,7 @@ impl Plan<'_> {
     /// a few at a time, so that only their models need be in memory.
     fn count(
         &self,
+        sampler: &Sampler,
         members: &[&PreparedCase],
         samples: Range<u64>,
         counts: &mut [Counts],
@@ -291,7 +314,7 @@ impl Plan<'_> {
             if stand_in.is_some() {
                 jobs[0].queries = &[];
             }
-            context.sampler.count(&jobs, samples.clone(), &mut counts[first - 1..variants.end])?;
+            sampler.count(&jobs, samples.clone(), &mut counts[first - 1..variants.end])?;
             if let Some(own) = stand_in {
                 counts[first - 1] = own;
             }

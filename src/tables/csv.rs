@@ -4,6 +4,9 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 const IN_MEMORY: &str = "writing to memory cannot fail";
+/// Excel reads a file that lacks this in the computer's own code page. One that is all ASCII reads the
+/// same in any, and is left without it for the sake of scripts.
+pub(super) const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// One column of a table. `None` is a blank.
 pub enum Field {
@@ -21,7 +24,9 @@ pub fn csv(columns: Vec<(&str, Field)>) -> Vec<u8> {
     };
     let names: Vec<String> = columns.iter().map(|(name, _)| unique(name)).collect();
     let cells: Vec<Vec<String>> = columns.iter().map(|(_, field)| field.cells()).collect();
-    (header(&names) + &lines(&cells)).into_bytes()
+    let text = header(&names) + &lines(&cells);
+    let mark = if text.is_ascii() { "" } else { BYTE_ORDER_MARK };
+    [mark, &text].concat().into_bytes()
 }
 
 impl Field {

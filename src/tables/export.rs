@@ -5,8 +5,9 @@ use std::io::Write;
 use std::path::Path;
 
 use super::backend::Sink;
+use super::csv::BYTE_ORDER_MARK;
 use super::rows::Rows;
-use crate::base::block::{Block, Columns};
+use crate::base::block::{Block, Columns, Type};
 use crate::base::error::{Error, Result};
 
 /// The kind of file that [`Sample`](crate::task::Sample) writes.
@@ -48,7 +49,10 @@ pub struct RowWriter<'a, W: Write> {
 }
 
 impl<'a, W: Write> RowWriter<'a, W> {
-    pub fn new(out: W, format: RowFormat, columns: &'a Columns) -> Result<Self> {
+    pub fn new(mut out: W, format: RowFormat, columns: &'a Columns) -> Result<Self> {
+        if format == RowFormat::Csv && !is_all_ascii(columns) {
+            out.write_all(BYTE_ORDER_MARK.as_bytes()).map_err(unwritten)?;
+        }
         let sink = Sink::new(out, format, Rows::new(columns, format, 0, &[]))?;
         Ok(Self { columns, format, sink, written: 0 })
     }
@@ -63,6 +67,17 @@ impl<'a, W: Write> RowWriter<'a, W> {
     pub fn finish(self) -> Result<()> {
         self.sink.finish()
     }
+}
+
+/// Whether every header is, and every name that a row could have.
+fn is_all_ascii(columns: &Columns) -> bool {
+    columns.iter().all(|(_, column)| {
+        let names = match &column.ty {
+            Type::Category(names) | Type::Set(names) => names.shown(),
+            _ => &[],
+        };
+        names.iter().chain([&column.name]).all(|name| name.is_ascii())
+    })
 }
 
 pub(super) fn unwritten(cause: impl Display) -> Error {

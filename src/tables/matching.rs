@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use polars::prelude::*;
 
+use super::csv::BYTE_ORDER_MARK;
 use super::export::RowFormat;
 use super::rows::Rows;
 use super::with_polars::frame;
@@ -86,9 +87,10 @@ impl<'a> RowMatcher<'a> {
     }
 }
 
-/// Line endings do not count, since Git on Windows changes them.
+/// Line endings do not count, since Git on Windows changes them. Nor does a byte-order mark.
 fn has_next_lines(file: &mut impl BufRead, text: &[u8]) -> std::io::Result<bool> {
     fn bare(line: &[u8]) -> &[u8] {
+        let line = line.strip_prefix(BYTE_ORDER_MARK.as_bytes()).unwrap_or(line);
         line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")).unwrap_or(line)
     }
     let mut theirs = Vec::new();

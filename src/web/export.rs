@@ -49,10 +49,18 @@ impl Saved {
     }
 }
 
-pub fn make(findings: &str, saved: Option<&Saved>, what: &Export) -> Result<Value> {
+pub fn make(
+    findings: &str,
+    saved: Option<&Saved>,
+    link: Option<&str>,
+    what: &Export,
+) -> Result<Value> {
     let mut report = Report::from_json(findings)?;
     if let Some(saved) = saved {
         saved.note_in(&mut report);
+    }
+    if let Some(link) = link {
+        report.note_link(link);
     }
     let file = match what {
         Export::Markup(markup) => return Ok(json!({ "text": report.to_markup(*markup) })),

@@ -1,16 +1,21 @@
 //! The workbench: a page for people who do not program, and the host that it calls.
 //!
 //! The page in `page` holds no statistics and no report of its own. It sends a [`Call`], and shows
-//! what `render` has drawn. Only `server` knows of HTTP or of the disk.
+//! what `render` has drawn. Only `server` knows of HTTP or of the disk, and only `site` of WebAssembly.
 
 mod edit;
 mod export;
+mod folders;
 mod gallery;
+pub mod link;
 mod outline;
+mod run;
+#[cfg(feature = "cli")]
 pub mod server;
+#[cfg(feature = "site")]
+mod site;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::Cursor;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -20,33 +25,28 @@ use serde_json::{Value, json};
 use crate::base::error::{Error, Result};
 use crate::base::stack;
 use crate::files::{Files, Memory, Overlay, folder, read_text};
-use crate::render::Stage;
-use crate::scenario;
-use crate::task::{Input, Task};
-use crate::{Engine, Hooks, Progress, ReportFile};
+use crate::task::Input;
+use crate::{Engine, Progress, games, scenario};
 use edit::Edit;
 use export::{Export, Saved};
-
-/// The rows of `sample` go to the page in one piece.
-const MOST_MEGABYTES_OF_ROWS: usize = 64;
+use run::Run;
 
 /// All that the page can ask, wherever the engine runs.
 #[derive(Deserialize)]
 #[serde(tag = "call", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Call {
     /// Do a task, and give its findings with their drawing.
-    Run {
-        task: Box<Task>,
-        saved: Option<Saved>,
-        #[serde(default)]
-        files: Vec<Given>,
-    },
+    Run(Box<Run>),
     /// Make a file or a markup of findings that `Run` gave. The host keeps none of them.
-    Export { findings: String, saved: Option<Saved>, what: Export },
+    Export { findings: String, saved: Option<Saved>, link: Option<String>, what: Export },
     /// Change a scenario's text, and say what it then holds.
     Edit { text: String, edits: Vec<Edit> },
     /// Read a scenario's file as text.
     Open { file: Given },
+    /// Say which model's samples a file holds, if it is a save.
+    Recognise { file: Given },
+    /// Unpack the fragment of a link.
+    Follow { fragment: String },
     /// List what there is to start from.
     Gallery,
     /// Draw the picture for one of those.
@@ -66,6 +66,12 @@ pub struct Given {
     key: PathBuf,
 }
 
+/// The page, while it waits for an answer.
+pub trait Listener: Progress {
+    /// Passes on something other than progress, such as a rough answer.
+    fn tell(&self, event: Value);
+}
+
 pub struct Workbench {
     engine: Engine,
     dropped: Memory,
@@ -78,23 +84,14 @@ impl Workbench {
         Self { engine: Engine::new().reading(Arc::clone(&others)), dropped, others }
     }
 
-    /// `rough` is given the drawing of each rough answer on the way.
-    pub fn answer(
-        &self,
-        call: Call,
-        progress: &dyn Progress,
-        rough: &dyn Fn(String),
-    ) -> Result<Value> {
+    pub fn answer(&self, call: Call, page: &dyn Listener) -> Result<Value> {
         stack::with_room(|| match call {
-            Call::Run { task, saved, files } => {
-                let engine = self.engine.reading(self.files_with(&files));
-                for report in engine.rough_answers(&task, progress) {
-                    rough(report.to_article(Stage::Rough));
-                }
-                run(&engine, &task, saved.as_ref(), progress)
+            Call::Run(run) => {
+                let files = self.files_with(&run.files);
+                run.answer(&self.engine.reading(Arc::clone(&files)), &*files, page)
             }
-            Call::Export { findings, saved, what } => {
-                export::make(&findings, saved.as_ref(), &what)
+            Call::Export { findings, saved, link, what } => {
+                export::make(&findings, saved.as_ref(), link.as_deref(), &what)
             }
             Call::Edit { text, edits } => {
                 let text = edits.iter().try_fold(text, |text, edit| edit.apply(&text))?;
@@ -105,10 +102,14 @@ impl Workbench {
                 let source = read_text(&*files, &file.name, scenario::MOST_MEGABYTES)?;
                 Ok(json!({ "text": source.text }))
             }
-            Call::Gallery => gallery::of(&self.engine),
-            Call::Sketch { scenario } => {
-                Ok(json!({ "svg": self.engine.sketch(scenario, progress)? }))
+            Call::Recognise { file } => {
+                let files = self.files_with(std::slice::from_ref(&file));
+                let format = games::save_format(&*files, &file.name)?;
+                Ok(json!({ "model": format.map(|format| format.model.name) }))
             }
+            Call::Follow { fragment } => Ok(json!(link::follow(&fragment)?)),
+            Call::Gallery => gallery::of(&self.engine),
+            Call::Sketch { scenario } => Ok(json!({ "svg": self.engine.sketch(scenario, page)? })),
             Call::Stamp { paths } => {
                 let mut stamp = DefaultHasher::new();
                 for path in paths {
@@ -125,34 +126,13 @@ impl Workbench {
     }
 }
 
-fn run(
-    engine: &Engine,
-    task: &Task,
-    saved: Option<&Saved>,
-    progress: &dyn Progress,
-) -> Result<Value> {
-    let hooks = Hooks::new().progress(progress);
-    if let Task::Sample(sample) = task {
-        let room = MOST_MEGABYTES_OF_ROWS << 20;
-        let mut rows = Cursor::new(vec![0; room].into_boxed_slice());
-        let outcome = engine.run_with(task, hooks.rows(&mut rows));
-        let length = rows.position() as usize;
-        if length == room {
-            let limit = MOST_MEGABYTES_OF_ROWS;
-            return Err(Error::limit(format!("the samples are over the limit of {limit} MB"))
-                .help("ask for fewer, or use `oddsmith sample` in a terminal"));
-        }
-        let name = format!("samples.{}", sample.format.extension());
-        let file = ReportFile::new(name, &rows.get_ref()[..length]);
-        return outcome.map(|_| json!({ "file": export::encoded(&file) }));
-    }
-    let mut report = engine.run_with(task, hooks)?;
-    if let Some(saved) = saved {
-        saved.note_in(&mut report);
-    }
-    Ok(json!({
-        "findings": serde_json::to_string(&report).expect("every map has names for keys"),
-        "html": report.to_article(Stage::Final),
-        "patch": report.patch().map(|(_, patch)| patch),
-    }))
+/// The event that ends every answer.
+fn last_event(outcome: Result<Value>) -> Value {
+    outcome.map_or_else(|error| json!({ "failed": error }), |own| json!({ "done": own }))
+}
+
+/// What the page is told of a panic.
+fn own_fault() -> Error {
+    Error::new("oddsmith has run into a fault of its own")
+        .help("please report it, with the scenario's text and what its window says")
 }

@@ -19,7 +19,7 @@ use crate::model::{Data, GameLoader, Inputs, Load, builtin};
 use crate::scenario::Setup;
 
 pub const STEAM_APP: SteamApp =
-    SteamApp { id: 8_800, name: "Civilization IV: Beyond the Sword", bundle: None };
+    SteamApp { ids: &[8_800, 34_460], name: "Civilization IV: Beyond the Sword", bundle: None };
 
 pub const NONE_OF_THE_FILES: &str =
     "The mod has none of the files that this model reads, so its figures are the game's own.";

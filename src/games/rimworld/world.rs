@@ -14,7 +14,7 @@ use crate::model::{GameLoader, Inputs, Load};
 use crate::scenario::Setup;
 
 pub const STEAM_APP: SteamApp =
-    SteamApp { id: 294_100, name: "RimWorld", bundle: Some("RimWorldMac.app") };
+    SteamApp { ids: &[294_100], name: "RimWorld", bundle: Some("RimWorldMac.app") };
 
 /// The defs that a setup asks for, which every model with pawns in it shares.
 pub struct World {

@@ -95,6 +95,7 @@ impl<'a> Publication<'a> {
                 .collect(),
             appendices,
             command: Some(self.rerun.command.clone()).filter(|command| !command.is_empty()),
+            link: self.rerun.link.clone(),
         }
     }
 }

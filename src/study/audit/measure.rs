@@ -3,7 +3,6 @@
 use crate::base::block::BLOCK;
 use crate::base::error::Result;
 use crate::base::source::Text;
-use crate::base::threads::Threads;
 use crate::findings::Change;
 use crate::findings::digits::Unit;
 use crate::model::Assumptions;
@@ -76,7 +75,7 @@ fn each(
         Scenario { setup: Setup::default(), columns: Vec::new(), ..context.scenario.bare() };
     let samples = scenario.samples.filter(|_| wants_changes);
     // The probes are many and small, so they are what the threads share.
-    let alone = Sampler::new(Threads::default(), context.sampler.progress);
+    let alone = context.sampler.alone();
     let sampler = if probes.len() > 1 { &alone } else { context.sampler };
     let measurer = Measurer {
         context: Context { scenario: &scenario, definition: auditor.models[0], sampler, ..context },
@@ -91,7 +90,15 @@ fn each(
     let total =
         sampled.map(|probe| if probe.is_new { 1 } else { 2 } * samples.unwrap_or(usual)).sum();
     context.sampler.progress.aim("Sampling what the mod touches", 0, total);
-    context.loader.threads.map(probes, |probe| measurer.or_refusal(probe)).into_iter().collect()
+    let measure = |index: usize, sampler: &Sampler| {
+        let context = Context { sampler, ..measurer.context };
+        Measurer { context, ..measurer }.or_refusal(probes[index])
+    };
+    let all: Vec<usize> = (0..probes.len()).collect();
+    let shared: Vec<usize> = all.iter().copied().filter(|&index| !probes[index].is_exact).collect();
+    let pieces = sampler.share(&shared, |index, sampler| measure(index, sampler).map(drop))?;
+    let each = |&index: &usize| measure(index, &pieces.sampler(index, sampler));
+    context.loader.threads.map(&all, each).into_iter().collect()
 }
 
 struct Measurer<'a> {

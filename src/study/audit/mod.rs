@@ -45,6 +45,7 @@ pub fn auditor_of(files: &dyn Files, root: &Path) -> Result<&'static Auditor> {
 pub fn audit(context: Context, subject: &Subject) -> Result<Findings> {
     let files = &*context.loader.files;
     let auditor = auditor_of(files, &subject.folder)?;
+    context.sampler.expect_pieces();
     let whole = sides_of(context, auditor, subject)?;
     let survey = (auditor.survey)(&whole, context.loader)?;
     let (problems, since, measurements) = match &subject.against {

@@ -4,10 +4,8 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use indexmap::IndexMap;
-use serde_json::{Value, json};
 
 use crate::Memory;
-use crate::games::SAVE_FORMATS;
 
 /// Past this, the oldest files are forgotten.
 const MOST_BYTES: usize = 512 << 20;
@@ -20,8 +18,7 @@ pub struct Dropped {
 }
 
 impl Dropped {
-    /// If the file is a save, the reply names the model whose samples it holds.
-    pub fn take(&self, key: PathBuf, bytes: &[u8]) -> Value {
+    pub fn take(&self, key: PathBuf, bytes: &[u8]) {
         let mut sizes = self.sizes.lock().unwrap_or_else(PoisonError::into_inner);
         self.files.insert(&key, bytes);
         sizes.shift_remove(&key);
@@ -31,7 +28,5 @@ impl Dropped {
         {
             self.files.remove(oldest);
         }
-        let save = SAVE_FORMATS.into_iter().find(|format| (format.recognises)(bytes));
-        json!({ "model": save.map(|format| format.model.name) })
     }
 }

@@ -23,6 +23,7 @@ use axum::{Router, middleware};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use super::link::Site;
 use super::{Call, Workbench};
 use crate::base::error::{Error, Result};
 use chosen::Chosen;
@@ -78,11 +79,11 @@ impl Server {
     }
 
     /// Answers until the process ends.
-    pub fn serve(self, opening: Option<Opening>) -> Result<()> {
+    pub fn serve(self, opening: Option<Opening>, site: Option<Site>) -> Result<()> {
         let chosen = Arc::new(Chosen::new(self.folder));
         let dropped = Dropped::default();
         let workbench = Workbench::new(dropped.files.clone(), chosen.clone());
-        let host = Arc::new(Host { workbench, local: Local { chosen, opening }, dropped });
+        let host = Arc::new(Host { workbench, local: Local { chosen, opening, site }, dropped });
         let router = Router::new()
             .route("/call", post(call))
             .route("/local", post(local_call))
@@ -119,7 +120,7 @@ fn stopped(cause: io::Error) -> Error {
 
 async fn call(State(host): State<Arc<Host>>, request: Request) -> Result<Response, Refusal> {
     let call: Call = json_of(request).await?;
-    Ok(stream::of(move |job| host.workbench.answer(call, job, &|html| job.send_rough(html))))
+    Ok(stream::of(move |job| host.workbench.answer(call, job)))
 }
 
 async fn local_call(State(host): State<Arc<Host>>, request: Request) -> Result<Response, Refusal> {
@@ -138,7 +139,10 @@ async fn take_file(
     request: Request,
 ) -> Result<Response, Refusal> {
     let bytes = body_of(request, MOST_MEGABYTES_OF_FILE).await?;
-    Ok(stream::of(move |_| Ok(host.dropped.take(key, &bytes))))
+    Ok(stream::of(move |_| {
+        host.dropped.take(key, &bytes);
+        Ok(serde_json::Value::Null)
+    }))
 }
 
 async fn json_of<T: DeserializeOwned>(request: Request) -> Result<T, Refusal> {

@@ -13,7 +13,8 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 
 use crate::Progress;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
+use crate::web::{Listener, last_event, own_fault};
 
 const TIME_BETWEEN_REPORTS: Duration = Duration::from_millis(150);
 
@@ -37,13 +38,8 @@ pub fn of(work: impl FnOnce(&Job) -> Result<Value> + Send + 'static) -> Response
     let stage = Arc::new(Stage::default());
     let job = Job { lines, stage: Arc::clone(&stage) };
     tokio::task::spawn_blocking(move || {
-        let outcome = catch_unwind(AssertUnwindSafe(|| work(&job))).unwrap_or_else(|_| {
-            Err(Error::new("oddsmith has run into a fault of its own")
-                .help("please report it, with the scenario's text and what its window says"))
-        });
-        job.send(
-            &outcome.map_or_else(|error| json!({ "failed": error }), |own| json!({ "done": own })),
-        );
+        let outcome = catch_unwind(AssertUnwindSafe(|| work(&job)));
+        job.tell(last_event(outcome.unwrap_or_else(|_| Err(own_fault()))));
     });
     let lines = futures_util::stream::unfold((received, stage), async |(mut received, stage)| {
         let next = tokio::time::timeout(TIME_BETWEEN_REPORTS, received.recv()).await;
@@ -53,12 +49,8 @@ pub fn of(work: impl FnOnce(&Job) -> Result<Value> + Send + 'static) -> Response
     ([(CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)).into_response()
 }
 
-impl Job {
-    pub fn send_rough(&self, html: String) {
-        self.send(&json!({ "rough": html }));
-    }
-
-    fn send(&self, event: &Value) {
+impl Listener for Job {
+    fn tell(&self, event: Value) {
         // A page that has gone has no use for it.
         let _ = self.lines.send(format!("{event}\n"));
     }

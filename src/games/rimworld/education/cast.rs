@@ -267,7 +267,7 @@ impl Cast {
         built
             .model
             .generator()
-            .fill_group(id.again(usize::MAX), &mut blocks.iter_mut().collect::<Vec<_>>())?;
+            .fill_group(id.again(u64::MAX), &mut blocks.iter_mut().collect::<Vec<_>>())?;
         if blocks.iter().all(|block| block.failed.is_empty()) {
             Ok(())
         } else {

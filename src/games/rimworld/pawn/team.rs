@@ -27,7 +27,7 @@ impl Generator for Team<'_> {
         }
         self.0.resize_with(blocks.len(), || PawnGenerator::new(pawns));
         let mut pending: Vec<usize> = (0..BLOCK).collect();
-        for time in 0..pawns.team_tries as usize {
+        for time in 0..u64::from(pawns.team_tries) {
             for (member, (generator, block)) in self.0.iter_mut().zip(&mut *blocks).enumerate() {
                 generator.roll(id.member(member).again(time), pending.clone(), block)?;
             }

@@ -1,6 +1,5 @@
 //! What a player really saw, as a table of text: from a CSV file, or from a game's save.
 
-use std::io::Read;
 use std::path::Path;
 
 use csv::StringRecord;
@@ -10,8 +9,8 @@ pub use crate::files::csv::{Marks, Reading};
 use crate::base::error::{Error, Result};
 use crate::files::csv::{Line, Rows, Table, read as read_csv, require_text};
 use crate::files::folder::file_name;
-use crate::files::{Files, read_text};
-use crate::games::SAVE_FORMATS;
+use crate::files::{Files, read_start, read_text};
+use crate::games::save_format;
 use crate::model::observed::{History, SaveFormat, SaveRow, SaveTable};
 use crate::study::context::Context;
 
@@ -55,14 +54,9 @@ impl Observations {
     /// `is_known` tells a header from a title above it.
     pub fn read(context: Context, path: &Path, is_known: &dyn Fn(&str) -> bool) -> Result<Self> {
         let files = &*context.loader.files;
-        let mut start = Vec::new();
-        files
-            .open(path)
-            .and_then(|file| file.take(16).read_to_end(&mut start))
-            .map_err(|cause| Error::file("read", path, &cause))?;
-        require_text(&start, path)
+        require_text(&read_start(files, path)?, path)
             .map_err(|error| error.help("save the sheet as CSV, or unpack the save"))?;
-        match SAVE_FORMATS.into_iter().find(|format| (format.recognises)(&start)) {
+        match save_format(files, path)? {
             Some(format) => Self::read_save(context, path, format),
             None => Self::read_table(files, path, is_known),
         }
