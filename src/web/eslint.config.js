@@ -17,5 +17,8 @@ export default [
       ],
     },
   },
+  { files: ["page/worker/**"], languageOptions: { globals: globals.worker } },
+  { files: ["site/service-worker.js"], languageOptions: { globals: globals.serviceworker } },
+  { files: ["site/assemble.js"], languageOptions: { globals: globals.node } },
   { files: ["browser/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

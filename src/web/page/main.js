@@ -4,13 +4,15 @@ import { toast } from "./controls/dialog.js";
 import { pickFiles } from "./controls/transfer.js";
 import { button, h } from "./dom.js";
 import { gameOf } from "./form/options.js";
-import * as disk from "./host/disk.js";
 import * as engine from "./host/engine.js";
+import { host } from "./host/host.js";
 import { draftOfThisTab, newDraft } from "./state/drafts.js";
 import { keep, recall } from "./state/storage.js";
 import { Work } from "./state/work.js";
 import { Bench } from "./views/bench.js";
+import { offerFolder } from "./views/folders.js";
 import { home } from "./views/home.js";
+import { draftOfLink, isAtLink } from "./views/link.js";
 import { attempt, faultOf, problemBox } from "./views/problem.js";
 
 /** @import {Draft} from "./state/drafts.js" */
@@ -65,6 +67,29 @@ function start(gallery, opening) {
       if (files.length > 1) toast(`Only ${first.name} was read. Give one file at a time.`);
     }
   });
+  /** A folder that nothing is waiting for is a game or a mod to look into. */
+  const takeFolders = attempt(async (/** @type {Promise<string>[]} */ paths) => {
+    for (const path of paths) {
+      const listing = await host.browse(await path);
+      const folder = listing.install ?? listing.folder;
+      if (offerFolder(folder)) continue;
+      if (!folder.install_of && !folder.mod_of) {
+        const advice = ["a RimWorld mod's folder holds About, and a Civ4 mod's holds Assets"];
+        throw new engine.Failure({ message: `${folder.name} is neither a game nor a mod`, advice });
+      }
+      if (tabInAddress()) goTo("mods");
+      else begin("mods");
+      await tabInAddress()?.takeFolder?.(folder);
+    }
+  });
+  /** The link leaves the address, so that a reload brings back what its reader has changed since. */
+  const followLink = attempt(async () => {
+    const { hash } = location;
+    const { draft, tab } = await draftOfLink(hash.slice(1), blank().text);
+    if (location.hash !== hash) return;
+    history.replaceState(null, "", `#${tab}`);
+    open(draft, tab);
+  });
   const openFile = async () => take(await pickFiles({ multiple: true }));
 
   const bench = new Bench(work, gallery, openFile);
@@ -78,6 +103,7 @@ function start(gallery, opening) {
     if (!tab) {
       document.title = "oddsmith";
       bench.leave();
+      if (isAtLink()) void followLink();
       return first.enter();
     }
     first.leave();
@@ -94,18 +120,23 @@ function start(gallery, opening) {
   addEventListener("drop", (event) => {
     const files = [...(event.dataTransfer?.files ?? [])];
     if (files.length > 0) event.preventDefault();
-    void take(files);
+    const { shelf } = host;
+    const entries = [...(event.dataTransfer?.items ?? [])].map((item) => item.webkitGetAsEntry());
+    const folders = /** @type {FileSystemDirectoryEntry[]} */ (entries.filter((own) => own?.isDirectory));
+    if (!shelf || folders.length === 0) return void take(files);
+    toast("Looking through the folder…");
+    void takeFolders(folders.map(shelf.addDropped));
   });
 
   // After a reload, the work that was done on that scenario comes back in its place.
-  const isFirstVisit = recall("tab", "launch", "") !== disk.launch;
-  keep("tab", "launch", disk.launch);
+  const isFirstVisit = recall("tab", "launch", "") !== host.launch;
+  keep("tab", "launch", host.launch);
   if (opening && isFirstVisit) open(newDraft(opening.name, opening.text, { isWorded: true }));
   else route();
 }
 
 try {
-  start(...(await Promise.all([engine.gallery(), disk.opening()])));
+  start(...(await Promise.all([host.gallery(), host.opening()])));
 } catch (error) {
   const box = problemBox(
     faultOf(error),

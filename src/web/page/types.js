@@ -15,6 +15,9 @@
 /** @typedef {{task: string} & Record<string, unknown>} Task */
 /** @typedef {{name: string, text: string}} Saved A scenario, with the name of its file. */
 /** @typedef {{name: string, key: string}} Given A file that the host has, and what a task calls it. */
+/** @typedef {{text?: string, model?: string}} Input A task's scenario. */
+/** @typedef {{kind: "game" | "mod" | "save", name: string, path: string | null}} Need What a link lacks. */
+/** @typedef {{version: string, name: string, task: Task, files: Record<string, string>, needs: Need[]}} Followed */
 /** @typedef {{name: string, base64: string}} EncodedFile */
 /** @typedef {{title: string, done: number, total: number}} Progress */
 
@@ -23,6 +26,8 @@
  * @property {string} findings JSON, which the page keeps only to hand it back.
  * @property {string} html The findings as the engine draws them.
  * @property {string | null} patch
+ * @property {string | null} link The address that gives it again, if the host knows that of a site.
+ * @property {Fault | null} link_fault Why there is none all the same.
  */
 
 /**

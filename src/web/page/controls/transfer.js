@@ -46,12 +46,12 @@ export function downloadFile(file, name = file.name) {
 }
 
 /**
- * @param {{multiple?: boolean}} [how]
+ * @param {{multiple?: boolean, webkitdirectory?: boolean}} [how] The second asks for all that is in a folder.
  * @returns {Promise<File[]>} Empty if none was picked.
  */
-export function pickFiles({ multiple = false } = {}) {
+export function pickFiles(how = {}) {
   return new Promise((resolve) => {
-    const input = h("input", { type: "file", multiple });
+    const input = h("input", { type: "file", ...how });
     input.addEventListener("change", () => resolve([...(input.files ?? [])]));
     input.addEventListener("cancel", () => resolve([]));
     input.click();

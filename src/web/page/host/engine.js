@@ -1,26 +1,17 @@
 // The page's whole interface to the engine: a task goes in, and findings come out with their drawing.
 
-import { Failure, post } from "./http.js";
+import { newKey } from "../state/storage.js";
+import { Failure } from "./failure.js";
+import { host } from "./host.js";
 
-/** @import {Answer, Edit, EncodedFile, Gallery, Given, Model, Outline, Saved, Task} from "../types.js" */
-/** @import {Listeners} from "./http.js" */
+/** @import {Answer, Edit, EncodedFile, Followed, Given, Model, Outline, Saved, Task} from "../types.js" */
+/** @import {Listeners} from "./host.js" */
 
 export { Failure };
 
-const MOST_MEGABYTES = 256;
-
-/**
- * @template Reply
- * @param {Record<string, unknown>} request
- * @param {Listeners} [listeners]
- * @returns {Promise<Reply>}
- */
-function call(request, listeners) {
-  // Half of a character, which a clipboard can hold, is no text to the host.
-  const whole = (/** @type {string} */ _, /** @type {unknown} */ value) =>
-    typeof value === "string" ? value.toWellFormed() : value;
-  return post("call", JSON.stringify(request, whole), listeners);
-}
+const { call } = host;
+/** @type {string | null | undefined} */
+let site;
 
 /**
  * @param {Task} task
@@ -28,8 +19,9 @@ function call(request, listeners) {
  *   readers to rerun. Of the files that were given, the task can read only `files`.
  * @returns {Promise<Answer>}
  */
-export function run(task, how = {}) {
-  return call({ call: "run", task, saved: how.saved, files: how.files }, how);
+export async function run(task, how = {}) {
+  if (site === undefined) site = await host.site();
+  return call({ call: "run", task, saved: how.saved, files: how.files, site }, how);
 }
 
 /**
@@ -53,23 +45,23 @@ export function samples(text, samples, files) {
 }
 
 /**
- * @param {string} findings
+ * @param {Answer} answer
  * @param {Saved | undefined} saved
  * @param {{file: string} | "archive"} what
  * @returns {Promise<{file: EncodedFile}>}
  */
-export function exportFile(findings, saved, what) {
-  return call({ call: "export", findings, saved, what });
+export function exportFile({ findings, link }, saved, what) {
+  return call({ call: "export", findings, link, saved, what });
 }
 
 /**
- * @param {string} findings
+ * @param {Answer} answer
  * @param {Saved | undefined} saved
  * @param {string} markup
  * @returns {Promise<{text: string}>}
  */
-export function exportText(findings, saved, markup) {
-  return call({ call: "export", findings, saved, what: { markup } });
+export function exportText({ findings, link }, saved, markup) {
+  return call({ call: "export", findings, link, saved, what: { markup } });
 }
 
 /**
@@ -79,11 +71,6 @@ export function exportText(findings, saved, markup) {
  */
 export function edit(text, edits) {
   return call({ call: "edit", text, edits });
-}
-
-/** @returns {Promise<Gallery>} */
-export function gallery() {
-  return call({ call: "gallery" });
 }
 
 /**
@@ -104,24 +91,28 @@ export function stamp(paths) {
 }
 
 /**
+ * @param {string} fragment What follows the `#` of a link.
+ * @returns {Promise<Followed>}
+ */
+export function follow(fragment) {
+  return call({ call: "follow", fragment });
+}
+
+/**
  * Hands a file to the host, for the tasks that list it.
  * @param {File} file
  * @returns {Promise<{given: Given, model: string | null}>} For a save, the model whose samples it holds.
  */
 export async function give(file) {
-  const { name } = file;
-  if (file.size > MOST_MEGABYTES * 2 ** 20) {
-    const message = `${name} is over the workbench's limit of ${MOST_MEGABYTES} MB`;
-    throw new Failure({ message, advice: ["`oddsmith observed`, in a terminal, reads larger saves"] });
-  }
-  const bytes = await file.arrayBuffer().catch(() => {
+  const given = { name: file.name, key: newKey() };
+  await host.keep(given.key, file).catch((error) => {
+    if (!(error instanceof DOMException)) throw error;
     const advice = ["if it is a mod's folder, choose it under Mods"];
-    throw new Failure({ message: `${name} cannot be read as a file`, advice });
+    throw new Failure({ message: `${file.name} cannot be read as a file`, advice });
   });
-  const key = crypto.randomUUID();
   /** @type {{model: string | null}} */
-  const { model } = await post(`file?key=${key}`, bytes);
-  return { given: { name, key }, model };
+  const { model } = await call({ call: "recognise", file: given });
+  return { given, model };
 }
 
 /**

@@ -1,8 +1,8 @@
 // The scenarios that somebody has worked on. Opening another never replaces one of them.
 
-import { keep, namesStartingWith, recall } from "./storage.js";
+import { keep, namesStartingWith, newKey, recall } from "./storage.js";
 
-/** @import {Given, Table} from "../types.js" */
+/** @import {Given, Need, Table, Task} from "../types.js" */
 
 /**
  * @typedef {object} Draft
@@ -13,6 +13,8 @@ import { keep, namesStartingWith, recall } from "./storage.js";
  * @property {string} [title]
  * @property {{id: string, changed: number}} [entry] Where it is listed, and in which version.
  * @property {number} [changed] When it was last changed. One that never was is not listed.
+ * @property {{version: string, needs: Need[], task?: Task}} [link] The link that it came from. That has a
+ *   task if it does more than run the scenario.
  * @property {Wording | "unread"} [wording] Present while it has words that somebody else wrote.
  */
 
@@ -39,7 +41,7 @@ export function newDraft(name, text, { isWorded = false, files = [] } = {}) {
   // A report names the file in its command, where any other character could be more than text.
   const plain = name.replace(/[^\p{L}\p{N} _-]+/gu, "-").replace(/^[ -]+|[ -]+$/g, "") || "scenario";
   return {
-    id: crypto.randomUUID(),
+    id: newKey(),
     name: plain,
     text: lines,
     files,
@@ -72,7 +74,7 @@ function list(draft) {
   const listed = entry && recall("browser", LISTED + entry.id, /** @type {Draft | null} */ (null));
   const isOvertaken = listed && listed.changed !== entry?.changed;
   if (isOvertaken && changed === entry?.changed) return true;
-  const own = { id: entry && !isOvertaken ? entry.id : crypto.randomUUID(), changed };
+  const own = { id: entry && !isOvertaken ? entry.id : newKey(), changed };
   const hadRoom = keep("browser", LISTED + own.id, { ...draft, entry: own });
   if (hadRoom) draft.entry = own;
   return hadRoom;

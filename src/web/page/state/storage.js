@@ -4,6 +4,11 @@ const PREFIX = "oddsmith.";
 
 /** @typedef {"tab" | "browser"} Reach */
 
+/** A name that nothing has had. `crypto.randomUUID` is missing from a page that comes over plain HTTP. */
+export function newKey() {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
 /** @param {Reach} reach */
 function storage(reach) {
   return reach === "tab" ? sessionStorage : localStorage;

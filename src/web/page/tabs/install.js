@@ -1,10 +1,11 @@
-// Which game and which mod: the folders, as the user has chosen them. They are remembered for each game.
+// Which game and which mod: the folders, as the user has chosen them. The program remembers them for each
+// game. A browser lets go of them on a reload.
 
 import { choice } from "../controls/choice.js";
 import { field } from "../controls/field.js";
 import { button, group, h, keyed, remade, saying, stack, when } from "../dom.js";
 import { card, folded, hint } from "../form/section.js";
-import * as disk from "../host/disk.js";
+import { host } from "../host/host.js";
 import { keep, recall } from "../state/storage.js";
 import { pickFolder } from "../views/folders.js";
 import { attempt } from "../views/problem.js";
@@ -34,7 +35,9 @@ export class Install {
     this.game = game;
     this.#refresh = refresh;
     /** @type {Folders} */
-    this.folders = recall("browser", `folders.${game.id}`, { needs: [] });
+    this.folders = host.shelf
+      ? { install: null, needs: [] }
+      : recall("browser", `folders.${game.id}`, { needs: [] });
     /** The engine may read the folders once this has resolved. */
     this.ready = attempt(() => this.#restore())().then(() => {
       this.#isLooking = false;
@@ -45,23 +48,29 @@ export class Install {
   /** The program forgets what was chosen when it ends. A task says so if a folder has gone since. */
   async #restore() {
     const { install, mod, needs, earlier } = this.folders;
-    await Promise.allSettled([install, mod, earlier, ...needs].map((own) => own && disk.choose(own.path)));
-    const found = install === undefined && (await disk.findThroughSteam(this.game.id));
-    if (found) this.#change({ install: await disk.choose(found.path), isFromSteam: true });
+    await Promise.allSettled([install, mod, earlier, ...needs].map((own) => own && host.choose(own.path)));
+    const found = install === undefined && (await host.findThroughSteam(this.game.id));
+    if (found) this.#change({ install: await host.choose(found.path), isFromSteam: true });
     await this.#listMods();
   }
 
   async #listMods() {
     const { install } = this.folders;
-    this.#installed = install ? await disk.installedMods(this.game.id, install.path) : [];
+    this.#installed = install ? await host.installedMods(this.game.id, install.path) : [];
     this.#refresh();
   }
 
   /** @param {Partial<Folders>} part */
   #change(part) {
     this.folders = { ...this.folders, ...part };
-    keep("browser", `folders.${this.game.id}`, this.folders);
+    if (!host.shelf) keep("browser", `folders.${this.game.id}`, this.folders);
     this.#refresh();
+  }
+
+  /** @param {Folder} folder The game's, or else a mod's. */
+  async take(folder) {
+    this.#change(folder.install_of ? { install: folder, isFromSteam: false } : { mod: folder });
+    await this.#listMods();
   }
 
   form() {
@@ -103,9 +112,7 @@ export class Install {
         badge: "The game",
         suits: (folder) => folder.install_of === game.id,
       });
-      if (!install) return;
-      this.#change({ install, isFromSteam: false });
-      await this.#listMods();
+      if (install) await this.take(install);
     });
     const forget = attempt(async () => {
       this.#change({ install: null });
@@ -170,7 +177,7 @@ export class Install {
       });
       if (mod) onPick(mod);
     });
-    const pick = attempt(async (/** @type {string} */ path) => onPick(await disk.choose(path)));
+    const pick = attempt(async (/** @type {string} */ path) => onPick(await host.choose(path)));
     const make = () => {
       const options = this.#installed.map(({ path, name }) => ({ value: path, label: name }));
       if (options.length === 0) {

@@ -168,5 +168,11 @@ export function modsTab({ work, gallery, refresh, startModel }) {
     ),
   );
   const isWithoutScenario = () => mode === "audit" || !install();
-  return { id: "mods", label: "Mods", first, above, job, isWithoutScenario, choosesFiles: true };
+  const takeFolder = async (/** @type {Folder} */ folder) => {
+    await work.described();
+    const game = gallery.games.find((own) => own.id === (folder.install_of ?? folder.mod_of));
+    if (game !== install()?.game) await startModel(game?.usual_model ?? "");
+    await install()?.take(folder);
+  };
+  return { id: "mods", label: "Mods", first, above, job, isWithoutScenario, takeFolder, choosesFiles: true };
 }

@@ -13,8 +13,10 @@
  * @property {Part} [below] And its part below them.
  * @property {boolean} [choosesFiles] Whether its own form says which game and mods are read.
  * @property {() => boolean} [isWithoutScenario] Whether the scenario has no bearing on its task now.
+ * @property {() => boolean} [isOffered] Whether the row of tabs has it now.
  * @property {() => Job | Prompt | Promise<Job | Prompt>} job
  * @property {(file: File) => Promise<unknown>} [take] What it does with a file that is dropped on it.
+ * @property {(folder: import("../types.js").Folder) => Promise<void>} [takeFolder] And with a game or a mod.
  * @property {(report: HTMLElement) => void} [onDone]
  */
 

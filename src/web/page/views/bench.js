@@ -12,10 +12,12 @@ import { section } from "../form/section.js";
 import { newDraft } from "../state/drafts.js";
 import { checkTab } from "../tabs/check.js";
 import { exploreTab } from "../tabs/explore.js";
+import { linkedTab } from "../tabs/linked.js";
 import { modsTab } from "../tabs/mods.js";
 import { observationsTab } from "../tabs/observations.js";
 import { editor } from "./editor.js";
 import { markInForm } from "./form-fault.js";
+import { linkNotice } from "./link.js";
 import { panes } from "./panes.js";
 import { attempt, complain } from "./problem.js";
 import { Results } from "./results.js";
@@ -49,7 +51,7 @@ export class Bench {
     };
     // A tab may ask for this while the bench is still being updated.
     const context = { work, gallery, startModel, refresh: () => queueMicrotask(() => this.#refresh()) };
-    this.tabs = [exploreTab, checkTab, modsTab, observationsTab].map((make) => make(context));
+    this.tabs = [linkedTab, exploreTab, checkTab, modsTab, observationsTab].map((make) => make(context));
     this.#work = work;
     this.#editor = editor(work);
     this.#results = new Results({
@@ -61,13 +63,14 @@ export class Bench {
 
     const form = this.#form(gallery, startModel);
     const wording = when(() => this.#hasScenario(), stack(wordingNotice(work, gallery)));
+    const ofLink = linkNotice(work, gallery);
     this.#panes = panes(
       form.element,
       this.#editor.element,
-      h("div", {}, wording.element, this.#results.element),
+      h("div", {}, ofLink.element, wording.element, this.#results.element),
     );
     const header = this.#header(openFile);
-    this.#parts = [form, wording, header, this.#editor];
+    this.#parts = [form, ofLink, wording, header, this.#editor];
     this.element = h("div", { class: "bench" }, header.element, this.#panes.element, this.#panes.switcher);
 
     work.addEventListener("open", () => {
@@ -90,7 +93,9 @@ export class Bench {
     this.#tab = tab;
     // The other tabs have nothing to show until their forms are filled in.
     this.#panes.show(
-      tab.id === "explore" || (tab.id === "check" && this.#work.draft.wording) ? "results" : "form",
+      ["explore", "linked"].includes(tab.id) || (tab.id === "check" && this.#work.draft.wording)
+        ? "results"
+        : "form",
     );
     this.#panes.scrollToTop();
     this.#refresh();
@@ -118,8 +123,9 @@ export class Bench {
     const start = attempt(async () => {
       const job = await tab?.job();
       if (!job || own !== this.#refreshes) return;
+      const { files, link } = this.#work.draft;
       this.#results.show(
-        "task" in job ? { ...job, files: [...this.#work.draft.files, ...(job.files ?? [])] } : job,
+        "task" in job ? { ...job, files: [...files, ...(job.files ?? [])], needs: link?.needs } : job,
       );
     });
     if (this.#isRead) void start();
@@ -209,7 +215,10 @@ export class Bench {
       const element = h("a", { href: `#${tab.id}` }, tab.label);
       return {
         element,
-        update: () => element.setAttribute("aria-current", tab === this.#tab ? "page" : "false"),
+        update: () => {
+          element.setAttribute("aria-current", tab === this.#tab ? "page" : "false");
+          element.hidden = tab.isOffered?.() === false;
+        },
       };
     };
     const undo = button("Undo", () => work.undo());

@@ -3,7 +3,7 @@
 import { copy, download, downloadFile } from "../controls/transfer.js";
 import { button, h } from "../dom.js";
 import * as engine from "../host/engine.js";
-import { attempt } from "./problem.js";
+import { attempt, complain } from "./problem.js";
 
 /** @import {Shown} from "./report.js" */
 
@@ -11,12 +11,20 @@ const MARKUPS = { wiki: "wikitext", bbcode: "BBCode", markdown: "Markdown" };
 const ROWS = 10_000;
 
 /**
+ * A scenario that is too large for a link has the button all the same, which then says so.
+ * @param {Shown} shown
+ */
+export function linkButton({ answer: { link, link_fault } }) {
+  if (link) return button("Copy a link", () => copy(link));
+  return link_fault && button("Copy a link", () => complain(new engine.Failure(link_fault)));
+}
+
+/**
  * @param {Shown} shown
  * @param {string} name What its files are called.
  */
 export function publishMenu({ answer, saved, files }, name) {
-  const text = async (/** @type {string} */ markup) =>
-    (await engine.exportText(answer.findings, saved, markup)).text;
+  const text = async (/** @type {string} */ markup) => (await engine.exportText(answer, saved, markup)).text;
   const item = (/** @type {string} */ label, /** @type {() => Promise<unknown>} */ action) =>
     button(label, () => {
       close();
@@ -27,7 +35,7 @@ export function publishMenu({ answer, saved, files }, name) {
     "div",
     { class: "menu-items" },
     item("Download it, with every chart (ZIP)", async () =>
-      downloadFile((await engine.exportFile(answer.findings, saved, "archive")).file, `${name}.zip`),
+      downloadFile((await engine.exportFile(answer, saved, "archive")).file, `${name}.zip`),
     ),
     item("Download every figure (CSV)", async () => download(`${name}.csv`, await text("csv"))),
     saved &&

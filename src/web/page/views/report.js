@@ -31,7 +31,7 @@ export function reportView(shown) {
     } = { .../** @type {HTMLElement} */ (story)?.dataset, ...pressed.dataset };
     if (!own) return;
     if (text !== undefined) await copy(text);
-    if (file) downloadFile((await engine.exportFile(own.answer.findings, own.saved, { file })).file);
+    if (file) downloadFile((await engine.exportFile(own.answer, own.saved, { file })).file);
     if (run && sample) own.explain?.({ ...JSON.parse(run), sample: JSON.parse(sample) });
   });
   element.addEventListener("click", ({ target }) => {

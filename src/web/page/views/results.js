@@ -6,12 +6,13 @@ import { download } from "../controls/transfer.js";
 import { button, fill, h } from "../dom.js";
 import * as engine from "../host/engine.js";
 import { watch } from "../state/watch.js";
-import { faultOf, permissionBox, problemBox } from "./problem.js";
-import { publishMenu } from "./publish.js";
+import { permissionBox } from "./permission.js";
+import { faultOf, problemBox } from "./problem.js";
+import { linkButton, publishMenu } from "./publish.js";
 import { reportView } from "./report.js";
 
 /** @import {Child} from "../dom.js" */
-/** @import {Fault, Given, Progress, Saved, Task} from "../types.js" */
+/** @import {Fault, Given, Need, Progress, Saved, Task} from "../types.js" */
 /** @import {Shown} from "./report.js" */
 
 /**
@@ -20,6 +21,7 @@ import { reportView } from "./report.js";
  * @property {string} name What its files are called.
  * @property {Saved} [saved] The scenario, if `oddsmith run` gives the same figures from it.
  * @property {Given[]} [files] Those that it may read, of all that were given.
+ * @property {Need[]} [needs] What the link that it came from has said of its paths.
  * @property {string} [note] What to know or do next, above its answer.
  * @property {string} [advice] What to look at if it fails, beside what the engine says.
  * @property {string[]} [watches] Mods and files whose edits start it again.
@@ -133,7 +135,8 @@ export class Results {
       fill(this.#notice, h("div", { class: "notice row" }, save, "It belongs in your mod's Patches folder."));
     }
     const done = watches.length > 0 ? "Done. Watching your files for edits." : "Done.";
-    this.#setState("done", done, task.task !== "explain" && publishMenu(this.#shown, name));
+    const tools = h("div", { class: "row" }, linkButton(this.#shown), publishMenu(this.#shown, name));
+    this.#setState("done", done, task.task !== "explain" && tools);
     this.#owner.onDone?.();
   }
 
@@ -146,7 +149,11 @@ export class Results {
     const remedy = this.#owner.onFault?.(fault, job.task);
     const [{ denied }, { onPick }] = [fault, this.#owner];
     const box = denied
-      ? permissionBox(denied, again, onPick && ((file) => onPick(file, denied)))
+      ? permissionBox(denied, {
+          again,
+          useInstead: onPick && ((file) => onPick(file, denied)),
+          needs: job.needs,
+        })
       : problemBox(
           { ...fault, advice: [...fault.advice, job.advice ?? []].flat() },
           remedy || button("Try again", again),

@@ -1,0 +1,112 @@
+// Asking for a file or a folder that a task names. The engine reads nothing unasked.
+
+import { pickFiles } from "../controls/transfer.js";
+import { button, h } from "../dom.js";
+import * as engine from "../host/engine.js";
+import { host } from "../host/host.js";
+import { onDroppedFolder, pickFolder } from "./folders.js";
+import { attempt } from "./problem.js";
+
+/** @import {Shelf} from "../host/host.js" */
+/** @import {Folder, Given, Need} from "../types.js" */
+
+/**
+ * @typedef {object} Remedies
+ * @property {() => void} again
+ * @property {(file: Given) => unknown} [useInstead]
+ * @property {Need[]} [needs] What a link has said of its paths.
+ */
+
+/**
+ * @param {string} path
+ * @param {Remedies} remedies
+ */
+export function permissionBox(path, remedies) {
+  if (host.shelf) return handingBox(path, remedies, host.shelf);
+  const allow = attempt(async () => {
+    await host.choose(path);
+    remedies.again();
+  });
+  return box(
+    "May oddsmith read this?",
+    path,
+    "It is needed here, and oddsmith reads only what you choose. Nothing leaves this computer.",
+    button("Allow", allow, { class: "primary" }),
+    fileButton("Pick the file myself…", remedies),
+  );
+}
+
+/**
+ * A page cannot open a path, so the user hands over what it stands for.
+ * @param {string} denied
+ * @param {Remedies} remedies
+ * @param {Shelf} shelf
+ */
+function handingBox(denied, remedies, shelf) {
+  const holder = shelf.holderOf(denied);
+  const path = holder ?? denied;
+  const need = remedies.needs?.find((own) => own.path === path);
+  const isFile = need ? need.kind === "save" : !holder && /\.(toml|[ct]sv|txt|xml|rws|gz)$/i.test(path);
+  if (isFile) {
+    const why = "It is read here in your browser, and goes nowhere.";
+    return box("This needs a file", path, why, fileButton("Choose the file…", remedies, "primary"));
+  }
+
+  // A report may call a mod after this path, so no other mod may stand in for it.
+  const lastPart = (/** @type {string} */ own) => own.split(/[/\\]/).findLast(Boolean)?.toLowerCase();
+  const suits = (/** @type {Folder} */ own) =>
+    lastPart(own.path) === lastPart(path) ||
+    (need ? Boolean(own.mod_of) && own.name === need.name : Boolean(own.install_of));
+  const use = (/** @type {Folder | undefined} */ folder) => {
+    if (folder) shelf.standIn(path, folder.path);
+    if (folder) remedies.again();
+  };
+  const name = need?.name ?? path;
+  const wish = { title: `Where is ${name}?`, help: "Choose that folder.", badge: "This one", suits };
+  const why = holder
+    ? "A browser cannot follow edits in a folder that was chosen. It can in one that you drop on this page."
+    : "Choose it, or drop it on this page. It is read here in your browser, and goes nowhere.";
+  const element = box(
+    holder ? "This folder has changed" : "This needs a folder",
+    name,
+    why,
+    button(
+      "Choose the folder…",
+      attempt(async () => use(await pickFolder(wish))),
+      { class: "primary" },
+    ),
+    !holder && !need && fileButton("It is a file…", remedies),
+  );
+  onDroppedFolder(element, (folder) => suits(folder) && (use(folder), true));
+  return element;
+}
+
+/**
+ * @param {string} label
+ * @param {Remedies} remedies
+ * @param {string} [style]
+ */
+function fileButton(label, { useInstead }, style) {
+  const give = attempt(async () => {
+    const [file] = await pickFiles();
+    if (file) useInstead?.((await engine.give(file)).given);
+  });
+  return useInstead && button(label, give, { class: style });
+}
+
+/**
+ * @param {string} title
+ * @param {string} name
+ * @param {string} why
+ * @param {import("../dom.js").Child[]} buttons
+ */
+function box(title, name, why, ...buttons) {
+  return h(
+    "div",
+    { class: "notice stack tight", role: "alert" },
+    h("strong", {}, title),
+    h("p", {}, h("code", {}, name)),
+    h("p", {}, why),
+    h("div", { class: "row" }, ...buttons),
+  );
+}
