@@ -5,6 +5,9 @@ on:
     tags: ["v*"]
   workflow_dispatch:
 
+permissions:
+  contents: read
+
 jobs:
   build:
     strategy:
@@ -13,7 +16,7 @@ jobs:
         include:
           - { os: windows-latest, name: oddsmith-windows-x86_64.zip, flags: "-C target-feature=+crt-static" }
           - { os: macos-latest, name: oddsmith-macos-arm64.tar.gz }
-          - { os: ubuntu-22.04, name: oddsmith-linux-x86_64.tar.gz }
+          - { os: ubuntu-24.04, name: oddsmith-linux-x86_64.tar.gz }
     runs-on: ${{ matrix.os }}
     defaults:
       run:
@@ -22,8 +25,9 @@ jobs:
       RUSTFLAGS: ${{ matrix.flags }}
       ARCHIVE: ${{ matrix.name }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup update stable
+      - run: cargo test --locked
       - run: cargo build --locked --profile dist
       - name: Check every verdict with the binary
         run: target/dist/oddsmith check scenarios
@@ -36,7 +40,7 @@ jobs:
           else
             cp target/dist/oddsmith oddsmith/ && tar -czf "$ARCHIVE" oddsmith
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.name }}
           path: ${{ matrix.name }}
@@ -44,11 +48,11 @@ jobs:
   publish:
     if: github.ref_type == 'tag'
     needs: build
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" oddsmith-* --draft --repo "$GITHUB_REPOSITORY"

@@ -14,6 +14,7 @@ mod program;
 mod prospects;
 mod query;
 mod sharing;
+mod tape;
 mod witness;
 
 use std::collections::BTreeMap;
@@ -28,7 +29,7 @@ pub use pair::{Moves, Pair, Paired};
 pub use program::Program;
 pub use prospects::Prospects;
 pub use query::{MOST_CELLS, MOST_CELLS_EACH, MOST_GROUPS, Query};
-pub use sharing::{Pieces, Sharing};
+pub use sharing::{Recording, Sharing};
 pub use witness::Witnesses;
 
 use crate::base::block::{BLOCK, Block};
@@ -39,7 +40,7 @@ use counter::Counter;
 use counts::Tallies;
 use pair::Pairer;
 use program::{Worker, blocks};
-use sharing::Deck;
+use tape::Deck;
 
 /// Samples that are in hand at once while they are being written.
 const MOST_UNWRITTEN: usize = 128 * BLOCK;
@@ -81,11 +82,6 @@ impl<'a> Sampler<'a> {
 
     pub fn taking_part(self, sharing: Option<&'a Sharing<'a>>) -> Self {
         Self { sharing, ..self }
-    }
-
-    /// The same sampler on the calling thread, for work that the threads share in another way.
-    pub fn alone(&self) -> Self {
-        Self::new(Threads::default(), self.progress).taking_part(self.sharing)
     }
 
     /// Announces a stage of a program's work. An enumeration cannot tell how much there is to do.

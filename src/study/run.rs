@@ -15,7 +15,7 @@ use super::view::Part;
 use crate::base::error::Result;
 use crate::expr::USUAL_CAP;
 use crate::findings::Comparison;
-use crate::sampler::{Counts, Job, Pieces, Sampler, Totals};
+use crate::sampler::{Counts, Job, Recording, Sampler, Totals};
 use crate::stats::Evidence;
 
 pub const FIRST_LOOK: u64 = 1_000_000;
@@ -68,12 +68,12 @@ impl Plan<'_> {
             optional(cases.and_then(|cases| Self::of_cases(cases, self.purpose)))
         };
         let mut replanned = if caps.is_empty() { None } else { replan(&caps)? };
-        let pieces = replanned.as_ref().unwrap_or(self).share_cohorts(&results, &alphas)?;
+        let mut tapes = replanned.as_ref().unwrap_or(self).share_cohorts(&results, &alphas)?;
         let mut pending: Vec<usize> = (0..results.len()).collect();
         loop {
             let plan = replanned.as_ref().unwrap_or(self);
             for cohort in std::mem::take(&mut pending) {
-                let sampler = pieces.sampler(cohort, self.cases.context.sampler);
+                let sampler = self.cases.context.sampler.playing(tapes.remove(&cohort));
                 let raised =
                     plan.sample(&sampler, cohort, &results[cohort], &alphas, &mut sampled)?;
                 if !raised.is_empty() {
@@ -90,7 +90,7 @@ impl Plan<'_> {
     }
 
     /// Only tallies pass between workers, so enumerations are not shared.
-    fn share_cohorts(&self, results: &[Vec<usize>], alphas: &Alphas) -> Result<Pieces> {
+    fn share_cohorts(&self, results: &[Vec<usize>], alphas: &Alphas) -> Result<Recording> {
         let Context { scenario, sampler, .. } = self.cases.context;
         let has_enough = scenario.samples.is_none_or(|samples| samples >= LEAST_SHARED_SAMPLES);
         let is_sampled = |cohort: &usize| {
@@ -98,9 +98,11 @@ impl Plan<'_> {
             has_enough && first.is_some_and(|case| !self.cases[case].program.is_exact)
         };
         let cohorts: Vec<usize> = (0..results.len()).filter(is_sampled).collect();
-        sampler.share(&cohorts, |cohort, sampler| {
-            self.sample(sampler, cohort, &results[cohort], alphas, &mut Sampled::default())
-                .map(drop)
+        sampler.share(&cohorts, |cohort| {
+            let mut unused = Sampled::default();
+            sampler.recording(|own| {
+                self.sample(own, cohort, &results[cohort], alphas, &mut unused).map(drop)
+            })
         })
     }
 

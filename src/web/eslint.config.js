@@ -19,6 +19,6 @@ export default [
   },
   { files: ["page/worker/**"], languageOptions: { globals: globals.worker } },
   { files: ["site/service-worker.js"], languageOptions: { globals: globals.serviceworker } },
-  { files: ["site/assemble.js"], languageOptions: { globals: globals.node } },
+  { files: ["site/assemble.js", "site/cold-functions.js"], languageOptions: { globals: globals.node } },
   { files: ["browser/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

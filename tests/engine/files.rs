@@ -61,7 +61,7 @@ fn files_that_refuse_a_path_keep_a_scenario_from_it() {
 
 #[test]
 fn steam_is_asked_only_through_the_files() {
-    struct WithSteam(Spy);
+    struct WithSteam(Spy, u32);
 
     impl Files for WithSteam {
         fn entry(&self, path: &Path) -> Option<FileEntry> {
@@ -77,7 +77,7 @@ fn steam_is_asked_only_through_the_files() {
         }
 
         fn steam_folder(&self, app_id: u32) -> io::Result<Option<PathBuf>> {
-            Ok((app_id == 8_800).then(|| "civ4".into()))
+            Ok((app_id == self.1).then(|| "civ4".into()))
         }
     }
 
@@ -86,8 +86,23 @@ fn steam_is_asked_only_through_the_files() {
     let error = refusal(&tree.files().engine(), &huts);
     assert_eq!(error.message(), "Steam is not among the files that can be read");
 
-    let engine = Engine::new().with_files(WithSteam(tree.files()));
-    assert_eq!(answer(&engine, &huts), 7.0);
-    let pawns = tree.ask("rimworld.pawn", "max(age)", "steam", &[]);
-    assert_eq!(refusal(&engine, &pawns).message(), "no Steam library has RimWorld");
+    for edition in [8_800, 34_460] {
+        let engine = Engine::new().with_files(WithSteam(tree.files(), edition));
+        assert_eq!(answer(&engine, &huts), 7.0);
+        let pawns = tree.ask("rimworld.pawn", "max(age)", "steam", &[]);
+        assert_eq!(refusal(&engine, &pawns).message(), "no Steam library has RimWorld");
+    }
+}
+
+#[test]
+fn an_install_for_macos_is_read_from_its_folder_or_its_bundle_with_its_workshop_mods() {
+    let tree = Tree::in_memory();
+    let bundle = format!("{GAME}/RimWorldMac.app");
+    for file in ["Version.txt", "Data/Core/About/About.xml", "Data/Core/Defs/All.xml"] {
+        tree.rename(&format!("{GAME}/{file}"), &format!("{bundle}/{file}"));
+    }
+    for game in [GAME, &bundle] {
+        let oldest = tree.ask("rimworld.pawn", "max(age)", game, &["ModsConfig.xml"]);
+        assert_eq!(answer(&tree.files().engine(), &oldest), 40.0);
+    }
 }

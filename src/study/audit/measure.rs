@@ -1,8 +1,11 @@
 //! Sampling each of a survey's probes on both sides.
 
+use serde::{Deserialize, Serialize};
+
 use crate::base::block::BLOCK;
 use crate::base::error::Result;
 use crate::base::source::Text;
+use crate::base::threads::Threads;
 use crate::findings::Change;
 use crate::findings::digits::Unit;
 use crate::model::Assumptions;
@@ -24,7 +27,7 @@ const LEAST_SAMPLES: u64 = 8_000;
 /// samples does not depend on any that are counted.
 const PILOT: u64 = 1 << 40;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Measurement {
     pub changes: Vec<Change>,
     /// The samples on each side. An enumeration has none.
@@ -75,7 +78,7 @@ fn each(
         Scenario { setup: Setup::default(), columns: Vec::new(), ..context.scenario.bare() };
     let samples = scenario.samples.filter(|_| wants_changes);
     // The probes are many and small, so they are what the threads share.
-    let alone = context.sampler.alone();
+    let alone = Sampler::new(Threads::default(), context.sampler.progress);
     let sampler = if probes.len() > 1 { &alone } else { context.sampler };
     let measurer = Measurer {
         context: Context { scenario: &scenario, definition: auditor.models[0], sampler, ..context },
@@ -90,15 +93,17 @@ fn each(
     let total =
         sampled.map(|probe| if probe.is_new { 1 } else { 2 } * samples.unwrap_or(usual)).sum();
     context.sampler.progress.aim("Sampling what the mod touches", 0, total);
-    let measure = |index: usize, sampler: &Sampler| {
-        let context = Context { sampler, ..measurer.context };
-        Measurer { context, ..measurer }.or_refusal(probes[index])
-    };
+    // Building a probe's models takes longer than sampling them, so workers hand over whole measurements.
     let all: Vec<usize> = (0..probes.len()).collect();
-    let shared: Vec<usize> = all.iter().copied().filter(|&index| !probes[index].is_exact).collect();
-    let pieces = sampler.share(&shared, |index, sampler| measure(index, sampler).map(drop))?;
-    let each = |&index: &usize| measure(index, &pieces.sampler(index, sampler));
-    context.loader.threads.map(&all, each).into_iter().collect()
+    let shared: Vec<usize> = all.iter().copied().filter(|&own| !probes[own].is_exact).collect();
+    let recorded = context.sampler.share(&shared, |own| {
+        Ok(serde_json::to_vec(&measurer.or_refusal(probes[own])?).unwrap_or_default())
+    })?;
+    let measurement = |own: &usize| {
+        let known = recorded.get(own).and_then(|json| serde_json::from_slice(json).ok());
+        known.map_or_else(|| measurer.or_refusal(probes[*own]), Ok)
+    };
+    context.loader.threads.map(&all, measurement).into_iter().collect()
 }
 
 struct Measurer<'a> {

@@ -30,7 +30,7 @@ scene("one click gives a chart, which can be taken away in every form", {}, asyn
 
 scene(
   "a chance is put together by picking, and comes with its tries",
-  { args: ["civ4.goody"] },
+  { opens: "civ4.goody" },
   async (bench) => {
     await bench.answer();
     await bench.press("Find a chance or an average");
@@ -101,37 +101,33 @@ scene(
   },
 );
 
-scene(
-  "an answer that comes late never replaces a newer one",
-  { args: ["rimworld.ritual"] },
-  async (bench) => {
-    const { page } = bench;
-    await bench.answer();
-    const { promise: isHeld, resolve: hold } = withResolvers();
-    const { promise: mayGo, resolve: release } = withResolvers();
-    await page.route("**/call", async (route) => {
-      if (!/"task":"run".*Older/.test(route.request().postData())) return route.continue();
-      const response = await route.fetch();
-      hold();
-      await mayGo;
-      return route.fulfill({ response });
-    });
-    await bench.text.fill(`title = "Older"\nmodel = "rimworld.ritual"`);
-    await isHeld;
-    await bench.text.fill(`title = "Newer"\nmodel = "rimworld.ritual"`);
-    await bench.answer("Newer");
-    release();
-    await page.waitForTimeout(300);
-    assert.doesNotMatch(await bench.answer(), /Older/);
-  },
-);
+scene("an answer that comes late never replaces a newer one", { hosts: ["program"], opens: "rimworld.ritual" }, async (bench) => {
+  const { page } = bench;
+  await bench.answer();
+  const { promise: isHeld, resolve: hold } = withResolvers();
+  const { promise: mayGo, resolve: release } = withResolvers();
+  await page.route("**/call", async (route) => {
+    if (!/"task":"run".*Older/.test(route.request().postData())) return route.continue();
+    const response = await route.fetch();
+    hold();
+    await mayGo;
+    return route.fulfill({ response });
+  });
+  await bench.text.fill(`title = "Older"\nmodel = "rimworld.ritual"`);
+  await isHeld;
+  await bench.text.fill(`title = "Newer"\nmodel = "rimworld.ritual"`);
+  await bench.answer("Newer");
+  release();
+  await page.waitForTimeout(300);
+  assert.doesNotMatch(await bench.answer(), /Older/);
+});
 
 function withResolvers() {
   let resolve;
   return { promise: new Promise((own) => (resolve = own)), resolve };
 }
 
-scene("an example's titles are not left over other settings", { args: ["goody-huts"] }, async (bench) => {
+scene("an example's titles are not left over other settings", { opens: "goody-huts" }, async (bench) => {
   await bench.answer("on Noble");
   await bench.pick("Difficulty", "Deity");
   await bench.press("Remove them");
@@ -141,7 +137,7 @@ scene("an example's titles are not left over other settings", { args: ["goody-hu
 
 scene(
   "a setting that starts to vary also puts the titles in doubt",
-  { args: ["goody-huts"] },
+  { opens: "goody-huts" },
   async (bench) => {
     await bench.answer("on Noble");
     await bench.pick("Compare the values of", "Difficulty");

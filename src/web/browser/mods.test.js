@@ -3,11 +3,10 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
+import { DEFINES, tries } from "./fixtures.js";
 import { scene } from "./support.js";
 
-const DEFINES = "Mods/One try/Assets/XML/GlobalDefinesAlt.xml";
-const tries = (number) =>
-  `<Civ4Defines><Define><DefineName>NUM_DO_GOODY_ATTEMPTS</DefineName><iDefineIntVal>${number}</iDefineIntVal></Define></Civ4Defines>`;
+const hosts = ["program"];
 
 const STEAM = ".local/share/Steam/steamapps";
 
@@ -23,7 +22,7 @@ function installSteam(bench) {
 
 scene(
   "a mod is audited and compared, and an edit to it is noticed",
-  { files: { [DEFINES]: tries(1) } },
+  { hosts, files: { [DEFINES]: tries(1) } },
   async (bench) => {
     const { page } = bench;
     await bench.press("Check or balance a mod");
@@ -54,7 +53,8 @@ scene(
       [DEFINES.replace("One try", "Also one")]: tries(1),
       "a.toml": `model = "civ4.goody"\nmods = ["Mods/Also one"]`,
     },
-    args: ["a.toml"],
+    opens: "a.toml",
+    hosts,
   },
   async (bench) => {
     await bench.press("Allow");
@@ -71,7 +71,7 @@ scene(
   },
 );
 
-scene("the game and its mods are found through Steam", {}, async (bench) => {
+scene("the game and its mods are found through Steam", { hosts }, async (bench) => {
   installSteam(bench);
   bench.write(`${STEAM}/common/RimWorld/Data/Core/Defs/none.xml`, "<Defs/>");
   const about = "<ModMetaData><name>&lt;b&gt;Mine</name><packageId>a.b</packageId></ModMetaData>";
@@ -98,7 +98,7 @@ scene("a figure is tuned, and its patch downloaded", {}, async (bench) => {
 });
 
 const games = process.env.ODDSMITH_GAMES;
-scene("a real mod is audited, and a real save is read", { skip: !games }, async (bench) => {
+scene("a real mod is audited, and a real save is read", { hosts, skip: !games }, async (bench) => {
   installSteam(bench);
   const copy = (from, to) =>
     fs.cpSync(path.resolve(games, from), path.join(bench.folder, STEAM, to), { recursive: true });

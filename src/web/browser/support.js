@@ -1,5 +1,5 @@
-// Starting the real program, and a browser on it. `ODDSMITH` and `ODDSMITH_CHROMIUM` name them, if they
-// are not the debug build and `chromium` on the path.
+// Starting the real program or serving the real site, and a browser on that. `ODDSMITH`, `ODDSMITH_SITE` and
+// `ODDSMITH_CHROMIUM` name them, if they are not the debug build, `target/site` and `chromium` on the path.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -12,57 +12,83 @@ import readline from "node:readline";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
+import { serve } from "./static-host.js";
 
 export const PROJECT = fileURLToPath(new URL("../../..", import.meta.url));
 const PROGRAM = path.resolve(process.env.ODDSMITH ?? path.join(PROJECT, "target/debug/oddsmith"));
+export const SITE = path.resolve(process.env.ODDSMITH_SITE ?? path.join(PROJECT, "target/site"));
 const AXE = fs.readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
 const name = process.env.ODDSMITH_CHROMIUM ?? "chromium";
 const places = process.env.PATH.split(path.delimiter).map((folder) => path.resolve(folder, name));
-const browser = await chromium.launch({ executablePath: places.find(fs.existsSync) ?? name });
+export const launch = (args) => chromium.launch({ executablePath: places.find(fs.existsSync) ?? name, args });
+const browser = await launch();
 after(() => browser.close());
 
 /**
- * A test with a workbench and a home folder of its own. It fails on any error in the console, and on any
- * request to another address.
+ * A test with a workbench and a home folder of its own, on each of its `hosts`. It fails on any error in the
+ * console, and on any request to another address.
  */
-export function scene(title, { files = {}, args = [], skip = false, ...options }, body) {
-  test(title, { skip, timeout: 120_000 }, async (context) => {
-    const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "oddsmith-")));
-    context.after(() => fs.rmSync(folder, { recursive: true }));
-    const bench = new Bench(folder);
-    Object.entries(files).forEach(([file, text]) => bench.write(file, text));
-
-    const env = { ...process.env, HOME: folder };
-    const server = spawn(PROGRAM, ["web", "--no-open", "--port", "0", ...args], { cwd: folder, env });
-    context.after(() => server.kill());
-    const [address] = await once(readline.createInterface(server.stdout), "line");
-
-    const permissions = ["clipboard-read", "clipboard-write"];
-    const profile = await browser.newContext({
-      viewport: { width: 1600, height: 900 },
-      permissions,
-      ...options,
+export function scene(title, { hosts = ["program", "site"], skip = false, ...options }, body) {
+  for (const host of hosts) {
+    test(`${title} (${host})`, { skip, timeout: 240_000 }, async (context) => {
+      const bench = await Bench.open(context, host, options);
+      try {
+        await body(bench);
+      } finally {
+        assert.deepEqual(bench.errors, []);
+      }
     });
-    context.after(() => profile.close());
-    const page = await profile.newPage();
-    const errors = [];
-    page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
-    page.on("pageerror", (error) => errors.push(error.stack));
-    page.on("request", (request) => {
-      const { origin, protocol } = new URL(request.url());
-      if (protocol !== "data:" && origin !== new URL(address).origin) errors.push(request.url());
-    });
-    await page.goto(address);
-    try {
-      await body(Object.assign(bench, { page, server }));
-    } finally {
-      assert.deepEqual(errors, []);
-    }
-  });
+  }
 }
 
-class Bench {
+export class Bench {
+  errors = [];
+
+  /** `opens` is one of `files` or a starter. The program is started with it, or it is dropped on the site. */
+  static async open(context, host, { files = {}, opens, args = [], ...options } = {}) {
+    const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "oddsmith-")));
+    context.after(() => fs.rmSync(folder, { recursive: true }));
+    const bench = Object.assign(new Bench(folder), { context });
+    Object.entries(files).forEach(([file, text]) => bench.write(file, text));
+    if (host === "site") {
+      bench.site = await serve(SITE);
+      context.after(() => bench.site.close());
+      bench.address = bench.site.address;
+    } else {
+      const all = ["web", "--no-open", "--port", "0", ...args, opens ?? []].flat();
+      bench.server = spawn(PROGRAM, all, { cwd: folder, env: { ...process.env, HOME: folder } });
+      context.after(() => bench.server.kill());
+      [bench.address] = await once(readline.createInterface(bench.server.stdout), "line");
+    }
+    await bench.newProfile(bench.address, options);
+    if (opens && host === "site") {
+      await bench.page.getByRole("searchbox").waitFor();
+      await bench.drop({
+        [`${path.basename(opens, ".toml")}.toml`]: files[opens] ?? bench.command("new", opens),
+      });
+    }
+    return bench;
+  }
+
+  /** From now on `page` is in a profile that has never seen the workbench. */
+  async newProfile(address, { flags, prepare, ...options } = {}) {
+    const own = flags ? await launch(flags) : browser;
+    const permissions = ["clipboard-read", "clipboard-write"];
+    const profile = await own.newContext({ viewport: { width: 1600, height: 900 }, permissions, ...options });
+    this.context.after(() => (flags ? own : profile).close());
+    this.page = await profile.newPage();
+    this.page.on("console", (message) => message.type() === "error" && this.errors.push(message.text()));
+    this.page.on("pageerror", (error) => this.errors.push(error.stack));
+    profile.on("request", (request) => {
+      const { origin, protocol } = new URL(request.url());
+      const isOwn = origin === new URL(this.address).origin && (!this.site || request.method() === "GET");
+      if (protocol !== "data:" && !isOwn) this.errors.push(request.url());
+    });
+    await prepare?.(this.page);
+    await this.page.goto(address);
+  }
+
   constructor(folder) {
     this.folder = folder;
   }
@@ -137,6 +163,32 @@ class Bench {
       return transfer;
     }, files);
     await this.page.dispatchEvent("body", "drop", { dataTransfer });
+  }
+
+  /** Hands the site a folder through the browser's own picker. */
+  async browse(action, folder) {
+    await action();
+    const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.press("Browse…")]);
+    await chooser.setFiles(path.resolve(this.folder, folder));
+  }
+
+  /** Drops folders of the disk, as from a file manager. */
+  async dropFolders(...folders) {
+    const session = await this.page.context().newCDPSession(this.page);
+    const data = {
+      items: [],
+      files: folders.map((own) => path.resolve(this.folder, own)),
+      dragOperationsMask: 1,
+    };
+    for (const type of ["dragEnter", "dragOver", "drop"]) {
+      await session.send("Input.dispatchDragEvent", { type, x: 800, y: 20, data });
+    }
+  }
+
+  /** Runs `work` in the page, with the page's own interface to the engine. */
+  withEngine(work, argument) {
+    const module = `new URL("host/engine.js", document.querySelector("script").src)`;
+    return this.page.evaluate(`import(${module}).then((own) => (${work})(own, ${JSON.stringify(argument)}))`);
   }
 
   /** No fault that axe can find, and nothing wider than the screen. */

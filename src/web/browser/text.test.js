@@ -14,7 +14,7 @@ Turn = 5   # or 6
 [measures]
 Gold = "mean(gold)"
 `;
-const opened = { files: { "huts.toml": HUTS }, args: ["huts.toml"] };
+const opened = { files: { "huts.toml": HUTS }, opens: "huts.toml" };
 
 scene(
   "the form and the text follow each other, and the saved file gives the same figures",
@@ -73,7 +73,7 @@ scene("a fault is marked in the text and at its field, and can be undone", opene
 
 scene(
   "a file opens as Windows saves it, and what it names is read only when allowed",
-  { files: { "dice.csv": "name,sides\nd6,6\n" } },
+  { hosts: ["program"], files: { "dice.csv": "name,sides\nd6,6\n" } },
   async (bench) => {
     const text = `title = "Café"\r\nmodel = "custom"\r\ndata.dice.file = "dice.csv"\r\ncolumns.a = "int(1, dice['d6'].sides)"\r\n`;
     await bench.upload(
@@ -106,7 +106,7 @@ scene("a dropped file serves only the scenario that it came with", {}, async (be
   await bench.answer("1/8");
 
   await bench.drop({ "other.toml": DIE });
-  await bench.upload(() => bench.press("Pick the file myself"), "mine.csv", "name,sides\ndie,5\n");
+  await bench.upload(() => bench.press(/^(Pick|Choose) the file/), "mine.csv", "name,sides\ndie,5\n");
   await bench.answer("1/5");
 });
 

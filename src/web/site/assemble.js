@@ -1,10 +1,10 @@
-// Writes the static site: `node assemble.js ENGINE.wasm FOLDER`. `build-site` compiles the engine first.
+// Writes the static site: `node assemble.js ENGINE.wasm UNPACKER.wasm FOLDER`. `build-site` compiles those.
 
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, constants, gzipSync } from "node:zlib";
 import { start } from "../page/worker/bridge.js";
 
 /** A static host sends no headers of ours, so the page states its own policy. */
@@ -68,10 +68,11 @@ function indexOf(html, folder, names) {
   return replaced(index, "</head>", `${preloads.join("")}</head>`);
 }
 
-const [enginePath = "", out = ""] = process.argv.slice(2);
+const [enginePath = "", unpackerPath = "", out = ""] = process.argv.slice(2);
 const engine = fs.readFileSync(enginePath);
 const files = pageFiles()
-  .set("engine.wasm", engine)
+  .set("engine.packed", brotliCompressSync(engine, { params: { [constants.BROTLI_PARAM_LGWIN]: 24 } }))
+  .set("unpacker.wasm", fs.readFileSync(unpackerPath))
   .set("gallery.json", await galleryOf(engine))
   .set("styles/report.css", `.report {\n${fs.readFileSync(source("../../render/templates/page.css"))}}\n`);
 const template = fs.readFileSync(source("service-worker.js"), "utf8");

@@ -31,7 +31,7 @@ enum Found {
 }
 
 fn look(path: &Path) -> Found {
-    serde_json::from_slice(&send(&Message::Look(&normalised(path)))).unwrap_or(Found::Unpicked)
+    serde_json::from_slice(&send(&Message::Look(path))).unwrap_or(Found::Unpicked)
 }
 
 impl Found {
@@ -61,7 +61,7 @@ impl Files for Picked {
             other => return Err(other.refusal()),
         };
         let room = usize::try_from(size).map_or(BYTES_AT_ONCE, |size| size.min(BYTES_AT_ONCE));
-        Ok(Box::new(BufReader::with_capacity(room, Open { path: normalised(path), size, at: 0 })))
+        Ok(Box::new(BufReader::with_capacity(room, Open { path: path.into(), size, at: 0 })))
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {

@@ -1,4 +1,4 @@
-//! All that passes between the engine and the JavaScript around it, which is `page/site/worker.js`.
+//! All that passes between the engine and the JavaScript around it, which is `page/worker/bridge.js`.
 //!
 //! The engine sends a message, and gets bytes back at once. That needs no generated bindings, and so
 //! no tool beside the compiler.

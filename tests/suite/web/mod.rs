@@ -3,6 +3,7 @@
 mod calls;
 mod files;
 mod server;
+mod sharing;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;

@@ -28,15 +28,14 @@ async function load() {
   if (!("WebAssembly" in globalThis)) throw new Failure(UNCOMPILED);
   const notice = h("p", { class: "loading", role: "status" }, "Loading the engine…");
   document.body.append(notice);
-  try {
-    const response = await fetch(new URL("../engine.wasm", import.meta.url));
-    if (!response.ok) throw new Failure(UNFETCHED);
-    // Not every host knows the type that this needs.
-    const headers = { "content-type": "application/wasm" };
-    return await WebAssembly.compileStreaming(new Response(response.body, { headers }));
-  } catch (error) {
-    throw new Failure(error instanceof WebAssembly.CompileError ? UNCOMPILED : UNFETCHED);
-  } finally {
-    notice.remove();
-  }
+  const loader = new Worker(new URL("../worker/loader.js", import.meta.url), { type: "module" });
+  /** @type {WebAssembly.Module | "unfetched" | "uncompiled"} */
+  const outcome = await new Promise((resolve) => {
+    loader.addEventListener("message", ({ data }) => resolve(data));
+    loader.addEventListener("error", () => resolve("unfetched"));
+  });
+  loader.terminate();
+  notice.remove();
+  if (typeof outcome !== "string") return outcome;
+  throw new Failure(outcome === "uncompiled" ? UNCOMPILED : UNFETCHED);
 }
