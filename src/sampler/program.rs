@@ -75,7 +75,8 @@ impl Program {
         let (by_model, derived) = self.filled(wanted);
         let columns = by_model.iter().chain(&derived).filter(|is_filled| **is_filled).count();
         let members = self.columns.group.unwrap_or(1);
-        let bytes = workers * members * columns * BLOCK * size_of::<f64>();
+        let factors = [workers, members, columns, BLOCK, size_of::<f64>()];
+        let bytes = factors.into_iter().map(|factor| factor as u64).product();
         memory::require(bytes, || {
             format!("{} columns for each of a group's {members} members", count(columns as u64))
         })

@@ -20,7 +20,7 @@ use crate::scenario::{Fingerprint, Layers, Scenario, Setup, Variant};
 /// Past these bytes, cases put their models away once they are checked, and build them again for their turn.
 const MOST_KEPT_MODELS: usize = 100 << 20;
 /// The memory that must stay free for sampling and reporting, whatever the cases take.
-const WORKING_MEMORY: usize = 128 << 20;
+const WORKING_MEMORY: u64 = 128 << 20;
 
 /// A base and its variants, which are sampled in step.
 pub struct Cohort {

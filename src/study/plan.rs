@@ -23,7 +23,7 @@ use crate::scenario::{Question, View, WantedTable};
 use crate::stats::ClaimedRange;
 
 /// About what a distribution's row takes on its way through a report and its JSON.
-const BYTES_A_ROW: usize = 1_000;
+const BYTES_A_ROW: u64 = 1_000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
@@ -235,11 +235,11 @@ impl<'a> Plan<'a> {
         let rows_of = |planned: &PlannedDistribution| {
             let queries =
                 planned.parts.iter().map(|part| &self.cases[part.case].queries[part.query]);
-            queries.map(|query| query.groups() * most_rows(planned, query)).sum::<usize>()
+            queries.map(|query| (query.groups() * most_rows(planned, query)) as u64).sum::<u64>()
         };
-        let rows: usize = self.distributions.iter().map(rows_of).sum();
-        memory::require(rows * BYTES_A_ROW + self.results.len() * BYTES_A_RESULT, || {
-            format!("up to {} rows of charts and tables", count(rows as u64))
+        let rows: u64 = self.distributions.iter().map(rows_of).sum();
+        memory::require(rows * BYTES_A_ROW + self.results.len() as u64 * BYTES_A_RESULT, || {
+            format!("up to {} rows of charts and tables", count(rows))
         })
         .map_err(|error| {
             error.help("ask for fewer of them, give them fewer `bins`, or sweep fewer values")
@@ -248,14 +248,14 @@ impl<'a> Plan<'a> {
 
     /// A cohort's tallies are dropped once they are read, unless a distribution shows them.
     fn require_room(&self) -> Result<()> {
-        let cells = |query: &Query| query.groups() * query.cells();
+        let cells = |query: &Query| query.groups() as u64 * query.cells() as u64;
         let parts = self.distributions.iter().flat_map(|planned| &planned.parts);
-        let kept: usize = parts.map(|part| cells(&self.cases[part.case].queries[part.query])).sum();
+        let kept: u64 = parts.map(|part| cells(&self.cases[part.case].queries[part.query])).sum();
         let at_once = self.cases.cohorts.iter().map(|cohort| {
             let all = cohort.prepared.values().flatten();
-            all.flat_map(|prepared| &prepared.queries).map(cells).sum::<usize>()
+            all.flat_map(|prepared| &prepared.queries).map(cells).sum::<u64>()
         });
-        if at_once.chain([kept]).any(|cells| cells > MOST_CELLS) {
+        if at_once.chain([kept]).any(|cells| cells > MOST_CELLS as u64) {
             let limit = count(MOST_CELLS as u64);
             return Err(Error::new(format!(
                 "this scenario's distributions need more than the limit of {limit} cells"

@@ -18,7 +18,7 @@ use crate::stats::ClaimedRange;
 
 const MOST_RESULTS: usize = 1_000_000;
 /// About what a result takes on its way through a report and its JSON.
-pub const BYTES_A_RESULT: usize = 6_000;
+pub const BYTES_A_RESULT: u64 = 6_000;
 
 /// A question in one case.
 pub(super) struct PlannedQuestion {
@@ -173,10 +173,10 @@ impl Plan<'_> {
             return Err(measure
                 .error(format!("the measures times the cases are over the limit of {limit}")));
         }
-        memory::require(results * BYTES_A_RESULT, || format!("{} results", count(results as u64)))
-            .map_err(|error| {
-                error.at(&measure.place).help("ask fewer measures, or sweep fewer values")
-            })
+        let results = results as u64;
+        memory::require(results * BYTES_A_RESULT, || format!("{} results", count(results))).map_err(
+            |error| error.at(&measure.place).help("ask fewer measures, or sweep fewer values"),
+        )
     }
 
     /// What a claim says in one case.

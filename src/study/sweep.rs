@@ -42,7 +42,7 @@ impl Sweep {
         }
         for swept in context.scenario.sweep.iter().chain(&implied_sweep(context)?) {
             let axis = Axis::new(swept, context)?;
-            cases *= axis.values.len();
+            cases = cases.saturating_mul(axis.values.len());
             if axes.iter().any(|other| other.parameter.path() == axis.parameter.path()) {
                 return Err(swept
                     .key

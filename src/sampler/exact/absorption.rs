@@ -87,7 +87,7 @@ impl Network {
             }
             let mut earlier = std::mem::take(&mut self.into[state]);
             earlier.remove(&state);
-            effort.work += earlier.len() * onward.len();
+            effort.work = effort.work.saturating_add(earlier.len().saturating_mul(onward.len()));
             self.edges -= earlier.len() + onward.len();
             if onward.is_empty()
                 || effort.work > effort.budget.in_all

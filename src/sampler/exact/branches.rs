@@ -96,9 +96,10 @@ impl Cases {
         effort: &mut Effort,
     ) -> Result<()> {
         let (order, spans) = by_case(&outcomes, self.states.len());
-        let total = self.of_row.iter().map(|&case| spans[case as usize].len()).sum();
+        let each = self.of_row.iter().map(|&case| spans[case as usize].len());
+        let total = each.fold(0, usize::saturating_add);
         effort.allow(total, place)?;
-        require_room(total * states.bytes_each(), place)?;
+        require_room(total, states.bytes_each(), place)?;
 
         let (mut ours, mut theirs) = (Vec::with_capacity(total), Vec::with_capacity(total));
         let mut chances = Vec::with_capacity(total);
@@ -162,7 +163,9 @@ pub fn split(
     cases.join(states, branches.into_states(effort), place, effort)
 }
 
-pub fn require_room(bytes: usize, place: &Place) -> Result<()> {
-    memory::require(bytes, || "the states of an exact answer".to_owned())
-        .map_err(|error| error.at(place).help("sample it instead, by leaving out --exact"))
+pub fn require_room(states: usize, bytes_each: usize, place: &Place) -> Result<()> {
+    memory::require(states as u64 * bytes_each as u64, || {
+        "the states of an exact answer".to_owned()
+    })
+    .map_err(|error| error.at(place).help("sample it instead, by leaving out --exact"))
 }

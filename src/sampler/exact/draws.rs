@@ -66,7 +66,7 @@ fn outcomes(
     };
     let allowed = |count: f64| {
         effort.allow(count.min(MOST_WHOLE) as usize, place)?;
-        require_room(count as usize * 4 * size_of::<Rational>(), place).map(|()| count as usize)
+        require_room(count as usize, 4 * size_of::<Rational>(), place).map(|()| count as usize)
     };
     let impossible = Some(vec![(f64::NAN, Rational::ONE)]);
     let values: Vec<f64> = arguments.iter().map(|argument| argument.value).collect();

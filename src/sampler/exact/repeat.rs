@@ -64,7 +64,7 @@ impl Loop {
             Some(outcomes) => outcomes,
             // Following each case by itself saves carrying the rest of the states along, but keeps
             // apart cases that would have met.
-            None if cases.states.len().pow(2) < states.len() && !states.has(STOPPED) => {
+            None if cases.states.len().saturating_pow(2) < states.len() && !states.has(STOPPED) => {
                 self.followed(cases.states.clone(), operation, &is_kept, effort)?
             }
             None => {
@@ -141,7 +141,7 @@ impl Loop {
             effort.work += states.len();
             effort.allow(states.len(), place)?;
             if finished.len() > 2 * merged_at {
-                require_room(finished.len() * finished.bytes_each(), place)?;
+                require_room(finished.len(), finished.bytes_each(), place)?;
                 finished.merge(effort)?;
                 merged_at = finished.len().max(BLOCK);
                 effort.allow(merged_at, place)?;

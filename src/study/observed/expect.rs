@@ -53,7 +53,7 @@ pub fn columns(
     let mut pilots = Vec::new();
     let mut values = 0;
     let mut make_room = |more: usize| {
-        values += more;
+        values = more.saturating_add(values);
         if values > MOST_VALUES {
             let limit = count(MOST_VALUES as u64);
             return Err(Error::limit(format!(
@@ -77,7 +77,7 @@ pub fn columns(
             })
             .collect();
         let cells = cells(&looks, || rounding(head.column(*cell), marks));
-        make_room(strata.len() * cells.iter().map(Cells::len).sum::<usize>())?;
+        make_room(strata.len().saturating_mul(cells.iter().map(Cells::len).sum()))?;
         let label = looks.first().map(|(source, _)| source.label.clone());
         let is_set = looks.iter().any(|(source, _)| matches!(source.ty, Type::Set(_)));
         tests.push(ColumnTest::new(name, label.unwrap_or_default(), is_set, cells));

@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { PROJECT, scene } from "./support.js";
+import { PROJECT } from "./places.js";
+import { scene } from "./support.js";
 
 scene("a claim is judged, and its counterexample has a story", {}, async (bench) => {
   await bench.press("Check a claim or a table");

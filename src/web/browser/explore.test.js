@@ -101,26 +101,30 @@ scene(
   },
 );
 
-scene("an answer that comes late never replaces a newer one", { hosts: ["program"], opens: "rimworld.ritual" }, async (bench) => {
-  const { page } = bench;
-  await bench.answer();
-  const { promise: isHeld, resolve: hold } = withResolvers();
-  const { promise: mayGo, resolve: release } = withResolvers();
-  await page.route("**/call", async (route) => {
-    if (!/"task":"run".*Older/.test(route.request().postData())) return route.continue();
-    const response = await route.fetch();
-    hold();
-    await mayGo;
-    return route.fulfill({ response });
-  });
-  await bench.text.fill(`title = "Older"\nmodel = "rimworld.ritual"`);
-  await isHeld;
-  await bench.text.fill(`title = "Newer"\nmodel = "rimworld.ritual"`);
-  await bench.answer("Newer");
-  release();
-  await page.waitForTimeout(300);
-  assert.doesNotMatch(await bench.answer(), /Older/);
-});
+scene(
+  "an answer that comes late never replaces a newer one",
+  { hosts: ["program"], opens: "rimworld.ritual" },
+  async (bench) => {
+    const { page } = bench;
+    await bench.answer();
+    const { promise: isHeld, resolve: hold } = withResolvers();
+    const { promise: mayGo, resolve: release } = withResolvers();
+    await page.route("**/call", async (route) => {
+      if (!/"task":"run".*Older/.test(route.request().postData())) return route.continue();
+      const response = await route.fetch();
+      hold();
+      await mayGo;
+      return route.fulfill({ response });
+    });
+    await bench.text.fill(`title = "Older"\nmodel = "rimworld.ritual"`);
+    await isHeld;
+    await bench.text.fill(`title = "Newer"\nmodel = "rimworld.ritual"`);
+    await bench.answer("Newer");
+    release();
+    await page.waitForTimeout(300);
+    assert.doesNotMatch(await bench.answer(), /Older/);
+  },
+);
 
 function withResolvers() {
   let resolve;

@@ -4,7 +4,8 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { DEFINES, tries } from "./fixtures.js";
-import { scene, SITE } from "./support.js";
+import { SITE } from "./places.js";
+import { scene } from "./support.js";
 
 const hosts = ["site"];
 

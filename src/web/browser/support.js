@@ -1,5 +1,4 @@
-// Starting the real program or serving the real site, and a browser on that. `ODDSMITH`, `ODDSMITH_SITE` and
-// `ODDSMITH_CHROMIUM` name them, if they are not the debug build, `target/site` and `chromium` on the path.
+// Starting the real program or serving the real site, and a browser on that.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -10,18 +9,12 @@ import os from "node:os";
 import path from "node:path";
 import readline from "node:readline";
 import { after, test } from "node:test";
-import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { launch, program, SITE, withEngine } from "./places.js";
 import { serve } from "./static-host.js";
 
-export const PROJECT = fileURLToPath(new URL("../../..", import.meta.url));
-const PROGRAM = path.resolve(process.env.ODDSMITH ?? path.join(PROJECT, "target/debug/oddsmith"));
-export const SITE = path.resolve(process.env.ODDSMITH_SITE ?? path.join(PROJECT, "target/site"));
+const PROGRAM = program("debug");
 const AXE = fs.readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
-const name = process.env.ODDSMITH_CHROMIUM ?? "chromium";
-const places = process.env.PATH.split(path.delimiter).map((folder) => path.resolve(folder, name));
-export const launch = (args) => chromium.launch({ executablePath: places.find(fs.existsSync) ?? name, args });
 const browser = await launch();
 after(() => browser.close());
 
@@ -185,10 +178,8 @@ export class Bench {
     }
   }
 
-  /** Runs `work` in the page, with the page's own interface to the engine. */
   withEngine(work, argument) {
-    const module = `new URL("host/engine.js", document.querySelector("script").src)`;
-    return this.page.evaluate(`import(${module}).then((own) => (${work})(own, ${JSON.stringify(argument)}))`);
+    return withEngine(this.page, work, argument);
   }
 
   /** No fault that axe can find, and nothing wider than the screen. */
