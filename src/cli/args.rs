@@ -115,7 +115,7 @@ pub enum Command {
     #[command(after_help = "Example:  oddsmith schema > oddsmith.schema.json")]
     Schema,
     /// Print a script with which a shell completes commands and options
-    #[command(after_help = "In PowerShell, put this line in the file that $PROFILE names:\n  \
+    #[command(after_help = "Example, for the file that PowerShell's $PROFILE names:\n  \
                       oddsmith completions powershell | Out-String | Invoke-Expression")]
     Completions(Completions),
     /// Print an unmodded game's figures in the form in which they are built in

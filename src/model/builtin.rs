@@ -14,6 +14,7 @@ use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
 
 use super::catalogue::Figures;
+use super::tree;
 
 pub fn read<F: Figures>(text: &str, active: &[&str]) -> F {
     const OURS: &str = "the built-in figures were written by `write`";
@@ -26,7 +27,7 @@ pub fn read<F: Figures>(text: &str, active: &[&str]) -> F {
             tree[section][name] = serde_json::from_str(record).expect(OURS);
         }
     }
-    serde_json::from_value(tree).expect(OURS)
+    tree::read(&tree).expect(OURS)
 }
 
 /// `versions[n]` holds the figures with those `expansions` active whose bits are set in `n`.
@@ -81,7 +82,7 @@ fn conditions(versions: &[usize], expansions: &[&str]) -> Vec<String> {
 /// For each section whose records have fields, a record with every field at its default.
 pub fn blank_records<F: Figures>(example: &F) -> IndexMap<String, Value> {
     let blank = |(section, _): (String, Value)| {
-        let figures: F = serde_json::from_value(json!({ &section: { "blank": {} } })).ok()?;
+        let figures: F = tree::read(&json!({ &section: { "blank": {} } })).ok()?;
         let record = to_tree(figures)[&section]["blank"].take();
         Some((section, record))
     };

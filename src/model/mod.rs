@@ -22,6 +22,7 @@ pub mod problem;
 mod provenance;
 pub mod request;
 pub mod rowwise;
+mod tree;
 
 pub use assumptions::{Assumed, Assumptions};
 pub use cache::{GameCache, GameLoader, Load};

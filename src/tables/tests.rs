@@ -138,6 +138,8 @@ mod against_polars {
             CsvWriter::new(&mut expected)
                 .finish(&mut DataFrame::new_infer_height(theirs).unwrap())
                 .unwrap();
+            let mark = if expected.is_ascii() { "" } else { "\u{feff}" };
+            let expected = [mark.as_bytes(), &expected].concat();
             assert_eq!(String::from_utf8(csv(ours)), String::from_utf8(expected));
         }
     }

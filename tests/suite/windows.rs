@@ -23,7 +23,9 @@ fn in_folder(sandbox: &Sandbox, command: &str, options: &str) -> String {
 fn a_csv_file_has_a_byte_order_mark_if_and_only_if_it_could_be_misread() {
     for (heads, is_marked) in [("Орёл", true), ("heads", false)] {
         let sandbox = coins(heads);
-        let printed = in_folder(&sandbox, "run", "--out out --format csv");
+        // What is printed quotes its command, so this path is ASCII.
+        sandbox.write("coin.toml", sandbox.read("Монеты и кости/coin.toml"));
+        let printed = sandbox.run(&words("run coin.toml --out out --format csv")).succeeds();
         in_folder(&sandbox, "sample", "--out rows.csv");
         for text in [printed, sandbox.read("out/side.csv"), sandbox.read("rows.csv")] {
             assert!(text.contains(heads));

@@ -1,10 +1,10 @@
-// Writes the static site: `node assemble.js ENGINE.wasm UNPACKER.wasm FOLDER`. `build-site` compiles those.
+// Writes the static site: `node assemble.js ENGINE.wasm PACKED UNPACKER.wasm FOLDER`, as `build-site` does.
 
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { brotliCompressSync, constants, gzipSync } from "node:zlib";
+import { gzipSync } from "node:zlib";
 import { start } from "../page/worker/bridge.js";
 
 /** A static host sends no headers of ours, so the page states its own policy. */
@@ -68,12 +68,11 @@ function indexOf(html, folder, names) {
   return replaced(index, "</head>", `${preloads.join("")}</head>`);
 }
 
-const [enginePath = "", unpackerPath = "", out = ""] = process.argv.slice(2);
-const engine = fs.readFileSync(enginePath);
+const [enginePath = "", packedPath = "", unpackerPath = "", out = ""] = process.argv.slice(2);
 const files = pageFiles()
-  .set("engine.packed", brotliCompressSync(engine, { params: { [constants.BROTLI_PARAM_LGWIN]: 24 } }))
+  .set("engine.packed", fs.readFileSync(packedPath))
   .set("unpacker.wasm", fs.readFileSync(unpackerPath))
-  .set("gallery.json", await galleryOf(engine))
+  .set("gallery.json", await galleryOf(fs.readFileSync(enginePath)))
   .set("styles/report.css", `.report {\n${fs.readFileSync(source("../../render/templates/page.css"))}}\n`);
 const template = fs.readFileSync(source("service-worker.js"), "utf8");
 

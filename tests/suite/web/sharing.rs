@@ -9,7 +9,7 @@ const WORKERS: usize = 3;
 const SWEEP: &str = r#"model = "rimworld.meditation"
 samples = 100000
 sweep.hours = [4, 6, 8, 10]
-variant = [{ name = "Short", request.to_level = 3 }]
+variant = [{ name = "Short", request.target_level = 3 }]
 measures.Days = "mean(days)"
 chart = [{ of = "days", by = "hours" }]"#;
 
@@ -53,10 +53,10 @@ fn claims_that_look_several_times_and_loops_whose_cap_is_raised_are_shared_too()
     let call = run(r#"model = "custom"
         request.p = 0.5
         sweep.p = [0.5, 0.004]
-        columns.x = "normal(p, 1)"
+        columns = { x = "normal(p, 1)", y = "normal(0, 1)" }
         repeat = { start = { won = false }, step = { won = "chance(p)" }, until = "won" }
         measures.Steps = "mean(steps)"
-        claim = [{ measure = "P(normal(0, 1) > 0 and x > -9)", is = "50.0%", at_every_point = true }]"#);
+        claim = [{ measure = "P(y > 0 and x > -9)", is = "50.0%", at_every_point = true }]"#);
     let recorded = recordings(&served, &call);
     assert!(recorded.iter().all(Value::is_string));
     assert_eq!(served.findings(shared(&call, json!({ "play": recorded }))), served.findings(call));

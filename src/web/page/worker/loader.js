@@ -1,7 +1,7 @@
 // A worker that fetches the engine, unpacks it and compiles it, and then has done its job.
 //
-// The engine is packed with Brotli, which saves a third against gzip. A static host sends at best gzip,
-// and not every browser lets a page unpack Brotli, so a small module of ours does that.
+// The engine is packed with LZMA, which saves over a quarter against the gzip that a static host sends at
+// best. No browser unpacks that, so a small module of ours does.
 
 /** @param {string} name */
 async function bytesOf(name) {

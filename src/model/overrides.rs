@@ -1,7 +1,5 @@
 //! `[set]`: changing any figure by its path.
 
-mod tree;
-
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 
@@ -9,9 +7,9 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use serde_path_to_error::Segment;
 
 use super::catalogue::{CODE, Catalogue, FILES, Figure, Figures};
+use super::tree;
 use crate::base::error::Result;
 use crate::base::number::parse_with_percent;
 use crate::base::source::Place;
@@ -96,16 +94,12 @@ impl<'a> Overrides<'a> {
         replaced: &[Figure],
     ) -> Result<T> {
         tree::read(catalogue.part(part)).map_err(|cause| {
-            let steps = cause.path().iter().map(|segment| match segment {
-                Segment::Seq { index } => (index + 1).to_string(),
-                other => other.to_string(),
-            });
-            let refused: Vec<String> = [part.to_owned()].into_iter().chain(steps).collect();
+            let refused = [&[part.to_owned()], cause.address()].concat();
             // The refused value is the one that was set, or a part of it, or a whole that holds it.
             let nearest =
                 (0..replaced.len()).max_by_key(|&index| replaced[index].nearness(&refused));
             let Setting { key, value } = &self.settings[nearest.expect("something was set")];
-            value.error(format!("cannot set `{}`: {}", key.value, cause.inner()))
+            value.error(format!("cannot set `{}`: {cause}", key.value))
         })
     }
 }

@@ -1,4 +1,10 @@
-//! Brotli for `page/worker/loader.js`.
+//! Unpacks the engine for `page/worker/loader.js`.
+
+#![cfg(target_family = "wasm")]
+
+use std::io::Read;
+
+use lzma_rust2::LzipReader;
 
 #[link(wasm_import_module = "loader")]
 unsafe extern "C" {
@@ -13,7 +19,7 @@ extern "C" fn unpack(length: usize) {
     // SAFETY: the loader writes as many bytes as it has announced.
     unsafe { copy_packed(packed.as_mut_ptr()) };
     let mut unpacked = Vec::new();
-    if brotli_decompressor::BrotliDecompress(&mut packed.as_slice(), &mut unpacked).is_ok() {
+    if LzipReader::new(packed.as_slice()).read_to_end(&mut unpacked).is_ok() {
         // SAFETY: the loader reads only these bytes, and only during the call.
         unsafe { take_unpacked(unpacked.as_ptr(), unpacked.len()) };
     }
