@@ -44,7 +44,8 @@
 //! | `threads` | Work on several threads. Without it, all is done on the calling one |
 //! | `polars` | Tables made by polars, and Parquet files. It takes `threads` |
 //! | `steam` | Finding a game's folder through Steam |
-//! | `cli` | The program and `oddsmith::main`. It takes all the others |
+//! | `cli` | The program and `oddsmith::main`. It takes all of those |
+//! | `site` | The static site's engine, as `src/web/build-site` compiles it. It adds nothing for Rust |
 
 // Each layer uses only those above it, and `tests/engine/layers.rs` holds them to that.
 mod base;

@@ -63,7 +63,7 @@ impl Console {
     /// A scenario that cannot have a link still has its report.
     fn note_link(&self, part: &mut Report, task: &Task, scenario: &Scenario) {
         let Some(site) = &self.site else { return };
-        match site.link(&Disk, task, scenario, part) {
+        match site.link(&scenario.name(), &Disk, task, scenario, part) {
             Ok(link) => link.iter().for_each(|link| part.note_link(link)),
             Err(error) => {
                 output::warn(&format!("{} has no link: {}.", scenario.name(), error.message()));

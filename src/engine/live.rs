@@ -38,16 +38,20 @@ impl Engine {
     }
 
     /// Ever sharper answers to a `run` of one scenario, which judge no claim. They end at the first
-    /// that fails: it is for the task itself to say what is wrong.
+    /// that fails: it is for the task itself to say what is wrong. One worker gives them all, while the
+    /// full answer's cases are shared between so many `workers`.
     pub(crate) fn rough_answers<'a>(
         &'a self,
         task: &Task,
+        workers: u64,
         progress: &'a dyn Progress,
     ) -> impl Iterator<Item = Report> + use<'a> {
         let scenarios = matches!(task, Task::Run(_)).then(|| self.scenarios(task).ok()).flatten();
         let scenario = scenarios.and_then(|all| <[Scenario; 1]>::try_from(all).ok());
-        let rough = scenario.into_iter().flat_map(|[scenario]| {
-            rough_samples(&scenario).into_iter().map(move |samples| scenario.rough(samples))
+        let rough = scenario.into_iter().flat_map(move |[scenario]| {
+            let has_cases = scenario.sweep.len() + scenario.variants.len() > 0;
+            let all = rough_samples(&scenario, if has_cases { workers } else { 1 });
+            all.into_iter().map(move |samples| scenario.rough(samples))
         });
         rough.map_while(move |scenario| self.run_scenario(&scenario, progress).ok())
     }
@@ -56,7 +60,7 @@ impl Engine {
     pub(crate) fn sketch(&self, input: Input, progress: &dyn Progress) -> Result<Option<String>> {
         let mut scenario = super::inputs::one(&*self.files, &input, &Default::default())?;
         scenario.charts.truncate(1);
-        let samples = rough_samples(&scenario).into_iter().take(2).next_back().unwrap_or(FEWEST);
+        let samples = rough_samples(&scenario, 1).into_iter().take(2).next_back().unwrap_or(FEWEST);
         Ok(self.run_scenario(&scenario.rough(samples), progress)?.sketch())
     }
 
@@ -72,7 +76,7 @@ impl Engine {
     }
 }
 
-fn rough_samples(scenario: &Scenario) -> Vec<u64> {
+fn rough_samples(scenario: &Scenario, workers: u64) -> Vec<u64> {
     let full = scenario.samples.unwrap_or(FIRST_LOOK);
     let is_slow =
         games::definition_of(scenario).is_ok_and(|own| own.budget < BUDGET_OF_QUICK_MODELS);
@@ -81,7 +85,8 @@ fn rough_samples(scenario: &Scenario) -> Vec<u64> {
     if (!scenario.table_claims.is_empty() && !scenario.has_views()) || full <= first {
         return Vec::new();
     }
+    let saving = LEAST_SAVING.saturating_mul(workers);
     let is_worth_it =
-        |samples: &u64| !scenario.setup.is_exact() && samples.saturating_mul(LEAST_SAVING) <= full;
+        |samples: &u64| !scenario.setup.is_exact() && samples.saturating_mul(saving) <= full;
     std::iter::successors(Some(first), |last| Some(last * GROWTH).filter(is_worth_it)).collect()
 }

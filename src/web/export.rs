@@ -36,10 +36,14 @@ pub struct Saved {
 }
 
 impl Saved {
-    fn file_name(&self) -> String {
+    pub fn stem(&self) -> String {
         let is_plain = is_safe_file_stem(&self.name) && !self.name.starts_with('-');
         let stem = if is_plain { self.name.clone() } else { slug(&self.name) };
-        format!("{}.toml", if stem.is_empty() { "scenario" } else { &stem })
+        if stem.is_empty() { "scenario".to_owned() } else { stem }
+    }
+
+    fn file_name(&self) -> String {
+        format!("{}.toml", self.stem())
     }
 
     pub fn note_in(&self, report: &mut Report) {

@@ -47,8 +47,13 @@ impl Run {
         if let Task::Sample(sample) = &self.task {
             return self.rows(engine, sample, page);
         }
-        if matches!(self.share, None | Some(Share::Record { worker: 0, .. })) {
-            for report in engine.rough_answers(&self.task, page) {
+        let workers_if_first = match self.share {
+            None => Some(1),
+            Some(Share::Record { worker: 0, workers }) => Some(workers.max(1) as u64),
+            Some(_) => None,
+        };
+        if let Some(workers) = workers_if_first {
+            for report in engine.rough_answers(&self.task, workers, page) {
                 page.tell(json!({ "rough": report.to_article(Stage::Rough) }));
             }
         }
@@ -85,7 +90,10 @@ impl Run {
     fn link(&self, engine: &Engine, files: &dyn Files, report: &Report) -> Result<Option<String>> {
         let Some(site) = &self.site else { return Ok(None) };
         match engine.scenarios(&self.task)?.as_slice() {
-            [only] => site.link(files, &self.task, only, report),
+            [only] => {
+                let name = self.saved.as_ref().map_or_else(|| only.name(), Saved::stem);
+                site.link(&name, files, &self.task, only, report)
+            }
             _ => Ok(None),
         }
     }

@@ -112,3 +112,8 @@ scene(
     assert.doesNotMatch(await bench.answer("is 90%"), /A guide|One hut in ten/);
   },
 );
+
+scene("a scenario of the ledger opens with the model that it names", {}, async (bench) => {
+  await bench.press(/mental breaks/i, bench.page.locator(".ledger"));
+  await bench.answer("Supported");
+});

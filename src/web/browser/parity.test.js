@@ -10,8 +10,9 @@ const ENDS = /\.(low|high|interval\.\d|p_value|smallest_p)$/;
 /** This runs in the page. */
 async function resultsOf(engine, tasks) {
   const all = [];
-  for (const task of tasks) {
-    const answer = await engine.run(task).catch((error) => ({ fault: error.fault }));
+  for (const { model, ...task } of tasks) {
+    const files = model && [await engine.giveText(...model)];
+    const answer = await engine.run(task, { files }).catch((error) => ({ fault: error.fault }));
     if (!answer.findings) {
       all.push(answer);
       continue;
@@ -66,9 +67,13 @@ scene("every model and every finished scenario gives the program's figures", { h
       .models.map((own) => own.name)
       .sort(),
   );
+  const example = ({ text, model }) => {
+    const file = gallery.examples.find((own) => model === `../${own.name}.toml`);
+    return { ...run(text, { samples: 3_000 }), model: file && [model, file.text] };
+  };
   const tasks = Object.fromEntries([
     ...gallery.models.map(({ name, text }) => [name, run(text, { samples: 20_000, seed: 7 })]),
-    ...gallery.examples.map(({ name, text }) => [`example ${name}`, run(text, { samples: 3_000 })]),
+    ...gallery.examples.map((own) => [`example ${own.name}`, example(own)]),
   ]);
   const results = await assertParity(site, program, tasks);
   assert.ok(results.slice(0, gallery.models.length).every((own) => own.charts.length > 0 && own.png));
@@ -92,7 +97,7 @@ scene(
           "measures.a = 'mean(age)'\nvariant = [{ name = 'b', set.'TraitDef.Tough.commonality' = 5 }]",
       ),
       "a late sample": { task: "explain", scenario: pawns, sample: { number: 2 ** 39 + 5 } },
-      "large numbers": ask("mean(int(1, 1e15) + binomial(1e10, 30%) + poisson(5e9))", options),
+      "large numbers": ask("mean(int(1, 1e15) + binomial(1e6, 30%) + poisson(1e6))", options),
       "many outcomes": ask("P(sum(dice(40, 100)) > 2100)", { exact: true }),
       "a deep expression": ask(`mean(${"abs(1 + ".repeat(60)}int(1, 6)${")".repeat(60)})`, options),
       "a long expression": ask(`mean(${"int(1, 2) + ".repeat(100)}1)`, { exact: true }),

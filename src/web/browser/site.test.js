@@ -46,7 +46,7 @@ scene("a sweep takes several workers, and stopping ends them all", { hosts, prep
   await bench.withEngine((engine, text) => engine.run({ task: "run", scenarios: [{ text }] }), sweep);
   assert.deepEqual(await page.evaluate(() => window.shares), [0, 1, 2, 3]);
 
-  await bench.drop({ "long.toml": `samples = 1e12\n${sweep}` });
+  await bench.drop({ "long.toml": `samples = 2e9\n${sweep}` });
   await page.waitForFunction(() => window.busy.size === 3 && document.querySelector("progress").value > 0);
   await bench.press("Stop");
   assert.equal(await page.evaluate(() => window.busy.size), 0);
@@ -96,7 +96,8 @@ scene(
   async (bench) => {
     const { page } = bench;
     await bench.press("Check or balance a mod");
-    await page.getByRole("radio", { name: "Civilization IV" }).check();
+    await page.getByRole("radio", { name: "Civilization IV" }).click();
+    await page.getByRole("radio", { name: "Civilization IV", checked: true }).waitFor();
     await page.getByRole("radio", { name: "Compare" }).check();
     await bench.browse(() => bench.press("Choose the mod's folder"), "Mods");
     await bench.press("One try", bench.dialog);
@@ -109,7 +110,7 @@ scene(
     await page.getByText("This folder has changed").waitFor();
     await bench.browse(() => bench.press("Choose the folder"), "Mods/Other");
     await page.getByText("Other is not it").waitFor();
-    await bench.browse(() => {}, "Mods/One try");
+    await bench.browse(() => {}, "Mods");
     await bench.answer("Nothing moved");
   },
 );
@@ -161,13 +162,20 @@ function laterVersion(folder) {
   return folder;
 }
 
-async function waitForCaches(page, wanted) {
+async function waitUntil(page, look, wanted) {
+  for (let tries = 0; tries < 200 && (await page.evaluate(look)) !== wanted; tries += 1) {
+    await page.waitForTimeout(100);
+  }
+  assert.equal(await page.evaluate(look), wanted);
+}
+
+function waitForCaches(page, wanted) {
   const stored = async () => {
     const { active, installing, waiting } = await navigator.serviceWorker.ready;
     const isSettled = active.state === "activated" && !installing && !waiting;
     return isSettled && (await caches.keys()).map((name) => name.includes("v-later")).join();
   };
-  while ((await page.evaluate(stored)) !== wanted) await page.waitForTimeout(100);
+  return waitUntil(page, stored, wanted);
 }
 
 scene("it works offline after one visit, and a new version replaces the old", { hosts }, async (bench) => {
@@ -193,6 +201,7 @@ scene("it works offline after one visit, and a new version replaces the old", { 
   await bench.answer("Mine");
 
   await page.close();
+  await waitUntil(later, async () => (await navigator.locks.query()).held.length, 1);
   goOffline();
   await later.reload();
   await later.getByRole("heading", { name: "Later odds" }).waitFor();

@@ -20,7 +20,7 @@ after(() => browser.close());
 
 /**
  * A test with a workbench and a home folder of its own, on each of its `hosts`. It fails on any error in the
- * console, and on any request to another address.
+ * console, and on any request to another address. A failure leaves a picture of the page.
  */
 export function scene(title, { hosts = ["program", "site"], skip = false, ...options }, body) {
   for (const host of hosts) {
@@ -28,6 +28,10 @@ export function scene(title, { hosts = ["program", "site"], skip = false, ...opt
       const bench = await Bench.open(context, host, options);
       try {
         await body(bench);
+      } catch (error) {
+        const path = `${fs.mkdtempSync(`${os.tmpdir()}/oddsmith-failed-`)}/page.png`;
+        await bench.page.screenshot({ path }).then(() => context.diagnostic(path), Boolean);
+        throw error;
       } finally {
         assert.deepEqual(bench.errors, []);
       }

@@ -93,15 +93,18 @@ impl TryFrom<String> for Site {
 
 impl Site {
     /// The link to one scenario of a task, whose findings `report` has. `None` for a task that gives
-    /// no chart or table.
+    /// no chart or table. `name` is that of the scenario's file, without its extension.
     pub fn link(
         &self,
+        name: &str,
         files: &dyn Files,
         task: &Task,
         scenario: &Scenario,
         report: &Report,
     ) -> Result<Option<String>> {
-        let Some(parcel) = pack::parcel(files, task, scenario, report)? else { return Ok(None) };
+        let Some(parcel) = pack::parcel(name, files, task, scenario, report)? else {
+            return Ok(None);
+        };
         Ok(Some(format!("{}#{}", self.0, fragment(&parcel)?)))
     }
 }

@@ -60,6 +60,7 @@ impl<'a> Parts<'a> {
 }
 
 pub fn parcel(
+    name: &str,
     files: &dyn Files,
     task: &Task,
     scenario: &Scenario,
@@ -98,7 +99,7 @@ pub fn parcel(
         }
     }
     let Packer { texts, needs, .. } = packer;
-    Ok(Some(Parcel { name: scenario.name(), task, files: texts, needs }))
+    Ok(Some(Parcel { name: name.to_owned(), task, files: texts, needs }))
 }
 
 /// The task that gives this scenario's findings and no others, and writes nothing.

@@ -116,6 +116,18 @@ export async function give(file) {
 }
 
 /**
+ * The same for a file that is known to be text. It does not wait for the engine.
+ * @param {string} name
+ * @param {string} text
+ * @returns {Promise<Given>}
+ */
+export async function giveText(name, text) {
+  const key = newKey();
+  await host.keep(key, new File([text], name));
+  return { name, key };
+}
+
+/**
  * A file's text, in whichever encoding it was saved.
  * @param {File} file
  */

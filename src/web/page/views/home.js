@@ -3,7 +3,9 @@
 import { loose } from "../controls/choice.js";
 import { button, fill, h } from "../dom.js";
 import { gameOf } from "../form/options.js";
+import * as engine from "../host/engine.js";
 import { forgetDraft, keepDraft, listedDrafts, newDraft } from "../state/drafts.js";
+import { attempt } from "./problem.js";
 import { sketches } from "./sketches.js";
 
 /** @import {Draft} from "../state/drafts.js" */
@@ -131,12 +133,25 @@ export function home(gallery, ways) {
 }
 
 /**
+ * Some of the ledger's scenarios name another finished scenario as their model.
+ * @param {Gallery} gallery
+ * @param {string} model
+ */
+async function modelFilesOf(gallery, model) {
+  const file = gallery.examples.find((own) => model.endsWith(`/${own.name}.toml`));
+  return file ? [await engine.giveText(model, file.text)] : [];
+}
+
+/**
  * @param {Gallery} gallery
  * @param {Ways} ways
  */
 function ledgerSection(gallery, ways) {
   const entry = (/** @type {Start} */ { name, text, title, document, model }) => {
-    const open = () => ways.open(newDraft(name, text, { isWorded: true }), "check");
+    const open = attempt(async () => {
+      const files = await modelFilesOf(gallery, model);
+      ways.open(newDraft(name, text, { isWorded: true, files }), "check");
+    });
     const words = loose(`${title} ${document} ${model}`);
     return h(
       "li",

@@ -20,9 +20,7 @@ export function isAtLink() {
  */
 export async function draftOfLink(fragment, usualText) {
   const { version, name, task, files, needs } = await engine.follow(fragment.replaceAll(/%2f/gi, "/"));
-  const given = await Promise.all(
-    Object.entries(files).map(async ([own, text]) => (await engine.give(new File([text], own))).given),
-  );
+  const given = await Promise.all(Object.entries(files).map(([own, text]) => engine.giveText(own, text)));
   const input = inputOf(task);
   const text = input ? (input.text ?? textOfModel(input)) : usualText;
   const isPlain = ["run", "check"].includes(task.task) && settingsOf(task).length === 0;
