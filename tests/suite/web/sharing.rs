@@ -8,6 +8,7 @@ use crate::support::Sandbox;
 const WORKERS: usize = 3;
 const SWEEP: &str = r#"model = "rimworld.meditation"
 samples = 100000
+request.lost_days = 0.2
 sweep.hours = [4, 6, 8, 10]
 variant = [{ name = "Short", request.target_level = 3 }]
 measures.Days = "mean(days)"

@@ -68,6 +68,7 @@ export function tableComposer(work, add) {
   };
   const lack = h("p", { class: "hint problem-text", role: "alert" });
   const check = async () => {
+    await work.described();
     const { rows, columns } = sidesNow();
     if (!rows) {
       lack.textContent = "Say what its rows are. If the list lacks that, choose another mechanic at the top.";

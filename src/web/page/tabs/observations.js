@@ -46,7 +46,7 @@ export function observationsTab({ work, refresh, startModel }) {
   };
   const take = async (/** @type {File} */ file) => {
     const { given, model } = await engine.give(file);
-    if (model && model !== work.model?.name) await startModel(model);
+    if (model && model !== (await work.described())?.name) await startModel(model);
     use(given);
   };
   const pick = attempt(async () => Promise.all((await pickFiles()).map(take)));
