@@ -47,6 +47,8 @@
 //! | `cli` | The program and `oddsmith::main`. It takes all of those |
 //! | `site` | The static site's engine, as `src/web/build-site` compiles it. It adds nothing for Rust |
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
 // Each layer uses only those above it, and `tests/engine/layers.rs` holds them to that.
 mod base;
 

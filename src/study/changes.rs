@@ -120,7 +120,7 @@ impl ColumnEvidence<'_> {
         match &self.column.ty {
             Type::Whole | Type::Real => {
                 let [was, is] = self.sides.each_ref().map(|side| side.sd().unwrap_or(0.0));
-                let pooled_sd = was.hypot(is) / std::f64::consts::SQRT_2;
+                let pooled_sd = libm::hypot(was, is) / std::f64::consts::SQRT_2;
                 of_numbers.iter().filter_map(|&own| self.of_number(own, pooled_sd)).collect()
             }
             Type::Flag => self.of_share(0, [Some(1); 2]).into_iter().collect(),
