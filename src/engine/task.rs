@@ -21,7 +21,7 @@
 
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::scenario::CUSTOM_MODEL;
 pub use crate::tables::RowFormat;
@@ -106,7 +106,8 @@ impl Input {
 pub struct Options {
     /// How many samples to draw, from 1 to 1e12.
     pub samples: Option<u64>,
-    /// Another seed gives other samples.
+    /// Another seed gives other samples. In JSON it may be in quotes, since JavaScript rounds large numbers.
+    #[serde(deserialize_with = "number_or_digits")]
     pub seed: Option<u64>,
     /// Whether to work out every outcome in place of sampling.
     pub exact: bool,
@@ -124,6 +125,13 @@ pub struct Options {
     pub game: Option<PathBuf>,
     /// The folders of mods, in the order that they load.
     pub mods: Vec<PathBuf>,
+}
+
+fn number_or_digits<'de, D: Deserializer<'de>>(json: D) -> Result<Option<u64>, D::Error> {
+    match serde_json::Value::deserialize(json)? {
+        serde_json::Value::String(digits) => digits.parse().map(Some).map_err(de::Error::custom),
+        other => Option::deserialize(other).map_err(de::Error::custom),
+    }
 }
 
 /// The arguments of [`Task::Run`].

@@ -112,8 +112,10 @@ impl Walk<'_> {
     }
 }
 
+/// A path from Windows may have backslashes, which separate its parts on no other system.
 pub fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    let last = path.file_name().unwrap_or_default().to_string_lossy();
+    last.rsplit('\\').find(|part| !part.is_empty()).unwrap_or_default().to_owned()
 }
 
 /// The path without `.`, and with each `..` taken back where it can be.

@@ -107,7 +107,7 @@ impl Workbench {
                 let format = games::save_format(&*files, &file.name)?;
                 Ok(json!({ "model": format.map(|format| format.model.name) }))
             }
-            Call::Follow { fragment } => Ok(json!(link::follow(&fragment)?)),
+            Call::Follow { fragment } => Ok(link::follow(&fragment)?.for_page()),
             Call::Gallery => gallery::of(&self.engine),
             Call::Sketch { scenario } => Ok(json!({ "svg": self.engine.sketch(scenario, page)? })),
             Call::Stamp { paths } => {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::export::{self, Saved};
-use super::link::Site;
+use super::link::{self, Site};
 use super::{Given, Listener};
 use crate::base::error::{Error, Result};
 use crate::engine::Sharing;
@@ -29,6 +29,8 @@ pub struct Run {
     /// Where links lead. Without it there are none.
     site: Option<Site>,
     share: Option<Share>,
+    /// That of the figures which a link's sender got.
+    digest: Option<u32>,
 }
 
 /// The call's part in a task that several workers share. [`Sharing`] says how they do.
@@ -84,6 +86,7 @@ impl Run {
             "patch": report.patch().map(|(_, patch)| patch),
             "link": link.as_ref().ok(),
             "link_fault": link.as_ref().err(),
+            "is_as_sent": self.digest.map(|sent| sent == link::digest(&report)),
         }))
     }
 

@@ -1,6 +1,8 @@
 // Links, from the profile that makes one to another that opens it.
 
 import assert from "node:assert/strict";
+import path from "node:path";
+import { inflateSync } from "node:zlib";
 import { DEFINES, tries } from "./fixtures.js";
 import { scene } from "./support.js";
 
@@ -11,6 +13,7 @@ data.dice.file = "dice.csv"
 columns.a = "int(1, dice['die'].sides)"
 measures.One = "P(a == 1)"
 `;
+const AS_SENT = "The figures are those that the link's sender got";
 const linkIn = (markdown) => markdown.match(/\[Rerun this\]\((.*)\)/)[1];
 
 scene("a link gives another profile the same chart, and leaves its work alone", { hosts }, async (bench) => {
@@ -29,6 +32,7 @@ scene("a link gives another profile the same chart, and leaves its work alone", 
   await bench.answer("huts");
   await page.goto(link);
   assert.equal(await bench.answer("P(a == 1)"), sent);
+  await page.getByText(AS_SENT).waitFor();
   assert.deepEqual(await bench.download(() => bench.press("SVG")), chart);
   await bench.text.fill(DIE.replace("a == 1", "a == 2").replace("Die", "Theirs"));
   await bench.answer("P(a == 2)");
@@ -65,6 +69,102 @@ scene(
   },
 );
 
+const versions = { [DEFINES]: tries(1), [DEFINES.replace("Mods", "Old")]: tries(2) };
+const linkTo = (bench, ...args) =>
+  linkIn(bench.command(...args, "--format", "markdown", "--site", bench.address));
+
+scene(
+  "a link takes only the folders given for it, and knows a wrong one",
+  { hosts, files: versions },
+  async (bench) => {
+    const { page } = bench;
+    const question = ["ask", "civ4.goody", "P(outcome == 'nothing')", "--exact", "-r", "turn=30", "--mod"];
+    // Each try is refused 1 time in 20.
+    for (const [mod, chance] of [
+      ["Old/One try", "1/400"],
+      ["Mods/One try", "1/20"],
+    ]) {
+      await page.goto(linkTo(bench, ...question, mod));
+      await page.getByText("This needs a folder").waitFor();
+      await bench.dropFolders(mod);
+      await bench.answer(chance);
+      await page.getByText(AS_SENT).waitFor();
+    }
+    await bench.browse(() => bench.press("Change the folder of One try"), "Old/One try");
+    await bench.answer("1/400");
+    await page.getByText("These figures are not those that the link's sender got").waitFor();
+    await bench.assertUsable();
+
+    await page.goto(
+      linkTo(bench, "compare", "civ4.goody", "--mod", "Mods/One try", "--against", "Old/One try", "--exact"),
+    );
+    const asked = page.getByRole("alert").filter({ hasText: "This needs a folder" });
+    await asked.waitFor();
+    await bench.dropFolders("Old/One try", "Mods/One try");
+    await bench.dialog.getByText("two folders of one name").waitFor();
+    await page.keyboard.press("Escape");
+    for (const [version, mod] of [
+      ["earlier", "Old/One try"],
+      ["later", "Mods/One try"],
+    ]) {
+      await asked.getByText(`One try, in the ${version} version`).waitFor();
+      await bench.dropFolders(mod);
+    }
+    await page.getByText(AS_SENT).waitFor();
+  },
+);
+
+scene(
+  "a Windows path in a scenario reaches neither its chart nor its link",
+  { hosts, files: versions },
+  async (bench) => {
+    const { page } = bench;
+    await page.getByRole("searchbox").waitFor();
+    await bench.drop({ "huts.toml": "model = 'civ4.goody'\nmods = ['C:\\Users\\sender\\One try']" });
+    await page.getByText("This needs a folder").waitFor();
+    await bench.dropFolders("Mods/One try");
+    await bench.answer("One try");
+    assert.doesNotMatch(String((await bench.download(() => bench.press("SVG"))).bytes), /sender/);
+    const link = await bench.copied(() => bench.press("Copy a link"));
+    assert.doesNotMatch(String(inflateSync(Buffer.from(link.split("/").at(-1), "base64url"))), /sender/);
+  },
+);
+
+scene("a link's own settings hold, and the other tabs say that they lack them", { hosts }, async (bench) => {
+  const { page } = bench;
+  await page.goto(linkTo(bench, "ask", "civ4.goody", "mean(gold)", "--seed", "18446744073709551615"));
+  await page.getByText(AS_SENT).waitFor();
+  await page.getByRole("link", { name: "Explore" }).click();
+  await page.getByText("This link asks for more than its scenario says").waitFor();
+});
+
+const games = process.env.ODDSMITH_GAMES;
+
+scene(
+  "a link takes its game, mod and save in any order, and no other game",
+  { hosts, skip: !games },
+  async (bench) => {
+    const { page } = bench;
+    const [game, mod, save, other] = [
+      "rimworld/game",
+      "rimworld/mods/BoglegsXenotype",
+      "rimworld/saves/crashlanded_1.6.rws.gz",
+      "civ4/vanilla",
+    ].map((own) => path.resolve(games, own));
+    bench.command("new", "rimworld.pawn", "--out", "pawns.toml");
+    await page.goto(
+      linkTo(bench, "observed", "pawns.toml", save, "--game", game, "--mod", mod, "-n", "5000"),
+    );
+    await page.getByText("This needs a").waitFor();
+    await bench.dropFolders(other);
+    await bench.dropFolders(mod, game);
+    await page.getByRole("button", { name: "Change the folder" }).waitFor();
+    await page.getByText("This needs a file").waitFor();
+    await bench.dropFolders(save);
+    await page.getByText(AS_SENT).waitFor({ timeout: 60_000 });
+  },
+);
+
 scene("a link that is damaged, oversized or of another version says so", { hosts }, async (bench) => {
   const { page } = bench;
   const link = linkIn(
@@ -72,6 +172,7 @@ scene("a link that is damaged, oversized or of another version says so", { hosts
   );
   for (const [address, message] of [
     [link.slice(0, -9), "This link is damaged"],
+    [link.slice(0, link.indexOf("#") + 4), "This link is damaged"],
     [link + "A".repeat(40_000), "too large for a link"],
   ]) {
     await page.goto(address);

@@ -12,11 +12,12 @@ mod text;
 use std::io::{Read, Write};
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine as _};
-use flate2::Compression;
 use flate2::read::ZlibDecoder;
 use flate2::write::ZlibEncoder;
+use flate2::{Compression, Crc};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use crate::base::error::{Error, Result};
 use crate::base::number::count;
@@ -43,15 +44,27 @@ struct Parcel {
     /// The text of each file, by the name that the task has for it.
     files: IndexMap<String, String>,
     needs: Vec<Need>,
+    /// That of the sender's figures.
+    digest: u32,
 }
 
 /// Something that the reader must have.
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 struct Need {
     kind: NeedKind,
     name: String,
     /// What the task calls it. A mod that is only in a list of mods has no path.
     path: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    side: Option<Side>,
+}
+
+/// The side of a comparison that is the first to need a mod. It tells two versions of one apart.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Side {
+    Earlier,
+    Variant(String),
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -69,6 +82,17 @@ pub struct Followed {
     version: String,
     #[serde(flatten)]
     parcel: Parcel,
+}
+
+impl Followed {
+    /// JavaScript would round a large seed, so it gets that as text.
+    pub fn for_page(&self) -> Value {
+        let mut json = json!(self);
+        if let Some(seed) = json.pointer_mut("/task/options/seed").filter(|seed| seed.is_u64()) {
+            *seed = seed.to_string().into();
+        }
+        json
+    }
 }
 
 impl TryFrom<String> for Site {
@@ -109,6 +133,26 @@ impl Site {
     }
 }
 
+/// A checksum of a report's estimates and counts. By it a reader learns whether their own game, mods
+/// and version give the sender's figures. Intervals are left out, since their last digits depend on the
+/// system.
+pub fn digest(report: &Report) -> u32 {
+    fn add(json: &Value, sum: &mut Crc) {
+        json.as_array().into_iter().flatten().for_each(|item| add(item, sum));
+        for (key, value) in json.as_object().into_iter().flatten() {
+            match value.as_f64() {
+                Some(figure) if ["estimate", "count", "share"].contains(&key.as_str()) => {
+                    sum.update(&figure.to_le_bytes());
+                }
+                _ => add(value, sum),
+            }
+        }
+    }
+    let mut sum = Crc::new();
+    add(&serde_json::from_str(&report.to_json()).expect("it is JSON"), &mut sum);
+    sum.sum()
+}
+
 fn fragment(parcel: &Parcel) -> Result<String> {
     let json = serde_json::to_vec(parcel).expect("every path in it is text");
     let mut packer = ZlibEncoder::new(Vec::new(), Compression::best());
@@ -137,8 +181,9 @@ pub fn follow(fragment: &str) -> Result<Followed> {
     };
     let (version, data) =
         fragment.strip_prefix(START).and_then(|rest| rest.split_once('/')).ok_or_else(damaged)?;
-    // A link at the end of a sentence is often copied with its full stop or bracket.
-    let data = data.trim_end_matches(['.', ',', ';', ':', '!', '?', ')', ']']);
+    // A link is often copied with a full stop or a bracket, or has a forum's tracker added.
+    let is_of_data = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
+    let data = data.split(|c| !is_of_data(c)).next().unwrap_or_default();
     if version.len() > 32 || !version.starts_with(|c: char| c.is_ascii_digit()) {
         return Err(damaged());
     } else if data.len() > MOST_CHARACTERS {

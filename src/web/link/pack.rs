@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 
 use super::text::{Text, Use};
-use super::{MOST_MEGABYTES_UNPACKED, Need, NeedKind, Parcel, too_large};
+use super::{MOST_MEGABYTES_UNPACKED, Need, NeedKind, Parcel, Side, digest, too_large};
 use crate::base::error::Result;
 use crate::files::folder::{file_name, in_any_case, normalised};
 use crate::files::{FileEntry, Files, read_text};
@@ -24,15 +24,22 @@ const ANY_INSTALL: &str = "steam";
 pub struct Parts<'a> {
     pub input: Option<&'a mut Input>,
     options: &'a mut Options,
-    /// The mods that are not among the options.
-    mods: Vec<&'a mut PathBuf>,
+    audited: Option<&'a mut PathBuf>,
+    /// An earlier version of the mod that the task is about.
+    against: Option<&'a mut PathBuf>,
     observations: Option<&'a mut PathBuf>,
 }
 
 impl<'a> Parts<'a> {
     /// `None` unless the task gives charts or tables, and of one scenario.
     pub fn of(task: &'a mut Task) -> Option<Self> {
-        let plain = |input, options| Self { input, options, mods: Vec::new(), observations: None };
+        let plain = |input, options| Self {
+            input,
+            options,
+            audited: None,
+            against: None,
+            observations: None,
+        };
         Some(match task {
             Task::Run(Run { scenarios, options })
             | Task::Check(Check { scenarios, options, .. }) => {
@@ -43,11 +50,12 @@ impl<'a> Parts<'a> {
             Task::Sensitivity(task) => plain(Some(&mut task.scenario), &mut task.options),
             Task::Tune(task) => plain(Some(&mut task.scenario), &mut task.options),
             Task::Compare(task) => Self {
-                mods: task.against.iter_mut().collect(),
+                against: task.against.as_mut(),
                 ..plain(Some(&mut task.scenario), &mut task.options)
             },
             Task::Audit(task) => Self {
-                mods: [&mut task.folder].into_iter().chain(&mut task.against).collect(),
+                audited: Some(&mut task.folder),
+                against: task.against.as_mut(),
                 ..plain(None, &mut task.options)
             },
             Task::Observed(task) => Self {
@@ -78,8 +86,11 @@ pub fn parcel(
         needs: Vec::new(),
     };
     // The mod that a task is about gets the first choice of a name.
-    for path in parts.mods.into_iter().chain(&mut parts.options.mods) {
+    for path in parts.audited.into_iter().chain(&mut parts.options.mods) {
         *path = packer.name(Use::Mod, path)?.into();
+    }
+    if let Some(path) = parts.against {
+        *path = packer.name_for(Some(Side::Earlier), Use::Mod, path)?.into();
     }
     if let Some(path) = &mut parts.options.game {
         *path = packer.name(Use::Game, path)?.into();
@@ -99,7 +110,7 @@ pub fn parcel(
         }
     }
     let Packer { texts, needs, .. } = packer;
-    Ok(Some(Parcel { name: name.to_owned(), task, files: texts, needs }))
+    Ok(Some(Parcel { name: name.to_owned(), task, files: texts, needs, digest: digest(report) }))
 }
 
 /// The task that gives this scenario's findings and no others, and writes nothing.
@@ -141,8 +152,16 @@ impl Packer<'_> {
     /// Its relative paths start at `folder`.
     fn scenario(&mut self, text: &str, folder: &Path) -> Result<Text> {
         let mut text = Text::without_comments(text)?;
-        text.rename_paths(|usage, path| self.name(usage, &folder.join(path)))?;
+        text.rename_paths(|side, usage, path| self.name_for(side, usage, &folder.join(path)))?;
         Ok(text)
+    }
+
+    /// The same as [`Self::name`], for a path that one side of a comparison reads.
+    fn name_for(&mut self, side: Option<Side>, usage: Use, path: &Path) -> Result<String> {
+        let known = self.needs.len();
+        let name = self.name(usage, path)?;
+        self.needs[known..].iter_mut().for_each(|need| need.side.clone_from(&side));
+        Ok(name)
     }
 
     /// What the link calls a path. The file goes into the link, or else among its needs.
@@ -190,9 +209,7 @@ impl Packer<'_> {
         if let Some(name) = self.names.get(&real) {
             return (name.clone(), false);
         }
-        // A scenario from Windows may have backslashes, which are no separators elsewhere.
         let last = file_name(if path.file_name().is_some() { path } else { &real });
-        let last = last.trim_end_matches('\\').rsplit('\\').next().unwrap_or_default().to_owned();
         // Reports call a mod after its folder, so a number goes above that. A model finds its tables
         // beside it, so a file stays at the top.
         let numbered = |number: usize| match self.files.is_folder(path) {
@@ -207,8 +224,10 @@ impl Packer<'_> {
     }
 
     fn need(&mut self, kind: NeedKind, name: &str, path: Option<&str>) {
-        let need = Need { kind, name: name.to_owned(), path: path.map(str::to_owned) };
-        if !self.needs.contains(&need) {
+        let need = Need { kind, name: name.to_owned(), path: path.map(str::to_owned), side: None };
+        let is_same =
+            |own: &Need| (own.kind, &own.name, &own.path) == (kind, &need.name, &need.path);
+        if !self.needs.iter().any(is_same) {
             self.needs.push(need);
         }
     }

@@ -5,6 +5,7 @@ use std::fmt;
 use toml_edit::{DocumentMut, Item, TableLike, Value};
 use toml_parser::lexer::TokenKind;
 
+use super::Side;
 use crate::base::error::{Error, Result};
 use crate::scenario::is_model_file;
 use crate::task::Options;
@@ -42,15 +43,18 @@ impl Text {
     /// Replaces each path with what `rename` makes of it.
     pub fn rename_paths(
         &mut self,
-        mut rename: impl FnMut(Use, &str) -> Result<String>,
+        mut rename: impl FnMut(Option<Side>, Use, &str) -> Result<String>,
     ) -> Result<()> {
         let mut rename_in = |table: &mut dyn TableLike, key: &str, usage: Use| -> Result<()> {
+            // Of the tables that have paths, only a variant has a name.
+            let side =
+                table.get("name").and_then(Item::as_str).map(|own| Side::Variant(own.to_owned()));
             for value in values(table.get_mut(key)) {
                 let Some(path) = value.as_str().filter(|text| is_path(text, usage)) else {
                     continue;
                 };
                 let decor = value.decor().clone();
-                *value = rename(usage, path)?.into();
+                *value = rename(side.clone(), usage, path)?.into();
                 *value.decor_mut() = decor;
             }
             Ok(())

@@ -69,6 +69,11 @@ function start(gallery, opening) {
   });
   /** A folder that nothing is waiting for is a game or a mod to look into. */
   const takeFolders = attempt(async (/** @type {Promise<string>[]} */ paths) => {
+    const names = work.draft.link?.needs.map((own) => own.name) ?? [];
+    if (paths.length > 1 && tabInAddress() && new Set(names).size < names.length) {
+      const advice = ["drop one at a time, as the page asks for it"];
+      throw new engine.Failure({ message: "this link needs two folders of one name", advice });
+    }
     for (const path of paths) {
       const listing = await host.browse(await path);
       const folder = listing.install ?? listing.folder;

@@ -16,8 +16,26 @@
 /** @typedef {{name: string, text: string}} Saved A scenario, with the name of its file. */
 /** @typedef {{name: string, key: string}} Given A file that the host has, and what a task calls it. */
 /** @typedef {{text?: string, model?: string}} Input A task's scenario. */
-/** @typedef {{kind: "game" | "mod" | "save", name: string, path: string | null}} Need What a link lacks. */
-/** @typedef {{version: string, name: string, task: Task, files: Record<string, string>, needs: Need[]}} Followed */
+
+/**
+ * @typedef {object} Need What a link names and does not hold.
+ * @property {"game" | "mod" | "save"} kind
+ * @property {string} name
+ * @property {string | null} path
+ * @property {"earlier" | {variant: string}} [side]
+ * @property {string} [game] A game's id.
+ */
+
+/**
+ * @typedef {object} Followed
+ * @property {string} version
+ * @property {string} name
+ * @property {Task} task
+ * @property {Record<string, string>} files
+ * @property {Need[]} needs
+ * @property {number} digest That of the sender's figures.
+ */
+
 /** @typedef {{name: string, base64: string}} EncodedFile */
 /** @typedef {{title: string, done: number, total: number}} Progress */
 
@@ -28,6 +46,7 @@
  * @property {string | null} patch
  * @property {string | null} link The address that gives it again, if the host knows that of a site.
  * @property {Fault | null} link_fault Why there is none all the same.
+ * @property {boolean | null} is_as_sent Whether the figures have the digest that was given.
  */
 
 /**

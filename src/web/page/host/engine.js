@@ -15,13 +15,13 @@ let site;
 
 /**
  * @param {Task} task
- * @param {Listeners & {saved?: Saved, files?: Given[]}} [how] `saved` is the file that the report tells
- *   readers to rerun. Of the files that were given, the task can read only `files`.
+ * @param {Listeners & {saved?: Saved, files?: Given[], digest?: number}} [how] `saved` is the file that the
+ *   report tells readers to rerun. Of the files that were given, the task can read only `files`.
  * @returns {Promise<Answer>}
  */
 export async function run(task, how = {}) {
   if (site === undefined) site = await host.site();
-  return call({ call: "run", task, saved: how.saved, files: how.files, site }, how);
+  return call({ call: "run", task, saved: how.saved, files: how.files, digest: how.digest, site }, how);
 }
 
 /**

@@ -31,6 +31,8 @@
  * @property {(files: File[]) => string} addPicked
  * @property {(entry: FileSystemDirectoryEntry) => Promise<string>} addDropped
  * @property {(path: string, folder: string) => void} standIn Has one of them answer to another path too.
+ * @property {(owner: string, paths: string[]) => void} reserve Until the next call, these paths lead only to
+ *   what has stood in for them under this owner.
  * @property {(path: string) => string | undefined} holderOf The one that a path lies in.
  */
 

@@ -22,8 +22,25 @@ const BULK =
 
 /** @type {Tree[]} */
 const trees = [];
-/** @type {Mount[]} */
+/** @type {(Mount & {owner?: string})[]} */
 let mounts = [];
+/** @type {{owner: string, paths: string[]}} */
+let reserved = { owner: "", paths: [] };
+
+/**
+ * Two links may call different folders by one name, so a link gets only those that were given for it.
+ * @param {string} owner
+ * @param {string[]} paths
+ */
+export function reserve(owner, paths) {
+  reserved = { owner, paths: paths.map((path) => plainPath(path)) };
+}
+
+function mountsInForce() {
+  const isReserved = (/** @type {string} */ at) =>
+    reserved.paths.some((path) => isWithin(at, path) || isWithin(path, at));
+  return mounts.filter((own) => (own.owner ? own.owner === reserved.owner : !isReserved(own.at)));
+}
 
 /** @param {File[]} files What a folder picker gave. */
 export function addPicked(files) {
@@ -48,7 +65,8 @@ export async function addDropped(entry) {
  * @param {Tree} tree
  */
 function add(name, tree) {
-  const isTaken = (/** @type {string} */ path) => mounts.some((own) => isWithin(own.at, path));
+  const taken = [...mounts.map((own) => own.at), ...reserved.paths];
+  const isTaken = (/** @type {string} */ path) => taken.some((own) => isWithin(own, path));
   let holder = "";
   for (let number = 2; isTaken(holder || name); number += 1) holder = `${name} (${number})`;
   const at = plainPath(holder, name);
@@ -61,14 +79,16 @@ function add(name, tree) {
  * @param {string} folder
  */
 export function standIn(path, folder) {
-  const [at, place] = [plainPath(path), locate(mounts, folder)];
+  const [at, place] = [plainPath(path), locate(mountsInForce(), folder)];
   if (!place) return;
-  mounts = [...mounts.filter((own) => own.at !== at), { at, tree: place.mount.tree, below: place.inTree }];
+  const owner = reserved.paths.includes(at) ? reserved.owner : undefined;
+  mounts = mounts.filter((own) => own.at !== at || own.owner !== owner);
+  mounts.push({ at, owner, tree: place.mount.tree, below: place.inTree });
 }
 
 /** @param {string} path */
 export function holderOf(path) {
-  return locate(mounts, path)?.mount.at;
+  return locate(mountsInForce(), path)?.mount.at;
 }
 
 /**
@@ -78,7 +98,7 @@ export function holderOf(path) {
 export function delivery(editions) {
   const stale = [...trees.entries()].filter(([number, tree]) => editions.get(number) !== tree.edition);
   for (const [number, tree] of stale) editions.set(number, tree.edition);
-  return { mounts, trees: stale.map(([number, tree]) => [number, tree.contents]) };
+  return { mounts: mountsInForce(), trees: stale.map(([number, tree]) => [number, tree.contents]) };
 }
 
 /**
@@ -86,7 +106,7 @@ export function delivery(editions) {
  * @param {string} path
  */
 export async function refresh(path) {
-  const place = locate(mounts, path);
+  const place = locate(mountsInForce(), path);
   const tree = place && trees[place.mount.tree];
   if (!place || !tree) return;
   const before = [...tree.contents].filter(([own]) => isWithin(own, place.inTree));

@@ -13,9 +13,17 @@ import { keep, namesStartingWith, newKey, recall } from "./storage.js";
  * @property {string} [title]
  * @property {{id: string, changed: number}} [entry] Where it is listed, and in which version.
  * @property {number} [changed] When it was last changed. One that never was is not listed.
- * @property {{version: string, needs: Need[], task?: Task}} [link] The link that it came from. That has a
- *   task if it does more than run the scenario.
+ * @property {Link} [link] The link that it came from.
  * @property {Wording | "unread"} [wording] Present while it has words that somebody else wrote.
+ */
+
+/**
+ * @typedef {object} Link
+ * @property {string} version
+ * @property {Need[]} needs
+ * @property {number} digest That of the sender's figures.
+ * @property {string} tab The one that gives them.
+ * @property {Task} [task] It has one if it does more than run the scenario.
  */
 
 /**

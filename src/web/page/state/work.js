@@ -99,7 +99,9 @@ export class Work extends EventTarget {
     /** @type {(value: unknown) => unknown[]} */
     const leaves = (value) =>
       value && typeof value === "object" ? Object.values(value).flatMap(leaves) : [value];
-    const named = [leaves(this.outline?.values), this.draft.files.map((own) => own.name)].flat();
+    const { files, link } = this.draft;
+    const saves = link?.needs.filter((own) => own.kind === "save").map((own) => own.path) ?? [];
+    const named = [leaves(this.outline?.values), files.map((own) => own.name), saves].flat();
     const texts = named.filter((own) => typeof own === "string");
     return texts.filter((path) => path.split(/[/\\]/).at(-1)?.toLowerCase() === name.toLowerCase());
   }

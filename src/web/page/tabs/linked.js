@@ -34,7 +34,7 @@ export function linkedTab({ work }) {
     first: section(
       "What the link asks",
       { element: list, update },
-      hint("This tab works that out as its sender did. The other tabs take the scenario without it."),
+      hint("This tab works that out as its sender did, even where the scenario's text says otherwise."),
     ),
     isWithoutScenario: () => true,
     isOffered: () => Boolean(work.draft.link?.task),

@@ -34,10 +34,11 @@ const NOTHING_YET = {
  */
 export function observationsTab({ work, refresh, startModel }) {
   /** @type {Seen} */
-  let seen = recall("tab", "seen", {});
+  let seen = recall("tab", "seen", { typed: recall("browser", "notes", undefined) });
   const change = (/** @type {Seen} */ part) => {
     seen = { ...seen, ...part };
     keep("tab", "seen", seen);
+    if ("typed" in part) keep("browser", "notes", part.typed);
     refresh();
   };
   const use = (/** @type {Seen["source"]} */ source) => {

@@ -1,6 +1,7 @@
 // The bench: the form, the text and the results of one scenario, under a row of tabs.
 
 import { menu } from "../controls/choice.js";
+import { toast } from "../controls/dialog.js";
 import { field } from "../controls/field.js";
 import { download } from "../controls/transfer.js";
 import { button, group, h, saying, stack, when } from "../dom.js";
@@ -9,6 +10,7 @@ import { filesCard, methodSection } from "../form/method.js";
 import { gameOf } from "../form/options.js";
 import { requestSection } from "../form/request.js";
 import { section } from "../form/section.js";
+import { host } from "../host/host.js";
 import { newDraft } from "../state/drafts.js";
 import { checkTab } from "../tabs/check.js";
 import { exploreTab } from "../tabs/explore.js";
@@ -17,7 +19,7 @@ import { modsTab } from "../tabs/mods.js";
 import { observationsTab } from "../tabs/observations.js";
 import { editor } from "./editor.js";
 import { markInForm } from "./form-fault.js";
-import { linkNotice } from "./link.js";
+import { BESIDE_THE_TEXT, linkNotice, needsOf } from "./link-notice.js";
 import { panes } from "./panes.js";
 import { attempt, complain } from "./problem.js";
 import { Results } from "./results.js";
@@ -34,6 +36,7 @@ export class Bench {
   #isRead = false;
   #refreshes = 0;
   #work;
+  #gallery;
   #editor;
   #panes;
   #parts;
@@ -53,17 +56,28 @@ export class Bench {
     const context = { work, gallery, startModel, refresh: () => queueMicrotask(() => this.#refresh()) };
     this.tabs = [linkedTab, exploreTab, checkTab, modsTab, observationsTab].map((make) => make(context));
     this.#work = work;
+    this.#gallery = gallery;
     this.#editor = editor(work);
     this.#results = new Results({
       onFault: (fault, task) => this.#mark(fault, task),
-      onFiles: () => work.describeAgain(),
+      onFiles: () => {
+        work.describeAgain();
+        ofLink.update();
+      },
       onPick: (file, path) => work.attach(file, [path]),
       onDone: () => this.#tab?.onDone?.(this.#results.element),
     });
 
     const form = this.#form(gallery, startModel);
     const wording = when(() => this.#hasScenario(), stack(wordingNotice(work, gallery)));
-    const ofLink = linkNotice(work, gallery);
+    const ofLink = linkNotice(work, gallery, {
+      isOnLinksTab: () => this.#isOnLinksTab(),
+      again: () => {
+        work.describeAgain();
+        this.#results.clear();
+        this.#refresh();
+      },
+    });
     this.#panes = panes(
       form.element,
       this.#editor.element,
@@ -74,6 +88,8 @@ export class Bench {
     this.element = h("div", { class: "bench" }, header.element, this.#panes.element, this.#panes.switcher);
 
     work.addEventListener("open", () => {
+      const mods = work.draft.link?.needs.flatMap(({ kind, path }) => (kind === "mod" && path) || []);
+      host.shelf?.reserve(work.draft.id, mods ?? []);
       this.#isRead = false;
       this.#results.clear();
       this.#refresh();
@@ -107,6 +123,10 @@ export class Bench {
     this.#results.clear();
   }
 
+  #isOnLinksTab() {
+    return Boolean(this.#tab) && this.#tab?.id === this.#work.draft.link?.tab;
+  }
+
   #hasScenario() {
     return !this.#tab?.isWithoutScenario?.();
   }
@@ -123,10 +143,14 @@ export class Bench {
     const start = attempt(async () => {
       const job = await tab?.job();
       if (!job || own !== this.#refreshes) return;
-      const { files, link } = this.#work.draft;
-      this.#results.show(
-        "task" in job ? { ...job, files: [...files, ...(job.files ?? [])], needs: link?.needs } : job,
-      );
+      if (!("task" in job)) return this.#results.show(job);
+      const { files, link, changed } = this.#work.draft;
+      this.#results.show({
+        ...job,
+        files: [...files, ...(job.files ?? [])],
+        needs: needsOf(this.#work, this.#gallery),
+        digest: this.#isOnLinksTab() && changed === undefined ? link?.digest : undefined,
+      });
     });
     if (this.#isRead) void start();
     this.#update();
@@ -223,7 +247,10 @@ export class Bench {
     };
     const undo = button("Undo", () => work.undo());
     const redo = button("Redo", () => work.redo());
-    const save = () => download(`${work.draft.name}.toml`, work.draft.text);
+    const save = () => {
+      download(`${work.draft.name}.toml`, work.draft.text);
+      if (work.draft.link?.task) toast(BESIDE_THE_TEXT);
+    };
     return group(
       h("header"),
       h(

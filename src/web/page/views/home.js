@@ -213,7 +213,7 @@ function listRecent(holder, ways, most) {
     const item = h(
       "li",
       {},
-      button(title, () => ways.open(draft), { class: "link" }),
+      button(title, () => ways.open(draft, draft.link?.tab), { class: "link" }),
       h("small", {}, time),
       remover,
     );

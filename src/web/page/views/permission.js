@@ -4,17 +4,18 @@ import { pickFiles } from "../controls/transfer.js";
 import { button, h } from "../dom.js";
 import * as engine from "../host/engine.js";
 import { host } from "../host/host.js";
-import { onDroppedFolder, pickFolder } from "./folders.js";
+import { onDroppedFolder } from "./folders.js";
+import { askForFolder, nameOf, suits } from "./needs.js";
 import { attempt } from "./problem.js";
 
 /** @import {Shelf} from "../host/host.js" */
-/** @import {Folder, Given, Need} from "../types.js" */
+/** @import {Given, Need} from "../types.js" */
 
 /**
  * @typedef {object} Remedies
  * @property {() => void} again
  * @property {(file: Given) => unknown} [useInstead]
- * @property {Need[]} [needs] What a link has said of its paths.
+ * @property {Need[]} [needs] What is known of the task's paths.
  */
 
 /**
@@ -45,39 +46,31 @@ export function permissionBox(path, remedies) {
 function handingBox(denied, remedies, shelf) {
   const holder = shelf.holderOf(denied);
   const path = holder ?? denied;
-  const need = remedies.needs?.find((own) => own.path === path);
+  const { needs = [] } = remedies;
+  const need = needs.find((own) => own.path === path);
   const isFile = need ? need.kind === "save" : !holder && /\.(toml|[ct]sv|txt|xml|rws|gz)$/i.test(path);
   if (isFile) {
     const why = "It is read here in your browser, and goes nowhere.";
     return box("This needs a file", path, why, fileButton("Choose the file…", remedies, "primary"));
   }
 
-  // A report may call a mod after this path, so no other mod may stand in for it.
-  const lastPart = (/** @type {string} */ own) => own.split(/[/\\]/).findLast(Boolean)?.toLowerCase();
-  const suits = (/** @type {Folder} */ own) =>
-    lastPart(own.path) === lastPart(path) ||
-    (need ? Boolean(own.mod_of) && own.name === need.name : Boolean(own.install_of));
-  const use = (/** @type {Folder | undefined} */ folder) => {
-    if (folder) shelf.standIn(path, folder.path);
-    if (folder) remedies.again();
-  };
-  const name = need?.name ?? path;
-  const wish = { title: `Where is ${name}?`, help: "Choose that folder.", badge: "This one", suits };
+  const choose = attempt(async () => (await askForFolder(shelf, path, needs)) && remedies.again());
   const why = holder
     ? "A browser cannot follow edits in a folder that was chosen. It can in one that you drop on this page."
     : "Choose it, or drop it on this page. It is read here in your browser, and goes nowhere.";
   const element = box(
     holder ? "This folder has changed" : "This needs a folder",
-    name,
+    need ? nameOf(need, needs) : path,
     why,
-    button(
-      "Choose the folder…",
-      attempt(async () => use(await pickFolder(wish))),
-      { class: "primary" },
-    ),
+    button("Choose the folder…", choose, { class: "primary" }),
     !holder && !need && fileButton("It is a file…", remedies),
   );
-  onDroppedFolder(element, (folder) => suits(folder) && (use(folder), true));
+  onDroppedFolder(element, (folder) => {
+    if (!suits(folder, path, need)) return false;
+    shelf.standIn(path, folder.path);
+    remedies.again();
+    return true;
+  });
   return element;
 }
 

@@ -22,6 +22,7 @@ import { reportView } from "./report.js";
  * @property {Saved} [saved] The scenario, if `oddsmith run` gives the same figures from it.
  * @property {Given[]} [files] Those that it may read, of all that were given.
  * @property {Need[]} [needs] What the link that it came from has said of its paths.
+ * @property {number} [digest] That of the figures which the link's sender got from it.
  * @property {string} [note] What to know or do next, above its answer.
  * @property {string} [advice] What to look at if it fails, beside what the engine says.
  * @property {string[]} [watches] Mods and files whose edits start it again.
@@ -36,6 +37,11 @@ import { reportView } from "./report.js";
  * @property {(file: Given, path: string) => unknown} [onPick] A file is to stand for the one at a path.
  * @property {() => void} [onDone]
  */
+
+const AS_SENT = "The figures are those that the link's sender got.";
+const NOT_AS_SENT =
+  "These figures are not those that the link's sender got. " +
+  "Your game, a mod, a save or oddsmith is not in the same version as theirs.";
 
 export class Results {
   #status = h("span", { role: "status" });
@@ -111,8 +117,8 @@ export class Results {
         again();
       });
       const onProgress = (/** @type {Progress} */ progress) => this.#advance(progress);
-      const { task, saved, files } = job;
-      const answer = await engine.run(task, { signal, saved, files, onRough, onProgress });
+      const { task, saved, files, digest } = job;
+      const answer = await engine.run(task, { signal, saved, files, digest, onRough, onProgress });
       this.#finish(job, answer);
     } catch (error) {
       if (!signal.aborted) this.#fail(job, faultOf(error), again);
@@ -134,9 +140,14 @@ export class Results {
       const save = button("Download the patch", () => download("Patch.xml", patch), { class: "primary" });
       fill(this.#notice, h("div", { class: "notice row" }, save, "It belongs in your mod's Patches folder."));
     }
-    const done = watches.length > 0 ? "Done. Watching your files for edits." : "Done.";
+    if (answer.is_as_sent === false) this.#notice.prepend(h("p", { class: "notice caution" }, NOT_AS_SENT));
+    const done = [
+      "Done.",
+      answer.is_as_sent && AS_SENT,
+      watches.length > 0 && "Watching your files for edits.",
+    ];
     const tools = h("div", { class: "row" }, linkButton(this.#shown), publishMenu(this.#shown, name));
-    this.#setState("done", done, task.task !== "explain" && tools);
+    this.#setState("done", done.filter(Boolean).join(" "), task.task !== "explain" && tools);
     this.#owner.onDone?.();
   }
 
