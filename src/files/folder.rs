@@ -12,14 +12,16 @@ use crate::base::error::{Error, Result};
 pub fn find(files: &dyn Files, folder: &Path, relative: &str) -> Option<PathBuf> {
     let step = |folder: PathBuf, name: &str| {
         let exact = folder.join(name);
-        if files.exists(&exact) {
+        let exists = files.exists(&exact);
+        // These systems open a file in any case, and a report is to spell it as its folder does.
+        if exists && !cfg!(any(windows, target_os = "macos")) {
             return Some(exact);
         }
-        let name = name.to_lowercase();
-        entries(files, &folder)
-            .ok()?
-            .into_iter()
-            .find(|entry| file_name(entry).to_lowercase() == name)
+        let (all, lower) = (entries(files, &folder).unwrap_or_default(), name.to_lowercase());
+        let spelt = all.iter().find(|entry| file_name(entry) == name);
+        let listed =
+            spelt.or_else(|| all.iter().find(|entry| file_name(entry).to_lowercase() == lower));
+        listed.cloned().or(exists.then_some(exact))
     };
     relative.split(['/', '\\']).filter(|name| !name.is_empty()).try_fold(folder.to_path_buf(), step)
 }

@@ -32,7 +32,7 @@ fn cells(sandbox: &Sandbox, options: &str) -> Value {
 }
 
 fn with_csv(text: impl AsRef<[u8]>, settings: &str) -> Sandbox {
-    let sandbox = custom(&format!("[data.t]\nfile = 'T.csv'\n{settings}"));
+    let sandbox = custom(&format!("[data.t]\nfile = 't.csv'\n{settings}"));
     sandbox.write("t.csv", text);
     sandbox
 }
@@ -129,7 +129,7 @@ fn a_mark_before_three_digits_goes_by_the_rest_of_the_file() {
 #[test]
 fn a_last_row_that_looks_like_a_total_is_pointed_out() {
     let warnings = listing(&with_csv("n,cost\na,1\nb,2\nTotal,3", ""), "").stderr;
-    assert!(warnings.contains("`Total` in T.csv is read as a row"), "{warnings}");
+    assert!(warnings.contains("`Total` in t.csv is read as a row"), "{warnings}");
 }
 
 #[test]

@@ -148,7 +148,9 @@ fn the_picker_knows_installs_and_mods_and_lists_no_files() {
     let kinds: Vec<_> = folders.map(|own| json!([own["name"], own["mod_of"]])).collect();
     assert_eq!(json!(kinds), json!([["Assets", null], ["Beyond the Sword", null]]));
     let inside = served.local(json!({ "call": "browse", "path": "Civ/Beyond the Sword" }));
-    assert_eq!(inside["install"], listing["folder"]);
+    // A system that ignores case keeps a path as it was typed.
+    let in_any_case = |folder: &serde_json::Value| folder.to_string().to_lowercase();
+    assert_eq!(in_any_case(&inside["install"]), in_any_case(&listing["folder"]));
     let mods =
         served.local(json!({ "call": "mods", "game": "civ4", "install": sandbox.path("Civ") }));
     assert_eq!(mods[0]["name"], "Mine");

@@ -1,6 +1,5 @@
 //! Whom the server answers, and that nothing leaves it stopped or busy.
 
-use std::io::{BufRead, BufReader};
 use std::net::TcpListener;
 
 use serde_json::json;
@@ -104,6 +103,8 @@ fn samples_that_would_fill_the_memory_are_refused() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_task_ends_when_its_page_is_closed() {
+    use std::io::{BufRead, BufReader};
+
     let served = Served::start(&Sandbox::new(), &[]);
     // This would take days.
     let body = run("model = 'rimworld.pawn'\nsamples = 1e12").to_string();
