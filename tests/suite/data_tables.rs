@@ -127,6 +127,13 @@ fn a_mark_before_three_digits_goes_by_the_rest_of_the_file() {
 }
 
 #[test]
+fn a_tables_file_is_found_in_any_case() {
+    let sandbox = custom("data.t.file = 'T.CSV'");
+    sandbox.write("t.csv", "n,cost\na,7");
+    assert_eq!(number(&cells(&sandbox, "")["t.a.cost"]), 7.0);
+}
+
+#[test]
 fn a_last_row_that_looks_like_a_total_is_pointed_out() {
     let warnings = listing(&with_csv("n,cost\na,1\nb,2\nTotal,3", ""), "").stderr;
     assert!(warnings.contains("`Total` in t.csv is read as a row"), "{warnings}");
