@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { PROJECT } from "./places.js";
-import { scene } from "./support.js";
+import { BOTH, scene } from "./support.js";
 
 scene("a claim is judged, and its counterexample has a story", {}, async (bench) => {
   await bench.press("Check a claim or a table");
@@ -33,35 +33,39 @@ scene("a pasted table comes back with only its wrong cells changed", {}, async (
   assert.equal(corrected.match(figure).filter((own, index) => own !== before[index]).length, 20);
 });
 
-scene("observations that are dropped or typed get a plain answer", { opens: "civ4.goody" }, async (bench) => {
-  const { page } = bench;
-  await bench.answer();
-  // Noble gives a tech about one time in ten.
-  await bench.drop({ "my huts.csv": "outcome;count\r\ntech;90\r\nlow gold;10\r\n" });
-  assert.match(await bench.answer("my huts.csv"), /do not fit/);
-  await page.reload();
-  await bench.answer("my huts.csv");
+scene(
+  "observations that are dropped or typed get a plain answer",
+  { hosts: BOTH, opens: "civ4.goody" },
+  async (bench) => {
+    const { page } = bench;
+    await bench.answer();
+    // Noble gives a tech about one time in ten.
+    await bench.drop({ "my huts.csv": "outcome;count\r\ntech;90\r\nlow gold;10\r\n" });
+    assert.match(await bench.answer("my huts.csv"), /do not fit/);
+    await page.reload();
+    await bench.answer("my huts.csv");
 
-  const counts = {
-    "low gold": 4,
-    "high gold": 3,
-    map: 2,
-    warrior: 2,
-    scout: 1,
-    experience: 2,
-    tech: 2,
-    "weak barbarians": 2,
-    "strong barbarians": 1,
-  };
-  const rows = Object.entries(counts).map(([name, count]) => `${name}\t${100 * count}`);
-  await bench
-    .field("Or type it, or paste it from a spreadsheet")
-    .fill(["outcome\tcount", ...rows].join("\n"));
-  await bench.press("Check my notes");
-  assert.match(await bench.answer("your notes.csv"), /notes\.csv fit the model/);
-  await bench.field("Or type it, or paste it from a spreadsheet").fill("outcome,count\ntech,900");
-  await bench.answer("do not fit");
-});
+    const counts = {
+      "low gold": 4,
+      "high gold": 3,
+      map: 2,
+      warrior: 2,
+      scout: 1,
+      experience: 2,
+      tech: 2,
+      "weak barbarians": 2,
+      "strong barbarians": 1,
+    };
+    const rows = Object.entries(counts).map(([name, count]) => `${name}\t${100 * count}`);
+    await bench
+      .field("Or type it, or paste it from a spreadsheet")
+      .fill(["outcome\tcount", ...rows].join("\n"));
+    await bench.press("Check my notes");
+    assert.match(await bench.answer("your notes.csv"), /notes\.csv fit the model/);
+    await bench.field("Or type it, or paste it from a spreadsheet").fill("outcome,count\ntech,900");
+    await bench.answer("do not fit");
+  },
+);
 
 scene("a table's sides are suggested only where they cannot be the wrong way round", {}, async (bench) => {
   const suggested = async (table) => {

@@ -1,9 +1,9 @@
 // From the first screen to a published chart, a chance and a story.
 
 import assert from "node:assert/strict";
-import { scene } from "./support.js";
+import { BOTH, scene } from "./support.js";
 
-scene("one click gives a chart, which can be taken away in every form", {}, async (bench) => {
+scene("one click gives a chart, which can be taken away in every form", { hosts: BOTH }, async (bench) => {
   const { page } = bench;
   await page.locator(".start img[src^='data:']").first().waitFor();
   await page.getByRole("searchbox").fill("crafting");
@@ -81,7 +81,7 @@ scene("every key of every model gets a field", {}, async (bench) => {
 
 scene(
   "long work shows a rough answer and its progress, and can be stopped or overtaken",
-  {},
+  { hosts: BOTH },
   async (bench) => {
     const { page } = bench;
     await bench.press(/^Goody huts/);

@@ -6,7 +6,6 @@ import { inflateSync } from "node:zlib";
 import { DEFINES, tries } from "./fixtures.js";
 import { scene } from "./support.js";
 
-const hosts = ["site"];
 const DIE = `title = "Die"
 model = "custom"
 data.dice.file = "dice.csv"
@@ -16,7 +15,7 @@ measures.One = "P(a == 1)"
 const AS_SENT = "The figures are those that the link's sender got";
 const linkIn = (markdown) => markdown.match(/\[Rerun this\]\((.*)\)/)[1];
 
-scene("a link gives another profile the same chart, and leaves its work alone", { hosts }, async (bench) => {
+scene("a link gives another profile the same chart, and leaves its work alone", {}, async (bench) => {
   await bench.page.getByRole("searchbox").waitFor();
   await bench.drop({ "die.toml": DIE, "dice.csv": "name,sides\ndie,7\n" });
   const sent = await bench.answer("Die");
@@ -45,7 +44,7 @@ scene("a link gives another profile the same chart, and leaves its work alone", 
 
 scene(
   "a link from the command line says which mod it needs",
-  { hosts, files: { [DEFINES]: tries(1) } },
+  { files: { [DEFINES]: tries(1) } },
   async (bench) => {
     const question = ["ask", "civ4.goody", "P(outcome == 'nothing')", "--exact", "-r", "turn=30"];
     const printing = [
@@ -75,7 +74,7 @@ const linkTo = (bench, ...args) =>
 
 scene(
   "a link takes only the folders given for it, and knows a wrong one",
-  { hosts, files: versions },
+  { files: versions },
   async (bench) => {
     const { page } = bench;
     const question = ["ask", "civ4.goody", "P(outcome == 'nothing')", "--exact", "-r", "turn=30", "--mod"];
@@ -116,7 +115,7 @@ scene(
 
 scene(
   "a Windows path in a scenario reaches neither its chart nor its link",
-  { hosts, files: versions },
+  { files: versions },
   async (bench) => {
     const { page } = bench;
     await page.getByRole("searchbox").waitFor();
@@ -130,7 +129,7 @@ scene(
   },
 );
 
-scene("a link's own settings hold, and the other tabs say that they lack them", { hosts }, async (bench) => {
+scene("a link's own settings hold, and the other tabs say that they lack them", {}, async (bench) => {
   const { page } = bench;
   await page.goto(linkTo(bench, "ask", "civ4.goody", "mean(gold)", "--seed", "18446744073709551615"));
   await page.getByText(AS_SENT).waitFor();
@@ -142,7 +141,7 @@ const games = process.env.ODDSMITH_GAMES;
 
 scene(
   "a link takes its game, mod and save in any order, and no other game",
-  { hosts, skip: !games },
+  { skip: !games },
   async (bench) => {
     const { page } = bench;
     const [game, mod, save, other] = [
@@ -165,7 +164,7 @@ scene(
   },
 );
 
-scene("a link that is damaged, oversized or of another version says so", { hosts }, async (bench) => {
+scene("a link that is damaged, oversized or of another version says so", {}, async (bench) => {
   const { page } = bench;
   const link = linkIn(
     bench.command("ask", "mean(int(1, 6))", "--format", "markdown", "--site", bench.address),

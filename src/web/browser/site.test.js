@@ -7,9 +7,7 @@ import { DEFINES, tries } from "./fixtures.js";
 import { SITE } from "./places.js";
 import { scene } from "./support.js";
 
-const hosts = ["site"];
-
-scene("the first screen shows before the engine has loaded", { hosts }, async (bench) => {
+scene("the first screen shows before the engine has loaded", {}, async (bench) => {
   let release;
   const released = new Promise((resolve) => (release = resolve));
   bench.site.holds = (name) => name.endsWith("engine.packed") && released;
@@ -40,7 +38,7 @@ const spy = (page) =>
     Object.defineProperty(navigator, "hardwareConcurrency", { value: 3 });
   });
 
-scene("a sweep takes several workers, and stopping ends them all", { hosts, prepare: spy }, async (bench) => {
+scene("a sweep takes several workers, and stopping ends them all", { prepare: spy }, async (bench) => {
   const { page } = bench;
   const sweep = "model = 'civ4.goody'\nsweep.turn = [0, 10, 20, 30]\nmeasures.Gold = 'mean(gold)'";
   await bench.withEngine((engine, text) => engine.run({ task: "run", scenarios: [{ text }] }), sweep);
@@ -54,7 +52,7 @@ scene("a sweep takes several workers, and stopping ends them all", { hosts, prep
 
 const FLAGS = ["--js-flags=--wasm-max-mem-pages=4096"];
 
-scene("running out of memory gives a message, and loses no work", { hosts, flags: FLAGS }, async (bench) => {
+scene("running out of memory gives a message, and loses no work", { flags: FLAGS }, async (bench) => {
   const { page } = bench;
   await bench.press(/^Goody huts/);
   await bench.answer();
@@ -75,7 +73,7 @@ const mod = { [DEFINES]: tries(1), "Mods/One try/Assets/Art/huge.dds": "" };
 
 scene(
   "a dropped mod is audited, its edits are followed, and its art is not read",
-  { hosts, files: mod },
+  { files: mod },
   async (bench) => {
     // Most systems give a file of this size no room on the disk until it is written.
     fs.truncateSync(path.join(bench.folder, "Mods/One try/Assets/Art/huge.dds"), 2 ** 33);
@@ -92,7 +90,7 @@ scene(
 
 scene(
   "a picked mod that has changed is asked for again, and no other will do",
-  { hosts, files: mod },
+  { files: mod },
   async (bench) => {
     const { page } = bench;
     await bench.press("Check or balance a mod");
@@ -116,7 +114,7 @@ scene(
 );
 
 const games = process.env.ODDSMITH_GAMES;
-const real = { hosts, skip: !games, prepare: spy };
+const real = { skip: !games, prepare: spy };
 
 scene("a real mod is audited by several workers as the program audits it", real, async (bench) => {
   const [game, mod] = ["game", "mods/BoglegsXenotype"].map((own) => path.resolve(games, "rimworld", own));
@@ -178,7 +176,7 @@ function waitForCaches(page, wanted) {
   return waitUntil(page, stored, wanted);
 }
 
-scene("it works offline after one visit, and a new version replaces the old", { hosts }, async (bench) => {
+scene("it works offline after one visit, and a new version replaces the old", {}, async (bench) => {
   const { page, site } = bench;
   const goOffline = () => (site.holds = () => Promise.reject(new Error("offline")));
   await waitForCaches(page, "false");

@@ -18,11 +18,14 @@ const AXE = fs.readFileSync(createRequire(import.meta.url).resolve("axe-core/axe
 const browser = await launch();
 after(() => browser.close());
 
+/** For what each host does in its own way: files, progress, stopping and the page's policy. */
+export const BOTH = ["program", "site"];
+
 /**
  * A test with a workbench and a home folder of its own, on each of its `hosts`. It fails on any error in the
  * console, and on any request to another address. A failure leaves a picture of the page.
  */
-export function scene(title, { hosts = ["program", "site"], skip = false, ...options }, body) {
+export function scene(title, { hosts = ["site"], skip = false, ...options }, body) {
   for (const host of hosts) {
     test(`${title} (${host})`, { skip, timeout: 240_000 }, async (context) => {
       const bench = await Bench.open(context, host, options);

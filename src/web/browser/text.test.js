@@ -1,7 +1,7 @@
 // The scenario as text: in step with the form, kept, opened and saved.
 
 import assert from "node:assert/strict";
-import { scene } from "./support.js";
+import { BOTH, scene } from "./support.js";
 
 const HUTS = `# Café notes
 title = "Huts"
@@ -18,7 +18,7 @@ const opened = { files: { "huts.toml": HUTS }, opens: "huts.toml" };
 
 scene(
   "the form and the text follow each other, and the saved file gives the same figures",
-  opened,
+  { ...opened, hosts: BOTH },
   async (bench) => {
     const { page } = bench;
     await bench.answer();
@@ -95,7 +95,7 @@ columns.a = "int(1, dice['die'].sides)"
 measures.One = "P(a == 1)"
 `;
 
-scene("a dropped file serves only the scenario that it came with", {}, async (bench) => {
+scene("a dropped file serves only the scenario that it came with", { hosts: BOTH }, async (bench) => {
   const { page } = bench;
   await page.getByRole("searchbox").waitFor();
   await bench.drop({ "die.toml": DIE, "dice.csv": "name,sides\ndie,4\n" });
@@ -137,7 +137,7 @@ scene("two tabs with one scenario lose neither's work", opened, async (bench) =>
 
 const MARKUP = `<img src=x onerror=alert(1)></textarea></option><script>alert(2)</script>`;
 
-scene("text from a scenario stays text", {}, async (bench) => {
+scene("text from a scenario stays text", { hosts: BOTH }, async (bench) => {
   const { page } = bench;
   const quoted = JSON.stringify(`"${MARKUP}`);
   await bench.press(/^Ritual/);
