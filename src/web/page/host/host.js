@@ -9,7 +9,9 @@
  * @property {(html: string) => void} [onRough]
  */
 
-/** @typedef {{call: string, file?: Given, files?: Given[], paths?: string[]} & Record<string, unknown>} Call */
+/**
+ * @typedef {{call: string, file?: Given, files?: Given[], paths?: string[]} & Record<string, unknown>} Call
+ */
 
 /**
  * @typedef {object} Host
