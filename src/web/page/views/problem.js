@@ -45,7 +45,8 @@ export function problemBox({ message, advice, warnings = [], location }, ...reme
 
 /** @param {unknown} error */
 export function complain(error) {
-  if (!document.querySelector("dialog.complaint")) {
+  // One that was closed stays in the page until the next frame.
+  if (!document.querySelector("dialog.complaint[open]")) {
     dialog("That did not work", problemBox(faultOf(error))).classList.add("complaint");
   }
 }
