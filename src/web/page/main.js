@@ -57,7 +57,8 @@ function start(gallery, opening) {
     } else if (scenario) {
       const others = await Promise.all(files.filter((file) => file !== scenario).map(engine.give));
       const how = { isWorded: true, files: others.map((own) => own.given) };
-      open(newDraft(scenario.name.replace(/\.toml$/i, ""), await engine.textOf(scenario), how));
+      const draft = newDraft(scenario.name.replace(/\.toml$/i, ""), await engine.textOf(scenario), how);
+      open({ ...draft, ownPaths: "unread" });
     } else if (first) {
       const isSave = /\.(rws|gz)$/i.test(first.name);
       const likely = isSave || /\.[ct]sv$/i.test(first.name) ? "observations" : "check";

@@ -18,7 +18,7 @@
 /** @typedef {{text?: string, model?: string}} Input A task's scenario. */
 
 /**
- * @typedef {object} Need What a link names and does not hold.
+ * @typedef {object} Need What a link or a scenario names and does not hold.
  * @property {"game" | "mod" | "save"} kind
  * @property {string} name
  * @property {string | null} path

@@ -28,7 +28,7 @@ let mounts = [];
 let reserved = { owner: "", paths: [] };
 
 /**
- * Two links may call different folders by one name, so a link gets only those that were given for it.
+ * Two links or files may call different folders by one name, so each gets only those that were given for it.
  * @param {string} owner
  * @param {string[]} paths
  */

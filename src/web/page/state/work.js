@@ -3,6 +3,7 @@
 
 import * as engine from "../host/engine.js";
 import { keepDraft } from "./drafts.js";
+import { foldersIn, isNameless, isRelative } from "./folders.js";
 
 /** @import {Edit, Given, Model, Outline, Path, Table, Value} from "../types.js" */
 /** @import {Draft} from "./drafts.js" */
@@ -118,6 +119,21 @@ export class Work extends EventTarget {
     return this.#read();
   }
 
+  get folders() {
+    return foldersIn(this.outline?.values ?? {});
+  }
+
+  /**
+   * @param {string} path That of a game or a mod, wherever the scenario names it.
+   * @param {string} other
+   */
+  renameFolder(path, other) {
+    const renamed = (/** @type {Value | undefined} */ value) =>
+      Array.isArray(value) ? value.map((own) => (own === path ? other : own)) : other;
+    const keys = this.folders.filter((own) => own.path === path).map((own) => own.key);
+    return Promise.all(keys.map((key) => this.put(key, renamed(this.get(key)))));
+  }
+
   /** @param {Path} path */
   get(path) {
     /** @type {(holder: Value | undefined, step: string | number) => Value | undefined} */
@@ -220,6 +236,10 @@ export class Work extends EventTarget {
       // The form would otherwise show, for a moment, what a later edit is about to replace.
       if (this.#waiting.length > 0) continue;
       draft.title = this.text(["title"]) || draft.title;
+      if (draft.ownPaths === "unread" && outline) {
+        const paths = this.folders.map((own) => own.path);
+        draft.ownPaths = paths.filter((path) => isRelative(path) && !isNameless(path));
+      }
       this.save();
       this.#announce("change");
       this.#description = Promise.all([this.#description, this.#describe()]).then();

@@ -41,6 +41,5 @@ export function jobOfScenario(work, task) {
 
 /** @param {Work} work */
 export function modsOf(work) {
-  const lists = [work.get(["mods"]), ...work.tablesOf("variant").map((variant) => variant.mods)];
-  return lists.flat().filter((path) => typeof path === "string");
+  return work.folders.filter((own) => own.kind === "mod").map((own) => own.path);
 }

@@ -65,6 +65,7 @@ export class Bench {
         ofLink.update();
       },
       onPick: (file, path) => work.attach(file, [path]),
+      onFolder: (folder, path) => work.renameFolder(path, folder),
       onDone: () => this.#tab?.onDone?.(this.#results.element),
     });
 
@@ -87,14 +88,18 @@ export class Bench {
     this.#parts = [form, ofLink, wording, header, this.#editor];
     this.element = h("div", { class: "bench" }, header.element, this.#panes.element, this.#panes.switcher);
 
+    const reserve = () => {
+      const { id, ownPaths } = work.draft;
+      host.shelf?.reserve(id, Array.isArray(ownPaths) ? ownPaths : []);
+    };
     work.addEventListener("open", () => {
-      const mods = work.draft.link?.needs.flatMap(({ kind, path }) => (kind === "mod" && path) || []);
-      host.shelf?.reserve(work.draft.id, mods ?? []);
+      reserve();
       this.#isRead = false;
       this.#results.clear();
       this.#refresh();
     });
     work.addEventListener("change", () => {
+      reserve();
       this.#isRead = true;
       this.#refresh();
     });

@@ -1,7 +1,9 @@
 // What the reader of a link should know, and the folders that it waits for.
 
 import { button, fill, h } from "../dom.js";
+import { gameOf } from "../form/options.js";
 import { host } from "../host/host.js";
+import { isNameless } from "../state/folders.js";
 import { onDroppedFolder } from "./folders.js";
 import { askForFolder, nameOf, suits } from "./needs.js";
 import { attempt } from "./problem.js";
@@ -27,7 +29,11 @@ export function needsOf(work, gallery) {
   const own = (work.draft.link?.needs ?? []).filter((need) => need.kind !== "game");
   /** @type {Need[]} */
   const games = gallery.games.map(({ id, name }) => ({ kind: "game", name, path: name, game: id }));
-  return [...own, ...games];
+  const game = gameOf(gallery, work.text(["model"]))?.id;
+  const nameless = work.folders
+    .filter(({ path }) => isNameless(path))
+    .map(({ kind, path }) => ({ kind, path, game, name: `the ${kind} that the scenario calls “${path}”` }));
+  return [...own, ...games, ...nameless];
 }
 
 /**
@@ -46,7 +52,7 @@ export function linkNotice(work, gallery, { isOnLinksTab, again }) {
     const listed = work.draft.link?.needs ?? [];
     const hasGame = listed.some((need) => need.kind === "game");
     const all = needsOf(work, gallery).filter((need) => hasGame || need.kind !== "game");
-    const fitting = all.filter((need) => need.path && suits(folder, need.path, need));
+    const fitting = all.filter((own) => own.path && !isNameless(own.path) && suits(folder, own.path, own));
     const [{ path = null } = {}] = fitting;
     if (!isOnLinksTab() || !path || fitting.length > 1) return false;
     shelf?.standIn(path, folder.path);
@@ -56,9 +62,13 @@ export function linkNotice(work, gallery, { isOnLinksTab, again }) {
 
   const item = (/** @type {Need} */ need, /** @type {number} */ _, /** @type {Need[]} */ all) => {
     const name = nameOf(need, all);
-    const change = attempt(
-      async () => shelf && (await askForFolder(shelf, need.path ?? "", needsOf(work, gallery))) && again(),
-    );
+    const change = attempt(async () => {
+      const path = need.path ?? "";
+      const folder = await askForFolder(path, needsOf(work, gallery));
+      if (!folder) return;
+      shelf?.standIn(path, folder.path);
+      again();
+    });
     const changer = button("Change…", change, {
       class: "link",
       "aria-label": `Change the folder of ${name}`,

@@ -1,8 +1,8 @@
 // The games, mods and saves that a scenario names, and finding the user's folder for one.
 
+import { isNameless } from "../state/folders.js";
 import { pickFolder } from "./folders.js";
 
-/** @import {Shelf} from "../host/host.js" */
 /** @import {Folder, Need} from "../types.js" */
 
 /**
@@ -28,24 +28,21 @@ export function nameOf(need, all) {
 export function suits(folder, path, need) {
   const lastPart = (/** @type {string} */ own) => own.split(/[/\\]/).findLast(Boolean)?.toLowerCase();
   if (need?.kind === "game") return folder.install_of === need.game;
+  if (isNameless(path)) return Boolean(folder.mod_of);
   if (lastPart(folder.path) === lastPart(path)) return true;
   return need ? Boolean(folder.mod_of) && folder.name === need.name : Boolean(folder.install_of);
 }
 
 /**
- * @param {Shelf} shelf
  * @param {string} path
  * @param {Need[]} needs
- * @returns {Promise<boolean>} Whether a folder now stands for the path.
  */
-export async function askForFolder(shelf, path, needs) {
+export function askForFolder(path, needs) {
   const need = needs.find((own) => own.path === path);
-  const folder = await pickFolder({
+  return pickFolder({
     title: `Where is ${need ? nameOf(need, needs) : path}?`,
     help: "Choose that folder.",
     badge: "This one",
     suits: (own) => suits(own, path, need),
   });
-  if (folder) shelf.standIn(path, folder.path);
-  return Boolean(folder);
 }

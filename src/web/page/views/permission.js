@@ -4,17 +4,19 @@ import { pickFiles } from "../controls/transfer.js";
 import { button, h } from "../dom.js";
 import * as engine from "../host/engine.js";
 import { host } from "../host/host.js";
+import { isNameless } from "../state/folders.js";
 import { onDroppedFolder } from "./folders.js";
 import { askForFolder, nameOf, suits } from "./needs.js";
 import { attempt } from "./problem.js";
 
 /** @import {Shelf} from "../host/host.js" */
-/** @import {Given, Need} from "../types.js" */
+/** @import {Folder, Given, Need} from "../types.js" */
 
 /**
  * @typedef {object} Remedies
  * @property {() => void} again
  * @property {(file: Given) => unknown} [useInstead]
+ * @property {(folder: string) => unknown} nameInstead Has the scenario name that folder.
  * @property {Need[]} [needs] What is known of the task's paths.
  */
 
@@ -54,7 +56,16 @@ function handingBox(denied, remedies, shelf) {
     return box("This needs a file", path, why, fileButton("Choose the file…", remedies, "primary"));
   }
 
-  const choose = attempt(async () => (await askForFolder(shelf, path, needs)) && remedies.again());
+  // Reports call a mod after its folder, and a path such as `.` would leave it with no name.
+  const take = (/** @type {Folder} */ folder) => {
+    if (isNameless(path)) return void remedies.nameInstead(folder.path);
+    shelf.standIn(path, folder.path);
+    remedies.again();
+  };
+  const choose = attempt(async () => {
+    const folder = await askForFolder(path, needs);
+    if (folder) take(folder);
+  });
   const why = holder
     ? "A browser cannot follow edits in a folder that was chosen. It can in one that you drop on this page."
     : "Choose it, or drop it on this page. It is read here in your browser, and goes nowhere.";
@@ -67,8 +78,7 @@ function handingBox(denied, remedies, shelf) {
   );
   onDroppedFolder(element, (folder) => {
     if (!suits(folder, path, need)) return false;
-    shelf.standIn(path, folder.path);
-    remedies.again();
+    take(folder);
     return true;
   });
   return element;

@@ -35,6 +35,7 @@ import { reportView } from "./report.js";
  * @property {(fault: Fault | undefined, task?: Task) => Child} [onFault] It may give a further remedy.
  * @property {() => void} [onFiles] Files have changed, or may now be read.
  * @property {(file: Given, path: string) => unknown} [onPick] A file is to stand for the one at a path.
+ * @property {(folder: string, path: string) => unknown} [onFolder] A folder is to be named in place of a path.
  * @property {() => void} [onDone]
  */
 
@@ -158,11 +159,12 @@ export class Results {
    */
   #fail(job, fault, again) {
     const remedy = this.#owner.onFault?.(fault, job.task);
-    const [{ denied }, { onPick }] = [fault, this.#owner];
+    const [{ denied }, { onPick, onFolder }] = [fault, this.#owner];
     const box = denied
       ? permissionBox(denied, {
           again,
           useInstead: onPick && ((file) => onPick(file, denied)),
+          nameInstead: (folder) => onFolder?.(folder, denied),
           needs: job.needs,
         })
       : problemBox(
