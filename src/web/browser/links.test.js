@@ -100,7 +100,7 @@ scene(
     const asked = page.getByRole("alert").filter({ hasText: "This needs a folder" });
     await asked.waitFor();
     await bench.dropFolders("Old/One try", "Mods/One try");
-    await bench.dialog.getByText("two folders of one name").waitFor();
+    await bench.dialog.getByText("could be taken for each other").waitFor();
     await page.keyboard.press("Escape");
     for (const [version, mod] of [
       ["earlier", "Old/One try"],

@@ -113,26 +113,6 @@ scene(
   },
 );
 
-const versions = { [DEFINES]: tries(1), [DEFINES.replace("Mods", "Old")]: tries(2) };
-const reading = (path) => `model = "civ4.goody"\nmods = ["${path}"]\nexact = true\nrequest.turn = 30
-measures.Empty = "P(outcome == 'nothing')"`;
-
-scene("each scenario's file gets its own folder for a relative path", { files: versions }, async (bench) => {
-  await bench.page.getByRole("searchbox").waitFor();
-  // Each try is refused 1 time in 20.
-  for (const [path, folder, chance] of [
-    ["One try", "Old/One try", "1/400"],
-    ["One try", "Mods/One try", "1/20"],
-    [".", "Old/One try", "1/400"],
-    ["..", "Mods/One try", "1/20"],
-  ]) {
-    await bench.drop({ "huts.toml": reading(path) });
-    await bench.page.getByText("This needs a folder").waitFor();
-    await bench.dropFolders(folder);
-    assert.match(await bench.answer(chance), /One try/);
-  }
-});
-
 const games = process.env.ODDSMITH_GAMES;
 const real = { skip: !games, prepare: spy };
 

@@ -13,8 +13,10 @@ import { Bench } from "./views/bench.js";
 import { offerFolder } from "./views/folders.js";
 import { home } from "./views/home.js";
 import { draftOfLink, isAtLink } from "./views/link.js";
+import { areConfusable, needsOf } from "./views/needs.js";
 import { attempt, faultOf, problemBox } from "./views/problem.js";
 
+/** @import {Shelf} from "./host/host.js" */
 /** @import {Draft} from "./state/drafts.js" */
 /** @import {Gallery, Saved} from "./types.js" */
 
@@ -57,8 +59,7 @@ function start(gallery, opening) {
     } else if (scenario) {
       const others = await Promise.all(files.filter((file) => file !== scenario).map(engine.give));
       const how = { isWorded: true, files: others.map((own) => own.given) };
-      const draft = newDraft(scenario.name.replace(/\.toml$/i, ""), await engine.textOf(scenario), how);
-      open({ ...draft, ownPaths: "unread" });
+      open(newDraft(scenario.name.replace(/\.toml$/i, ""), await engine.textOf(scenario), how));
     } else if (first) {
       const isSave = /\.(rws|gz)$/i.test(first.name);
       const likely = isSave || /\.[ct]sv$/i.test(first.name) ? "observations" : "check";
@@ -68,15 +69,21 @@ function start(gallery, opening) {
       if (files.length > 1) toast(`Only ${first.name} was read. Give one file at a time.`);
     }
   });
-  /** A folder that nothing is waiting for is a game or a mod to look into. */
-  const takeFolders = attempt(async (/** @type {Promise<string>[]} */ paths) => {
-    const names = work.draft.link?.needs.map((own) => own.name) ?? [];
-    if (paths.length > 1 && tabInAddress() && new Set(names).size < names.length) {
+  /**
+   * A folder that nothing is waiting for is a game or a mod to look into.
+   * @type {(shelf: Shelf, folders: FileSystemDirectoryEntry[]) => Promise<void>}
+   */
+  const takeFolders = async (shelf, folders) => {
+    if (tabInAddress()) await work.described();
+    const needs = tabInAddress() ? needsOf(work, gallery) : [];
+    const names = folders.map((own) => own.name);
+    if (areConfusable(names, needs)) {
       const advice = ["drop one at a time, as the page asks for it"];
-      throw new engine.Failure({ message: "this link needs two folders of one name", advice });
+      throw new engine.Failure({ message: "these folders could be taken for each other", advice });
     }
-    for (const path of paths) {
-      const listing = await host.browse(await path);
+    toast("Looking through the folder…");
+    for (const entry of folders) {
+      const listing = await host.browse(await shelf.addDropped(entry));
       const folder = listing.install ?? listing.folder;
       if (offerFolder(folder)) continue;
       if (!folder.install_of && !folder.mod_of) {
@@ -87,6 +94,14 @@ function start(gallery, opening) {
       else begin("mods");
       await tabInAddress()?.takeFolder?.(folder);
     }
+  };
+  /** Files come first, since a scenario among them may name the folders. */
+  const takeDropped = attempt(async (/** @type {DataTransfer} */ { files, items }) => {
+    const { shelf } = host;
+    const entries = shelf ? [...items].map((item) => item.webkitGetAsEntry()) : [];
+    const folders = /** @type {FileSystemDirectoryEntry[]} */ (entries.filter((own) => own?.isDirectory));
+    await take([...files].filter((file) => !folders.some((own) => own.name === file.name)));
+    if (shelf && folders.length > 0) await takeFolders(shelf, folders);
   });
   /** The link leaves the address, so that a reload brings back what its reader has changed since. */
   const followLink = attempt(async () => {
@@ -124,14 +139,9 @@ function start(gallery, opening) {
     (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault(),
   );
   addEventListener("drop", (event) => {
-    const files = [...(event.dataTransfer?.files ?? [])];
-    if (files.length > 0) event.preventDefault();
-    const { shelf } = host;
-    const entries = [...(event.dataTransfer?.items ?? [])].map((item) => item.webkitGetAsEntry());
-    const folders = /** @type {FileSystemDirectoryEntry[]} */ (entries.filter((own) => own?.isDirectory));
-    if (!shelf || folders.length === 0) return void take(files);
-    toast("Looking through the folder…");
-    void takeFolders(folders.map(shelf.addDropped));
+    if (!event.dataTransfer?.files.length) return;
+    event.preventDefault();
+    void takeDropped(event.dataTransfer);
   });
 
   // After a reload, the work that was done on that scenario comes back in its place.

@@ -35,6 +35,8 @@
  * @property {(path: string, folder: string) => void} standIn Has one of them answer to another path too.
  * @property {(owner: string, paths: string[]) => void} reserve Until the next call, these paths lead only to
  *   what has stood in for them under this owner.
+ * @property {(path: string, folder: string) => void} lend Has one of them stand in for a path that the
+ *   present owner is about to reserve.
  * @property {(path: string) => string | undefined} holderOf The one that a path lies in.
  */
 

@@ -20,6 +20,9 @@ import { isWithin, locate, plainPath } from "../worker/paths.js";
 const BULK =
   /\.(png|jpe?g|dds|tga|bmp|psd|xcf|gif|ogg|wav|mp3|bik|mp4|nif|kfm?|fpk|zip|assets|ress|resource|bundle)$/i;
 
+/** A path that is mounted with this number is one that the engine must ask for. */
+const NO_TREE = -1;
+
 /** @type {Tree[]} */
 const trees = [];
 /** @type {(Mount & {owner?: string})[]} */
@@ -28,7 +31,7 @@ let mounts = [];
 let reserved = { owner: "", paths: [] };
 
 /**
- * Two links or files may call different folders by one name, so each gets only those that were given for it.
+ * Two scenarios may call different folders by one name, so each gets only those that were given for it.
  * @param {string} owner
  * @param {string[]} paths
  */
@@ -36,10 +39,23 @@ export function reserve(owner, paths) {
   reserved = { owner, paths: paths.map((path) => plainPath(path)) };
 }
 
+/** @param {string} path */
+function isReserved(path) {
+  return reserved.paths.some((own) => isWithin(plainPath(path), own));
+}
+
+/** @returns {Mount[]} */
 function mountsInForce() {
-  const isReserved = (/** @type {string} */ at) =>
-    reserved.paths.some((path) => isWithin(at, path) || isWithin(path, at));
-  return mounts.filter((own) => (own.owner ? own.owner === reserved.owner : !isReserved(own.at)));
+  const common = mounts.filter((own) => !own.owner && !isReserved(own.at));
+  const lent = mounts.filter((own) => own.owner === reserved.owner && isReserved(own.at));
+  const wanting = reserved.paths.filter((path) => !locate(lent, path));
+  return [...common, ...lent, ...wanting.map((at) => ({ at, tree: NO_TREE, below: "" }))];
+}
+
+/** @param {string} path */
+function placeOf(path) {
+  const place = locate(mountsInForce(), path);
+  return place?.mount.tree === NO_TREE ? undefined : place;
 }
 
 /** @param {File[]} files What a folder picker gave. */
@@ -79,16 +95,32 @@ function add(name, tree) {
  * @param {string} folder
  */
 export function standIn(path, folder) {
-  const [at, place] = [plainPath(path), locate(mountsInForce(), folder)];
+  mount(path, folder, isReserved(path) ? reserved.owner : undefined);
+}
+
+/**
+ * @param {string} path
+ * @param {string} folder
+ */
+export function lend(path, folder) {
+  mount(path, folder, reserved.owner);
+}
+
+/**
+ * @param {string} path
+ * @param {string} folder
+ * @param {string | undefined} owner
+ */
+function mount(path, folder, owner) {
+  const [at, place] = [plainPath(path), placeOf(folder)];
   if (!place) return;
-  const owner = reserved.paths.includes(at) ? reserved.owner : undefined;
   mounts = mounts.filter((own) => own.at !== at || own.owner !== owner);
   mounts.push({ at, owner, tree: place.mount.tree, below: place.inTree });
 }
 
 /** @param {string} path */
 export function holderOf(path) {
-  return locate(mountsInForce(), path)?.mount.at;
+  return placeOf(path)?.mount.at;
 }
 
 /**
@@ -106,7 +138,7 @@ export function delivery(editions) {
  * @param {string} path
  */
 export async function refresh(path) {
-  const place = locate(mountsInForce(), path);
+  const place = placeOf(path);
   const tree = place && trees[place.mount.tree];
   if (!place || !tree) return;
   const before = [...tree.contents].filter(([own]) => isWithin(own, place.inTree));

@@ -13,8 +13,6 @@ import { keep, namesStartingWith, newKey, recall } from "./storage.js";
  * @property {string} [title]
  * @property {{id: string, changed: number}} [entry] Where it is listed, and in which version.
  * @property {number} [changed] When it was last changed. One that never was is not listed.
- * @property {string[] | "unread"} [ownPaths] Those that it came with, and by which another scenario could
- *   mean another folder.
  * @property {Link} [link] The link that it came from.
  * @property {Wording | "unread"} [wording] Present while it has words that somebody else wrote.
  */

@@ -41,3 +41,8 @@ export function isRelative(path) {
 export function isNameless(path) {
   return /(^|\/)\.\.$|^$/.test(plainPath(path.replaceAll("\\", "/")));
 }
+
+/** @param {string} path */
+export function lastPart(path) {
+  return path.split(/[/\\]/).findLast(Boolean) ?? "";
+}

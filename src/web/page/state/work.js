@@ -123,6 +123,13 @@ export class Work extends EventTarget {
     return foldersIn(this.outline?.values ?? {});
   }
 
+  /** The paths by which another scenario could mean other folders. */
+  get ownPaths() {
+    const ofLink = this.draft.link?.needs.flatMap(({ kind, path }) => (kind === "mod" && path) || []) ?? [];
+    const named = this.folders.map((own) => own.path);
+    return [...ofLink, ...named.filter((path) => isRelative(path) && !isNameless(path))];
+  }
+
   /**
    * @param {string} path That of a game or a mod, wherever the scenario names it.
    * @param {string} other
@@ -236,10 +243,6 @@ export class Work extends EventTarget {
       // The form would otherwise show, for a moment, what a later edit is about to replace.
       if (this.#waiting.length > 0) continue;
       draft.title = this.text(["title"]) || draft.title;
-      if (draft.ownPaths === "unread" && outline) {
-        const paths = this.folders.map((own) => own.path);
-        draft.ownPaths = paths.filter((path) => isRelative(path) && !isNameless(path));
-      }
       this.save();
       this.#announce("change");
       this.#description = Promise.all([this.#description, this.#describe()]).then();

@@ -5,6 +5,7 @@ import { button, h, keyed, saying, stack, when } from "../dom.js";
 import { gameOf } from "../form/options.js";
 import { card, section } from "../form/section.js";
 import * as engine from "../host/engine.js";
+import { host } from "../host/host.js";
 import { keep, recall } from "../state/storage.js";
 import { Install } from "./install.js";
 import { tuning } from "./tuning.js";
@@ -134,6 +135,8 @@ export function modsTab({ work, gallery, refresh, startModel }) {
     [install() ?? []].flat().map((own) => [own.game.id, () => own.form()]),
   );
   const explore = async () => {
+    for (const path of [...paths(install()?.folders.install ?? undefined), ...allMods()])
+      host.shelf?.lend(path, path);
     await work.edit(...reading(allMods()));
     location.hash = "explore";
   };

@@ -18,8 +18,10 @@ import { linkedTab } from "../tabs/linked.js";
 import { modsTab } from "../tabs/mods.js";
 import { observationsTab } from "../tabs/observations.js";
 import { editor } from "./editor.js";
+import { onDroppedFolder } from "./folders.js";
 import { markInForm } from "./form-fault.js";
-import { BESIDE_THE_TEXT, linkNotice, needsOf } from "./link-notice.js";
+import { BESIDE_THE_TEXT, linkNotice } from "./link-notice.js";
+import { giveName, meetNeed, needsOf } from "./needs.js";
 import { panes } from "./panes.js";
 import { attempt, complain } from "./problem.js";
 import { Results } from "./results.js";
@@ -65,20 +67,19 @@ export class Bench {
         ofLink.update();
       },
       onPick: (file, path) => work.attach(file, [path]),
-      onFolder: (folder, path) => work.renameFolder(path, folder),
+      onFolder: (folder, path) => words.keepThrough(() => giveName(work, path, folder)),
       onDone: () => this.#tab?.onDone?.(this.#results.element),
     });
 
     const form = this.#form(gallery, startModel);
-    const wording = when(() => this.#hasScenario(), stack(wordingNotice(work, gallery)));
-    const ofLink = linkNotice(work, gallery, {
-      isOnLinksTab: () => this.#isOnLinksTab(),
-      again: () => {
-        work.describeAgain();
-        this.#results.clear();
-        this.#refresh();
-      },
-    });
+    const words = wordingNotice(work, gallery);
+    const wording = when(() => this.#hasScenario(), stack(words));
+    const again = () => {
+      work.describeAgain();
+      this.#results.clear();
+      this.#refresh();
+    };
+    const ofLink = linkNotice(work, gallery, { isOnLinksTab: () => this.#isOnLinksTab(), again });
     this.#panes = panes(
       form.element,
       this.#editor.element,
@@ -88,10 +89,13 @@ export class Bench {
     this.#parts = [form, ofLink, wording, header, this.#editor];
     this.element = h("div", { class: "bench" }, header.element, this.#panes.element, this.#panes.switcher);
 
-    const reserve = () => {
-      const { id, ownPaths } = work.draft;
-      host.shelf?.reserve(id, Array.isArray(ownPaths) ? ownPaths : []);
-    };
+    onDroppedFolder(this.element, (folder) => {
+      const isTaken = Boolean(this.#tab && !this.#tab.takeFolder) && meetNeed(folder, needsOf(work, gallery));
+      if (isTaken) again();
+      return isTaken;
+    });
+
+    const reserve = () => host.shelf?.reserve(work.draft.id, work.ownPaths);
     work.addEventListener("open", () => {
       reserve();
       this.#isRead = false;

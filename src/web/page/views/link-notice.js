@@ -1,40 +1,19 @@
 // What the reader of a link should know, and the folders that it waits for.
 
 import { button, fill, h } from "../dom.js";
-import { gameOf } from "../form/options.js";
 import { host } from "../host/host.js";
-import { isNameless } from "../state/folders.js";
-import { onDroppedFolder } from "./folders.js";
-import { askForFolder, nameOf, suits } from "./needs.js";
+import { askForFolder, nameOf, needsOf } from "./needs.js";
 import { attempt } from "./problem.js";
 
 /** @import {Part} from "../dom.js" */
 /** @import {Work} from "../state/work.js" */
-/** @import {Folder, Gallery, Need} from "../types.js" */
+/** @import {Gallery, Need} from "../types.js" */
 
 export const BESIDE_THE_TEXT =
   "This link asks for more than its scenario says. Only the tab “From the link” has all of it: " +
   "the other tabs, and a file that you save, have the scenario alone.";
 
 const KINDS = { game: "The game's folder:", mod: "The mod", save: "The save" };
-
-/**
- * What is known of the paths that the open scenario may read. On the site, a game that is to be found through
- * Steam lies under its own name.
- * @param {Work} work
- * @param {Gallery} gallery
- * @returns {Need[]}
- */
-export function needsOf(work, gallery) {
-  const own = (work.draft.link?.needs ?? []).filter((need) => need.kind !== "game");
-  /** @type {Need[]} */
-  const games = gallery.games.map(({ id, name }) => ({ kind: "game", name, path: name, game: id }));
-  const game = gameOf(gallery, work.text(["model"]))?.id;
-  const nameless = work.folders
-    .filter(({ path }) => isNameless(path))
-    .map(({ kind, path }) => ({ kind, path, game, name: `the ${kind} that the scenario calls “${path}”` }));
-  return [...own, ...games, ...nameless];
-}
 
 /**
  * @param {Work} work
@@ -46,19 +25,6 @@ export function linkNotice(work, gallery, { isOnLinksTab, again }) {
   const { shelf } = host;
   const element = h("div", { class: "notice stack tight" });
   const isGiven = (/** @type {Need} */ need) => Boolean(need.path && shelf?.holderOf(need.path));
-
-  // The results ask for one folder at a time, but a reader may drop them in any order.
-  onDroppedFolder(element, (/** @type {Folder} */ folder) => {
-    const listed = work.draft.link?.needs ?? [];
-    const hasGame = listed.some((need) => need.kind === "game");
-    const all = needsOf(work, gallery).filter((need) => hasGame || need.kind !== "game");
-    const fitting = all.filter((own) => own.path && !isNameless(own.path) && suits(folder, own.path, own));
-    const [{ path = null } = {}] = fitting;
-    if (!isOnLinksTab() || !path || fitting.length > 1) return false;
-    shelf?.standIn(path, folder.path);
-    again();
-    return true;
-  });
 
   const item = (/** @type {Need} */ need, /** @type {number} */ _, /** @type {Need[]} */ all) => {
     const name = nameOf(need, all);

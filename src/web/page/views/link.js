@@ -25,7 +25,6 @@ export async function draftOfLink(fragment, usualText) {
   const isPlain = ["run", "check"].includes(task.task) && settingsOf(task).length === 0;
   const draft = newDraft(name, text, { isWorded: true, files: given });
   const tab = !isPlain ? "linked" : task.task === "check" ? "check" : "explore";
-  draft.ownPaths = needs.flatMap(({ kind, path }) => (kind === "mod" && path) || []);
   draft.link = { version, needs, digest, tab, task: isPlain ? undefined : task };
   return { draft, tab };
 }

@@ -1,9 +1,40 @@
 // The games, mods and saves that a scenario names, and finding the user's folder for one.
 
-import { isNameless } from "../state/folders.js";
+import { toast } from "../controls/dialog.js";
+import { gameOf } from "../form/options.js";
+import { host } from "../host/host.js";
+import { isNameless, lastPart } from "../state/folders.js";
 import { pickFolder } from "./folders.js";
 
-/** @import {Folder, Need} from "../types.js" */
+/** @import {Work} from "../state/work.js" */
+/** @import {Folder, Gallery, Need} from "../types.js" */
+
+/** Windows takes names in any case for the same. */
+const nameAt = (/** @type {string} */ path) => lastPart(path).toLowerCase();
+
+/**
+ * What the open scenario and its link name. On the site, a game that is to be found through Steam lies under
+ * its own name.
+ * @param {Work} work
+ * @param {Gallery} gallery
+ * @returns {Need[]}
+ */
+export function needsOf(work, gallery) {
+  const ofLink = work.draft.link?.needs ?? [];
+  const needs = ofLink.filter((need) => need.kind !== "game");
+  const game = gameOf(gallery, work.text(["model"]))?.id;
+  const add = (/** @type {Need} */ need) => needs.some((own) => own.path === need.path) || needs.push(need);
+  const addFromSteam = (/** @type {Gallery["games"]} */ games) =>
+    games.forEach(({ id, name }) => add({ kind: "game", name, path: name, game: id }));
+
+  if (ofLink.some((need) => need.kind === "game")) addFromSteam(gallery.games);
+  for (const { kind, path } of work.folders) {
+    const name = isNameless(path) ? `the ${kind} that the scenario calls “${path}”` : path;
+    if (kind === "mod" || nameAt(path) !== "steam") add({ kind, name, path, game });
+    else addFromSteam(gallery.games.filter(({ id }) => !game || id === game));
+  }
+  return needs;
+}
 
 /**
  * Two mods of one name are told apart by their sides of the comparison.
@@ -26,11 +57,50 @@ export function nameOf(need, all) {
  * @param {Need} [need] What is known of that path.
  */
 export function suits(folder, path, need) {
-  const lastPart = (/** @type {string} */ own) => own.split(/[/\\]/).findLast(Boolean)?.toLowerCase();
-  if (need?.kind === "game") return folder.install_of === need.game;
+  if (need?.kind === "game") return need.game ? folder.install_of === need.game : Boolean(folder.install_of);
   if (isNameless(path)) return Boolean(folder.mod_of);
-  if (lastPart(folder.path) === lastPart(path)) return true;
-  return need ? Boolean(folder.mod_of) && folder.name === need.name : Boolean(folder.install_of);
+  return nameAt(folder.path) === nameAt(path) || (Boolean(folder.mod_of) && folder.name === need?.name);
+}
+
+/**
+ * Whether it could be unclear which of several folders is meant for which need.
+ * @param {string[]} dropped Their names.
+ * @param {Need[]} needs
+ */
+export function areConfusable(dropped, needs) {
+  const hasTwins = (/** @type {unknown[]} */ all) => new Set(all).size < all.length;
+  const mods = needs.flatMap(({ kind, path }) => (kind === "mod" && path) || []);
+  const games = needs.filter(({ kind }) => kind === "game").map(({ game }) => game);
+  const hasDoubt = [dropped.map(nameAt), mods.map(nameAt), games].some(hasTwins) || mods.some(isNameless);
+  return dropped.length > 1 && hasDoubt;
+}
+
+/**
+ * The results ask for one folder at a time, but a user may drop them in any order.
+ * @param {Folder} folder
+ * @param {Need[]} needs
+ * @returns {boolean} Whether it suits just one of them, for which it now stands.
+ */
+export function meetNeed(folder, needs) {
+  const fitting = needs.filter((need) => need.path && suits(folder, need.path, need));
+  const [{ path = null } = {}, another] = fitting;
+  if (!path || another || isNameless(path)) return false;
+  if (host.shelf?.holderOf(path)) toast(`This scenario now reads the new ${lastPart(folder.path)}.`);
+  host.shelf?.standIn(path, folder.path);
+  return true;
+}
+
+/**
+ * Reports call a mod after its folder, so the scenario gets that name in place of a path such as `.`.
+ * @param {Work} work
+ * @param {string} path
+ * @param {string} folder
+ */
+export function giveName(work, path, folder) {
+  const isTaken = work.folders.some((own) => nameAt(own.path) === nameAt(folder));
+  const name = isTaken ? folder : lastPart(folder);
+  host.shelf?.lend(name, folder);
+  return work.renameFolder(path, name);
 }
 
 /**

@@ -56,7 +56,6 @@ function handingBox(denied, remedies, shelf) {
     return box("This needs a file", path, why, fileButton("Choose the file…", remedies, "primary"));
   }
 
-  // Reports call a mod after its folder, and a path such as `.` would leave it with no name.
   const take = (/** @type {Folder} */ folder) => {
     if (isNameless(path)) return void remedies.nameInstead(folder.path);
     shelf.standIn(path, folder.path);
@@ -68,7 +67,8 @@ function handingBox(denied, remedies, shelf) {
   });
   const why = holder
     ? "A browser cannot follow edits in a folder that was chosen. It can in one that you drop on this page."
-    : "Choose it, or drop it on this page. It is read here in your browser, and goes nowhere.";
+    : "Choose it, or drop it on this page. It is read here in your browser, and goes nowhere." +
+      (isNameless(path) ? ` Its name will replace “${path}” in the scenario's text.` : "");
   const element = box(
     holder ? "This folder has changed" : "This needs a folder",
     need ? nameOf(need, needs) : path,

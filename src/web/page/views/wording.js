@@ -91,7 +91,16 @@ export function wordingNotice(work, gallery) {
       button("They still fit", keep),
     ),
   );
-  return notice;
+  /** @param {() => Promise<unknown>} change One that only spells the settings in another way. */
+  const keepThrough = async (change) => {
+    const [{ wording: first }, before] = [work.draft, settings()];
+    await change();
+    if (typeof first !== "object" || first.settings !== before) return;
+    first.settings = settings();
+    work.save();
+    notice.update();
+  };
+  return { ...notice, keepThrough };
 }
 
 /**

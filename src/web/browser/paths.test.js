@@ -1,0 +1,93 @@
+// Which of the user's folders a scenario's path leads to, on the site.
+
+import assert from "node:assert/strict";
+import path from "node:path";
+import { DEFINES, tries } from "./fixtures.js";
+import { scene } from "./support.js";
+
+// Each try is refused 1 time in 20, so these leave a hut empty 1 time in 20, 400 and 8,000.
+const files = {
+  [DEFINES]: tries(1),
+  [DEFINES.replace("Mods", "Old")]: tries(2),
+  [DEFINES.replace("One try", "Other")]: tries(3),
+};
+const huts = (...lines) =>
+  [
+    `model = "civ4.goody"\nexact = true\nrequest.turn = 30\nmeasures.Empty = "P(outcome == 'nothing')"`,
+    ...lines,
+  ].join("\n");
+const asked = (bench, name = "") =>
+  bench.page.getByRole("alert").filter({ hasText: "This needs a folder" }).getByText(name).first().waitFor();
+
+async function open(bench, ...lines) {
+  await bench.page.locator("main:visible").waitFor();
+  await bench.drop({ "huts.toml": huts(...lines) });
+  await asked(bench);
+}
+
+scene("each scenario gets its own folder for a relative path", { files }, async (bench) => {
+  for (const [path, folder, chance] of [
+    ["One try", "Old/One try", "1/400"],
+    ["One try", "Mods/One try", "1/20"],
+    ["..", "Old/One try", "1/400"],
+  ]) {
+    await open(bench, `mods = ["${path}"]`);
+    await bench.dropFolders(folder);
+    assert.match(await bench.answer(chance), /One try/);
+  }
+  await bench.dropFolders("Mods/One try");
+  await bench.answer("1/20");
+});
+
+scene("a path that is typed, or that replaced a dot, takes no earlier folder", { files }, async (bench) => {
+  const { page } = bench;
+  await open(bench, `title = "Mine"\nmods = ["."]`);
+  await bench.dropFolders("Mods/One try");
+  await bench.answer("1/20");
+  assert.ok(await page.getByText("You have changed the settings").isHidden());
+
+  await page.getByRole("link", { name: "oddsmith" }).click();
+  await page.reload();
+  await page.getByRole("searchbox").waitFor();
+  await bench.dropFolders("Old/One try");
+  await bench.answer("Audit of One try");
+  await bench.press("Make charts with this mod loaded");
+  await page.getByText("Read from your own files").waitFor();
+  await bench.text.fill(huts(`mods = ["One try"]`));
+  await bench.answer("1/400");
+
+  await page.getByRole("link", { name: "oddsmith" }).click();
+  await bench.press(/^Mine$/);
+  await asked(bench, "One try");
+  await bench.text.fill(huts());
+  await bench.answer("Empty");
+  await bench.dropFolders("Mods/Other");
+  await bench.answer("Audit of Other");
+  await page.getByRole("link", { name: "Explore" }).click();
+  await bench.text.fill(huts(`mods = ["Other"]`));
+  await asked(bench, "Other");
+});
+
+scene("one drop may hold all that is needed, unless it could be mixed up", { files }, async (bench) => {
+  const variant = (name, mod) => `[[variant]]\nname = "${name}"\nmods = ["${mod}"]`;
+  await open(bench, variant("New", "Mods/One try"), variant("Old", "Old/One try"));
+  await bench.dropFolders("Old/One try", "Mods/One try");
+  await bench.dialog.getByText("could be taken for each other").waitFor();
+  await bench.page.keyboard.press("Escape");
+
+  bench.write("both.toml", huts(variant("One", "Mods/One try"), variant("Three", "Mods/Other")));
+  await bench.dropFolders("Mods/Other", "both.toml", "Mods/One try");
+  assert.match(await bench.answer("1/8000"), /1\/20\b/);
+});
+
+const games = process.env.ODDSMITH_GAMES;
+
+scene("a game is not taken for the mod that is asked for", { files, skip: !games }, async (bench) => {
+  for (const game of ["Civ4", "steam"]) {
+    await open(bench, `game = "${game}"\nmods = ["Mods/One try"]`);
+    await bench.dropFolders(path.resolve(games, "civ4/vanilla"));
+    await bench.page.getByText("Looking through the folder").first().waitFor();
+    await bench.dropFolders("Mods/One try");
+    await bench.answer("1/20");
+  }
+});
