@@ -1,6 +1,8 @@
 // Which of the user's folders a scenario's path leads to, on the site.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
 import path from "node:path";
 import { DEFINES, tries } from "./fixtures.js";
 import { scene } from "./support.js";
@@ -16,6 +18,7 @@ const huts = (...lines) =>
     `model = "civ4.goody"\nexact = true\nrequest.turn = 30\nmeasures.Empty = "P(outcome == 'nothing')"`,
     ...lines,
   ].join("\n");
+const variant = (name, mod) => `[[variant]]\nname = "${name}"\nmods = ["${mod}"]`;
 const asked = (bench, name = "") =>
   bench.page.getByRole("alert").filter({ hasText: "This needs a folder" }).getByText(name).first().waitFor();
 
@@ -69,7 +72,6 @@ scene("a path that is typed, or that replaced a dot, takes no earlier folder", {
 });
 
 scene("one drop may hold all that is needed, unless it could be mixed up", { files }, async (bench) => {
-  const variant = (name, mod) => `[[variant]]\nname = "${name}"\nmods = ["${mod}"]`;
   await open(bench, variant("New", "Mods/One try"), variant("Old", "Old/One try"));
   await bench.dropFolders("Old/One try", "Mods/One try");
   await bench.dialog.getByText("could be taken for each other").waitFor();
@@ -78,6 +80,30 @@ scene("one drop may hold all that is needed, unless it could be mixed up", { fil
   bench.write("both.toml", huts(variant("One", "Mods/One try"), variant("Three", "Mods/Other")));
   await bench.dropFolders("Mods/Other", "both.toml", "Mods/One try");
   assert.match(await bench.answer("1/8000"), /1\/20\b/);
+});
+
+scene("a folder that could be meant for either of two paths is asked about", { files }, async (bench) => {
+  await open(bench, variant("Mine", "."), variant("Three", "../Other"));
+  await bench.dropFolders("Mods/Other");
+  await bench.press("../Other", bench.dialog);
+  await asked(bench, "calls “.”");
+  await bench.dropFolders("Mods/One try");
+  assert.match(await bench.answer("1/8000"), /1\/20\b/);
+});
+
+scene("a mod that is chosen under Mods is the one that is judged, and once", { files }, async (bench) => {
+  const { page } = bench;
+  await page.getByRole("searchbox").waitFor();
+  await bench.dropFolders("Mods/One try");
+  await bench.answer("Audit of One try");
+  await page.getByRole("radio", { name: "Compare" }).check();
+  for (const path of ["One try", "Old/One try"]) {
+    await open(bench, `mods = ["${path}"]`);
+    await bench.dropFolders("Old/One try");
+    await bench.answer("1/400");
+    await page.getByRole("link", { name: "Mods" }).click();
+    assert.match(await bench.answer("against the base"), /Outcome: Nothing [^ ]*e-14\S* to 5(\.0*)?%/);
+  }
 });
 
 const games = process.env.ODDSMITH_GAMES;
@@ -91,3 +117,32 @@ scene("a game is not taken for the mod that is asked for", { files, skip: !games
     await bench.answer("1/20");
   }
 });
+
+scene(
+  "a scenario's game is compared on, and its mods are replaced with it",
+  { skip: !games },
+  async (bench) => {
+    const { page } = bench;
+    for (const [game, number] of [
+      ["A/Civ4", 2],
+      ["B/Civ4", 3],
+    ]) {
+      fs.cpSync(path.resolve(games, "civ4/vanilla"), path.join(bench.folder, game), { recursive: true });
+      execFileSync("chmod", ["-R", "u+w", path.join(bench.folder, game)]);
+      bench.write(`${game}/Beyond the Sword/Assets/XML/GlobalDefinesAlt.xml`, tries(1));
+      bench.write(`${game}/${DEFINES}`, tries(number));
+    }
+    await open(bench, `game = "Civ4"\nmods = ["Civ4/Mods/One try"]`);
+    await bench.dropFolders("A/Civ4/Mods/One try");
+    await asked(bench, /^Civ4$/);
+    await bench.dropFolders("A/Civ4");
+    await bench.answer("1/400");
+    await bench.dropFolders("B/Civ4");
+    await bench.answer("1/8000");
+
+    await page.getByRole("link", { name: "Mods" }).click();
+    await bench.dropFolders("A/Civ4/Mods/One try");
+    await page.getByRole("radio", { name: "Compare" }).check();
+    assert.match(await bench.answer("against the base"), /Outcome: Nothing 5(\.0*)?% to 0\.250*%/);
+  },
+);

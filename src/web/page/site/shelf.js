@@ -114,7 +114,9 @@ export function lend(path, folder) {
 function mount(path, folder, owner) {
   const [at, place] = [plainPath(path), placeOf(folder)];
   if (!place) return;
-  mounts = mounts.filter((own) => own.at !== at || own.owner !== owner);
+  // A folder that is replaced takes with it those that lay in it.
+  const isReplaced = mounts.some((own) => own.owner === owner && own.at === at);
+  if (isReplaced) mounts = mounts.filter((own) => own.owner !== owner || !isWithin(own.at, at));
   mounts.push({ at, owner, tree: place.mount.tree, below: place.inTree });
 }
 

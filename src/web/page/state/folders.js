@@ -46,3 +46,11 @@ export function isNameless(path) {
 export function lastPart(path) {
   return path.split(/[/\\]/).findLast(Boolean) ?? "";
 }
+
+/**
+ * A folder's name, for comparing as Windows does.
+ * @param {string} path
+ */
+export function nameAt(path) {
+  return lastPart(path).toLowerCase();
+}

@@ -6,6 +6,7 @@ import { gameOf } from "../form/options.js";
 import { card, section } from "../form/section.js";
 import * as engine from "../host/engine.js";
 import { host } from "../host/host.js";
+import { nameAt } from "../state/folders.js";
 import { keep, recall } from "../state/storage.js";
 import { Install } from "./install.js";
 import { tuning } from "./tuning.js";
@@ -42,27 +43,36 @@ export function modsTab({ work, gallery, refresh, startModel }) {
     if (game && !installs.has(game.id)) installs.set(game.id, new Install(game, refresh));
     return game && installs.get(game.id);
   };
-  const paths = (/** @type {(Folder | undefined)[]} */ ...folders) =>
+  const paths = (/** @type {(Folder | null | undefined)[]} */ ...folders) =>
     folders.flatMap((own) => own?.path ?? []);
 
-  /** Those that the scenario names, and that are not chosen here. They load first. */
-  const ownMods = () => {
+  const chosenGame = () => install()?.folders.install?.path;
+  const chosenMods = () => {
     const { needs = [], mod, earlier } = install()?.folders ?? {};
-    const chosen = paths(...needs, mod, earlier);
+    return paths(...needs, mod, earlier);
+  };
+  /** The scenario's game, unless one is chosen here. */
+  const ownGame = () => (chosenGame() ? "" : work.text(["game"]));
+  /**
+   * The scenario's mods, which load first. One with the name of a chosen mod is taken for a version of that,
+   * since a mod that is on both sides of a comparison would seem to change nothing.
+   */
+  const ownMods = () => {
+    const chosen = chosenMods().map(nameAt);
     return [work.get(["mods"]) ?? []]
       .flat()
       .map(String)
-      .filter((path) => !chosen.includes(path));
+      .filter((path) => !chosen.includes(nameAt(path)));
   };
 
   /**
-   * The edits after which the scenario reads the chosen game, its own mods, and then these.
+   * The edits after which the scenario reads any chosen game, its own mods, and then these.
    * @param {string[]} more
    * @returns {Edit[]}
    */
   const reading = (more) => {
     const mods = [...ownMods(), ...more];
-    const game = install()?.folders.install?.path;
+    const game = chosenGame() ?? ownGame();
     return [
       game ? { edit: "set", path: ["game"], value: game } : { edit: "remove", path: ["game"] },
       mods.length > 0 ? { edit: "set", path: ["mods"], value: mods } : { edit: "remove", path: ["mods"] },
@@ -85,14 +95,15 @@ export function modsTab({ work, gallery, refresh, startModel }) {
     await own.ready;
     const { install: game, mod, needs, earlier } = own.folders;
     const isAboutMod = mode === "audit" || mode === "compare";
-    if (!game && own.game.mods_need_install && (isAboutMod || allMods().length + ownMods().length > 0)) {
+    const hasGame = game || (mode !== "audit" && ownGame());
+    if (!hasGame && own.game.mods_need_install && (isAboutMod || allMods().length + ownMods().length > 0)) {
       return {
         title: `Where is ${own.game.name}?`,
         text: "Choose the game's folder. A mod is read on top of the game's own files.",
       };
     }
     const name = `${mod?.name ?? work.draft.name}-${mode}`;
-    const watches = [...ownMods(), ...paths(...needs, mod, earlier)];
+    const watches = [...ownMods(), ...chosenMods()];
     if (!isAboutMod) {
       const { task, next } = tuner.stepOf(mode, own.game.has_patches);
       if (!task) return { title: MODES.find((each) => each.value === mode)?.label ?? "", text: next ?? "" };
@@ -135,24 +146,24 @@ export function modsTab({ work, gallery, refresh, startModel }) {
     [install() ?? []].flat().map((own) => [own.game.id, () => own.form()]),
   );
   const explore = async () => {
-    for (const path of [...paths(install()?.folders.install ?? undefined), ...allMods()])
-      host.shelf?.lend(path, path);
+    for (const path of [...paths(install()?.folders.install), ...allMods()]) host.shelf?.lend(path, path);
     await work.edit(...reading(allMods()));
     location.hash = "explore";
   };
   const explorer = stack(button("Make charts with this mod loaded", explore));
+  const ownFolders = () => [ownGame(), ...ownMods()].filter(Boolean);
   const inScenario = card(
     () => "The scenario also loads",
     ["mods"],
-    () => work.put(["mods"], undefined),
-    saying(h("p", { class: "hint paths" }), () => ownMods().join("\n")),
+    () => work.edit({ edit: "remove", path: ["game"] }, { edit: "remove", path: ["mods"] }),
+    saying(h("p", { class: "hint paths" }), () => ownFolders().join("\n")),
   );
   const first = stack(
     section(
       "Game and mod",
       field("Game", games, () => install()?.game.id),
       folders,
-      when(() => !isWithoutScenario() && ownMods().length, inScenario),
+      when(() => !isWithoutScenario() && ownFolders().length, inScenario),
       when(() => install()?.folders.mod, explorer),
     ),
     when(
@@ -177,5 +188,6 @@ export function modsTab({ work, gallery, refresh, startModel }) {
     if (game !== install()?.game) await startModel(game?.usual_model ?? "");
     await install()?.take(folder);
   };
-  return { id: "mods", label: "Mods", first, above, job, isWithoutScenario, takeFolder, choosesFiles: true };
+  const chosenPaths = () => [...paths(install()?.folders.install), ...chosenMods()];
+  return { id: "mods", label: "Mods", first, above, job, isWithoutScenario, takeFolder, chosenPaths };
 }

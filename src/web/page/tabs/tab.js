@@ -11,7 +11,7 @@
  * @property {Part} [first] Its part of the form above the choice of a model.
  * @property {Part} [above] Its part between that and the model's settings.
  * @property {Part} [below] And its part below them.
- * @property {boolean} [choosesFiles] Whether its own form says which game and mods are read.
+ * @property {() => string[]} [chosenPaths] It has this if its own form says which game and mods are read.
  * @property {() => boolean} [isWithoutScenario] Whether the scenario has no bearing on its task now.
  * @property {() => boolean} [isOffered] Whether the row of tabs has it now.
  * @property {() => Job | Prompt | Promise<Job | Prompt>} job

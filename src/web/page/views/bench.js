@@ -17,6 +17,7 @@ import { exploreTab } from "../tabs/explore.js";
 import { linkedTab } from "../tabs/linked.js";
 import { modsTab } from "../tabs/mods.js";
 import { observationsTab } from "../tabs/observations.js";
+import { isWithin, plainPath } from "../worker/paths.js";
 import { editor } from "./editor.js";
 import { onDroppedFolder } from "./folders.js";
 import { markInForm } from "./form-fault.js";
@@ -60,6 +61,9 @@ export class Bench {
     this.#work = work;
     this.#gallery = gallery;
     this.#editor = editor(work);
+    const words = wordingNotice(work, gallery);
+    /** @type {(folder: string, path: string) => Promise<void>} */
+    const nameInstead = (folder, path) => words.keepThrough(() => giveName(work, path, folder));
     this.#results = new Results({
       onFault: (fault, task) => this.#mark(fault, task),
       onFiles: () => {
@@ -67,12 +71,11 @@ export class Bench {
         ofLink.update();
       },
       onPick: (file, path) => work.attach(file, [path]),
-      onFolder: (folder, path) => words.keepThrough(() => giveName(work, path, folder)),
+      onFolder: nameInstead,
       onDone: () => this.#tab?.onDone?.(this.#results.element),
     });
 
     const form = this.#form(gallery, startModel);
-    const words = wordingNotice(work, gallery);
     const wording = when(() => this.#hasScenario(), stack(words));
     const again = () => {
       work.describeAgain();
@@ -90,20 +93,16 @@ export class Bench {
     this.element = h("div", { class: "bench" }, header.element, this.#panes.element, this.#panes.switcher);
 
     onDroppedFolder(this.element, (folder) => {
-      const isTaken = Boolean(this.#tab && !this.#tab.takeFolder) && meetNeed(folder, needsOf(work, gallery));
-      if (isTaken) again();
-      return isTaken;
+      if (!this.#tab || this.#tab.takeFolder) return false;
+      return meetNeed(folder, needsOf(work, gallery), { again, nameInstead });
     });
 
-    const reserve = () => host.shelf?.reserve(work.draft.id, work.ownPaths);
     work.addEventListener("open", () => {
-      reserve();
       this.#isRead = false;
       this.#results.clear();
       this.#refresh();
     });
     work.addEventListener("change", () => {
-      reserve();
       this.#isRead = true;
       this.#refresh();
     });
@@ -147,7 +146,15 @@ export class Bench {
     this.#markAgain();
   }
 
+  /** A folder that is chosen in a tab's own form stays that one, whatever the scenario means by its path. */
+  #reserve() {
+    const chosen = this.#tab?.chosenPaths?.() ?? [];
+    const paths = this.#work.ownPaths.filter((path) => !chosen.some((own) => isWithin(own, plainPath(path))));
+    host.shelf?.reserve(this.#work.draft.id, paths);
+  }
+
   #refresh() {
+    this.#reserve();
     const [tab, own] = [this.#tab, (this.#refreshes += 1)];
     const start = attempt(async () => {
       const job = await tab?.job();
@@ -212,7 +219,7 @@ export class Bench {
       this.tabs.flatMap((tab) => (tab[side] ? when(() => tab === this.#tab, stack(tab[side])) : []));
     const hasScenario = () => this.#hasScenario();
 
-    const files = when(() => !this.#tab?.choosesFiles, stack(filesCard(work)));
+    const files = when(() => !this.#tab?.chosenPaths, stack(filesCard(work)));
 
     const fields = group(
       h("fieldset", { class: "form" }),

@@ -1,16 +1,21 @@
 // The games, mods and saves that a scenario names, and finding the user's folder for one.
 
-import { toast } from "../controls/dialog.js";
+import { dialog, toast } from "../controls/dialog.js";
+import { button, h } from "../dom.js";
 import { gameOf } from "../form/options.js";
 import { host } from "../host/host.js";
-import { isNameless, lastPart } from "../state/folders.js";
+import { isNameless, lastPart, nameAt } from "../state/folders.js";
 import { pickFolder } from "./folders.js";
 
 /** @import {Work} from "../state/work.js" */
 /** @import {Folder, Gallery, Need} from "../types.js" */
 
-/** Windows takes names in any case for the same. */
-const nameAt = (/** @type {string} */ path) => lastPart(path).toLowerCase();
+/**
+ * @typedef {object} Sequel What follows when a folder has been given.
+ * @property {() => void} again
+ * @property {(folder: string, path: string) => unknown} nameInstead Has the scenario name it in place of a
+ *   path.
+ */
 
 /**
  * What the open scenario and its link name. On the site, a game that is to be found through Steam lies under
@@ -71,22 +76,56 @@ export function areConfusable(dropped, needs) {
   const hasTwins = (/** @type {unknown[]} */ all) => new Set(all).size < all.length;
   const mods = needs.flatMap(({ kind, path }) => (kind === "mod" && path) || []);
   const games = needs.filter(({ kind }) => kind === "game").map(({ game }) => game);
-  const hasDoubt = [dropped.map(nameAt), mods.map(nameAt), games].some(hasTwins) || mods.some(isNameless);
-  return dropped.length > 1 && hasDoubt;
+  const anyWouldDo = mods.length > 1 && mods.some(isNameless);
+  return dropped.length > 1 && (anyWouldDo || [dropped.map(nameAt), mods.map(nameAt), games].some(hasTwins));
 }
 
 /**
- * The results ask for one folder at a time, but a user may drop them in any order.
+ * The paths of the needs that a folder could be meant for.
  * @param {Folder} folder
  * @param {Need[]} needs
- * @returns {boolean} Whether it suits just one of them, for which it now stands.
  */
-export function meetNeed(folder, needs) {
-  const fitting = needs.filter((need) => need.path && suits(folder, need.path, need));
-  const [{ path = null } = {}, another] = fitting;
-  if (!path || another || isNameless(path)) return false;
-  if (host.shelf?.holderOf(path)) toast(`This scenario now reads the new ${lastPart(folder.path)}.`);
+export function pathsFor(folder, needs) {
+  return needs.flatMap((need) => (need.path && suits(folder, need.path, need) ? need.path : []));
+}
+
+/**
+ * @param {Folder} folder
+ * @param {string} path
+ * @param {Sequel} sequel
+ */
+export function giveFor(folder, path, { again, nameInstead }) {
+  if (isNameless(path)) return void nameInstead(folder.path, path);
   host.shelf?.standIn(path, folder.path);
+  again();
+}
+
+/**
+ * The results ask for one folder at a time, but a user may drop them in any order, or drop one again.
+ * @param {Folder} folder
+ * @param {Need[]} needs
+ * @param {Sequel} sequel
+ * @returns {boolean} Whether it suits any of them.
+ */
+export function meetNeed(folder, needs, sequel) {
+  const name = lastPart(folder.path);
+  const give = (/** @type {string} */ path) => {
+    if (host.shelf?.holderOf(path)) toast(`This scenario now reads the new ${name}.`);
+    giveFor(folder, path, sequel);
+  };
+  const paths = pathsFor(folder, needs);
+  if (paths.length <= 1) {
+    paths.forEach(give);
+    return paths.length === 1;
+  }
+  const fitting = needs.filter(({ path }) => path && paths.includes(path));
+  const choices = fitting.map((need) =>
+    button(nameOf(need, needs), () => {
+      window.close();
+      give(need.path ?? "");
+    }),
+  );
+  const window = dialog(`Which is this ${name}?`, h("div", { class: "stack tight" }, ...choices));
   return true;
 }
 

@@ -6,17 +6,17 @@ import * as engine from "../host/engine.js";
 import { host } from "../host/host.js";
 import { isNameless } from "../state/folders.js";
 import { onDroppedFolder } from "./folders.js";
-import { askForFolder, nameOf, suits } from "./needs.js";
+import { askForFolder, giveFor, nameOf, pathsFor, suits } from "./needs.js";
 import { attempt } from "./problem.js";
 
 /** @import {Shelf} from "../host/host.js" */
-/** @import {Folder, Given, Need} from "../types.js" */
+/** @import {Given, Need} from "../types.js" */
 
 /**
  * @typedef {object} Remedies
  * @property {() => void} again
  * @property {(file: Given) => unknown} [useInstead]
- * @property {(folder: string) => unknown} nameInstead Has the scenario name that folder.
+ * @property {import("./needs.js").Sequel["nameInstead"]} nameInstead
  * @property {Need[]} [needs] What is known of the task's paths.
  */
 
@@ -56,14 +56,9 @@ function handingBox(denied, remedies, shelf) {
     return box("This needs a file", path, why, fileButton("Choose the file…", remedies, "primary"));
   }
 
-  const take = (/** @type {Folder} */ folder) => {
-    if (isNameless(path)) return void remedies.nameInstead(folder.path);
-    shelf.standIn(path, folder.path);
-    remedies.again();
-  };
   const choose = attempt(async () => {
     const folder = await askForFolder(path, needs);
-    if (folder) take(folder);
+    if (folder) giveFor(folder, path, remedies);
   });
   const why = holder
     ? "A browser cannot follow edits in a folder that was chosen. It can in one that you drop on this page."
@@ -77,8 +72,10 @@ function handingBox(denied, remedies, shelf) {
     !holder && !need && fileButton("It is a file…", remedies),
   );
   onDroppedFolder(element, (folder) => {
-    if (!suits(folder, path, need)) return false;
-    take(folder);
+    // Any mod suits a path with no name, so the user is asked about one that is also wanted by its name.
+    const wanting = pathsFor(folder, needs).filter((own) => !isNameless(own) && !shelf.holderOf(own));
+    if (!suits(folder, path, need) || (isNameless(path) && wanting.length > 0)) return false;
+    giveFor(folder, path, remedies);
     return true;
   });
   return element;

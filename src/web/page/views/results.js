@@ -164,7 +164,7 @@ export class Results {
       ? permissionBox(denied, {
           again,
           useInstead: onPick && ((file) => onPick(file, denied)),
-          nameInstead: (folder) => onFolder?.(folder, denied),
+          nameInstead: (folder, path) => onFolder?.(folder, path),
           needs: job.needs,
         })
       : problemBox(
