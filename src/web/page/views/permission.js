@@ -4,7 +4,7 @@ import { pickFiles } from "../controls/transfer.js";
 import { button, h } from "../dom.js";
 import * as engine from "../host/engine.js";
 import { host } from "../host/host.js";
-import { isNameless } from "../state/folders.js";
+import { isNameless, nameAt } from "../state/folders.js";
 import { onDroppedFolder } from "./folders.js";
 import { askForFolder, giveFor, nameOf, pathsFor, suits } from "./needs.js";
 import { attempt } from "./problem.js";
@@ -72,9 +72,10 @@ function handingBox(denied, remedies, shelf) {
     !holder && !need && fileButton("It is a file…", remedies),
   );
   onDroppedFolder(element, (folder) => {
-    // Any mod suits a path with no name, so the user is asked about one that is also wanted by its name.
-    const wanting = pathsFor(folder, needs).filter((own) => !isNameless(own) && !shelf.holderOf(own));
-    if (!suits(folder, path, need) || (isNameless(path) && wanting.length > 0)) return false;
+    // A folder of another name may suit, but not without a question while a path of that name is waiting.
+    const isNamesake = (/** @type {string} */ own) => nameAt(own) === nameAt(folder.path);
+    const hasRival = pathsFor(folder, needs).some((own) => isNamesake(own) && !shelf.holderOf(own));
+    if (!suits(folder, path, need) || (hasRival && !isNamesake(path))) return false;
     giveFor(folder, path, remedies);
     return true;
   });
