@@ -106,6 +106,24 @@ scene("a mod that is chosen under Mods is the one that is judged, and once", { f
   }
 });
 
+scene(
+  "a file is asked for as a file, and is not taken from other work's folder",
+  { files },
+  async (bench) => {
+    const { page } = bench;
+    bench.write("Mods/One try/dice.csv", "name,sides\ndie,4\n");
+    await page.getByRole("searchbox").waitFor();
+    await bench.dropFolders("Mods/One try");
+    await bench.answer("Audit of One try");
+    await bench.drop({
+      "die.toml": `model = "custom"\nexact = true\ndata.dice.file = "One try/dice.csv"
+columns.a = "int(1, dice['die'].sides)"\nmeasures.One = "P(a == 1)"`,
+    });
+    await bench.upload(() => bench.press("Choose the file"), "dice.csv", "name,sides\ndie,7\n");
+    await bench.answer("1/7");
+  },
+);
+
 const games = process.env.ODDSMITH_GAMES;
 
 scene("a game is not taken for the mod that is asked for", { files, skip: !games }, async (bench) => {
@@ -146,3 +164,16 @@ scene(
     assert.match(await bench.answer("against the base"), /Outcome: Nothing 5(\.0*)?% to 0\.250*%/);
   },
 );
+
+scene("RimWorld's list of mods is asked for as a file", { skip: !games }, async (bench) => {
+  await bench.page.getByRole("searchbox").waitFor();
+  await bench.drop({
+    "pawns.toml": `model = "rimworld.pawn"\nsamples = 1000\ngame = "steam"\nmods = ["ModsConfig.xml"]
+measures.Age = "mean(age)"`,
+  });
+  await asked(bench, "RimWorld");
+  await bench.dropFolders(path.resolve(games, "rimworld/game"));
+  const list = "<ModsConfigData><activeMods><li>ludeon.rimworld</li></activeMods></ModsConfigData>";
+  await bench.upload(() => bench.press("Choose the file"), "ModsConfig.xml", list);
+  assert.doesNotMatch(await bench.answer("mean(age)"), /Biotech/);
+});

@@ -1,4 +1,4 @@
-// The games and mods that a scenario names by their paths.
+// The paths in a scenario: which of them name games and mods, and what can be told from their spelling.
 
 import { plainPath } from "../worker/paths.js";
 
@@ -42,15 +42,24 @@ export function isNameless(path) {
   return /(^|\/)\.\.$|^$/.test(plainPath(path.replaceAll("\\", "/")));
 }
 
+/**
+ * Whether it ends as the files do that the engine reads. RimWorld's list of mods is one, though it stands
+ * among folders.
+ * @param {string} path
+ */
+export function namesFile(path) {
+  return /\.(toml|[ct]sv|txt|xml|rws|gz)$/i.test(path);
+}
+
 /** @param {string} path */
 export function lastPart(path) {
   return path.split(/[/\\]/).findLast(Boolean) ?? "";
 }
 
 /**
- * A folder's name, for comparing as Windows does.
+ * A path's last part, for comparing as Windows does.
  * @param {string} path
  */
-export function nameAt(path) {
+export function caselessName(path) {
   return lastPart(path).toLowerCase();
 }

@@ -3,7 +3,7 @@
 
 import * as engine from "../host/engine.js";
 import { keepDraft } from "./drafts.js";
-import { foldersIn, isNameless, isRelative } from "./folders.js";
+import { foldersIn, isNameless, isRelative, caselessName, namesFile } from "./folders.js";
 
 /** @import {Edit, Given, Model, Outline, Path, Table, Value} from "../types.js" */
 /** @import {Draft} from "./drafts.js" */
@@ -97,14 +97,10 @@ export class Work extends EventTarget {
    * @param {string} name
    */
   pathsTo(name) {
-    /** @type {(value: unknown) => unknown[]} */
-    const leaves = (value) =>
-      value && typeof value === "object" ? Object.values(value).flatMap(leaves) : [value];
     const { files, link } = this.draft;
     const saves = link?.needs.filter((own) => own.kind === "save").map((own) => own.path) ?? [];
-    const named = [leaves(this.outline?.values), files.map((own) => own.name), saves].flat();
-    const texts = named.filter((own) => typeof own === "string");
-    return texts.filter((path) => path.split(/[/\\]/).at(-1)?.toLowerCase() === name.toLowerCase());
+    const named = textsIn([this.outline?.values, files.map((own) => own.name), saves]);
+    return named.filter((path) => caselessName(path) === caselessName(name));
   }
 
   /**
@@ -123,10 +119,13 @@ export class Work extends EventTarget {
     return foldersIn(this.outline?.values ?? {});
   }
 
-  /** The paths by which another scenario could mean other folders. */
+  /** The paths by which another scenario could mean other files or folders. */
   get ownPaths() {
     const ofLink = this.draft.link?.needs.flatMap(({ kind, path }) => (kind === "mod" && path) || []) ?? [];
-    const named = this.folders.map((own) => own.path);
+    const named = [
+      ...this.folders.map((own) => own.path),
+      ...textsIn(this.outline?.values).filter(namesFile),
+    ];
     return [...ofLink, ...named.filter((path) => isRelative(path) && !isNameless(path))];
   }
 
@@ -280,4 +279,13 @@ export class Work extends EventTarget {
   #announce(type, detail) {
     this.dispatchEvent(new CustomEvent(type, { detail }));
   }
+}
+
+/**
+ * @param {unknown} value
+ * @returns {string[]}
+ */
+function textsIn(value) {
+  if (typeof value === "string") return [value];
+  return value && typeof value === "object" ? Object.values(value).flatMap(textsIn) : [];
 }

@@ -6,7 +6,7 @@ import { gameOf } from "../form/options.js";
 import { card, section } from "../form/section.js";
 import * as engine from "../host/engine.js";
 import { host } from "../host/host.js";
-import { nameAt } from "../state/folders.js";
+import { caselessName } from "../state/folders.js";
 import { keep, recall } from "../state/storage.js";
 import { Install } from "./install.js";
 import { tuning } from "./tuning.js";
@@ -58,11 +58,11 @@ export function modsTab({ work, gallery, refresh, startModel }) {
    * since a mod that is on both sides of a comparison would seem to change nothing.
    */
   const ownMods = () => {
-    const chosen = chosenMods().map(nameAt);
+    const chosen = chosenMods().map(caselessName);
     return [work.get(["mods"]) ?? []]
       .flat()
       .map(String)
-      .filter((path) => !chosen.includes(nameAt(path)));
+      .filter((path) => !chosen.includes(caselessName(path)));
   };
 
   /**

@@ -4,14 +4,14 @@ import { dialog, toast } from "../controls/dialog.js";
 import { button, h } from "../dom.js";
 import { gameOf } from "../form/options.js";
 import { host } from "../host/host.js";
-import { isNameless, lastPart, nameAt } from "../state/folders.js";
+import { isNameless, lastPart, caselessName, namesFile } from "../state/folders.js";
 import { pickFolder } from "./folders.js";
 
 /** @import {Work} from "../state/work.js" */
 /** @import {Folder, Gallery, Need} from "../types.js" */
 
 /**
- * @typedef {object} Sequel What follows when a folder has been given.
+ * @typedef {object} AfterGiving What follows when a folder has been given.
  * @property {() => void} again
  * @property {(folder: string, path: string) => unknown} nameInstead Has the scenario name it in place of a
  *   path.
@@ -33,9 +33,9 @@ export function needsOf(work, gallery) {
     games.forEach(({ id, name }) => add({ kind: "game", name, path: name, game: id }));
 
   if (ofLink.some((need) => need.kind === "game")) addFromSteam(gallery.games);
-  for (const { kind, path } of work.folders) {
+  for (const { kind, path } of work.folders.filter((own) => !namesFile(own.path))) {
     const name = isNameless(path) ? `the ${kind} that the scenario calls “${path}”` : path;
-    if (kind === "mod" || nameAt(path) !== "steam") add({ kind, name, path, game });
+    if (kind === "mod" || caselessName(path) !== "steam") add({ kind, name, path, game });
     else addFromSteam(gallery.games.filter(({ id }) => !game || id === game));
   }
   return needs;
@@ -64,7 +64,9 @@ export function nameOf(need, all) {
 export function suits(folder, path, need) {
   if (need?.kind === "game") return need.game ? folder.install_of === need.game : Boolean(folder.install_of);
   if (isNameless(path)) return Boolean(folder.mod_of);
-  return nameAt(folder.path) === nameAt(path) || (Boolean(folder.mod_of) && folder.name === need?.name);
+  return (
+    caselessName(folder.path) === caselessName(path) || (Boolean(folder.mod_of) && folder.name === need?.name)
+  );
 }
 
 /**
@@ -77,22 +79,26 @@ export function areConfusable(dropped, needs) {
   const mods = needs.flatMap(({ kind, path }) => (kind === "mod" && path) || []);
   const games = needs.filter(({ kind }) => kind === "game").map(({ game }) => game);
   const anyWouldDo = mods.length > 1 && mods.some(isNameless);
-  return dropped.length > 1 && (anyWouldDo || [dropped.map(nameAt), mods.map(nameAt), games].some(hasTwins));
+  return (
+    dropped.length > 1 &&
+    (anyWouldDo || [dropped.map(caselessName), mods.map(caselessName), games].some(hasTwins))
+  );
 }
 
 /**
- * The paths of the needs that a folder could be meant for.
  * @param {Folder} folder
  * @param {Need[]} needs
  */
-export function pathsFor(folder, needs) {
-  return needs.flatMap((need) => (need.path && suits(folder, need.path, need) ? need.path : []));
+export function needsSuitedBy(folder, needs) {
+  return needs.flatMap((need) =>
+    need.path && suits(folder, need.path, need) ? { need, path: need.path } : [],
+  );
 }
 
 /**
  * @param {Folder} folder
  * @param {string} path
- * @param {Sequel} sequel
+ * @param {AfterGiving} after
  */
 export function giveFor(folder, path, { again, nameInstead }) {
   if (isNameless(path)) return void nameInstead(folder.path, path);
@@ -104,25 +110,24 @@ export function giveFor(folder, path, { again, nameInstead }) {
  * The results ask for one folder at a time, but a user may drop them in any order, or drop one again.
  * @param {Folder} folder
  * @param {Need[]} needs
- * @param {Sequel} sequel
+ * @param {AfterGiving} after
  * @returns {boolean} Whether it suits any of them.
  */
-export function meetNeed(folder, needs, sequel) {
+export function meetNeed(folder, needs, after) {
   const name = lastPart(folder.path);
   const give = (/** @type {string} */ path) => {
     if (host.shelf?.holderOf(path)) toast(`This scenario now reads the new ${name}.`);
-    giveFor(folder, path, sequel);
+    giveFor(folder, path, after);
   };
-  const paths = pathsFor(folder, needs);
-  if (paths.length <= 1) {
-    paths.forEach(give);
-    return paths.length === 1;
+  const suited = needsSuitedBy(folder, needs);
+  if (suited.length <= 1) {
+    for (const { path } of suited) give(path);
+    return suited.length === 1;
   }
-  const fitting = needs.filter(({ path }) => path && paths.includes(path));
-  const choices = fitting.map((need) =>
+  const choices = suited.map(({ need, path }) =>
     button(nameOf(need, needs), () => {
       window.close();
-      give(need.path ?? "");
+      give(path);
     }),
   );
   const window = dialog(`Which is this ${name}?`, h("div", { class: "stack tight" }, ...choices));
@@ -136,7 +141,7 @@ export function meetNeed(folder, needs, sequel) {
  * @param {string} folder
  */
 export function giveName(work, path, folder) {
-  const isTaken = work.folders.some((own) => nameAt(own.path) === nameAt(folder));
+  const isTaken = work.folders.some((own) => caselessName(own.path) === caselessName(folder));
   const name = isTaken ? folder : lastPart(folder);
   host.shelf?.lend(name, folder);
   return work.renameFolder(path, name);

@@ -4,9 +4,9 @@ import { pickFiles } from "../controls/transfer.js";
 import { button, h } from "../dom.js";
 import * as engine from "../host/engine.js";
 import { host } from "../host/host.js";
-import { isNameless, nameAt } from "../state/folders.js";
+import { isNameless, caselessName, namesFile } from "../state/folders.js";
 import { onDroppedFolder } from "./folders.js";
-import { askForFolder, giveFor, nameOf, pathsFor, suits } from "./needs.js";
+import { askForFolder, giveFor, nameOf, needsSuitedBy, suits } from "./needs.js";
 import { attempt } from "./problem.js";
 
 /** @import {Shelf} from "../host/host.js" */
@@ -16,7 +16,7 @@ import { attempt } from "./problem.js";
  * @typedef {object} Remedies
  * @property {() => void} again
  * @property {(file: Given) => unknown} [useInstead]
- * @property {import("./needs.js").Sequel["nameInstead"]} nameInstead
+ * @property {import("./needs.js").AfterGiving["nameInstead"]} nameInstead
  * @property {Need[]} [needs] What is known of the task's paths.
  */
 
@@ -50,7 +50,7 @@ function handingBox(denied, remedies, shelf) {
   const path = holder ?? denied;
   const { needs = [] } = remedies;
   const need = needs.find((own) => own.path === path);
-  const isFile = need ? need.kind === "save" : !holder && /\.(toml|[ct]sv|txt|xml|rws|gz)$/i.test(path);
+  const isFile = need ? need.kind === "save" : !holder && namesFile(path);
   if (isFile) {
     const why = "It is read here in your browser, and goes nowhere.";
     return box("This needs a file", path, why, fileButton("Choose the file…", remedies, "primary"));
@@ -73,8 +73,9 @@ function handingBox(denied, remedies, shelf) {
   );
   onDroppedFolder(element, (folder) => {
     // A folder of another name may suit, but not without a question while a path of that name is waiting.
-    const isNamesake = (/** @type {string} */ own) => nameAt(own) === nameAt(folder.path);
-    const hasRival = pathsFor(folder, needs).some((own) => isNamesake(own) && !shelf.holderOf(own));
+    const isNamesake = (/** @type {string} */ own) => caselessName(own) === caselessName(folder.path);
+    const waiting = needsSuitedBy(folder, needs).filter((own) => !shelf.holderOf(own.path));
+    const hasRival = waiting.some((own) => isNamesake(own.path));
     if (!suits(folder, path, need) || (hasRival && !isNamesake(path))) return false;
     giveFor(folder, path, remedies);
     return true;
