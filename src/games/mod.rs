@@ -23,9 +23,10 @@ const CUSTOM: Definition = Definition {
 };
 
 /// The models that are written in Rust.
-pub const MODELS: [&Definition; 9] = [
+pub const MODELS: [&Definition; 10] = [
     &civ4::GOODY,
     &rimworld::PAWN,
+    &rimworld::RAID,
     &rimworld::MEDITATION,
     &rimworld::EDUCATION,
     &rimworld::PREGNANCY,

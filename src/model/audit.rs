@@ -14,11 +14,11 @@ use crate::scenario::Setup;
 
 /// One game's knowledge of its mods.
 pub struct Auditor {
-    /// The models that read its mods. An audit samples the first.
+    /// The models that read its mods. The first is its main one.
     pub models: &'static [&'static Definition],
     /// The request keys that say which game is played, and so hold for every probe.
     pub shared_keys: &'static [&'static str],
-    /// The column that says how many attempts a sample took, if that can be many.
+    /// The column that says how many attempts a sample of that model took, if that can be many.
     pub effort: Option<&'static str>,
     /// Whether a folder is a mod of this game.
     pub recognises: fn(&dyn Files, &Path) -> bool,
@@ -100,6 +100,7 @@ pub struct Never {
 
 /// A request to measure on both sides. It stands for all who are generated alike.
 pub struct Probe {
+    pub model: &'static Definition,
     /// Each setting as `KEY=VALUE`.
     pub request: Vec<String>,
     /// What the game asked for in its place before the change, if that was something else.

@@ -33,18 +33,12 @@ pub fn read<F: Figures>(text: &str, active: &[&str]) -> F {
 /// `versions[n]` holds the figures with those `expansions` active whose bits are set in `n`.
 pub fn write<F: Figures>(heading: &str, expansions: &[&str], versions: &[F]) -> String {
     // For each record, its distinct forms, and for each form the versions that have it.
-    let mut records: IndexMap<(String, String), IndexMap<String, Vec<usize>>> = IndexMap::new();
-    let defaults = blank_records(&versions[versions.len() - 1]);
+    let mut records: IndexMap<(String, String), IndexMap<Value, Vec<usize>>> = IndexMap::new();
     for (version, figures) in versions.iter().enumerate().rev() {
         for (section, entries) in fields(to_tree(figures)) {
-            for (name, mut record) in fields(entries) {
-                if let (Some(record), Some(default)) =
-                    (record.as_object_mut(), defaults.get(&section))
-                {
-                    record.retain(|field, value| *value != default[field]);
-                }
+            for (name, record) in fields(entries) {
                 let forms = records.entry((section.clone(), name)).or_default();
-                forms.entry(record.to_string()).or_default().push(version);
+                forms.entry(record).or_default().push(version);
             }
         }
     }
@@ -52,6 +46,7 @@ pub fn write<F: Figures>(heading: &str, expansions: &[&str], versions: &[F]) -> 
     let mut text = format!("# {heading}\n# Written by `oddsmith import`. Do not edit.\n");
     for ((section, name), forms) in records {
         for (record, versions) in forms {
+            let record = without_defaults::<F>(&section, record);
             for conditions in conditions(&versions, expansions) {
                 writeln!(text, "{section} {name} {conditions}{record}")
                     .expect("a string takes any text");
@@ -59,6 +54,37 @@ pub fn write<F: Figures>(heading: &str, expansions: &[&str], versions: &[F]) -> 
         }
     }
     text
+}
+
+/// A record less each field, at any depth, without which it reads back the same.
+fn without_defaults<F: Figures>(section: &str, whole: Value) -> Value {
+    let reads_back = |record: &Value| {
+        let figures = tree::read::<F>(&json!({ section: { "own": record } }));
+        figures.is_ok_and(|figures| to_tree(figures)[section]["own"] == whole)
+    };
+    let mut record = whole.clone();
+    // Each is a JSON pointer.
+    let mut pending = vec![String::new()];
+    while let Some(holder) = pending.pop() {
+        match record.pointer(&holder).cloned() {
+            Some(Value::Array(items)) => {
+                pending.extend((0..items.len()).map(|index| format!("{holder}/{index}")));
+            }
+            Some(Value::Object(own)) => {
+                for field in own.keys() {
+                    let mut shorter = record.clone();
+                    let holder_in_it = shorter.pointer_mut(&holder).and_then(Value::as_object_mut);
+                    holder_in_it.map(|own| own.shift_remove(field));
+                    match reads_back(&shorter) {
+                        true => record = shorter,
+                        false => pending.push(format!("{holder}/{field}")),
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+    record
 }
 
 /// Sets of conditions that together pick out exactly these versions: one set, where one will do.

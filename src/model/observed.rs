@@ -60,6 +60,8 @@ pub struct SaveRow {
 pub struct History {
     /// Why nothing about it can be judged.
     pub obscured_by: Option<Cause>,
+    /// The columns whose cells say nothing of how it was drawn, and are not read.
+    pub unread: Vec<&'static str>,
     /// What the save shows to have happened.
     pub causes: Vec<Cause>,
     /// What is taken to have happened only if it answers an objection. The likeliest comes first.

@@ -84,6 +84,10 @@ pub enum ProblemKind {
     StartupCheck,
     EmptyPool,
     FailedTries,
+    /// A kind whose pawns can come without a weapon.
+    Unarmed,
+    /// A faction whose raids can come out with nobody in them.
+    EmptyRaid,
     /// Any other fault that shows only while the game generates something.
     Generation,
     /// A tag that only the mod's own code can give a meaning.
@@ -110,6 +114,8 @@ impl ProblemKind {
             Self::StartupCheck => "failed start-up checks",
             Self::EmptyPool => "empty pools of backstories",
             Self::FailedTries => "kinds that fail all their tries",
+            Self::Unarmed => "kinds that come unarmed",
+            Self::EmptyRaid => "factions whose raids come out empty",
             Self::Generation => "faults while generating",
             Self::ForeignTag => "tags that the game does not have",
             Self::NeverSeen => "things that can never come up",

@@ -145,6 +145,13 @@ impl Sample<'_> {
             story.push(line());
         }
     }
+
+    /// The same for several lines.
+    pub fn notes(&mut self, lines: impl FnOnce() -> Vec<String>) {
+        if let Some(story) = &mut self.story {
+            story.extend(lines());
+        }
+    }
 }
 
 struct Rowwise<S> {

@@ -8,6 +8,7 @@ mod density;
 mod discrete;
 mod normal;
 mod stream;
+mod sums;
 mod tables;
 mod waits;
 
@@ -16,6 +17,7 @@ pub use density::{Density, Piece};
 pub use discrete::{Discrete, exact_binomial_chances};
 pub use normal::{standard_normal, standard_normals};
 pub use stream::{BlockId, Decision, Key, Rolls, Stream};
+pub use sums::RunningSums;
 pub use tables::Tables;
 pub use waits::{Waits, exponential};
 

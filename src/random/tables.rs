@@ -103,6 +103,18 @@ impl Tables {
         });
     }
 
+    /// The same for at least these rows. Others may keep what `out` holds.
+    #[inline(always)]
+    pub fn pick_rows(&self, rows: &[usize], tables: &[i32], rolls: &Rolls, out: &mut [i32]) {
+        if rows.len() > BLOCK / 3 {
+            return self.pick_all(tables, rolls, out);
+        }
+        for &row in rows {
+            out[row] =
+                self.pick(if self.len() == 1 { 0 } else { tables[row] as usize }, rolls, row);
+        }
+    }
+
     /// Turns each row's index into `kept` into an index into `settled`. A table outside `varied`
     /// has only one value, so all its rows read the same cell, which spares the cache.
     #[inline(always)]

@@ -116,7 +116,16 @@ impl Compared {
             Some(case.count(Query::new(of, None, resolution)))
         };
         let columns = own.program.columns.clone();
-        for (_, column) in columns.shown().filter(|(_, column)| is_wanted(column)) {
+        // A model may hide a column that is always zero, which is a change if the base lists it.
+        let of_base = base.as_ref().map(|base| base.program.columns.clone());
+        let is_listed = |column: &Column| {
+            let mut listed = of_base.iter().flat_map(|own| own.shown());
+            !column.is_in_list
+                && (!column.is_hidden || listed.any(|(_, own)| is_alike(own, column)))
+        };
+        for (_, column) in
+            columns.iter().filter(|(_, column)| is_listed(column) && is_wanted(column))
+        {
             let in_base = base
                 .as_deref_mut()
                 .map(|base| count(base, column).map(|at| (at, base.queries[at].clone())));

@@ -51,6 +51,12 @@ impl<'a> Node<'a> {
         Self { text, is_entry: false, ..self }
     }
 
+    /// A record's field, which is a child or else an attribute.
+    fn field(self, name: &str) -> Option<Self> {
+        let child = self.element.field(name).map(|child| Self::new(child, false));
+        child.or_else(|| Some(self.part(self.element.attribute(name)?)))
+    }
+
     fn is_empty(self) -> bool {
         (self.text.is_empty() && self.element.children.is_empty())
             || self.element.is_marked("IsNull", "true")
@@ -212,9 +218,7 @@ impl<'de> Deserializer<'de> for Node<'_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, ReadError> {
-        let present = fields
-            .iter()
-            .filter_map(|&name| Some((name, Self::new(self.element.field(name)?, false))));
+        let present = fields.iter().filter_map(|&name| Some((name, self.field(name)?)));
         self.with_place(
             visitor.visit_map(Record {
                 fields: present.filter(|(_, node)| !node.is_empty()).peekable(),

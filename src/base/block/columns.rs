@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::{Compound, Function, Support, Type};
 use crate::base::bounds::Bounds;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::names::{Names, is_identifier, is_word_part, loose};
 use crate::base::rational::Tracked;
 use crate::base::source::{Source, Text};
@@ -74,6 +74,8 @@ pub struct Columns {
     /// For each column, bounds that a sample passes with a chance of at most [`UNLIKELY`]. It is
     /// empty unless the model has proved some that are narrower than those which always hold.
     pub likely: Vec<Bounds>,
+    /// The columns that the model has under other requests or files, each with why it lacks them here.
+    withheld: IndexMap<String, String>,
 }
 
 impl Columns {
@@ -117,6 +119,11 @@ impl Columns {
     pub fn set(&mut self, name: &str, label: &str, names: Names) -> ColumnId {
         let bounds = Bounds::new(0, names.len().max(1) as f64 - 1.0);
         self.add(name, label, Type::Set(Arc::new(names)), bounds)
+    }
+
+    /// Notes why the model lacks some of its usual columns, for anything that asks for one.
+    pub fn withhold(&mut self, names: &[&str], reason: &str) {
+        self.withheld.extend(names.iter().map(|name| (loose(name), reason.to_owned())));
     }
 
     /// Lets `shared` give an equal list of names in place of each column's own.
@@ -227,7 +234,8 @@ impl Columns {
             }
             _ => (prefix.clone(), self.iter().map(|(id, column)| (id, &*column.name)).collect()),
         };
-        let split = || names.iter().filter_map(|(id, name)| Some((*id, name.rsplit_once('.')?)));
+        let shown = || names.iter().filter(|(id, _)| !self[*id].is_hidden);
+        let split = || shown().filter_map(|(id, name)| Some((*id, name.rsplit_once('.')?)));
         let families: Names = split().map(|(_, (family, _))| family).sorted().dedup().collect();
         let found = &families.shown()[families.find("family of columns", &prefix)?];
         let members = split().filter(|(_, (family, _))| loose(family) == loose(found));
@@ -263,6 +271,11 @@ impl Columns {
     pub fn find(&self, name: &Text) -> Result<ColumnId> {
         self.names.find("column", name).map(ColumnId).or_else(|error| {
             let found = name.strip_prefix(MODEL_PREFIX).and_then(|name| self.models_own(name));
+            let reason = self.withheld.get(&loose(name));
+            let error = reason.map_or(error, |reason| {
+                let message = format!("there is no `{}` here, since {reason}", name.value);
+                Error::unknown_name(message).at(&name.place)
+            });
             found.ok_or_else(|| error.about_column(name))
         })
     }

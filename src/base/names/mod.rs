@@ -92,6 +92,15 @@ impl Names {
         own
     }
 
+    /// Some of the entries alone, whose labels then only need to differ from each other's.
+    pub fn among(&self, indices: &[usize]) -> Self {
+        let mut some = Self::default();
+        for &index in indices {
+            some.push_from(self, index);
+        }
+        some
+    }
+
     /// Adds the entries that only `other` shows, with their labels and aliases.
     pub fn merge(&mut self, other: &Self) {
         let known: HashSet<&String> = self.shown.iter().collect();

@@ -37,6 +37,22 @@ pub const PAWN: &[Control] = &[
     rare("stored_skills", "Skills as a save holds them").hint("With no aptitudes, disabled or not"),
     rare("scenario_traits", "Traits that the scenario forces").bare(),
     rare("scenario_trait_chance", "Chance of each of those").share().bare(),
+    control("scenario", "Game scenario").hint("For its health conditions and its faction"),
+    rare("allow_downed", "Can be downed").hint("Otherwise its health is rolled again"),
+    rare("allow_addictions", "Can be an addict").bare(),
+    rare("allow_pregnant", "Can be pregnant").hint("By default, if she is a starting pawn"),
+];
+
+pub const RAID: &[Control] = &[
+    control("faction", "Faction").bare().stated(),
+    control("points", "Raid points")
+        .slider(35, 10_000)
+        .hint("After all the storyteller's factors")
+        .stated(),
+    Control { is_rare: false, ..EXPANSIONS },
+    rare("xenotypes", "Xenotypes").hint("Off prices every raider as a Baseliner"),
+    rare("bosses", "Mechanoid bosses can come").hint("As once they have been defeated"),
+    rare("years", "Years played").slider(0, 10).hint("Bosses can come after 2, 4 and 6"),
 ];
 
 pub const MEDITATION: &[Control] = &[

@@ -19,6 +19,7 @@ impl WorkTags {
         "PlantWork", "Mining", "Hunting", "Constructing", "Shooting", "AllWork",
     ];
     pub const VIOLENT: Self = Self(1 << 2);
+    pub const SHOOTING: Self = Self(1 << 18);
     pub const ALL_WORK: Self = Self(1 << 19);
 
     pub fn named(name: &str) -> Option<Self> {
@@ -169,6 +170,14 @@ impl From<(Option<f64>, Option<f64>)> for Range {
 }
 
 impl Range {
+    pub const ZERO: Self = Self(Some(0.0), Some(0.0));
+
+    /// The ends of a draw, which gives the first if the range is reversed.
+    pub fn drawn_between(self, widest: Bounds) -> [f64; 2] {
+        let (low, high) = self.ends(widest);
+        [low, high.max(low)]
+    }
+
     /// The ends as written, so the first may be the greater. A blank one is taken from `widest`.
     pub fn ends(self, widest: Bounds) -> (f64, f64) {
         (
@@ -196,6 +205,16 @@ impl WholeRange {
     pub fn ends(self, widest: Bounds) -> (f64, f64) {
         Range(self.0.map(f64::from), self.1.map(f64::from)).ends(widest)
     }
+}
+
+/// A class without the game's own namespaces.
+pub fn plain_class(written: &str) -> &str {
+    ["Verse.", "RimWorld."].iter().find_map(|own| written.strip_prefix(own)).unwrap_or(written)
+}
+
+/// Whether a def names this class of the game's, which it may do in any case.
+pub fn is_class(written: &str, class: &str) -> bool {
+    plain_class(written).eq_ignore_ascii_case(class)
 }
 
 /// A whole number, which may be written as a decimal. The game cuts that towards zero.

@@ -2,7 +2,9 @@
 
 use indexmap::IndexMap;
 
-use super::defs::{Backstory, Defs, Faction, Gene, Kind, WorkType, Xenotype};
+use super::defs::{
+    Backstory, Chemical, Defs, Faction, GameScenario, Gene, Kind, WorkType, Xenotype,
+};
 use super::forms::WorkTags;
 use crate::base::names::Names;
 
@@ -23,7 +25,10 @@ macro_rules! labelled {
         }
     )*};
 }
-labelled!(Backstory: title, Faction: label, Gene: label, Kind: label, WorkType: label_short, Xenotype: label);
+labelled!(
+    Backstory: title, Chemical: label, Faction: label, GameScenario: label, Gene: label, Kind: label,
+    WorkType: label_short, Xenotype: label
+);
 
 pub fn names<T: Labelled>(defs: &IndexMap<String, T>) -> Names {
     Names::labelled(defs.iter().map(|(name, def)| (name, def.label())))

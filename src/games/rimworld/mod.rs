@@ -2,6 +2,7 @@
 
 mod alien;
 mod audit;
+mod body;
 mod childhood;
 mod controls;
 mod defs;
@@ -13,6 +14,8 @@ mod load;
 mod meditation;
 mod pawn;
 mod pregnancy;
+mod prices;
+mod raid;
 mod save;
 mod work;
 mod world;
@@ -24,6 +27,7 @@ pub use load::export;
 pub use meditation::DEFINITION as MEDITATION;
 pub use pawn::DEFINITION as PAWN;
 pub use pregnancy::DEFINITION as PREGNANCY;
+pub use raid::DEFINITION as RAID;
 pub use save::{SAVE_FORMAT, SKILL_DRIFT};
 pub use world::ROW_READER;
 

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::measure::Measurement;
 use crate::base::bounds::Bounds;
-use crate::base::names::as_label;
+use crate::base::names::{as_label, lower_first};
 use crate::expr::Statistic;
 use crate::findings::{Change, Moved, Status};
 use crate::model::Definition;
@@ -59,15 +59,21 @@ impl Cluster<'_> {
         let audience: IndexSet<&Member> = probes.iter().flat_map(|probe| &probe.audience).collect();
         let (who, beside) = who(&audience, survey);
         let family = change.column.split_once('.').map(|(family, _)| as_label(family));
+        let family = family.unwrap_or_else(|| change.label.clone());
+        let own = probes[0].model;
         Moved {
             who,
             beside,
-            family: family.unwrap_or_else(|| change.label.clone()),
+            family: if own.name == model.name {
+                family
+            } else {
+                format!("{}: {}", own.label, lower_first(&family))
+            },
             defs: defs_behind(change, &probes),
             groups: audience.iter().filter_map(|own| own.group_def.clone()).unique().collect(),
             members: audience.iter().filter_map(|own| own.def.clone()).unique().collect(),
             is_direct: probes[0].causes.iter().any(|cause| is_of(&change.column, cause)),
-            model: Some(model.name.to_owned()),
+            model: Some(own.name.to_owned()),
             request: probes[0].request.clone(),
             change: change.clone(),
         }

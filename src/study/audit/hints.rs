@@ -50,7 +50,7 @@ pub fn add_to_comparisons(context: Context, findings: &mut Findings) -> Result<(
 
         let of_variant = measured.comparisons.iter_mut().filter(|own| own.variant == *variant.name);
         for comparison in of_variant.filter(|own| own.changes.is_empty()) {
-            comparison.touches = Some(touches(auditor, &survey));
+            comparison.touches = Some(touches(&survey));
         }
     }
     Ok(())
@@ -69,11 +69,11 @@ fn as_problem(never: &Never) -> Problem {
     never.spot.clone().into_iter().fold(problem, Problem::at)
 }
 
-fn touches(auditor: &Auditor, survey: &Survey) -> Touches {
+fn touches(survey: &Survey) -> Touches {
     let of_probe = |probe: &Probe| Touch {
         who: probe.audience[0].group.clone(),
         defs: probe.defs.clone(),
-        model: auditor.models[0].name.to_owned(),
+        model: probe.model.name.to_owned(),
         request: probe.request.clone(),
     };
     let of_stated = |stated: &Stated| {

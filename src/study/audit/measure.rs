@@ -137,6 +137,7 @@ impl Measurer<'_> {
         let samples = match self.samples {
             _ if probe.is_exact => 0,
             Some(samples) => samples,
+            None if probe.model.name != self.context.definition.name => self.usual,
             None => self.affordable(before.iter_mut().chain([&mut after]))?,
         };
 
@@ -182,7 +183,7 @@ impl Measurer<'_> {
                 None => setup.request.push(setting),
             }
         }
-        self.context.compile(&setup)
+        Context { definition: probe.model, ..self.context }.compile(&setup)
     }
 
     /// The usual number of samples, or fewer where each takes many attempts.

@@ -114,6 +114,9 @@ impl<'a> Judge<'a> {
         for (position, ((cell, name), source)) in columns.enumerate() {
             let Some(source) = source else { continue };
             let field = self.file.field(*cell, name);
+            if record.history().is_some_and(|history| history.unread.contains(&field)) {
+                continue;
+            }
             let mut values = spare.pop().unwrap_or_default();
             values.clear();
             match source.read(record.cell(*cell), self.file.marks, &mut values) {

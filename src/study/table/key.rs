@@ -112,7 +112,7 @@ pub fn implied_sweep(context: &Context) -> Result<Vec<Swept>> {
     let columns = Vec::from_iter(own.as_ref().map(|own| &*own.program.columns));
     let mut named: Vec<(usize, &Text, String)> = Vec::new();
     for (index, table) in tables.iter().enumerate() {
-        for name in table.sides.keys() {
+        for name in table.sides.keys().filter(|name| !name.trim().ends_with(".*")) {
             if let Some(Key::Parameter(parameter)) = optional(Key::find(name, context, &columns))?
                 && !is_swept(&parameter, context)
             {

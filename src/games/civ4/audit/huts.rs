@@ -62,6 +62,7 @@ pub fn add_probes(
                 request.extend(rules.map(|rules| format!("rules={rules}")));
                 let is_effect = |column: &&str| !shares_only && !touched.causes.contains(column);
                 survey.probes.push(Probe {
+                    model: &crate::games::civ4::GOODY,
                     request,
                     earlier_request: None,
                     audience: vec![Member {

@@ -170,7 +170,7 @@ pub fn if_failing(
 }
 
 /// What was sound without the mod is its fault, even if no line of it can be named.
-fn blamed(problem: Problem, spot: Option<Spot>, mods: &[String]) -> Problem {
+pub fn blamed(problem: Problem, spot: Option<Spot>, mods: &[String]) -> Problem {
     match spot {
         Some(spot) => problem.at(spot),
         None => Problem { owner: mods.last().cloned(), ..problem },

@@ -113,8 +113,7 @@ pub fn has_biotech(reading: &Reading) -> bool {
 }
 
 pub fn is_humanlike(defs: &Defs, kind: &str) -> bool {
-    let race = defs.kinds.get(kind).and_then(|kind| defs.things.get(&kind.race));
-    race.is_some_and(|thing| thing.race.intelligence == "Humanlike")
+    defs.kinds.get(kind).is_some_and(|kind| defs.is_humanlike(kind))
 }
 
 pub fn entries<'a>(record: &'a Element, list: &str) -> impl Iterator<Item = &'a Element> {

@@ -5,18 +5,21 @@ mod meetings;
 mod never;
 mod nodes;
 mod probes;
+mod raids;
 mod reach;
 mod rosters;
 mod side;
 mod startup;
+mod topics;
 mod touched;
+mod unarmed;
 mod unread;
 mod why;
 
 use std::path::Path;
 
 use super::load::Pack;
-use super::{CHILDHOOD, PAWN, PREGNANCY};
+use super::{CHILDHOOD, PAWN, PREGNANCY, RAID};
 use crate::base::error::Result;
 use crate::files::{Files, folder};
 use crate::model::GameLoader;
@@ -26,7 +29,7 @@ use crate::xml::Element;
 use side::Side;
 
 pub const AUDITOR: Auditor = Auditor {
-    models: &[&PAWN, &CHILDHOOD, &PREGNANCY],
+    models: &[&PAWN, &RAID, &CHILDHOOD, &PREGNANCY],
     shared_keys: &["expansions"],
     effort: Some("attempts"),
     recognises,
@@ -88,10 +91,13 @@ fn survey(sides: &Sides, loader: &GameLoader) -> Result<Survey> {
     let earlier = earlier.transpose()?;
     let before = earlier.as_ref().unwrap_or(&without);
     survey.problems.extend(generation::problems(&without, &after, &survey.mods));
+    survey.problems.extend(unarmed::problems(&without, &after, &survey.mods));
+    survey.problems.extend(raids::problems(&without, &after, &survey.mods));
     survey.problems.extend(never::strays(&without, &after));
     survey.never = never::list(&without, &after, &survey.mods);
     survey.unmodelled = unread::changes(before, &after, &survey.mods);
     survey.stated = rosters::changes(before, &after);
     probes::add(&mut survey, before, &after);
+    survey.probes.extend(raids::probes(before, &after));
     Ok(survey)
 }

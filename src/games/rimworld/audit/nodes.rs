@@ -27,7 +27,8 @@ const GIVING_FIELDS: [(&str, &str); 5] = [
 ];
 
 /// The fields of which generation reads only some parts.
-const PARTLY_READ: [&str; 4] = ["race", "degreeDatas", "statOffsets", "statFactors"];
+const PARTLY_READ: [&str; 6] =
+    ["race", "degreeDatas", "statOffsets", "statFactors", "statBases", "stuffProps"];
 
 /// For each field of a def, a hash of all that is in it. The parts of one that is partly read have a
 /// hash each, under a path such as `race.wildness`.

@@ -164,7 +164,9 @@ fn race_entries(
         let Some(alien) = &race.alien_race else { continue };
         let restrictions = Restrictions::new(defs, race);
         let entries = list(&alien.general_settings).iter();
-        let entries = entries.flat_map(|entry| entry.possible(race.race.has_genders));
+        let entries = entries.flat_map(|entry| {
+            entry.possible(race.race.as_ref().is_some_and(|own| own.has_genders))
+        });
         found.extend(entries.filter(|entry| allows(&restrictions, &entry.def_name)));
     }
     found

@@ -207,14 +207,14 @@ impl Checks<'_> {
         if self.number("combatPower").is_none_or(|power| power < 0.0) {
             self.fail("combatPower", "It has no <combatPower> of 0 or more", "Give it one.");
         }
-        match self.def.field_text("race").and_then(|race| self.defs.things.get(race)) {
-            Some(thing) if thing.race.intelligence == "Humanlike" => {
+        match self.def.field_text("race").and_then(|race| self.defs.race(race)) {
+            Some(race) if race.is_humanlike() => {
                 self.require("initialResistanceRange");
                 self.require("initialWillRange");
             }
-            Some(thing) => {
+            Some(race) => {
                 let own = entries(self.def, "lifeStages").count();
-                let races = thing.race.life_stage_ages.len();
+                let races = race.life_stage_ages.len();
                 if own != races {
                     let what = format!("It has {own} <lifeStages>, but its race has {races}");
                     self.fail("lifeStages", what, "Give it one for each.");

@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 
 use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::meetings::{Met, entries};
 use super::side::Side;
+use super::topics::{HEALTH_COLUMNS, Topic, WEAPON_COLUMNS, bears_on_health_too};
 use crate::games::rimworld::labels;
 use crate::games::rimworld::pawn::diagnosis::Prospects;
 use crate::model::problem::Spot;
@@ -20,6 +22,9 @@ const EVERYONES: [&str; 6] =
 /// With these lists one race keeps something from all the others.
 const RESERVING: [&str; 5] =
     ["traitList", "xenotypeList", "geneList", "geneListEndo", "geneListXeno"];
+
+/// It stands among the fields of a def for a change, deep in another, that bears on health.
+const ALSO_HEALTH: &str = "body";
 
 const STORIES: &[&str] = &["childhood", "adulthood"];
 /// The columns that a field acts on, by a part of its name. A whole def goes by the name of its type.
@@ -52,6 +57,13 @@ pub struct Touched<'a> {
     earlier: HashMap<&'a Met, &'a Prospects>,
 }
 
+/// A def that differs, with the fields by which it bears on one topic.
+struct Bearing<'a> {
+    topic: Topic,
+    def: &'a str,
+    fields: Vec<&'a str>,
+}
+
 impl<'a> Touched<'a> {
     pub fn new(before: &'a Side, after: &'a Side) -> Self {
         let sides = [before, after];
@@ -64,7 +76,12 @@ impl<'a> Touched<'a> {
                 (old, new) => {
                     let bears_on_pawns =
                         |field: &&String| !labels::FIELDS.contains(&field.as_str());
-                    differing(old, new).filter(bears_on_pawns).cloned().collect()
+                    let fields: Vec<String> =
+                        differing(old, new).filter(bears_on_pawns).cloned().collect();
+                    let is_of_health =
+                        |own: &String| bears_on_health_too(own, [&old[own], &new[own]]);
+                    let also = fields.iter().any(is_of_health).then(|| ALSO_HEALTH.to_owned());
+                    fields.into_iter().chain(also).collect()
                 }
             };
             let defs = differing(old, new).map(|name| (name.clone(), fields(name)));
@@ -79,7 +96,27 @@ impl<'a> Touched<'a> {
 
     /// The names of the defs that differ, among those that go into a meeting's pawns.
     pub fn defs_of(&self, met: &Met, prospects: &Prospects) -> Vec<&str> {
-        self.bearing_on(met, prospects).into_iter().map(|(name, _)| name).collect()
+        self.bearing_on(met, prospects).into_iter().map(|own| own.def).unique().collect()
+    }
+
+    /// Those of them that bear on one topic.
+    pub fn defs_for(&self, topic: Topic, met: &Met, prospects: &Prospects) -> Vec<&str> {
+        let all = self.bearing_on(met, prospects).into_iter();
+        all.filter(|own| own.topic == topic).map(|own| own.def).collect()
+    }
+
+    pub fn topics_of(&self, met: &Met, prospects: &Prospects) -> Vec<Topic> {
+        self.bearing_on(met, prospects).into_iter().map(|own| own.topic).dedup().collect()
+    }
+
+    /// Whether a def differs in a field that passes a test. A def that is new or gone differs in all.
+    pub fn differs(&self, table: &str, name: &str, test: impl Fn(&str) -> bool) -> bool {
+        let fields = self.tables.get(table).and_then(|defs| defs.get(name));
+        fields.is_some_and(|fields| fields.iter().any(|own| own == table || test(own)))
+    }
+
+    pub fn earlier(&self, met: &Met) -> Option<&'a Prospects> {
+        self.earlier.get(met).copied()
     }
 
     /// The place of the change in the first of `defs` that has changed. It can be in another mod, whose
@@ -108,15 +145,24 @@ impl<'a> Touched<'a> {
 
     /// The columns that they act on.
     pub fn causes_of(&self, met: &Met, prospects: &Prospects) -> Vec<&'static str> {
-        let fields = self.bearing_on(met, prospects).into_iter().flat_map(|(_, fields)| fields);
-        let columns = fields.collect::<IndexSet<_>>().into_iter().filter_map(|field| {
+        let of_field = |field: &str| {
             let field = field.to_lowercase();
-            ACTS_ON.iter().find(|(part, _)| field.contains(part)).map(|(_, columns)| *columns)
-        });
-        columns.flatten().copied().collect::<IndexSet<_>>().into_iter().collect()
+            ACTS_ON
+                .iter()
+                .find(|(part, _)| field.contains(part))
+                .map_or(&[][..], |(_, columns)| columns)
+        };
+        let columns = |Bearing { topic, fields, .. }| match topic {
+            Topic::Character => fields.into_iter().flat_map(of_field).copied().collect(),
+            Topic::Weapon => WEAPON_COLUMNS.to_vec(),
+            Topic::Health => HEALTH_COLUMNS.to_vec(),
+            Topic::Raid => Vec::new(),
+        };
+        self.bearing_on(met, prospects).into_iter().flat_map(columns).unique().collect()
     }
 
-    fn bearing_on(&self, met: &Met, prospects: &Prospects) -> Vec<(&str, &[String])> {
+    /// By topic, and within one the most particular first.
+    fn bearing_on(&self, met: &Met, prospects: &Prospects) -> Vec<Bearing<'_>> {
         let mut read: IndexSet<(&str, &str)> = IndexSet::from([("PawnKindDef", met.kind.as_str())]);
         read.extend(met.faction.as_deref().map(|faction| ("FactionDef", faction)));
         let both = [self.earlier.get(met).copied(), Some(prospects)];
@@ -135,23 +181,47 @@ impl<'a> Touched<'a> {
             let stories = prospects.stories.keys().filter_map(|&at| defs.backstories.get_index(at));
             read.extend(stories.map(|(name, _)| ("BackstoryDef", name.as_str())));
         }
-        let is_read = |table: &str, name: &str, fields: &[String]| {
+        let is_read = |table: &str, name: &str, topic: Topic, fields: &[&str]| {
+            let is_character = topic == Topic::Character;
             EVERYONES.contains(&table)
                 || read.contains(&(table, name))
-                || (table == "ThingDef" && self.reserves(name))
+                || (is_character && table == "ThingDef" && self.reserves(name))
                 // A pawn with no faction borrows the backstories of any.
-                || (table == "FactionDef" && met.faction.is_none() && fields != ["xenotypeSet"])
+                || (is_character && table == "FactionDef" && met.faction.is_none() && fields != ["xenotypeSet"])
         };
         let rank =
             |table: &str| TABLES.iter().position(|own| *own == table).unwrap_or(TABLES.len());
         let mut bearing = Vec::new();
         for (table, defs) in &self.tables {
-            let own = defs.iter().filter(|(name, fields)| is_read(table, name, fields));
-            bearing
-                .extend(own.map(|(name, fields)| (rank(table), name.as_str(), fields.as_slice())));
+            for (def, fields) in defs {
+                for topic in [Topic::Character, Topic::Weapon, Topic::Health] {
+                    let fields =
+                        fields.iter().map(String::as_str).filter(|own| Topic::of(own) == topic);
+                    let fields = fields.collect_vec();
+                    if !fields.is_empty() && is_read(table, def, topic, &fields) {
+                        bearing.push((rank(table), Bearing { topic, def, fields }));
+                    }
+                }
+            }
         }
-        bearing.sort_by_key(|(rank, ..)| *rank);
-        bearing.into_iter().map(|(_, name, fields)| (name, fields)).collect()
+        // Of the defs that prices and hediffs come from, every field that is kept counts.
+        for prospects in both.into_iter().rev().flatten() {
+            let lists = [
+                (Topic::Weapon, &prospects.weapon.sources),
+                (Topic::Health, &prospects.health_sources),
+            ];
+            for (topic, sources) in lists {
+                let changed = sources
+                    .iter()
+                    .filter_map(|(table, name)| self.tables.get(*table)?.get_key_value(name));
+                bearing
+                    .extend(changed.map(|(def, _)| {
+                        (TABLES.len(), Bearing { topic, def, fields: Vec::new() })
+                    }));
+            }
+        }
+        bearing.sort_by_key(|(rank, own)| (own.topic, *rank));
+        bearing.into_iter().map(|(_, own)| own).collect()
     }
 
     fn reserves(&self, race: &str) -> bool {

@@ -5,14 +5,15 @@ use std::collections::{BTreeMap, HashSet};
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::meetings::Role;
+use super::meetings::{Role, entries};
 use super::nodes::{Prints, fingerprint};
 use super::side::Side;
 use crate::base::names::first_few;
 use crate::base::number::count;
 use crate::games::rimworld::defs::Degree;
-use crate::games::rimworld::load::{Def, Reading, alien_fields, alien_table};
+use crate::games::rimworld::load::{Def, Reading, SIDE_TABLES, alien_fields, alien_table};
 use crate::games::rimworld::pawn;
+use crate::games::rimworld::prices::STATS;
 use crate::model::builtin::field_paths;
 
 const MOST_NAMED: usize = 6;
@@ -24,13 +25,22 @@ const NOT_WORTH_NAMING: [&str; 13] = [
 ];
 
 /// Fields that a model reads, but whose effect no request of an audit shows in full.
-const NOT_MEASURED: [&str; 3] = ["disabledWorkTypes", "requireCapableColonist", "mutant"];
+const NOT_MEASURED: [&str; 7] = [
+    "disabledWorkTypes",
+    "requireCapableColonist",
+    "mutant",
+    "verbs",
+    "tools",
+    "comps",
+    "scenario",
+];
 
 pub fn changes(before: &Side, after: &Side, mods: &[String]) -> Vec<String> {
     let (old, new) = (&before.nodes().prints, &after.nodes().prints);
     let modelled = modelled_fields();
     let mut other_types: BTreeMap<&str, u64> = BTreeMap::new();
     let mut other_fields: BTreeMap<(&str, &str), BTreeMap<&str, u64>> = BTreeMap::new();
+    let used: HashSet<(String, String)> = [before, after].into_iter().flat_map(used_defs).collect();
     let none = Prints::new();
     for key @ (class, name) in new.keys().chain(old.keys().filter(|key| !new.contains_key(*key))) {
         let [was, is] = [old, new].map(|side| side.get(key).unwrap_or(&none));
@@ -39,13 +49,18 @@ pub fn changes(before: &Side, after: &Side, mods: &[String]) -> Vec<String> {
             Some(table) if !modelled.contains_key(table) => continue,
             table => table.unwrap_or(class),
         };
-        let is_race = is.keys().any(|path| path.starts_with("race."))
-            || [before, after].iter().any(|side| side.defs().things.contains_key(name));
+        // Of things, hediffs and the like, only some are read.
+        let is_used = |table: &str| {
+            (table != "ThingDef" && !SIDE_TABLES.contains(&table))
+                || is.keys().any(|path| path.starts_with("race."))
+                || used.contains(&(table.to_owned(), name.clone()))
+        };
         let is_kept = |table: &&&String| after.reading().written.get(table, name).is_some();
         // The class of a def that is read may be a mod's own, which only ends in its type or names it.
-        let table = modelled.keys().filter(|table| class.contains(table.as_str())).find(|table| {
-            (*table == class || is_kept(&table)) && (*table != "ThingDef" || is_race)
-        });
+        let table = modelled
+            .keys()
+            .filter(|table| class.contains(table.as_str()))
+            .find(|table| (*table == class || is_kept(&table)) && is_used(table));
         let fields =
             is.keys().chain(was.keys()).unique().filter(|field| was.get(*field) != is.get(*field));
         match table {
@@ -102,10 +117,28 @@ pub fn changes(before: &Side, after: &Side, mods: &[String]) -> Vec<String> {
     lines
 }
 
-/// The factions whose groups differ in any way. Only the kinds in them and their weights are compared.
+/// The table and name of each def among the figures, and of each that one of those inherits from.
+fn used_defs(side: &Side) -> Vec<(String, String)> {
+    let mut used = Vec::new();
+    for (table, defs) in serde_json::json!(side.defs()).as_object().into_iter().flatten() {
+        for name in defs.as_object().into_iter().flat_map(|own| own.keys()) {
+            let ancestors =
+                side.reading().written.get(table, name).into_iter().flat_map(|def| &def.ancestors);
+            used.extend(ancestors.chain([name]).map(|name| (table.clone(), name.clone())));
+        }
+    }
+    used
+}
+
+/// The factions whose other groups differ in any way. Only the kinds in them and their weights are compared.
 fn regrouped(before: &Side, after: &Side) -> Option<String> {
     let differs = |(name, def): &(&str, &Def)| {
-        let makers = |def: &Def| def.element.field("pawnGroupMakers").map(fingerprint);
+        let makers = |def: &Def| {
+            let all = entries(&def.element, "pawnGroupMakers");
+            all.filter(|own| own.field_text("kindDef") != Some("Combat"))
+                .map(fingerprint)
+                .collect_vec()
+        };
         let earlier = before.reading().written.get("FactionDef", name);
         earlier.is_some_and(|earlier| makers(earlier) != makers(def))
     };
@@ -113,8 +146,8 @@ fn regrouped(before: &Side, after: &Side) -> Option<String> {
     let factions = factions.map(|(name, _)| name).collect_vec();
     (!factions.is_empty()).then(|| {
         format!(
-            "The <pawnGroupMakers> of {} changed. Which group is picked, and what its points buy, are not \
-             modelled.",
+            "The <pawnGroupMakers> of {} changed for caravans, visitors or settlements. What the points of \
+             those buy is not modelled.",
             first_few(&factions, MOST_NAMED)
         )
     })
@@ -166,8 +199,11 @@ fn modelled_fields() -> IndexMap<String, HashSet<String>> {
     // A blank trait has no degrees, so it does not show their fields.
     let with_degree = serde_json::json!({ "degreeDatas": Degree::default() });
     let degrees = ("TraitDef".to_owned(), field_paths(with_degree));
+    let stats = |list: &str| STATS.map(|stat| format!("{list}.{stat}"));
+    let lists = ["statBases", "stuffProps.statFactors", "stuffProps.statOffsets"];
+    let prices = ("ThingDef".to_owned(), lists.into_iter().flat_map(stats).collect());
     let mut fields: IndexMap<String, HashSet<String>> = IndexMap::new();
-    for (table, paths) in pawn::records().into_iter().chain([degrees]).map(of_record) {
+    for (table, paths) in pawn::records().into_iter().chain([degrees, prices]).map(of_record) {
         fields.entry(table).or_default().extend::<Vec<String>>(paths);
     }
     // Those of Humanoid Alien Races that are not applied have notes of their own.
@@ -179,9 +215,9 @@ fn modelled_fields() -> IndexMap<String, HashSet<String>> {
 
 pub fn checks(reading: &Reading) -> Vec<String> {
     let mut lines = vec![
-        "The game's start-up checks that need prices, apparel, graphics or classes: a kind's cheapest \
-         weapon, required apparel, alternate graphics and starting conditions, and a gene's class and \
-         render nodes."
+        "Apparel, ideoligions, and all raid strategies but an immediate attack.".to_owned(),
+        "The game's start-up checks that need apparel, graphics or classes: a kind's required apparel, \
+         alternate graphics and starting conditions, and a gene's class and render nodes."
             .to_owned(),
         "The fields of types that no model reads, and the names of such defs wherever \
          they are used."

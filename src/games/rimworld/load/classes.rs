@@ -4,6 +4,7 @@
 //! any mod has code, or lacks a dependency that may have.
 
 use super::schema::{Record, SCHEMA};
+use crate::games::rimworld::forms::plain_class;
 use crate::xml::Element;
 
 const ALIEN_PREFIX: &str = "AlienRace.";
@@ -18,14 +19,15 @@ const ALIEN_TYPES: [(&str, &str); 4] = [
 ];
 
 /// The types that a mod's own class can be taken for, each with fields that give it away.
-const TELLTALES: [(&str, &[&str]); 7] = [
+const TELLTALES: [(&str, &[&str]); 8] = [
     ("TraitDef", &["degreeDatas"]),
     ("BackstoryDef", &["slot", "spawnCategories"]),
     ("PawnKindDef", &["race"]),
     ("FactionDef", &["pawnGroupMakers", "basicMemberKind", "backstoryFilters", "xenotypeSet"]),
     ("XenotypeDef", &["genes"]),
     ("GeneDef", &["displayCategory", "geneClass", "biostatCpx", "biostatMet", "aptitudes"]),
-    ("ThingDef", &["race"]),
+    ("ThingDef", &["race", "weaponTags", "stuffProps", "techHediffsTags"]),
+    ("HediffDef", &["stages", "hediffClass", "addedPartProps"]),
 ];
 
 #[derive(Clone, Copy)]
@@ -51,13 +53,13 @@ impl<'a> Type<'a> {
     }
 }
 
-/// A class without the game's own namespaces.
-fn plain(written: &str) -> &str {
-    ["Verse.", "RimWorld."].iter().find_map(|own| written.strip_prefix(own)).unwrap_or(written)
+/// The game's classes within a def are not listed, so a name without a mod's namespace passes for one.
+pub fn is_the_games(class: &str) -> bool {
+    plain_class(class) != class || !class.contains('.')
 }
 
 pub fn class_of(def: &Element) -> &str {
-    plain(def.attribute("Class").unwrap_or(&def.name))
+    plain_class(def.attribute("Class").unwrap_or(&def.name))
 }
 
 impl Classes {
@@ -78,11 +80,10 @@ impl Classes {
         }
     }
 
-    /// Whether a class that stands within a def is there. The game's are not listed, so a name
-    /// without a mod's namespace passes for one of them.
+    /// Whether a class that stands within a def is there.
     pub fn is_loaded(self, written: &str) -> bool {
-        let is_the_games = plain(written) != written || !written.contains('.');
-        is_the_games || if is_alien(written) { self.has_alien_races } else { self.has_code }
+        is_the_games(written)
+            || if is_alien(written) { self.has_alien_races } else { self.has_code }
     }
 
     /// What to do about a class that is not loaded.

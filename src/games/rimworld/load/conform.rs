@@ -3,7 +3,7 @@
 //! What comes out is the def as the game holds it: every field under its own name and in one form,
 //! with all that the game skips left out. Each part keeps the place where it was written.
 
-use super::classes::{Classes, Type, is_alien};
+use super::classes::{Classes, Type, is_alien, is_the_games};
 use super::gaps::WHOLE_TABLES;
 use super::log::{Log, quoted};
 use super::pack::Active;
@@ -181,10 +181,7 @@ impl Reader<'_> {
                 Ok(with_text(&name))
             }
             Kind::Named(name) => match SCHEMA.records.get(name) {
-                Some(record) => {
-                    self.require_class(element)?;
-                    self.record(element, record, element.attribute("Class").is_some())
-                }
+                Some(record) => self.inner_record(element, record),
                 None => self.choice(element, name),
             },
             Kind::WholeRange | Kind::RealRange if !element.children.is_empty() => {
@@ -196,6 +193,20 @@ impl Reader<'_> {
             }
             _ => Ok(with_text(&self.scalar(element, kind)?)),
         }
+    }
+
+    /// A record within a def, which keeps its `Class`.
+    fn inner_record(&mut self, element: &Element, record: &Record) -> Read<Element> {
+        self.require_class(element)?;
+        let class = element.attribute("Class");
+        let mut read = if record.is_by_class && class.is_some_and(|own| !is_the_games(own)) {
+            self.require_classes(element)?;
+            element.bare(&element.name, "")
+        } else {
+            self.record(element, record, class.is_some())?
+        };
+        read.attributes.extend(class.map(|class| ("Class".to_owned(), class.to_owned())));
+        Ok(read)
     }
 
     /// The game makes many defs of other types as it loads, so only the names of these can be checked.

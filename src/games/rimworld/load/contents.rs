@@ -103,7 +103,9 @@ impl Contents {
             .filter(|(def, at)| active.0[**at].is_official && may_be_read(def))
             .filter_map(|(def, _)| def.field_text("defName"))
             .collect();
-        let Defs { skills, work_types, traits, backstories, xenotypes, genes, .. } = built_in;
+        let Defs {
+            skills, work_types, traits, backstories, xenotypes, genes, things, hediffs, ..
+        } = built_in;
         let mut lacking = [
             names(skills),
             names(work_types),
@@ -111,6 +113,8 @@ impl Contents {
             names(backstories),
             names(xenotypes),
             names(genes),
+            names(things),
+            names(hediffs),
         ]
         .concat();
         lacking.retain(|name| !found.contains(name));

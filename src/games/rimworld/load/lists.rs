@@ -79,7 +79,7 @@ impl Reader<'_> {
             }
             _ if keyed.blank == Blank::Loose && is_li => (entry.inner_text(), None),
             _ if keyed.blank == Blank::Loose && !entry.children.is_empty() => {
-                (entry.name.clone(), entry.field("degree"))
+                (entry.name.clone(), entry.field("degree").or(entry.field("count")))
             }
             _ if !entry.children.is_empty()
                 || (is_li && entry.text.trim().parse::<f64>().is_err()) =>

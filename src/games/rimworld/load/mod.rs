@@ -5,13 +5,15 @@
 //! 1. `order`, `pack`, `relations` and `folders` say which files are read, and `contents` reads them.
 //! 2. `patch` runs every mod's operations on one document of all the defs.
 //! 3. `tables` gives each def its type and ancestors, and `conform` reads it by the `schema`.
-//! 4. `references` looks the names up, and `records` takes out what the models need.
+//! 4. `references` looks the names up, `records` reads the fields that the models do, and `needed` keeps
+//!    the defs that a pawn can have. `forced` and `equipment` check those.
 
 mod alien;
 mod classes;
 mod conform;
 mod contents;
 mod edits;
+mod equipment;
 mod folders;
 mod forced;
 mod gaps;
@@ -20,6 +22,7 @@ mod inherit;
 mod lists;
 mod log;
 mod miss;
+mod needed;
 mod operation;
 mod order;
 mod pack;
@@ -46,6 +49,7 @@ pub use classes::{alien_fields, alien_table, class_of};
 pub use log::Spots;
 pub use order::{Install, WORKSHOP};
 pub use pack::{CORE_ID, Pack};
+pub use tables::SIDE_TABLES;
 pub use written::{Def, Written};
 
 use super::defs::Defs;
@@ -191,15 +195,18 @@ fn read_packs<T>(
     let mut data = Data { game, ..Data::default() };
     let contents = Contents::read(install, active, &version, &mut data, &mut log)?;
     let version = format!("{}.{}", version[0], version[1]);
-    let doubt = doubt_about_game(era, &version, &contents.lacking(&built_in(expansions), active));
+    let built_in = built_in(expansions);
+    let doubt = doubt_about_game(era, &version, &contents.lacking(&built_in, active));
 
     let extensions = Element::empty("modExtensions");
     let (nodes, touched) = patched(&contents, active, &extensions, &mut log)?;
     let Contents { classes, ref gaps, .. } = contents;
     let written =
         tables::build(&nodes, Setting { active, classes, era, gaps, touched: &touched }, &mut log)?;
-    let figures = records::read(&written, era, &mut log)?;
+    let mut figures = records::read(&written, era, &mut log)?;
+    needed::keep(&mut figures, &built_in);
     forced::check(&figures, &written, &mut log);
+    equipment::check(&figures, &written, gaps, &mut log);
     let inspected = inspect(&nodes, active);
 
     let (problems, spots) = log.finish();

@@ -7,7 +7,8 @@ use serde::de::DeserializeOwned;
 
 use super::conform::Era;
 use super::log::Log;
-use super::written::Written;
+use super::tables::is_essential;
+use super::written::{Def, Written};
 use crate::base::error::Result;
 use crate::base::source::Place;
 use crate::games::rimworld::defs::Defs;
@@ -30,6 +31,17 @@ pub fn read(written: &Written, era: Era, log: &mut Log) -> Result<Defs> {
         gene_templates: reader.table("GeneTemplateDef")?,
         gene_categories: reader.table("GeneCategoryDef")?,
         pawn_bios: reader.table("PawnBioDef")?,
+        bodies: reader.table("BodyDef")?,
+        body_parts: reader.table("BodyPartDef")?,
+        hediffs: reader.table("HediffDef")?,
+        giver_sets: reader.table("HediffGiverSetDef")?,
+        chemicals: reader.table("ChemicalDef")?,
+        recipes: reader.table("RecipeDef")?,
+        stats: reader.table("StatDef")?,
+        scenarios: reader.table("ScenarioDef")?,
+        maneuvers: reader.table("ManeuverDef")?,
+        damages: reader.table("DamageDef")?,
+        armor_categories: reader.table("DamageArmorCategoryDef")?,
     })
 }
 
@@ -41,23 +53,32 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn table<T: DeserializeOwned>(&mut self, table: &str) -> Result<IndexMap<String, T>> {
-        let defs = self.written.table(table);
-        let defs =
-            defs.filter(|(_, def)| table != "ThingDef" || def.element.field("race").is_some());
-        defs.map(|(name, def)| Ok((name.to_owned(), self.record(name, &def.element)?))).collect()
+        let written = self.written;
+        let record = |(name, def): (&str, &Def)| {
+            let is_essential = is_essential(table, &[&def.element]);
+            Ok((name.to_owned(), self.record(name, &def.element, is_essential)?))
+        };
+        written.table(table).map(record).collect()
     }
 
     /// The game takes some values that the models cannot, such as a weight of 1e20. Each is left out.
-    fn record<T: DeserializeOwned>(&mut self, name: &str, def: &Element) -> Result<T> {
+    fn record<T: DeserializeOwned>(
+        &mut self,
+        name: &str,
+        def: &Element,
+        is_essential: bool,
+    ) -> Result<T> {
         let mut def = Cow::Borrowed(def);
         loop {
             let error = match xml::from_element(&def) {
                 Ok(record) => return Ok(record),
                 Err(error) => error,
             };
-            // In the game's own files, and in the version that we know, it means a damaged install.
-            let is_excused =
-                |place: &&Place| self.era != Era::Known || self.log.spots.is_in_mod(place);
+            // In the game's own files, and in the version that we know, it means a damaged install. Most
+            // of the other defs have nothing to do with pawns, so they may hold anything.
+            let is_excused = |place: &&Place| {
+                !is_essential || self.era != Era::Known || self.log.spots.is_in_mod(place)
+            };
             let place = error.place().filter(is_excused);
             let Some(field) = place.and_then(|place| remove(def.to_mut(), place)) else {
                 return Err(error);

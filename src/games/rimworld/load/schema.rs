@@ -25,6 +25,8 @@ pub struct Record {
     pub fields: IndexMap<Name, Field>,
     /// Whether it has more fields than are listed.
     pub is_open: bool,
+    /// Whether its fields are those of some of the game's subclasses, which a mod's class need not share.
+    pub is_by_class: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -97,7 +99,8 @@ impl Schema {
                         _ => IndexMap::new(),
                     };
                     let is_open = rest.last() == Some(&"...");
-                    schema.records.insert(name, Record { name, fields, is_open });
+                    let is_by_class = rest.contains(&"by_class");
+                    schema.records.insert(name, Record { name, fields, is_open, is_by_class });
                     current = name;
                 }
                 ["keyed", name, key, value, blank] => {

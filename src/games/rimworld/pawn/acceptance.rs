@@ -130,19 +130,22 @@ impl Tests {
             || self.read_skills()
     }
 
-    /// Whether a pawn is kept. `attempt` counts from 1, and `levels` is read only if
-    /// [`read_skills`](Self::read_skills).
+    /// Whether a pawn is kept. `levels` is read only if [`read_skills`](Self::read_skills).
     #[inline]
-    pub fn accept(&self, person: &Person, attempt: u32, levels: &Levels, row: usize) -> bool {
+    pub fn accept(&self, person: &Person, levels: &Levels, row: usize) -> bool {
         let shown = || levels.shown.iter().map(|shown| i32::from(shown[row]));
         !person.incapable.tags.meets(self.required_tags)
             && person.disabled & self.required_skills == 0
             && (!self.read_skills()
                 || (shown().any(|level| level >= self.least_best)
                     && shown().sum::<i32>() >= self.least_total))
-            && self.scenario_ages.is_none_or(|(ages, attempts)| {
-                attempt > attempts || ages.contains(person.age as f64)
-            })
+    }
+
+    /// Whether the scenario lets a whole age by. `attempt` counts from 1.
+    #[inline]
+    pub fn allow_age(&self, age: i32, attempt: u32) -> bool {
+        self.scenario_ages
+            .is_none_or(|(ages, attempts)| attempt > attempts || ages.contains(age.into()))
     }
 
     pub fn suits_team(&self, person: &Person) -> bool {

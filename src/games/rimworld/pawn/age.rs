@@ -1,9 +1,8 @@
 //! Gender and biological age.
 
 use super::fault::Fault;
-use super::person::Person;
 use super::request::PawnRequest;
-use crate::base::block::{Block, ColumnId, Columns, Type};
+use crate::base::block::{ColumnId, Columns, Type};
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
 use crate::base::names::Names;
@@ -98,13 +97,6 @@ impl Ages {
             AgeSource::Drawn(density) => density.share_between(low, high),
             _ => f64::from(self.bounds.low < high && low <= self.bounds.high),
         }
-    }
-
-    pub fn write(&self, people: &[Person], block: &mut Block) {
-        let [gender, age, exact_age] = self.columns;
-        block.put_whole(gender, people.iter().map(|person| person.gender as i32));
-        block.put_whole(age, people.iter().map(|person| person.age as i32));
-        block.put_real(exact_age, people.iter().map(|person| person.exact_age));
     }
 }
 

@@ -2,7 +2,6 @@
 
 use super::age::Ages;
 use super::character::PawnScratch;
-use super::person::Person;
 use super::request::PawnRequest;
 use crate::base::block::{Block, ColumnId, Columns, Type};
 use crate::base::bounds::Bounds;
@@ -132,14 +131,14 @@ impl Chronology {
     pub fn roll(
         &self,
         (id, attempt): (BlockId, u32),
-        people: &[Person],
+        exact_ages: &[f64],
         evaluator: &mut Evaluator,
         scratch: &mut PawnScratch,
     ) -> Result<()> {
         const BAND: Decision = Decision::named("cryptosleep band");
         const YEARS: Decision = Decision::named("chronological age");
         let PawnScratch { words, numbers: [biological, ages, slept], .. } = scratch;
-        biological.iter_mut().zip(people).for_each(|(age, person)| *age = person.exact_age);
+        biological.copy_from_slice(exact_ages);
         id.key(YEARS, attempt).fill(words);
         match &self.source {
             ChronologySource::Fixed(age) => age.fill(evaluator, id, 0, ages)?,

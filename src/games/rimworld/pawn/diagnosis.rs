@@ -9,14 +9,18 @@ use super::backstory::pools::Pools;
 use super::chronology::Chronology;
 pub use super::fault::Fault;
 use super::genes::Genomes;
+use super::health::Health;
 pub use super::obstacles::Obstacle;
 use super::obstacles::Steps;
 use super::rules::Rules;
 use super::traits::Traits;
+pub use super::weapon::outlook::Outlook;
 use crate::base::block::Columns;
 use crate::base::error::Result;
 use crate::base::source::Text;
+use crate::games::rimworld::body::Body;
 use crate::games::rimworld::defs::{Defs, Slot};
+use crate::games::rimworld::prices::Prices;
 use crate::games::rimworld::world::World;
 use crate::model::GameLoader;
 use crate::model::problem::ProblemKind;
@@ -49,7 +53,7 @@ impl Meeting<'_> {
 }
 
 /// A name is quoted only if it could be read as something else, as `1` and `true` could.
-fn setting(key: &str, name: &str) -> String {
+pub fn setting(key: &str, name: &str) -> String {
     let is_plain =
         crate::base::names::is_identifier(name) && !["true", "false", "inf", "nan"].contains(&name);
     if is_plain { format!("{key}={name}") } else { format!("{key}={}", serde_json::json!(name)) }
@@ -67,6 +71,9 @@ pub struct Prospects {
     pub faults: Vec<Fault>,
     /// What can make every attempt fail, the likeliest first. Only sampling tells whether it does.
     pub obstacles: Vec<Obstacle>,
+    pub weapon: Outlook,
+    /// The table and name of each def that its health comes from.
+    pub health_sources: Vec<(&'static str, String)>,
 }
 
 pub fn prospects(world: &World, defs: &Defs, meeting: &Meeting) -> Result<Prospects> {
@@ -100,12 +107,25 @@ pub fn prospects(world: &World, defs: &Defs, meeting: &Meeting) -> Result<Prospe
         let fix = "Lower its <minBestSkillLevel> or <minTotalSkillLevels>.";
         Fault { kind: ProblemKind::FailedTries, ..Fault::new(kind, message, fix) }
     });
+    let prices = &mut Prices::new(defs, &rules.price);
+    let body = Body::new(defs, &pawn_request.race.body).ok();
+    let health = body
+        .map(|body| Health::new(pawn_request, (body, ages, genomes), &mut inputs.request, prices));
+    let health = health.transpose()?;
+    let of_prices = prices.sources.iter().map(|&(table, name)| (table, name.to_owned()));
+    let of_health = health.iter().flat_map(|own| own.obstacle(pawn_request, ages));
     Ok(Prospects {
+        weapon: Outlook::new(pawn_request, genomes),
+        health_sources: health
+            .iter()
+            .flat_map(|own| own.sources(pawn_request))
+            .chain(of_prices)
+            .collect(),
         traits: traits.why_never(pawn_request, ages, &by_slot(pools, &stories)),
         stories,
         xenotypes: genomes.families.iter().map(|family| family.name.clone()).collect(),
         faults: [&ages.faults[..], &pools.faults, &genomes.faults, too_skilled.as_slice()].concat(),
-        obstacles: steps.obstacles(),
+        obstacles: steps.obstacles().into_iter().chain(of_health).collect(),
     })
 }
 

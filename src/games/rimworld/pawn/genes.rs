@@ -39,6 +39,8 @@ pub struct Genome {
     pub dropped_passions: SkillSet,
     pub forced_traits: Vec<usize>,
     pub suppressed_traits: Vec<usize>,
+    /// The active genes that bear on health.
+    pub bodily: Vec<Gene>,
 }
 
 /// A draw among genomes for each `Gender`.
@@ -228,28 +230,45 @@ fn germlines<'a>(pawn_request: &PawnRequest<'a>, name: &str) -> Vec<(&'a str, f6
     [("", (1.0 - total).max(0.0))].into_iter().chain(scaled).collect()
 }
 
-/// The genes of the defs, with those that the game makes from each skill template for each skill.
-/// No file holds the latter.
+/// The genes of the defs, with those that the game makes from each template for each skill or each
+/// chemical. No file holds the latter.
 pub fn with_template_genes(defs: &Defs) -> IndexMap<String, Gene> {
     let mut genes = defs.genes.clone();
-    for (name, template) in
-        defs.gene_templates.iter().filter(|(_, template)| template.gene_template_type == "Skill")
-    {
-        for (skill, def) in &defs.skills {
+    for (name, template) in &defs.gene_templates {
+        let mut add = |subject: &str, label: &str, own: Gene| {
             let gene = Gene {
-                label: template.label.replace("{0}", &def.skill_label),
-                aptitudes: Keyed(vec![(skill.clone(), Levels(template.aptitude_offset))]),
-                passion_mod: Some(PassionMod {
-                    skill: skill.clone(),
-                    mod_type: template.passion_mod_type,
-                }),
-                exclusion_tags: vec![format!("{}_{skill}", template.exclusion_tag_prefix)],
+                label: template.label.replace("{0}", label),
+                exclusion_tags: vec![format!("{}_{subject}", template.exclusion_tag_prefix)],
                 min_age_active: template.min_age_active,
                 display_category: template.display_category.clone(),
                 display_order_in_category: template.display_order_offset.into(),
-                ..Gene::default()
+                ..own
             };
-            genes.insert(format!("{name}_{skill}"), gene);
+            genes.insert(format!("{name}_{subject}"), gene);
+        };
+        if template.gene_template_type == "Chemical" {
+            for (chemical, def) in
+                defs.chemicals.iter().filter(|(_, own)| own.generate_addiction_genes)
+            {
+                let own = Gene {
+                    chemical: Some(chemical.clone()),
+                    addiction_chance_factor: template.addiction_chance_factor,
+                    ..Gene::default()
+                };
+                add(chemical, &def.label, own);
+            }
+        } else if template.gene_template_type == "Skill" {
+            for (skill, def) in &defs.skills {
+                let own = Gene {
+                    aptitudes: Keyed(vec![(skill.clone(), Levels(template.aptitude_offset))]),
+                    passion_mod: Some(PassionMod {
+                        skill: skill.clone(),
+                        mod_type: template.passion_mod_type,
+                    }),
+                    ..Gene::default()
+                };
+                add(skill, &def.skill_label, own);
+            }
         }
     }
     genes
@@ -276,6 +295,7 @@ fn effects(pawn_request: &PawnRequest, traits: &TraitTable, genes: &GeneSet, age
         if gene.min_age_active <= age as f64 {
             genome.dropped_passions |= passions(gene, PassionChange::DropAll);
             genome.suppressed_traits.extend(traits.ids(&gene.suppressed_traits));
+            genome.bodily.extend(gene.bears_on_health().then(|| gene.clone()));
             genome.incapable |= work.disabled_by(gene.disabled_work_tags);
             disables |= work.disabled_by(gene.disabled_work_tags);
             for (aptitude, skill) in genome.aptitudes.iter_mut().zip(defs.skills.keys()) {

@@ -1,11 +1,12 @@
 //! `rimworld.pawn`: a pawn as the game generates it.
 //!
 //! Each step has a file, in which it reads its part of the request and builds its tables.
-//! `generate` runs them in the game's order.
+//! `model` builds them, and `generate` runs them in the game's order.
 
 mod acceptance;
 pub mod age;
 mod backstory;
+mod basics;
 mod character;
 mod chronology;
 pub mod diagnosis;
@@ -15,8 +16,11 @@ mod gains;
 mod gene_order;
 mod generate;
 mod genes;
+pub mod health;
 mod impossible;
+mod keys;
 mod lots;
+mod model;
 mod needs;
 mod obstacles;
 mod passions;
@@ -30,177 +34,33 @@ mod skills;
 mod story;
 mod team;
 pub mod traits;
-mod xenotype;
+pub mod weapon;
+pub mod xenotype;
 
-use super::defs::Defs;
+use super::defs::{Defs, Race, Stuff, Thing};
 use super::labels::{self, Labelled};
-use super::load::EXPANSIONS;
 use super::world::World;
 use crate::base::block::Columns;
 use crate::base::bounds::Bounds;
 use crate::base::error::Result;
 use crate::base::names::Names;
 use crate::model::cache::GameLoader;
-use crate::model::request::{
-    FLAG, Form, NONE, OFFERED_NAME, OFFERED_NAMES, OFFERED_WHOLE, Request, SHARE, any_of, key,
-    one_of, real, whole,
-};
+use crate::model::request::Request;
 use crate::model::{Built, Definition, Inputs, builtin, chart};
 use crate::scenario::{RuleSet, Setup};
-use age::AGES;
-use generate::Pawns;
+use model::Pawns;
 use request::PawnRequest;
 use rules::Rules;
-
-const AGE: Form = real(AGES.low, AGES.high);
 
 pub const DEFINITION: Definition = Definition {
     name: "rimworld.pawn",
     label: "Pawns",
-    about: "A pawn as RimWorld generates it: age, xenotype, backstories, traits, skills and passions",
+    about: "A pawn as RimWorld generates it: age, xenotype, backstories, traits, skills, passions, health and weapon",
     is_custom: false,
     samples_are: "pawns",
     budget: 100_000_000,
     rule_sets: RuleSet::USUAL,
-    request: &[
-        key(
-            "kind",
-            "",
-            &[OFFERED_NAME],
-            "The pawn kind. By default the faction's basic member, or else Colonist",
-        ),
-        key(
-            "faction",
-            "",
-            &[OFFERED_NAME, NONE],
-            "By default the kind's own. \"none\" is a pawn with no faction",
-        ),
-        key(
-            "context",
-            "",
-            &[one_of(&["starting", "solo_start", "world"])],
-            "\"starting\" (the default for a player faction), \"solo_start\", which adds the \
-             team test, or \"world\"",
-        ),
-        key(
-            "expansions",
-            r#""all""#,
-            &[any_of(&EXPANSIONS)],
-            "\"all\", \"none\", or a list such as [\"Biotech\"]",
-        ),
-        key("must_be_violent", "false", &[FLAG], "The pawn must be capable of violence"),
-        key(
-            "gender",
-            r#""any""#,
-            &[one_of(&["male", "female"]), Form::Word("any")],
-            "\"male\" or \"female\"",
-        ),
-        key(
-            "age",
-            r#""any""#,
-            &[AGE.per_sample(), Form::Word("any")],
-            "A fixed biological age, which no limit is checked against",
-        ),
-        key("min_age", "", &[AGE, NONE], "The least age, on top of the kind's own limit"),
-        key("max_age", "", &[AGE, NONE], "The greatest age. It is not rounded, so 40 refuses 40.3"),
-        key(
-            "excluded_ages",
-            "",
-            &[Form::Interval(AGES), NONE],
-            "Ages that are drawn again. With Biotech the start screen excludes [12.1, 13]",
-        ),
-        key(
-            "stage",
-            "",
-            &[any_of(&["adult", "child", "baby", "newborn"])],
-            "\"adult\" (13 and up), \"child\", \"baby\", a list of these, or \"newborn\". By \
-             default the kind's, or else adult",
-        ),
-        key(
-            "chronological_age",
-            "",
-            &[real(0.0, 1e6).per_sample(), NONE],
-            "A fixed chronological age",
-        ),
-        key(
-            "certainly_slept",
-            "",
-            &[FLAG, NONE],
-            "The pawn has been in cryptosleep, whatever its kind's chance",
-        ),
-        key(
-            "year",
-            "5500",
-            &[OFFERED_WHOLE],
-            "The current year, which limits the longest cryptosleep",
-        ),
-        key(
-            "xenotype",
-            "",
-            &[OFFERED_NAME, Form::Word("any")],
-            "A forced xenotype, or \"any\". With Biotech the start screen forces Baseliner",
-        ),
-        key(
-            "xenotype_first",
-            "",
-            &[FLAG, NONE],
-            "true draws the xenotype once and keeps it through all attempts, as raids do",
-        ),
-        key("custom_genes", "", &[OFFERED_NAMES], "The genes of a forced custom xenotype"),
-        key("allowed_xenotypes", "", &[OFFERED_NAMES], "A list to pick from with equal chances"),
-        key(
-            "baseliner_chance",
-            "",
-            &[SHARE, NONE],
-            "The chance of a Baseliner before any other xenotype roll",
-        ),
-        key(
-            "custom_xenotypes",
-            "",
-            &[whole(0, 1_000), NONE],
-            "How many custom xenotypes the game knows, for a pawn with no faction",
-        ),
-        key("backstories", "", &[FLAG, NONE], "false gives a pawn with no backstory"),
-        key("forced_traits", "", &[OFFERED_NAMES], "Traits that the pawn has before any is rolled"),
-        key(
-            "prohibited_traits",
-            "",
-            &[OFFERED_NAMES],
-            "Traits that are neither rolled nor forced by a backstory, at any degree",
-        ),
-        key("allow_gay", "", &[FLAG, NONE], "false leaves Gay out of the rolls"),
-        key(
-            "hostile",
-            "",
-            &[FLAG, NONE],
-            "The faction is hostile to the player. By default, if it is a permanent or natural \
-             enemy",
-        ),
-        key(
-            "scenario_ages",
-            "",
-            &[Form::Interval(AGES), NONE],
-            "A scenario's age filter for starting pawns, in whole years, such as [20, 40]",
-        ),
-        key(
-            "stored_skills",
-            "",
-            &[FLAG, NONE],
-            "true gives levels as a save holds them: with no aptitudes, and disabled or not",
-        ),
-        key(
-            "scenario_traits",
-            "",
-            &[OFFERED_NAMES],
-            "Traits that a scenario forces on the finished pawn",
-        ),
-        key(
-            "scenario_trait_chance",
-            "",
-            &[SHARE, NONE],
-            "The chance of each of those. By default 1",
-        ),
-    ],
+    request: keys::KEYS,
     controls: super::controls::PAWN,
     example: r#"[measures]
 "Tough pawns" = "P(has(traits, 'tough'))"
@@ -216,8 +76,15 @@ expect = "refuted"
 };
 
 pub fn records() -> Vec<(String, Vec<String>)> {
+    let mut blanks = builtin::blank_records(&Defs::default());
+    let thing = Thing {
+        race: Some(Race::default()),
+        stuff_props: Some(Stuff::default()),
+        ..Thing::default()
+    };
+    blanks["ThingDef"] = serde_json::json!(thing);
     let record = |(section, blank)| (format!("{section}.*"), builtin::field_paths(blank));
-    builtin::blank_records(&Defs::default()).into_iter().map(record).collect()
+    blanks.into_iter().map(record).collect()
 }
 
 fn build(inputs: &mut Inputs) -> Result<Built> {

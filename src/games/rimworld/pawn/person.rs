@@ -26,7 +26,6 @@ pub struct Person {
     /// the traits.
     pub disabled_at_first: SkillSet,
     pub disabled: SkillSet,
-    pub attempts: u32,
 }
 
 /// A trait that a pawn holds.

@@ -5,15 +5,20 @@ use itertools::Itertools;
 
 use super::restrictions::Restrictions;
 use super::rules::Rules;
+use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
 use crate::base::names::Names;
 use crate::base::source::Text;
 use crate::games::rimworld::alien::General;
-use crate::games::rimworld::defs::{Defs, Faction, Kind, Race, Stage};
+use crate::games::rimworld::defs::{Defs, Faction, GameScenario, Kind, Race, Stage};
+use crate::games::rimworld::forms::is_class;
 use crate::games::rimworld::labels;
 use crate::games::rimworld::learning::MOST_LEVEL;
 use crate::games::rimworld::work::Work;
 use crate::model::request::Request;
+
+/// What a kind may have to spend. A blank end of its range is one of these.
+pub const MONEY: Bounds = Bounds { low: -1e9, high: 1e9 };
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Context {
@@ -36,6 +41,7 @@ pub struct PawnRequest<'a> {
     pub alien: Option<&'a General>,
     pub restrictions: Restrictions<'a>,
     pub faction: Option<(&'a str, &'a Faction)>,
+    pub scenario: Option<(&'a str, &'a GameScenario)>,
     pub context: Context,
     /// The stages that the pawn may be in. It is empty when the age is fixed and no stage was asked
     /// for.
@@ -52,6 +58,16 @@ impl<'a> PawnRequest<'a> {
         rules: &'a Rules,
         expansions: &[&str],
     ) -> Result<Self> {
+        let scenario = request
+            .optional("scenario", |own| own.name("scenario", &labels::names(&defs.scenarios)))?
+            .and_then(|index| defs.scenarios.get_index(index));
+        let players = scenario.map(|(_, own)| &own.scenario.player_faction.faction_def);
+        if let Some(players) = players.filter(|own| defs.factions.contains_key(*own))
+            && request.given("kind").is_none()
+        {
+            request.default_to("faction", players.as_str());
+        }
+
         let faction_names = labels::names(&defs.factions);
         let read_faction = |request: &mut Request| {
             let index =
@@ -78,13 +94,19 @@ impl<'a> PawnRequest<'a> {
         let faction = read_faction(request)?;
 
         let is_players = faction.is_some_and(|(_, faction)| faction.is_player);
-        request.default_to("context", if is_players { "starting" } else { "world" });
+        let mut parts = scenario.iter().flat_map(|(_, own)| &own.scenario.parts);
+        let start =
+            if parts.any(|own| own.pawn_count == Some(1)) { "solo_start" } else { "starting" };
+        request.default_to("context", if is_players { start } else { "world" });
         let contexts = [
             ("starting", Context::Starting),
             ("solo_start", Context::SoloStart),
             ("world", Context::World),
         ];
         let thing = named(&defs.things, "race", &kind.race, kind_name)?;
+        let race = thing.race.as_ref().ok_or_else(|| {
+            request.error("kind", format!("{}, the <race> of {kind_name}, is no race", kind.race))
+        })?;
         Ok(Self {
             defs,
             unmodded,
@@ -92,10 +114,11 @@ impl<'a> PawnRequest<'a> {
             work: Work::new(defs)?,
             kind_name,
             kind,
-            race: &thing.race,
+            race,
             alien: thing.alien_race.as_ref().map(|race| &race.general_settings),
             restrictions: Restrictions::new(defs, thing),
             faction: faction.map(|(name, faction)| (name.as_str(), faction)),
+            scenario: scenario.map(|(name, def)| (name.as_str(), def)),
             context: request.get("context").choice(&contexts)?,
             stages: read_stages(request, kind)?,
             has_biotech: expansions.contains(&"Biotech"),
@@ -121,7 +144,7 @@ impl<'a> PawnRequest<'a> {
     }
 
     pub fn is_humanlike(&self) -> bool {
-        self.race.intelligence.eq_ignore_ascii_case("Humanlike")
+        self.race.is_humanlike()
     }
 
     pub fn is_mechanoid(&self) -> bool {
@@ -130,6 +153,35 @@ impl<'a> PawnRequest<'a> {
 
     pub fn is_newborn(&self) -> bool {
         self.stages.contains(&Stage::Newborn)
+    }
+
+    /// Whether it gets the scars and the conditions that come with the years.
+    pub fn shows_age(&self) -> bool {
+        self.kind.allow_old_age_injuries && !self.is_newborn()
+    }
+
+    pub fn is_players(&self) -> bool {
+        self.faction.is_some_and(|(_, faction)| faction.is_player)
+    }
+
+    /// A warning if the scenario has parts that bear on a pawn, and that are not applied.
+    pub fn unapplied_parts(&self) -> Option<String> {
+        const KEYS: [(&str, &str); 4] = [
+            ("ScenPart_ConfigPage_ConfigureStartingPawns_KindDefs", "kind"),
+            ("ScenPart_ConfigPage_ConfigureStartingPawns_Xenotypes", "xenotype"),
+            ("ScenPart_PawnFilter_Age", "scenario_ages"),
+            ("ScenPart_ForcedTrait", "scenario_traits"),
+        ];
+        let (name, own) = self.scenario?;
+        let has = |class| own.scenario.parts.iter().any(|part| is_class(&part.class, class));
+        let keys = KEYS.iter().filter(|(class, _)| has(class)).map(|(_, key)| format!("`{key}`"));
+        let keys = keys.unique().join(" and ");
+        (!keys.is_empty()).then(|| {
+            format!(
+                "The scenario {name} chooses more about its pawns than their faction and health, which \
+                 is not applied. The request can say it with {keys}."
+            )
+        })
     }
 
     pub fn is_starting(&self) -> bool {

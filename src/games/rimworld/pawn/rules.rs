@@ -3,8 +3,11 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::health::rules::HealthRules;
+use super::weapon::pairs::WeaponRules;
 use crate::base::curve::Curve;
 use crate::games::rimworld::forms::{Weight, WorkTags};
+use crate::games::rimworld::prices::PriceRules;
 use crate::model::figure::{chance, positive, span, tries, weight};
 use crate::scenario::RuleSet;
 
@@ -19,6 +22,9 @@ pub struct Rules {
     pub traits: Traits,
     pub skills: Skills,
     pub passion: Passion,
+    pub health: HealthRules,
+    pub weapon: WeaponRules,
+    pub price: PriceRules,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -283,6 +289,9 @@ impl Rules {
                 forced_are_kept: draft,
                 children_are_ranked: draft,
             },
+            health: HealthRules::of_game(),
+            weapon: WeaponRules::GAME,
+            price: PriceRules::GAME,
         }
     }
 }

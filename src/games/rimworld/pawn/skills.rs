@@ -359,8 +359,15 @@ impl Skills {
         }
     }
 
-    /// Works out the levels that the game displays.
-    pub fn show(&self, set: SkillSet, people: &[Person], traits: &Traits, levels: &mut Levels) {
+    /// Works out the levels that the game displays. `of_health` has a skill, a row and an aptitude for
+    /// each that hediffs give.
+    pub fn show(
+        &self,
+        set: SkillSet,
+        people: &[Person],
+        (traits, of_health): (&Traits, &[(usize, usize, i32)]),
+        levels: &mut Levels,
+    ) {
         let Levels { stored, shown, work: SkillScratch { disabled, whole, .. }, .. } = levels;
         disabled.iter_mut().zip(people).for_each(|(disabled, person)| *disabled = person.disabled);
         // A scenario's gain is kept within the levels at once, and an aptitude only at the end.
@@ -384,6 +391,8 @@ impl Skills {
                     .for_each(|&(skill, aptitude)| changes.push((skill, row, aptitude, false)));
             }
         }
+        changes
+            .extend(of_health.iter().map(|&(skill, row, aptitude)| (skill, row, aptitude, false)));
         for (index, skill) in self.chosen(set) {
             update_with(whole, &stored[index], |_, level| level.into());
             for &(_, row, change, is_gain) in changes.iter().filter(|(skill, ..)| *skill == index) {

@@ -1,20 +1,21 @@
 //! How one pawn came about, in words.
 
+use super::basics::Basics;
 use super::character::Character;
 use super::person::{Held, Origin, Person};
 use super::skills::{Levels, Steps};
 use crate::base::block::Block;
 
-impl Person {
-    pub fn introduction(&self) -> String {
-        let gender = ["Male", "Female", "Without a gender"][self.gender];
-        let attempt = match self.attempts {
+impl Basics {
+    pub fn introduction(&self, row: usize) -> String {
+        let gender = ["Male", "Female", "Without a gender"][self.genders[row] as usize];
+        let attempt = match self.attempts[row] {
             1 => String::new(),
             kept => format!(
                 " This is attempt {kept}: the earlier ones failed a test, and were thrown away."
             ),
         };
-        format!("{gender}, aged {}.{attempt}", self.age)
+        format!("{gender}, aged {}.{attempt}", self.ages[row])
     }
 }
 

@@ -8,6 +8,7 @@ use crate::base::block::Type;
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
 use crate::base::source::Text;
+use crate::games::rimworld::defs::{Defs, Faction, Kind};
 use crate::games::rimworld::labels;
 use crate::model::request::Request;
 
@@ -105,14 +106,29 @@ pub fn refusal(pawn_request: &PawnRequest, request: &Request, chances: &Chances)
     })
 }
 
-/// The weights of the xenotypes. The faction's and the kind's chances add up, and Baseliner takes
-/// what is left of 1.
+/// The weights of the xenotypes that the request allows.
 fn table<'a>(
     pawn_request: &PawnRequest<'a>,
     only_combatants: bool,
     faults: &mut Vec<Fault>,
 ) -> Chances<'a> {
     let PawnRequest { defs, kind_name, kind, faction, .. } = *pawn_request;
+    let mut weights = shares(defs, (kind_name, kind), faction, faults);
+    weights.retain(|name, _| {
+        !only_combatants
+            || defs.xenotypes.get(*name).is_none_or(|def| def.can_generate_as_combatant)
+    });
+    weights.retain(|name, _| pawn_request.restrictions.allow_xenotype(name));
+    weights
+}
+
+/// The faction's and the kind's chances add up, and Baseliner takes what is left of 1.
+pub fn shares<'a>(
+    defs: &'a Defs,
+    (kind_name, kind): (&'a str, &'a Kind),
+    faction: Option<(&'a str, &'a Faction)>,
+    faults: &mut Vec<Fault>,
+) -> Chances<'a> {
     let factions =
         faction.filter(|_| kind.use_faction_xenotypes).map(|(name, def)| (name, &def.xenotype_set));
     let mut weights = Chances::new();
@@ -151,11 +167,6 @@ fn table<'a>(
             weights[name] = 0.0;
         }
     }
-    weights.retain(|name, _| {
-        !only_combatants
-            || defs.xenotypes.get(*name).is_none_or(|def| def.can_generate_as_combatant)
-    });
-    weights.retain(|name, _| pawn_request.restrictions.allow_xenotype(name));
     weights
 }
 

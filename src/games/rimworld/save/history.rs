@@ -5,11 +5,12 @@ use super::causes::{
     ADDED_TRAITS, AGED, CHOSEN, CREEPJOINER, CUSTOM_XENOTYPE, GREW_UP, JOINED, LEADER,
     MAYBE_RELATIVE, OTHER_RACE, OTHER_RULES, PARENT, PASSED, REUSED,
 };
+use super::kit::{ADDICTIONS, HEALTH_COLUMNS, WEAPON_COLUMNS};
 use super::pawn::{NONE, Pawn, Trait};
 use super::{Colony, TICKS_A_YEAR};
 use crate::games::rimworld::defs::{Defs, Kind, Race, Stage};
 use crate::games::rimworld::pawn::age::stage_in;
-use crate::model::observed::{Answers, Cause, Excuse, History};
+use crate::model::observed::{Answers, Biased, Cause, Excuse, History};
 
 const STORIES: [&str; 2] = ["childhood", "adulthood"];
 /// The categories of the backstories that babies and children get.
@@ -36,7 +37,7 @@ type Request = Vec<(&'static str, String)>;
 impl Game<'_> {
     pub fn trace(self, pawn: &Pawn) -> (Request, History) {
         let kind = self.defs.kinds.get(&pawn.kind);
-        let race = kind.and_then(|kind| self.defs.things.get(&kind.race));
+        let race = kind.and_then(|kind| self.defs.race(&kind.race));
         let is_of_other_race =
             kind.zip(pawn.race.as_ref()).is_some_and(|(kind, own)| kind.race != *own);
         let obscured_by = if pawn.is_creepjoiner {
@@ -45,17 +46,26 @@ impl Game<'_> {
             is_of_other_race.then_some(OTHER_RACE)
         };
         match (kind, race, obscured_by) {
-            (Some(kind), Some(thing), None) => {
-                let life = Life { game: self, pawn, kind, race: &thing.race };
+            (Some(kind), Some(race), None) => {
+                let life = Life { game: self, pawn, kind, race };
                 (
                     life.request(),
-                    History { obscured_by: None, causes: life.causes(), excuses: life.excuses() },
+                    History {
+                        obscured_by: None,
+                        unread: life.unread(),
+                        causes: life.causes(),
+                        excuses: life.excuses(),
+                    },
                 )
             }
             // The model itself says what is wrong with a kind that it lacks.
             (.., obscured_by) => {
                 let kind = if pawn.kind.is_empty() { NONE } else { &pawn.kind };
-                (vec![("kind", kind.to_owned())], History { obscured_by, ..History::default() })
+                let unread = [&WEAPON_COLUMNS[..], &HEALTH_COLUMNS].concat();
+                (
+                    vec![("kind", kind.to_owned())],
+                    History { obscured_by, unread, ..History::default() },
+                )
             }
         }
     }
@@ -113,6 +123,20 @@ impl Life<'_> {
         causes.into_iter().filter_map(|(applies, cause)| applies.then_some(cause)).collect()
     }
 
+    /// Those of the weapon's and health's columns that may not be as they were generated.
+    fn unread(&self) -> Vec<&'static str> {
+        let Game { colony, defs, has_ideology, .. } = self.game;
+        let is_new = !colony.has_lasted()
+            && !self.may_be_generated_relative()
+            && self.causes().iter().all(|cause| cause.biases != Biased::All);
+        // An ideoligion weighs weapons, and may forbid drugs.
+        let shows_weapon = is_new && !has_ideology && self.pawn.kit.shows_weapon(defs);
+        let shows_health = is_new && self.pawn.kit.shows_health(defs);
+        let is_unread = |column: &&str| !shows_health || (has_ideology && *column == ADDICTIONS);
+        let of_weapon = WEAPON_COLUMNS.into_iter().filter(|_| !shows_weapon);
+        of_weapon.chain(HEALTH_COLUMNS.into_iter().filter(is_unread)).collect()
+    }
+
     fn excuses(&self) -> Vec<Excuse> {
         let (pawn, youngest) = (self.pawn, self.youngest());
         let mut excuses = Vec::new();
@@ -154,6 +178,7 @@ impl Life<'_> {
         }
         if let Some(cause) = self.change_of_kind() {
             STORIES.into_iter().for_each(|slot| add(&cause, slot, Answers::Never));
+            ["weapon", "scars"].into_iter().for_each(|column| add(&cause, column, Answers::Any));
             if youngest <= self.oldest_of_race() {
                 add(&cause, "age", Answers::Any);
             }

@@ -3,6 +3,7 @@
 mod ageing;
 mod causes;
 mod history;
+mod kit;
 mod pawn;
 mod scan;
 
@@ -34,7 +35,20 @@ use scan::{Element, MOST_BYTES, scan};
 
 pub const SAVE_FORMAT: SaveFormat = SaveFormat {
     model: &PAWN,
-    def_names: &["kind", "faction", "xenotype", "childhood", "adulthood", "traits"],
+    def_names: &[
+        "kind",
+        "faction",
+        "xenotype",
+        "childhood",
+        "adulthood",
+        "traits",
+        "scenario",
+        "weapon",
+        "weapon_stuff",
+        "conditions",
+        "implants",
+        "addictions",
+    ],
     without_history: "Each row is taken to be a new pawn. One that has aged, has changed its kind or \
                       faction, or was generated as a relative can be told apart only in its save.",
     recognises,
@@ -185,7 +199,7 @@ impl Colony {
             let days = count(self.ticks as u64 / TICKS_A_DAY as u64);
             cautions.push(format!(
                 "The save is past day {days} of its game. Pawns have aged, learnt and forgotten, so \
-                 ages and skills have no test of fit. Those that are left may not be a fair sample."
+                 ages and skills have no test of fit, and weapons and health are not read. Those that are left may not be a fair sample."
             ));
         }
         cautions
@@ -215,10 +229,16 @@ impl Save for Colony {
             has_other_rules: self.has_other_rules(&world),
         };
 
-        let trace = |pawn| {
+        let trace = |pawn: &Pawn| {
             let (request, history) = game.trace(pawn);
             let request = request.into_iter().map(|(key, value)| (format!("request.{key}"), value));
-            (request.chain(pawn.columns()).collect(), history)
+            let kit = pawn
+                .kit
+                .cells(&defs)
+                .into_iter()
+                .filter(|(column, _)| !history.unread.contains(column));
+            let kit = kit.map(|(column, cell)| (column.to_owned(), cell));
+            (request.chain(pawn.columns()).chain(kit).collect(), history)
         };
         let (rows, histories): (Vec<IndexMap<_, _>>, Vec<_>) = self.pawns.iter().map(trace).unzip();
         let headers: IndexSet<&String> = rows.iter().flat_map(IndexMap::keys).collect();

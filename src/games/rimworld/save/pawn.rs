@@ -7,6 +7,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::TICKS_A_YEAR;
+use super::kit::Kit;
 use super::scan::{Element, SUPPRESSORS};
 use crate::base::error::Result;
 
@@ -30,6 +31,7 @@ pub struct Pawn {
     /// Those that are not suppressed.
     pub traits: Vec<Trait>,
     skills: Vec<Skill>,
+    pub kit: Kit,
     pub is_starting: bool,
     pub was_left_behind: bool,
     pub was_passed_to_world: bool,
@@ -116,6 +118,7 @@ impl Pawn {
                 .map(Trait::read)
                 .collect(),
             skills: pawn.items("skills/skills").iter().map(Skill::read).collect::<Result<_>>()?,
+            kit: Kit::read(pawn),
             is_starting: is_among(&mentions.starting),
             was_left_behind: pawn.has("wasLeftBehindStartingPawn"),
             was_passed_to_world: pawn
@@ -155,7 +158,12 @@ impl Pawn {
         let skills = self.skills.iter().flat_map(|Skill { name, level, passion }| {
             [(format!("skill.{name}"), json!(level)), (format!("passion.{name}"), json!(passion))]
         });
-        fields.into_iter().map(|(key, value)| (key.to_owned(), value)).chain(skills).collect()
+        fields
+            .into_iter()
+            .map(|(key, value)| (key.to_owned(), value))
+            .chain(skills)
+            .chain(self.kit.fields())
+            .collect()
     }
 
     /// The cell of each column that is tested, under its header.

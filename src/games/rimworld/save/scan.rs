@@ -17,7 +17,7 @@ const MOST_ITEMS: usize = 100_000;
 const MOST_TEXT: usize = 200;
 
 #[rustfmt::skip]
-const KEPT: [&str; 52] = [
+const KEPT: [&str; 62] = [
     "meta", "gameVersion", "modIds", "game", "tickManager", "ticksGame", "gameStartAbsTick", "info",
     "startingAndOptionalPawns", "world", "factionManager", "allFactions", "loadID",
     "def", "id", "kindDef", "faction", "gender", "name", "nick",
@@ -27,11 +27,13 @@ const KEPT: [&str; 52] = [
     "storyteller", "customDifficulty", "childAgingRate", "adultAgingRate", "vatGrowTicks",
     "leader", "social", "directRelations", "otherPawn", "creepjoiner", "form",
     "wasLeftBehindStartingPawn", "becameWorldPawnTickAbs",
+    "equipment", "innerList", "stuff", "quality", "healthTracker", "healthState", "hediffSet", "hediffs",
+    "isPermanent", "combatLogText",
 ];
 #[rustfmt::skip]
-const LISTS: [&str; 8] = [
+const LISTS: [&str; 9] = [
     "modIds", "startingAndOptionalPawns", "allFactions", "allTraits", "skills", "endogenes", "xenogenes",
-    "directRelations",
+    "directRelations", "hediffs",
 ];
 pub const SUPPRESSORS: [&str; 2] = ["suppressedBy", "suppressedByTrait"];
 
@@ -57,6 +59,10 @@ impl Element {
 
     fn is_pawn(&self) -> bool {
         self.at("story/traits").is_some() && self.at("skills/skills").is_some()
+    }
+
+    pub fn holds(&self, path: &str) -> bool {
+        self.at(path).is_some()
     }
 
     /// A save leaves out what has its default value.
@@ -113,7 +119,13 @@ pub fn scan(text: impl BufRead) -> Result<(Element, Vec<Element>)> {
                 if parent.is_none() && own != "savegame" {
                     return Err(Error::new("it is not a RimWorld save"));
                 }
-                let item = parent.filter(|parent| LISTS.contains(parent)).map(|_| "li");
+                // Every container has an `innerList`, and only that of a pawn's weapons is wanted.
+                let holds_weapons =
+                    matches!(&open[..], [.., holder, _] if holder.name == "equipment");
+                let is_list = |parent: &&str| {
+                    LISTS.contains(parent) || (*parent == "innerList" && holds_weapons)
+                };
+                let item = parent.filter(is_list).map(|_| "li");
                 let name =
                     KEPT.into_iter().chain(SUPPRESSORS).chain(item).find(|&kept| kept == own);
                 open.push(Element { name: name.unwrap_or_default(), ..Element::default() });

@@ -1,5 +1,6 @@
 //! The rows and columns of a `[[table]]`.
 
+mod family;
 mod titles;
 mod views;
 
@@ -57,6 +58,8 @@ enum LevelKind {
     Cases(usize),
     Values,
     Measure,
+    /// The mean of each column in a family.
+    Family,
     Chance,
 }
 
@@ -113,6 +116,9 @@ fn levels(wanted: &WantedTable, cases: &Cases) -> Result<(Vec<Level>, Vec<Level>
     };
     let level = |name: &Text, is_across: bool| {
         let along = |dimension| of_cases(name, dimension, is_across);
+        if let Some(prefix) = name.trim().strip_suffix(".*") {
+            return Level::of_family(&name.with(prefix.to_owned()), &columns);
+        }
         match Key::find(name, &cases.context, &columns)? {
             Key::Variant => Ok(along(cases.sweep.axes.len())),
             Key::Parameter(parameter) => {
@@ -151,8 +157,19 @@ fn levels(wanted: &WantedTable, cases: &Cases) -> Result<(Vec<Level>, Vec<Level>
             down.insert(0, of_cases(&sides.rows[0], index, false));
         }
     }
+    let family = down.iter().find(|level| level.kind == LevelKind::Family);
+    let is_measure = |level: &Level| matches!(level.kind, LevelKind::Measure | LevelKind::Family);
+    if let Some(family) =
+        family.filter(|_| across.iter().any(is_measure) || sides.measure.is_some())
+    {
+        let error = family.text.error("these rows are measures, so the table can have no other");
+        return Err(error.help("put the family under `columns`, beside the other measures"));
+    }
     if across.is_empty() {
         across.push(match &sides.measure {
+            _ if let Some(family) = family => {
+                Level::of_chance(&family.text.with("Mean".to_owned()))
+            }
             Some(measure) => Level::of_measure(cases.context.scenario.measure(measure)),
             None => Level::of_chance(&sides.rows[0].with("Chance".to_owned())),
         });

@@ -19,7 +19,7 @@ pub(super) fn title(
         cases.context.scenario.measure(measure).name.unwrap_or_else(|| measure.value.clone())
     });
     let is_shown = |level: &&Level| match level.kind {
-        LevelKind::Measure => true,
+        LevelKind::Measure | LevelKind::Family => true,
         LevelKind::Values => measure.is_none(),
         LevelKind::Cases(_) | LevelKind::Chance => false,
     };

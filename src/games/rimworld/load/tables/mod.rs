@@ -34,13 +34,28 @@ pub struct Setting<'a> {
     pub touched: &'a Touched,
 }
 
-/// Whether a def of this type, with these ancestors, can bear on generation.
-fn is_read(table: &str, line: &[&Element]) -> bool {
+/// The types that only weapons and health need, beside the things that are no race.
+#[rustfmt::skip]
+pub const SIDE_TABLES: [&str; 11] = [
+    "BodyDef", "BodyPartDef", "HediffDef", "HediffGiverSetDef", "ChemicalDef", "RecipeDef", "StatDef",
+    "ScenarioDef", "ManeuverDef", "DamageDef", "DamageArmorCategoryDef",
+];
+
+/// Whether a def of this type, with these ancestors, is one without which no pawn would be right.
+pub fn is_essential(table: &str, line: &[&Element]) -> bool {
     match table {
         "ThingDef" => line.iter().any(|def| def.field("race").is_some()),
         "GeneCategoryDef" | "PawnBioDef" => true,
         _ => WHOLE_TABLES.contains(&table),
     }
+}
+
+/// Whether it can bear on generation at all. Buildings, plants and the like are no weapon or ingredient.
+fn is_read(table: &str, line: &[&Element]) -> bool {
+    let category = || line.iter().find_map(|def| def.field_text("category"));
+    is_essential(table, line)
+        || SIDE_TABLES.contains(&table)
+        || (table == "ThingDef" && category().is_none_or(|own| own.eq_ignore_ascii_case("Item")))
 }
 
 /// The same, as far as a node shows it by itself.
@@ -114,7 +129,7 @@ impl<'a> Builder<'a, '_> {
         let Some(of) = self.type_of(&node.element) else { return Ok(()) };
         let (line, broken) = self.parents.line(node)?;
         let patched_at = self.last_patch(&line, broken.as_ref());
-        let is_read = is_read(of.table, &line);
+        let (is_read, is_essential) = (is_read(of.table, &line), is_essential(of.table, &line));
         let is_modded = patched_at.is_some() || self.log.spots.is_in_mod(&node.element.place);
         if !is_read && !is_modded {
             return Ok(());
@@ -122,7 +137,8 @@ impl<'a> Builder<'a, '_> {
         if let Some(broken) =
             broken.as_ref().filter(|_| !is_modded && self.setting.era == Era::Known)
         {
-            return Err(lineage::damaged_install(broken));
+            // A copy of the game that has only some of its files may lack the parents of other things.
+            return if is_essential { Err(lineage::damaged_install(broken)) } else { Ok(()) };
         }
         self.size += line.iter().map(|element| element.size()).sum::<usize>();
         if self.size > MOST_NODES {
@@ -131,14 +147,14 @@ impl<'a> Builder<'a, '_> {
         let merged = inherit::merge(&line);
         let name = merged.field_text("defName");
         self.check_inheritance(&line, broken, of, name.unwrap_or_default());
-        if let Some(name) = name.filter(|_| of.is_of_mod && !is_read) {
+        if let Some(name) = name.filter(|_| of.is_of_mod && !is_essential) {
             self.written.note_of_mod_class(name);
         }
         let blamed = self.log.culprit([&merged.place].into_iter().chain(patched_at)).cloned();
         let Some(element) = self.read(&merged, &line[1..], of, blamed.as_ref()) else {
             return Ok(());
         };
-        if let Some(name) = self.admit(node, of.table, name, is_read, blamed.as_ref()) {
+        if let Some(name) = self.admit(node, of.table, name, is_essential, blamed.as_ref()) {
             let pack = self.setting.active.0.get(node.pack).map(|pack| pack.id.clone());
             let tag = node.element.name.clone();
             let ancestors = line[1..].iter().filter_map(|own| own.attribute("Name"));
@@ -195,11 +211,11 @@ impl<'a> Builder<'a, '_> {
         node: &Node,
         table: &'a str,
         name: Option<&str>,
-        is_read: bool,
+        is_essential: bool,
         blamed: Option<&Place>,
     ) -> Option<String> {
         // Some other types give a def its name in code.
-        if name.is_none() && !is_read {
+        if name.is_none() && !is_essential {
             return None;
         }
         let is_first = self.seen.insert((node.pack, table, name.map(str::to_owned)))

@@ -158,7 +158,7 @@ impl Backstories {
             tables.each_mut().map(|rows| &mut rows[..BLOCK]);
         let [pair, childhood, adulthood] = picks.each_mut().map(|rows| &mut rows[..BLOCK]);
         let people = &mut people[..BLOCK];
-        let rows = rows.iter().map(|row| row % BLOCK);
+        let (listed, rows) = (rows, rows.iter().map(|row| row % BLOCK));
 
         let factions = &key(0).parts::<u32>(&mut words[..BLOCK / 2])[..BLOCK];
         for row in rows.clone() {
@@ -170,13 +170,13 @@ impl Backstories {
             pair_table[row] = 3 * source + people[row].gender as i32;
             childhood_table[row] = 2 * source + i32::from(is_grown);
         }
-        self.pairs.pick_all(pair_table, &key(1).rolls(), pair);
-        self.childhoods.pick_all(childhood_table, &key(2).rolls(), childhood);
+        self.pairs.pick_rows(listed, pair_table, &key(1).rolls(), pair);
+        self.childhoods.pick_rows(listed, childhood_table, &key(2).rolls(), childhood);
         for row in rows.clone() {
             adulthood_table[row] = (childhood_table[row] >> 1) * self.restrictions
                 + self.restriction_of[childhood[row] as usize];
         }
-        self.adulthoods.pick_all(adulthood_table, &key(3).rolls(), adulthood);
+        self.adulthoods.pick_rows(listed, adulthood_table, &key(3).rolls(), adulthood);
         for row in rows.clone() {
             let person = &mut people[row];
             let fixed = self.halves[pair[row] as usize];

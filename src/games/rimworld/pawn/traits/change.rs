@@ -90,6 +90,12 @@ impl Traits {
         self.settle(self.lasting(person), genome, person, known);
     }
 
+    /// Disables more work, as a hediff can once the passions have been given out.
+    pub fn disable(&self, more: Incapable, person: &mut Person, known: &mut Known) {
+        person.incapable |= more;
+        person.disabled = known.disabled(&self.skill_needs, person.incapable);
+    }
+
     fn lasting(&self, person: &Person) -> Incapable {
         let stories = person.stories.iter().map(|&story| self.stories[story].incapable);
         let traits = person

@@ -81,7 +81,7 @@ impl Traits {
         let picks = &mut picks[..BLOCK];
         let thresholds = &mut break_thresholds[..BLOCK];
         let turns = &mut turns[..BLOCK];
-        let rows = rows.iter().map(|row| row % BLOCK);
+        let (listed, rows) = (rows, rows.iter().map(|row| row % BLOCK));
 
         let mut has_forced = [false; BLOCK];
         for row in rows.clone() {
@@ -99,7 +99,7 @@ impl Traits {
             },
         );
 
-        self.target.pick_all(&[], &id.key(TARGET, attempt).rolls(), picks);
+        self.target.pick_rows(listed, &[], &id.key(TARGET, attempt).rolls(), picks);
         let mut pending = 0;
         for row in rows.clone() {
             let person = &people[row];

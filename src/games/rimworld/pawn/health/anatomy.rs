@@ -1,0 +1,163 @@
+//! The body and the hediffs that all steps of a health roll work with.
+
+use indexmap::IndexMap;
+
+use super::effect::Effect;
+use super::record::{Held, Record, Source};
+use super::strain::Strain;
+use crate::games::rimworld::body::Body;
+use crate::games::rimworld::defs::{Defs, Hediff, HediffStage};
+use crate::random::RunningSums;
+
+pub struct Anatomy {
+    pub body: Body,
+    /// A hediff is known by its position here.
+    pub hediffs: IndexMap<String, Staged>,
+}
+
+pub struct Staged {
+    pub def: Hediff,
+    pub is_artificial: bool,
+    /// One for each stage. A hediff with no stages has one all the same.
+    effects: Vec<Effect>,
+}
+
+/// Something that a step can give, for working out the worst that it can do.
+#[derive(Clone)]
+pub struct Threat {
+    /// `None` is the loss of the parts.
+    pub hediff: Option<usize>,
+    /// Each part that it can be on. If there is none, it is on the body as a whole.
+    pub parts: Vec<usize>,
+    /// Its least and its greatest severity.
+    pub severities: [f64; 2],
+}
+
+impl Staged {
+    pub fn clamp(&self, severity: f64) -> f64 {
+        severity.min(self.def.max_severity.unwrap_or(severity)).max(self.def.min_severity)
+    }
+
+    pub fn stage(&self, severity: f64) -> usize {
+        self.def.stages.iter().rposition(|own| own.min_severity <= severity).unwrap_or(0)
+    }
+
+    pub fn effect(&self, stage: usize) -> &Effect {
+        &self.effects[stage]
+    }
+
+    fn kills_at(&self, severity: f64) -> bool {
+        self.def.lethal_severity > 0.0 && severity >= self.def.lethal_severity
+    }
+
+    /// The worst that it can do at a severity between two, with nothing that helps.
+    fn harm(&self, [low, high]: [f64; 2]) -> Effect {
+        let (low, high) = (self.clamp(low), self.clamp(high));
+        let starts = self.def.stages.iter().map(|own| own.min_severity);
+        let reached = starts.filter(|start| (low..=high).contains(start)).chain([low]);
+        let worst =
+            reached.map(|own| self.effects[self.stage(own)]).fold(Effect::NONE, Effect::worse_of);
+        Effect { is_lethal: self.kills_at(high), ..worst }
+    }
+}
+
+impl Anatomy {
+    pub fn new(defs: &Defs, body: Body) -> Self {
+        let staged = |(name, def): (&String, &Hediff)| {
+            let plain = [HediffStage::default()];
+            let stages = if def.stages.is_empty() { &plain[..] } else { &def.stages };
+            let effects = stages.iter().map(|stage| Effect::of_stage(def, stage)).collect();
+            let is_artificial = def.is_artificial_part();
+            (name.clone(), Staged { def: def.clone(), is_artificial, effects })
+        };
+        Self { body, hediffs: defs.hediffs.iter().map(staged).collect() }
+    }
+
+    pub fn find(&self, hediff: &str) -> Option<usize> {
+        self.hediffs.get_index_of(hediff)
+    }
+
+    /// A hediff as it starts, on some parts.
+    pub fn threat(&self, hediff: usize, parts: &[usize]) -> Threat {
+        let severities = [self.hediffs[hediff].def.initial_severity; 2];
+        Threat { hediff: Some(hediff), parts: parts.to_vec(), severities }
+    }
+
+    /// A part's hit points, for a pawn whose health is scaled by this.
+    pub fn full_health(&self, part: usize, scale: f64) -> f64 {
+        (f64::from(self.body.parts[part].def.hit_points) * scale - 1e-9).ceil().max(1.0)
+    }
+
+    /// Adds a record's hediffs to a strain. With `only_harm`, whatever helps is left out.
+    pub fn load(&self, record: &Record, scale: f64, only_harm: bool, strain: &mut Strain) {
+        for (index, held) in record.hediffs.iter().enumerate() {
+            match (held.source, held.part, held.hediff) {
+                (Source::Loss, Some(part), _) => strain.lose(&self.body, part),
+                (Source::Scar, Some(part), _) => {
+                    strain.add_pain(held.pain);
+                    if !record.hediffs[..index].iter().any(|own| own.is_scar_on(part)) {
+                        let left = 1.0 - record.damage(part) / self.full_health(part, scale);
+                        strain.wear(&self.body, part, left);
+                    }
+                }
+                (.., Some(hediff)) => {
+                    let effect = self.effect_of(hediff, held);
+                    let effect = if only_harm { effect.worse_of(Effect::NONE) } else { effect };
+                    strain.add(&effect, held.part);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn effect_of(&self, hediff: usize, held: &Held) -> Effect {
+        let staged = &self.hediffs[hediff];
+        let mut effect = *staged.effect(held.stage);
+        effect.pain.offset = held.pain;
+        effect.is_lethal = staged.kills_at(held.severity);
+        effect
+    }
+
+    /// Adds the worst of each threat, on all of its parts at once.
+    pub fn load_worst(&self, threats: &[Threat], strain: &mut Strain) {
+        for Threat { hediff, parts, severities } in threats {
+            let Some(hediff) = hediff else {
+                parts.iter().for_each(|&part| strain.lose(&self.body, part));
+                continue;
+            };
+            let harm = self.hediffs[*hediff].harm(*severities);
+            parts.iter().for_each(|&part| strain.add(&harm, Some(part)));
+            if parts.is_empty() {
+                strain.add(&harm, None);
+            }
+        }
+    }
+}
+
+/// Some parts, among which one is picked by how much of the body it covers.
+pub struct Targets {
+    pub parts: Vec<usize>,
+    sums: RunningSums,
+}
+
+impl Targets {
+    pub fn new(body: &Body, parts: Vec<usize>) -> Self {
+        Self { sums: parts.iter().map(|&part| body.parts[part].weight).collect(), parts }
+    }
+
+    /// One of those that are free. Most picks hit one at once, and a second among the free ones alone
+    /// leaves their chances in proportion.
+    pub fn pick(
+        &self,
+        body: &Body,
+        [first, second]: [f64; 2],
+        is_free: impl Fn(usize) -> bool,
+    ) -> Option<usize> {
+        let at_once = self.sums.pick(first).map(|index| self.parts[index]);
+        at_once.filter(|&part| is_free(part)).or_else(|| {
+            let weight = |&part: &usize| if is_free(part) { body.parts[part].weight } else { 0.0 };
+            let sums: RunningSums = self.parts.iter().map(weight).collect();
+            sums.pick(second).map(|index| self.parts[index])
+        })
+    }
+}
