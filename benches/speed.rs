@@ -97,6 +97,9 @@ fn main() {
     row("huts, against C", ours("huts", 300, scratch), simple("goody", 300), 3.0);
     row("meditation, against C", ours("meditation", 20, scratch), simple("meditation", 20), 2.0);
     row("whole pawns, against C", ours("pawns", 20, scratch), pawns_in_c(), 1.25);
+    let without_kit = Some(ours("pawns", 20, scratch));
+    row("with health and weapon, against none", ours("armed-pawns", 10, scratch), without_kit, 0.1);
+    row("raids of 1,000 points", ours("raids", 5, scratch), None, 0.0);
     row("ages only, against whole pawns in C", ours("ages", 100, scratch), pawns_in_c(), 10.0);
     for (workload, measures, millions, least) in [
         ("pity", &["mean(steps)"][..], 10, 0.5),

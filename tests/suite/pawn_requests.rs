@@ -47,7 +47,8 @@ fn the_first_roll_takes_the_first_rule_that_applies() {
         )
     };
     mixed("").gives(&[("P(xenotype == 'Hussar')", 0.15), ("P(xenotype == 'Baseliner')", 0.55)]);
-    mixed("must_be_violent=true")
+    // With no conditions of age, no attempt is lost to health.
+    mixed("must_be_violent=true --set PawnKindDef.Colonist.allowOldAgeInjuries=false")
         .gives(&[("P(xenotype == 'Hussar')", 0.15 / 0.8), ("mean(attempts)", 1.0)]);
 }
 
@@ -194,7 +195,7 @@ fn a_kind_bounds_its_skills() {
 fn a_scenarios_age_filter_gives_up_after_70_attempts() {
     // The curve is flat from 20 to 50, so an age of 30 is a tenth as likely as one from 20 to 29.
     let passes = (0.360848 - 0.155333) / 10.0_f64;
-    pawns("-n 200k scenario_ages=[30,30]")
+    pawns("-n 200k scenario_ages=[30,30] --set PawnKindDef.Colonist.allowOldAgeInjuries=false")
         .gives(&[("P(age != 30)", (1.0 - passes).powi(71)), ("max(attempts)", 71.0)]);
 }
 

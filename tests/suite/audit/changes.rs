@@ -30,7 +30,8 @@ fn like_changes_are_one_line_for_the_faction() {
     assert_covers(&change["base"], 0.1);
     assert_covers(&change["variant"], 0.5);
     assert_covers(&change["difference"], 0.4);
-    assert!(list(&audit, "changes").iter().all(|own| own["who"] == "Raiders"), "{audit:#}");
+    let mut of_pawns = list(&audit, "changes").iter().filter(|own| own["model"] == "rimworld.pawn");
+    assert!(of_pawns.all(|own| own["who"] == "Raiders"), "{audit:#}");
     assert!(run(&game, "").succeeds().contains("Raiders: Ape 10% to 50%"));
 }
 
@@ -57,7 +58,9 @@ fn a_group_gains_and_loses_only_kinds_that_exist() {
         (words.collect::<String>(), audit["obstacle"].is_string(), list(&audit, "never").len())
     };
     let spoil = |name: &str, field: &str| patch("Add", &format!("Defs/*[defName='{name}']"), field);
-    let gone = "Raiders: Elder is gone (weight in all groups: 1)".to_owned();
+    let gone = "Raiders, in a raid of 1,000 points: mean thug count 16.7 to 20\
+                Raiders: Elder is gone (weight in all groups: 1)"
+        .to_owned();
     assert_eq!(
         changes(spoil("Elder", "<maxGenerationAge>old</maxGenerationAge>")),
         (gone, false, 0)
@@ -98,14 +101,18 @@ fn a_leader_is_picked_evenly_among_the_entries_for_combat_and_the_fixed_kinds() 
 }
 
 #[test]
-fn a_change_in_how_groups_are_picked_is_called_unmodelled() {
+fn a_change_in_how_peaceful_groups_are_picked_is_called_unmodelled() {
     let (game, maker) = (game(""), "Defs/FactionDef[defName='Raid']/pawnGroupMakers/li");
     let is_named = |game: &Sandbox| {
         audit(game, "")["unmodelled"].to_string().contains("<pawnGroupMakers> of Raid changed")
     };
     assert!(!is_named(game.write("Mod/Patches/p.xml", with_apes(0.5))));
     let rarer = patch("Add", maker, "<commonality>5</commonality>");
-    assert!(is_named(game.write("Mod/Patches/p.xml", rarer)));
+    assert!(!is_named(game.write("Mod/Patches/p.xml", rarer)));
+    let visitors = "<li><kindDef>Peaceful</kindDef><options><Elder>1</Elder></options></li>";
+    assert!(is_named(
+        game.write("Mod/Patches/p.xml", patch("Add", maker.trim_end_matches("/li"), visitors))
+    ));
 }
 
 #[test]

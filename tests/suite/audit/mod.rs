@@ -3,6 +3,7 @@
 //! The game is the town of `pawn_faults`, with raiders of whom one in ten is an Ape.
 
 mod changes;
+mod equipment;
 mod problems;
 
 use serde_json::{Value, json};

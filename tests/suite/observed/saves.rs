@@ -136,3 +136,49 @@ fn a_scenarios_columns_take_none_of_a_saves_fields() {
     let tested = |found: &Value| found["columns"].as_array().unwrap().len();
     assert_eq!(tested(&found), tested(&plain));
 }
+
+/// A save of one pirate, who holds a weapon and has some hediffs.
+fn raider(ticks: u32, expansion: &str, weapon: &str, hediffs: &str) -> String {
+    let kit = format!(
+        "<equipment><equipment><innerList><li><def>{weapon}</def><quality>Good</quality></li></innerList>\
+         </equipment></equipment><healthTracker><hediffSet><hediffs>{hediffs}</hediffs></hediffSet></healthTracker>"
+    );
+    save(&[(18, "UrbworldUrchin61", "Tough")])
+        .replace("Colonist</kindDef>", &format!("Pirate</kindDef>{kit}"))
+        .replace("PlayerColony", "Pirate")
+        .replace("</modIds>", &format!("{expansion}</modIds>"))
+        .replace(
+            "<game>",
+            &format!("<game><tickManager><ticksGame>{ticks}</ticksGame></tickManager>"),
+        )
+}
+
+#[test]
+fn weapons_and_health_are_read_only_while_they_are_as_generated() {
+    const HEDIFFS: &str = "<li><def>Bite</def><isPermanent>True</isPermanent></li><li><def>Asthma</def></li>\
+                           <li><def>AlcoholAddiction</def></li><li><def>Flu</def></li>";
+    const IDEOLOGY: &str = "<li>ludeon.rimworld.ideology</li>";
+    let sandbox = Sandbox::new();
+    let read = |save: String| {
+        let (_, found) = observe(sandbox.write("a.rws", save), "rimworld.pawn a.rws -n 5k");
+        let columns = found["columns"].to_string();
+        let tested =
+            ["weapon", "scars", "addictions"].map(|own| columns.contains(&format!("\"{own}\"")));
+        (tested, found["impossible"].to_string(), found["pawns"][0].clone())
+    };
+    let (tested, impossible, pawn) = read(raider(0, "", "Gun_Revolver", HEDIFFS));
+    assert_eq!((tested, impossible.contains("weapon")), ([true; 3], false), "{impossible}");
+    assert_eq!((&pawn["weapon_quality"], &pawn["scars"]), (&"Good".into(), &1.into()));
+    assert!(read(raider(0, "", "Gun_Minigun", HEDIFFS)).1.contains("never give that weapon"));
+
+    let wounded = format!("{HEDIFFS}<li><def>Gunshot</def></li>");
+    for (save, expected) in [
+        (raider(90_000, "", "Gun_Minigun", HEDIFFS), [false; 3]),
+        (raider(0, "", "Gun_Minigun", &wounded), [false; 3]),
+        (raider(0, IDEOLOGY, "Gun_Minigun", HEDIFFS), [false, true, false]),
+        (raider(0, "", "Gun_OfSomeMod", HEDIFFS), [false, true, true]),
+    ] {
+        let (tested, impossible, _) = read(save);
+        assert_eq!((tested, impossible.contains("weapon")), (expected, false), "{impossible}");
+    }
+}

@@ -11,8 +11,9 @@ pub enum Topic {
     Raid,
 }
 
-pub const WEAPON_COLUMNS: [&str; 6] =
-    ["unarmed", "weapon", "weapon_stuff", "weapon_quality", "weapon_price", "weapon_is_biocoded"];
+/// The reasons for being unarmed are among an audit's problems.
+pub const WEAPON_COLUMNS: [&str; 5] =
+    ["weapon", "weapon_stuff", "weapon_quality", "weapon_price", "weapon_is_biocoded"];
 #[rustfmt::skip]
 pub const HEALTH_COLUMNS: [&str; 9] = [
     "is_healthy", "conditions", "scars", "missing_parts", "implants", "addictions", "pain", "sterilized",

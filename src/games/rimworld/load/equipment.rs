@@ -1,6 +1,7 @@
 //! Faults in prices, weapon tags, bodies and hediffs, each of which would otherwise pass for a zero.
 
 use indexmap::IndexSet;
+use itertools::Itertools;
 
 use super::gaps::Gaps;
 use super::log::{Log, quoted};
@@ -12,7 +13,7 @@ use crate::games::rimworld::defs::Defs;
 use crate::games::rimworld::prices::{
     MARKET_VALUE, PriceRules, Prices, Unpriced, recipe_for_price,
 };
-use crate::model::problem::{Cost, Problem, ProblemKind};
+use crate::model::problem::{Cost, Problem, ProblemKind, Severity};
 use crate::xml::Element;
 
 /// The type and the name of a def.
@@ -101,24 +102,49 @@ impl Checker<'_> {
         let kinds =
             defs.kinds.iter().filter(|(_, own)| defs.is_humanlike(own) && !known.is_empty());
         for (name, kind) in kinds {
-            let has_none = kind.weapon_tags.iter().all(|tag| !known.contains(tag.as_str()));
-            for tag in kind.weapon_tags.iter().filter(|tag| !known.contains(tag.as_str())) {
-                let Some(place) = self.mention(("PawnKindDef", name), tag) else { continue };
-                let is_slip = |own: &&&str| {
-                    strsim::osa_distance(&own.to_lowercase(), &tag.to_lowercase()) <= 1
+            let unknown = kind.weapon_tags.iter().filter(|tag| !known.contains(tag.as_str()));
+            let has_none = unknown.clone().count() == kind.weapon_tags.len();
+            let meant = |tag: &str| {
+                let distance =
+                    |own: &str| strsim::osa_distance(&own.to_lowercase(), &tag.to_lowercase());
+                known.iter().copied().find(|own| distance(own) <= 1)
+            };
+            let written = unknown.filter_map(|tag| {
+                Some((tag, meant(tag), self.mention(("PawnKindDef", name), tag)?))
+            });
+            let mut faults: Vec<_> =
+                written.filter(|(_, meant, _)| has_none || meant.is_some()).collect();
+            if has_none {
+                faults.sort_by_key(|(_, meant, _)| meant.is_none());
+                faults.truncate(1);
+            }
+            for (tag, meant, place) in faults {
+                let problem = match has_none {
+                    true => {
+                        let tags = kind.weapon_tags.iter().map(|tag| quoted(tag)).join(" or ");
+                        let message =
+                            format!("It always comes unarmed, since no weapon has the tag {tags}.");
+                        Problem::warning(ProblemKind::Unarmed, message)
+                    }
+                    false => Problem::warning(
+                        ProblemKind::UnknownName,
+                        format!("No weapon has the tag {}.", quoted(tag)),
+                    ),
                 };
-                let fix = match known.iter().find(is_slip) {
-                    Some(meant) => format!("The nearest tag is {meant}."),
-                    None if has_none => "Use a tag that a weapon has in its <weaponTags>.".into(),
-                    None => continue,
+                let absent =
+                    self.log.spots.owner_of(&place).and_then(|own| self.gaps.absent.get(own));
+                let problem = match (meant, absent) {
+                    (Some(meant), _) => problem.fix(format!("The nearest tag is {meant}.")),
+                    (None, None) => problem.fix("Use a tag that a weapon has in its <weaponTags>."),
+                    (None, Some(ids)) => {
+                        let message = format!(
+                            "{} It may be no fault, since {ids} is not loaded.",
+                            problem.message
+                        );
+                        Problem { severity: Severity::Note, message, ..problem }
+                    }
                 };
-                let (kind, outcome) = match has_none {
-                    true => (ProblemKind::Unarmed, ", so all of these pawns come unarmed"),
-                    false => (ProblemKind::UnknownName, ""),
-                };
-                let message =
-                    format!("No weapon that is loaded has the tag {}{outcome}.", quoted(tag));
-                self.log.add(Problem::warning(kind, message).fix(fix).about(name), &place);
+                self.log.add(problem.about(name), &place);
             }
         }
     }

@@ -113,6 +113,7 @@ fn offer_choices(request: &mut Request, world: &World, defs: &Defs, rules: &Rule
     request.offer_names(&["custom_genes"], || labels::names(&genes::with_template_genes(defs)));
     let traits = ["forced_traits", "prohibited_traits", "scenario_traits"];
     request.offer_names(&traits, || world.traits(defs).0);
+    request.offer_names(&["scenario"], || labels::names(&defs.scenarios));
     request.offer_range(&["year"], Bounds::new(rules.cryptosleep.earliest_birth, 1e6));
 }
 

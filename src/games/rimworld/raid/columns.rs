@@ -108,7 +108,8 @@ impl RaidColumns {
             let declare = |(place, (member, label)): (usize, (usize, String))| {
                 let name = names.shown()[member].replace(|c| !is_word_part(c) || c == '.', "_");
                 let bounds = Bounds::new(0, most.of(|own| is_it(own, member)));
-                let column = columns.whole(&format!("{prefix}.{name}"), &label, bounds);
+                let column =
+                    columns.whole(&format!("{prefix}.{name}"), &format!("{label} count"), bounds);
                 columns[column].is_hidden = place >= own.len();
                 members.extend((place < own.len()).then_some((name, label)));
                 (member, column)

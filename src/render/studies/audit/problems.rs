@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use crate::base::names::first_few;
 use crate::findings::{Audit, ListedProblem};
-use crate::model::problem::{Problem, Severity};
+use crate::model::problem::{Problem, ProblemKind, Severity};
 use crate::render::document::{Exhibit, Fold, Line, Part, Tabular};
 use crate::render::long_table::LongRow;
 use crate::render::sheet::{Sheet, numbers, texts, word};
@@ -19,6 +19,7 @@ const MOST_SHOWN: usize = 8;
 const MOST_ALIKE: usize = 2;
 /// Where it cannot show all, it shows so many of one kind.
 const MOST_OF_KIND: usize = 4;
+const MOST_KINDS: usize = 100;
 
 pub fn parts(audit: &Audit) -> Vec<Part<'_>> {
     let chosen = |is_chosen: &dyn Fn(&ListedProblem) -> bool| -> Vec<&Problem> {
@@ -99,6 +100,15 @@ impl Exhibit for Problems<'_> {
             left -= problems.len();
         }
         lines.push(Line::More(left));
+        // One change of a price can disarm many kinds, and which they are is the whole answer.
+        let unarmed = self.problems.iter().filter(|own| own.kind == ProblemKind::Unarmed);
+        let unarmed = unarmed.filter_map(|own| own.def.as_deref()).collect_vec();
+        if unarmed.len() > MOST_ALIKE {
+            lines.push(Line::Note(format!(
+                "The kinds that come unarmed: {}.",
+                first_few(&unarmed, MOST_KINDS)
+            )));
+        }
         lines
     }
 

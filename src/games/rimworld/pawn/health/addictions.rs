@@ -127,11 +127,12 @@ impl Addictions {
 
     /// Those that every pawn may get, and those that take a roll at the kind's chance.
     pub fn threats(&self, anatomy: &Anatomy) -> [Vec<Threat>; 2] {
-        let at = |hediff, severities| Threat { severities, ..anatomy.threat(hediff, &[]) };
+        let at = |hediff, severities| Threat {
+            severities: Some(severities),
+            ..anatomy.threat(hediff, &[])
+        };
         let of_habit = |habit: &Habit| {
-            // An addiction is in its first stage, whatever its severity.
-            let first = anatomy.hediffs[habit.addiction].def.initial_severity;
-            let mut all = vec![at(habit.addiction, [f64::MIN, first])];
+            let mut all = vec![Threat { severities: None, ..anatomy.threat(habit.addiction, &[]) }];
             all.extend(habit.tolerance.map(|(own, _)| at(own, self.tolerance_severity)));
             all.extend(habit.damage.iter().map(|(placer, _)| placer.threat(anatomy)));
             all.extend(habit.effects.iter().map(|&(hediff, severity)| {

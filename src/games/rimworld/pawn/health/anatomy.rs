@@ -29,8 +29,8 @@ pub struct Threat {
     pub hediff: Option<usize>,
     /// Each part that it can be on. If there is none, it is on the body as a whole.
     pub parts: Vec<usize>,
-    /// Its least and its greatest severity.
-    pub severities: [f64; 2],
+    /// Its least and its greatest severity. `None` keeps it in its first stage, as an addiction is.
+    pub severities: Option<[f64; 2]>,
 }
 
 impl Staged {
@@ -51,7 +51,11 @@ impl Staged {
     }
 
     /// The worst that it can do at a severity between two, with nothing that helps.
-    fn harm(&self, [low, high]: [f64; 2]) -> Effect {
+    fn harm(&self, severities: Option<[f64; 2]>) -> Effect {
+        let Some([low, high]) = severities else {
+            let is_lethal = self.kills_at(self.clamp(self.def.initial_severity));
+            return Effect { is_lethal, ..self.effects[0].worse_of(Effect::NONE) };
+        };
         let (low, high) = (self.clamp(low), self.clamp(high));
         let starts = self.def.stages.iter().map(|own| own.min_severity);
         let reached = starts.filter(|start| (low..=high).contains(start)).chain([low]);
@@ -79,7 +83,7 @@ impl Anatomy {
 
     /// A hediff as it starts, on some parts.
     pub fn threat(&self, hediff: usize, parts: &[usize]) -> Threat {
-        let severities = [self.hediffs[hediff].def.initial_severity; 2];
+        let severities = Some([self.hediffs[hediff].def.initial_severity; 2]);
         Threat { hediff: Some(hediff), parts: parts.to_vec(), severities }
     }
 

@@ -135,7 +135,7 @@ impl Chronic {
     pub fn threat(&self, giver: usize, anatomy: &Anatomy, age: f64) -> Threat {
         let ailment = &self.givers[giver];
         let [new, old] = [0.0, age * self.growth_factor[1]].map(|years| ailment.severity(years));
-        Threat { severities: [new.min(old), new.max(old)], ..ailment.placer.threat(anatomy) }
+        Threat { severities: Some([new.min(old), new.max(old)]), ..ailment.placer.threat(anatomy) }
     }
 }
 

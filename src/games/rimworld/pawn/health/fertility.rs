@@ -64,7 +64,7 @@ impl Fertility {
     }
 
     pub fn threats(&self, anatomy: &Anatomy) -> Vec<Threat> {
-        let severities = self.rules.pregnancy_severity;
+        let severities = Some(self.rules.pregnancy_severity);
         let pregnancy = self.pregnant.map(|own| Threat { severities, ..anatomy.threat(own, &[]) });
         let others = self.contraceptives.into_iter().chain([self.sterilized]).flatten();
         others.map(|own| anatomy.threat(own, &[])).chain(pregnancy).collect()

@@ -61,7 +61,7 @@ impl Gift {
 
     fn threat(&self) -> Threat {
         let parts = self.parts.clone().unwrap_or_default();
-        Threat { hediff: Some(self.hediff), parts, severities: self.severities }
+        Threat { hediff: Some(self.hediff), parts, severities: Some(self.severities) }
     }
 }
 
@@ -138,7 +138,7 @@ impl Forced {
         let loss = |(_, parts): &(f64, Vec<usize>)| Threat {
             hediff: None,
             parts: parts.clone(),
-            severities: [0.0; 2],
+            severities: None,
         };
         self.losses.iter().map(loss).chain(self.of_kind.iter().map(Gift::threat)).collect()
     }
