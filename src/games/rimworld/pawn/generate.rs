@@ -164,12 +164,12 @@ impl<'a> PawnGenerator<'a> {
         let Some(health) = self.health() else { return Vec::new() };
         let turn = |row| Turn { id, attempt, row, roll: 0 };
         let mut at_risk = health.screen.at_risk(at, &self.basics.ages, rows);
-        if !needed.character {
+        if !needed.health {
             let (ages, scratch) = (&self.basics.exact_ages, &mut self.health_scratch);
             at_risk.retain(|&row| health.may_fail(turn(row), ages[row], scratch));
-            if !at_risk.is_empty() {
-                self.roll_character(at, character, &at_risk);
-            }
+        }
+        if !needed.character && !at_risk.is_empty() {
+            self.roll_character(at, character, &at_risk);
         }
         let mut unfit = Vec::new();
         let mut next_at_risk = at_risk.iter().peekable();

@@ -16,8 +16,8 @@ pub struct Party {
     has_humanlike: bool,
     /// The highest cost of any option that has been usable.
     highest: f64,
-    /// Each option's weight under that, whether or not it is usable.
-    weights: Vec<f64>,
+    /// For each maker, the last such cost, and each option's weight under it.
+    weights: Vec<(f64, Vec<f64>)>,
     sums: RunningSums,
 }
 
@@ -31,12 +31,22 @@ impl Party {
     }
 
     /// `options` has the cheapest first, so those that the points still buy are always the first so many.
-    pub fn buy(&mut self, options: &[Recruit], limit: f64, by_cost: &Curve, stream: &mut Stream) {
-        let mut is_stale = true;
+    pub fn buy(
+        &mut self,
+        (maker, options): (usize, &[Recruit]),
+        limit: f64,
+        by_cost: &Curve,
+        stream: &mut Stream,
+    ) {
+        let has_animals = options.iter().any(|own| own.needs_handler);
+        let (mut is_stale, mut affordable) = (true, 0);
         loop {
-            let affordable = options.partition_point(|own| own.cost <= self.points_left + NOISE);
+            let can_pay = |own: &Recruit| own.cost <= self.points_left + NOISE;
+            if is_stale || !options[..affordable].last().is_some_and(can_pay) {
+                affordable = options.partition_point(can_pay);
+            }
             if is_stale {
-                self.weigh(&options[..affordable], limit, by_cost);
+                self.weigh((maker, options), affordable, limit, by_cost);
             }
             let Some(index) = self.sums.pick_among_first(affordable, stream.unit()) else { return };
             let option = &options[index];
@@ -46,30 +56,36 @@ impl Party {
             is_stale = option.is_leader
                 || option.cost < 0.0
                 || self.counts[option.kind] == option.most
-                || (option.is_humanlike && !self.has_humanlike);
+                || (has_animals && option.is_humanlike && !self.has_humanlike);
             self.has_leader |= option.is_leader;
             self.has_humanlike |= option.is_humanlike;
         }
     }
 
     /// Sums the weights again, after a purchase that has changed which options are usable.
-    fn weigh(&mut self, options: &[Recruit], limit: f64, by_cost: &Curve) {
+    fn weigh(
+        &mut self,
+        (maker, options): (usize, &[Recruit]),
+        affordable: usize,
+        limit: f64,
+        by_cost: &Curve,
+    ) {
         let is_usable = |own: &Recruit| {
             own.power <= limit + NOISE
                 && self.counts[own.kind] < own.most
                 && !(own.is_leader && self.has_leader)
                 && (self.has_humanlike || !own.needs_handler)
         };
-        let dearest =
-            options.iter().rfind(|own| is_usable(own)).map_or(self.highest, |own| own.cost);
-        if dearest > self.highest || self.weights.len() < options.len() || self.bought.is_empty() {
-            self.highest = self.highest.max(dearest);
-            let share =
-                |own: &Recruit| if self.highest > 0.0 { own.cost / self.highest } else { 1.0 };
-            self.weights.clear();
-            self.weights.extend(options.iter().map(|own| own.weight * by_cost.at(share(own))));
+        let dearest = options[..affordable].iter().rfind(|own| is_usable(own));
+        let highest = dearest.map_or(self.highest, |own| own.cost.max(self.highest));
+        self.weights.resize(self.weights.len().max(maker + 1), (f64::NAN, Vec::new()));
+        if self.weights[maker].0 != highest {
+            let share = |own: &Recruit| if highest > 0.0 { own.cost / highest } else { 1.0 };
+            self.weights[maker] =
+                (highest, options.iter().map(|own| own.weight * by_cost.at(share(own))).collect());
         }
-        let weights = options.iter().zip(&self.weights);
+        let weights = options[..affordable].iter().zip(&self.weights[maker].1);
         self.sums.refill(weights.map(|(own, &weight)| if is_usable(own) { weight } else { 0.0 }));
+        self.highest = highest;
     }
 }

@@ -182,7 +182,9 @@ impl Simulation for Raids {
         let maker = self.roster.weights(points).collect::<RunningSums>().pick(stream.unit());
         let options = maker.map_or(&[][..], |maker| &self.roster.makers[maker].options);
         party.start(points, self.kinds.len());
-        party.buy(options, limit, &self.weight_by_cost, stream);
+        if let Some(maker) = maker {
+            party.buy((maker, options), limit, &self.weight_by_cost, stream);
+        }
 
         sample.notes(|| self.tell(maker, party, points));
         self.columns.write(party, options, limit, sample);

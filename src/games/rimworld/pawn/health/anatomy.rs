@@ -2,8 +2,8 @@
 
 use indexmap::IndexMap;
 
-use super::effect::Effect;
-use super::record::{Held, Record, Source};
+use super::effect::{Effect, Modifier};
+use super::record::{Record, Source};
 use super::strain::Strain;
 use crate::games::rimworld::body::Body;
 use crate::games::rimworld::defs::{Defs, Hediff, HediffStage};
@@ -20,6 +20,9 @@ pub struct Staged {
     pub is_artificial: bool,
     /// One for each stage. A hediff with no stages has one all the same.
     effects: Vec<Effect>,
+    /// The same without whatever helps.
+    harms: Vec<Effect>,
+    pub can_help: bool,
 }
 
 /// Something that a step can give, for working out the worst that it can do.
@@ -54,7 +57,7 @@ impl Staged {
     fn harm(&self, severities: Option<[f64; 2]>) -> Effect {
         let Some([low, high]) = severities else {
             let is_lethal = self.kills_at(self.clamp(self.def.initial_severity));
-            return Effect { is_lethal, ..self.effects[0].worse_of(Effect::NONE) };
+            return Effect { is_lethal, ..self.harms[0] };
         };
         let (low, high) = (self.clamp(low), self.clamp(high));
         let starts = self.def.stages.iter().map(|own| own.min_severity);
@@ -70,9 +73,12 @@ impl Anatomy {
         let staged = |(name, def): (&String, &Hediff)| {
             let plain = [HediffStage::default()];
             let stages = if def.stages.is_empty() { &plain[..] } else { &def.stages };
-            let effects = stages.iter().map(|stage| Effect::of_stage(def, stage)).collect();
+            let effects: Vec<Effect> =
+                stages.iter().map(|stage| Effect::of_stage(def, stage)).collect();
+            let harms: Vec<Effect> = effects.iter().map(|own| own.worse_of(Effect::NONE)).collect();
+            let can_help = harms != effects;
             let is_artificial = def.is_artificial_part();
-            (name.clone(), Staged { def: def.clone(), is_artificial, effects })
+            (name.clone(), Staged { def: def.clone(), is_artificial, effects, harms, can_help })
         };
         Self { body, hediffs: defs.hediffs.iter().map(staged).collect() }
     }
@@ -105,21 +111,21 @@ impl Anatomy {
                     }
                 }
                 (.., Some(hediff)) => {
-                    let effect = self.effect_of(hediff, held);
-                    let effect = if only_harm { effect.worse_of(Effect::NONE) } else { effect };
-                    strain.add(&effect, held.part);
+                    let staged = &self.hediffs[hediff];
+                    let effect =
+                        &if only_harm { &staged.harms } else { &staged.effects }[held.stage];
+                    let is_lethal = staged.kills_at(held.severity);
+                    // Few hediffs differ from their stage, by being painless or at a lethal severity.
+                    if staged.effects[held.stage].pain.offset == held.pain && !is_lethal {
+                        strain.add(effect, held.part);
+                    } else {
+                        let pain = Modifier { offset: held.pain, ..effect.pain };
+                        strain.add(&Effect { pain, is_lethal, ..*effect }, held.part);
+                    }
                 }
                 _ => {}
             }
         }
-    }
-
-    fn effect_of(&self, hediff: usize, held: &Held) -> Effect {
-        let staged = &self.hediffs[hediff];
-        let mut effect = *staged.effect(held.stage);
-        effect.pain.offset = held.pain;
-        effect.is_lethal = staged.kills_at(held.severity);
-        effect
     }
 
     /// Adds the worst of each threat, on all of its parts at once.
@@ -149,6 +155,10 @@ impl Targets {
         Self { sums: parts.iter().map(|&part| body.parts[part].weight).collect(), parts }
     }
 
+    pub fn first_pick(&self, unit: f64) -> Option<usize> {
+        self.sums.pick(unit).map(|index| self.parts[index])
+    }
+
     /// One of those that are free. Most picks hit one at once, and a second among the free ones alone
     /// leaves their chances in proportion.
     pub fn pick(
@@ -157,8 +167,7 @@ impl Targets {
         [first, second]: [f64; 2],
         is_free: impl Fn(usize) -> bool,
     ) -> Option<usize> {
-        let at_once = self.sums.pick(first).map(|index| self.parts[index]);
-        at_once.filter(|&part| is_free(part)).or_else(|| {
+        self.first_pick(first).filter(|&part| is_free(part)).or_else(|| {
             let weight = |&part: &usize| if is_free(part) { body.parts[part].weight } else { 0.0 };
             let sums: RunningSums = self.parts.iter().map(weight).collect();
             sums.pick(second).map(|index| self.parts[index])

@@ -11,11 +11,14 @@ use super::exam::{Exam, Survived};
 use super::givers::Placer;
 use super::patient::Patients;
 use super::record::Source;
+use super::steps::Turn;
 use crate::games::rimworld::DAYS_A_YEAR;
 use crate::games::rimworld::defs::{Giver, Hediff, named};
 use crate::games::rimworld::pawn::age::Ages;
 use crate::games::rimworld::pawn::request::PawnRequest;
-use crate::random::Stream;
+use crate::random::{Decision, Stream};
+
+const GIVER: Decision = Decision::named("chronic condition");
 
 /// The hazard of a birthday on which a hit is certain. No draw is as great.
 const CERTAIN: f64 = 40.0;
@@ -36,11 +39,10 @@ pub struct Ailment {
     most_severity: f64,
 }
 
-/// For each whole age, what all the birthdays before it come to.
+/// For each whole age, the sum of the hazards of the birthdays before it.
 struct Onset {
     cancer_rate: f64,
     hazard: Vec<f64>,
-    chance: Vec<f64>,
 }
 
 impl Onset {
@@ -53,8 +55,7 @@ impl Onset {
             sum += (-libm::log1p(-chance.clamp(0.0, 1.0))).min(CERTAIN);
             earlier
         };
-        let hazard: Vec<f64> = ages.years().map(before).collect();
-        Self { cancer_rate, chance: hazard.iter().map(|own| -libm::expm1(-own)).collect(), hazard }
+        Self { cancer_rate, hazard: ages.years().map(before).collect() }
     }
 }
 
@@ -83,9 +84,10 @@ impl Chronic {
             let rates = if giver.hediff == named::CARCINOMA { &rates[..] } else { &[1.0] };
             let onset = |&rate: &f64| Onset::new(giver, race.life_expectancy.max(1e-6), rate, ages);
             let onsets = rates.iter().map(onset).collect_vec();
-            let most_chance = |age| onsets.iter().map(|own| own.chance[age]).fold(0.0, f64::max);
+            let most_hazard =
+                |age: usize| onsets.iter().map(|own| own.hazard[age]).fold(0.0, f64::max);
             Some(Ailment {
-                most_chance: ages.years().map(|age: usize| most_chance(age)).collect(),
+                most_chance: ages.years().map(|age| -libm::expm1(-most_hazard(age))).collect(),
                 first_severity: def.initial_severity,
                 growth_a_year: giver.average_severity_per_day_before_generation * DAYS_A_YEAR,
                 most_severity: most_severity(def),
@@ -102,26 +104,29 @@ impl Chronic {
     }
 
     /// `units` has a uniform number for each giver, which hits at all if that is below its chance.
-    pub fn roll(&self, units: &[f64], stream: &mut Stream, exam: &mut Exam) -> Survived {
+    pub fn roll(&self, units: &[f64], turn: Turn, exam: &mut Exam) -> Survived {
         let patient = exam.patient;
+        let mut streams: SmallVec<[(&Ailment, Stream); 4]> = SmallVec::new();
         let mut hits: SmallVec<[(usize, usize); 8]> = SmallVec::new();
         for (index, (ailment, &unit)) in self.givers.iter().zip(units).enumerate() {
-            let onset =
-                ailment.onsets.iter().find(|own| own.cancer_rate == patient.genes.cancer_rate);
-            let Onset { hazard, chance, .. } = onset.unwrap_or(&ailment.onsets[0]);
-            if unit >= chance[patient.age] {
+            if unit >= ailment.most_chance[patient.age] {
                 continue;
             }
+            let onset =
+                ailment.onsets.iter().find(|own| own.cancer_rate == patient.genes.cancer_rate);
+            let hazard = &onset.unwrap_or(&ailment.onsets[0]).hazard[..=patient.age];
+            let mut stream = turn.stream(GIVER.nth(index));
             let mut reached = -libm::log1p(-unit);
             while reached < hazard[patient.age] {
                 let after = hazard.partition_point(|&sum| sum <= reached);
-                hits.push((after - 1, index));
+                hits.push((after - 1, streams.len()));
                 reached = hazard[after] + stream.exponential();
             }
+            streams.push((ailment, stream));
         }
         hits.sort_unstable();
         for (birthday, index) in hits {
-            let ailment = &self.givers[index];
+            let (ailment, stream) = &mut streams[index];
             let years = patient.exact_age - birthday as f64;
             let severity = |stream: &mut Stream| {
                 Some(ailment.severity(years * stream.between(self.growth_factor)))
@@ -129,6 +134,18 @@ impl Chronic {
             ailment.placer.give(Source::Birthday(birthday), severity, stream, exam)?;
         }
         Ok(())
+    }
+
+    /// The part that a giver which hits will take if that is natural, read ahead from its stream. `None`
+    /// unless it is certain to hit only once, and only that part.
+    pub fn only_target(&self, giver: usize, age: usize, turn: Turn) -> Option<usize> {
+        let (ailment, stream) = (&self.givers[giver], &mut turn.stream(GIVER.nth(giver)));
+        let wait = stream.exponential();
+        ailment
+            .onsets
+            .iter()
+            .all(|own| wait >= own.hazard[age])
+            .then(|| ailment.placer.aim(stream))?
     }
 
     /// What a giver can give a pawn that is no older than this.

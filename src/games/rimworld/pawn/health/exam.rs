@@ -1,23 +1,34 @@
 //! One pawn while its health is being rolled.
 
+use smallvec::SmallVec;
+
 use super::anatomy::Anatomy;
 use super::patient::Patient;
 use super::record::{Held, Record, Source};
 use super::strain::{State, Strain};
 use crate::random::Stream;
 
-/// Death is final: the whole attempt fails.
-pub struct Dead;
+/// The pawn is dead, or downed for good, and the whole attempt fails.
+pub struct Lost;
 
-pub type Survived = Result<(), Dead>;
+pub type Survived = Result<(), Lost>;
 
 pub struct Exam<'a> {
     pub anatomy: &'a Anatomy,
     pub patient: &'a Patient<'a>,
     pub record: &'a mut Record,
     pub strain: &'a mut Strain,
-    /// False if this roll has been proved not to kill, so that no addition needs the test.
-    pub may_die: bool,
+    pub tests: Tests,
+}
+
+/// Which tests for death are made as hediffs are added.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tests {
+    All,
+    /// All but that of a part's first scar, which has been proved not to kill.
+    AllButFirstScars,
+    /// Even a scar that kills is added, for a look at the worst that could come.
+    None,
 }
 
 impl Exam<'_> {
@@ -54,15 +65,22 @@ impl Exam<'_> {
         self.add(self.make(what, part, severity, stream))
     }
 
+    /// The game tests for death after each addition. More harm cannot undo a death, so it is enough to test
+    /// before anything that could, and at the end of the roll.
     pub fn add(&mut self, held: Held) -> Survived {
-        self.record.add(&self.anatomy.body, held);
-        let body = &self.anatomy.body;
-        if self.may_die && self.strain().is_dead(body) { Err(Dead) } else { Ok(()) }
+        let anatomy = self.anatomy;
+        let helps =
+            held.replaces_part || held.hediff.is_some_and(|own| anatomy.hediffs[own].can_help);
+        if helps && self.tests != Tests::None && self.strain().is_dead(&anatomy.body) {
+            return Err(Lost);
+        }
+        self.record.add(&anatomy.body, held);
+        Ok(())
     }
 
     /// The state that the pawn would be in with one more hediff.
     pub fn state_with(&mut self, held: Held) -> State {
-        let before: smallvec::SmallVec<[Held; 8]> = self.record.hediffs.as_slice().into();
+        let before: SmallVec<[Held; 8]> = self.record.hediffs.as_slice().into();
         self.record.add(&self.anatomy.body, held);
         let state = self.state();
         self.record.hediffs.clear();

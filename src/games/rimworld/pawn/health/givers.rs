@@ -61,6 +61,12 @@ impl Placer {
         Ok(())
     }
 
+    /// The one part that [`give`](Self::give) would take from this stream, if that part is free. `None` if
+    /// it takes several or none.
+    pub fn aim(&self, stream: &mut Stream) -> Option<usize> {
+        self.targets.as_ref().filter(|_| self.count == 1)?.first_pick(stream.unit())
+    }
+
     pub fn threat(&self, anatomy: &Anatomy) -> Threat {
         anatomy.threat(self.hediff, self.targets.as_ref().map_or(&[], |own| &own.parts))
     }

@@ -42,16 +42,16 @@ use crate::random::Decision;
 use addictions::Addictions;
 use anatomy::Anatomy;
 use chronic::Chronic;
-use exam::{Dead, Exam};
+use exam::{Exam, Lost, Tests};
 use fertility::Fertility;
 use forced::Forced;
 use impairments::Impairments;
 use implants::Implants;
-use patient::Patients;
+use patient::{Constitution, Patients};
 use proof::Danger;
 use record::Source;
 use scars::Scars;
-use screen::Screen;
+use screen::{Caster, Screen};
 use steps::{Dice, Steps};
 use strain::{State, Strain};
 
@@ -61,8 +61,8 @@ pub struct Health {
     most_rolls: u32,
     allows_downed: bool,
     replicating: Option<usize>,
-    /// The constitutions under which scars and chronic conditions can differ.
-    unlike: Vec<usize>,
+    /// A constitution that blocks no condition, for each cancer rate.
+    unprotected: Vec<Constitution>,
     /// The hediffs that a pawn of the request can get.
     possible: Vec<usize>,
     pub impairments: Impairments,
@@ -125,7 +125,7 @@ impl Health {
             most_rolls: pawn_request.rules.health.rolls,
             allows_downed: allows("allow_downed", false)?,
             replicating: steps.anatomy.find(named::REPLICATING),
-            unlike: steps.patients.unlike_in_ageing(),
+            unprotected: steps.patients.by_cancer_rate(),
             impairments: Impairments::among(&possible, pawn_request, &steps.anatomy),
             possible,
             steps,
@@ -141,47 +141,52 @@ impl Health {
         HealthScratch { dice, strain, .. }: &mut HealthScratch,
     ) -> Outcome {
         let patient = &self.steps.patients.of(person);
-        let exam =
-            &mut Exam { anatomy: &self.steps.anatomy, patient, record, strain, may_die: true };
-        let outcome = self.examine((turn, is_at_risk), dice, exam).unwrap_or(Outcome::Fails);
-        debug_assert!(is_at_risk || outcome == Outcome::Passes);
+        let caster = &mut self.screen.caster(&self.steps, turn, patient.age, is_at_risk);
+        let (anatomy, tests) = (&self.steps.anatomy, caster.proof.tests);
+        let exam = &mut Exam { anatomy, patient, record, strain, tests };
+        let is_baby = matches!(patient.stage.development, Stage::Newborn | Stage::Baby);
+        let least = if self.allows_downed || is_baby { State::Downed } else { State::Standing };
+        let outcome = self.roll_until(least, caster, dice, exam).and_then(|danger| {
+            self.add_xenogerm(turn, exam);
+            self.meet_scenario((turn, danger), least, exam)
+        });
+        debug_assert!(is_at_risk || matches!(outcome, Ok(Outcome::Passes)));
         exam.record.pain = exam.strain().pain();
-        outcome
+        outcome.unwrap_or(Outcome::Fails)
     }
 
-    fn examine(
+    /// Rolls and wipes until the pawn is in the `least` state or a better one. It gives the last roll's danger.
+    fn roll_until(
         &self,
-        (turn, is_at_risk): (Turn, bool),
+        least: State,
+        caster: &mut Caster,
         dice: &mut Dice,
         exam: &mut Exam,
-    ) -> Result<Outcome, Dead> {
-        const REPLICATING: Decision = Decision::named("replicating xenogerm");
-        const SCENARIO: Decision = Decision::named("scenario hediffs");
-        let is_baby = matches!(exam.patient.stage.development, Stage::Newborn | Stage::Baby);
-        let least = if self.allows_downed || is_baby { State::Downed } else { State::Standing };
-        let caster = &mut self.screen.caster(&self.steps, turn, exam.patient.age, is_at_risk);
-        let mut danger = Danger::Grave;
+    ) -> Result<Danger, Lost> {
         exam.record.hediffs.clear();
         exam.record.wipes = 0;
         while exam.record.wipes < self.most_rolls {
-            let turn = Turn { roll: exam.record.wipes, ..turn };
-            danger = caster.cast(dice);
-            exam.may_die = danger == Danger::Grave;
+            let (danger, turn) = caster.cast(dice);
             self.steps.age(turn, dice, exam)?;
             self.steps.equip(turn, dice, exam)?;
             debug_assert!(danger != Danger::Mild || exam.state() == State::Standing);
-            if danger == Danger::Mild || exam.state() >= least {
-                break;
+            match if danger == Danger::Mild { State::Standing } else { exam.state() } {
+                State::Dead => return Err(Lost),
+                state if state >= least => return Ok(danger),
+                _ => exam.record.hediffs.clear(),
             }
-            exam.record.hediffs.clear();
             exam.record.wipes += 1;
             // A pawn whose genes alone down it would only use up its rolls.
             if exam.state() < least {
-                return Ok(Outcome::Fails);
+                return Err(Lost);
             }
         }
+        Ok(Danger::Grave)
+    }
 
-        // The xenogerm came before the rolls, so a wipe has taken it away.
+    /// The xenogerm came before the rolls, so a wipe has taken it away.
+    fn add_xenogerm(&self, turn: Turn, exam: &mut Exam) {
+        const REPLICATING: Decision = Decision::named("replicating xenogerm");
         let chance = exam.patient.genes.replicating_chance;
         if let Some(hediff) = self.replicating.filter(|_| chance > 0.0 && exam.record.wipes == 0) {
             let stream = &mut turn.stream(REPLICATING);
@@ -190,7 +195,15 @@ impl Health {
                 exam.record.hediffs.push(held);
             }
         }
+    }
 
+    fn meet_scenario(
+        &self,
+        (turn, danger): (Turn, Danger),
+        least: State,
+        exam: &mut Exam,
+    ) -> Result<Outcome, Lost> {
+        const SCENARIO: Decision = Decision::named("scenario hediffs");
         let forced = &self.steps.forced;
         if forced.open.is_empty() && forced.hidden.is_empty() {
             return Ok(Outcome::Passes);
@@ -199,38 +212,38 @@ impl Health {
         forced::give(&forced.open, Source::Scenario, stream, exam)?;
         Ok(match danger {
             Danger::Mild => Outcome::Passes,
-            _ if exam.state() < least => Outcome::Fails,
+            _ if exam.record.has_from(Source::Scenario) && exam.state() < least => Outcome::Fails,
             _ if forced.state_on_arrival(stream, exam) < least => Outcome::Refused,
             _ => Outcome::Passes,
         })
     }
 
-    /// False if a pawn that is at risk passes whatever its gender, backstories and traits, which then
+    /// False if a pawn that is at risk passes whatever its gender, genes, backstories and traits, which then
     /// need no roll. That is so if it outlives the worst of the later steps on each of its grave rolls.
     pub fn may_fail(&self, turn: Turn, exact_age: f64, scratch: &mut HealthScratch) -> bool {
-        let Steps { anatomy, patients, .. } = &self.steps;
-        let HealthScratch { dice, strain, record } = scratch;
-        self.unlike.iter().any(|&genes| {
-            let patient = &patients.unknown(exact_age, &patients.constitutions[genes]);
-            let caster = &mut self.screen.caster(&self.steps, turn, patient.age, true);
-            for roll in 0..self.most_rolls {
-                match caster.cast(dice) {
-                    Danger::Mild => break,
-                    Danger::Shaky => continue,
-                    Danger::Grave => record.hediffs.clear(),
-                }
-                let exam = &mut Exam { anatomy, patient, record, strain, may_die: true };
-                if self.steps.age(Turn { roll, ..turn }, dice, exam).is_err() {
-                    return true;
-                }
+        let steps @ Steps { anatomy, patients, .. } = &self.steps;
+        let (HealthScratch { dice, strain, record }, age) = (scratch, exact_age as usize);
+        let caster = &mut self.screen.caster(steps, turn, age, true);
+        if !caster.fails_only_by_givers() {
+            return true;
+        }
+        while let Some(turn) = caster.cast_grave(dice) {
+            let may_kill = |genes| {
+                let patient = &patients.unknown(exact_age, genes);
+                record.hediffs.clear();
+                let exam = &mut Exam { anatomy, patient, record, strain, tests: Tests::None };
+                steps.age(turn, dice, exam).ok();
                 strain.copy_from(&caster.proof.later);
                 anatomy.load(record, patient.stage.health_scale, true, strain);
-                if strain.is_dead(&anatomy.body) {
-                    return true;
-                }
+                strain.is_dead(&anatomy.body)
+            };
+            if !caster.proof.spares(steps, (age, turn), dice)
+                && self.unprotected.iter().any(may_kill)
+            {
+                return true;
             }
-            false
-        })
+        }
+        false
     }
 
     /// Health as a cause of failed attempts, if it cannot be shown that most pawns of some age pass.

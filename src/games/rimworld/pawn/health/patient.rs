@@ -186,21 +186,11 @@ impl Patients {
         }
     }
 
-    /// One constitution for each way in which those steps can go.
-    pub fn unlike_in_ageing(&self) -> Vec<usize> {
-        let all = &self.constitutions;
-        let mut unlike: Vec<usize> = Vec::new();
-        for (index, own) in all.iter().enumerate() {
-            let is_alike = |&other: &usize| {
-                let Constitution { effect, cancer_rate, immunities, .. } = &all[other];
-                (effect, cancer_rate, immunities)
-                    == (&own.effect, &own.cancer_rate, &own.immunities)
-            };
-            if !unlike.iter().any(is_alike) {
-                unlike.push(index);
-            }
-        }
-        unlike
+    /// For each cancer rate, a constitution that blocks no condition. Scars and chronic conditions read
+    /// nothing else of genes.
+    pub fn by_cancer_rate(&self) -> Vec<Constitution> {
+        let all = self.constitutions.iter().unique_by(|own| own.cancer_rate.to_bits());
+        all.map(|own| Constitution { immunities: Vec::new(), ..own.clone() }).collect()
     }
 
     /// An effect that is no kinder than that of any pawn's genes, and the lowest threshold of any pawn.

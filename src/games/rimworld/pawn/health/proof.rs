@@ -6,8 +6,10 @@
 
 use itertools::Itertools;
 
+use super::anatomy::Threat;
 use super::effect::Effect;
-use super::steps::{Dice, Steps};
+use super::exam::Tests;
+use super::steps::{Dice, Steps, Turn};
 use super::strain::{State, Strain};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,25 +27,32 @@ pub struct Proof {
     /// That of dice which bring nothing.
     least: Danger,
     /// That of a hit by each giver.
-    pub givers: Vec<Danger>,
+    givers: Vec<Danger>,
+    /// Those whose hit is grave, of the ones that can hit at all.
+    pub grave_givers: Vec<usize>,
     /// That of a purchase, of a temptation, or of more injuries than `mild_injuries`.
     pub of_others: Danger,
     mild_injuries: u32,
     /// The worst that the steps after scars and chronic conditions can do.
     pub later: Strain,
+    /// For each grave giver and each part: with fewer injuries than this the part is still there, and one
+    /// hit on it cannot kill.
+    leeway: Vec<Vec<u32>>,
+    pub tests: Tests,
 }
 
 impl Proof {
     /// Nothing is proved, so every roll gets every test.
     pub fn none(steps: &Steps) -> Self {
-        let mut later = Strain::default();
-        later.reset(&steps.anatomy.body, &Effect { is_lethal: true, ..Effect::NONE });
         Self {
             least: Danger::Grave,
             givers: vec![Danger::Grave; steps.chronic.givers.len()],
+            grave_givers: Vec::new(),
             of_others: Danger::Grave,
             mild_injuries: 0,
-            later,
+            later: Strain::default(),
+            leeway: vec![Vec::new(); steps.chronic.givers.len()],
+            tests: Tests::All,
         }
     }
 
@@ -74,32 +83,45 @@ impl Proof {
         let order =
             (0..chronic.givers.len()).sorted_by(|&a, &b| frequency(b).total_cmp(&frequency(a)));
         let order = order.filter(|&giver| frequency(giver) > 0.0).collect_vec();
-        let borne = |mut strain: Strain, candidates: &[usize], bears: &dyn Fn(&Strain) -> bool| {
+        let threat = |giver: usize| chronic.threat(giver, anatomy, oldest as f64);
+        // Adds to a strain each giver that it still bears, and says which those are.
+        let borne = |strain: &mut Strain, candidates: &[usize], bears: &dyn Fn(&Strain) -> bool| {
             let is_borne = |&giver: &usize| {
-                let more = with(&strain, &[chronic.threat(giver, anatomy, oldest as f64)]);
-                bears(&more).then(|| strain = more).is_some()
+                let more = with(strain, &[threat(giver)]);
+                bears(&more).then(|| *strain = more).is_some()
             };
             candidates.iter().copied().filter(is_borne).collect_vec()
         };
-        let mut proof = Self::none(steps);
+        let mut proof = Self { later: with(&plain, &optional), ..Self::none(steps) };
 
+        let mut battered = proof.later.clone();
+        scars.add_worst_pain(most_injuries, scale, &mut battered);
+        for &part in &scars.targets.parts {
+            scars.add_worst_damage(anatomy, (part, most_injuries, scale), &bare, &mut battered);
+        }
+        if !battered.is_dead(body) {
+            proof.tests = Tests::AllButFirstScars;
+        }
         // A scenario can refuse a pawn that lives, so under one no roll is merely shaky.
         let mut living = order.clone();
-        if of_scenario.is_empty() {
-            proof.later = with(&plain, &optional);
-            let mut battered = proof.later.clone();
-            scars.add_worst_pain(most_injuries, scale, &mut battered);
-            for &part in &scars.targets.parts {
-                scars.add_worst_damage(anatomy, (part, most_injuries, scale), &bare, &mut battered);
-            }
-            if !battered.is_dead(body) {
-                living = borne(battered, &order, &|strain| !strain.is_dead(body));
-                living.iter().for_each(|&giver| proof.givers[giver] = Danger::Shaky);
-                proof.of_others = Danger::Shaky;
+        if of_scenario.is_empty() && !battered.is_dead(body) {
+            living = borne(&mut battered, &order, &|strain| !strain.is_dead(body));
+            living.iter().for_each(|&giver| proof.givers[giver] = Danger::Shaky);
+            proof.of_others = Danger::Shaky;
+            proof.grave_givers =
+                order.iter().copied().filter(|own| !living.contains(own)).collect();
+            for &giver in &proof.grave_givers {
+                let whole = threat(giver);
+                proof.leeway[giver] = vec![0; body.parts.len()];
+                for &part in &whole.parts {
+                    if !with(&battered, &[Threat { parts: vec![part], ..whole }]).is_dead(body) {
+                        proof.leeway[giver][part] = scars.fewest_to_lose(anatomy, part, scale);
+                    }
+                }
             }
         }
 
-        let arriving = with(&plain, &of_scenario);
+        let mut arriving = with(&plain, &of_scenario);
         let stands = |strain: &Strain, injuries: u32| {
             scars.targets.parts.iter().all(|&part| {
                 let mut hurt = strain.clone();
@@ -112,7 +134,7 @@ impl Proof {
         else {
             return Self::none(steps);
         };
-        for giver in borne(arriving, &living, &|strain| stands(strain, injuries)) {
+        for giver in borne(&mut arriving, &living, &|strain| stands(strain, injuries)) {
             proof.givers[giver] = Danger::Mild;
         }
         Self { least: Danger::Mild, mild_injuries: injuries, ..proof }
@@ -123,6 +145,16 @@ impl Proof {
             dice.injuries > self.mild_injuries || dice.purchases > 0 || dice.is_tempted;
         let least = if has_others { self.of_others } else { self.least };
         steps.hits(age, dice).map(|giver| self.givers[giver]).fold(least, Danger::max)
+    }
+
+    /// Whether grave dice can be seen at a glance not to kill: only one grave giver hits, once, and on a part
+    /// that can bear it.
+    pub fn spares(&self, steps: &Steps, (age, turn): (usize, Turn), dice: &Dice) -> bool {
+        let hits =
+            |&&giver: &&usize| dice.givers[giver] < steps.chronic.givers[giver].most_chance[age];
+        let Ok(&giver) = self.grave_givers.iter().filter(hits).exactly_one() else { return false };
+        let part = steps.chronic.only_target(giver, age, turn);
+        part.and_then(|part| self.leeway[giver].get(part)).is_some_and(|&most| dice.injuries < most)
     }
 
     /// The chances that the dice of a pawn of this whole age are mild, and that they are grave.

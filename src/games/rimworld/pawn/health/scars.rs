@@ -1,7 +1,7 @@
 //! Old injuries: scars, and lost fingers and toes.
 
 use super::anatomy::{Anatomy, Targets};
-use super::exam::{Exam, Survived};
+use super::exam::{Exam, Survived, Tests};
 use super::record::{Held, Source};
 use super::rules::ScarRules;
 use super::strain::{State, Strain};
@@ -115,12 +115,27 @@ impl Scars {
             true => Held::loss(part),
             false => Held::scar(hediff, part, severity, pain),
         };
-        // A scar that would kill is skipped. A roll that cannot die of anything else still needs that
-        // test, but only where scars have piled up.
-        let is_plain = !exam.may_die && damage == severity && !held.replaces_part;
-        if is_plain || exam.state_with(held) != State::Dead {
+        // A scar that would kill is skipped.
+        let is_tested = match exam.tests {
+            Tests::All => true,
+            Tests::AllButFirstScars => damage > severity || held.replaces_part,
+            Tests::None => false,
+        };
+        if !is_tested || exam.state_with(held) != State::Dead {
             exam.record.add(&anatomy.body, held);
         }
+    }
+
+    /// The fewest injuries that could leave a part missing.
+    pub fn fewest_to_lose(&self, anatomy: &Anatomy, part: usize, scale: f64) -> u32 {
+        let parts = &anatomy.body.parts;
+        let holders = self.targets.parts.iter().filter(|&&own| parts[own].reach.contains(&part));
+        let injuries = |&own: &usize| match own {
+            _ if self.can_lose(&parts[own]) => 1,
+            0 => u32::MAX,
+            _ => (anatomy.full_health(own, scale) / self.most_severity()).ceil() as u32,
+        };
+        holders.map(injuries).min().unwrap_or(u32::MAX)
     }
 
     /// Whether one injury could take a part away.

@@ -1,9 +1,9 @@
 //! Finding the few attempts that health could fail, without rolling the health of the others.
 //!
 //! A pawn's rolls are independent, and it can only fail if a grave one comes before the first that is
-//! mild. Whether that happens has a known chance, and is independent of the shaky rolls before it. So
-//! it is drawn first, and the first dice that are not shaky are then cast to agree. No chance changes,
-//! and a pawn that is not at risk needs no roll unless its health is read.
+//! mild. Whether the next roll that is not shaky is grave has a known chance, whatever shaky ones come before
+//! it. So that is drawn first, and its dice are then cast to agree. No chance changes, and a pawn that is
+//! not at risk needs no roll unless its health is read.
 
 use itertools::Itertools;
 
@@ -35,9 +35,13 @@ pub struct Caster<'a> {
     steps: &'a Steps,
     pub proof: &'a Proof,
     age: usize,
-    stream: Stream,
-    /// What the first dice that are not shaky must be, until they have been cast.
-    ending: Option<Danger>,
+    turn: Turn,
+    risk: Option<f64>,
+    /// Whether the next roll that is not shaky is grave.
+    is_at_risk: bool,
+    /// The grave rolls so far, and the others. Each sort has streams of its own, so that the grave ones can
+    /// be looked at without casting the others.
+    rolls: [u32; 2],
 }
 
 impl Screen {
@@ -117,44 +121,68 @@ impl Screen {
         age: usize,
         is_at_risk: bool,
     ) -> Caster<'a> {
-        const DICE: Decision = Decision::named("health dice");
         let Year { proof, risk } = self.years[age];
-        let ending = risk.map(|_| if is_at_risk { Danger::Grave } else { Danger::Mild });
-        Caster { steps, proof: &self.proofs[proof], age, stream: turn.stream(DICE), ending }
+        Caster { steps, proof: &self.proofs[proof], age, turn, risk, is_at_risk, rolls: [0; 2] }
     }
 }
 
 impl Caster<'_> {
-    pub fn cast(&mut self, dice: &mut Dice) -> Danger {
-        let danger = self.cast_freely(dice);
-        let Some(ending) = self.ending.take_if(|_| danger != Danger::Shaky) else { return danger };
-        if danger != ending && ending == Danger::Grave && self.proof.of_others != Danger::Grave {
-            self.cast_with_grave_hit(dice);
-        } else if danger != ending {
-            while self.cast_freely(dice) != ending {}
+    /// Casts the next roll's dice, and gives the turn from which the rest of it is drawn.
+    pub fn cast(&mut self, dice: &mut Dice) -> (Danger, Turn) {
+        let (turn, stream) = &mut self.next_turn(false);
+        let mut danger = self.cast_freely(stream, dice);
+        if danger == Danger::Shaky || self.risk.is_none() {
+            return (danger, *turn);
+        } else if let Some(turn) = self.cast_grave(dice) {
+            return (Danger::Grave, turn);
         }
-        ending
+        while danger != Danger::Mild {
+            danger = self.cast_freely(stream, dice);
+        }
+        (danger, *turn)
     }
 
-    fn cast_freely(&mut self, dice: &mut Dice) -> Danger {
-        self.steps.cast(self.age, &mut self.stream, dice);
+    /// Whether all that can fail an attempt is a grave roll that kills, and those can be cast by themselves.
+    pub fn fails_only_by_givers(&self) -> bool {
+        self.risk.is_some() && self.proof.of_others != Danger::Grave
+    }
+
+    /// Casts the dice of the next grave roll, unless a mild one comes before it.
+    pub fn cast_grave(&mut self, dice: &mut Dice) -> Option<Turn> {
+        let risk = self.risk.filter(|_| self.is_at_risk)?;
+        let (turn, stream) = &mut self.next_turn(true);
+        self.is_at_risk = stream.chance(risk);
+        if self.fails_only_by_givers() {
+            self.cast_with_grave_hit(stream, dice);
+        } else {
+            while self.cast_freely(stream, dice) != Danger::Grave {}
+        }
+        Some(*turn)
+    }
+
+    fn next_turn(&mut self, is_grave: bool) -> (Turn, Stream) {
+        const DICE: Decision = Decision::named("health dice");
+        let earlier = &mut self.rolls[usize::from(is_grave)];
+        let turn = Turn { roll: 2 * *earlier + u32::from(is_grave), ..self.turn };
+        *earlier += 1;
+        (turn, turn.stream(DICE))
+    }
+
+    fn cast_freely(&self, stream: &mut Stream, dice: &mut Dice) -> Danger {
+        self.steps.cast(self.age, stream, dice);
         self.proof.danger(self.steps, self.age, dice)
     }
 
     /// Casts dice on the condition that some grave giver hits, which is too rare to wait for. Each in
     /// turn hits with its chance given that it or a later one does.
-    fn cast_with_grave_hit(&mut self, dice: &mut Dice) {
-        self.steps.cast(self.age, &mut self.stream, dice);
-        let givers = self.steps.chronic.givers.iter().zip(&self.proof.givers);
-        let chances = givers.map(|(giver, danger)| match danger {
-            Danger::Grave => giver.most_chance[self.age],
-            _ => 0.0,
-        });
-        for (index, chance) in chances.clone().enumerate().filter(|(_, chance)| *chance > 0.0) {
-            let later =
-                chances.clone().skip(index + 1).fold(0.0, |any, own| any + own * (1.0 - any));
-            let unit = &mut dice.givers[index];
-            if self.stream.chance(chance / (chance + later * (1.0 - chance))) {
+    fn cast_with_grave_hit(&self, stream: &mut Stream, dice: &mut Dice) {
+        self.steps.cast(self.age, stream, dice);
+        let chance_of = |giver: usize| self.steps.chronic.givers[giver].most_chance[self.age];
+        let mut grave = self.proof.grave_givers.iter();
+        while let Some(&giver) = grave.next() {
+            let later = grave.clone().fold(0.0, |any, &own| any + chance_of(own) * (1.0 - any));
+            let (chance, unit) = (chance_of(giver), &mut dice.givers[giver]);
+            if later == 0.0 || stream.chance(chance / (chance + later * (1.0 - chance))) {
                 *unit *= chance;
                 return;
             }

@@ -1,7 +1,5 @@
 //! The steps of one health roll, in the game's order, and the dice that say which have work to do.
 
-use smallvec::SmallVec;
-
 use super::addictions::Addictions;
 use super::anatomy::{Anatomy, Threat};
 use super::chronic::Chronic;
@@ -31,7 +29,7 @@ pub struct Steps {
 pub struct Dice {
     pub injuries: u32,
     /// A uniform number for each giver of a chronic condition.
-    pub givers: SmallVec<[f64; 12]>,
+    pub givers: Vec<f64>,
     pub purchases: u32,
     pub is_tempted: bool,
 }
@@ -43,7 +41,7 @@ pub struct Turn {
     pub id: BlockId,
     pub attempt: u32,
     pub row: usize,
-    /// How many health rolls have gone before.
+    /// A number that no other health roll of this attempt has.
     pub roll: u32,
 }
 
@@ -55,8 +53,8 @@ impl Turn {
 
 impl Steps {
     pub fn cast(&self, age: usize, stream: &mut Stream, dice: &mut Dice) {
-        dice.givers.clear();
-        dice.givers.extend(self.chronic.givers.iter().map(|_| stream.unit()));
+        dice.givers.resize(self.chronic.givers.len(), 0.0);
+        dice.givers.fill_with(|| stream.unit());
         dice.is_tempted = stream.chance(self.addictions.chance);
         dice.injuries = self.scars.count(age, stream);
         dice.purchases = self.implants.count(stream);
@@ -65,14 +63,10 @@ impl Steps {
     /// The steps that read only the pawn's age and genes.
     pub fn age(&self, turn: Turn, dice: &Dice, exam: &mut Exam) -> Survived {
         const SCARS: Decision = Decision::named("scars");
-        const CHRONIC: Decision = Decision::named("chronic conditions");
         if dice.injuries > 0 {
             self.scars.roll(dice.injuries, &mut turn.stream(SCARS), exam)?;
         }
-        if self.hits(exam.patient.age, dice).next().is_some() {
-            self.chronic.roll(&dice.givers, &mut turn.stream(CHRONIC), exam)?;
-        }
-        Ok(())
+        self.chronic.roll(&dice.givers, turn, exam)
     }
 
     /// The steps after those.

@@ -106,7 +106,7 @@ fn capacities_follow_from_the_hediffs() {
     let stream = &mut BlockId::default().key(Decision::named("test"), 0).stream(0);
     for (hediffs, [pain, consciousness, moving], state) in table {
         let HealthScratch { strain, record, .. } = &mut HealthScratch::default();
-        let exam = &mut Exam { anatomy, patient, record, strain, may_die: false };
+        let exam = &mut Exam { anatomy, patient, record, strain, tests: Tests::All };
         for &(name, part, severity) in hediffs {
             let parts = anatomy.body.parts_where(|own| own.def_name == part);
             let part = parts.into_iter().find(|&own| exam.record.on(own).next().is_none());
