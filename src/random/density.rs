@@ -1,6 +1,7 @@
 //! Drawing from a piecewise-linear density by inverse CDF.
 
 use std::hint::select_unpredictable;
+use std::sync::OnceLock;
 
 use num_traits::Float;
 
@@ -50,6 +51,7 @@ pub struct Density {
     pieces: Vec<Piece>,
     /// For each piece, the terms that [`quantile`] needs.
     terms: Vec<[f64; 5]>,
+    whole_parts: OnceLock<Vec<i16>>,
 }
 
 impl Density {
@@ -71,7 +73,7 @@ impl Density {
             so_far += piece.area();
             [to_the_left, x0, y0, 2.0 * (y1 - y0) / (x1 - x0), x1.next_down()]
         };
-        Ok(Self { terms: pieces.iter().map(terms).collect(), pieces })
+        Ok(Self { terms: pieces.iter().map(terms).collect(), pieces, whole_parts: OnceLock::new() })
     }
 
     /// Replaces each share from 0 to 1 by the value that has that share of the area to its left.
@@ -106,6 +108,24 @@ impl Density {
                 quantile(own, share)
             },
         );
+    }
+
+    /// For the top 16 bits of a word, the whole part of the value that the word gives. It is -1 where that
+    /// takes more bits, or is negative or too great for the table.
+    pub fn whole_parts(&self) -> &[i16] {
+        self.whole_parts.get_or_init(|| {
+            let mut edges: Vec<f64> =
+                (0..=1 << 16).map(|top| f64::from(top) / f64::from(1 << 16)).collect();
+            self.quantiles(&mut edges);
+            // The margin allows for rounding, by which the values need not quite be in order.
+            let of_cell = |ends: &[f64]| match [ends[0] - 1e-6, ends[1] + 1e-6]
+                .map(|end| end as i32)
+            {
+                [low, high] if low == high && ends[0] > 1e-6 => i16::try_from(low).unwrap_or(-1),
+                _ => -1,
+            };
+            edges.windows(2).map(of_cell).collect()
+        })
     }
 
     pub fn share_between(&self, low: f64, high: f64) -> f64 {

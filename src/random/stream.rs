@@ -102,11 +102,27 @@ impl Key {
     /// A stream for one row, for decisions that take an irregular number of words.
     #[inline(always)]
     pub fn stream(self, row: usize) -> Stream {
+        self.of_row(row).generator()
+    }
+
+    /// The key of one row, for a step that makes many decisions about few rows.
+    #[inline(always)]
+    pub fn of_row(self, row: usize) -> Self {
+        self.with(row as u64)
+    }
+
+    /// A stream for one of those decisions. It takes a third of the time to start that one from a block does.
+    #[inline(always)]
+    pub fn stream_for(self, decision: Decision, round: u32) -> Stream {
+        self.with(decision.0.0.wrapping_add(round.into())).generator()
+    }
+
+    #[inline(always)]
+    fn generator(self) -> Stream {
         // This spells out `seed_from_u64`, which is not inlined and costs twice as much.
-        let key = self.with(row as u64);
         let mut seed = [0; 32];
         for (index, bytes) in seed.chunks_exact_mut(8).enumerate() {
-            bytes.copy_from_slice(&key.state(index).to_le_bytes());
+            bytes.copy_from_slice(&self.state(index).to_le_bytes());
         }
         Stream(Xoshiro256PlusPlus::from_seed(seed))
     }

@@ -1,10 +1,12 @@
 //! A block's genders and ages. They are held a column at a time, since a request for them alone needs
 //! nothing else of most pawns.
 
+use smallvec::SmallVec;
+
 use super::age::{AgeSource, Ages};
 use super::person::Person;
 use crate::base::block::{BLOCK, Block, Buffer};
-use crate::base::simd::{nearest_i32, update_with};
+use crate::base::simd::{Marks, look_up, nearest_i32, update_with};
 use crate::random::{BlockId, Decision, unit};
 
 #[derive(Default)]
@@ -18,6 +20,7 @@ pub struct Basics {
     /// The ages that the request gives, if it does.
     pub fixed_ages: Buffer<f64>,
     words: Buffer<u64>,
+    drawn: Buffer<f64>,
 }
 
 impl Basics {
@@ -31,30 +34,52 @@ impl Basics {
         }
     }
 
-    /// Starts an attempt for these rows.
-    pub fn roll_ages(&mut self, ages: &Ages, (id, attempt): (BlockId, u32), rows: &[usize]) {
+    /// Starts an attempt for these rows. Unless `needs_exact`, a row may get its exact age only from
+    /// [`find_exact_ages`](Self::find_exact_ages).
+    pub fn roll_ages(
+        &mut self,
+        ages: &Ages,
+        (id, attempt): (BlockId, u32),
+        rows: &[usize],
+        needs_exact: bool,
+    ) {
         const AGE: Decision = Decision::named("age");
+        if rows.len() == BLOCK {
+            self.attempts.fill(attempt as i32 + 1);
+        } else {
+            rows.iter().for_each(|&row| self.attempts[row] = attempt as i32 + 1);
+        }
         match &ages.source {
             AgeSource::Newborn => self.exact_ages.fill(0.0),
             AgeSource::Fixed(_) => self.exact_ages.copy_from_slice(&self.fixed_ages),
             AgeSource::Drawn(density) => {
                 id.key(AGE, attempt).fill(&mut self.words);
-                if rows.len() == BLOCK {
-                    update_with(&mut self.exact_ages, &self.words, |_, word| unit(word));
-                    density.quantiles(&mut self.exact_ages);
-                } else {
-                    let mut drawn: Vec<f64> =
-                        rows.iter().map(|&row| unit(self.words[row])).collect();
-                    density.quantiles(&mut drawn);
-                    rows.iter().zip(drawn).for_each(|(&row, age)| self.exact_ages[row] = age);
+                if rows.len() < BLOCK {
+                    return self.find_exact_ages(ages, rows);
+                } else if !needs_exact {
+                    let mut tops = [0; BLOCK];
+                    update_with(&mut tops, &self.words, |_, word| (word >> 48) as u16);
+                    look_up(density.whole_parts(), &tops, &mut self.ages);
+                    let mut unsettled: SmallVec<[usize; 16]> = SmallVec::new();
+                    Marks::of(&self.ages, |age| age < 0).for_each(|row| unsettled.push(row));
+                    return self.find_exact_ages(ages, &unsettled);
                 }
+                update_with(&mut self.exact_ages, &self.words, |_, word| unit(word));
+                density.quantiles(&mut self.exact_ages);
             }
         }
         update_with(&mut self.ages, &self.exact_ages, |_, age| nearest_i32(age.floor()));
-        if rows.len() == BLOCK {
-            self.attempts.fill(attempt as i32 + 1);
-        } else {
-            rows.iter().for_each(|&row| self.attempts[row] = attempt as i32 + 1);
+    }
+
+    /// Works out the ages of some of the rows that the latest attempt started.
+    pub fn find_exact_ages(&mut self, ages: &Ages, rows: &[usize]) {
+        let AgeSource::Drawn(density) = &ages.source else { return };
+        let drawn = &mut self.drawn[..rows.len()];
+        drawn.iter_mut().zip(rows).for_each(|(share, &row)| *share = unit(self.words[row]));
+        // Whole vectors are quicker than a ragged end.
+        density.quantiles(&mut self.drawn[..rows.len().next_multiple_of(16)]);
+        for (&row, &age) in rows.iter().zip(self.drawn.iter()) {
+            (self.exact_ages[row], self.ages[row]) = (age, age as i32);
         }
     }
 

@@ -1,5 +1,7 @@
 //! The order of the steps, and the loop that throws a pawn away and starts again.
 
+use std::borrow::Cow;
+
 use super::age::AgeSource;
 use super::basics::Basics;
 use super::character::{Character, PawnScratch};
@@ -36,6 +38,7 @@ pub struct PawnGenerator<'a> {
 /// What every pawn of a block needs rolled. Any other pawn gets it only if its health is in doubt.
 #[derive(Clone, Copy)]
 struct Needed {
+    exact_age: bool,
     character: bool,
     health: bool,
 }
@@ -59,14 +62,14 @@ impl<'a> PawnGenerator<'a> {
     }
 
     /// Rolls everything that a test may read, for these rows.
-    pub fn roll(&mut self, id: BlockId, rows: Vec<usize>, block: &mut Block) -> Result<()> {
+    pub fn roll(&mut self, id: BlockId, rows: &[usize], block: &mut Block) -> Result<()> {
         let pawns = self.pawns;
         if let AgeSource::Fixed(age) = &pawns.ages.source {
             age.fill(&mut self.evaluator, id, 0, &mut self.basics.fixed_ages)?;
         }
         let Some(character) = &pawns.character else {
-            self.basics.roll_ages(&pawns.ages, (id, 0), &rows);
-            self.basics.roll_genders(&pawns.ages, (id, 0), &rows);
+            self.basics.roll_ages(&pawns.ages, (id, 0), rows, true);
+            self.basics.roll_genders(&pawns.ages, (id, 0), rows);
             return Ok(());
         };
         character.skills.make_ready(&mut self.levels, block);
@@ -121,14 +124,18 @@ impl<'a> PawnGenerator<'a> {
     }
 
     fn needed(&self, character: &Character, block: &Block) -> Needed {
-        let Pawns { health, weapons, .. } = self.pawns;
+        let Pawns { ages, chronology, health, weapons, .. } = self.pawns;
         let wants_health = health.as_ref().is_some_and(|(_, columns)| columns.are_wanted(block));
         let character = wants_health
             || character.is_wanted(block)
             || character.tests.read_character()
             || weapons.as_ref().is_some_and(|own| own.are_wanted(block));
         let can_impair = self.health().is_some_and(|own| own.impairments.are_any());
-        Needed { character, health: wants_health || (character && can_impair) }
+        let exact_age = character
+            || block.wants(ages.columns[2])
+            || chronology.is_wanted(block)
+            || self.pawns.chronology_comes_first();
+        Needed { exact_age, character, health: wants_health || (character && can_impair) }
     }
 
     /// Rolls these rows' chronological ages as part of an attempt, for backstories that read them.
@@ -156,14 +163,17 @@ impl<'a> PawnGenerator<'a> {
     /// The rows that health does not pass, in order, each with the outcome.
     fn roll_health(
         &mut self,
-        at @ (id, attempt): Attempt,
+        at: Attempt,
         character: &Character,
         needed: Needed,
         rows: &[usize],
     ) -> Vec<(usize, Outcome)> {
         let Some(health) = self.health() else { return Vec::new() };
-        let turn = |row| Turn { id, attempt, row, roll: 0 };
+        let turn = Turn::of_rows(at);
         let mut at_risk = health.screen.at_risk(at, &self.basics.ages, rows);
+        if !needed.exact_age {
+            self.basics.find_exact_ages(&self.pawns.ages, &at_risk);
+        }
         if !needed.health {
             let (ages, scratch) = (&self.basics.exact_ages, &mut self.health_scratch);
             at_risk.retain(|&row| health.may_fail(turn(row), ages[row], scratch));
@@ -201,7 +211,7 @@ impl<'a> PawnGenerator<'a> {
         &mut self,
         id: BlockId,
         character: &Character,
-        mut pending: Vec<usize>,
+        rows: &[usize],
         block: &mut Block,
     ) -> Result<()> {
         const SCENARIO: Decision = Decision::named("scenario traits");
@@ -211,10 +221,11 @@ impl<'a> PawnGenerator<'a> {
         // For each row: failures since its last accepted pawn, and accepted pawns that failed the team test.
         let mut failures = [0_u16; BLOCK];
         let mut rejects = [0_u16; BLOCK];
+        let mut pending = Cow::Borrowed(rows);
         let mut attempt = 0;
         while !pending.is_empty() {
             let at = (id, attempt);
-            self.basics.roll_ages(&pawns.ages, at, &pending);
+            self.basics.roll_ages(&pawns.ages, at, &pending, needed.exact_age);
             if pawns.chronology_comes_first() {
                 self.roll_chronology(at, &pending)?;
             }
@@ -236,7 +247,7 @@ impl<'a> PawnGenerator<'a> {
             }
             let mut unfit = unfit.into_iter().peekable();
             let scenario = id.key(SCENARIO, attempt);
-            pending.retain(|&row| {
+            pending.to_mut().retain(|&row| {
                 let nth = u32::from(failures[row]) + 1;
                 let is_fit = match unfit.next_if(|(own, _)| *own == row) {
                     Some((_, Outcome::Refused)) => nth > pawns.scenario_attempts,

@@ -1,17 +1,21 @@
 //! Filling a block with single pawns, or with starting teams.
 
+use std::sync::LazyLock;
+
 use super::generate::PawnGenerator;
 use crate::base::block::{BLOCK, Block};
 use crate::base::error::Result;
 use crate::model::Generator;
 use crate::random::BlockId;
 
+static ALL_ROWS: LazyLock<Vec<usize>> = LazyLock::new(|| (0..BLOCK).collect());
+
 /// Working memory for one pawn, or for each member of a starting team.
 pub struct Team<'a>(pub Vec<PawnGenerator<'a>>);
 
 impl Generator for Team<'_> {
     fn fill(&mut self, id: BlockId, block: &mut Block) -> Result<()> {
-        self.0[0].roll(id, (0..BLOCK).collect(), block)?;
+        self.0[0].roll(id, &ALL_ROWS, block)?;
         self.0[0].write(id, block)
     }
 
@@ -26,10 +30,10 @@ impl Generator for Team<'_> {
             return Ok(());
         }
         self.0.resize_with(blocks.len(), || PawnGenerator::new(pawns));
-        let mut pending: Vec<usize> = (0..BLOCK).collect();
+        let mut pending: Vec<usize> = ALL_ROWS.to_vec();
         for time in 0..u64::from(pawns.team_tries) {
             for (member, (generator, block)) in self.0.iter_mut().zip(&mut *blocks).enumerate() {
-                generator.roll(id.member(member).again(time), pending.clone(), block)?;
+                generator.roll(id.member(member).again(time), &pending, block)?;
             }
             let undone = |row: usize| {
                 self.0

@@ -7,7 +7,7 @@ use super::record::{Record, Source};
 use super::strain::Strain;
 use crate::games::rimworld::body::Body;
 use crate::games::rimworld::defs::{Defs, Hediff, HediffStage};
-use crate::random::RunningSums;
+use crate::random::{Discrete, RunningSums, unit};
 
 pub struct Anatomy {
     pub body: Body,
@@ -147,16 +147,18 @@ impl Anatomy {
 /// Some parts, among which one is picked by how much of the body it covers.
 pub struct Targets {
     pub parts: Vec<usize>,
-    sums: RunningSums,
+    /// `None` if they cover nothing.
+    table: Option<Discrete<usize>>,
 }
 
 impl Targets {
     pub fn new(body: &Body, parts: Vec<usize>) -> Self {
-        Self { sums: parts.iter().map(|&part| body.parts[part].weight).collect(), parts }
+        let table = Discrete::new(parts.iter().map(|&part| (part, body.parts[part].weight)));
+        Self { table: table.ok(), parts }
     }
 
-    pub fn first_pick(&self, unit: f64) -> Option<usize> {
-        self.sums.pick(unit).map(|index| self.parts[index])
+    pub fn first_pick(&self, word: u64) -> Option<usize> {
+        Some(self.table.as_ref()?.pick(word))
     }
 
     /// One of those that are free. Most picks hit one at once, and a second among the free ones alone
@@ -164,13 +166,13 @@ impl Targets {
     pub fn pick(
         &self,
         body: &Body,
-        [first, second]: [f64; 2],
+        [first, second]: [u64; 2],
         is_free: impl Fn(usize) -> bool,
     ) -> Option<usize> {
         self.first_pick(first).filter(|&part| is_free(part)).or_else(|| {
             let weight = |&part: &usize| if is_free(part) { body.parts[part].weight } else { 0.0 };
             let sums: RunningSums = self.parts.iter().map(weight).collect();
-            sums.pick(second).map(|index| self.parts[index])
+            sums.pick(unit(second)).map(|index| self.parts[index])
         })
     }
 }

@@ -140,18 +140,15 @@ impl Chronic {
     /// unless it is certain to hit only once, and only that part.
     pub fn only_target(&self, giver: usize, age: usize, turn: Turn) -> Option<usize> {
         let (ailment, stream) = (&self.givers[giver], &mut turn.stream(GIVER.nth(giver)));
-        let wait = stream.exponential();
-        ailment
-            .onsets
-            .iter()
-            .all(|own| wait >= own.hazard[age])
-            .then(|| ailment.placer.aim(stream))?
+        // The wait for another hit is the logarithm of this number, so a low one outlasts the pawn's years.
+        let is_once = stream.unit() < 1.0 - ailment.most_chance[age] - 1e-9;
+        is_once.then(|| ailment.placer.aim(stream))?
     }
 
-    /// What a giver can give a pawn that is no older than this.
-    pub fn threat(&self, giver: usize, anatomy: &Anatomy, age: f64) -> Threat {
+    /// What a giver can have given within so many years.
+    pub fn threat(&self, giver: usize, anatomy: &Anatomy, years: f64) -> Threat {
         let ailment = &self.givers[giver];
-        let [new, old] = [0.0, age * self.growth_factor[1]].map(|years| ailment.severity(years));
+        let [new, old] = [0.0, years * self.growth_factor[1]].map(|years| ailment.severity(years));
         Threat { severities: Some([new.min(old), new.max(old)]), ..ailment.placer.threat(anatomy) }
     }
 }

@@ -54,8 +54,8 @@ impl Placer {
             let is_free = |part| {
                 exam.is_natural(part) && exam.record.on(part).all(|own| own.hediff != Some(hediff))
             };
-            let units = [stream.unit(), stream.unit()];
-            let Some(part) = targets.pick(&exam.anatomy.body, units, is_free) else { break };
+            let words = [stream.word(), stream.word()];
+            let Some(part) = targets.pick(&exam.anatomy.body, words, is_free) else { break };
             exam.give((source, hediff), Some(part), severity(stream), stream)?;
         }
         Ok(())
@@ -64,7 +64,7 @@ impl Placer {
     /// The one part that [`give`](Self::give) would take from this stream, if that part is free. `None` if
     /// it takes several or none.
     pub fn aim(&self, stream: &mut Stream) -> Option<usize> {
-        self.targets.as_ref().filter(|_| self.count == 1)?.first_pick(stream.unit())
+        self.targets.as_ref().filter(|_| self.count == 1)?.first_pick(stream.word())
     }
 
     pub fn threat(&self, anatomy: &Anatomy) -> Threat {

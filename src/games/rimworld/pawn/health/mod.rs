@@ -11,6 +11,7 @@ mod forced;
 mod givers;
 mod impairments;
 mod implants;
+mod leeway;
 mod patient;
 mod proof;
 mod record;
@@ -47,6 +48,7 @@ use fertility::Fertility;
 use forced::Forced;
 use impairments::Impairments;
 use implants::Implants;
+use leeway::Leeway;
 use patient::{Constitution, Patients};
 use proof::Danger;
 use record::Source;
@@ -237,7 +239,7 @@ impl Health {
                 anatomy.load(record, patient.stage.health_scale, true, strain);
                 strain.is_dead(&anatomy.body)
             };
-            if !caster.proof.spares(steps, (age, turn), dice)
+            if !Leeway::spares(&caster.proof.grave_givers, steps, (age, turn), dice)
                 && self.unprotected.iter().any(may_kill)
             {
                 return true;

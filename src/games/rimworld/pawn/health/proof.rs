@@ -6,10 +6,9 @@
 
 use itertools::Itertools;
 
-use super::anatomy::Threat;
-use super::effect::Effect;
 use super::exam::Tests;
-use super::steps::{Dice, Steps, Turn};
+use super::leeway::Leeway;
+use super::steps::{Dice, Steps};
 use super::strain::{State, Strain};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,15 +28,12 @@ pub struct Proof {
     /// That of a hit by each giver.
     givers: Vec<Danger>,
     /// Those whose hit is grave, of the ones that can hit at all.
-    pub grave_givers: Vec<usize>,
+    pub grave_givers: Vec<Leeway>,
     /// That of a purchase, of a temptation, or of more injuries than `mild_injuries`.
     pub of_others: Danger,
     mild_injuries: u32,
     /// The worst that the steps after scars and chronic conditions can do.
     pub later: Strain,
-    /// For each grave giver and each part: with fewer injuries than this the part is still there, and one
-    /// hit on it cannot kill.
-    leeway: Vec<Vec<u32>>,
     pub tests: Tests,
 }
 
@@ -51,7 +47,6 @@ impl Proof {
             of_others: Danger::Grave,
             mild_injuries: 0,
             later: Strain::default(),
-            leeway: vec![Vec::new(); steps.chronic.givers.len()],
             tests: Tests::All,
         }
     }
@@ -70,8 +65,6 @@ impl Proof {
             anatomy.load_worst(threats, &mut strain);
             strain
         };
-        let mut bare = Strain::default();
-        bare.reset(body, &Effect::NONE);
         let mut plain = Strain::default();
         plain.reset(body, &genes);
         let plain = with(&plain, &sure);
@@ -94,11 +87,7 @@ impl Proof {
         };
         let mut proof = Self { later: with(&plain, &optional), ..Self::none(steps) };
 
-        let mut battered = proof.later.clone();
-        scars.add_worst_pain(most_injuries, scale, &mut battered);
-        for &part in &scars.targets.parts {
-            scars.add_worst_damage(anatomy, (part, most_injuries, scale), &bare, &mut battered);
-        }
+        let mut battered = scars.at_worst(anatomy, &proof.later, most_injuries, scale);
         if !battered.is_dead(body) {
             proof.tests = Tests::AllButFirstScars;
         }
@@ -108,17 +97,11 @@ impl Proof {
             living = borne(&mut battered, &order, &|strain| !strain.is_dead(body));
             living.iter().for_each(|&giver| proof.givers[giver] = Danger::Shaky);
             proof.of_others = Danger::Shaky;
+            let plainly = with(&plain, &living.iter().map(|&own| threat(own)).collect_vec());
+            let leeway =
+                |&giver: &usize| Leeway::new(steps, giver, (oldest, scale), [&battered, &plainly]);
             proof.grave_givers =
-                order.iter().copied().filter(|own| !living.contains(own)).collect();
-            for &giver in &proof.grave_givers {
-                let whole = threat(giver);
-                proof.leeway[giver] = vec![0; body.parts.len()];
-                for &part in &whole.parts {
-                    if !with(&battered, &[Threat { parts: vec![part], ..whole }]).is_dead(body) {
-                        proof.leeway[giver][part] = scars.fewest_to_lose(anatomy, part, scale);
-                    }
-                }
-            }
+                order.iter().filter(|own| !living.contains(own)).map(leeway).collect();
         }
 
         let mut arriving = with(&plain, &of_scenario);
@@ -126,7 +109,7 @@ impl Proof {
             scars.targets.parts.iter().all(|&part| {
                 let mut hurt = strain.clone();
                 scars.add_worst_pain(injuries, scale, &mut hurt);
-                scars.add_worst_damage(anatomy, (part, injuries, scale), &bare, &mut hurt);
+                scars.add_worst_damage(anatomy, (part, injuries, scale), &mut hurt);
                 hurt.state(body, threshold) == State::Standing
             }) && strain.state(body, threshold) == State::Standing
         };
@@ -145,16 +128,6 @@ impl Proof {
             dice.injuries > self.mild_injuries || dice.purchases > 0 || dice.is_tempted;
         let least = if has_others { self.of_others } else { self.least };
         steps.hits(age, dice).map(|giver| self.givers[giver]).fold(least, Danger::max)
-    }
-
-    /// Whether grave dice can be seen at a glance not to kill: only one grave giver hits, once, and on a part
-    /// that can bear it.
-    pub fn spares(&self, steps: &Steps, (age, turn): (usize, Turn), dice: &Dice) -> bool {
-        let hits =
-            |&&giver: &&usize| dice.givers[giver] < steps.chronic.givers[giver].most_chance[age];
-        let Ok(&giver) = self.grave_givers.iter().filter(hits).exactly_one() else { return false };
-        let part = steps.chronic.only_target(giver, age, turn);
-        part.and_then(|part| self.leeway[giver].get(part)).is_some_and(|&most| dice.injuries < most)
     }
 
     /// The chances that the dice of a pawn of this whole age are mild, and that they are grave.

@@ -1,6 +1,7 @@
 //! Old injuries: scars, and lost fingers and toes.
 
 use super::anatomy::{Anatomy, Targets};
+use super::effect::Effect;
 use super::exam::{Exam, Survived, Tests};
 use super::record::{Held, Source};
 use super::rules::ScarRules;
@@ -82,8 +83,8 @@ impl Scars {
         let (rules, anatomy) = (&self.rules, exam.anatomy);
         let may_lose = stream.chance(rules.amputation_by_age.at(exam.patient.exact_age));
         for _ in 0..injuries {
-            let units = [stream.unit(), stream.unit()];
-            let Some(part) = self.targets.pick(&anatomy.body, units, |own| exam.is_natural(own))
+            let words = [stream.word(), stream.word()];
+            let Some(part) = self.targets.pick(&anatomy.body, words, |own| exam.is_natural(own))
             else {
                 break;
             };
@@ -147,6 +148,22 @@ impl Scars {
         self.rules.most_severity.max(self.rules.least_severity).into()
     }
 
+    /// A strain with the worst that so many injuries could do, to every part at once.
+    pub fn at_worst(
+        &self,
+        anatomy: &Anatomy,
+        strain: &Strain,
+        injuries: u32,
+        scale: f64,
+    ) -> Strain {
+        let mut strain = strain.clone();
+        self.add_worst_pain(injuries, scale, &mut strain);
+        for &part in &self.targets.parts {
+            self.add_worst_damage(anatomy, (part, injuries, scale), &mut strain);
+        }
+        strain
+    }
+
     /// Adds the most pain that so many scars can bring.
     pub fn add_worst_pain(&self, scars: u32, scale: f64, strain: &mut Strain) {
         let pain = self.types.iter().map(|(_, pain)| *pain).fold(0.0, f64::max);
@@ -154,13 +171,11 @@ impl Scars {
         strain.add_pain(f64::from(scars) * each);
     }
 
-    /// Adds the most damage that so many injuries can do to one part, where none that would kill `bare`
-    /// is given.
+    /// Adds the most damage that so many injuries can do to one part, where none that would kill is given.
     pub fn add_worst_damage(
         &self,
         anatomy: &Anatomy,
         (part, injuries, scale): (usize, u32, f64),
-        bare: &Strain,
         strain: &mut Strain,
     ) {
         let body = &anatomy.body;
@@ -170,7 +185,8 @@ impl Scars {
             false => strain.wear(body, part, 1.0 - damage / full),
         };
         let is_survived = |&damage: &f64| {
-            let mut alone = bare.clone();
+            let mut alone = Strain::default();
+            alone.reset(body, &Effect::NONE);
             hurt(damage, &mut alone);
             !alone.is_dead(body)
         };

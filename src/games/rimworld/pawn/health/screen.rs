@@ -99,8 +99,10 @@ impl Screen {
         let rolls: Rolls = id.key(RISK, attempt).rolls();
         let is_at_risk = |&row: &usize| {
             let age = ages[row] as usize;
-            i32::from(rolls.tops()[row]) < self.limits[age]
-                && unit(rolls.word(row)) < self.risk(age)
+            match self.limits[age] - i32::from(rolls.tops()[row]) {
+                1 => unit(rolls.word(row)) < self.risk(age),
+                margin => margin > 1,
+            }
         };
         if rows.len() < BLOCK {
             return rows.iter().copied().filter(is_at_risk).collect();
@@ -108,7 +110,7 @@ impl Screen {
         let mut margins = [0; BLOCK];
         look_up(&self.limits, bytemuck::cast_slice::<i32, u32>(ages), &mut margins);
         update_with(&mut margins, rolls.tops(), |limit: i32, top| limit - i32::from(top));
-        let mut found = Vec::new();
+        let mut found = Vec::with_capacity(32);
         Marks::of(&margins, |margin| margin > 0)
             .for_each(|row| found.extend(Some(row).filter(is_at_risk)));
         found
@@ -178,9 +180,9 @@ impl Caster<'_> {
     fn cast_with_grave_hit(&self, stream: &mut Stream, dice: &mut Dice) {
         self.steps.cast(self.age, stream, dice);
         let chance_of = |giver: usize| self.steps.chronic.givers[giver].most_chance[self.age];
-        let mut grave = self.proof.grave_givers.iter();
-        while let Some(&giver) = grave.next() {
-            let later = grave.clone().fold(0.0, |any, &own| any + chance_of(own) * (1.0 - any));
+        let mut grave = self.proof.grave_givers.iter().map(|own| own.giver);
+        while let Some(giver) = grave.next() {
+            let later = grave.clone().fold(0.0, |any, own| any + chance_of(own) * (1.0 - any));
             let (chance, unit) = (chance_of(giver), &mut dice.givers[giver]);
             if later == 0.0 || stream.chance(chance / (chance + later * (1.0 - chance))) {
                 *unit *= chance;

@@ -10,7 +10,7 @@ use super::implants::Implants;
 use super::patient::Patients;
 use super::record::Source;
 use super::scars::Scars;
-use crate::random::{BlockId, Decision, Stream};
+use crate::random::{BlockId, Decision, Key, Stream};
 
 pub struct Steps {
     pub anatomy: Anatomy,
@@ -38,16 +38,21 @@ pub struct Dice {
 /// the others as they were.
 #[derive(Clone, Copy)]
 pub struct Turn {
-    pub id: BlockId,
-    pub attempt: u32,
-    pub row: usize,
+    pub(super) key: Key,
     /// A number that no other health roll of this attempt has.
     pub roll: u32,
 }
 
 impl Turn {
+    /// That of each row's first roll.
+    pub fn of_rows((id, attempt): (BlockId, u32)) -> impl Fn(usize) -> Self {
+        let key = id.key(const { Decision::named("health") }, attempt);
+        move |row| Self { key: key.of_row(row), roll: 0 }
+    }
+
+    #[inline(always)]
     pub fn stream(self, decision: Decision) -> Stream {
-        self.id.key(decision.nth(self.roll as usize), self.attempt).stream(self.row)
+        self.key.stream_for(decision, self.roll)
     }
 }
 

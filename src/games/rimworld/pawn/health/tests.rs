@@ -141,7 +141,7 @@ fn fates(pawns: &Pawns, is_wimp: bool, blocks: u64) -> [f64; 3] {
                 Person { gender: row % 2, exact_age, age: exact_age as usize, ..Person::default() };
             person.traits.extend(is_wimp.then(|| HeldTrait::new(wimp, Origin::Forced)));
             let (turn, is_at_risk) =
-                (Turn { id, attempt: 0, row, roll: 0 }, at_risk.binary_search(&row).is_ok());
+                (Turn::of_rows((id, 0))(row), at_risk.binary_search(&row).is_ok());
             let outcome = health.roll((turn, is_at_risk), &person, &mut record, &mut scratch);
             assert!(
                 outcome == Outcome::Passes
