@@ -1,5 +1,7 @@
 //! Makes the engine small for its download: `pack ENGINE.wasm PACKED`.
 
+mod fonts;
+
 use std::error::Error;
 use std::io::Write;
 use std::{env, fs};
@@ -13,11 +15,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [engine, packed] = arguments.as_slice() else {
         return Err("name the engine, and the file to write".into());
     };
+    let mut engine = trimmed(&fs::read(engine)?)?;
+    fonts::blank_unread_parts(&mut engine).ok_or("the engine has another version of `dejavu`")?;
     let mut options = LzipOptions::with_preset(9);
     options.lzma_options.dict_size = 1 << 24;
     options.lzma_options.nice_len = 273;
     let mut writer = LzipWriter::new(Vec::new(), options);
-    writer.write_all(&trimmed(&fs::read(engine)?)?)?;
+    writer.write_all(&engine)?;
     Ok(fs::write(packed, writer.finish()?)?)
 }
 
