@@ -1,7 +1,7 @@
 //! What is known of a sample that was stopped at a limit: where it could still have ended.
 
 use super::Query;
-use crate::base::block::{ColumnId, Columns, Type};
+use crate::base::block::{Column, ColumnId, Columns, Type};
 use crate::base::bounds::Bounds;
 use crate::expr::{Expr, Formula, Stops};
 use crate::model::Model;
@@ -59,7 +59,10 @@ impl Prospects {
         let past_tails = Some(
             Self::after(columns, &[], formulas.clone(), Stops::past_tails(f64::INFINITY)).into(),
         );
-        let mut sure: Vec<Bounds> = columns.iter().map(|(_, column)| column.ty.domain()).collect();
+        // A number's bounds may end where a draw's bits do. A flag's are only narrowed by a model's rules.
+        let declared =
+            |own: &Column| if own.ty == Type::Flag { own.bounds } else { own.ty.domain() };
+        let mut sure: Vec<Bounds> = columns.iter().map(|(_, column)| declared(column)).collect();
         for Formula { column, expr, .. } in formulas.clone() {
             sure[column.0] = expr.sure_bounds(&sure);
         }

@@ -245,7 +245,7 @@ fn seeded_samples_stay_as_they_are() {
     assert_eq!(
         ask("rimworld.pawn", "-n 1000")
             .estimate("mean(chronological_age + skill_total + major_passions)"),
-        375.537
+        375.433
     );
     assert_eq!(
         ask("rimworld.meditation", "-n 1000 hours=clamp(normal(8,2),0,24)").estimate("mean(days)"),

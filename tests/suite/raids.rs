@@ -124,6 +124,8 @@ fn what_can_make_no_raid_is_refused() {
         ("faction=PlayerColony", "group maker for Combat"),
         ("--set PawnKindDef.Drifter.combatPower=0", "would never be full"),
         ("--set PawnKindDef.Drifter.combatPower=0.001", "more pawns than the limit"),
+        ("--set XenotypeDef.Hussar.combatPowerFactor=0", "give Hussar a <combatPowerFactor>"),
+        ("faction=Insect", "not among the figures: Mega"),
         ("points=0", "points"),
     ] {
         ask("rimworld.raid", request).output(&["mean(size)"]).is_refused_with(&[cause]);
@@ -131,6 +133,14 @@ fn what_can_make_no_raid_is_refused() {
     let too_few = ask("rimworld.raid", "points=10 -n 1k");
     too_few.gives(&[("P(is_empty)", 1.0)]);
     assert!(too_few.output(&["mean(size)"]).stderr.contains("too few points"));
+}
+
+#[test]
+fn what_the_limit_rules_out_is_impossible() {
+    let small = ask("rimworld.raid", "faction=TribeRough points=100 -n 1k");
+    let found = small.findings(&["P(has_leader)", "mean(kind.Tribal_ChiefMelee)"]);
+    assert_eq!(crate::support::width(&found["results"][0]), 0.0, "{found}");
+    assert_eq!(found["results"][1]["estimate"].to_string(), "0.0");
 }
 
 #[test]

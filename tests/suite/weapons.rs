@@ -173,3 +173,19 @@ fn explain_tells_the_weapon_and_the_health() {
     );
     assert!(explain("unarmed == 'cannot_fight'").contains("Weapon: none, since it cannot fight"));
 }
+
+#[test]
+fn a_figure_that_is_set_to_no_purpose_gets_a_warning() {
+    for (setting, words) in [
+        (r#"PawnKindDef.Pirate.techHediffsRequired=["BionicEyee"]"#, "`BionicEyee`"),
+        (r#"PawnKindDef.Pirate.forcedAddictions=["Beer"]"#, "`Beer`"),
+        (r#"PawnKindDef.Pirate.weaponStuffOverride="Steal""#, "`Steal`"),
+        (r#"PawnKindDef.Pirate.weaponTags=["gun"]"#, "(gun)"),
+        ("PawnKindDef.Pirate.weaponMoney.1=500", "reversed"),
+        ("ThingDef.Steel.statBases.MarketValue=-50", "below 0"),
+    ] {
+        let pirates = ask("rimworld.pawn", "kind=Pirate -n 1k").with("--set", setting);
+        let warned = pirates.output(&["mean(weapon_price)"]).stderr;
+        assert!(warned.contains(words), "{setting}: {warned}");
+    }
+}

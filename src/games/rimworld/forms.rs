@@ -172,6 +172,10 @@ impl From<(Option<f64>, Option<f64>)> for Range {
 impl Range {
     pub const ZERO: Self = Self(Some(0.0), Some(0.0));
 
+    pub fn is_reversed(self) -> bool {
+        self.0.zip(self.1).is_some_and(|(low, high)| low > high)
+    }
+
     /// The ends of a draw, which gives the first if the range is reversed.
     pub fn drawn_between(self, widest: Bounds) -> [f64; 2] {
         let (low, high) = self.ends(widest);

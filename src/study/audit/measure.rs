@@ -41,6 +41,13 @@ pub struct Measurement {
     pub refusal: Option<String>,
 }
 
+impl Measurement {
+    /// Whether the request was refused, or all its samples failed.
+    pub fn is_in_vain(&self) -> bool {
+        self.refusal.is_some() || self.failure.as_ref().is_some_and(|(share, _)| *share == 1.0)
+    }
+}
+
 /// A measurement for each probe. All their intervals hold together.
 pub fn all(
     context: Context,

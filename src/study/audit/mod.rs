@@ -77,6 +77,10 @@ pub fn audit(context: Context, subject: &Subject) -> Result<Findings> {
         .collect();
     problems.sort_by_key(|own| (!own.is_own, own.problem.severity, own.problem.cost));
     let unmeasured = measurements.iter().filter_map(|own| own.refusal.clone()).unique();
+    let changes = grouping::changes(context.definition, since, &measurements);
+    let is_in_vain = !measurements.is_empty() && measurements.iter().all(Measurement::is_in_vain);
+    let in_vain =
+        (is_in_vain && changes.is_empty()).then_some("no request that it touches gives a sample");
     let audit = Audit {
         name: survey.mods.last().cloned().unwrap_or_else(|| folder::file_name(&subject.folder)),
         against: subject
@@ -86,9 +90,9 @@ pub fn audit(context: Context, subject: &Subject) -> Result<Findings> {
         is_strict: subject.is_strict,
         problems,
         never: survey.never.clone(),
-        changes: grouping::changes(context.definition, since, &measurements),
+        changes,
         requests: since.probes.len(),
-        obstacle: since.obstacle.map(str::to_owned),
+        obstacle: since.obstacle.or(in_vain).map(str::to_owned),
         unmodelled: since.unmodelled.iter().cloned().chain(notes).collect(),
         unchecked: since.unchecked.iter().cloned().chain(unmeasured).collect(),
     };

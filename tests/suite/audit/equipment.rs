@@ -2,6 +2,7 @@
 //!
 //! A thug has 20 to 60 to spend. A pike takes 10 tin at 1 and a bow 4 cord at 8, with no work in either.
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::{audit, game, list, only_problem, patch, run};
@@ -134,7 +135,50 @@ fn a_broken_price_is_a_problem_with_its_place() {
         says(only_problem(&audit(&game, ""), kind), "All.xml", &[words]);
         let thugs = thugs(&game, "");
         thugs.gives(&[("P(weapon in ['Pike', 'Bow'])", 1.0)]);
-        assert!(thugs.output(&["mean(weapon_price)"]).stderr.contains(words), "{fields}");
+        let warned = thugs.output(&["mean(weapon_price)"]).stderr;
+        assert!(warned.split_whitespace().join(" ").contains(words), "{fields}: {warned}");
+    }
+}
+
+#[test]
+fn a_slip_in_a_name_is_a_problem_with_its_place() {
+    let weapon = |fields: &str| {
+        let stats = "<statBases><MarketValue>9</MarketValue></statBases>";
+        format!("<ThingDef ParentName='Arm'><defName>Mace</defName>{stats}{fields}</ThingDef>")
+    };
+    for (defs, kind, words) in [
+        (
+            weapon("").replace("</statBases>", "<WorkToMak>9</WorkToMak></statBases>"),
+            "unknown_name",
+            "WorkToMake",
+        ),
+        (
+            weapon("<weaponTags Inherit='False'><li>Crud</li></weaponTags>"),
+            "never_seen",
+            "tag is Crude",
+        ),
+        (
+            weapon("<stuffCategories><li>Ores</li></stuffCategories>"),
+            "never_seen",
+            "category is Ore",
+        ),
+    ] {
+        says(only_problem(&audit(&armed_game(&defs), ""), kind), "All.xml", &[words]);
+    }
+    let for_players = weapon("<weaponTags Inherit='False'><li>Heirloom</li></weaponTags>");
+    assert!(list(&audit(&armed_game(&for_players), ""), "problems").is_empty());
+
+    const MAKERS: &str = "Defs/FactionDef[defName='Raid']/pawnGroupMakers";
+    for (class, xpath, value, words) in [
+        ("Add", THUG, "<weaponStuffOverride>Tinn</weaponStuffOverride>", "nearest name is Tin"),
+        ("Add", THUG, "<weaponMoney>60~20</weaponMoney>", "reversed"),
+        ("Add", MAKERS, "<li><kindDef>combat</kindDef></li>", "nearest name is Combat"),
+        ("Remove", MAKERS, "", "never raids"),
+    ] {
+        let found = audit(&patched(class, xpath, value), "");
+        let mut problems = list(&found, "problems").iter();
+        let problem = problems.find(|own| own.to_string().contains(words));
+        says(problem.unwrap_or_else(|| panic!("{found:#}")), "p.xml", &[words]);
     }
 }
 
@@ -258,4 +302,6 @@ fn a_maker_with_nothing_to_buy_leaves_raids_empty() {
 
     let free = patched("Add", THUG, "<combatPower>0</combatPower>");
     says(only_problem(&audit(&free, ""), "generation"), "p.xml", &["never full"]);
+    let nearly_free = patched("Add", THUG, "<combatPower>0.001</combatPower>");
+    assert_eq!(audit(&nearly_free, "")["obstacle"], "no request that it touches gives a sample");
 }

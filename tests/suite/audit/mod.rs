@@ -32,9 +32,10 @@ fn game(defs: &str) -> Sandbox {
 }
 
 fn patch(class: &str, xpath: &str, value: &str) -> String {
+    let value = if class == "Remove" { String::new() } else { format!("<value>{value}</value>") };
     format!(
         "<Patch>\n<Operation Class='PatchOperation{class}'><xpath>{xpath}</xpath>\
-         <value>{value}</value></Operation></Patch>"
+         {value}</Operation></Patch>"
     )
 }
 

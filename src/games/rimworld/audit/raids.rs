@@ -130,21 +130,27 @@ pub fn probes(before: &Side, after: &Side) -> Vec<Probe> {
 pub fn problems(without: &Side, after: &Side, mods: &[String]) -> Vec<Problem> {
     let touched = Touched::new(without, after);
     let problem = |faction: &String| {
-        let (was, is) = (Raids::of(without, faction), Raids::of(after, faction)?);
+        let was = Raids::of(without, faction);
+        let Some(is) = Raids::of(after, faction) else {
+            let message = "It no longer has a group maker for Combat, so it never raids.";
+            let problem = Problem::warning(ProblemKind::EmptyRaid, message).about(faction);
+            let problem = problem.fix("Give it one, unless that is meant.");
+            return was.map(|_| blamed(problem, touched.cause(&[faction]), mods));
+        };
         let suspects = changed_defs(&touched, faction, [was.as_ref(), Some(&is)]);
-        if suspects.is_empty() {
+        if suspects.is_empty() || !is.roster.lacking.is_empty() {
             return None;
         } else if let Some(free) = is.roster.endless() {
-            let kind = is.names(free)[0]?;
+            let (def, field) = free.cause_of_no_cost(after.defs());
             let message = format!(
                 "It costs no points, so a raid of {faction} that can buy it is never full."
             );
             let problem =
-                Problem::error(ProblemKind::Generation, Cost::Nothing, message).about(kind);
-            let problem = problem.about(faction).fix("Give it a <combatPower> above 0.");
+                Problem::error(ProblemKind::Generation, Cost::Nothing, message).about(def);
+            let problem = problem.about(faction).fix(format!("Give it a <{field}> above 0."));
             let is_new = was.is_none_or(|was| was.roster.endless().is_none());
             return is_new
-                .then(|| blamed(problem, touched.cause(&[&[kind], &suspects[..]].concat()), mods));
+                .then(|| blamed(problem, touched.cause(&[&[def], &suspects[..]].concat()), mods));
         }
         Some(blamed(emptiness(was.as_ref(), &is)?.about(faction), touched.cause(&suspects), mods))
     };

@@ -141,9 +141,31 @@ records! {
     }
 }
 
+impl Kind {
+    /// The table and name of each def that it names for its health or its weapon.
+    pub fn equipment_names(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let things = self.tech_hediffs_required.iter().chain(&self.weapon_stuff_override);
+        (self.starting_hediffs.iter().map(|own| ("HediffDef", &own.def)))
+            .chain(things.map(|own| ("ThingDef", own)))
+            .chain(self.forced_addictions.iter().map(|own| ("ChemicalDef", own)))
+            .chain(self.missing_parts.iter().map(|own| ("BodyPartDef", &own.body_part)))
+            .map(|(table, name)| (table, name.as_str()))
+    }
+
+    /// The fields whose range of money has its greater end first.
+    pub fn reversed_budgets(&self) -> impl Iterator<Item = &'static str> {
+        let all =
+            [("weaponMoney", self.weapon_money), ("techHediffsMoney", self.tech_hediffs_money)];
+        all.into_iter().filter(|(_, range)| range.is_reversed()).map(|(field, _)| field)
+    }
+}
+
+/// The kind of group that raids.
+pub const COMBAT: &str = "Combat";
+
 impl GroupMaker {
     pub fn is_for_combat(&self) -> bool {
-        self.kind_def == "Combat"
+        self.kind_def == COMBAT
     }
 }
 

@@ -31,6 +31,7 @@ pub(super) mod restrictions;
 pub mod rules;
 mod set_passions;
 mod skills;
+mod slips;
 mod story;
 mod team;
 pub mod traits;

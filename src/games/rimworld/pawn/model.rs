@@ -9,6 +9,7 @@ use super::generate::PawnGenerator;
 use super::health::{self, Health, HealthColumns};
 use super::needs::Needs;
 use super::request::PawnRequest;
+use super::slips;
 use super::team::Team;
 use super::weapon::{self, Weapons};
 use crate::base::block::{ColumnId, Columns};
@@ -73,6 +74,7 @@ impl Pawns {
         );
         let (mut health, mut weapons) = (None, None);
         if let Some(character) = &mut character {
+            inputs.warnings.add_faults(slips::in_kind(pawn_request));
             health = health_of(pawn_request, (&ages, character), inputs, columns)?;
             character
                 .obstacles

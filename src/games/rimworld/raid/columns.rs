@@ -37,7 +37,7 @@ impl<'a> Most<'a> {
         let (free, dear): (Vec<_>, Vec<_>) =
             self.roster.options().filter(can_come).partition(|own| own.cost <= 0.0);
         let capped = |options: &[&Recruit]| -> f64 {
-            options.iter().unique_by(|own| own.kind).map(|own| cap(own)).sum()
+            options.iter().unique_by(|own| own.kind).fold(0.0, |sum, own| sum + cap(own))
         };
         let cheapest = dear.iter().map(|own| own.cost).fold(f64::INFINITY, f64::min);
         capped(&free) + capped(&dear).min(((self.points + NOISE) / cheapest).floor())

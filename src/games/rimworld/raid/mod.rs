@@ -102,15 +102,20 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
         years: if request.get("bosses").flag()? { f64::INFINITY } else { years },
     };
     let roster = Roster::new(&defs, faction, conditions, &rules);
-    if let Some(free) = roster.endless() {
-        let (kind, _) = defs.kinds.get_index(free.kind).expect("it was found by name");
-        let message = format!(
-            "{kind} costs {} points, so a raid of {faction} would never be full",
-            plain(free.cost)
-        );
+    if !roster.lacking.is_empty() {
+        let kinds = roster.lacking.iter().join(", ");
+        let message =
+            format!("the raids of {faction} have kinds that are not among the figures: {kinds}");
+        let help =
+            "give `--game` with a whole game folder, and `--mod` for each mod that defines one";
+        return Err(request.error("faction", message).help(help));
+    } else if let Some(free) = roster.endless() {
+        let ((def, field), cost) = (free.cause_of_no_cost(&defs), plain(free.cost));
+        let message =
+            format!("a {def} costs {cost} points, so a raid of {faction} would never be full");
         return Err(request
             .error("faction", message)
-            .help("give the kind a <combatPower> above 0"));
+            .help(format!("give {def} a <{field}> above 0")));
     }
     let most = Most::new(&roster, points.bounds);
     if most.of(|_| true) > MOST_PAWNS {

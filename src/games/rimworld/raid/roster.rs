@@ -1,6 +1,6 @@
 //! What a faction's raids can buy: its group makers, with each kind split by xenotype and priced.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use crate::base::bounds::Bounds;
 use crate::base::curve::Curve;
@@ -55,6 +55,8 @@ pub struct Roster {
     limit_curve: Option<Curve>,
     least_limit: f64,
     pub faults: Vec<Fault>,
+    /// The kinds that its makers name and the defs lack. Without their costs, no raid can be worked out.
+    pub lacking: IndexSet<String>,
 }
 
 pub struct Maker {
@@ -82,18 +84,31 @@ pub struct Recruit {
     pub is_humanlike: bool,
 }
 
+impl Recruit {
+    /// For one that costs nothing, the def that makes it so, and the field.
+    pub fn cause_of_no_cost<'a>(&self, defs: &'a Defs) -> (&'a str, &'static str) {
+        let xenotype = self.xenotype.and_then(|own| defs.xenotypes.get_index(own));
+        match xenotype.filter(|_| self.power > 0.0) {
+            Some((name, _)) => (name, "combatPowerFactor"),
+            None => {
+                (defs.kinds.get_index(self.kind).expect("it was found by name").0, "combatPower")
+            }
+        }
+    }
+}
+
 impl Roster {
     pub fn new(defs: &Defs, name: &str, conditions: Conditions, rules: &RaidRules) -> Self {
         let (name, faction) = defs.factions.get_key_value(name).expect("it was found by name");
-        let mut faults = Vec::new();
+        let (mut faults, mut lacking) = (Vec::new(), IndexSet::new());
         let mut maker = |def: &GroupMaker| {
             let mut options = Vec::new();
             for (kind_name, weight) in def.options.iter() {
-                let is_barred =
-                    rules.boss_years.get(kind_name).is_some_and(|own| conditions.years < own.0);
-                let Some((index, kind_name, kind)) =
-                    defs.kinds.get_full(kind_name).filter(|_| !is_barred)
-                else {
+                if rules.boss_years.get(kind_name).is_some_and(|own| conditions.years < own.0) {
+                    continue;
+                }
+                let Some((index, kind_name, kind)) = defs.kinds.get_full(kind_name) else {
+                    lacking.insert(kind_name.to_owned());
                     continue;
                 };
                 let is_split = conditions.has_xenotypes && faction.humanlike_faction;
@@ -151,6 +166,7 @@ impl Roster {
             least_limit: rules.least_limit_factor * cheapest,
             makers,
             faults,
+            lacking,
         }
     }
 

@@ -104,11 +104,24 @@ impl Weapons {
         inputs: &mut Inputs,
         columns: &mut Columns,
     ) -> Self {
-        let PawnRequest { defs, kind, rules, .. } = *pawn_request;
+        let PawnRequest { defs, kind, kind_name, rules, .. } = *pawn_request;
         let prices = &mut Prices::new(defs, &rules.price);
         let (pairs, unpriced) = pairs::matching((defs, kind), &rules.weapon, prices);
         let left_out = |why| format!("A weapon with no price is left out of the odds: {why}.");
         inputs.warnings.add_faults(unpriced.into_iter().map(left_out));
+        let below_zero = pairs.first().filter(|own| own.price < 0.0).map(Pair::in_words);
+        inputs.warnings.add_faults(
+            below_zero
+                .map(|pair| format!("The price of {pair} is below 0, so it is never picked.")),
+        );
+        if !kind.weapon_tags.is_empty()
+            && !defs.things.values().any(|own| own.has_any_tag(&kind.weapon_tags))
+        {
+            let tags = kind.weapon_tags.join(", ");
+            inputs
+                .warnings
+                .add_faults([format!("No weapon has any of the tags of {kind_name} ({tags}).")]);
+        }
 
         let lists =
             genomes.all.iter().map(|own| forbidden(defs, own.xenotype)).unique().collect_vec();

@@ -31,7 +31,7 @@ impl Weapons {
             (Unarmed::NoTags, _) => "none, since its kind has no weapon tags".to_owned(),
             (Unarmed::CannotFight, _) => "none, since it cannot fight".to_owned(),
             (Unarmed::NoMatch, _) | (_, None) => {
-                "none, since no weapon has its kind's tags".to_owned()
+                "none, since its kind's tags match no weapon that has a price".to_owned()
             }
             (Unarmed::TooPoor, Some(Offer { in_words, price, .. })) => format!(
                 "none. It had {money} to spend, and the cheapest with its tags is worth {} ({in_words})",
