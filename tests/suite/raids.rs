@@ -125,7 +125,7 @@ fn what_can_make_no_raid_is_refused() {
         ("--set PawnKindDef.Drifter.combatPower=0", "would never be full"),
         ("--set PawnKindDef.Drifter.combatPower=0.001", "more pawns than the limit"),
         ("--set XenotypeDef.Hussar.combatPowerFactor=0", "give Hussar a <combatPowerFactor>"),
-        ("faction=Insect", "not among the figures: Mega"),
+        ("faction=Insect", "Megaspider"),
         ("points=0", "points"),
     ] {
         ask("rimworld.raid", request).output(&["mean(size)"]).is_refused_with(&[cause]);

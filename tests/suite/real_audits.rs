@@ -45,10 +45,12 @@ fn sound_mods_get_no_false_alarm() {
         "VanillaTraitsExpanded",
     ] {
         let audit = of_rimworld(name);
-        // All that they may be warned of is an absent dependency, and a category for another mod's factions.
+        // All that they may be warned of is an absent dependency, a category for another mod's factions,
+        // and the empty raids that the game's own factions have too.
+        let allowed = ["mod_list", "never_seen", "empty_raid"];
         let problems = audit["problems"].as_array().unwrap();
         assert!(
-            problems.iter().all(|own| own["kind"] == "mod_list" || own["kind"] == "never_seen"),
+            problems.iter().all(|own| allowed.contains(&own["kind"].as_str().unwrap())),
             "{name}: {problems:#?}"
         );
         assert!(!audit["changes"].as_array().unwrap().is_empty(), "{name}");
@@ -75,4 +77,24 @@ fn faulty_mods_get_their_errors() {
     let ratkin = of_rimworld("NewRatkin");
     assert_eq!(errors(&ratkin), "61 bad_value, 21 empty_pool, 4 unknown_field");
     assert_covers(&change(&ratkin, "Rakinia", "P(gender == 'male')")["variant"], 0.1);
+}
+
+#[test]
+#[ignore = "needs the real game files"]
+fn dearer_steel_names_the_kinds_that_cannot_pay() {
+    let sandbox = Sandbox::new();
+    let about = "<ModMetaData><name>Steel</name><packageId>a.steel</packageId></ModMetaData>";
+    let patch = "<Patch><Operation Class='PatchOperationReplace'>\
+                 <xpath>Defs/ThingDef[defName='Steel']/statBases/MarketValue</xpath>\
+                 <value><MarketValue>19</MarketValue></value></Operation></Patch>";
+    sandbox.write("Steel/About/About.xml", about).write("Steel/Patches/p.xml", patch);
+    let words = ["audit", "Steel", "--game", &games("rimworld/game"), "--json", "-n", "2k"];
+    let audit = sandbox.run(&words).json()["audit"].take();
+    let problems = audit["problems"].as_array().unwrap();
+    let of =
+        |kind: &str| problems.iter().find(|own| own["kind"] == "unarmed" && own["def"] == kind);
+    // The revolver takes 30 steel, 2 components at 32 and 4,000 ticks of work: 648.4, rounded to fives.
+    let message = of("StrangerInBlack").unwrap()["message"].as_str().unwrap();
+    assert!(message.contains("100%") && message.contains("Gun_Revolver, costs 650"), "{message}");
+    assert!(of("Tribal_Archer").is_none(), "a bow takes no steel");
 }

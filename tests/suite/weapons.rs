@@ -182,7 +182,6 @@ fn a_figure_that_is_set_to_no_purpose_gets_a_warning() {
         (r#"PawnKindDef.Pirate.weaponStuffOverride="Steal""#, "`Steal`"),
         (r#"PawnKindDef.Pirate.weaponTags=["gun"]"#, "(gun)"),
         ("PawnKindDef.Pirate.weaponMoney.1=500", "reversed"),
-        ("ThingDef.Steel.statBases.MarketValue=-50", "below 0"),
     ] {
         let pirates = ask("rimworld.pawn", "kind=Pirate -n 1k").with("--set", setting);
         let warned = pirates.output(&["mean(weapon_price)"]).stderr;

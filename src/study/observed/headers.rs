@@ -51,7 +51,8 @@ fn meaning(header: &str, columns: &Columns, keys: &Names) -> Option<Meaning> {
     };
     let column = |name: &str| Meaning::Column(name.to_owned());
     let key = || {
-        keys.position(header.trim_start_matches("request."))
+        let prefixed = header.split_once('.').filter(|(prefix, _)| loose(prefix) == "request");
+        keys.position(prefixed.map_or(header, |(_, key)| key))
             .map(|key| Meaning::RequestKey(keys.shown()[key].clone()))
     };
     let fixed = || match wanted.as_str() {

@@ -58,9 +58,7 @@ fn a_group_gains_and_loses_only_kinds_that_exist() {
         (words.collect::<String>(), audit["obstacle"].is_string(), list(&audit, "never").len())
     };
     let spoil = |name: &str, field: &str| patch("Add", &format!("Defs/*[defName='{name}']"), field);
-    let gone = "Raiders, in a raid of 1,000 points: mean thug count 16.7 to 20\
-                Raiders: Elder is gone (weight in all groups: 1)"
-        .to_owned();
+    let gone = "Raiders: Elder is gone (weight in all groups: 1)".to_owned();
     assert_eq!(
         changes(spoil("Elder", "<maxGenerationAge>old</maxGenerationAge>")),
         (gone, false, 0)

@@ -168,6 +168,9 @@ fn a_slip_in_a_name_is_a_problem_with_its_place() {
     let for_players = weapon("<weaponTags Inherit='False'><li>Heirloom</li></weaponTags>");
     assert!(list(&audit(&armed_game(&for_players), ""), "problems").is_empty());
 
+    let no_such_stuff = patched("Add", THUG, "<weaponStuffOverride>Tinn</weaponStuffOverride>");
+    thugs(&no_such_stuff, "").gives(&[("P(unarmed == 'no')", 1.0)]);
+
     const MAKERS: &str = "Defs/FactionDef[defName='Raid']/pawnGroupMakers";
     for (class, xpath, value, words) in [
         ("Add", THUG, "<weaponStuffOverride>Tinn</weaponStuffOverride>", "nearest name is Tin"),

@@ -25,10 +25,13 @@ fn keep_things(defs: &mut Defs) {
     let required = defs.kinds.values().flat_map(|kind| kind.tech_hediffs_required.iter());
     let implants = defs.things.iter().filter(|(_, thing)| thing.is_tech_hediff);
     let implants: HashSet<&String> = required.chain(implants.map(|(name, _)| name)).collect();
+    let overrides: HashSet<&String> =
+        defs.kinds.values().flat_map(|kind| &kind.weapon_stuff_override).collect();
     let weapons: Vec<&Thing> = defs.things.values().filter(|own| own.is_weapon()).collect();
     let is_priced = |(name, thing): &(&String, &Thing)| {
         thing.is_weapon()
             || implants.contains(name)
+            || overrides.contains(name)
             || weapons.iter().any(|weapon| weapon.can_be_made_of(thing))
     };
     let mut pending: Vec<&str> =

@@ -126,9 +126,8 @@ impl Life<'_> {
     /// Those of the weapon's and health's columns that may not be as they were generated.
     fn unread(&self) -> Vec<&'static str> {
         let Game { colony, defs, has_ideology, .. } = self.game;
-        let is_new = !colony.has_lasted()
-            && !self.may_be_generated_relative()
-            && self.causes().iter().all(|cause| cause.biases != Biased::All);
+        let is_new =
+            !colony.has_lasted() && self.causes().iter().all(|cause| cause.biases != Biased::All);
         // An ideoligion weighs weapons, and may forbid drugs.
         let shows_weapon = is_new && !has_ideology && self.pawn.kit.shows_weapon(defs);
         let shows_health = is_new && self.pawn.kit.shows_health(defs);

@@ -109,11 +109,6 @@ impl Weapons {
         let (pairs, unpriced) = pairs::matching((defs, kind), &rules.weapon, prices);
         let left_out = |why| format!("A weapon with no price is left out of the odds: {why}.");
         inputs.warnings.add_faults(unpriced.into_iter().map(left_out));
-        let below_zero = pairs.first().filter(|own| own.price < 0.0).map(Pair::in_words);
-        inputs.warnings.add_faults(
-            below_zero
-                .map(|pair| format!("The price of {pair} is below 0, so it is never picked.")),
-        );
         if !kind.weapon_tags.is_empty()
             && !defs.things.values().any(|own| own.has_any_tag(&kind.weapon_tags))
         {
@@ -128,10 +123,10 @@ impl Weapons {
         let position = |xenotype| lists.iter().position(|own| *own == forbidden(defs, xenotype));
         let racks: Vec<[Rack; 2]> = lists
             .iter()
-            .map(|list| [false, true].map(|shoots| Rack::new(kind, &pairs, list, shoots)))
+            .map(|list| [false, true].map(|shoots| Rack::new(&pairs, list, shoots)))
             .collect();
         let money = kind.weapon_money.drawn_between(MONEY);
-        let usual = Rack::new(kind, &pairs, &[], true).chance_unarmed(money);
+        let usual = Rack::new(&pairs, &[], true).chance_unarmed(money);
         if racks.iter().any(|[_, own]| own.chance_unarmed(money) > usual) {
             inputs.assumptions.unverified(
                 "Unverified in play: a pawn whose xenotype forbids every weapon that it can afford comes unarmed.",

@@ -32,14 +32,14 @@ impl Outlook {
         let prices = &mut Prices::new(defs, &rules.price);
         let (pairs, unpriced) = pairs::matching((defs, kind), &rules.weapon, prices);
         let money = kind.weapon_money.drawn_between(MONEY);
-        let plain = Rack::new(kind, &pairs, &[], true);
+        let plain = Rack::new(&pairs, &[], true);
         let usual = plain.chance_unarmed(money);
 
         let (mut unarmed, mut forbidding) = (usual, Vec::new());
         for family in &genomes.families {
             let Some(xenotype) = defs.xenotypes.get(&family.name) else { continue };
-            let own = Rack::new(kind, &pairs, &xenotype.forbidden_weapon_classes, true)
-                .chance_unarmed(money);
+            let own =
+                Rack::new(&pairs, &xenotype.forbidden_weapon_classes, true).chance_unarmed(money);
             if own > usual {
                 unarmed += family.chance * (own - usual);
                 forbidding.push((family.name.clone(), own));

@@ -33,6 +33,8 @@ pub struct Pair<'a> {
     pub stuff: Option<(&'a str, &'a Thing)>,
     pub price: f64,
     pub commonality: f64,
+    /// False if the kind insists on another stuff.
+    pub suits_kind: bool,
 }
 
 impl Pair<'_> {
@@ -58,6 +60,8 @@ pub fn matching<'a>(
     prices: &mut Prices<'a>,
 ) -> (Vec<Pair<'a>>, Vec<Unpriced<'a>>) {
     let (mut pairs, mut unpriced) = (Vec::new(), Vec::new());
+    // The game leaves a name that it cannot resolve blank.
+    let only = kind.weapon_stuff_override.as_deref().filter(|own| defs.things.contains_key(*own));
     for (name, weapon) in defs.things.iter().filter(|(_, own)| own.has_any_tag(&kind.weapon_tags)) {
         let multiplier = multiplier_stat(defs, weapon, prices);
         let share = |stuff: &Thing| {
@@ -76,8 +80,12 @@ pub fn matching<'a>(
         for (stuff, share) in shares {
             let commonality =
                 if total > 0.0 { weapon.generate_commonality * share / total } else { 0.0 };
-            match prices.made_of(name, stuff.map(|(name, _)| name)) {
-                Ok(price) => pairs.push(Pair { name, weapon, stuff, price, commonality }),
+            let stuff_name = stuff.map(|(name, _)| name);
+            let suits_kind = only.is_none() || only == stuff_name;
+            match prices.made_of(name, stuff_name) {
+                Ok(price) => {
+                    pairs.push(Pair { name, weapon, stuff, price, commonality, suits_kind })
+                }
                 Err(why) => unpriced.push(why),
             }
         }

@@ -4,7 +4,6 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::pairs::{Pair, is_ranged};
-use crate::games::rimworld::defs::Kind;
 use crate::random::{RunningSums, Stream};
 
 /// Why a pawn has no weapon. The first that applies is given.
@@ -57,11 +56,10 @@ impl Shelf {
 
 impl Rack {
     /// `forbidden` are the classes of weapon that the pawn's xenotype never takes.
-    pub fn new(kind: &Kind, pairs: &[Pair], forbidden: &[String], can_shoot: bool) -> Self {
+    pub fn new(pairs: &[Pair], forbidden: &[String], can_shoot: bool) -> Self {
         let is_allowed = |(_, pair): &(usize, &Pair)| {
-            let (stuff, def) = pair.stuff.unzip();
-            let props = def.and_then(|own| own.stuff_props.as_ref());
-            kind.weapon_stuff_override.as_deref().is_none_or(|only| stuff == Some(only))
+            let props = pair.stuff.and_then(|(_, own)| own.stuff_props.as_ref());
+            pair.suits_kind
                 && props.is_none_or(|own| own.allowed_in_stuff_generation)
                 && (can_shoot || !is_ranged(pair.weapon))
                 && pair.weapon.generate_allow_chance > 0.0
