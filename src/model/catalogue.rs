@@ -129,6 +129,11 @@ impl Catalogue {
         figures
     }
 
+    /// For a model that shares its game's figures with another, and reads other parts of them.
+    pub fn make_prominent(&mut self, is_prominent: fn(&Figure) -> bool) {
+        self.layout.is_prominent = is_prominent;
+    }
+
     pub fn is_prominent(&self, figure: &Figure) -> bool {
         figure.in_files().is_none() || (self.layout.is_prominent)(figure)
     }

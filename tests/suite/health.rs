@@ -145,10 +145,17 @@ fn no_column_depends_on_which_others_are_read() {
             let results = pawns.findings(measures)["results"].take();
             [0, 1].map(|index| results[index]["estimate"].clone())
         };
-        for own in
-            [["mean(exact_age)", "mean(attempts)"], ["mean(skill_total)", "P(gender == 'male')"]]
-        {
-            for other in ["P(is_healthy)", "mean(weapon_price)", "mean(trait_count)"] {
+        for own in [
+            ["mean(exact_age)", "mean(attempts)"],
+            ["mean(skill_total)", "P(gender == 'male')"],
+            ["mean(age)", "mean(chronological_age)"],
+        ] {
+            for other in [
+                "P(is_healthy)",
+                "mean(weapon_price)",
+                "mean(trait_count)",
+                "mean(exact_chronological_age)",
+            ] {
                 assert_eq!(
                     estimates(&own),
                     estimates(&[own[0], own[1], other]),

@@ -133,6 +133,13 @@ fn misfits_that_cancel_between_requests_are_found() {
 }
 
 #[test]
+fn a_request_keys_header_may_be_in_capitals() {
+    let model = "request.bonus = 0\ncolumns.x = 'bonus + int(1, 2)'";
+    let (_, found) = custom(model, "REQUEST.BONUS,X\n10,11\n", "");
+    assert_eq!(found["impossible_count"], 0);
+}
+
+#[test]
 fn each_of_many_requests_is_counted_once() {
     let rows: String = (1..=250).map(|bonus| format!("{bonus},{}\n", bonus + 1)).collect();
     let model = "request.bonus = 0\ncolumns.x = 'bonus + int(1, 2)'";

@@ -83,6 +83,11 @@ impl Basics {
         }
     }
 
+    /// Puts the whole ages in place of the exact ones, some of which may not have been worked out.
+    pub fn drop_fractions(&mut self) {
+        update_with(&mut self.exact_ages, &self.ages, |_, age| f64::from(age));
+    }
+
     /// Hands these rows' values to the steps that go pawn by pawn.
     pub fn hand_to(&self, people: &mut [Person], rows: &[usize]) {
         let (genders, ages) = (&self.genders[..BLOCK], &self.ages[..BLOCK]);

@@ -127,6 +127,11 @@ impl Chronology {
         self.columns.iter().any(|&column| block.wants(column))
     }
 
+    /// Its other columns come out the same from whole biological ages.
+    pub fn needs_exact_ages(&self, block: &Block) -> bool {
+        block.wants(self.columns[1])
+    }
+
     /// Rolls every row's age and years of sleep into the last two of the scratch's `numbers`.
     pub fn roll(
         &self,

@@ -107,6 +107,9 @@ impl<'a> PawnGenerator<'a> {
         if pawns.chronology_comes_first() {
             pawns.chronology.write(&self.scratch.picks.chronological_ages, &self.slept, block);
         } else if pawns.chronology.is_wanted(block) {
+            if !pawns.chronology.needs_exact_ages(block) {
+                self.basics.drop_fractions();
+            }
             let ages = &self.basics.exact_ages;
             pawns.chronology.roll((id, 0), ages, &mut self.evaluator, &mut self.scratch)?;
             let [_, ages, slept] = &self.scratch.numbers;
@@ -133,7 +136,7 @@ impl<'a> PawnGenerator<'a> {
         let can_impair = self.health().is_some_and(|own| own.impairments.are_any());
         let exact_age = character
             || block.wants(ages.columns[2])
-            || chronology.is_wanted(block)
+            || chronology.needs_exact_ages(block)
             || self.pawns.chronology_comes_first();
         Needed { exact_age, character, health: wants_health || (character && can_impair) }
     }

@@ -16,6 +16,7 @@ use crate::base::curve::Curve;
 use crate::base::error::Result;
 use crate::base::names::Names;
 use crate::base::number::{count, plain, rounded};
+use crate::model::catalogue::Figure;
 use crate::model::request::{FLAG, OFFERED_NAME, any_of, key, real};
 use crate::model::rowwise::{Number, Numbers, Sample, Simulation};
 use crate::model::{Built, Definition, Inputs, chart};
@@ -84,6 +85,7 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     let world = World::load(inputs)?;
     let (defs, Rules { raid: rules }) =
         inputs.overrides.apply(&world.loaded.figures, Rules::of_game())?;
+    inputs.overrides.catalogue.iter_mut().for_each(|own| own.make_prominent(is_cost));
     let request = &mut inputs.request;
     let raiders = defs.factions.iter().filter(|(_, own)| own.can_raid());
     let raiders = Names::labelled(raiders.map(|(name, own)| (name, own.label())));
@@ -158,6 +160,10 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     Ok(Built::new(model, columns, vec![chart("size", None, None), chart("kind.*", None, None)]))
 }
 
+fn is_cost(figure: &Figure) -> bool {
+    matches!(figure.in_files(), Some((_, _, [field])) if field == "combatPower" || field == "combatPowerFactor")
+}
+
 /// A game without Biotech has no xenotypes, and all its people are Baseliners.
 fn xenotype_names(defs: &Defs) -> Names {
     let mut names = labels::names(&defs.xenotypes);
@@ -230,10 +236,8 @@ impl Raids {
             0 => {
                 "None of that maker's kinds can be bought, so the raid does not happen.".to_owned()
             }
-            _ => format!(
-                "The {} points that are left buy nobody.",
-                short(party.points_left.max(0.0))
-            ),
+            _ if party.points_left < NOISE => "No points are left.".to_owned(),
+            _ => format!("The {} points that are left buy nobody.", short(party.points_left)),
         });
         lines
     }
