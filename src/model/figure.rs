@@ -51,8 +51,6 @@ ranges! {
     span: 0.0, 1e4;
     /// The passes of a loop that every sample may run through.
     tries: 1.0, 1e3;
-    /// Those of a loop that lies within other such loops.
-    few_tries: 1.0, 24.0;
 }
 
 /// Declares records of figures, each field with the kind that it is checked as.

@@ -228,3 +228,14 @@ fn a_pawn_that_is_not_humanlike_has_no_health_and_says_so() {
     let refusal = ask("rimworld.pawn", "kind=Mech_Scyther").output(&["P(is_healthy)"]);
     refusal.is_refused_with(&["no `is_healthy` here", "humanlike"]);
 }
+
+#[test]
+fn endless_injuries_are_refused() {
+    for settings in [
+        "--set health.scars.chances_in_lifetime=1000",
+        "--set health.scars.most_lifetimes=1000 --set ThingDef.Human.race.lifeExpectancy=1",
+    ] {
+        let output = ask("rimworld.pawn", settings).output(&["mean(scars)"]);
+        output.is_refused_with(&["chances of an injury"]);
+    }
+}

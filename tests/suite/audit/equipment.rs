@@ -186,6 +186,18 @@ fn a_slip_in_a_name_is_a_problem_with_its_place() {
 }
 
 #[test]
+fn a_misspelt_tag_of_an_implant_is_a_problem() {
+    let game = armed_game(
+        "<ThingDef><defName>Hook</defName><isTechHediff>true</isTechHediff>\
+         <statBases><MarketValue>9</MarketValue></statBases>\
+         <techHediffsTags><li>Rusty</li></techHediffsTags></ThingDef>",
+    );
+    let tags = "<techHediffsTags><li>rusty</li><li>Golden</li></techHediffsTags>";
+    game.write("Mod/Patches/p.xml", patch("Add", THUG, tags));
+    says(only_problem(&audit(&game, ""), "unknown_name"), "p.xml", &["nearest tag is Rusty"]);
+}
+
+#[test]
 fn a_tag_that_matches_nothing_is_one_problem() {
     let game = patched(
         "Add",

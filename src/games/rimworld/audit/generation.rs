@@ -148,7 +148,8 @@ pub fn if_failing(
         met.kind,
         prospects.obstacles.iter().map(|own| &own.clause).join("; ")
     );
-    let mut fix = "Ask less of the kind, or give it backstories, xenotypes and health that can do what it asks.";
+    let mut fix = "Ask less of the kind, or give it backstories, xenotypes and health that can \
+                   do what it asks.";
     let is_of_xenotype = after.defs().xenotypes.contains_key(&first.def);
     if met.role == Role::InGroup && is_of_xenotype {
         message +=

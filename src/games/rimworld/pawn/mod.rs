@@ -56,7 +56,8 @@ use rules::Rules;
 pub const DEFINITION: Definition = Definition {
     name: "rimworld.pawn",
     label: "Pawns",
-    about: "A pawn as RimWorld generates it: age, xenotype, backstories, traits, skills, passions, health and weapon",
+    about: "A pawn as RimWorld generates it: age, xenotype, backstories, traits, skills, passions, \
+            health and weapon",
     is_custom: false,
     samples_are: "pawns",
     budget: 100_000_000,

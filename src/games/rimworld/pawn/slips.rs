@@ -11,7 +11,10 @@ pub fn in_kind(&PawnRequest { defs, kind, kind_name, .. }: &PawnRequest) -> Vec<
         _ => !defs.body_parts.contains_key(name),
     };
     let lacking = kind.equipment_names().filter(is_lacking).map(|(table, name)| {
-        format!("{kind_name} asks for the {table} `{name}`, which is not among the figures, so that is left out.")
+        format!(
+            "{kind_name} asks for the {table} `{name}`, which is not among the figures, so that \
+             is left out."
+        )
     });
     let reversed = kind.reversed_budgets().map(|field| {
         format!("The {field} of {kind_name} is reversed, so it is always the first number, as in the game.")

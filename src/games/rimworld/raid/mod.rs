@@ -161,7 +161,8 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
 }
 
 fn is_cost(figure: &Figure) -> bool {
-    matches!(figure.in_files(), Some((_, _, [field])) if field == "combatPower" || field == "combatPowerFactor")
+    let Some((_, _, [field])) = figure.in_files() else { return false };
+    field == "combatPower" || field == "combatPowerFactor"
 }
 
 /// A game without Biotech has no xenotypes, and all its people are Baseliners.

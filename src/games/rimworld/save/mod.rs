@@ -199,7 +199,8 @@ impl Colony {
             let days = count(self.ticks as u64 / TICKS_A_DAY as u64);
             cautions.push(format!(
                 "The save is past day {days} of its game. Pawns have aged, learnt and forgotten, so \
-                 ages and skills have no test of fit, and weapons and health are not read. Those that are left may not be a fair sample."
+                 ages and skills have no test of fit, and weapons and health are not read. The \
+                 pawns that are left may not be a fair sample."
             ));
         }
         cautions

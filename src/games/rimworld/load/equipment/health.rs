@@ -1,7 +1,10 @@
 //! Bodies that cannot be used, and the names by which hediffs reach a pawn.
 
-use super::{Checker, Id, LEFT_OUT};
+use indexmap::IndexSet;
+
+use super::{Checker, Id, LEFT_OUT, misspelt};
 use crate::games::rimworld::body::Body;
+use crate::games::rimworld::load::log::quoted;
 use crate::model::problem::{Cost, Problem, ProblemKind};
 
 impl Checker<'_> {
@@ -43,6 +46,23 @@ impl Checker<'_> {
                 let parts = nodes.iter().map(|node| ("BodyPartDef", node.def.as_str()));
                 let place = [id].into_iter().chain(parts).find_map(|id| self.place(id, "corePart"));
                 place.into_iter().for_each(|place| self.log.add(problem.clone(), &place));
+            }
+        }
+    }
+
+    /// The game's own kinds have tags that match no implant, so only a slip is a fault.
+    pub(super) fn implant_tags(&mut self) {
+        let defs = self.defs;
+        let tags = defs.things.values().flat_map(|own| &own.tech_hediffs_tags);
+        let known: IndexSet<&str> = tags.map(String::as_str).collect();
+        for (name, kind) in &defs.kinds {
+            let tags = kind.tech_hediffs_tags.iter().chain(&kind.tech_hediffs_disallow_tags);
+            for tag in tags.filter(|tag| !known.contains(tag.as_str())) {
+                let Some(meant) = misspelt(tag, known.iter().copied()) else { continue };
+                let Some(place) = self.mention(("PawnKindDef", name), tag) else { continue };
+                let message = format!("No implant has the tag {}.", quoted(tag));
+                let problem = Problem::warning(ProblemKind::UnknownName, message).about(name);
+                self.log.add(problem.fix(format!("The nearest tag is {meant}.")), &place);
             }
         }
     }

@@ -28,6 +28,7 @@ pub fn check(defs: &Defs, written: &Written, gaps: &Gaps, log: &mut Log) {
     checker.group_makers();
     checker.bodies();
     checker.hediffs();
+    checker.implant_tags();
 }
 
 /// Another name that differs from `written` only in its case, or by one slip of the fingers.

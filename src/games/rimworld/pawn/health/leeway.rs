@@ -25,7 +25,8 @@ struct Bearing {
 }
 
 impl Leeway {
-    /// `battered` has all other harm that could come. `plain` lacks that of injuries, purchases and temptations.
+    /// `battered` has all other harm that could come. `plain` lacks that of injuries, purchases and
+    /// temptations.
     pub fn new(
         steps: &Steps,
         giver: usize,

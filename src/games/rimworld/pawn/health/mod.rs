@@ -157,7 +157,8 @@ impl Health {
         outcome.unwrap_or(Outcome::Fails)
     }
 
-    /// Rolls and wipes until the pawn is in the `least` state or a better one. It gives the last roll's danger.
+    /// Rolls and wipes until the pawn is in the `least` state or a better one. It gives the last roll's
+    /// danger.
     fn roll_until(
         &self,
         least: State,

@@ -2,7 +2,7 @@
 
 use crate::base::curve::Curve;
 use crate::games::rimworld::forms::Weight;
-use crate::model::figure::{chance, ends, few_tries, figures, never_negative, span, tries, weight};
+use crate::model::figure::{chance, ends, figures, never_negative, span, tries, weight};
 
 figures! {
     HealthRules {
@@ -26,7 +26,7 @@ figures! {
     ScarRules {
         chance: f64 as "chance",
         /// There is that chance each time that one of this many parts of the life expectancy ends.
-        chances_in_lifetime: u32 as "few_tries",
+        chances_in_lifetime: u32 as "tries",
         /// They end at this many life expectancies.
         most_lifetimes: f64 as "weight",
         /// The chance, by age, that a pawn can lose parts at all.

@@ -16,6 +16,9 @@ use crate::random::{Discrete, Stream};
 /// That of all the game's types of scar, which stands in for a type that the defs lack.
 const USUAL_PAIN: f64 = 0.00625;
 
+/// Three times the game's. With more, nearly every roll downs the pawn, and its rerolls would take hours.
+const MOST_CHANCES: u32 = 36;
+
 pub struct Scars {
     rules: ScarRules,
     /// For each whole age, how many chances of an injury a pawn has had.
@@ -44,6 +47,13 @@ impl Scars {
                 0
             }
         };
+        let chances: Vec<u32> = ages.years().map(chances).collect();
+        if chances.iter().any(|&own| own > MOST_CHANCES) {
+            let message =
+                format!("a pawn could have more than {MOST_CHANCES} chances of an injury");
+            let help = "lower `health.scars.chances_in_lifetime` or `health.scars.most_lifetimes`";
+            return Err(Error::new(message).help(help));
+        }
         let of_type = |name| {
             let hediff = anatomy.find(name);
             let injury = hediff.and_then(|own| anatomy.hediffs[own].def.injury_props.as_ref());
@@ -58,7 +68,7 @@ impl Scars {
             part.is_outside && (can_scar(part) || part.def.pawn_generator_can_amputate)
         };
         Ok(Self {
-            chances: ages.years().map(chances).collect(),
+            chances,
             targets: Targets::new(&anatomy.body, anatomy.body.parts_where(can_be_hit)),
             types: named::SCARS.map(of_type),
             pain_factors,

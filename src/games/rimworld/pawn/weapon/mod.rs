@@ -129,7 +129,8 @@ impl Weapons {
         let usual = Rack::new(&pairs, &[], true).chance_unarmed(money);
         if racks.iter().any(|[_, own]| own.chance_unarmed(money) > usual) {
             inputs.assumptions.unverified(
-                "Unverified in play: a pawn whose xenotype forbids every weapon that it can afford comes unarmed.",
+                "Unverified in play: a pawn whose xenotype forbids every weapon that it can afford \
+                 comes unarmed.",
             );
         }
 

@@ -41,7 +41,8 @@ impl Weapons {
                 format!("none, since all that its {money} could buy was ruled out")
             }
             (Unarmed::NoWeight, _) => format!(
-                "none. All that its {money} could buy is forbidden to its xenotype, or has no price or commonality"
+                "none. All that its {money} could buy is forbidden to its xenotype, or has no price \
+                 or commonality"
             ),
         }
     }
