@@ -35,14 +35,13 @@ impl Threads {
         1
     }
 
-    /// Runs `work` once on each thread, and waits for them all.
-    pub fn on_each(&self, work: impl Fn() + Sync) {
+    /// Runs `work` once on each thread, and gives all their results.
+    pub fn on_each<T: Send>(&self, work: impl Fn() -> T + Sync) -> Vec<T> {
         #[cfg(feature = "threads")]
         if let Some(pool) = &self.pool {
-            pool.broadcast(|_| work());
-            return;
+            return pool.broadcast(|_| work());
         }
-        work();
+        vec![work()]
     }
 
     /// The result of `work` for each item, in their order.

@@ -87,6 +87,11 @@ impl Expr {
         if self.parts().is_empty() { test(self) } else { Graph::of([self]).nodes.iter().any(test) }
     }
 
+    /// Whether the two would be equal if their parts were.
+    pub(super) fn is_alike(&self, other: &Self) -> bool {
+        self.node() == other.node() && self.ty == other.ty && self.bounds == other.bounds
+    }
+
     /// Sets the flag of each column that this reads.
     pub fn mark_columns(&self, wanted: &mut [bool]) {
         for column in Graph::of([self]).nodes.iter().filter_map(|own| own.node().column()) {
@@ -110,12 +115,10 @@ impl Expr {
 /// Equal expressions are built alike, and so have the same value in every row.
 impl PartialEq for Expr {
     fn eq(&self, other: &Self) -> bool {
-        let is_alike =
-            |a: &Self, b: &Self| a.node() == b.node() && a.ty == b.ty && a.bounds == b.bounds;
-        is_alike(self, other) && {
+        self.is_alike(other) && {
             let [ours, theirs] = [self, other].map(|own| Graph::of([own]));
             ours.parts == theirs.parts
-                && ours.nodes.iter().zip(&theirs.nodes).all(|(a, b)| is_alike(a, b))
+                && ours.nodes.iter().zip(&theirs.nodes).all(|(a, b)| a.is_alike(b))
         }
     }
 }

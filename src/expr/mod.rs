@@ -24,12 +24,13 @@ mod stops;
 mod support;
 mod syntax;
 mod tree;
+mod twins;
 
 pub use ambiguous::{Grouped, require_no_dashed_range};
 pub use arithmetic::{Arithmetic, Scale};
 pub use bounds::{EXPONENTIAL_REACH, NORMAL_REACH, geometric_reach, poisson_reach};
 pub use check::{DeclaredLoop, STEPS, Scope, declare, declare_loop, require_sound_functions};
-pub use eval::{Evaluator, Filler, Rows, not_a_number};
+pub use eval::{Bundle, Evaluator, Filler, Rows, not_a_number};
 pub use graph::Graph;
 pub use input::Input;
 pub use lex::names_in;
@@ -39,6 +40,7 @@ pub use recipe::{Formula, Recipe};
 pub use repeat::{Loop, MOST_STEPS, USUAL_CAP};
 pub use stops::Stops;
 pub use tree::{Draw, Expr, Id, Node, Pool};
+pub use twins::Twins;
 
 #[cfg(test)]
 pub mod plain;

@@ -25,7 +25,7 @@ const fn mix(mut z: u64) -> u64 {
 }
 
 /// One kind of roll, known by a name that never changes.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Decision(Key);
 
 impl Decision {
@@ -83,7 +83,7 @@ impl BlockId {
 }
 
 /// The seed of one decision's streams in one block.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Key(u64);
 
 impl Key {

@@ -32,17 +32,31 @@ enum Store {
     Numbers(Histogram, Vec<Moments>),
 }
 
+/// What one query has counted row by row.
+struct Count {
+    store: Store,
+    witnesses: Witnesses,
+    /// As in [`Tally::stopped`].
+    stopped: Vec<Moments>,
+}
+
+/// What a query needs of the present block.
+#[derive(Clone, Copy)]
+enum Need {
+    Counting,
+    /// A joint tally has counted it, and has met values that it may not be able to compute.
+    Checking,
+    Nothing,
+}
+
 /// Counts every query of one job over one chunk.
-pub(super) struct Counter<'a> {
+pub(super) struct Counter<'a, 'j> {
     queries: &'a [Query],
-    stores: Vec<(Store, Witnesses)>,
-    /// The [`Tally::stopped`] of each query.
-    stopped: Vec<Vec<Moments>>,
-    joints: Vec<Joint>,
-    /// For each query, whether a joint count has taken this block for it.
-    is_counted: Vec<bool>,
+    joints: &'a mut [Joint<'j>],
+    needs: Vec<Need>,
+    /// `None` for a query whose joint tally has taken every block so far.
+    counts: Vec<Option<Count>>,
     totals: Tallies,
-    scratch: Scratch,
 }
 
 #[derive(Default)]
@@ -54,107 +68,103 @@ pub(super) struct Scratch {
     by_group: Vec<Vec<f64>>,
 }
 
-impl<'a> Counter<'a> {
-    pub fn new(queries: &'a [Query]) -> Self {
-        let store = |query: &Query| {
-            let grid = |cells: usize| Grid {
-                first: Query::domain(&query.of).low as i32,
-                cells,
-                counts: vec![[0; 4]; (query.groups() + 1) * cells],
-            };
-            match &query.of.ty {
-                Type::Set(_) => Store::Members(grid(query.cells() + 1)),
-                _ if query.is_laid_out() => Store::Values(grid(query.cells())),
-                ty => {
-                    let histogram =
-                        Histogram::new(query.groups(), query.cells(), *ty == Type::Whole);
-                    Store::Numbers(histogram, vec![Moments::NONE; query.groups()])
-                }
-            }
-        };
-        let scratch = Scratch::default();
-        Self {
-            queries,
-            stores: queries.iter().map(|query| (store(query), Witnesses::default())).collect(),
-            stopped: vec![Vec::new(); queries.len()],
-            joints: Joint::of(queries),
-            is_counted: vec![false; queries.len()],
-            totals: Tallies::default(),
-            scratch,
-        }
+impl<'a, 'j> Counter<'a, 'j> {
+    pub fn new(queries: &'a [Query], joints: &'a mut [Joint<'j>]) -> Self {
+        let needs = vec![Need::Counting; queries.len()];
+        let counts = queries.iter().map(|_| None).collect();
+        Self { queries, joints, needs, counts, totals: Tallies::default() }
     }
 
-    pub fn add(&mut self, worker: &mut Worker, rows: Range<usize>) -> Result<()> {
+    pub fn add(
+        &mut self,
+        worker: &mut Worker,
+        rows: &Range<usize>,
+        scratch: &mut Scratch,
+    ) -> Result<()> {
         self.totals.samples += rows.len() as u64;
         self.totals.failed += worker.block.failed.len() as u64;
         self.totals.capped += worker.block.capped.len() as u64;
-        if !worker.block.capped.is_empty() {
+        self.needs.fill(Need::Counting);
+        // What becomes of a sample that was stopped differs from query to query.
+        if worker.block.capped.is_empty() {
+            self.add_jointly(worker, rows, scratch);
+        } else {
             self.totals.first_capped.get_or_insert(worker.rows().block.index);
         }
-        for joint in &mut self.joints {
-            let is_counted = joint.add(&worker.block, &rows, &mut self.scratch.cells);
-            joint.queries().for_each(|query| self.is_counted[query] = is_counted);
-        }
-        for (index, (query, store)) in self.queries.iter().zip(&mut self.stores).enumerate() {
-            match query.of.as_column().map(|column| &worker.block.columns[column.0]) {
-                Some(Values::Whole(values)) if self.is_counted[index] => {
-                    store.1.watch_whole(query, (worker.rows().block, &rows), (values, 0), None)
+        for ((query, count), need) in self.queries.iter().zip(&mut self.counts).zip(&self.needs) {
+            match need {
+                Need::Counting => {
+                    let count = count.get_or_insert_with(|| Count::new(query));
+                    let mut is_grouped = scratch.assign_groups(query, worker, rows)?;
+                    scratch.set_aside_stopped(query, worker, &mut is_grouped, &mut count.stopped);
+                    scratch.count(query, count, worker, rows, is_grouped)?;
                 }
-                _ => {
-                    let mut is_grouped = self.scratch.assign_groups(query, worker, &rows)?;
-                    let stopped = &mut self.stopped[index];
-                    self.scratch.set_aside_stopped(query, worker, &mut is_grouped, stopped);
-                    self.scratch.count(query, store, worker, &rows, is_grouped)?
+                Need::Checking => {
+                    let is_grouped = scratch.assign_groups(query, worker, rows)?;
+                    let left_out = is_grouped.then_some(query.groups() as i32);
+                    scratch.evaluate(&query.of, left_out, worker, rows)?;
                 }
+                Need::Nothing => {}
             }
         }
         Ok(())
     }
 
-    pub fn finish(mut self) -> Tallies {
-        for joint in self.joints {
-            joint.share_out(|query, cell, count| {
-                if let Store::Values(grid) = &mut self.stores[query].0 {
-                    grid.counts[cell][0] += count;
-                }
-            });
-        }
-        let tally = |((query, (store, witnesses)), stopped): ((&Query, _), _)| {
-            let groups = query.groups();
-            let (grid, is_set) = match store {
-                Store::Values(grid) => (grid, false),
-                Store::Members(grid) => (grid, true),
-                Store::Numbers(histogram, moments) => {
-                    return Tally {
-                        histogram,
-                        sizes: moments.iter().map(|group| group.count).collect(),
-                        moments,
-                        witnesses,
-                        stopped,
-                    };
-                }
-            };
-            let mut counts = Vec::new();
-            let mut sizes = Vec::new();
-            for group in grid.counts.chunks(grid.cells).take(groups) {
-                let start = counts.len();
-                counts.extend(group.iter().map(|copies| u64::from(copies.iter().sum::<u32>())));
-                sizes.push(if is_set {
-                    counts.pop().unwrap_or(0)
-                } else {
-                    counts[start..].iter().sum()
-                });
+    fn add_jointly(&mut self, worker: &mut Worker, rows: &Range<usize>, scratch: &mut Scratch) {
+        for joint in &mut *self.joints {
+            let has_news = joint.add(worker, rows, (&mut scratch.cells, &mut scratch.values));
+            for (position, query) in &joint.layout.queries {
+                let is_in_doubt = has_news && query.exprs().any(Expr::may_fail);
+                self.needs[*position] = if is_in_doubt { Need::Checking } else { Need::Nothing };
             }
-            Tally {
-                histogram: Histogram::of_counts(groups, grid.first.into(), counts),
-                sizes,
-                moments: Vec::new(),
-                witnesses,
-                stopped,
+        }
+    }
+
+    pub fn finish(self) -> Tallies {
+        let tally = |(query, count): (&Query, Option<Count>)| {
+            count.map(|count| count.finish(query.groups())).unwrap_or_default()
+        };
+        Tallies { each: self.queries.iter().zip(self.counts).map(tally).collect(), ..self.totals }
+    }
+}
+
+impl Count {
+    fn new(query: &Query) -> Self {
+        let grid = |cells: usize| Grid {
+            first: Query::domain(&query.of).low as i32,
+            cells,
+            counts: vec![[0; 4]; (query.groups() + 1) * cells],
+        };
+        let store = match &query.of.ty {
+            Type::Set(_) => Store::Members(grid(query.cells() + 1)),
+            _ if query.is_laid_out() => Store::Values(grid(query.cells())),
+            ty => {
+                let histogram = Histogram::new(query.groups(), query.cells(), *ty == Type::Whole);
+                Store::Numbers(histogram, vec![Moments::NONE; query.groups()])
             }
         };
-        let each = self.queries.iter().zip(self.stores).zip(self.stopped).map(tally).collect();
-        Tallies { each, ..self.totals }
+        Self { store, witnesses: Witnesses::default(), stopped: Vec::new() }
+    }
+
+    fn finish(self, groups: usize) -> Tally {
+        let Self { store, witnesses, stopped } = self;
+        let (grid, is_set) = match store {
+            Store::Values(grid) => (grid, false),
+            Store::Members(grid) => (grid, true),
+            Store::Numbers(histogram, moments) => {
+                let sizes = moments.iter().map(|group| group.count).collect();
+                return Tally { histogram, sizes, moments, witnesses, stopped };
+            }
+        };
+        let mut counts = Vec::new();
+        let mut sizes = Vec::new();
+        for group in grid.counts.chunks(grid.cells).take(groups) {
+            let start = counts.len();
+            counts.extend(group.iter().map(|copies| u64::from(copies.iter().sum::<u32>())));
+            sizes.push(if is_set { counts.pop().unwrap_or(0) } else { counts[start..].iter().sum() });
+        }
+        let histogram = Histogram::of_counts(groups, grid.first.into(), counts);
+        Tally { histogram, sizes, moments: Vec::new(), witnesses, stopped }
     }
 }
 
@@ -162,7 +172,7 @@ impl Scratch {
     fn count(
         &mut self,
         query: &Query,
-        (store, witnesses): &mut (Store, Witnesses),
+        Count { store, witnesses, .. }: &mut Count,
         worker: &mut Worker,
         rows: &Range<usize>,
         is_grouped: bool,
@@ -173,17 +183,8 @@ impl Scratch {
         match store {
             Store::Values(grid) => {
                 let first = grid.first;
-                match query.of.as_column().map(|column| &worker.block.columns[column.0]) {
-                    Some(Values::Whole(values)) if worker.block.capped.is_empty() => {
-                        update_with(&mut self.cells, values, move |_, value| value - first)
-                    }
-                    _ => {
-                        self.evaluate(&query.of, left_out, worker, rows)?;
-                        update_with(&mut self.cells, &self.values, move |_, value| {
-                            nearest_i32(value) - first
-                        });
-                    }
-                }
+                self.evaluate(&query.of, left_out, worker, rows)?;
+                update_with(&mut self.cells, &self.values, move |_, x| nearest_i32(x) - first);
                 witnesses.watch_whole(
                     query,
                     place,
@@ -238,6 +239,12 @@ impl Scratch {
                 };
                 if !is_grouped {
                     add(0, &self.values[rows.clone()]);
+                    return Ok(());
+                } else if query.by.is_none() {
+                    let kept = keep_where(&mut self.values[rows.clone()], &self.groups[rows.clone()], 0);
+                    if !kept.is_empty() {
+                        add(0, kept);
+                    }
                     return Ok(());
                 }
                 self.by_group.iter_mut().for_each(Vec::clear);
@@ -337,6 +344,16 @@ impl Scratch {
         let what = format_args!("`{}`", expr.place.text().trim_matches('"'));
         worker.rows().require_numbers(&what, &expr.place, &self.values, rows)
     }
+}
+
+/// Moves the values of one group to the front, in order and with no branch, and returns them.
+pub(super) fn keep_where<'a>(values: &'a mut [f64], groups: &[i32], group: i32) -> &'a [f64] {
+    let mut kept = 0;
+    for (row, &own) in (0..values.len()).zip(groups) {
+        values[kept] = values[row];
+        kept += usize::from(own == group);
+    }
+    &values[..kept]
 }
 
 /// Counts eight members in one sum, a byte each. A loop over each row's own members would cost a

@@ -97,8 +97,8 @@ impl Counts {
     }
 }
 
-/// What one query has counted.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+/// What one query has counted. The default stands for samples that were counted elsewhere.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Tally {
     pub histogram: Histogram,
     /// For each group, the samples in it. In a set they differ from the sum of the counts.
@@ -115,6 +115,18 @@ pub struct Tally {
 impl Tally {
     pub fn has_stopped(&self) -> bool {
         self.stopped.iter().any(|group| group.count > 0)
+    }
+
+    fn merge(&mut self, other: &Self) {
+        if self.sizes.is_empty() {
+            return self.clone_from(other);
+        }
+        self.histogram.merge(&other.histogram);
+        self.witnesses.merge(&other.witnesses);
+        self.sizes.iter_mut().zip(&other.sizes).for_each(|(a, b)| *a += b);
+        self.moments.iter_mut().zip(&other.moments).for_each(|(a, b)| a.merge(b));
+        self.stopped.resize(self.stopped.len().max(other.stopped.len()), Moments::NONE);
+        self.stopped.iter_mut().zip(&other.stopped).for_each(|(a, b)| a.merge(b));
     }
 }
 
@@ -141,13 +153,6 @@ impl Tallies {
         self.capped += other.capped;
         self.first_capped = self.first_capped.or(other.first_capped);
         self.pairs.iter_mut().zip(&other.pairs).for_each(|(ours, theirs)| ours.merge(theirs));
-        for (ours, theirs) in self.each.iter_mut().zip(&other.each) {
-            ours.histogram.merge(&theirs.histogram);
-            ours.witnesses.merge(&theirs.witnesses);
-            ours.sizes.iter_mut().zip(&theirs.sizes).for_each(|(a, b)| *a += b);
-            ours.moments.iter_mut().zip(&theirs.moments).for_each(|(a, b)| a.merge(b));
-            ours.stopped.resize(ours.stopped.len().max(theirs.stopped.len()), Moments::NONE);
-            ours.stopped.iter_mut().zip(&theirs.stopped).for_each(|(a, b)| a.merge(b));
-        }
+        self.each.iter_mut().zip(&other.each).for_each(|(ours, theirs)| ours.merge(theirs));
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::bounds::Bounds;
 use crate::base::number::power_of_ten;
-use crate::base::simd::{nearest_i32, update_with};
+use crate::base::simd::{nearest_i32, update_with, vectorized};
 
 /// The width that real numbers start from, as a power of ten.
 const FINEST: i32 = -12;
@@ -16,8 +16,10 @@ const FARTHEST_CELL: f64 = 1e9;
 /// Keeps 0.29, which is a hair less as a float, in the cell that starts at 0.29. It is a share of
 /// the value, since a share of a wide cell would carry small negative values past zero.
 const NUDGE: f64 = 1e-14;
+/// Among so few cells, counting each in a vector pass beats adding to one counter again and again.
+const FEW_CELLS: i64 = 8;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Histogram {
     /// A cell is ten to this power wide.
     pub exponent: i32,
@@ -43,26 +45,53 @@ impl Histogram {
 
     /// Counts finite `values`, all of which lie within `seen`.
     pub fn add(&mut self, group: usize, values: &[f64], seen: Bounds, scratch: &mut [i32]) {
+        let (scale, low, high) = self.make_room(seen);
+        let first = self.first;
+        let counts = &mut self.counts[group * self.cells..][..self.cells];
+        if low == high {
+            return counts[(low - first) as usize] += values.len() as u64;
+        }
+        update_with(scratch, values, move |_, x| nearest_i32(cell(x, scale) - first as f64));
+        let offsets = &scratch[..values.len()];
+        if high - low >= FEW_CELLS {
+            return offsets.iter().for_each(|&offset| counts[offset as usize] += 1);
+        }
+        for own in (low - first) as i32..=(high - first) as i32 {
+            let count: u32 = vectorized!(offsets.iter().map(|&at| u32::from(at == own)).sum());
+            counts[own as usize] += u64::from(count);
+        }
+    }
+
+    /// Counts finite values, each of which comes between its group and its number of copies.
+    pub fn add_copies(&mut self, copies: &[(usize, f64, u64)]) {
+        if copies.is_empty() {
+            return;
+        }
+        let (scale, ..) = self.make_room(Bounds::around(copies.iter().map(|(_, value, _)| *value)));
+        for &(group, value, count) in copies {
+            let offset = cell(value, scale) as i64 - self.first;
+            self.counts[group * self.cells + offset as usize] += count;
+        }
+    }
+
+    /// Covers these values. Gives the number of cells to a unit, and the cells of their two ends.
+    fn make_room(&mut self, seen: Bounds) -> (f64, i64, i64) {
         let mut exponent = self.exponent;
-        let (scale, low, high) = loop {
+        loop {
             let scale = power_of_ten(-exponent);
             let (low, high) = (cell(seen.low, scale), cell(seen.high, scale));
             if low.abs().max(high.abs()) <= FARTHEST_CELL
                 && self.fits(exponent, low as i64, high as i64)
             {
-                break (scale, low as i64, high as i64);
+                self.cover(exponent, low as i64, high as i64);
+                return (scale, low as i64, high as i64);
             }
             exponent += 1;
-        };
-        self.cover(exponent, low, high);
-        let first = self.first as f64;
-        update_with(scratch, values, move |_, value| nearest_i32(cell(value, scale) - first));
-        let counts = &mut self.counts[group * self.cells..][..self.cells];
-        scratch[..values.len()].iter().for_each(|&offset| counts[offset as usize] += 1);
+        }
     }
 
     pub fn merge(&mut self, other: &Self) {
-        if self.cells == 0 {
+        if self.cells == 0 && other.cells > 0 {
             return self.clone_from(other);
         }
         let mut exponent = self.exponent.max(other.exponent);

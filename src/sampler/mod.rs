@@ -5,6 +5,7 @@
 
 mod counter;
 mod counts;
+mod crew;
 mod exact;
 mod histogram;
 mod joint;
@@ -36,14 +37,13 @@ use crate::base::block::{BLOCK, Block};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::base::threads::Threads;
-use counter::Counter;
 use counts::Tallies;
-use pair::Pairer;
+use crew::{Crew, Plan, read_joints};
 use program::{Worker, blocks};
 use tape::Deck;
 
-/// Samples that are in hand at once while they are being written.
-const MOST_UNWRITTEN: usize = 128 * BLOCK;
+/// Rows that are in hand at once while they are being written.
+const MOST_UNWRITTEN: usize = 64 * BLOCK;
 
 /// What to count in one program's samples.
 #[derive(Clone, Copy)]
@@ -69,7 +69,7 @@ pub struct Unfinished {
 
 /// Counts jobs on a task's threads. It asks before every block whether the task is cancelled.
 pub struct Sampler<'a> {
-    threads: Threads,
+    pub threads: Threads,
     pub progress: &'a dyn Progress,
     sharing: Option<&'a Sharing<'a>>,
     deck: Deck,
@@ -150,19 +150,21 @@ impl<'a> Sampler<'a> {
         }
         let chunks = (samples.end - samples.start).div_ceil(chunk_size(base.program));
         let threads = (chunks + 1).min(self.threads.len() as u64) as usize;
-        let wanted = wanted_columns(jobs);
-        for (job, wanted) in jobs.iter().zip(&wanted) {
-            job.program.require_room(wanted, threads * jobs.len())?;
+        let plans = Plan::all(jobs, samples.end - samples.start);
+        for plan in &plans {
+            plan.job.program.require_room(&plan.wanted, threads * jobs.len())?;
         }
-        let workers = || -> Vec<Worker> {
-            jobs.iter().zip(&wanted).map(|(job, wanted)| Worker::new(job.program, wanted)).collect()
-        };
-        let tally = |workers: &mut Vec<Worker>, chunk| tally(jobs, workers, chunk, self.progress);
-        let merge = |parts: Vec<Tallies>| {
+        let mut merge = |parts: Vec<Tallies>| {
             counts.iter_mut().zip(&parts).for_each(|(counts, part)| counts.merge(part));
-            Ok(())
         };
-        self.in_order(samples.clone(), chunk_size(base.program), counted, workers, tally, merge)?;
+        let joints = self.in_order(
+            (samples.clone(), chunk_size(base.program)),
+            counted,
+            (|| Crew::new(&plans), |crew| crew.joints),
+            |crew, chunk| crew.tally(chunk, self.progress),
+            &mut merge,
+        )?;
+        merge(read_joints(&plans, joints));
         self.deck.record(&samples, counts);
         Ok(())
     }
@@ -200,8 +202,7 @@ impl<'a> Sampler<'a> {
         queries: &[Query],
         samples: Range<u64>,
     ) -> Result<Vec<Vec<f64>>> {
-        let wanted = wanted_columns(&[Job::alone(program, queries)]);
-        let mut worker = Worker::new(program, &wanted[0]);
+        let mut worker = Worker::new(program, &program.columns_read_by(queries.iter()));
         let mut each = vec![Vec::new(); queries.len()];
         let mut values = vec![0.0; BLOCK];
         let mut holds = vec![0.0; BLOCK];
@@ -228,46 +229,40 @@ impl<'a> Sampler<'a> {
         &self,
         program: &Program,
         samples: u64,
-        mut take: impl FnMut(Vec<(Block, usize)>) -> Result<()> + Send,
+        mut take: impl FnMut(&[(Block, usize)]) -> Result<()>,
     ) -> Result<()> {
         let wanted = vec![true; program.columns.len()];
         // Each thread holds its own blocks, and a copy with a row for each member.
         program.require_room(&wanted, 2 * self.threads.len())?;
-        let collect = |worker: &mut Worker, chunk: Range<u64>| {
-            let fill = |(index, rows): (u64, Range<usize>)| {
-                self.progress.checkpoint()?;
-                worker.fill(index, &rows)?;
-                Ok(worker.member_rows(rows.end))
-            };
-            Ok(blocks(chunk).map(fill).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+        let fill = |worker: &mut Worker, samples: Range<u64>| {
+            let (index, rows) = blocks(samples).next().expect("a chunk has a block");
+            self.progress.checkpoint()?;
+            worker.fill(index, &rows)?;
+            Ok(worker.member_rows(rows.end))
         };
         let at_once = (MOST_UNWRITTEN / program.columns.group.unwrap_or(1)).next_multiple_of(BLOCK);
         for start in (0..samples).step_by(at_once) {
             let samples = start..samples.min(start + at_once as u64);
-            self.in_order(
-                samples,
-                chunk_size(program),
-                1,
-                || Worker::new(program, &wanted),
-                collect,
-                &mut take,
-            )?;
+            let mut filled = Vec::new();
+            let workers = (|| Worker::new(program, &wanted), drop);
+            self.in_order((samples, BLOCK as u64), 1, workers, fill, |some| filled.extend(some))?;
+            take(&filled)?;
         }
         Ok(())
     }
 
     /// Runs `work` on each chunk of `size` samples in parallel, and `merge` on the results in order.
     /// Of several errors, the one in the earliest chunk is returned. For the progress, each sample
-    /// counts once for each of the `programs`.
-    fn in_order<W, T: Send>(
+    /// counts once for each of the `programs`. Each thread that gets a chunk has a state from `start`,
+    /// and what `end` makes of those is returned.
+    fn in_order<W, T: Send, E: Send>(
         &self,
-        samples: Range<u64>,
-        size: u64,
+        (samples, size): (Range<u64>, u64),
         programs: u64,
-        start: impl Fn() -> W + Sync,
+        (start, end): (impl Fn() -> W + Sync, impl Fn(W) -> E + Sync),
         work: impl Fn(&mut W, Range<u64>) -> Result<T> + Sync,
-        merge: impl FnMut(T) -> Result<()> + Send,
-    ) -> Result<()> {
+        merge: impl FnMut(T) + Send,
+    ) -> Result<Vec<E>> {
         let chunks = samples.start / size..samples.end.div_ceil(size);
         let unclaimed = AtomicU64::new(chunks.start);
         let merger = Mutex::new(Merger {
@@ -276,7 +271,7 @@ impl<'a> Sampler<'a> {
             merge,
             outcome: Ok(()),
         });
-        self.threads.on_each(|| {
+        let ends = self.threads.on_each(|| {
             let mut worker = None;
             loop {
                 let index = unclaimed.fetch_add(1, Ordering::Relaxed);
@@ -293,60 +288,15 @@ impl<'a> Sampler<'a> {
                     unclaimed.store(chunks.end, Ordering::Relaxed);
                 }
             }
+            worker.map(&end)
         });
-        merger.into_inner().expect("no worker panics").outcome
+        merger.into_inner().expect("no worker panics").outcome?;
+        Ok(ends.into_iter().flatten().collect())
     }
 }
 
 fn chunk_size(program: &Program) -> u64 {
     program.model().blocks_in_chunk() * BLOCK as u64
-}
-
-/// For each job, whether anything reads each of its columns.
-fn wanted_columns(jobs: &[Job]) -> Vec<Vec<bool>> {
-    let wanted = |(index, job): (usize, &Job)| {
-        let paired = match index {
-            0 => jobs.iter().flat_map(|job| job.pairs).map(|pair| &pair.sides[0]).collect(),
-            _ => job.pairs.iter().map(|pair| &pair.sides[1]).collect::<Vec<_>>(),
-        };
-        let mut wanted = vec![false; job.program.columns.len()];
-        job.queries.iter().chain(paired).for_each(|query| query.mark_columns(&mut wanted));
-        wanted
-    };
-    jobs.iter().enumerate().map(wanted).collect()
-}
-
-/// Takes the jobs through a chunk in step, so that each variant's block can meet the base's.
-fn tally(
-    jobs: &[Job],
-    workers: &mut [Worker],
-    chunk: Range<u64>,
-    progress: &dyn Progress,
-) -> Result<Vec<Tallies>> {
-    let mut counters: Vec<Counter> = jobs.iter().map(|job| Counter::new(job.queries)).collect();
-    let mut paired: Vec<Vec<Paired>> =
-        jobs.iter().map(|job| job.pairs.iter().map(Paired::new).collect()).collect();
-    let mut pairer = None;
-    for (index, rows) in blocks(chunk) {
-        for (worker, counter) in workers.iter_mut().zip(&mut counters) {
-            progress.checkpoint()?;
-            worker.fill(index, &rows)?;
-            counter.add(worker, rows.clone())?;
-        }
-        let (base, variants) = workers.split_first_mut().expect("there is a base");
-        for ((job, variant), paired) in jobs[1..].iter().zip(variants).zip(&mut paired[1..]) {
-            for (pair, paired) in job.pairs.iter().zip(paired) {
-                pairer.get_or_insert_with(Pairer::default).count(
-                    pair,
-                    [base, variant],
-                    &rows,
-                    paired,
-                )?;
-            }
-        }
-    }
-    let finish = |(counter, pairs): (Counter, _)| Tallies { pairs, ..counter.finish() };
-    Ok(counters.into_iter().zip(paired).map(finish).collect())
 }
 
 /// Holds results that arrive early until their turn comes.
@@ -357,13 +307,13 @@ struct Merger<T, F> {
     outcome: Result<()>,
 }
 
-impl<T, F: FnMut(T) -> Result<()>> Merger<T, F> {
+impl<T, F: FnMut(T)> Merger<T, F> {
     fn accept(&mut self, index: u64, result: Result<T>) {
         self.early.insert(index, result);
         while let Some(result) = self.early.remove(&self.due) {
             self.due += 1;
             if self.outcome.is_ok() {
-                self.outcome = result.and_then(&mut self.merge);
+                self.outcome = result.map(&mut self.merge);
             }
         }
     }

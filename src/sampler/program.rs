@@ -7,11 +7,11 @@ use itertools::Itertools;
 
 use super::Query;
 use super::prospects::{Fate, Prospects};
-use crate::base::block::{BLOCK, Block, Column, ColumnId, Columns, Story, Type, Values};
+use crate::base::block::{BLOCK, Block, Buffer, Column, ColumnId, Columns, Story, Type, Values};
 use crate::base::error::Result;
 use crate::base::memory;
 use crate::base::number::count;
-use crate::expr::{Evaluator, Expr, Filler, Formula, Graph, Loop, Rows};
+use crate::expr::{Bundle, Evaluator, Expr, Filler, Formula, Graph, Loop, Rows};
 use crate::model::{Generator, Model};
 use crate::random::BlockId;
 
@@ -55,6 +55,13 @@ impl Program {
             .into_iter()
             .filter(|own| own.expr.any(can_stop));
         looping.map(|own| self.columns[own.column].name.clone()).collect()
+    }
+
+    /// For each column, whether any of these queries reads it.
+    pub(super) fn columns_read_by<'a>(&self, queries: impl Iterator<Item = &'a Query>) -> Vec<bool> {
+        let mut wanted = vec![false; self.columns.len()];
+        queries.for_each(|query| query.mark_columns(&mut wanted));
+        wanted
     }
 
     /// For each column, whether the model fills it, and whether it is derived, for those in `wanted`.
@@ -107,6 +114,10 @@ pub fn blocks(samples: Range<u64>) -> impl Iterator<Item = (u64, Range<usize>)> 
     })
 }
 
+fn rows_of<'a>(id: BlockId, block: &'a Block, others: &'a [Block]) -> Rows<'a> {
+    Rows { block: id, columns: &block.columns, day: 0, others, shared: &block.columns }
+}
+
 /// One thread's block and working memory.
 pub struct Worker<'a> {
     pub program: &'a Program,
@@ -118,11 +129,18 @@ pub struct Worker<'a> {
     evaluator: Evaluator,
     /// The runs of derived columns that are each member's, or else the whole group's.
     fillers: Vec<(bool, Filler<'a>)>,
+    /// Expressions that are computed along with every block, and their values.
+    bundle: Option<&'a Bundle>,
+    bundled: Vec<Buffer<f64>>,
 }
 
 impl<'a> Worker<'a> {
     pub fn new(program: &'a Program, wanted: &[bool]) -> Self {
         Self::telling(program, wanted, false)
+    }
+
+    pub fn with(self, bundle: &'a Bundle) -> Self {
+        Self { bundle: Some(bundle), ..self }
     }
 
     /// If it `tells`, loops add to the story of a sample.
@@ -152,6 +170,8 @@ impl<'a> Worker<'a> {
             block: Block { columns, ..Block::default() },
             evaluator: Evaluator::default(),
             fillers: fillers.collect(),
+            bundle: None,
+            bundled: Vec::new(),
         }
     }
 
@@ -194,6 +214,10 @@ impl<'a> Worker<'a> {
         }
         self.block.failed.retain(|row| rows.contains(row));
         self.block.capped.retain(|row| rows.contains(row));
+        if let Some(bundle) = self.bundle {
+            let rows = rows_of(self.id, &self.block, &self.others);
+            bundle.compute(&mut self.evaluator, &rows, &mut self.bundled);
+        }
         Ok(())
     }
 
@@ -216,9 +240,10 @@ impl<'a> Worker<'a> {
     /// Computes an expression for the block. A row that failed gets zero, whatever it holds, and one
     /// that was stopped gets the value that it was sure to come to, if there is one.
     pub fn evaluate(&mut self, expr: &Expr, out: &mut [f64]) {
-        let columns = &self.block.columns;
-        let rows = Rows { block: self.id, columns, day: 0, others: &self.others, shared: columns };
-        self.evaluator.evaluate(expr, &rows, out);
+        match self.bundle.and_then(|bundle| bundle.position(expr)) {
+            Some(position) => out.copy_from_slice(&self.bundled[position]),
+            None => self.evaluator.evaluate(expr, &rows_of(self.id, &self.block, &self.others), out),
+        }
         self.block.excuse(out, expr.bounds.clamp(0.0));
         if !self.block.capped.is_empty()
             && let Fate::Becomes(value) = self.program.prospects.fate(expr)

@@ -70,7 +70,17 @@ impl Query {
         [Some(&self.of), self.filter.as_ref(), self.by.as_ref()]
     }
 
+    pub(super) fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        self.parts().into_iter().flatten().map(|part| &part.value)
+    }
+
+    /// The same query with an equal expression in place of each of its parts.
+    pub(super) fn mapped(&self, mut map: impl FnMut(&Expr) -> Expr) -> Self {
+        let [of, filter, by] = self.parts().map(|part| part.map(|own| own.with(map(own))));
+        Self { of: of.expect("every query has a value"), filter, by, ..*self }
+    }
+
     pub(super) fn mark_columns(&self, wanted: &mut [bool]) {
-        self.parts().into_iter().flatten().for_each(|part| part.mark_columns(wanted));
+        self.exprs().for_each(|part| part.mark_columns(wanted));
     }
 }

@@ -25,16 +25,16 @@ pub struct Witnesses {
 }
 
 impl Witnesses {
-    /// `later` must be of later samples.
-    pub(super) fn merge(&mut self, later: &Self) {
-        later.least.into_iter().chain(later.greatest).for_each(|witness| self.record(witness));
+    pub(super) fn merge(&mut self, other: &Self) {
+        other.least.into_iter().chain(other.greatest).for_each(|witness| self.record(witness));
     }
 
-    fn record(&mut self, witness: Witness) {
-        if self.least.is_none_or(|least| witness.value < least.value) {
+    pub(super) fn record(&mut self, witness: Witness) {
+        let Witness { value, sample, .. } = witness;
+        if self.least.is_none_or(|least| (value, sample) < (least.value, least.sample)) {
             self.least = Some(witness);
         }
-        if self.greatest.is_none_or(|greatest| witness.value > greatest.value) {
+        if self.greatest.is_none_or(|most| (-value, sample) < (-most.value, most.sample)) {
             self.greatest = Some(witness);
         }
     }

@@ -22,15 +22,15 @@ pub fn sample(
     let case = raised.as_ref().unwrap_or(own);
 
     context.sampler.progress.aim(&context.scenario.title, 0, samples);
-    let mut writer = RowWriter::new(out, format, &case.program.columns)?;
+    let mut writer = RowWriter::new(out, format, &case.program.columns, &context.sampler.threads)?;
     let mut failed_rows = 0;
     let mut capped_rows = 0;
     context.sampler.stream(&case.program, samples, |blocks| {
-        for (block, _) in &blocks {
+        for (block, _) in blocks {
             failed_rows += block.failed.len() as u64;
             capped_rows += block.capped.len() as u64;
         }
-        writer.write(&blocks)
+        writer.write(blocks)
     })?;
     writer.finish()?;
 
@@ -55,7 +55,7 @@ pub fn is_export(context: Context, format: RowFormat, path: &std::path::Path) ->
     let compare = || {
         let mut matcher = crate::tables::RowMatcher::open(path, format, &program.columns)?;
         context.sampler.progress.aim("Reading the earlier file", 0, matcher.samples);
-        context.sampler.stream(program, matcher.samples, |blocks| matcher.compare(&blocks))?;
+        context.sampler.stream(program, matcher.samples, |blocks| matcher.compare(blocks))?;
         matcher.finish()
     };
     Ok(super::optional(compare())?.is_some())

@@ -1,9 +1,8 @@
-//! Writing a table as CSV, in the same bytes as polars does.
+//! Writing a table as CSV.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-const IN_MEMORY: &str = "writing to memory cannot fail";
 /// Excel reads a file that lacks this in the computer's own code page. One that is all ASCII reads the
 /// same in any, and is left without it for the sake of scripts.
 pub(super) const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -24,70 +23,60 @@ pub fn csv(columns: Vec<(&str, Field)>) -> Vec<u8> {
     };
     let names: Vec<String> = columns.iter().map(|(name, _)| unique(name)).collect();
     let cells: Vec<Vec<String>> = columns.iter().map(|(_, field)| field.cells()).collect();
-    let text = header(&names) + &lines(&cells);
+    let line = |row: usize| itertools::join(cells.iter().map(|cells| &cells[row]), ",") + "\n";
+    let mut text = header(names.iter().map(String::as_str));
+    text.extend((0..cells.first().map_or(0, Vec::len)).map(line));
     let mark = if text.is_ascii() { "" } else { BYTE_ORDER_MARK };
     [mark, &text].concat().into_bytes()
 }
 
 impl Field {
     fn cells(&self) -> Vec<String> {
+        fn each<T>(values: &[Option<T>], push: impl Fn(&mut String, &T)) -> Vec<String> {
+            let cell = |value: &Option<T>| {
+                let mut cell = String::new();
+                value.iter().for_each(|value| push(&mut cell, value));
+                cell
+            };
+            values.iter().map(cell).collect()
+        }
+        let is_whole = |number: &f64| number.fract() == 0.0 && number.abs() < 1e15;
         match self {
-            Self::Text(texts) => {
-                let mut quoter = Quoter::new();
-                let mut cell = |text: &str| quoter.cell(&inert(text));
-                texts
-                    .iter()
-                    .map(|text| text.as_deref().map(&mut cell).unwrap_or_default())
-                    .collect()
+            Self::Text(texts) => each(texts, |cell, text| push_text(cell, &inert(text))),
+            Self::Number(numbers) if numbers.iter().flatten().all(is_whole) => {
+                each(numbers, |cell, &number| *cell = (number as i64).to_string())
             }
-            Self::Number(numbers) => {
-                let is_whole = |number: &f64| number.fract() == 0.0 && number.abs() < 1e15;
-                let are_whole = numbers.iter().flatten().all(is_whole);
-                let cell = |number: f64| {
-                    if are_whole { (number as i64).to_string() } else { float(number) }
-                };
-                numbers.iter().map(|number| number.map(cell).unwrap_or_default()).collect()
-            }
+            Self::Number(numbers) => each(numbers, |cell, &number| push_float(cell, number)),
         }
     }
 }
 
-/// Quotes text one cell at a time.
-///
-/// Given whole records, the `csv` crate writes a blank and an empty text alike. A record of one
-/// cell that is empty comes out as `""`, which tells the two apart.
-pub(super) struct Quoter(csv::Writer<Vec<u8>>);
-
-impl Quoter {
-    pub fn new() -> Self {
-        Self(csv::Writer::from_writer(Vec::new()))
-    }
-
-    pub fn cell(&mut self, text: &str) -> String {
-        let start = self.0.get_ref().len();
-        self.0.write_record([text]).expect(IN_MEMORY);
-        self.0.flush().expect(IN_MEMORY);
-        let record = &self.0.get_ref()[start..];
-        String::from_utf8_lossy(record.strip_suffix(b"\n").unwrap_or(record)).into_owned()
+/// Adds a cell of text. An empty one is quoted, which tells it from a blank. The `csv` crate would
+/// write the two alike.
+pub(super) fn push_text(line: &mut String, text: &str) {
+    let is_special = |byte: u8| matches!(byte, b',' | b'"' | b'\n' | b'\r');
+    if text.is_empty() {
+        *line += "\"\"";
+    } else if text.bytes().any(is_special) {
+        line.extend(["\"", &text.replace('"', "\"\""), "\""]);
+    } else {
+        *line += text;
     }
 }
 
-/// The shortest text that reads back as the same float, with an exponent if it is very large or small.
-pub(super) fn float(number: f64) -> String {
-    serde_json::Number::from_f64(number)
-        .map_or_else(|| number.to_string(), |finite| finite.to_string())
+/// Adds the shortest text that reads back as the same float, with an exponent if it is very large or small.
+pub(super) fn push_float(line: &mut String, number: f64) {
+    *line += zmij::Buffer::new().format(number);
 }
 
-pub(super) fn header(names: &[impl AsRef<str>]) -> String {
-    let mut quoter = Quoter::new();
-    itertools::join(names.iter().map(|name| quoter.cell(name.as_ref())), ",") + "\n"
-}
-
-/// A line for each row of `columns`, whose cells are already quoted.
-pub(super) fn lines(columns: &[Vec<String>]) -> String {
-    let rows = columns.first().map_or(0, Vec::len);
-    let line = |row: usize| itertools::join(columns.iter().map(|cells| &cells[row]), ",") + "\n";
-    (0..rows).map(line).collect()
+pub(super) fn header<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    let mut line = String::new();
+    for name in names {
+        push_text(&mut line, name);
+        line.push(',');
+    }
+    line.pop();
+    line + "\n"
 }
 
 /// Text that a spreadsheet will not run as a formula.

@@ -1,6 +1,6 @@
 //! Distribution tables and exports. Nothing outside this module knows of polars.
 //!
-//! polars groups, bins, accumulates and pivots tallies, and sees samples only when they are exported.
+//! polars groups, bins, accumulates and pivots tallies. It never sees a sample, so it need not be optimised.
 //! It does not build for every target, so without the feature `polars` a plain twin does the same
 //! work. Tests hold the two equal. Each does whole-number work only, and floats are computed by
 //! shared code, so that every build gives the same bits.
@@ -8,12 +8,9 @@
 mod csv;
 mod distribution;
 mod export;
-#[cfg(feature = "cli")]
-mod matching;
 mod pivot;
 #[cfg(any(test, not(feature = "polars")))]
 mod plain;
-mod rows;
 mod sum;
 #[cfg(test)]
 mod tests;
@@ -27,7 +24,7 @@ use with_polars as backend;
 
 pub use self::csv::{Field, csv};
 pub use distribution::{Group, Row, Table};
-pub use export::{RowFormat, RowWriter};
 #[cfg(feature = "cli")]
-pub use matching::RowMatcher;
+pub use export::RowMatcher;
+pub use export::{RowFormat, RowWriter};
 pub use pivot::pivot;

@@ -1,14 +1,9 @@
-//! Grouping, binning, running counts and exports, by polars.
-
-use std::io::Write;
+//! Grouping, binning and running counts, by polars.
 
 use itertools::izip;
 use polars::prelude::*;
 
 use super::distribution::{Bin, Entry};
-use super::export::{RowFormat, unwritten};
-use super::rows::{ColumnValues, Rows};
-use crate::base::error::Result;
 
 /// The frames here are built by fixed steps, so polars has nothing to refuse.
 const WELL_FORMED: &str = "the frame is well formed";
@@ -67,64 +62,4 @@ pub fn positions_by_key(keys: &[&str]) -> Vec<Vec<usize>> {
         }
     };
     groups.get_groups().iter().map(positions).collect()
-}
-
-/// The file that exported rows go to.
-pub enum Sink<W: Write> {
-    Csv(polars::io::csv::write::BatchedWriter<W>),
-    Parquet(Box<polars::io::parquet::write::BatchedWriter<W>>),
-}
-
-impl<W: Write> Sink<W> {
-    /// `empty` has the columns' names and types.
-    pub fn new(out: W, format: RowFormat, empty: Rows) -> Result<Self> {
-        let sink = frame(empty).and_then(|empty| match format {
-            RowFormat::Csv => CsvWriter::new(out).batched(empty.schema()).map(Self::Csv),
-            RowFormat::Parquet => {
-                let writer = ParquetWriter::new(out).with_compression(ParquetCompression::Snappy);
-                writer.batched(empty.schema()).map(|writer| Self::Parquet(writer.into()))
-            }
-        });
-        sink.map_err(unwritten)
-    }
-
-    pub fn write(&mut self, rows: Rows) -> Result<()> {
-        let frame = frame(rows).map_err(unwritten)?;
-        match self {
-            Self::Csv(writer) => writer.write_batch(&frame),
-            Self::Parquet(writer) => writer.write_batch(&frame),
-        }
-        .map_err(unwritten)
-    }
-
-    pub fn finish(self) -> Result<()> {
-        match self {
-            Self::Csv(mut writer) => writer.finish(),
-            Self::Parquet(writer) => writer.finish().map(drop),
-        }
-        .map_err(unwritten)
-    }
-}
-
-pub fn frame(Rows { numbering, columns, is_produced }: Rows) -> PolarsResult<DataFrame> {
-    let mut all: Vec<Column> =
-        numbering.into_iter().map(|(name, numbers)| Column::new(name.into(), numbers)).collect();
-    let mask =
-        is_produced.contains(&false).then(|| BooleanChunked::from_slice("".into(), &is_produced));
-    for (name, values) in columns {
-        let mut series = match values {
-            ColumnValues::Flags(flags) => Series::new(name.into(), flags),
-            ColumnValues::Integers(integers) => Series::new(name.into(), integers),
-            ColumnValues::Floats(floats) => Series::new(name.into(), floats),
-            ColumnValues::Texts(texts) => {
-                Series::new(name.into(), texts.iter().map(|text| &**text).collect::<Vec<&str>>())
-            }
-        };
-        if let Some(mask) = &mask {
-            series = series
-                .zip_with(mask, &Series::full_null(name.into(), series.len(), series.dtype()))?;
-        }
-        all.push(series.into_column());
-    }
-    DataFrame::new_infer_height(all)
 }

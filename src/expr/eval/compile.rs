@@ -44,10 +44,13 @@ struct Compiler {
 }
 
 impl Routine {
-    pub(super) fn of(expr: &Expr) -> Self {
+    /// The routine whose results are these expressions.
+    pub(super) fn of<'a>(exprs: impl IntoIterator<Item = &'a Expr> + Clone) -> Self {
         let mut compiler = Compiler::default();
-        compiler.note_wanted([expr]);
-        compiler.store(expr, 0);
+        compiler.note_wanted(exprs.clone());
+        for (result, expr) in exprs.into_iter().enumerate() {
+            compiler.store(expr, result);
+        }
         Self::allocated(compiler.operations, &mut [], compiler.registers)
     }
 

@@ -1,5 +1,6 @@
 //! Computing expressions for a block of rows, one operation at a time.
 
+mod bundle;
 mod compile;
 mod draws;
 mod filler;
@@ -12,6 +13,7 @@ use std::collections::HashMap;
 use std::fmt::Display;
 use std::ops::Range;
 
+pub use bundle::Bundle;
 pub(super) use draws::MOST_TRIALS;
 pub use filler::Filler;
 
@@ -138,7 +140,7 @@ impl Evaluator {
                 update_with(out, values, |_, value| value)
             }
             _ => {
-                let compiled = || (expr.clone(), Routine::of(expr));
+                let compiled = || (expr.clone(), Routine::of([expr]));
                 let (_, routine) = self.routines.entry(expr.id()).or_insert_with(compiled);
                 let len = out.len();
                 let ran = self.machine.run(routine, rows, len, &mut [out], &mut Notes::default());
