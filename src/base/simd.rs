@@ -106,6 +106,7 @@ pub fn nearest_i32(value: f64) -> i32 {
 
 /// The rows of a block that pass a test. It suits tests that few rows pass, since it skips the
 /// others 64 at a time.
+#[repr(align(64))]
 pub struct Marks([i8; BLOCK]);
 
 impl Marks {
@@ -145,4 +146,11 @@ pub fn look_up<K: Copy + Into<u32>, T: Copy + Into<U>, U>(table: &[T], keys: &[K
         (Some(table), _) if size_of::<K>() == 2 => kernel(keys, out, |key| table[key].into()),
         (_, table) => kernel(keys, out, |key| table[key & mask].into()),
     }
+}
+
+/// A table for [`look_up`], with default values up to a power of two.
+pub fn padded<T: Clone + Default>(values: impl Iterator<Item = T>) -> Vec<T> {
+    let mut table: Vec<T> = values.collect();
+    table.resize(table.len().next_power_of_two(), T::default());
+    table
 }

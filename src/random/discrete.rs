@@ -3,20 +3,17 @@
 //! Unlike an alias table, this maps nearby weights to nearly the same picks, which keeps runs on
 //! the same seed comparable.
 
-use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::{Rolls, binomial_chances};
-use crate::base::block::Aligned;
+use super::binomial_chances;
 use crate::base::bounds::Bounds;
 use crate::base::rational::{Rational, Tracked};
-use crate::base::simd::{Marks, vectorized};
 
 /// A table that turns one random word into one of several values.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Discrete<T = i32> {
     /// Each value with the last word that gives it.
-    outcomes: Vec<(u64, T)>,
+    pub(super) outcomes: Vec<(u64, T)>,
     /// For a word's top bits, the first outcome that it can give (Chen and Asau, 1974).
     guide: Vec<u32>,
     shift: u32,
@@ -209,64 +206,6 @@ impl<T: Copy + Into<f64> + 'static> Discrete<T> {
     }
 }
 
-impl Discrete<f64> {
-    /// The same as [`pick`](Self::pick) for each row's word. A small table is searched in vector registers.
-    pub fn pick_all(&self, rolls: &Rolls, out: &mut [f64]) {
-        match self.outcomes.len() {
-            ..=4 => vectorized!(self.pick_among::<4>(rolls, out)),
-            5..=8 => vectorized!(self.pick_among::<8>(rolls, out)),
-            _ => out.iter_mut().zip(rolls.tops()).enumerate().for_each(|(row, (out, &top))| {
-                *out = self.pick_from(top, || rolls.word(row));
-            }),
-        }
-    }
-
-    #[inline(always)]
-    fn pick_among<const N: usize>(&self, rolls: &Rolls, out: &mut [f64]) {
-        const PART: usize = 64;
-        let outcomes: [(u64, f64); N] =
-            std::array::from_fn(|index| self.outcomes[index.min(self.outcomes.len() - 1)]);
-        let edges = outcomes.map(|(last, _)| (last >> 48) as u16);
-        // Small whole numbers are selected directly, sixteen to a vector. Any other values are
-        // selected by their position.
-        let are_small =
-            outcomes.iter().all(|(_, value)| f64::from(*value as i16).to_bits() == value.to_bits());
-        let codes: [i16; N] =
-            std::array::from_fn(
-                |index| if are_small { outcomes[index].1 as i16 } else { index as i16 },
-            );
-        let mut nearest = [u16::MAX; PART];
-        for (out, tops) in out.chunks_mut(PART).zip(rolls.tops().as_chunks::<PART>().0) {
-            // A store that straddles two cache lines stalls the loads that follow it.
-            let Aligned(picks) = &mut Aligned([0; PART]);
-            for ((pick, nearest), &top) in picks.iter_mut().zip(&mut nearest).zip(tops) {
-                *pick = (1..N).fold(codes[0], |code, index| {
-                    select_unpredictable(top > edges[index - 1], codes[index], code)
-                });
-                *nearest =
-                    edges[..N - 1].iter().fold(*nearest, |nearest, &edge| nearest.min(top ^ edge));
-            }
-            match out.as_mut_array::<PART>() {
-                Some(out) if are_small => (0..PART).for_each(|row| out[row] = picks[row].into()),
-                _ => out.iter_mut().zip(&*picks).for_each(|(out, &pick)| {
-                    *out = if are_small { pick.into() } else { outcomes[pick as usize % N].1 }
-                }),
-            }
-        }
-        // A top that equals an edge does not settle its pick, so such rows are picked again from
-        // the whole word.
-        if nearest.contains(&0) {
-            let is_edge =
-                move |top: u16| edges[..N - 1].iter().fold(false, |any, &edge| any | (top == edge));
-            Marks::of(rolls.tops(), is_edge).for_each(|row| {
-                if let Some(out) = out.get_mut(row) {
-                    *out = self.pick(rolls.word(row));
-                }
-            });
-        }
-    }
-}
-
 /// The chance of each number of successes that is not impossible. `None` if there are too many trials.
 pub fn exact_binomial_chances(trials: u32, chance: Rational) -> Option<Vec<(i32, Rational)>> {
     const MOST_IN_FULL: u32 = 10_000;
@@ -306,9 +245,17 @@ mod tests {
 
     #[test]
     fn every_way_to_pick_gives_the_same_values() {
-        for (size, scale) in
-            [(1, 1), (2, 1), (4, 1), (5, 100_000), (8, 1), (9, 1), (300, 200), (5_000, 1)]
-        {
+        for (size, scale) in [
+            (1, 1),
+            (2, 1),
+            (4, -9),
+            (5, 100_000),
+            (12, 23),
+            (13, 1),
+            (256, 1),
+            (300, 200),
+            (5_000, 1),
+        ] {
             let table =
                 Discrete::of_chances((0..size).map(|value| (value * scale, f64::from(value + 1))));
             let real = table.clone().map(f64::from);

@@ -6,6 +6,7 @@
 mod counts;
 mod density;
 mod discrete;
+mod few;
 mod normal;
 mod stream;
 mod sums;

@@ -1,7 +1,8 @@
 //! The standard normal distribution.
 
 use super::unit;
-use crate::base::simd::{Marks, update_with};
+use crate::base::block::BLOCK;
+use crate::base::simd::{Marks, update, update_with};
 
 /// Numerator and denominator, highest power first.
 type Ratio = [[f64; 8]; 2];
@@ -43,11 +44,34 @@ fn central(from_middle: f64) -> f64 {
 }
 
 /// Draws [`standard_normal`] for a block. All rows take the central formula, which vectorises, and
-/// then those in the tails are drawn again.
+/// then those in the tails are drawn again, side by side.
 pub fn standard_normals(words: &[u64], out: &mut [f64]) {
     update_with(out, words, |_, word| central(unit(word) - 0.5));
-    let tails = Marks::of(words, |word| (unit(word) - 0.5).abs() > CENTRAL);
-    tails.for_each(|row| out[row] = standard_normal(words[row]));
+    let (mut rows, mut tails, mut count) = ([0_u16; BLOCK], [0.0; BLOCK], 0);
+    Marks::of(words, |word| (unit(word) - 0.5).abs() > CENTRAL).for_each(|row| {
+        rows[count] = row as u16;
+        count += 1;
+    });
+    let (rows, tails) = (rows[..count].iter().map(|&row| usize::from(row)), &mut tails[..count]);
+    tails
+        .iter_mut()
+        .zip(rows.clone())
+        .for_each(|(tail, row)| *tail = log_of_tail(unit(words[row])));
+    update(tails, distance);
+    rows.zip(tails)
+        .for_each(|(row, distance)| out[row] = distance.copysign(unit(words[row]) - 0.5));
+}
+
+#[inline(always)]
+fn log_of_tail(p: f64) -> f64 {
+    libm::log(p.min(1.0 - p))
+}
+
+/// How far from the middle a tail starts, given the logarithm of its chance.
+#[inline(always)]
+fn distance(log_of_tail: f64) -> f64 {
+    let r = (-log_of_tail).sqrt();
+    if r <= 5.0 { evaluate(&TAIL, r - 1.6) } else { evaluate(&FAR_TAIL, r - 5.0) }
 }
 
 /// A standard normal draw by inverse CDF: one word each, and a greater word gives a greater value.
@@ -58,9 +82,7 @@ pub fn standard_normal(word: u64) -> f64 {
     if from_middle.abs() <= CENTRAL {
         return central(from_middle);
     }
-    let r = (-libm::log(p.min(1.0 - p))).sqrt();
-    let distance = if r <= 5.0 { evaluate(&TAIL, r - 1.6) } else { evaluate(&FAR_TAIL, r - 5.0) };
-    distance.copysign(from_middle)
+    distance(log_of_tail(p)).copysign(from_middle)
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use bytemuck::Pod;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use crate::base::block::BLOCK;
+use crate::base::block::{Aligned, BLOCK};
 use crate::base::simd::vectorized;
 
 /// The number of generators that run side by side in a dense draw. It is the same on every
@@ -146,8 +146,8 @@ impl Key {
 
     #[inline(always)]
     pub fn rolls(self) -> Rolls {
-        let mut rolls = Rolls { key: self, tops: [0; BLOCK / 4] };
-        self.fill(&mut rolls.tops);
+        let mut rolls = Rolls::default();
+        rolls.redraw(self);
         rolls
     }
 
@@ -182,13 +182,28 @@ impl Key {
 /// settle a pick from a table, and the rest are there for when they do not.
 pub struct Rolls {
     key: Key,
-    tops: [u64; BLOCK / 4],
+    tops: Aligned<[u64; BLOCK / 4]>,
+}
+
+impl Default for Rolls {
+    #[inline(always)]
+    fn default() -> Self {
+        Self { key: Key(0), tops: Aligned([0; BLOCK / 4]) }
+    }
 }
 
 impl Rolls {
+    /// The same as [`Key::rolls`], in place. Clearing and moving new ones costs half as much as drawing them.
+    #[inline(always)]
+    pub fn redraw(&mut self, key: Key) -> &Self {
+        self.key = key;
+        key.fill(&mut self.tops.0);
+        self
+    }
+
     #[inline(always)]
     pub fn tops(&self) -> &[u16; BLOCK] {
-        bytemuck::cast_ref(&self.tops)
+        bytemuck::cast_ref(&self.tops.0)
     }
 
     pub fn word(&self, row: usize) -> u64 {

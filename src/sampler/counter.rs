@@ -161,7 +161,11 @@ impl Count {
         for group in grid.counts.chunks(grid.cells).take(groups) {
             let start = counts.len();
             counts.extend(group.iter().map(|copies| u64::from(copies.iter().sum::<u32>())));
-            sizes.push(if is_set { counts.pop().unwrap_or(0) } else { counts[start..].iter().sum() });
+            sizes.push(if is_set {
+                counts.pop().unwrap_or(0)
+            } else {
+                counts[start..].iter().sum()
+            });
         }
         let histogram = Histogram::of_counts(groups, grid.first.into(), counts);
         Tally { histogram, sizes, moments: Vec::new(), witnesses, stopped }
@@ -241,7 +245,8 @@ impl Scratch {
                     add(0, &self.values[rows.clone()]);
                     return Ok(());
                 } else if query.by.is_none() {
-                    let kept = keep_where(&mut self.values[rows.clone()], &self.groups[rows.clone()], 0);
+                    let kept =
+                        keep_where(&mut self.values[rows.clone()], &self.groups[rows.clone()], 0);
                     if !kept.is_empty() {
                         add(0, kept);
                     }

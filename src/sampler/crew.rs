@@ -54,7 +54,8 @@ pub struct Crew<'a> {
 
 impl<'a> Crew<'a> {
     pub fn new(plans: &'a [Plan<'a>]) -> Self {
-        let worker = |plan: &'a Plan| Worker::new(plan.job.program, &plan.wanted).with(&plan.bundle);
+        let worker =
+            |plan: &'a Plan| Worker::new(plan.job.program, &plan.wanted).with(&plan.bundle);
         let joints = |plan: &'a Plan| plan.layouts.iter().map(Joint::new).collect();
         Self {
             plans,

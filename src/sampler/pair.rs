@@ -2,18 +2,19 @@
 //!
 //! Both are drawn on common random numbers, so most of their chance variation cancels.
 
+use std::convert::identity;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::counter::Scratch;
+use super::counter::{Scratch, keep_where};
 use super::moments::{Moments, fold};
 use super::program::Worker;
 use super::query::Query;
-use crate::base::block::{Buffer, Type, Values, for_each_member};
+use crate::base::block::{BLOCK, Buffer, Type, Values, for_each_member, insert_member, words_for};
 use crate::base::error::Result;
 use crate::base::names::Names;
-use crate::base::simd::{update_with, vectorized};
+use crate::base::simd::{Marks, nearest_i32, update, update_with, update_with_two, vectorized};
 
 /// One value in the base and in a variant. Neither query has a `by`.
 #[derive(Clone, Debug)]
@@ -21,6 +22,8 @@ pub struct Pair {
     pub sides: [Query; 2],
     /// For a category or a set: each name of either side, with its number on each.
     pub members: Vec<[Option<usize>; 2]>,
+    /// Which member each of the variant's names is, unless that is its own number, as with the base's.
+    renumbering: Option<Vec<usize>>,
     /// Whether a sample can count on one side alone, through a condition or by failing on the other.
     pub may_be_lopsided: bool,
 }
@@ -32,7 +35,12 @@ impl Pair {
             _ => Vec::new(),
         };
         let may_be_lopsided = may_fail || base.filter.is_some();
-        Self { sides: [base.clone(), variant.clone()], members, may_be_lopsided }
+        let of_variant =
+            members.iter().enumerate().filter_map(|(member, own)| Some((own[1]?, member)));
+        let mut renumbering = vec![0; members.len()];
+        of_variant.clone().for_each(|(number, member)| renumbering[number] = member);
+        let renumbering = of_variant.clone().any(|(a, b)| a != b).then_some(renumbering);
+        Self { sides: [base.clone(), variant.clone()], members, renumbering, may_be_lopsided }
     }
 }
 
@@ -101,14 +109,19 @@ impl Paired {
     }
 }
 
+/// On which sides a row was produced and meets the condition.
+const ON_BOTH: i32 = 0;
+const ONLY_ON: [i32; 2] = [2, 1];
+const ON_NEITHER: i32 = 3;
+
 /// Working memory for counting pairs.
 #[derive(Default)]
 pub(super) struct Pairer {
     sides: [Scratch; 2],
-    /// For each side, the values of the rows that count on both.
-    kept: [Buffer<f64>; 2],
-    /// For each side, which member each of its names is.
-    member_of: [Vec<usize>; 2],
+    /// Where each row counts.
+    standings: Buffer<i32>,
+    spare: Buffer<f64>,
+    renumbered_sets: Vec<u64>,
 }
 
 impl Pairer {
@@ -119,96 +132,103 @@ impl Pairer {
         rows: &Range<usize>,
         paired: &mut Paired,
     ) -> Result<()> {
-        let mut is_filtered = [false; 2];
-        for side in 0..2 {
-            let scratch = &mut self.sides[side];
-            let query = &pair.sides[side];
-            is_filtered[side] = scratch.assign_groups(query, workers[side], rows)?;
+        update(&mut self.standings, |_| ON_NEITHER);
+        update(&mut self.standings[rows.clone()], |_| ON_BOTH);
+        let mut is_filtered = false;
+        for (side, (scratch, query)) in self.sides.iter_mut().zip(&pair.sides).enumerate() {
+            let left_out = scratch.assign_groups(query, workers[side], rows)?.then_some(1);
+            if left_out.is_some() {
+                is_filtered = true;
+                update_with(&mut self.standings, &scratch.groups, move |own, out| {
+                    own | out << side
+                });
+            }
             if !matches!(query.of.ty, Type::Set(_)) {
-                scratch.evaluate(&query.of, is_filtered[side].then_some(1), workers[side], rows)?;
+                scratch.evaluate(&query.of, left_out, workers[side], rows)?;
             }
         }
-        if pair.members.is_empty() && !matches!(pair.sides[0].of.ty, Type::Set(_)) {
-            self.count_numbers(is_filtered, rows, paired);
-        } else {
-            self.count_members(pair, workers.map(|worker| &*worker), is_filtered, rows, paired);
+        let standings = &self.standings;
+        let both: u32 = vectorized!(standings.iter().map(|&own| u32::from(own == ON_BOTH)).sum());
+        paired.both += u64::from(both);
+        match pair.sides[0].of.ty {
+            Type::Set(_) => self.count_sets(pair, workers.map(|worker| &*worker), paired),
+            _ if pair.members.is_empty() => self.count_numbers(is_filtered, rows, paired),
+            _ => self.count_categories(pair, paired),
         }
         Ok(())
     }
 
-    fn count_numbers(&mut self, is_filtered: [bool; 2], rows: &Range<usize>, paired: &mut Paired) {
-        let mut both = 0;
-        if is_filtered == [false; 2] {
-            both = rows.len();
-            for (kept, side) in self.kept.iter_mut().zip(&self.sides) {
-                kept[..both].copy_from_slice(&side.values[rows.clone()]);
-            }
-        } else {
-            let mut alone = [Vec::new(), Vec::new()];
-            for row in rows.clone() {
-                let values = self.sides.each_ref().map(|side| side.values[row]);
-                match counts(&self.sides, is_filtered, row) {
-                    [true, true] => {
-                        [self.kept[0][both], self.kept[1][both]] = values;
-                        both += 1;
-                    }
-                    [true, false] => alone[0].push(values[0]),
-                    [false, true] => alone[1].push(values[1]),
-                    [false, false] => {}
-                }
-            }
-            (0..2).for_each(|side| paired.alone[side].merge(&Moments::of(&alone[side])));
+    fn count_numbers(&mut self, is_filtered: bool, rows: &Range<usize>, paired: &mut Paired) {
+        let Self { sides, standings, spare, .. } = self;
+        for side in (0..2).filter(|_| is_filtered) {
+            let mut alone = 0;
+            Marks::of(standings, move |own| own == ONLY_ON[side]).for_each(|row| {
+                spare[alone] = sides[side].values[row];
+                alone += 1;
+            });
+            paired.alone[side].merge(&Moments::of(&spare[..alone]));
         }
-
-        let [base, variant] = self.kept.each_mut().map(|kept| &mut kept[..both]);
+        let [base, variant] = sides.each_mut().map(|side| &mut side.values[rows.clone()]);
         update_with(variant, base, |x, was| x - was);
-        paired.changes.merge(&Moments::of(variant));
-        paired.moves[0].merge(&Moves::of(variant));
-        paired.both += both as u64;
+        let changes = if is_filtered {
+            keep_where(variant, &standings[rows.clone()], ON_BOTH)
+        } else {
+            variant
+        };
+        paired.changes.merge(&Moments::of(changes));
+        paired.moves[0].merge(&Moves::of(changes));
     }
 
-    fn count_members(
-        &mut self,
-        pair: &Pair,
-        workers: [&Worker; 2],
-        is_filtered: [bool; 2],
-        rows: &Range<usize>,
-        paired: &mut Paired,
-    ) {
-        for (side, member_of) in self.member_of.iter_mut().enumerate() {
-            member_of.resize(pair.members.len(), 0);
-            for (member, numbers) in pair.members.iter().enumerate() {
-                if let Some(number) = numbers[side] {
-                    member_of[number] = member;
-                }
-            }
+    fn count_categories(&mut self, pair: &Pair, paired: &mut Paired) {
+        let [base, variant] = self.sides.each_mut().map(|side| &mut side.values);
+        if let Some(members) = &pair.renumbering {
+            // A row that does not count may hold anything.
+            let member =
+                |number: f64| members.get(nearest_i32(number) as usize).map_or(0, |own| *own);
+            variant.iter_mut().for_each(|number| *number = f64::from(member(*number) as i32));
         }
-        let mut held = [Vec::new(), Vec::new()];
-        for row in rows.clone().filter(|&row| counts(&self.sides, is_filtered, row) == [true; 2]) {
-            for (side, held) in held.iter_mut().enumerate() {
-                held.clear();
-                let mut hold = |number: usize| held.push(self.member_of[side][number]);
-                let column = pair.sides[side].of.as_column();
-                match column.map(|column| &workers[side].block.columns[column.0]) {
-                    Some(Values::Set { words, bits }) => {
-                        for_each_member(&bits[row * words..][..*words], hold);
-                    }
-                    _ => hold(self.sides[side].values[row] as usize),
-                }
+        update_with_two(&mut self.standings, base, variant, |standing, before, after| {
+            if before == after { ON_NEITHER } else { standing }
+        });
+        Marks::of(&self.standings, |standing| standing == ON_BOTH).for_each(|row| {
+            paired.moves[nearest_i32(base[row]) as usize].down += 1.0;
+            paired.moves[nearest_i32(variant[row]) as usize].up += 1.0;
+        });
+    }
+
+    fn count_sets(&mut self, pair: &Pair, workers: [&Worker; 2], paired: &mut Paired) {
+        let [base, mut variant] = [0, 1].map(|side| {
+            match pair.sides[side].of.as_column().map(|set| &workers[side].block.columns[set.0]) {
+                Some(Values::Set { words, bits }) => (*words, &bits[..]),
+                _ => unreachable!("only a model's column can be a set"),
             }
-            let [before, after] = &held;
-            for &lost in before.iter().filter(|member| !after.contains(member)) {
-                paired.moves[lost].down += 1.0;
+        });
+        if let Some(members) = &pair.renumbering {
+            let words = words_for(members.len());
+            self.renumbered_sets.clear();
+            self.renumbered_sets.resize(words * BLOCK, 0);
+            for (ours, theirs) in
+                self.renumbered_sets.chunks_mut(words).zip(variant.1.chunks(variant.0))
+            {
+                for_each_member(theirs, |number| insert_member(ours, members[number]));
             }
-            for &gained in after.iter().filter(|member| !before.contains(member)) {
-                paired.moves[gained].up += 1.0;
-            }
-            paired.both += 1;
+            variant = (words, &self.renumbered_sets);
+        }
+        for word in 0..base.0.max(variant.0) {
+            let of_row = |row: usize| {
+                [base, variant]
+                    .map(|(words, bits)| if word < words { bits[row * words + word] } else { 0 })
+            };
+            let has_changed: [bool; BLOCK] = std::array::from_fn(|row| {
+                let [before, after] = of_row(row);
+                (before != after) & (self.standings[row] == ON_BOTH)
+            });
+            let moves = &mut paired.moves[64 * word..];
+            Marks::of(&has_changed, identity).for_each(|row| {
+                let [before, after] = of_row(row);
+                for_each_member(&[before & !after], |lost| moves[lost].down += 1.0);
+                for_each_member(&[after & !before], |gained| moves[gained].up += 1.0);
+            });
         }
     }
-}
-
-/// On which sides a row was produced and meets the condition.
-fn counts(sides: &[Scratch; 2], is_filtered: [bool; 2], row: usize) -> [bool; 2] {
-    [0, 1].map(|side| !is_filtered[side] || sides[side].groups[row] == 0)
 }

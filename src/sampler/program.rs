@@ -58,7 +58,10 @@ impl Program {
     }
 
     /// For each column, whether any of these queries reads it.
-    pub(super) fn columns_read_by<'a>(&self, queries: impl Iterator<Item = &'a Query>) -> Vec<bool> {
+    pub(super) fn columns_read_by<'a>(
+        &self,
+        queries: impl Iterator<Item = &'a Query>,
+    ) -> Vec<bool> {
         let mut wanted = vec![false; self.columns.len()];
         queries.for_each(|query| query.mark_columns(&mut wanted));
         wanted
@@ -242,7 +245,9 @@ impl<'a> Worker<'a> {
     pub fn evaluate(&mut self, expr: &Expr, out: &mut [f64]) {
         match self.bundle.and_then(|bundle| bundle.position(expr)) {
             Some(position) => out.copy_from_slice(&self.bundled[position]),
-            None => self.evaluator.evaluate(expr, &rows_of(self.id, &self.block, &self.others), out),
+            None => {
+                self.evaluator.evaluate(expr, &rows_of(self.id, &self.block, &self.others), out)
+            }
         }
         self.block.excuse(out, expr.bounds.clamp(0.0));
         if !self.block.capped.is_empty()

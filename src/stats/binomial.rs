@@ -14,6 +14,8 @@ use crate::base::bounds::Bounds;
 const LARGE_SHAPE: f64 = 1e4;
 /// From here on, a small shape beside this one makes a gamma distribution.
 const HUGE_SHAPE: f64 = 1e7;
+/// The share of a limit by which it may be too wide.
+const TOLERANCE: f64 = 1e-11;
 
 /// An interval that misses the true chance with probability at most `alpha`.
 pub fn clopper_pearson(hits: u64, trials: u64, alpha: f64) -> Bounds {
@@ -50,24 +52,66 @@ fn beta_quantile(a: f64, b: f64, tail: f64, side: Side) -> f64 {
     } else if b >= HUGE_SHAPE {
         // Bol'shev (1963). The relative error is of the order of (a / b)².
         let beyond = |g| if is_low { gamma_lr(a, g) } else { gamma_ur(a, g) };
-        let g = bisect(a, if is_low { 0.0 } else { 3.0 * a + 200.0 }, |g| beyond(g) <= tail);
+        let g = limit([a, if is_low { 0.0 } else { 3.0 * a + 200.0 }], a.sqrt(), beyond, tail);
         2.0 * g / (2.0 * b + a - 1.0 + g)
     } else {
         let beyond = |x: f64| if is_low { beta_reg(a, b, x) } else { beta_reg(b, a, 1.0 - x) };
-        bisect(a / (a + b), if is_low { 0.0 } else { 1.0 }, |x| beyond(x) <= tail)
+        let mean = a / (a + b);
+        let sd = (mean * (1.0 - mean) / (a + b + 1.0)).sqrt();
+        limit([mean, if is_low { 0.0 } else { 1.0 }], sd, beyond, tail)
     }
 }
 
-/// Narrows from a point that fails a test and one that passes it, and returns one that passes.
-fn bisect(mut inside: f64, mut outside: f64, is_outside: impl Fn(f64) -> bool) -> f64 {
+/// Narrows from a point that has more than `tail` beyond it and one that has not, and returns one that
+/// has not. `sd` is about the distribution's spread.
+///
+/// Bisection gives the same bits wherever `beyond` differs only by rounding. The secant method is much
+/// quicker, so it goes first, and bisection asks only where that has left the answer open.
+fn limit(
+    [mut inside, mut outside]: [f64; 2],
+    sd: f64,
+    beyond: impl Fn(f64) -> f64,
+    tail: f64,
+) -> f64 {
+    let [known_inside, known_outside] = narrowed([inside, outside], sd, &beyond, tail);
+    let outwards = (outside - inside).signum();
+    let is_outside = |x: f64| {
+        (x - known_outside) * outwards >= 0.0
+            || ((x - known_inside) * outwards > 0.0 && beyond(x) <= tail)
+    };
     for _ in 0..200 {
         let middle = inside.midpoint(outside);
         *if is_outside(middle) { &mut outside } else { &mut inside } = middle;
-        if (outside - inside).abs() <= 1e-11 * inside {
+        if (outside - inside).abs() <= TOLERANCE * inside {
             break;
         }
     }
     outside
+}
+
+/// Two such points that are usually far closer, by the secant method on the logarithm of the tail.
+fn narrowed(mut ends: [f64; 2], sd: f64, beyond: impl Fn(f64) -> f64, tail: f64) -> [f64; 2] {
+    let outwards = (ends[1] - ends[0]).signum();
+    let mut earlier = (ends[0], libm::log(0.5 / tail));
+    let mut next = ends[0] + outwards * sd * z_score(tail);
+    for _ in 0..12 {
+        let x = if (next - ends[0]) * (ends[1] - next) > 0.0 {
+            next
+        } else {
+            ends[0].midpoint(ends[1])
+        };
+        let chance = beyond(x);
+        ends[usize::from(chance <= tail)] = x;
+        if (ends[1] - ends[0]).abs() <= TOLERANCE * x {
+            break;
+        }
+        let excess = libm::log(chance / tail);
+        // It aims a little past the root, so that the other end closes in too.
+        let past = if chance <= tail { -outwards } else { outwards } * TOLERANCE / 4.0 * x;
+        next = x - excess * (x - earlier.0) / (excess - earlier.1) + past;
+        earlier = (x, excess);
+    }
+    ends
 }
 
 /// A normal quantile corrected for skewness and kurtosis (Abramowitz and Stegun, 26.2.49).

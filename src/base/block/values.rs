@@ -200,15 +200,16 @@ impl Block {
         }
     }
 
-    /// Each row's bits, all cleared.
+    /// The number of words in each row's set, and all their bits, cleared.
+    pub fn empty_bits(&mut self, column: ColumnId) -> Option<(usize, &mut [u64])> {
+        let Values::Set { words, bits } = &mut self.columns[column.0] else { return None };
+        bits.fill(0);
+        Some((*words, bits))
+    }
+
+    /// The same, row by row.
     pub fn empty_sets(&mut self, column: ColumnId) -> Option<impl Iterator<Item = &mut [u64]>> {
-        match &mut self.columns[column.0] {
-            Values::Set { words, bits } => {
-                bits.fill(0);
-                Some(bits.chunks_exact_mut(*words))
-            }
-            _ => None,
-        }
+        self.empty_bits(column).map(|(words, bits)| bits.chunks_exact_mut(words))
     }
 
     /// Fills a column from `values`, which are not computed if nothing reads it.
@@ -221,6 +222,14 @@ impl Block {
     pub fn copy_whole(&mut self, column: ColumnId, values: &[i32]) {
         if let Some(out) = self.whole(column) {
             out.copy_from_slice(values);
+        }
+    }
+
+    /// Trades a column for `values`, if anything reads it. A model that needs the column in either case
+    /// trades before it fills `values` and again afterwards, and so copies nothing.
+    pub fn swap_whole(&mut self, column: ColumnId, values: &mut Buffer<i32>) {
+        if let Values::Whole(own) = &mut self.columns[column.0] {
+            std::mem::swap(own, values);
         }
     }
 

@@ -31,7 +31,8 @@ impl Bundle {
         let mut positions = HashMap::new();
         for expr in exprs.into_iter().filter(is_computed) {
             let merged = twins.merged(expr);
-            positions.insert(expr.id(), (expr.clone(), distinct.insert_full(merged.id(), merged).0));
+            positions
+                .insert(expr.id(), (expr.clone(), distinct.insert_full(merged.id(), merged).0));
             if distinct.len() == MOST_RESULTS {
                 break;
             }
@@ -47,7 +48,8 @@ impl Bundle {
     pub fn compute(&self, evaluator: &mut Evaluator, rows: &Rows, results: &mut Vec<Buffer<f64>>) {
         results.resize_with(self.results, Buffer::default);
         let mut outs: Vec<&mut [f64]> = results.iter_mut().map(|own| &mut own[..]).collect();
-        let ran = evaluator.machine.run(&self.routine, rows, BLOCK, &mut outs, &mut Notes::default());
+        let ran =
+            evaluator.machine.run(&self.routine, rows, BLOCK, &mut outs, &mut Notes::default());
         ran.expect("only a loop fails");
     }
 }

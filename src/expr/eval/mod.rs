@@ -23,7 +23,7 @@ use crate::base::block::{Block, ColumnId, Story, Values};
 use crate::base::error::{Error, Result};
 use crate::base::simd::{update, update_with, vectorized};
 use crate::base::source::Place;
-use crate::random::BlockId;
+use crate::random::{BlockId, Rolls};
 use draws::Roller;
 use frame::Frame;
 use routine::Routine;
@@ -110,6 +110,7 @@ pub struct Evaluator {
     /// Each expression is kept with its routine, so that no other can take its identity.
     routines: HashMap<Id, (Expr, Routine)>,
     machine: Machine,
+    rolls: Box<Rolls>,
 }
 
 #[derive(Default)]
@@ -127,7 +128,7 @@ impl Evaluator {
         match expr.node() {
             Node::Draw(site, Draw::Table(table)) => {
                 let key = rows.block.key(site.decision, if site.daily { rows.day } else { 0 });
-                table.pick_all(&key.rolls(), out)
+                table.pick_all(self.rolls.redraw(key), out)
             }
             Node::Constant(constant) => {
                 let value = constant.value;

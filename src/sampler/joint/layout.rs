@@ -50,7 +50,8 @@ impl Layout {
         for (position, digits, query) in waiting {
             let tried = all.iter().enumerate().rev().take(MOST_TALLIES_TRIED);
             let growths = tried.map(|(at, own)| (cells_of(own.lacking(&digits)), own.cells(), at));
-            let best = growths.filter(|&(growth, cells, _)| growth == 1 || growth * cells <= room).min();
+            let best =
+                growths.filter(|&(growth, cells, _)| growth == 1 || growth * cells <= room).min();
             let at = best.map_or(all.len(), |(.., at)| at);
             all.resize_with(all.len().max(at + 1), Self::default);
             all[at].take(position, &query, &digits);

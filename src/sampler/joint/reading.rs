@@ -36,7 +36,8 @@ impl Joint<'_> {
         let places = self.counts[..self.counts.len() - 1].iter().positions(|&count| count > 0);
         let places: Vec<usize> = places.collect();
         let block = |places: &[usize]| {
-            let mut rests: Vec<u32> = places.iter().map(|place| (place / self.turns) as u32).collect();
+            let mut rests: Vec<u32> =
+                places.iter().map(|place| (place / self.turns) as u32).collect();
             let digits = self.layout.digits.iter().map(|digit| {
                 let mut column = Buffer::default();
                 for (value, rest) in column.iter_mut().zip(&mut rests) {
@@ -115,7 +116,8 @@ fn laid_out(query: &Query, kinds: &[Kind]) -> Histogram {
 fn binned(query: &Query, mut kinds: Vec<Kind>) -> (Histogram, Vec<Moments>) {
     let mut histogram = Histogram::new(query.groups(), query.cells(), query.of.ty == Type::Whole);
     let mut moments = vec![Moments::NONE; query.groups()];
-    kinds.sort_unstable_by(|(a, _), (b, _)| a.value.total_cmp(&b.value).then(a.group.cmp(&b.group)));
+    kinds
+        .sort_unstable_by(|(a, _), (b, _)| a.value.total_cmp(&b.value).then(a.group.cmp(&b.group)));
     let equal = kinds.chunk_by(|(a, _), (b, _)| (a.value, a.group) == (b.value, b.group));
     let copies: Vec<(usize, f64, u64)> = equal
         .map(|same| (same[0].0.group, same[0].0.value, same.iter().map(|(_, count)| count).sum()))

@@ -28,26 +28,42 @@ impl<'a> Lines<'a> {
     }
 
     pub fn of(&self, batch: &Batch) -> String {
-        let columns: Vec<Cells> = self.fields.iter().map(|field| field.cells(batch)).collect();
-        let numbering = self.fields.iter().take_while(|field| field.is_numbering()).count();
+        let cells = |field: &Field| field.cells(std::slice::from_ref(batch));
+        let columns: Vec<_> = self.fields.iter().map(cells).zip(&self.names).collect();
+        let (numbering, values) =
+            columns.split_at(self.fields.iter().take_while(|field| field.is_numbering()).count());
         let mut lines = String::with_capacity(8 * columns.len() * batch.rows);
+        let mut produced = 0;
         for (row, is_produced) in batch.produced().into_iter().enumerate() {
-            let (filled, blank) =
-                columns.split_at(if is_produced { columns.len() } else { numbering });
-            for (cells, names) in filled.iter().zip(&self.names) {
-                match cells {
-                    Cells::Flags(flags) => lines += if flags[row] { "true" } else { "false" },
-                    Cells::Integers(integers) => lines += itoa::Buffer::new().format(integers[row]),
-                    Cells::Floats(floats) => push_float(&mut lines, floats[row]),
-                    Cells::Names(positions) => lines += &names[positions[row]],
-                    Cells::Texts(texts) => push_text(&mut lines, &inert(&texts[row])),
-                }
-                lines.push(',');
+            push_cells(&mut lines, numbering, row);
+            if is_produced {
+                push_cells(&mut lines, values, produced);
+                produced += 1;
+            } else {
+                lines.extend(values.iter().map(|_| ','));
             }
-            lines.extend(blank.iter().map(|_| ','));
             lines.pop();
             lines.push('\n');
         }
         lines
+    }
+}
+
+/// Adds the cell at one position of each column, with a comma after it.
+fn push_cells(line: &mut String, columns: &[(Cells, &Vec<String>)], at: usize) {
+    for (cells, names) in columns {
+        match cells {
+            Cells::Flags(flags) if flags[at] => *line += "true",
+            Cells::Flags(_) => *line += "false",
+            // A lone digit is the commonest cell by far, and is not worth a call to copy it.
+            Cells::Integers(integers) if let digit @ 0..=9 = integers[at] => {
+                line.push(char::from(b'0' + digit as u8))
+            }
+            Cells::Integers(integers) => *line += itoa::Buffer::new().format(integers[at]),
+            Cells::Floats(floats) => push_float(line, floats[at]),
+            Cells::Names(positions) => *line += &names[positions[at]],
+            Cells::Texts(texts) => push_text(line, &inert(&texts[at])),
+        }
+        line.push(',');
     }
 }

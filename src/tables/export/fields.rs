@@ -1,5 +1,7 @@
 //! The fields of an export, and their values in blocks of samples.
 
+use std::ops::{Index, Range};
+
 use serde_json::Value;
 
 use crate::base::block::{Block, ColumnId, Columns, Compound, Type, Values, for_each_member};
@@ -12,7 +14,7 @@ const INTEGERS: Bounds = Bounds { low: -9e18, high: 9e18 };
 pub struct Batch<'a> {
     block: &'a Block,
     /// How many rows come before them.
-    pub first: u64,
+    first: u64,
     pub rows: usize,
 }
 
@@ -32,6 +34,13 @@ impl<'a> Batch<'a> {
         self.block.failed.iter().for_each(|&row| is_produced[row] = false);
         is_produced
     }
+
+    /// The stretches of rows between those that failed, which are listed in order.
+    fn stretches(&self) -> impl Iterator<Item = Range<usize>> {
+        let failed = self.block.failed.iter().copied();
+        let starts = [0].into_iter().chain(failed.clone().map(|row| row + 1));
+        starts.zip(failed.chain([self.rows])).map(|(start, end)| start..end)
+    }
 }
 
 /// One column of an export.
@@ -48,23 +57,58 @@ enum Source<'a> {
     List(&'a Compound),
 }
 
-/// One field's values, in the type that they are written as.
+/// One field's values, in the type that they are written as. Blanks are left out.
 pub enum Cells {
     Flags(Vec<bool>),
     Integers(Vec<i64>),
     Floats(Vec<f64>),
     /// Positions among the field's [names](Field::names).
     Names(Vec<usize>),
-    Texts(Vec<String>),
+    Texts(Texts),
+}
+
+/// Texts that lie end to end in one allocation.
+pub struct Texts {
+    all: String,
+    /// Where each starts, and where the last ends.
+    edges: Vec<usize>,
+}
+
+impl Texts {
+    fn of(batches: &[Batch], push: impl Fn(&mut String, &Block, usize)) -> Self {
+        let mut texts = Self { all: String::new(), edges: vec![0] };
+        for batch in batches {
+            for row in batch.stretches().flatten() {
+                push(&mut texts.all, batch.block, row);
+                texts.edges.push(texts.all.len());
+            }
+        }
+        texts
+    }
+
+    #[cfg(feature = "polars")]
+    pub fn len(&self) -> usize {
+        self.edges.len() - 1
+    }
+}
+
+impl Index<usize> for Texts {
+    type Output = str;
+
+    #[inline]
+    fn index(&self, index: usize) -> &str {
+        &self.all[self.edges[index]..self.edges[index + 1]]
+    }
 }
 
 impl<'a> Field<'a> {
     /// A `sample` number, in a group a `member` number, then every column and list.
     pub fn all(columns: &'a Columns) -> Vec<Self> {
         let member = columns.group.map(|_| ("member", Source::Member));
-        let values = columns.with_lists().into_iter().map(|(column, name, list)| {
-            (name, list.map_or(Source::Column(column), Source::List))
-        });
+        let values = columns
+            .with_lists()
+            .into_iter()
+            .map(|(column, name, list)| (name, list.map_or(Source::Column(column), Source::List)));
         let all = [("sample", Source::Sample)].into_iter().chain(member).chain(values);
         all.map(|(name, source)| Self { name, columns, source }).collect()
     }
@@ -84,60 +128,68 @@ impl<'a> Field<'a> {
         }
     }
 
-    /// No cells, in the variant that all of its cells have.
-    pub fn no_cells(&self) -> Cells {
-        self.cells(&Batch { block: &Block::default(), first: 0, rows: 0 })
-    }
-
-    pub fn cells(&self, &Batch { block, first, rows }: &Batch) -> Cells {
+    pub fn cells(&self, batches: &[Batch]) -> Cells {
         let members = self.columns.group.unwrap_or(1) as i64;
-        let numbers = (first as i64..).take(rows);
+        let rows = batches.iter().flat_map(|own| (own.first as i64..).take(own.rows));
         let id = match self.source {
-            Source::Sample => return Cells::Integers(numbers.map(|row| row / members).collect()),
-            Source::Member => {
-                return Cells::Integers(numbers.map(|row| row % members + 1).collect());
-            }
+            Source::Sample => return Cells::Integers(rows.map(|row| row / members).collect()),
+            Source::Member => return Cells::Integers(rows.map(|row| row % members + 1).collect()),
             Source::List(list) => {
-                let text = |row| joined(&list.json(self.columns, block, row));
-                return Cells::Texts((0..rows).map(text).collect());
+                return Cells::Texts(Texts::of(batches, |text, block, row| {
+                    *text += &joined(&list.json(self.columns, block, row))
+                }));
             }
             Source::Column(id) => id,
         };
-        let (column, values) = (&self.columns[id], block.columns.get(id.0));
-        match &column.ty {
-            Type::Flag => Cells::Flags(converted(values, rows, |value| value == 1.0)),
-            Type::Whole if column.bounds.is_within(INTEGERS) => {
-                Cells::Integers(converted(values, rows, |value| value as i64))
+        match &self.columns[id].ty {
+            Type::Flag => Cells::Flags(converted(batches, id, |own| own == 1, |own| own == 1.0)),
+            Type::Whole if self.columns[id].bounds.is_within(INTEGERS) => {
+                Cells::Integers(converted(batches, id, i64::from, |own| own as i64))
             }
-            Type::Whole | Type::Real => Cells::Floats(converted(values, rows, |value| value)),
-            Type::Category(_) => Cells::Names(converted(values, rows, |value| value as usize)),
-            Type::Set(names) => Cells::Texts(match values {
-                Some(Values::Set { words, bits }) => {
-                    bits.chunks(*words).take(rows).map(|set| listed(set, names.shown())).collect()
-                }
-                _ => Vec::new(),
-            }),
+            Type::Whole | Type::Real => Cells::Floats(converted(batches, id, f64::from, |own| own)),
+            Type::Category(_) => {
+                Cells::Names(converted(batches, id, |own| own as usize, |own| own as usize))
+            }
+            Type::Set(names) => Cells::Texts(Texts::of(batches, |text, block, row| {
+                let Values::Set { words, bits } = &block.columns[id.0] else {
+                    unreachable!("an export wants every column");
+                };
+                push_members(text, &bits[row * words..][..*words], names.shown());
+            })),
         }
     }
 }
 
-fn converted<T>(values: Option<&Values>, rows: usize, convert: impl Fn(f64) -> T) -> Vec<T> {
-    match values {
-        Some(Values::Whole(values)) => values[..rows].iter().map(|&x| convert(x.into())).collect(),
-        Some(Values::Real(values)) => values[..rows].iter().map(|&x| convert(x)).collect(),
-        Some(_) => unreachable!("an export wants every column"),
-        None => Vec::new(),
+fn converted<T>(
+    batches: &[Batch],
+    column: ColumnId,
+    of_whole: impl Fn(i32) -> T,
+    of_real: impl Fn(f64) -> T,
+) -> Vec<T> {
+    let mut all = Vec::with_capacity(batches.iter().map(|batch| batch.rows).sum());
+    for batch in batches {
+        for rows in batch.stretches() {
+            match &batch.block.columns[column.0] {
+                Values::Whole(values) => all.extend(values[rows].iter().map(|&own| of_whole(own))),
+                Values::Real(values) => all.extend(values[rows].iter().map(|&own| of_real(own))),
+                _ => unreachable!("an export wants every column"),
+            }
+        }
     }
+    all
 }
 
-/// A set's members with semicolons between them.
-fn listed(set: &[u64], names: &[String]) -> String {
-    let mut length = 0;
-    for_each_member(set, |member| length += names[member].len() + 1);
-    let mut text = String::with_capacity(length);
-    for_each_member(set, |member| text.extend([&names[member], ";"]));
-    text.pop();
-    text
+/// Adds a set's members, with semicolons between them.
+#[inline]
+fn push_members(text: &mut String, set: &[u64], names: &[String]) {
+    let start = text.len();
+    for_each_member(set, |member| {
+        *text += &names[member];
+        text.push(';');
+    });
+    if text.len() > start {
+        text.pop();
+    }
 }
 
 /// A list's entries with semicolons between them, as a set's members have.

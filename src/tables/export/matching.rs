@@ -90,15 +90,21 @@ fn has_fields(schema: &Type, fields: &[Field]) -> bool {
 }
 
 fn has_next_rows(rows: &mut RowIter, fields: &[Field], batch: &Batch) -> bool {
-    let columns: Vec<Cells> = fields.iter().map(|field| field.cells(batch)).collect();
+    let cells = |field: &Field| field.cells(std::slice::from_ref(batch));
+    let columns: Vec<Cells> = fields.iter().map(cells).collect();
+    let mut produced = 0;
     batch.produced().into_iter().enumerate().all(|(row, is_produced)| {
-        let ours = fields.iter().zip(&columns).map(|(field, cells)| match cells {
-            _ if !is_produced && !field.is_numbering() => Cell::Null,
-            Cells::Flags(flags) => Cell::Bool(flags[row]),
-            Cells::Integers(integers) => Cell::Long(integers[row]),
-            Cells::Floats(floats) => Cell::Double(floats[row]),
-            Cells::Names(positions) => Cell::Str(field.names()[positions[row]].clone()),
-            Cells::Texts(texts) => Cell::Str(texts[row].clone()),
+        let position = is_produced.then_some(produced);
+        produced += usize::from(is_produced);
+        let ours = fields.iter().zip(&columns).map(|(field, cells)| {
+            match (cells, if field.is_numbering() { Some(row) } else { position }) {
+                (_, None) => Cell::Null,
+                (Cells::Flags(flags), Some(at)) => Cell::Bool(flags[at]),
+                (Cells::Integers(integers), Some(at)) => Cell::Long(integers[at]),
+                (Cells::Floats(floats), Some(at)) => Cell::Double(floats[at]),
+                (Cells::Names(names), Some(at)) => Cell::Str(field.names()[names[at]].clone()),
+                (Cells::Texts(texts), Some(at)) => Cell::Str(texts[at].to_owned()),
+            }
         });
         let Some(Ok(theirs)) = rows.next() else { return false };
         theirs.into_columns().into_iter().map(|(_, cell)| cell).eq(ours)

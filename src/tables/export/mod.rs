@@ -5,6 +5,8 @@ mod fields;
 #[cfg(feature = "cli")]
 mod matching;
 #[cfg(feature = "polars")]
+mod pages;
+#[cfg(feature = "polars")]
 mod parquet;
 
 use std::fmt::Display;

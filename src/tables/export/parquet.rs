@@ -4,17 +4,16 @@ use std::io::Write;
 use std::sync::Arc;
 
 use bytes::Bytes;
-use parquet::basic::{Compression, LogicalType, Repetition, Type as Physical};
-use parquet::column::writer::{
-    ColumnCloseResult, ColumnWriter, get_column_writer, get_typed_column_writer_mut,
-};
-use parquet::data_type::{BoolType, ByteArray, ByteArrayType, DataType, DoubleType, Int64Type};
+use parquet::basic::{Compression, Encoding, LogicalType, Repetition, Type as Physical};
+use parquet::column::page::{CompressedPage, Page, PageWriter};
+use parquet::column::writer::ColumnCloseResult;
 use parquet::errors::Result;
-use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterPropertiesPtr};
+use parquet::file::metadata::ColumnChunkMetaData;
 use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedWrite};
-use parquet::schema::types::{ColumnDescPtr, ColumnPath, Type};
+use parquet::schema::types::{ColumnDescPtr, Type};
 
 use super::fields::{Batch, Cells, Field};
+use super::pages::{Pages, definition_levels};
 use crate::base::block::Columns;
 use crate::base::threads::Threads;
 
@@ -28,17 +27,21 @@ impl<'a, W: Write + Send> RowGroups<'a, W> {
         let fields = Field::all(columns);
         let types = fields.iter().map(|field| type_of(field).map(Arc::new));
         let schema = Type::group_type_builder("root").with_fields(types.collect::<Result<_>>()?);
-        let file = SerializedFileWriter::new(out, schema.build()?.into(), properties(&fields))?;
-        let fields = fields.into_iter().zip(file.schema_descr().columns().iter().cloned()).collect();
+        let file = SerializedFileWriter::new(out, schema.build()?.into(), Arc::default())?;
+        let fields =
+            fields.into_iter().zip(file.schema_descr().columns().iter().cloned()).collect();
         Ok(Self { fields, file })
     }
 
     /// Adds one row group, whose columns the threads encode side by side.
     pub fn write(&mut self, batches: &[Batch], threads: &Threads) -> Result<()> {
-        let properties = self.file.properties();
-        let produced: Vec<Vec<bool>> = batches.iter().map(Batch::produced).collect();
+        let is_produced: Vec<bool> = batches.iter().flat_map(Batch::produced).collect();
+        let rows = is_produced.len();
+        let [of_values, of_numbering] =
+            [is_produced, vec![true; rows]].map(|own| definition_levels(&own));
         let chunks = threads.map(&self.fields, |(field, column)| {
-            encode((field, column), properties, batches.iter().zip(&produced))
+            let levels = if field.is_numbering() { &of_numbering } else { &of_values };
+            column_chunk(Pages::of(&field.cells(batches), field.names(), levels), column, rows)
         });
         let mut group = self.file.next_row_group()?;
         for chunk in chunks {
@@ -54,7 +57,7 @@ impl<'a, W: Write + Send> RowGroups<'a, W> {
 }
 
 pub fn type_of(field: &Field) -> Result<Type> {
-    let (physical, logical) = match field.no_cells() {
+    let (physical, logical) = match field.cells(&[]) {
         Cells::Flags(_) => (Physical::BOOLEAN, None),
         Cells::Integers(_) => (Physical::INT64, None),
         Cells::Floats(_) => (Physical::DOUBLE, None),
@@ -66,57 +69,53 @@ pub fn type_of(field: &Field) -> Result<Type> {
         .build()
 }
 
-/// Samples come in no order, so a reader could skip nothing by the extremes of any field but their
-/// number. That one and the floats seldom repeat, and so get no dictionary.
-fn properties(fields: &[Field]) -> WriterPropertiesPtr {
-    let mut all = WriterProperties::builder()
-        .set_compression(Compression::SNAPPY)
-        .set_statistics_enabled(EnabledStatistics::None)
-        .set_offset_index_disabled(true);
-    let path = |field: &Field| ColumnPath::new(vec![field.name.to_owned()]);
-    let floats = fields.iter().filter(|field| matches!(field.no_cells(), Cells::Floats(_)));
-    for field in floats.chain(&fields[..1]) {
-        all = all.set_column_dictionary_enabled(path(field), false);
-    }
-    all.set_column_statistics_enabled(path(&fields[0]), EnabledStatistics::Chunk).build().into()
-}
-
-/// One field's pages for a row group. Each batch comes with the rows that were produced.
-fn encode<'b>(
-    (field, column): (&Field, &ColumnDescPtr),
-    properties: &WriterPropertiesPtr,
-    batches: impl Iterator<Item = (&'b Batch<'b>, &'b Vec<bool>)>,
+/// Compresses a column's pages, and gives them with their headers, and what the footer says of them.
+fn column_chunk(
+    Pages { dictionary, data }: Pages,
+    column: &ColumnDescPtr,
+    rows: usize,
 ) -> Result<(Bytes, ColumnCloseResult)> {
-    let mut pages = TrackedWrite::new(Vec::new());
-    let page_writer = Box::new(SerializedPageWriter::new(&mut pages));
-    let mut writer = get_column_writer(column.clone(), properties.clone(), page_writer);
-    let names: Vec<ByteArray> = field.names().iter().map(|name| name.as_str().into()).collect();
-    for (batch, produced) in batches {
-        let is_numbering = field.is_numbering();
-        let levels: Vec<i16> = produced.iter().map(|&own| (own | is_numbering).into()).collect();
-        match field.cells(batch) {
-            Cells::Flags(flags) => put::<BoolType>(&mut writer, flags, &levels),
-            Cells::Integers(integers) => put::<Int64Type>(&mut writer, integers, &levels),
-            Cells::Floats(floats) => put::<DoubleType>(&mut writer, floats, &levels),
-            Cells::Names(positions) => {
-                let texts = positions.into_iter().map(|position| names[position].clone());
-                put::<ByteArrayType>(&mut writer, texts.collect(), &levels)
-            }
-            Cells::Texts(texts) => {
-                let texts = texts.into_iter().map(|text| text.into_bytes().into());
-                put::<ByteArrayType>(&mut writer, texts.collect(), &levels)
-            }
-        }?;
+    let mut out = TrackedWrite::new(Vec::new());
+    let mut writer = SerializedPageWriter::new(&mut out);
+    let compressed = |bytes: &[u8]| snap::raw::Encoder::new().compress_vec(bytes).map(Bytes::from);
+    let mut written = Vec::new();
+    if let Some((count, entries)) = &dictionary {
+        let page = Page::DictionaryPage {
+            buf: compressed(entries)?,
+            num_values: *count as u32,
+            encoding: Encoding::PLAIN,
+            is_sorted: false,
+        };
+        written.push(writer.write_page(CompressedPage::new(page, entries.len()))?);
     }
-    let about = writer.close()?;
-    Ok((pages.into_inner()?.into(), about))
-}
+    let encoding = if dictionary.is_some() { Encoding::RLE_DICTIONARY } else { Encoding::PLAIN };
+    let page = Page::DataPage {
+        buf: compressed(&data)?,
+        num_values: rows as u32,
+        encoding,
+        def_level_encoding: Encoding::RLE,
+        rep_level_encoding: Encoding::RLE,
+        statistics: None,
+    };
+    written.push(writer.write_page(CompressedPage::new(page, data.len()))?);
 
-/// A row's definition level is 1 if it has a value, and 0 if it is blank.
-fn put<T: DataType>(writer: &mut ColumnWriter, mut values: Vec<T::T>, levels: &[i16]) -> Result<()> {
-    if levels.contains(&0) {
-        let mut each = levels.iter();
-        values.retain(|_| each.next() == Some(&1));
-    }
-    get_typed_column_writer_mut::<T>(writer).write_batch(&values, Some(levels), None).map(drop)
+    let bytes = Bytes::from(out.into_inner()?);
+    let metadata = ColumnChunkMetaData::builder(column.clone())
+        .set_compression(Compression::SNAPPY)
+        .set_encodings(vec![Encoding::PLAIN, Encoding::RLE, encoding])
+        .set_num_values(rows as i64)
+        .set_total_compressed_size(bytes.len() as i64)
+        .set_total_uncompressed_size(written.iter().map(|page| page.uncompressed_size as i64).sum())
+        .set_dictionary_page_offset(dictionary.map(|_| 0))
+        .set_data_page_offset(written[written.len() - 1].offset as i64)
+        .build()?;
+    let about = ColumnCloseResult {
+        bytes_written: bytes.len() as u64,
+        rows_written: rows as u64,
+        metadata,
+        bloom_filter: None,
+        column_index: None,
+        offset_index: None,
+    };
+    Ok((bytes, about))
 }

@@ -10,7 +10,7 @@ use crate::base::source::Text;
 use crate::expr::{Binary, Evaluator, Expr, Recipe};
 use crate::games::civ4::generator;
 use crate::model::{Generator, Model};
-use crate::random::{BlockId, Decision, Tables};
+use crate::random::{BlockId, Decision, Rolls, Tables};
 
 pub struct Huts {
     /// The request's numbers that are drawn. Together they pick a hut's situation.
@@ -41,6 +41,7 @@ impl Model for Huts {
             situations: Buffer::default(),
             outcomes: Buffer::default(),
             cases: Buffer::default(),
+            rolls: Rolls::default(),
         })
     }
 
@@ -92,6 +93,7 @@ struct HutGenerator<'a> {
     outcomes: Buffer<i32>,
     /// Each hut's situation and outcome in one number, which picks an effect's table.
     cases: Buffer<i32>,
+    rolls: Rolls,
 }
 
 impl Generator for HutGenerator<'_> {
@@ -113,7 +115,8 @@ impl Generator for HutGenerator<'_> {
             }
         }
 
-        let rolls = id.key(OUTCOME, 0).rolls();
+        block.swap_whole(huts.outcome, &mut self.outcomes);
+        let rolls = self.rolls.redraw(id.key(OUTCOME, 0));
         let open = |row: usize| {
             huts.replay.open(self.situations[row] as usize, state(rolls.word(row)), drop)
         };
@@ -122,9 +125,8 @@ impl Generator for HutGenerator<'_> {
         if huts.uses_games_generator {
             update_with(&mut self.outcomes, &replayed, |_, [outcome, ..]| outcome)
         } else {
-            huts.outcome_tables.pick_all(&self.situations, &rolls, &mut self.outcomes)
+            huts.outcome_tables.pick_all(&self.situations, rolls, &mut self.outcomes)
         }
-        block.copy_whole(huts.outcome, &self.outcomes);
         for Effect { column, decision, tables } in &huts.effects {
             let Some(out) = block.whole(*column) else { continue };
             let is_by_outcome = tables.len() == huts.outcomes;
@@ -139,7 +141,7 @@ impl Generator for HutGenerator<'_> {
             }
             tables.pick_all(
                 if is_by_outcome { &self.outcomes } else { &self.cases },
-                &id.key(*decision, 0).rolls(),
+                self.rolls.redraw(id.key(*decision, 0)),
                 out,
             );
         }
@@ -153,7 +155,8 @@ impl Generator for HutGenerator<'_> {
             let outcome = self.outcomes[row] as usize;
             let mut refused = Vec::new();
             if huts.uses_games_generator {
-                huts.replay.open(situation, state(rolls.word(row)), |goody| refused.push(goody));
+                let state = state(id.key(OUTCOME, 0).rolls().word(row));
+                huts.replay.open(situation, state, |goody| refused.push(goody));
             } else {
                 let count = block.whole(attempts).map_or(0, |attempts| attempts[row])
                     - i32::from(outcome + 1 < huts.outcomes);
@@ -167,6 +170,7 @@ impl Generator for HutGenerator<'_> {
                 story.lines = huts.replay.tell(situation, &refused, outcome);
             }
         }
+        block.swap_whole(huts.outcome, &mut self.outcomes);
         Ok(())
     }
 }

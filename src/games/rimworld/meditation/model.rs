@@ -76,13 +76,13 @@ impl Psycaster {
             .map_or(0.0, |(_, bounds)| bounds.high)
     }
 
-    /// `watch` sees the runs once each day's plan is made.
+    /// `watch` sees the runs once each day's plan is made. Returns whether the days ran out.
     fn simulate(
         &self,
         dice: &mut impl Dice,
         runs: &mut Runs,
         mut watch: impl FnMut(u32, &Runs),
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let mut spare = vec![0.0; runs.xp.len()];
         runs.simulate(&self.course, |day, runs| {
             self.routine.plan(dice, day, &self.course, runs, &mut spare)?;
@@ -254,13 +254,17 @@ impl Generator for RunGenerator<'_> {
             .zip(&psycaster.outcomes)
             .any(|(column, own)| own.0 == Outcome::MeditationDays && block.wants(column));
         if psycaster.routine.is_random() || block.story.is_some() {
-            psycaster.simulate(dice, runs, |day, runs| {
+            let is_cut_short = psycaster.simulate(dice, runs, |day, runs| {
                 block
                     .story
                     .iter_mut()
                     .for_each(|story| story.lines.extend(psycaster.tell(day, runs, story.row)));
             })?;
-            block.capped.extend((0..BLOCK).filter(|&run| runs.is_capped(&psycaster.course, run)));
+            if is_cut_short {
+                block
+                    .capped
+                    .extend((0..BLOCK).filter(|&run| runs.is_capped(&psycaster.course, run)));
+            }
         }
         for (column, &(outcome, bounds)) in (0..).map(ColumnId).zip(&psycaster.outcomes) {
             if matches!(outcome, Outcome::Talent(_)) && block.wants(column) && upgrades.is_empty() {

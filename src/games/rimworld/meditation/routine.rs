@@ -191,7 +191,10 @@ impl Routine {
             });
             dice.fill(&self.companions.input, day, spare)?;
             update_with(gain, spare, move |gain, companions| {
-                gain + group_gain[(companions as usize).min(4)]
+                let most = |own, count: usize| {
+                    if companions >= count as f64 { group_gain[count] } else { own }
+                };
+                gain + (1..group_gain.len()).fold(group_gain[0], most)
             });
             update(gain, move |gain| gain * xp_per_bar / HOURS_PER_DAY);
             update_with(&mut runs.today.hours_per_xp, gain, |_, rate| 1.0 / rate.max(1e-200));

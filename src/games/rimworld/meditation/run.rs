@@ -1,6 +1,6 @@
 //! Levelling day by day, for many runs side by side.
 
-use std::hint::select_unpredictable;
+use itertools::izip;
 
 use super::rules::Ladder;
 use crate::base::block::Buffer;
@@ -83,11 +83,12 @@ impl Runs {
     }
 
     /// Runs the course. `plan` updates the inputs for a day, and may leave those that stay the same.
+    /// Returns whether any run was still under way when the days ran out.
     pub fn simulate(
         &mut self,
         course: &Course,
         mut plan: impl FnMut(u32, &mut Self) -> Result<()>,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         self.xp.fill(course.start);
         for total in [
             &mut self.gifted,
@@ -118,19 +119,17 @@ impl Runs {
             most += gain;
             let any_goes_on = if most < course.goal - 1.0 && day < course.last_day {
                 vectorized!(self.meditate_in_full(shared))
-            } else if self.today.is_shared {
-                vectorized!(self.meditate(course.goal, day.into(), Some(shared)))
             } else {
-                vectorized!(self.meditate(course.goal, day.into(), None))
+                vectorized!(self.meditate(course.goal, day.into()))
             };
             if course.has_bar {
                 self.close_day(course, day.into());
             }
             if !any_goes_on {
-                break;
+                return Ok(false);
             }
         }
-        Ok(())
+        Ok(true)
     }
 
     /// Whether a run was still short of its goal when the days ran out.
@@ -195,33 +194,65 @@ impl Runs {
     /// Adds the XP of go-juice and then of meditation, stopping at the goal. Returns whether any
     /// run goes on.
     #[inline(always)]
-    fn meditate(&mut self, goal: f64, day: f64, shared: Option<[f64; 3]>) -> bool {
-        let lesser = |a: f64, b: f64| if a < b { a } else { b };
-        let count = self.xp.len();
-        let counts_hours = self.counts_hours;
-        let Day { hours, xp_per_hour, hours_per_xp, go_juice_xp, .. } = &self.today;
-        let [hours, xp_per_hour, hours_per_xp, go_juice_xp] =
-            [hours, xp_per_hour, hours_per_xp, go_juice_xp].map(|input| &input[..count]);
-        let [xp, hours_so_far, days] =
-            [&mut self.xp, &mut self.hours, &mut self.days].map(|total| &mut total[..count]);
-        let mut goes_on = 0_u64;
-        for run in 0..count {
-            let [xp_per_hour, hours_per_xp, go_juice_xp] =
-                shared.unwrap_or([xp_per_hour[run], hours_per_xp[run], go_juice_xp[run]]);
-            let is_under_way = goal - xp[run] > XP_SLACK;
-            let needed = if is_under_way { goal - xp[run] } else { 0.0 };
-            let from_go_juice = lesser(go_juice_xp, needed);
-            let hours = lesser(hours[run], (needed - from_go_juice) * hours_per_xp);
-            let reached = xp[run] + from_go_juice + hours * xp_per_hour;
-            goes_on += u64::from(goal - reached > XP_SLACK);
-            xp[run] = reached;
-            if counts_hours {
-                hours_so_far[run] += hours;
-            }
-            days[run] = select_unpredictable(is_under_way, day, days[run]);
+    fn meditate(&mut self, goal: f64, day: f64) -> bool {
+        let Self { today, xp, hours: hours_so_far, days, .. } = self;
+        let Day { hours, xp_per_hour, hours_per_xp, go_juice_xp, .. } = today;
+        let totals = (&mut **xp, &mut **days, self.counts_hours.then_some(&mut **hours_so_far));
+        if today.is_shared {
+            let shared = [xp_per_hour[0], hours_per_xp[0], go_juice_xp[0]];
+            meditate(
+                hours.iter().map(|&hours| (hours, shared)),
+                (goal, day),
+                totals.0,
+                totals.1,
+                totals.2,
+            )
+        } else {
+            let each = izip!(&**hours, &**xp_per_hour, &**hours_per_xp, &**go_juice_xp);
+            let each = each.map(|(&hours, &a, &b, &c)| (hours, [a, b, c]));
+            meditate(each, (goal, day), totals.0, totals.1, totals.2)
         }
-        goes_on > 0
     }
+}
+
+/// Each run's plan has its hours, and then its XP an hour, its hours an XP and its XP from go-juice.
+#[inline(always)]
+fn meditate(
+    plans: impl Iterator<Item = (f64, [f64; 3])>,
+    (goal, day): (f64, f64),
+    xp: &mut [f64],
+    days: &mut [f64],
+    hours_so_far: Option<&mut [f64]>,
+) -> bool {
+    let lesser = |a: f64, b: f64| if a < b { a } else { b };
+    let mut goes_on = 0_u64;
+    let mut advance = |(hours, [xp_per_hour, hours_per_xp, go_juice_xp]): (f64, [f64; 3]),
+                       xp: &mut f64,
+                       last_day: &mut f64| {
+        let is_under_way = goal - *xp > XP_SLACK;
+        let needed = if is_under_way { goal - *xp } else { 0.0 };
+        let from_go_juice = lesser(go_juice_xp, needed);
+        let hours = lesser(hours, (needed - from_go_juice) * hours_per_xp);
+        *xp = *xp + from_go_juice + hours * xp_per_hour;
+        goes_on += u64::from(goal - *xp > XP_SLACK);
+        // A select of the old day would become a masked store, which is slow on some processors.
+        *last_day += if is_under_way { day - *last_day } else { 0.0 };
+        hours
+    };
+    let runs = izip!(plans, xp, days);
+    match hours_so_far {
+        Some(so_far) => {
+            for ((plan, xp, days), so_far) in runs.zip(so_far) {
+                *so_far += advance(plan, xp, days);
+            }
+        }
+        None => {
+            for (plan, xp, days) in runs {
+                advance(plan, xp, days);
+            }
+        }
+    }
+    goes_on > 0
 }
 
 /// The greatest of values that are not negative. Such floats are in the same order as their bits.

@@ -1,7 +1,7 @@
 //! The tests that decide whether a pawn is kept.
 
 use super::age::{AGES, Ages};
-use super::person::Person;
+use super::crowd::Crowd;
 use super::request::{Context, PawnRequest};
 use super::skills::Levels;
 use crate::base::bounds::Bounds;
@@ -114,9 +114,9 @@ impl Tests {
         demands
     }
 
-    /// Whether every pawn passes at once.
+    /// Whether every pawn passes at once, though its group may not.
     pub fn are_none(&self) -> bool {
-        !self.read_character() && self.scenario_ages.is_none()
+        !self.read_each_character() && self.scenario_ages.is_none()
     }
 
     pub fn read_skills(&self) -> bool {
@@ -124,18 +124,22 @@ impl Tests {
     }
 
     pub fn read_character(&self) -> bool {
+        self.read_each_character() || self.group_work != 0
+    }
+
+    fn read_each_character(&self) -> bool {
         self.required_tags != WorkTags::default()
             || self.required_skills != 0
-            || self.team_work | self.group_work != 0
+            || self.team_work != 0
             || self.read_skills()
     }
 
     /// Whether a pawn is kept. `levels` is read only if [`read_skills`](Self::read_skills).
     #[inline]
-    pub fn accept(&self, person: &Person, levels: &Levels, row: usize) -> bool {
+    pub fn accept(&self, crowd: &Crowd, levels: &Levels, row: usize) -> bool {
         let shown = || levels.shown.iter().map(|shown| i32::from(shown[row]));
-        !person.incapable.tags.meets(self.required_tags)
-            && person.disabled & self.required_skills == 0
+        !crowd.incapable[row].tags.meets(self.required_tags)
+            && crowd.disabled[row] & self.required_skills == 0
             && (!self.read_skills()
                 || (shown().any(|level| level >= self.least_best)
                     && shown().sum::<i32>() >= self.least_total))
@@ -148,7 +152,7 @@ impl Tests {
             .is_none_or(|(ages, attempts)| attempt > attempts || ages.contains(age.into()))
     }
 
-    pub fn suits_team(&self, person: &Person) -> bool {
-        person.incapable.work_types & self.team_work == 0
+    pub fn suits_team(&self, incapable: Incapable) -> bool {
+        incapable.work_types & self.team_work == 0
     }
 }

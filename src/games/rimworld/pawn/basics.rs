@@ -1,10 +1,11 @@
-//! A block's genders and ages. They are held a column at a time, since a request for them alone needs
-//! nothing else of most pawns.
+//! A block's genders and ages. A request for them alone needs nothing else of most pawns.
+
+use std::convert::identity;
 
 use smallvec::SmallVec;
 
 use super::age::{AgeSource, Ages};
-use super::person::Person;
+use super::crowd::adopt;
 use crate::base::block::{BLOCK, Block, Buffer};
 use crate::base::simd::{Marks, look_up, nearest_i32, update_with};
 use crate::random::{BlockId, Decision, unit};
@@ -44,14 +45,11 @@ impl Basics {
         needs_exact: bool,
     ) {
         const AGE: Decision = Decision::named("age");
-        if rows.len() == BLOCK {
-            self.attempts.fill(attempt as i32 + 1);
-        } else {
-            rows.iter().for_each(|&row| self.attempts[row] = attempt as i32 + 1);
-        }
+        adopt(rows, &mut self.attempts, &[(); BLOCK], move |()| attempt as i32 + 1);
         match &ages.source {
             AgeSource::Newborn => self.exact_ages.fill(0.0),
-            AgeSource::Fixed(_) => self.exact_ages.copy_from_slice(&self.fixed_ages),
+            // A team that is generated again has new ages, and the teams that were kept must not.
+            AgeSource::Fixed(_) => adopt(rows, &mut self.exact_ages, &self.fixed_ages, identity),
             AgeSource::Drawn(density) => {
                 id.key(AGE, attempt).fill(&mut self.words);
                 if rows.len() < BLOCK {
@@ -86,18 +84,6 @@ impl Basics {
     /// Puts the whole ages in place of the exact ones, some of which may not have been worked out.
     pub fn drop_fractions(&mut self) {
         update_with(&mut self.exact_ages, &self.ages, |_, age| f64::from(age));
-    }
-
-    /// Hands these rows' values to the steps that go pawn by pawn.
-    pub fn hand_to(&self, people: &mut [Person], rows: &[usize]) {
-        let (genders, ages) = (&self.genders[..BLOCK], &self.ages[..BLOCK]);
-        let (exact_ages, people) = (&self.exact_ages[..BLOCK], &mut people[..BLOCK]);
-        for row in rows.iter().map(|row| row % BLOCK) {
-            let person = &mut people[row];
-            person.gender = genders[row] as usize;
-            person.age = ages[row] as usize;
-            person.exact_age = exact_ages[row];
-        }
     }
 
     pub fn write(&self, ages: &Ages, block: &mut Block) {

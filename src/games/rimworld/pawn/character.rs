@@ -4,19 +4,21 @@ use super::acceptance::Tests;
 use super::age::Ages;
 use super::backstory::pools::Pools;
 use super::backstory::{Backstories, Picks};
+use super::crowd::Crowd;
 use super::genes::Genomes;
 use super::obstacles::{Obstacle, Steps};
 use super::passions::{PassionScratch, Passions};
-use super::person::Person;
+use super::person::Held;
 use super::request::PawnRequest;
 use super::skills::{Levels, Skills};
 use super::traits::{TraitScratch, Traits};
-use crate::base::block::{Block, Buffer, ColumnId, Columns};
+use crate::base::block::{BLOCK, Block, Buffer, ColumnId, Columns};
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
 use crate::base::names::Names;
+use crate::base::simd::Marks;
 use crate::games::rimworld::labels;
-use crate::games::rimworld::work::{Known, SkillSet};
+use crate::games::rimworld::work::SkillSet;
 use crate::model::Inputs;
 use crate::random::{BlockId, Decision};
 
@@ -25,7 +27,6 @@ use crate::random::{BlockId, Decision};
 pub struct PawnScratch {
     pub words: Buffer<u64>,
     pub numbers: [Buffer<f64>; 3],
-    pub known: Known,
     pub picks: Picks,
     traits: TraitScratch,
 }
@@ -139,10 +140,9 @@ impl Character {
     /// one step at a time lets the processor overlap the work on several pawns.
     pub fn roll(
         &self,
-        id: BlockId,
-        attempt: u32,
+        at @ (id, attempt): (BlockId, u32),
         rows: &[usize],
-        people: &mut [Person],
+        crowd: &mut Crowd,
         scratch: &mut PawnScratch,
     ) {
         const XENOTYPE: Decision = Decision::named("xenotype");
@@ -150,73 +150,70 @@ impl Character {
         if self.genomes.all.len() > 1 {
             let words = &mut scratch.words;
             id.key(XENOTYPE, attempt).fill(words);
-            if self.genomes.is_drawn_first && attempt > 0 {
-                let first = id.key(XENOTYPE, 0).words();
-                for &row in rows {
-                    people[row].genome =
-                        self.genomes.pick_again(first[row], words[row], &people[row]);
-                }
-            } else {
-                rows.iter().for_each(|&row| {
-                    people[row].genome = self.genomes.pick(words[row], &people[row])
-                });
+            let is_again = self.genomes.is_drawn_first && attempt > 0;
+            let firsts = is_again.then(|| id.key(XENOTYPE, 0).words());
+            for &row in rows {
+                let pawn = (crowd.basics.genders[row] as usize, crowd.basics.ages[row] as usize);
+                crowd.genomes[row] = match &firsts {
+                    Some(firsts) => self.genomes.pick_again(firsts[row], words[row], pawn),
+                    None => self.genomes.pick(words[row], pawn),
+                } as u32;
             }
         }
         if let Some(tables) = &self.backstories {
-            tables.roll((id, attempt), rows, people, &mut scratch.picks);
+            tables.roll(at, rows, crowd, &mut scratch.picks);
         }
-        self.traits.roll(id, attempt, rows, people, &mut scratch.traits);
-        let refusals = id.key(REFUSALS, attempt);
-        for &row in rows {
-            let person = &mut people[row];
-            let genome = &self.genomes.all[person.genome];
-            self.traits.apply_genes(|| refusals.stream(row), genome, person, &mut scratch.known);
-        }
+        self.traits.roll(at, rows, crowd, &mut scratch.traits);
+        self.traits.apply_genes(id.key(REFUSALS, attempt), &self.genomes.all, rows, crowd);
     }
 
     pub fn write(
         &self,
         id: BlockId,
-        people: &[Person],
+        crowd: &Crowd,
         levels: &Levels,
         scratch: &mut PassionScratch,
         block: &mut Block,
     ) {
-        block.put_whole(
-            self.xenotype,
-            people.iter().map(|person| self.genomes.all[person.genome].xenotype as i32),
-        );
-        for (slot, column) in self.stories.into_iter().enumerate() {
-            block.put_whole(column, people.iter().map(|person| person.stories[slot] as i32));
+        let xenotype = |&genome: &u32| self.genomes.all[genome as usize].xenotype as i32;
+        block.put_whole(self.xenotype, crowd.genomes.iter().map(xenotype));
+        for (column, stories) in self.stories.into_iter().zip(&crowd.stories) {
+            block.put_whole(column, stories.iter().map(|&story| story as i32));
         }
-        block.put_whole(self.fixed_bio, people.iter().map(|person| person.has_fixed_pair.into()));
-        block.put_whole(
-            self.trait_count,
-            people
-                .iter()
-                .map(|person| person.traits.iter().filter(|held| held.is_active()).count() as i32),
-        );
-        for (set, person) in block.empty_sets(self.trait_set).into_iter().flatten().zip(people) {
-            let Some(last) = person.traits.len().checked_sub(1) else { continue };
-            // The loop runs at least three times, even for one trait, to avoid a branch
-            // misprediction on its length.
-            for place in 0..person.traits.len().max(3) {
-                let held = person.traits[place.min(last)];
-                set[held.id() / 64] |= u64::from(held.is_active()) << (held.id() % 64);
-            }
+        block.put_whole(self.fixed_bio, crowd.has_fixed_pair.iter().map(|&own| own.into()));
+        let active = |row| crowd.traits.of(row).filter(|held| held.is_active()).count() as i32;
+        block.put_whole(self.trait_count, (0..BLOCK).map(active));
+        if let Some((words, sets)) = block.empty_bits(self.trait_set) {
+            write_traits(crowd, words, sets);
         }
-        for (set, person) in block.empty_sets(self.incapable).into_iter().flatten().zip(people) {
-            set[0] = person.incapable.tags.0.into();
-        }
+        let sets = block.empty_sets(self.incapable).into_iter().flatten();
+        sets.zip(&*crowd.incapable).for_each(|(set, own)| set[0] = own.tags.0.into());
         self.skills.write(levels, block);
-        self.tell(people, levels, block);
+        self.tell(crowd, levels, block);
         self.passions.write(
             id,
-            people,
+            crowd,
             (&levels.stored, scratch),
             &self.traits,
             &self.genomes,
             block,
         );
     }
+}
+
+/// Fills each row's set of so many `words` with its active traits.
+fn write_traits(Crowd { traits, .. }: &Crowd, words: usize, sets: &mut [u64]) {
+    /// Every pawn is taken through so many places, which spares a branch on its number of traits.
+    const USUAL: usize = 3;
+    let mut insert = |row: usize, held: Held, is_held: bool| {
+        sets[row * words + held.id() / 64] |=
+            u64::from(is_held & held.is_active()) << (held.id() % 64)
+    };
+    for (place, all) in (0..).zip(traits.places.iter().take(USUAL)) {
+        for (row, (&held, &length)) in all.iter().zip(&*traits.lengths).enumerate() {
+            insert(row, held, place < length);
+        }
+    }
+    Marks::of(&traits.lengths, |length| length as usize > USUAL)
+        .for_each(|row| traits.of(row).skip(USUAL).for_each(|held| insert(row, held, true)));
 }

@@ -1,7 +1,9 @@
 //! What backstories add to skills. Several skills' gains share a word, so that one look-up finds them all.
 
+use itertools::izip;
+
 use crate::base::block::Buffer;
-use crate::base::simd::{look_up, update_with_two};
+use crate::base::simd::{look_up, vectorized};
 use crate::games::rimworld::defs::Defs;
 use crate::random::short_unit;
 
@@ -17,19 +19,16 @@ pub struct Gains {
     spread: f32,
 }
 
-/// A block's childhoods and adulthoods, and the word that was last looked up for them.
+/// The word that was last looked up for a block's childhoods and adulthoods.
 #[derive(Default)]
 pub struct Lookup {
-    stories: [Buffer<u32>; 2],
     word: Option<usize>,
     values: [Buffer<i32>; 2],
 }
 
 impl Lookup {
-    /// Forgets the last look-up, and returns the childhoods and adulthoods for the caller to fill in.
-    pub fn restart(&mut self) -> [&mut [u32]; 2] {
+    pub fn forget(&mut self) {
         self.word = None;
-        self.stories.each_mut().map(|rows| &mut **rows)
     }
 }
 
@@ -71,7 +70,7 @@ impl Gains {
     pub fn add(
         &self,
         (skill, time): (usize, usize),
-        lookup: &mut Lookup,
+        (stories, lookup): (&[Buffer<u32>; 2], &mut Lookup),
         rolls: [&[u32]; 2],
         levels: &mut [f32],
     ) {
@@ -80,14 +79,26 @@ impl Gains {
         let word = (start / 32) as usize;
         let offset = start % 32;
         let unused = 32 - self.bits;
-        let is_new = lookup.word.replace(word) != Some(word);
-        for ((values, stories), rolls) in lookup.values.iter_mut().zip(&lookup.stories).zip(rolls) {
-            if is_new {
-                look_up(&self.words[word], stories, values);
-            }
-            update_with_two(levels, values, rolls, move |level, word, half| {
-                level + (word << offset >> unused) as f32 * (1.0 + spread * short_unit(half))
+        if lookup.word.replace(word) != Some(word) {
+            (0..2).for_each(|slot| {
+                look_up(&self.words[word], &stories[slot], &mut lookup.values[slot])
             });
         }
+        let gain = move |word: i32, half: u32| {
+            (word << offset >> unused) as f32 * (1.0 + spread * short_unit(half))
+        };
+        vectorized!(add_both(levels, lookup.values.each_ref().map(|own| &**own), rolls, gain));
+    }
+}
+
+#[inline(always)]
+fn add_both(
+    levels: &mut [f32],
+    words: [&[i32]; 2],
+    rolls: [&[u32]; 2],
+    gain: impl Fn(i32, u32) -> f32,
+) {
+    for (level, &a, &b, &first, &second) in izip!(levels, words[0], words[1], rolls[0], rolls[1]) {
+        *level = *level + gain(a, first) + gain(b, second);
     }
 }

@@ -3,12 +3,11 @@
 use std::borrow::Cow;
 
 use super::age::AgeSource;
-use super::basics::Basics;
 use super::character::{Character, PawnScratch};
+use super::crowd::Crowd;
 use super::health::{Health, HealthScratch, Outcome, Record, Turn};
 use super::model::Pawns;
 use super::passions::PassionScratch;
-use super::person::Person;
 use super::skills::Levels;
 use crate::base::block::{BLOCK, Block};
 use crate::base::error::Result;
@@ -22,8 +21,7 @@ type Attempt = (BlockId, u32);
 pub struct PawnGenerator<'a> {
     pub pawns: &'a Pawns,
     evaluator: Evaluator,
-    basics: Basics,
-    pub people: Vec<Person>,
+    pub crowd: Crowd,
     records: Vec<Record>,
     scratch: PawnScratch,
     passion_scratch: PassionScratch,
@@ -49,8 +47,7 @@ impl<'a> PawnGenerator<'a> {
         Self {
             pawns,
             evaluator: Evaluator::default(),
-            basics: Basics::default(),
-            people: vec![Person::default(); BLOCK],
+            crowd: Crowd::default(),
             records: vec![Record::default(); BLOCK],
             scratch: PawnScratch::default(),
             passion_scratch: PassionScratch::default(),
@@ -65,11 +62,11 @@ impl<'a> PawnGenerator<'a> {
     pub fn roll(&mut self, id: BlockId, rows: &[usize], block: &mut Block) -> Result<()> {
         let pawns = self.pawns;
         if let AgeSource::Fixed(age) = &pawns.ages.source {
-            age.fill(&mut self.evaluator, id, 0, &mut self.basics.fixed_ages)?;
+            age.fill(&mut self.evaluator, id, 0, &mut self.crowd.basics.fixed_ages)?;
         }
         let Some(character) = &pawns.character else {
-            self.basics.roll_ages(&pawns.ages, (id, 0), rows, true);
-            self.basics.roll_genders(&pawns.ages, (id, 0), rows);
+            self.crowd.basics.roll_ages(&pawns.ages, (id, 0), rows, true);
+            self.crowd.basics.roll_genders(&pawns.ages, (id, 0), rows);
             return Ok(());
         };
         character.skills.make_ready(&mut self.levels, block);
@@ -80,16 +77,16 @@ impl<'a> PawnGenerator<'a> {
     /// Rolls the rest for the pawns that were kept, and fills the block.
     pub fn write(&mut self, id: BlockId, block: &mut Block) -> Result<()> {
         let pawns = self.pawns;
-        block.note(|row| self.basics.introduction(row));
+        block.note(|row| self.crowd.basics.introduction(row));
         if let Some(character @ Character { skills, traits, tests, .. }) = &pawns.character {
             let wanted = character.wanted_skills(block);
             if wanted != 0 {
                 if !tests.read_skills() {
-                    skills.roll(id, 0, wanted, &self.people, traits, &mut self.levels);
+                    skills.roll(id, 0, wanted, &self.crowd, traits, &mut self.levels);
                 }
-                skills.show(wanted, &self.people, (traits, &self.aptitudes()), &mut self.levels);
+                skills.show(wanted, &self.crowd, (traits, &self.aptitudes()), &mut self.levels);
             }
-            character.write(id, &self.people, &self.levels, &mut self.passion_scratch, block);
+            character.write(id, &self.crowd, &self.levels, &mut self.passion_scratch, block);
         }
         if let Some((health, columns)) = pawns.health.as_ref().filter(|own| own.1.are_wanted(block))
         {
@@ -99,18 +96,18 @@ impl<'a> PawnGenerator<'a> {
             }
         }
         if let Some(weapons) = pawns.weapons.as_ref().filter(|own| own.are_wanted(block)) {
-            weapons.write(id, &self.people, block);
+            weapons.write(id, &self.crowd, block);
         }
-        self.basics.write(&pawns.ages, block);
+        self.crowd.basics.write(&pawns.ages, block);
         pawns.needs.write(id, block);
-        block.copy_whole(pawns.attempts, &self.basics.attempts);
+        block.copy_whole(pawns.attempts, &self.crowd.basics.attempts);
         if pawns.chronology_comes_first() {
             pawns.chronology.write(&self.scratch.picks.chronological_ages, &self.slept, block);
         } else if pawns.chronology.is_wanted(block) {
             if !pawns.chronology.needs_exact_ages(block) {
-                self.basics.drop_fractions();
+                self.crowd.basics.drop_fractions();
             }
-            let ages = &self.basics.exact_ages;
+            let ages = &self.crowd.basics.exact_ages;
             pawns.chronology.roll((id, 0), ages, &mut self.evaluator, &mut self.scratch)?;
             let [_, ages, slept] = &self.scratch.numbers;
             pawns.chronology.write(ages, slept, block);
@@ -143,7 +140,7 @@ impl<'a> PawnGenerator<'a> {
 
     /// Rolls these rows' chronological ages as part of an attempt, for backstories that read them.
     fn roll_chronology(&mut self, at: Attempt, rows: &[usize]) -> Result<()> {
-        let ages = &self.basics.exact_ages;
+        let ages = &self.crowd.basics.exact_ages;
         self.pawns.chronology.roll(at, ages, &mut self.evaluator, &mut self.scratch)?;
         let PawnScratch { numbers: [_, ages, slept], picks, .. } = &mut self.scratch;
         for &row in rows {
@@ -152,15 +149,9 @@ impl<'a> PawnGenerator<'a> {
         Ok(())
     }
 
-    fn roll_character(
-        &mut self,
-        at @ (id, attempt): Attempt,
-        character: &Character,
-        rows: &[usize],
-    ) {
-        self.basics.roll_genders(&self.pawns.ages, at, rows);
-        self.basics.hand_to(&mut self.people, rows);
-        character.roll(id, attempt, rows, &mut self.people, &mut self.scratch);
+    fn roll_character(&mut self, at: Attempt, character: &Character, rows: &[usize]) {
+        self.crowd.basics.roll_genders(&self.pawns.ages, at, rows);
+        character.roll(at, rows, &mut self.crowd, &mut self.scratch);
     }
 
     /// The rows that health does not pass, in order, each with the outcome.
@@ -173,12 +164,12 @@ impl<'a> PawnGenerator<'a> {
     ) -> Vec<(usize, Outcome)> {
         let Some(health) = self.health() else { return Vec::new() };
         let turn = Turn::of_rows(at);
-        let mut at_risk = health.screen.at_risk(at, &self.basics.ages, rows);
+        let mut at_risk = health.screen.at_risk(at, &self.crowd.basics.ages, rows);
         if !needed.exact_age {
-            self.basics.find_exact_ages(&self.pawns.ages, &at_risk);
+            self.crowd.basics.find_exact_ages(&self.pawns.ages, &at_risk);
         }
         if !needed.health {
-            let (ages, scratch) = (&self.basics.exact_ages, &mut self.health_scratch);
+            let (ages, scratch) = (&self.crowd.basics.exact_ages, &mut self.health_scratch);
             at_risk.retain(|&row| health.may_fail(turn(row), ages[row], scratch));
         }
         if !needed.character && !at_risk.is_empty() {
@@ -190,7 +181,7 @@ impl<'a> PawnGenerator<'a> {
             let turn = (turn(row), next_at_risk.next_if_eq(&&row).is_some());
             match health.roll(
                 turn,
-                &self.people[row],
+                &self.crowd.person(row),
                 &mut self.records[row],
                 &mut self.health_scratch,
             ) {
@@ -202,10 +193,12 @@ impl<'a> PawnGenerator<'a> {
         unfit
     }
 
+    /// Disables more work, as a hediff can once the passions have been given out.
     fn impair(&mut self, character: &Character, row: usize) {
         if let Some(health) = self.health().filter(|own| own.impairments.are_any()) {
-            let disabled = health.impairments.disabled_by(&self.records[row]);
-            character.traits.disable(disabled, &mut self.people[row], &mut self.scratch.known);
+            let all =
+                self.crowd.incapable[row] | health.impairments.disabled_by(&self.records[row]);
+            self.crowd.set_incapable(row, all, &character.traits.skill_needs);
         }
     }
 
@@ -228,20 +221,20 @@ impl<'a> PawnGenerator<'a> {
         let mut attempt = 0;
         while !pending.is_empty() {
             let at = (id, attempt);
-            self.basics.roll_ages(&pawns.ages, at, &pending, needed.exact_age);
+            self.crowd.basics.roll_ages(&pawns.ages, at, &pending, needed.exact_age);
             if pawns.chronology_comes_first() {
                 self.roll_chronology(at, &pending)?;
             }
             if needed.character {
                 self.roll_character(at, character, &pending);
             } else if block.wants(pawns.ages.columns[0]) {
-                self.basics.roll_genders(&pawns.ages, at, &pending);
+                self.crowd.basics.roll_genders(&pawns.ages, at, &pending);
             }
             let unfit = self.roll_health(at, character, needed, &pending);
             if tests.read_skills() {
                 let all = SkillSet::MAX;
-                skills.roll(id, attempt, all, &self.people, traits, &mut self.trial_levels);
-                skills.show(all, &self.people, (traits, &self.aptitudes()), &mut self.trial_levels);
+                skills.roll(id, attempt, all, &self.crowd, traits, &mut self.trial_levels);
+                skills.show(all, &self.crowd, (traits, &self.aptitudes()), &mut self.trial_levels);
                 self.levels.adopt(&self.trial_levels, &pending);
             }
 
@@ -257,28 +250,21 @@ impl<'a> PawnGenerator<'a> {
                     outcome => outcome.is_none(),
                 };
                 let is_kept = is_fit
-                    && tests.allow_age(self.basics.ages[row], nth)
-                    && (!needed.character
-                        || tests.accept(&self.people[row], &self.trial_levels, row));
+                    && tests.allow_age(self.crowd.basics.ages[row], nth)
+                    && (!needed.character || tests.accept(&self.crowd, &self.trial_levels, row));
                 if !is_kept {
                     failures[row] += 1;
                     block.failed.extend((nth == pawns.most_attempts).then_some(row));
                     return nth < pawns.most_attempts;
                 }
                 if needed.character && !traits.late.is_empty() {
-                    let person = &mut self.people[row];
-                    let genome = &genomes.all[person.genome];
-                    traits.apply_scenario(
-                        scenario.stream(row),
-                        genome,
-                        person,
-                        &mut self.scratch.known,
-                    );
+                    traits.apply_scenario(scenario.stream(row), &genomes.all, row, &mut self.crowd);
                     self.impair(character, row);
                 }
                 failures[row] = 0;
                 rejects[row] += 1;
-                !tests.suits_team(&self.people[row]) && u32::from(rejects[row]) < pawns.team_tries
+                !tests.suits_team(self.crowd.incapable[row])
+                    && u32::from(rejects[row]) < pawns.team_tries
             });
             attempt += 1;
         }

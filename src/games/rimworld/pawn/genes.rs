@@ -7,7 +7,6 @@ use super::age::Ages;
 use super::fault::Fault;
 use super::gene_order::{Carried, Class, GeneSet};
 use super::lots::ANY_GENDER;
-use super::person::Person;
 use super::race_genes;
 use super::request::PawnRequest;
 use super::traits::table::TraitTable;
@@ -188,14 +187,14 @@ impl Genomes {
     }
 
     #[inline]
-    pub fn pick(&self, word: u64, person: &Person) -> usize {
-        self.at_age(self.at_birth[person.gender].pick(word), person.age)
+    pub fn pick(&self, word: u64, (gender, age): (usize, usize)) -> usize {
+        self.at_age(self.at_birth[gender].pick(word), age)
     }
 
     /// Picks among the genomes of the xenotype that the word `first` gives.
-    pub fn pick_again(&self, first: u64, word: u64, person: &Person) -> usize {
+    pub fn pick_again(&self, first: u64, word: u64, (gender, age): (usize, usize)) -> usize {
         let family = &self.families[self.all[self.at_birth[ANY_GENDER].pick(first)].family];
-        self.at_age(family.at_birth[person.gender].pick(word), person.age)
+        self.at_age(family.at_birth[gender].pick(word), age)
     }
 
     /// The genomes that pawns of a xenotype can have at an age.

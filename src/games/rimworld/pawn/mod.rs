@@ -9,6 +9,7 @@ mod backstory;
 mod basics;
 mod character;
 mod chronology;
+mod crowd;
 pub mod diagnosis;
 mod fault;
 mod filter;

@@ -3,14 +3,17 @@
 use std::convert::identity;
 use std::hint::select_unpredictable;
 
+use itertools::izip;
+
+use super::crowd::Crowd;
 use super::genes::{Genome, Genomes};
-use super::person::{Origin, Person};
+use super::person::Origin;
 use super::request::PawnRequest;
 use super::rules::{self, reached};
 use super::set_passions::SetPassions;
 use super::skills::BySkill;
 use super::traits::Traits;
-use crate::base::block::{BLOCK, Block, Buffer, ColumnId, Columns};
+use crate::base::block::{Aligned, BLOCK, Block, Buffer, ColumnId, Columns};
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
 use crate::base::names::Names;
@@ -100,7 +103,7 @@ impl Passions {
     pub fn write(
         &self,
         id: BlockId,
-        people: &[Person],
+        crowd: &Crowd,
         (stored, scratch): (&BySkill<i8>, &mut PassionScratch),
         traits: &Traits,
         genomes: &Genomes,
@@ -132,7 +135,7 @@ impl Passions {
                 "{:.2} points buy {} major and {} minor",
                 scratch.points[row], scratch.majors[row], scratch.minors[row]
             );
-            if (people[row].age as i32) < rules.ranked_from_age {
+            if crowd.basics.ages[row] < rules.ranked_from_age {
                 format!("Passions: {bought}, but a child's come from its growth moments.")
             } else {
                 format!(
@@ -142,35 +145,20 @@ impl Passions {
             }
         });
         let upgrades = id.key(UPGRADES, 0);
-        let mut unusual = [false; BLOCK];
-        let is_child = |person: &Person| (person.age as i32) < rules.ranked_from_age;
-        let raised = &mut scratch.at_least_minor[..BLOCK];
-        let eligible = &mut scratch.eligible[..BLOCK];
-        for (row, person) in people[..BLOCK].iter().enumerate() {
-            let genome = &genomes.all[person.genome];
-            raised[row] = genome.raised_passions;
-            eligible[row] = !(person.disabled_at_first | genome.dropped_passions);
-            unusual[row] = person.has_skill_traits | is_child(person);
+        let each = izip!(&mut *scratch.at_least_minor, &mut *scratch.eligible, &*crowd.genomes);
+        for ((raised, eligible, &genome), disabled) in each.zip(&*crowd.disabled_at_first) {
+            let genome = &genomes.all[genome as usize];
+            (*raised, *eligible) = (genome.raised_passions, !(disabled | genome.dropped_passions));
         }
         scratch.major.fill(0);
-        Marks::of(&unusual, identity).for_each(
-            #[inline(always)]
-            |row| {
-                let person = &people[row];
-                self.force(person, traits, row, scratch);
-                if is_child(person) {
-                    self.upgrade(
-                        upgrades.stream(row),
-                        person,
-                        &genomes.all[person.genome],
-                        traits,
-                        row,
-                        scratch,
-                    );
-                }
-            },
-        );
-        self.serve_by_rank(people, stored, scratch, block);
+        Marks::of(&crowd.has_skill_traits, identity)
+            .for_each(|row| self.force(crowd, traits, row, scratch));
+        let ranked_from_age = rules.ranked_from_age;
+        Marks::of(&crowd.basics.ages, move |age| age < ranked_from_age).for_each(|row| {
+            let genome = &genomes.all[crowd.genomes[row] as usize];
+            self.upgrade(upgrades.stream(row), crowd, genome, traits, row, scratch);
+        });
+        self.serve_by_rank(crowd, stored, scratch, block);
     }
 
     /// Every pawn buys its first token, then every pawn its second, and so on.
@@ -206,17 +194,14 @@ impl Passions {
     }
 
     /// Applies the traits that force or bar a passion. Here a suppressed trait still counts.
-    fn force(&self, person: &Person, traits: &Traits, row: usize, scratch: &mut PassionScratch) {
-        let entries = person
-            .traits
-            .iter()
-            .filter(|held| held.origin != Origin::Scenario)
-            .map(|&held| traits.entry(held));
+    fn force(&self, crowd: &Crowd, traits: &Traits, row: usize, scratch: &mut PassionScratch) {
+        let held = crowd.traits.of(row).filter(|held| held.origin != Origin::Scenario);
+        let entries = held.map(|held| traits.entry(held));
         let (forced, barred) = entries.clone().fold((0, 0), |(forced, barred), entry| {
             (forced | entry.forced_passions, barred | entry.barred_passions)
         });
         scratch.eligible[row] &= !(barred | if self.rules.forced_are_kept { forced } else { 0 });
-        for skill in members(forced & !person.disabled_at_first) {
+        for skill in members(forced & !crowd.disabled_at_first[row]) {
             for _ in entries.clone().filter(|entry| entry.forced_passions & skill != 0) {
                 // A grant sets the passion, so a second grant can lower it. With no major token
                 // left, the passion is minor.
@@ -236,7 +221,7 @@ impl Passions {
     fn upgrade(
         &self,
         mut stream: Stream,
-        person: &Person,
+        crowd: &Crowd,
         genome: &Genome,
         traits: &Traits,
         row: usize,
@@ -245,13 +230,13 @@ impl Passions {
         if !self.rules.children_are_ranked {
             scratch.eligible[row] = 0;
         }
-        let for_good = traits
-            .skill_needs
-            .disabled(person.lasting | Incapable { tags: genome.incapable.tags, work_types: 0 });
+        let for_good = traits.skill_needs.disabled(
+            crowd.lasting[row] | Incapable { tags: genome.incapable.tags, work_types: 0 },
+        );
         let possible =
             !(for_good | genome.dropped_passions) & ((1_u64 << self.each.len()) - 1) as SkillSet;
         let mut below = |count: u32| (unit(stream.word()) * f64::from(count)) as usize;
-        for _ in 0..reached(&self.rules.upgrade_birthdays, person.age) {
+        for _ in 0..reached(&self.rules.upgrade_birthdays, crowd.basics.ages[row] as usize) {
             for _ in 0..below(self.rules.most_upgrades as u32 + 1) {
                 let open = possible & !scratch.major[row];
                 if let Some(skill) = members(open).nth(below(open.count_ones())) {
@@ -264,12 +249,12 @@ impl Passions {
 
     fn serve_by_rank(
         &self,
-        people: &[Person],
+        crowd: &Crowd,
         stored: &BySkill<i8>,
         scratch: &mut PassionScratch,
         block: &mut Block,
     ) {
-        scratch.keys.resize(stored.len(), [0; BLOCK]);
+        scratch.keys.resize(stored.len(), Buffer::default());
         for (skill, (keys, levels)) in scratch.keys.iter_mut().zip(stored).enumerate() {
             // A skill that is not eligible gets the key 0, so that it outranks no other.
             update_with_two(keys, levels, &scratch.eligible, move |_, level, eligible| {
@@ -287,7 +272,7 @@ impl Passions {
             }
             vectorized!(scratch.serve(skill));
             if let Some(set) = &self.set {
-                set.apply(skill, people, &mut scratch.passions);
+                set.apply(skill, crowd, &mut scratch.passions);
             }
             block.copy_whole(column, &scratch.passions);
             for (column, counted) in self.counts {
@@ -306,14 +291,20 @@ impl PassionScratch {
     /// it, so nothing needs sorting.
     #[inline(always)]
     fn serve(&mut self, skill: usize) {
-        let own = &self.keys[skill];
-        let mut ranks = [0_i8; BLOCK];
-        for (other, keys) in self.keys.iter().enumerate().filter(|(other, _)| *other != skill) {
-            // A tie goes to the earlier skill.
-            let head_start = i8::from(other < skill);
-            for row in 0..BLOCK {
-                ranks[row] += i8::from(keys[row] + head_start > own[row]);
+        const PART: usize = 128;
+        let own = &self.keys[skill][..BLOCK];
+        let Aligned(ranks) = &mut Aligned([0_i8; BLOCK]);
+        // A part's ranks stay in registers while all the other skills are held against them.
+        for (part, ranks) in ranks.as_chunks_mut::<PART>().0.iter_mut().enumerate() {
+            let of = |keys: &Buffer<i8>| keys.as_chunks::<PART>().0[part];
+            let (own, mut beaten) = (of(&self.keys[skill]), [0; PART]);
+            for (other, keys) in self.keys.iter().map(of).enumerate() {
+                // A tie goes to the earlier skill.
+                let head_start = i8::from(other < skill);
+                (0..PART)
+                    .for_each(|row| beaten[row] += i8::from(keys[row] + head_start > own[row]));
             }
+            *ranks = beaten;
         }
         let [majors, minors] = [&self.majors, &self.minors].map(|tokens| &tokens[..BLOCK]);
         let [at_least_minor, major] =

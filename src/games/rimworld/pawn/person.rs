@@ -1,8 +1,11 @@
-//! One pawn, as far as it is rolled row by row.
+//! One pawn, for the steps that go row by row.
 
 use smallvec::SmallVec;
 
-use crate::games::rimworld::work::{Incapable, SkillSet};
+use crate::games::rimworld::work::Incapable;
+
+/// Few pawns hold more traits than this.
+pub const USUAL_TRAITS: usize = 4;
 
 #[derive(Clone, Default)]
 pub struct Person {
@@ -14,22 +17,18 @@ pub struct Person {
     pub genome: usize,
     /// Childhood and adulthood: one past the position of the def, or zero for none.
     pub stories: [usize; 2],
-    pub has_fixed_pair: bool,
-    pub traits: SmallVec<[Held; 4]>,
+    pub traits: SmallVec<[Held; USUAL_TRAITS]>,
     /// Whether any of the traits bears on skills or passions. Few do, so most pawns skip those steps.
     pub has_skill_traits: bool,
     /// The work that the pawn's kind, backstories and traits disable.
     pub lasting: Incapable,
     /// All the work that is disabled, by its genes and its age as well.
     pub incapable: Incapable,
-    /// The skills that were disabled when the passions were given out, before a scenario changed
-    /// the traits.
-    pub disabled_at_first: SkillSet,
-    pub disabled: SkillSet,
 }
 
 /// A trait that a pawn holds.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
+#[repr(align(8))]
 pub struct Held {
     id: u32,
     pub origin: Origin,
@@ -38,10 +37,11 @@ pub struct Held {
     pub is_removed: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Origin {
     /// Forced by the kind, the request or a backstory.
     Forced,
+    #[default]
     Rolled,
     /// Won by an entry with a chance, of the race or a backstory.
     Lot,
@@ -60,6 +60,6 @@ impl Held {
     }
 
     pub fn is_active(self) -> bool {
-        !self.is_suppressed && !self.is_removed
+        !self.is_suppressed & !self.is_removed
     }
 }

@@ -1,11 +1,11 @@
 //! The passions that Humanoid Alien Races sets after the game has given out its own.
 
-use super::person::Person;
+use super::crowd::Crowd;
 use super::request::PawnRequest;
 use crate::games::rimworld::forms::Keyed;
 
 pub struct SetPassions {
-    /// For each skill, what each backstory sets it to. They are numbered as in [`Person::stories`].
+    /// For each skill, what each backstory sets it to. They are numbered as in [`Crowd::stories`].
     by_story: Vec<Vec<Option<i32>>>,
     /// For each skill, what the race sets it to in a pawn with an alien backstory.
     by_race: Vec<Option<i32>>,
@@ -36,10 +36,11 @@ impl SetPassions {
     }
 
     /// The childhood sets a passion first, then the adulthood, and last the race.
-    pub fn apply(&self, skill: usize, people: &[Person], passions: &mut [i32]) {
-        for (passion, person) in passions.iter_mut().zip(people) {
-            let [childhood, adulthood] = person.stories.map(|story| self.by_story[skill][story]);
-            let has_alien_story = person.stories.iter().any(|&story| self.is_alien[story]);
+    pub fn apply(&self, skill: usize, crowd: &Crowd, passions: &mut [i32]) {
+        for (row, passion) in passions.iter_mut().enumerate() {
+            let stories = crowd.stories_of(row);
+            let [childhood, adulthood] = stories.map(|story| self.by_story[skill][story]);
+            let has_alien_story = stories.iter().any(|&story| self.is_alien[story]);
             let races = self.by_race[skill].filter(|_| has_alien_story);
             *passion = races.or(adulthood).or(childhood).unwrap_or(*passion);
         }

@@ -2,20 +2,23 @@
 
 use std::convert::identity;
 
+use itertools::izip;
+
 use super::age::Ages;
+use super::crowd::Crowd;
 use super::gains::{Gains, Lookup};
 use super::genes::Genomes;
-use super::person::{Origin, Person};
+use super::person::Origin;
 use super::request::PawnRequest;
 use super::traits::Traits;
-use crate::base::block::{BLOCK, Block, Buffer, ColumnId, Columns};
+use crate::base::block::{Aligned, BLOCK, Block, Buffer, ColumnId, Columns};
 use crate::base::bounds::Bounds;
 use crate::base::curve::Curve;
 use crate::base::error::{Error, Result};
-use crate::base::simd::{Marks, update, update_with, update_with_two};
+use crate::base::simd::{Marks, update, update_with, update_with_two, vectorized};
 use crate::games::rimworld::learning::MOST_LEVEL;
 use crate::games::rimworld::work::SkillSet;
-use crate::random::{BlockId, Decision, Density, Piece, short_unit};
+use crate::random::{BlockId, Decision, Density, Key, Piece, short_unit};
 
 pub struct Skills {
     each: Vec<Skill>,
@@ -51,7 +54,7 @@ enum Base {
 }
 
 /// For each skill, a value for each row.
-pub type BySkill<T> = Vec<[T; BLOCK]>;
+pub type BySkill<T> = Vec<Buffer<T>>;
 
 /// A block's skills.
 pub struct Levels {
@@ -69,15 +72,31 @@ pub struct Levels {
 /// Working memory. Like the game, it has 32-bit floats.
 #[derive(Default)]
 struct SkillScratch {
-    /// Room for four halves of a word a row.
-    words: Vec<u64>,
+    words: Words,
+    /// The rolls that few skills need: for a gain that is listed again, or for a kind's range.
+    more_words: Words,
     lookup: Lookup,
     least_multiplier: Buffer<f32>,
     multiplier_spread: Buffer<f32>,
     level: Buffer<f32>,
     squeezed: Buffer<f32>,
     whole: Buffer<i32>,
-    disabled: Buffer<SkillSet>,
+}
+
+/// Room for four halves of a word a row.
+struct Words(Box<Aligned<[u64; 2 * BLOCK]>>);
+
+impl Default for Words {
+    fn default() -> Self {
+        Self(Box::new(Aligned([0; 2 * BLOCK])))
+    }
+}
+
+impl Words {
+    fn quarters(&mut self, key: Key) -> [&[u32]; 4] {
+        let halves: &[u32] = key.parts(&mut self.0.0);
+        [0, 1, 2, 3].map(|quarter| &halves[quarter * BLOCK..][..BLOCK])
+    }
 }
 
 /// A skill's level after each step of its roll.
@@ -92,13 +111,13 @@ pub struct Steps {
 
 impl Levels {
     pub fn new(skills: usize) -> Self {
-        let zeros = || vec![[0; BLOCK]; skills];
+        let zeros = || vec![Buffer::default(); skills];
         Self {
             stored: zeros(),
             shown: zeros(),
             base_rolls: Vec::new(),
             trait_gains: vec![Vec::new(); skills],
-            work: SkillScratch { words: vec![0; 2 * BLOCK], ..SkillScratch::default() },
+            work: SkillScratch::default(),
             told: None,
         }
     }
@@ -228,7 +247,7 @@ impl Skills {
     /// Makes room for what only some blocks ask for.
     pub fn make_ready(&self, levels: &mut Levels, block: &Block) {
         if self.each.iter().any(|skill| block.wants(skill.base_roll)) {
-            levels.base_rolls.resize(self.len(), [0.0; BLOCK]);
+            levels.base_rolls.resize(self.len(), Buffer::default());
         }
         if let Some(story) = &block.story {
             levels.told.get_or_insert_with(|| (story.row, vec![Steps::default(); self.len()]));
@@ -245,7 +264,7 @@ impl Skills {
         id: BlockId,
         attempt: u32,
         set: SkillSet,
-        people: &[Person],
+        crowd: &Crowd,
         traits: &Traits,
         levels: &mut Levels,
     ) {
@@ -255,6 +274,7 @@ impl Skills {
         let Levels { stored, base_rolls, trait_gains, work, told, .. } = levels;
         let SkillScratch {
             words,
+            more_words,
             lookup,
             least_multiplier,
             multiplier_spread,
@@ -262,21 +282,17 @@ impl Skills {
             squeezed,
             ..
         } = work;
-        let [childhoods, adulthoods] = lookup.restart().map(|rows| &mut rows[..BLOCK]);
-        let least = &mut least_multiplier[..BLOCK];
-        let spread = &mut multiplier_spread[..BLOCK];
-        let mut skilled = [false; BLOCK];
-        for (row, person) in people[..BLOCK].iter().enumerate() {
-            (childhoods[row], adulthoods[row]) =
-                (person.stories[0] as u32, person.stories[1] as u32);
-            (least[row], spread[row]) = self.multipliers[person.age];
-            skilled[row] = person.has_skill_traits;
+        lookup.forget();
+        for (least, spread, &age) in
+            izip!(&mut **least_multiplier, &mut **multiplier_spread, &*crowd.basics.ages)
+        {
+            (*least, *spread) = self.multipliers[age as usize];
         }
         trait_gains.iter_mut().for_each(Vec::clear);
-        Marks::of(&skilled, identity).for_each(
+        Marks::of(&crowd.has_skill_traits, identity).for_each(
             #[inline(always)]
             |row| {
-                for &held in &people[row].traits {
+                for held in crowd.traits.of(row) {
                     if !held.is_suppressed && held.origin != Origin::Scenario {
                         traits
                             .entry(held)
@@ -292,8 +308,7 @@ impl Skills {
         let row = told.as_ref().map_or(0, |(row, _)| *row);
         for (index, skill) in self.chosen(set) {
             let key = |nth: usize| id.key(skill.decision.nth(nth), attempt);
-            let [base_rolled, age_rolled, first_rolled, second_rolled] =
-                quarters(key(0).parts(words));
+            let [base_rolled, age_rolled, first_rolled, second_rolled] = words.quarters(key(0));
             let base = &mut *level;
             match skill.base {
                 Base::Curve => {
@@ -307,28 +322,31 @@ impl Skills {
                     update_with(base, base_rolled, move |_, half| short_unit(half) * most as f32)
                 }
             }
-            // The age's multiplier waits here, since a gain that is listed again takes new words.
-            update_with_two(squeezed, multiplier_spread, age_rolled, |_, spread, half| {
-                spread * short_unit(half)
-            });
-
             if let Some(kept) = base_rolls.get_mut(index) {
                 kept.copy_from_slice(base);
             }
             let base = base[row];
             if self.gains.times(index) > 0 {
-                self.gains.add((index, 0), lookup, [first_rolled, second_rolled], level);
+                self.gains.add(
+                    (index, 0),
+                    (&crowd.stories, lookup),
+                    [first_rolled, second_rolled],
+                    level,
+                );
             }
             for time in 1..self.gains.times(index) {
-                let [first_rolled, second_rolled, ..] = quarters(key(1 + time).parts(words));
-                self.gains.add((index, time), lookup, [first_rolled, second_rolled], level);
+                let [first_rolled, second_rolled, ..] = more_words.quarters(key(1 + time));
+                self.gains.add(
+                    (index, time),
+                    (&crowd.stories, lookup),
+                    [first_rolled, second_rolled],
+                    level,
+                );
             }
             let with_backstories = level[row];
             trait_gains[index].iter().for_each(|&(row, gain)| level[row] += gain as f32);
             let with_traits = level[row];
-            update_with_two(level, least_multiplier, squeezed, |level, least, more| {
-                level * (least + more)
-            });
+            vectorized!(multiply(level, least_multiplier, multiplier_spread, age_rolled));
             self.final_curve.apply(level, squeezed);
             if let Some((_, steps)) = told {
                 let [base, with_backstories, with_traits, with_age, squeezed] =
@@ -337,8 +355,8 @@ impl Skills {
             }
 
             if self.aptitudes_are_stored {
-                squeezed.iter_mut().zip(people).for_each(|(level, person)| {
-                    *level += extra_levels + skill.aptitude(person) as f32
+                squeezed.iter_mut().zip(&*crowd.genomes).for_each(|(level, &genome)| {
+                    *level += extra_levels + skill.aptitude(genome) as f32
                 });
             } else if extra_levels != 0.0 {
                 update(
@@ -347,13 +365,17 @@ impl Skills {
                 );
             }
             if let Some((low, high)) = skill.range.map(|(low, high)| (low as f32, high as f32)) {
-                update_with(squeezed, key(1).parts(&mut words[..BLOCK / 2]), move |level, half| {
-                    if level < low || level > high {
-                        whole_from(low, high.max(low), half)
-                    } else {
-                        level
-                    }
-                });
+                update_with(
+                    squeezed,
+                    key(1).parts(&mut more_words.0.0[..BLOCK / 2]),
+                    move |level, half| {
+                        if level < low || level > high {
+                            whole_from(low, high.max(low), half)
+                        } else {
+                            level
+                        }
+                    },
+                );
             }
             update_with(&mut stored[index], squeezed, |_, level| nearest_level(level) as i8);
         }
@@ -364,26 +386,23 @@ impl Skills {
     pub fn show(
         &self,
         set: SkillSet,
-        people: &[Person],
+        crowd: &Crowd,
         (traits, of_health): (&Traits, &[(usize, usize, i32)]),
         levels: &mut Levels,
     ) {
-        let Levels { stored, shown, work: SkillScratch { disabled, whole, .. }, .. } = levels;
-        disabled.iter_mut().zip(people).for_each(|(disabled, person)| *disabled = person.disabled);
+        let Levels { stored, shown, work: SkillScratch { whole, .. }, .. } = levels;
         // A scenario's gain is kept within the levels at once, and an aptitude only at the end.
         let mut changes = Vec::new();
-        let people_to_ask = if traits.can_change_shown_levels { people } else { &[] };
-        for (row, person) in
-            people_to_ask.iter().enumerate().filter(|(_, person)| person.has_skill_traits)
-        {
-            for &held in person.traits.iter().filter(|held| held.origin == Origin::Scenario) {
+        let asked = 0..if traits.can_change_shown_levels { BLOCK } else { 0 };
+        for row in asked.filter(|&row| crowd.has_skill_traits[row]) {
+            for held in crowd.traits.of(row).filter(|held| held.origin == Origin::Scenario) {
                 traits
                     .entry(held)
                     .gains
                     .iter()
                     .for_each(|&(skill, gain)| changes.push((skill, row, gain, true)));
             }
-            for &held in person.traits.iter().filter(|held| held.is_active()) {
+            for held in crowd.traits.of(row).filter(|held| held.is_active()) {
                 traits
                     .entry(held)
                     .aptitudes
@@ -405,12 +424,17 @@ impl Skills {
             if !skill.aptitudes.is_empty() && !self.aptitudes_are_stored {
                 whole
                     .iter_mut()
-                    .zip(people)
-                    .for_each(|(level, person)| *level += skill.aptitude(person));
+                    .zip(&*crowd.genomes)
+                    .for_each(|(level, &genome)| *level += skill.aptitude(genome));
             }
-            update_with_two(&mut shown[index], whole, disabled, move |_, level, disabled| {
-                (level.clamp(0, MOST_LEVEL) & ((disabled >> index & 1) as i32 - 1)) as i8
-            });
+            update_with_two(
+                &mut shown[index],
+                whole,
+                &crowd.disabled,
+                move |_, level, disabled| {
+                    (level.clamp(0, MOST_LEVEL) & ((disabled >> index & 1) as i32 - 1)) as i8
+                },
+            );
         }
     }
 
@@ -427,7 +451,7 @@ impl Skills {
                     .base_rolls
                     .get(index)
                     .into_iter()
-                    .flatten()
+                    .flat_map(|rolls| rolls.iter())
                     .map(|&roll| skill.base_bounds.clamp(roll.into())),
             );
         }
@@ -441,13 +465,17 @@ impl Skills {
 }
 
 impl Skill {
-    fn aptitude(&self, person: &Person) -> i32 {
-        self.aptitudes.get(person.genome).copied().unwrap_or(0)
+    fn aptitude(&self, genome: u32) -> i32 {
+        self.aptitudes.get(genome as usize).copied().unwrap_or(0)
     }
 }
 
-fn quarters(halves: &[u32]) -> [&[u32]; 4] {
-    [0, 1, 2, 3].map(|quarter| &halves[quarter * BLOCK..][..BLOCK])
+/// Multiplies each level by a factor that its age bounds.
+#[inline(always)]
+fn multiply(levels: &mut [f32], least: &[f32], spread: &[f32], rolls: &[u32]) {
+    for (level, least, spread, &half) in izip!(levels, least, spread, rolls) {
+        *level *= least + spread * short_unit(half);
+    }
 }
 
 #[inline(always)]

@@ -2,7 +2,8 @@
 
 use super::basics::Basics;
 use super::character::Character;
-use super::person::{Held, Origin, Person};
+use super::crowd::Crowd;
+use super::person::{Held, Origin};
 use super::skills::{Levels, Steps};
 use crate::base::block::Block;
 
@@ -20,12 +21,12 @@ impl Basics {
 }
 
 impl Character {
-    pub fn tell(&self, people: &[Person], levels: &Levels, block: &mut Block) {
+    pub fn tell(&self, crowd: &Crowd, levels: &Levels, block: &mut Block) {
         let Some((row, steps)) = &levels.told else { return };
-        let person = &people[*row];
+        let person = crowd.person(*row);
         let [childhood, adulthood] = person.stories.map(|story| &self.story_names.shown()[story]);
         let fixed =
-            if person.has_fixed_pair { ", as one of the game's fixed characters" } else { "" };
+            if crowd.has_fixed_pair[*row] { ", as one of the game's fixed characters" } else { "" };
         block.note(|_| {
             format!(
                 "Xenotype: {}.",
@@ -38,7 +39,7 @@ impl Character {
         }
         for (skill, (name, steps)) in self.skill_names.iter().zip(steps).enumerate() {
             let (stored, shown) = (levels.stored[skill][*row], levels.shown[skill][*row]);
-            let ending = if person.disabled >> skill & 1 == 1 {
+            let ending = if crowd.disabled[*row] >> skill & 1 == 1 {
                 ", but it is disabled".to_owned()
             } else if shown != stored {
                 format!(", shown as {shown} with aptitudes")

@@ -38,7 +38,7 @@ impl Generator for Team<'_> {
             let undone = |row: usize| {
                 self.0
                     .iter()
-                    .fold(work, |undone, member| undone & member.people[row].incapable.work_types)
+                    .fold(work, |undone, member| undone & member.crowd.incapable[row].work_types)
             };
             pending.retain(|&row| undone(row) != 0);
             if pending.is_empty() {

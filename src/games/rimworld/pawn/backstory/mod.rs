@@ -9,28 +9,32 @@ mod pairs;
 pub mod pools;
 mod redraws;
 
-use std::hint::select_unpredictable;
+use bytemuck::cast_slice;
 
-use super::person::Person;
+use super::basics::Basics;
+use super::crowd::{Crowd, adopt};
 use crate::base::block::{BLOCK, Buffer};
 use crate::base::error::Result;
+use crate::base::simd::{Marks, look_up, padded, update_with, update_with_two};
 use crate::games::rimworld::defs::Stage;
 use crate::model::Inputs;
-use crate::random::{BlockId, Decision, Discrete, Tables};
+use crate::random::{BlockId, Decision, Discrete, Rolls, Tables};
 use odds::FilterTables;
 use pools::Pools;
 use redraws::{Draw, Redraws};
 
-/// Backstories are numbered from 1, as in [`Person::stories`]. A source is a stage of life with a
+/// Backstories are numbered from 1, as in [`Crowd::stories`]. A source is a stage of life with a
 /// faction whose filters a pawn may use.
 pub struct Backstories {
-    by_age: Vec<Year>,
+    /// The [`Sources`] of each whole age, and how many ages there are.
+    sources_by_age: Vec<i32>,
+    ages: usize,
     /// The age from which a pawn has an adulthood.
     grown_from: f64,
     /// The draw among `halves`, with a table for each source and gender.
     pairs: Tables,
     /// Each fixed character's backstories, after zeros for none.
-    halves: Vec<[usize; 2]>,
+    halves: Vec<[i32; 2]>,
     /// The draw of a childhood: two tables for each source, without an adulthood and with one.
     childhoods: Tables,
     /// The draw of an adulthood, with a table for each source and each childhood's restriction.
@@ -44,17 +48,28 @@ pub struct Backstories {
     pub doubtful: Vec<usize>,
 }
 
+/// Some consecutive sources, which are all equally likely: the first in the high half, and their
+/// number in the low.
 #[derive(Clone, Copy)]
-struct Year {
-    /// Its sources are all equally likely.
-    first_source: u32,
-    sources: u32,
+struct Sources(i32);
+
+impl Sources {
+    fn new(first: usize, count: usize) -> Self {
+        Self((first << 16 | count) as i32)
+    }
+
+    #[inline(always)]
+    fn pick(self, roll: u32) -> i32 {
+        (self.0 >> 16) + ((u64::from(roll) * u64::from(self.0 as u16)) >> 32) as i32
+    }
 }
 
 /// Working memory for a block: each row's table and pick, for the pair, the childhood and the adulthood.
 #[derive(Default)]
 pub struct Picks {
     words: Buffer<u64>,
+    rolls: Box<Rolls>,
+    spare: Buffer<i32>,
     tables: [Buffer<i32>; 3],
     picks: [Buffer<i32>; 3],
     pool: Vec<usize>,
@@ -72,10 +87,8 @@ impl Backstories {
             pools.sources.iter().map(|source| pools.tables(source)).collect::<Result<_>>()?;
         let year = |&stage: &Stage| {
             let stages = pools.sources.iter().map(|source| source.stage);
-            Year {
-                first_source: stages.clone().take_while(|&other| other != stage).count() as u32,
-                sources: stages.filter(|&other| other == stage).count() as u32,
-            }
+            let first = stages.clone().take_while(|&other| other != stage).count();
+            Sources::new(first, stages.filter(|&other| other == stage).count()).0
         };
         if pawn_request.rules.backstory.fixed_pair_chance > 0.0
             && pools.stages.contains(&Stage::Adult)
@@ -101,7 +114,8 @@ impl Backstories {
         };
         let redraws = Redraws::new(pools);
         Ok(Some(Self {
-            by_age: pools.stages.iter().map(year).collect(),
+            sources_by_age: padded(pools.stages.iter().map(year)),
+            ages: pools.stages.len(),
             grown_from: pools.grown_from,
             read_chronological_age: redraws.as_ref().is_some_and(Redraws::read_chronological_age),
             redraws,
@@ -109,22 +123,21 @@ impl Backstories {
             pairs: all(|source| &source.pair),
             halves: [[0; 2]]
                 .into_iter()
-                .chain(pools.pairs.iter().map(|pair| pair.halves.map(|half| half + 1)))
+                .chain(pools.pairs.iter().map(|pair| pair.halves.map(|half| half as i32 + 1)))
                 .collect(),
             childhoods: all(|source| &source.childhood),
             adulthoods: all(|source| &source.adulthood),
             restrictions: pools.restrictions.len() as i32,
-            restriction_of: [0]
-                .into_iter()
-                .chain(pools.restriction_of.iter().map(|&which| which as i32))
-                .collect(),
+            restriction_of: padded(
+                [0].into_iter().chain(pools.restriction_of.iter().map(|&which| which as i32)),
+            ),
         }))
     }
 
     /// Whether a pawn of this whole age has an adulthood. `None` if that changes within the year, or
     /// if it is older than any and none has one.
     pub fn is_grown(&self, age: usize) -> Option<bool> {
-        let (start, end_of_ages) = (age as f64, self.by_age.len() as f64);
+        let (start, end_of_ages) = (age as f64, self.ages as f64);
         if start >= self.grown_from {
             (self.grown_from < end_of_ages).then_some(true)
         } else {
@@ -139,7 +152,7 @@ impl Backstories {
             .pairs
             .each()
             .flat_map(Discrete::values)
-            .map(|pair| self.halves[pair as usize][slot]);
+            .map(|pair| self.halves[pair as usize][slot] as usize);
         shuffled.map(|given| given as usize).chain(fixed).any(|given| given == story)
             || self.redraws.as_ref().is_some_and(|own| story > 0 && own.may_add(slot, story - 1))
     }
@@ -149,49 +162,41 @@ impl Backstories {
         &self,
         (id, attempt): (BlockId, u32),
         rows: &[usize],
-        people: &mut [Person],
-        Picks { words, tables, picks, pool, chronological_ages }: &mut Picks,
+        crowd: &mut Crowd,
+        Picks { words, rolls, spare, tables, picks, pool, chronological_ages }: &mut Picks,
     ) {
         const BACKSTORIES: Decision = Decision::named("backstories");
         let key = |roll: usize| id.key(BACKSTORIES.nth(roll), attempt);
-        let [pair_table, childhood_table, adulthood_table] =
-            tables.each_mut().map(|rows| &mut rows[..BLOCK]);
-        let [pair, childhood, adulthood] = picks.each_mut().map(|rows| &mut rows[..BLOCK]);
-        let people = &mut people[..BLOCK];
-        let (listed, rows) = (rows, rows.iter().map(|row| row % BLOCK));
+        let [pair_table, childhood_table, adulthood_table] = tables;
+        let [pair, childhood, adulthood] = picks;
+        let Basics { genders, ages, exact_ages, .. } = &crowd.basics;
+        let (grown_from, restrictions) = (self.grown_from, self.restrictions);
 
-        let factions = &key(0).parts::<u32>(&mut words[..BLOCK / 2])[..BLOCK];
-        for row in rows.clone() {
-            let Year { first_source, sources } = self.by_age[people[row].age];
-            let is_grown = people[row].exact_age >= self.grown_from;
-            let source = (first_source
-                + ((u64::from(factions[row]) * u64::from(sources)) >> 32) as u32)
-                as i32;
-            pair_table[row] = 3 * source + people[row].gender as i32;
-            childhood_table[row] = 2 * source + i32::from(is_grown);
-        }
-        self.pairs.pick_rows(listed, pair_table, &key(1).rolls(), pair);
-        self.childhoods.pick_rows(listed, childhood_table, &key(2).rolls(), childhood);
-        for row in rows.clone() {
-            adulthood_table[row] = (childhood_table[row] >> 1) * self.restrictions
-                + self.restriction_of[childhood[row] as usize];
-        }
-        self.adulthoods.pick_rows(listed, adulthood_table, &key(3).rolls(), adulthood);
-        for row in rows.clone() {
-            let person = &mut people[row];
-            let fixed = self.halves[pair[row] as usize];
-            let is_grown = childhood_table[row] & 1;
-            person.has_fixed_pair = pair[row] != 0;
-            let first =
-                select_unpredictable(person.has_fixed_pair, fixed[0], childhood[row] as usize);
-            let second =
-                select_unpredictable(person.has_fixed_pair, fixed[1], adulthood[row] as usize);
-            person.stories = [first, second * is_grown as usize];
-        }
+        // Tables are chosen for all rows, which in vectors costs less than it would for a fifth of them.
+        let factions = key(0).parts::<u32>(&mut words[..BLOCK / 2]);
+        look_up(&self.sources_by_age, cast_slice::<i32, u32>(ages), spare);
+        update_with(spare, factions, |sources, roll| Sources(sources).pick(roll));
+        update_with_two(pair_table, spare, genders, |_, source, gender| 3 * source + gender);
+        update_with_two(childhood_table, spare, exact_ages, move |_, source, age| {
+            2 * source + i32::from(age >= grown_from)
+        });
+        self.pairs.pick_rows(rows, pair_table, rolls.redraw(key(1)), pair);
+        self.childhoods.pick_rows(rows, childhood_table, rolls.redraw(key(2)), childhood);
+        look_up(&self.restriction_of, cast_slice::<i32, u32>(childhood), adulthood_table);
+        update_with(adulthood_table, spare, move |own, source| source * restrictions + own);
+        self.adulthoods.pick_rows(rows, adulthood_table, rolls.redraw(key(3)), adulthood);
+
+        Marks::of(pair, |pair| pair != 0).for_each(|row| {
+            [childhood[row], adulthood[row]] = self.halves[pair[row] as usize];
+        });
+        update_with(adulthood, childhood_table, |story, table| story * (table & 1));
+        adopt(rows, &mut crowd.has_fixed_pair, pair, |pair| pair != 0);
+        adopt(rows, &mut crowd.stories[0], childhood, |story| story as u32);
+        adopt(rows, &mut crowd.stories[1], adulthood, |story| story as u32);
 
         let Some(redraws) = &self.redraws else { return };
         let key = key(4);
-        for row in rows.filter(|&row| pair[row] == 0) {
+        for row in rows.iter().copied().filter(|&row| pair[row] == 0) {
             let draw = Draw {
                 source: childhood_table[row] as usize >> 1,
                 is_grown: childhood_table[row] & 1 == 1,
@@ -199,7 +204,9 @@ impl Backstories {
                 stream: key.stream(row),
                 pool,
             };
-            redraws.apply(&mut people[row], draw);
+            let mut person = crowd.person(row);
+            redraws.apply(&mut person, draw);
+            (0..2).for_each(|slot| crowd.stories[slot][row] = person.stories[slot] as u32);
         }
     }
 }

@@ -26,9 +26,16 @@ pub struct Named {
 struct Lists {
     forced: Vec<Lot<Named>>,
     disallowed: Vec<Lot<Named>>,
+    /// For each trait's def, whether `disallowed` can give it. It is empty if that is.
+    is_refusable: Vec<bool>,
 }
 
 impl Lists {
+    #[inline]
+    fn may_refuse(&self, def: usize) -> bool {
+        self.is_refusable.get(def) == Some(&true)
+    }
+
     fn are_empty(&self) -> bool {
         self.forced.is_empty() && self.disallowed.is_empty()
     }
@@ -49,10 +56,17 @@ impl Lots {
             let id = table.given(def_name, degree)?;
             Some(Named { def: table.entries[id].def, degree, id })
         };
-        let lists = |forced: &[Chance], disallowed: &[Chance]| Lists {
-            // Only a race of this mod looks for forced entries, even in a backstory.
-            forced: if alien.is_some() { Lot::all(forced, &find) } else { Vec::new() },
-            disallowed: Lot::all(disallowed, &find),
+        let lists = |forced: &[Chance], disallowed: &[Chance]| {
+            let disallowed = Lot::all(disallowed, &find);
+            let is_refusable =
+                |def| disallowed.iter().any(|lot| lot.may_give(&|named: Named| named.def == def));
+            let all_defs = 0..if disallowed.is_empty() { 0 } else { defs.traits.len() };
+            Lists {
+                // Only a race of this mod looks for forced entries, even in a backstory.
+                forced: if alien.is_some() { Lot::all(forced, &find) } else { Vec::new() },
+                is_refusable: all_defs.map(is_refusable).collect(),
+                disallowed,
+            }
         };
         let race = alien.map_or_else(Lists::default, |race| {
             lists(&race.forced_race_trait_entries, &race.disallowed_traits)
@@ -71,7 +85,7 @@ impl Lots {
 
     /// The race's lists, and then those of the backstories.
     fn of(&self, stories: [usize; 2]) -> impl Iterator<Item = &Lists> {
-        [&self.race].into_iter().chain(stories.map(|story| &self.stories[story]))
+        [&self.race, &self.stories[stories[0]], &self.stories[stories[1]]].into_iter()
     }
 
     fn disallowed(&self, stories: [usize; 2]) -> impl Iterator<Item = &Lot<Named>> {
@@ -80,6 +94,10 @@ impl Lots {
 
     pub fn concern(&self, stories: [usize; 2]) -> bool {
         self.have_additional() || !self.of(stories).all(Lists::are_empty)
+    }
+
+    pub fn concern_everyone(&self) -> bool {
+        self.concern([0, 0])
     }
 
     pub fn have_additional(&self) -> bool {
@@ -112,14 +130,16 @@ impl Lots {
     }
 
     pub fn may_refuse(&self, stories: [usize; 2], def: usize) -> bool {
-        self.disallowed(stories).any(|lot| lot.may_give(&|named| named.def == def))
+        self.of(stories).any(|lists| lists.may_refuse(def))
     }
 
     fn refuse(&self, stories: [usize; 2], def: usize, degree: i32, stream: &mut Stream) -> bool {
         let is_it = |named: Named| (named.def, named.degree) == (def, degree);
         let mut won = SmallVec::<[Named; 4]>::new();
-        for lot in self.disallowed(stories).filter(|lot| lot.may_give(&is_it)) {
-            lot.draw(ANY_GENDER, stream, &mut won);
+        for lists in self.of(stories).filter(|lists| lists.may_refuse(def)) {
+            for lot in lists.disallowed.iter().filter(|lot| lot.may_give(&is_it)) {
+                lot.draw(ANY_GENDER, stream, &mut won);
+            }
         }
         won.into_iter().any(is_it)
     }

@@ -1,60 +1,96 @@
 //! What genes and a scenario do to the traits that a pawn has rolled.
 
+use std::convert::identity;
+
 use super::Traits;
+use crate::base::block::BLOCK;
+use crate::games::rimworld::pawn::crowd::{Crowd, adopt};
 use crate::games::rimworld::pawn::genes::Genome;
 use crate::games::rimworld::pawn::person::{Held, Origin, Person};
-use crate::games::rimworld::work::{Incapable, Known};
-use crate::random::{Stream, unit};
+use crate::games::rimworld::work::Incapable;
+use crate::random::{Key, Stream, unit};
 
 impl Traits {
-    /// Adds the traits that genes force, and suppresses those that are in their way.
-    #[inline]
+    /// Lets these pawns' genes change their traits, and then works out what they cannot do.
     pub fn apply_genes(
         &self,
-        stream: impl FnOnce() -> Stream,
-        genome: &Genome,
-        person: &mut Person,
-        known: &mut Known,
+        refusals: Key,
+        genomes: &[Genome],
+        rows: &[usize],
+        crowd: &mut Crowd,
     ) {
-        if !genome.forced_traits.is_empty() || !genome.suppressed_traits.is_empty() {
-            let stream = &mut stream();
-            for &id in &genome.forced_traits {
-                if person.traits.iter().all(|held| held.id() != id)
-                    && self.may_gain(id, person, stream)
-                {
-                    let is_rival = |held: &Held| self.table.are_rivals(id, held.id());
-                    let gives_way = person
-                        .traits
-                        .iter()
-                        .any(|held| is_rival(held) && !self.entry(*held).can_be_suppressed);
-                    person
-                        .traits
-                        .iter_mut()
-                        .for_each(|held| held.is_suppressed |= !gives_way && is_rival(held));
-                    let mut own = Held::new(id, Origin::Gene);
-                    own.is_suppressed = gives_way;
-                    person.traits.push(own);
-                    person.has_skill_traits |= self.table.entries[id].bears_on_skills;
+        let has_traits =
+            |own: &Genome| !own.forced_traits.is_empty() || !own.suppressed_traits.is_empty();
+        if genomes.iter().any(has_traits) {
+            for &row in rows {
+                let genome = &genomes[crowd.genomes[row] as usize];
+                if has_traits(genome) {
+                    let stream = &mut refusals.stream(row);
+                    crowd.change_traits(row, |person| self.add_genes(stream, genome, person));
                 }
             }
-            person.traits.iter_mut().for_each(|held| {
-                held.is_suppressed |= genome.suppressed_traits.contains(&held.id())
-            });
-            person.lasting = self.lasting(person);
         }
-        self.settle(person.lasting, genome, person, known);
-        person.disabled_at_first = person.disabled;
+        self.settle(genomes, rows, crowd);
+        adopt(rows, &mut crowd.disabled_at_first, &crowd.disabled, identity);
+    }
+
+    #[inline(never)]
+    fn settle(&self, genomes: &[Genome], rows: &[usize], crowd: &mut Crowd) {
+        let (ages, own_genomes) = (&crowd.basics.ages[..BLOCK], &crowd.genomes[..BLOCK]);
+        let (lasting, incapable) = (&crowd.lasting[..BLOCK], &mut crowd.incapable[..BLOCK]);
+        let disabled = &mut crowd.disabled[..BLOCK];
+        for row in rows.iter().map(|row| row % BLOCK) {
+            let genome = &genomes[own_genomes[row] as usize];
+            let all = self.incapable(lasting[row], genome, ages[row] as usize);
+            incapable[row] = all;
+            disabled[row] = crowd.known.disabled(&self.skill_needs, all);
+        }
+    }
+
+    /// Adds the traits that genes force, and suppresses those that are in their way.
+    fn add_genes(&self, stream: &mut Stream, genome: &Genome, person: &mut Person) {
+        for &id in &genome.forced_traits {
+            if person.traits.iter().all(|held| held.id() != id) && self.may_gain(id, person, stream)
+            {
+                let is_rival = |held: &Held| self.table.are_rivals(id, held.id());
+                let gives_way = person
+                    .traits
+                    .iter()
+                    .any(|held| is_rival(held) && !self.entry(*held).can_be_suppressed);
+                person
+                    .traits
+                    .iter_mut()
+                    .for_each(|held| held.is_suppressed |= !gives_way && is_rival(held));
+                let mut own = Held::new(id, Origin::Gene);
+                own.is_suppressed = gives_way;
+                person.traits.push(own);
+                person.has_skill_traits |= self.table.entries[id].bears_on_skills;
+            }
+        }
+        for held in &mut person.traits {
+            held.is_suppressed |= genome.suppressed_traits.contains(&held.id());
+        }
+        person.lasting = self.lasting(person);
+    }
+
+    /// Lets the scenario change one pawn's traits, and then works out again what it cannot do.
+    pub fn apply_scenario(
+        &self,
+        stream: Stream,
+        genomes: &[Genome],
+        row: usize,
+        crowd: &mut Crowd,
+    ) {
+        let incapable = crowd.change_traits(row, |person| {
+            self.add_late(stream, person);
+            self.incapable(self.lasting(person), &genomes[person.genome], person.age)
+        });
+        crowd.set_incapable(row, incapable, &self.skill_needs);
     }
 
     /// Adds the scenario's traits. Each pushes out another degree of itself, or else a rival, or
     /// else any trait.
-    pub fn apply_scenario(
-        &self,
-        mut stream: Stream,
-        genome: &Genome,
-        person: &mut Person,
-        known: &mut Known,
-    ) {
+    fn add_late(&self, mut stream: Stream, person: &mut Person) {
         for &id in &self.late {
             let [happens, victim] = [stream.word(), stream.word()].map(unit);
             let present = || (0..person.traits.len()).filter(|&at| !person.traits[at].is_removed);
@@ -87,13 +123,6 @@ impl Traits {
             person.traits.push(Held::new(id, Origin::Scenario));
             person.has_skill_traits |= self.table.entries[id].bears_on_skills;
         }
-        self.settle(self.lasting(person), genome, person, known);
-    }
-
-    /// Disables more work, as a hediff can once the passions have been given out.
-    pub fn disable(&self, more: Incapable, person: &mut Person, known: &mut Known) {
-        person.incapable |= more;
-        person.disabled = known.disabled(&self.skill_needs, person.incapable);
     }
 
     fn lasting(&self, person: &Person) -> Incapable {
@@ -106,9 +135,8 @@ impl Traits {
         stories.chain(traits).fold(self.kinds_incapable, |all, each| all | each)
     }
 
-    #[inline]
-    fn settle(&self, lasting: Incapable, genome: &Genome, person: &mut Person, known: &mut Known) {
-        person.incapable = lasting | genome.incapable | self.by_age[person.age].too_young;
-        person.disabled = known.disabled(&self.skill_needs, person.incapable);
+    #[inline(always)]
+    fn incapable(&self, lasting: Incapable, genome: &Genome, age: usize) -> Incapable {
+        lasting | genome.incapable | self.by_age[age].too_young
     }
 }

@@ -3,6 +3,7 @@
 mod alien;
 mod bans;
 mod change;
+mod gain;
 mod never;
 mod roll;
 pub mod table;
@@ -42,6 +43,16 @@ pub struct Traits {
     /// together with those that no pawn of the request can roll.
     story_bars: Vec<u64>,
     by_age: Vec<Year>,
+    /// For each whole age, the set of traits that need work which the age or the kind disables,
+    /// together with those that no pawn of the request can roll.
+    age_bars: Vec<u64>,
+    /// For each whole age and each gender, the most traits that are rolled.
+    most_rolls: Vec<[u16; 4]>,
+    /// For each backstory, the work that it or the kind disables, and whether either of them or the
+    /// request forces a trait.
+    outsets: Vec<(Incapable, bool)>,
+    /// Like `bars`, it ends with an entry for no trait.
+    briefs: Vec<Brief>,
     /// The number of traits that a pawn aims for.
     target: Tables,
     /// The table that traits are drawn from, for each gender.
@@ -78,9 +89,15 @@ struct Year {
     most_rolls: usize,
     rolls_sexuality: bool,
     too_young: Incapable,
-    /// The traits that need work which the age or the kind disables, and those that no pawn of the
-    /// request can roll.
-    barred: Vec<u64>,
+}
+
+/// What most draws need to know of a trait. It is kept apart from its entry, to fit the cache.
+#[derive(Clone, Copy, Default)]
+struct Brief {
+    /// Whether it disables no work, and a pawn with the usual break threshold can always take it
+    /// unless it is barred.
+    is_plain: bool,
+    bears_on_skills: bool,
 }
 
 impl Traits {
@@ -182,8 +199,16 @@ impl Traits {
                 rolls_sexuality: !pawn_request.has_biotech
                     || age as i32 >= rules.sexuality_from_age,
                 too_young,
-                barred: table.with_unsuited(&never_rolled, too_young | kinds_incapable),
             }
+        };
+        let by_age: Vec<Year> = ages.years().map(year).collect();
+        let age_bars =
+            |year: &Year| table.with_unsuited(&never_rolled, year.too_young | kinds_incapable);
+        let brief = |entry: &Entry| Brief {
+            is_plain: entry.forced_passions == 0
+                && entry.disables == Incapable::default()
+                && !entry.breaks_too_easily(rules.base_break_threshold, rules.most_break_threshold),
+            bears_on_skills: entry.bears_on_skills,
         };
         let weights = |gender: usize| {
             table.entries.iter().map(move |entry| (entry, entry.commonality[gender] * entry.share))
@@ -208,7 +233,17 @@ impl Traits {
             .map(|gender| Discrete::new((0..).zip(weights(gender).map(|(_, weight)| weight))).ok());
         let bars =
             |(id, entry): (usize, &Entry)| table.with_unsuited(table.rivals(id), entry.disables);
+        let has_candidates = candidates.each_ref().map(Option::is_some);
+        let most_rolls = |year: &Year| {
+            let most = year.most_rolls.min(u16::MAX.into()) as u16;
+            [0, 1, 2, 2].map(|gender| if has_candidates[gender] { most } else { 0 })
+        };
+        let outset = |story: &Story| {
+            (story.incapable | kinds_incapable, !forced.is_empty() || !story.forced.is_empty())
+        };
         let mut traits = Self {
+            most_rolls: by_age.iter().map(most_rolls).collect(),
+            outsets: stories.iter().map(outset).collect(),
             skill_needs: work.skill_needs(),
             is_newborn: pawn_request.is_newborn(),
             kinds_incapable,
@@ -217,16 +252,24 @@ impl Traits {
             forced,
             stories,
             story_bars,
-            by_age: ages.years().map(year).collect(),
+            age_bars: by_age.iter().flat_map(age_bars).collect(),
+            by_age,
+            briefs: table.entries.iter().map(brief).chain([Brief::default()]).collect(),
             target: Tables::new(vec![Discrete::of_chances(
                 (rules.least..=rules.most).map(|count| (count, 1.0)),
             )]),
             tries: rules.tries,
-            has_candidates: candidates.each_ref().map(Option::is_some),
+            has_candidates,
             candidates: Tables::new(
                 candidates.map(|table| table.unwrap_or(Discrete::certain(0))).into(),
             ),
-            bars: table.entries.iter().enumerate().flat_map(bars).collect(),
+            bars: table
+                .entries
+                .iter()
+                .enumerate()
+                .flat_map(bars)
+                .chain(vec![0; table.words])
+                .collect(),
             base_threshold: rules.base_break_threshold,
             least_threshold: rules.least_break_threshold,
             most_threshold: rules.most_break_threshold,

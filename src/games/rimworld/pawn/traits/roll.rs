@@ -1,33 +1,68 @@
-//! Forcing and rolling traits.
+//! Forcing and rolling the traits of a block of pawns, a round of draws at a time.
 
 use std::convert::identity;
+use std::hint::{cold_path, select_unpredictable};
 
 use super::Traits;
-use super::bans::Ban;
-use crate::base::block::{BLOCK, Buffer, has_member, insert_member};
+use super::table::{LANE, union};
+use crate::base::block::{BLOCK, Buffer};
 use crate::base::simd::Marks;
-use crate::games::rimworld::pawn::person::{Held, Origin, Person};
-use crate::random::{BlockId, Decision, Stream, unit};
+use crate::games::rimworld::pawn::crowd::Crowd;
+use crate::games::rimworld::pawn::person::{Held, Origin};
+use crate::random::{BlockId, Decision, Rolls};
 
 /// Working memory for a block of pawns.
 #[derive(Default)]
 pub struct TraitScratch {
     /// For each row, the set of traits that it can no longer roll.
     barred: Vec<u64>,
-    genders: Buffer<i32>,
     /// How many traits each row aims for, and later the one that it has just drawn.
     picks: Buffer<i32>,
-    break_thresholds: Buffer<f64>,
+    /// Whether a row's break threshold may differ from the usual one, and only if so what it is.
+    has_own_threshold: Buffer<bool>,
+    thresholds: Buffer<f64>,
+    /// The pawns that have rolls left, and those of them whose draw needs a closer look.
     turns: Buffer<Turn>,
+    doubtful: Buffer<Turn>,
+    rolls: Box<Rolls>,
 }
 
-/// How far one pawn has come with its rolls.
+/// How far one pawn has come with its rolls. From the lowest bits up: its row, the rolls that it has
+/// left, and the tries that the present roll has used. As one word, it is updated in few instructions.
 #[derive(Clone, Copy, Default)]
-struct Turn {
-    row: usize,
-    rolls_left: usize,
-    /// The tries that the present roll has used.
-    tries: usize,
+struct Turn(u64);
+
+impl Turn {
+    const ROLL: u64 = 1 << 16;
+    const TRY: u64 = 1 << 32;
+
+    #[inline(always)]
+    fn first(row: usize, rolls: u16) -> Self {
+        Self(row as u64 + u64::from(rolls) * Self::ROLL)
+    }
+
+    #[inline(always)]
+    fn row(self) -> usize {
+        self.0 as usize % BLOCK
+    }
+
+    #[inline(always)]
+    fn has_rolls_left(self) -> bool {
+        self.0 % Self::TRY >= Self::ROLL
+    }
+
+    fn tries(self) -> u32 {
+        (self.0 / Self::TRY) as u32
+    }
+
+    #[inline(always)]
+    fn after(self, is_roll_over: bool) -> Self {
+        Self(select_unpredictable(
+            is_roll_over,
+            self.0 % Self::TRY - Self::ROLL,
+            self.0 + Self::TRY,
+        ))
+    }
 }
 
 impl Traits {
@@ -35,263 +70,239 @@ impl Traits {
     /// then those that need a second make it, and so on.
     pub fn roll(
         &self,
-        id: BlockId,
-        attempt: u32,
+        at @ (id, attempt): (BlockId, u32),
         rows: &[usize],
-        people: &mut [Person],
+        crowd: &mut Crowd,
         scratch: &mut TraitScratch,
     ) {
-        // The set sizes of real games are passed as constants, so that the loops over a set's words
-        // are unrolled.
-        match self.table.words {
-            1 => self.roll_with(1, id, attempt, rows, people, scratch),
-            2 => self.roll_with(2, id, attempt, rows, people, scratch),
-            3 => self.roll_with(3, id, attempt, rows, people, scratch),
-            size => self.roll_with(size, id, attempt, rows, people, scratch),
+        scratch.barred.resize(BLOCK * self.table.words, 0);
+        if !self.lots.concern_everyone() {
+            self.roll_games_for_all(at, rows, crowd, scratch);
         }
         if self.lots.are_any {
             const AGAIN: Decision = Decision::named("alien traits");
             let key = id.key(AGAIN, attempt);
             let barred = &mut scratch.barred[..self.table.words];
             for &row in rows {
-                if self.lots.concern(people[row].stories) {
-                    self.roll_with_lots(key.stream(row), &mut people[row], barred);
+                if self.lots.concern(crowd.stories_of(row)) {
+                    let stream = key.stream(row);
+                    crowd.change_traits(row, |person| self.roll_with_lots(stream, person, barred));
                 }
             }
         }
     }
 
-    #[inline(always)]
-    fn roll_with(
+    fn roll_games_for_all(
         &self,
-        size: usize,
-        id: BlockId,
-        attempt: u32,
+        (id, attempt): (BlockId, u32),
         rows: &[usize],
-        people: &mut [Person],
-        TraitScratch { barred, genders, picks, break_thresholds, turns }: &mut TraitScratch,
+        crowd: &mut Crowd,
+        scratch: &mut TraitScratch,
     ) {
         const TARGET: Decision = Decision::named("trait count");
         const TRAITS: Decision = Decision::named("traits");
         const SEXUALITY: Decision = Decision::named("sexuality");
-        barred.resize(BLOCK * size, 0);
-        let barred = &mut barred[..BLOCK * size];
-        let people = &mut people[..BLOCK];
-        let genders = &mut genders[..BLOCK];
-        let picks = &mut picks[..BLOCK];
-        let thresholds = &mut break_thresholds[..BLOCK];
-        let turns = &mut turns[..BLOCK];
-        let (listed, rows) = (rows, rows.iter().map(|row| row % BLOCK));
-
-        let mut has_forced = [false; BLOCK];
-        for row in rows.clone() {
-            has_forced[row] = self.begin(&mut people[row], &mut barred[row * size..][..size]);
+        // The set sizes of real games are passed as constants, so that the loops over a set's lanes
+        // are unrolled.
+        macro_rules! with_size {
+            ($method:ident($($argument:expr),*)) => {
+                match self.table.words / LANE {
+                    1 => self.$method::<1>($($argument),*),
+                    2 => self.$method::<2>($($argument),*),
+                    _ => self.$method::<0>($($argument),*),
+                }
+            };
         }
+        let has_forced = with_size!(start(rows, crowd, &mut scratch.barred));
         if self.is_newborn {
             return;
         }
-        thresholds.fill(self.base_threshold);
-        Marks::of(&has_forced, identity).for_each(
-            #[inline(always)]
-            |row| {
-                self.force(&mut people[row], &mut barred[row * size..][..size]);
-                thresholds[row] = self.break_threshold(&people[row]);
-            },
-        );
+        self.force_all(&has_forced, crowd, scratch);
 
-        self.target.pick_rows(listed, &[], &id.key(TARGET, attempt).rolls(), picks);
-        let mut pending = 0;
-        for row in rows.clone() {
-            let person = &people[row];
-            let open = (picks[row] as usize).saturating_sub(person.traits.len());
-            let rolls_left = open.min(self.by_age[person.age].most_rolls);
-            genders[row] = person.gender as i32;
-            turns[pending % BLOCK] = Turn { row, rolls_left, tries: 0 };
-            pending += usize::from((rolls_left > 0) & self.has_candidates[person.gender]);
-        }
+        let TraitScratch { picks, turns, rolls, .. } = scratch;
+        self.target.pick_rows(rows, &[], rolls.redraw(id.key(TARGET, attempt)), picks);
+        let mut pending = self.first_turns(rows, crowd, picks, turns);
         let mut round = 0;
         while pending > 0 {
-            let rolls = id.key(TRAITS.nth(round), attempt).rolls();
-            if pending > BLOCK / 3 {
-                self.candidates.pick_all(genders, &rolls, picks);
+            let TraitScratch { picks, turns, rolls, .. } = scratch;
+            crowd.traits.make_room_for_one_more();
+            let (rolls, genders) =
+                (rolls.redraw(id.key(TRAITS.nth(round), attempt)), &crowd.basics.genders);
+            if pending > BLOCK / 4 {
+                self.candidates.pick_all(genders, rolls, picks);
             } else {
-                for &Turn { row, .. } in &turns[..pending] {
-                    picks[row] = self.candidates.pick(genders[row] as usize, &rolls, row);
+                for row in turns[..pending].iter().map(|turn| turn.row()) {
+                    picks[row] = self.candidates.pick(genders[row] as usize, rolls, row);
                 }
             }
-            for place in 0..std::mem::take(&mut pending) {
-                let Turn { row, rolls_left, tries } = turns[place % BLOCK];
-                let row = row % BLOCK;
-                let drawn = picks[row] as usize;
-                let is_kept = self.keeps(
-                    drawn,
-                    &mut people[row],
-                    &mut barred[row * size..][..size],
-                    &mut thresholds[row],
-                );
-                let (rolls_left, tries) = if is_kept || tries + 1 == self.tries as usize {
-                    (rolls_left - 1, 0)
-                } else {
-                    (rolls_left, tries + 1)
-                };
-                turns[pending % BLOCK] = Turn { row, rolls_left, tries };
-                pending += usize::from(rolls_left > 0);
-            }
+            // In so late a round, a roll may be on its last try.
+            let (going, doubtful) = if round + 1 >= self.tries as usize {
+                std::mem::swap(&mut scratch.turns, &mut scratch.doubtful);
+                (0, pending)
+            } else {
+                with_size!(keep_plain(pending, crowd, scratch))
+            };
+            pending = self.keep_doubtful(going, doubtful, crowd, scratch);
             round += 1;
         }
-
-        let rolls = id.key(SEXUALITY, attempt).rolls();
-        let last_top = (self.most_sexuality_chance * 65_536.0) as u16;
-        for row in rows.filter(|&row| rolls.tops()[row] <= last_top) {
-            if self.by_age[people[row].age].rolls_sexuality {
-                self.roll_sexuality(
-                    rolls.word(row),
-                    &mut people[row],
-                    &mut barred[row * size..][..size],
-                );
-            }
-        }
+        scratch.rolls.redraw(id.key(SEXUALITY, attempt));
+        self.roll_sexualities(rows, crowd, scratch);
     }
 
-    /// Clears a pawn's traits, and bars those that its kind, age and backstories rule out. Returns
-    /// whether any trait is forced on it.
+    /// The number of lanes in a set of traits, which is `SIZE` unless that is zero.
     #[inline(always)]
-    pub(super) fn begin(&self, person: &mut Person, barred: &mut [u64]) -> bool {
-        let [childhood, adulthood] =
-            [&self.stories[person.stories[0]], &self.stories[person.stories[1]]];
-        person.traits.clear();
-        person.has_skill_traits = false;
-        person.lasting = self.kinds_incapable | childhood.incapable | adulthood.incapable;
-        let size = barred.len();
-        let [a, b, c] = [
-            &self.by_age[person.age].barred[..size],
-            &self.story_bars[person.stories[0] * size..][..size],
-            &self.story_bars[person.stories[1] * size..][..size],
-        ];
-        (0..size).for_each(|word| barred[word] = a[word] | b[word] | c[word]);
-        self.forced.len() + childhood.forced.len() + adulthood.forced.len() > 0
+    fn lanes<const SIZE: usize>(&self) -> usize {
+        if SIZE == 0 { self.table.words / LANE } else { SIZE }
     }
 
-    /// Gives a pawn a trait that it has drawn, if it may have it.
-    #[inline(always)]
-    fn keeps(
-        &self,
-        drawn: usize,
-        person: &mut Person,
-        barred: &mut [u64],
-        threshold: &mut f64,
-    ) -> bool {
-        let is_plain = self.table.entries[drawn].is_plain & (*threshold == self.base_threshold);
-        if has_member(barred, drawn) || !(is_plain || self.suits(drawn, person, *threshold)) {
-            return false;
-        }
-        self.add(drawn, Origin::Rolled, person, barred);
-        if !self.threshold_is_cached {
-            *threshold = self.break_threshold(person);
-        }
-        true
-    }
-
-    pub(super) fn force(&self, person: &mut Person, barred: &mut [u64]) {
-        for id in self.forced_on(person.stories) {
-            if !self.holds_def(person, id) {
-                self.add(id, Origin::Forced, person, barred);
-            }
-        }
-    }
-
-    pub(super) fn forced_on(&self, stories: [usize; 2]) -> impl Iterator<Item = usize> {
-        let [childhood, adulthood] = stories.map(|story| &self.stories[story]);
-        self.forced.iter().chain(&childhood.forced).chain(&adulthood.forced).copied()
-    }
-
-    /// Whether a pawn holds any degree of a trait.
-    pub(super) fn holds_def(&self, person: &Person, id: usize) -> bool {
-        person.traits.iter().any(|held| self.entry(*held).def == self.table.entries[id].def)
-    }
-
-    /// Draws the trait options of a growth moment, each from a different def. They may conflict
-    /// with each other.
-    pub fn offer(
-        &self,
-        stream: &mut Stream,
-        person: &Person,
-        barred: &mut [u64],
-        count: usize,
-        options: &mut Vec<usize>,
-    ) {
-        let threshold = self.break_threshold(person);
-        let entries = &self.table.entries;
-        for _ in (0..count).filter(|_| self.has_candidates[person.gender]) {
-            let candidates = &self.candidates[person.gender];
-            let mut drawn = (0..self.tries).map(|_| candidates.pick(stream.word()) as usize);
-            let Some(id) =
-                drawn.find(|&id| !has_member(barred, id) && self.suits(id, person, threshold))
-            else {
-                return;
-            };
-            let first = entries.partition_point(|other| other.def < entries[id].def);
-            (first..entries.len())
-                .take_while(|&other| entries[other].def == entries[id].def)
-                .for_each(|degree| insert_member(barred, degree));
-            options.push(id);
-        }
-    }
-
+    /// Puts these pawns at their outset, and marks those on which any trait is forced.
     #[inline(never)]
-    pub(super) fn suits(&self, id: usize, person: &Person, threshold: f64) -> bool {
-        let entry = &self.table.entries[id];
-        !entry.breaks_too_easily(threshold, self.most_threshold)
-            && !entry.needs.meets(person.lasting)
-            && (entry.forced_passions == 0
-                || entry.forced_passions & self.skill_needs.disabled(person.lasting) == 0)
+    fn start<const SIZE: usize>(
+        &self,
+        rows: &[usize],
+        crowd: &mut Crowd,
+        barred: &mut [u64],
+    ) -> Marks {
+        let size = self.lanes::<SIZE>();
+        let (barred, ages) =
+            (&mut barred.as_chunks_mut().0[..BLOCK * size], &crowd.basics.ages[..BLOCK]);
+        let [childhoods, adulthoods] = crowd.stories.each_ref().map(|own| &own[..BLOCK]);
+        let (lengths, lasting) = (&mut crowd.traits.lengths[..BLOCK], &mut crowd.lasting[..BLOCK]);
+        let has_skill_traits = &mut crowd.has_skill_traits[..BLOCK];
+        let mut has_forced = [false; BLOCK];
+        for row in rows.iter().map(|row| row % BLOCK) {
+            let stories = [childhoods[row] as usize, adulthoods[row] as usize];
+            (lasting[row], has_forced[row]) =
+                self.outset(stories, ages[row] as usize, &mut barred[row * size..][..size]);
+            (lengths[row], has_skill_traits[row]) = (0, false);
+        }
+        Marks::of(&has_forced, identity)
     }
 
-    pub(super) fn break_threshold(&self, person: &Person) -> f64 {
-        let held = person.traits.iter().map(|&held| self.entry(held));
-        let (offset, factor) = held.fold((0.0, 1.0), |(offset, factor), entry| {
-            (offset + entry.break_offset, factor * entry.break_factor)
+    fn force_all(&self, has_forced: &Marks, crowd: &mut Crowd, scratch: &mut TraitScratch) {
+        let size = self.table.words;
+        scratch.has_own_threshold.fill(!self.threshold_is_cached);
+        if !self.threshold_is_cached {
+            scratch.thresholds.fill(self.base_threshold);
+        }
+        has_forced.for_each(|row| {
+            let threshold = crowd.change_traits(row, |person| {
+                self.force(person, &mut scratch.barred[row * size..][..size]);
+                self.break_threshold(person)
+            });
+            scratch.thresholds[row] = threshold;
+            scratch.has_own_threshold[row] |= threshold != self.base_threshold;
         });
-        ((self.base_threshold + offset) * factor).min(self.most_threshold).max(self.least_threshold)
     }
 
-    #[inline]
-    pub fn roll_sexuality(&self, word: u64, person: &mut Person, barred: &mut [u64]) {
-        let drawn = self.draw_sexuality(word, person);
-        if let Some(id) = drawn.filter(|&id| self.bans[id] != Some(Ban::Race)) {
-            self.add(id, Origin::Rolled, person, barred);
+    /// Lists the pawns that are short of their `targets`, and returns how many they are.
+    #[inline(never)]
+    fn first_turns(
+        &self,
+        rows: &[usize],
+        crowd: &Crowd,
+        targets: &[i32],
+        turns: &mut [Turn],
+    ) -> usize {
+        let (genders, ages) = (&crowd.basics.genders[..BLOCK], &crowd.basics.ages[..BLOCK]);
+        let (lengths, targets) = (&crowd.traits.lengths[..BLOCK], &targets[..BLOCK]);
+        let (turns, most_rolls) = (&mut turns[..BLOCK], &self.most_rolls[..]);
+        let mut pending = 0;
+        for row in rows.iter().map(|row| row % BLOCK) {
+            let most = most_rolls[ages[row] as usize][genders[row] as usize % 4];
+            let rolls = (targets[row] - lengths[row] as i32).min(most.into());
+            turns[pending % BLOCK] = Turn::first(row, rolls as u16);
+            pending += usize::from(rolls > 0);
         }
+        pending
     }
 
-    /// Makes the extra roll for a sexuality. Getting none weighs as much as all the other traits
-    /// that the pawn does not hold.
-    #[inline]
-    pub(super) fn draw_sexuality(&self, word: u64, person: &Person) -> Option<usize> {
-        let weight = |id: usize| self.table.entries[id].commonality[person.gender];
-        let any: f64 = self.sexualities.iter().map(|&id| weight(id)).sum();
-        let mut none = self.other_commonality[person.gender];
-        let mut has_one = false;
-        for held in &person.traits {
-            none -= weight(held.id());
-            has_one |= self.entry(*held).is_sexuality;
+    /// Settles the draws of plain traits, which a pawn keeps unless they are barred. Returns
+    /// how many of those pawns go on, and how many others it has set aside.
+    #[inline(never)]
+    fn keep_plain<const SIZE: usize>(
+        &self,
+        pending: usize,
+        crowd: &mut Crowd,
+        TraitScratch { barred, picks, has_own_threshold, turns, doubtful, .. }: &mut TraitScratch,
+    ) -> (usize, usize) {
+        let size = self.lanes::<SIZE>();
+        let barred = &mut barred.as_chunks_mut::<LANE>().0[..BLOCK * size];
+        let (briefs, bars) = (&self.briefs[..], self.bars.as_chunks::<LANE>().0);
+        let (turns, doubtful, picks) =
+            (&mut turns[..BLOCK], &mut doubtful[..BLOCK], &picks[..BLOCK]);
+        let (places, lengths) = (&mut crowd.traits.places[..], &mut crowd.traits.lengths[..BLOCK]);
+        let has_skill_traits = &mut crowd.has_skill_traits[..BLOCK];
+        let has_own_threshold = &has_own_threshold[..BLOCK];
+        let (mut going, mut set_aside) = (0, 0);
+        for at in 0..pending.min(BLOCK) {
+            let (turn, row) = (turns[at], turns[at].row());
+            let drawn = picks[row] as u32 as usize;
+            if !briefs[drawn].is_plain || has_own_threshold[row] {
+                cold_path();
+                doubtful[set_aside] = turn;
+                set_aside += 1;
+                continue;
+            }
+            let barred = &mut barred[row * size..][..size];
+            let is_kept = barred.as_flattened()[drawn / 64] >> (drawn % 64) & 1 == 0;
+            places[lengths[row] as usize][row] = Held::new(drawn, Origin::Rolled);
+            lengths[row] += u32::from(is_kept);
+
+            // After the last trait comes an entry that changes nothing.
+            let gained = select_unpredictable(is_kept, drawn, briefs.len() - 1);
+            has_skill_traits[row] |= briefs[gained].bears_on_skills;
+            (0..size)
+                .for_each(|lane| barred[lane] = union([barred[lane], bars[gained * size + lane]]));
+            let next = turn.after(is_kept);
+            turns[going % BLOCK] = next;
+            going += usize::from(next.has_rolls_left());
         }
-        let mut left = unit(word) * (any + none.max(0.0));
-        if left >= any || has_one {
-            return None;
-        }
-        self.sexualities.iter().copied().find(|&id| {
-            left -= weight(id);
-            left < 0.0
-        })
+        (going, set_aside)
     }
 
-    #[inline(always)]
-    pub fn add(&self, id: usize, origin: Origin, person: &mut Person, barred: &mut [u64]) {
-        let entry = &self.table.entries[id];
-        person.traits.push(Held::new(id, origin));
-        person.lasting |= entry.disables;
-        person.has_skill_traits |= entry.bears_on_skills;
-        let bars = &self.bars[id * barred.len()..][..barred.len()];
-        barred.iter_mut().zip(bars).for_each(|(barred, bars)| *barred |= bars);
+    /// Settles the draws that were set aside. Returns how many pawns go on, with the `going` others.
+    fn keep_doubtful(
+        &self,
+        mut going: usize,
+        set_aside: usize,
+        crowd: &mut Crowd,
+        scratch: &mut TraitScratch,
+    ) -> usize {
+        let TraitScratch { barred, picks, has_own_threshold, thresholds, turns, doubtful, .. } =
+            scratch;
+        let size = self.table.words;
+        for turn in &doubtful[..set_aside] {
+            let (row, mut usual) = (turn.row(), self.base_threshold);
+            let threshold = if has_own_threshold[row] { &mut thresholds[row] } else { &mut usual };
+            let is_kept = crowd.change_traits(row, |person| {
+                self.keeps(
+                    picks[row] as usize,
+                    person,
+                    &mut barred[row * size..][..size],
+                    threshold,
+                )
+            });
+            turns[going] = turn.after(is_kept || turn.tries() + 1 == self.tries);
+            going += usize::from(turns[going].has_rolls_left());
+        }
+        going
+    }
+
+    fn roll_sexualities(&self, rows: &[usize], crowd: &mut Crowd, scratch: &mut TraitScratch) {
+        let TraitScratch { barred, rolls, .. } = scratch;
+        let size = self.table.words;
+        let last_top = (self.most_sexuality_chance * 65_536.0) as u16;
+        let mut roll = |row: usize| {
+            if self.by_age[crowd.basics.ages[row] as usize].rolls_sexuality {
+                let (word, barred) = (rolls.word(row), &mut barred[row * size..][..size]);
+                crowd.change_traits(row, |person| self.roll_sexuality(word, person, barred));
+            }
+        };
+        if rows.len() == BLOCK {
+            Marks::of(rolls.tops(), move |top| top <= last_top).for_each(roll);
+        } else {
+            rows.iter().filter(|&&row| rolls.tops()[row] <= last_top).for_each(|&row| roll(row));
+        }
     }
 }

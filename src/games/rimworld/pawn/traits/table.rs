@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
+
 use crate::base::block::{has_member, insert_member, words_for};
 use crate::base::names::Names;
 use crate::games::rimworld::defs::{Defs, Degree, Trait};
@@ -11,6 +13,14 @@ use crate::games::rimworld::work::{Incapable, SkillSet};
 
 pub const GAY: &str = "Gay";
 pub const SEXUALITIES: [&str; 3] = [GAY, "Bisexual", "Asexual"];
+
+/// So many words of a set fill the narrowest vector. Sets of traits are padded to whole lanes.
+pub const LANE: usize = 2;
+
+#[inline(always)]
+pub fn union<const N: usize>(lanes: [[u64; LANE]; N]) -> [u64; LANE] {
+    std::array::from_fn(|word| lanes.iter().fold(0, |all, lane| all | lane[word]))
+}
 
 pub struct Entry {
     /// The position of its `TraitDef`.
@@ -32,9 +42,6 @@ pub struct Entry {
     pub gains: Vec<(usize, i32)>,
     pub aptitudes: Vec<(usize, i32)>,
     pub bears_on_skills: bool,
-    /// Whether a pawn with the usual break threshold can always take the trait unless it is barred,
-    /// so that no other test is needed.
-    pub is_plain: bool,
 }
 
 impl Entry {
@@ -53,6 +60,8 @@ pub struct TraitTable {
     /// its own def.
     rivals: Vec<u64>,
     by_def: HashMap<String, Vec<usize>>,
+    /// The few entries that need any work.
+    needy: Vec<usize>,
 }
 
 impl TraitTable {
@@ -64,6 +73,7 @@ impl TraitTable {
             words: 0,
             rivals: Vec::new(),
             by_def: HashMap::new(),
+            needy: Vec::new(),
         };
         for (def, (name, owner)) in defs.iter().enumerate() {
             let first = table.entries.len();
@@ -72,7 +82,9 @@ impl TraitTable {
             table.by_def.insert(name.clone(), (first..table.entries.len()).collect());
         }
 
-        table.words = words_for(table.entries.len());
+        table.needy =
+            table.entries.iter().positions(|own| own.needs != Incapable::default()).collect();
+        table.words = words_for(table.entries.len()).next_multiple_of(LANE);
         table.rivals = vec![0; table.words * table.entries.len()];
         let lists = |a: &Trait, name: &String| a.conflicting_traits.contains(name);
         for (a_name, a) in defs {
@@ -100,9 +112,7 @@ impl TraitTable {
     /// A copy of `set`, with the traits added that need work which is `disabled`.
     pub fn with_unsuited(&self, set: &[u64], disabled: Incapable) -> Vec<u64> {
         let mut set = set.to_vec();
-        let unsuited =
-            self.entries.iter().enumerate().filter(|(_, entry)| entry.needs.meets(disabled));
-        for (id, _) in unsuited {
+        for &id in self.needy.iter().filter(|&&id| self.entries[id].needs.meets(disabled)) {
             insert_member(&mut set, id);
         }
         set
@@ -180,7 +190,7 @@ fn entry(pawn_request: &PawnRequest, def: usize, place: usize) -> Entry {
         by_skill(&degree.aptitudes, if pawn_request.has_anomaly { usize::MAX } else { 0 });
     let forced_passions = work.skills(&owner.forced_passions);
     let barred_passions = work.skills(&owner.conflicting_passions);
-    let mut entry = Entry {
+    Entry {
         def,
         degree: degree.degree,
         commonality: [owner.commonality, female, owner.commonality],
@@ -205,12 +215,7 @@ fn entry(pawn_request: &PawnRequest, def: usize, place: usize) -> Entry {
         barred_passions,
         gains,
         aptitudes,
-        is_plain: false,
-    };
-    let rules = &pawn_request.rules.traits;
-    entry.is_plain = forced_passions == 0
-        && !entry.breaks_too_easily(rules.base_break_threshold, rules.most_break_threshold);
-    entry
+    }
 }
 
 /// The names of the traits. Each goes by its label, by `Def:degree`, by `Def:*`, or by its def alone.

@@ -7,8 +7,8 @@ mod story;
 
 use itertools::Itertools;
 
+use super::crowd::Crowd;
 use super::genes::Genomes;
-use super::person::Person;
 use super::request::{MONEY, PawnRequest};
 use crate::base::block::{BLOCK, Block, ColumnId, Columns};
 use crate::base::bounds::Bounds;
@@ -219,18 +219,18 @@ impl Weapons {
         (!possible.any(is_it)).then(|| Objection::new(NAMES[0], Ground::Never, text))
     }
 
-    fn buy(&self, id: BlockId, row: usize, person: &Person) -> Purchase<'_> {
+    fn buy(&self, id: BlockId, row: usize, crowd: &Crowd) -> Purchase<'_> {
         const WEAPON: Decision = Decision::named("weapon");
         let stream = &mut id.key(WEAPON, 0).stream(row);
         let money = stream.between(self.money).min(self.money[1]);
         let (quality, is_biocoded) =
             (self.quality.pick(stream.word()), stream.chance(self.biocode_chance));
-        let lacks = |tag| person.incapable.tags.meets(tag);
+        let lacks = |tag| crowd.incapable[row].tags.meets(tag);
         let offer = match self.no_roll {
             Some(reason) => Err(reason),
             None if lacks(WorkTags::VIOLENT) => Err(Unarmed::CannotFight),
             None => {
-                let rack = &self.racks[self.racks_of[person.genome]]
+                let rack = &self.racks[self.racks_of[crowd.genomes[row] as usize]]
                     [usize::from(!lacks(WorkTags::SHOOTING))];
                 rack.pick(money, stream).map(|pair| &self.offers[pair])
             }
@@ -243,8 +243,8 @@ impl Weapons {
         }
     }
 
-    pub fn write(&self, id: BlockId, people: &[Person], block: &mut Block) {
-        let all = (0..BLOCK).map(|row| self.buy(id, row, &people[row])).collect_vec();
+    pub fn write(&self, id: BlockId, crowd: &Crowd, block: &mut Block) {
+        let all = (0..BLOCK).map(|row| self.buy(id, row, crowd)).collect_vec();
         let [weapon, stuff, quality, price, money, is_ranged, is_biocoded, unarmed] = self.columns;
         let mut put =
             |column, value: fn(&Purchase) -> i32| block.put_whole(column, all.iter().map(value));

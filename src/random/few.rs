@@ -1,0 +1,114 @@
+//! Picking from one table for a whole block. A table of few values is searched in vector registers.
+
+use super::{Discrete, Rolls};
+use crate::base::block::{Aligned, BLOCK};
+use crate::base::simd::{Marks, update_with, vectorized};
+
+/// With more values than this, a look-up for each row is faster than a comparison for each value.
+pub(super) const FEW_VALUES: usize = 12;
+
+/// Where one value gives way to the next.
+#[derive(Clone, Copy)]
+struct Edge {
+    /// The top 16 bits of the last word that gives the earlier value.
+    top: i16,
+    /// The later value's code, less the earlier one's.
+    step: i16,
+}
+
+/// A value that a table can give for a whole block.
+pub trait Pick: Copy + From<i16> + 'static {
+    /// Itself, if it is a whole number of 16 bits.
+    fn as_small(self) -> Option<i16>;
+}
+
+impl Pick for i32 {
+    fn as_small(self) -> Option<i16> {
+        self.try_into().ok()
+    }
+}
+
+impl Pick for f64 {
+    fn as_small(self) -> Option<i16> {
+        Some(self as i16).filter(|&small| Self::from(small).to_bits() == self.to_bits())
+    }
+}
+
+impl<T: Pick> Discrete<T> {
+    /// The same as [`pick`](Self::pick) for each row's word.
+    pub fn pick_all(&self, rolls: &Rolls, out: &mut [T]) {
+        let count = self.outcomes.len();
+        if count > FEW_VALUES {
+            for (row, (out, &top)) in out.iter_mut().zip(rolls.tops()).enumerate() {
+                *out = self.pick_from(top, || rolls.word(row));
+            }
+            return;
+        }
+        // A small whole number is its own code. Any other values go by their positions.
+        let mut all = [(0, 0); FEW_VALUES];
+        let mut are_small = true;
+        for (own, &(last, value)) in all.iter_mut().zip(&self.outcomes) {
+            let small = value.as_small();
+            are_small &= small.is_some();
+            *own = (signed((last >> 48) as u16), small.unwrap_or(0));
+        }
+        (0..).zip(&mut all).filter(|_| !are_small).for_each(|(at, own)| own.1 = at);
+
+        let Aligned(codes) = &mut Aligned([0; BLOCK]);
+        let has_ties = search(&all[..count], rolls, codes);
+        if are_small {
+            update_with(out, codes, |_, code| code.into());
+        } else {
+            out.iter_mut().zip(&*codes).for_each(|(out, &at)| *out = self.outcomes[at as usize].1);
+        }
+        // A top that equals an edge does not settle its pick, so such rows are picked again from
+        // the whole word.
+        if has_ties {
+            for &(edge, _) in &all[..count - 1] {
+                Marks::of(&rolls.tops()[..out.len()], move |top| signed(top) == edge)
+                    .for_each(|row| out[row] = self.pick(rolls.word(row)));
+            }
+        }
+    }
+}
+
+/// Keeps the order of two tops. Vectors compare only signed numbers in one instruction.
+#[inline(always)]
+fn signed(top: u16) -> i16 {
+    top as i16 ^ i16::MIN
+}
+
+/// Takes each value's last top with its code, and gives each row the code that its top has come to.
+/// Returns whether any top may be on an edge.
+#[inline(never)]
+fn search(values: &[(i16, i16)], rolls: &Rolls, codes: &mut [i16; BLOCK]) -> bool {
+    #[inline(always)]
+    fn among<const EDGES: usize>(
+        values: &[(i16, i16)],
+        tops: &[u16; BLOCK],
+        codes: &mut [i16; BLOCK],
+    ) -> bool {
+        let value = |at: usize| values[at.min(values.len() - 1)];
+        let first = value(0).1;
+        let edges: [Edge; EDGES] = std::array::from_fn(|at| Edge {
+            top: value(at).0,
+            step: value(at + 1).1.wrapping_sub(value(at).1),
+        });
+        let mut nearest = u16::MAX;
+        for (code, &top) in codes.iter_mut().zip(tops) {
+            let (top, mut own) = (signed(top), first);
+            for edge in &edges {
+                own = own.wrapping_add(edge.step & -i16::from(top > edge.top));
+                nearest = nearest.min((top ^ edge.top) as u16);
+            }
+            *code = own;
+        }
+        nearest == 0
+    }
+    match values.len() - 1 {
+        ..=3 => vectorized!(among::<3>(values, rolls.tops(), codes)),
+        4..=5 => vectorized!(among::<5>(values, rolls.tops(), codes)),
+        6..=8 => vectorized!(among::<8>(values, rolls.tops(), codes)),
+        _ => vectorized!(among::<{ FEW_VALUES - 1 }>(values, rolls.tops(), codes)),
+    }
+}
