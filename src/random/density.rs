@@ -5,9 +5,10 @@ use std::sync::OnceLock;
 
 use num_traits::Float;
 
+use crate::base::block::BLOCK;
 use crate::base::bounds::Bounds;
 use crate::base::curve::Curve;
-use crate::base::simd::{narrow, update};
+use crate::base::simd::{look_up, narrow, update, update_with};
 
 /// A trapezoid under a density: from height `y0` at `x0` to height `y1` at `x1`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -110,12 +111,13 @@ impl Density {
         );
     }
 
-    /// For the top 16 bits of a word, the whole part of the value that the word gives. It is -1 where that
-    /// takes more bits, or is negative or too great for the table.
-    pub fn whole_parts(&self) -> &[i16] {
-        self.whole_parts.get_or_init(|| {
+    /// The whole part of the value that each row's word gives, from a table of the words' top bits. It is
+    /// -1 where that takes more bits, or is negative or too great for the table.
+    pub fn whole_parts(&self, words: &[u64], out: &mut [i32]) {
+        const BITS: u32 = 14;
+        let table = self.whole_parts.get_or_init(|| {
             let mut edges: Vec<f64> =
-                (0..=1 << 16).map(|top| f64::from(top) / f64::from(1 << 16)).collect();
+                (0..=1 << BITS).map(|top| f64::from(top) / f64::from(1 << BITS)).collect();
             self.quantiles(&mut edges);
             // The margin allows for rounding, by which the values need not quite be in order.
             let of_cell = |ends: &[f64]| match [ends[0] - 1e-6, ends[1] + 1e-6]
@@ -125,7 +127,10 @@ impl Density {
                 _ => -1,
             };
             edges.windows(2).map(of_cell).collect()
-        })
+        });
+        let mut tops = [0; BLOCK];
+        update_with(&mut tops, words, |_, word| (word >> (u64::BITS - BITS)) as u32);
+        look_up(table, &tops, out);
     }
 
     pub fn share_between(&self, low: f64, high: f64) -> f64 {

@@ -265,14 +265,14 @@ mod tests {
             let tables = [(0, others(0)), (15, others(15)), (40, others(40))];
             // Enough blocks for some tops to fall on the edges of the smallest tables.
             for index in 0..300 {
-                let rolls = BlockId { seed: 1, index }.key(Decision::named("test"), 0).rolls();
+                let mut rolls = BlockId { seed: 1, index }.key(Decision::named("test"), 0).rolls();
                 let expected: [i32; BLOCK] = std::array::from_fn(|row| table.pick(rolls.word(row)));
                 let mut together = [0.0; BLOCK];
                 let mut among_others = [0; BLOCK];
-                real.pick_all(&rolls, &mut together);
+                real.pick_all(&mut rolls, &mut together);
                 assert_eq!(together, expected.map(f64::from));
                 for (which, tables) in &tables {
-                    tables.pick_all(&[*which; BLOCK], &rolls, &mut among_others);
+                    tables.pick_all(&[*which; BLOCK], &mut rolls, &mut among_others);
                     assert_eq!(among_others, expected);
                     assert_eq!(
                         std::array::from_fn(|row| tables.pick(*which as usize, &rolls, row)),

@@ -1,7 +1,7 @@
 //! Picking from one table for a whole block. A table of few values is searched in vector registers.
 
 use super::{Discrete, Rolls};
-use crate::base::block::{Aligned, BLOCK};
+use crate::base::block::BLOCK;
 use crate::base::simd::{Marks, update_with, vectorized};
 
 /// With more values than this, a look-up for each row is faster than a comparison for each value.
@@ -36,7 +36,7 @@ impl Pick for f64 {
 
 impl<T: Pick> Discrete<T> {
     /// The same as [`pick`](Self::pick) for each row's word.
-    pub fn pick_all(&self, rolls: &Rolls, out: &mut [T]) {
+    pub fn pick_all(&self, rolls: &mut Rolls, out: &mut [T]) {
         let count = self.outcomes.len();
         if count > FEW_VALUES {
             for (row, (out, &top)) in out.iter_mut().zip(rolls.tops()).enumerate() {
@@ -54,8 +54,9 @@ impl<T: Pick> Discrete<T> {
         }
         (0..).zip(&mut all).filter(|_| !are_small).for_each(|(at, own)| own.1 = at);
 
-        let Aligned(codes) = &mut Aligned([0; BLOCK]);
-        let has_ties = search(&all[..count], rolls, codes);
+        let (tops, codes) = rolls.tops_and_spare();
+        let codes = bytemuck::cast_mut(codes);
+        let has_ties = search(&all[..count], tops, codes);
         if are_small {
             update_with(out, codes, |_, code| code.into());
         } else {
@@ -81,7 +82,7 @@ fn signed(top: u16) -> i16 {
 /// Takes each value's last top with its code, and gives each row the code that its top has come to.
 /// Returns whether any top may be on an edge.
 #[inline(never)]
-fn search(values: &[(i16, i16)], rolls: &Rolls, codes: &mut [i16; BLOCK]) -> bool {
+fn search(values: &[(i16, i16)], tops: &[u16; BLOCK], codes: &mut [i16; BLOCK]) -> bool {
     #[inline(always)]
     fn among<const EDGES: usize>(
         values: &[(i16, i16)],
@@ -106,9 +107,9 @@ fn search(values: &[(i16, i16)], rolls: &Rolls, codes: &mut [i16; BLOCK]) -> boo
         nearest == 0
     }
     match values.len() - 1 {
-        ..=3 => vectorized!(among::<3>(values, rolls.tops(), codes)),
-        4..=5 => vectorized!(among::<5>(values, rolls.tops(), codes)),
-        6..=8 => vectorized!(among::<8>(values, rolls.tops(), codes)),
-        _ => vectorized!(among::<{ FEW_VALUES - 1 }>(values, rolls.tops(), codes)),
+        ..=3 => vectorized!(among::<3>(values, tops, codes)),
+        4..=5 => vectorized!(among::<5>(values, tops, codes)),
+        6..=8 => vectorized!(among::<8>(values, tops, codes)),
+        _ => vectorized!(among::<{ FEW_VALUES - 1 }>(values, tops, codes)),
     }
 }

@@ -183,19 +183,21 @@ impl Key {
 pub struct Rolls {
     key: Key,
     tops: Aligned<[u64; BLOCK / 4]>,
+    /// Working memory for a pick, which would otherwise have to be cleared for each.
+    spare: Aligned<[u16; BLOCK]>,
 }
 
 impl Default for Rolls {
     #[inline(always)]
     fn default() -> Self {
-        Self { key: Key(0), tops: Aligned([0; BLOCK / 4]) }
+        Self { key: Key(0), tops: Aligned([0; BLOCK / 4]), spare: Aligned([0; BLOCK]) }
     }
 }
 
 impl Rolls {
     /// The same as [`Key::rolls`], in place. Clearing and moving new ones costs half as much as drawing them.
     #[inline(always)]
-    pub fn redraw(&mut self, key: Key) -> &Self {
+    pub fn redraw(&mut self, key: Key) -> &mut Self {
         self.key = key;
         key.fill(&mut self.tops.0);
         self
@@ -204,6 +206,11 @@ impl Rolls {
     #[inline(always)]
     pub fn tops(&self) -> &[u16; BLOCK] {
         bytemuck::cast_ref(&self.tops.0)
+    }
+
+    #[inline(always)]
+    pub(super) fn tops_and_spare(&mut self) -> (&[u16; BLOCK], &mut [u16; BLOCK]) {
+        (bytemuck::cast_ref(&self.tops.0), &mut self.spare.0)
     }
 
     pub fn word(&self, row: usize) -> u64 {

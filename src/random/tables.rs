@@ -125,18 +125,18 @@ impl Tables {
     }
 
     /// The same as [`pick`](Self::pick) for every row. With only one table, `tables` is not read.
-    pub fn pick_all(&self, tables: &[i32], rolls: &Rolls, out: &mut [i32]) {
+    pub fn pick_all(&self, tables: &[i32], rolls: &mut Rolls, out: &mut [i32]) {
         let is_alone = self.len() == 1;
         if is_alone && self.kept[0].outcomes.len() <= FEW_VALUES {
             return self.kept[0].pick_all(rolls, out);
         }
         let unsettled = if self.len() <= FEW {
-            let Aligned(places) = &mut Aligned([0; BLOCK]);
+            let (tops, places) = rolls.tops_and_spare();
             if is_alone {
-                update_with(places, rolls.tops(), |_, top| top >> (16 - BITS));
+                update_with(places, tops, |_, top| top >> (16 - BITS));
             } else {
                 let place = self.placing::<u16>();
-                update_with_two(places, tables, rolls.tops(), move |_, table, top| {
+                update_with_two(places, tables, tops, move |_, table, top| {
                     place(table.clamp(0, u16::MAX.into()) as u16, top)
                 });
             }
@@ -158,7 +158,7 @@ impl Tables {
 
     /// The same for at least these rows. Others may keep what `out` holds.
     #[inline(always)]
-    pub fn pick_rows(&self, rows: &[usize], tables: &[i32], rolls: &Rolls, out: &mut [i32]) {
+    pub fn pick_rows(&self, rows: &[usize], tables: &[i32], rolls: &mut Rolls, out: &mut [i32]) {
         if rows.len() > BLOCK / 3 {
             return self.pick_all(tables, rolls, out);
         }

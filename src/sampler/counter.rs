@@ -366,13 +366,24 @@ pub(super) fn keep_where<'a>(values: &'a mut [f64], groups: &[i32], group: i32) 
 #[inline(always)]
 fn count_members(sets: &[u64], words: usize, column: &mut [u64], counts: &mut [[u32; 4]]) {
     const LOW_BITS: u64 = u64::from_le_bytes([1; 8]);
-    let column = &mut column[..sets.len() / words];
+    const EVEN_BYTES: u64 = u64::from_le_bytes([255, 0, 255, 0, 255, 0, 255, 0]);
+    let rows = sets.len() / words;
     for word in 0..words {
         column.iter_mut().zip(sets.chunks_exact(words)).for_each(|(own, set)| *own = set[word]);
-        for (part, bit) in column.chunks(128).flat_map(|part| (0..8).map(move |bit| (part, bit))) {
-            let sum: u64 = part.iter().map(|word| word >> bit & LOW_BITS).sum();
-            let members = counts.iter_mut().skip(64 * word + bit).step_by(8);
-            members.zip(sum.to_le_bytes()).for_each(|(count, more)| count[0] += u32::from(more));
+        column[rows..].fill(0);
+        for bit in 0..8 {
+            let mut lanes = [0; 16];
+            for words in column.as_chunks::<16>().0 {
+                (0..16).for_each(|lane| lanes[lane] += words[lane] >> bit & LOW_BITS);
+            }
+            // Their total may not fit a byte, so every other one is added up by itself.
+            let sums: [u64; 2] =
+                [0, 8].map(|shift| lanes.iter().map(|own| own >> shift & EVEN_BYTES).sum());
+            for (byte, count) in
+                counts.iter_mut().skip(64 * word + bit).step_by(8).take(8).enumerate()
+            {
+                count[0] += u32::from((sums[byte % 2] >> (byte / 2 * 16)) as u16);
+            }
         }
     }
 }

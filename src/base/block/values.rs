@@ -132,6 +132,7 @@ pub fn has_member(set: &[u64], member: usize) -> bool {
     set[member / 64] >> (member % 64) & 1 == 1
 }
 
+#[inline]
 pub fn for_each_member(set: &[u64], mut visit: impl FnMut(usize)) {
     for (index, &word) in set.iter().enumerate() {
         let mut rest = word;

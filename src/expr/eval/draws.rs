@@ -27,6 +27,7 @@ const TOPS: f64 = 65_536.0;
 #[derive(Default)]
 pub(super) struct Roller {
     words: Option<Buffer<u64>>,
+    rolls: Box<Rolls>,
     tops: Vec<u16>,
     binomials: Counts,
     poissons: Counts,
@@ -57,8 +58,7 @@ impl Roller {
         let key = block.key(decision, round);
         if *draw == Draw::Chance {
             return frame.write(outputs[0], |frame, out| {
-                let rolls = key.rolls();
-                let picks = picks(&rolls, frame, &mut self.tops);
+                let picks = picks(self.rolls.redraw(key), frame, &mut self.tops);
                 match expr.parts()[0].as_constant() {
                     Some(chance) => fixed_chance(chance, &picks, out),
                     None => varying_chance(frame.get(inputs[0]), &picks, out),
@@ -68,12 +68,14 @@ impl Roller {
         frame.write(outputs[0], |frame, out| {
             let arguments: Vec<&[f64]> = inputs.iter().map(|&input| frame.get(input)).collect();
             match draw {
-                Draw::Table(table) if frame.rows.is_empty() => table.pick_all(&key.rolls(), out),
+                Draw::Table(table) if frame.rows.is_empty() => {
+                    table.pick_all(self.rolls.redraw(key), out)
+                }
                 Draw::Table(_)
                 | Draw::Tables(_)
                 | Draw::Weighted
                 | Draw::Binomial
-                | Draw::Poisson => self.pick(draw, &arguments, &key.rolls(), frame, out),
+                | Draw::Poisson => self.pick(draw, &arguments, key, frame, out),
                 _ => {
                     let words = words(key, frame, self.words.get_or_insert_default());
                     transform(draw, &arguments, words, out);
@@ -92,11 +94,11 @@ impl Roller {
         &mut self,
         draw: &Draw,
         arguments: &[&[f64]],
-        rolls: &Rolls,
+        key: Key,
         frame: &Frame,
         out: &mut [f64],
     ) {
-        let picks = picks(rolls, frame, &mut self.tops);
+        let picks = picks(self.rolls.redraw(key), frame, &mut self.tops);
         if *draw == Draw::Weighted {
             return weighted(arguments, &picks, out);
         }

@@ -1,5 +1,6 @@
 //! What a pawn cannot do, and which skills that disables.
 
+use std::array::from_fn;
 use std::ops::{BitOr, BitOrAssign};
 
 use super::defs::{Defs, Race};
@@ -96,7 +97,7 @@ impl<'a> Work<'a> {
                 !skill.never_disabled_based_on_work_types && work.relevant_skills.contains(name)
             }),
         };
-        SkillNeeds(self.0.skills.iter().map(needs).collect())
+        SkillNeeds::new(&Vec::from_iter(self.0.skills.iter().map(needs)))
     }
 
     fn types_where(self, test: impl Fn(&str, &super::defs::WorkType) -> bool) -> u128 {
@@ -106,38 +107,94 @@ impl<'a> Work<'a> {
     }
 }
 
-/// For each skill, the work tags of which any one disables it, and the work types that disable it
-/// if all of them are disabled.
-pub struct SkillNeeds(Vec<Incapable>);
+/// Which skills a pawn's disabled work disables: each for which it lacks any of certain tags, and each
+/// whose work types are all disabled.
+pub struct SkillNeeds {
+    /// The skills that tags disable.
+    by_tags: ByByte,
+    /// The skills that work types use.
+    by_work_types: ByByte,
+    /// The skills that any work type uses.
+    used: SkillSet,
+}
 
 impl SkillNeeds {
+    /// Takes each skill's tags and work types.
+    fn new(each: &[Incapable]) -> Self {
+        let by_work_types = ByByte::new(each.iter().map(|own| own.work_types));
+        let by_tags = ByByte::new(each.iter().map(|own| own.tags.0.into()));
+        Self { by_tags, used: by_work_types.meeting(u128::MAX), by_work_types }
+    }
+
+    #[inline(always)]
     pub fn disabled(&self, pawn: Incapable) -> SkillSet {
-        self.0.iter().rev().fold(0, |set, needs| {
-            let has_no_use = (needs.work_types != 0) & (needs.work_types & !pawn.work_types == 0);
-            set << 1 | SkillSet::from(pawn.tags.meets(needs.tags) | has_no_use)
-        })
+        let usable = self.by_work_types.meeting(!pawn.work_types);
+        self.by_tags.meeting(pawn.tags.0.into()) | (self.used & !usable)
     }
 }
 
-/// A cache of the answers of [`SkillNeeds::disabled`]. It pays because pawns have few distinct sets
-/// of disabled work.
-pub struct Known(Box<[(Incapable, SkillSet); 1024]>);
-
-impl Default for Known {
-    fn default() -> Self {
-        Self(Box::new([(Incapable::default(), 0); 1024]))
-    }
+/// Finds the skills whose own bits meet some others, with a look-up for each byte of those.
+struct ByByte {
+    /// The game's own tags and work types fit three bytes, which are read with no loop.
+    first: Box<[[SkillSet; 256]; 3]>,
+    rest: Vec<[SkillSet; 256]>,
 }
 
-impl Known {
-    #[inline]
-    pub fn disabled(&mut self, needs: &SkillNeeds, pawn: Incapable) -> SkillSet {
-        let hash =
-            (pawn.tags.0 ^ (pawn.work_types as u32).rotate_left(9)).wrapping_mul(0x9e37_79b9);
-        let slot = &mut self.0[hash as usize >> 22];
-        if slot.0 != pawn {
-            *slot = (pawn, needs.disabled(pawn));
+impl ByByte {
+    fn new(each: impl DoubleEndedIterator<Item = u128> + Clone) -> Self {
+        let table = |byte: usize| {
+            let meets = |own: u128, value: usize| usize::from(own.to_le_bytes()[byte]) & value != 0;
+            from_fn(|value| {
+                each.clone().rfold(0, |set, own| set << 1 | SkillSet::from(meets(own, value)))
+            })
+        };
+        let bits = u128::BITS - each.clone().fold(0, BitOr::bitor).leading_zeros();
+        Self {
+            first: Box::new(from_fn(table)),
+            rest: (3..bits.div_ceil(8) as usize).map(table).collect(),
         }
-        slot.1
+    }
+
+    #[inline(always)]
+    fn meeting(&self, bits: u128) -> SkillSet {
+        let mut skills =
+            (0..3).fold(0, |set, byte| set | self.first[byte][(bits >> (8 * byte)) as u8 as usize]);
+        let mut rest = bits >> 24;
+        for table in &self.rest {
+            skills |= table[rest as u8 as usize];
+            rest >>= 8;
+        }
+        skills
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::{BlockId, Decision};
+
+    #[test]
+    fn the_tables_disable_the_skills_that_the_rule_does() {
+        let mut stream = BlockId::default().key(Decision::named("needs"), 0).stream(0);
+        for types in [1, 24, 25, 70, 128] {
+            // Each bit is set with a chance of one in two to the `rarity`.
+            let mut some = |rarity: usize| {
+                let mut word = || u128::from(stream.word()) << 64 | u128::from(stream.word());
+                let mut bits = || (0..rarity).fold(u128::MAX, |all, _| all & word());
+                Incapable {
+                    tags: WorkTags(bits() as u32 >> 12),
+                    work_types: bits() >> (128 - types),
+                }
+            };
+            let skills: Vec<Incapable> = (0..32).map(|_| some(5)).collect();
+            let needs = SkillNeeds::new(&skills);
+            for pawn in (0..200).map(|_| some(1)) {
+                for (skill, own) in skills.iter().enumerate() {
+                    let has_no_use = own.work_types != 0 && own.work_types & !pawn.work_types == 0;
+                    let expected = pawn.tags.meets(own.tags) || has_no_use;
+                    assert_eq!(needs.disabled(pawn) >> skill & 1 == 1, expected);
+                }
+            }
+        }
     }
 }

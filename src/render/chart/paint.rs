@@ -176,7 +176,7 @@ fn draw<'a, B: DrawingBackend>(
 
 /// Encodes a picture, with a palette if its colours fit one, which makes the file less than half the size.
 fn encode_png(pixels: &[u8], width: u32, height: u32) -> Vec<u8> {
-    let mut palette = IndexSet::new();
+    let mut palette = IndexSet::<_, foldhash::fast::FixedState>::default();
     let mut indices = Vec::with_capacity(pixels.len() / 3);
     let width_in_pixels = width as usize;
     let mut above = &[][..];

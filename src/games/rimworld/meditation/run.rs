@@ -184,7 +184,7 @@ impl Runs {
         self.xp
             .iter_mut()
             .zip(hours.iter())
-            .for_each(|(xp, hours)| *xp = *xp + go_juice_xp + hours * xp_per_hour);
+            .for_each(|(xp, hours)| *xp += go_juice_xp + hours * xp_per_hour);
         if self.counts_hours {
             self.hours.iter_mut().zip(hours.iter()).for_each(|(so_far, hours)| *so_far += hours);
         }
@@ -231,13 +231,12 @@ fn meditate(
                        last_day: &mut f64| {
         let is_under_way = goal - *xp > XP_SLACK;
         let needed = if is_under_way { goal - *xp } else { 0.0 };
-        let from_go_juice = lesser(go_juice_xp, needed);
-        let hours = lesser(hours, (needed - from_go_juice) * hours_per_xp);
-        *xp = *xp + from_go_juice + hours * xp_per_hour;
+        let gain = go_juice_xp + hours * xp_per_hour;
+        *xp += lesser(gain, needed);
         goes_on += u64::from(goal - *xp > XP_SLACK);
         // A select of the old day would become a masked store, which is slow on some processors.
         *last_day += if is_under_way { day - *last_day } else { 0.0 };
-        hours
+        lesser(hours, (needed - lesser(go_juice_xp, needed)) * hours_per_xp)
     };
     let runs = izip!(plans, xp, days);
     match hours_so_far {

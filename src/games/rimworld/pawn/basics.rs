@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 use super::age::{AgeSource, Ages};
 use super::crowd::adopt;
 use crate::base::block::{BLOCK, Block, Buffer};
-use crate::base::simd::{Marks, look_up, nearest_i32, update_with};
-use crate::random::{BlockId, Decision, unit};
+use crate::base::simd::{Marks, nearest_i32, update_with};
+use crate::random::{BlockId, Decision, Rolls, unit};
 
 #[derive(Default)]
 pub struct Basics {
@@ -21,22 +21,23 @@ pub struct Basics {
     /// The ages that the request gives, if it does.
     pub fixed_ages: Buffer<f64>,
     words: Buffer<u64>,
+    rolls: Box<Rolls>,
     drawn: Buffer<f64>,
 }
 
 impl Basics {
     pub fn roll_genders(&mut self, ages: &Ages, (id, attempt): (BlockId, u32), rows: &[usize]) {
         const GENDER: Decision = Decision::named("gender");
-        let rolls = id.key(GENDER, attempt).rolls();
+        let rolls = self.rolls.redraw(id.key(GENDER, attempt));
         if rows.len() == BLOCK {
-            ages.gender.pick_all(&[], &rolls, &mut self.genders);
+            ages.gender.pick_all(&[], rolls, &mut self.genders);
         } else {
-            rows.iter().for_each(|&row| self.genders[row] = ages.gender.pick(0, &rolls, row));
+            rows.iter().for_each(|&row| self.genders[row] = ages.gender.pick(0, rolls, row));
         }
     }
 
-    /// Starts an attempt for these rows. Unless `needs_exact`, a row may get its exact age only from
-    /// [`find_exact_ages`](Self::find_exact_ages).
+    /// Starts an attempt for these rows. Unless `needs_exact`, a row may have its whole age in place
+    /// of the exact one until [`find_exact_ages`](Self::find_exact_ages).
     pub fn roll_ages(
         &mut self,
         ages: &Ages,
@@ -55,9 +56,8 @@ impl Basics {
                 if rows.len() < BLOCK {
                     return self.find_exact_ages(ages, rows);
                 } else if !needs_exact {
-                    let mut tops = [0; BLOCK];
-                    update_with(&mut tops, &self.words, |_, word| (word >> 48) as u16);
-                    look_up(density.whole_parts(), &tops, &mut self.ages);
+                    density.whole_parts(&self.words, &mut self.ages);
+                    self.drop_fractions();
                     let mut unsettled: SmallVec<[usize; 16]> = SmallVec::new();
                     Marks::of(&self.ages, |age| age < 0).for_each(|row| unsettled.push(row));
                     return self.find_exact_ages(ages, &unsettled);
@@ -81,7 +81,7 @@ impl Basics {
         }
     }
 
-    /// Puts the whole ages in place of the exact ones, some of which may not have been worked out.
+    /// Puts the whole ages in place of the exact ones.
     pub fn drop_fractions(&mut self) {
         update_with(&mut self.exact_ages, &self.ages, |_, age| f64::from(age));
     }

@@ -8,7 +8,6 @@ use super::crowd::Crowd;
 use super::genes::Genomes;
 use super::obstacles::{Obstacle, Steps};
 use super::passions::{PassionScratch, Passions};
-use super::person::Held;
 use super::request::PawnRequest;
 use super::skills::{Levels, Skills};
 use super::traits::{TraitScratch, Traits};
@@ -16,16 +15,16 @@ use crate::base::block::{BLOCK, Block, Buffer, ColumnId, Columns};
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
 use crate::base::names::Names;
-use crate::base::simd::Marks;
 use crate::games::rimworld::labels;
 use crate::games::rimworld::work::SkillSet;
 use crate::model::Inputs;
-use crate::random::{BlockId, Decision};
+use crate::random::{BlockId, Decision, Rolls};
 
 /// Working memory for a block of pawns.
 #[derive(Default)]
 pub struct PawnScratch {
     pub words: Buffer<u64>,
+    pub rolls: Box<Rolls>,
     pub numbers: [Buffer<f64>; 3],
     pub picks: Picks,
     traits: TraitScratch,
@@ -184,7 +183,7 @@ impl Character {
         let active = |row| crowd.traits.of(row).filter(|held| held.is_active()).count() as i32;
         block.put_whole(self.trait_count, (0..BLOCK).map(active));
         if let Some((words, sets)) = block.empty_bits(self.trait_set) {
-            write_traits(crowd, words, sets);
+            crowd.traits.write_sets(words, sets);
         }
         let sets = block.empty_sets(self.incapable).into_iter().flatten();
         sets.zip(&*crowd.incapable).for_each(|(set, own)| set[0] = own.tags.0.into());
@@ -199,21 +198,4 @@ impl Character {
             block,
         );
     }
-}
-
-/// Fills each row's set of so many `words` with its active traits.
-fn write_traits(Crowd { traits, .. }: &Crowd, words: usize, sets: &mut [u64]) {
-    /// Every pawn is taken through so many places, which spares a branch on its number of traits.
-    const USUAL: usize = 3;
-    let mut insert = |row: usize, held: Held, is_held: bool| {
-        sets[row * words + held.id() / 64] |=
-            u64::from(is_held & held.is_active()) << (held.id() % 64)
-    };
-    for (place, all) in (0..).zip(traits.places.iter().take(USUAL)) {
-        for (row, (&held, &length)) in all.iter().zip(&*traits.lengths).enumerate() {
-            insert(row, held, place < length);
-        }
-    }
-    Marks::of(&traits.lengths, |length| length as usize > USUAL)
-        .for_each(|row| traits.of(row).skip(USUAL).for_each(|held| insert(row, held, true)));
 }

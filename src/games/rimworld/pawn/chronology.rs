@@ -142,7 +142,7 @@ impl Chronology {
     ) -> Result<()> {
         const BAND: Decision = Decision::named("cryptosleep band");
         const YEARS: Decision = Decision::named("chronological age");
-        let PawnScratch { words, numbers: [biological, ages, slept], .. } = scratch;
+        let PawnScratch { words, rolls, numbers: [biological, ages, slept], .. } = scratch;
         biological.copy_from_slice(exact_ages);
         id.key(YEARS, attempt).fill(words);
         match &self.source {
@@ -151,7 +151,7 @@ impl Chronology {
                 update_with(ages, words, move |_, word| (low + unit(word) * (high - low)).min(high))
             }
             &ChronologySource::Cryptosleep { ref band, bands, replaces_age } => {
-                band.pick_all(&id.key(BAND, attempt).rolls(), slept);
+                band.pick_all(rolls.redraw(id.key(BAND, attempt)), slept);
                 update_with_two(slept, biological, words, move |band, age, word| {
                     let (low, high) = bands.ends(band, age.floor());
                     whole_between(low, high, word)

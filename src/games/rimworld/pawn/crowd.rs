@@ -9,9 +9,9 @@ use smallvec::SmallVec;
 
 use super::basics::Basics;
 use super::person::{Held, Person, USUAL_TRAITS};
-use crate::base::block::{BLOCK, Buffer};
-use crate::base::simd::{update_with, vectorized};
-use crate::games::rimworld::work::{Incapable, Known, SkillNeeds, SkillSet};
+use crate::base::block::{Aligned, BLOCK, Buffer, insert_member};
+use crate::base::simd::{Marks, update_with, vectorized};
+use crate::games::rimworld::work::{Incapable, SkillNeeds, SkillSet};
 
 /// Its fields are those of a [`Person`], unless they say more.
 #[derive(Default)]
@@ -28,7 +28,6 @@ pub struct Crowd {
     /// the traits.
     pub disabled_at_first: Buffer<SkillSet>,
     pub disabled: Buffer<SkillSet>,
-    pub known: Known,
 }
 
 /// The traits of each pawn, in the order that it gained them.
@@ -48,6 +47,21 @@ impl TraitLists {
     #[inline(always)]
     pub fn of(&self, row: usize) -> impl Iterator<Item = Held> + Clone {
         self.places[..self.lengths[row] as usize].iter().map(move |place| place[row % BLOCK])
+    }
+
+    /// Fills each row's empty set, of so many `words`, with its active traits.
+    pub fn write_sets(&self, words: usize, sets: &mut [u64]) {
+        const ROLLED: usize = 3;
+        let places = self.places.first_chunk::<ROLLED>().expect("there are the usual places");
+        let Aligned(bits) = &mut Aligned([0; BLOCK]);
+        for word in 0..words {
+            vectorized!(find_bits(places, &self.lengths, 64 * word as u32, bits));
+            sets.chunks_exact_mut(words).zip(&*bits).for_each(|(set, &bits)| set[word] = bits);
+        }
+        Marks::of(&self.lengths, |length| length as usize > ROLLED).for_each(|row| {
+            let active = self.of(row).skip(ROLLED).filter(|held| held.is_active());
+            active.for_each(|held| insert_member(&mut sets[row * words..], held.id()));
+        });
     }
 
     pub fn make_room_for_one_more(&mut self) {
@@ -73,12 +87,30 @@ impl TraitLists {
     }
 
     #[inline(always)]
-    fn set(&mut self, row: usize, traits: &[Held]) {
+    pub fn set(&mut self, row: usize, traits: &[Held]) {
         self.make_room(traits.len());
         self.lengths[row] = traits.len() as u32;
         let Some(last) = traits.len().checked_sub(1) else { return };
         for (at, place) in self.places[..traits.len().max(USUAL_TRAITS)].iter_mut().enumerate() {
             place[row] = traits[at.min(last)];
+        }
+    }
+}
+
+/// For each row, the word of a set that starts at the id `first`, with the active traits in these places.
+#[inline(always)]
+fn find_bits<const N: usize>(
+    places: &[[Held; BLOCK]; N],
+    lengths: &[u32],
+    first: u32,
+    bits: &mut [u64; BLOCK],
+) {
+    for (row, (bits, &length)) in bits.iter_mut().zip(&lengths[..BLOCK]).enumerate() {
+        *bits = 0;
+        for (place, all) in (0..).zip(places) {
+            let bit = (all[row].id() as u32).wrapping_sub(first);
+            let is_set = (place < length) & all[row].is_active() & (bit < u64::BITS);
+            *bits |= u64::from(is_set) << (bit % u64::BITS);
         }
     }
 }
@@ -119,7 +151,7 @@ impl Crowd {
     #[inline]
     pub fn set_incapable(&mut self, row: usize, incapable: Incapable, needs: &SkillNeeds) {
         self.incapable[row] = incapable;
-        self.disabled[row] = self.known.disabled(needs, incapable);
+        self.disabled[row] = needs.disabled(incapable);
     }
 }
 

@@ -126,16 +126,20 @@ impl<'a> PawnGenerator<'a> {
     fn needed(&self, character: &Character, block: &Block) -> Needed {
         let Pawns { ages, chronology, health, weapons, .. } = self.pawns;
         let wants_health = health.as_ref().is_some_and(|(_, columns)| columns.are_wanted(block));
+        let reads_exact_age =
+            character.backstories.as_ref().is_some_and(|own| own.read_exact_age());
         let character = wants_health
             || character.is_wanted(block)
             || character.tests.read_character()
             || weapons.as_ref().is_some_and(|own| own.are_wanted(block));
         let can_impair = self.health().is_some_and(|own| own.impairments.are_any());
-        let exact_age = character
+        let health = wants_health || (character && can_impair);
+        let exact_age = health
+            || reads_exact_age
             || block.wants(ages.columns[2])
             || chronology.needs_exact_ages(block)
             || self.pawns.chronology_comes_first();
-        Needed { exact_age, character, health: wants_health || (character && can_impair) }
+        Needed { exact_age, character, health }
     }
 
     /// Rolls these rows' chronological ages as part of an attempt, for backstories that read them.
@@ -164,7 +168,8 @@ impl<'a> PawnGenerator<'a> {
     ) -> Vec<(usize, Outcome)> {
         let Some(health) = self.health() else { return Vec::new() };
         let turn = Turn::of_rows(at);
-        let mut at_risk = health.screen.at_risk(at, &self.crowd.basics.ages, rows);
+        let mut at_risk =
+            health.screen.at_risk(at, &self.crowd.basics.ages, rows, &mut self.scratch.rolls);
         if !needed.exact_age {
             self.crowd.basics.find_exact_ages(&self.pawns.ages, &at_risk);
         }

@@ -1,23 +1,23 @@
 //! Passions: a budget buys tokens, and the tokens go to the best skills.
 
 use std::convert::identity;
-use std::hint::select_unpredictable;
 
 use itertools::izip;
 
 use super::crowd::Crowd;
 use super::genes::{Genome, Genomes};
-use super::person::Origin;
+use super::person::{Held, Origin};
+use super::ranking::Ranking;
 use super::request::PawnRequest;
 use super::rules::{self, reached};
 use super::set_passions::SetPassions;
 use super::skills::BySkill;
 use super::traits::Traits;
-use crate::base::block::{Aligned, BLOCK, Block, Buffer, ColumnId, Columns};
+use crate::base::block::{BLOCK, Block, Buffer, ColumnId, Columns};
 use crate::base::bounds::Bounds;
 use crate::base::error::{Error, Result};
 use crate::base::names::Names;
-use crate::base::simd::{Marks, update, update_with, update_with_two, vectorized};
+use crate::base::simd::{Marks, update, update_with, vectorized};
 use crate::games::rimworld::work::{Incapable, SkillSet, skills_in};
 use crate::random::{BlockId, Decision, Key, Stream, standard_normals, unit};
 
@@ -46,8 +46,7 @@ pub struct PassionScratch {
     eligible: Buffer<SkillSet>,
     at_least_minor: Buffer<SkillSet>,
     major: Buffer<SkillSet>,
-    /// The keys that the skills are ranked by.
-    keys: BySkill<i8>,
+    ranking: Ranking,
     /// The passions for the skill that was last served.
     passions: Buffer<i32>,
 }
@@ -195,11 +194,15 @@ impl Passions {
 
     /// Applies the traits that force or bar a passion. Here a suppressed trait still counts.
     fn force(&self, crowd: &Crowd, traits: &Traits, row: usize, scratch: &mut PassionScratch) {
-        let held = crowd.traits.of(row).filter(|held| held.origin != Origin::Scenario);
-        let entries = held.map(|held| traits.entry(held));
-        let (forced, barred) = entries.clone().fold((0, 0), |(forced, barred), entry| {
-            (forced | entry.forced_passions, barred | entry.barred_passions)
+        let counts = |held: &Held| held.origin() != Origin::Scenario;
+        let (mut forced, mut barred) = (0, 0);
+        traits.on_skills(&crowd.traits, row, |held| {
+            if counts(&held) {
+                forced |= traits.entry(held).forced_passions;
+                barred |= traits.entry(held).barred_passions;
+            }
         });
+        let entries = crowd.traits.of(row).filter(counts).map(|held| traits.entry(held));
         scratch.eligible[row] &= !(barred | if self.rules.forced_are_kept { forced } else { 0 });
         for skill in members(forced & !crowd.disabled_at_first[row]) {
             for _ in entries.clone().filter(|entry| entry.forced_passions & skill != 0) {
@@ -254,13 +257,17 @@ impl Passions {
         scratch: &mut PassionScratch,
         block: &mut Block,
     ) {
-        scratch.keys.resize(stored.len(), Buffer::default());
-        for (skill, (keys, levels)) in scratch.keys.iter_mut().zip(stored).enumerate() {
-            // A skill that is not eligible gets the key 0, so that it outranks no other.
-            update_with_two(keys, levels, &scratch.eligible, move |_, level, eligible| {
-                (level + 1) & -((eligible >> skill & 1) as i8)
-            });
-        }
+        let PassionScratch {
+            majors,
+            minors,
+            eligible,
+            at_least_minor,
+            major,
+            ranking,
+            passions,
+            ..
+        } = scratch;
+        ranking.prepare(stored, eligible, [majors, minors], [at_least_minor, major]);
         for (column, _) in self.counts {
             block.put_whole(column, std::iter::repeat(0));
         }
@@ -270,51 +277,19 @@ impl Passions {
             if !counts_are_wanted && !block.wants(column) {
                 continue;
             }
-            vectorized!(scratch.serve(skill));
+            block.swap_whole(column, passions);
+            ranking.serve(skill, passions);
             if let Some(set) = &self.set {
-                set.apply(skill, crowd, &mut scratch.passions);
+                set.apply(skill, crowd, passions);
             }
-            block.copy_whole(column, &scratch.passions);
             for (column, counted) in self.counts {
                 if let Some(count) = block.whole(column) {
-                    update_with(count, &scratch.passions, move |count, passion| {
-                        count + i32::from(passion == counted)
+                    update_with(count, passions, move |count, own| {
+                        count + i32::from(own == counted)
                     });
                 }
             }
-        }
-    }
-}
-
-impl PassionScratch {
-    /// Finds every pawn's passion for one skill. A skill's rank is the number of skills that beat
-    /// it, so nothing needs sorting.
-    #[inline(always)]
-    fn serve(&mut self, skill: usize) {
-        const PART: usize = 128;
-        let own = &self.keys[skill][..BLOCK];
-        let Aligned(ranks) = &mut Aligned([0_i8; BLOCK]);
-        // A part's ranks stay in registers while all the other skills are held against them.
-        for (part, ranks) in ranks.as_chunks_mut::<PART>().0.iter_mut().enumerate() {
-            let of = |keys: &Buffer<i8>| keys.as_chunks::<PART>().0[part];
-            let (own, mut beaten) = (of(&self.keys[skill]), [0; PART]);
-            for (other, keys) in self.keys.iter().map(of).enumerate() {
-                // A tie goes to the earlier skill.
-                let head_start = i8::from(other < skill);
-                (0..PART)
-                    .for_each(|row| beaten[row] += i8::from(keys[row] + head_start > own[row]));
-            }
-            *ranks = beaten;
-        }
-        let [majors, minors] = [&self.majors, &self.minors].map(|tokens| &tokens[..BLOCK]);
-        let [at_least_minor, major] =
-            [&self.at_least_minor, &self.major].map(|sets| &sets[..BLOCK]);
-        for (row, passion) in self.passions[..BLOCK].iter_mut().enumerate() {
-            let rank = i32::from(ranks[row]);
-            let is_served = (own[row] > 0) & (rank < majors[row] + minors[row]);
-            let granted = if rank < majors[row] { MAJOR } else { MINOR };
-            let before = (at_least_minor[row] >> skill & 1) + (major[row] >> skill & 1);
-            *passion = select_unpredictable(is_served, granted, before as i32);
+            block.swap_whole(column, passions);
         }
     }
 }

@@ -26,23 +26,15 @@ pub struct Person {
     pub incapable: Incapable,
 }
 
-/// A trait that a pawn holds.
+/// A trait that a pawn holds. From the lowest bits up, it has the trait's id, its origin and two flags.
 #[derive(Clone, Copy, Default)]
-#[repr(align(8))]
-pub struct Held {
-    id: u32,
-    pub origin: Origin,
-    pub is_suppressed: bool,
-    /// Whether a scenario removed the trait to make room for one of its own.
-    pub is_removed: bool,
-}
+pub struct Held(u32);
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Origin {
+    Rolled,
     /// Forced by the kind, the request or a backstory.
     Forced,
-    #[default]
-    Rolled,
     /// Won by an entry with a chance, of the race or a backstory.
     Lot,
     Gene,
@@ -50,16 +42,51 @@ pub enum Origin {
 }
 
 impl Held {
+    const ID_BITS: u32 = 27;
+    const SUPPRESSED: u32 = 1 << 30;
+    const REMOVED: u32 = 1 << 31;
+
+    #[inline(always)]
     pub fn new(id: usize, origin: Origin) -> Self {
-        Self { id: id as u32, origin, is_suppressed: false, is_removed: false }
+        Self(id as u32 | (origin as u32) << Self::ID_BITS)
     }
 
     /// An index into the table of traits, which has an entry for each degree.
+    #[inline(always)]
     pub fn id(self) -> usize {
-        self.id as usize
+        (self.0 % (1 << Self::ID_BITS)) as usize
     }
 
+    #[inline(always)]
+    pub fn origin(self) -> Origin {
+        match (self.0 % Self::SUPPRESSED) >> Self::ID_BITS {
+            0 => Origin::Rolled,
+            1 => Origin::Forced,
+            2 => Origin::Lot,
+            3 => Origin::Gene,
+            _ => Origin::Scenario,
+        }
+    }
+
+    pub fn is_suppressed(self) -> bool {
+        self.0 & Self::SUPPRESSED != 0
+    }
+
+    /// Whether a scenario removed the trait to make room for one of its own.
+    pub fn is_removed(self) -> bool {
+        self.0 & Self::REMOVED != 0
+    }
+
+    #[inline(always)]
     pub fn is_active(self) -> bool {
-        !self.is_suppressed & !self.is_removed
+        self.0 < Self::SUPPRESSED
+    }
+
+    pub fn suppress_if(&mut self, holds: bool) {
+        self.0 |= if holds { Self::SUPPRESSED } else { 0 };
+    }
+
+    pub fn remove(&mut self) {
+        self.0 |= Self::REMOVED;
     }
 }

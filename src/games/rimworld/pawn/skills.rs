@@ -9,13 +9,14 @@ use super::crowd::Crowd;
 use super::gains::{Gains, Lookup};
 use super::genes::Genomes;
 use super::person::Origin;
+use super::planes::SkillPlanes;
 use super::request::PawnRequest;
 use super::traits::Traits;
 use crate::base::block::{Aligned, BLOCK, Block, Buffer, ColumnId, Columns};
 use crate::base::bounds::Bounds;
 use crate::base::curve::Curve;
 use crate::base::error::{Error, Result};
-use crate::base::simd::{Marks, update, update_with, update_with_two, vectorized};
+use crate::base::simd::{Marks, update, update_with, vectorized};
 use crate::games::rimworld::learning::MOST_LEVEL;
 use crate::games::rimworld::work::SkillSet;
 use crate::random::{BlockId, Decision, Density, Key, Piece, short_unit};
@@ -81,6 +82,7 @@ struct SkillScratch {
     level: Buffer<f32>,
     squeezed: Buffer<f32>,
     whole: Buffer<i32>,
+    disabled: SkillPlanes,
 }
 
 /// Room for four halves of a word a row.
@@ -292,15 +294,13 @@ impl Skills {
         Marks::of(&crowd.has_skill_traits, identity).for_each(
             #[inline(always)]
             |row| {
-                for held in crowd.traits.of(row) {
-                    if !held.is_suppressed && held.origin != Origin::Scenario {
-                        traits
-                            .entry(held)
-                            .gains
-                            .iter()
-                            .for_each(|&(skill, gain)| trait_gains[skill].push((row, gain)));
+                traits.on_skills(&crowd.traits, row, |held| {
+                    if !held.is_suppressed() && held.origin() != Origin::Scenario {
+                        for &(skill, gain) in &traits.entry(held).gains {
+                            trait_gains[skill].push((row, gain));
+                        }
                     }
-                }
+                })
             },
         );
 
@@ -390,12 +390,12 @@ impl Skills {
         (traits, of_health): (&Traits, &[(usize, usize, i32)]),
         levels: &mut Levels,
     ) {
-        let Levels { stored, shown, work: SkillScratch { whole, .. }, .. } = levels;
+        let Levels { stored, shown, work: SkillScratch { whole, disabled, .. }, .. } = levels;
         // A scenario's gain is kept within the levels at once, and an aptitude only at the end.
         let mut changes = Vec::new();
         let asked = 0..if traits.can_change_shown_levels { BLOCK } else { 0 };
         for row in asked.filter(|&row| crowd.has_skill_traits[row]) {
-            for held in crowd.traits.of(row).filter(|held| held.origin == Origin::Scenario) {
+            for held in crowd.traits.of(row).filter(|held| held.origin() == Origin::Scenario) {
                 traits
                     .entry(held)
                     .gains
@@ -412,29 +412,28 @@ impl Skills {
         }
         changes
             .extend(of_health.iter().map(|&(skill, row, aptitude)| (skill, row, aptitude, false)));
+        disabled.fill(&crowd.disabled, self.len());
         for (index, skill) in self.chosen(set) {
-            update_with(whole, &stored[index], |_, level| level.into());
-            for &(_, row, change, is_gain) in changes.iter().filter(|(skill, ..)| *skill == index) {
-                whole[row] = if is_gain {
-                    (whole[row] + change).clamp(0, MOST_LEVEL)
-                } else {
-                    whole[row] + change
-                };
+            let mut changes = changes.iter().filter(|(skill, ..)| *skill == index).peekable();
+            let has_aptitudes = !skill.aptitudes.is_empty() && !self.aptitudes_are_stored;
+            let shown = &mut shown[index];
+            if has_aptitudes || changes.peek().is_some() {
+                update_with(whole, &stored[index], |_, level| level.into());
+                for &(_, row, change, is_gain) in changes {
+                    let level = whole[row] + change;
+                    whole[row] = if is_gain { level.clamp(0, MOST_LEVEL) } else { level };
+                }
+                for (level, &genome) in
+                    whole.iter_mut().zip(&*crowd.genomes).filter(|_| has_aptitudes)
+                {
+                    *level += skill.aptitude(genome);
+                }
+                update_with(shown, whole, |_, level| level.clamp(0, MOST_LEVEL) as i8);
+            } else {
+                shown.copy_from_slice(&stored[index]);
             }
-            if !skill.aptitudes.is_empty() && !self.aptitudes_are_stored {
-                whole
-                    .iter_mut()
-                    .zip(&*crowd.genomes)
-                    .for_each(|(level, &genome)| *level += skill.aptitude(genome));
-            }
-            update_with_two(
-                &mut shown[index],
-                whole,
-                &crowd.disabled,
-                move |_, level, disabled| {
-                    (level.clamp(0, MOST_LEVEL) & ((disabled >> index & 1) as i32 - 1)) as i8
-                },
-            );
+            let (disabled, bit) = disabled.of(index);
+            update_with(shown, disabled, move |level, own| level & -i8::from(own & bit == 0));
         }
     }
 

@@ -51,7 +51,7 @@ impl Character {
     }
 
     fn tell_trait(&self, held: Held) -> String {
-        let origin = match held.origin {
+        let origin = match held.origin() {
             Origin::Forced => "forced by a backstory, the kind or the request",
             Origin::Rolled => "rolled",
             Origin::Lot => "from the entries of the race or an alien backstory",
@@ -59,8 +59,8 @@ impl Character {
             Origin::Scenario => "from the scenario",
         };
         let fate = match held {
-            Held { is_removed: true, .. } => ", and removed by the scenario",
-            Held { is_suppressed: true, .. } => ", and suppressed",
+            _ if held.is_removed() => ", and removed by the scenario",
+            _ if held.is_suppressed() => ", and suppressed",
             _ => "",
         };
         format!("Trait: {}, {origin}{fate}.", self.traits.table.names.shown()[held.id()])

@@ -134,6 +134,11 @@ impl Backstories {
         }))
     }
 
+    /// Whether pawns come to have an adulthood between two birthdays.
+    pub fn read_exact_age(&self) -> bool {
+        self.grown_from.is_finite() && self.grown_from.fract() != 0.0
+    }
+
     /// Whether a pawn of this whole age has an adulthood. `None` if that changes within the year, or
     /// if it is older than any and none has one.
     pub fn is_grown(&self, age: usize) -> Option<bool> {

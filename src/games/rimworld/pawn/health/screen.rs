@@ -94,9 +94,10 @@ impl Screen {
         (id, attempt): (BlockId, u32),
         ages: &[i32],
         rows: &[usize],
+        rolls: &mut Rolls,
     ) -> Vec<usize> {
         const RISK: Decision = Decision::named("risk to health");
-        let rolls: Rolls = id.key(RISK, attempt).rolls();
+        let rolls = &*rolls.redraw(id.key(RISK, attempt));
         let is_at_risk = |&row: &usize| {
             let age = ages[row] as usize;
             match self.limits[age] - i32::from(rolls.tops()[row]) {

@@ -135,7 +135,12 @@ fn fates(pawns: &Pawns, is_wimp: bool, blocks: u64) -> [f64; 3] {
             AgeSource::Drawn(density) => density.quantiles(&mut exact_ages),
             _ => exact_ages.fill(pawns.ages.bounds.low),
         }
-        let at_risk = health.screen.at_risk((id, 0), &exact_ages.map(|age| age as i32), &rows);
+        let at_risk = health.screen.at_risk(
+            (id, 0),
+            &exact_ages.map(|age| age as i32),
+            &rows,
+            &mut Default::default(),
+        );
         for (row, exact_age) in exact_ages.into_iter().enumerate() {
             let mut person =
                 Person { gender: row % 2, exact_age, age: exact_age as usize, ..Person::default() };

@@ -43,7 +43,7 @@ impl Traits {
             let genome = &genomes[own_genomes[row] as usize];
             let all = self.incapable(lasting[row], genome, ages[row] as usize);
             incapable[row] = all;
-            disabled[row] = crowd.known.disabled(&self.skill_needs, all);
+            disabled[row] = self.skill_needs.disabled(all);
         }
     }
 
@@ -60,15 +60,15 @@ impl Traits {
                 person
                     .traits
                     .iter_mut()
-                    .for_each(|held| held.is_suppressed |= !gives_way && is_rival(held));
+                    .for_each(|held| held.suppress_if(!gives_way && is_rival(held)));
                 let mut own = Held::new(id, Origin::Gene);
-                own.is_suppressed = gives_way;
+                own.suppress_if(gives_way);
                 person.traits.push(own);
                 person.has_skill_traits |= self.table.entries[id].bears_on_skills;
             }
         }
         for held in &mut person.traits {
-            held.is_suppressed |= genome.suppressed_traits.contains(&held.id());
+            held.suppress_if(genome.suppressed_traits.contains(&held.id()));
         }
         person.lasting = self.lasting(person);
     }
@@ -93,7 +93,7 @@ impl Traits {
     fn add_late(&self, mut stream: Stream, person: &mut Person) {
         for &id in &self.late {
             let [happens, victim] = [stream.word(), stream.word()].map(unit);
-            let present = || (0..person.traits.len()).filter(|&at| !person.traits[at].is_removed);
+            let present = || (0..person.traits.len()).filter(|&at| !person.traits[at].is_removed());
             if happens >= self.late_chance
                 || present().any(|at| person.traits[at].id() == id)
                 || !self.may_gain(id, person, &mut stream)
@@ -104,7 +104,7 @@ impl Traits {
                 |id| person.stories.iter().any(|&story| self.stories[story].forced.contains(&id));
             let removable: Vec<usize> = present()
                 .filter(|&at| {
-                    person.traits[at].origin != Origin::Scenario
+                    person.traits[at].origin() != Origin::Scenario
                         && !by_story(person.traits[at].id())
                 })
                 .collect();
@@ -118,7 +118,7 @@ impl Traits {
                 })
                 .or_else(|| removable.get((victim * removable.len() as f64) as usize).copied());
             if let Some(at) = removed {
-                person.traits[at].is_removed = true;
+                person.traits[at].remove();
             }
             person.traits.push(Held::new(id, Origin::Scenario));
             person.has_skill_traits |= self.table.entries[id].bears_on_skills;

@@ -1,12 +1,24 @@
 //! What one pawn may gain, and what gaining it changes.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::Traits;
 use super::bans::Ban;
 use super::table::{LANE, union};
-use crate::base::block::{has_member, insert_member};
-use crate::games::rimworld::pawn::person::{Held, Origin, Person};
+use crate::base::block::{for_each_member, has_member, insert_member};
+use crate::games::rimworld::pawn::crowd::TraitLists;
+use crate::games::rimworld::pawn::person::{Held, Origin, Person, USUAL_TRAITS};
 use crate::games::rimworld::work::Incapable;
 use crate::random::{Stream, unit};
+
+/// What the traits that are forced on a pawn add to its outset.
+pub struct Opening {
+    pub traits: SmallVec<[Held; USUAL_TRAITS]>,
+    pub has_skill_traits: bool,
+    pub disables: Incapable,
+    pub bars: SmallVec<[u64; 2 * LANE]>,
+    pub threshold: f64,
+}
 
 impl Traits {
     /// Bars the traits that a pawn's kind, age and backstories rule out. Returns the work that these
@@ -62,6 +74,28 @@ impl Traits {
                 self.add(id, Origin::Forced, person, barred);
             }
         }
+    }
+
+    pub(super) fn opening(&self, stories: [usize; 2]) -> Opening {
+        let mut person = Person { stories, ..Person::default() };
+        let mut bars = smallvec![0; self.table.words];
+        self.force(&mut person, &mut bars);
+        let threshold = self.break_threshold(&person);
+        let Person { traits, has_skill_traits, lasting: disables, .. } = person;
+        Opening { traits, has_skill_traits, disables, bars, threshold }
+    }
+
+    /// Those of a pawn's traits that may bear on skills or passions. It is nearly always one of the
+    /// usual places, and those are sifted with no branch.
+    #[inline(always)]
+    pub fn on_skills(&self, lists: &TraitLists, row: usize, mut visit: impl FnMut(Held)) {
+        let (usual, length) = (&lists.places[..USUAL_TRAITS], lists.lengths[row] as usize);
+        let bears =
+            |place: usize| (place < length) & self.briefs[usual[place][row].id()].bears_on_skills;
+        let found =
+            (0..USUAL_TRAITS).fold(0, |found, place| found | u64::from(bears(place)) << place);
+        for_each_member(&[found], |place| visit(usual[place][row]));
+        (USUAL_TRAITS..length).for_each(|place| visit(lists.places[place][row]));
     }
 
     pub(super) fn forced_on(&self, stories: [usize; 2]) -> impl Iterator<Item = usize> {

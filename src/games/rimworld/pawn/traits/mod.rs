@@ -25,6 +25,7 @@ use crate::model::Inputs;
 use crate::random::{Discrete, Tables};
 use alien::Lots;
 use bans::{Ban, Bans};
+use gain::Opening;
 use table::{Entry, GAY, SEXUALITIES, TraitTable};
 
 pub struct Traits {
@@ -51,6 +52,10 @@ pub struct Traits {
     /// For each backstory, the work that it or the kind disables, and whether either of them or the
     /// request forces a trait.
     outsets: Vec<(Incapable, bool)>,
+    /// The opening of a pawn whose backstories force nothing, then those of the backstories that do.
+    openings: Vec<Opening>,
+    /// For each backstory, which of those is that of a pawn whose other one forces nothing.
+    opening_of: Vec<u32>,
     /// Like `bars`, it ends with an entry for no trait.
     briefs: Vec<Brief>,
     /// The number of traits that a pawn aims for.
@@ -243,6 +248,8 @@ impl Traits {
         };
         let mut traits = Self {
             most_rolls: by_age.iter().map(most_rolls).collect(),
+            openings: Vec::new(),
+            opening_of: vec![0; stories.len()],
             outsets: stories.iter().map(outset).collect(),
             skill_needs: work.skill_needs(),
             is_newborn: pawn_request.is_newborn(),
@@ -292,6 +299,11 @@ impl Traits {
             most_sexuality_chance: 1.0,
             table,
         };
+        traits.openings.push(traits.opening([0, 0]));
+        for story in traits.stories.iter().positions(|own| !own.forced.is_empty()) {
+            traits.opening_of[story] = traits.openings.len() as u32;
+            traits.openings.push(traits.opening([story, 0]));
+        }
         let most_chance = |gender: usize| {
             let weight = |id: usize| traits.table.entries[id].commonality[gender];
             let heaviest = (0..traits.table.entries.len()).map(weight).fold(0.0, f64::max);

@@ -186,12 +186,24 @@ impl Traits {
             scratch.thresholds.fill(self.base_threshold);
         }
         has_forced.for_each(|row| {
-            let threshold = crowd.change_traits(row, |person| {
-                self.force(person, &mut scratch.barred[row * size..][..size]);
-                self.break_threshold(person)
-            });
-            scratch.thresholds[row] = threshold;
-            scratch.has_own_threshold[row] |= threshold != self.base_threshold;
+            let stories = crowd.stories_of(row);
+            let of_both;
+            let opening = match stories.map(|story| self.opening_of[story]) {
+                [first, second] if first.min(second) == 0 => {
+                    &self.openings[(first | second) as usize]
+                }
+                _ => {
+                    of_both = self.opening(stories);
+                    &of_both
+                }
+            };
+            crowd.traits.set(row, &opening.traits);
+            crowd.has_skill_traits[row] = opening.has_skill_traits;
+            crowd.lasting[row] |= opening.disables;
+            let barred = &mut scratch.barred[row * size..][..size];
+            barred.iter_mut().zip(&opening.bars).for_each(|(barred, bars)| *barred |= bars);
+            scratch.thresholds[row] = opening.threshold;
+            scratch.has_own_threshold[row] |= opening.threshold != self.base_threshold;
         });
     }
 
