@@ -96,12 +96,13 @@ pub fn narrow<F: Float>(value: f64) -> F {
     F::from(value).expect("one float fits another")
 }
 
+/// With this added to it, a number has its integer part in the low bits of the float.
+pub const INTEGER_SHIFT: f64 = (3_u64 << 51) as f64;
+
 /// The nearest whole number, ties to even. Unlike `as`, which saturates, this vectorises.
 #[inline(always)]
 pub fn nearest_i32(value: f64) -> i32 {
-    // At this magnitude the low bits of a float are its integer part.
-    const SHIFT: f64 = (3_u64 << 51) as f64;
-    (value + SHIFT).to_bits() as i32
+    (value + INTEGER_SHIFT).to_bits() as i32
 }
 
 /// The rows of a block that pass a test. It suits tests that few rows pass, since it skips the

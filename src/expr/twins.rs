@@ -48,3 +48,40 @@ impl Twins {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::block::Columns;
+    use crate::base::bounds::Bounds;
+    use crate::base::source::Text;
+    use crate::expr::Scope;
+
+    #[test]
+    fn only_equal_expressions_become_one_node() {
+        let mut columns = Columns::default();
+        columns.whole("a", "", Bounds::new(0, 9));
+        columns.whole("b", "", Bounds::new(0, 9));
+        let texts = [
+            "a + b",
+            "a - b",
+            "b - a",
+            "a + 1",
+            "a + 2",
+            "a in [1, 3]",
+            "a in [1, 4]",
+            "interpolate(a, 0: 0, 9: 1)",
+            "interpolate(a, 0: 1, 9: 0)",
+            "if(a > b, 'x', 'y')",
+            "if(a > b, 'x', 'z')",
+        ];
+        let mut twins = Twins::default();
+        let mut id = |text| {
+            let expr = Scope::reading(&columns).compile(&Text::standalone("test", text)).unwrap();
+            twins.merged(&expr).id()
+        };
+        let (first, again) = (texts.map(&mut id), texts.map(&mut id));
+        assert!(first == again);
+        assert!(itertools::Itertools::all_unique(&mut first.iter()));
+    }
+}

@@ -116,10 +116,12 @@ impl Sample<'_> {
         self.block.wants(column)
     }
 
+    #[inline(always)]
     pub fn stream(&self, decision: Decision) -> Stream {
         self.id.key(decision, 0).stream(self.row)
     }
 
+    #[inline]
     pub fn put(&mut self, column: ColumnId, value: impl Into<f64>) {
         let value = value.into();
         debug_assert!(self.bounds[column.0].contains(value), "{value} in column {}", column.0);

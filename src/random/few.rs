@@ -2,7 +2,7 @@
 
 use super::{Discrete, Rolls};
 use crate::base::block::BLOCK;
-use crate::base::simd::{Marks, update_with, vectorized};
+use crate::base::simd::{INTEGER_SHIFT, Marks, update_with, vectorized};
 
 /// With more values than this, a look-up for each row is faster than a comparison for each value.
 pub(super) const FEW_VALUES: usize = 12;
@@ -17,18 +17,31 @@ struct Edge {
 }
 
 /// A value that a table can give for a whole block.
-pub trait Pick: Copy + From<i16> + 'static {
+pub trait Pick: Copy + 'static {
+    fn of_small(small: i16) -> Self;
+
     /// Itself, if it is a whole number of 16 bits.
     fn as_small(self) -> Option<i16>;
 }
 
 impl Pick for i32 {
+    #[inline(always)]
+    fn of_small(small: i16) -> Self {
+        small.into()
+    }
+
     fn as_small(self) -> Option<i16> {
         self.try_into().ok()
     }
 }
 
 impl Pick for f64 {
+    /// A conversion would take two shuffles for each vector, where this takes one.
+    #[inline(always)]
+    fn of_small(small: i16) -> Self {
+        Self::from_bits(INTEGER_SHIFT.to_bits().wrapping_add_signed(small.into())) - INTEGER_SHIFT
+    }
+
     fn as_small(self) -> Option<i16> {
         Some(self as i16).filter(|&small| Self::from(small).to_bits() == self.to_bits())
     }
@@ -58,7 +71,7 @@ impl<T: Pick> Discrete<T> {
         let codes = bytemuck::cast_mut(codes);
         let has_ties = search(&all[..count], tops, codes);
         if are_small {
-            update_with(out, codes, |_, code| code.into());
+            update_with(out, codes, |_, code| T::of_small(code));
         } else {
             out.iter_mut().zip(&*codes).for_each(|(out, &at)| *out = self.outcomes[at as usize].1);
         }

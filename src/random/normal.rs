@@ -90,10 +90,20 @@ mod tests {
     use statrs::distribution::{ContinuousCDF, Normal};
 
     use super::*;
+    use crate::random::{BlockId, Decision};
 
     #[test]
     fn the_extreme_words_lie_within_nine_deviations() {
         assert!([0, u64::MAX].iter().all(|&word| standard_normal(word).abs() < 9.0));
+    }
+
+    #[test]
+    fn a_block_gets_the_same_draws_as_each_row_alone() {
+        let mut words = BlockId::default().key(Decision::named("test"), 0).words();
+        words[..2].copy_from_slice(&[0, u64::MAX]);
+        let mut together = [0.0; BLOCK];
+        standard_normals(&words, &mut together);
+        assert_eq!(together, words.map(standard_normal));
     }
 
     #[test]

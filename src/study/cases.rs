@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::{Index, IndexMut};
 
+use itertools::iproduct;
+
 use super::cap::RaisedCap;
 use super::context::Context;
 use super::optional;
@@ -19,6 +21,8 @@ use crate::scenario::{Fingerprint, Layers, Scenario, Setup, Variant};
 
 /// Past these bytes, cases put their models away once they are checked, and build them again for their turn.
 const MOST_KEPT_MODELS: usize = 100 << 20;
+/// A model is weighed only once it is built, so few are built side by side.
+const MOST_BUILT_AT_ONCE: usize = 4;
 /// The memory that must stay free for sampling and reporting, whatever the cases take.
 const WORKING_MEMORY: u64 = 128 << 20;
 
@@ -97,17 +101,17 @@ impl<'a> Cases<'a> {
         let points = (0..cases.sweep.points()).map(Some).filter(|_| !cases.sweep.is_empty());
         for point in [None].into_iter().chain(points).collect::<Vec<_>>() {
             let changes = point.map_or(Ok(Setup::default()), |point| cases.sweep.setup(point))?;
-            let cohort = cases.add(point, changes, None);
-            for variant in 0..cases.variants() {
-                let outcome = cases.prepare(Case { cohort, variant });
-                let is_excused = |error: &Error| match point {
-                    Some(point) => cases.sweep.excuses(point, error),
-                    // A sweep may give the key without which the scenario's own request is not complete.
-                    None => !cases.sweep.is_empty(),
-                };
-                if let Err(error) = outcome
-                    && (error.is_cancelled() || !is_excused(&error))
-                    && !(variant == 0 && cases.stands_in_for_base(&error)?)
+            cases.add(point, changes, None);
+        }
+        let all = iproduct!(0..cases.cohorts.len(), 0..cases.variants());
+        let all: Vec<Case> = all.map(|(cohort, variant)| Case { cohort, variant }).collect();
+        // The scenario's own cases load the game's files, which threads would each do for themselves.
+        let (own, swept) = all.split_at(cases.variants());
+        let threads = &context.sampler.threads;
+        for batch in own.chunks(1).chain(swept.chunks(threads.len().min(MOST_BUILT_AT_ONCE))) {
+            for (&case, built) in batch.iter().zip(threads.map(batch, |&case| cases.build(case))) {
+                if let Err(error) = cases.keep(case, built)
+                    && !cases.may_stay_blank(case, &error)?
                 {
                     return Err(error);
                 }
@@ -116,6 +120,16 @@ impl<'a> Cases<'a> {
         cases.require_no_empty_line()?;
         cases.require_columns()?;
         Ok(cases)
+    }
+
+    fn may_stay_blank(&mut self, case: Case, error: &Error) -> Result<bool> {
+        let is_excused = match self.cohorts[case.cohort].point {
+            Some(point) => self.sweep.excuses(point, error),
+            // A sweep may give the key without which the scenario's own request is not complete.
+            None => !self.sweep.is_empty(),
+        };
+        Ok(is_excused && !error.is_cancelled()
+            || case.variant == 0 && self.stands_in_for_base(error)?)
     }
 
     /// Whether the base may stay blank, since only a variant's mods have what the request names.
@@ -231,9 +245,8 @@ impl<'a> Cases<'a> {
         self.prepare(adjusted).map(|()| adjusted)
     }
 
-    fn add(&mut self, point: Option<usize>, at_point: Setup, adjustments: Option<Setup>) -> usize {
+    fn add(&mut self, point: Option<usize>, at_point: Setup, adjustments: Option<Setup>) {
         self.cohorts.push(Cohort { point, at_point, adjustments, prepared: BTreeMap::new() });
-        self.cohorts.len() - 1
     }
 
     fn variant(&self, case: Case) -> Option<&'a Variant> {
@@ -252,28 +265,39 @@ impl<'a> Cases<'a> {
     }
 
     fn prepare(&mut self, case: Case) -> Result<()> {
-        if !self.cohorts[case.cohort].prepared.contains_key(&case.variant) {
-            let raised = self.raised_caps.get(&case).copied();
-            let raised_cap = raised.map(|raised| raised.steps);
-            let changes = self.layers(case).changes();
-            let exact = changes.exact.or(self.is_exact.then_some(true));
-            let mut prepared = self.context.tried(&Setup { raised_cap, exact, ..changes });
-            if let Some(variant) = self.variant(case) {
-                prepared = prepared.map_err(|error| error.at(&variant.name.place));
-            }
-            self.cases_prepared += 1;
-            if let Ok(prepared) = &mut prepared {
-                prepared.is_slow |= raised.is_some_and(|raised| raised.is_slow);
-                self.bytes_of_models += prepared.program.model().bytes();
-                if self.bytes_of_models > MOST_KEPT_MODELS && self.cases_prepared > 1 {
-                    prepared.program.model = None;
-                    let cases =
-                        || format!("going on past {} cases", count(self.cases_prepared as u64));
-                    memory::require(WORKING_MEMORY, cases)?;
-                }
-            }
-            self.cohorts[case.cohort].prepared.insert(case.variant, prepared.map(Box::new));
+        if self.cohorts[case.cohort].prepared.contains_key(&case.variant) {
+            return self.get(case).map(drop);
         }
+        self.keep(case, self.build(case))
+    }
+
+    fn build(&self, case: Case) -> Result<PreparedCase> {
+        let raised = self.raised_caps.get(&case).copied();
+        let raised_cap = raised.map(|raised| raised.steps);
+        let changes = self.layers(case).changes();
+        let exact = changes.exact.or(self.is_exact.then_some(true));
+        let mut prepared = self.context.tried(&Setup { raised_cap, exact, ..changes });
+        if let Some(variant) = self.variant(case) {
+            prepared = prepared.map_err(|error| error.at(&variant.name.place));
+        }
+        if let Ok(prepared) = &mut prepared {
+            prepared.is_slow |= raised.is_some_and(|raised| raised.is_slow);
+        }
+        prepared
+    }
+
+    /// Stores a case, and fails if it is blank.
+    fn keep(&mut self, case: Case, mut prepared: Result<PreparedCase>) -> Result<()> {
+        self.cases_prepared += 1;
+        if let Ok(prepared) = &mut prepared {
+            self.bytes_of_models += prepared.program.model().bytes();
+            if self.bytes_of_models > MOST_KEPT_MODELS && self.cases_prepared > 1 {
+                prepared.program.model = None;
+                let cases = || format!("going on past {} cases", count(self.cases_prepared as u64));
+                memory::require(WORKING_MEMORY, cases)?;
+            }
+        }
+        self.cohorts[case.cohort].prepared.insert(case.variant, prepared.map(Box::new));
         self.get(case).map(drop)
     }
 

@@ -1,11 +1,5 @@
 use super::distribution::Bin;
-use super::export::RowFormat;
-use super::rows::Rows;
-use super::{Field, csv, pivot, plain};
-
-fn no_rows() -> Rows<'static> {
-    Rows { numbering: vec![("sample", Vec::new())], columns: Vec::new(), is_produced: Vec::new() }
-}
+use super::{Field, csv, pivot};
 
 #[test]
 fn bins_start_at_multiples_of_their_width_on_both_sides_of_zero() {
@@ -35,22 +29,38 @@ fn csv_tells_a_blank_from_an_empty_text_and_runs_no_formula() {
     );
 }
 
+/// The expected text is what Python's polars writes for the same frame, after a byte-order mark.
 #[test]
-fn the_plain_twin_refuses_parquet() {
-    let error = plain::Sink::new(Vec::new(), RowFormat::Parquet, no_rows()).err().unwrap();
-    assert!(error.message().contains("cannot write Parquet"), "{error}");
+fn a_table_is_written_as_polars_writes_it() {
+    let rows = [
+        (Some(""), 0.1 + 0.2, r#""",0.30000000000000004"#),
+        (Some(" "), 0.0, " ,0.0"),
+        (Some("plain"), -0.0, "plain,-0.0"),
+        (Some("a,b"), 5e-324, r#""a,b",5e-324"#),
+        (Some(r#"say "hi""#), f64::MAX, r#""say ""hi""",1.7976931348623157e+308"#),
+        (Some("\""), f64::NAN, r#""""",NaN"#),
+        (Some("two\nlines"), f64::NEG_INFINITY, "\"two\nlines\",-inf"),
+        (Some("cr\r"), 1e-5, "\"cr\r\",0.00001"),
+        (Some("é;#"), 1.5e-6, "é;#,1.5e-6"),
+        (Some("it's"), 1e15, "it's,1000000000000000.0"),
+        (None, 1e16, ",1e+16"),
+    ];
+    let texts = Field::Text(rows.map(|row| row.0.map(str::to_owned)).into());
+    let numbers = Field::Number(rows.map(|row| Some(row.1)).into());
+    assert_eq!(
+        String::from_utf8(csv(vec![(r#"a,"b""#, texts), ("x", numbers)])).unwrap(),
+        format!("\u{feff}\"a,\"\"b\"\"\",x\n{}\n", rows.map(|row| row.2).join("\n"))
+    );
 }
 
 #[cfg(feature = "polars")]
 mod against_polars {
-    use polars::prelude::{ChunkAgg, Column, CsvWriter, DataFrame, Float64Chunked, SerWriter};
+    use polars::prelude::{ChunkAgg, Float64Chunked};
     use rand_xoshiro::Xoshiro256PlusPlus;
     use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-    use super::*;
-    use crate::tables::rows::ColumnValues;
     use crate::tables::sum::sum;
-    use crate::tables::with_polars;
+    use crate::tables::{plain, with_polars};
 
     const TEXTS: [&str; 10] =
         ["", " ", "plain", "a,b", "say \"hi\"", "\"", "two\nlines", "cr\r", "é;#", "it's"];
@@ -58,17 +68,6 @@ mod against_polars {
     fn words(seed: u64) -> impl FnMut() -> u64 {
         let mut generator = Xoshiro256PlusPlus::seed_from_u64(seed);
         move || generator.next_u64()
-    }
-
-    /// The floats whose text is most easily got wrong, and then some of every size.
-    fn floats() -> Vec<f64> {
-        let mut floats =
-            vec![0.1 + 0.2, 0.0, -0.0, 5e-324, f64::MAX, f64::NAN, f64::INFINITY, -f64::INFINITY];
-        floats.extend(
-            (-25..25).flat_map(|power| [1.0, -1.5].map(|digits| digits * 10_f64.powi(power))),
-        );
-        floats.extend(std::iter::repeat_with(words(1)).take(2_000).map(f64::from_bits));
-        floats
     }
 
     #[test]
@@ -110,75 +109,5 @@ mod against_polars {
             let theirs = Float64Chunked::from_vec("".into(), values.clone()).sum().unwrap();
             assert_eq!(sum(&values).to_bits(), theirs.to_bits(), "{length} values");
         }
-    }
-
-    #[test]
-    fn a_table_is_written_as_polars_writes_it() {
-        let texts: Vec<_> = TEXTS.iter().map(|&text| Some(text.to_owned())).chain([None]).collect();
-        let floats: Vec<_> = floats().into_iter().map(Some).chain([None]).collect();
-        let text = |name: &'static str, texts: &[Option<String>]| {
-            ((name, Field::Text(texts.to_vec())), Column::new(name.into(), texts))
-        };
-        let float = |name: &'static str, floats: &[Option<f64>]| {
-            ((name, Field::Number(floats.to_vec())), Column::new(name.into(), floats))
-        };
-        let wholes = Field::Number(vec![Some(-0.0), None, Some(999_999_999_999_999.0)]);
-        let integers = Column::new("n".into(), [Some(0_i64), None, Some(999_999_999_999_999)]);
-        for table in [
-            vec![text("", &texts), float("a,\"b\"", &floats[..texts.len()])],
-            vec![text("alone", &texts)],
-            vec![float("alone", &floats)],
-            vec![float("large", &[Some(1e15), Some(1e21), Some(1.0)])],
-            vec![text("blank", &[None, None])],
-            vec![text("no", &[]), float("rows", &[])],
-            vec![(("n", wholes), integers)],
-        ] {
-            let (ours, theirs): (Vec<_>, Vec<_>) = table.into_iter().unzip();
-            let mut expected = Vec::new();
-            CsvWriter::new(&mut expected)
-                .finish(&mut DataFrame::new_infer_height(theirs).unwrap())
-                .unwrap();
-            let mark = if expected.is_ascii() { "" } else { "\u{feff}" };
-            let expected = [mark.as_bytes(), &expected].concat();
-            assert_eq!(String::from_utf8(csv(ours)), String::from_utf8(expected));
-        }
-    }
-
-    #[test]
-    fn the_twin_exports_the_same_bytes() {
-        let floats = floats();
-        let rows = |range: std::ops::Range<usize>| {
-            let each = || range.clone();
-            Rows {
-                numbering: vec![("sample", each().map(|row| row as i64).collect())],
-                columns: vec![
-                    ("flag", ColumnValues::Flags(each().map(|row| row % 3 == 0).collect())),
-                    (
-                        "whole",
-                        ColumnValues::Integers(each().map(|row| (9 - row as i64).pow(5)).collect()),
-                    ),
-                    ("real", ColumnValues::Floats(floats[each()].to_vec())),
-                    (
-                        "a, name",
-                        ColumnValues::Texts(each().map(|row| TEXTS[row % 10].into()).collect()),
-                    ),
-                ],
-                is_produced: each().map(|row| row < 200 || row % 7 != 0).collect(),
-            }
-        };
-        let mut ours = Vec::new();
-        let mut theirs = Vec::new();
-        let mut twin = plain::Sink::new(&mut ours, RowFormat::Csv, rows(0..0)).unwrap();
-        let mut polars = with_polars::Sink::new(&mut theirs, RowFormat::Csv, rows(0..0)).unwrap();
-        for batch in [0..200, 200..floats.len()] {
-            twin.write(rows(batch.clone())).unwrap();
-            polars.write(rows(batch)).unwrap();
-        }
-        twin.finish().unwrap();
-        polars.finish().unwrap();
-        assert!(ours.starts_with(
-            b"sample,flag,whole,real,\"a, name\"\n0,true,59049,0.30000000000000004,\"\"\n"
-        ));
-        assert_eq!(String::from_utf8(ours), String::from_utf8(theirs));
     }
 }

@@ -21,8 +21,9 @@ const KEPT_FROM: [(&str, &[&str]); 7] = [
 ];
 
 /// Each of these crates is known in one place.
-const CRATES: [(&str, &str); 6] = [
+const CRATES: [(&str, &str); 7] = [
     ("polars::", "tables/"),
+    ("parquet::", "tables/export/"),
     ("rayon::", "base/threads.rs"),
     ("plotters::", "render/chart/paint.rs"),
     ("clap::", "cli/"),

@@ -1,6 +1,7 @@
 //! What each command prints, writes and exits with.
 
-use polars::prelude::{ParquetReader, SerReader};
+use parquet::file::reader::SerializedFileReader;
+use parquet::record::RowAccessor;
 use serde_json::json;
 
 use crate::support::{Output, Sandbox, ask, models, project, words};
@@ -173,11 +174,10 @@ fn sample_writes_the_rows_that_run_counts() {
     assert!(csv.starts_with(&sandbox.read("few.csv")));
 
     sandbox.run(&["sample", "s.toml", "--out", "all.parquet"]).succeeds();
-    let frame = ParquetReader::new(std::fs::File::open(sandbox.path("all.parquet")).unwrap())
-        .finish()
-        .unwrap();
-    assert_eq!(frame.shape(), (70_000, rows[0].len()));
-    assert_eq!(frame["traits"].str().unwrap().get(69_999), Some(rows[70_000][column("traits")]));
+    let file = SerializedFileReader::try_from(sandbox.path("all.parquet").as_path()).unwrap();
+    let (last, row) = file.into_iter().map(Result::unwrap).enumerate().last().unwrap();
+    assert_eq!((last, row.len()), (69_999, rows[0].len()));
+    assert_eq!(row.get_string(column("traits")).unwrap(), rows[70_000][column("traits")]);
 }
 
 #[test]

@@ -37,6 +37,11 @@ fn a_starting_team_is_rolled_again_until_it_covers_the_work() {
             ("P(all(age < 20))", (1.0 - none_can) / 5.0),
         ]);
     }
+    // Each member keeps the age that its backstories were rolled for.
+    townsfolk(&game, "--group 3 age=int(14,60)").gives(&[
+        ("P(any(age < 20 and adulthood != 'none'))", 0.0),
+        ("P(any(age >= 20 and adulthood == 'none'))", 0.0),
+    ]);
 }
 
 #[test]

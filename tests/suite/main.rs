@@ -1,4 +1,4 @@
-//! Tests of the whole program. They are one crate, so that polars is linked once.
+//! Tests of the whole program. They are one crate, so that they are linked once.
 
 mod audit;
 mod bad_input;

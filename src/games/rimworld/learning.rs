@@ -70,6 +70,22 @@ impl Default for Mind {
     }
 }
 
+impl Mind {
+    pub fn with(self, effect: Effect) -> Self {
+        Self {
+            learning: self.learning + effect.learning_offset,
+            forgetting: self.forgetting * effect.forgetting_factor,
+        }
+    }
+}
+
+/// One trait's part in a [`Mind`].
+#[derive(Clone, Copy)]
+pub struct Effect {
+    learning_offset: f64,
+    forgetting_factor: f64,
+}
+
 /// What is known of a mind before the pawn is drawn.
 #[derive(Clone, Copy)]
 pub struct MindBounds {
@@ -115,13 +131,11 @@ impl Learning {
         }
     }
 
-    /// The mind after it has gained a trait, given by its def.
-    pub fn with_trait(&self, mind: Mind, def: &str) -> Mind {
-        Mind {
-            learning: mind.learning
-                + self.rules.trait_offsets.get(def).map_or(0.0, |offset| offset.0),
-            forgetting: mind.forgetting
-                * self.rules.trait_decay.get(def).map_or(1.0, |factor| factor.0),
+    /// What a trait, given by its def, does to a mind.
+    pub fn effect_of(&self, def: &str) -> Effect {
+        Effect {
+            learning_offset: self.rules.trait_offsets.get(def).map_or(0.0, |offset| offset.0),
+            forgetting_factor: self.rules.trait_decay.get(def).map_or(1.0, |factor| factor.0),
         }
     }
 

@@ -67,11 +67,12 @@ impl<'a> Joint<'a> {
             stride *= digit.values as i32;
         }
 
-        let starts = std::array::from_fn(|row| start.wrapping_add((row % self.turns) as i32));
         held.resize(held.len().max(1).next_multiple_of(3), (&[0; BLOCK], 0));
-        for (pass, terms) in held.as_chunks::<3>().0.iter().enumerate() {
-            vectorized!(add_up(places, (pass == 0).then_some(starts), *terms));
-        }
+        let last_turn = self.turns as i32 - 1;
+        let mut passes = held.as_chunks::<3>().0.iter();
+        let first = passes.next().expect("there is a pass");
+        vectorized!(add_up(places, *first, move |row, _| start.wrapping_add(row & last_turn)));
+        passes.for_each(|terms| vectorized!(add_up(places, *terms, |_, so_far| so_far)));
         for (expr, stride) in computed {
             worker.evaluate(expr, spare);
             update_with(places, spare, move |place, value| {
@@ -92,18 +93,14 @@ impl<'a> Joint<'a> {
     }
 }
 
-/// Adds three columns, each times its stride, to what `places` holds, or else to `starts` in turn.
+/// Adds three columns, each times its stride, to what `start` makes of each row and its place so far.
 #[inline(always)]
-fn add_up(places: &mut [i32], starts: Option<[i32; 16]>, terms: [(&[i32], i32); 3]) {
-    let terms = terms.map(|(values, stride)| (&values.as_chunks::<16>().0[..BLOCK / 16], stride));
-    for (part, places) in places.as_chunks_mut::<16>().0[..BLOCK / 16].iter_mut().enumerate() {
-        let mut sums = starts.unwrap_or(*places);
-        for (values, stride) in terms {
-            for (sum, value) in sums.iter_mut().zip(values[part]) {
-                *sum = sum.wrapping_add(value.wrapping_mul(stride));
-            }
-        }
-        *places = sums;
+fn add_up(places: &mut [i32], terms: [(&[i32], i32); 3], start: impl Fn(i32, i32) -> i32) {
+    let terms = terms.map(|(values, stride)| (&values[..BLOCK], stride));
+    for (row, place) in places[..BLOCK].iter_mut().enumerate() {
+        *place = terms.iter().fold(start(row as i32, *place), |sum, (values, stride)| {
+            sum.wrapping_add(values[row].wrapping_mul(*stride))
+        });
     }
 }
 

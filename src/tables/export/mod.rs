@@ -8,6 +8,8 @@ mod matching;
 mod pages;
 #[cfg(feature = "polars")]
 mod parquet;
+#[cfg(test)]
+mod tests;
 
 use std::fmt::Display;
 use std::io::Write;

@@ -5,7 +5,7 @@ use super::outputs::{Outputs, tidy};
 use super::rules::Rules;
 use super::school::{Pupil, School};
 use super::{ADULT, STAGES};
-use crate::games::rimworld::learning::{Learning, Mind, Skill};
+use crate::games::rimworld::learning::{Effect, Learning, Mind, Skill};
 use crate::games::rimworld::pawn::person::Person;
 use crate::games::rimworld::pawn::traits::Traits;
 use crate::games::rimworld::work::{Incapable, SkillSet, skills_in};
@@ -17,7 +17,7 @@ pub struct Childhood {
     pub rules: Rules,
     pub learning: Learning,
     pub traits: Traits,
-    pub trait_defs: Vec<String>,
+    pub trait_effects: Vec<Effect>,
     pub skill_names: Vec<String>,
     pub work_types: usize,
     pub years: Vec<Year>,

@@ -227,7 +227,7 @@ fn build(inputs: &mut Inputs) -> Result<Built> {
     let childhood = Childhood {
         outputs,
         years: (0..=ADULT as usize).map(year).collect(),
-        trait_defs: world.traits(&defs).1.into_iter().map(str::to_owned).collect(),
+        trait_effects: world.traits(&defs).1.iter().map(|def| learning.effect_of(def)).collect(),
         learning,
         skill_names: defs.skills.keys().cloned().collect(),
         work_types: defs.work_types.len(),

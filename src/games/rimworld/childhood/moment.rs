@@ -154,7 +154,7 @@ impl Childhood {
         let now = (day * TICKS_A_DAY as f64).round() as i64;
         child.skills.iter_mut().for_each(|skill| self.learning.advance(skill, child.mind, now));
         self.traits.add(id, Origin::Rolled, &mut child.person, &mut child.barred);
-        child.mind = self.learning.with_trait(child.mind, &self.trait_defs[id]);
+        child.mind = child.mind.with(self.trait_effects[id]);
         for &(skill, gain) in &self.traits.table.entries[id].gains {
             let before = child.skills[skill].level;
             let after = (before + gain).clamp(0, MOST_LEVEL);

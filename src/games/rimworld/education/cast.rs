@@ -45,7 +45,7 @@ pub struct Nature {
 impl Nature {
     fn with(self, def: &str, learning: &Learning) -> Self {
         Self {
-            mind: learning.with_trait(self.mind, def),
+            mind: self.mind.with(learning.effect_of(def)),
             is_kind: self.is_kind || def == "Kind",
             is_abrasive: self.is_abrasive || def == "Abrasive",
             is_unmoved: self.is_unmoved || ["Psychopath", "TooSmart"].contains(&def),

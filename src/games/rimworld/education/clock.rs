@@ -17,7 +17,7 @@ pub struct Schedule {
     rolls: [f64; 3],
     interval: i64,
     pause: i64,
-    retry: f64,
+    retry: i64,
 }
 
 /// One sample's day.
@@ -126,9 +126,9 @@ impl Clock<'_> {
                 return wish;
             }
             // With nobody near, the wish is kept until there is, or until the pawn falls quiet.
-            let met = wish.saturating_add(
-                ((waits.next() / self.company_hazard).floor() * schedule.retry).min(1e15) as i64,
-            );
+            // The cast rounds down, and unlike `floor` it is no call.
+            let retries = (waits.next() / self.company_hazard).min(1e15) as i64;
+            let met = wish.saturating_add(retries.saturating_mul(schedule.retry));
             let kept_until = if self.ends[1] == TICKS_A_DAY { end } else { morning + self.ends[1] };
             if met == wish || met < kept_until {
                 return met;

@@ -169,7 +169,7 @@ impl Rules {
 
 impl Lesson {
     pub fn weight(&self, passions: usize) -> f64 {
-        self.base_weight * f64::from(self.weight_multiplier) * passions as f64
+        self.base_weight * f64::from(self.weight_multiplier) * f64::from(passions as u8)
     }
 
     pub fn is_master(&self, level: i32) -> bool {

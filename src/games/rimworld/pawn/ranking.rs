@@ -44,19 +44,26 @@ impl Ranking {
 
     /// Finds every pawn's passion for one skill: 0, 1 for minor or 2 for major.
     pub fn serve(&self, skill: usize, out: &mut [i32]) {
-        let Aligned(passions) = &mut Aligned([0; BLOCK]);
-        vectorized!(self.find(skill, passions));
-        update_with(out, passions, |_, passion| passion.into());
+        let Aligned(granted) = &mut Aligned([0; BLOCK]);
+        let Aligned(earlier) = &mut Aligned([0; BLOCK]);
+        vectorized!(self.grant(skill, granted));
+        let ((any, bit), (major, _)) = (self.earlier[0].of(skill), self.earlier[1].of(skill));
+        update_with_two(earlier, any, major, move |_, any, major| {
+            i8::from(any & bit != 0) + i8::from(major & bit != 0)
+        });
+        update_with_two(out, granted, earlier, |_, granted, earlier| {
+            (if granted > 0 { granted } else { earlier }).into()
+        });
     }
 
-    /// A skill's rank is the number of skills that beat it, so nothing needs sorting.
+    /// The passion that each pawn's tokens give a skill. Its rank is the number of skills that beat it,
+    /// so nothing needs sorting.
     #[inline(always)]
-    fn find(&self, skill: usize, passions: &mut [i8; BLOCK]) {
+    fn grant(&self, skill: usize, passions: &mut [i8; BLOCK]) {
         #[inline(always)]
         fn part_of<T>(rows: &[T], part: usize) -> &[T; PART] {
             &rows.as_chunks().0[part]
         }
-        let ((any, bit), (major, _)) = (self.earlier[0].of(skill), self.earlier[1].of(skill));
         for (part, passions) in passions.as_chunks_mut::<PART>().0.iter_mut().enumerate() {
             let own = part_of(&self.keys[skill], part);
             let mut ranks = [0; PART];
@@ -72,13 +79,10 @@ impl Ranking {
                 }
             }
             let (majors, all) = (part_of(&self.places[0], part), part_of(&self.places[1], part));
-            let (any, major) = (part_of(any, part), part_of(major, part));
             let mut found = [0; PART];
             for row in 0..PART {
-                let is_served = (own[row] > 0) & (ranks[row] < all[row]);
-                let granted = 1 + i8::from(ranks[row] < majors[row]);
-                let earlier = i8::from(any[row] & bit != 0) + i8::from(major[row] & bit != 0);
-                found[row] = if is_served { granted } else { earlier };
+                let granted = i8::from(ranks[row] < all[row]) + i8::from(ranks[row] < majors[row]);
+                found[row] = granted & -i8::from(own[row] > 0);
             }
             *passions = found;
         }

@@ -119,7 +119,6 @@ impl Traits {
         options: &mut Vec<usize>,
     ) {
         let threshold = self.break_threshold(person);
-        let entries = &self.table.entries;
         for _ in (0..count).filter(|_| self.has_candidates[person.gender]) {
             let candidates = &self.candidates[person.gender];
             let mut drawn = (0..self.tries).map(|_| candidates.pick(stream.word()) as usize);
@@ -128,10 +127,7 @@ impl Traits {
             else {
                 return;
             };
-            let first = entries.partition_point(|other| other.def < entries[id].def);
-            (first..entries.len())
-                .take_while(|&other| entries[other].def == entries[id].def)
-                .for_each(|degree| insert_member(barred, degree));
+            self.table.degrees_like(id).for_each(|degree| insert_member(barred, degree));
             options.push(id);
         }
     }

@@ -1,6 +1,7 @@
 //! Every degree of every trait, numbered, with its names turned into bits.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use itertools::Itertools;
 
@@ -60,6 +61,8 @@ pub struct TraitTable {
     /// its own def.
     rivals: Vec<u64>,
     by_def: HashMap<String, Vec<usize>>,
+    /// The entries of each def, by its position.
+    of_defs: Vec<Range<usize>>,
     /// The few entries that need any work.
     needy: Vec<usize>,
 }
@@ -73,12 +76,14 @@ impl TraitTable {
             words: 0,
             rivals: Vec::new(),
             by_def: HashMap::new(),
+            of_defs: Vec::new(),
             needy: Vec::new(),
         };
         for (def, (name, owner)) in defs.iter().enumerate() {
             let first = table.entries.len();
             let degrees = 0..owner.degree_datas.len();
             table.entries.extend(degrees.map(|place| entry(pawn_request, def, place)));
+            table.of_defs.push(first..table.entries.len());
             table.by_def.insert(name.clone(), (first..table.entries.len()).collect());
         }
 
@@ -124,6 +129,11 @@ impl TraitTable {
 
     pub fn degrees_of(&self, def: &str) -> &[usize] {
         self.by_def.get(def).map_or(&[], Vec::as_slice)
+    }
+
+    /// All the entries of an entry's def, which lie side by side.
+    pub fn degrees_like(&self, id: usize) -> Range<usize> {
+        self.of_defs[self.entries[id].def].clone()
     }
 
     pub fn id(&self, def: &str, degree: i32) -> Option<usize> {
