@@ -220,6 +220,14 @@ fn balancing(scratch: &Path) {
         best(&["ask", "civ4.goody", "mean(gold)", "-n", "100M"]),
     );
 
+    let pawns = "model = 'rimworld.pawn'\nsamples = '200k'\nmeasures.skill = 'mean(skill_total)'\n";
+    write("ages.toml", &format!("{pawns}sweep.age = '21..60'"));
+    row(
+        "40 points of 200k pawns, against 8M in one",
+        best(&["run", "ages.toml"]),
+        best(&["ask", "rimworld.pawn", "mean(skill_total)", "-n", "8M"]),
+    );
+
     write_game_and_mod(scratch, 15_000, 40_000);
     let yaks = "model = 'rimworld.pawn'\ngame = 'game'\nmods = ['mod']\nsamples = 1000\nmeasures.age = 'mean(age)'\n";
     write("one.toml", yaks);

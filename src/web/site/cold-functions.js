@@ -11,7 +11,7 @@ import readline from "node:readline";
  * Where sampling starts, and what it calls through a vtable. In a mangled name, each part of a path
  * follows its length.
  */
-const ROOTS = [/7sampler5tally$/, /5model9Generator(4fill|10fill_group)/];
+const ROOTS = [/7sampler4crew.*4Crew5tally$/, /5model9Generator(4fill|10fill_group)/];
 
 /**
  * Each function that the module defines, with the symbols that its body names.
