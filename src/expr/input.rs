@@ -1,14 +1,14 @@
 //! A number in a request, which may be drawn anew for each sample or each day.
 
-use super::eval::{Evaluator, Rows, not_a_number};
+use super::eval::{Days, Evaluator, Rows, not_a_number};
 use super::operator::Binary;
 use super::recipe::Recipe;
 use super::tree::Expr;
-use crate::base::block::Type;
+use crate::base::block::{Buffer, Type};
 use crate::base::bounds::Bounds;
 use crate::base::error::Result;
 use crate::base::number::plain;
-use crate::base::simd::vectorized;
+use crate::base::simd::{update, update_with, vectorized};
 use crate::base::source::Located;
 use crate::random::BlockId;
 
@@ -81,6 +81,32 @@ impl Input {
         }
         let is_allowed = value.clone().clamped(self.allowed).combined(Binary::Equal, value.clone());
         value.only_if(is_allowed)
+    }
+
+    /// Gives each row of a block the sum of what [`fill`](Self::fill) gives it on each of the days.
+    pub fn add_up(
+        &self,
+        evaluator: &mut Evaluator,
+        block: BlockId,
+        days: Days,
+        sums: &mut [f64],
+    ) -> Result<()> {
+        if !self.expr.varies_by_day() {
+            self.fill(evaluator, block, days.first, sums)?;
+            update(sums, move |value| value * f64::from(days.count));
+        } else if !self.needs_checking
+            && let Some(whole) = evaluator.sum_of_picks(&self.expr, block, days)
+        {
+            update_with(sums, &whole, |_, sum| sum.into());
+        } else {
+            sums.fill(0.0);
+            let mut values = Buffer::default().with_len(sums.len());
+            for day in days.each() {
+                self.fill(evaluator, block, day, &mut values)?;
+                update_with(sums, &values, |sum, value| sum + value);
+            }
+        }
+        Ok(())
     }
 
     /// Draws one value for each row of a block. `day` is 0 outside a day-by-day run.

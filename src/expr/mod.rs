@@ -30,7 +30,7 @@ pub use ambiguous::{Grouped, require_no_dashed_range};
 pub use arithmetic::{Arithmetic, Scale};
 pub use bounds::{EXPONENTIAL_REACH, NORMAL_REACH, geometric_reach, poisson_reach};
 pub use check::{DeclaredLoop, STEPS, Scope, declare, declare_loop, require_sound_functions};
-pub use eval::{Bundle, Evaluator, Filler, Rows, not_a_number};
+pub use eval::{Bundle, Days, Evaluator, Filler, Rows, not_a_number};
 pub use graph::Graph;
 pub use input::Input;
 pub use lex::names_in;

@@ -101,7 +101,7 @@ impl<T: Copy> Discrete<T> {
     }
 
     #[inline(always)]
-    fn index(&self, word: u64) -> usize {
+    pub(super) fn index(&self, word: u64) -> usize {
         let mut index = self.guide[(word >> self.shift) as usize] as usize;
         // One step is common enough to be worth taking without a branch.
         index += usize::from(word > self.outcomes[index].0);
@@ -281,6 +281,19 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn a_sum_of_picks_is_that_of_each_on_its_own() {
+        let table = Discrete::of_chances([(-7, 1.0), (0, 2.0), (3, 0.001), (32_767, 4.0)]);
+        let keys = (0..300).map(|day| BlockId::default().key(Decision::named("test"), day));
+        let mut expected = [0; BLOCK];
+        for rolls in keys.clone().map(|key| key.rolls()) {
+            (0..BLOCK).for_each(|row| expected[row] += table.pick(rolls.word(row)));
+        }
+        let rolls = &mut Default::default();
+        assert_eq!(table.sum_of_picks(keys.clone(), rolls).unwrap()[..], expected);
+        assert!(table.map(|value| f64::from(value) / 2.0).sum_of_picks(keys, rolls).is_none());
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! Picking from one table for a whole block. A table of few values is searched in vector registers.
 
-use super::{Discrete, Rolls};
-use crate::base::block::BLOCK;
+use super::{Discrete, Key, Rolls};
+use crate::base::block::{BLOCK, Buffer};
 use crate::base::simd::{INTEGER_SHIFT, Marks, update_with, vectorized};
 
 /// With more values than this, a look-up for each row is faster than a comparison for each value.
@@ -47,42 +47,76 @@ impl Pick for f64 {
     }
 }
 
+/// A table of few values, as the search reads it.
+struct Coded {
+    /// Each value's last top, with its code.
+    values: [(i16, i16); FEW_VALUES],
+    /// Whether every value is a small whole number, and so its own code. Others go by their positions.
+    are_small: bool,
+}
+
 impl<T: Pick> Discrete<T> {
     /// The same as [`pick`](Self::pick) for each row's word.
     pub fn pick_all(&self, rolls: &mut Rolls, out: &mut [T]) {
-        let count = self.outcomes.len();
-        if count > FEW_VALUES {
+        let Some(coded) = self.coded() else {
             for (row, (out, &top)) in out.iter_mut().zip(rolls.tops()).enumerate() {
                 *out = self.pick_from(top, || rolls.word(row));
             }
             return;
+        };
+        let codes = self.codes(&coded, rolls);
+        if coded.are_small {
+            update_with(out, codes, |_, code| T::of_small(code));
+        } else {
+            out.iter_mut().zip(codes).for_each(|(out, &at)| *out = self.outcomes[at as usize].1);
         }
-        // A small whole number is its own code. Any other values go by their positions.
-        let mut all = [(0, 0); FEW_VALUES];
+    }
+
+    /// Each row's sum of its picks with up to 65,535 keys, if the values are few, small and whole.
+    pub fn sum_of_picks(
+        &self,
+        keys: impl Iterator<Item = Key>,
+        rolls: &mut Rolls,
+    ) -> Option<Buffer<i32>> {
+        let coded = self.coded().filter(|coded| coded.are_small)?;
+        let mut sums = Buffer::default();
+        for key in keys {
+            let codes = self.codes(&coded, rolls.redraw(key));
+            update_with(&mut sums, codes, |sum, code| sum + i32::from(code));
+        }
+        Some(sums)
+    }
+
+    #[inline(always)]
+    fn coded(&self) -> Option<Coded> {
+        let outcomes = Some(&self.outcomes).filter(|outcomes| outcomes.len() <= FEW_VALUES)?;
+        let mut values = [(0, 0); FEW_VALUES];
         let mut are_small = true;
-        for (own, &(last, value)) in all.iter_mut().zip(&self.outcomes) {
+        for (own, &(last, value)) in values.iter_mut().zip(outcomes) {
             let small = value.as_small();
             are_small &= small.is_some();
             *own = (signed((last >> 48) as u16), small.unwrap_or(0));
         }
-        (0..).zip(&mut all).filter(|_| !are_small).for_each(|(at, own)| own.1 = at);
+        (0..).zip(&mut values).filter(|_| !are_small).for_each(|(at, own)| own.1 = at);
+        Some(Coded { values, are_small })
+    }
 
+    /// The code of each row's pick.
+    #[inline(always)]
+    fn codes<'r>(&self, coded: &Coded, rolls: &'r mut Rolls) -> &'r [i16; BLOCK] {
+        let values = &coded.values[..self.outcomes.len()];
         let (tops, codes) = rolls.tops_and_spare();
-        let codes = bytemuck::cast_mut(codes);
-        let has_ties = search(&all[..count], tops, codes);
-        if are_small {
-            update_with(out, codes, |_, code| T::of_small(code));
-        } else {
-            out.iter_mut().zip(&*codes).for_each(|(out, &at)| *out = self.outcomes[at as usize].1);
-        }
         // A top that equals an edge does not settle its pick, so such rows are picked again from
         // the whole word.
-        if has_ties {
-            for &(edge, _) in &all[..count - 1] {
-                Marks::of(&rolls.tops()[..out.len()], move |top| signed(top) == edge)
-                    .for_each(|row| out[row] = self.pick(rolls.word(row)));
+        if search(values, tops, bytemuck::cast_mut(codes)) {
+            for &(edge, _) in &values[..values.len() - 1] {
+                Marks::of(rolls.tops(), move |top| signed(top) == edge).for_each(|row| {
+                    let (_, code) = values[self.index(rolls.word(row))];
+                    rolls.tops_and_spare().1[row] = code.cast_unsigned();
+                });
             }
         }
+        bytemuck::cast_ref(rolls.tops_and_spare().1)
     }
 }
 

@@ -1,6 +1,6 @@
 //! `rimworld.meditation` against values that were worked out from the mod's rules.
 
-use crate::support::{Ask, ask, findings_of};
+use crate::support::{Ask, Sandbox, ask, findings_of};
 
 fn runs(options: &str) -> Ask {
     ask("rimworld.meditation", options)
@@ -56,6 +56,35 @@ fn hours_are_rolled_each_day_unless_wrapped_in_once() {
     // 775 XP take 238.46 hours at this rate.
     runs("focus=0.28 hours=once(pick(4,10))")
         .gives(&[("P(days == 60)", 0.5), ("P(days == 24)", 0.5)]);
+}
+
+/// Free levels that could come on any day, though none does, make a run go day by day.
+#[test]
+fn days_that_are_taken_together_end_as_they_do_one_by_one() {
+    let sandbox = Sandbox::new();
+    let rows = |request: &str| {
+        sandbox.write("runs.toml", format!("model = 'rimworld.meditation'\n[request]\n{request}"));
+        sandbox
+            .run(&["sample", "runs.toml", "-n", "2000", "--out", "runs.csv", "--force"])
+            .succeeds();
+        let text = sandbox.read("runs.csv");
+        let fields = text.lines().skip(1).flat_map(|line| line.split(','));
+        fields.map(|field| field.parse().unwrap()).collect::<Vec<f64>>()
+    };
+    for request in [
+        "hours = 'pick(4, 6, 8, 10)'\ntarget_level = 10",
+        "hours = 'int(0, 24)'\ndays = 40\ngo_juice = 0.5",
+        "hours = 'pick(0.5, 7.25)'\nfocus = 'once(uniform(0, 0.5))'\nneuroformers = 1",
+        "hours = 'once(int(1, 9))'\ngo_juice = 'once(int(0, 1))'",
+        "hours = 'clamp(normal(6, 3), 0, 16)'\nlost_days = '20%'",
+        "hours = 'if(day > 9, int(8, 12), 1)'\ndays = 2",
+    ] {
+        let (together, one_by_one) =
+            (rows(request), rows(&format!("{request}\ntitles = 'chance(1e-15)'")));
+        assert_eq!(together.len(), one_by_one.len());
+        let is_near = |(a, b): (&f64, &f64)| (a - b).abs() < 1e-7;
+        assert!(together.iter().zip(&one_by_one).all(is_near), "{request}");
+    }
 }
 
 #[test]

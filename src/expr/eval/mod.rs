@@ -19,7 +19,7 @@ pub use filler::Filler;
 
 use super::repeat::MOST_NESTING;
 use super::tree::{Draw, Expr, Id, Node};
-use crate::base::block::{Block, ColumnId, Story, Values};
+use crate::base::block::{Block, Buffer, ColumnId, Story, Values};
 use crate::base::error::{Error, Result};
 use crate::base::simd::{update, update_with, vectorized};
 use crate::base::source::Place;
@@ -40,6 +40,19 @@ pub struct Rows<'a> {
     pub others: &'a [Block],
     /// In a group, the first member's columns, which include those of the whole group.
     pub shared: &'a [Values],
+}
+
+/// Some days in a row.
+#[derive(Clone, Copy)]
+pub struct Days {
+    pub first: u32,
+    pub count: u16,
+}
+
+impl Days {
+    pub fn each(self) -> Range<u32> {
+        self.first..self.first + u32::from(self.count)
+    }
 }
 
 /// The error for a value that came out as NaN or infinite.
@@ -147,6 +160,22 @@ impl Evaluator {
                 let ran = self.machine.run(routine, rows, len, &mut [out], &mut Notes::default());
                 ran.expect("only a loop fails");
             }
+        }
+    }
+
+    /// Each row's sum of a daily pick over some days, if that is quicker than each day on its own.
+    pub(super) fn sum_of_picks(
+        &mut self,
+        expr: &Expr,
+        block: BlockId,
+        days: Days,
+    ) -> Option<Buffer<i32>> {
+        match expr.node() {
+            Node::Draw(site, Draw::Table(table)) if site.daily => {
+                let keys = days.each().map(|day| block.key(site.decision, day));
+                table.sum_of_picks(keys, &mut self.rolls)
+            }
+            _ => None,
         }
     }
 }

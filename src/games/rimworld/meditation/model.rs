@@ -3,7 +3,7 @@
 use super::routine::{Dice, Drawn, Extremes, Routine};
 use super::run::{Course, Runs, XP_SLACK};
 use super::talents;
-use crate::base::block::{BLOCK, Block, ColumnId, Columns, Type};
+use crate::base::block::{BLOCK, Block, ColumnId, Columns, Story, Type};
 use crate::base::bounds::Bounds;
 use crate::base::error::Result;
 use crate::base::simd::{nearest_i32, update_with};
@@ -76,19 +76,32 @@ impl Psycaster {
             .map_or(0.0, |(_, bounds)| bounds.high)
     }
 
-    /// `watch` sees the runs once each day's plan is made. Returns whether the days ran out.
+    /// Runs the course, and returns whether any run was still under way when the days ran out.
+    /// A story is told of every day.
     fn simulate(
         &self,
         dice: &mut impl Dice,
         runs: &mut Runs,
-        mut watch: impl FnMut(u32, &Runs),
+        mut story: Option<&mut Story>,
     ) -> Result<bool> {
+        let Self { course, routine, .. } = self;
         let mut spare = vec![0.0; runs.xp.len()];
-        runs.simulate(&self.course, |day, runs| {
-            self.routine.plan(dice, day, &self.course, runs, &mut spare)?;
-            watch(day, runs);
-            Ok(())
-        })
+        runs.start(course);
+        let mut day = 1;
+        while day <= course.last_day {
+            routine.plan(dice, day, course, runs, &mut spare)?;
+            if let Some(story) = &mut story {
+                story.lines.extend(self.tell(day, runs, story.row));
+            }
+            if !runs.live(course, day) {
+                return Ok(false);
+            }
+            day = match day {
+                1 if story.is_none() => routine.skip_ahead(dice, course, runs, &mut spare)?,
+                _ => day + 1,
+            };
+        }
+        Ok(true)
     }
 
     /// The `upgrades` of the request on each run's last day.
@@ -135,7 +148,7 @@ impl Psycaster {
             let mut only = Runs::new(1);
             let mut evaluator = Evaluator::default();
             let dice = &mut Drawn(&mut evaluator, BlockId::default());
-            self.simulate(dice, &mut only, |_, _| ())?;
+            self.simulate(dice, &mut only, None)?;
             let upgrades = self.last_upgrades(dice, &only)?;
             let exact = outcomes
                 .iter()
@@ -154,7 +167,7 @@ impl Psycaster {
         // With falling costs, an early free level could leave a run behind one that had none.
         if routine.is_monotone() && (costs.is_sorted() || !routine.has_free_levels()) {
             let mut ends = Runs::new(2);
-            self.simulate(&mut Extremes, &mut ends, |_, _| ())?;
+            self.simulate(&mut Extremes, &mut ends, None)?;
             if ends.is_capped(course, 1) {
                 return Ok(None);
             }
@@ -254,12 +267,7 @@ impl Generator for RunGenerator<'_> {
             .zip(&psycaster.outcomes)
             .any(|(column, own)| own.0 == Outcome::MeditationDays && block.wants(column));
         if psycaster.routine.is_random() || block.story.is_some() {
-            let is_cut_short = psycaster.simulate(dice, runs, |day, runs| {
-                block
-                    .story
-                    .iter_mut()
-                    .for_each(|story| story.lines.extend(psycaster.tell(day, runs, story.row)));
-            })?;
+            let is_cut_short = psycaster.simulate(dice, runs, block.story.as_mut())?;
             if is_cut_short {
                 block
                     .capped

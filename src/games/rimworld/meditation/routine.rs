@@ -10,7 +10,7 @@ use crate::base::block::Type;
 use crate::base::bounds::Bounds;
 use crate::base::error::Result;
 use crate::base::simd::{update, update_with, vectorized};
-use crate::expr::{Binary, Evaluator, Input, Scope};
+use crate::expr::{Binary, Days, Evaluator, Input, Scope};
 use crate::model::Inputs;
 use crate::random::BlockId;
 
@@ -43,6 +43,8 @@ pub struct Routine {
 /// Where a day's numbers come from.
 pub trait Dice {
     fn fill(&mut self, input: &Input, day: u32, out: &mut [f64]) -> Result<()>;
+
+    fn add_up(&mut self, input: &Input, days: Days, sums: &mut [f64]) -> Result<()>;
 }
 
 /// Draws the day's numbers for each sample of a block.
@@ -51,6 +53,10 @@ pub struct Drawn<'a>(pub &'a mut Evaluator, pub BlockId);
 impl Dice for Drawn<'_> {
     fn fill(&mut self, input: &Input, day: u32, out: &mut [f64]) -> Result<()> {
         input.fill(self.0, self.1, day, out)
+    }
+
+    fn add_up(&mut self, input: &Input, days: Days, sums: &mut [f64]) -> Result<()> {
+        input.add_up(self.0, self.1, days, sums)
     }
 }
 
@@ -62,6 +68,13 @@ impl Dice for Extremes {
     fn fill(&mut self, input: &Input, day: u32, out: &mut [f64]) -> Result<()> {
         let Bounds { low, high } = input.bounds_on(day);
         out.copy_from_slice(&[low, high]);
+        Ok(())
+    }
+
+    fn add_up(&mut self, input: &Input, days: Days, sums: &mut [f64]) -> Result<()> {
+        let each = days.each().map(|day| input.bounds_on(day));
+        let add = |[low, high]: [f64; 2], day: Bounds| [low + day.low, high + day.high];
+        sums.copy_from_slice(&each.fold([0.0; 2], add));
         Ok(())
     }
 }
@@ -153,6 +166,35 @@ impl Routine {
 
     pub fn most_hours(&self) -> f64 {
         self.hours.input.bounds().high
+    }
+
+    /// Whether only the hours can differ from those of the first day.
+    fn is_steady(&self) -> bool {
+        let others = [&self.focus, &self.companions, &self.upgrades, &self.go_juice];
+        !others.into_iter().chain(&self.free_levels).any(|daily| daily.varies)
+            && self.bar.is_none()
+            && self.grove.is_none()
+            && !self.has_feedback()
+    }
+
+    /// Takes a steady routine through the days after the first on which no run can end, and returns
+    /// the day that comes next. Only the sum of those days' hours matters.
+    pub fn skip_ahead(
+        &self,
+        dice: &mut impl Dice,
+        course: &Course,
+        runs: &mut Runs,
+        spare: &mut [f64],
+    ) -> Result<u32> {
+        let mut first = 2;
+        while self.is_steady()
+            && let count @ 1.. = runs.quiet_days(course, first)
+        {
+            dice.add_up(&self.hours.input, Days { first, count }, spare)?;
+            runs.meditate_in_full(count, spare);
+            first += u32::from(count);
+        }
+        Ok(first)
     }
 
     /// Brings `today` up to date. What cannot have changed since the day before is left alone.

@@ -4,8 +4,7 @@ use itertools::izip;
 
 use super::rules::Ladder;
 use crate::base::block::Buffer;
-use crate::base::error::Result;
-use crate::base::simd::vectorized;
+use crate::base::simd::{update_with, update_with_two, vectorized};
 
 /// A run that is this close to a level has reached it. The slack is needed because thirds of an XP
 /// do not add up exactly.
@@ -82,13 +81,7 @@ impl Runs {
         }
     }
 
-    /// Runs the course. `plan` updates the inputs for a day, and may leave those that stay the same.
-    /// Returns whether any run was still under way when the days ran out.
-    pub fn simulate(
-        &mut self,
-        course: &Course,
-        mut plan: impl FnMut(u32, &mut Self) -> Result<()>,
-    ) -> Result<bool> {
+    pub fn start(&mut self, course: &Course) {
         self.xp.fill(course.start);
         for total in [
             &mut self.gifted,
@@ -100,36 +93,34 @@ impl Runs {
         ] {
             total.fill(0.0);
         }
-        // No run has more XP than this, which tells on which days none can reach the goal.
-        let mut most = course.start;
-        for day in 1..=course.last_day {
-            plan(day, self)?;
-            self.take_free_levels(course, day.into());
-            let today = &self.today;
-            let shared = [today.xp_per_hour[0], today.hours_per_xp[0], today.go_juice_xp[0]];
-            let is_predictable = today.is_shared && today.free_levels.is_empty();
-            let gain = if is_predictable {
-                shared[2] + course.most_hours * shared[0]
-            } else {
-                f64::INFINITY
-            };
-            if most < course.goal - 1.0 && most + gain >= course.goal - 1.0 {
-                most = vectorized!(greatest(&self.xp));
-            }
-            most += gain;
-            let any_goes_on = if most < course.goal - 1.0 && day < course.last_day {
-                vectorized!(self.meditate_in_full(shared))
-            } else {
-                vectorized!(self.meditate(course.goal, day.into()))
-            };
-            if course.has_bar {
-                self.close_day(course, day.into());
-            }
-            if !any_goes_on {
-                return Ok(false);
-            }
+    }
+
+    /// Carries out `today`'s plan, and returns whether any run goes on.
+    pub fn live(&mut self, course: &Course, day: u32) -> bool {
+        self.take_free_levels(course, day.into());
+        let any_goes_on = vectorized!(self.meditate(course.goal, day.into()));
+        if course.has_bar {
+            self.close_day(course, day.into());
         }
-        Ok(true)
+        any_goes_on
+    }
+
+    /// On how many days from `first` on no run can end at today's rates. The last day is not one of them.
+    pub fn quiet_days(&self, course: &Course, first: u32) -> u16 {
+        let [xp, go_juice_xp, xp_per_hour] =
+            [&self.xp, &self.today.go_juice_xp, &self.today.xp_per_hour]
+                .map(|values| vectorized!(greatest(values)));
+        let days = (course.goal - 1.0 - xp) / (go_juice_xp + course.most_hours * xp_per_hour);
+        (days as u32).min(course.last_day.saturating_sub(first)).try_into().unwrap_or(u16::MAX)
+    }
+
+    /// Adds the gains of some quiet days, with each run's `hours` on all of them. It leaves `days` for
+    /// a later day to set.
+    pub fn meditate_in_full(&mut self, days: u16, hours: &[f64]) {
+        let Day { go_juice_xp, xp_per_hour, .. } = &self.today;
+        update_with(&mut self.xp, go_juice_xp, move |xp, each| xp + f64::from(days) * each);
+        update_with_two(&mut self.xp, hours, xp_per_hour, |xp, hours, rate| xp + hours * rate);
+        update_with(&mut self.hours, hours, |so_far, hours| so_far + hours);
     }
 
     /// Whether a run was still short of its goal when the days ran out.
@@ -174,21 +165,6 @@ impl Runs {
                 }
             }
         }
-    }
-
-    /// A faster [`meditate`](Self::meditate) for a day on which no run can end. It leaves `days`
-    /// for a later day to set.
-    #[inline(always)]
-    fn meditate_in_full(&mut self, [xp_per_hour, _, go_juice_xp]: [f64; 3]) -> bool {
-        let hours = &self.today.hours;
-        self.xp
-            .iter_mut()
-            .zip(hours.iter())
-            .for_each(|(xp, hours)| *xp += go_juice_xp + hours * xp_per_hour);
-        if self.counts_hours {
-            self.hours.iter_mut().zip(hours.iter()).for_each(|(so_far, hours)| *so_far += hours);
-        }
-        true
     }
 
     /// Adds the XP of go-juice and then of meditation, stopping at the goal. Returns whether any
@@ -254,7 +230,7 @@ fn meditate(
     goes_on > 0
 }
 
-/// The greatest of values that are not negative. Such floats are in the same order as their bits.
+/// The greatest value, or 0 if all are negative. Other floats are in the same order as their bits.
 #[inline(always)]
 fn greatest(values: &[f64]) -> f64 {
     f64::from_bits(values.iter().map(|value| value.to_bits() as i64).fold(0, i64::max) as u64)
