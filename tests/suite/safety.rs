@@ -2,6 +2,10 @@
 
 use std::fs::{self, File};
 
+use parquet::data_type::Int64Type;
+use parquet::file::writer::SerializedFileWriter;
+use parquet::schema::parser::parse_message_type;
+
 use crate::game_files::rimworld;
 use crate::support::{Output, Sandbox, files_in, words};
 
@@ -72,18 +76,41 @@ fn an_edited_csv_export_is_kept() {
     }
 }
 
+/// A file of whole numbers, as another tool would save it.
+fn parquet_of(columns: &[(&str, &[i64])]) -> Vec<u8> {
+    let fields: String =
+        columns.iter().map(|(name, _)| format!("optional int64 {name};")).collect();
+    let schema = parse_message_type(&format!("message root {{ {fields} }}")).unwrap();
+    let mut file =
+        SerializedFileWriter::new(Vec::new(), schema.into(), Default::default()).unwrap();
+    let mut group = file.next_row_group().unwrap();
+    for (_, values) in columns {
+        let mut column = group.next_column().unwrap().unwrap();
+        column
+            .typed::<Int64Type>()
+            .write_batch(values, Some(&vec![1; values.len()]), None)
+            .unwrap();
+        column.close().unwrap();
+    }
+    group.close().unwrap();
+    file.into_inner().unwrap()
+}
+
 #[test]
 fn an_edited_parquet_export_is_kept() {
     let sandbox = Sandbox::new();
-    sandbox.write("s.toml", HUTS);
-    // Each file stands in for an edit: a column was added, or the values of one were changed.
-    for edit in ["columns.note = '7'", "set.'GOODY_LOW_GOLD.iGold' = 7"] {
-        sandbox.write("edited.toml", format!("{HUTS}\n{edit}"));
-        sandbox.run(&words("sample edited.toml --out rows.parquet --force")).succeeds();
-        let bytes = fs::read(sandbox.path("rows.parquet")).unwrap();
-        sandbox.run(&words("sample s.toml --out rows.parquet")).is_refused_with(&["edited"]);
-        assert!(fs::read(sandbox.path("rows.parquet")).unwrap() == bytes);
+    let line = words("sample s.toml --out rows.parquet");
+    sandbox.write("s.toml", "model = 'custom'\nsamples = 3\ncolumns.four = 'int(4, 4)'");
+    let (numbers, fours) = (("sample", &[0, 1, 2][..]), ("four", &[4, 4, 4][..]));
+    for edited in [
+        parquet_of(&[numbers, fours, ("note", &[7, 7, 7])]),
+        parquet_of(&[numbers, ("four", &[4, 4, 7])]),
+        parquet_of(&[("sample", &[0, 1, 2, 0]), ("four", &[4; 4])]),
+    ] {
+        sandbox.write("rows.parquet", &edited).run(&line).is_refused_with(&["edited"]);
+        assert!(fs::read(sandbox.path("rows.parquet")).unwrap() == edited);
     }
+    sandbox.write("rows.parquet", parquet_of(&[numbers, fours])).run(&line).succeeds();
 }
 
 #[test]
