@@ -4,13 +4,18 @@ use std::ops::Range;
 
 use super::counter::{Counter, Scratch};
 use super::counts::Tallies;
-use super::joint::{Joint, Layout};
+use super::joint::{Joint, Layout, Room};
 use super::pair::{Paired, Pairer};
 use super::program::{Worker, blocks};
 use super::{Job, Query};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::expr::Bundle;
+
+/// The results of a larger bundle would not stay in the cache until they are read.
+const MOST_RESULTS: usize = 128;
+/// For all of a thread's jobs, each of which keeps its own. They take 8 MB.
+const MOST_RESULTS_IN_ALL: usize = 1_024;
 
 /// How one job is counted.
 pub struct Plan<'a> {
@@ -31,12 +36,13 @@ impl<'a> Plan<'a> {
                 _ => job.pairs.iter().map(|pair| &pair.sides[1]).collect(),
             };
             let wanted = job.program.columns_read_by(job.queries.iter().chain(paired.clone()));
-            let layouts = Layout::all(job.queries, samples);
+            let layouts = Layout::all(job.queries, Room::of(samples, jobs.len()));
             let mut by_row: Vec<Option<&Query>> = job.queries.iter().map(Some).collect();
             layouts.iter().flat_map(|own| &own.queries).for_each(|(at, _)| by_row[*at] = None);
             let digits = layouts.iter().flat_map(|own| &own.digits).map(|digit| &digit.expr);
             let parts = by_row.into_iter().flatten().chain(paired).flat_map(Query::exprs);
-            let bundle = Bundle::of(digits.chain(parts));
+            let bundle =
+                Bundle::of(digits.chain(parts), MOST_RESULTS.min(MOST_RESULTS_IN_ALL / jobs.len()));
             Self { job, wanted, layouts, bundle }
         };
         jobs.iter().enumerate().map(plan).collect()

@@ -10,9 +10,6 @@ use crate::base::block::{BLOCK, Buffer};
 use crate::expr::tree::{Expr, Id, Node};
 use crate::expr::twins::Twins;
 
-/// The results of more expressions than this would not stay in the cache until they are read.
-const MOST_RESULTS: usize = 128;
-
 #[derive(Default)]
 pub struct Bundle {
     /// Each expression with the position of its result. It is kept so that no other can take its identity.
@@ -22,9 +19,9 @@ pub struct Bundle {
 }
 
 impl Bundle {
-    /// Takes as many of these as it has room for, but none that is a mere column or constant. They
+    /// Takes the first `most` distinct ones of these, but none that is a mere column or constant. They
     /// may have no loop.
-    pub fn of<'a>(exprs: impl IntoIterator<Item = &'a Expr>) -> Self {
+    pub fn of<'a>(exprs: impl IntoIterator<Item = &'a Expr>, most: usize) -> Self {
         let is_computed = |own: &&Expr| !matches!(own.node(), Node::Column(_) | Node::Constant(_));
         let mut twins = Twins::default();
         let mut distinct = IndexMap::new();
@@ -33,7 +30,7 @@ impl Bundle {
             let merged = twins.merged(expr);
             positions
                 .insert(expr.id(), (expr.clone(), distinct.insert_full(merged.id(), merged).0));
-            if distinct.len() == MOST_RESULTS {
+            if distinct.len() >= most {
                 break;
             }
         }

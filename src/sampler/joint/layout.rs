@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use itertools::Itertools;
+
 use crate::base::block::{ColumnId, Type};
 use crate::base::bounds::Bounds;
 use crate::expr::{Expr, Graph, Node, Twins};
@@ -12,10 +14,29 @@ const MOST_CELLS: usize = 65_536;
 /// The most cells that a tally grows to for the sake of more queries. Most combinations are rare,
 /// so the counters that are in use still fit a fast cache.
 const MOST_SHARED_CELLS: usize = 16_384;
-/// Reading a cell costs as much as counting a few dozen samples, so a short run gets small tallies.
-const SAMPLES_A_CELL: u64 = 64;
+/// The most cells in all of a thread's tallies, which keeps them to a few megabytes.
+const MOST_CELLS_IN_ALL: usize = 1 << 19;
+/// Reading a cell costs as much as counting about a hundred samples, so a short run gets small tallies.
+const SAMPLES_A_CELL: u64 = 256;
+/// So many cells are read in no time, however short the run is.
+const FREE_CELLS: usize = 256;
 /// Bounds the time that it takes to place a query.
 const MOST_TALLIES_TRIED: usize = 32;
+
+/// How many cells one job's tallies may have.
+#[derive(Clone, Copy)]
+pub struct Room {
+    in_each: usize,
+    in_all: usize,
+}
+
+impl Room {
+    /// For one of several jobs that are sampled in step.
+    pub fn of(samples: u64, jobs: usize) -> Self {
+        let worth_reading = (samples / SAMPLES_A_CELL).min(MOST_CELLS as u64) as usize;
+        Self { in_each: worth_reading.max(FREE_CELLS), in_all: MOST_CELLS_IN_ALL / jobs }
+    }
+}
 
 /// A value that is sure to be one of a few whole numbers.
 #[derive(Clone)]
@@ -34,29 +55,31 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// Lays out tallies for all the queries that can be read from one, in a run of so many samples.
-    pub fn all(queries: &[Query], samples: u64) -> Vec<Self> {
+    /// Lays out tallies for as many queries as there is room for.
+    ///
+    /// The columns that a query reads are the best digits, since they cost nothing and other queries
+    /// read them too. But each tally costs a pass, so all of them together get the room of one. The
+    /// remaining queries take their largest parts that have few values, such as the condition `a > b`.
+    pub fn all(queries: &[Query], room: Room) -> Vec<Self> {
         let mut twins = Twins::default();
-        let with_digits = |(position, query): (usize, &Query)| {
-            let query = query.mapped(|part| twins.merged(part));
-            Some((position, digits_of(&query)?, query))
-        };
-        let mut waiting: Vec<_> = queries.iter().enumerate().filter_map(with_digits).collect();
-        // The tallies of the widest queries hold the digits of many others.
-        waiting.sort_by_key(|(_, digits, _)| Reverse(cells_of(digits)));
-
-        let room = (samples / SAMPLES_A_CELL).min(MOST_SHARED_CELLS as u64) as usize;
-        let mut all: Vec<Self> = Vec::new();
-        for (position, digits, query) in waiting {
-            let tried = all.iter().enumerate().rev().take(MOST_TALLIES_TRIED);
-            let growths = tried.map(|(at, own)| (cells_of(own.lacking(&digits)), own.cells(), at));
-            let best =
-                growths.filter(|&(growth, cells, _)| growth == 1 || growth * cells <= room).min();
-            let at = best.map_or(all.len(), |(.., at)| at);
-            all.resize_with(all.len().max(at + 1), Self::default);
-            all[at].take(position, &query, &digits);
+        let merged = |query: &Query| query.mapped(|part| twins.merged(part));
+        let mut waiting: Vec<(usize, Query)> = queries.iter().map(merged).enumerate().collect();
+        let mut tallies = Tallies::default();
+        let room_of_one = Room { in_all: room.in_all.min(room.in_each), ..room };
+        for (cut, room) in [(Cut::AtColumns, room_of_one), (Cut::AtLargestParts, room)] {
+            let with_digits = |own: (usize, Query)| (cut.digits_of(&own.1), own);
+            // The tallies of the widest queries hold the digits of many others.
+            let widest_first = (waiting.into_iter().map(with_digits))
+                .sorted_by_key(|(digits, _)| Reverse(digits.as_deref().map(cells_of)));
+            waiting = Vec::new();
+            for (digits, (position, query)) in widest_first {
+                match digits.and_then(|digits| tallies.make_room(&digits, room)) {
+                    Some(layout) => layout.take(position, &query),
+                    None => waiting.push((position, query)),
+                }
+            }
         }
-        all
+        tallies.layouts
     }
 
     pub fn cells(&self) -> usize {
@@ -71,15 +94,48 @@ impl Layout {
         digits.iter().filter(|digit| self.position(&digit.expr).is_none())
     }
 
-    fn take(&mut self, position: usize, query: &Query, digits: &[Digit]) {
-        let lacking: Vec<Digit> = self.lacking(digits).cloned().collect();
-        self.digits.extend(lacking);
+    fn take(&mut self, position: usize, query: &Query) {
         let as_column = |expr: &Expr| {
             let column = Node::Column(ColumnId(self.position(expr)?));
             Some(Expr::within(column, Vec::new(), expr.ty.clone(), expr.bounds))
         };
         let query = query.mapped(|part| part.replaced(as_column));
         self.queries.push((position, query));
+    }
+}
+
+/// The layouts so far, and how many cells they have.
+#[derive(Default)]
+struct Tallies {
+    layouts: Vec<Layout>,
+    cells: usize,
+}
+
+impl Tallies {
+    /// Gives these digits to the tally that grows the least by them, or else to a new one.
+    fn make_room(&mut self, digits: &[Digit], room: Room) -> Option<&mut Layout> {
+        let spare = room.in_all.saturating_sub(self.cells);
+        let shared = room.in_each.min(MOST_SHARED_CELLS);
+        let tried = self.layouts.iter().enumerate().rev().take(MOST_TALLIES_TRIED);
+        let fitting = tried.filter_map(|(at, layout)| {
+            let (growth, cells) = (cells_of(layout.lacking(digits)), layout.cells());
+            let grown = cells.saturating_mul(growth);
+            let fits = growth == 1 || grown <= shared.min(cells + spare);
+            fits.then_some((growth, grown - cells, at))
+        });
+        let (added, at) = match fitting.min() {
+            Some((_, added, at)) => (added, at),
+            None if cells_of(digits) <= room.in_each.min(spare) => {
+                self.layouts.push(Layout::default());
+                (cells_of(digits), self.layouts.len() - 1)
+            }
+            None => return None,
+        };
+        self.cells += added;
+        let layout = &mut self.layouts[at];
+        let lacking = layout.lacking(digits).cloned().collect_vec();
+        layout.digits.extend(lacking);
+        Some(layout)
     }
 }
 
@@ -101,22 +157,28 @@ fn cells_of<'a>(digits: impl IntoIterator<Item = &'a Digit>) -> usize {
     digits.into_iter().fold(1, |cells, digit| cells.saturating_mul(digit.values))
 }
 
-/// The digits that settle a query, if there are few enough. The columns that it reads are the best,
-/// since they cost nothing and other queries read them too. Failing that, it takes its largest parts
-/// that have few values, such as the condition `exact_age > 30`.
-fn digits_of(query: &Query) -> Option<Vec<Digit>> {
-    let is_drawn = |expr: &Expr| expr.is_random() && Digit::of(expr).is_some();
-    let is_computed = |expr: &Expr| expr.as_constant().is_none() && Digit::of(expr).is_some();
-    cut(query, is_drawn).or_else(|| cut(query, is_computed))
+/// Where a query is cut into digits and what is worked out from them.
+#[derive(Clone, Copy)]
+enum Cut {
+    /// A part with a draw in it counts as a column.
+    AtColumns,
+    AtLargestParts,
 }
 
-/// The values that a query reads, going down no further than those for which `stops` holds.
-fn cut(query: &Query, stops: impl Fn(&Expr) -> bool) -> Option<Vec<Digit>> {
-    let is_leaf = |expr: &Expr| {
-        let node = expr.node();
-        node.column().is_some() || matches!(node, Node::Draw(..) | Node::Across(..)) || stops(expr)
-    };
-    let graph = Graph::down_to(&[], query.exprs(), is_leaf);
-    let digits = graph.nodes.iter().filter(|expr| is_leaf(expr)).map(Digit::of);
-    digits.collect::<Option<Vec<_>>>().filter(|digits| cells_of(digits) <= MOST_CELLS)
+impl Cut {
+    /// The digits that settle a query, unless it rests on something with many values.
+    fn digits_of(self, query: &Query) -> Option<Vec<Digit>> {
+        let may_be_digit = |expr: &Expr| match self {
+            Self::AtColumns => expr.is_random(),
+            Self::AtLargestParts => expr.as_constant().is_none(),
+        };
+        let is_leaf = |expr: &Expr| {
+            let node = expr.node();
+            node.column().is_some()
+                || matches!(node, Node::Draw(..) | Node::Across(..))
+                || (may_be_digit(expr) && Digit::of(expr).is_some())
+        };
+        let graph = Graph::down_to(&[], query.exprs(), is_leaf);
+        graph.nodes.iter().filter(|expr| is_leaf(expr)).map(Digit::of).collect()
+    }
 }

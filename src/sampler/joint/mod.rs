@@ -10,7 +10,7 @@ mod tests;
 
 use std::ops::Range;
 
-pub use layout::Layout;
+pub use layout::{Layout, Room};
 
 use super::program::Worker;
 use crate::base::block::{BLOCK, Buffer, Values};
